@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+
+include(cmake/ChooseClang.cmake)
+project(shapefuzz VERSION 0.1.0 LANGUAGES CXX)
+
+option(SHAPEFUZZ_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Settings.cmake)
+include(cmake/FindCudaToolkit.cmake)
+
+add_subdirectory(include)
+add_subdirectory(core)
+
+if(SHAPEFUZZ_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

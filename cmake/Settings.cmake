@@ -1,0 +1,39 @@
+# What every folder shares: the compiler check, warnings, and where programs are left.
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
+  message(FATAL_ERROR "shapefuzz needs clang 19 or later, and ${CMAKE_CXX_COMPILER} is not. "
+                      "Run ./dev build, or pass -DCMAKE_CXX_COMPILER=clang++-19.")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(SHAPEFUZZ_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare)
+if(PROJECT_IS_TOP_LEVEL)
+  list(APPEND SHAPEFUZZ_WARNINGS -Werror)
+endif()
+add_compile_options(${SHAPEFUZZ_WARNINGS})
+add_link_options(-fuse-ld=lld)
+
+# The folder of clang's own tools: lld, llvm-symbolizer and LLVM's CMake files are found from it.
+file(REAL_PATH "${CMAKE_CXX_COMPILER}" clang_program)
+cmake_path(GET clang_program PARENT_PATH SHAPEFUZZ_LLVM_BIN_DIR)
+
+# The program finds everything else relative to itself: see core/installation.hpp.
+set(SHAPEFUZZ_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
+set(SHAPEFUZZ_LIB_DIR "${PROJECT_BINARY_DIR}/lib/shapefuzz")
+file(MAKE_DIRECTORY "${SHAPEFUZZ_LIB_DIR}/backends")
+
+# A folder's library. Its sources include headers by their path from the repository's root.
+function(shapefuzz_add_library name)
+  add_library(shapefuzz_${name} STATIC ${ARGN})
+  target_include_directories(shapefuzz_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+endfunction()

@@ -1,0 +1,51 @@
+#include "core/files.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "core/error.hpp"
+
+namespace shapefuzz {
+
+std::string read_file(const Path& path) {
+  if (std::filesystem::is_directory(path)) fail("{} is a folder, not a file", path.string());
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) fail("cannot read {}: {}", path.string(), std::strerror(errno));
+  std::ostringstream content;
+  content << file.rdbuf();
+  return std::move(content).str();
+}
+
+void write_file(const Path& path, std::string_view content) {
+  std::error_code error;
+  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
+  if (error) fail("cannot create {}: {}", path.parent_path().string(), error.message());
+
+  const Path unfinished = fmt::format("{}.{}.part", path.string(), gettid());
+  std::ofstream file(unfinished, std::ios::binary);
+  file << content;
+  file.close();
+  if (!file || std::rename(unfinished.c_str(), path.c_str()) != 0) {
+    const int cause = errno;
+    std::filesystem::remove(unfinished, error);
+    fail("cannot write {}: {}", path.string(), std::strerror(cause));
+  }
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "shapefuzz-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail("cannot create {}: {}", name, std::strerror(errno));
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,28 @@
+// Where the parts of shapefuzz are. A build folder has the same layout as an installation:
+//
+//   bin/shapefuzz
+//   include/shapefuzz/
+//   lib/shapefuzz/           the worker, the CUDA simulator and its tools
+//   lib/shapefuzz/backends/  a manifest and modules for each bundled backend
+#pragma once
+
+#include "core/files.hpp"
+
+namespace shapefuzz {
+
+struct Installation {
+  Path root;
+
+  // For a program in bin/.
+  static Installation of_this_program() {
+    return {std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()};
+  }
+
+  Path program() const { return root / "bin/shapefuzz"; }
+  Path include_folder() const { return root / "include"; }
+  Path library_folder() const { return root / "lib/shapefuzz"; }
+  Path backend_folder() const { return library_folder() / "backends"; }
+  Path worker() const { return library_folder() / "shapefuzz-worker"; }
+};
+
+}  // namespace shapefuzz

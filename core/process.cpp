@@ -1,0 +1,142 @@
+#include "core/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <string_view>
+
+#include "core/error.hpp"
+
+namespace shapefuzz {
+namespace {
+
+std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> over_own_environment(std::vector<std::string> settings) {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view inherited = *entry;
+    const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
+    const auto overrides = [&](const std::string& setting) { return setting.starts_with(name); };
+    if (std::none_of(settings.begin(), settings.end(), overrides)) settings.emplace_back(inherited);
+  }
+  return settings;
+}
+
+double seconds_of(const timeval& time) { return time.tv_sec + time.tv_usec * 1e-6; }
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+=/.,:@%").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::pair<Descriptor, Descriptor> connected_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    fail("cannot create a socket: {}", std::strerror(errno));
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Process::Process(const ProcessSetup& setup) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  // Copied out of the way first, since one descriptor's source may be another's destination.
+  std::vector<Descriptor> copies;
+  const int count = static_cast<int>(setup.descriptors.size());
+  for (int number = 0; number < count; ++number) {
+    if (setup.descriptors[number] < 0) {
+      posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0);
+    } else {
+      copies.emplace_back(fcntl(setup.descriptors[number], F_DUPFD_CLOEXEC, count));
+      posix_spawn_file_actions_adddup2(&actions, copies.back().number(), number);
+    }
+  }
+  const std::vector<std::string> environment = over_own_environment(setup.environment);
+  const int error =
+      posix_spawnp(&id_, setup.command.at(0).c_str(), &actions, nullptr,
+                   pointers_to(setup.command).data(), pointers_to(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) fail("cannot run {}: {}", setup.command[0], std::strerror(error));
+}
+
+Process::~Process() {
+  send_signal(SIGKILL);
+  wait();
+}
+
+void Process::send_signal(int signal) const {
+  if (!ended_) kill(id_, signal);
+}
+
+bool Process::has_ended() { return reap(WNOHANG); }
+
+const Process::Ending& Process::wait() {
+  reap(0);
+  return ending_;
+}
+
+bool Process::reap(int options) {
+  if (ended_) return true;
+  int status = 0;
+  rusage usage{};
+  if (TEMP_FAILURE_RETRY(wait4(id_, &status, options, &usage)) == 0) return false;
+  ended_ = true;
+  ending_ = {.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+             .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+             .cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)};
+  return true;
+}
+
+CommandResult run_command(const Command& command, const std::vector<std::string>& environment) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot create a pipe: {}", std::strerror(errno));
+  const Descriptor ours(ends[0]);
+  Descriptor theirs(ends[1]);
+  Process process({command, {-1, theirs.number(), theirs.number()}, environment});
+  theirs = Descriptor();
+
+  CommandResult result;
+  std::array<char, 4096> chunk{};
+  ssize_t size = 0;
+  while ((size = TEMP_FAILURE_RETRY(read(ours.number(), chunk.data(), chunk.size()))) > 0) {
+    result.output.append(chunk.data(), size);
+  }
+  const Process::Ending& ending = process.wait();
+  result.exit_code = ending.signal != 0 ? 128 + ending.signal : ending.exit_code;
+  return result;
+}
+
+std::string shell_text(const Command& command) {
+  std::string text;
+  for (const std::string& word : command) text += (text.empty() ? "" : " ") + shell_word(word);
+  return text;
+}
+
+}  // namespace shapefuzz

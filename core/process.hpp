@@ -1,0 +1,77 @@
+// Child processes. Arguments are passed as they are: no shell is involved.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace shapefuzz {
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// Two connected sockets. Unlike a pipe, writing to one whose peer has died need raise no signal.
+std::pair<Descriptor, Descriptor> connected_pair();
+
+using Command = std::vector<std::string>;
+
+struct ProcessSetup {
+  Command command;
+  // Entry i becomes the child's descriptor i. A negative one is /dev/null.
+  std::vector<int> descriptors;
+  // "NAME=value", over the parent's environment.
+  std::vector<std::string> environment;
+};
+
+// Killed when it goes out of scope.
+class Process {
+ public:
+  explicit Process(const ProcessSetup& setup);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  struct Ending {
+    int exit_code = 0;
+    int signal = 0;
+    double cpu_seconds = 0;
+  };
+
+  void send_signal(int signal) const;
+  bool has_ended();
+  const Ending& wait();
+
+ private:
+  bool reap(int options);
+
+  pid_t id_ = 0;
+  bool ended_ = false;
+  Ending ending_;
+};
+
+struct CommandResult {
+  int exit_code = 0;   // 128 + N after signal N, as in a shell.
+  std::string output;  // Standard output and standard error together.
+};
+
+CommandResult run_command(const Command& command, const std::vector<std::string>& environment = {});
+
+// The command as a shell would need it typed.
+std::string shell_text(const Command& command);
+
+}  // namespace shapefuzz

@@ -1,0 +1,135 @@
+// What a kernel under test is given: one case's tensors, symbols and attributes.
+//
+// Tensors are named as in the kernel's signature. Their data lives in guarded memory (device
+// memory for a .cu file) and is valid until the call returns; shapes and attributes are always on
+// the host. Outputs are dense, and already have the right shape.
+#pragma once
+
+#include <cstdint>
+
+#include <shapefuzz/dtype.hpp>
+
+namespace shapefuzz {
+
+// A borrowed list of integers: a shape, strides, or an attribute such as `axes`.
+class Ints {
+ public:
+  constexpr Ints() = default;
+  constexpr Ints(const std::int64_t* data, std::int64_t size) : data_(data), size_(size) {}
+  template <class Container>
+    requires requires(const Container& values) { values.data() + values.size(); }
+  constexpr Ints(const Container& values) : Ints(values.data(), values.size()) {}
+
+  constexpr const std::int64_t* data() const { return data_; }
+  constexpr std::int64_t size() const { return size_; }
+  constexpr bool empty() const { return size_ == 0; }
+  constexpr const std::int64_t* begin() const { return data_; }
+  constexpr const std::int64_t* end() const { return data_ + size_; }
+  constexpr std::int64_t operator[](std::int64_t index) const { return data_[index]; }
+
+ private:
+  const std::int64_t* data_ = nullptr;
+  std::int64_t size_ = 0;
+};
+
+struct TensorView {
+  DType dtype = DType::f32;
+  Ints shape;
+  Ints strides;  // In elements.
+  std::int64_t elements = 0;
+  void* data = nullptr;  // The first element. Never null, even for an empty tensor.
+};
+
+struct AttributeView {
+  enum class Type : std::uint8_t { integer, real, text, integers };
+
+  const char* name = "";
+  Type type = Type::integer;
+  std::int64_t integer = 0;
+  double real = 0;  // Also set for an integer.
+  const char* text = "";
+  Ints integers;
+};
+
+// A name that the signature lacks, or a T of the wrong size, ends the run with exit status 2.
+class Call {
+ public:
+  // T is any type of the element's size. An input must be left as it was found; the pointer is
+  // not const only because many kernels do not take one.
+  template <class T>
+  T* in(const char* name) {
+    return static_cast<T*>(data(name, Direction::in, sizeof(T)));
+  }
+  template <class T>
+  T* out(const char* name) {
+    return static_cast<T*>(data(name, Direction::out, sizeof(T)));
+  }
+
+  // The value of one of the signature's symbols.
+  virtual std::int64_t operator[](const char* symbol) = 0;
+
+  // Whether an optional input or output is present in this case.
+  virtual bool has(const char* name) = 0;
+  virtual const TensorView& tensor(const char* name) = 0;
+  DType dtype(const char* name) { return tensor(name).dtype; }
+  Ints shape(const char* name) { return tensor(name).shape; }
+  std::int64_t elements(const char* name) { return tensor(name).elements; }
+  // A negative axis counts from the back.
+  virtual std::int64_t dim(const char* name, std::int64_t axis) = 0;
+  virtual std::int64_t stride(const char* name, std::int64_t axis) = 0;
+
+  // Attributes, with the operator's defaults filled in. A parameter input (`axes`, `shape`) is
+  // read here too, by its ONNX name; a list that was left out is empty.
+  template <class T = std::int64_t>
+  T attr(const char* name) {
+    if constexpr (static_cast<T>(0.5) == static_cast<T>(0)) {
+      return static_cast<T>(attribute(name, AttributeView::Type::integer).integer);
+    } else {
+      return static_cast<T>(attribute(name, AttributeView::Type::real).real);
+    }
+  }
+  Ints attr_list(const char* name) {
+    return attribute(name, AttributeView::Type::integers).integers;
+  }
+  const char* attr_text(const char* name) {
+    return attribute(name, AttributeView::Type::text).text;
+  }
+
+  // For a kernel that works out an output's shape itself: states it, before `out` is called.
+  // Leaves the kernel by an exception if the shape is wrong.
+  virtual void set_shape(const char* name, Ints shape) = 0;
+
+  // Both leave the kernel by an exception.
+  [[noreturn]] void reject(const char* why) {
+    leave(Reason::invalid, why);
+    __builtin_unreachable();
+  }
+  [[noreturn]] void unsupported(const char* why) {
+    leave(Reason::unsupported, why);
+    __builtin_unreachable();
+  }
+
+  // The same case by position, for a Backend that serves many operators.
+  virtual const char* op() = 0;
+  virtual int input_count() = 0;
+  virtual const TensorView* input(int index) = 0;  // Null for one that is left out.
+  virtual int output_count() = 0;
+  // On a case whose shapes are invalid there is no right shape, and an output is empty.
+  virtual const TensorView& output(int index) = 0;
+  virtual bool has_output_shapes() = 0;
+  virtual void set_output_shape(int index, Ints shape) = 0;
+  // Only the attributes that the case states, and no parameter inputs.
+  virtual int attribute_count() = 0;
+  virtual AttributeView attribute_at(int index) = 0;
+
+ protected:
+  enum class Direction : std::uint8_t { in, out };
+  enum class Reason : std::uint8_t { invalid, unsupported };
+
+  ~Call() = default;
+  virtual void* data(const char* name, Direction direction, int element_size) = 0;
+  virtual AttributeView attribute(const char* name, AttributeView::Type type) = 0;
+  virtual void leave(Reason reason, const char* why) = 0;
+};
+
+}  // namespace shapefuzz

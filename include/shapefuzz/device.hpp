@@ -1,0 +1,74 @@
+// Where a CUDA kernel's tensors live and its launches run.
+//
+// For each call of a kernel the engine calls begin_call, upload for every tensor, the kernel's
+// host code, end_call, and download for every tensor.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace shapefuzz {
+
+struct DeviceFault {
+  enum class Kind : std::uint8_t { crash, memory, undefined, race, launch, hang, leak };
+
+  Kind kind = Kind::crash;
+  const char* message = "";
+  // For a stray access: the engine adds where this lies relative to the nearest tensor.
+  const void* address = nullptr;
+  // A return address in the code at fault, if that is not on the calling stack.
+  const void* site = nullptr;
+  // A return address at the other side of a race or of a divergent barrier.
+  const void* other_site = nullptr;
+};
+
+// How a Device tells the engine what it saw. The engine finds the source line from the stack.
+class DeviceMonitor {
+ public:
+  // Ends the process with a finding.
+  virtual void fault(const DeviceFault& fault) = 0;
+  // Ends the run with exit status 2: the kernel reached something that is not simulated.
+  virtual void missing_feature(const char* name) = 0;
+  // Before each launch, so that its size counts towards the time that the case may take.
+  virtual void launching(std::int64_t threads) = 0;
+
+ protected:
+  ~DeviceMonitor() = default;
+};
+
+struct DeviceCall {
+  DeviceMonitor* monitor = nullptr;
+  // Decides the order of blocks and threads. Zero is ascending order.
+  std::uint64_t schedule = 0;
+  // The specification lets racing stores decide this case's answer, as with duplicate indices.
+  bool stores_may_race = false;
+};
+
+struct DeviceBuffer {
+  // Guarded host memory, aligned to 256 bytes, with poisoned slack on both sides.
+  void* host = nullptr;
+  std::size_t bytes = 0;
+  const char* name = "";
+  // False for an output, whose bytes are a poison pattern.
+  bool initialized = true;
+};
+
+class Device {
+ public:
+  virtual void begin_call(const DeviceCall& call) = 0;
+  // Returns the device's address for the buffer. A simulator may use the host memory itself.
+  virtual void* upload(const DeviceBuffer& buffer) = 0;
+  // Waits for all launches.
+  virtual void end_call() = 0;
+  virtual void download(const DeviceBuffer& buffer, const void* device_address) = 0;
+  // Writes "block (1, 0, 0), thread (3, 0, 0)", or "" outside a launch. Called in signal handlers.
+  virtual void describe_thread(char* text, std::size_t capacity) = 0;
+
+ protected:
+  ~Device() = default;
+};
+
+// Defined by the CUDA runtime that the kernel is linked with.
+Device& cuda_device();
+
+}  // namespace shapefuzz

@@ -1,0 +1,55 @@
+// The one header that a kernel's test includes.
+//
+//   SHAPEFUZZ_KERNEL(my_softmax, "Softmax(x: f32[rows, cols], axis=-1) -> y") {
+//     softmax_rows(call.in<float>("x"), call.out<float>("y"), call["rows"], call["cols"]);
+//   }
+#pragma once
+
+#include <shapefuzz/backend.hpp>
+#include <shapefuzz/call.hpp>
+
+namespace shapefuzz {
+
+class FunctionBackend final : public Backend {
+ public:
+  using DeviceFunction = Device& (*)();
+
+  constexpr FunctionBackend(CallFunction kernel, DeviceFunction device)
+      : kernel_(kernel), device_(device) {}
+
+  void run(Call& call) override { kernel_(call); }
+  Device* device() override { return device_ == nullptr ? nullptr : &device_(); }
+
+ private:
+  CallFunction kernel_;
+  DeviceFunction device_;
+};
+
+}  // namespace shapefuzz
+
+#if defined(__CUDACC__) || defined(__CUDA__)
+#define SHAPEFUZZ_DEVICE_OF_THIS_FILE (&::shapefuzz::cuda_device)
+#else
+#define SHAPEFUZZ_DEVICE_OF_THIS_FILE nullptr
+#endif
+
+// Each macro takes two steps, so that a name that is itself a macro is expanded first.
+
+// Declares a target. The body that follows sees `call`, a shapefuzz::Call.
+#define SHAPEFUZZ_KERNEL(name, signature) SHAPEFUZZ_KERNEL_EXPANDED(name, signature)
+#define SHAPEFUZZ_KERNEL_EXPANDED(name, signature)                                             \
+  static void shapefuzz_kernel_##name(::shapefuzz::Call& call);                                \
+  static ::shapefuzz::FunctionBackend shapefuzz_backend_##name(&shapefuzz_kernel_##name,       \
+                                                               SHAPEFUZZ_DEVICE_OF_THIS_FILE); \
+  [[maybe_unused]] static const bool shapefuzz_target_##name = ::shapefuzz::register_target(   \
+      {#name, signature, __FILE__, __LINE__, &shapefuzz_backend_##name});                      \
+  static void shapefuzz_kernel_##name([[maybe_unused]] ::shapefuzz::Call& call)
+
+// Adds shape inference to the target of that name. The body calls `call.set_shape` for every
+// output, or `call.reject` if the shapes and attributes are invalid.
+#define SHAPEFUZZ_SHAPE_INFERENCE(name) SHAPEFUZZ_SHAPE_INFERENCE_EXPANDED(name)
+#define SHAPEFUZZ_SHAPE_INFERENCE_EXPANDED(name)                             \
+  static void shapefuzz_infer_##name(::shapefuzz::Call& call);               \
+  [[maybe_unused]] static const bool shapefuzz_inference_##name =            \
+      ::shapefuzz::register_shape_inference(#name, &shapefuzz_infer_##name); \
+  static void shapefuzz_infer_##name([[maybe_unused]] ::shapefuzz::Call& call)

@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+
+# One program per folder, made of every .cpp file directly in it.
+function(shapefuzz_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+  add_executable(${folder}_tests ${sources})
+  # Tests spend their time in the libraries, and compile much faster unoptimised.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_compile_definitions(${folder}_tests PRIVATE
+                             SHAPEFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                             SHAPEFUZZ_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  target_include_directories(${folder}_tests PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       TEST_PREFIX "${folder}." PROPERTIES TIMEOUT 300)
+endfunction()
+
+include(GoogleTest)
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

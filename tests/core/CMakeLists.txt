@@ -1,0 +1,1 @@
+shapefuzz_add_tests(core shapefuzz_core)
