@@ -1,0 +1,85 @@
+#include "toolchain/cuda_steps.hpp"
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <utility>
+
+namespace shapefuzz {
+namespace {
+
+// The driver silently drops -fsanitize for device code, so the checks go to the front end singly.
+// Alignment is left to the simulator, which knows the device's stricter rules.
+constexpr const char* device_checks =
+    "-fsanitize=signed-integer-overflow,array-bounds,shift-exponent,integer-divide-by-zero,null,"
+    "bool,unreachable,return";
+
+void append(Command& command, const CudaSteps::Flags& flags) {
+  command.insert(command.end(), flags.begin(), flags.end());
+}
+
+}  // namespace
+
+CudaSteps::CudaSteps(CudaTools tools, Path source, Flags user_flags)
+    : tools_(std::move(tools)), source_(std::move(source)), user_flags_(std::move(user_flags)) {}
+
+Command CudaSteps::front_end(const Path& bitcode, const Path& depfile) const {
+  return compile_source(
+      {"--cuda-device-only", "--cuda-noopt-device-debug", "-ftrivial-auto-var-init=pattern",
+       "-Xclang", "-disable-llvm-passes", "-Xclang", device_checks, "-emit-llvm"},
+      bitcode, depfile);
+}
+
+Command CudaSteps::lower(const Path& bitcode, const Path& lowered) const {
+  return {cuda_lowering_tool(tools_.installation), bitcode, lowered, unit_symbol()};
+}
+
+Command CudaSteps::device_object(const Path& lowered, const Path& object,
+                                 const Flags& instrumentation) const {
+  Command command = {tools_.clang, "-O1", "-g", "-fPIC", "-Wno-unused-command-line-argument"};
+  append(command, instrumentation);
+  append(command, {"-c", "-x", "ir", lowered, "-o", object});
+  return command;
+}
+
+Command CudaSteps::host_object(const Path& object, const Path& depfile,
+                               const Flags& instrumentation) const {
+  // Clang registers a file's kernels only if it has a GPU binary to embed, however empty.
+  Flags flags = {"--cuda-host-only",         "-fPIC",   "-Xclang",
+                 "-fcuda-include-gpubinary", "-Xclang", "/dev/null"};
+  append(flags, instrumentation);
+  return compile_source(flags, object, depfile);
+}
+
+Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
+                                  const Path& depfile) const {
+  const Path headers = tools_.installation.library_folder() / "cuda-include";
+  Command command = {tools_.clang, "-std=c++20", "-O1", "-g"};
+  append(command, {"--cuda-path=" + tools_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
+                   "-Wno-unknown-cuda-version", "-D_NV_RSQRT_SPECIFIER="});
+  append(command, {"-isystem", tools_.cuda_root / "include/cccl", "-idirafter", headers});
+  append(command, {"-include", headers / "shapefuzz_cuda_prelude.h",
+                   "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
+  append(command, {"-I", tools_.installation.include_folder()});
+  append(command, step_flags);
+  append(command, user_flags_);
+  append(command, {"-MD", "-MF", depfile, "-c", "-x", "cuda", source_, "-o", output});
+  return command;
+}
+
+// The host object finds its own device object by this name, so kernels' names may repeat.
+std::string CudaSteps::unit_symbol() const {
+  const std::string identity = source_.string() + shell_text(user_flags_);
+  return fmt::format("shapefuzz_cuda_unit_{:x}", std::hash<std::string>{}(identity));
+}
+
+Path cuda_lowering_tool(const Installation& installation) {
+  return installation.library_folder() / "shapefuzz-lower";
+}
+
+std::vector<std::string> cuda_link_arguments(const Installation& installation) {
+  const std::string folder = installation.library_folder();
+  return {"-L" + folder, "-lshapefuzz_cudasim", "-Wl,-rpath," + folder};
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,53 @@
+// The commands that turn a .cu file into two host objects, for the CUDA simulator:
+//
+//   source -> front_end -> bitcode -> lower -> lowered bitcode -> device_object
+//   source -> host_object
+//
+// Both objects go into one module, which is linked with `cuda_link_arguments`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/installation.hpp"
+#include "core/process.hpp"
+
+namespace shapefuzz {
+
+struct CudaTools {
+  Path clang;
+  Path cuda_root;
+  Installation installation;
+};
+
+// Every command already has -std=c++20 -O1 -g -fPIC and shapefuzz's include folder, as it needs.
+class CudaSteps {
+ public:
+  using Flags = std::vector<std::string>;
+
+  CudaSteps(CudaTools tools, Path source, Flags user_flags);
+
+  // UBSan's checks of device code are chosen here, since only the front end can add them.
+  Command front_end(const Path& bitcode, const Path& depfile) const;
+  Command lower(const Path& bitcode, const Path& lowered) const;
+  // `instrumentation` is the sanitizer and coverage flags, as for a .cpp file.
+  Command device_object(const Path& lowered, const Path& object,
+                        const Flags& instrumentation) const;
+  Command host_object(const Path& object, const Path& depfile, const Flags& instrumentation) const;
+
+ private:
+  Command compile_source(const Flags& step_flags, const Path& output, const Path& depfile) const;
+  std::string unit_symbol() const;
+
+  CudaTools tools_;
+  Path source_;
+  Flags user_flags_;
+};
+
+// The program that `lower` runs. Cached objects are stale once it changes.
+Path cuda_lowering_tool(const Installation& installation);
+
+std::vector<std::string> cuda_link_arguments(const Installation& installation);
+
+}  // namespace shapefuzz
