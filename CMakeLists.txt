@@ -7,9 +7,11 @@ option(SHAPEFUZZ_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Settings.cmake)
 include(cmake/FindCudaToolkit.cmake)
+include(cmake/Modules.cmake)
 
 add_subdirectory(include)
 add_subdirectory(core)
+add_subdirectory(toolchain)
 
 if(SHAPEFUZZ_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,94 @@
+# Modules of kernels, built by the same code that builds users' files.
+
+set(SHAPEFUZZ_CUDA_REMEDY "Install the CUDA toolkit (no GPU or driver is needed), \
+set CUDA_PATH if it is not in /usr/local/cuda, and run ./dev build.")
+
+# shapefuzz_add_module(TARGET OUTPUT path/name SOURCES file... [FLAGS flag...])
+#
+# Builds path/name.so and path/name.traced.so from .cpp and .cu files. OUTPUT defaults to TARGET
+# in the current build folder.
+function(shapefuzz_add_module target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT "SOURCES;FLAGS")
+  if(NOT arg_OUTPUT)
+    set(arg_OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${target}")
+  endif()
+  set(sources "")
+  set(tools shapefuzz_compile)
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source)
+    list(APPEND sources "${source}")
+    if(source MATCHES "\\.cu$")
+      set(tools shapefuzz_compile shapefuzz_lower shapefuzz_cudasim)
+    endif()
+  endforeach()
+
+  set(work "${PROJECT_BINARY_DIR}/modules")
+  add_custom_command(
+    OUTPUT "${arg_OUTPUT}.so" "${arg_OUTPUT}.traced.so"
+    BYPRODUCTS "${work}/${target}.json"
+    COMMAND shapefuzz_compile "${arg_OUTPUT}" "${work}/${target}" "${work}/cache" ${sources}
+            "-I${PROJECT_SOURCE_DIR}" ${SHAPEFUZZ_WARNINGS} ${arg_FLAGS}
+    DEPENDS ${tools} ${sources}
+    DEPFILE "${work}/${target}.d"
+    COMMENT "Building module ${target}"
+    VERBATIM)
+  add_custom_target(${target} ALL DEPENDS "${arg_OUTPUT}.so" "${arg_OUTPUT}.traced.so")
+endfunction()
+
+# shapefuzz_describe_backend(NAME [LIBRARY file] [TRACED_LIBRARY file] [LIBRARY_PATH folder]
+#                            [UNAVAILABLE kernel... REMEDY text])
+#
+# Writes the manifest by which the program finds a backend. Paths are relative to the manifest.
+function(shapefuzz_describe_backend name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY;TRACED_LIBRARY;LIBRARY_PATH;REMEDY" UNAVAILABLE)
+  list(TRANSFORM arg_UNAVAILABLE REPLACE "(.+)" "\"\\1\"")
+  list(JOIN arg_UNAVAILABLE ", " unavailable)
+  file(CONFIGURE OUTPUT "${SHAPEFUZZ_LIB_DIR}/backends/${name}.json" CONTENT [[
+{"library": "@arg_LIBRARY@",
+ "traced_library": "@arg_TRACED_LIBRARY@",
+ "library_path": "@arg_LIBRARY_PATH@",
+ "unavailable": [@unavailable@],
+ "remedy": "@arg_REMEDY@"}
+]] @ONLY)
+endfunction()
+
+# Sets `result` to the first group of `pattern` in each line of the files that matches it. This is
+# how kernels that cannot be built are still listed by name.
+function(shapefuzz_names_in_sources result pattern)
+  set(names "")
+  foreach(source IN LISTS ARGN)
+    file(STRINGS "${source}" lines REGEX "${pattern}")
+    string(REGEX MATCHALL "${pattern}" matches "${lines}")
+    list(TRANSFORM matches REPLACE "${pattern}" "\\1")
+    list(APPEND names ${matches})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  endforeach()
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+# Everything that `shapefuzz list` shows.
+add_custom_target(shapefuzz_backends)
+
+# shapefuzz_add_backend(NAME SOURCES file... [FLAGS flag...])
+#
+# Bundles the files' kernels as NAME.kernel. Without a toolkit, those in .cu files are unavailable.
+function(shapefuzz_add_backend name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
+  set(manifest "")
+  if(NOT SHAPEFUZZ_CUDA_ROOT)
+    set(left_out ${arg_SOURCES})
+    list(FILTER left_out INCLUDE REGEX "\\.cu$")
+    list(FILTER arg_SOURCES EXCLUDE REGEX "\\.cu$")
+    shapefuzz_names_in_sources(kernels "SHAPEFUZZ_KERNEL\\(([A-Za-z0-9_]+)" ${left_out})
+    if(kernels)
+      list(APPEND manifest UNAVAILABLE ${kernels} REMEDY "${SHAPEFUZZ_CUDA_REMEDY}")
+    endif()
+  endif()
+  if(arg_SOURCES)
+    shapefuzz_add_module(shapefuzz_backend_${name} OUTPUT "${SHAPEFUZZ_LIB_DIR}/backends/${name}"
+                         SOURCES ${arg_SOURCES} FLAGS ${arg_FLAGS})
+    add_dependencies(shapefuzz_backends shapefuzz_backend_${name})
+    list(APPEND manifest LIBRARY ${name}.so TRACED_LIBRARY ${name}.traced.so)
+  endif()
+  shapefuzz_describe_backend(${name} ${manifest})
+endfunction()

@@ -1,0 +1,96 @@
+#include "toolchain/arguments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "core/error.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr auto flags_with_a_value = std::to_array<std::string_view>(
+    {"-D", "-I", "-L", "-U", "-Xclang", "-Xlinker", "-idirafter", "-imacros", "-include", "-iquote",
+     "-isystem", "-l", "-mllvm"});
+
+// The file itself may be a link, whose name and neighbours are the ones that the user means.
+Path absolute_file(const Path& file) {
+  if (!is_regular_file(file)) fail("cannot compile {}: there is no such file", file.string());
+  return canonical(absolute(file).parent_path()) / file.filename();
+}
+
+void add_file(Arguments& arguments, const Path& named) {
+  const FileKind kind = kind_of(named);
+  if (kind == FileKind::other) {
+    fail("cannot compile {}: expected a .cpp, .cc, .cxx, .c, .cu, .o, .a or .so file",
+         named.string());
+  }
+  const Path file = absolute_file(named);
+  if (kind == FileKind::shared_library) arguments.library_folders.push_back(file.parent_path());
+  if (kind == FileKind::shared_library || kind == FileKind::linkable) {
+    arguments.link_flags.push_back(file);
+  } else if (std::ranges::count(arguments.sources, file) == 0) {
+    arguments.sources.push_back(file);
+  }
+}
+
+// `words` is a flag, and its value if that stands apart.
+void add_flag(Arguments& arguments, const Flags& words) {
+  const std::string& flag = words.front();
+  const auto add_to = [&](Flags& flags) { flags.insert(flags.end(), words.begin(), words.end()); };
+
+  if (flag.starts_with("-L")) {
+    const Path folder = words.size() == 2 ? words[1] : flag.substr(2);
+    arguments.library_folders.push_back(std::filesystem::current_path() / folder);
+  }
+  if (flag.starts_with("@")) arguments.flag_files.emplace_back(flag.substr(1));
+  if (flag.starts_with("-m") && flag != "-mllvm") arguments.names_a_cpu = true;
+
+  if (flag.starts_with("-std=")) {
+    add_to(flag.find("++") == std::string::npos ? arguments.c_flags : arguments.cpp_flags);
+    return;
+  }
+  // Many flags matter to both steps, such as -fopenmp, and clang ignores those that do not.
+  add_to(arguments.link_flags);
+  if (flag.starts_with("-l") || flag.starts_with("-L") || flag.starts_with("-Wl,")) return;
+  add_to(arguments.c_flags);
+  add_to(arguments.cpp_flags);
+}
+
+bool is_versioned_library(Path file) {
+  while (file.has_extension() &&
+         file.extension().string().find_first_not_of(".0123456789") == std::string::npos) {
+    file = file.stem();
+  }
+  return file.extension() == ".so";
+}
+
+}  // namespace
+
+FileKind kind_of(const Path& file) {
+  const Path extension = file.extension();
+  if (extension == ".c") return FileKind::c;
+  if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return FileKind::cpp;
+  if (extension == ".cu") return FileKind::cuda;
+  if (extension == ".o" || extension == ".a") return FileKind::linkable;
+  return is_versioned_library(file) ? FileKind::shared_library : FileKind::other;
+}
+
+Arguments sort_arguments(const std::vector<Path>& files, const Flags& flags) {
+  Arguments arguments;
+  for (const Path& file : files) add_file(arguments, file);
+  for (auto word = flags.begin(); word != flags.end(); ++word) {
+    if (std::ranges::count(flags_with_a_value, *word) != 0) {
+      if (word + 1 == flags.end()) fail("the compiler flag {} needs a value", *word);
+      add_flag(arguments, {word[0], word[1]});
+      ++word;
+    } else if (!word->starts_with("-") && kind_of(*word) != FileKind::other) {
+      add_file(arguments, *word);
+    } else {
+      add_flag(arguments, {*word});
+    }
+  }
+  return arguments;
+}
+
+}  // namespace shapefuzz

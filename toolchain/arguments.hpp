@@ -1,0 +1,32 @@
+// A user's files and compiler flags, sorted by the step that needs them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace shapefuzz {
+
+using Flags = std::vector<std::string>;
+
+enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, other };
+
+FileKind kind_of(const Path& file);
+
+struct Arguments {
+  std::vector<Path> sources;  // Absolute, each once.
+  Flags c_flags;
+  Flags cpp_flags;
+  Flags link_flags;  // With the link inputs, in the user's order.
+  // Where the shared libraries that were named must be found again when the module is loaded.
+  std::vector<Path> library_folders;
+  std::vector<Path> flag_files;  // Those named by @FILE.
+  bool names_a_cpu = false;      // There is a -m flag.
+};
+
+// Files may stand among the flags too. Throws Error for one that is missing or of an unknown kind.
+Arguments sort_arguments(const std::vector<Path>& files, const Flags& flags);
+
+}  // namespace shapefuzz

@@ -1,0 +1,60 @@
+#include "toolchain/build.hpp"
+
+#include <cstdlib>
+#include <future>
+#include <mutex>
+#include <set>
+
+#include "core/error.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/steps.hpp"
+
+namespace shapefuzz {
+namespace {
+
+std::string build_context(const Toolchain& toolchain, const Arguments& arguments) {
+  const char* library_path = std::getenv("LIBRARY_PATH");
+  return fmt::format("{}\n{}\n{}", std::filesystem::current_path().string(),
+                     library_path == nullptr ? "" : library_path,
+                     run_command(describe_compiler(toolchain, arguments)).output);
+}
+
+void hold_until_exit(Descriptor lock) {
+  static std::mutex mutex;
+  static std::vector<Descriptor> held;
+  const std::lock_guard guard(mutex);
+  held.push_back(std::move(lock));
+}
+
+}  // namespace
+
+Build build_module(const Toolchain& toolchain, const Path& cache_folder,
+                   const Arguments& arguments) {
+  const Cache cache = {.folder = weakly_canonical(absolute(cache_folder)),
+                       .context = build_context(toolchain, arguments)};
+
+  std::vector<std::future<CacheEntry>> compiling;
+  compiling.reserve(arguments.sources.size());
+  for (const Path& source : arguments.sources) {
+    compiling.push_back(std::async(std::launch::async, &Cache::get, &cache,
+                                   compile_recipe(toolchain, arguments, source)));
+  }
+  std::vector<CacheEntry> entries;
+  std::vector<Path> compiled;
+  for (std::future<CacheEntry>& result : compiling) {
+    entries.push_back(result.get());
+    compiled.push_back(entries.back().folder);
+  }
+  entries.push_back(cache.get(link_recipe(toolchain, arguments, compiled)));
+  hold_until_exit(std::move(entries.back().lock));
+
+  std::set<Path> inputs;
+  for (const CacheEntry& entry : entries) {
+    for (const Path& input : entry.inputs) {
+      if (input.parent_path().parent_path() != cache.folder) inputs.insert(input);
+    }
+  }
+  return {.module = module_in(entries.back().folder), .inputs = {inputs.begin(), inputs.end()}};
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,57 @@
+// shapefuzz-compile: builds a module for CMake, as `shapefuzz fuzz FILE` would but for any CPU.
+
+#include <cstdio>
+#include <exception>
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "toolchain/build.hpp"
+#include "toolchain/depfile.hpp"
+#include "toolchain/steps.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr const char* usage =
+    "usage: shapefuzz-compile NAME WORK_NAME CACHE_FOLDER (FILE | COMPILER_FLAG)...\n"
+    "Writes the module to NAME.so and NAME.traced.so, the files read to WORK_NAME.d,\n"
+    "and the commands that clang-tidy needs to WORK_NAME.json.";
+
+std::string compile_commands(const Toolchain& toolchain, const Arguments& arguments) {
+  nlohmann::json commands = nlohmann::json::array();
+  for (const Path& source : arguments.sources) {
+    commands.push_back(
+        {{"directory", std::filesystem::current_path()},
+         {"file", source},
+         {"arguments", compile_recipe(toolchain, arguments, source).stages("")[0][0]}});
+  }
+  return commands.dump();
+}
+
+void compile(const std::vector<std::string>& words) {
+  if (words.size() < 4) throw Error(usage);
+  const std::string& name = words[0];
+  const std::string& work_name = words[1];
+  const Path cache_folder = words[2];
+  const Arguments arguments = sort_arguments({}, {words.begin() + 3, words.end()});
+  const Toolchain toolchain = {.installation = Installation::of_this_program()};
+
+  const Build build = build_module(toolchain, cache_folder, arguments);
+  write_file(work_name + ".d", depfile_text(name + ".so", build.inputs));
+  write_file(work_name + ".json", compile_commands(toolchain, arguments));
+  write_file(name + ".so", read_file(build.module.library));
+  write_file(name + ".traced.so", read_file(build.module.traced_library));
+}
+
+}  // namespace
+}  // namespace shapefuzz
+
+int main(int argc, char** argv) {
+  try {
+    shapefuzz::compile({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}

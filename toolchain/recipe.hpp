@@ -1,0 +1,28 @@
+// Commands that fill a folder, and how they are run.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/process.hpp"
+
+namespace shapefuzz {
+
+// Commands that can run at the same time.
+using Stage = std::vector<Command>;
+
+struct Recipe {
+  std::string purpose;  // Completes "cannot ...".
+  // The commands also list the files that they read, in depfiles named *.d in the same folder.
+  std::function<std::vector<Stage>(const Path& folder)> stages;
+  // Files that are read and that no depfile lists.
+  std::vector<Path> other_inputs;
+};
+
+// Returns every file that was read, the programs included. However many threads call this, one
+// command runs per core. Throws Error with the output of a command that fails.
+std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder);
+
+}  // namespace shapefuzz

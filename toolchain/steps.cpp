@@ -1,0 +1,162 @@
+#include "toolchain/steps.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+#include "toolchain/cuda_steps.hpp"
+
+namespace shapefuzz {
+namespace {
+
+Flags operator+(Flags flags, const Flags& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+  return flags;
+}
+
+// Sanitizers instrument what the optimiser leaves, and -O2 merges more accesses and lines.
+const Flags code_generation = {"-O1", "-g", "-fPIC", "-fno-omit-frame-pointer",
+                               "-fno-optimize-sibling-calls",
+                               // Makes a read of an unset variable repeatable.
+                               "-ftrivial-auto-var-init=pattern",
+                               // Steps are given flags that are meant for other steps.
+                               "-Qunused-arguments"};
+
+// vptr and function would need type information from every library that a kernel calls.
+const Flags sanitizers = {"-fsanitize=address,undefined,float-cast-overflow",
+                          "-fno-sanitize=vptr,function", "-fno-sanitize-recover=all"};
+
+const Flags stop_at_bitcode = {"-emit-llvm", "-Xclang", "-disable-llvm-passes"};
+
+enum class Copy : std::uint8_t { plain, traced };
+constexpr std::array copies = {Copy::plain, Copy::traced};
+
+Flags instrumentation(Copy copy) {
+  const std::string coverage = "-fsanitize-coverage=inline-8bit-counters,pc-table";
+  return code_generation + sanitizers +
+         Flags{copy == Copy::traced ? coverage + ",trace-cmp" : coverage};
+}
+
+// Sends comparisons to the worker, which harvests constants before libFuzzer sees them.
+Flags comparison_wrappers() {
+  Flags flags;
+  for (const char* hook : {"cmp1", "cmp2", "cmp4", "cmp8", "const_cmp1", "const_cmp2", "const_cmp4",
+                           "const_cmp8", "switch"}) {
+    flags.push_back(fmt::format("-Wl,--wrap=__sanitizer_cov_trace_{}", hook));
+  }
+  return flags;
+}
+
+Path file_of(const Path& folder, const char* part, Copy copy, const char* extension) {
+  return folder / fmt::format("{}{}.{}", part, copy == Copy::traced ? ".traced" : "", extension);
+}
+
+Flags cpu_flags(const Toolchain& toolchain, const Arguments& arguments) {
+  return toolchain.for_this_cpu && !arguments.names_a_cpu ? Flags{"-march=native"} : Flags{};
+}
+
+Stage host_objects(const Command& compiler, const Flags& user_flags, const Path& folder) {
+  Stage stage;
+  for (const Copy copy : copies) {
+    stage.push_back(
+        compiler + instrumentation(copy) + user_flags +
+        Flags{"-c", "-x", "ir", folder / "host.bc", "-o", file_of(folder, "host", copy, "o")});
+  }
+  return stage;
+}
+
+std::vector<Stage> cpu_stages(const Toolchain& toolchain, const Arguments& arguments,
+                              const Path& source, const Path& folder) {
+  const bool is_c = kind_of(source) == FileKind::c;
+  const Flags& user_flags = is_c ? arguments.c_flags : arguments.cpp_flags;
+  const Command compiler = Command{toolchain.clang} + cpu_flags(toolchain, arguments);
+  const Command parse =
+      compiler + (is_c ? Flags{"-x", "c"} : Flags{"-std=c++20"}) + code_generation + sanitizers +
+      stop_at_bitcode + Flags{"-I", toolchain.installation.include_folder()} + user_flags +
+      Flags{"-MD", "-MF", folder / "host.d", "-c", source, "-o", folder / "host.bc"};
+  return {{parse}, host_objects(compiler, user_flags, folder)};
+}
+
+std::vector<Stage> cuda_stages(const Toolchain& toolchain, const Arguments& arguments,
+                               const Path& source, const Path& folder) {
+  const CudaSteps cuda({toolchain.clang, toolchain.cuda_root, toolchain.installation}, source,
+                       Flags{"-Qunused-arguments"} + arguments.cpp_flags);
+  const Stage parse = {cuda.host_object(folder / "host.bc", folder / "host.d",
+                                        code_generation + sanitizers + stop_at_bitcode),
+                       cuda.front_end(folder / "device.bc", folder / "device.d")};
+  const Stage lower = {cuda.lower(folder / "device.bc", folder / "lowered.bc")};
+  Stage objects = host_objects({toolchain.clang}, arguments.cpp_flags, folder);
+  for (const Copy copy : copies) {
+    objects.push_back(cuda.device_object(
+        folder / "lowered.bc", file_of(folder, "device", copy, "o"), instrumentation(copy)));
+  }
+  return {parse, lower, objects};
+}
+
+bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
+
+Command link_command(const Toolchain& toolchain, const Arguments& arguments,
+                     const std::vector<Path>& compiled, Copy copy, const Path& folder) {
+  // A worker loads both copies, so each must call its own functions. Lazy binding lets a file
+  // mention functions that its kernels never reach, as in a main() of its own.
+  Command command = {toolchain.clang,  "--ld-path=" + toolchain.linker.string(),
+                     "-shared",        "-Qunused-arguments",
+                     "-Wl,-Bsymbolic", "-Wl,-z,lazy"};
+  if (copy == Copy::traced) command = command + comparison_wrappers();
+  for (std::size_t index = 0; index < compiled.size(); ++index) {
+    command.push_back(file_of(compiled[index], "host", copy, "o"));
+    if (is_cuda(arguments.sources[index])) {
+      command.push_back(file_of(compiled[index], "device", copy, "o"));
+    }
+  }
+  if (std::ranges::any_of(arguments.sources, is_cuda)) {
+    command = command + cuda_link_arguments(toolchain.installation);
+  }
+  // -Wl would split a path at its commas.
+  for (const Path& library_folder : arguments.library_folders) {
+    command = command + Flags{"-Xlinker", "-rpath=" + library_folder.string()};
+  }
+  return command + arguments.link_flags +
+         Flags{"-Xlinker", "--dependency-file=" + file_of(folder, "module", copy, "d").string(),
+               "-o", file_of(folder, "module", copy, "so")};
+}
+
+}  // namespace
+
+Recipe compile_recipe(const Toolchain& toolchain, const Arguments& arguments, const Path& source) {
+  Recipe recipe = {.purpose = "compile " + source.string(), .other_inputs = arguments.flag_files};
+  if (is_cuda(source)) {
+    if (toolchain.cuda_root.empty()) {
+      fail("cannot compile {}: shapefuzz was built without CUDA. {}", source.string(),
+           SHAPEFUZZ_CUDA_REMEDY);
+    }
+    recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
+  }
+  recipe.stages = [=](const Path& folder) {
+    return (is_cuda(source) ? cuda_stages : cpu_stages)(toolchain, arguments, source, folder);
+  };
+  return recipe;
+}
+
+Recipe link_recipe(const Toolchain& toolchain, const Arguments& arguments,
+                   const std::vector<Path>& compiled) {
+  Recipe recipe = {.purpose = "link the kernels", .other_inputs = arguments.flag_files};
+  recipe.other_inputs.push_back(toolchain.linker);
+  recipe.stages = [=](const Path& folder) {
+    return std::vector<Stage>{{link_command(toolchain, arguments, compiled, Copy::plain, folder),
+                               link_command(toolchain, arguments, compiled, Copy::traced, folder)}};
+  };
+  return recipe;
+}
+
+Module module_in(const Path& folder) {
+  return {.library = file_of(folder, "module", Copy::plain, "so"),
+          .traced_library = file_of(folder, "module", Copy::traced, "so")};
+}
+
+Command describe_compiler(const Toolchain& toolchain, const Arguments& arguments) {
+  return Command{toolchain.clang, "-###", "-fsyntax-only", "-x", "c++", "/dev/null"} +
+         cpu_flags(toolchain, arguments);
+}
+
+}  // namespace shapefuzz

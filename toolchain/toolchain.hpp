@@ -1,0 +1,20 @@
+// The programs that build modules, as CMake found them.
+#pragma once
+
+#include "core/files.hpp"
+#include "core/installation.hpp"
+
+namespace shapefuzz {
+
+inline Path llvm_program(const char* name) { return Path(SHAPEFUZZ_LLVM_BIN_DIR) / name; }
+
+struct Toolchain {
+  Installation installation;
+  // Lets code use every instruction of this CPU. Such a module may not run on another machine.
+  bool for_this_cpu = false;
+  Path clang = llvm_program("clang++");
+  Path linker = llvm_program("ld.lld");
+  Path cuda_root = SHAPEFUZZ_CUDA_ROOT;  // Empty without a toolkit.
+};
+
+}  // namespace shapefuzz
