@@ -12,6 +12,7 @@ include(cmake/Modules.cmake)
 add_subdirectory(include)
 add_subdirectory(core)
 add_subdirectory(toolchain)
+add_subdirectory(kernels)
 
 if(SHAPEFUZZ_BUILD_TESTS)
   enable_testing()

@@ -92,3 +92,20 @@ function(shapefuzz_add_backend name)
   endif()
   shapefuzz_describe_backend(${name} ${manifest})
 endfunction()
+
+# A prebuilt library may come with a newer C++ runtime than the system's, which the worker must
+# then load first. Links that runtime, and nothing else of the library's, into a folder beside the
+# manifests. Sets `result` to the folder's name, or to nothing if the library has no such runtime.
+function(shapefuzz_link_cxx_runtime result backend library)
+  cmake_path(GET library PARENT_PATH library_folder)
+  set(links "${SHAPEFUZZ_LIB_DIR}/backends/${backend}-runtime")
+  file(REMOVE_RECURSE "${links}")
+  set(${result} "" PARENT_SCOPE)
+  foreach(name libstdc++.so.6 libgcc_s.so.1)
+    if(EXISTS "${library_folder}/${name}")
+      file(MAKE_DIRECTORY "${links}")
+      file(CREATE_LINK "${library_folder}/${name}" "${links}/${name}" SYMBOLIC)
+      set(${result} ${backend}-runtime PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
