@@ -9,10 +9,9 @@ namespace shapefuzz {
 namespace {
 
 // The driver silently drops -fsanitize for device code, so the checks go to the front end singly.
-// Alignment is left to the simulator, which knows the device's stricter rules.
+// Alignment, null pointers and bounds are left to the simulator, which knows the device's memory.
 constexpr const char* device_checks =
-    "-fsanitize=signed-integer-overflow,array-bounds,shift-exponent,integer-divide-by-zero,null,"
-    "bool,unreachable,return";
+    "-fsanitize=signed-integer-overflow,shift-exponent,integer-divide-by-zero,unreachable,return";
 
 void append(Command& command, const CudaSteps::Flags& flags) {
   command.insert(command.end(), flags.begin(), flags.end());
@@ -24,10 +23,10 @@ CudaSteps::CudaSteps(CudaTools tools, Path source, Flags user_flags)
     : tools_(std::move(tools)), source_(std::move(source)), user_flags_(std::move(user_flags)) {}
 
 Command CudaSteps::front_end(const Path& bitcode, const Path& depfile) const {
-  return compile_source(
-      {"--cuda-device-only", "--cuda-noopt-device-debug", "-ftrivial-auto-var-init=pattern",
-       "-Xclang", "-disable-llvm-passes", "-Xclang", device_checks, "-emit-llvm"},
-      bitcode, depfile);
+  return compile_source({"--cuda-device-only", "--cuda-noopt-device-debug",
+                         "-ftrivial-auto-var-init=pattern", "-fno-strict-aliasing", "-Xclang",
+                         "-disable-llvm-passes", "-Xclang", device_checks, "-emit-llvm"},
+                        bitcode, depfile);
 }
 
 Command CudaSteps::lower(const Path& bitcode, const Path& lowered) const {
@@ -38,7 +37,9 @@ Command CudaSteps::device_object(const Path& lowered, const Path& object,
                                  const Flags& instrumentation) const {
   Command command = {tools_.clang, "-O1", "-g", "-fPIC", "-Wno-unused-command-line-argument"};
   append(command, instrumentation);
-  append(command, {"-c", "-x", "ir", lowered, "-o", object});
+  // The simulator knows a thread's locals by their being on its stack.
+  append(command,
+         {"-fsanitize-address-use-after-return=never", "-c", "-x", "ir", lowered, "-o", object});
   return command;
 }
 
@@ -55,8 +56,9 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
                                   const Path& depfile) const {
   const Path headers = tools_.installation.library_folder() / "cuda-include";
   Command command = {tools_.clang, "-std=c++20", "-O1", "-g"};
-  append(command, {"--cuda-path=" + tools_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
-                   "-Wno-unknown-cuda-version", "-D_NV_RSQRT_SPECIFIER="});
+  append(command,
+         {"--cuda-path=" + tools_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
+          "-Wno-unknown-cuda-version", "-D_NV_RSQRT_SPECIFIER=", "-D__CUDA_ARCH_LIST__=800"});
   append(command, {"-isystem", tools_.cuda_root / "include/cccl", "-idirafter", headers});
   append(command, {"-include", headers / "shapefuzz_cuda_prelude.h",
                    "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});

@@ -63,6 +63,9 @@ class Device {
   virtual void download(const DeviceBuffer& buffer, const void* device_address) = 0;
   // Writes "block (1, 0, 0), thread (3, 0, 0)", or "" outside a launch. Called in signal handlers.
   virtual void describe_thread(char* text, std::size_t capacity) = 0;
+  // The name of the device memory that an address is in, or null. Host code that faults there has
+  // followed a device pointer. Called in signal handlers.
+  virtual const char* owner_of(const void* /*address*/) { return nullptr; }
 
  protected:
   ~Device() = default;

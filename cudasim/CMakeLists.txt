@@ -1,0 +1,62 @@
+# The lowering tool, against the libLLVM that the compiler itself uses.
+find_program(SHAPEFUZZ_LLVM_CONFIG llvm-config PATHS "${SHAPEFUZZ_LLVM_BIN_DIR}"
+             NO_DEFAULT_PATH REQUIRED)
+function(ask_llvm_config result)
+  execute_process(COMMAND "${SHAPEFUZZ_LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE answer
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(${result} "${answer}" PARENT_SCOPE)
+endfunction()
+ask_llvm_config(llvm_headers --includedir)
+ask_llvm_config(llvm_library --link-shared --libfiles)
+
+file(GLOB lower_sources CONFIGURE_DEPENDS lower/*.cpp)
+add_executable(shapefuzz_lower ${lower_sources})
+target_include_directories(shapefuzz_lower PRIVATE "${PROJECT_SOURCE_DIR}")
+target_include_directories(shapefuzz_lower SYSTEM PRIVATE "${llvm_headers}")
+target_link_libraries(shapefuzz_lower PRIVATE "${llvm_library}")
+# Its time is spent inside libLLVM, and it compiles much faster unoptimised.
+target_compile_options(shapefuzz_lower PRIVATE -O0)
+set_target_properties(shapefuzz_lower PROPERTIES OUTPUT_NAME shapefuzz-lower
+                      RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
+
+file(GLOB headers CONFIGURE_DEPENDS headers/*)
+foreach(header IN LISTS headers)
+  cmake_path(GET header FILENAME name)
+  configure_file("${header}" "${SHAPEFUZZ_LIB_DIR}/cuda-include/${name}" COPYONLY)
+endforeach()
+
+# The names of the toolkit's functions, for runtime/api_missing.cpp.
+set(functions "")
+foreach(header cuda_runtime_api.h cuda_profiler_api.h cuda.h cublas_api.h cublasLt.h curand.h)
+  if(EXISTS "${SHAPEFUZZ_CUDA_ROOT}/include/${header}")
+    file(READ "${SHAPEFUZZ_CUDA_ROOT}/include/${header}" text)
+    string(REGEX MATCHALL "API[ \n]+cu[A-Za-z0-9_]+\\(" declared "${text}")
+    list(APPEND functions ${declared})
+  endif()
+endforeach()
+list(TRANSFORM functions REPLACE "API[ \n]+(.*)\\(" "SHAPEFUZZ_TOOLKIT_FUNCTION(\\1)")
+list(REMOVE_DUPLICATES functions)
+list(JOIN functions "\n" functions)
+file(CONFIGURE OUTPUT toolkit_functions.inc CONTENT "${functions}\n")
+
+# The runtime. Boost.Context is linked statically, so that nothing of it is exported.
+find_library(SHAPEFUZZ_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
+find_path(SHAPEFUZZ_BOOST_HEADERS boost/context/detail/fcontext.hpp REQUIRED)
+
+file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
+add_library(shapefuzz_cudasim SHARED ${runtime_sources})
+target_include_directories(shapefuzz_cudasim PRIVATE "${PROJECT_SOURCE_DIR}"
+                           "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(shapefuzz_cudasim SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_ROOT}/include"
+                           "${SHAPEFUZZ_BOOST_HEADERS}")
+target_compile_options(shapefuzz_cudasim PRIVATE -O2 -fno-omit-frame-pointer
+                       -fno-semantic-interposition)
+set_source_files_properties(runtime/api_missing.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(runtime/float_arithmetic.cpp PROPERTIES COMPILE_OPTIONS
+                            "-frounding-math;-ffp-contract=off")
+target_link_libraries(shapefuzz_cudasim PRIVATE shapefuzz_include "${SHAPEFUZZ_BOOST_CONTEXT}")
+target_link_options(shapefuzz_cudasim PRIVATE "LINKER:--version-script=${exports}"
+                    LINKER:-Bsymbolic)
+set_target_properties(shapefuzz_cudasim PROPERTIES LINK_DEPENDS "${exports}"
+                      LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")

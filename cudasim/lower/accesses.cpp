@@ -1,0 +1,198 @@
+// Puts a hook before every access that may be to shared or global memory. The hook checks the
+// address, and returns the one that is really accessed.
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <algorithm>
+
+#include "cudasim/abi.hpp"
+#include "cudasim/lower/builder.hpp"
+#include "cudasim/lower/race_comments.hpp"
+#include "cudasim/lower/steps.hpp"
+#include "cudasim/lower/taint.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+using namespace access_flags;
+
+constexpr std::uint64_t widest_access = alignment_mask + 1;
+
+// A local, a by-value parameter or a constant. ASan checks these, and they cannot race.
+bool is_private(const Value* pointer) {
+  const Value* object = llvm::getUnderlyingObject(pointer, 0);
+  if (const auto* argument = llvm::dyn_cast<llvm::Argument>(object))
+    return argument->hasByValAttr();
+  if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object))
+    return global->isConstant();
+  return llvm::isa<llvm::AllocaInst>(object);
+}
+
+bool allows_race(const Instruction& instruction) {
+  for (const llvm::DILocation* place = instruction.getDebugLoc().get(); place != nullptr;
+       place = place->getInlinedAt()) {
+    if (line_allows_race(place->getDirectory(), place->getFilename(), place->getLine()))
+      return true;
+  }
+  return false;
+}
+
+// Whether two values are written as the same expression, as `&y[i]` twice is.
+bool look_alike(const Value* a, const Value* b, int depth = 8) {
+  if (a == b) return true;
+  const auto* first = llvm::dyn_cast<Instruction>(a);
+  const auto* second = llvm::dyn_cast<Instruction>(b);
+  if (first == nullptr || second == nullptr || depth == 0 || llvm::isa<llvm::AllocaInst>(first) ||
+      !first->isSameOperationAs(second)) {
+    return false;
+  }
+  return std::equal(first->op_begin(), first->op_end(), second->op_begin(),
+                    [&](const Value* x, const Value* y) { return look_alike(x, y, depth - 1); });
+}
+
+// Plain loads that only prepare an atomic operation on the same place, as the first guess of a
+// compare-and-swap loop does. They may be stale, so they count as atomic.
+llvm::SmallPtrSet<const Instruction*, 4> find_guesses(llvm::Function& function) {
+  const llvm::DominatorTree dominators(function);
+  llvm::SmallPtrSet<const Instruction*, 4> guesses;
+  std::vector<const llvm::LoadInst*> loads;
+  for (const Instruction& instruction : llvm::instructions(function)) {
+    if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) loads.push_back(load);
+  }
+  for (const llvm::LoadInst* atomic : loads) {
+    if (!atomic->isAtomic()) continue;
+    for (const llvm::LoadInst* load : loads) {
+      if (look_alike(load->getPointerOperand(), atomic->getPointerOperand()) &&
+          dominators.dominates(load, atomic)) {
+        guesses.insert(load);
+      }
+    }
+  }
+  return guesses;
+}
+
+class AccessHooks {
+ public:
+  explicit AccessHooks(llvm::Function& function)
+      : ir_(function.getContext()), guesses_(find_guesses(function)) {}
+
+  const TaintFlow& flow() const { return flow_; }
+
+  void visit(Instruction& instruction) {
+    ir_.SetInsertPoint(&instruction);
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+      hook(*load);
+    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+      hook(*store);
+    } else if (auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
+      hook(*bulk);
+    } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+      hook(*call);
+    } else if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+      // Kernels view local arrays as vectors, and get away with it as they end up in registers.
+      local->setAlignment(std::max(local->getAlign(), llvm::Align(widest_access)));
+    }
+  }
+
+ private:
+  void hook(llvm::LoadInst& load) {
+    const std::uint32_t flags = flags_of(load, load.getAlign());
+    load.setAtomic(llvm::AtomicOrdering::NotAtomic);
+    if (Value* taint = read(load.getOperandUse(0), size_of(load.getType()), flags)) {
+      flow_.sources[&load] = taint;
+      load.dropUnknownNonDebugMetadata();
+    }
+  }
+
+  void hook(llvm::StoreInst& store) {
+    std::uint32_t flags = flags_of(store, store.getAlign());
+    store.setAtomic(llvm::AtomicOrdering::NotAtomic);
+    if (is_private(store.getPointerOperand())) return;
+    Value* value = store.getValueOperand();
+    Value* shown = value;
+    if (!Builder::fits_in_bits(value->getType())) {
+      shown = ir_.make_local(value->getType());
+      ir_.CreateStore(value, shown);
+      flags |= value_is_source;
+    }
+    flow_.sinks.emplace_back(
+        &write(store.getOperandUse(1), size_of(value->getType()), flags, shown), value);
+  }
+
+  void hook(llvm::MemIntrinsic& bulk) {
+    Value* size = ir_.to_bits(bulk.getLength());
+    std::uint32_t flags = flags_of(bulk, bulk.getDestAlign().valueOrOne());
+    Value* taint = nullptr;
+    if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&bulk)) {
+      taint =
+          read(bulk.getArgOperandUse(1), size, flags_of(bulk, copy->getSourceAlign().valueOrOne()));
+      flags |= value_is_source;
+    } else {
+      flags |= value_is_fill;
+    }
+    if (is_private(bulk.getRawDest())) return;
+    llvm::Use& stored_taint = write(bulk.getArgOperandUse(0), size, flags, bulk.getArgOperand(1));
+    if (taint != nullptr) stored_taint.set(taint);
+  }
+
+  void hook(llvm::CallInst& call) {
+    if (callee_name(&call) == "cudasim_warp") {
+      flow_.sinks.emplace_back(&call.getArgOperandUse(1), call.getArgOperand(0));
+      ir_.SetInsertPoint(call.getNextNode());
+      flow_.sources[&call] = ir_.CreateExtractValue(&call, 1);
+      return;
+    }
+    for (llvm::Use& argument : call.args()) {
+      if (!call.isByValArgument(argument.getOperandNo())) continue;
+      read(argument, size_of(call.getParamByValType(argument.getOperandNo())),
+           flags_of(call, llvm::Align()));
+    }
+  }
+
+  // Returns the taint of what is read, or null if the access needs no hook.
+  Value* read(llvm::Use& pointer, Value* size, std::uint32_t flags) {
+    if (is_private(pointer)) return nullptr;
+    Value* found = ir_.call_hook("cudasim_read", ir_.tainted_type(),
+                                 {ir_.to_bits(pointer), size, ir_.constant(flags)});
+    pointer.set(ir_.from_bits(ir_.CreateExtractValue(found, 0), pointer->getType()));
+    return ir_.CreateExtractValue(found, 1);
+  }
+
+  // Returns the hook's argument for the taint of what is written.
+  llvm::Use& write(llvm::Use& pointer, Value* size, std::uint32_t flags, Value* value) {
+    llvm::CallInst* found = ir_.call_hook(
+        "cudasim_write", ir_.getInt64Ty(),
+        {ir_.to_bits(pointer), size, ir_.constant(flags), ir_.to_bits(value), ir_.constant(0)});
+    pointer.set(ir_.from_bits(found, pointer->getType()));
+    return found->getArgOperandUse(4);
+  }
+
+  std::uint32_t flags_of(const Instruction& access, llvm::Align alignment) const {
+    return (std::min(alignment.value(), widest_access) - 1) |
+           (access.isAtomic() || guesses_.contains(&access) ? is_atomic : 0) |
+           (access.isVolatile() ? is_volatile : 0) | (allows_race(access) ? may_race : 0);
+  }
+
+  Value* size_of(llvm::Type* type) {
+    return ir_.getInt64(ir_.module().getDataLayout().getTypeStoreSize(type));
+  }
+
+  Builder ir_;
+  llvm::SmallPtrSet<const Instruction*, 4> guesses_;
+  TaintFlow flow_;
+};
+
+}  // namespace
+
+void hook_accesses(llvm::Function& function) {
+  AccessHooks hooks(function);
+  for (Instruction* instruction : instructions_of(function)) hooks.visit(*instruction);
+  propagate_taint(function, hooks.flow());
+}
+
+}  // namespace shapefuzz::cudasim

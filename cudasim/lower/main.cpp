@@ -1,0 +1,89 @@
+// shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL
+//
+// Turns the unoptimised device bitcode of one .cu file into bitcode for the host, which calls the
+// simulator's hooks. steps.hpp has the steps.
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+#include "cudasim/lower/steps.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+LLVMModuleRef read_bitcode(LLVMContextRef context, const std::string& path) {
+  LLVMMemoryBufferRef buffer = nullptr;
+  LLVMModuleRef module = nullptr;
+  char* problem = nullptr;
+  if (LLVMCreateMemoryBufferWithContentsOfFile(path.c_str(), &buffer, &problem) != 0) {
+    throw std::runtime_error("cannot read " + path + ": " + problem);
+  }
+  if (LLVMParseBitcodeInContext2(context, buffer, &module) != 0) {
+    throw std::runtime_error(path + " is not bitcode");
+  }
+  return module;
+}
+
+void set_host_target(LLVMModuleRef module) {
+  LLVMInitializeNativeTarget();
+  const char* triple = LLVMGetDefaultTargetTriple();
+  LLVMTargetRef target = nullptr;
+  char* problem = nullptr;
+  if (LLVMGetTargetFromTriple(triple, &target, &problem) != 0) throw std::runtime_error(problem);
+  LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+      target, triple, "", "", LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelDefault);
+  LLVMSetTarget(module, triple);
+  LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
+}
+
+void run_passes(LLVMModuleRef module, const char* passes) {
+  if (LLVMErrorRef error = LLVMRunPasses(module, passes, nullptr, LLVMCreatePassBuilderOptions())) {
+    throw std::runtime_error(LLVMGetErrorMessage(error));
+  }
+}
+
+void lower(const std::string& input, const std::string& output, const std::string& unit_symbol) {
+  LLVMModuleRef handle = read_bitcode(LLVMContextCreate(), input);
+  llvm::Module& module = *llvm::unwrap(handle);
+  set_host_target(handle);
+  const std::vector<KernelFunction> kernels = retarget(module);
+  lower_operations(module);
+  define_unit(module, kernels, unit_symbol);
+
+  // None of these passes merges, widens or moves an access, so each keeps its line. They do drop
+  // loads whose values are unused, as a device compiler would.
+  run_passes(handle,
+             "verify,globaldce,cgscc(inline,function(sroa,instsimplify,simplifycfg,sroa,adce)),"
+             "globaldce");
+  for (llvm::Function& function : module) {
+    if (!function.hasFnAttribute(llvm::Attribute::SanitizeAddress)) continue;
+    identify_barriers(function);
+    hook_accesses(function);
+  }
+  run_passes(handle, "function(adce),verify");
+  if (LLVMWriteBitcodeToFile(handle, output.c_str()) != 0) {
+    throw std::runtime_error("cannot write " + output);
+  }
+}
+
+}  // namespace
+}  // namespace shapefuzz::cudasim
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 4) throw std::runtime_error("usage: shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL");
+    shapefuzz::cudasim::lower(argv[1], argv[2], argv[3]);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "shapefuzz-lower: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,104 @@
+#include "cudasim/lower/nvvm_intrinsics.hpp"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+#include <array>
+
+namespace shapefuzz::cudasim {
+namespace {
+
+struct Rule {
+  const char* pattern;
+  const char* replacement;
+};
+
+// Applied in turn: they bring NVVM's spellings of types and operations nearer to PTX's.
+constexpr auto spellings = std::to_array<Rule>({
+    {R"(\.p[0-9]$)", ""},
+    {R"(\.f$)", ".f32"},
+    {R"(\.d$)", ".f64"},
+    {R"(\.i$)", ".s32"},
+    {R"(\.ui$)", ".u32"},
+    {R"(\.ll$)", ".s64"},
+    {R"(\.ull$)", ".u64"},
+    {R"(^f(abs|min|max)\.)", R"(\1.)"},
+    {R"(^mulhi)", "mul.hi"},
+    {R"(^atomic\.load\.(inc|dec)\.32$)", R"(atomic.\1.u32)"},
+    {R"(^atomic\.(inc|dec)\.gen\.i\..*)", R"(atomic.\1.u32)"},
+    {R"(^atomic\.([a-z]+)\.gen\.i\.[a-z]+\.i)", R"(atomic.\1.s)"},
+    {R"(^atomic\.([a-z]+)\.gen\.f\.[a-z]+)", R"(atomic.\1)"},
+    // Conversions, such as f2ui.rz.ftz, become cvt.rzi.ftz.<ui>.<f>.
+    {R"(^([fd])2(u?i|u?ll)\.(r[nzmp])(.*))", R"(cvt.\3i\4.<\2>.<\1>)"},
+    {R"(^(u?i|u?ll|f|d)2([fdh])\.(r[nzmp].*))", R"(cvt.\3.<\2>.<\1>)"},
+    {"<i>", "s32"},
+    {"<ui>", "u32"},
+    {"<ll>", "s64"},
+    {"<ull>", "u64"},
+    {"<h>", "f16"},
+    {"<f>", "f32"},
+    {"<d>", "f64"},
+    {R"(^floor(.*)(\.f..)$)", R"(cvt.rmi\1\2\2)"},
+    {R"(^ceil(.*)(\.f..)$)", R"(cvt.rpi\1\2\2)"},
+    {R"(^trunc(.*)(\.f..)$)", R"(cvt.rzi\1\2\2)"},
+    {R"(^round(.*)(\.f..)$)", R"(cvt.rni\1\2\2)"},
+    {R"(^saturate(.*)(\.f..)$)", R"(cvt.sat\1\2\2)"},
+});
+
+// The first that matches the whole name is used. `syncthreads` marks a barrier that every thread
+// must reach at the same place. LLVM 21 renamed the barriers.
+constexpr auto translations = std::to_array<Rule>({
+    {R"(read\.ptx\.sreg\.warpsize)", "mov.u32 $0, WARP_SZ"},
+    {R"(read\.ptx\.sreg\.lanemask\.(..))", R"(mov.u32 $0, %lanemask_\1)"},
+    {R"(read\.ptx\.sreg\.(.*))", R"(mov.u64 $0, %\1)"},
+    {R"((cvt|abs|rcp|r?sqrt|ex2|lg2|sin|cos|tanh)(\..*))", R"(\1\2 $0, $1)"},
+    {R"((add|mul|div|min|max)(\..*))", R"(\1\2 $0, $1, $2)"},
+    {R"((fma|sad)(\..*))", R"(\1\2 $0, $1, $2, $3)"},
+    {R"((prmt|fns))", R"(\1.b32 $0, $1, $2, $3)"},
+    {R"(lohi\.i2d)", "mov.b64 $0, {$1, $2}"},
+    {R"(d2i\.lo)", "mov.b64 {$0, _}, $1"},
+    {R"(d2i\.hi)", "mov.b64 {_, $0}, $1"},
+    {R"(barrier0)", "bar.sync.syncthreads 0"},
+    {R"(barrier0\.([a-z]+))", R"(bar.red.\1.syncthreads $0, 0, $1)"},
+    {R"(barrier\.cta\.sync\.aligned\.all)", "bar.sync.syncthreads $0"},
+    {R"(barrier\.cta\.red\.([a-z]+)\.aligned\.all)", R"(bar.red.\1.syncthreads $0, $1, $2)"},
+    {R"(bar\.sync|barrier\.(n|sync|cta\.sync\.all))", "bar.sync $0"},
+    {R"(barrier|barrier\.sync\.cnt|barrier\.cta\.sync.*\.count)", "bar.sync $0, $1"},
+    {R"(bar\.warp\.sync)", "bar.warp.sync $0"},
+    {R"(activemask)", "activemask.b32 $0"},
+    {R"((shfl\.sync\.[a-z]+)\.[if]32)", R"(\1.b32 $0, $2, $3, $4, $1)"},
+    {R"((shfl\.sync\.[a-z]+)\.[if]32p)", R"(\1.b32 $0|$1, $3, $4, $5, $2)"},
+    {R"(vote\.([a-z]+)\.sync)", R"(vote.sync.\1 $0, $2, $1)"},
+    {R"(match\.any\.sync\.i(..))", R"(match.any.sync.b\1 $0, $2, $1)"},
+    {R"(match\.all\.sync\.i(..)p)", R"(match.all.sync.b\1 $0|$1, $3, $2)"},
+    {R"(redux\.sync\.u([a-z]+))", R"(redux.sync.\1.u32 $0, $1, $2)"},
+    {R"(redux\.sync\.([a-z]+))", R"(redux.sync.\1.s32 $0, $1, $2)"},
+    {R"(membar\.[a-z]+|cp\.async\.(commit\.group|wait\.(all|group)))", R"(\0)"},
+    {R"(cp\.async\.c[ag]\.shared\.global\.([0-9]+))", R"(cp.async.shared.global [$0], [$1], \1)"},
+    {R"(cp\.async\.c[ag]\.shared\.global\.([0-9]+)\.s)",
+     R"(cp.async.shared.global [$0], [$1], \1, $2)"},
+    {R"(nanosleep)", "nanosleep.u32 $0"},
+    {R"(isspacep\.[a-z]+)", R"(\0 $0, $1)"},
+    {R"(atomic\.(cas\..*))", R"(atom.\1 $0, [$1], $2, $3)"},
+    {R"(atomic\.(.*))", R"(atom.\1 $0, [$1], $2)"},
+});
+
+}  // namespace
+
+std::string ptx_of_intrinsic(std::string_view name) {
+  std::string spelled(name);
+  for (const Rule& rule : spellings) {
+    spelled = llvm::Regex(rule.pattern).sub(rule.replacement, spelled);
+  }
+  for (const Rule& rule : translations) {
+    const llvm::Regex pattern(rule.pattern);
+    llvm::SmallVector<llvm::StringRef> match;
+    if (pattern.match(spelled, &match) && match[0] == spelled) {
+      return pattern.sub(rule.replacement, spelled);
+    }
+  }
+  return "nvvm." + std::string(name);
+}
+
+}  // namespace shapefuzz::cudasim

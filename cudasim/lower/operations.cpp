@@ -1,0 +1,146 @@
+// Replaces what only a GPU has, or does differently, with plain IR and calls of the runtime.
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include <map>
+
+#include "cudasim/lower/nvvm_intrinsics.hpp"
+#include "cudasim/lower/ptx_emitter.hpp"
+#include "cudasim/lower/steps.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+using llvm::StringRef;
+using llvm::Value;
+
+void replace(llvm::Instruction& instruction, Value* value) {
+  instruction.replaceAllUsesWith(value);
+  instruction.eraseFromParent();
+}
+
+// libdevice asks how it is being compiled. These are nvcc's defaults for sm_80.
+int reflect(const llvm::CallInst& call) {
+  const auto* text = llvm::cast<llvm::GlobalVariable>(call.getArgOperand(0)->stripPointerCasts());
+  const StringRef question =
+      llvm::cast<llvm::ConstantDataArray>(text->getInitializer())->getAsCString();
+  if (question == "__CUDA_ARCH") return 800;
+  return question.starts_with("__CUDA_PREC_") ? 1 : 0;
+}
+
+// As for PTX's atomics: a load and a store, between which no other thread runs.
+void lower_atomic(llvm::AtomicRMWInst& atomic) {
+  Builder ir(&atomic);
+  Value* pointer = atomic.getPointerOperand();
+  llvm::LoadInst* old = ir.CreateAlignedLoad(atomic.getType(), pointer, atomic.getAlign());
+  old->setOrdering(llvm::AtomicOrdering::Monotonic);
+  Value* updated = buildAtomicRMWValue(atomic.getOperation(), ir, old, atomic.getValOperand());
+  ir.CreateAlignedStore(updated, pointer, atomic.getAlign())->setOrdering(old->getOrdering());
+  replace(atomic, old);
+}
+
+void lower_compare_and_swap(llvm::AtomicCmpXchgInst& atomic) {
+  Builder ir(&atomic);
+  Value* pointer = atomic.getPointerOperand();
+  Value* expected = atomic.getCompareOperand();
+  llvm::LoadInst* old = ir.CreateAlignedLoad(expected->getType(), pointer, atomic.getAlign());
+  old->setOrdering(llvm::AtomicOrdering::Monotonic);
+  Value* equal = ir.CreateICmpEQ(old, expected);
+  Value* result = ir.CreateInsertValue(llvm::PoisonValue::get(atomic.getType()), old, 0);
+  result = ir.CreateInsertValue(result, equal, 1);
+  llvm::BasicBlock* rest = ir.split();
+  ir.only_if(equal, [&] {
+    ir.CreateAlignedStore(atomic.getNewValOperand(), pointer, atomic.getAlign())
+        ->setOrdering(old->getOrdering());
+  });
+  ir.CreateBr(rest);
+  replace(atomic, result);
+}
+
+// The device clamps a float that is out of an integer's range, and makes NaN zero.
+void saturate_conversion(llvm::CastInst& cast) {
+  Builder ir(&cast);
+  llvm::Type* type = cast.getType();
+  llvm::Type* wide = type->getWithNewBitWidth(std::max(32U, type->getScalarSizeInBits()));
+  const auto intrinsic =
+      llvm::isa<llvm::FPToSIInst>(cast) ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat;
+  replace(cast, ir.CreateTrunc(ir.CreateIntrinsic(wide, intrinsic, {cast.getOperand(0)}), type));
+}
+
+void lower_call(llvm::CallInst& call, PtxEmitter& emitter) {
+  Builder ir(&call);
+  StringRef name = callee_name(&call);
+  if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
+    emitter.replace(call, StringRef(assembly->getAsmString()));
+  } else if (name.starts_with("__nvvm_reflect") || name == "llvm.nvvm.reflect") {
+    replace(call, ir.constant(reflect(call)));
+  } else if (name.starts_with("llvm.nvvm.ldg.") || name.starts_with("llvm.nvvm.ldu.")) {
+    const auto* alignment = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1));
+    replace(call, ir.CreateAlignedLoad(call.getType(), call.getArgOperand(0),
+                                       alignment->getMaybeAlignValue()));
+  } else if (name == "llvm.trap") {
+    emitter.replace(call, "trap");
+  } else if (name == "__usAtomicCAS") {  // Built into nvcc, and only declared in clang 19.
+    emitter.replace(call, "atom.cas.b16 $0, [$1], $2, $3");
+  } else if (name.consume_front("llvm.nvvm.")) {
+    static std::map<std::string, std::string> known;
+    const auto [entry, is_new] = known.try_emplace(name.str());
+    if (is_new) entry->second = ptx_of_intrinsic(name);
+    emitter.replace(call, entry->second);
+  }
+}
+
+void lower_function(llvm::Function& function) {
+  PtxEmitter emitter(function.getContext());
+  for (llvm::Instruction* instruction : instructions_of(function)) {
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(instruction)) {
+      lower_call(*call, emitter);
+    } else if (auto* atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction)) {
+      lower_atomic(*atomic);
+    } else if (auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(instruction)) {
+      lower_compare_and_swap(*swap);
+    } else if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {
+      saturate_conversion(llvm::cast<llvm::CastInst>(*instruction));
+    } else if (llvm::isa<llvm::FenceInst>(instruction)) {
+      Builder ir(instruction);
+      ir.call_hook("cudasim_fence", ir.getVoidTy(), {ir.constant(true)});
+    }
+  }
+}
+
+// Otherwise the host's function of that name would be called, with the device's pointers.
+void define_as_missing(llvm::Function& function) {
+  Builder ir(llvm::BasicBlock::Create(function.getContext(), "", &function));
+  ir.stop_as_missing("the device function " + llvm::demangle(function.getName()) +
+                     ", which this file does not define");
+  ir.CreateUnreachable();
+  function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+  function.setSubprogram(nullptr);
+  function.addFnAttr(llvm::Attribute::AlwaysInline);
+}
+
+}  // namespace
+
+void lower_operations(llvm::Module& module) {
+  for (llvm::Function& function : module) lower_function(function);
+
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    const StringRef name = function.getName();
+    if (!function.isDeclaration()) continue;
+    if (function.use_empty()) {
+      function.eraseFromParent();
+    } else if (name == "vprintf") {
+      function.setName("cudasim_printf");
+    } else if (name == "__assertfail") {
+      function.setName("cudasim_assert_failed");
+    } else if (!function.isIntrinsic() && !name.starts_with("cudasim_") &&
+               !name.starts_with("__ubsan_")) {
+      define_as_missing(function);
+    }
+  }
+}
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,185 @@
+// Places a file's variables, and builds the tables of abi.hpp that describe it to the runtime.
+
+#include <llvm/Demangle/Demangle.h>
+
+#include <map>
+#include <stdexcept>
+
+#include "cudasim/abi.hpp"
+#include "cudasim/lower/builder.hpp"
+#include "cudasim/lower/steps.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+using llvm::Constant;
+using llvm::GlobalValue;
+using llvm::GlobalVariable;
+
+// "tile", for `kernel<float>(float*)::tile`.
+std::string short_name(const GlobalVariable& variable) {
+  const std::string name = llvm::demangle(variable.getName());
+  const std::size_t scope = name.rfind("::");
+  return scope == std::string::npos ? name : name.substr(scope + 2);
+}
+
+// Every function that uses the variable, or may call one that does.
+llvm::SmallPtrSet<llvm::Value*, 16> dependents_of(GlobalVariable& variable) {
+  llvm::SmallPtrSet<llvm::Value*, 16> found;
+  for (std::vector<llvm::Value*> pending = {&variable}; !pending.empty();) {
+    llvm::Value* value = pending.back();
+    pending.pop_back();
+    for (llvm::User* user : value->users()) {
+      auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+      llvm::Value* dependent = instruction != nullptr ? instruction->getFunction() : user;
+      if (found.insert(dependent).second) pending.push_back(dependent);
+    }
+  }
+  return found;
+}
+
+class UnitBuilder {
+ public:
+  UnitBuilder(llvm::Module& module, const std::vector<KernelFunction>& kernels)
+      : module_(module), kernels_(kernels), ir_(module.getContext()) {}
+
+  void define(llvm::StringRef symbol) {
+    std::vector<GlobalVariable*> variables;
+    for (GlobalVariable& variable : module_.globals()) variables.push_back(&variable);
+    for (GlobalVariable* variable : variables) place(*variable);
+
+    std::vector<Constant*> entries;
+    for (const auto& [function, max_threads] : kernels_) {
+      const std::vector<Constant*>& shared = shared_[function].entries;
+      entries.push_back(record({text(function->getName()), make_thunk(*function),
+                                number(max_threads), table(shared), number(shared.size())}));
+    }
+    GlobalVariable* unit = store(record(
+        {table(entries), number(entries.size()), table(variables_), number(variables_.size())}));
+    unit->setLinkage(GlobalValue::ExternalLinkage);
+    unit->setVisibility(GlobalValue::HiddenVisibility);
+    unit->setName(symbol);
+  }
+
+ private:
+  struct SharedLayout {
+    std::uint64_t next_slot = first_static_slot;
+    std::vector<Constant*> entries;
+  };
+
+  void place(GlobalVariable& variable) {
+    const bool is_shared = variable.getAddressSpace() == shared_address_space;
+    if (variable.isDeclaration()) {
+      move_to_slot(variable, is_shared ? dynamic_slot : unlinked_slot);
+    } else if (is_shared) {
+      place_shared(variable);
+    } else if (!variable.hasSanitizerMetadata()) {  // UBSan's descriptions of its checks have it.
+      place_global(variable);
+    }
+  }
+
+  // Takes the first slot that is free in every kernel that uses the variable.
+  void place_shared(GlobalVariable& variable) {
+    const auto dependents = dependents_of(variable);
+    std::vector<SharedLayout*> layouts;
+    for (const KernelFunction& kernel : kernels_) {
+      if (dependents.contains(kernel.function)) layouts.push_back(&shared_[kernel.function]);
+    }
+    std::uint64_t slot = first_static_slot;
+    for (const SharedLayout* layout : layouts) slot = std::max(slot, layout->next_slot);
+    if (variable.getName() == reserved_shared_name) slot = reserved_slot;
+    if (slot >= shared_slot_count) {
+      throw std::runtime_error("a kernel has more __shared__ variables than can be simulated");
+    }
+    Constant* entry = record({text(short_name(variable)), number(slot), size_of(variable)});
+    for (SharedLayout* layout : layouts) {
+      layout->next_slot = std::max(layout->next_slot, slot + 1);
+      layout->entries.push_back(entry);
+    }
+    move_to_slot(variable, slot);
+  }
+
+  void move_to_slot(GlobalVariable& variable, std::uint64_t slot) {
+    replace(variable,
+            llvm::ConstantExpr::getIntToPtr(number(shared_address(slot)), ir_.getPtrTy()));
+  }
+
+  // ASan guards only the variables in address space 0.
+  void place_global(GlobalVariable& variable) {
+    Constant* contents = variable.getInitializer();
+    auto* moved = new GlobalVariable(module_, variable.getValueType(), variable.isConstant(),
+                                     GlobalValue::InternalLinkage, contents);
+    moved->setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
+    variables_.push_back(
+        record({text(variable.getName()), text(short_name(variable)), moved, size_of(variable)}));
+    moved->takeName(&variable);
+    replace(variable, moved);
+  }
+
+  static void replace(GlobalVariable& variable, Constant* address) {
+    variable.replaceAllUsesWith(
+        llvm::ConstantExpr::getPointerBitCastOrAddrSpaceCast(address, variable.getType()));
+    variable.eraseFromParent();
+  }
+
+  // Unpacks the arguments as cudaLaunchKernel gets them, and runs one thread.
+  llvm::Function* make_thunk(llvm::Function& kernel) {
+    auto* thunk =
+        llvm::Function::Create(llvm::FunctionType::get(ir_.getVoidTy(), {ir_.getPtrTy()}, false),
+                               GlobalValue::InternalLinkage, "cudasim_thread", module_);
+    thunk->addFnAttr(llvm::Attribute::DisableSanitizerInstrumentation);
+    thunk->addFnAttr(llvm::Attribute::NoSanitizeCoverage);
+    thunk->addFnAttr("frame-pointer", "all");
+    thunk->setUWTableKind(llvm::UWTableKind::Default);
+    kernel.removeFnAttr(llvm::Attribute::AlwaysInline);
+    kernel.addFnAttr(llvm::Attribute::NoInline);
+
+    ir_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", thunk));
+    std::vector<llvm::Value*> arguments;
+    for (const llvm::Argument& parameter : kernel.args()) {
+      llvm::Value* pointer = ir_.CreateLoad(
+          ir_.getPtrTy(),
+          ir_.CreateConstGEP1_64(ir_.getPtrTy(), thunk->getArg(0), parameter.getArgNo()));
+      arguments.push_back(parameter.hasByValAttr()
+                              ? pointer
+                              : ir_.CreateAlignedLoad(parameter.getType(), pointer, llvm::Align()));
+    }
+    ir_.CreateCall(&kernel, arguments)
+        ->setAttributes(kernel.getAttributes().removeFnAttributes(module_.getContext()));
+    ir_.CreateRetVoid();
+    return thunk;
+  }
+
+  GlobalVariable* store(Constant* contents) {
+    auto* variable = new GlobalVariable(module_, contents->getType(), true,
+                                        GlobalValue::PrivateLinkage, contents);
+    variable->setNoSanitizeMetadata();
+    return variable;
+  }
+  Constant* record(llvm::ArrayRef<Constant*> fields) {
+    return llvm::ConstantStruct::getAnon(module_.getContext(), fields);
+  }
+  Constant* table(llvm::ArrayRef<Constant*> records) { return store(record(records)); }
+  Constant* number(std::uint64_t value) { return ir_.getInt64(value); }
+  Constant* text(llvm::StringRef value) {
+    return store(llvm::ConstantDataArray::getString(module_.getContext(), value));
+  }
+  Constant* size_of(const GlobalVariable& variable) {
+    return number(module_.getDataLayout().getTypeAllocSize(variable.getValueType()));
+  }
+
+  llvm::Module& module_;
+  const std::vector<KernelFunction>& kernels_;
+  Builder ir_;
+  std::map<llvm::Function*, SharedLayout> shared_;
+  std::vector<Constant*> variables_;
+};
+
+}  // namespace
+
+void define_unit(llvm::Module& module, const std::vector<KernelFunction>& kernels,
+                 std::string_view symbol) {
+  UnitBuilder(module, kernels).define(symbol);
+}
+
+}  // namespace shapefuzz::cudasim

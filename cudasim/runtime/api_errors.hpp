@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+namespace shapefuzz::cudasim {
+
+// What cudaGetLastError returns. Only errors that a correct program may meet are returned at all:
+// misuse is reported as a fault, whether or not the caller would have checked.
+inline cudaError_t last_error = cudaSuccess;
+
+inline cudaError_t fail(cudaError_t error) { return last_error = error; }
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,152 @@
+// The runtime API's launches, and what it tells of kernels.
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <limits>
+#include <span>
+
+#include "cudasim/runtime/api_errors.hpp"
+#include "cudasim/runtime/launch.hpp"
+#include "cudasim/runtime/registry.hpp"
+#include "cudasim/runtime/uncounted.hpp"
+
+using namespace shapefuzz::cudasim;
+
+namespace {
+
+struct Configuration {
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes;
+  cudaStream_t stream;
+};
+
+// A stack, since a launch's arguments may be computed by other launches.
+[[clang::no_destroy]] Vector<Configuration> configurations;
+
+void check_extent(const char* what, const Extent& size, const Extent& limit) {
+  const auto shown = [&] { return Text("%s (%u, %u, %u)", what, size[0], size[1], size[2]); };
+  for (int axis = 0; axis < 3; ++axis) {
+    if (size[axis] == 0) report(Kind::launch, Text("launched an empty %s", shown().c_str()));
+    if (size[axis] > limit[axis]) {
+      report(Kind::launch, Text("launched a %s, and the limit on %c is %u", shown().c_str(),
+                                "xyz"[axis], limit[axis]));
+    }
+  }
+}
+
+void check_limits(const Launch& launch, const Kernel& kernel) {
+  check_extent("grid", launch.grid, max_grid_size);
+  check_extent("block", launch.block, max_block_size);
+  const int thread_limit = std::min(kernel.max_threads, max_block_threads);
+  if (volume(launch.block) > thread_limit) {
+    report(Kind::launch, Text("launched a block of %" PRIu64 " threads, and the limit is %d",
+                              volume(launch.block), thread_limit));
+  }
+  if (kernel.static_shared_bytes > default_shared_limit ||
+      launch.dynamic_shared_bytes > kernel.dynamic_shared_limit) {
+    report(Kind::launch,
+           Text("launched with %zu bytes of static and %zu of dynamic shared memory, and the limit "
+                "is %zu in all",
+                kernel.static_shared_bytes, launch.dynamic_shared_bytes,
+                std::min(kernel.static_shared_bytes, default_shared_limit) +
+                    kernel.dynamic_shared_limit));
+  }
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): clang turns <<<...>>> into calls of these.
+extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
+                                                cudaStream_t stream) {
+  configurations.push_back({grid, block, shared_bytes, stream});
+  return 0;
+}
+
+extern "C" cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
+                                                  std::size_t* shared_bytes, cudaStream_t* stream) {
+  const Configuration& last = configurations.back();
+  *grid = last.grid;
+  *block = last.block;
+  *shared_bytes = last.shared_bytes;
+  *stream = last.stream;
+  configurations.pop_back();
+  return cudaSuccess;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
+                             std::size_t shared_bytes, cudaStream_t /*stream*/) {
+  const Kernel& kernel = kernel_of(function);
+  const Launch launch = {.kernel = kernel.entry,
+                         .arguments = arguments,
+                         .grid = {grid.x, grid.y, grid.z},
+                         .block = {block.x, block.y, block.z},
+                         .dynamic_shared_bytes = shared_bytes};
+  check_limits(launch, kernel);
+  if (current_call.monitor != nullptr) {
+    constexpr std::uint64_t most_blocks =
+        std::numeric_limits<std::int64_t>::max() / max_block_threads;
+    current_call.monitor->launching(std::min(volume(launch.grid), most_blocks) *
+                                    volume(launch.block));
+  }
+  run_grid(launch);
+  return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
+                                void** arguments) {
+  for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+    if (attribute.id == cudaLaunchAttributeClusterDimension) report_missing("block clusters");
+    if (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0) {
+      report_missing("cooperative launches");
+    }
+  }
+  return cudaLaunchKernel(function, config->gridDim, config->blockDim, arguments,
+                          config->dynamicSmemBytes, config->stream);
+}
+
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
+  Kernel& kernel = kernel_of(function);
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
+  if (value < 0 || kernel.static_shared_bytes + value > opt_in_shared_limit) {
+    return fail(cudaErrorInvalidValue);
+  }
+  kernel.dynamic_shared_limit = value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* /*function*/, cudaFuncCache /*preference*/) {
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
+  const Kernel& kernel = kernel_of(function);
+  *attributes = {};
+  attributes->sharedSizeBytes = kernel.static_shared_bytes;
+  attributes->maxDynamicSharedSizeBytes = kernel.dynamic_shared_limit;
+  attributes->maxThreadsPerBlock = kernel.max_threads;
+  attributes->numRegs = 32;  // The most that never limits occupancy.
+  attributes->ptxVersion = attributes->binaryVersion = 80;
+  return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
+                                                          int threads, std::size_t shared_bytes) {
+  if (threads <= 0) return fail(cudaErrorInvalidValue);
+  const Kernel& kernel = kernel_of(function);
+  const int whole_warps = (threads + warp_size - 1) / warp_size * warp_size;
+  const int by_shared =
+      multiprocessor_shared_bytes / (kernel.static_shared_bytes + shared_bytes + kibibyte);
+  const bool fits = threads <= kernel.max_threads && shared_bytes <= kernel.dynamic_shared_limit;
+  *blocks =
+      fits ? std::min({multiprocessor_blocks, multiprocessor_threads / whole_warps, by_shared}) : 0;
+  return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, const void* function, int threads, std::size_t shared_bytes, unsigned /*flags*/) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared_bytes);
+}

@@ -1,0 +1,55 @@
+#include "cudasim/runtime/garbage.hpp"
+
+#include <optional>
+
+#include "cudasim/runtime/block.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+struct GarbageStore {
+  const Region* tensor;
+  std::size_t offset;
+  Taint taint;
+  Site store;
+  Launch launch;
+  std::uint64_t block;
+  int thread;
+
+  bool overwritten() const { return tensor->set.any(offset, 1); }
+};
+
+std::optional<GarbageStore> first_store;
+
+}  // namespace
+
+void note_garbage_stored(const Region& tensor, std::size_t offset, Taint taint, Site store) {
+  if (first_store && !first_store->overwritten()) return;
+  first_store = {&tensor,
+                 offset,
+                 taint,
+                 store,
+                 current_launch,
+                 running_block->index(),
+                 running_block->thread()};
+}
+
+void forget_garbage_stored() { first_store.reset(); }
+
+void report_garbage_left() {
+  const std::optional<GarbageStore>& left = first_store;
+  if (!left || left->overwritten()) return;
+
+  const auto source = static_cast<Garbage>(left->taint & 3);
+  const bool shuffled = source == Garbage::inactive_lane;
+  const char* origin = shuffled                          ? "shuffled from an inactive lane"
+                       : source == Garbage::unset_shared ? "read from unset shared memory"
+                                                         : "read from unset global memory";
+  report(shuffled ? Kind::race : Kind::memory,
+         Text("a value %s reached %s, stored by %s", origin, left->tensor->name,
+              left->launch.describe_thread(left->block, left->thread).c_str()),
+         left->launch.address_of(static_cast<Site>(left->taint) >> 2),
+         left->launch.address_of(left->store));
+}
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,54 @@
+// The device's global address space.
+//
+// Tensors and cudaMalloc's blocks each get a slot of 32 GiB at addresses where the host has
+// nothing mapped. No 32-bit index reaches from one to another. Variables, and pinned and managed
+// memory, keep their host addresses.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "cudasim/runtime/region.hpp"
+
+namespace shapefuzz::cudasim {
+
+class GlobalMemory {
+ public:
+  // Forgets the last call's tensors. Allocations stay: a static pointer may hold one.
+  void begin_call();
+
+  Region& add_slot(Region::Type type, const char* name, void* storage, std::size_t bytes);
+  void add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
+  void remove(Region& region);
+
+  // The region that an address is in or has strayed from, or null.
+  Region* near(std::uintptr_t address) {
+    return in_slots(address) ? &slots_[(address - first_address) >> slot_bits] : in_place(address);
+  }
+  static bool in_slots(std::uintptr_t address) {
+    return (address - first_address) >> slot_bits < slot_count;
+  }
+
+ private:
+  static constexpr std::size_t slot_count = 1024;
+  // Between ASan's shadow and its heap.
+  static constexpr std::uintptr_t first_address = 0x2000'0000'0000;
+  static constexpr int slot_bits = 35;
+
+  Region* in_place(std::uintptr_t address);
+
+  std::array<Region, slot_count> slots_;
+  std::size_t slots_used_ = 0;
+  std::size_t next_slot_ = 0;
+  Map<std::uintptr_t, Region> in_place_;
+};
+
+[[clang::no_destroy]] inline GlobalMemory global_memory;
+
+// Reports an access that is not inside `region`, which is what `near` gave. `verb` is "read",
+// "wrote", or the like.
+[[noreturn]] void report_stray(const char* verb, const Region* region, std::uintptr_t address,
+                               std::size_t size);
+
+}  // namespace shapefuzz::cudasim

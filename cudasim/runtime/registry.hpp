@@ -1,0 +1,21 @@
+// The kernels and variables of every loaded .cu file, by the host's handles for them.
+#pragma once
+
+#include <cstddef>
+
+#include "cudasim/abi.hpp"
+
+namespace shapefuzz::cudasim {
+
+struct Kernel {
+  const KernelEntry* entry = nullptr;
+  std::size_t static_shared_bytes = 0;
+  std::size_t dynamic_shared_limit = 0;  // cudaFuncSetAttribute changes it.
+  int max_threads = 0;
+};
+
+// Both report a handle that no file has registered.
+Kernel& kernel_of(const void* host_stub);
+const VariableEntry& variable_of(const void* host_symbol);
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,80 @@
+// The order of blocks, warps and lanes, all drawn from the case's schedule number.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <random>
+
+namespace shapefuzz::cudasim {
+
+// Counts up or down from a starting point, and wraps around.
+struct Rotation {
+  std::uint64_t start = 0;
+  bool descending = false;
+
+  // The first of a set of lanes or warps, which must not be empty.
+  int first_of(std::uint32_t set) const {
+    const int shift = static_cast<int>(start % 32);
+    const std::uint32_t rotated = std::rotr(set, shift);
+    return (shift + (descending ? 31 - std::countl_zero(rotated) : std::countr_zero(rotated))) % 32;
+  }
+};
+
+class Schedule {
+ public:
+  void begin_call(std::uint64_t number) {
+    ascending_ = number == 0;
+    random_.seed(number);
+  }
+
+  Rotation draw() {
+    if (ascending_) return {};
+    const std::uint64_t bits = random_();  // The high bits are the good ones.
+    return {.start = bits >> 32, .descending = (bits >> 31 & 1) != 0};
+  }
+
+ private:
+  bool ascending_ = true;
+  std::linear_congruential_engine<std::uint64_t, 6364136223846793005U, 1442695040888963407U, 0>
+      random_;
+};
+
+inline Schedule schedule;
+
+// Hands out each block of a grid once.
+class BlockOrder {
+ public:
+  BlockOrder(std::uint64_t blocks, Rotation rotation)
+      : blocks_(blocks), start_(rotation.start % blocks), descending_(rotation.descending) {}
+
+  bool done() const { return rotated_ + lowest_taken_ == blocks_; }
+
+  std::uint64_t take() {
+    if (!lowest_first_) {
+      const std::uint64_t step = rotated_++;
+      return (start_ + (descending_ ? blocks_ - 1 - step : step)) % blocks_;
+    }
+    while (step_of(lowest_) < rotated_) ++lowest_;
+    ++lowest_taken_;
+    return lowest_++;
+  }
+
+  // Kernels whose blocks wait for earlier ones rely on this order, as real devices keep to it.
+  void take_lowest_first() { lowest_first_ = true; }
+
+ private:
+  std::uint64_t step_of(std::uint64_t block) const {
+    const std::uint64_t distance = (block + blocks_ - start_) % blocks_;
+    return descending_ ? blocks_ - 1 - distance : distance;
+  }
+
+  std::uint64_t blocks_;
+  std::uint64_t start_;
+  bool descending_;
+  std::uint64_t rotated_ = 0;
+  bool lowest_first_ = false;
+  std::uint64_t lowest_ = 0;
+  std::uint64_t lowest_taken_ = 0;
+};
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,41 @@
+// One running block's shared variables.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "cudasim/abi.hpp"
+#include "cudasim/runtime/launch.hpp"
+#include "cudasim/runtime/race_shadow.hpp"
+#include "cudasim/runtime/region.hpp"
+
+namespace shapefuzz::cudasim {
+
+class SharedMemory {
+ public:
+  static bool spans(std::uintptr_t address) {
+    return address >> shared_slot_bits < shared_slot_count;
+  }
+
+  // Lays out the launch's variables, all unset.
+  void begin_block(const Launch& launch);
+
+  // The variable that an address is in or has strayed from, or null.
+  Region* near(std::uintptr_t address) {
+    const std::size_t slot = address >> shared_slot_bits;
+    return slot < slots_.size() ? &slots_[slot] : nullptr;
+  }
+  RaceShadow& shadow() { return shadow_; }
+
+ private:
+  struct alignas(16) Chunk {
+    std::array<std::byte, 16> bytes;
+  };
+
+  Vector<Region> slots_;
+  Vector<Chunk> storage_;
+  RaceShadow shadow_;
+};
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,18 @@
+if(NOT SHAPEFUZZ_CUDA_ROOT)
+  return()
+endif()
+
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
+shapefuzz_add_module(cudasim_scenarios SOURCES ${kernels} FLAGS -DFLAG_FROM_USER=7)
+
+# The test program stands in for a worker: it has the sanitizers' runtimes, and loads the module.
+shapefuzz_add_tests(cudasim shapefuzz_include shapefuzz_cudasim ${CMAKE_DL_LIBS})
+target_link_options(cudasim_tests PRIVATE -fsanitize=address,undefined -rdynamic)
+foreach(hook cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
+  set(symbol __sanitizer_cov_trace_${hook})
+  target_link_options(cudasim_tests PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
+endforeach()
+target_compile_definitions(cudasim_tests PRIVATE
+                           SCENARIOS="${CMAKE_CURRENT_BINARY_DIR}/cudasim_scenarios"
+                           SYMBOLIZER="${SHAPEFUZZ_LLVM_BIN_DIR}/llvm-symbolizer")
+add_dependencies(cudasim_tests cudasim_scenarios)
