@@ -7,6 +7,13 @@ namespace {
 
 const TensorView& values_of(Call& call) { return *call.input(call.input_count() - 1); }
 
+// Leading dims of 1 are dropped, so that PyTorch's values may outrank what they are assigned to.
+Ints value_shape(Call& call) {
+  Ints shape = values_of(call).shape;
+  while (!shape.empty() && shape[0] == 1) shape = from(shape, 1);
+  return shape;
+}
+
 bool is_mask(const TensorView& index) { return index.dtype == DType::boolean; }
 
 // Returns the axis of x that follows those which this index covers.
@@ -24,7 +31,7 @@ Dims checked_target(Call& call, Ints index_shape, Ints slice_shape) {
   Dims target(index_shape);
   target.append(slice_shape);
   if (values_of(call).dtype != call.input(0)->dtype) call.reject("x and the values differ in type");
-  if (!equal(broadcast(call, values_of(call).shape, target), target)) {
+  if (!equal(broadcast(call, value_shape(call), target), target)) {
     call.reject("the values cannot be broadcast to the indexed shape");
   }
   return target;
@@ -82,7 +89,7 @@ IndexPutPlan plan_index_put(Call& call, const std::vector<TensorView>& indices) 
   if (product(target) == 0) return {};
   IndexPutPlan plan = {.slice_offsets = std::vector<int64_t>(product(index_shape)),
                        .slice_length = product(from(shape, axis)),
-                       .values = broadcast_walk(values_of(call).shape, target)};
+                       .values = broadcast_walk(value_shape(call), target)};
   for (const Selection& selection : selections) {
     const Walk walk = broadcast_walk(selection.shape, index_shape);
     for (std::size_t slice = 0; slice < plan.slice_offsets.size(); ++slice) {
@@ -105,7 +112,7 @@ void check_index_put_shapes(Call& call) {
 
   // A mask may select any number of places, so it is taken to select as many as there are values.
   const Ints slice_shape = from(call.input(0)->shape, axis);
-  const Ints values = values_of(call).shape;
+  const Ints values = value_shape(call);
   if (has_mask && values.size() > slice_shape.size()) {
     const int64_t selected = values[values.size() - slice_shape.size() - 1];
     index_shape = broadcast(call, index_shape, Ints(&selected, 1));

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+if(SHAPEFUZZ_CUDA_ROOT)
+  file(GLOB host_sources CONFIGURE_DEPENDS ../common/*.cpp)
+endif()
+shapefuzz_add_backend(cuda SOURCES ${sources} ${host_sources})
