@@ -14,6 +14,7 @@ add_subdirectory(core)
 add_subdirectory(toolchain)
 if(SHAPEFUZZ_CUDA_ROOT)
   add_subdirectory(cudasim)
+  add_subdirectory(bench/cudasim EXCLUDE_FROM_ALL)
 endif()
 add_subdirectory(kernels)
 

@@ -50,13 +50,14 @@ target_include_directories(shapefuzz_cudasim PRIVATE "${PROJECT_SOURCE_DIR}"
                            "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(shapefuzz_cudasim SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_ROOT}/include"
                            "${SHAPEFUZZ_BOOST_HEADERS}")
-target_compile_options(shapefuzz_cudasim PRIVATE -O2 -fno-omit-frame-pointer
+# A hook's path crosses several files, and runs millions of times a second.
+target_compile_options(shapefuzz_cudasim PRIVATE -O2 -flto=thin -fno-omit-frame-pointer
                        -fno-semantic-interposition)
-set_source_files_properties(runtime/api_missing.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(runtime/api_missing.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
 set_source_files_properties(runtime/float_arithmetic.cpp PROPERTIES COMPILE_OPTIONS
                             "-frounding-math;-ffp-contract=off")
 target_link_libraries(shapefuzz_cudasim PRIVATE shapefuzz_include "${SHAPEFUZZ_BOOST_CONTEXT}")
 target_link_options(shapefuzz_cudasim PRIVATE "LINKER:--version-script=${exports}"
-                    LINKER:-Bsymbolic)
+                    LINKER:-Bsymbolic -flto=thin)
 set_target_properties(shapefuzz_cudasim PROPERTIES LINK_DEPENDS "${exports}"
                       LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")

@@ -77,7 +77,7 @@ void Block::end_thread() {
   for_each_bit(open_barriers_, [&](int number) { try_release(number); });
 }
 
-void Block::wait() {
+[[gnu::always_inline]] void Block::wait() {
   const int self = thread_;
   choose_thread();
   if (thread_ != self) switch_context(contexts_[self], chosen_context());
@@ -89,7 +89,7 @@ void Block::make_ready(int warp, std::uint32_t lanes) {
 }
 
 // Stays in one warp for as long as it can, which keeps few stacks in the cache.
-void Block::choose_thread() {
+[[gnu::always_inline]] void Block::choose_thread() {
   int index = thread_ == no_thread ? 0 : warp_index();
   if (warps_[index].ready == 0) {
     if (ready_warps_ == 0) wake_stalled();
@@ -107,7 +107,7 @@ void Block::choose_thread() {
 }
 
 // Leaves no thread ready if the block has ended, or should give way to another.
-void Block::wake_stalled() {
+[[gnu::noinline]] void Block::wake_stalled() {
   if (live_threads_ == 0) return;
   const auto warps = std::span(warps_).first(warp_count_);
   const bool polling = std::ranges::any_of(warps, [](Warp& warp) { return warp.polling != 0; });

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "cudasim/runtime/bits.hpp"
 #include "cudasim/runtime/fiber.hpp"
@@ -84,6 +85,9 @@ class Block {
 
   int warp_index() const { return static_cast<unsigned>(thread_) / warp_size; }
   std::uint32_t lane_bit() const { return bit(static_cast<unsigned>(thread_) % warp_size); }
+  std::span<LaneRequest, warp_size> requests_of(int warp) {
+    return std::span(requests_).subspan(std::size_t{warp_size} * warp).first<warp_size>();
+  }
 
   static void run_threads();
   void end_thread();
@@ -96,8 +100,12 @@ class Block {
   void draw_order();
 
   void try_release(int number);
+  void release(int number);
   void try_exchange(int warp, int lane);
+  void exchange_if_agreed(int warp, std::uint32_t lanes);
   void converge(int warp);
+  [[noreturn]] void report_other_barrier(const Barrier& barrier) const;
+  [[noreturn]] static void report_outside_mask(std::uint32_t mask);
   [[noreturn]] void report_deadlock();
 
   std::uint64_t index_ = 0;

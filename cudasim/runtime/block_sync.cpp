@@ -9,7 +9,7 @@
 
 namespace shapefuzz::cudasim {
 
-std::uint32_t Block::meet_at_barrier(const BarrierRequest& request) {
+[[gnu::always_inline]] std::uint32_t Block::meet_at_barrier(const BarrierRequest& request) {
   const int number = request.number % barrier_count;
   Barrier& barrier = barriers_[number];
   if (barrier.arrived++ == 0) {
@@ -18,10 +18,7 @@ std::uint32_t Block::meet_at_barrier(const BarrierRequest& request) {
     open_barriers_ |= bit(number);
   } else if (request.identity != barrier.first.identity && request.identity != 0 &&
              barrier.first.identity != 0) {
-    report(Kind::race,
-           Text("divergent barrier: %s waits at another __syncthreads",
-                describe(barrier.first_thread).c_str()),
-           nullptr, current_launch.address_of(barrier.first.site));
+    report_other_barrier(barrier);
   }
   barrier.votes += request.predicate ? 1 : 0;
   if (request.waits) barrier.waiting[warp_index()] |= lane_bit();
@@ -35,11 +32,13 @@ void Block::note_bypass(std::uint64_t identities, Site site) {
 }
 
 void Block::try_release(int number) {
+  const Barrier& barrier = barriers_[number];
+  if (barrier.arrived >= live_threads_ || barrier.arrived == barrier.first.threads) release(number);
+}
+
+[[gnu::noinline]] void Block::release(int number) {
   Barrier& barrier = barriers_[number];
   const BarrierRequest& first = barrier.first;
-  if (barrier.arrived < live_threads_ && (first.threads == 0 || barrier.arrived < first.threads)) {
-    return;
-  }
   if (first.identity - 1 < 64 && (bypass_.identities >> (first.identity - 1) & 1) != 0) {
     thread_ = barrier.first_thread;
     report(Kind::race,
@@ -58,10 +57,9 @@ void Block::try_release(int number) {
   draw_order();
 }
 
-Tainted Block::meet_in_warp(const LaneRequest& request) {
+[[gnu::always_inline]] Tainted Block::meet_in_warp(const LaneRequest& request) {
   if ((request.mask & lane_bit()) == 0) {
-    report(Kind::race, Text("the mask 0x%08x of a warp operation leaves out the lane that calls it",
-                            request.mask));
+    report_outside_mask(request.mask);
   }
   LaneRequest& own = requests_[thread_];
   own = request;
@@ -72,12 +70,14 @@ Tainted Block::meet_in_warp(const LaneRequest& request) {
 }
 
 void Block::try_exchange(int warp, int lane) {
-  Warp& state = warps_[warp];
-  const auto requests = std::span(requests_).subspan(std::size_t{warp_size} * warp);
-  const LaneRequest& request = requests[lane];
-  const std::uint32_t lanes = request.mask & state.live;
-  if ((lanes & ~state.meeting) != 0) return;
+  const std::uint32_t lanes = requests_of(warp)[lane].mask & warps_[warp].live;
+  if ((lanes & ~warps_[warp].meeting) == 0) exchange_if_agreed(warp, lanes);
+}
 
+[[gnu::noinline]] void Block::exchange_if_agreed(int warp, std::uint32_t lanes) {
+  Warp& state = warps_[warp];
+  const auto requests = requests_of(warp);
+  const LaneRequest& request = requests[std::countr_zero(lanes)];
   bool agreed = true;
   for_each_bit(lanes, [&](int other) {
     agreed &= requests[other].operation == request.operation &&
@@ -85,7 +85,7 @@ void Block::try_exchange(int warp, int lane) {
   });
   if (!agreed) return;
 
-  exchange(requests.first<warp_size>(), lanes);
+  exchange(requests, lanes);
   state.meeting &= ~lanes;
   make_ready(warp, lanes);
   ordering_.sync_lanes(warp, lanes, lanes == state.live);
@@ -104,7 +104,7 @@ std::uint32_t Block::active_lanes(std::uint32_t position) {
 // Only the lanes that are furthest behind go on, as they may yet catch up with the rest.
 void Block::converge(int warp) {
   Warp& state = warps_[warp];
-  const auto requests = std::span(requests_).subspan(std::size_t{warp_size} * warp);
+  const auto requests = requests_of(warp);
   std::uint32_t earliest = std::numeric_limits<std::uint32_t>::max();
   for_each_bit(state.converging,
                [&](int lane) { earliest = std::min(earliest, requests[lane].selector); });
@@ -115,6 +115,18 @@ void Block::converge(int warp) {
   for_each_bit(lanes, [&](int lane) { requests[lane].result.bits = lanes; });
   state.converging &= ~lanes;
   make_ready(warp, lanes);
+}
+
+void Block::report_other_barrier(const Barrier& barrier) const {
+  report(Kind::race,
+         Text("divergent barrier: %s waits at another __syncthreads",
+              describe(barrier.first_thread).c_str()),
+         nullptr, current_launch.address_of(barrier.first.site));
+}
+
+void Block::report_outside_mask(std::uint32_t mask) {
+  report(Kind::race,
+         Text("the mask 0x%08x of a warp operation leaves out the lane that calls it", mask));
 }
 
 void Block::report_deadlock() {

@@ -32,7 +32,7 @@ void Fibers::enter(Context& host, Context fiber) {
 }
 
 void Fibers::start(boost::context::detail::transfer_t from) {
-  *static_cast<Context*>(from.data) = from.fctx;
+  boost::context::detail::jump_fcontext(from.fctx, nullptr);
   for (;;) fibers.work_();
 }
 
@@ -48,7 +48,9 @@ Context Fibers::create() {
   // Stacks whose tops were aligned alike would all compete for the same cache sets.
   constexpr std::size_t stagger_bytes = std::size_t{7} * 64;
   const std::size_t bytes = stack_bytes - guard_bytes - created_ % 256 * stagger_bytes;
-  return boost::context::detail::make_fcontext(bottom + bytes, bytes, &start);
+  // switch_context can resume only a fiber that has run, so this one comes straight back.
+  Context fresh = boost::context::detail::make_fcontext(bottom + bytes, bytes, &start);
+  return boost::context::detail::jump_fcontext(fresh, nullptr).fctx;
 }
 
 }  // namespace shapefuzz::cudasim

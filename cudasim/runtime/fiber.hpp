@@ -12,10 +12,13 @@ namespace shapefuzz::cudasim {
 // A suspended fiber, or the suspended host.
 using Context = boost::context::detail::fcontext_t;
 
-// Suspends the caller into `saved`, and resumes `target`.
+// Suspends the caller into `saved`, and resumes `target`. jump_fcontext would do, but it is called
+// and never returns, so the processor mispredicts every return after it. This form does return.
 inline void switch_context(Context& saved, Context target) {
-  const auto from = boost::context::detail::jump_fcontext(target, static_cast<void*>(&saved));
-  *static_cast<Context*>(from.data) = from.fctx;
+  boost::context::detail::ontop_fcontext(target, static_cast<void*>(&saved), [](auto from) {
+    *static_cast<Context*>(from.data) = from.fctx;
+    return from;
+  });
 }
 
 class Fibers {

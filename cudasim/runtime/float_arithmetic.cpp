@@ -23,12 +23,12 @@ bool flushes(const Instruction& instruction, Scalar type) {
          (instruction.opcode != Opcode::convert || type == Scalar::f32);
 }
 
-double operand(const Instruction& instruction, std::uint64_t bits) {
+[[gnu::always_inline]] double operand(const Instruction& instruction, std::uint64_t bits) {
   const double value = real_of(bits, instruction.source);
   return flushes(instruction, instruction.source) ? flushed(value, instruction.source) : value;
 }
 
-std::uint64_t result_bits(const Instruction& instruction, double value) {
+[[gnu::always_inline]] std::uint64_t result_bits(const Instruction& instruction, double value) {
   if (instruction.has(Modifier::saturate)) value = value > 0 ? std::min(value, 1.0) : 0;
   if (instruction.has(Modifier::relu) && value <= 0) value = 0;
   const Scalar type = instruction.type;
@@ -61,7 +61,8 @@ double extreme(const Instruction& instruction, double a, double b) {
   return a_is_less == (instruction.opcode == Opcode::minimum) ? a : b;
 }
 
-double evaluate(const Instruction& instruction, double a, double b, double c) {
+[[gnu::always_inline]] double evaluate(const Instruction& instruction, double a, double b,
+                                       double c) {
   switch (instruction.opcode) {
     case Opcode::add: return sum(instruction, a, b);
     case Opcode::subtract: return sum(instruction, a, -b);
@@ -134,8 +135,8 @@ std::uint64_t convert(const Instruction& instruction, std::uint64_t bits) {
                   is_signed(instruction.type));
 }
 
-std::uint64_t compute(const Instruction& instruction, std::uint64_t a_bits, std::uint64_t b_bits,
-                      std::uint64_t c_bits) {
+[[gnu::always_inline]] std::uint64_t compute(const Instruction& instruction, std::uint64_t a_bits,
+                                             std::uint64_t b_bits, std::uint64_t c_bits) {
   if (instruction.opcode == Opcode::convert) return convert(instruction, a_bits);
   const double a = operand(instruction, a_bits);
   const double b = operand(instruction, b_bits);
@@ -145,17 +146,20 @@ std::uint64_t compute(const Instruction& instruction, std::uint64_t a_bits, std:
     return is_float(instruction.type) ? result_bits(instruction, 1) : low_bits(32);
   }
   const double c = operand(instruction, c_bits);
-  const Rounding host_rounding =
-      instruction.type == Scalar::f64 ? instruction.rounding : Rounding::nearest;
-  return result_bits(instruction, with_host_rounding(host_rounding, [&] {
-                       return evaluate(instruction, a, b, c);
-                     }));
+  if (instruction.type != Scalar::f64)
+    return result_bits(instruction, evaluate(instruction, a, b, c));
+  const auto wide = [&] { return evaluate(instruction, a, b, c); };
+  return result_bits(instruction, with_host_rounding(instruction.rounding, wide));
 }
 
 }  // namespace
 
 extern "C" std::uint64_t cudasim_float(Instruction instruction, std::uint64_t a, std::uint64_t b,
                                        std::uint64_t c) {
+  // Most of libdevice. With the type known, the compiler drops most of the work.
+  if (instruction.type == Scalar::f32 && instruction.source == Scalar::f32) {
+    return compute(instruction, a, b, c);
+  }
   const std::uint64_t low = compute(instruction, a, b, c);
   if (instruction.lanes == 1) return low;
   return (low & 0xffff) | (compute(instruction, a >> 16, b >> 16, c >> 16) & 0xffff) << 16;
