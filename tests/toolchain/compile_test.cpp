@@ -87,6 +87,22 @@ TEST_F(Compile, MistakenArgumentsAreNamed) {
   EXPECT_THAT([&] { compile({}, {"-I"}); }, fails_with("-I needs a value"));
 }
 
+TEST_F(Compile, CudaFileLinksWithCppAndItsDeviceCodeGetsTheFlags) {
+  if (Toolchain().cuda_root.empty()) GTEST_SKIP() << "there is no CUDA toolkit";
+  write_file("kernel.cu", R"(
+      __global__ void store(int* place) { *place = VALUE; }
+      int launch() {
+        int *place, result;
+        cudaMalloc(&place, sizeof(int));
+        store<<<1, 1>>>(place);
+        cudaMemcpy(&result, place, sizeof(int), cudaMemcpyDeviceToHost);
+        cudaFree(place);
+        return result;
+      })");
+  write_file("entry.cpp", "int launch();" + entry("return launch();"));
+  EXPECT_EQ(run(compile({"entry.cpp", "kernel.cu"}, {"-DVALUE=6", "-lm", "-O2"}).library), "6");
+}
+
 TEST_F(Compile, CudaFileWithoutAToolkitGetsTheRemedy) {
   write_file("kernel.cu", "");
   const Toolchain toolchain = {.installation = installation_, .cuda_root = ""};
