@@ -61,6 +61,8 @@ constexpr std::uint32_t may_race = 1 << 6;
 // A write's `value` is the bits written, unless one of these is set.
 constexpr std::uint32_t value_is_source = 1 << 7;
 constexpr std::uint32_t value_is_fill = 1 << 8;
+// A read whose check for races is left to a second call, which is made if its value is used.
+constexpr std::uint32_t unrecorded = 1 << 9;
 }  // namespace access_flags
 
 // Travels beside each value: zero, or where the garbage that it was computed from was picked up.

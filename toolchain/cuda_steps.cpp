@@ -9,9 +9,10 @@ namespace shapefuzz {
 namespace {
 
 // The driver silently drops -fsanitize for device code, so the checks go to the front end singly.
-// Alignment, null pointers and bounds are left to the simulator, which knows the device's memory.
+// Alignment and null pointers are left to the simulator, which knows the device's memory.
 constexpr const char* device_checks =
-    "-fsanitize=signed-integer-overflow,shift-exponent,integer-divide-by-zero,unreachable,return";
+    "-fsanitize=signed-integer-overflow,shift-exponent,integer-divide-by-zero,unreachable,return,"
+    "array-bounds";
 
 void append(Command& command, const CudaSteps::Flags& flags) {
   command.insert(command.end(), flags.begin(), flags.end());

@@ -10,6 +10,7 @@
 
 #include "cudasim/abi.hpp"
 #include "cudasim/lower/builder.hpp"
+#include "cudasim/lower/discarded_loads.hpp"
 #include "cudasim/lower/race_comments.hpp"
 #include "cudasim/lower/steps.hpp"
 #include "cudasim/lower/taint.hpp"
@@ -23,14 +24,10 @@ using namespace access_flags;
 
 constexpr std::uint64_t widest_access = alignment_mask + 1;
 
-// A local, a by-value parameter or a constant. ASan checks these, and they cannot race.
+// ASan checks locals and constants, and they cannot race.
 bool is_private(const Value* pointer) {
-  const Value* object = llvm::getUnderlyingObject(pointer, 0);
-  if (const auto* argument = llvm::dyn_cast<llvm::Argument>(object))
-    return argument->hasByValAttr();
-  if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object))
-    return global->isConstant();
-  return llvm::isa<llvm::AllocaInst>(object);
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(pointer, 0));
+  return global != nullptr ? global->isConstant() : is_local(pointer);
 }
 
 bool allows_race(const Instruction& instruction) {
@@ -79,11 +76,15 @@ llvm::SmallPtrSet<const Instruction*, 4> find_guesses(llvm::Function& function) 
 class AccessHooks {
  public:
   explicit AccessHooks(llvm::Function& function)
-      : ir_(function.getContext()), guesses_(find_guesses(function)) {}
+      : ir_(function.getContext()),
+        guesses_(find_guesses(function)),
+        discarded_(find_discarded_loads(function)) {}
 
   const TaintFlow& flow() const { return flow_; }
 
   void visit(Instruction& instruction) {
+    // Unrolling a loop that is full of hooks would only cost time to compile.
+    instruction.setMetadata(llvm::LLVMContext::MD_loop, nullptr);
     ir_.SetInsertPoint(&instruction);
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
       hook(*load);
@@ -103,9 +104,24 @@ class AccessHooks {
   void hook(llvm::LoadInst& load) {
     const std::uint32_t flags = flags_of(load, load.getAlign());
     load.setAtomic(llvm::AtomicOrdering::NotAtomic);
-    if (Value* taint = read(load.getOperandUse(0), size_of(load.getType()), flags)) {
-      flow_.sources[&load] = taint;
-      load.dropUnknownNonDebugMetadata();
+    Value* address = load.getPointerOperand();
+    if (is_private(address)) return;
+    Value* size = size_of(load.getType());
+    const ConditionalUses uses =
+        (flags & is_atomic) == 0 ? discarded_.lookup(&load) : ConditionalUses();
+    flow_.sources[&load] =
+        read(load.getOperandUse(0), size, uses.empty() ? flags : flags | unrecorded);
+    load.dropUnknownNonDebugMetadata();
+
+    for (const auto& [place, condition, when] : uses) {
+      ir_.SetInsertPoint(place);
+      ir_.SetCurrentDebugLocation(load.getDebugLoc());
+      Value* none = ir_.getInt64(0);
+      call_read_hook(address,
+                     condition == nullptr
+                         ? size
+                         : ir_.CreateSelect(condition, when ? size : none, when ? none : size),
+                     flags);
     }
   }
 
@@ -154,11 +170,15 @@ class AccessHooks {
     }
   }
 
+  Value* call_read_hook(Value* pointer, Value* size, std::uint32_t flags) {
+    return ir_.call_hook("cudasim_read", ir_.tainted_type(),
+                         {ir_.to_bits(pointer), size, ir_.constant(flags)});
+  }
+
   // Returns the taint of what is read, or null if the access needs no hook.
   Value* read(llvm::Use& pointer, Value* size, std::uint32_t flags) {
     if (is_private(pointer)) return nullptr;
-    Value* found = ir_.call_hook("cudasim_read", ir_.tainted_type(),
-                                 {ir_.to_bits(pointer), size, ir_.constant(flags)});
+    Value* found = call_read_hook(pointer, size, flags);
     pointer.set(ir_.from_bits(ir_.CreateExtractValue(found, 0), pointer->getType()));
     return ir_.CreateExtractValue(found, 1);
   }
@@ -184,6 +204,7 @@ class AccessHooks {
 
   Builder ir_;
   llvm::SmallPtrSet<const Instruction*, 4> guesses_;
+  llvm::DenseMap<const Instruction*, ConditionalUses> discarded_;
   TaintFlow flow_;
 };
 

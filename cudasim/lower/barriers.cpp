@@ -6,7 +6,6 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 
 #include "cudasim/lower/builder.hpp"
@@ -21,8 +20,7 @@ constexpr std::size_t most_barriers_watched = 64;
 llvm::Instruction* first_visible_store(llvm::BasicBlock& block) {
   const auto found = llvm::find_if(block, [](llvm::Instruction& instruction) {
     const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    return store != nullptr &&
-           !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(store->getPointerOperand()));
+    return store != nullptr && !is_local(store->getPointerOperand());
   });
   return found == block.end() ? nullptr : &*found;
 }
@@ -50,9 +48,6 @@ void mark_bypasses(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> b
 }  // namespace
 
 void identify_barriers(llvm::Function& function) {
-  // Identities are unique only within a function, so a kernel's alone have them. Anything that a
-  // kernel calls has been inlined, unless it is recursive or called through a pointer.
-  const bool is_kernel = !function.hasFnAttribute(llvm::Attribute::AlwaysInline);
   Builder ir(function.getContext());
   std::vector<llvm::BasicBlock*> barriers;
   std::uint32_t position = 0;
@@ -61,7 +56,8 @@ void identify_barriers(llvm::Function& function) {
       const llvm::StringRef name = callee_name(&instruction);
       if (name == "cudasim_active_lanes") instruction.setOperand(0, ir.constant(position++));
       if (name != "cudasim_barrier" || instruction.getOperand(0) == ir.constant(0)) continue;
-      if (is_kernel) barriers.push_back(block);
+      // Identities are unique only within a function, so a kernel's own barriers alone have them.
+      if (is_kernel(function)) barriers.push_back(block);
       instruction.setOperand(0, ir.constant(barriers.size()));
     }
   }

@@ -1,6 +1,7 @@
 // An IRBuilder that can call the runtime's hooks.
 #pragma once
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -14,6 +15,9 @@ constexpr unsigned shared_address_space = 3;
 
 // The variable that stands for the shared memory that the driver reserves.
 constexpr const char* reserved_shared_name = "memory of cooperative groups";
+
+// Called in place of PTX's `exit`, until lower_exits knows which function it has ended up in.
+constexpr const char* exit_marker = "cudasim_exit";
 
 class Builder : public llvm::IRBuilder<> {
  public:
@@ -105,6 +109,19 @@ inline std::vector<llvm::Instruction*> instructions_of(llvm::Function& function)
   std::vector<llvm::Instruction*> all;
   for (llvm::Instruction& instruction : llvm::instructions(function)) all.push_back(&instruction);
   return all;
+}
+
+// Once code has been inlined. Other functions are left only if they are recursive, or are called
+// through pointers.
+inline bool is_kernel(const llvm::Function& function) {
+  return !function.hasFnAttribute(llvm::Attribute::AlwaysInline);
+}
+
+// Whether a pointer is known to be into a local variable or a by-value parameter.
+inline bool is_local(const llvm::Value* pointer) {
+  const llvm::Value* object = llvm::getUnderlyingObject(pointer, 0);
+  const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
+  return argument != nullptr ? argument->hasByValAttr() : llvm::isa<llvm::AllocaInst>(object);
 }
 
 // Empty unless the value is a direct call.

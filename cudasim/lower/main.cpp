@@ -6,11 +6,13 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include <array>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -45,8 +47,9 @@ void set_host_target(LLVMModuleRef module) {
   LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
 }
 
-void run_passes(LLVMModuleRef module, const char* passes) {
-  if (LLVMErrorRef error = LLVMRunPasses(module, passes, nullptr, LLVMCreatePassBuilderOptions())) {
+void run_passes(LLVMModuleRef module, const std::string& passes) {
+  if (LLVMErrorRef error =
+          LLVMRunPasses(module, passes.c_str(), nullptr, LLVMCreatePassBuilderOptions())) {
     throw std::runtime_error(LLVMGetErrorMessage(error));
   }
 }
@@ -60,12 +63,16 @@ void lower(const std::string& input, const std::string& output, const std::strin
   define_unit(module, kernels, unit_symbol);
 
   // None of these passes merges, widens or moves an access, so each keeps its line. They do drop
-  // loads whose values are unused, as a device compiler would.
-  run_passes(handle,
-             "verify,globaldce,cgscc(inline,function(sroa,instsimplify,simplifycfg,sroa,adce)),"
-             "globaldce");
+  // loads whose values are unused, as a device compiler would. Small `#pragma unroll` loops are
+  // unrolled, which puts the arrays that they index in registers, where their uses can be followed.
+  const std::array options = {"", "-unroll-threshold=1", "-pragma-unroll-threshold=400"};
+  LLVMParseCommandLineOptions(options.size(), options.data(), nullptr);
+  const std::string simplify = "sroa,instsimplify,simplifycfg";
+  run_passes(handle, "verify,globaldce,cgscc(inline,function(" + simplify +
+                         ",loop(loop-unroll-full)," + simplify + ",adce)),globaldce");
   for (llvm::Function& function : module) {
     if (!function.hasFnAttribute(llvm::Attribute::SanitizeAddress)) continue;
+    lower_exits(function);
     identify_barriers(function);
     hook_accesses(function);
   }

@@ -2,6 +2,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include <map>
@@ -69,6 +70,20 @@ void saturate_conversion(llvm::CastInst& cast) {
   replace(cast, ir.CreateTrunc(ir.CreateIntrinsic(wide, intrinsic, {cast.getOperand(0)}), type));
 }
 
+// UBSan's check of an array index is kept for locals and parameters, where ASan sees only overruns
+// of the whole object. The hooks check other arrays, and say more.
+void keep_only_for_locals(llvm::CallInst& report) {
+  llvm::BasicBlock* check = report.getParent()->getSinglePredecessor();
+  if (check == nullptr) return;
+  llvm::Instruction* branch = check->getTerminator();
+  for (llvm::Instruction& next : *branch->getSuccessor(0)) {
+    if (!llvm::isa<llvm::GetElementPtrInst>(next)) continue;
+    if (is_local(&next)) return;
+    break;
+  }
+  branch->setOperand(0, llvm::ConstantInt::getTrue(report.getContext()));
+}
+
 void lower_call(llvm::CallInst& call, PtxEmitter& emitter) {
   Builder ir(&call);
   StringRef name = callee_name(&call);
@@ -80,6 +95,8 @@ void lower_call(llvm::CallInst& call, PtxEmitter& emitter) {
     const auto* alignment = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1));
     replace(call, ir.CreateAlignedLoad(call.getType(), call.getArgOperand(0),
                                        alignment->getMaybeAlignValue()));
+  } else if (name.starts_with("__ubsan_handle_out_of_bounds")) {
+    keep_only_for_locals(call);
   } else if (name == "llvm.trap") {
     emitter.replace(call, "trap");
   } else if (name == "__usAtomicCAS") {  // Built into nvcc, and only declared in clang 19.
@@ -141,6 +158,21 @@ void lower_operations(llvm::Module& module) {
       define_as_missing(function);
     }
   }
+}
+
+void lower_exits(llvm::Function& function) {
+  for (llvm::Instruction* instruction : instructions_of(function)) {
+    if (callee_name(instruction) != exit_marker) continue;
+    Builder ir(instruction);
+    if (is_kernel(function)) {
+      ir.split();
+      ir.CreateRetVoid();
+    } else {
+      ir.stop_as_missing("the PTX instruction exit, in a function that cannot be inlined");
+    }
+    instruction->eraseFromParent();
+  }
+  llvm::EliminateUnreachableBlocks(function);
 }
 
 }  // namespace shapefuzz::cudasim

@@ -61,6 +61,8 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
     output(ir_.call_hook("cudasim_active_lanes", ir_.getInt32Ty(), {ir_.constant(0)}));
   } else if (name == "nanosleep") {
     ir_.call_hook("cudasim_sleep", ir_.getVoidTy(), {});
+  } else if (name == "exit") {
+    ir_.call_hook(exit_marker, ir_.getVoidTy(), {});
   } else if (name == "trap" || name == "brkpt") {
     ir_.call_hook("cudasim_trap", ir_.getVoidTy(), {});
   } else if (!without_effect.contains(name)) {

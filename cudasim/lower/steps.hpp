@@ -30,6 +30,9 @@ void define_unit(llvm::Module& module, const std::vector<KernelFunction>& kernel
 // Here the code is inlined and simplified, so that the steps below see whole kernels whose locals
 // are in registers.
 
+// Turns PTX's `exit` into a return from the kernel.
+void lower_exits(llvm::Function& function);
+
 // Tells apart the barriers in a function, and marks the code that a thread reaches by passing one.
 void identify_barriers(llvm::Function& function);
 

@@ -129,11 +129,12 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
   Taint stored_taint = 0;
   shadow_of(*region).for_each_cell(
       *region, offset, size, [&](Cell& cell, std::size_t at, std::size_t /*count*/) {
+        stored_taint = cell.taint;
+        if ((flags & unrecorded) != 0) return;
         if (may_be_unordered(cell.write, access) && !cell.write.repeated) {
           check_conflict(cell.write, access, *region, at);
         }
         remember_read(cell, access);
-        stored_taint = cell.taint;
       });
 
   const auto bytes = reinterpret_cast<std::uintptr_t>(region->storage + offset);

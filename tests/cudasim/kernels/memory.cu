@@ -154,7 +154,27 @@ STOPS(local_overrun, "stack-buffer-overflow.*memory.cu") {
   int* y = counting<int>("y", 4);
   launch(1, 1, [=] __device__() {
     int local[4] = {y[0], y[1], y[2], y[3]};
-    y[0] = local[y[3]];
+    y[0] = *(local + y[3]);
+  });
+}
+
+struct Shape {
+  int dims[2];
+  int rank;
+};
+
+static __global__ void last_dim(Shape shape, int* y) { *y = shape.dims[shape.rank]; }
+
+STOPS(overrun_within_a_parameter, "memory.cu.*index 2 out of bounds") {
+  last_dim<<<1, 1>>>({{3, 4}, 2}, output<int>("y", 1));
+}
+
+STOPS(unguarded_load_with_a_guarded_use, "memory: read 4 bytes past the end of x") {
+  const float* x = counting<float>("x", 3);
+  float* y = output<float>("y", 3);
+  launch(1, 4, [=] __device__() {
+    const float value = x[threadIdx.x];
+    if (threadIdx.x < 3) y[threadIdx.x] = value;
   });
 }
 

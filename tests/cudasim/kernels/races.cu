@@ -57,6 +57,32 @@ CORRECT(stores_of_the_same_value) {
   CHECK(fetch(y) == 3);
 }
 
+// Threads past the end load the last element, while its owner changes it.
+static __global__ void double_in_place(int* y, int count, int guard) {
+  int values[2];
+#pragma unroll
+  for (int part = 0; part < 2; ++part) values[part] = y[min(count - 1, threadIdx.x + 8 * part)];
+#pragma unroll
+  for (int part = 0; part < 2; ++part) {
+    if (threadIdx.x + 8 * part < guard) y[threadIdx.x + 8 * part] = 2 * values[part];
+  }
+}
+
+CORRECT(racing_reads_that_are_discarded) {
+  int* y = counting<int>("y", 16);
+  double_in_place<<<1, 8>>>(y, 11, 11);
+  launch(1, 4, [=] __device__() {
+    const int first = y[0];
+    y[threadIdx.x] = threadIdx.x == 0 ? first : 0;
+    if (threadIdx.x == 0) y[0] += 1;
+  });
+  CHECK(fetch(y, 0) == 3 && fetch(y, 10) == 22);
+}
+
+STOPS(racing_read_that_is_used, "race: read byte 40 of y.*at .*values\\[part\\] = y") {
+  double_in_place<<<1, 8>>>(counting<int>("y", 16), 11, 12);
+}
+
 CORRECT(race_allowed_by_a_comment) {
   int* y = output<int>("y", 1);
   launch(1, 8, [=] __device__() {

@@ -37,6 +37,13 @@ CORRECT(threads_may_return_before_a_barrier) {
   CHECK(holds(y, 64, [](int /*index*/) { return 40; }));
 }
 
+CORRECT(threads_may_exit_in_ptx) {
+  launch(1, 8, [] __device__() {
+    if (threadIdx.x >= 3) asm volatile("exit;");
+    assert(__syncthreads_count(1) == 3);
+  });
+}
+
 CORRECT(barrier_in_a_uniform_branch) {
   int* y = output<int>("y", 128);
   launch(2, 64, [=] __device__() {

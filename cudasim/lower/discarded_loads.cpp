@@ -1,0 +1,106 @@
+#include "cudasim/lower/discarded_loads.hpp"
+
+#include <llvm/IR/CFG.h>
+
+#include <optional>
+
+#include "cudasim/lower/builder.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+
+// Keeps the search cheap in large kernels.
+constexpr std::size_t most_instructions_between = 400;
+
+bool may_let_others_run(const Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) return instruction.isAtomic() || instruction.isVolatile();
+  return !call->doesNotAccessMemory() && !callee_name(call).starts_with("llvm.");
+}
+
+// Walks back from `place` along every path to the load, which dominates it.
+bool is_reached_undisturbed(const Instruction& load, const Instruction& place) {
+  llvm::SmallPtrSet<const Instruction*, 32> seen;
+  for (llvm::SmallVector<const Instruction*> pending = {&place}; !pending.empty();) {
+    const Instruction* at = pending.pop_back_val();
+    if (at == &load || !seen.insert(at).second) continue;
+    if (seen.size() > most_instructions_between) return false;
+    if (at != &place && may_let_others_run(*at)) return false;
+    if (const Instruction* previous = at->getPrevNode()) {
+      pending.push_back(previous);
+      continue;
+    }
+    for (const BasicBlock* block : llvm::predecessors(at->getParent())) {
+      pending.push_back(block->getTerminator());
+    }
+  }
+  return true;
+}
+
+using Blocks = llvm::SmallPtrSet<const BasicBlock*, 8>;
+
+// A block, and those that follow it with no branch but for UBSan's checks and assertions.
+Blocks straight_line_from(const BasicBlock* block) {
+  Blocks line;
+  while (block != nullptr && line.insert(block).second) {
+    const auto onward =
+        llvm::make_filter_range(llvm::successors(block), [](const BasicBlock* next) {
+          return !llvm::isa<llvm::UnreachableInst>(next->getTerminator());
+        });
+    block = llvm::hasSingleElement(onward) ? *onward.begin() : nullptr;
+  }
+  return line;
+}
+
+// The end of the chain of arithmetic that is the load's only use.
+Instruction& last_result_of(Instruction& load, const Blocks& line) {
+  Instruction* result = &load;
+  while (result->hasOneUser()) {
+    Instruction* user = result->user_back();
+    if (!line.contains(user->getParent()) || user->mayReadOrWriteMemory() || user->isTerminator() ||
+        llvm::isa<llvm::SelectInst, llvm::PHINode>(user)) {
+      break;
+    }
+    result = user;
+  }
+  return *result;
+}
+
+std::optional<ConditionalUse> as_conditional(const llvm::Use& use, const Blocks& line) {
+  auto* user = llvm::cast<Instruction>(use.getUser());
+  if (llvm::isa<llvm::SelectInst>(user) && use.getOperandNo() != 0 &&
+      !user->getOperand(0)->getType()->isVectorTy()) {
+    return ConditionalUse{user, user->getOperand(0), use.getOperandNo() == 1};
+  }
+  if (auto* phi = llvm::dyn_cast<llvm::PHINode>(user)) {
+    user = phi->getIncomingBlock(use)->getTerminator();
+  }
+  if (line.contains(user->getParent())) return std::nullopt;
+  return ConditionalUse{user};
+}
+
+}  // namespace
+
+llvm::DenseMap<const Instruction*, ConditionalUses> find_discarded_loads(llvm::Function& function) {
+  llvm::DenseMap<const Instruction*, ConditionalUses> found;
+  for (Instruction& load : llvm::instructions(function)) {
+    if (!llvm::isa<llvm::LoadInst>(load) || may_let_others_run(load) ||
+        is_local(load.getOperand(0)))
+      continue;
+    const Blocks line = straight_line_from(load.getParent());
+    ConditionalUses uses;
+    const bool deferrable =
+        llvm::all_of(last_result_of(load, line).uses(), [&](const llvm::Use& use) {
+          const auto conditional = as_conditional(use, line);
+          if (conditional) uses.push_back(*conditional);
+          return conditional && is_reached_undisturbed(load, *conditional->place);
+        });
+    if (deferrable && !uses.empty()) found[&load] = uses;
+  }
+  return found;
+}
+
+}  // namespace shapefuzz::cudasim
