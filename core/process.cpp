@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <string_view>
 
 #include "core/error.hpp"
@@ -96,6 +97,13 @@ void Process::send_signal(int signal) const {
 }
 
 bool Process::has_ended() { return reap(WNOHANG); }
+
+std::int64_t Process::resident_bytes() const {
+  std::int64_t mapped_pages = 0;
+  std::int64_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id_)) >> mapped_pages >> resident_pages;
+  return resident_pages * getpagesize();
+}
 
 const Process::Ending& Process::wait() {
   reap(0);

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -54,6 +55,7 @@ class Process {
 
   void send_signal(int signal) const;
   bool has_ended();
+  std::int64_t resident_bytes() const;
   const Ending& wait();
 
  private:

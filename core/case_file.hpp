@@ -1,0 +1,18 @@
+// Cases as text. docs/formats.md describes the format.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/case.hpp"
+#include "core/files.hpp"
+
+namespace shapefuzz {
+
+// `origin` names the text in messages.
+Case parse_case(std::string_view text, const std::string& origin);
+Case read_case_file(const Path& path);
+
+std::string case_text(const Case& c);
+
+}  // namespace shapefuzz

@@ -1,0 +1,29 @@
+#include "core/finding.hpp"
+
+#include <array>
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::array kind_names = {
+    "memory",           "crash",         "undefined",        "race",
+    "launch",           "hang",          "wrong-shape",      "wrong-value",
+    "unwritten",        "input-changed", "nondeterministic", "rejected-valid",
+    "accepted-invalid", "leak",          "precision",        "special-value"};
+
+}  // namespace
+
+const char* name_of(FailureKind kind) { return kind_names[static_cast<int>(kind)]; }
+
+std::optional<FailureKind> failure_kind_named(std::string_view name) {
+  const auto* found = std::find(kind_names.begin(), kind_names.end(), name);
+  if (found == kind_names.end()) return std::nullopt;
+  return static_cast<FailureKind>(found - kind_names.begin());
+}
+
+Tally& Tally::operator+=(const Tally& other) {
+  for (const auto& [name, count] : tally_counts) this->*count += other.*count;
+  return *this;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,78 @@
+#include "core/finding_json.hpp"
+
+#include <array>
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::array<std::string_view, 6> test_names = {
+    "==", "!=", ">=", "<=", "multiple of", "not multiple of"};
+
+Json json_of(const Frame& frame) {
+  return {{"function", frame.function},
+          {"file", frame.file},
+          {"line", frame.line},
+          {"column", frame.column}};
+}
+
+Frame frame_from(const JsonField& field) {
+  return {field["function"].text(), field["file"].text(), static_cast<int>(field["line"].integer()),
+          static_cast<int>(field["column"].integer())};
+}
+
+Clause clause_from(const JsonField& field) {
+  const auto* test = std::find(test_names.begin(), test_names.end(), field["test"].text());
+  if (test == test_names.end()) field["test"].refuse("unknown test");
+  Clause clause{field["trait"].text(), static_cast<Clause::Test>(test - test_names.begin()),
+                field["value"].integer(), field["text"].text()};
+  if (clause.test >= Clause::Test::multiple_of && clause.value <= 0)
+    field["value"].refuse("must be positive");
+  return clause;
+}
+
+}  // namespace
+
+Json json_of(const Failure& failure) {
+  Json object = {{"kind", name_of(failure.kind)}, {"message", failure.message}};
+  if (failure.site) object["site"] = json_of(*failure.site);
+  if (!failure.source_line.empty()) object["source_line"] = failure.source_line;
+  if (failure.other_site) object["other_site"] = json_of(*failure.other_site);
+  return object;
+}
+
+Json json_of(const Rule& rule) {
+  Json alternatives = Json::array();
+  for (const std::vector<Clause>& clauses : rule.alternatives) {
+    alternatives.push_back(Json::array());
+    for (const Clause& clause : clauses) {
+      alternatives.back().push_back({{"trait", clause.trait},
+                                     {"test", test_names[static_cast<int>(clause.test)]},
+                                     {"value", clause.value},
+                                     {"text", clause.text}});
+    }
+  }
+  return alternatives;
+}
+
+Failure failure_from(const JsonField& field) {
+  const std::optional<FailureKind> kind = failure_kind_named(field["kind"].text());
+  if (!kind) field["kind"].refuse("unknown kind of finding");
+  Failure failure{.kind = *kind,
+                  .message = field.text_or_empty("message"),
+                  .source_line = field.text_or_empty("source_line")};
+  if (field.has("site")) failure.site = frame_from(field["site"]);
+  if (field.has("other_site")) failure.other_site = frame_from(field["other_site"]);
+  return failure;
+}
+
+Rule rule_from(const JsonField& field) {
+  Rule rule;
+  for (const JsonField& clauses : field.items()) {
+    rule.alternatives.emplace_back();
+    for (const JsonField& clause : clauses.items())
+      rule.alternatives.back().push_back(clause_from(clause));
+  }
+  return rule;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,15 @@
+// Failures and rules as JSON values, for findings.json and for messages between processes.
+#pragma once
+
+#include "core/finding.hpp"
+#include "core/json.hpp"
+
+namespace shapefuzz {
+
+Json json_of(const Failure& failure);
+Json json_of(const Rule& rule);
+
+Failure failure_from(const JsonField& field);
+Rule rule_from(const JsonField& field);
+
+}  // namespace shapefuzz

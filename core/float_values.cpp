@@ -1,0 +1,149 @@
+#include "core/float_values.hpp"
+
+#include "core/integer_values.hpp"
+#include "core/random.hpp"
+
+namespace shapefuzz {
+namespace {
+
+template <class Next>
+void fill(std::span<double> values, Next next) {
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = next(static_cast<int64_t>(i));
+}
+
+double any_of(Random& random, std::initializer_list<double> values) {
+  return values.begin()[random.below(values.size())];
+}
+
+void fill_regime(std::span<double> values, Regime regime, const FloatFormat& format,
+                 Random& random) {
+  const double sign = random.chance(50) ? 1 : -1;
+  const auto whole = [&](int64_t low, int64_t high) {
+    return static_cast<double>(random.between(low, high));
+  };
+  switch (regime) {
+    case Regime::counting:
+      // A prime period, so that rows of any usual width differ.
+      return fill(values, [](int64_t i) { return static_cast<double>(i % 251 + 1); });
+    case Regime::small_integers: return fill(values, [&](int64_t) { return whole(-4, 4); });
+    case Regime::positive_integers: {
+      const int64_t highest = random.between(1, 4);
+      return fill(values, [&](int64_t) { return whole(1, highest); });
+    }
+    case Regime::normal: {
+      const double scale = any_of(random, {1, 1, 1, 4, 0.01, 16});
+      return fill(values, [&](int64_t) { return scale * random.normal(); });
+    }
+    case Regime::unit_interval: return fill(values, [&](int64_t) { return random.uniform(); });
+    case Regime::negative: {
+      const double top = any_of(random, {0, -1, -20, -120, -1000});
+      return fill(values, [&](int64_t) { return top - 4 * random.uniform(); });
+    }
+    case Regime::far_from_zero: {
+      const double scale = any_of(random, {30, 100, 300, 1e4, std::sqrt(format.largest)});
+      return fill(values, [&](int64_t) { return scale * random.normal(); });
+    }
+    case Regime::large_mean: {
+      const double mean =
+          sign * std::min(any_of(random, {100, 1000, 1e4, 1e6, 1e9}), 0.25 / format.unit_roundoff);
+      const double spread = any_of(random, {1, 1, 0.1});
+      return fill(values, [&](int64_t) { return mean + spread * random.normal(); });
+    }
+    case Regime::ties: {
+      // Halves are ties for rounding, as repeats are for comparisons.
+      const double first = random.chance(50) ? whole(-7, 7) / 2 : random.normal();
+      const double second = any_of(random, {first, -first, 0, first + 1});
+      return fill(values, [&](int64_t) { return random.chance(50) ? first : second; });
+    }
+    case Regime::ramp: {
+      const double step = sign * any_of(random, {1, 0.125, 0.01, 10});
+      const double start = any_of(random, {0, -step * static_cast<double>(values.size()) / 2});
+      return fill(values, [&](int64_t i) { return start + step * static_cast<double>(i); });
+    }
+    case Regime::cancelling: {
+      const double scale = any_of(random, {10, 1000, 0.01 / format.unit_roundoff});
+      return fill(values, [&](int64_t i) {
+        return i % 2 == 0 ? scale * random.normal() : random.normal() - values[i - 1];
+      });
+    }
+    case Regime::mixed_scales: {
+      const int64_t widest = random.chance(70) ? 12 : std::ilogb(format.largest) - 2;
+      return fill(values, [&](int64_t) {
+        return std::ldexp(random.normal(), static_cast<int>(random.between(-widest, widest)));
+      });
+    }
+    case Regime::subnormal: {
+      // The square root gives products that underflow.
+      const double scale = any_of(random, {format.smallest_normal / 2, format.smallest * 8,
+                                           std::sqrt(format.smallest_normal) / 4});
+      return fill(values, [&](int64_t) { return scale * random.normal(); });
+    }
+    case Regime::huge: {
+      const double scale = format.largest * any_of(random, {1, 0.25, 0.001});
+      const double least = any_of(random, {-1, 0.5});
+      return fill(values,
+                  [&](int64_t) { return sign * scale * (least + (1 - least) * random.uniform()); });
+    }
+    case Regime::special: {
+      // Runs of -inf are what attention masks leave.
+      const double special = any_of(random, {-INFINITY, -INFINITY, INFINITY, NAN});
+      const int64_t percent = random.between(2, 60);
+      const int64_t run =
+          random.chance(40) ? random.between(1, static_cast<int64_t>(values.size()) + 1) : 0;
+      return fill(values, [&](int64_t i) {
+        const bool is_special =
+            run > 0 ? (i < run) == (sign > 0) : random.chance(static_cast<int>(percent));
+        return is_special ? special : random.normal();
+      });
+    }
+  }
+}
+
+void place_hard_elements(Choices& choose, std::span<double> values, const FloatFormat& format,
+                         const RealRange& range) {
+  for (int left = choose.weighted({72, 18, 6, 4}); left > 0; --left) {
+    const double value = choose.one_of<double>(
+        {0, NAN, range.high, range.low, -0.0, 1, -1, 100, -100, format.largest, -format.largest,
+         format.smallest_normal, format.smallest, 0.5 / format.unit_roundoff});
+    const int64_t position = draw_element(choose, static_cast<int64_t>(values.size()));
+    if (!values.empty()) values[position] = value;
+  }
+}
+
+// A value that is out of range is drawn again, and stays an integer if it was one.
+void confine(std::span<double> values, RealRange range, const FloatFormat& format, Random& random) {
+  range = {std::max(range.low, -format.largest), std::min(range.high, format.largest)};
+  const bool is_whole_type = range.low == -format.largest && range.high == format.largest;
+  for (double& value : values) {
+    if (value >= range.low && value <= range.high) continue;
+    const double share = random.uniform();
+    double inside = is_whole_type ? random.normal() : range.low * (1 - share) + range.high * share;
+    if (-value >= range.low && -value <= range.high) inside = -value;
+    if (value == std::trunc(value) && range.high - range.low >= 2) inside = std::round(inside);
+    value = std::clamp(inside, range.low, range.high);
+  }
+}
+
+}  // namespace
+
+void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
+                 const Domain& domain) {
+  const FloatFormat format = format_of(tensor.dtype);
+  Random random(choose.seed());
+  Buffer<double> values(tensor.size());
+  fill_regime(values, regime, format, random);
+  if (domain.mostly_positive && !choose.chance(12)) {
+    for (double& value : values) value = std::fabs(value);
+  }
+  if (domain.mostly_nonzero && !choose.chance(12))
+    std::replace(values.begin(), values.end(), 0.0, 1.0);
+  place_hard_elements(choose, values, format, limits.reals);
+  if (limits.finite) confine(values, limits.reals, format, random);
+
+  with_float_storage(tensor.dtype, [&]<class T>() {
+    std::transform(values.begin(), values.end(), tensor.as<T>().begin(),
+                   [](double value) { return T(value); });
+  });
+}
+
+}  // namespace shapefuzz

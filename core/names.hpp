@@ -1,0 +1,81 @@
+// Names of operators, attributes and symbols, and suggestions for misspelt ones.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/buffer.hpp"
+
+namespace shapefuzz {
+
+// Text that lasts as long as the program and ends in a NUL, so it is free to copy.
+class Name {
+ public:
+  constexpr Name() = default;
+  consteval Name(const char* literal) : text_(literal) {}
+  static Name of(std::string_view text);
+
+  const char* c_str() const { return text_.data(); }
+  std::string_view view() const { return text_; }
+  std::string str() const { return std::string(text_); }
+  bool empty() const { return text_.empty(); }
+  operator std::string_view() const { return text_; }
+
+  bool operator==(const Name&) const = default;
+  bool operator==(const char* text) const { return text_ == text; }
+
+ private:
+  std::string_view text_ = "";
+};
+
+// A handful of named values, in the order that they were set.
+template <class Value>
+class NameMap {
+ public:
+  using Entry = std::pair<Name, Value>;
+
+  NameMap() = default;
+  NameMap(std::initializer_list<Entry> entries) : entries_(entries) {}
+
+  const Value* find(std::string_view name) const {
+    for (const Entry& entry : entries_) {
+      if (entry.first.view() == name) return &entry.second;
+    }
+    return nullptr;
+  }
+  void set(Name name, Value value) {
+    for (Entry& entry : entries_) {
+      if (entry.first == name) {
+        entry.second = std::move(value);
+        return;
+      }
+    }
+    entries_.emplace_back(name, std::move(value));
+  }
+  void erase(std::string_view name) {
+    std::erase_if(entries_, [&](const Entry& entry) { return entry.first.view() == name; });
+  }
+
+  bool empty() const { return entries_.empty(); }
+  std::size_t size() const { return entries_.size(); }
+  const Entry& operator[](std::size_t index) const { return entries_[index]; }
+  auto begin() const { return entries_.begin(); }
+  auto end() const { return entries_.end(); }
+  bool operator==(const NameMap&) const = default;
+
+ private:
+  Buffer<Entry> entries_;
+};
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
+// The candidate that `word` is most likely a misspelling of, or "".
+std::string closest(std::string_view word, const std::vector<std::string>& candidates);
+
+// "did you mean 'cols'?" if one is close, and otherwise the choices.
+std::string suggest(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace shapefuzz

@@ -1,0 +1,58 @@
+// SplitMix64. The standard engines are slow to seed, and their distributions differ by library.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace shapefuzz {
+
+constexpr std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return bits ^ bits >> 31;
+}
+
+constexpr std::uint64_t combine(std::uint64_t hash, std::uint64_t value) {
+  return scramble(hash * 0x9e3779b97f4a7c15 + value + 1);
+}
+
+// The same on every machine and in every release, since ids and seeds are made from it.
+constexpr std::uint64_t stable_hash(std::string_view text) {
+  std::uint64_t hash = 0;
+  for (const char letter : text) hash = combine(hash, static_cast<unsigned char>(letter));
+  return hash;
+}
+
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(scramble(seed)) {}
+
+  std::uint64_t bits() { return scramble(state_ += 0x9e3779b97f4a7c15); }
+  // From 0 to count - 1. A count of 0 stands for 2^64.
+  std::uint64_t below(std::uint64_t count) {
+    return count == 0 ? bits()
+                      : static_cast<std::uint64_t>(static_cast<__uint128_t>(bits()) * count >> 64);
+  }
+  // Both ends are included.
+  std::int64_t between(std::int64_t low, std::int64_t high) {
+    const auto first = static_cast<std::uint64_t>(low);
+    return static_cast<std::int64_t>(first + below(static_cast<std::uint64_t>(high) - first + 1));
+  }
+  bool chance(int percent) { return between(0, 99) < percent; }
+  double uniform() {
+    return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53;
+  }
+  // Close to a standard normal: the sum of four uniform numbers, scaled.
+  double normal() {
+    const std::uint64_t all = bits();
+    const std::uint64_t sum =
+        (all & 0xffff) + (all >> 16 & 0xffff) + (all >> 32 & 0xffff) + (all >> 48);
+    return (static_cast<double>(static_cast<std::int64_t>(sum)) - 131070.3) *
+           (1.7320508075688772 / 65536);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace shapefuzz

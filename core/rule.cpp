@@ -1,0 +1,30 @@
+#include "core/rule.hpp"
+
+#include "core/names.hpp"
+
+namespace shapefuzz {
+
+bool Clause::holds_for(int64_t trait_value) const {
+  switch (test) {
+    case Test::equal: return trait_value == value;
+    case Test::unequal: return trait_value != value;
+    case Test::at_least: return trait_value >= value;
+    case Test::at_most: return trait_value <= value;
+    case Test::multiple_of: return trait_value % value == 0;
+    default: return trait_value % value != 0;
+  }
+}
+
+std::string Rule::text() const {
+  std::vector<std::string> parts;
+  for (const std::vector<Clause>& clauses : alternatives) {
+    std::vector<std::string> texts;
+    texts.reserve(clauses.size());
+    for (const Clause& clause : clauses) texts.push_back(clause.text);
+    const std::string all = clauses.empty() ? "always" : join(texts, " and ");
+    parts.push_back(alternatives.size() > 1 && clauses.size() > 1 ? "(" + all + ")" : all);
+  }
+  return join(parts, " or ");
+}
+
+}  // namespace shapefuzz

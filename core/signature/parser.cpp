@@ -1,0 +1,371 @@
+// Recursive descent over the grammar in docs/signatures.md.
+
+#include <charconv>
+#include <map>
+
+#include "core/signature/signature.hpp"
+#include "core/signature/tokens.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using Kind = Token::Kind;
+
+class Parser {
+ public:
+  Parser(const std::string& text, TakesWord takes_word)
+      : tokens_(text), takes_word_(takes_word), result_{.text = text} {}
+
+  Signature signature() {
+    const Token op =
+        tokens_.expect(Kind::word, "an operator's name, as in Softmax(x: f32[n]) -> y");
+    result_.op = Name::of(op.text);
+    result_.op_offset = op.offset;
+    tokens_.expect("(", "'(' and the operator's inputs");
+    if (tokens_.take_if("*")) {
+      result_.every_input = TensorSpec{.offset = op.offset, .dtypes = all_types};
+      modifiers(*result_.every_input);
+    } else {
+      comma_separated([&] { argument(); });
+    }
+    tokens_.expect(")", "',' or ')'");
+    if (!result_.every_input) {
+      tokens_.expect("->", "'->' and the output's name, as in -> y");
+      const bool is_bracketed = tokens_.take_if("(");
+      comma_separated([&] { output(); });
+      if (is_bracketed) tokens_.expect(")", "',' or ')'");
+    }
+    clauses();
+    check_symbols();
+    return std::move(result_);
+  }
+
+ private:
+  struct SymbolUse {
+    std::size_t first_offset = 0;
+    // Whether a shape, an attribute or an equality gives the symbol its value.
+    bool is_bound = false;
+  };
+
+  template <class Item>
+  void comma_separated(const Item& item) {
+    do {
+      item();
+    } while (tokens_.take_if(",") && !tokens_.is(")") && !tokens_.is("]") &&
+             !tokens_.is(Kind::end) && !starts_clause());
+  }
+
+  bool starts_clause() const { return tokens_.is("where") || tokens_.is("with"); }
+
+  Name new_name(std::string_view wanted) {
+    if (starts_clause()) tokens_.refuse(wanted);
+    const Token name = tokens_.expect(Kind::word, wanted);
+    if (std::find(names_.begin(), names_.end(), name.text) != names_.end()) {
+      refuse_at(name.offset, "'{}' is named twice; give each tensor and attribute its own name",
+                name.text);
+    }
+    names_.push_back(name.text);
+    return Name::of(name.text);
+  }
+
+  void argument() {
+    const std::size_t offset = tokens_.peek().offset;
+    const Name name = new_name("an input such as x: f32[n], or an attribute such as axis=0");
+    if (tokens_.take_if("=")) return attribute(name, offset);
+
+    TensorSpec input{.name = name, .offset = offset, .optional = tokens_.take_if("?")};
+    tokens_.expect(
+        ":", fmt::format("':' and a type, as in {0}: f32[n], or '=' and a value", name.view()));
+    if (tokens_.is(Kind::integer) || tokens_.is("-") || tokens_.is("[")) {
+      tokens_.refuse(
+          fmt::format("a type, as in {0}: f32[n]; an attribute is written {0}=value", name.view()));
+    }
+    input.dtypes = dtypes();
+    if (!tokens_.is("[")) tokens_.refuse("a shape, such as [rows, cols], or [] for a scalar");
+    input.dims = shape();
+    if (!result_.inputs.empty() &&
+        result_.inputs.front().dims.has_value() != input.dims.has_value()) {
+      refuse_at(offset, "write every input's shape as [...], or none");
+    }
+    modifiers(input);
+    result_.inputs.push_back(std::move(input));
+  }
+
+  void output() {
+    TensorSpec output{.offset = tokens_.peek().offset};
+    output.name = new_name("the output's name");
+    binds_symbols_ = false;
+    if (tokens_.take_if(":")) {
+      output.dtypes = dtypes();
+      if (tokens_.is("[")) output.dims = shape();
+    }
+    result_.outputs.push_back(std::move(output));
+  }
+
+  DTypeSet dtypes() {
+    DTypeSet all;
+    do {
+      const Token name = tokens_.expect(Kind::word, "a type, such as f32");
+      const std::optional<DType> dtype = dtype_named(name.text);
+      if (!dtype)
+        refuse_at(name.offset, "unknown type '{}'; {}", name.text, suggest_dtype(name.text));
+      all = all | DTypeSet{*dtype};
+    } while (tokens_.take_if("|"));
+    return all;
+  }
+
+  std::optional<std::vector<Expression>> shape() {
+    const std::size_t offset = tokens_.peek().offset;
+    if (tokens_.is("...", 1)) {
+      tokens_.take();
+      tokens_.take();
+      tokens_.expect("]", "']', since [...] stands for the whole shape");
+      return std::nullopt;
+    }
+    std::vector<Expression> dims = list();
+    if (dims.size() > max_rank) refuse_at(offset, "a shape has at most {} dims", max_rank);
+    return dims;
+  }
+
+  std::vector<Expression> list() {
+    tokens_.take();
+    std::vector<Expression> items;
+    if (!tokens_.is("]")) comma_separated([&] { items.push_back(sum()); });
+    tokens_.expect(
+        "]", tokens_.is(Kind::word) ? "',' or ']'; a product is written with '*'" : "',' or ']'");
+    return items;
+  }
+
+  void modifiers(TensorSpec& input) {
+    while (tokens_.is(Kind::word) && !tokens_.is(":", 1) && !tokens_.is("=", 1)) {
+      const Token word = tokens_.take();
+      if (word.text == "in") {
+        input.range = value_range(input);
+      } else if (word.text == "finite") {
+        input.finite = true;
+      } else if (word.text == "strided") {
+        input.strided = true;
+      } else if (word.text == "unaligned") {
+        input.unaligned = true;
+      } else if (word.text == "where" || word.text == "with") {
+        refuse_at(word.offset, "'{0}' comes after the output, as in ) -> y {0} ...", word.text);
+      } else {
+        refuse_at(word.offset, "'{}' cannot follow a shape; {}", word.text,
+                  suggest(word.text, {"in", "finite", "strided", "unaligned"}));
+      }
+    }
+  }
+
+  ValueRange value_range(const TensorSpec& input) {
+    const std::size_t offset = tokens_.peek().offset;
+    binds_symbols_ = false;
+    Number low = number();
+    const bool includes_high = tokens_.take_if("..=");
+    if (!includes_high) tokens_.expect("..", "a range such as 0..n, or 0..=n to include n");
+    ValueRange range{std::move(low), number(), includes_high};
+    binds_symbols_ = true;
+    const bool has_real_end =
+        std::holds_alternative<double>(range.low) || std::holds_alternative<double>(range.high);
+    if (has_real_end && (input.dtypes & float_types).size() != input.dtypes.size()) {
+      refuse_at(offset, "the range of an integer tensor has integer ends");
+    }
+    return range;
+  }
+
+  void attribute(Name name, std::size_t offset) {
+    AttributeSpec attribute{.name = name, .offset = offset};
+    if (!tokens_.take_if("*")) {
+      do {
+        attribute.options.push_back(attribute_option(name));
+      } while (tokens_.take_if("|"));
+    }
+    result_.attributes.push_back(std::move(attribute));
+  }
+
+  AttributeOption attribute_option(Name name) {
+    if (tokens_.is(Kind::word) && takes_word_(result_.op, name))
+      return {Name::of(tokens_.take().text)};
+    if (tokens_.is("[")) return {list()};
+    if (tokens_.is(Kind::quoted)) {
+      const std::string_view quoted = tokens_.take().text;
+      return {Name::of(quoted.substr(1, quoted.size() - 2))};
+    }
+    if (tokens_.take_if("true") || tokens_.take_if("True")) return {Expression::constant(1)};
+    if (tokens_.take_if("false") || tokens_.take_if("False")) return {Expression::constant(0)};
+    return std::visit([](auto value) { return AttributeOption{std::move(value)}; }, number());
+  }
+
+  Number number() {
+    const std::size_t sign = tokens_.is("-") ? 1 : 0;
+    if (!tokens_.is(Kind::real, sign) && !tokens_.is("inf", sign)) return sum();
+    const bool is_negative = tokens_.take_if("-");
+    const auto size = read<double>(tokens_.take());
+    return is_negative ? -size : size;
+  }
+
+  template <class T>
+  static T read(const Token& token) {
+    T value = 0;
+    if (std::from_chars(token.text.begin(), token.text.end(), value).ec != std::errc()) {
+      refuse_at(token.offset, "{} is out of range", token.text);
+    }
+    return value;
+  }
+
+  Expression sum() {
+    Expression left = product();
+    while (tokens_.is("+") || tokens_.is("-")) {
+      const char operation = tokens_.take().text[0];
+      left = Expression::binary(operation, std::move(left), product());
+    }
+    return left;
+  }
+
+  Expression product() {
+    Expression left = factor();
+    while (tokens_.is("*") || tokens_.is("/") || tokens_.is("%")) {
+      const char operation = tokens_.take().text[0];
+      left = Expression::binary(operation, std::move(left), factor());
+    }
+    return left;
+  }
+
+  Expression factor() {
+    if (tokens_.take_if("-")) return Expression::binary('-', Expression::constant(0), factor());
+    if (tokens_.is(Kind::integer)) return Expression::constant(read<int64_t>(tokens_.take()));
+    if (tokens_.take_if("(")) {
+      Expression inner = sum();
+      tokens_.expect(")", "')'");
+      return inner;
+    }
+    return symbol(tokens_.expect(Kind::word, "a symbol or an integer"));
+  }
+
+  Expression symbol(const Token& word) {
+    std::vector<Name>& symbols = result_.symbols;
+    const Name name = Name::of(word.text);
+    const auto index =
+        static_cast<int>(std::find(symbols.begin(), symbols.end(), name) - symbols.begin());
+    if (index == symbols.size()) {
+      symbols.push_back(name);
+      uses_.push_back({.first_offset = word.offset});
+    }
+    uses_[index].is_bound |= binds_symbols_;
+    return Expression::symbol(index);
+  }
+
+  void clauses() {
+    binds_symbols_ = false;
+    while (!tokens_.is(Kind::end)) {
+      if (tokens_.take_if("where")) {
+        comma_separated([&] { conditions(); });
+      } else if (tokens_.take_if("with")) {
+        comma_separated([&] { declaration(); });
+      } else if (tokens_.is("or") || tokens_.is("|")) {
+        tokens_.refuse("','; conditions cannot be alternatives, so declare a kernel for each");
+      } else {
+        const std::string keyword = closest(tokens_.peek().text, {"where", "with"});
+        tokens_.refuse(keyword.empty() ? "',', 'where' and conditions, or 'with' and declarations"
+                                       : "'" + keyword + "'");
+      }
+    }
+  }
+
+  // `0 < k <= 8` is two conditions.
+  void conditions() {
+    static const std::map<std::string_view, Comparison> comparisons = {
+        {"==", Comparison::equal},   {"!=", Comparison::unequal}, {"<", Comparison::less},
+        {"<=", Comparison::at_most}, {">", Comparison::greater},  {">=", Comparison::at_least}};
+    const std::size_t offset = tokens_.peek().offset;
+    Expression left = sum();
+    do {
+      if (!comparisons.contains(tokens_.peek().text)) {
+        tokens_.refuse(tokens_.is("=") ? "'==' to compare" : "a comparison: == != < <= > >=");
+      }
+      const Comparison comparison = comparisons.at(tokens_.take().text);
+      const Expression right = sum();
+      result_.conditions.push_back(
+          {std::exchange(left, right), comparison, right, tokens_.text_since(offset), offset});
+    } while (comparisons.contains(tokens_.peek().text));
+    if (tokens_.take_if("and") || tokens_.take_if("&&")) conditions();
+  }
+
+  void declaration() {
+    Declarations& declared = result_.declarations;
+    const Token word = tokens_.expect(Kind::word, "a declaration, such as validates");
+    const std::map<std::string, bool*, std::less<>> flags = {
+        {"validates", &declared.validates},
+        {"narrow_accumulator", &declared.narrow_accumulator},
+        {"approximate", &declared.approximate},
+        {"keeps_subnormals", &declared.keeps_subnormals}};
+    if (const auto flag = flags.find(word.text); flag != flags.end()) {
+      *flag->second = true;
+    } else if (word.text == "in_place" || word.text == "maybe_in_place") {
+      declared.in_place = word.text == "in_place" ? InPlace::always : InPlace::sometimes;
+      declared.in_place_offset = word.offset;
+      if (!tokens_.take_if("(")) return;
+      declared.in_place_input = Name::of(tokens_.expect(Kind::word, "an input's name").text);
+      tokens_.expect(")", "')'");
+    } else if (word.text == "overread") {
+      tokens_.expect("(", "a number of bytes, as in overread(16)");
+      declared.overread_bytes = read<int64_t>(tokens_.expect(Kind::integer, "a number of bytes"));
+      if (declared.overread_bytes > 4096)
+        refuse_at(word.offset, "an over-read is at most 4096 bytes");
+      tokens_.expect(")", "')'");
+    } else {
+      std::vector<std::string> known = {"in_place", "maybe_in_place", "overread"};
+      for (const auto& entry : flags) known.push_back(entry.first);
+      refuse_at(word.offset, "unknown declaration '{}'; {}", word.text, suggest(word.text, known));
+    }
+  }
+
+  // Whether `where n == 4 * q` brings in q: it is part of an expression that equals a bound symbol.
+  bool is_bound_by_equality(int symbol) const {
+    const auto defines = [&](const Expression& bound_side, const Expression& other_side) {
+      for (int known = 0; known < uses_.size(); ++known) {
+        if (uses_[known].is_bound && bound_side.is_symbol(known))
+          return other_side.is_compound() && other_side.mentions(symbol);
+      }
+      return false;
+    };
+    return std::any_of(result_.conditions.begin(), result_.conditions.end(),
+                       [&](const Condition& condition) {
+                         return condition.comparison == Comparison::equal &&
+                                (defines(condition.left, condition.right) ||
+                                 defines(condition.right, condition.left));
+                       });
+  }
+
+  void check_symbols() const {
+    std::vector<std::string> bound;
+    for (int symbol = 0; symbol < uses_.size(); ++symbol) {
+      if (uses_[symbol].is_bound) bound.push_back(result_.symbols[symbol].str());
+    }
+    for (int symbol = 0; symbol < uses_.size(); ++symbol) {
+      const std::string_view name = result_.symbols[symbol];
+      const std::size_t offset = uses_[symbol].first_offset;
+      if (result_.is_open())
+        refuse_at(
+            offset,
+            "'{}' would be a symbol, and shapes written [...] have none; write * for any value",
+            name);
+      if (uses_[symbol].is_bound || is_bound_by_equality(symbol)) continue;
+      refuse_at(offset, "'{}' is in no input's shape; {}", name, suggest(name, bound));
+    }
+  }
+
+  Tokens tokens_;
+  TakesWord takes_word_;
+  Signature result_;
+  std::vector<std::string_view> names_;
+  std::vector<SymbolUse> uses_;
+  bool binds_symbols_ = true;
+};
+
+}  // namespace
+
+Signature parse_signature(const std::string& text, TakesWord takes_word) {
+  return Parser(text, takes_word).signature();
+}
+
+}  // namespace shapefuzz

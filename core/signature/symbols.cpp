@@ -1,0 +1,230 @@
+#include "core/signature/symbols.hpp"
+
+#include <numeric>
+
+namespace shapefuzz {
+namespace {
+
+constexpr int most_attempts = 30;
+constexpr int most_guesses = 100'000;
+
+bool can_all_hold(const std::vector<Condition>& conditions, SymbolRanges ranges) {
+  return std::all_of(conditions.begin(), conditions.end(),
+                     [&](const Condition& condition) { return condition.can_hold(ranges); });
+}
+
+bool all_hold(const std::vector<Condition>& conditions, SymbolValues values) {
+  return std::all_of(conditions.begin(), conditions.end(),
+                     [&](const Condition& condition) { return condition.holds(values); });
+}
+
+// Cuts off both ends of one symbol's range, by bisection. False if nothing is left.
+bool narrow(int symbol, const std::vector<Condition>& conditions, Buffer<IntegerRange>& ranges) {
+  if (!can_all_hold(conditions, ranges)) return false;
+  const auto is_possible = [&](IntegerRange part) {
+    ranges[symbol] = part;
+    return can_all_hold(conditions, ranges);
+  };
+  IntegerRange kept = ranges[symbol];
+  for (int64_t above = is_possible({kept.low, kept.low}) ? kept.low : kept.high;
+       kept.low < above;) {
+    const int64_t middle = std::midpoint(kept.low, above);
+    is_possible({kept.low, middle}) ? above = middle : kept.low = middle + 1;
+  }
+  for (int64_t below = is_possible({kept.high, kept.high}) ? kept.high : kept.low;
+       below < kept.high;) {
+    const int64_t middle = std::midpoint(kept.high, below);
+    is_possible({middle, kept.high}) ? below = middle : kept.high = middle - 1;
+  }
+  return is_possible(kept);
+}
+
+bool narrow_all(const std::vector<Condition>& conditions, Buffer<IntegerRange>& ranges) {
+  for (std::size_t round = 0; round <= ranges.size(); ++round) {
+    for (int symbol = 0; symbol < ranges.size(); ++symbol) {
+      if (!narrow(symbol, conditions, ranges)) return false;
+    }
+  }
+  return can_all_hold(conditions, ranges);
+}
+
+// The B of `A % B == C` or `C == A % B`, or null.
+const Expression* modulus_of(const Condition& condition) {
+  if (condition.comparison != Comparison::equal) return nullptr;
+  return condition.left.modulus() != nullptr ? condition.left.modulus() : condition.right.modulus();
+}
+
+// Keeps the dims that meet a divisibility condition, whose solutions repeat with its modulus.
+DimRange thin_out(DimRange range, const Condition& condition, int symbol, Buffer<int64_t>& values) {
+  const Expression* modulus = modulus_of(condition);
+  if (modulus == nullptr || modulus->mentions(symbol)) return range;
+  const int64_t period =
+      std::clamp<int64_t>(modulus->evaluate(values).value_or(0), 0, largest_volume);
+  const auto first_from = [&](int64_t start) -> std::optional<int64_t> {
+    for (int64_t steps = 0; steps <= period && start + steps * range.step <= range.max; ++steps) {
+      values[symbol] = start + steps * range.step;
+      if (condition.holds(values)) return values[symbol];
+    }
+    return std::nullopt;
+  };
+  const std::optional<int64_t> first = first_from(range.min);
+  if (!first) return range;
+  const std::optional<int64_t> second = first_from(*first + range.step);
+  if (!second) return {*first, *first};
+  // Solutions of, say, n / 4 % 2 == 0 are not evenly spaced.
+  const int64_t step = *second - *first;
+  return {*first, range.max, period * range.step % step == 0 ? step : range.step};
+}
+
+DimRange within(DimRange range, IntegerRange allowed) {
+  if (allowed.low > range.min)
+    range.min += (allowed.low - range.min + range.step - 1) / range.step * range.step;
+  range.max = std::min(range.max, allowed.high);
+  return range;
+}
+
+// Divisors come before what they divide, and a symbol that an equality defines comes last.
+int lateness_of(int symbol, const std::vector<Condition>& conditions) {
+  int lateness = 0;
+  for (const Condition& condition : conditions) {
+    if (condition.comparison != Comparison::equal) continue;
+    if (condition.left.is_symbol(symbol) ||
+        (condition.right.is_symbol(symbol) && condition.left.is_compound()))
+      return 1;
+    const Expression* modulus = modulus_of(condition);
+    if (modulus != nullptr && modulus->mentions(symbol)) lateness = -1;
+  }
+  return lateness;
+}
+
+std::vector<Condition> conditions_of(const Signature& signature) {
+  std::vector<Condition> conditions = signature.conditions;
+  for (const TensorSpec& input : signature.inputs) {
+    for (const Expression& dim : input.dims.value_or(std::vector<Expression>())) {
+      if (!dim.is_compound()) continue;
+      conditions.push_back({dim, Comparison::at_least, Expression::constant(0),
+                            fmt::format("no dim of {} is negative", input.name.view()),
+                            input.offset});
+    }
+  }
+  return conditions;
+}
+
+bool search(const std::vector<Condition>& conditions, Buffer<IntegerRange>& ranges,
+            int& guesses_left) {
+  if (!narrow_all(conditions, ranges)) return false;
+  const auto open = std::find_if(ranges.begin(), ranges.end(),
+                                 [](IntegerRange range) { return range.low < range.high; });
+  if (open == ranges.end()) return true;
+  for (int64_t value = open->low; value <= open->high && guesses_left-- > 0; ++value) {
+    Buffer<IntegerRange> guess = ranges;
+    guess[open - ranges.begin()] = {value, value};
+    if (search(conditions, guess, guesses_left)) {
+      ranges = guess;
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+SymbolSpace::SymbolSpace(const Signature& signature)
+    : ranges_(signature.symbols.size(), IntegerRange{0, max_elements}) {
+  for (const Condition& condition : conditions_of(signature)) {
+    conditions_.push_back(condition);
+    if (narrow_all(conditions_, ranges_)) continue;
+    throw SignatureError(
+        condition.offset,
+        fmt::format("'{}' can never hold, given the conditions before it and symbols from 0 to {}",
+                    condition.text, max_elements));
+  }
+
+  const int count = static_cast<int>(ranges_.size());
+  std::vector<int> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(
+      order, {}, [&](int symbol) { return std::pair(lateness_of(symbol, conditions_), symbol); });
+
+  Buffer<int64_t> scratch(count, 0);
+  for (auto symbol = order.begin(); symbol != order.end(); ++symbol) {
+    Step step{.symbol = *symbol, .alone = {ranges_[*symbol].low, ranges_[*symbol].high}};
+    for (const Condition& condition : conditions_) {
+      if (!condition.mentions(*symbol)) continue;
+      const auto is_mentioned = [&](int other) { return condition.mentions(other); };
+      if (std::none_of(symbol + 1, order.end(), is_mentioned)) step.completed.push_back(condition);
+      if (std::count_if(order.begin(), order.end(), is_mentioned) > 1) {
+        step.shared.push_back(condition);
+      } else {
+        step.alone = thin_out(step.alone, condition, *symbol, scratch);
+      }
+    }
+    steps_.push_back(std::move(step));
+  }
+}
+
+std::optional<Buffer<int64_t>> SymbolSpace::attempt(Choices& choose) const {
+  Buffer<int64_t> values(ranges_.size(), 0);
+  Buffer<IntegerRange> ranges = ranges_;
+  choose.plan_dims(static_cast<int>(steps_.size()));
+  for (const Step& step : steps_) {
+    DimRange range = step.alone;
+    if (!step.shared.empty()) {
+      if (!narrow(step.symbol, step.shared, ranges)) return std::nullopt;
+      range = within(range, ranges[step.symbol]);
+      if (range.min > range.max) return std::nullopt;
+      for (const Condition& condition : step.completed)
+        range = thin_out(range, condition, step.symbol, values);
+    }
+    int64_t& value = values[step.symbol];
+    value = choose.dim(range);
+    // Gets past the few values that a condition such as `n % 4 != 0` rules out.
+    for (int nudges = 0; !all_hold(step.completed, values); ++nudges) {
+      value += range.step;
+      if (nudges == 8 || value > range.max) return std::nullopt;
+    }
+    ranges[step.symbol] = {value, value};
+  }
+  return values;
+}
+
+std::optional<Buffer<int64_t>> SymbolSpace::draw(Choices& choose) const {
+  for (int attempts = 0; attempts < most_attempts; ++attempts) {
+    if (auto values = attempt(choose)) return values;
+    choose.restart_dims();
+  }
+  return std::nullopt;
+}
+
+std::optional<Buffer<int64_t>> SymbolSpace::nearest(SymbolValues wanted) const {
+  Buffer<int64_t> answers;
+  for (const Step& step : steps_) answers.push_back(wanted[step.symbol]);
+  RecordedSource source(std::move(answers));
+  Choices choose(source);
+  return attempt(choose);
+}
+
+std::optional<Buffer<int64_t>> SymbolSpace::solve(const std::vector<Condition>& equations) const {
+  Buffer<IntegerRange> ranges(ranges_.size(), IntegerRange{0, max_elements});
+  std::vector<Condition> all = equations;
+  all.insert(all.end(), conditions_.begin(), conditions_.end());
+  int guesses_left = most_guesses;
+  // Failing that, values for the equations alone let the caller name the condition that is broken.
+  if (Buffer<IntegerRange> first = ranges; search(all, first, guesses_left)) {
+    ranges = first;
+  } else if (guesses_left = most_guesses; !search(equations, ranges, guesses_left)) {
+    return std::nullopt;
+  }
+  Buffer<int64_t> values;
+  for (const IntegerRange range : ranges) values.push_back(range.low);
+  return values;
+}
+
+const Condition* SymbolSpace::broken_by(SymbolValues values) const {
+  for (const Condition& condition : conditions_) {
+    if (!condition.holds(values)) return &condition;
+  }
+  return nullptr;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,44 @@
+// A signature's text as tokens, read from left to right.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shapefuzz {
+
+struct Token {
+  enum class Kind : std::uint8_t { word, integer, real, quoted, mark, end };
+
+  Kind kind = Kind::end;
+  std::string_view text;
+  std::size_t offset = 0;
+};
+
+// Borrows the text. Every complaint is a SignatureError.
+class Tokens {
+ public:
+  explicit Tokens(std::string_view text);
+
+  const Token& peek(std::size_t ahead = 0) const {
+    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+  }
+  bool is(std::string_view text, std::size_t ahead = 0) const { return peek(ahead).text == text; }
+  bool is(Token::Kind kind, std::size_t ahead = 0) const { return peek(ahead).kind == kind; }
+  Token take();
+  bool take_if(std::string_view text);
+  // `wanted` completes "expected ...".
+  void expect(std::string_view text, std::string_view wanted);
+  Token expect(Token::Kind kind, std::string_view wanted);
+  [[noreturn]] void refuse(std::string_view wanted) const;
+
+  // The text from `offset` to the end of the last token taken.
+  std::string text_since(std::size_t offset) const;
+
+ private:
+  std::string_view text_;
+  std::vector<Token> tokens_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace shapefuzz

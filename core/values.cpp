@@ -1,0 +1,71 @@
+#include "core/values.hpp"
+
+#include "core/float_values.hpp"
+#include "core/integer_values.hpp"
+
+namespace shapefuzz {
+
+bool ValueLimits::admits(const Tensor& tensor) const {
+  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
+    if (!is_float(tensor.dtype)) {
+      if (!integers.contains(tensor.integer(position))) return false;
+    } else if (const double value = tensor.real(position);
+               value < reals.low || value > reals.high || (finite && !std::isfinite(value))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void ValueLimits::clamp(Tensor& tensor) const {
+  if (is_float(tensor.dtype) ? reals.low > reals.high : integers.empty()) return;
+  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
+    if (!is_float(tensor.dtype)) {
+      tensor.set_integer(position,
+                         std::clamp(tensor.integer(position), integers.low, integers.high));
+    } else if (const double value = tensor.real(position);
+               value < reals.low || value > reals.high) {
+      tensor.set_real(position, std::clamp(value, reals.low, reals.high));
+    }
+  }
+}
+
+Regime draw_regime(Choices& choose) {
+  return static_cast<Regime>(choose.weighted({4, 18, 8, 20, 4, 6, 5, 6, 4, 3, 4, 5, 3, 2, 5}));
+}
+
+bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
+                 const Domain& domain) {
+  tensor.allocate();
+  if (is_float(tensor.dtype)) {
+    if (limits.reals.low > limits.reals.high) return tensor.size() == 0;
+    draw_floats(choose, tensor, regime, limits, domain);
+    return true;
+  }
+  const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
+  if (allowed.empty()) return tensor.size() == 0;
+  if (tensor.dtype == DType::boolean) {
+    draw_mask(choose, tensor, allowed, domain.true_count);
+  } else if (domain.positions) {
+    const IntegerRange defined = allowed & *domain.positions;
+    draw_positions(choose, tensor, defined.empty() ? allowed : defined, domain.distinct);
+  } else {
+    draw_integers(choose, tensor, regime, allowed, domain);
+  }
+  return true;
+}
+
+void draw_stray_position(Choices& choose, Tensor& tensor, const ValueLimits& limits,
+                         const Domain& domain) {
+  const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
+  const auto [low, high] = *domain.positions;
+  // The last is in range once it has been cut to 32 bits.
+  const int64_t stray = choose.one_of<int64_t>(
+      {high + 1, low - 1, allowed.high, allowed.low, high + 1000, (int64_t{1} << 32) + high});
+  const int64_t position = draw_element(choose, tensor.size());
+  if (tensor.size() > 0 && allowed.contains(stray)) tensor.set_integer(position, stray);
+}
+
+bool is_tame(double value) { return std::fabs(value) <= 8 && value * 8 == std::trunc(value * 8); }
+
+}  // namespace shapefuzz
