@@ -1,0 +1,176 @@
+// The number that references compute with: a double, and a bound on how far a right kernel's value
+// can be from it. A reference is written as plain mathematics, and the bound follows from it.
+// docs/oracles.md gives the rules.
+#pragma once
+
+#include <cstdint>
+
+namespace shapefuzz {
+
+// The arithmetic that a right kernel may use. The oracle sets it before each reference runs.
+struct Arithmetic {
+  double roundoff = 0;
+  // What one operation may lose by underflow.
+  double underflow = 0;
+  // An input smaller than this may be read as zero.
+  double flush_below = 0;
+  double largest = 0;
+  // Integers up to this are exact.
+  double exact_limit = 0;
+  // The tensors' own type, where it is narrower than the arithmetic. Otherwise zeros.
+  double storage_roundoff = 0;
+  double storage_underflow = 0;
+  double storage_largest = 0;
+  // The error of a kernel that declares approximate functions, or zero.
+  double approximation = 0;
+  // For integer tensors.
+  std::int64_t lowest_integer = 0;
+  std::int64_t highest_integer = 0;
+  // Set once a comparison could have gone either way in a right kernel.
+  bool is_in_doubt = false;
+};
+
+extern Arithmetic arithmetic;
+
+class Real {
+ public:
+  static constexpr double unbounded = __builtin_inf();
+
+  constexpr Real() = default;
+  // A constant, which a kernel has to round.
+  Real(double constant) : Real(exactly(constant)) {
+    if (!is_whole_) carried_ = magnitude_ * arithmetic.roundoff;
+  }
+  // An element of an input tensor.
+  static Real input(double value) {
+    Real real = exactly(value);
+    if (real.magnitude_ < arithmetic.flush_below) real.carried_ = real.magnitude_;
+    return real;
+  }
+  // A kernel's value is within `bound` of `value`. A NaN or infinity must be matched exactly.
+  static Real within(double value, double bound) {
+    Real real;
+    real.value_ = value;
+    real.magnitude_ = __builtin_isfinite(value) ? __builtin_fabs(value) : 0;
+    real.carried_ = bound == bound ? bound : unbounded;
+    real.terms_ = 1;
+    real.is_whole_ = false;
+    return real;
+  }
+  static Real undecided() { return within(0, unbounded); }
+
+  double value() const { return value_; }
+
+  // The bound on this as an operand. Unbounded if a kernel's value may have overflowed.
+  double bound() const {
+    const double error = carried_ + summing_error();
+    return magnitude_ + error <= arithmetic.largest ? error : unbounded;
+  }
+  // The bound on this as a result. If a single step overflows, the answer is infinity.
+  double final_bound() const {
+    const bool is_single_step = terms_ <= 1 || (terms_ == 2 && carried_ == 0);
+    return is_single_step ? carried_ + summing_error() : bound();
+  }
+
+  // Terms are only collected here, so that the bound holds for any order of summing them.
+  friend Real operator+(Real a, const Real& b) {
+    a.value_ += b.value_;
+    a.magnitude_ += b.magnitude_;
+    a.carried_ += b.carried_;
+    a.terms_ += b.terms_;
+    a.is_whole_ = a.is_whole_ && b.is_whole_;
+    return a;
+  }
+  friend Real operator-(Real a) {
+    a.value_ = -a.value_;
+    return a;
+  }
+  friend Real operator-(const Real& a, const Real& b) { return a + -b; }
+
+  friend Real operator*(const Real& a, const Real& b) {
+    const double product = a.value_ * b.value_;
+    const double size = __builtin_fabs(product);
+    if (a.is_whole_ && b.is_whole_ && a.magnitude_ * b.magnitude_ <= arithmetic.exact_limit &&
+        size == size) {
+      Real exact = within(product, 0);
+      exact.magnitude_ = a.magnitude_ * b.magnitude_;
+      exact.is_whole_ = true;
+      return exact;
+    }
+    if (!(size < unbounded)) return product_that_is_not_finite(a, b);
+    const double a_bound = a.bound();
+    const double b_bound = b.bound();
+    const double inherited =
+        __builtin_fabs(a.value_) * b_bound + (__builtin_fabs(b.value_) + b_bound) * a_bound;
+    return within(product,
+                  inherited + arithmetic.roundoff * (size + inherited) + arithmetic.underflow);
+  }
+  friend Real operator/(const Real& a, const Real& b);
+
+  Real& operator+=(const Real& other) { return *this = *this + other; }
+  Real& operator-=(const Real& other) { return *this = *this - other; }
+  Real& operator*=(const Real& other) { return *this = *this * other; }
+  Real& operator/=(const Real& other) { return *this = *this / other; }
+
+  // A comparison that rounding could turn leaves the rest of the case undecided.
+  friend bool operator<(const Real& a, const Real& b) { return compare(a, b), a.value_ < b.value_; }
+  friend bool operator>(const Real& a, const Real& b) { return b < a; }
+  friend bool operator<=(const Real& a, const Real& b) {
+    return compare(a, b), a.value_ <= b.value_;
+  }
+  friend bool operator>=(const Real& a, const Real& b) { return b <= a; }
+  friend bool operator==(const Real& a, const Real& b) {
+    return compare(a, b), a.value_ == b.value_;
+  }
+
+ private:
+  static Real exactly(double value) {
+    Real real = within(value, 0);
+    real.terms_ = value == 0 ? 0 : 1;
+    real.is_whole_ = __builtin_fabs(value) <= arithmetic.exact_limit &&
+                     static_cast<double>(static_cast<std::int64_t>(value)) == value;
+    return real;
+  }
+  static Real product_that_is_not_finite(const Real& a, const Real& b);
+  static void compare(const Real& a, const Real& b);
+
+  double summing_error() const {
+    if (terms_ <= 1 || (is_whole_ && magnitude_ <= arithmetic.exact_limit)) return 0;
+    return (terms_ - 1) * (arithmetic.roundoff * (magnitude_ + carried_) + arithmetic.underflow);
+  }
+
+  // A sum of `terms_` terms, whose finite ones have absolute values that add up to `magnitude_`
+  // and errors that add up to `carried_`.
+  double value_ = 0;
+  double magnitude_ = 0;
+  double carried_ = 0;
+  std::int32_t terms_ = 0;
+  bool is_whole_ = true;
+};
+
+Real abs(const Real& x);
+// NaN propagates.
+Real max(const Real& a, const Real& b);
+Real min(const Real& a, const Real& b);
+Real floor(const Real& x);
+Real ceil(const Real& x);
+Real round(const Real& x);  // Ties go to even.
+
+Real sqrt(const Real& x);
+Real rsqrt(const Real& x);
+Real exp(const Real& x);
+Real expm1(const Real& x);
+Real log(const Real& x);
+Real log1p(const Real& x);
+Real pow(const Real& base, const Real& exponent);
+Real sin(const Real& x);
+Real cos(const Real& x);
+Real tanh(const Real& x);
+Real erf(const Real& x);
+Real sigmoid(const Real& x);
+Real softplus(const Real& x);
+
+// `x`, which a kernel may round to its tensors' type before going on.
+Real stored(const Real& x);
+
+}  // namespace shapefuzz

@@ -1,0 +1,92 @@
+#include "oracles/compare.hpp"
+
+#include <fmt/core.h>
+
+namespace shapefuzz {
+namespace {
+
+template <class Stored>
+bool is_allowed(double actual, const Estimate& estimate) {
+  if (std::fabs(actual - estimate.value) <= estimate.bound) return true;
+  if (std::isnan(estimate.value)) return std::isnan(actual);
+  return actual >= Stored(estimate.value - estimate.bound) &&
+         actual <= Stored(estimate.value + estimate.bound);
+}
+
+// Returns the number of undecided elements.
+template <class OnMismatch>
+int64_t compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
+                       const OnMismatch& on_mismatch) {
+  const int64_t size = actual.size();
+  int64_t undecided = 0;
+  if (!expected.estimates.empty()) {
+    with_float_storage(actual.dtype, [&]<class Stored>() {
+      const std::span<const Stored> values = actual.as<Stored>();
+      for (int64_t position = 0; position < size; ++position) {
+        if (std::isinf(expected.estimates[position].bound)) {
+          ++undecided;
+        } else if (!is_allowed<Stored>(values[position], expected.estimates[position])) {
+          on_mismatch(position);
+        }
+      }
+    });
+  } else if (!std::ranges::equal(actual.as<char>(), expected.exact.as<char>())) {
+    for (int64_t position = 0; position < size; ++position) {
+      const bool is_right =
+          is_float(actual.dtype)
+              ? is_allowed<double>(actual.real(position), {expected.exact.real(position), 0})
+              : actual.integer(position) == expected.exact.integer(position);
+      if (!is_right) on_mismatch(position);
+    }
+  }
+  return undecided;
+}
+
+std::string expected_text(const ExpectedTensor& expected, int64_t position) {
+  if (expected.estimates.empty()) return expected.exact.element_text(position);
+  const auto [value, bound] = expected.estimates[position];
+  // In f16 the nearest number can be further from the value than the bound is.
+  const DType digits_of = expected.exact.dtype == DType::f64 ? DType::f64 : DType::f32;
+  if (bound == 0 || std::isinf(round_to(expected.exact.dtype, value))) {
+    return shortest_text(expected.exact.dtype, round_to(expected.exact.dtype, value));
+  }
+  return fmt::format("{} ± {:.2g}", shortest_text(digits_of, round_to(digits_of, value)), bound);
+}
+
+}  // namespace
+
+Differences compare(const Expected& expected, std::span<const Tensor> actual) {
+  Differences differences;
+  for (int output = 0; output < actual.size() && differences.wrong == 0; ++output) {
+    const int64_t undecided =
+        compare_tensor(expected.outputs[output], actual[output], [&](int64_t position) {
+          if (expected.also_allowed && expected.also_allowed(actual, output, position)) return;
+          if (differences.wrong++ == 0) differences.first_wrong = position;
+        });
+    differences.output = output;
+    differences.undecided += undecided;
+    differences.decided += actual[output].size() - undecided;
+  }
+  return differences;
+}
+
+std::string describe_right(int64_t decided, int64_t undecided) {
+  return fmt::format("{} element{} right{}", decided, decided == 1 ? "" : "s",
+                     undecided == 0 ? "" : fmt::format(", {} undecided", undecided));
+}
+
+std::string describe_element(std::string_view name, const Shape& shape, int64_t position) {
+  return std::string(name) + (shape.rank() == 0 ? "" : to_text(index_at(position, shape)));
+}
+
+std::string describe(const Differences& differences, const Expected& expected,
+                     std::span<const Tensor> actual, std::string_view name) {
+  const Tensor& output = actual[differences.output];
+  const int64_t position = differences.first_wrong;
+  return fmt::format("{} is {}, expected {}; {} of {} {} wrong",
+                     describe_element(name, output.shape, position), output.element_text(position),
+                     expected_text(expected.outputs[differences.output], position),
+                     differences.wrong, output.size(), differences.wrong == 1 ? "is" : "are");
+}
+
+}  // namespace shapefuzz

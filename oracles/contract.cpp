@@ -1,0 +1,231 @@
+#include "oracles/contract.hpp"
+
+namespace shapefuzz {
+namespace {
+
+bool takes_word(std::string_view op, std::string_view attribute) {
+  const Operator* found = find_operator(op);
+  const AttributeDefinition* definition =
+      found == nullptr ? nullptr : found->find_attribute(attribute);
+  return definition != nullptr && definition->type == AttributeType::text;
+}
+
+const Operator* operator_of(const Signature& signature) {
+  const Operator* op = find_operator(signature.op);
+  if (op == nullptr) throw SignatureError(signature.op_offset, unknown_operator(signature.op));
+  return op;
+}
+
+std::string usage_of(const Operator& op) {
+  std::vector<std::string> names;
+  for (const InputDefinition& input : op.inputs) {
+    names.push_back(input.name.str() + (input.optional ? "?" : "") + (input.variadic ? "..." : ""));
+  }
+  return fmt::format("{}({})", op.name.view(), join(names));
+}
+
+void check_options(const AttributeSpec& spec, AttributeType type,
+                   const std::vector<std::string>& words, std::size_t symbol_count) {
+  const Buffer<int64_t> ones(symbol_count, 1);
+  for (const AttributeOption& option : spec.options) {
+    const Attribute value = option.evaluate(ones).value_or(
+        std::holds_alternative<Expression>(option.value) ? Attribute() : Buffer<int64_t>());
+    if (!convert(value, type))
+      refuse_at(spec.offset, "'{}' must be {}", spec.name.view(), describe(type));
+    if (!words.empty() && std::find(words.begin(), words.end(), to_text(value)) == words.end()) {
+      refuse_at(spec.offset, "'{}' cannot be '{}'; {}", spec.name.view(), to_text(value),
+                suggest(to_text(value), words));
+    }
+  }
+}
+
+AttributeType type_of_parameter(const InputDefinition& definition) {
+  if (definition.parameter == Parameter::list) return AttributeType::integers;
+  return (definition.dtypes & float_types).empty() ? AttributeType::integer : AttributeType::real;
+}
+
+}  // namespace
+
+Contract::Contract(const std::string& signature, Abilities abilities)
+    : signature_(parse_signature(signature, takes_word)),
+      op_(operator_of(signature_)),
+      symbols_(signature_),
+      abilities_(abilities) {
+  if (signature_.every_input) return;
+  place_attributes();
+  place_inputs();
+  check_types();
+  check_outputs();
+}
+
+void Contract::place_attributes() {
+  positions_.resize(op_->inputs.size());
+  for (const AttributeSpec& spec : signature_.attributes) {
+    if (const AttributeDefinition* definition = op_->find_attribute(spec.name)) {
+      check_options(spec, definition->type, definition->words, signature_.symbols.size());
+    } else if (const std::optional<int> position = op_->find_parameter(spec.name)) {
+      check_options(spec, type_of_parameter(op_->inputs[*position]), {}, signature_.symbols.size());
+      positions_[*position].parameter = &spec;
+    } else {
+      throw SignatureError(spec.offset, op_->unknown_attribute(spec.name));
+    }
+    if (spec.options.empty() && !signature_.is_open()) {
+      refuse_at(spec.offset, "'*' goes with shapes written [...]; list the values, as in {}=0|1",
+                spec.name.view());
+    }
+  }
+  for (const AttributeDefinition& definition : op_->attributes) {
+    if (definition.required && attribute(definition.name) == nullptr) {
+      refuse_at(signature_.op_offset, "{} needs the attribute '{}'", op_->name.view(),
+                definition.name.view());
+    }
+  }
+}
+
+void Contract::place_inputs() {
+  std::size_t position = 0;
+  for (const TensorSpec& input : signature_.inputs) {
+    while (position < positions_.size() && positions_[position].parameter != nullptr) ++position;
+    if (position == positions_.size()) {
+      if (!op_->is_variadic())
+        refuse_at(input.offset, "'{}' is one input too many for {}", input.name.view(),
+                  usage_of(*op_));
+      positions_.emplace_back();
+    }
+    positions_[position++].tensor = &input;
+  }
+  for (position = 0; position < positions_.size(); ++position) {
+    const InputDefinition& definition = op_->input_at(position, positions_.size());
+    const auto [tensor, parameter] = positions_[position];
+    if (definition.optional || parameter != nullptr) continue;
+    if (tensor == nullptr) {
+      refuse_at(signature_.op_offset, "the input '{}' of {} is missing{}", definition.name.view(),
+                usage_of(*op_),
+                definition.parameter == Parameter::none
+                    ? ""
+                    : fmt::format("; write {}=...", definition.name.view()));
+    }
+    if (tensor->optional)
+      refuse_at(tensor->offset, "'{}' is not optional in {}; remove the '?'", tensor->name.view(),
+                usage_of(*op_));
+  }
+}
+
+void Contract::check_types() const {
+  for (std::size_t position = 0; position < positions_.size(); ++position) {
+    const TensorSpec* tensor = positions_[position].tensor;
+    if (tensor == nullptr) continue;
+    const InputDefinition& definition = op_->input_at(position, positions_.size());
+    if ((tensor->dtypes & definition.dtypes).size() != tensor->dtypes.size()) {
+      refuse_at(tensor->offset, "'{}' is the input '{}' of {}, whose types are {}",
+                tensor->name.view(), definition.name.view(), usage_of(*op_),
+                join(definition.dtypes.names()));
+    }
+    if (dtypes_at(position, positions_.size()).empty()) {
+      refuse_at(tensor->offset, "{} needs '{}' to have the same type as its other operands",
+                op_->name.view(), tensor->name.view());
+    }
+  }
+}
+
+void Contract::check_outputs() {
+  if (signature_.outputs.size() > op_->outputs.size() ||
+      signature_.outputs.size() < op_->required_outputs) {
+    std::vector<std::string> names;
+    for (const Name name : op_->outputs) names.push_back(name.str());
+    refuse_at(signature_.outputs.back().offset, "the outputs of {} are: {}", op_->name.view(),
+              join(names));
+  }
+  if (declared().in_place_input.empty()) return;
+  while (tensor_at(in_place_input_) == nullptr ||
+         tensor_at(in_place_input_)->name != declared().in_place_input) {
+    if (++in_place_input_ == positions_.size())
+      refuse_at(declared().in_place_offset, "there is no input '{}'",
+                declared().in_place_input.view());
+  }
+}
+
+const TensorSpec* Contract::tensor_at(std::size_t position) const {
+  if (signature_.every_input) return &*signature_.every_input;
+  return position < positions_.size() ? positions_[position].tensor : nullptr;
+}
+
+const AttributeSpec* Contract::parameter_at(std::size_t position) const {
+  return position < positions_.size() ? positions_[position].parameter : nullptr;
+}
+
+const AttributeSpec* Contract::attribute(std::string_view name) const {
+  static const AttributeSpec any_value;
+  if (signature_.every_input) return &any_value;
+  for (const AttributeSpec& spec : signature_.attributes) {
+    if (spec.name.view() == name) return &spec;
+  }
+  return nullptr;
+}
+
+DTypeSet Contract::dtypes_at(std::size_t position, std::size_t count) const {
+  const InputDefinition& definition = op_->input_at(position, count);
+  DTypeSet dtypes = definition.dtypes;
+  for (std::size_t other = 0; other < positions_.size(); ++other) {
+    const bool is_tied =
+        other == position || (definition.group != TypeGroup::own &&
+                              op_->input_at(other, positions_.size()).group == definition.group);
+    if (is_tied && positions_[other].tensor != nullptr)
+      dtypes = dtypes & positions_[other].tensor->dtypes;
+  }
+  return dtypes;
+}
+
+Name Contract::input_name(std::size_t position, std::size_t count) const {
+  if (const TensorSpec* tensor = tensor_at(position); tensor != nullptr && !tensor->name.empty())
+    return tensor->name;
+  const InputDefinition& definition = op_->input_at(position, count);
+  if (!definition.variadic || count == op_->inputs.size()) return definition.name;
+  return Name::of(fmt::format("{}_{}", definition.name.view(), position));
+}
+
+Name Contract::output_name(std::size_t index) const {
+  return index < signature_.outputs.size() ? signature_.outputs[index].name
+                                           : op_->outputs[std::min(index, op_->outputs.size() - 1)];
+}
+
+std::size_t Contract::output_count(std::size_t given) const {
+  return signature_.every_input ? given : signature_.outputs.size();
+}
+
+Buffer<int64_t> Contract::symbol_values(const Case& c) const {
+  Buffer<int64_t> values;
+  for (const Name symbol : signature_.symbols) {
+    const int64_t* value = c.symbols.find(symbol);
+    values.push_back(value == nullptr ? -1 : *value);
+  }
+  return values;
+}
+
+void Contract::set_symbols(Case& c, SymbolValues values) const {
+  c.symbols = {};
+  for (std::size_t symbol = 0; symbol < values.size(); ++symbol)
+    c.symbols.set(signature_.symbols[symbol], values[symbol]);
+}
+
+std::optional<Tensor> Contract::parameter_tensor(const Case& c, std::size_t position,
+                                                 const Attribute& value) const {
+  const InputDefinition& definition = op_->inputs[position];
+  const DType dtype =
+      definition.group == TypeGroup::first ? c.input(0).dtype : definition.dtypes[0];
+  if (definition.parameter == Parameter::list) {
+    const std::optional<Attribute> list = convert(value, AttributeType::integers);
+    if (!list) return std::nullopt;
+    return Tensor::list(std::get<Buffer<int64_t>>(*list), dtype);
+  }
+  if (const double* real = std::get_if<double>(&value); real != nullptr && is_float(dtype)) {
+    Tensor scalar = Tensor::unset(dtype, {});
+    scalar.set_real(0, *real);
+    return scalar;
+  }
+  const std::optional<Attribute> integer = convert(value, AttributeType::integer);
+  if (!integer || !range_of(dtype).contains(std::get<int64_t>(*integer))) return std::nullopt;
+  return Tensor::scalar(std::get<int64_t>(*integer), dtype);
+}
+
+}  // namespace shapefuzz

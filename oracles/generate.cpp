@@ -1,0 +1,225 @@
+#include "oracles/generate.hpp"
+
+#include "core/layouts.hpp"
+#include "core/random_source.hpp"
+#include "oracles/admission.hpp"
+#include "oracles/corrupt.hpp"
+#include "oracles/oracle.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr int most_attempts = 20;
+constexpr int64_t most_work = 2 * max_elements;
+
+// One try at a case's types, shapes, attributes and parameters.
+class Outline {
+ public:
+  Outline(const Contract& contract, Choices& choose)
+      : contract_(contract), op_(contract.op()), choose_(choose) {}
+
+  std::optional<Case> draw(bool wants_invalid) {
+    case_.op = op_.name;
+    if (!(contract_.signature().is_open() ? draw_by_operator(wants_invalid) : draw_by_symbols()))
+      return std::nullopt;
+    for (const AttributeSpec& spec : contract_.signature().attributes) {
+      if (spec.options.empty()) continue;
+      const AttributeOption& option =
+          spec.options[choose_.integer(0, static_cast<int64_t>(spec.options.size()) - 1)];
+      if (!apply_option(contract_, case_, spec, option, symbols_)) return std::nullopt;
+    }
+    op_.fill_defaults(case_);
+    for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
+      if (!case_.has_input(position)) continue;
+      if (!is_within_limits(case_.input(position).shape) || !fill_if_parameter(position))
+        return std::nullopt;
+    }
+    return std::move(case_);
+  }
+
+ private:
+  DType dtype_at(std::size_t position, std::size_t count) {
+    const TypeGroup group = op_.input_at(position, count).group;
+    std::optional<DType>& shared = group_types_[static_cast<int>(group)];
+    if (!shared || group == TypeGroup::own) {
+      const DTypeSet dtypes = contract_.dtypes_at(position, count);
+      constexpr std::array<int, dtype_count> weights = {4, 2, 2, 2, 1, 1, 1, 1, 1, 1};
+      shared =
+          dtypes[dtypes.size() == 1 ? 0
+                                    : choose_.weighted(std::span(weights).first(dtypes.size()))];
+    }
+    return *shared;
+  }
+
+  bool draw_by_symbols() {
+    std::optional<Buffer<int64_t>> symbols = contract_.symbols().draw(choose_);
+    if (!symbols) return false;
+    symbols_ = std::move(*symbols);
+    contract_.set_symbols(case_, symbols_);
+    case_.inputs.resize(contract_.input_count());
+    for (std::size_t position = 0; position < contract_.input_count(); ++position) {
+      const TensorSpec* spec = contract_.tensor_at(position);
+      if (spec == nullptr || (spec->optional && !choose_.chance(75))) continue;
+      const std::optional<Shape> shape = evaluate_shape(*spec->dims, symbols_);
+      if (!shape) return false;
+      case_.inputs[position] =
+          Tensor::declared(dtype_at(position, contract_.input_count()), *shape);
+    }
+    return true;
+  }
+
+  bool draw_by_operator(bool wants_invalid) {
+    Draft draft(case_, dtype_at(0, op_.inputs.size()), wants_invalid);
+    op_.draw(choose_, draft);
+    const bool takes_everything = contract_.signature().every_input.has_value();
+    if (!takes_everything) {
+      if (op_.is_variadic() && case_.inputs.size() != contract_.input_count()) return false;
+      case_.inputs.resize(contract_.input_count());
+    }
+    for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
+      const TensorSpec* spec = contract_.tensor_at(position);
+      if (spec == nullptr && contract_.parameter_at(position) == nullptr)
+        case_.inputs[position].reset();
+      if (!case_.has_input(position)) {
+        if (spec != nullptr && !spec->optional && !takes_everything) return false;
+        continue;
+      }
+      Tensor& tensor = case_.input(position);
+      if (draft.is_untyped(position))
+        tensor.dtype = position == 0 ? draft.dtype : dtype_at(position, case_.inputs.size());
+      if (spec != nullptr && !spec->dtypes.contains(tensor.dtype)) return false;
+    }
+    if (wants_invalid && choose_.chance(75)) corrupt(op_, case_, choose_);
+    for (const AttributeDefinition& definition : op_.attributes) {
+      if (contract_.attribute(definition.name) == nullptr) case_.attrs.erase(definition.name);
+    }
+    return true;
+  }
+
+  // The shape rule reads parameters, so one that is written as a tensor gets its values early.
+  bool fill_if_parameter(std::size_t position) {
+    const InputDefinition& definition = op_.input_at(position, case_.inputs.size());
+    if (definition.parameter == Parameter::none) return true;
+    Tensor& tensor = case_.input(position);
+    const TensorSpec* spec = contract_.tensor_at(position);
+    const ValueLimits limits =
+        spec == nullptr ? ValueLimits() : spec->limits(tensor.dtype, symbols_);
+    if (tensor.has_values()) return limits.admits(tensor);
+    Domain domain;
+    if (const int rank = case_.input(0).rank(); definition.is_axis)
+      domain = {.positions = IntegerRange{-rank, rank - 1}, .distinct = true};
+    if (spec != nullptr && spec->range && !is_float(tensor.dtype) && !definition.is_axis)
+      domain.positions = limits.integers;
+    return draw_values(choose_, tensor,
+                       is_float(tensor.dtype) ? draw_regime(choose_) : Regime::small_integers,
+                       limits, domain);
+  }
+
+  const Contract& contract_;
+  const Operator& op_;
+  Choices& choose_;
+  Case case_;
+  Buffer<int64_t> symbols_;
+  std::array<std::optional<DType>, 3> group_types_;
+};
+
+bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choices& choose) {
+  const Buffer<int64_t> symbols = contract.symbol_values(c);
+  // Shared, because an exact sum needs every input to be exact.
+  const Regime shared_regime = draw_regime(choose);
+  for (int position = 0; position < c.inputs.size(); ++position) {
+    const TensorSpec* spec = contract.tensor_at(position);
+    if (spec == nullptr || !c.has_input(position)) continue;
+    if (contract.op().input_at(position, c.inputs.size()).parameter != Parameter::none) continue;
+
+    Tensor& tensor = c.input(position);
+    const ValueLimits limits = spec->limits(tensor.dtype, symbols);
+    const Domain domain = has_valid_shapes ? contract.op().domain_of(c, position) : Domain();
+    const Regime regime = position > 0 && !domain.positions && choose.chance(20)
+                              ? draw_regime(choose)
+                              : shared_regime;
+    if (!draw_values(choose, tensor, regime, limits, domain)) return false;
+    if (domain.positions && contract.declared().validates && choose.chance(6))
+      draw_stray_position(choose, tensor, limits, domain);
+    if (spec->strided) draw_strides(choose, tensor);
+    if (spec->unaligned) tensor.layout.offset = draw_offset(choose);
+  }
+  return true;
+}
+
+bool is_affordable(const Operator& op, const Case& c, OutputTypes outputs) {
+  const auto fits = [](const TensorType& output) { return is_within_limits(output.shape); };
+  return std::all_of(outputs.begin(), outputs.end(), fits) && work_of(op, c, outputs) <= most_work;
+}
+
+void check_output_specs(const Contract& contract, const Case& c, OutputTypes types) {
+  const Buffer<int64_t> symbols = contract.symbol_values(c);
+  for (std::size_t index = 0; index < std::min(contract.signature().outputs.size(), types.size());
+       ++index) {
+    const TensorSpec& spec = contract.signature().outputs[index];
+    const bool has_wrong_type = !spec.dtypes.empty() && !spec.dtypes.contains(types[index].dtype);
+    if (has_wrong_type ||
+        (spec.dims && evaluate_shape(*spec.dims, symbols) != types[index].shape)) {
+      refuse_at(spec.offset, "when {} is {}, {} makes '{}' {}; correct its type, or leave that out",
+                contract.input_name(0, c.inputs.size()).view(), to_text(c.input(0)), c.op.view(),
+                spec.name.view(), to_text(types[index]));
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Case> generate(const Contract& contract, Choices& choose) {
+  const bool sees_invalid = contract.declared().validates || contract.abilities().infers_shapes;
+  const bool wants_invalid = sees_invalid && choose.chance(10);
+  for (int attempt = 0; attempt < most_attempts; ++attempt, choose.restart_dims()) {
+    std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
+    if (!c) continue;
+    const Inferred inferred = contract.op().infer(*c);
+    const bool is_invalid = inferred.ruling.is_invalid();
+    if (is_invalid ? !wants_invalid : !contract.takes(inferred.ruling)) continue;
+    if (!is_affordable(contract.op(), *c, inferred.outputs)) continue;
+
+    const InPlace in_place = contract.declared().in_place;
+    if (in_place != InPlace::never) {
+      const bool is_possible = can_run_in_place(contract, *c, inferred.outputs);
+      if (in_place == InPlace::always && !is_possible) continue;
+      if (is_possible && (in_place == InPlace::always || choose.chance(50)))
+        c->variants.set(in_place_variant, 1);
+    }
+    if (!fill_inputs(contract, *c, !is_invalid, choose)) continue;
+    if (choose.chance(30)) c->variants.set(guard_before_variant, 1);
+    if (contract.abilities().has_device && choose.chance(75)) c->schedule = choose.seed();
+    return c;
+  }
+  return std::nullopt;
+}
+
+void check_by_sampling(const Contract& contract) {
+  Random random(0);
+  const char* why = "no shapes were found that meet its conditions";
+  int valid_cases = 0;
+  for (int sample = 0; sample < 5000 && valid_cases < 20; ++sample) {
+    RandomSource source(random, int64_t{8} << sample % 10);
+    Choices choose(source);
+    const std::optional<Case> c = Outline(contract, choose).draw(false);
+    if (!c) continue;
+    const Inferred inferred = contract.op().infer(*c);
+    if (!inferred.ruling.is_defined()) {
+      why = inferred.ruling.why;
+    } else if (contract.declared().in_place == InPlace::always &&
+               !can_run_in_place(contract, *c, inferred.outputs)) {
+      why = "the output does not have the type of the input whose place it takes";
+    } else if (!is_affordable(contract.op(), *c, inferred.outputs)) {
+      why = "its tensors are too large";
+    } else {
+      check_output_specs(contract, *c, inferred.outputs);
+      ++valid_cases;
+    }
+  }
+  if (valid_cases == 0)
+    refuse_at(contract.signature().op_offset, "this signature allows no valid case of {}: {}",
+              contract.op().name.view(), why);
+}
+
+}  // namespace shapefuzz

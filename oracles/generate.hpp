@@ -1,0 +1,18 @@
+// The one generator that every driver uses: choices in, a case within the contract out.
+#pragma once
+
+#include <optional>
+
+#include "core/choices.hpp"
+#include "oracles/contract.hpp"
+
+namespace shapefuzz {
+
+// Nothing if these choices lead to no such case. The oracle may yet find the case's values to be
+// ones that the target does not take.
+std::optional<Case> generate(const Contract& contract, Choices& choose);
+
+// Throws SignatureError if the signature allows no valid case, or misstates an output.
+void check_by_sampling(const Contract& contract);
+
+}  // namespace shapefuzz

@@ -1,0 +1,226 @@
+// The operations of Real that are not inline. Budgets are explained in docs/oracles.md.
+
+#include <shapefuzz/real.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace shapefuzz {
+
+Arithmetic arithmetic;
+
+namespace {
+
+struct Budget {
+  double ulps = 0;
+  // An absolute error that is always allowed, in units of roundoff.
+  double floor = 0;
+};
+
+constexpr Budget root_budget = {2};
+constexpr Budget exp_budget = {4};
+constexpr Budget log_budget = {8};
+constexpr Budget wave_budget = {4, 4};
+constexpr Budget saturating_budget = {8, 16};
+constexpr Budget softplus_budget = {16, 16};
+
+bool is_undecided(const Real& x) { return std::isinf(x.bound()); }
+bool may_be_zero(const Real& x) { return x.bound() > 0 && std::fabs(x.value()) <= x.bound(); }
+
+Real spend(double value, double inherited, Budget budget) {
+  const double relative = std::max(2 * budget.ulps * arithmetic.roundoff, arithmetic.approximation);
+  const double floor = budget.floor == 0
+                           ? 0
+                           : std::max(budget.floor * arithmetic.roundoff, arithmetic.approximation);
+  return Real::within(value, inherited +
+                                 std::max(relative * (std::fabs(value) + inherited), floor) +
+                                 arithmetic.underflow);
+}
+
+// How far a monotonic function moves over the operand's interval. Unbounded if that crosses a pole
+// or the edge of the function's domain.
+template <class Function>
+double spread(Function function, const Real& x, double value) {
+  const double bound = x.bound();
+  if (bound == 0 || (!std::isfinite(x.value()) && std::isfinite(bound))) return 0;
+  const double below = function(x.value() - bound);
+  const double above = function(x.value() + bound);
+  if (std::isinf(bound) || std::isnan(below) != std::isnan(above)) return Real::unbounded;
+  if (std::isnan(below)) return std::isnan(value) ? 0 : Real::unbounded;
+  return below == above ? 0 : std::max(std::fabs(below - value), std::fabs(above - value));
+}
+
+template <class Function>
+Real monotonic(Function function, const Real& x, Budget budget) {
+  const double value = function(x.value());
+  const double inherited = spread(function, x, value);
+  return std::isfinite(value) ? spend(value, inherited, budget) : Real::within(value, inherited);
+}
+
+template <class Function>
+Real exact_step(Function function, const Real& x) {
+  const double value = function(x.value());
+  return Real::within(value, spread(function, x, value));
+}
+
+// A fast logarithm has an absolute error near 1, where the logarithm is 0.
+Budget logarithm_budget() { return {log_budget.ulps, arithmetic.approximation > 0 ? 1.0 : 0.0}; }
+
+// Past double's range the value itself is lost, so whether a later step brings it back is unknown.
+Real past_overflow(bool is_certain, double sign) {
+  if (!is_certain || arithmetic.largest > 1e300) return Real::undecided();
+  return Real::within(std::copysign(1e300, sign), 0);
+}
+
+}  // namespace
+
+Real Real::product_that_is_not_finite(const Real& a, const Real& b) {
+  const bool has_overflowed = std::isfinite(a.value_) && std::isfinite(b.value_);
+  if (has_overflowed || is_undecided(a) || is_undecided(b)) return undecided();
+  const bool has_nan = std::isnan(a.value_) || std::isnan(b.value_);
+  if (!has_nan && (may_be_zero(a) || may_be_zero(b))) return undecided();
+  return within(a.value_ * b.value_, 0);
+}
+
+Real operator/(const Real& a, const Real& b) {
+  const double quotient = a.value_ / b.value_;
+  const double a_bound = a.bound();
+  const double b_bound = b.bound();
+  if (std::isinf(a_bound) || std::isinf(b_bound)) return Real::undecided();
+  if (std::isnan(a.value_) || std::isnan(b.value_)) return Real::within(quotient, 0);
+  // A sum that comes to zero may do so with either sign.
+  if (may_be_zero(b) || (b.value_ == 0 && (b.terms_ > 1 || may_be_zero(a))))
+    return Real::undecided();
+  if (b.value_ == 0 || std::isinf(a.value_) || std::isinf(b.value_))
+    return Real::within(quotient, 0);
+  if (std::isinf(quotient)) return Real::undecided();
+
+  const double size = std::fabs(quotient);
+  const double inherited = (a_bound + size * b_bound) / (std::fabs(b.value_) - b_bound);
+  // A kernel may multiply by 1 / b, which is rounded too, and may underflow.
+  return spend(quotient, inherited + std::fabs(a.value_) * arithmetic.underflow, {1});
+}
+
+void Real::compare(const Real& a, const Real& b) {
+  const double slack = a.bound() + b.bound();
+  if (std::isinf(slack) || (slack > 0 && std::fabs(a.value_ - b.value_) <= slack))
+    arithmetic.is_in_doubt = true;
+}
+
+Real abs(const Real& x) { return std::signbit(x.value()) ? -x : x; }
+
+Real max(const Real& a, const Real& b) {
+  const double a_bound = a.bound();
+  const double b_bound = b.bound();
+  if (std::isinf(a_bound) || std::isinf(b_bound)) return Real::undecided();
+  if (std::isnan(a.value()) || a.value() - a_bound >= b.value() + b_bound) return a;
+  if (std::isnan(b.value()) || b.value() - b_bound >= a.value() + a_bound) return b;
+  return Real::within(std::max(a.value(), b.value()), std::max(a_bound, b_bound));
+}
+
+Real min(const Real& a, const Real& b) { return -max(-a, -b); }
+
+Real floor(const Real& x) {
+  return exact_step([](double v) { return std::floor(v); }, x);
+}
+Real ceil(const Real& x) {
+  return exact_step([](double v) { return std::ceil(v); }, x);
+}
+Real round(const Real& x) {
+  return exact_step([](double v) { return std::nearbyint(v); }, x);
+}
+
+Real sqrt(const Real& x) {
+  // What is bounded as a sum of squares cannot be negative, whatever its interval says.
+  if (x.value() >= 0)
+    return monotonic([](double v) { return std::sqrt(std::max(v, 0.0)); }, x, root_budget);
+  return monotonic([](double v) { return std::sqrt(v); }, x, root_budget);
+}
+
+Real rsqrt(const Real& x) { return 1 / sqrt(x); }
+
+Real exp(const Real& x) {
+  const double bound = x.bound();
+  if (std::isfinite(x.value()) && x.value() + bound > 700)
+    return past_overflow(x.value() - bound > 100, 1);
+  // The usual case, without the cost of evaluating both ends.
+  if (std::isfinite(x.value()) && bound < 1) {
+    const double value = std::exp(x.value());
+    return spend(value, value * bound * (1 + bound), exp_budget);
+  }
+  return monotonic([](double v) { return std::exp(v); }, x, exp_budget);
+}
+
+Real expm1(const Real& x) {
+  if (x.value() > 1) return exp(x) - 1;
+  return monotonic([](double v) { return std::expm1(v); }, x, exp_budget);
+}
+
+Real log(const Real& x) {
+  return monotonic([](double v) { return std::log(v); }, x, logarithm_budget());
+}
+Real log1p(const Real& x) {
+  return monotonic([](double v) { return std::log1p(v); }, x, logarithm_budget());
+}
+
+Real pow(const Real& base, const Real& exponent) {
+  const bool is_whole_exponent =
+      exponent.bound() == 0 && exponent.value() == std::trunc(exponent.value());
+  if (is_undecided(base) || is_undecided(exponent)) return Real::undecided();
+  const double value = std::pow(base.value(), exponent.value());
+  if (std::isinf(value) && base.value() != 0 && std::isfinite(base.value()) &&
+      std::isfinite(exponent.value())) {
+    return past_overflow(base.bound() == 0 && exponent.bound() == 0, value);
+  }
+  if (may_be_zero(base) && !(is_whole_exponent && exponent.value() > 0)) return Real::undecided();
+  if (exponent.bound() > 0 && (base.value() <= 0 || may_be_zero(exponent)))
+    return Real::undecided();
+
+  double inherited = 0;
+  if (std::isfinite(value)) {
+    for (const double x : {base.value() - base.bound(), base.value() + base.bound()}) {
+      for (const double y :
+           {exponent.value() - exponent.bound(), exponent.value() + exponent.bound()}) {
+        inherited = std::max(inherited, std::fabs(std::pow(x, y) - value));
+      }
+    }
+    return spend(value, inherited, exp_budget);
+  }
+  return Real::within(value, 0);
+}
+
+// Neither moves faster than its argument.
+Real sin(const Real& x) {
+  return std::isfinite(x.value()) ? spend(std::sin(x.value()), x.bound(), wave_budget)
+                                  : Real::within(NAN, x.bound());
+}
+Real cos(const Real& x) {
+  return std::isfinite(x.value()) ? spend(std::cos(x.value()), x.bound(), wave_budget)
+                                  : Real::within(NAN, x.bound());
+}
+
+Real tanh(const Real& x) {
+  return monotonic([](double v) { return std::tanh(v); }, x, saturating_budget);
+}
+Real erf(const Real& x) {
+  return monotonic([](double v) { return std::erf(v); }, x, saturating_budget);
+}
+Real sigmoid(const Real& x) {
+  return monotonic([](double v) { return 1 / (1 + std::exp(-v)); }, x, saturating_budget);
+}
+
+Real softplus(const Real& x) {
+  return monotonic([](double v) { return std::max(v, 0.0) + std::log1p(std::exp(-std::fabs(v))); },
+                   x, softplus_budget);
+}
+
+Real stored(const Real& x) {
+  if (arithmetic.storage_roundoff == 0 || !std::isfinite(x.value())) return x;
+  const double bound = x.bound();
+  const double size = std::fabs(x.value()) + bound;
+  if (size > arithmetic.storage_largest) return Real::undecided();
+  return Real::within(x.value(),
+                      bound + size * arithmetic.storage_roundoff + arithmetic.storage_underflow);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,140 @@
+// What references are written with. A reference reads inputs through Values and returns
+// `tabulate(type, element)`, where an element is one of:
+//   Element  a copy of an input's element, which must come back bit for bit
+//   Real     a float result, with its bound
+//   Whole    an integer result; if any overflows, the case is unspecified
+#pragma once
+
+#include <type_traits>
+
+#include <shapefuzz/real.hpp>
+
+#include "oracles/operator.hpp"
+#include "oracles/whole.hpp"
+
+namespace shapefuzz {
+
+struct Element {
+  const std::byte* bytes;
+};
+
+// An input's elements, by row-major position or by index. It borrows the tensor.
+template <class T>
+class Values {
+ public:
+  explicit Values(const Tensor& tensor) : Values(tensor, dense_strides(tensor.shape)) {}
+  // To be read with the indices of a shape that it is broadcast to.
+  Values(const Tensor& tensor, int rank) : Values(tensor, broadcast_strides(tensor.shape, rank)) {}
+
+  T operator[](int64_t position) const {
+    if constexpr (std::is_same_v<T, Element>) {
+      return {tensor_.element(position)};
+    } else {
+      return numbers_[position];
+    }
+  }
+  T operator[](const Index& at) const { return (*this)[offset_of(at, strides_)]; }
+
+  const Shape& shape() const { return tensor_.shape; }
+  int64_t dim(int64_t axis) const { return tensor_.dim(axis); }
+  int rank() const { return tensor_.rank(); }
+  const Strides& strides() const { return strides_; }
+
+ private:
+  Values(const Tensor& tensor, const Strides& strides);
+
+  const Tensor& tensor_;
+  Strides strides_;
+  Buffer<T> numbers_;
+};
+
+// An output that is filled in any order. Every element must be set.
+template <class T>
+class Output {
+ public:
+  explicit Output(const TensorType& type);
+
+  void set(int64_t position, const T& element) {
+    if constexpr (std::is_same_v<T, Element>) {
+      Tensor::copy_bytes(tensor_.exact.element(position), element.bytes,
+                         size_of(tensor_.exact.dtype));
+    } else if constexpr (std::is_same_v<T, Real>) {
+      tensor_.estimates[position] = {
+          element.value(), arithmetic.is_in_doubt ? Real::unbounded : element.final_bound()};
+    } else {
+      is_defined_ = is_defined_ && element.is_defined();
+      tensor_.exact.set_integer(position, element.value());
+    }
+  }
+
+  Expected finish();
+
+ private:
+  ExpectedTensor tensor_;
+  bool is_defined_ = true;
+};
+
+// Goes over the output as if it had the shape `view`, which has as many elements.
+template <class Function>
+Expected tabulate_as(const Shape& view, const TensorType& type, const Function& element_at) {
+  Output<std::decay_t<std::invoke_result_t<Function, const Index&>>> output(type);
+  int64_t position = 0;
+  for_each_index(view, [&](const Index& at) { output.set(position++, element_at(at)); });
+  return output.finish();
+}
+
+template <class Function>
+Expected tabulate(const TensorType& type, const Function& element_at) {
+  return tabulate_as(type.shape, type, element_at);
+}
+
+// The same, by row-major position.
+template <class Function>
+Expected tabulate_flat(const TensorType& type, const Function& element_at) {
+  Output<std::decay_t<std::invoke_result_t<Function, int64_t>>> output(type);
+  for (int64_t position = 0, size = type.shape.elements(); position < size; ++position)
+    output.set(position, element_at(position));
+  return output.finish();
+}
+
+// Calls `reference.operator()<T>()` with Real for a float dtype, and Whole for the others.
+template <class Reference>
+Expected with_numbers_of(DType dtype, const Reference& reference) {
+  return is_float(dtype) ? reference.template operator()<Real>()
+                         : reference.template operator()<Whole>();
+}
+
+// The elements along one axis, for each index of the other axes.
+struct Line {
+  int64_t first;
+  int64_t stride;
+  int64_t length;
+
+  int64_t operator[](int64_t step) const { return first + step * stride; }
+};
+
+template <class Visit>
+void for_each_line(const Shape& shape, int axis, const Visit& visit) {
+  const int64_t outer = shape.slice(0, axis).elements();
+  const int64_t inner = shape.from(axis + 1).elements();
+  for (int64_t before = 0; before < outer; ++before) {
+    for (int64_t after = 0; after < inner; ++after)
+      visit(Line{before * shape[axis] * inner + after, inner, shape[axis]});
+  }
+}
+
+bool all_within(const Tensor& integers, IntegerRange range);
+
+// For an index in [-count, count).
+inline int64_t wrap(int64_t index, int64_t count) { return index < 0 ? index + count : index; }
+inline IntegerRange indices_into(int64_t count) { return {-count, count - 1}; }
+
+// The axis that an attribute names, once the shape rule has found it in range.
+inline int axis_of(const Case& c, std::string_view attribute = "axis") {
+  return static_cast<int>(wrap(c.attr(attribute), c.input(0).rank()));
+}
+
+// ONNX does not say what a flag other than 0 or 1 means.
+Ruling check_flags(const Case& c, std::initializer_list<std::string_view> names);
+
+}  // namespace shapefuzz
