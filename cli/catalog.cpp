@@ -1,0 +1,156 @@
+#include "cli/catalog.hpp"
+
+#include <fnmatch.h>
+
+#include <set>
+
+#include "core/json.hpp"
+#include "toolchain/compile.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A backend's name stands for all its targets.
+bool matches(const std::string& glob, const std::string& name) {
+  return fnmatch(glob.c_str(), name.c_str(), 0) == 0 || name.starts_with(glob + ".");
+}
+
+bool matches_any(const std::vector<std::string>& globs, const std::string& name) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, name); });
+}
+
+// So that only the backends that may be wanted are loaded.
+bool could_match(const std::string& glob, const std::string& backend) {
+  const std::string fixed = glob.substr(0, glob.find_first_of("*?["));
+  return (backend + ".").starts_with(fixed) || fixed.starts_with(backend + ".");
+}
+
+void keep_matching(Selected& selected, const std::vector<std::string>& globs) {
+  if (globs.empty()) return;
+  std::erase_if(selected.targets,
+                [&](const Target& target) { return !matches_any(globs, target.name); });
+  std::erase_if(selected.unavailable,
+                [&](const Unavailable& target) { return !matches_any(globs, target.name); });
+}
+
+std::vector<std::string> names_in(const Selected& selected) {
+  std::vector<std::string> names;
+  for (const Target& target : selected.targets) names.push_back(target.name);
+  for (const Unavailable& target : selected.unavailable) names.push_back(target.name);
+  return names;
+}
+
+// Returns whether the glob matches anything.
+bool check_glob(const std::string& glob, const Selected& selected, bool must_be_available) {
+  if (std::ranges::any_of(selected.targets,
+                          [&](const Target& target) { return matches(glob, target.name); }))
+    return true;
+  for (const Unavailable& target : selected.unavailable) {
+    if (!matches(glob, target.name)) continue;
+    if (must_be_available) fail("{} is unavailable. {}", glob, target.remedy);
+    return true;
+  }
+  return false;
+}
+
+[[noreturn]] void refuse_glob(const std::string& glob, const Selected& among) {
+  if (std::filesystem::exists(glob) && glob.find_first_of("./") != std::string::npos)
+    fail("{} is not a .cpp or .cu file", glob);
+  const std::vector<std::string> names = names_in(among);
+  const bool can_suggest = names.size() <= 8 || !closest(glob, names).empty();
+  fail("no target matches '{}'; {}", glob,
+       can_suggest ? suggest(glob, names) : "'shapefuzz list' shows them all");
+}
+
+}  // namespace
+
+Catalog::Catalog(std::optional<double> timeout)
+    : symbolizer_(symbolizer_path()),
+      workshop_{Installation::of_this_program(), symbolizer_, timeout} {}
+
+std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
+                                     const std::vector<std::string>& flags) const {
+  const Module module = compile_module(workshop_.installation, {files.begin(), files.end()}, flags);
+  std::vector<Target> targets = targets_in(workshop_, module, "");
+  if (targets.empty()) fail("there is no SHAPEFUZZ_KERNEL in {}", join(files));
+  for (Target& target : targets) {
+    std::vector<std::string>& arguments = target.replay_arguments;
+    for (const std::string& file : files) {
+      if (!arguments.empty()) arguments.emplace_back("--on");
+      arguments.push_back(file);
+    }
+    if (targets.size() > 1) arguments.insert(arguments.end(), {"--only", target.name});
+    if (!flags.empty()) arguments.emplace_back("--");
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
+  }
+  return targets;
+}
+
+Selected Catalog::bundled(const std::vector<std::string>& globs) const {
+  const Path folder = workshop_.installation.backend_folder();
+  const std::set<Path> files(std::filesystem::directory_iterator(folder), {});
+  Selected selected;
+  for (const Path& file : files) {
+    const std::string backend = file.stem();
+    const auto is_wanted = [&](const std::string& glob) { return could_match(glob, backend); };
+    if (file.extension() != ".json" || (!globs.empty() && std::ranges::none_of(globs, is_wanted)))
+      continue;
+
+    const Json content = read_json_file(file);
+    const JsonField manifest(content, file);
+    for (const JsonField& name : manifest["unavailable"].items())
+      selected.unavailable.push_back({backend + "." + name.text(), manifest["remedy"].text()});
+    const auto path_at = [&](const std::string& key) {
+      return manifest[key].text().empty() ? Path() : folder / manifest[key].text();
+    };
+    if (path_at("library").empty()) continue;
+    for (Target& target : targets_in(
+             workshop_, {path_at("library"), path_at("traced_library"), path_at("library_path")},
+             backend + ".")) {
+      target.replay_arguments = {target.name};
+      selected.targets.push_back(std::move(target));
+    }
+  }
+  std::ranges::sort(selected.targets, {}, &Target::name);
+  return selected;
+}
+
+Selected Catalog::find(const Selection& selection, bool must_be_available) const {
+  std::vector<std::string> files;
+  std::vector<std::string> globs;
+  for (const std::string& word : selection.words)
+    (is_source_file(word) ? files : globs).push_back(word);
+  if (files.empty() && !selection.compiler_flags.empty())
+    fail("compiler flags were given, but no file to compile");
+
+  Selected selected = files.empty() || !globs.empty() ? bundled(globs) : Selected();
+  keep_matching(selected, globs);
+  if (!files.empty())
+    std::ranges::move(compile(files, selection.compiler_flags),
+                      std::back_inserter(selected.targets));
+  for (const std::string& glob : globs) {
+    if (!check_glob(glob, selected, must_be_available)) refuse_glob(glob, bundled({}));
+  }
+  for (const std::string& glob : selection.only) {
+    if (!check_glob(glob, selected, must_be_available)) refuse_glob(glob, selected);
+  }
+  keep_matching(selected, selection.only);
+  return selected;
+}
+
+Selected Catalog::find(const Selection& selection) const { return find(selection, false); }
+
+std::vector<Target> Catalog::prepare(const Selection& selection) const {
+  Selected selected = find(selection, true);
+  std::map<std::string, std::vector<std::string>> by_remedy;
+  for (const Unavailable& target : selected.unavailable)
+    by_remedy[target.remedy].push_back(target.name);
+  for (const auto& [remedy, names] : by_remedy) {
+    fmt::print(stderr, "Unavailable, and left out: {}{}. {}\n", names.front(),
+               names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "", remedy);
+  }
+  for (Target& target : selected.targets) target.prepare();
+  return std::move(selected.targets);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,41 @@
+// From the words on a command line to targets: the user's files, and the bundled backends.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "fuzzers/supervisor/target.hpp"
+
+namespace shapefuzz {
+
+// A bundled target that was not built.
+struct Unavailable {
+  std::string name;
+  std::string remedy;
+};
+
+struct Selected {
+  std::vector<Target> targets;
+  std::vector<Unavailable> unavailable;
+};
+
+class Catalog {
+ public:
+  explicit Catalog(std::optional<double> timeout = std::nullopt);
+
+  const Workshop& workshop() const { return workshop_; }
+
+  // No words select every bundled target. A word that matches nothing is an Error.
+  Selected find(const Selection& selection) const;
+  // The same, prepared. A word that matches only unavailable targets is an Error too.
+  std::vector<Target> prepare(const Selection& selection) const;
+
+ private:
+  Selected find(const Selection& selection, bool must_be_available) const;
+  std::vector<Target> compile(const std::vector<std::string>& files,
+                              const std::vector<std::string>& flags) const;
+  Selected bundled(const std::vector<std::string>& globs) const;
+
+  Symbolizer symbolizer_;
+  Workshop workshop_;
+};
+
+}  // namespace shapefuzz

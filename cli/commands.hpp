@@ -1,0 +1,42 @@
+// The commands. Each returns the exit status, or throws Error for status 2.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shapefuzz {
+
+inline constexpr int exit_nothing_new = 0;
+inline constexpr int exit_found = 1;
+inline constexpr int exit_not_done = 2;
+
+// Which targets a command is about.
+struct Selection {
+  // Source files, backends, targets and globs.
+  std::vector<std::string> words;
+  std::vector<std::string> only;
+  std::vector<std::string> compiler_flags;
+};
+
+struct Arguments {
+  Selection selection;
+  std::vector<std::string> case_files;
+  std::optional<double> time;
+  std::optional<std::int64_t> cases;
+  std::optional<std::uint64_t> seed;
+  std::optional<int> jobs;
+  std::optional<double> timeout;
+  std::string out = "out";
+  std::string corpus;
+  std::vector<std::string> known;
+  std::string shard = "0/1";
+};
+
+int run_list(const Arguments& arguments);
+int run_fuzz(const Arguments& arguments);
+int run_replay(const Arguments& arguments);
+int run_minimize(const Arguments& arguments);
+
+}  // namespace shapefuzz

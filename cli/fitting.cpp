@@ -1,0 +1,24 @@
+#include "cli/fitting.hpp"
+
+#include "oracles/admission.hpp"
+
+namespace shapefuzz {
+
+std::vector<Fitting> fit(const SavedCase& saved, const std::vector<Target>& targets) {
+  std::vector<Fitting> fittings;
+  for (const Target& target : targets) {
+    if (target.contract->op().name != saved.c.op) continue;
+    Fitting fitting{&target, saved.c};
+    fitting.c.outputs.clear();
+    fitting.objection = admit(*target.contract, fitting.c);
+    fittings.push_back(std::move(fitting));
+  }
+  return fittings;
+}
+
+std::string why_no_target(const SavedCase& saved) {
+  if (find_operator(saved.c.op) == nullptr) return unknown_operator(saved.c.op);
+  return fmt::format("no selected target is a {}", saved.c.op.view());
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,30 @@
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp execution/*.cpp regions/*.cpp shrink/*.cpp supervisor/*.cpp)
+shapefuzz_add_library(fuzzers ${sources})
+target_link_libraries(shapefuzz_fuzzers PUBLIC shapefuzz_oracles Threads::Threads)
+
+# The worker's own code is not instrumented: it only brings the runtimes that modules need.
+execute_process(
+  COMMAND "${CMAKE_CXX_COMPILER}" -fsanitize=fuzzer "-###" -x c++ /dev/null ERROR_VARIABLE link_line)
+if(NOT link_line MATCHES "\"([^\"]*libclang_rt\\.fuzzer)(-[^\"/]*)?\\.a\"")
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} has no libFuzzer. Run ./dev build.")
+endif()
+set(libfuzzer "${CMAKE_MATCH_1}_no_main${CMAKE_MATCH_2}.a")
+
+file(GLOB worker_sources CONFIGURE_DEPENDS worker/*.cpp)
+add_executable(shapefuzz_worker ${worker_sources})
+set_target_properties(shapefuzz_worker PROPERTIES
+                      OUTPUT_NAME shapefuzz-worker RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
+target_link_libraries(shapefuzz_worker PRIVATE
+                      shapefuzz_fuzzers -Wl,--whole-archive "${libfuzzer}" -Wl,--no-whole-archive)
+target_link_options(shapefuzz_worker PRIVATE
+                    -fsanitize=address,undefined
+                    "LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/worker/exports.list")
+
+# A library of its own, so that nothing else depends on RapidCheck.
+find_package(rapidcheck QUIET)
+if(rapidcheck_FOUND)
+  shapefuzz_add_library(properties properties/properties.cpp)
+  target_link_libraries(shapefuzz_properties PUBLIC shapefuzz_fuzzers rapidcheck)
+endif()

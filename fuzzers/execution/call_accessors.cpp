@@ -1,0 +1,190 @@
+// What a kernel calls. A mistake in using them is an Error, and not a finding.
+
+#include "fuzzers/execution/guarded_call.hpp"
+
+namespace shapefuzz {
+namespace {
+
+AttributeView view_of(Name name, const Attribute& value) {
+  AttributeView view{.name = name.c_str(), .type = type_of(value)};
+  if (const int64_t* integer = std::get_if<int64_t>(&value)) {
+    view.integer = *integer;
+    view.real = static_cast<double>(*integer);
+  }
+  if (const double* real = std::get_if<double>(&value)) view.real = *real;
+  if (const Name* word = std::get_if<Name>(&value)) view.text = word->c_str();
+  if (const auto* list = std::get_if<Buffer<int64_t>>(&value)) view.integers = *list;
+  return view;
+}
+
+AttributeView view_of(Name name, const Tensor& parameter, bool is_list) {
+  AttributeView view{.name = name.c_str(),
+                     .type = is_list                     ? AttributeType::integers
+                             : is_float(parameter.dtype) ? AttributeType::real
+                                                         : AttributeType::integer};
+  if (parameter.dtype == DType::i64) view.integers = parameter.as<int64_t>();
+  if (parameter.size() != 1) return view;
+  view.real = parameter.real(0);
+  if (!is_float(parameter.dtype)) view.integer = parameter.integer(0);
+  return view;
+}
+
+bool serves_as(const AttributeView& view, AttributeType wanted) {
+  if (view.type == AttributeType::integers && view.integers.size() == 1)
+    return wanted != AttributeType::text;
+  return view.type == wanted ||
+         (view.type == AttributeType::integer && wanted == AttributeType::real);
+}
+
+}  // namespace
+
+std::int64_t GuardedCall::operator[](const char* symbol) {
+  if (const int64_t* value = case_->symbols.find(symbol)) return *value;
+  if (case_->has_attr(symbol)) return attr(symbol);
+  std::vector<std::string> names;
+  for (const auto& entry : case_->symbols) names.push_back(entry.first.str());
+  fail("call[\"{0}\"]: the signature has no symbol '{0}'; {1}", symbol, suggest(symbol, names));
+}
+
+PlacedTensor* GuardedCall::find(const Buffer<PlacedTensor*>& tensors, Direction direction,
+                                std::string_view name) const {
+  for (std::size_t index = 0; index < tensors.size(); ++index) {
+    if (tensors[index] == nullptr) continue;
+    if ((direction == Direction::in ? tensors[index]->name() : contract_.output_name(index))
+            .view() == name)
+      return tensors[index];
+  }
+  return nullptr;
+}
+
+void GuardedCall::refuse_name(std::string_view name) const {
+  std::vector<std::string> names;
+  for (const TensorSpec& spec : contract_.signature().inputs) {
+    if (spec.name.view() == name)
+      fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
+    names.push_back(spec.name.str());
+  }
+  for (const TensorSpec& spec : contract_.signature().outputs) names.push_back(spec.name.str());
+  fail("the signature has no tensor '{}'; {}", name, suggest(name, names));
+}
+
+bool GuardedCall::has(const char* name) {
+  if (find(inputs_, Direction::in, name) != nullptr ||
+      find(outputs_, Direction::out, name) != nullptr || case_->has_attr(name))
+    return true;
+  const auto is_named = [&](const auto& named) { return named.name == name; };
+  const bool could_be_there = std::ranges::any_of(contract_.signature().inputs, is_named) ||
+                              std::ranges::any_of(contract_.op().inputs, is_named) ||
+                              std::ranges::any_of(contract_.op().attributes, is_named);
+  if (!could_be_there) refuse_name(name);
+  return false;
+}
+
+const TensorView& GuardedCall::tensor(const char* name) {
+  if (const PlacedTensor* placed = find(inputs_, Direction::in, name)) return placed->view();
+  if (const PlacedTensor* placed = find(outputs_, Direction::out, name)) return placed->view();
+  refuse_name(name);
+}
+
+void* GuardedCall::data(const char* name, Direction direction, int element_size) {
+  const bool is_in = direction == Direction::in;
+  const PlacedTensor* placed = find(is_in ? inputs_ : outputs_, direction, name);
+  if (placed == nullptr) {
+    const TensorView& other = tensor(name);
+    if (other.data == outputs_.front()->view().data && case_->variant(in_place_variant) != 0)
+      return other.data;
+    fail("'{}' is an {}; use call.{}", name, is_in ? "output" : "input", is_in ? "out" : "in");
+  }
+  const DType dtype = placed->view().dtype;
+  if (size_of(dtype) != element_size && (is_in || has_output_shapes())) {
+    fail("call.{}<T>(\"{}\"): T has {} bytes, but {} is {}, whose elements have {}",
+         is_in ? "in" : "out", name, element_size, name, name_of(dtype), size_of(dtype));
+  }
+  return placed->view().data;
+}
+
+int GuardedCall::axis_of(const char* name, std::int64_t axis) {
+  const auto rank = static_cast<int>(tensor(name).shape.size());
+  const std::optional<int> normalized = normalize_axis(axis, rank);
+  if (!normalized) fail("'{}' has rank {} in this case, and so no axis {}", name, rank, axis);
+  return *normalized;
+}
+
+std::int64_t GuardedCall::dim(const char* name, std::int64_t axis) {
+  return tensor(name).shape[axis_of(name, axis)];
+}
+
+std::int64_t GuardedCall::stride(const char* name, std::int64_t axis) {
+  return tensor(name).strides[axis_of(name, axis)];
+}
+
+AttributeView GuardedCall::attribute_at(int index) {
+  return view_of(case_->attrs[index].first, case_->attrs[index].second);
+}
+
+AttributeView GuardedCall::attribute(const char* name, AttributeType type) {
+  const Operator& op = contract_.op();
+  const AttributeDefinition* definition = op.find_attribute(name);
+  const std::optional<int> position = op.find_parameter(name);
+  if (definition == nullptr && !position) fail("{}", op.unknown_attribute(name));
+
+  AttributeView view{.type = AttributeType::integers};
+  if (const Attribute* value = case_->attrs.find(name)) {
+    view = view_of(definition->name, *value);
+  } else if (position && case_->has_input(*position)) {
+    view = view_of(op.inputs[*position].name, case_->input(*position),
+                   op.inputs[*position].parameter == Parameter::list);
+  } else if (type != AttributeType::integers) {
+    fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
+  }
+  if (!serves_as(view, type)) {
+    constexpr const char* readers[] = {"attr", "attr<float>", "attr_text", "attr_list"};
+    fail("'{}' is {}; read it with call.{}", name, describe(view.type),
+         readers[static_cast<int>(view.type)]);
+  }
+  return view;
+}
+
+void GuardedCall::set_shape(const char* name, Ints shape) {
+  const PlacedTensor* placed = find(outputs_, Direction::out, name);
+  if (placed == nullptr) refuse_name(name);
+  set_output_shape(static_cast<int>(std::ranges::find(outputs_, placed) - outputs_.begin()), shape);
+}
+
+void GuardedCall::set_output_shape(int index, Ints shape) {
+  const Name name = contract_.output_name(index);
+  const TensorView& current = output(index);
+  const bool is_readable = shape.size() >= 0 && shape.size() <= max_rank;
+  const std::span<const int64_t> dims(shape.data(), is_readable ? shape.size() : 0);
+  stated_outputs_ |= std::size_t{1} << index;
+  if (is_readable && std::ranges::equal(dims, current.shape)) return;
+
+  const std::string stated =
+      is_readable ? "shape " + to_text(dims) : fmt::format("rank {}", shape.size());
+  const char* speaker = is_inferring_ ? "shape inference" : "the kernel";
+  if (answer_->ruling().is_defined()) {
+    leave_with({CallEnding::How::failed, FailureKind::wrong_shape,
+                fmt::format("{} gave {} the {}, expected {}", speaker, name.view(), stated,
+                            to_text(answer_->types[index].shape))});
+  }
+  if (is_inferring_) return;
+  // Any answer will do here, or none, but there is no memory to give for this one.
+  const bool is_in_place = index == 0 && case_->variant(in_place_variant) != 0;
+  if (!is_readable || !is_within_limits(Shape::of(dims)) || is_in_place) leave_with({});
+  const DType dtype = current.dtype;
+  outputs_[index] = &next_slot();
+  outputs_[index]->place_output(name, {dtype, Shape::of(dims)}, poison_, rules_);
+}
+
+void GuardedCall::leave(Reason reason, const char* why) {
+  leave_with(
+      {.how = reason == Reason::invalid ? CallEnding::How::rejected : CallEnding::How::declined,
+       .message = why == nullptr ? "" : why});
+}
+
+void GuardedCall::leave_with(CallEnding ending) {
+  if (ending_.how == CallEnding::How::returned) ending_ = std::move(ending);
+  throw Leaving();
+}
+
+}  // namespace shapefuzz

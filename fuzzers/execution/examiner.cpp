@@ -1,0 +1,158 @@
+#include "fuzzers/execution/examiner.hpp"
+
+#include "fuzzers/shrink/edits.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// NaN spoils whatever is computed from it; the finite one shows where NaN was the right answer.
+constexpr std::uint16_t nan_poison = 0x7ff5;
+constexpr std::uint16_t finite_poison = 0x4b4b;
+
+std::uint16_t other_poison(std::uint16_t poison) {
+  return poison == nan_poison ? finite_poison : nan_poison;
+}
+
+bool is_poison(const Tensor& output, int64_t position, std::uint16_t poison) {
+  return find_other_than(
+             {output.element(position), static_cast<std::size_t>(size_of(output.dtype))}, poison) ==
+         nullptr;
+}
+
+bool agree(const Tensor& a, const Tensor& b, const ExpectedTensor& expected, int64_t position) {
+  if (!is_float(a.dtype)) return a.integer(position) == b.integer(position);
+  const double x = a.real(position);
+  const double y = b.real(position);
+  const double bound = expected.estimates.empty() ? 0 : expected.estimates[position].bound;
+  const double rounding =
+      2 * format_of(a.dtype).unit_roundoff * std::min(std::fabs(x), std::fabs(y));
+  return x == y || (std::isnan(x) && std::isnan(y)) || std::fabs(x - y) <= 2 * bound + rounding;
+}
+
+bool has_empty_tensor(const Case& c, OutputTypes outputs) {
+  return c.input(0).size() == 0 || std::ranges::any_of(outputs, [](const TensorType& type) {
+           return type.shape.elements() == 0;
+         });
+}
+
+void set_failure(Verdict& verdict, Failure failure) {
+  verdict.outcome = Outcome::failed;
+  verdict.failure = std::move(failure);
+}
+
+}  // namespace
+
+Examiner::Run Examiner::run(const Trial& trial, std::uint16_t poison) {
+  Run result{call_.run(trial.target, trial.c, trial.answer, poison)};
+  if (result.ending.how == CallEnding::How::returned && trial.answer.ruling().is_defined()) {
+    result.outputs = call_.read_outputs();
+    result.differences = compare(trial.answer.expected, result.outputs);
+  }
+  return result;
+}
+
+void Examiner::judge_ending(const CallEnding& ending, const Ruling& ruling, const char* speaker,
+                            Verdict& verdict) const {
+  using How = CallEnding::How;
+  if (ending.how == How::failed) set_failure(verdict, {ending.kind, ending.message});
+  if (ending.how == How::declined) {
+    verdict.outcome = Outcome::unsupported;
+    verdict.note = ending.message;
+  }
+  if (ending.how == How::rejected && ruling.is_defined()) {
+    set_failure(verdict, {FailureKind::rejected_valid,
+                          fmt::format("{} refused a valid case: {}", speaker, ending.message)});
+  }
+  if (ending.how == How::returned && ruling.is_invalid()) {
+    set_failure(verdict, {FailureKind::accepted_invalid,
+                          fmt::format("{} accepted an invalid case: {}", speaker, ruling.why)});
+  }
+}
+
+Verdict Examiner::examine(const RegisteredTarget& target, const Case& c, Checks checks) {
+  const Answer answer = consult_oracle(contract_.op(), c, contract_.declared());
+  const Trial trial{target, c, answer};
+  Verdict verdict{.case_class = answer.ruling().case_class,
+                  .is_empty = has_empty_tensor(c, answer.types)};
+
+  const bool is_taken = contract_.takes(answer.ruling());
+  if (target.infer_shapes != nullptr && (is_taken || answer.shape_ruling.is_invalid())) {
+    // Where only the values are at fault, shape inference may or may not notice.
+    const bool may_refuse = answer.shape_ruling.is_defined() && !answer.ruling().is_defined();
+    judge_ending(call_.infer_shapes(target, c, answer),
+                 may_refuse ? unspecified("") : answer.shape_ruling, "shape inference", verdict);
+    if (verdict.outcome != Outcome::passed || !is_taken) return verdict;
+  }
+  if (!is_taken) {
+    verdict.outcome = Outcome::discarded;
+    verdict.note = answer.ruling().why;
+    return verdict;
+  }
+
+  const Run first = run(trial, nan_poison);
+  judge_ending(first.ending, answer.ruling(), "the kernel", verdict);
+  if (verdict.outcome != Outcome::passed || !answer.ruling().is_defined()) return verdict;
+
+  verdict.decided = first.differences.decided;
+  verdict.undecided = first.differences.undecided;
+  if (verdict.decided == 0 && verdict.undecided > 0) verdict.outcome = Outcome::undecided;
+  if (first.has_wrong_values()) {
+    set_failure(verdict, explain(trial, first, nan_poison));
+  } else if (checks == Checks::all) {
+    const Run second = run(trial, finite_poison);
+    judge_ending(second.ending, answer.ruling(), "on a second call, the kernel", verdict);
+    if (second.has_wrong_values()) set_failure(verdict, explain(trial, second, finite_poison));
+  }
+  return verdict;
+}
+
+// More runs tell a wrong value from one that was never written, or that changes from run to run.
+Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t poison) {
+  const int index = wrong.differences.output;
+  const int64_t position = wrong.differences.first_wrong;
+  const Tensor& output = wrong.outputs[index];
+  const Name name = contract_.output_name(index);
+  const std::string difference =
+      describe(wrong.differences, trial.answer.expected, wrong.outputs, name);
+  const auto repeats = [&](const Run& again) {
+    return again.has_wrong_values() &&
+           agree(output, again.outputs[index], trial.answer.expected.outputs[index], position);
+  };
+
+  const Run other = run(trial, other_poison(poison));
+  if (!other.outputs.empty() && is_poison(output, position, poison) &&
+      is_poison(other.outputs[index], position, other_poison(poison))) {
+    return {FailureKind::unwritten,
+            fmt::format("{} was never written; {} of {} {} wrong",
+                        describe_element(name, output.shape, position), wrong.differences.wrong,
+                        output.size(), wrong.differences.wrong == 1 ? "is" : "are")};
+  }
+  if (repeats(other)) return {rank_wrong_values(trial), difference};
+  // Twice, since a kernel with a toggle in it would repeat on every second call.
+  if (repeats(run(trial, poison)) && repeats(run(trial, poison)) &&
+      !repeats(run(trial, other_poison(poison)))) {
+    return {FailureKind::unwritten,
+            fmt::format("the result depends on what {} held before the call: {}", name.view(),
+                        difference)};
+  }
+  return {FailureKind::nondeterministic, "the same case gives different answers: " + difference};
+}
+
+FailureKind Examiner::rank_wrong_values(const Trial& trial) {
+  const auto is_wrong_with = [&](const ValueEdit& edit) {
+    const Case edited = with_floats_edited(contract_, trial.c, edit);
+    const Answer answer = consult_oracle(contract_.op(), edited, contract_.declared());
+    return answer.ruling().is_defined() &&
+           run({trial.target, edited, answer}, nan_poison).has_wrong_values();
+  };
+  if (has_only_tame_floats(trial.c) || std::ranges::any_of(taming_edits(), is_wrong_with))
+    return FailureKind::wrong_value;
+  const bool is_finite = std::ranges::all_of(
+      trial.c.inputs, [](const auto& input) { return !input || input->is_finite(); });
+  if (!is_finite && !is_wrong_with(made_finite)) return FailureKind::special_value;
+  return contract_.op().rounds && is_float(trial.answer.types.front().dtype)
+             ? FailureKind::precision
+             : FailureKind::wrong_value;
+}
+
+}  // namespace shapefuzz

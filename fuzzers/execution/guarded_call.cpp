@@ -1,0 +1,127 @@
+// Setting a call up and checking its memory. call_accessors.cpp has what the kernel calls.
+
+#include "fuzzers/execution/guarded_call.hpp"
+
+#include <fenv.h>
+
+#include "oracles/compare.hpp"
+
+namespace shapefuzz {
+
+PlacedTensor& GuardedCall::next_slot() {
+  if (slots_used_ == slots_.size()) slots_.emplace_back();
+  return slots_[slots_used_++];
+}
+
+void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
+                          std::uint16_t poison) {
+  case_ = &c;
+  answer_ = &answer;
+  work_ = work_of(contract_.op(), c, answer.types);
+  rules_ = {device, c.variant(guard_before_variant) != 0,
+            static_cast<std::size_t>(contract_.declared().overread_bytes)};
+  poison_ = poison;
+  stated_outputs_ = 0;
+  slots_used_ = 0;
+  ending_ = {};
+  if (device != nullptr) {
+    const bool has_one_answer = answer.ruling().is_defined() && !answer.expected.also_allowed;
+    device->begin_call({.monitor = &watch_,
+                        .schedule = static_cast<std::uint64_t>(c.schedule),
+                        .stores_may_race = !has_one_answer});
+  }
+
+  inputs_.assign(c.inputs.size(), nullptr);
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    if (!c.has_input(position)) continue;
+    inputs_[position] = &next_slot();
+    inputs_[position]->place_input(contract_.input_name(position, c.inputs.size()),
+                                   c.input(position), rules_);
+  }
+  outputs_.resize(contract_.output_count(answer.types.empty() ? contract_.op().required_outputs
+                                                              : answer.types.size()));
+  for (std::size_t index = 0; index < outputs_.size(); ++index) {
+    if (index == 0 && c.variant(in_place_variant) != 0) {
+      outputs_[index] = inputs_[contract_.in_place_input()];
+      continue;
+    }
+    outputs_[index] = &next_slot();
+    const TensorType type =
+        index < answer.types.size() ? answer.types[index] : TensorType{c.input(0).dtype, {0}};
+    outputs_[index]->place_output(contract_.output_name(index), type, poison, rules_);
+  }
+}
+
+template <class Body>
+void GuardedCall::enter(const Body& body) {
+  watch_.entering(*this);
+  try {
+    body();
+  } catch (const Leaving&) {  // NOLINT(bugprone-empty-catch): ending_ already says why.
+  }
+  if (rules_.device != nullptr) rules_.device->end_call();
+  watch_.leaving();
+  // The oracle needs the usual rounding and subnormals, whatever the kernel has switched to.
+  fesetmode(FE_DFL_MODE);
+}
+
+void GuardedCall::check_memory() {
+  for (std::size_t slot = 0; slot < slots_used_; ++slot) {
+    slots_[slot].download();
+    if (std::optional<std::string> write = slots_[slot].find_stray_write()) {
+      ending_ = {CallEnding::How::failed, FailureKind::memory, std::move(*write)};
+      return;
+    }
+  }
+  for (std::size_t position = 0; position < inputs_.size(); ++position) {
+    const PlacedTensor* placed = inputs_[position];
+    if (placed == nullptr || placed == outputs_.front()) continue;
+    const std::optional<int64_t> changed = placed->find_change();
+    if (!changed) continue;
+    const Tensor& before = case_->input(position);
+    ending_ = {CallEnding::How::failed, FailureKind::input_changed,
+               fmt::format("the input {} was changed from {} to {}",
+                           describe_element(placed->name(), before.shape, *changed),
+                           before.element_text(*changed), placed->read().element_text(*changed))};
+    return;
+  }
+}
+
+CallEnding GuardedCall::run(const RegisteredTarget& target, const Case& c, const Answer& answer,
+                            std::uint16_t poison) {
+  is_inferring_ = false;
+  lay_out(c, answer, target.backend->device(), poison);
+  enter([&] { target.backend->run(*this); });
+  check_memory();
+  return std::move(ending_);
+}
+
+CallEnding GuardedCall::infer_shapes(const RegisteredTarget& target, const Case& c,
+                                     const Answer& answer) {
+  is_inferring_ = true;
+  lay_out(c, answer, nullptr, canary_pattern);
+  enter([&] { target.infer_shapes(*this); });
+  const auto unstated = static_cast<std::size_t>(std::countr_one(stated_outputs_));
+  if (ending_.how == CallEnding::How::returned && answer.shape_ruling.is_defined() &&
+      unstated < outputs_.size()) {
+    return {CallEnding::How::failed, FailureKind::wrong_shape,
+            fmt::format("shape inference gave no shape for {}",
+                        contract_.output_name(unstated).view())};
+  }
+  return std::move(ending_);
+}
+
+Buffer<Tensor> GuardedCall::read_outputs() const {
+  Buffer<Tensor> tensors;
+  for (const PlacedTensor* placed : outputs_) tensors.push_back(placed->read());
+  return tensors;
+}
+
+const PlacedTensor* GuardedCall::tensor_near(const void* address) const {
+  for (std::size_t slot = 0; slot < slots_used_; ++slot) {
+    if (slots_[slot].surrounds(address)) return &slots_[slot];
+  }
+  return nullptr;
+}
+
+}  // namespace shapefuzz

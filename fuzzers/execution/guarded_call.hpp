@@ -1,0 +1,107 @@
+// The Call that kernels get. One serves a target for the life of the process, a case at a time.
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "core/finding.hpp"
+#include "fuzzers/execution/placed_tensor.hpp"
+#include "fuzzers/execution/registry.hpp"
+#include "oracles/oracle.hpp"
+
+namespace shapefuzz {
+
+class GuardedCall;
+
+// Told when the code under test is running, and of what a Device sees.
+class Watch : public DeviceMonitor {
+ public:
+  virtual void entering(const GuardedCall& call) = 0;
+  virtual void leaving() = 0;
+
+ protected:
+  ~Watch() = default;
+};
+
+struct CallEnding {
+  enum class How : std::uint8_t { returned, rejected, declined, failed };
+
+  How how = How::returned;
+  FailureKind kind = FailureKind::crash;  // If it failed.
+  std::string message;
+};
+
+class GuardedCall final : public Call {
+ public:
+  GuardedCall(const Contract& contract, Watch& watch) : contract_(contract), watch_(watch) {}
+
+  // Each lays the case out afresh. An exception that is not a refusal is left to go on.
+  CallEnding run(const RegisteredTarget& target, const Case& c, const Answer& answer,
+                 std::uint16_t poison);
+  CallEnding infer_shapes(const RegisteredTarget& target, const Case& c, const Answer& answer);
+  // After a run that returned.
+  Buffer<Tensor> read_outputs() const;
+
+  // For crash handlers.
+  int64_t work() const { return work_; }
+  Device* device() const { return rules_.device; }
+  const PlacedTensor* tensor_near(const void* address) const;
+
+  std::int64_t operator[](const char* symbol) override;
+  bool has(const char* name) override;
+  const TensorView& tensor(const char* name) override;
+  std::int64_t dim(const char* name, std::int64_t axis) override;
+  std::int64_t stride(const char* name, std::int64_t axis) override;
+  void set_shape(const char* name, Ints shape) override;
+
+  const char* op() override { return case_->op.c_str(); }
+  int input_count() override { return static_cast<int>(case_->inputs.size()); }
+  const TensorView* input(int index) override {
+    return case_->has_input(index) ? &inputs_[index]->view() : nullptr;
+  }
+  int output_count() override { return static_cast<int>(outputs_.size()); }
+  const TensorView& output(int index) override { return outputs_.at(index)->view(); }
+  bool has_output_shapes() override { return !answer_->types.empty(); }
+  void set_output_shape(int index, Ints shape) override;
+  int attribute_count() override { return static_cast<int>(case_->attrs.size()); }
+  AttributeView attribute_at(int index) override;
+
+ private:
+  // What unwinds a kernel that refuses.
+  struct Leaving {};
+
+  void* data(const char* name, Direction direction, int element_size) override;
+  AttributeView attribute(const char* name, AttributeType type) override;
+  void leave(Reason reason, const char* why) override;
+
+  void lay_out(const Case& c, const Answer& answer, Device* device, std::uint16_t poison);
+  PlacedTensor& next_slot();
+  template <class Body>
+  void enter(const Body& body);
+  void check_memory();
+
+  PlacedTensor* find(const Buffer<PlacedTensor*>& tensors, Direction direction,
+                     std::string_view name) const;
+  int axis_of(const char* name, std::int64_t axis);
+  [[noreturn]] void refuse_name(std::string_view name) const;
+  [[noreturn]] void leave_with(CallEnding ending);
+
+  const Contract& contract_;
+  Watch& watch_;
+  std::deque<PlacedTensor> slots_;
+  std::size_t slots_used_ = 0;
+
+  const Case* case_ = nullptr;
+  const Answer* answer_ = nullptr;
+  int64_t work_ = 0;
+  PlacementRules rules_;
+  std::uint16_t poison_ = 0;
+  bool is_inferring_ = false;
+  std::size_t stated_outputs_ = 0;  // A bit for each.
+  // Null for an input that is left out. An output that is in place is its input.
+  Buffer<PlacedTensor*> inputs_;
+  Buffer<PlacedTensor*> outputs_;
+  CallEnding ending_;
+};
+
+}  // namespace shapefuzz

@@ -1,0 +1,120 @@
+#include "fuzzers/execution/guarded_slot.hpp"
+
+#include <sys/mman.h>
+
+#include <bit>
+#include <cerrno>
+#include <cstring>
+
+#include "core/error.hpp"
+
+// Weak, because a GoogleTest program may be built without ASan.
+extern "C" {
+// NOLINTBEGIN(bugprone-reserved-identifier)
+[[gnu::weak]] void __asan_poison_memory_region(const volatile void* address, std::size_t size);
+[[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* address, std::size_t size);
+// NOLINTEND(bugprone-reserved-identifier)
+}
+
+namespace shapefuzz {
+namespace {
+
+// As far as a wrapped 32-bit index into 8-byte elements can reach. It is address space only.
+constexpr std::size_t guard_bytes = std::size_t{1} << 36;
+constexpr std::size_t canary_bytes = 128;
+constexpr std::size_t smallest_slot = 1 << 16;
+
+void poison(const std::byte* first, const std::byte* last) {
+  if (__asan_poison_memory_region != nullptr) __asan_poison_memory_region(first, last - first);
+}
+
+void unpoison(std::span<std::byte> bytes) {
+  if (__asan_unpoison_memory_region != nullptr)
+    __asan_unpoison_memory_region(bytes.data(), bytes.size());
+}
+
+std::byte* end_of(std::span<std::byte> bytes) { return bytes.data() + bytes.size(); }
+
+std::uint64_t word_at(const std::byte* address, std::uint16_t pattern) {
+  const std::uint64_t word = pattern * 0x0001000100010001ULL;
+  return reinterpret_cast<std::uintptr_t>(address) % 2 == 0 ? word : std::rotr(word, 8);
+}
+
+}  // namespace
+
+void fill_with(std::span<std::byte> bytes, std::uint16_t pattern) {
+  const std::uint64_t word = word_at(bytes.data(), pattern);
+  std::size_t at = 0;
+  for (; at + 8 <= bytes.size(); at += 8) std::memcpy(&bytes[at], &word, 8);
+  for (; at < bytes.size(); ++at) bytes[at] = static_cast<std::byte>(word >> at % 8 * 8);
+}
+
+const std::byte* find_other_than(std::span<const std::byte> bytes, std::uint16_t pattern) {
+  const std::uint64_t word = word_at(bytes.data(), pattern);
+  std::size_t at = 0;
+  while (at + 8 <= bytes.size() && std::memcmp(&bytes[at], &word, 8) == 0) at += 8;
+  while (at < bytes.size() && bytes[at] == static_cast<std::byte>(word >> at % 8 * 8)) ++at;
+  return at == bytes.size() ? nullptr : &bytes[at];
+}
+
+GuardedSlot::GuardedSlot()
+    : reservation_(
+          static_cast<std::byte*>(mmap(nullptr, 2 * guard_bytes, PROT_NONE,
+                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
+  if (reservation_ == MAP_FAILED)
+    fail("cannot reserve address space for a tensor: {}", std::strerror(errno));
+}
+
+GuardedSlot::~GuardedSlot() {
+  unpoison(accessible_);
+  munmap(reservation_, 2 * guard_bytes);
+}
+
+void GuardedSlot::grow(std::size_t bytes) {
+  accessible_ = {reservation_ + guard_bytes, std::bit_ceil(std::max(bytes, smallest_slot))};
+  if (mprotect(accessible_.data(), accessible_.size(), PROT_READ | PROT_WRITE) != 0) {
+    fail("cannot map {} bytes for a tensor: {}", bytes, std::strerror(errno));
+  }
+  poison(accessible_.data(), end_of(accessible_));
+}
+
+std::span<std::byte> GuardedSlot::place(const Placement& placement) {
+  poison(window_.data(), end_of(window_));
+  const std::size_t used = placement.offset + placement.bytes + placement.readable_after;
+  const std::size_t padded =
+      (used + placement.alignment - 1) / placement.alignment * placement.alignment;
+  if (padded + canary_bytes > accessible_.size()) grow(padded + canary_bytes);
+
+  window_ = placement.against_lower_guard ? accessible_.first(padded + canary_bytes)
+                                          : accessible_.last(padded + canary_bytes);
+  tensor_ = window_.subspan((placement.against_lower_guard ? 0 : canary_bytes) + placement.offset,
+                            placement.bytes);
+  readable_after_ = placement.readable_after;
+
+  unpoison(window_);
+  fill_with({window_.data(), tensor_.data()}, canary_pattern);
+  fill_with({end_of(tensor_), end_of(window_)}, canary_pattern);
+  poison_canaries();
+  return tensor_;
+}
+
+void GuardedSlot::poison_canaries() const {
+  poison(window_.data(), tensor_.data());
+  poison(end_of(tensor_) + readable_after_, end_of(window_));
+}
+
+const std::byte* GuardedSlot::find_damage() {
+  unpoison(window_);
+  const std::byte* after = find_other_than({end_of(tensor_), end_of(window_)}, canary_pattern);
+  const std::byte* before = find_other_than({window_.data(), tensor_.data()}, canary_pattern);
+  poison_canaries();
+  return after != nullptr ? after : before;
+}
+
+bool GuardedSlot::surrounds(const void* address) const {
+  return reinterpret_cast<std::uintptr_t>(address) -
+             reinterpret_cast<std::uintptr_t>(reservation_) <
+         2 * guard_bytes;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,60 @@
+// Memory for one tensor at a time, in which stray accesses show.
+//
+//   | no access | poisoned ... canary | tensor | canary | no access |
+//
+// The tensor lies against one of the two guards, as closely as its alignment allows. Guards catch
+// any code; ASan's poison catches instrumented code, to the byte; canaries catch the writes of
+// prebuilt code. A slot is reused, since mapping one costs as much as forty small cases.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace shapefuzz {
+
+struct Placement {
+  std::size_t bytes = 0;
+  std::size_t alignment = 16;
+  // How far past an aligned address the tensor starts.
+  std::size_t offset = 0;
+  // Bytes after the tensor that may be read, though not written.
+  std::size_t readable_after = 0;
+  bool against_lower_guard = false;
+};
+
+class GuardedSlot {
+ public:
+  GuardedSlot();
+  GuardedSlot(const GuardedSlot&) = delete;
+  GuardedSlot& operator=(const GuardedSlot&) = delete;
+  ~GuardedSlot();
+
+  // Gives up the previous tensor's memory.
+  std::span<std::byte> place(const Placement& placement);
+  std::span<std::byte> tensor() const { return tensor_; }
+
+  // The first canary byte that was overwritten, or null.
+  const std::byte* find_damage();
+  bool surrounds(const void* address) const;
+
+ private:
+  void grow(std::size_t bytes);
+  void poison_canaries() const;
+
+  std::byte* reservation_;
+  std::span<std::byte> accessible_;
+  // The tensor with its canaries.
+  std::span<std::byte> window_;
+  std::span<std::byte> tensor_;
+  std::size_t readable_after_ = 0;
+};
+
+// Repeats a 16-bit pattern, by address, so that an element's bits do not depend on where it is.
+void fill_with(std::span<std::byte> bytes, std::uint16_t pattern);
+const std::byte* find_other_than(std::span<const std::byte> bytes, std::uint16_t pattern);
+
+// NaN as any float type, so that a result that depends on one is wrong.
+inline constexpr std::uint16_t canary_pattern = 0x7fff;
+
+}  // namespace shapefuzz

@@ -1,0 +1,131 @@
+#include "fuzzers/execution/placed_tensor.hpp"
+
+#include <cstdio>
+
+namespace shapefuzz {
+namespace {
+
+// What malloc and cudaMalloc promise.
+constexpr std::size_t host_alignment = 16;
+constexpr std::size_t device_alignment = 256;
+
+// Calls `visit(position, address)` for each element.
+template <class Visit>
+void for_each_element(std::byte* first, const TensorType& type, const Strides& strides,
+                      const Visit& visit) {
+  int64_t position = 0;
+  for_each_index(type.shape, [&](const Index& at) {
+    visit(position++, first + offset_of(at, strides) * size_of(type.dtype));
+  });
+}
+
+}  // namespace
+
+std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared,
+                                           const PlacementRules& rules) {
+  name_ = name;
+  type_ = declared;
+  strides_ = declared.strides();
+  is_dense_ = declared.is_dense();
+  device_ = rules.device;
+  const std::size_t element_size = size_of(declared.dtype);
+  const std::size_t alignment = device_ == nullptr ? host_alignment : device_alignment;
+  // Only the address's alignment can matter to a kernel, up to that of the widest vector.
+  const std::span<std::byte> bytes =
+      slot_.place({.bytes = declared.extent() * element_size,
+                   .alignment = alignment,
+                   .offset = declared.layout.offset * element_size % device_alignment,
+                   .readable_after = rules.readable_after,
+                   .against_lower_guard = rules.against_lower_guard});
+  view_ = {type_.dtype, type_.shape, strides_, declared.size(), bytes.data()};
+  buffer_ = {bytes.data(), bytes.size() + rules.readable_after, name.c_str()};
+  return bytes;
+}
+
+void PlacedTensor::upload(bool initialized) {
+  if (device_ == nullptr) return;
+  buffer_.initialized = initialized;
+  view_.data = device_->upload(buffer_);
+}
+
+void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementRules& rules) {
+  input_ = &tensor;
+  const std::span<std::byte> bytes = reserve(name, tensor, rules);
+  if (is_dense_) {
+    std::copy(tensor.bytes().begin(), tensor.bytes().end(), bytes.begin());
+  } else {
+    fill_with(bytes, canary_pattern);
+    for_each_element(bytes.data(), type_, strides_, [&](int64_t position, std::byte* address) {
+      Tensor::copy_bytes(address, tensor.element(position), size_of(type_.dtype));
+    });
+  }
+  upload(true);
+}
+
+void PlacedTensor::place_output(Name name, const TensorType& type, std::uint16_t poison,
+                                const PlacementRules& rules) {
+  input_ = nullptr;
+  fill_with(reserve(name, Tensor::declared(type.dtype, type.shape),
+                    {rules.device, rules.against_lower_guard}),
+            poison);
+  upload(false);
+}
+
+void PlacedTensor::download() {
+  if (device_ != nullptr) device_->download(buffer_, view_.data);
+}
+
+Tensor PlacedTensor::read() const {
+  Tensor tensor = Tensor::unset(type_.dtype, type_.shape);
+  if (is_dense_) {
+    std::copy(slot_.tensor().begin(), slot_.tensor().end(), tensor.element(0));
+  } else {
+    for_each_element(slot_.tensor().data(), type_, strides_,
+                     [&](int64_t position, const std::byte* address) {
+                       Tensor::copy_bytes(tensor.element(position), address, size_of(type_.dtype));
+                     });
+  }
+  return tensor;
+}
+
+std::optional<std::string> PlacedTensor::find_stray_write() {
+  if (const std::byte* damage = slot_.find_damage()) {
+    std::array<char, 256> place{};
+    describe_address(damage, place);
+    return std::string("wrote ") + place.data();
+  }
+  if (is_dense_) return std::nullopt;
+  Buffer<std::byte> gaps(slot_.tensor().begin(), slot_.tensor().end());
+  const std::size_t element_size = size_of(type_.dtype);
+  const bool is_odd = reinterpret_cast<std::uintptr_t>(slot_.tensor().data()) % 2 != 0;
+  const std::uint16_t pattern = is_odd ? std::rotr(canary_pattern, 8) : canary_pattern;
+  for_each_element(gaps.data(), type_, strides_, [&](int64_t, std::byte* address) {
+    fill_with({address, element_size}, pattern);
+  });
+  if (find_other_than(gaps, pattern) == nullptr) return std::nullopt;
+  return "wrote between the elements of " + name_.str();
+}
+
+std::optional<int64_t> PlacedTensor::find_change() const {
+  const auto first_difference = [&](std::span<const std::byte> now) -> std::optional<int64_t> {
+    if (now.empty() || std::memcmp(now.data(), input_->bytes().data(), now.size()) == 0)
+      return std::nullopt;
+    return (std::ranges::mismatch(now, input_->bytes()).in1 - now.begin()) / size_of(type_.dtype);
+  };
+  return is_dense_ ? first_difference(slot_.tensor()) : first_difference(read().bytes());
+}
+
+void PlacedTensor::describe_address(const void* address, std::span<char> text) const {
+  const long element_size = size_of(type_.dtype);
+  const long from_start = static_cast<const std::byte*>(address) - slot_.tensor().data();
+  const long from_end = from_start - static_cast<long>(slot_.tensor().size());
+  // Whole elements are counted, so that the one just after the end is as far as the one before.
+  const long distance = from_start < 0 ? -from_start
+                        : from_end < 0 ? from_start
+                                       : (from_end / element_size + 1) * element_size;
+  const char* relation = from_start < 0 ? "before" : from_end < 0 ? "into" : "past the end of";
+  std::snprintf(text.data(), text.size(), "%ld byte%s %s %s", distance, distance == 1 ? "" : "s",
+                relation, name_.c_str());
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,26 @@
+// The targets that static initializers have declared in this process.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <shapefuzz/backend.hpp>
+
+#include "oracles/contract.hpp"
+
+namespace shapefuzz {
+
+struct RegisteredTarget : TargetDeclaration {
+  CallFunction infer_shapes = nullptr;
+
+  Abilities abilities() const { return {infer_shapes != nullptr, backend->device() != nullptr}; }
+};
+
+// Those declared since the last call, so that each module's can be told apart. Throws Error if two
+// have one name, or if shape inference names no target.
+std::vector<RegisteredTarget> take_registered_targets();
+
+const RegisteredTarget& find_target(const std::vector<RegisteredTarget>& targets,
+                                    std::string_view name);
+
+}  // namespace shapefuzz

@@ -1,0 +1,104 @@
+#include "fuzzers/protocol.hpp"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "core/case_json.hpp"
+#include "core/finding_json.hpp"
+
+namespace shapefuzz {
+namespace {
+
+void send_message(int descriptor, const Json& message) {
+  std::vector<std::uint8_t> bytes(sizeof(std::uint64_t));
+  Json::to_cbor(message, bytes);
+  const std::uint64_t size = bytes.size() - sizeof size;
+  std::memcpy(bytes.data(), &size, sizeof size);
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t sent =
+        TEMP_FAILURE_RETRY(::send(descriptor, &bytes[done], bytes.size() - done, MSG_NOSIGNAL));
+    if (sent <= 0) return;
+    done += sent;
+  }
+}
+
+bool receive_all(int descriptor, void* bytes, std::size_t size) {
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t received = TEMP_FAILURE_RETRY(
+        recv(descriptor, static_cast<char*>(bytes) + done, size - done, MSG_WAITALL));
+    if (received <= 0) return false;
+    done += received;
+  }
+  return true;
+}
+
+std::optional<Json> receive_message(int descriptor) {
+  std::uint64_t size = 0;
+  if (!receive_all(descriptor, &size, sizeof size)) return std::nullopt;
+  std::vector<std::uint8_t> bytes(size);
+  if (!receive_all(descriptor, bytes.data(), size)) return std::nullopt;
+  return Json::from_cbor(bytes);
+}
+
+JsonField field_of(const Json& value) { return {value, "a worker's message"}; }
+
+}  // namespace
+
+void send(int descriptor, const WorkerRequest& request) {
+  Json steering = Json::array();
+  for (const Steering& known : request.job.steering) {
+    steering.push_back({json_of(known.failure), json_of(known.region), known.run_one_in,
+                        known.is_ignored_everywhere});
+  }
+  send_message(descriptor,
+               {request.verb, request.target, request.c ? json_of(*request.c) : Json(),
+                request.job.seed, request.job.most_cases, request.job.corpus.string(), steering});
+}
+
+std::optional<WorkerRequest> receive_request(int descriptor) {
+  const std::optional<Json> message = receive_message(descriptor);
+  if (!message) return std::nullopt;
+  const Json& parts = *message;
+  WorkerRequest request{.verb = parts[0],
+                        .target = parts[1],
+                        .job = {parts[3], parts[4], parts[5].get<std::string>()}};
+  if (!parts[2].is_null()) request.c = case_from(field_of(parts[2]));
+  for (const Json& known : parts[6]) {
+    request.job.steering.push_back(
+        {failure_from(field_of(known[0])), rule_from(field_of(known[1])), known[2], known[3]});
+  }
+  return request;
+}
+
+void send(int descriptor, const WorkerReply& reply) {
+  Json targets = Json::array();
+  for (const ListedTarget& target : reply.targets) {
+    targets.push_back({target.name, target.signature, target.file, target.line,
+                       target.abilities.infers_shapes, target.abilities.has_device});
+  }
+  Json outputs = Json::array();
+  for (const Tensor& output : reply.outputs) outputs.push_back(json_of(output));
+  const Verdict& verdict = reply.verdict;
+  send_message(descriptor,
+               {targets, outputs, verdict.outcome, json_of(verdict.failure), verdict.note,
+                verdict.case_class, verdict.is_empty, verdict.decided, verdict.undecided});
+}
+
+std::optional<WorkerReply> receive_reply(int descriptor) {
+  const std::optional<Json> message = receive_message(descriptor);
+  if (!message) return std::nullopt;
+  const Json& parts = *message;
+  WorkerReply reply{.verdict = {.outcome = parts[2],
+                                .failure = failure_from(field_of(parts[3])),
+                                .note = parts[4],
+                                .case_class = parts[5],
+                                .is_empty = parts[6],
+                                .decided = parts[7],
+                                .undecided = parts[8]}};
+  for (const Json& target : parts[0])
+    reply.targets.push_back({target[0], target[1], target[2], target[3], {target[4], target[5]}});
+  for (const Json& output : parts[1]) reply.outputs.push_back(tensor_from(field_of(output)));
+  return reply;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,51 @@
+// What rules can say about a target's cases. A trait is a named integer: a symbol, an attribute,
+// a dim, or a flag such as "x holds NaN".
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/rule.hpp"
+#include "oracles/contract.hpp"
+
+namespace shapefuzz {
+
+// The value of a trait that a case lacks, such as a dim of an input that is left out.
+inline constexpr int64_t no_value = INT64_MIN;
+
+struct Trait {
+  enum class Scale : std::uint8_t {
+    flag,        // 0 or 1.
+    category,    // Compared only for equality.
+    size,        // Compared in every way, divisibility included.
+    amount,      // Compared only with thresholds.
+    difference,  // Of two sizes; compared only with 0.
+  };
+
+  std::string name;
+  Scale scale = Scale::flag;
+  std::function<int64_t(const Case&)> of;
+  // What a flag's absence reads as, or the name of each category, or the two sides of a difference.
+  std::vector<std::string> words;
+
+  Clause clause(Clause::Test test, int64_t value) const;
+};
+
+// Those that read best come first.
+std::vector<Trait> traits_of(const Contract& contract);
+
+// A rule, ready to be tested on cases. A clause about an unknown trait never holds.
+class Region {
+ public:
+  Region(Rule rule, const std::vector<Trait>& traits);
+
+  bool contains(const Case& c) const;
+
+ private:
+  Rule rule_;
+  // For each clause of each alternative, in order.
+  std::vector<std::function<int64_t(const Case&)>> readers_;
+};
+
+}  // namespace shapefuzz

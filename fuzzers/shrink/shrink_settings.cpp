@@ -1,0 +1,130 @@
+// Everything but shapes and values: earlier calls, variants, layouts, attributes and dtypes.
+
+#include "fuzzers/shrink/shrinker.hpp"
+#include "oracles/admission.hpp"
+
+namespace shapefuzz {
+namespace {
+
+template <class Edit>
+bool attempt_edit(Shrinker& shrinker, const Edit& edit) {
+  Case candidate = shrinker.best();
+  edit(candidate);
+  shrinker.contract.op().fill_defaults(candidate);
+  return shrinker.attempt(std::move(candidate));
+}
+
+void drop_earlier_calls(Shrinker& shrinker) {
+  for (std::size_t call = 0; call < shrinker.best().earlier.size();) {
+    if (!attempt_edit(shrinker, [&](Case& c) { c.earlier.erase(c.earlier.begin() + call); }))
+      ++call;
+  }
+  for (std::size_t call = 0; call < shrinker.best().earlier.size(); ++call) {
+    const ShrinkTest as_earlier_call{[&](const Case& simpler) {
+                                       return attempt_edit(
+                                           shrinker, [&](Case& c) { c.earlier[call] = simpler; });
+                                     },
+                                     [&] { return shrinker.is_out_of_time(); }};
+    shrink(shrinker.contract, shrinker.best().earlier[call], {}, as_earlier_call);
+  }
+}
+
+void reset_variants(Shrinker& shrinker) {
+  attempt_edit(shrinker, [](Case& c) { c.schedule = 0; });
+  for (const auto& variant : NameMap<int64_t>(shrinker.best().variants)) {
+    attempt_edit(shrinker, [&](Case& c) { c.variants.erase(variant.first); });
+  }
+}
+
+void simplify_layout(Shrinker& shrinker, int input) {
+  const auto layout = [&]() -> const Layout& { return shrinker.best().input(input).layout; };
+  lower(layout().offset, false, [&](int64_t offset) {
+    return attempt_edit(shrinker, [&](Case& c) { c.input(input).layout.offset = offset; });
+  });
+  attempt_edit(shrinker, [&](Case& c) { c.input(input).layout.strides = {}; });
+  for (int axis = layout().strides.rank() - 1; axis >= 0; --axis) {
+    lower(layout().strides[axis], false, [&](int64_t stride) {
+      Case candidate = shrinker.best();
+      candidate.input(input).layout.strides[axis] = stride;
+      return stride > 0 && candidate.input(input).is_free_of_overlap() &&
+             shrinker.attempt(std::move(candidate));
+    });
+  }
+}
+
+void simplify_attributes(Shrinker& shrinker) {
+  const Contract& contract = shrinker.contract;
+  for (const AttributeSpec& spec : contract.signature().attributes) {
+    const Buffer<int64_t> symbols = contract.symbol_values(shrinker.best());
+    const AttributeOption* current = matching_option(contract, shrinker.best(), spec, symbols);
+    for (const AttributeOption* option = spec.options.data();
+         current != nullptr && option != current; ++option) {
+      if (attempt_edit(shrinker,
+                       [&](Case& c) { apply_option(contract, c, spec, *option, symbols); }))
+        break;
+    }
+  }
+  // Together first, since ReverseSequence's two axes are valid only as a pair.
+  const auto is_free = [&](const AttributeDefinition& definition) {
+    const AttributeSpec* spec = contract.attribute(definition.name);
+    return spec != nullptr && spec->options.empty() && !definition.required;
+  };
+  attempt_edit(shrinker, [&](Case& c) {
+    for (const AttributeDefinition& definition : contract.op().attributes) {
+      if (is_free(definition)) c.attrs.erase(definition.name);
+    }
+  });
+  for (const AttributeDefinition& definition : contract.op().attributes) {
+    if (is_free(definition))
+      attempt_edit(shrinker, [&](Case& c) { c.attrs.erase(definition.name); });
+  }
+}
+
+Tensor converted(const Tensor& old, DType dtype) {
+  Tensor tensor = Tensor::unset(dtype, old.shape);
+  tensor.layout = old.layout;
+  const IntegerRange range = range_of(dtype);
+  for (int64_t position = 0; position < old.size(); ++position) {
+    if (is_float(old.dtype) || is_float(dtype)) {
+      tensor.set_real(position, old.real(position));
+    } else {
+      tensor.set_integer(position, std::clamp(old.integer(position), range.low, range.high));
+    }
+  }
+  return tensor;
+}
+
+void simplify_dtype(Shrinker& shrinker, int input) {
+  const Operator& op = shrinker.contract.op();
+  const std::size_t count = shrinker.best().inputs.size();
+  const DType current = shrinker.best().input(input).dtype;
+  const DType plainest = shrinker.contract.dtypes_at(input, count)[0];
+  const TypeGroup group = op.input_at(input, count).group;
+  // A mask among indices is not the same index in another type.
+  if (current == plainest || (current == DType::boolean && group == TypeGroup::own)) return;
+  attempt_edit(shrinker, [&](Case& c) {
+    for (int other = 0; other < count; ++other) {
+      const bool is_tied =
+          other == input || (group != TypeGroup::own && op.input_at(other, count).group == group);
+      if (is_tied && c.has_input(other)) c.input(other) = converted(c.input(other), plainest);
+    }
+  });
+}
+
+}  // namespace
+
+void shrink_settings(Shrinker& shrinker) {
+  drop_earlier_calls(shrinker);
+  reset_variants(shrinker);
+  for (int input = 0; input < shrinker.best().inputs.size(); ++input) {
+    if (!shrinker.best().has_input(input)) continue;
+    const bool is_optional =
+        shrinker.contract.op().input_at(input, shrinker.best().inputs.size()).optional;
+    if (is_optional && attempt_edit(shrinker, [&](Case& c) { c.inputs[input].reset(); })) continue;
+    simplify_layout(shrinker, input);
+    simplify_dtype(shrinker, input);
+  }
+  simplify_attributes(shrinker);
+}
+
+}  // namespace shapefuzz

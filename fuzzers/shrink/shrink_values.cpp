@@ -1,0 +1,155 @@
+// Makes values plain: zeros, then ones, then numbers of few digits.
+
+#include "fuzzers/shrink/shrinker.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// Tensors up to this size have their elements simplified one by one.
+constexpr int64_t most_single_elements = 64;
+constexpr int most_runs = 128;
+
+// Lower is plainer. Only edits that lower a tensor's total are tried, so the passes cannot cycle.
+double oddness_of(double value) {
+  if (!std::isfinite(value)) return std::isnan(value) ? 3000 : 2900 + (value < 0 ? 1 : 0);
+  if (value == 0) return std::signbit(value) ? 0.5 : 0;
+  const double size = std::fabs(value);
+  const double sign = value < 0 ? 0.25 : 0;
+  if (size <= 1000 && size == std::trunc(size))
+    return std::log2(size) + 1 + sign + (is_tame(value) ? 0 : 20);
+  if (is_tame(value)) return 10 + size / 8 + sign;
+  const auto digits =
+      static_cast<double>(shortest_text(DType::f32, round_to(DType::f32, size)).size());
+  return 40 + 4 * digits + std::fabs(std::log2(size)) + sign;
+}
+
+double oddness_of(const Tensor& tensor) {
+  double total = 0;
+  for (int64_t position = 0; position < tensor.size(); ++position) {
+    const double value = tensor.real(position);
+    // Counting digits is slow, and a large tensor is only ever edited in bulk.
+    total += tensor.size() > most_single_elements && std::isfinite(value) &&
+                     value != std::trunc(value) && !is_tame(value)
+                 ? 100
+                 : oddness_of(value);
+  }
+  return total;
+}
+
+bool attempt_if_plainer(Shrinker& shrinker, Case candidate) {
+  double change = 0;
+  for (std::size_t input = 0; input < candidate.inputs.size(); ++input) {
+    if (!candidate.has_input(input) || candidate.input(input) == shrinker.best().input(input))
+      continue;
+    change += oddness_of(candidate.input(input)) - oddness_of(shrinker.best().input(input));
+  }
+  return change < 0 && shrinker.attempt(std::move(candidate));
+}
+
+bool attempt_edit(Shrinker& shrinker, int input, const ValueEdit& edit) {
+  if (shrinker.is_out_of_time()) return false;
+  Case candidate = shrinker.best();
+  edit_values(shrinker.contract, candidate, input, edit);
+  return attempt_if_plainer(shrinker, std::move(candidate));
+}
+
+double to_digits(double value, int digits) {
+  if (!std::isfinite(value) || value == 0) return value;
+  const double unit = std::pow(10, std::floor(std::log10(std::fabs(value))) + 1 - digits);
+  return unit == 0 ? value : std::round(value / unit) * unit;
+}
+
+void simplify_whole(Shrinker& shrinker, int input) {
+  for (const ValueEdit& edit : taming_edits()) attempt_edit(shrinker, input, edit);
+  attempt_edit(shrinker, input, made_finite);
+  attempt_edit(shrinker, input, [](double value, int64_t) { return std::fabs(value); });
+  const Tensor& tensor = shrinker.best().input(input);
+  if (tensor.size() > 0)
+    attempt_edit(shrinker, input, [first = tensor.real(0)](double, int64_t) { return first; });
+  for (const int digits : {1, 2, 4}) {
+    if (attempt_edit(shrinker, input,
+                     [&](double value, int64_t) { return to_digits(value, digits); }))
+      break;
+  }
+}
+
+void clear_runs(Shrinker& shrinker, int input) {
+  const int64_t size = shrinker.best().input(input).size();
+  int misses = 0;
+  for (int64_t run = (size + 1) / 2; run > 1 && misses < most_runs; run = (run + 1) / 2) {
+    for (int64_t first = 0; first < size && misses < most_runs; first += run) {
+      const int64_t last = std::min(first + run, size);
+      const Tensor& tensor = shrinker.best().input(input);
+      if (std::all_of(tensor.element(first), tensor.element(last),
+                      [](std::byte bits) { return bits == std::byte{0}; }))
+        continue;
+      if (!attempt_edit(shrinker, input, [&](double value, int64_t at) {
+            return at >= first && at < last ? 0 : value;
+          }))
+        ++misses;
+    }
+  }
+}
+
+void simplify_element(Shrinker& shrinker, int input, int64_t position) {
+  const auto attempt = [&](double plainer) {
+    return attempt_edit(shrinker, input,
+                        [&](double value, int64_t at) { return at == position ? plainer : value; });
+  };
+  const double value = shrinker.best().input(input).real(position);
+  for (const double plainer : {0.0, 1.0, -1.0, 2.0, 0.5, std::fabs(value), std::round(value),
+                               to_digits(value, 1), to_digits(value, 2), to_digits(value, 4)}) {
+    if (attempt(plainer)) break;
+  }
+  const double rest = shrinker.best().input(input).real(position);
+  if (std::fabs(rest) <= 2 || !std::isfinite(rest)) return;
+  if (std::fabs(rest) > 1e6) {
+    lower(std::lround(std::log10(std::fabs(rest))), false,
+          [&](int64_t power) { return attempt(std::copysign(std::pow(10, power), rest)); });
+  } else {
+    lower(std::lround(std::fabs(rest)), false,
+          [&](int64_t size) { return attempt(std::copysign(static_cast<double>(size), rest)); });
+  }
+}
+
+// Then the axis can be cut short behind it, wherever the one odd element began.
+void move_lone_element_to_front(Shrinker& shrinker, int input) {
+  const Tensor& tensor = shrinker.best().input(input);
+  Buffer<int64_t> nonzero;
+  for (int64_t position = 0; position < tensor.size() && nonzero.size() < 2; ++position) {
+    if (tensor.real(position) != 0) nonzero.push_back(position);
+  }
+  if (nonzero.size() != 1 || nonzero[0] == 0) return;
+  Case moved = shrinker.best();
+  moved.input(input).copy_element(0, tensor, nonzero[0]);
+  moved.input(input).set_integer(nonzero[0], 0);
+  shrinker.attempt(std::move(moved));
+}
+
+void simplify_elements(Shrinker& shrinker, int input) {
+  int64_t left = most_single_elements;
+  const int64_t size = shrinker.best().input(input).size();
+  if (size > most_single_elements && shrinker.best().input(input).is_uniform()) return;
+  clear_runs(shrinker, input);
+  for (int64_t position = 0; position < size && left > 0; ++position) {
+    if (oddness_of(shrinker.best().input(input).real(position)) == 0) continue;
+    --left;
+    simplify_element(shrinker, input, position);
+  }
+  move_lone_element_to_front(shrinker, input);
+}
+
+}  // namespace
+
+void shrink_values(Shrinker& shrinker, bool thorough) {
+  for (const ValueEdit& edit : taming_edits())
+    attempt_if_plainer(shrinker, with_floats_edited(shrinker.contract, shrinker.best(), edit));
+  for (int input = 0; input < shrinker.best().inputs.size(); ++input) {
+    if (!shrinker.best().has_input(input) || shrinker.contract.tensor_at(input) == nullptr)
+      continue;
+    simplify_whole(shrinker, input);
+    if (thorough) simplify_elements(shrinker, input);
+  }
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,82 @@
+#include "fuzzers/shrink/shrinker.hpp"
+
+#include <numeric>
+
+#include "oracles/admission.hpp"
+#include "oracles/oracle.hpp"
+
+namespace shapefuzz {
+
+bool Shrinker::attempt(std::optional<Case> candidate) {
+  if (!candidate || is_out_of_time() || admit(contract, *candidate) || *candidate == best_)
+    return false;
+  for (const TensorType& output : contract.op().infer(*candidate).outputs) {
+    if (!is_within_limits(output.shape)) return false;
+  }
+  if (!test_.still_fails(*candidate)) return false;
+  best_ = std::move(*candidate);
+  ++improvements_;
+  return true;
+}
+
+void lower(int64_t current, bool thorough, const std::function<bool(int64_t)>& attempt) {
+  const int64_t tried_in_turn = std::min<int64_t>(current, thorough ? 300 : 4);
+  for (int64_t value = 0; value < tried_in_turn; ++value) {
+    if (attempt(value)) return;
+  }
+  int64_t passes = tried_in_turn - 1;
+  // Widths, and the first values past them, are where most failures begin.
+  for (int64_t width = 4; width < current; width *= 2) {
+    if (width <= passes) continue;
+    if (attempt(width)) {
+      current = width;
+    } else if (width + 1 < current && attempt(width + 1)) {
+      current = width + 1;
+      passes = width;
+    } else {
+      passes = std::min(width + 1, current - 1);
+    }
+  }
+  while (passes + 1 < current) {
+    const int64_t middle = std::midpoint(passes, current);
+    attempt(middle) ? current = middle : passes = middle;
+  }
+  for (int64_t value = std::max(current - 64, tried_in_turn); thorough && value < current;
+       ++value) {
+    if (attempt(value)) return;
+  }
+}
+
+std::array<int64_t, 3> bulk_of(const Case& c) {
+  std::array<int64_t, 3> bulk = {c.input_elements(), 0, 0};
+  for (const std::optional<Tensor>& input : c.inputs) {
+    if (!input) continue;
+    bulk[1] += input->rank();
+    bulk[2] += std::reduce(input->shape.begin(), input->shape.end());
+  }
+  for (const auto& symbol : c.symbols) bulk[2] += symbol.second;
+  return bulk;
+}
+
+Case shrink(const Contract& contract, Case failing, const Recording& choices,
+            const ShrinkTest& test) {
+  failing.outputs.clear();
+  Shrinker shrinker(contract, std::move(failing), test);
+  // Symbols already say which dims go together; without them only the generator knows.
+  if (contract.signature().is_open() && !choices.empty() && shrinker.best().earlier.empty())
+    shrink_choices(shrinker, choices);
+
+  constexpr int most_rounds = 12;
+  for (const bool thorough : {false, true}) {
+    for (int round = 0, before = -1; round < most_rounds && before != shrinker.improvements();
+         ++round) {
+      before = shrinker.improvements();
+      shrink_settings(shrinker);
+      shrink_shapes(shrinker, thorough);
+      shrink_values(shrinker, thorough);
+    }
+  }
+  return shrinker.best();
+}
+
+}  // namespace shapefuzz

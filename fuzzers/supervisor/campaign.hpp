@@ -1,0 +1,41 @@
+// Fuzzes many targets on many cores, each for an equal share of the time.
+#pragma once
+
+#include <functional>
+
+#include "fuzzers/supervisor/target.hpp"
+
+namespace shapefuzz {
+
+struct CampaignOptions {
+  // Wall time for the whole search, and cases for each target. At least one is set.
+  std::optional<double> seconds;
+  std::optional<int64_t> cases;
+  std::uint64_t seed = 0;
+  int jobs = 1;
+  // Has a folder of libFuzzer's inputs for each target. If empty, none is kept.
+  Path corpus;
+  std::vector<Case> saved_cases;
+  std::vector<Finding> known;
+};
+
+struct Progress {
+  double fraction_done = 0;
+  int64_t cases = 0;
+  std::size_t findings = 0;
+  std::vector<std::string> running;
+};
+
+// No two calls overlap.
+struct CampaignListener {
+  // The new finding is the last of the results so far. The listener may add to it.
+  std::function<void(RunResults&)> on_finding;
+  // About ten times a second.
+  std::function<void(const Progress&)> on_progress;
+};
+
+// The targets must be prepared.
+RunResults run_campaign(const Workshop& workshop, const std::vector<Target>& targets,
+                        const CampaignOptions& options, const CampaignListener& listener);
+
+}  // namespace shapefuzz

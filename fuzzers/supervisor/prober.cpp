@@ -1,0 +1,34 @@
+#include "fuzzers/supervisor/prober.hpp"
+
+namespace shapefuzz {
+
+WorkerProcess& Prober::worker() {
+  if (!worker_) worker_.emplace(workshop_, target_.module, WorkerProcess::Copies::plain);
+  return *worker_;
+}
+
+double Prober::stop() {
+  if (worker_) {
+    cpu_seconds_ += worker_->stop();
+    pace_ = pace_.with(worker_->status());
+    worker_.reset();
+  }
+  return cpu_seconds_;
+}
+
+Verdict Prober::examine(const Case& c, Manner manner) {
+  if (manner.in_fresh_process || !c.earlier.empty()) stop();
+  const WorkerRequest request{WorkerRequest::Verb::examine, target_.declaration.name, c};
+  Verdict verdict = worker().ask(request, {pace_, manner.with_short_patience}).verdict;
+  output_ = worker_->output();
+  // A stray write that did not end the process may have damaged it.
+  if (verdict.was_fatal || (verdict.has_failed() && verdict.failure.kind == FailureKind::memory))
+    stop();
+  return verdict;
+}
+
+std::vector<Tensor> Prober::expected_outputs(const Case& c) {
+  return worker().ask({WorkerRequest::Verb::expect, target_.declaration.name, c}).outputs;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,53 @@
+#include "fuzzers/supervisor/symbolizer.hpp"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+
+namespace shapefuzz {
+
+std::string Symbolizer::ask(const std::string& line) {
+  if (!process_) {
+    auto [ours, theirs] = connected_pair();
+    process_.emplace(
+        ProcessSetup{{program_, "--output-style=JSON", "--functions=short", "--no-debuginfod"},
+                     {theirs.number(), theirs.number(), -1}});
+    channel_ = std::move(ours);
+  }
+  send(channel_.number(), line.data(), line.size(), MSG_NOSIGNAL);
+  std::string answer;
+  while (!answer.ends_with('\n')) {
+    std::array<char, 4096> chunk{};
+    const ssize_t size = TEMP_FAILURE_RETRY(read(channel_.number(), chunk.data(), chunk.size()));
+    if (size <= 0) fail("{} has stopped", program_.string());
+    answer.append(chunk.data(), size);
+  }
+  return answer;
+}
+
+std::vector<Frame> Symbolizer::frames_at(const std::string& module, std::uintptr_t offset) {
+  const std::scoped_lock guard(lock_);
+  std::vector<Frame>& frames = known_[{module, offset}];
+  if (!frames.empty()) return frames;
+
+  const char quote = module.find('"') == std::string::npos ? '"' : '\'';
+  const Json answer = Json::parse(ask(fmt::format("{0}{1}{0} {2:#x}\n", quote, module, offset)));
+  for (const Json& symbol : answer.value("Symbol", Json::array())) {
+    frames.push_back({symbol["FunctionName"],
+                      Path(symbol["FileName"].get<std::string>()).lexically_normal(),
+                      symbol["Line"], symbol["Column"]});
+  }
+  if (frames.empty()) frames.emplace_back();
+  for (Frame& frame : frames) {
+    // Every instantiation of a template has the same faults.
+    if (!frame.function.starts_with("operator"))
+      frame.function = frame.function.substr(0, frame.function.find('<'));
+    if (frame.function.empty()) frame.function = fmt::format("+{:#x}", offset);
+    if (frame.file.empty()) frame.file = module;
+  }
+  return frames;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,32 @@
+// Turns addresses in a dead worker into source lines, through one long-lived llvm-symbolizer.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "core/files.hpp"
+#include "core/finding.hpp"
+#include "core/process.hpp"
+
+namespace shapefuzz {
+
+// Safe to share between threads.
+class Symbolizer {
+ public:
+  explicit Symbolizer(Path program) : program_(std::move(program)) {}
+
+  // Innermost first, where functions were inlined. Never empty.
+  std::vector<Frame> frames_at(const std::string& module, std::uintptr_t offset);
+
+ private:
+  std::string ask(const std::string& line);
+
+  Path program_;
+  std::mutex lock_;
+  Descriptor channel_;
+  std::optional<Process> process_;
+  std::map<std::pair<std::string, std::uintptr_t>, std::vector<Frame>> known_;
+};
+
+}  // namespace shapefuzz

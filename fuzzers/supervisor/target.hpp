@@ -1,0 +1,29 @@
+// A kernel that can be fuzzed, as the supervisor knows it.
+#pragma once
+
+#include <memory>
+
+#include "fuzzers/protocol.hpp"
+#include "fuzzers/supervisor/autopsy.hpp"
+
+namespace shapefuzz {
+
+struct Target {
+  // With its backend's name before it, if it is bundled.
+  std::string name;
+  Module module;
+  ListedTarget declaration;
+  // Null until `prepare` is called.
+  std::shared_ptr<const Contract> contract;
+  // What follows `--on` in a command that runs this target.
+  std::vector<std::string> replay_arguments;
+
+  // Reads the signature. A mistake in it is an Error that gives its file, line and column.
+  void prepare();
+};
+
+// Each name begins with `prefix`.
+std::vector<Target> targets_in(const Workshop& workshop, const Module& module,
+                               const std::string& prefix);
+
+}  // namespace shapefuzz

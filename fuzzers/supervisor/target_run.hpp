@@ -1,0 +1,61 @@
+// The fuzzing of one target: searches that are restarted after each failure, and what they found.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "fuzzers/supervisor/casebook.hpp"
+
+namespace shapefuzz {
+
+// A part of one target's share of a run, for one thread.
+struct Slice {
+  std::optional<double> seconds;
+  int64_t cases = INT64_MAX;
+  std::uint64_t seed = 0;
+  // Cases to run before searching. Those that the target does not admit are passed over.
+  std::span<const Case> saved_cases;
+};
+
+// Several threads may run slices of one target at once.
+class TargetRun {
+ public:
+  using OnFinding = std::function<void(Finding)>;
+
+  TargetRun(const Workshop& workshop, const Target& target, std::span<const Finding> known,
+            Path corpus, OnFinding on_finding);
+
+  // An Error ends this target's run, and is kept in its summary.
+  void run(const Slice& slice);
+
+  TargetSummary summary() const;
+  int64_t cases_so_far() const { return cases_so_far_; }
+  // Not counting the time spent on findings.
+  double seconds_so_far() const { return seconds_so_far_; }
+
+ private:
+  void replay(std::span<const Case> saved_cases);
+  // Returns whether it ended in a failure, and takes what it used from the slice.
+  bool search_once(Slice& slice);
+  Lead lead_from(const WorkerStatus& status, const Verdict& verdict) const;
+  void follow(Lead lead);
+
+  const Workshop& workshop_;
+  const Target& target_;
+  Path corpus_;
+  OnFinding on_finding_;
+  std::atomic<int64_t> cases_so_far_ = 0;
+  std::atomic<double> seconds_so_far_ = 0;
+
+  // Held while a failure is investigated, so that another thread does not take up the same one.
+  std::mutex casebook_lock_;
+  Casebook casebook_;
+
+  mutable std::mutex figures_lock_;
+  TargetSummary summary_;
+  Pace pace_;
+  std::uint64_t edges_reached_ = 0;
+  std::string last_note_;
+};
+
+}  // namespace shapefuzz

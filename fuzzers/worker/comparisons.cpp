@@ -1,0 +1,159 @@
+#include "fuzzers/worker/comparisons.hpp"
+
+#include <atomic>
+#include <type_traits>
+
+#include "core/random.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A site that stays unequal after this many guesses is comparing something other than a dim.
+constexpr int most_guesses = 6;
+constexpr std::size_t most_constants = 256;
+constexpr std::size_t most_proposals = 2000;
+constexpr int64_t largest_proposed_volume = int64_t{1} << 19;
+
+struct Site {
+  std::uint64_t key = 0;
+  std::uint64_t last_run = 0;
+  int guesses = 0;
+  // For a comparison of two variables, one of which may turn out never to vary.
+  int64_t last_left = 0;
+  int64_t last_right = 0;
+  int steadiness = 0;
+};
+
+struct Sighting {
+  Site* site;
+  int64_t constant;
+  int64_t variable;
+};
+
+// The hooks take no argument to carry these. A kernel's threads may race on them, which at worst
+// loses a hint.
+std::array<Site, 8192> sites;
+std::array<Sighting, 512> sightings;
+std::atomic<std::size_t> sighting_count = 0;
+std::uint64_t current_run = 1;
+
+// Null if the site has already been seen in this run: a loop's later turns say nothing new.
+Site* first_visit(const void* address, std::uint64_t detail = 0) {
+  const std::uint64_t key = reinterpret_cast<std::uintptr_t>(address) + (detail << 40);
+  Site& site = sites[key * 0x9e3779b97f4a7c15 >> 51];
+  if (site.key != key) site = {.key = key};
+  return std::exchange(site.last_run, current_run) == current_run ? nullptr : &site;
+}
+
+void sight(Site* site, int64_t constant, int64_t variable) {
+  if (site == nullptr) return;
+  const std::size_t index = sighting_count.fetch_add(1, std::memory_order_relaxed);
+  if (index < sightings.size()) sightings[index] = {site, constant, variable};
+}
+
+void sight_variables(Site* site, int64_t left, int64_t right) {
+  if (site == nullptr) return;
+  const bool left_stayed = std::exchange(site->last_left, left) == left;
+  const bool right_stayed = std::exchange(site->last_right, right) == right;
+  if (left_stayed && right_stayed) return;
+  site->steadiness = left_stayed || right_stayed ? site->steadiness + 1 : -8;
+  if (site->steadiness >= 3) sight(site, left_stayed ? left : right, left_stayed ? right : left);
+}
+
+template <class T>
+int64_t widened(T value) {
+  return static_cast<std::make_signed_t<T>>(value);  // NOLINT(bugprone-signed-char-misuse)
+}
+
+template <class T>
+void add_once(std::vector<T>& list, const T& item) {
+  if (list.size() < most_constants && std::ranges::find(list, item) == list.end())
+    list.push_back(item);
+}
+
+}  // namespace
+
+void ComparisonHarvest::collect(const Recording& choices) {
+  const std::size_t count = std::min(sighting_count.exchange(0), sightings.size());
+  ++current_run;
+  for (const auto& [site, constant, variable] : std::span(sightings).first(count)) {
+    const auto is_dim_sized = [](int64_t value) {
+      return value >= -largest_volume && value <= largest_volume;
+    };
+    if (!is_dim_sized(constant) || !is_dim_sized(variable)) continue;
+    if (constant > 4) add_once(constants_, constant);
+
+    const bool may_guess = constant != variable && site->guesses < most_guesses;
+    bool has_guessed = false;
+    int turn = 0;
+    for (std::size_t index = 0; index < choices.size(); ++index) {
+      if (choices[index].kind != Request::Kind::dim) continue;
+      const int64_t dim = choices[index].value;
+      // Smaller dims equal loop counters and flags by chance.
+      if (dim == variable && dim > 2 && constant > 2) add_once(matches_, {turn, constant});
+      ++turn;
+      if (!may_guess || dim <= 1) continue;
+      has_guessed = true;
+      // The variable may be the dim plus something, the dim times something, or a count of tiles.
+      for (const int64_t side : {0, 1, -1})
+        propose(choices, index, dim + constant - variable + side, dim == variable);
+      if (variable > dim && variable % dim == 0) {
+        propose(choices, index, constant / (variable / dim), constant % (variable / dim) == 0);
+        propose(choices, index, constant / (variable / dim) + 1, false);
+      }
+      if (variable > 0 && variable < dim && constant > 4)
+        propose(choices, index, dim / variable * (constant + 1), false);
+    }
+    site->guesses += has_guessed ? 1 : 0;
+  }
+}
+
+void ComparisonHarvest::propose(const Recording& choices, std::size_t index, int64_t dim,
+                                bool is_likely) {
+  // The search meets small dims often enough without help.
+  if (dim <= 8 || dim > largest_volume || proposals_.size() > most_proposals) return;
+  Buffer<int64_t> values = values_of(choices);
+  values[index] = dim;
+  int64_t volume = dim;
+  std::uint64_t hash = combine(index, dim);
+  for (std::size_t other = 0; other < choices.size(); ++other) {
+    if (other == index || choices[other].kind != Request::Kind::dim) continue;
+    if (volume * values[other] > largest_proposed_volume) values[other] = 1;
+    volume *= std::max<int64_t>(values[other], 1);
+    if (is_likely) hash = combine(hash, values[other]);
+  }
+  if (!proposed_.insert(hash).second) return;
+  is_likely&& volume < largest_proposed_volume / 8 ? proposals_.push_front(std::move(values))
+                                                   : proposals_.push_back(std::move(values));
+}
+
+}  // namespace shapefuzz
+
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
+#define SHAPEFUZZ_COMPARISON_HOOKS(size, Unsigned)                                            \
+  extern "C" void __wrap___sanitizer_cov_trace_const_cmp##size(Unsigned constant,             \
+                                                               Unsigned value) {              \
+    using namespace shapefuzz;                                                                \
+    sight(first_visit(__builtin_return_address(0)), widened(constant), widened(value));       \
+  }                                                                                           \
+  extern "C" void __wrap___sanitizer_cov_trace_cmp##size(Unsigned left, Unsigned right) {     \
+    using namespace shapefuzz;                                                                \
+    sight_variables(first_visit(__builtin_return_address(0)), widened(left), widened(right)); \
+  }
+
+SHAPEFUZZ_COMPARISON_HOOKS(1, std::uint8_t)
+SHAPEFUZZ_COMPARISON_HOOKS(2, std::uint16_t)
+SHAPEFUZZ_COMPARISON_HOOKS(4, std::uint32_t)
+SHAPEFUZZ_COMPARISON_HOOKS(8, std::uint64_t)
+
+// `cases` holds their number, the width of the value, and then the cases.
+extern "C" void __wrap___sanitizer_cov_trace_switch(std::uint64_t value,
+                                                    const std::uint64_t* cases) {
+  using namespace shapefuzz;
+  for (std::uint64_t index = 0; index < cases[0]; ++index) {
+    Site* site = first_visit(__builtin_return_address(0), index + 1);
+    if (site == nullptr) return;
+    sight(site, widened(cases[2 + index]), widened(value));
+  }
+}
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)

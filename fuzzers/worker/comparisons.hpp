@@ -1,0 +1,43 @@
+// Learns dims from the comparisons that a kernel makes.
+//
+// A module's traced copy reports each integer comparison here. When a kernel compares something
+// with a constant, the constant becomes a candidate dim; and if that something looks as if it came
+// from a dim, the same case is proposed with the dim that would make the two equal.
+#pragma once
+
+#include <deque>
+#include <set>
+#include <vector>
+
+#include "core/choices.hpp"
+
+namespace shapefuzz {
+
+// The dim drawn in this turn was compared with this constant.
+struct DimMatch {
+  int turn;
+  int64_t constant;
+
+  auto operator<=>(const DimMatch&) const = default;
+};
+
+class ComparisonHarvest {
+ public:
+  // Call it after a traced run of the case that these choices made.
+  void collect(const Recording& choices);
+
+  std::span<const int64_t> constants() const { return constants_; }
+  std::span<const DimMatch> matches() const { return matches_; }
+  // Choices to try next, and to trace in their turn.
+  std::deque<Buffer<int64_t>>& proposals() { return proposals_; }
+
+ private:
+  void propose(const Recording& choices, std::size_t index, int64_t dim, bool is_likely);
+
+  std::vector<int64_t> constants_;
+  std::vector<DimMatch> matches_;
+  std::deque<Buffer<int64_t>> proposals_;
+  std::set<std::uint64_t> proposed_;
+};
+
+}  // namespace shapefuzz

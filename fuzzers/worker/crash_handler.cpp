@@ -1,0 +1,242 @@
+#include "fuzzers/worker/crash_handler.hpp"
+
+#include <pthread.h>
+#include <sanitizer/asan_interface.h>
+#include <ucontext.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <cstdio>
+#include <cstring>
+#include <exception>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" void __ubsan_get_current_report_data(const char** check, const char** message,
+                                                const char** file, unsigned* line, unsigned* column,
+                                                char** address);
+
+namespace shapefuzz {
+namespace {
+
+// Signal handlers and the sanitizers' hooks take no argument to carry it.
+CrashHandler* handler = nullptr;
+std::atomic<pid_t> dying_thread = 0;
+bool is_forked_copy = false;
+
+using Text = std::array<char, 1024>;
+
+template <class... Args>
+Text printed(const char* format, Args... args) {
+  Text text{};
+  std::snprintf(text.data(), text.size(), format, args...);
+  return text;
+}
+
+void locate(std::uintptr_t instruction, CodeAddress& address) {
+  void* offset = nullptr;
+  address.module[0] = '\0';
+  __sanitizer_get_module_and_offset_for_pc(reinterpret_cast<void*>(instruction),
+                                           address.module.data(), address.module.size(), &offset);
+  address.offset = reinterpret_cast<std::uintptr_t>(offset);
+}
+
+// A return address may belong to the line after the call.
+std::uintptr_t call_before(const void* return_address) {
+  return reinterpret_cast<std::uintptr_t>(return_address) - 1;
+}
+
+void push_frame(CrashRecord& crash, std::uintptr_t instruction) {
+  if (crash.depth == crash.stack.size()) return;
+  locate(instruction, crash.stack[crash.depth]);
+  ++crash.depth;
+}
+
+_Unwind_Reason_Code on_frame(_Unwind_Context* context, void* record) {
+  auto& crash = *static_cast<CrashRecord*>(record);
+  int is_exact = 0;
+  const std::uintptr_t instruction = _Unwind_GetIPInfo(context, &is_exact);
+  if (instruction != 0) push_frame(crash, is_exact != 0 ? instruction : instruction - 1);
+  return crash.depth < crash.stack.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+const char* verb_of_fault([[maybe_unused]] const ucontext_t& context) {
+#ifdef __x86_64__
+  return (context.uc_mcontext.gregs[REG_ERR] & 2) != 0 ? "wrote" : "read";
+#else
+  return "accessed";
+#endif
+}
+
+void on_signal(int number, siginfo_t* details, void* context) {
+  if (number == hang_signal) {
+    // The call may have returned just as the supervisor gave up on it.
+    if (handler->is_in_kernel()) handler->die(FailureKind::hang, "the call did not return");
+    return;
+  }
+  const bool is_access = number == SIGSEGV || number == SIGBUS;
+  const Text name = printed("SIG%s, %s", sigabbrev_np(number), sigdescr_np(number));
+  if (!is_access || details->si_code == SI_KERNEL || details->si_code <= 0)
+    handler->die(FailureKind::crash, name.data());
+  handler->die_of_access(verb_of_fault(*static_cast<ucontext_t*>(context)), details->si_addr,
+                         FailureKind::crash,
+                         printed("%s at address %p", name.data(), details->si_addr).data());
+}
+
+void on_address_report(const char* /*log*/) {
+  const std::size_t size = __asan_get_report_access_size();
+  const bool is_write = __asan_get_report_access_type() != 0;
+  const char* problem = __asan_get_report_description();
+  if (size == 0) handler->die(FailureKind::memory, problem);
+  handler->die_of_access(
+      is_write ? "wrote" : "read", __asan_get_report_address(), FailureKind::memory,
+      printed("%s in a %s of %zu bytes", problem, is_write ? "write" : "read", size).data());
+}
+
+void on_terminate() {
+  if (std::current_exception() == nullptr)
+    handler->die(FailureKind::crash, "std::terminate was called");
+  try {
+    throw;
+  } catch (const Error& error) {
+    handler->die_of_error(error.what());
+  } catch (const std::exception& exception) {
+    handler->die(FailureKind::crash, printed("uncaught exception: %s", exception.what()).data());
+  } catch (...) {
+    handler->die(FailureKind::crash, "uncaught exception");
+  }
+}
+
+}  // namespace
+
+CrashHandler::CrashHandler(WorkerStatus& status) : status_(status) {
+  handler = this;
+  // ASan gives every thread a stack for signals, which is needed once its own has overflowed.
+  struct sigaction action = {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS, hang_signal})
+    sigaction(number, &action, nullptr);
+  __asan_set_error_report_callback(on_address_report);
+  // With no handler above the kernel, this runs before any unwinding and sees where it threw.
+  std::set_terminate(on_terminate);
+  pthread_atfork(nullptr, nullptr, [] { is_forked_copy = true; });
+  watch_for_exit();
+}
+
+void CrashHandler::watch_for_exit() {
+  on_exit(
+      [](int code, void*) {
+        handler->die(FailureKind::crash, printed("exit(%d) was called", code).data());
+      },
+      nullptr);
+}
+
+void CrashHandler::entering(const GuardedCall& call) {
+  call_ = &call;
+  status_.work.store(call.work(), std::memory_order_relaxed);
+  status_.crossings.store(status_.crossings.load(std::memory_order_relaxed) + 1,
+                          std::memory_order_release);
+}
+
+void CrashHandler::leaving() {
+  if (is_forked_copy) _exit(0);
+  status_.crossings.store(status_.crossings.load(std::memory_order_relaxed) + 1,
+                          std::memory_order_release);
+}
+
+// Only the largest counts, or a loop that launches for ever would earn time faster than it spent
+// it.
+void CrashHandler::launching(std::int64_t threads) {
+  status_.work = std::max(status_.work.load(), call_->work() + threads);
+}
+
+void CrashHandler::fault(const DeviceFault& fault) {
+  // In DeviceFault::Kind's order.
+  using enum FailureKind;
+  constexpr std::array kinds = {crash, memory, undefined, race, launch, hang, leak};
+  status_.crash.has_other_site = fault.other_site != nullptr;
+  if (fault.other_site != nullptr) locate(call_before(fault.other_site), status_.crash.other_site);
+
+  Text place{};
+  const PlacedTensor* tensor = call_->tensor_near(fault.address);
+  if (tensor != nullptr) tensor->describe_address(fault.address, place);
+  die(kinds[static_cast<int>(fault.kind)],
+      printed("%s%s%s", fault.message, tensor != nullptr ? ", " : "", place.data()).data(),
+      fault.site);
+}
+
+void CrashHandler::missing_feature(const char* name) {
+  die_of_error(printed("the CUDA simulator does not have %s", name).data());
+}
+
+void CrashHandler::record(FailureKind kind, const char* message, std::span<void* const> stack) {
+  CrashRecord& crash = status_.crash;
+  crash.kind = kind;
+  std::snprintf(crash.message.data(), crash.message.size(), "%s", message);
+  crash.depth = 0;
+  for (const void* return_address : stack) push_frame(crash, call_before(return_address));
+  crash.state = CrashRecord::State::failure;
+}
+
+void CrashHandler::die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,
+                                 const char* otherwise) {
+  const PlacedTensor* tensor = is_in_kernel() ? call_->tensor_near(address) : nullptr;
+  if (tensor == nullptr) die(otherwise_kind, otherwise);
+  Text place{};
+  tensor->describe_address(address, place);
+  die(FailureKind::memory, printed("%s %s", verb, place.data()).data());
+}
+
+void CrashHandler::die(FailureKind kind, const char* message, const void* site) {
+  if (!is_in_kernel())
+    die_of_error(printed("the worker failed outside any kernel: %s", message).data());
+  Text thread{};
+  if (Device* device = call_->device()) device->describe_thread(thread.data(), thread.size());
+  const bool is_named = thread[0] == '\0' || std::strstr(message, thread.data()) != nullptr;
+  finish(CrashRecord::State::failure, kind,
+         is_named ? message : printed("%s, in %s", message, thread.data()).data(), site);
+}
+
+void CrashHandler::die_of_error(const char* message) {
+  finish(CrashRecord::State::error, FailureKind::crash, message, nullptr);
+}
+
+void CrashHandler::finish(CrashRecord::State state, FailureKind kind, const char* message,
+                          const void* site) {
+  if (is_forked_copy) _exit(1);
+  if (pid_t first = 0; !dying_thread.compare_exchange_strong(first, gettid())) {
+    // Unwinding a smashed stack faults, and the frames so far will have to do.
+    if (first == gettid()) _exit(1);
+    for (;;) pause();
+  }
+  void* const first_frame = const_cast<void*>(site);
+  record(kind, message, std::span(&first_frame, site == nullptr ? 0 : 1));
+  status_.crash.state = state;
+  _Unwind_Backtrace(on_frame, &status_.crash);
+  if (ftrylockfile(stdout) == 0) fflush_unlocked(stdout);
+  _exit(1);
+}
+
+}  // namespace shapefuzz
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" void __ubsan_on_report() {
+  const char* check = "";
+  const char* message = "";
+  const char* file = "";
+  unsigned line = 0;
+  unsigned column = 0;
+  char* address = nullptr;
+  __ubsan_get_current_report_data(&check, &message, &file, &line, &column, &address);
+  shapefuzz::Text text = shapefuzz::printed("%s", message);
+  text[0] = static_cast<char>(std::tolower(text[0]));
+  shapefuzz::handler->die(shapefuzz::FailureKind::undefined, text.data());
+}
+
+extern "C" const char* __asan_default_options() {
+  // Both copies of a module define every global, hence no check of the one-definition rule.
+  return "symbolize=0:print_legend=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:"
+         "detect_odr_violation=0:detect_stack_use_after_return=0:leak_check_at_exit=0:"
+         "malloc_context_size=12:quarantine_size_mb=32:max_allocation_size_mb=8192";
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,47 @@
+// Turns every way that a worker can die into a CrashRecord: sanitizer reports, signals, escaped
+// exceptions, exit(), and what a Device sees. The facts come from the sanitizers' interfaces, and
+// not from their logs. Addresses are left for the supervisor to symbolize, so dying is quick.
+#pragma once
+
+#include <span>
+
+#include "fuzzers/execution/guarded_call.hpp"
+#include "fuzzers/worker_status.hpp"
+
+namespace shapefuzz {
+
+class CrashHandler final : public Watch {
+ public:
+  // One per process. It installs itself.
+  explicit CrashHandler(WorkerStatus& status);
+
+  // Handlers run in reverse order, so call this again after libFuzzer has added its own.
+  static void watch_for_exit();
+
+  void entering(const GuardedCall& call) override;
+  void leaving() override;
+  void fault(const DeviceFault& fault) override;
+  void missing_feature(const char* name) override;
+  void launching(std::int64_t threads) override;
+
+  // Writes a record with a stack that was captured earlier, and does not end the process.
+  void record(FailureKind kind, const char* message, std::span<void* const> stack);
+  void withdraw() { status_.crash.state = CrashRecord::State::none; }
+
+  // With the current stack. Outside the code under test, the fault is ours and is an error.
+  [[noreturn]] void die(FailureKind kind, const char* message, const void* site = nullptr);
+  [[noreturn]] void die_of_error(const char* message);
+  [[noreturn]] void die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,
+                                  const char* otherwise);
+
+  bool is_in_kernel() const { return status_.is_in_kernel(); }
+
+ private:
+  [[noreturn]] void finish(CrashRecord::State state, FailureKind kind, const char* message,
+                           const void* site);
+
+  WorkerStatus& status_;
+  const GuardedCall* call_ = nullptr;
+};
+
+}  // namespace shapefuzz

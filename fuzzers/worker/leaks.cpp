@@ -1,0 +1,81 @@
+#include "fuzzers/worker/leaks.hpp"
+
+#include <sanitizer/allocator_interface.h>
+#include <sanitizer/asan_interface.h>
+#include <sanitizer/lsan_interface.h>
+#include <unistd.h>
+
+namespace shapefuzz {
+namespace {
+
+const CrashHandler* watched = nullptr;
+std::atomic<int64_t> blocks_kept = 0;
+
+// The blocks of a repeat that are still allocated, inverted so that LeakSanitizer does not take
+// these for pointers to them.
+std::array<std::atomic<std::uintptr_t>, 256> live_blocks;
+std::atomic<bool> is_tracking = false;
+
+void replace_block(std::uintptr_t from, std::uintptr_t to) {
+  for (std::atomic<std::uintptr_t>& block : live_blocks) {
+    if (std::uintptr_t expected = from; block.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+void on_malloc(const volatile void* block, std::size_t /*size*/) {
+  if (!watched->is_in_kernel()) return;
+  blocks_kept.fetch_add(1, std::memory_order_relaxed);
+  if (is_tracking) replace_block(0, ~reinterpret_cast<std::uintptr_t>(block));
+}
+
+void on_free(const volatile void* block) {
+  if (watched->is_in_kernel()) blocks_kept.fetch_sub(1, std::memory_order_relaxed);
+  if (is_tracking) replace_block(~reinterpret_cast<std::uintptr_t>(block), 0);
+}
+
+// Not inlined, so that the block's address is gone from the stack before the scan.
+[[gnu::noinline]] bool record_first_live_block(CrashHandler& handler) {
+  for (const std::atomic<std::uintptr_t>& inverted : live_blocks) {
+    if (inverted == 0) continue;
+    void* block = reinterpret_cast<void*>(~inverted);
+    std::array<void*, 12> stack{};
+    int thread = 0;
+    const std::size_t depth = __asan_get_alloc_stack(block, stack.data(), stack.size(), &thread);
+    const std::string message =
+        fmt::format("{} bytes allocated here are never freed, on every call",
+                    __sanitizer_get_allocated_size(block));
+    handler.record(FailureKind::leak, message.c_str(), std::span(stack).first(depth));
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+LeakDetector::LeakDetector(CrashHandler& handler) : handler_(handler) {
+  watched = &handler;
+  __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+}
+
+void LeakDetector::check(const std::function<void()>& repeat, bool may_skip) {
+  const auto has_grown = [] {
+    return blocks_kept.load(std::memory_order_relaxed) != 0 && blocks_kept.exchange(0) > 0;
+  };
+  if (!has_grown() || (may_skip && left_to_skip_-- > 0)) return;
+  left_to_skip_ = pause_ = std::min(2 * pause_ + 1, 255);
+
+  repeat();
+  if (!has_grown()) return;
+  for (std::atomic<std::uintptr_t>& block : live_blocks) block = 0;
+  is_tracking = true;
+  repeat();
+  const bool keeps_growing = has_grown() && record_first_live_block(handler_);
+  is_tracking = false;
+  if (!keeps_growing) return;
+
+  if (__lsan_do_recoverable_leak_check() != 0) _exit(1);
+  handler_.withdraw();
+  left_to_skip_ = 20'000;
+}
+
+}  // namespace shapefuzz

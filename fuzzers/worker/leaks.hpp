@@ -1,0 +1,29 @@
+// Finds memory that a kernel leaks on every call.
+//
+// LeakSanitizer's scan takes milliseconds, so it is the last of three steps: a call allocated more
+// blocks than it freed; so did two repeats of it, which a cache or a first call would not; and
+// nothing points at the blocks.
+#pragma once
+
+#include <functional>
+
+#include "fuzzers/worker/crash_handler.hpp"
+
+namespace shapefuzz {
+
+class LeakDetector {
+ public:
+  // One per process.
+  explicit LeakDetector(CrashHandler& handler);
+
+  // After a case, with a way to run it again. A leak ends the process with a record of it.
+  void check(const std::function<void()>& repeat, bool may_skip);
+
+ private:
+  CrashHandler& handler_;
+  // A target that caches by shape grows on most cases, so checks that find nothing get rarer.
+  int pause_ = 0;
+  int left_to_skip_ = 0;
+};
+
+}  // namespace shapefuzz

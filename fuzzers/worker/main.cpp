@@ -1,0 +1,93 @@
+// The process in which kernels run: shapefuzz-worker MODULE [TRACED_MODULE]
+//
+// It is linked with the sanitizers and libFuzzer, but only the modules that it loads are
+// instrumented. Nothing here catches exceptions: the CrashHandler wants them where they are thrown.
+
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <map>
+
+#include "fuzzers/worker/search.hpp"
+
+namespace shapefuzz {
+namespace {
+
+std::vector<RegisteredTarget> load(const char* module) {
+  // What a library allocates as it starts is not a kernel's leak.
+  const __lsan::ScopedDisabler not_leaks;
+  if (dlopen(module, RTLD_LAZY | RTLD_LOCAL) == nullptr) fail("{}", dlerror());
+  return take_registered_targets();
+}
+
+WorkerReply list(const std::vector<RegisteredTarget>& targets) {
+  WorkerReply reply;
+  for (const RegisteredTarget& target : targets)
+    reply.targets.push_back(
+        {target.name, target.signature, target.file, target.line, target.abilities()});
+  return reply;
+}
+
+WorkerReply examine(Session& session, const Case& c) {
+  for (const Case& earlier : c.earlier) session.examine(earlier, Session::Mode::sampled);
+  WorkerReply reply{.verdict = session.examine(c, Session::Mode::complete)};
+  std::fflush(stdout);
+  return reply;
+}
+
+WorkerReply expect(const Contract& contract, const Case& c) {
+  const Answer answer = consult_oracle(contract.op(), c, contract.declared());
+  WorkerReply reply;
+  for (const ExpectedTensor& output : answer.expected.outputs)
+    reply.outputs.push_back(output.rounded());
+  return reply;
+}
+
+[[noreturn]] void serve(WorkerStatus& status, std::span<char*> modules) {
+  CrashHandler handler(status);
+  LeakDetector leaks(handler);
+  const std::vector<RegisteredTarget> targets = load(modules[0]);
+  const std::vector<RegisteredTarget> traced =
+      modules.size() > 1 ? load(modules[1]) : std::vector<RegisteredTarget>();
+
+  std::map<std::string, Session> sessions;
+  const auto session_of = [&](const std::string& name) -> Session& {
+    const RegisteredTarget* twin = traced.empty() ? nullptr : &find_target(traced, name);
+    return sessions
+        .try_emplace(name, WorkerContext{status, handler, leaks}, find_target(targets, name), twin)
+        .first->second;
+  };
+  while (const std::optional<WorkerRequest> request = receive_request(channel_descriptor)) {
+    using enum WorkerRequest::Verb;
+    if (request->verb == search) shapefuzz::search(session_of(request->target), request->job);
+    if (request->verb == list) send(channel_descriptor, shapefuzz::list(targets));
+    if (request->verb == examine)
+      send(channel_descriptor, shapefuzz::examine(session_of(request->target), *request->c));
+    if (request->verb == expect)
+      send(channel_descriptor,
+           shapefuzz::expect(session_of(request->target).contract(), *request->c));
+  }
+  _exit(0);
+}
+
+}  // namespace
+}  // namespace shapefuzz
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  using namespace shapefuzz;
+  void* status =
+      mmap(nullptr, sizeof(WorkerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, status_descriptor, 0);
+  if (argc < 2 || status == MAP_FAILED) {
+    std::fputs("shapefuzz-worker is started by shapefuzz.\n", stderr);
+    return 2;
+  }
+  // Ctrl-C reaches the whole process group. The supervisor decides when a worker ends.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGTERM, SIG_IGN);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  serve(*static_cast<WorkerStatus*>(status), std::span(argv + 1, argc - 1));
+}

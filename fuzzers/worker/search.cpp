@@ -1,0 +1,196 @@
+#include "fuzzers/worker/search.hpp"
+
+#include <unistd.h>
+
+#include "fuzzers/regions/edges.hpp"
+#include "fuzzers/sameness.hpp"
+#include "fuzzers/worker/planner.hpp"
+
+extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
+                                   int (*test)(const std::uint8_t*, std::size_t));
+
+namespace shapefuzz {
+namespace {
+
+// libFuzzer's answers.
+constexpr int may_be_kept = 0;
+constexpr int not_to_be_kept = -1;
+
+constexpr int rerun_percent = 6;
+// A restart runs the whole corpus again.
+constexpr int64_t largest_kept_work = 400'000;
+// However short its time, a target gets a few cases.
+constexpr int64_t fewest_cases = 20;
+constexpr int64_t most_unjudged_in_a_row = 200'000;
+
+// A prebuilt library has no coverage, so the kinds of case and their outcomes stand in for it.
+[[gnu::section("__libfuzzer_extra_counters"), gnu::aligned(64),
+  gnu::used]] std::array<std::uint8_t, 1024> case_kinds;
+
+void count_kind_of(const Case& c, const Verdict& verdict) {
+  std::uint64_t kind =
+      combine(combine(static_cast<int>(verdict.outcome), static_cast<int>(verdict.case_class)),
+              static_cast<int>(c.input(0).dtype));
+  case_kinds[kind % case_kinds.size()] = 1;
+  for (const std::optional<Tensor>& input : c.inputs) {
+    kind = combine(kind, input ? 4 * input->rank() + std::min<int64_t>(input->size(), 2) : -1);
+  }
+  case_kinds[kind % case_kinds.size()] = 1;
+}
+
+class Search {
+ public:
+  Search(Session& session, const SearchJob& job)
+      : session_(session),
+        status_(session.status()),
+        job_(job),
+        planner_(session.contract(), job.seed),
+        random_(~job.seed),
+        edges_(session.contract()) {
+    const std::vector<Trait> traits = traits_of(session.contract());
+    for (const Steering& known : job.steering) regions_.emplace_back(known.region, traits);
+  }
+
+  std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size) {
+    planned_ = planner_.next(buffer.first(size));
+    size = std::max<std::size_t>(encode(planned_->choices, buffer), 1);
+    return size;
+  }
+
+  int test(std::span<const std::uint8_t> bytes) {
+    if (status_.cases_begun == 0) CrashHandler::watch_for_exit();
+    if (is_over()) finish({});
+    // An input that the mutator has just made need not be generated again.
+    std::optional<Plan> plan = std::exchange(planned_, std::nullopt);
+    if (!plan) {
+      RecordedSource source(decode(bytes));
+      plan = plan_from(session_.contract(), source);
+    }
+    ++unjudged_in_a_row_;
+    planner_.charge(work_per_call);
+    if (!plan->c || plan->choices.size() * 5 > longest_recording) {
+      ++status_.tally.discarded;
+      return not_to_be_kept;
+    }
+    if (should_avoid(*plan->c)) {
+      ++status_.tally.avoided;
+      planner_.charge(plan->c->input_elements());
+      return not_to_be_kept;
+    }
+    return run(*plan);
+  }
+
+ private:
+  bool is_over() const {
+    const bool has_had_enough =
+        status_.tally.cases >= fewest_cases || unjudged_in_a_row_ > 100 * fewest_cases;
+    return status_.tally.cases >= job_.most_cases || unjudged_in_a_row_ > most_unjudged_in_a_row ||
+           (status_.should_stop && has_had_enough);
+  }
+
+  bool should_avoid(const Case& c) {
+    for (std::size_t index = 0; index < regions_.size(); ++index) {
+      const int64_t one_in = job_.steering[index].run_one_in;
+      if (one_in > 0 && regions_[index].contains(c) && random_.below(one_in) != 0) return true;
+    }
+    return false;
+  }
+
+  bool is_known(const Failure& failure, const Case& c) const {
+    for (std::size_t index = 0; index < regions_.size(); ++index) {
+      const Steering& known = job_.steering[index];
+      if (!is_same_failure(known.failure, failure) || is_graver(failure, known.failure)) continue;
+      if ((known.is_ignored_everywhere || regions_[index].contains(c))) return true;
+    }
+    return false;
+  }
+
+  int run(const Plan& plan) {
+    const Case& c = *plan.c;
+    WorkerStatus::Choices& in_flight =
+        status_.history[status_.cases_begun % status_.history.size()];
+    in_flight.size = encode(plan.choices, in_flight.bytes);
+    ++status_.cases_begun;
+
+    using enum Session::Mode;
+    const bool is_traced = plan.is_worth_tracing && session_.has_traced_copy();
+    const bool is_rerun = status_.cases_begun <= fewest_cases || random_.chance(rerun_percent);
+    const Verdict verdict = session_.examine(c, is_traced  ? traced
+                                                : is_rerun ? sampled_with_rerun
+                                                           : sampled);
+    if (is_traced) planner_.harvest().collect(plan.choices);
+
+    const int64_t work = verdict.outcome == Outcome::discarded
+                             ? c.input_elements()
+                             : status_.work.load(std::memory_order_relaxed);
+    planner_.charge(work);
+    count(verdict, status_.tally);
+    status_.cases_so_far.store(status_.tally.cases, std::memory_order_relaxed);
+    if (verdict.has_failed() && !is_known(verdict.failure, c)) finish(verdict);
+    if (verdict.outcome != Outcome::passed && !verdict.has_failed()) {
+      last_note_ = verdict.note;
+      return not_to_be_kept;
+    }
+    unjudged_in_a_row_ = 0;
+    edges_.mark(c, status_.edges_reached);
+    if (!session_.has_traced_copy()) count_kind_of(c, verdict);
+    return work <= largest_kept_work && !verdict.has_failed() ? may_be_kept : not_to_be_kept;
+  }
+
+  [[noreturn]] void finish(Verdict verdict) const {
+    verdict.note = last_note_;
+    send(channel_descriptor, WorkerReply{.verdict = std::move(verdict)});
+    _exit(0);
+  }
+
+  Session& session_;
+  WorkerStatus& status_;
+  const SearchJob& job_;
+  Planner planner_;
+  Random random_;
+  Edges edges_;
+  std::vector<Region> regions_;
+  std::optional<Plan> planned_;
+  int64_t unjudged_in_a_row_ = 0;
+  std::string last_note_;
+};
+
+// libFuzzer's callbacks take no argument to carry it.
+Search* current = nullptr;
+
+}  // namespace
+
+void search(Session& session, const SearchJob& job) {
+  Search state(session, job);
+  current = &state;
+
+  // The supervisor keeps time and watches memory, and the CrashHandler takes the signals.
+  std::vector<std::string> arguments = {"shapefuzz-worker",   "-verbosity=0",
+                                        "-print_funcs=0",     "-reload=0",
+                                        "-timeout=0",         "-rss_limit_mb=0",
+                                        "-malloc_limit_mb=0", "-detect_leaks=0",
+                                        "-len_control=0",     "-report_slow_units=1000000"};
+  for (const char* signal :
+       {"segv", "bus", "abrt", "ill", "fpe", "int", "term", "xfsz", "usr1", "usr2"})
+    arguments.push_back(fmt::format("-handle_{}=0", signal));
+  arguments.push_back(fmt::format("-seed={}", job.seed % INT32_MAX + 1));
+  arguments.push_back(fmt::format("-max_len={}", longest_recording));
+  arguments.push_back(job.corpus);
+
+  std::vector<char*> pointers;
+  pointers.reserve(arguments.size());
+  for (std::string& argument : arguments) pointers.push_back(argument.data());
+  int count = static_cast<int>(pointers.size());
+  char** first = pointers.data();
+  LLVMFuzzerRunDriver(&count, &first, [](const std::uint8_t* bytes, std::size_t size) {
+    return current->test({bytes, size});
+  });
+  fail("libFuzzer stopped by itself");
+}
+
+}  // namespace shapefuzz
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size,
+                                               std::size_t capacity, unsigned /*seed*/) {
+  return shapefuzz::current->mutate({bytes, capacity}, size);
+}

@@ -1,0 +1,15 @@
+// Searches one target under libFuzzer.
+//
+// An input is a case's recorded choices. libFuzzer keeps those that reach new code and picks which
+// to build on; the Planner, as its custom mutator, changes them a typed choice at a time.
+#pragma once
+
+#include "fuzzers/protocol.hpp"
+#include "fuzzers/worker/session.hpp"
+
+namespace shapefuzz {
+
+// Replies to the supervisor and ends the process, since libFuzzer runs only once in one.
+[[noreturn]] void search(Session& session, const SearchJob& job);
+
+}  // namespace shapefuzz

@@ -1,0 +1,39 @@
+#include "fuzzers/worker/session.hpp"
+
+#include "core/stopwatch.hpp"
+
+namespace shapefuzz {
+
+Session::Session(const WorkerContext& context, const RegisteredTarget& plain,
+                 const RegisteredTarget* traced)
+    : context_(context),
+      plain_(plain),
+      traced_(traced),
+      contract_(plain.signature, plain.abilities()),
+      examiner_(contract_, context.handler) {}
+
+Verdict Session::examine(const Case& c, Mode mode) {
+  const RegisteredTarget& target = mode == Mode::traced ? *traced_ : plain_;
+  const Checks checks =
+      mode == Mode::sampled || mode == Mode::traced ? Checks::single_run : Checks::all;
+  const Stopwatch stopwatch;
+  Verdict verdict = examiner_.examine(target, c, checks);
+  if (verdict.outcome == Outcome::discarded) return verdict;
+
+  WorkerStatus& shared = status();
+  constexpr auto relaxed = std::memory_order_relaxed;
+  if (!std::exchange(has_been_called_, true)) {
+    shared.first_call_seconds = stopwatch.seconds();
+  } else if (verdict.outcome == Outcome::passed) {
+    shared.passing_seconds.store(shared.passing_seconds.load(relaxed) + stopwatch.seconds(),
+                                 relaxed);
+    shared.passing_work.store(
+        shared.passing_work.load(relaxed) + shared.work.load(relaxed) + work_per_call, relaxed);
+  }
+  if (!verdict.has_failed())
+    context_.leaks.check([&] { examiner_.examine(target, c, Checks::single_run); },
+                         mode != Mode::complete);
+  return verdict;
+}
+
+}  // namespace shapefuzz

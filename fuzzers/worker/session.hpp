@@ -1,0 +1,38 @@
+// One target as a worker runs it, with the book-keeping that its supervisor relies on.
+#pragma once
+
+#include "fuzzers/execution/examiner.hpp"
+#include "fuzzers/worker/leaks.hpp"
+
+namespace shapefuzz {
+
+struct WorkerContext {
+  WorkerStatus& status;
+  CrashHandler& handler;
+  LeakDetector& leaks;
+};
+
+class Session {
+ public:
+  // `traced` is the same target in the module's traced copy, or null.
+  Session(const WorkerContext& context, const RegisteredTarget& plain,
+          const RegisteredTarget* traced);
+
+  const Contract& contract() const { return contract_; }
+  WorkerStatus& status() const { return context_.status; }
+  bool has_traced_copy() const { return traced_ != nullptr; }
+
+  // A sampled case is one of a search's many, which may go without the checks that cost most.
+  enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, complete };
+  Verdict examine(const Case& c, Mode mode);
+
+ private:
+  WorkerContext context_;
+  const RegisteredTarget& plain_;
+  const RegisteredTarget* traced_;
+  Contract contract_;
+  Examiner examiner_;
+  bool has_been_called_ = false;
+};
+
+}  // namespace shapefuzz

@@ -1,0 +1,73 @@
+// Memory that a worker shares with its supervisor. It outlives a crash, so the supervisor always
+// knows the case in flight, at no cost per case.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+
+#include "core/finding.hpp"
+
+namespace shapefuzz {
+
+// A worker's descriptors, after the standard three.
+inline constexpr int channel_descriptor = 3;
+inline constexpr int status_descriptor = 4;
+
+// Asks a worker to say where it is stuck, and to end.
+inline constexpr int hang_signal = SIGXCPU;
+
+inline constexpr std::size_t longest_recording = 2048;
+
+struct CodeAddress {
+  std::array<char, 1024> module;
+  std::uintptr_t offset;
+};
+
+struct CrashRecord {
+  enum class State : std::uint8_t { none, failure, error };
+
+  // `error` is not the kernel's fault, and ends the run with exit status 2.
+  State state;
+  FailureKind kind;
+  std::array<char, 2048> message;
+  int depth;
+  std::array<CodeAddress, 48> stack;
+  bool has_other_site;
+  CodeAddress other_site;
+};
+
+struct WorkerStatus {
+  // Odd while the code under test is running.
+  std::atomic<std::uint64_t> crossings;
+  // Of the case in flight, with its largest launch.
+  std::atomic<int64_t> work;
+  std::atomic<bool> should_stop;
+
+  Tally tally;
+  std::atomic<int64_t> cases_so_far;
+  // Over the cases that passed, apart from the process's first call.
+  std::atomic<double> passing_seconds;
+  std::atomic<int64_t> passing_work;
+  std::atomic<double> first_call_seconds;
+  // A bit for each of the target's edges that a judged case has reached.
+  std::uint64_t edges_reached;
+
+  // The choices of the latest cases, in a ring.
+  struct Choices {
+    std::size_t size;
+    std::array<std::uint8_t, longest_recording> bytes;
+  };
+  std::array<Choices, 32> history;
+  std::uint64_t cases_begun;
+
+  CrashRecord crash;
+
+  bool is_in_kernel() const { return crossings.load(std::memory_order_relaxed) % 2 == 1; }
+};
+
+// What any call costs, in units of work.
+inline constexpr int64_t work_per_call = 150;
+
+}  // namespace shapefuzz

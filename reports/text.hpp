@@ -1,0 +1,29 @@
+// Findings and figures as a person reads them in a terminal.
+#pragma once
+
+#include <string>
+
+#include "core/files.hpp"
+#include "core/finding.hpp"
+
+namespace shapefuzz {
+
+// Indented lines: what happened, and where.
+std::string failure_text(const Failure& failure);
+
+// `out` is the run's output folder, as the user wrote it.
+std::string finding_text(const Finding& finding, const Path& out);
+
+// A line for each target, and one for the run.
+std::string summary_text(const RunResults& results);
+
+std::string with_commas(int64_t number);                     // "1,234,567"
+std::string counted(int64_t number, std::string_view noun);  // "1 case", "2,048 cases"
+
+// Control characters, as in a kernel's message, would move a terminal's cursor.
+std::string printable(std::string text);
+
+// Relative to the working folder, if it is inside it.
+std::string short_path(const Path& path);
+
+}  // namespace shapefuzz
