@@ -107,7 +107,9 @@ class UnitBuilder {
   // ASan guards only the variables in address space 0.
   void place_global(GlobalVariable& variable) {
     Constant* contents = variable.getInitializer();
-    auto* moved = new GlobalVariable(module_, variable.getValueType(), variable.isConstant(),
+    // The host may write to a __constant__ variable.
+    const bool is_constant = variable.isConstant() && !variable.isExternallyInitialized();
+    auto* moved = new GlobalVariable(module_, variable.getValueType(), is_constant,
                                      GlobalValue::InternalLinkage, contents);
     moved->setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
     variables_.push_back(

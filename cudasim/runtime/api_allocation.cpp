@@ -15,7 +15,6 @@ using namespace shapefuzz::cudasim;
 
 namespace {
 
-constexpr std::size_t allocation_alignment = 256;
 constexpr const char* registered_name = "registered host memory";
 
 // Beyond this, a block is fresh pages of zeros: as repeatable, and free until it is touched.

@@ -1,5 +1,7 @@
 #include "cudasim/runtime/global_memory.hpp"
 
+#include <sanitizer/lsan_interface.h>
+
 #include <algorithm>
 #include <iterator>
 #include <span>
@@ -25,6 +27,9 @@ void describe(Region& region, Region::Type type, const char* name, void* storage
 void GlobalMemory::begin_call() {
   for (Region& region : std::span(slots_).first(slots_used_)) {
     if (region.type == Region::Type::tensor) remove(region);
+    // The kernel's host code holds only the device's address, which LeakSanitizer cannot follow.
+    // So a block is judged in the call that made it, and is taken to be held if that one passed.
+    if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
   }
   next_slot_ = 0;
 }
@@ -38,7 +43,8 @@ Region& GlobalMemory::add_slot(Region::Type type, const char* name, void* storag
     if (region.type != Region::Type::none) continue;
     describe(region, type, name, storage, bytes);
     // A quarter of the way in: an unsigned index that wraps goes further than a negative one.
-    region.address = first_address + ((4 * slot + 1) << (slot_bits - 2));
+    region.address = first_address + ((4 * slot + 1) << (slot_bits - 2)) +
+                     reinterpret_cast<std::uintptr_t>(storage) % allocation_alignment;
     slots_used_ = std::max(slots_used_, slot + 1);
     return region;
   }

@@ -5,10 +5,10 @@
 // memory, keep their host addresses.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
+#include "cudasim/runtime/limits.hpp"
 #include "cudasim/runtime/region.hpp"
 
 namespace shapefuzz::cudasim {
@@ -18,6 +18,7 @@ class GlobalMemory {
   // Forgets the last call's tensors. Allocations stay: a static pointer may hold one.
   void begin_call();
 
+  // The device's address is aligned as `storage` is.
   Region& add_slot(Region::Type type, const char* name, void* storage, std::size_t bytes);
   void add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
   void remove(Region& region);
@@ -38,7 +39,7 @@ class GlobalMemory {
 
   Region* in_place(std::uintptr_t address);
 
-  std::array<Region, slot_count> slots_;
+  Vector<Region> slots_ = Vector<Region>(slot_count);  // Where LeakSanitizer does not look.
   std::size_t slots_used_ = 0;
   std::size_t next_slot_ = 0;
   Map<std::uintptr_t, Region> in_place_;

@@ -26,6 +26,7 @@ constexpr int max_block_threads = 1024;
 constexpr int max_block_warps = max_block_threads / warp_size;
 constexpr Extent max_block_size = {1024, 1024, 64};
 constexpr Extent max_grid_size = {0x7fffffff, 65535, 65535};
+constexpr std::size_t allocation_alignment = 256;
 constexpr std::size_t kibibyte = 1024;
 constexpr std::size_t default_shared_limit = 48 * kibibyte;
 constexpr std::size_t opt_in_shared_limit = 163 * kibibyte;

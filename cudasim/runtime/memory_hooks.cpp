@@ -1,8 +1,6 @@
 // Called before every access to shared or global memory: checks its bounds and alignment, looks
 // for a race, and says where the bytes are.
 
-#include <sanitizer/asan_interface.h>
-
 #include "cudasim/abi.hpp"
 #include "cudasim/runtime/block.hpp"
 #include "cudasim/runtime/garbage.hpp"
@@ -12,9 +10,6 @@ namespace shapefuzz::cudasim {
 namespace {
 
 using namespace access_flags;
-
-// The slack that the engine keeps beside a tensor is at least this long.
-constexpr std::size_t guarded_bytes = 256;
 
 Region* region_near(std::uintptr_t address) {
   return SharedMemory::spans(address) ? running_block->shared().near(address)
@@ -33,19 +28,11 @@ bool is_proper(const Region* region, std::uintptr_t address, std::size_t size,
                                                   bool is_write) {
   if (size == 0 || fibers.holds(address)) return address;
   const char* verb = is_write ? "wrote" : "read";
-  if (region == nullptr || region->type == Region::Type::none) {
-    report_stray(verb, region, address, size);
-  }
-  const std::size_t offset = address - region->address;
-  if (offset < region->bytes && (address & flags & alignment_mask) != 0) {
-    report(Kind::memory, Text("misaligned access: %s byte %zu of %s as a type aligned to %u", verb,
-                              offset, region->title().c_str(), (flags & alignment_mask) + 1));
-  }
-  // A kernel may declare that it reads past a tensor's end, and that slack is then not poisoned.
-  if (!is_write && region->type == Region::Type::tensor && size <= guarded_bytes &&
-      offset <= region->bytes + guarded_bytes - size &&
-      __asan_region_is_poisoned(region->storage + offset, size) == nullptr) {
-    return reinterpret_cast<std::uintptr_t>(region->storage + offset);
+  if (region != nullptr && region->contains(address, 1) &&
+      (address & flags & alignment_mask) != 0) {
+    report(Kind::memory,
+           Text("misaligned access: %s byte %zu of %s as a type aligned to %u", verb,
+                address - region->address, region->title().c_str(), (flags & alignment_mask) + 1));
   }
   report_stray(verb, region, address, size);
 }

@@ -17,7 +17,9 @@
 #include <shapefuzz/device.hpp>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" const char* __asan_default_options() { return "external_symbolizer_path=" SYMBOLIZER; }
+extern "C" const char* __asan_default_options() {
+  return "leak_check_at_exit=0:external_symbolizer_path=" SYMBOLIZER;
+}
 
 namespace shapefuzz::scenarios {
 namespace {
@@ -94,16 +96,16 @@ void check(bool holds, const char* condition, const char* file, int line) {
   if (!holds) ADD_FAILURE_AT(file, line) << condition << ", in schedule " << call.schedule;
 }
 
-void* upload(const char* name, const void* contents, std::size_t bytes,
-             std::size_t readable_slack) {
+void* upload(const char* name, const void* contents, std::size_t bytes, std::size_t offset) {
   const std::span room =
       std::span(arena).subspan(arena_used, (bytes / slack_bytes + 2) * slack_bytes);
   arena_used += room.size();
   __asan_poison_memory_region(room.data(), room.size());
-  __asan_unpoison_memory_region(room.data(), bytes + readable_slack);
-  if (contents != nullptr) std::memcpy(room.data(), contents, bytes);
+  std::byte* host = &room[offset];
+  __asan_unpoison_memory_region(host, bytes);
+  if (contents != nullptr) std::memcpy(host, contents, bytes);
   return cuda_device().upload(
-      {.host = room.data(), .bytes = bytes, .name = name, .initialized = contents != nullptr});
+      {.host = host, .bytes = bytes, .name = name, .initialized = contents != nullptr});
 }
 
 void allow_racing_stores() {

@@ -20,9 +20,8 @@ struct Scenario {
 // The test program defines these.
 bool add(const Scenario& scenario);
 void check(bool holds, const char* condition, const char* file, int line);
-// `contents` is null for an output. Reads of `readable_slack` bytes past the end are allowed.
-void* upload(const char* name, const void* contents, std::size_t bytes,
-             std::size_t readable_slack = 0);
+// `contents` is null for an output. The tensor starts `offset` bytes after an aligned address.
+void* upload(const char* name, const void* contents, std::size_t bytes, std::size_t offset = 0);
 // Begins the call anew, as one whose specification lets stores race.
 void allow_racing_stores();
 

@@ -2,9 +2,11 @@
 
 #include <gtest/gtest.h>
 #include <sanitizer/allocator_interface.h>
+#include <sanitizer/lsan_interface.h>
 #include <sys/resource.h>
 
 #include <array>
+#include <cstdlib>
 #include <set>
 #include <string>
 
@@ -57,6 +59,16 @@ TEST(Memory, TheSimulatorKeepsNothingOnTheHeap) {
   run(scenario);
   run(scenario_named("copies_and_fills"));
   EXPECT_EQ(__sanitizer_get_current_allocated_bytes(), before);
+}
+
+// As in the engine, which looks for leaks only when every repeat of a call keeps more memory.
+TEST(Memory, OnlyTheLastCallsAllocationsCanBeLeaks) {
+  const auto check_for_leaks = [] {
+    run(scenario_named("keeps_an_allocation_between_calls"));
+    run(scenario_named("allocates_and_never_frees"));
+    std::_Exit(__lsan_do_recoverable_leak_check());
+  };
+  EXPECT_DEATH(check_for_leaks(), "12345 byte\\(s\\) leaked in 1 allocation");
 }
 
 TEST(Memory, AMillionThreadsNeedLittleIfTheyTouchLittle) {

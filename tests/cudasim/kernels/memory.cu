@@ -52,6 +52,11 @@ CORRECT(keeps_an_allocation_between_calls) {
   CHECK(fetch(y) == 0x01010101);
 }
 
+CORRECT(allocates_and_never_frees) {
+  void* work = nullptr;
+  CHECK(cudaMalloc(&work, 12345) == cudaSuccess);
+}
+
 CORRECT(vectors_through_shared_memory) {
   const auto* x = reinterpret_cast<float4*>(counting<float>("x", 128));
   float* y = output<float>("y", 128);
@@ -85,18 +90,17 @@ STOPS(read_of_an_empty_tensor, "memory: read 4 bytes past the end of x, which ha
   copy_one<<<1, 1>>>(counting<float>("x", 0), output<float>("y", 1));
 }
 
-CORRECT(declared_read_past_the_end) {
-  const float values[] = {1, 2};
-  const auto* x = static_cast<float4*>(upload("x", values, sizeof(values), 8));
-  float4* y = output<float4>("y", 1);
-  launch(1, 1, [=] __device__() { *y = *x; });
-  CHECK(fetch(y).y == 2);
-}
-
 STOPS(misaligned_vector, "memory: misaligned access: read byte 4 of x as a type aligned to 16") {
   const float* x = counting<float>("x", 8);
   float4* y = output<float4>("y", 1);
   launch(1, 1, [=] __device__() { *y = *reinterpret_cast<const float4*>(x + 1); });
+}
+
+STOPS(vector_from_an_unaligned_tensor, "memory: misaligned access: read byte 0 of x") {
+  const float2 values = {1, 2};
+  const auto* x = static_cast<float2*>(upload("x", &values, sizeof(values), sizeof(float)));
+  float2* y = output<float2>("y", 1);
+  launch(1, 1, [=] __device__() { *y = *x; });
 }
 
 STOPS(host_pointer_on_device, "memory: read memory that is not the device's") {
