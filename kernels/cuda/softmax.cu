@@ -43,8 +43,9 @@ __global__ void softmax(AxisPlan plan, int width, const T* x, T* y) {
 SHAPEFUZZ_KERNEL(Softmax, KERNELS_SOFTMAX("f16|bf16|f32|f64")) {
   const AxisPlan plan = plan_axis(call);
   if (call.elements("y") == 0) return;
+  constexpr int64_t elements_per_lane = 8;
   int width = 1;
-  while (width < warp_size && width * int64_t{2} <= plan.extent) width *= 2;
+  while (width < warp_size && width * elements_per_lane < plan.extent) width *= 2;
   with_device_float_type(call.dtype("x"), [&]<class T>(T) {
     launch_items(softmax<T>, plan.outer * plan.inner * width, plan, width, call.in<T>("x"),
                  call.out<T>("y"));
