@@ -19,7 +19,7 @@ Path absolute_file(const Path& file) {
   return canonical(absolute(file).parent_path()) / file.filename();
 }
 
-void add_file(Arguments& arguments, const Path& named) {
+void add_file(BuildArguments& arguments, const Path& named) {
   const FileKind kind = kind_of(named);
   if (kind == FileKind::other) {
     fail("cannot compile {}: expected a .cpp, .cc, .cxx, .c, .cu, .o, .a or .so file",
@@ -35,7 +35,7 @@ void add_file(Arguments& arguments, const Path& named) {
 }
 
 // `words` is a flag, and its value if that stands apart.
-void add_flag(Arguments& arguments, const Flags& words) {
+void add_flag(BuildArguments& arguments, const Flags& words) {
   const std::string& flag = words.front();
   const auto add_to = [&](Flags& flags) { flags.insert(flags.end(), words.begin(), words.end()); };
 
@@ -76,8 +76,8 @@ FileKind kind_of(const Path& file) {
   return is_versioned_library(file) ? FileKind::shared_library : FileKind::other;
 }
 
-Arguments sort_arguments(const std::vector<Path>& files, const Flags& flags) {
-  Arguments arguments;
+BuildArguments sort_arguments(const std::vector<Path>& files, const Flags& flags) {
+  BuildArguments arguments;
   for (const Path& file : files) add_file(arguments, file);
   for (auto word = flags.begin(); word != flags.end(); ++word) {
     if (std::ranges::count(flags_with_a_value, *word) != 0) {

@@ -15,7 +15,7 @@ enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, oth
 
 FileKind kind_of(const Path& file);
 
-struct Arguments {
+struct BuildArguments {
   std::vector<Path> sources;  // Absolute, each once.
   Flags c_flags;
   Flags cpp_flags;
@@ -27,6 +27,6 @@ struct Arguments {
 };
 
 // Files may stand among the flags too. Throws Error for one that is missing or of an unknown kind.
-Arguments sort_arguments(const std::vector<Path>& files, const Flags& flags);
+BuildArguments sort_arguments(const std::vector<Path>& files, const Flags& flags);
 
 }  // namespace shapefuzz

@@ -12,7 +12,7 @@
 namespace shapefuzz {
 namespace {
 
-std::string build_context(const Toolchain& toolchain, const Arguments& arguments) {
+std::string build_context(const Toolchain& toolchain, const BuildArguments& arguments) {
   const char* library_path = std::getenv("LIBRARY_PATH");
   return fmt::format("{}\n{}\n{}", std::filesystem::current_path().string(),
                      library_path == nullptr ? "" : library_path,
@@ -29,7 +29,7 @@ void hold_until_exit(Descriptor lock) {
 }  // namespace
 
 Build build_module(const Toolchain& toolchain, const Path& cache_folder,
-                   const Arguments& arguments) {
+                   const BuildArguments& arguments) {
   const Cache cache = {.folder = weakly_canonical(absolute(cache_folder)),
                        .context = build_context(toolchain, arguments)};
 

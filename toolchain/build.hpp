@@ -19,6 +19,6 @@ struct Build {
 // Compiles only the sources that have changed. The module is safe from eviction until this
 // process ends.
 Build build_module(const Toolchain& toolchain, const Path& cache_folder,
-                   const Arguments& arguments);
+                   const BuildArguments& arguments);
 
 }  // namespace shapefuzz

@@ -51,7 +51,7 @@ Path file_of(const Path& folder, const char* part, Copy copy, const char* extens
   return folder / fmt::format("{}{}.{}", part, copy == Copy::traced ? ".traced" : "", extension);
 }
 
-Flags cpu_flags(const Toolchain& toolchain, const Arguments& arguments) {
+Flags cpu_flags(const Toolchain& toolchain, const BuildArguments& arguments) {
   return toolchain.for_this_cpu && !arguments.names_a_cpu ? Flags{"-march=native"} : Flags{};
 }
 
@@ -65,7 +65,7 @@ Stage host_objects(const Command& compiler, const Flags& user_flags, const Path&
   return stage;
 }
 
-std::vector<Stage> cpu_stages(const Toolchain& toolchain, const Arguments& arguments,
+std::vector<Stage> cpu_stages(const Toolchain& toolchain, const BuildArguments& arguments,
                               const Path& source, const Path& folder) {
   const bool is_c = kind_of(source) == FileKind::c;
   const Flags& user_flags = is_c ? arguments.c_flags : arguments.cpp_flags;
@@ -77,7 +77,7 @@ std::vector<Stage> cpu_stages(const Toolchain& toolchain, const Arguments& argum
   return {{parse}, host_objects(compiler, user_flags, folder)};
 }
 
-std::vector<Stage> cuda_stages(const Toolchain& toolchain, const Arguments& arguments,
+std::vector<Stage> cuda_stages(const Toolchain& toolchain, const BuildArguments& arguments,
                                const Path& source, const Path& folder) {
   const CudaSteps cuda({toolchain.clang, toolchain.cuda_root, toolchain.installation}, source,
                        Flags{"-Qunused-arguments"} + arguments.cpp_flags);
@@ -95,7 +95,7 @@ std::vector<Stage> cuda_stages(const Toolchain& toolchain, const Arguments& argu
 
 bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
 
-Command link_command(const Toolchain& toolchain, const Arguments& arguments,
+Command link_command(const Toolchain& toolchain, const BuildArguments& arguments,
                      const std::vector<Path>& compiled, Copy copy, const Path& folder) {
   // A worker loads both copies, so each must call its own functions. Lazy binding lets a file
   // mention functions that its kernels never reach, as in a main() of its own.
@@ -123,7 +123,8 @@ Command link_command(const Toolchain& toolchain, const Arguments& arguments,
 
 }  // namespace
 
-Recipe compile_recipe(const Toolchain& toolchain, const Arguments& arguments, const Path& source) {
+Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                      const Path& source) {
   Recipe recipe = {.purpose = "compile " + source.string(), .other_inputs = arguments.flag_files};
   if (is_cuda(source)) {
     if (toolchain.cuda_root.empty()) {
@@ -138,7 +139,7 @@ Recipe compile_recipe(const Toolchain& toolchain, const Arguments& arguments, co
   return recipe;
 }
 
-Recipe link_recipe(const Toolchain& toolchain, const Arguments& arguments,
+Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                    const std::vector<Path>& compiled) {
   Recipe recipe = {.purpose = "link the kernels", .other_inputs = arguments.flag_files};
   recipe.other_inputs.push_back(toolchain.linker);
@@ -154,7 +155,7 @@ Module module_in(const Path& folder) {
           .traced_library = file_of(folder, "module", Copy::traced, "so")};
 }
 
-Command describe_compiler(const Toolchain& toolchain, const Arguments& arguments) {
+Command describe_compiler(const Toolchain& toolchain, const BuildArguments& arguments) {
   return Command{toolchain.clang, "-###", "-fsyntax-only", "-x", "c++", "/dev/null"} +
          cpu_flags(toolchain, arguments);
 }

@@ -15,16 +15,17 @@
 namespace shapefuzz {
 
 // The first of its commands is one that parses the source.
-Recipe compile_recipe(const Toolchain& toolchain, const Arguments& arguments, const Path& source);
+Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                      const Path& source);
 
 // `compiled` holds the folder that compile_recipe filled, for each of `arguments.sources`.
-Recipe link_recipe(const Toolchain& toolchain, const Arguments& arguments,
+Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                    const std::vector<Path>& compiled);
 
 // What link_recipe leaves in its folder.
 Module module_in(const Path& folder);
 
 // Prints what clang takes from its surroundings: its version, the CPU and the header folders.
-Command describe_compiler(const Toolchain& toolchain, const Arguments& arguments);
+Command describe_compiler(const Toolchain& toolchain, const BuildArguments& arguments);
 
 }  // namespace shapefuzz

@@ -17,7 +17,7 @@ constexpr const char* usage =
     "Writes the module to NAME.so and NAME.traced.so, the files read to WORK_NAME.d,\n"
     "and the commands that clang-tidy needs to WORK_NAME.json.";
 
-std::string compile_commands(const Toolchain& toolchain, const Arguments& arguments) {
+std::string compile_commands(const Toolchain& toolchain, const BuildArguments& arguments) {
   nlohmann::json commands = nlohmann::json::array();
   for (const Path& source : arguments.sources) {
     commands.push_back(
@@ -33,7 +33,7 @@ void compile(const std::vector<std::string>& words) {
   const std::string& name = words[0];
   const std::string& work_name = words[1];
   const Path cache_folder = words[2];
-  const Arguments arguments = sort_arguments({}, {words.begin() + 3, words.end()});
+  const BuildArguments arguments = sort_arguments({}, {words.begin() + 3, words.end()});
   const Toolchain toolchain = {.installation = Installation::of_this_program()};
 
   const Build build = build_module(toolchain, cache_folder, arguments);
