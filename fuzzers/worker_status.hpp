@@ -34,6 +34,10 @@ struct CrashRecord {
   std::array<char, 2048> message;
   int depth;
   std::array<CodeAddress, 48> stack;
+  // Where UBSan says that its check is. The compiler may share one call among several checks.
+  std::array<char, 1024> check_file;
+  int check_line;
+  int check_column;
   bool has_other_site;
   CodeAddress other_site;
 };

@@ -172,6 +172,11 @@ class TraitList {
   }
 
   void add_values() {
+    if (dtypes_.size() == 1 && dtypes_.contains(DType::boolean)) {
+      add_holds("true", "true", [](double value, DType) { return value != 0; });
+      add_holds("false", "false", [](double value, DType) { return value == 0; });
+      return;
+    }
     if (!(dtypes_ & float_types).empty()) {
       add_holds("NaN", "NaN", [](double value, DType) { return std::isnan(value); });
       add_holds("an infinity", "infinity", [](double value, DType) { return std::isinf(value); });

@@ -103,6 +103,11 @@ Failure examine_remains(const Workshop& workshop, const Module& module, const Cr
   Failure failure{.kind = crash.kind,
                   .message = crash.message.data(),
                   .site = site_in(workshop, stack, wants_a_line)};
+  if (failure.site && crash.check_line > 0 &&
+      Path(crash.check_file.data()).filename() == Path(failure.site->file).filename()) {
+    failure.site->line = crash.check_line;
+    failure.site->column = crash.check_column;
+  }
   if (failure.site) failure.source_line = line_at(*failure.site);
   if (crash.has_other_site)
     failure.other_site = site_in(workshop, std::span(&crash.other_site, 1), wants_a_line);

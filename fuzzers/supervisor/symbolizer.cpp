@@ -27,23 +27,38 @@ std::string Symbolizer::ask(const std::string& line) {
   return answer;
 }
 
+std::vector<Frame> Symbolizer::look_up(const std::string& module, std::uintptr_t offset) {
+  const char quote = module.find('"') == std::string::npos ? '"' : '\'';
+  const Json answer = Json::parse(ask(fmt::format("{0}{1}{0} {2:#x}\n", quote, module, offset)));
+  std::vector<Frame> frames;
+  for (const Json& symbol : answer.value("Symbol", Json::array())) {
+    Frame frame{symbol["FunctionName"],
+                Path(symbol["FileName"].get<std::string>()).lexically_normal(), symbol["Line"],
+                symbol["Column"]};
+    // Every instantiation of a template has the same faults.
+    if (!frame.function.starts_with("operator"))
+      frame.function = frame.function.substr(0, frame.function.find('<'));
+    frames.push_back(std::move(frame));
+  }
+  if (frames.empty()) frames.emplace_back();
+  return frames;
+}
+
 std::vector<Frame> Symbolizer::frames_at(const std::string& module, std::uintptr_t offset) {
   const std::scoped_lock guard(lock_);
   std::vector<Frame>& frames = known_[{module, offset}];
   if (!frames.empty()) return frames;
 
-  const char quote = module.find('"') == std::string::npos ? '"' : '\'';
-  const Json answer = Json::parse(ask(fmt::format("{0}{1}{0} {2:#x}\n", quote, module, offset)));
-  for (const Json& symbol : answer.value("Symbol", Json::array())) {
-    frames.push_back({symbol["FunctionName"],
-                      Path(symbol["FileName"].get<std::string>()).lexically_normal(),
-                      symbol["Line"], symbol["Column"]});
+  frames = look_up(module, offset);
+  // An instruction that the optimiser made for several lines has none, and takes the one before it.
+  Frame& innermost = frames.front();
+  for (std::uintptr_t back = 4; innermost.line == 0 && !innermost.file.empty() && back <= 256;
+       back += 4) {
+    for (const Frame& earlier : look_up(module, offset - back)) {
+      if (earlier.function == innermost.function) innermost = earlier;
+    }
   }
-  if (frames.empty()) frames.emplace_back();
   for (Frame& frame : frames) {
-    // Every instantiation of a template has the same faults.
-    if (!frame.function.starts_with("operator"))
-      frame.function = frame.function.substr(0, frame.function.find('<'));
     if (frame.function.empty()) frame.function = fmt::format("+{:#x}", offset);
     if (frame.file.empty()) frame.file = module;
   }

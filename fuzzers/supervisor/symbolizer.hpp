@@ -21,6 +21,7 @@ class Symbolizer {
 
  private:
   std::string ask(const std::string& line);
+  std::vector<Frame> look_up(const std::string& module, std::uintptr_t offset);
 
   Path program_;
   std::mutex lock_;

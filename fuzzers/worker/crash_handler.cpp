@@ -187,6 +187,16 @@ void CrashHandler::die_of_access(const char* verb, const void* address, FailureK
   die(FailureKind::memory, printed("%s %s", verb, place.data()).data());
 }
 
+void CrashHandler::die_of_check(const char* message, const char* file, unsigned line,
+                                unsigned column) {
+  status_.crash.check_file = printed("%s", file);
+  status_.crash.check_line = static_cast<int>(line);
+  status_.crash.check_column = static_cast<int>(column);
+  Text text = printed("%s", message);
+  text[0] = static_cast<char>(std::tolower(text[0]));
+  die(FailureKind::undefined, text.data());
+}
+
 void CrashHandler::die(FailureKind kind, const char* message, const void* site) {
   if (!is_in_kernel())
     die_of_error(printed("the worker failed outside any kernel: %s", message).data());
@@ -228,9 +238,7 @@ extern "C" void __ubsan_on_report() {
   unsigned column = 0;
   char* address = nullptr;
   __ubsan_get_current_report_data(&check, &message, &file, &line, &column, &address);
-  shapefuzz::Text text = shapefuzz::printed("%s", message);
-  text[0] = static_cast<char>(std::tolower(text[0]));
-  shapefuzz::handler->die(shapefuzz::FailureKind::undefined, text.data());
+  shapefuzz::handler->die_of_check(message, file, line, column);
 }
 
 extern "C" const char* __asan_default_options() {

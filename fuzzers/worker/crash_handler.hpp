@@ -34,6 +34,9 @@ class CrashHandler final : public Watch {
   [[noreturn]] void die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,
                                   const char* otherwise);
 
+  [[noreturn]] void die_of_check(const char* message, const char* file, unsigned line,
+                                 unsigned column);
+
   bool is_in_kernel() const { return status_.is_in_kernel(); }
 
  private:
