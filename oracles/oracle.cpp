@@ -8,6 +8,8 @@ namespace {
 // The coarsest of NVIDIA's fast functions, tanh.approx, is good to 2^-11.
 constexpr double approximate_function_error = 0x1p-10;
 
+}  // namespace
+
 Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
   if (!is_float(dtype)) {
     Arithmetic integers = arithmetic_for(DType::f32, declared);
@@ -39,8 +41,6 @@ Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
   }
   return result;
 }
-
-}  // namespace
 
 Answer consult_oracle(const Operator& op, const Case& c, const Declarations& declared) {
   Inferred inferred = op.infer(c);

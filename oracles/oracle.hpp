@@ -1,6 +1,8 @@
 // Runs an operator's shape rule and reference on a case.
 #pragma once
 
+#include <shapefuzz/real.hpp>
+
 #include "core/signature/signature.hpp"
 #include "oracles/operator.hpp"
 
@@ -15,6 +17,9 @@ struct Answer {
 
   const Ruling& ruling() const { return expected.ruling; }
 };
+
+// What a right kernel may compute with, if its tensors have this type.
+Arithmetic arithmetic_for(DType dtype, const Declarations& declared);
 
 // The case must have the operator's form. The bounds allow for what the kernel has declared.
 // Throws Error if an output would be above the limits. One thread at a time.

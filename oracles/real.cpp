@@ -34,6 +34,7 @@ Real spend(double value, double inherited, Budget budget) {
                            : std::max(budget.floor * arithmetic.roundoff, arithmetic.approximation);
   return Real::within(value, inherited +
                                  std::max(relative * (std::fabs(value) + inherited), floor) +
+                                 2 * arithmetic.step_roundoff * (std::fabs(value) + inherited) +
                                  arithmetic.underflow);
 }
 

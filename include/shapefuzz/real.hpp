@@ -5,6 +5,11 @@
 
 #include <cstdint>
 
+// A user's -ffast-math must not reach the tests for NaN.
+#ifdef __clang__
+#pragma float_control(precise, on, push)
+#endif
+
 namespace shapefuzz {
 
 // The arithmetic that a right kernel may use. The oracle sets it before each reference runs.
@@ -21,6 +26,8 @@ struct Arithmetic {
   double storage_roundoff = 0;
   double storage_underflow = 0;
   double storage_largest = 0;
+  // What a step may lose besides, where a kernel may round every intermediate to that type.
+  double step_roundoff = 0;
   // The error of a kernel that declares approximate functions, or zero.
   double approximation = 0;
   // For integer tensors.
@@ -39,7 +46,7 @@ class Real {
   constexpr Real() = default;
   // A constant, which a kernel has to round.
   Real(double constant) : Real(exactly(constant)) {
-    if (!is_whole_) carried_ = magnitude_ * arithmetic.roundoff;
+    if (!is_whole_) carried_ = magnitude_ * (arithmetic.roundoff + arithmetic.step_roundoff);
   }
   // An element of an input tensor.
   static Real input(double value) {
@@ -102,8 +109,8 @@ class Real {
     const double b_bound = b.bound();
     const double inherited =
         __builtin_fabs(a.value_) * b_bound + (__builtin_fabs(b.value_) + b_bound) * a_bound;
-    return within(product,
-                  inherited + arithmetic.roundoff * (size + inherited) + arithmetic.underflow);
+    const double roundoff = arithmetic.roundoff + arithmetic.step_roundoff;
+    return within(product, inherited + roundoff * (size + inherited) + arithmetic.underflow);
   }
   friend Real operator/(const Real& a, const Real& b);
 
@@ -136,7 +143,9 @@ class Real {
 
   double summing_error() const {
     if (terms_ <= 1 || (is_whole_ && magnitude_ <= arithmetic.exact_limit)) return 0;
-    return (terms_ - 1) * (arithmetic.roundoff * (magnitude_ + carried_) + arithmetic.underflow);
+    // A long sum is kept in a wide accumulator, but `a + b + c` may be rounded twice.
+    return (terms_ - 1) * (arithmetic.roundoff * (magnitude_ + carried_) + arithmetic.underflow) +
+           (terms_ > 2 ? 2 : 1) * arithmetic.step_roundoff * (magnitude_ + carried_);
   }
 
   // A sum of `terms_` terms, whose finite ones have absolute values that add up to `magnitude_`
@@ -174,3 +183,7 @@ Real softplus(const Real& x);
 Real stored(const Real& x);
 
 }  // namespace shapefuzz
+
+#ifdef __clang__
+#pragma float_control(pop)
+#endif
