@@ -16,8 +16,9 @@ class Ints {
  public:
   constexpr Ints() = default;
   constexpr Ints(const std::int64_t* data, std::int64_t size) : data_(data), size_(size) {}
-  template <class Container>
-    requires requires(const Container& values) { values.data() + values.size(); }
+  // No `requires`, since many CUDA projects are C++17.
+  template <class Container, const Container* Values = nullptr,
+            class = decltype(Values->data() + Values->size())>
   constexpr Ints(const Container& values) : Ints(values.data(), values.size()) {}
 
   constexpr const std::int64_t* data() const { return data_; }
