@@ -27,7 +27,8 @@ endforeach()
 
 # The names of the toolkit's functions, for runtime/api_missing.cpp.
 set(functions "")
-foreach(header cuda_runtime_api.h cuda_profiler_api.h cuda.h cublas_api.h cublasLt.h curand.h)
+foreach(header cuda_runtime_api.h cuda_profiler_api.h cuda.h cublas_api.h cublasLt.h curand.h
+               cudnn_graph.h cudnn_ops.h cudnn_cnn.h cudnn_adv.h cufft.h cusparse.h cusolverDn.h)
   if(EXISTS "${SHAPEFUZZ_CUDA_ROOT}/include/${header}")
     file(READ "${SHAPEFUZZ_CUDA_ROOT}/include/${header}" text)
     string(REGEX MATCHALL "API[ \n]+cu[A-Za-z0-9_]+\\(" declared "${text}")

@@ -14,14 +14,18 @@ namespace shapefuzz::cudasim {
 constexpr int shared_slot_bits = 22;
 constexpr std::uint64_t shared_slot_count = 1024;
 constexpr std::uint64_t null_slot = 0;
-constexpr std::uint64_t unlinked_slot = 1;  // Stands for variables that another file defines.
+constexpr std::uint64_t empty_slot = 1;     // For `threadIdx` and its kin, which have no bytes.
 constexpr std::uint64_t dynamic_slot = 2;   // Every `extern __shared__` array.
 constexpr std::uint64_t reserved_slot = 3;  // The driver's kilobyte, for cooperative groups.
 constexpr std::uint64_t first_static_slot = 4;
 
+// Staggered, so that a round index does not reach from one variable into another.
 constexpr std::uint64_t shared_address(std::uint64_t slot) {
-  return (2 * slot + 1) << (shared_slot_bits - 1);
+  return ((2 * slot + 1) << (shared_slot_bits - 1)) + slot * 181 % 1024 * 1024;
 }
+
+// Where cooperative groups find the counter of a grid-wide barrier. Nothing is there.
+constexpr std::uint64_t grid_workspace = shared_address(empty_slot) + 1024;
 
 // Every field of the tables is 8 bytes wide, so the lowering tool need not know of padding.
 struct SharedVariable {
@@ -43,6 +47,7 @@ struct VariableEntry {
   const char* name;
   void* address;
   std::uint64_t bytes;
+  std::uint64_t is_managed;
 };
 
 // The device side of one .cu file.
@@ -63,6 +68,9 @@ constexpr std::uint32_t value_is_source = 1 << 7;
 constexpr std::uint32_t value_is_fill = 1 << 8;
 // A read whose check for races is left to a second call, which is made if its value is used.
 constexpr std::uint32_t unrecorded = 1 << 9;
+constexpr std::uint32_t is_real = 1 << 10;  // A read of a floating-point number.
+// The bits from here up are the slot of the shared variable that the code indexes, if it is known.
+constexpr int slot_shift = 16;
 }  // namespace access_flags
 
 // Travels beside each value: zero, or where the garbage that it was computed from was picked up.
@@ -93,6 +101,7 @@ enum class WarpOperation : std::uint8_t {
   reduce_and,
   reduce_or,
   reduce_xor,
+  multiply_matrices,  // The value is the address of the lane's MatrixRegisters.
 };
 
 // A warp operation's result has 32 bits. Its predicate, if it has one, is the bit above them.
@@ -106,6 +115,8 @@ enum class SpecialRegister : std::uint8_t {
   lane,
   warp,
   dynamic_shared_bytes,
+  multiprocessor,
+  multiprocessor_count,
 };
 
 enum class AddressSpace : std::uint8_t { global, shared, local };

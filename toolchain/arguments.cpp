@@ -5,13 +5,14 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "toolchain/nvcc_flags.hpp"
 
 namespace shapefuzz {
 namespace {
 
 constexpr auto flags_with_a_value = std::to_array<std::string_view>(
     {"-D", "-I", "-L", "-U", "-Xclang", "-Xlinker", "-idirafter", "-imacros", "-include", "-iquote",
-     "-isystem", "-l", "-mllvm"});
+     "-isystem", "-l", "-mllvm", "--allow-race"});
 
 // The file itself may be a link, whose name and neighbours are the ones that the user means.
 Path absolute_file(const Path& file) {
@@ -29,13 +30,14 @@ void add_file(BuildArguments& arguments, const Path& named) {
   if (kind == FileKind::shared_library) arguments.library_folders.push_back(file.parent_path());
   if (kind == FileKind::shared_library || kind == FileKind::linkable) {
     arguments.link_flags.push_back(file);
+    arguments.nvcc_flags.push_back(file);
   } else if (std::ranges::count(arguments.sources, file) == 0) {
     arguments.sources.push_back(file);
   }
 }
 
 // `words` is a flag, and its value if that stands apart.
-void add_flag(BuildArguments& arguments, const Flags& words) {
+void add_clang_flag(BuildArguments& arguments, const Flags& words) {
   const std::string& flag = words.front();
   const auto add_to = [&](Flags& flags) { flags.insert(flags.end(), words.begin(), words.end()); };
 
@@ -57,6 +59,27 @@ void add_flag(BuildArguments& arguments, const Flags& words) {
   add_to(arguments.cpp_flags);
 }
 
+void allow_race(BuildArguments& arguments, const std::string& place) {
+  const std::size_t colon = place.rfind(':');
+  if (colon == 0 || colon >= place.size() - 1 ||
+      place.find_first_not_of("0123456789", colon + 1) != std::string::npos) {
+    fail("--allow-race needs FILE:LINE, and was given '{}'", place);
+  }
+  arguments.allowed_races.push_back(place);
+}
+
+void add_flag(BuildArguments& arguments, const Flags& words) {
+  if (words.front().starts_with("--allow-race")) {
+    allow_race(arguments, words.size() > 1 ? words[1] : words[0].substr(words[0].find('=') + 1));
+    return;
+  }
+  arguments.nvcc_flags.insert(arguments.nvcc_flags.end(), words.begin(), words.end());
+  Flags translated;
+  if (!translate_nvcc_flag(words, translated, arguments.cuda_flags))
+    add_clang_flag(arguments, words);
+  for (const std::string& flag : translated) add_clang_flag(arguments, {flag});
+}
+
 bool is_versioned_library(Path file) {
   while (file.has_extension() &&
          file.extension().string().find_first_not_of(".0123456789") == std::string::npos) {
@@ -76,11 +99,15 @@ FileKind kind_of(const Path& file) {
   return is_versioned_library(file) ? FileKind::shared_library : FileKind::other;
 }
 
+bool BuildArguments::has_cuda() const {
+  return std::ranges::count(sources, FileKind::cuda, kind_of) != 0;
+}
+
 BuildArguments sort_arguments(const std::vector<Path>& files, const Flags& flags) {
   BuildArguments arguments;
   for (const Path& file : files) add_file(arguments, file);
   for (auto word = flags.begin(); word != flags.end(); ++word) {
-    if (std::ranges::count(flags_with_a_value, *word) != 0) {
+    if (std::ranges::count(flags_with_a_value, *word) != 0 || nvcc_flag_takes_a_value(*word)) {
       if (word + 1 == flags.end()) fail("the compiler flag {} needs a value", *word);
       add_flag(arguments, {word[0], word[1]});
       ++word;
@@ -90,6 +117,7 @@ BuildArguments sort_arguments(const std::vector<Path>& files, const Flags& flags
       add_flag(arguments, {*word});
     }
   }
+  if (arguments.has_cuda()) std::erase_if(arguments.link_flags, names_a_toolkit_library);
   return arguments;
 }
 

@@ -19,11 +19,16 @@ struct BuildArguments {
   std::vector<Path> sources;  // Absolute, each once.
   Flags c_flags;
   Flags cpp_flags;
-  Flags link_flags;  // With the link inputs, in the user's order.
+  Flags cuda_flags;     // For .cu files, after cpp_flags.
+  Flags nvcc_flags;     // All of the user's, untranslated, for a real GPU.
+  Flags allowed_races;  // The FILE:LINE of each --allow-race.
+  Flags link_flags;     // With the link inputs, in the user's order.
   // Where the shared libraries that were named must be found again when the module is loaded.
   std::vector<Path> library_folders;
   std::vector<Path> flag_files;  // Those named by @FILE.
   bool names_a_cpu = false;      // There is a -m flag.
+
+  bool has_cuda() const;
 };
 
 // Files may stand among the flags too. Throws Error for one that is missing or of an unknown kind.

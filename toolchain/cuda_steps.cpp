@@ -26,12 +26,17 @@ CudaSteps::CudaSteps(CudaTools tools, Path source, Flags user_flags)
 Command CudaSteps::front_end(const Path& bitcode, const Path& depfile) const {
   return compile_source({"--cuda-device-only", "--cuda-noopt-device-debug",
                          "-ftrivial-auto-var-init=pattern", "-fno-strict-aliasing", "-Xclang",
-                         "-disable-llvm-passes", "-Xclang", device_checks, "-emit-llvm"},
+                         "-disable-llvm-passes", "-Xclang", device_checks, "-emit-llvm",
+                         // The lowering tool knows the end of an `if` by its block's name.
+                         "-fno-discard-value-names"},
                         bitcode, depfile);
 }
 
-Command CudaSteps::lower(const Path& bitcode, const Path& lowered) const {
-  return {cuda_lowering_tool(tools_.installation), bitcode, lowered, unit_symbol()};
+Command CudaSteps::lower(const Path& bitcode, const Path& lowered,
+                         const Flags& allowed_races) const {
+  Command command = {cuda_lowering_tool(tools_.installation), bitcode, lowered, unit_symbol()};
+  append(command, allowed_races);
+  return command;
 }
 
 Command CudaSteps::device_object(const Path& lowered, const Path& object,
@@ -60,9 +65,15 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
   append(command,
          {"--cuda-path=" + tools_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
           "-Wno-unknown-cuda-version", "-D_NV_RSQRT_SPECIFIER=", "-D__CUDA_ARCH_LIST__=800"});
+  // nvcc at most warns of these.
+  append(command, {"-Wno-register", "-Wno-c++11-narrowing", "-Wno-invalid-constexpr",
+                   "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion",
+                   "-Wno-unknown-warning-option"});
   append(command, {"-isystem", tools_.cuda_root / "include/cccl", "-idirafter", headers});
   append(command, {"-include", headers / "shapefuzz_cuda_prelude.h",
                    "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
+  append(command,
+         {"-Xclang", "-fsanitize-ignorelist=" + (headers / "toolkit_sources.txt").string()});
   append(command, {"-I", tools_.installation.include_folder()});
   append(command, step_flags);
   append(command, user_flags_);
@@ -78,6 +89,10 @@ std::string CudaSteps::unit_symbol() const {
 
 Path cuda_lowering_tool(const Installation& installation) {
   return installation.library_folder() / "shapefuzz-lower";
+}
+
+std::vector<std::string> cuda_header_arguments(const Path& cuda_root) {
+  return {"-idirafter", cuda_root / "include", "-idirafter", cuda_root / "include/cccl"};
 }
 
 std::vector<std::string> cuda_link_arguments(const Installation& installation) {

@@ -30,7 +30,7 @@ class CudaSteps {
 
   // UBSan's checks of device code are chosen here, since only the front end can add them.
   Command front_end(const Path& bitcode, const Path& depfile) const;
-  Command lower(const Path& bitcode, const Path& lowered) const;
+  Command lower(const Path& bitcode, const Path& lowered, const Flags& allowed_races) const;
   // `instrumentation` is the sanitizer and coverage flags, as for a .cpp file.
   Command device_object(const Path& lowered, const Path& object,
                         const Flags& instrumentation) const;
@@ -47,6 +47,9 @@ class CudaSteps {
 
 // The program that `lower` runs. Cached objects are stale once it changes.
 Path cuda_lowering_tool(const Installation& installation);
+
+// For a .cpp file that is linked with .cu files, and may call the runtime API.
+std::vector<std::string> cuda_header_arguments(const Path& cuda_root);
 
 std::vector<std::string> cuda_link_arguments(const Installation& installation);
 

@@ -35,15 +35,23 @@ class CoreReservation {
   static inline unsigned free_cores_ = std::max(1U, std::thread::hardware_concurrency());
 };
 
-void run_step(const Command& command, const std::string& purpose) {
+constexpr int most_amendments = 5;
+
+void run_step(Command command, const Recipe& recipe) {
   const CoreReservation core;
   CommandResult result = run_command(command);
+  for (int round = 0; result.exit_code != 0 && recipe.amend && round < most_amendments; ++round) {
+    std::optional<Command> amended = recipe.amend(command, result.output);
+    if (!amended) break;
+    command = std::move(*amended);
+    result = run_command(command);
+  }
   if (result.exit_code == 0) return;
   if (result.output.ends_with('\n')) result.output.pop_back();
   if (result.output.empty()) {
     result.output = fmt::format("{} ended with status {}", command[0], result.exit_code);
   }
-  fail("cannot {}:\n{}", purpose, result.output);
+  fail("cannot {}:\n{}", recipe.purpose, result.output);
 }
 
 }  // namespace
@@ -54,7 +62,7 @@ std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder) {
     std::vector<std::future<void>> steps;
     for (const Command& command : stage) {
       inputs.emplace(command[0]);
-      steps.push_back(std::async(std::launch::async, run_step, command, recipe.purpose));
+      steps.push_back(std::async(std::launch::async, run_step, command, std::cref(recipe)));
     }
     for (std::future<void>& step : steps) step.get();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Recipe {
   std::function<std::vector<Stage>(const Path& folder)> stages;
   // Files that are read and that no depfile lists.
   std::vector<Path> other_inputs;
+  // May give a command to try in place of one that failed with this output.
+  std::function<std::optional<Command>(const Command&, const std::string& output)> amend;
 };
 
 // Returns every file that was read, the programs included. However many threads call this, one

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "toolchain/cuda_steps.hpp"
+#include "toolchain/nvcc_dialect.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -70,21 +71,24 @@ std::vector<Stage> cpu_stages(const Toolchain& toolchain, const BuildArguments& 
   const bool is_c = kind_of(source) == FileKind::c;
   const Flags& user_flags = is_c ? arguments.c_flags : arguments.cpp_flags;
   const Command compiler = Command{toolchain.clang} + cpu_flags(toolchain, arguments);
+  const Flags cuda_headers =
+      arguments.has_cuda() ? cuda_header_arguments(toolchain.cuda_root) : Flags{};
   const Command parse =
       compiler + (is_c ? Flags{"-x", "c"} : Flags{"-std=c++20"}) + code_generation + sanitizers +
-      stop_at_bitcode + Flags{"-I", toolchain.installation.include_folder()} + user_flags +
-      Flags{"-MD", "-MF", folder / "host.d", "-c", source, "-o", folder / "host.bc"};
+      stop_at_bitcode + Flags{"-I", toolchain.installation.include_folder()} + cuda_headers +
+      user_flags + Flags{"-MD", "-MF", folder / "host.d", "-c", source, "-o", folder / "host.bc"};
   return {{parse}, host_objects(compiler, user_flags, folder)};
 }
 
 std::vector<Stage> cuda_stages(const Toolchain& toolchain, const BuildArguments& arguments,
                                const Path& source, const Path& folder) {
   const CudaSteps cuda({toolchain.clang, toolchain.cuda_root, toolchain.installation}, source,
-                       Flags{"-Qunused-arguments"} + arguments.cpp_flags);
+                       Flags{"-Qunused-arguments"} + arguments.cpp_flags + arguments.cuda_flags);
   const Stage parse = {cuda.host_object(folder / "host.bc", folder / "host.d",
                                         code_generation + sanitizers + stop_at_bitcode),
                        cuda.front_end(folder / "device.bc", folder / "device.d")};
-  const Stage lower = {cuda.lower(folder / "device.bc", folder / "lowered.bc")};
+  const Stage lower = {
+      cuda.lower(folder / "device.bc", folder / "lowered.bc", arguments.allowed_races)};
   Stage objects = host_objects({toolchain.clang}, arguments.cpp_flags, folder);
   for (const Copy copy : copies) {
     objects.push_back(cuda.device_object(
@@ -109,7 +113,7 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
       command.push_back(file_of(compiled[index], "device", copy, "o"));
     }
   }
-  if (std::ranges::any_of(arguments.sources, is_cuda)) {
+  if (arguments.has_cuda()) {
     command = command + cuda_link_arguments(toolchain.installation);
   }
   // -Wl would split a path at its commas.
@@ -132,6 +136,7 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
            SHAPEFUZZ_CUDA_REMEDY);
     }
     recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
+    recipe.amend = accept_nvcc_dialect;
   }
   recipe.stages = [=](const Path& folder) {
     return (is_cuda(source) ? cuda_stages : cpu_stages)(toolchain, arguments, source, folder);

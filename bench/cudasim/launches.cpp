@@ -27,8 +27,10 @@ void launch(benchmark::State& state, const char* name) {
 
   shapefuzz::Device& device = shapefuzz::cuda_device();
   const auto upload = [&](std::vector<float>& values) {
-    return static_cast<float*>(device.upload(
-        {.host = values.data(), .bytes = count * sizeof(float), .initialized = &values != &y}));
+    return static_cast<float*>(device.upload({.host = values.data(),
+                                              .bytes = count * sizeof(float),
+                                              .initialized = &values != &y,
+                                              .read_only = &values != &y}));
   };
   std::uint64_t schedule = 0;
   while (state.KeepRunning()) {

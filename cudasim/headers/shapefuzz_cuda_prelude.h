@@ -12,6 +12,21 @@ static void** shapefuzz_register_this_file(void*) __asm__("__cudaRegisterFatBina
 __attribute__((used)) static void** shapefuzz_register_this_file(void*) {
   return cudasim_register_unit(SHAPEFUZZ_CUDA_UNIT);
 }
+
+extern "C" void cudasim_configure(dim3 grid, dim3 block, size_t shared_bytes, void* stream,
+                                  const void* site);
+
+// Clang turns <<<...>>> into a call of this. The simulator checks the limits: they are compared
+// here too, in traced code, so that the search aims for the dims that pass them.
+extern "C" inline __attribute__((noinline)) unsigned __cudaPushCallConfiguration(
+    dim3 grid, dim3 block, size_t shared_bytes, void* stream) {
+  volatile bool is_past_a_limit = grid.y > 65535;
+  is_past_a_limit = grid.z > 65535;
+  is_past_a_limit = block.x * block.y * block.z > 1024;
+  is_past_a_limit = shared_bytes > 48 * 1024;
+  cudasim_configure(grid, block, shared_bytes, stream, __builtin_return_address(0));
+  return 0;
+}
 #endif
 
 #include "shapefuzz_nvcc_extras.h"

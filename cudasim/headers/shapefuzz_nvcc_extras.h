@@ -2,9 +2,34 @@
 #pragma once
 #pragma clang system_header
 
+#include <assert.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
+#include <new>
 #include <type_traits>
+
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
+
+#if !__has_attribute(grid_constant)
+#undef __grid_constant__
+#define __grid_constant__
+#endif
+
+// The lowering tool knows these variables by their section.
+#undef __managed__
+#define __managed__ __attribute__((device, section("cudasim_managed")))
+
+// Room for a __shared__ variable whose constructor nvcc would not run.
+template <class T>
+struct shapefuzz_raw {
+  alignas(T) unsigned char bytes[sizeof(T)];
+};
 
 // Most functions here are templates, so that one of the same name in a later clang, in the toolkit
 // or in the user's code is preferred to them.
@@ -76,6 +101,20 @@ template <class A, class B, class Number = shapefuzz_common_number<A, B>>
 __host__ Number max(A a, B b) {
   return a != a || Number(a) < Number(b) ? b : a;
 }
+
+#define SHAPEFUZZ_TYPED_EXTREMES(prefix, Type) \
+  template <class = void>                      \
+  __host__ Type prefix##min(Type a, Type b) {  \
+    return b < a ? b : a;                      \
+  }                                            \
+  template <class = void>                      \
+  __host__ Type prefix##max(Type a, Type b) {  \
+    return a < b ? b : a;                      \
+  }
+SHAPEFUZZ_TYPED_EXTREMES(u, unsigned)
+SHAPEFUZZ_TYPED_EXTREMES(ll, long long)
+SHAPEFUZZ_TYPED_EXTREMES(ull, unsigned long long)
+#undef SHAPEFUZZ_TYPED_EXTREMES
 
 template <class = void>
 __host__ float rsqrtf(float x) {

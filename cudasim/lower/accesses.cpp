@@ -2,7 +2,6 @@
 // address, and returns the one that is really accessed.
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -30,13 +29,18 @@ bool is_private(const Value* pointer) {
   return global != nullptr ? global->isConstant() : is_local(pointer);
 }
 
-bool allows_race(const Instruction& instruction) {
-  for (const llvm::DILocation* place = instruction.getDebugLoc().get(); place != nullptr;
-       place = place->getInlinedAt()) {
-    if (line_allows_race(place->getDirectory(), place->getFilename(), place->getLine()))
-      return true;
-  }
-  return false;
+// With it, an overrun is put down to the right variable however far it goes.
+std::uint32_t slot_flags(const Value* pointer) {
+  const auto* cast = llvm::dyn_cast<llvm::ConstantExpr>(llvm::getUnderlyingObject(pointer, 0));
+  if (cast == nullptr || cast->getOpcode() != Instruction::IntToPtr) return 0;
+  const auto* address = llvm::dyn_cast<llvm::ConstantInt>(cast->getOperand(0));
+  const std::uint64_t slot = address == nullptr ? 0 : address->getZExtValue() >> shared_slot_bits;
+  return slot < shared_slot_count ? slot << slot_shift : 0;
+}
+
+// The fp16 and bf16 headers load their numbers as integers.
+bool may_be_real(const llvm::Type* type) {
+  return type->isFPOrFPVectorTy() || type->isIntegerTy(16);
 }
 
 // Whether two values are written as the same expression, as `&y[i]` twice is.
@@ -102,7 +106,8 @@ class AccessHooks {
 
  private:
   void hook(llvm::LoadInst& load) {
-    const std::uint32_t flags = flags_of(load, load.getAlign());
+    const std::uint32_t flags =
+        flags_of(load, load.getAlign()) | (may_be_real(load.getType()) ? is_real : 0);
     load.setAtomic(llvm::AtomicOrdering::NotAtomic);
     Value* address = load.getPointerOperand();
     if (is_private(address)) return;
@@ -172,7 +177,7 @@ class AccessHooks {
 
   Value* call_read_hook(Value* pointer, Value* size, std::uint32_t flags) {
     return ir_.call_hook("cudasim_read", ir_.tainted_type(),
-                         {ir_.to_bits(pointer), size, ir_.constant(flags)});
+                         {ir_.to_bits(pointer), size, ir_.constant(flags | slot_flags(pointer))});
   }
 
   // Returns the taint of what is read, or null if the access needs no hook.
@@ -185,9 +190,10 @@ class AccessHooks {
 
   // Returns the hook's argument for the taint of what is written.
   llvm::Use& write(llvm::Use& pointer, Value* size, std::uint32_t flags, Value* value) {
-    llvm::CallInst* found = ir_.call_hook(
-        "cudasim_write", ir_.getInt64Ty(),
-        {ir_.to_bits(pointer), size, ir_.constant(flags), ir_.to_bits(value), ir_.constant(0)});
+    llvm::CallInst* found =
+        ir_.call_hook("cudasim_write", ir_.getInt64Ty(),
+                      {ir_.to_bits(pointer), size, ir_.constant(flags | slot_flags(pointer)),
+                       ir_.to_bits(value), ir_.constant(0)});
     pointer.set(ir_.from_bits(found, pointer->getType()));
     return found->getArgOperandUse(4);
   }

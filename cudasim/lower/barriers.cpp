@@ -1,14 +1,17 @@
 // Prepares a function's barriers for the runtime's check that all threads reach the same ones.
 //
-// A thread that returns early may skip a barrier. One that goes around it and carries on with the
-// code after it may not, so such code tells the runtime which barriers it lies beyond.
+// A thread that returns early may skip a barrier. One that goes around it may not: the programming
+// guide allows __syncthreads in conditional code only if the whole block takes the same way. So the
+// code after the condition tells the runtime which barriers it lies beyond.
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Dominators.h>
 
 #include "cudasim/lower/builder.hpp"
+#include "cudasim/lower/race_comments.hpp"
 #include "cudasim/lower/steps.hpp"
 
 namespace shapefuzz::cudasim {
@@ -17,10 +20,38 @@ namespace {
 // The hook takes a set of barriers as the bits of one word.
 constexpr std::size_t most_barriers_watched = 64;
 
-llvm::Instruction* first_visible_store(llvm::BasicBlock& block) {
+// Costs nothing, survives simplification, and is not otherwise in device code.
+bool is_join_mark(const llvm::Instruction& instruction) {
+  return callee_name(&instruction) == "llvm.sideeffect";
+}
+
+// By the names that clang gives. A `return` leaves through none of these.
+bool ends_a_statement(const llvm::BasicBlock& block) {
+  const llvm::StringRef name = block.getName().rtrim("0123456789");
+  return name == "if.end" || name == "for.end" || name == "for.cond.cleanup" ||
+         name == "while.end" || name == "sw.epilog";
+}
+
+// Every block that has a barrier, or calls a function that may reach one.
+llvm::SmallSetVector<llvm::BasicBlock*, 16> blocks_with_barriers(llvm::Module& module) {
+  llvm::SmallSetVector<llvm::BasicBlock*, 16> blocks;
+  llvm::SmallSetVector<llvm::Function*, 16> functions;
+  if (llvm::Function* hook = module.getFunction("cudasim_barrier")) functions.insert(hook);
+  for (std::size_t next = 0; next < functions.size(); ++next) {
+    for (llvm::User* user : functions[next]->users()) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+      if (call == nullptr) continue;
+      blocks.insert(call->getParent());
+      functions.insert(call->getFunction());
+    }
+  }
+  return blocks;
+}
+
+llvm::Instruction* first_join_or_visible_store(llvm::BasicBlock& block) {
   const auto found = llvm::find_if(block, [](llvm::Instruction& instruction) {
     const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    return store != nullptr && !is_local(store->getPointerOperand());
+    return store != nullptr ? !is_local(store->getPointerOperand()) : is_join_mark(instruction);
   });
   return found == block.end() ? nullptr : &*found;
 }
@@ -34,7 +65,7 @@ void mark_bypasses(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> b
     const llvm::SmallPtrSet<llvm::BasicBlock*, 32> before(ancestors.begin(), ancestors.end());
     for (llvm::BasicBlock* block : llvm::depth_first(barrier)) {
       if (before.contains(block) || dominators.dominates(barrier, block)) continue;
-      if (llvm::Instruction* store = first_visible_store(*block)) {
+      if (llvm::Instruction* store = first_join_or_visible_store(*block)) {
         beyond[store] |= std::uint64_t{1} << index;
       }
     }
@@ -47,6 +78,24 @@ void mark_bypasses(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> b
 
 }  // namespace
 
+void mark_joins(llvm::Module& module) {
+  llvm::SmallSetVector<llvm::BasicBlock*, 16> joins;
+  for (llvm::BasicBlock* barrier : blocks_with_barriers(module)) {
+    const llvm::DominatorTree dominators(*barrier->getParent());
+    if (!dominators.isReachableFromEntry(barrier)) continue;
+    for (llvm::BasicBlock* block : llvm::depth_first(barrier)) {
+      if (ends_a_statement(*block) && !dominators.dominates(barrier, block) &&
+          dominators.dominates(dominators[block]->getIDom()->getBlock(), barrier)) {
+        joins.insert(block);
+      }
+    }
+  }
+  for (llvm::BasicBlock* join : joins) {
+    Builder ir(&*join->getFirstInsertionPt());
+    ir.CreateIntrinsic(ir.getVoidTy(), llvm::Intrinsic::sideeffect, {});
+  }
+}
+
 void identify_barriers(llvm::Function& function) {
   Builder ir(function.getContext());
   std::vector<llvm::BasicBlock*> barriers;
@@ -57,11 +106,15 @@ void identify_barriers(llvm::Function& function) {
       if (name == "cudasim_active_lanes") instruction.setOperand(0, ir.constant(position++));
       if (name != "cudasim_barrier" || instruction.getOperand(0) == ir.constant(0)) continue;
       // Identities are unique only within a function, so a kernel's own barriers alone have them.
-      if (is_kernel(function)) barriers.push_back(block);
-      instruction.setOperand(0, ir.constant(barriers.size()));
+      const bool is_watched = is_kernel(function) && !allows_race(instruction);
+      if (is_watched) barriers.push_back(block);
+      instruction.setOperand(0, ir.constant(is_watched ? barriers.size() : 0));
     }
   }
   mark_bypasses(function, barriers);
+  for (llvm::Instruction* instruction : instructions_of(function)) {
+    if (is_join_mark(*instruction)) instruction->eraseFromParent();
+  }
 }
 
 }  // namespace shapefuzz::cudasim

@@ -16,6 +16,12 @@ constexpr unsigned shared_address_space = 3;
 // The variable that stands for the shared memory that the driver reserves.
 constexpr const char* reserved_shared_name = "memory of cooperative groups";
 
+// The prelude puts __managed__ variables in this section.
+constexpr const char* managed_section = "cudasim_managed";
+
+// Other files know a device function or variable by its own name after this.
+constexpr const char* linked_prefix = "cudasim_linked.";
+
 // Called in place of PTX's `exit`, until lower_exits knows which function it has ended up in.
 constexpr const char* exit_marker = "cudasim_exit";
 
@@ -71,6 +77,12 @@ class Builder : public llvm::IRBuilder<> {
     return type->isPointerTy() || (width > 0 && width <= 64);
   }
 
+  llvm::Value* load_atomic(llvm::Value* word) {
+    llvm::LoadInst* load = CreateLoad(getInt64Ty(), word);
+    load->setOrdering(llvm::AtomicOrdering::Monotonic);
+    return load;
+  }
+
   llvm::AllocaInst* make_local(llvm::Type* type) {
     llvm::BasicBlock& entry = GetInsertBlock()->getParent()->getEntryBlock();
     return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
@@ -103,6 +115,14 @@ class Builder : public llvm::IRBuilder<> {
     return getIntNTy(type->getPrimitiveSizeInBits());
   }
 };
+
+// Lets other files reach `definition`, if `declared` is not private to this one. The name is weak,
+// since files that nvcc compiles apart may each have their own.
+inline void offer_to_other_files(const llvm::GlobalValue& declared, llvm::GlobalValue& definition) {
+  if (declared.isDeclaration() || !declared.hasExternalLinkage()) return;
+  llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, linked_prefix + definition.getName(),
+                            &definition);
+}
 
 // A snapshot, which stays valid while instructions are added.
 inline std::vector<llvm::Instruction*> instructions_of(llvm::Function& function) {

@@ -1,7 +1,7 @@
-// shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL
+// shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL [FILE:LINE]...
 //
 // Turns the unoptimised device bitcode of one .cu file into bitcode for the host, which calls the
-// simulator's hooks. steps.hpp has the steps.
+// simulator's hooks. steps.hpp has the steps. Races are allowed at each FILE:LINE.
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
@@ -17,6 +17,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "cudasim/lower/race_comments.hpp"
 #include "cudasim/lower/steps.hpp"
 
 namespace shapefuzz::cudasim {
@@ -60,6 +61,7 @@ void lower(const std::string& input, const std::string& output, const std::strin
   set_host_target(handle);
   const std::vector<KernelFunction> kernels = retarget(module);
   lower_operations(module);
+  mark_joins(module);
   define_unit(module, kernels, unit_symbol);
 
   // None of these passes merges, widens or moves an access, so each keeps its line. They do drop
@@ -87,7 +89,10 @@ void lower(const std::string& input, const std::string& output, const std::strin
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 4) throw std::runtime_error("usage: shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL");
+    if (argc < 4) {
+      throw std::runtime_error("usage: shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL [FILE:LINE]...");
+    }
+    for (int index = 4; index < argc; ++index) shapefuzz::cudasim::allow_race_at(argv[index]);
     shapefuzz::cudasim::lower(argv[1], argv[2], argv[3]);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "shapefuzz-lower: %s\n", error.what());

@@ -78,15 +78,38 @@ constexpr auto translations = std::to_array<Rule>({
     {R"(cp\.async\.c[ag]\.shared\.global\.([0-9]+))", R"(cp.async.shared.global [$0], [$1], \1)"},
     {R"(cp\.async\.c[ag]\.shared\.global\.([0-9]+)\.s)",
      R"(cp.async.shared.global [$0], [$1], \1, $2)"},
+    {R"(cp\.async\.mbarrier\..*)", R"(\0 [$0])"},
+    {R"(mbarrier\.(init|inval)(\.shared)?)", R"(\0 [$0], $1)"},
+    {R"(mbarrier\.arrive(\.shared)?)", R"(\0 $0, [$1])"},
+    {R"(mbarrier\.arrive\.noComplete(\.shared)?)", R"(\0 $0, [$1], $2)"},
+    {R"(mbarrier\.test\.wait(\.shared)?)", R"(mbarrier.test_wait\1 $0, [$1], $2)"},
+    {R"(f2tf32\.rna)", "cvt.rna.tf32.f32 $0, $1"},
     {R"(nanosleep)", "nanosleep.u32 $0"},
     {R"(isspacep\.[a-z]+)", R"(\0 $0, $1)"},
     {R"(atomic\.(cas\..*))", R"(atom.\1 $0, [$1], $2, $3)"},
     {R"(atomic\.(.*))", R"(atom.\1 $0, [$1], $2)"},
 });
 
+std::string vector_of(int first, int count) {
+  std::string text = "{$" + std::to_string(first);
+  for (int index = 1; index < count; ++index) text += ", $" + std::to_string(first + index);
+  return text + "}";
+}
+
+// The words of the name are PTX's own. The number of operands depends on them.
+std::string ptx_of_wmma(std::string_view name, int results, int arguments) {
+  const std::string opcode = llvm::Regex(R"(\.stride(\.[a-z0-9]+)\.p[0-9]$)").sub("\\1", name);
+  const std::string stride = ", $" + std::to_string(results + arguments - 1);
+  if (results == 0) return opcode + " [$0], " + vector_of(1, arguments - 2) + stride;
+  const std::string start = opcode + " " + vector_of(0, results) + ", ";
+  if (arguments > 2) return start + vector_of(results, arguments);
+  return start + "[$" + std::to_string(results) + "]" + stride;
+}
+
 }  // namespace
 
-std::string ptx_of_intrinsic(std::string_view name) {
+std::string ptx_of_intrinsic(std::string_view name, int results, int arguments) {
+  if (name.starts_with("wmma.")) return ptx_of_wmma(name, results, arguments);
   std::string spelled(name);
   for (const Rule& rule : spellings) {
     spelled = llvm::Regex(rule.pattern).sub(rule.replacement, spelled);

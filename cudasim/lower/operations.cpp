@@ -97,6 +97,8 @@ void lower_call(llvm::CallInst& call, PtxEmitter& emitter) {
                                        alignment->getMaybeAlignValue()));
   } else if (name.starts_with("__ubsan_handle_out_of_bounds")) {
     keep_only_for_locals(call);
+  } else if (name == "_Z3nanPKc" || name == "_Z4nanfPKc") {  // Only declared in clang 19.
+    replace(call, llvm::ConstantFP::getNaN(call.getType()));
   } else if (name == "llvm.trap") {
     emitter.replace(call, "trap");
   } else if (name == "__usAtomicCAS") {  // Built into nvcc, and only declared in clang 19.
@@ -104,7 +106,9 @@ void lower_call(llvm::CallInst& call, PtxEmitter& emitter) {
   } else if (name.consume_front("llvm.nvvm.")) {
     static std::map<std::string, std::string> known;
     const auto [entry, is_new] = known.try_emplace(name.str());
-    if (is_new) entry->second = ptx_of_intrinsic(name);
+    const llvm::Type* type = call.getType();
+    const int results = type->isStructTy() ? type->getStructNumElements() : !type->isVoidTy();
+    if (is_new) entry->second = ptx_of_intrinsic(name, results, call.arg_size());
     emitter.replace(call, entry->second);
   }
 }
@@ -127,14 +131,23 @@ void lower_function(llvm::Function& function) {
   }
 }
 
-// Otherwise the host's function of that name would be called, with the device's pointers.
-void define_as_missing(llvm::Function& function) {
-  Builder ir(llvm::BasicBlock::Create(function.getContext(), "", &function));
-  ir.stop_as_missing("the device function " + llvm::demangle(function.getName()) +
-                     ", which this file does not define");
-  ir.CreateUnreachable();
-  function.setLinkage(llvm::GlobalValue::InternalLinkage);
+// Calls another file's device function, if there is one. Otherwise the host's function of that name
+// would be called, with the device's pointers.
+void define_as_linked(llvm::Function& function) {
   function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+  auto* linked =
+      llvm::Function::Create(function.getFunctionType(), llvm::GlobalValue::ExternalWeakLinkage,
+                             linked_prefix + function.getName(), function.getParent());
+  Builder ir(llvm::BasicBlock::Create(function.getContext(), "", &function));
+  ir.only_if(ir.CreateIsNull(linked), [&] {
+    ir.stop_as_missing("the device function " + llvm::demangle(function.getName()) +
+                       ", which no file defines, or which has __shared__ variables in another");
+  });
+  const llvm::SmallVector<Value*> arguments(llvm::make_pointer_range(function.args()));
+  llvm::CallInst* call = ir.CreateCall(linked, arguments);
+  call->setAttributes(function.getAttributes());
+  ir.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
+  function.setLinkage(llvm::GlobalValue::InternalLinkage);
   function.setSubprogram(nullptr);
   function.addFnAttr(llvm::Attribute::AlwaysInline);
 }
@@ -151,11 +164,13 @@ void lower_operations(llvm::Module& module) {
       function.eraseFromParent();
     } else if (name == "vprintf") {
       function.setName("cudasim_printf");
+    } else if (name == "malloc" || name == "free") {
+      function.setName("cudasim_" + name.str());
     } else if (name == "__assertfail") {
       function.setName("cudasim_assert_failed");
     } else if (!function.isIntrinsic() && !name.starts_with("cudasim_") &&
                !name.starts_with("__ubsan_")) {
-      define_as_missing(function);
+      define_as_linked(function);
     }
   }
 }

@@ -13,6 +13,16 @@ constexpr int reserved_shared_bytes = 1024;
 
 std::string operand_name(int index) { return "$" + std::to_string(index); }
 
+// Users know some features only by their names in CUDA C++.
+std::string describe(const std::string& opcode, const std::string& source) {
+  const std::string instruction =
+      "the PTX instruction " + opcode + (source.empty() ? "" : " of " + source);
+  const StringRef name = StringRef(opcode).split('.').first;
+  if (name == "tex" || name == "tld4") return "textures (" + instruction + ")";
+  if (name == "suld" || name == "sust") return "surfaces (" + instruction + ")";
+  return instruction;
+}
+
 std::uint64_t parse_number(StringRef text, Scalar type) {
   std::uint64_t bits = 0;
   double real = 0;
@@ -91,8 +101,7 @@ void PtxEmitter::emit(const PtxStatement& statement) {
     } catch (const std::exception&) {
       const bool names_register =
           statement.opcode.starts_with("mov") && operand_count() == 2 && !operand(1).terms.empty();
-      ir_.stop_as_missing("the PTX instruction " + statement.opcode +
-                          (names_register ? " of " + operand(1).terms[0] : ""));
+      ir_.stop_as_missing(describe(statement.opcode, names_register ? operand(1).terms[0] : ""));
     }
   };
   const auto emit_body = [&] {
@@ -133,6 +142,8 @@ llvm::Value* PtxEmitter::read_special(std::string_view name) {
       {"nctaid", SpecialRegister::grid_size},
       {"laneid", SpecialRegister::lane},
       {"warpid", SpecialRegister::warp},
+      {"smid", SpecialRegister::multiprocessor},
+      {"nsmid", SpecialRegister::multiprocessor_count},
       {"dynamic_smem_size", SpecialRegister::dynamic_shared_bytes}};
   auto [base, axis] = StringRef(name).split('.');
   if (const auto found = registers.find(base); found != registers.end() && axis != "w") {
@@ -150,6 +161,8 @@ llvm::Value* PtxEmitter::read_special(std::string_view name) {
   if (base == "clock" || base == "clock64" || base == "globaltimer") {
     return ir_.call_hook("cudasim_clock", ir_.getInt64Ty(), {});
   }
+  if (base == "envreg1") return ir_.constant(0);
+  if (base == "envreg2") return ir_.constant(grid_workspace);
   if (base != "reserved_smem_offset_1") throw UnsupportedPtx();
   if (auto* reserved = ir_.module().getNamedGlobal(reserved_shared_name)) return reserved;
   auto* type = llvm::ArrayType::get(ir_.getInt8Ty(), reserved_shared_bytes);

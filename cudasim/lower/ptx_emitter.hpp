@@ -1,6 +1,7 @@
 // Lowers the PTX in one function to IR. Every register is an i64 local that holds raw bits.
 //
-// ptx_emitter.cpp has registers and control flow, and ptx_instructions.cpp what instructions do.
+// ptx_emitter.cpp has registers and control flow. What instructions do is in ptx_instructions.cpp,
+// ptx_matrices.cpp and ptx_mbarrier.cpp.
 #pragma once
 
 #include <map>
@@ -43,6 +44,7 @@ class PtxEmitter {
   void move(PtxOpcode& opcode);
   void arithmetic(PtxOpcode& opcode);
   void carrying_arithmetic(PtxOpcode& opcode, bool sets_carry);
+  Value* compute_natively(const Instruction& instruction, const std::vector<Value*>& inputs);
   Value* compute(const Instruction& instruction, std::vector<Value*> inputs);
 
   struct MemoryOrder {
@@ -59,6 +61,19 @@ class PtxEmitter {
   void barrier(PtxOpcode& opcode);
   void warp_instruction(PtxOpcode& opcode);
   void meet_in_warp(WarpOperation operation, Value* value, Value* selector, Value* bounds);
+  Value* call_warp_hook(WarpOperation operation, Value* value, Value* mask, Value* selector,
+                        Value* bounds);
+
+  void memory_barrier(PtxOpcode& opcode);
+  Value* arrive(Value* barrier, Value* count, bool drops);
+
+  std::vector<std::string> all_terms() const;
+  Value* meet_whole_warp(WarpOperation operation, Value* value, Value* lane);
+  void matrix_instruction(PtxOpcode& opcode);
+  void multiply_matrices(PtxOpcode& opcode, MatrixProduct product);
+  void move_fragment(PtxOpcode& opcode, const MatrixProduct& shape);
+  void load_matrices(PtxOpcode& opcode);
+  void check_matrix_alignment(Value* first, Value* row_bytes);
 
   Builder ir_;
   PtxParser parser_;

@@ -1,4 +1,4 @@
-// What each PTX instruction does, in IR. Arithmetic is left to the runtime.
+// What each PTX instruction does, in IR. Most arithmetic is left to the runtime.
 
 #include <array>
 #include <bit>
@@ -12,11 +12,6 @@ namespace {
 using Form = PtxOperand::Form;
 
 const std::string carry_register = "#carry";
-
-bool take_space_is_shared(PtxOpcode& opcode) {
-  opcode.drop({"global", "local", "const"});
-  return opcode.take_one_of({"shared", "shared::cta"}).has_value();
-}
 
 WarpOperation choose(PtxOpcode& opcode, WarpOperation first,
                      std::initializer_list<std::string_view> words) {
@@ -39,6 +34,10 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
       {"isspacep", &PtxEmitter::address_space},
       {"bar", &PtxEmitter::barrier},
       {"barrier", &PtxEmitter::barrier},
+      {"mbarrier", &PtxEmitter::memory_barrier},
+      {"wmma", &PtxEmitter::matrix_instruction},
+      {"mma", &PtxEmitter::matrix_instruction},
+      {"ldmatrix", &PtxEmitter::matrix_instruction},
       {"shfl", &PtxEmitter::warp_instruction},
       {"vote", &PtxEmitter::warp_instruction},
       {"match", &PtxEmitter::warp_instruction},
@@ -52,6 +51,8 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
   } else if (name == "selp") {
     const Scalar type = opcode.require_type().scalar;
     output(ir_.CreateSelect(input_predicate(3), input(1, type), input(2, type)));
+  } else if (name == "cvt" && opcode.take("rna") && opcode.take("tf32")) {
+    output(ir_.CreateAnd(ir_.CreateAdd(input32(1), ir_.constant(0x1000)), 0xffffe000));
   } else if (name == "bra") {
     ir_.CreateBr(labels_.at(operand(0).terms.at(0)));
     ir_.SetInsertPoint(ir_.make_block());
@@ -132,7 +133,31 @@ void PtxEmitter::carrying_arithmetic(PtxOpcode& opcode, bool sets_carry) {
   output(ir_.CreateTrunc(total, ir_.getIntNTy(width)));
 }
 
+// The plain IEEE operations, of which libdevice is mostly made. Null for any other.
+llvm::Value* PtxEmitter::compute_natively(const Instruction& instruction,
+                                          const std::vector<Value*>& inputs) {
+  const Scalar scalar = instruction.type;
+  if ((scalar != Scalar::f32 && scalar != Scalar::f64) || instruction.source != scalar ||
+      instruction.rounding != Rounding::nearest || instruction.modifiers != 0) {
+    return nullptr;
+  }
+  llvm::Type* type = scalar == Scalar::f32 ? ir_.getFloatTy() : ir_.getDoubleTy();
+  const auto real = [&](int index) { return ir_.from_bits(inputs.at(index), type); };
+  switch (instruction.opcode) {
+    case Opcode::add: return ir_.CreateFAdd(real(0), real(1));
+    case Opcode::subtract: return ir_.CreateFSub(real(0), real(1));
+    case Opcode::multiply: return ir_.CreateFMul(real(0), real(1));
+    case Opcode::divide: return ir_.CreateFDiv(real(0), real(1));
+    case Opcode::absolute: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, real(0));
+    case Opcode::square_root: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, real(0));
+    case Opcode::multiply_add:
+      return ir_.CreateIntrinsic(type, llvm::Intrinsic::fma, {real(0), real(1), real(2)});
+    default: return nullptr;
+  }
+}
+
 llvm::Value* PtxEmitter::compute(const Instruction& instruction, std::vector<Value*> inputs) {
+  if (Value* result = compute_natively(instruction, inputs)) return ir_.to_bits(result);
   const bool on_floats = is_float(instruction.type) || is_float(instruction.source);
   const bool takes_three = instruction.opcode == Opcode::multiply_add;
   if (inputs.size() > (!on_floats ? 4 : takes_three ? 3 : 2)) throw UnsupportedPtx();
@@ -168,7 +193,7 @@ void PtxEmitter::load_or_store(PtxOpcode& opcode) {
   const Scalar scalar = opcode.require_type().scalar;
   opcode.drop({"v2", "v4"});
   llvm::Type* type = ir_.getIntNTy(width_of(scalar));
-  Value* first = address(stores ? 0 : 1, take_space_is_shared(opcode));
+  Value* first = address(stores ? 0 : 1, opcode.take_space_is_shared());
   const auto& terms = operand(stores ? 1 : 0).terms;
   const auto ordering =
       order.is_atomic ? llvm::AtomicOrdering::Monotonic : llvm::AtomicOrdering::NotAtomic;
@@ -192,7 +217,7 @@ void PtxEmitter::load_or_store(PtxOpcode& opcode) {
 void PtxEmitter::atomic(PtxOpcode& opcode) {
   take_memory_order(opcode);
   const std::size_t first = opcode.name() == "atom" ? 1 : 0;
-  Value* pointer = address(first, take_space_is_shared(opcode));
+  Value* pointer = address(first, opcode.take_space_is_shared());
   static constexpr std::array operations = {"cas", "exch", "add", "min", "max",
                                             "and", "or",   "xor", "inc", "dec"};
   const auto* found = llvm::find_if(operations, [&](auto word) { return opcode.take(word); });
@@ -224,8 +249,14 @@ void PtxEmitter::async_copy(PtxOpcode& opcode) {
     opcode.drop({"group", "all"});
     return;
   }
+  const bool is_shared = opcode.take_space_is_shared();
   opcode.drop_cache_hints();
-  take_space_is_shared(opcode);
+  if (opcode.take("mbarrier")) {
+    opcode.drop({"arrive", "b64"});
+    // Without .noinc, it adds to the pending count as much as its arrival takes away.
+    if (opcode.take("noinc")) arrive(address(0, is_shared), ir_.getInt64(1), false);
+    return;
+  }
   opcode.finish();
   // The size is 4, 8 or 16, and both ends are aligned to it. Bytes beyond `copied` become zero.
   const auto* size = llvm::dyn_cast<llvm::ConstantInt>(input(2));
@@ -242,7 +273,7 @@ void PtxEmitter::async_copy(PtxOpcode& opcode) {
 void PtxEmitter::address_space(PtxOpcode& opcode) {
   if (opcode.name() == "cvta") {
     opcode.drop({"to", "u32", "u64"});
-    take_space_is_shared(opcode);
+    opcode.take_space_is_shared();
     output(input(1));
     return;
   }
@@ -301,12 +332,17 @@ void PtxEmitter::warp_instruction(PtxOpcode& opcode) {
   }
 }
 
-// The mask is always the last operand. The value's taint is filled in by hook_accesses.
+// The value's taint is filled in by hook_accesses.
+llvm::Value* PtxEmitter::call_warp_hook(WarpOperation operation, Value* value, Value* mask,
+                                        Value* selector, Value* bounds) {
+  return ir_.call_hook("cudasim_warp", ir_.tainted_type(),
+                       {value, ir_.constant(0), ir_.constant(operation), mask, selector, bounds});
+}
+
+// The mask is always the last operand.
 void PtxEmitter::meet_in_warp(WarpOperation operation, Value* value, Value* selector,
                               Value* bounds) {
-  Value* met = ir_.call_hook("cudasim_warp", ir_.tainted_type(),
-                             {value, ir_.constant(0), ir_.constant(operation),
-                              input32(operand_count() - 1), selector, bounds});
+  Value* met = call_warp_hook(operation, value, input32(operand_count() - 1), selector, bounds);
   if (operation == WarpOperation::sync) return;
   Value* result = ir_.CreateExtractValue(met, 0);
   output(ir_.CreateTrunc(result, ir_.getInt32Ty()));

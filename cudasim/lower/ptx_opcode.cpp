@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <map>
 
 #include "cudasim/lower/ptx_parser.hpp"
@@ -66,11 +67,11 @@ const Words<Opcode> packed_opcodes = {
     {"vset", Opcode::test}};
 
 const Words<Scalar> scalars = {
-    {"pred", Scalar::u8}, {"b8", Scalar::u8},     {"b16", Scalar::u16},    {"b32", Scalar::u32},
-    {"b64", Scalar::u64}, {"u8", Scalar::u8},     {"u16", Scalar::u16},    {"u32", Scalar::u32},
-    {"u64", Scalar::u64}, {"s8", Scalar::s8},     {"s16", Scalar::s16},    {"s32", Scalar::s32},
-    {"s64", Scalar::s64}, {"f16", Scalar::f16},   {"bf16", Scalar::bf16},  {"f32", Scalar::f32},
-    {"f64", Scalar::f64}, {"f16x2", Scalar::f16}, {"bf16x2", Scalar::bf16}};
+    {"pred", Scalar::u8}, {"b8", Scalar::u8},     {"b16", Scalar::u16},     {"b32", Scalar::u32},
+    {"b64", Scalar::u64}, {"u8", Scalar::u8},     {"u16", Scalar::u16},     {"u32", Scalar::u32},
+    {"u64", Scalar::u64}, {"s8", Scalar::s8},     {"s16", Scalar::s16},     {"s32", Scalar::s32},
+    {"s64", Scalar::s64}, {"f16", Scalar::f16},   {"bf16", Scalar::bf16},   {"f32", Scalar::f32},
+    {"f64", Scalar::f64}, {"f16x2", Scalar::f16}, {"bf16x2", Scalar::bf16}, {"tf32", Scalar::f32}};
 
 const Words<Modifier> modifiers = {{"ftz", Modifier::flush_subnormals},
                                    {"sat", Modifier::saturate},
@@ -143,6 +144,20 @@ void PtxOpcode::drop_cache_hints() {
   std::erase_if(words_, [](const std::string& word) {
     return word.starts_with("L1::") || word.starts_with("L2::");
   });
+}
+
+bool PtxOpcode::take_space_is_shared() {
+  drop({"global", "local", "const", "param"});
+  return take_one_of({"shared", "shared::cta"}).has_value();
+}
+
+MatrixProduct PtxOpcode::take_matrix_shape() {
+  MatrixProduct shape;
+  const auto is_shape = [&](const std::string& word) {
+    return std::sscanf(word.c_str(), "m%hhun%hhuk%hhu", &shape.m, &shape.n, &shape.k) >= 2;
+  };
+  if (std::erase_if(words_, is_shape) == 0) throw UnsupportedPtx();
+  return shape;
 }
 
 std::optional<PtxOpcode::Type> PtxOpcode::take_type() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cudasim/instruction.hpp"
+#include "cudasim/matrix.hpp"
 
 namespace shapefuzz::cudasim {
 
@@ -24,6 +25,9 @@ class PtxOpcode {
   // Words that make no difference in the simulator.
   void drop(std::initializer_list<std::string_view> words);
   void drop_cache_hints();
+  bool take_space_is_shared();
+  // From a word such as m16n8k16.
+  MatrixProduct take_matrix_shape();
 
   struct Type {
     Scalar scalar;

@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "cudasim/lower/builder.hpp"
 #include "cudasim/lower/steps.hpp"
 
 namespace shapefuzz::cudasim {
@@ -98,11 +99,13 @@ std::vector<KernelFunction> retarget(llvm::Module& module) {
   for (const char* name : {"llvm.used", "llvm.compiler.used"}) {
     if (llvm::GlobalVariable* used = module.getNamedGlobal(name)) used->eraseFromParent();
   }
-  for (llvm::GlobalObject& object : module.global_objects()) make_private(object);
   for (llvm::GlobalAlias& alias : module.aliases()) {
     alias.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
   for (llvm::Function& function : module) {
+    const auto is_this = [&](const KernelFunction& kernel) { return kernel.function == &function; };
+    if (llvm::none_of(kernels, is_this)) offer_to_other_files(function, function);
+    make_private(function);
     if (!function.isDeclaration()) set_attributes(function);
   }
   module.setPICLevel(llvm::PICLevel::BigPIC);

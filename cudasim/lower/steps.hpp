@@ -17,11 +17,14 @@ struct KernelFunction {
   std::uint64_t max_threads = 0;
 };
 
-// Makes the module the host's, with every definition private to it, and returns its kernels.
+// Makes the module the host's, with every function private to it, and returns its kernels.
 std::vector<KernelFunction> retarget(llvm::Module& module);
 
 // Replaces inline PTX, intrinsics, atomics and undefined functions with plain IR and hooks.
 void lower_operations(llvm::Module& module);
+
+// Marks the ends of the source's `if`s and loops that hold a barrier, for identify_barriers.
+void mark_joins(llvm::Module& module);
 
 // Gives shared variables their addresses, and defines `symbol` as the file's Unit.
 void define_unit(llvm::Module& module, const std::vector<KernelFunction>& kernels,

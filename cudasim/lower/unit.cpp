@@ -69,8 +69,11 @@ class UnitBuilder {
 
   void place(GlobalVariable& variable) {
     const bool is_shared = variable.getAddressSpace() == shared_address_space;
-    if (variable.isDeclaration()) {
-      move_to_slot(variable, is_shared ? dynamic_slot : unlinked_slot);
+    if (variable.isDeclaration() && (is_shared || variable.hasExternalWeakLinkage())) {
+      move_to_slot(variable, is_shared ? dynamic_slot : empty_slot);
+    } else if (variable.isDeclaration()) {
+      replace(variable, module_.getOrInsertGlobal((linked_prefix + variable.getName()).str(),
+                                                  variable.getValueType()));
     } else if (is_shared) {
       place_shared(variable);
     } else if (!variable.hasSanitizerMetadata()) {  // UBSan's descriptions of its checks have it.
@@ -81,6 +84,10 @@ class UnitBuilder {
   // Takes the first slot that is free in every kernel that uses the variable.
   void place_shared(GlobalVariable& variable) {
     const auto dependents = dependents_of(variable);
+    // Another file's kernels would have no room for it.
+    for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module_.aliases())) {
+      if (alias.hasWeakAnyLinkage() && dependents.contains(&alias)) alias.eraseFromParent();
+    }
     std::vector<SharedLayout*> layouts;
     for (const KernelFunction& kernel : kernels_) {
       if (dependents.contains(kernel.function)) layouts.push_back(&shared_[kernel.function]);
@@ -113,8 +120,10 @@ class UnitBuilder {
                                      GlobalValue::InternalLinkage, contents);
     moved->setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
     variables_.push_back(
-        record({text(variable.getName()), text(short_name(variable)), moved, size_of(variable)}));
+        record({text(variable.getName()), text(short_name(variable)), moved, size_of(variable),
+                number(variable.getSection() == managed_section ? 1 : 0)}));
     moved->takeName(&variable);
+    offer_to_other_files(variable, *moved);
     replace(variable, moved);
   }
 

@@ -59,11 +59,28 @@ cudaError_t release(const char* function, void* pointer, auto is_right) {
 
 }  // namespace
 
+// malloc and free in device code.
+extern "C" void* cudasim_malloc(std::size_t bytes) {
+  void* pointer = nullptr;
+  allocate(&pointer, bytes, Region::Type::allocation, "a block of the device's heap");
+  return pointer;
+}
+
+extern "C" void cudasim_free(void* pointer) {
+  release("free", pointer,
+          [](const Region& region) { return region.type == Region::Type::allocation; });
+}
+
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
   return allocate(pointer, bytes, Region::Type::allocation, "a cudaMalloc block");
 }
 
 cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t /*stream*/) {
+  return cudaMalloc(pointer, bytes);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPool_t /*pool*/,
+                                    cudaStream_t /*stream*/) {
   return cudaMalloc(pointer, bytes);
 }
 

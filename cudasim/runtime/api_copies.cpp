@@ -46,7 +46,7 @@ void* within_symbol(const void* symbol, std::size_t offset, std::size_t count) {
   if (count != 0 && !region->contains(address + offset, count)) {
     report_stray("a copy reached", region, address + offset, count);
   }
-  return region->storage + offset;
+  return static_cast<std::byte*>(variable.address) + offset;
 }
 
 }  // namespace
@@ -61,6 +61,16 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpy
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t count, cudaMemcpyKind kind,
                             cudaStream_t /*stream*/) {
   return cudaMemcpy(to, from, count, kind);
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int /*to_device*/, const void* from, int /*from_device*/,
+                           std::size_t count) {
+  return cudaMemcpy(to, from, count, cudaMemcpyDeviceToDevice);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                std::size_t count, cudaStream_t /*stream*/) {
+  return cudaMemcpyPeer(to, to_device, from, from_device, count);
 }
 
 cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,

@@ -15,6 +15,8 @@ using namespace shapefuzz::cudasim;
 
 namespace {
 
+constexpr int nominal_kilohertz = 1'000'000;
+
 constexpr cudaDeviceProp properties = [] {
   cudaDeviceProp device = {};
   std::ranges::copy(std::string_view("shapefuzz simulator"), device.name);
@@ -35,6 +37,8 @@ constexpr cudaDeviceProp properties = [] {
   device.maxBlocksPerMultiProcessor = multiprocessor_blocks;
   device.l2CacheSize = 40 * kibibyte * kibibyte;
   device.unifiedAddressing = device.managedMemory = device.canMapHostMemory = 1;
+  device.concurrentKernels = device.memoryPoolsSupported = 1;
+  device.memoryBusWidth = 5120;
   return device;
 }();
 
@@ -67,6 +71,14 @@ int attribute_value(cudaDeviceAttr attribute) {
     case cudaDevAttrCanMapHostMemory: return device.canMapHostMemory;
     case cudaDevAttrCooperativeLaunch: return device.cooperativeLaunch;
     case cudaDevAttrIntegrated: return device.integrated;
+    case cudaDevAttrConcurrentKernels: return device.concurrentKernels;
+    case cudaDevAttrConcurrentManagedAccess: return device.concurrentManagedAccess;
+    case cudaDevAttrPageableMemoryAccess: return device.pageableMemoryAccess;
+    case cudaDevAttrClusterLaunch: return device.clusterLaunch;
+    case cudaDevAttrMemoryPoolsSupported: return device.memoryPoolsSupported;
+    case cudaDevAttrGlobalMemoryBusWidth: return device.memoryBusWidth;
+    case cudaDevAttrClockRate:
+    case cudaDevAttrMemoryClockRate: return nominal_kilohertz;
     default: report_missing(Text("device attribute %d", attribute).c_str());
   }
 }

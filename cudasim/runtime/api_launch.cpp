@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cinttypes>
-#include <limits>
 #include <span>
 
 #include "cudasim/runtime/api_errors.hpp"
@@ -21,18 +20,24 @@ struct Configuration {
   dim3 block;
   std::size_t shared_bytes;
   cudaStream_t stream;
+  const void* site;
 };
 
 // A stack, since a launch's arguments may be computed by other launches.
 [[clang::no_destroy]] Vector<Configuration> configurations;
 
+// The line of the <<<...>>> in progress. The stack would show the kernel's own line first.
+const void* launch_site = nullptr;
+
+[[noreturn]] void refuse(const Text& why) { report(Kind::launch, why, launch_site); }
+
 void check_extent(const char* what, const Extent& size, const Extent& limit) {
   const auto shown = [&] { return Text("%s (%u, %u, %u)", what, size[0], size[1], size[2]); };
   for (int axis = 0; axis < 3; ++axis) {
-    if (size[axis] == 0) report(Kind::launch, Text("launched an empty %s", shown().c_str()));
+    if (size[axis] == 0) refuse(Text("launched an empty %s", shown().c_str()));
     if (size[axis] > limit[axis]) {
-      report(Kind::launch, Text("launched a %s, and the limit on %c is %u", shown().c_str(),
-                                "xyz"[axis], limit[axis]));
+      refuse(Text("launched a %s, and the limit on %c is %u", shown().c_str(), "xyz"[axis],
+                  limit[axis]));
     }
   }
 }
@@ -42,29 +47,28 @@ void check_limits(const Launch& launch, const Kernel& kernel) {
   check_extent("block", launch.block, max_block_size);
   const int thread_limit = std::min(kernel.max_threads, max_block_threads);
   if (volume(launch.block) > thread_limit) {
-    report(Kind::launch, Text("launched a block of %" PRIu64 " threads, and the limit is %d",
-                              volume(launch.block), thread_limit));
+    refuse(Text("launched a block of %" PRIu64 " threads, and the limit is %d",
+                volume(launch.block), thread_limit));
   }
   if (kernel.static_shared_bytes > default_shared_limit ||
       launch.dynamic_shared_bytes > kernel.dynamic_shared_limit) {
-    report(Kind::launch,
-           Text("launched with %zu bytes of static and %zu of dynamic shared memory, and the limit "
-                "is %zu in all",
-                kernel.static_shared_bytes, launch.dynamic_shared_bytes,
-                std::min(kernel.static_shared_bytes, default_shared_limit) +
-                    kernel.dynamic_shared_limit));
+    refuse(Text(
+        "launched with %zu bytes of static and %zu of dynamic shared memory, and the limit "
+        "is %zu in all",
+        kernel.static_shared_bytes, launch.dynamic_shared_bytes,
+        std::min(kernel.static_shared_bytes, default_shared_limit) + kernel.dynamic_shared_limit));
   }
 }
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier): clang turns <<<...>>> into calls of these.
-extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
-                                                cudaStream_t stream) {
-  configurations.push_back({grid, block, shared_bytes, stream});
-  return 0;
+// The prelude calls this for <<<...>>>.
+extern "C" void cudasim_configure(dim3 grid, dim3 block, std::size_t shared_bytes,
+                                  cudaStream_t stream, const void* site) {
+  configurations.push_back({grid, block, shared_bytes, stream, site});
 }
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): a kernel's host stub calls it.
 extern "C" cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
                                                   std::size_t* shared_bytes, cudaStream_t* stream) {
   const Configuration& last = configurations.back();
@@ -72,10 +76,10 @@ extern "C" cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
   *block = last.block;
   *shared_bytes = last.shared_bytes;
   *stream = last.stream;
+  launch_site = last.site;
   configurations.pop_back();
   return cudaSuccess;
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t /*stream*/) {
@@ -86,11 +90,11 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
                          .block = {block.x, block.y, block.z},
                          .dynamic_shared_bytes = shared_bytes};
   check_limits(launch, kernel);
-  if (current_call.monitor != nullptr) {
-    constexpr std::uint64_t most_blocks =
-        std::numeric_limits<std::int64_t>::max() / max_block_threads;
-    current_call.monitor->launching(std::min(volume(launch.grid), most_blocks) *
-                                    volume(launch.block));
+  launch_site = nullptr;
+  if (auto* monitor = current_monitor()) {
+    constexpr std::uint64_t most_blocks = std::uint64_t{1}
+                                          << 40;  // Keeps the engine's sums in range.
+    monitor->launching(std::min(volume(launch.grid), most_blocks) * volume(launch.block));
   }
   run_grid(launch);
   return cudaSuccess;
@@ -115,10 +119,6 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     return fail(cudaErrorInvalidValue);
   }
   kernel.dynamic_shared_limit = value;
-  return cudaSuccess;
-}
-
-cudaError_t cudaFuncSetCacheConfig(const void* /*function*/, cudaFuncCache /*preference*/) {
   return cudaSuccess;
 }
 

@@ -47,7 +47,10 @@ bool Block::run() {
 }
 
 void Block::poll() {
-  if (++polls_ < polls_per_turn) return;
+  if (++polls_ >= polls_per_turn) give_way();
+}
+
+void Block::give_way() {
   warps_[warp_index()].polling |= lane_bit();
   polls_ = 0;
   wait();

@@ -53,6 +53,7 @@ class Block {
   std::uint32_t active_lanes(std::uint32_t position);
   // Lets other threads run now and then, as this one may be spinning until they do something.
   void poll();
+  void give_way();
 
  private:
   static constexpr int no_thread = -1;

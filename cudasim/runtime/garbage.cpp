@@ -1,5 +1,6 @@
 #include "cudasim/runtime/garbage.hpp"
 
+#include <array>
 #include <optional>
 
 #include "cudasim/runtime/block.hpp"
@@ -21,7 +22,17 @@ struct GarbageStore {
 
 std::optional<GarbageStore> first_store;
 
+alignas(8) std::array<std::uint8_t, 8> real_bytes = {0xff, 0xff, 0xff, 0xff,
+                                                     0xff, 0xff, 0xff, 0xff};
+
 }  // namespace
+
+void choose_unset_real(std::uint64_t schedule_number) {
+  constexpr std::array<std::uint8_t, 3> fills = {garbage_byte, 0x7b, 0xfb};
+  real_bytes.fill(fills[schedule_number % fills.size()]);
+}
+
+const std::byte* unset_real() { return reinterpret_cast<const std::byte*>(real_bytes.data()); }
 
 void note_garbage_stored(const Region& tensor, std::size_t offset, Taint taint, Site store) {
   if (first_store && !first_store->overwritten()) return;

@@ -19,6 +19,11 @@ constexpr Taint make_taint(Garbage source, Site site) {
   return static_cast<Taint>(site) << 2 | static_cast<Taint>(source);
 }
 
+// What a float in unset memory reads as: NaN, or a huge number of either sign, since a comparison
+// hides NaN. Integers stay -1, which no sum that is thrown away overflows on.
+void choose_unset_real(std::uint64_t schedule_number);
+const std::byte* unset_real();
+
 // The running thread has stored a tainted value in a tensor.
 void note_garbage_stored(const Region& tensor, std::size_t offset, Taint taint, Site store);
 void forget_garbage_stored();

@@ -20,6 +20,9 @@ void describe(Region& region, Region::Type type, const char* name, void* storage
   region.name = name;
   region.storage = static_cast<std::byte*>(storage);
   region.bytes = bytes;
+  region.is_read_only = false;
+  // Device code can free a block and allocate another within one launch.
+  if (type == Region::Type::allocation) region.pages.clear();
 }
 
 }  // namespace
@@ -76,9 +79,18 @@ Region* GlobalMemory::in_place(std::uintptr_t address) {
 
 void report_stray(const char* verb, const Region* region, std::uintptr_t address,
                   std::size_t size) {
-  const std::uint64_t low_slot = address >> shared_slot_bits;
-  if (low_slot == unlinked_slot) report_missing("device variables that another file defines");
-  if (low_slot == null_slot) report(Kind::memory, Text("%s through a null pointer", verb));
+  const bool is_in_low_memory = address >> shared_slot_bits < shared_slot_count;
+  const bool has_no_owner = region == nullptr || region->type == Region::Type::none;
+  if (has_no_owner && address - grid_workspace < sizeof(std::uint64_t)) {
+    report_missing("grid-wide barriers of cooperative groups");
+  }
+  if (has_no_owner && address >> shared_slot_bits == null_slot) {
+    report(Kind::memory, Text("%s through a null pointer", verb));
+  }
+  if (has_no_owner && is_in_low_memory) {
+    report(Kind::memory,
+           Text("%s far outside any shared variable, or through a null pointer", verb));
+  }
   if (region == nullptr) {
     report(Kind::memory,
            Text("%s memory that is not the device's: a host pointer, or a wild one", verb));
@@ -87,7 +99,7 @@ void report_stray(const char* verb, const Region* region, std::uintptr_t address
     report(Kind::memory, Text("%s device memory that was freed, or never allocated", verb));
   }
   const Text title = region->title();
-  if (address < region->address) {
+  if (static_cast<std::intptr_t>(address - region->address) < 0) {
     report(Kind::memory,
            Text("%s %zu bytes before %s", verb, region->address - address, title.c_str()));
   }

@@ -1,6 +1,8 @@
 // Called before every access to shared or global memory: checks its bounds and alignment, looks
 // for a race, and says where the bytes are.
 
+#include <cstring>
+
 #include "cudasim/abi.hpp"
 #include "cudasim/runtime/block.hpp"
 #include "cudasim/runtime/garbage.hpp"
@@ -11,7 +13,8 @@ namespace {
 
 using namespace access_flags;
 
-Region* region_near(std::uintptr_t address) {
+Region* region_near(std::uintptr_t address, std::uint32_t flags) {
+  if (flags >> slot_shift != 0) return running_block->shared().in_slot(flags >> slot_shift);
   return SharedMemory::spans(address) ? running_block->shared().near(address)
                                       : global_memory.near(address);
 }
@@ -90,6 +93,10 @@ void remember_read(Cell& cell, const Access& access) {
 // Whether `count` bytes, from `start` on in the write, are already at `bytes`.
 bool holds_already(const std::byte* bytes, std::size_t start, std::size_t count,
                    std::uint64_t value, std::uint32_t flags) {
+  if ((flags & (value_is_source | value_is_fill)) == 0 && count == sizeof(std::uint32_t)) {
+    const auto word = static_cast<std::uint32_t>(value >> 8 * start);
+    return std::memcmp(bytes, &word, sizeof(word)) == 0;
+  }
   for (std::size_t index = 0; index < count; ++index) {
     const std::size_t place = (flags & value_is_fill) != 0 ? 0 : start + index;
     const std::byte written = (flags & value_is_source) != 0
@@ -107,11 +114,13 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
     running_block->poll();
     running_block->ordering().acquire(running_block->thread());
   }
-  Region* region = region_near(address);
+  Region* region = region_near(address, flags);
   if (!is_proper(region, address, size, flags)) [[unlikely]] {
     return {resolve_improper(region, address, size, flags, false), 0};
   }
   const std::size_t offset = address - region->address;
+  const auto bytes = reinterpret_cast<std::uintptr_t>(region->storage + offset);
+  if (region->is_read_only) return {bytes, 0};
   const Access access = make_access(__builtin_return_address(0), flags, false);
   Taint stored_taint = 0;
   shadow_of(*region).for_each_cell(
@@ -124,22 +133,27 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
         remember_read(cell, access);
       });
 
-  const auto bytes = reinterpret_cast<std::uintptr_t>(region->storage + offset);
   if (region->set.any(offset, size)) return {bytes, 0};
+  if (stored_taint != 0) return {bytes, stored_taint};
   const Garbage source =
       region->type == Region::Type::shared ? Garbage::unset_shared : Garbage::unset_global;
-  return {bytes, stored_taint != 0 ? stored_taint : make_taint(source, access.site)};
+  // An output keeps its poison, by which the engine knows it.
+  const bool is_unset_real =
+      (flags & is_real) != 0 && size <= sizeof(double) && region->type != Region::Type::tensor;
+  return {is_unset_real ? reinterpret_cast<std::uintptr_t>(unset_real()) : bytes,
+          make_taint(source, access.site)};
 }
 
 // Never lets another thread run, which is what makes a read and a write together atomic.
 extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size,
                                         std::uint32_t flags, std::uint64_t value, Taint taint) {
-  Region* region = region_near(address);
+  Region* region = region_near(address, flags);
   if (!is_proper(region, address, size, flags)) [[unlikely]] {
     return resolve_improper(region, address, size, flags, true);
   }
   const std::size_t offset = address - region->address;
   const Access access = make_access(__builtin_return_address(0), flags, true);
+  region->is_read_only = false;
   shadow_of(*region).for_each_cell(
       *region, offset, size, [&](Cell& cell, std::size_t at, std::size_t count) {
         cell.taint = taint;
@@ -162,6 +176,12 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
     note_garbage_stored(*region, offset, taint, access.site);
   }
   return reinterpret_cast<std::uintptr_t>(region->storage + offset);
+}
+
+extern "C" void cudasim_check_matrix(std::uintptr_t address, std::size_t row_bytes) {
+  if (((address | row_bytes) & alignment_mask) == 0) return;
+  report(Kind::memory,
+         Text("misaligned access: a matrix's rows must start at multiples of 16 bytes"));
 }
 
 extern "C" std::uint32_t cudasim_is_in_space(std::uintptr_t address, AddressSpace space) {

@@ -57,7 +57,7 @@ void Ordering::acquire(int thread) {
 
 bool Ordering::precedes(const Access& earlier, int thread) const {
   return plainly_precedes(earlier, thread) || precedes_in_warp(earlier, thread) ||
-         precedes_by_fence(earlier, thread);
+         precedes_by_polling(earlier, thread);
 }
 
 bool Ordering::precedes_in_warp(const Access& earlier, int thread) const {
@@ -68,11 +68,13 @@ bool Ordering::precedes_in_warp(const Access& earlier, int thread) const {
          earlier.time < lane_times_[warp][thread % warp_size][earlier.thread % warp_size];
 }
 
-// The earlier access's block has fenced since, and this thread has polled something since. Which
-// flag was polled is not tracked.
-bool Ordering::precedes_by_fence(const Access& earlier, int thread) const {
+// This thread has polled something since, and the earlier access was atomic or its block has
+// fenced. Which flag was polled is not tracked.
+bool Ordering::precedes_by_polling(const Access& earlier, int thread) const {
   const Time own = thread < thread_acquired_.size() ? thread_acquired_[thread] : 0;
   const Time acquired = std::max({own, warps_[thread / warp_size].acquired_known, acquired_known_});
+  // As when the last block to count itself in sets the counter back to zero.
+  if (acquired >= earlier.time && (earlier.flags & access_flags::is_atomic) != 0) return true;
   if (acquired <= earlier.time) return false;
   if (earlier.block == block_) return earlier.time < fence_;
   const auto fence = device_fences_.find(earlier.block);

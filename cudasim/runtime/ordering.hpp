@@ -62,7 +62,7 @@ class Ordering {
   using LaneTimes = std::array<std::array<Time, warp_size>, warp_size>;
 
   bool precedes_in_warp(const Access& earlier, int thread) const;
-  bool precedes_by_fence(const Access& earlier, int thread) const;
+  bool precedes_by_polling(const Access& earlier, int thread) const;
 
   static inline Time clock_ = 1;
   [[clang::no_destroy]] static inline Map<std::uint32_t, Time> device_fences_;  // By block.

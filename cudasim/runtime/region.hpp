@@ -71,6 +71,7 @@ struct Region {
   std::uintptr_t address = 0;  // As device code sees it.
   std::size_t bytes = 0;
   std::byte* storage = nullptr;
+  bool is_read_only = false;  // Until it is written to all the same.
   SetBytes set;
   Vector<ShadowPage> pages;
 

@@ -1,6 +1,7 @@
 #include "cudasim/runtime/registry.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <string_view>
 
@@ -63,18 +64,26 @@ int __cudaRegisterFunction(const Unit* unit, const void* host_stub, const char* 
   return 0;
 }
 
-void __cudaRegisterVar(const Unit* unit, const void* host_symbol, const char* name) {
+void __cudaRegisterVar(const Unit* unit, void* host_symbol, const char* name) {
   const std::span entries(unit->variables, unit->variable_count);
   const auto found = std::ranges::find(entries, std::string_view(name), &VariableEntry::symbol);
-  if (found != entries.end()) variables[host_symbol] = &*found;
+  if (found == entries.end()) return;
+  variables[host_symbol] = &*found;
+  if (found->is_managed == 0) return;
+  // The host's copy becomes the only one, under both addresses.
+  std::memcpy(host_symbol, found->address, found->bytes);
+  global_memory.add_in_place(Region::Type::managed, found->name, host_symbol, found->bytes);
+  global_memory.near(reinterpret_cast<std::uintptr_t>(found->address))->storage =
+      static_cast<std::byte*>(host_symbol);
 }
 
 void __cudaRegisterFatBinaryEnd(const Unit* /*unit*/) {}
 
 void __cudaUnregisterFatBinary(const Unit* unit) {
   for (const VariableEntry& variable : std::span(unit->variables, unit->variable_count)) {
-    Region* region = global_memory.near(reinterpret_cast<std::uintptr_t>(variable.address));
-    if (region != nullptr && region->storage == variable.address) global_memory.remove(*region);
+    const auto address = reinterpret_cast<std::uintptr_t>(variable.address);
+    Region* region = global_memory.near(address);
+    if (region != nullptr && region->address == address) global_memory.remove(*region);
   }
 }
 }

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cudasim/runtime/block.hpp"
+
 namespace shapefuzz::cudasim {
 
 Text::Text(const char* format, ...) {
@@ -13,17 +15,26 @@ Text::Text(const char* format, ...) {
   va_end(arguments);
 }
 
+DeviceMonitor* current_monitor() {
+  if (current_call.monitor != nullptr) return current_call.monitor;
+  return monitor_of_this_process == nullptr ? nullptr : monitor_of_this_process();
+}
+
 void report(Kind kind, const Text& message, const void* site, const void* other_site) {
-  if (current_call.monitor != nullptr) {
-    current_call.monitor->fault(
-        {.kind = kind, .message = message.c_str(), .site = site, .other_site = other_site});
+  // The engine asks for the thread only if it knows that the kernel uses a device.
+  const bool adds_thread = current_call.monitor == nullptr && running_block != nullptr;
+  const Text text = adds_thread ? Text("%s, in %s", message.c_str(),
+                                       running_block->describe(running_block->thread()).c_str())
+                                : message;
+  if (DeviceMonitor* monitor = current_monitor()) {
+    monitor->fault({.kind = kind, .message = text.c_str(), .site = site, .other_site = other_site});
   }
-  std::fprintf(stderr, "CUDA fault outside a kernel's test: %s\n", message.c_str());
+  std::fprintf(stderr, "CUDA fault outside a kernel's test: %s\n", text.c_str());
   std::abort();
 }
 
 void report_missing(const char* feature) {
-  if (current_call.monitor != nullptr) current_call.monitor->missing_feature(feature);
+  if (DeviceMonitor* monitor = current_monitor()) monitor->missing_feature(feature);
   std::fprintf(stderr, "The CUDA simulator lacks %s\n", feature);
   std::_Exit(2);
 }

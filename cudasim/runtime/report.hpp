@@ -22,6 +22,9 @@ class Text {
   std::array<char, 512> characters_;
 };
 
+// That of the call, or else the process's. Null only outside a worker.
+DeviceMonitor* current_monitor();
+
 [[noreturn]] void report(Kind kind, const Text& message, const void* site = nullptr,
                          const void* other_site = nullptr);
 [[noreturn]] void report_missing(const char* feature);

@@ -14,9 +14,9 @@ struct Rotation {
 
   // The first of a set of lanes or warps, which must not be empty.
   int first_of(std::uint32_t set) const {
-    const int shift = static_cast<int>(start % 32);
+    const unsigned shift = start % 32;
     const std::uint32_t rotated = std::rotr(set, shift);
-    return (shift + (descending ? 31 - std::countl_zero(rotated) : std::countr_zero(rotated))) % 32;
+    return (shift + (descending ? 31 - __builtin_clz(rotated) : __builtin_ctz(rotated))) % 32;
   }
 };
 

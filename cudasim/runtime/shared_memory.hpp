@@ -22,10 +22,8 @@ class SharedMemory {
   void begin_block(const Launch& launch);
 
   // The variable that an address is in or has strayed from, or null.
-  Region* near(std::uintptr_t address) {
-    const std::size_t slot = address >> shared_slot_bits;
-    return slot < slots_.size() ? &slots_[slot] : nullptr;
-  }
+  Region* near(std::uintptr_t address) { return in_slot(address >> shared_slot_bits); }
+  Region* in_slot(std::size_t slot) { return slot < slots_.size() ? &slots_[slot] : nullptr; }
   RaceShadow& shadow() { return shadow_; }
 
  private:

@@ -21,6 +21,7 @@ class Simulator final : public Device {
     current_call = call;
     last_error = cudaSuccess;
     schedule.begin_call(call.schedule);
+    choose_unset_real(call.schedule);
     global_memory.begin_call();
   }
 
@@ -28,6 +29,7 @@ class Simulator final : public Device {
     Region& region =
         global_memory.add_slot(Region::Type::tensor, buffer.name, buffer.host, buffer.bytes);
     region.set.reset(buffer.initialized);
+    region.is_read_only = buffer.read_only;
     return reinterpret_cast<void*>(region.address);
   }
 

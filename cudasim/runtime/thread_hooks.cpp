@@ -17,6 +17,8 @@ std::uint32_t cudasim_special_register(SpecialRegister name, std::uint32_t axis)
     case SpecialRegister::lane: return thread % warp_size;
     case SpecialRegister::warp: return thread / warp_size;
     case SpecialRegister::dynamic_shared_bytes: return current_launch.dynamic_shared_bytes;
+    case SpecialRegister::multiprocessor: return running_block->index() % multiprocessors;
+    case SpecialRegister::multiprocessor_count: return multiprocessors;
   }
 }
 
@@ -51,7 +53,7 @@ std::uint32_t cudasim_active_lanes(std::uint32_t position) {
 
 void cudasim_fence(std::uint32_t device_wide) { running_block->ordering().fence(device_wide != 0); }
 
-void cudasim_sleep() { running_block->poll(); }
+void cudasim_sleep() { running_block->give_way(); }
 
 // Advances whenever it is read, so that a loop that waits for it ends.
 std::uint64_t cudasim_clock() { return current_launch.clock += 1000; }

@@ -5,6 +5,7 @@
 
 #include "cudasim/runtime/bits.hpp"
 #include "cudasim/runtime/garbage.hpp"
+#include "cudasim/runtime/matrix_product.hpp"
 
 namespace shapefuzz::cudasim {
 namespace {
@@ -81,6 +82,12 @@ void exchange(Requests requests, std::uint32_t lanes) {
   const WarpOperation operation = requests[std::countr_zero(lanes)].operation;
   if (operation >= shuffle_up && operation <= shuffle_index) {
     for_each_bit(lanes, [&](int lane) { requests[lane].result = shuffle(requests, lanes, lane); });
+  } else if (operation == multiply_matrices) {
+    if (std::popcount(lanes) != warp_size) {
+      report(Kind::race,
+             Text("a matrix product needs the whole warp, and has lanes 0x%08x", lanes));
+    }
+    multiply_matrices_of(requests);
   } else if (operation == match_any) {
     for_each_bit(lanes, [&](int lane) {
       requests[lane].result = {lanes_holding(requests, lanes, requests[lane].value.bits), 0};

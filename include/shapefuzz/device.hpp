@@ -29,7 +29,8 @@ class DeviceMonitor {
   virtual void fault(const DeviceFault& fault) = 0;
   // Ends the run with exit status 2: the kernel reached something that is not simulated.
   virtual void missing_feature(const char* name) = 0;
-  // Before each launch, so that its size counts towards the time that the case may take.
+  // Before each simulated launch, so that its size counts towards the time that the case may take.
+  // Leaves the kernel by an exception if the search cannot afford it.
   virtual void launching(std::int64_t threads) = 0;
 
  protected:
@@ -51,6 +52,8 @@ struct DeviceBuffer {
   const char* name = "";
   // False for an output, whose bytes are a poison pattern.
   bool initialized = true;
+  // An input that must be left as it is. The engine reports any change, so reads cannot race.
+  bool read_only = false;
 };
 
 class Device {
@@ -73,5 +76,8 @@ class Device {
 
 // Defined by the CUDA runtime that the kernel is linked with.
 Device& cuda_device();
+
+// Defined by the worker, for kernels in .cpp files that drive the device by themselves.
+[[gnu::weak]] DeviceMonitor* monitor_of_this_process();
 
 }  // namespace shapefuzz

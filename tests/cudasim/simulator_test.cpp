@@ -49,6 +49,14 @@ TEST(Schedule, DoesNotHideARace) {
   }
 }
 
+TEST(Schedule, ChoosesWhatUnsetFloatsHold) {
+  std::string seen;
+  for (int schedule = 0; schedule < 3; ++schedule) {
+    seen += printed_by("unset_floats_vary_with_the_schedule", schedule);
+  }
+  EXPECT_EQ(seen, "n+-");
+}
+
 TEST(DevicePrintf, FormatsAsTheHostDoes) {
   EXPECT_EQ(printed_by("prints_every_type"), "-3 x 5000000000 2.50 [  text] ff 100%\n");
 }

@@ -182,7 +182,7 @@ STOPS(ptx_load_past_the_end, "memory: read 4 bytes past the end of x.*at .*ld.gl
   });
 }
 
-STOPS(ptx_with_an_unknown_modifier, "missing: the PTX instruction cvt.rna.tf32.f32") {
+STOPS(ptx_with_an_unknown_modifier, "missing: the PTX instruction cvt.rs.f16x2.f32") {
   int* y = output<int>("y", 1);
-  launch(1, 1, [=] __device__() { asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(*y) : "f"(1.F)); });
+  launch(1, 1, [=] __device__() { asm("cvt.rs.f16x2.f32 %0, %1;" : "=r"(*y) : "f"(1.F)); });
 }

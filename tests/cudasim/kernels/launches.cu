@@ -95,7 +95,9 @@ CORRECT(launches_at_the_limits) {
   CHECK(cudaGetLastError() == cudaSuccess);
 }
 
-STOPS(empty_grid, "launch: launched an empty grid \\(0, 1, 1\\)") { idle<<<0, 32>>>(); }
+STOPS(empty_grid, "launch: launched an empty grid \\(0, 1, 1\\).*at .*<<<0, 32>>>") {
+  idle<<<0, 32>>>();
+}
 STOPS(empty_block, "launch: launched an empty block") { idle<<<1, dim3(4, 0)>>>(); }
 STOPS(grid_too_tall, "launch: .*limit on y is 65535") { idle<<<dim3(1, 65536), 1>>>(); }
 STOPS(block_too_deep, "launch: .*limit on z is 64") { idle<<<1, dim3(1, 1, 65)>>>(); }
@@ -172,14 +174,25 @@ STOPS(division_by_zero, "division by zero") {
   launch(1, 1, [=] __device__() { y[0] = 1 / y[0]; });
 }
 
-__device__ int defined_elsewhere();
-extern __device__ int variable_elsewhere;
+// memory.cu defines these.
+extern __device__ int shared_between_files;
+__device__ float4 scaled_in_another_file(float4 vector, const int* factor);
+
+CORRECT(device_code_of_another_file) {
+  int* y = counting<int>("y", 1);
+  launch(1, 1, [=] __device__() {
+    *y = scaled_in_another_file({1, 2, 3, 4}, y).z + shared_between_files;
+  });
+  CHECK(fetch(y) == 3 * 5 + 5);
+}
+
+__device__ int defined_nowhere();
 
 static __global__ void uses_missing_feature(int which, int* y) {
   *y = 0;
-  if (which == 1) asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];" : "=r"(*y) : "l"(y));
-  if (which == 2) *y = defined_elsewhere();
-  if (which == 3) *y = variable_elsewhere;
+  if (which == 1) asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(*y));
+  if (which == 2) *y = defined_nowhere();
+  if (which == 3) *y = tex1Dfetch<int>(0, 0);
 }
 
 CORRECT(missing_features_matter_only_when_reached) {
@@ -188,15 +201,15 @@ CORRECT(missing_features_matter_only_when_reached) {
   CHECK(fetch(y) == 0);
 }
 
-STOPS(missing_instruction, "missing: the PTX instruction ldmatrix.*at if \\(which == 1") {
+STOPS(missing_instruction, "missing: the PTX instruction movmatrix.*at if \\(which == 1") {
   uses_missing_feature<<<1, 1>>>(1, output<int>("y", 1));
 }
 
-STOPS(missing_function, "missing: .*defined_elsewhere.*at if \\(which == 2") {
+STOPS(missing_function, "missing: .*defined_nowhere.*at if \\(which == 2") {
   uses_missing_feature<<<1, 1>>>(2, output<int>("y", 1));
 }
 
-STOPS(missing_variable, "missing: device variables that another file defines") {
+STOPS(missing_texture, "missing: textures.*at if \\(which == 3") {
   uses_missing_feature<<<1, 1>>>(3, output<int>("y", 1));
 }
 

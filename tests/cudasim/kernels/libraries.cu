@@ -10,6 +10,7 @@
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
 #include <cuda/atomic>
+#include <cuda/barrier>
 
 #include "scenario.cuh"
 
@@ -75,6 +76,7 @@ CORRECT(cooperative_groups_in_a_block) {
     const groups::thread_block block = groups::this_thread_block();
     groups::memcpy_async(block, staged, x, sizeof(staged));
     groups::wait(block);
+    assert(groups::this_grid().thread_rank() == threadIdx.x);
     const auto tile = groups::tiled_partition<16>(block);
     const auto two_warps = groups::tiled_partition<64>(block);
     assert(groups::reduce(tile, 1.F, groups::plus<float>()) == 16);
@@ -110,6 +112,31 @@ STOPS(relaxed_in_place_of_release, "race: read byte 4 of y") {
   hand_over<<<2, 1>>>(cuda::memory_order_relaxed, zeros<int>("flag", 1), output<int>("y", 2));
 }
 
-STOPS(grid_sync, "missing: ") {
+// The variable has a constructor, which only nvcc would allow.
+static __global__ void stage_through_a_barrier(bool waits, const int* x, int* y) {
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  __shared__ int staged[64];
+  const groups::thread_block block = groups::this_thread_block();
+  if (threadIdx.x == 0) init(&barrier, block.size());
+  block.sync();
+  for (int round = 0; round < 3; ++round) {
+    cuda::memcpy_async(block, staged, x + 64 * round, sizeof(staged), barrier);
+    if (waits) barrier.arrive_and_wait();
+    y[64 * round + threadIdx.x] = staged[63 - threadIdx.x];
+    barrier.arrive_and_wait();
+  }
+}
+
+CORRECT(barrier_objects) {
+  int* y = output<int>("y", 192);
+  stage_through_a_barrier<<<1, 64>>>(true, counting<int>("x", 192), y);
+  CHECK(holds(y, 192, [](int index) { return (index ^ 63) + 1; }));
+}
+
+STOPS(barrier_object_not_waited_for, "race: .*shared staged") {
+  stage_through_a_barrier<<<1, 64>>>(false, counting<int>("x", 192), output<int>("y", 192));
+}
+
+STOPS(grid_sync, "missing: grid-wide barriers") {
   launch(2, 1, [] __device__() { groups::this_grid().sync(); });
 }

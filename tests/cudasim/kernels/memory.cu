@@ -12,6 +12,38 @@ CORRECT(static_kernel_of_the_second_file) {
   CHECK(fetch(y) == 2);
 }
 
+__device__ int shared_between_files = 5;
+
+__device__ float4 scaled_in_another_file(float4 vector, const int* factor) {
+  return {0, 0, vector.z * *factor * shared_between_files, 0};
+}
+
+__managed__ int managed_total = 7;
+
+CORRECT(managed_variable) {
+  const int before = managed_total++;
+  launch(1, 3, [] __device__() { atomicAdd(&managed_total, 1); });
+  cudaDeviceSynchronize();
+  CHECK(before >= 7 && managed_total == before + 4);
+}
+
+static __global__ void use_the_heap(int index, int* y) {
+  int* block = new int[2];
+  block[index] = threadIdx.x;
+  y[threadIdx.x] = block[index];
+  delete[] block;
+}
+
+CORRECT(heap_of_the_device) {
+  int* y = output<int>("y", 1024);
+  use_the_heap<<<1, 1024>>>(1, y);
+  CHECK(fetch(y, 1023) == 1023);
+}
+
+STOPS(heap_overrun, "memory: wrote 4 bytes past the end of a block of the device's heap") {
+  use_the_heap<<<1, 1>>>(2, output<int>("y", 1));
+}
+
 __constant__ float weights[4];
 __device__ float weighted_total;
 
@@ -150,6 +182,16 @@ STOPS(far_shared_underrun, "memory: wrote 80000 bytes before shared tile") {
   store_in_shared<<<1, 1>>>(-10000, false, output<double>("y", 1));
 }
 
+STOPS(shared_index_of_a_million, "memory: wrote 4194180 bytes past the end of shared tile") {
+  float* y = counting<float>("y", 1);
+  launch(1, 1, [=] __device__() {
+    __shared__ float tile[32];
+    __shared__ float neighbour[32];
+    neighbour[0] = 1;
+    tile[static_cast<int>(*y) << 20] = neighbour[0];
+  });
+}
+
 STOPS(dynamic_shared_overrun, "memory: wrote 2 bytes past the end of shared dynamic memory") {
   store_in_shared<<<1, 1, 10>>>(2, true, output<float>("y", 1));
 }
@@ -224,4 +266,12 @@ CORRECT(unset_values_that_are_discarded) {
     y[threadIdx.x] = threadIdx.x < 5 ? doubled : 0;
   });
   CHECK(holds(y, 8, [](int index) { return index < 5 ? 4 : 0; }));
+}
+
+// NaN would lose the comparison, and never be seen.
+CORRECT(unset_floats_vary_with_the_schedule) {
+  launch(1, 1, [] __device__() {
+    __shared__ float unset;
+    printf("%c", unset > 1 ? '+' : unset < -1 ? '-' : 'n');
+  });
 }

@@ -151,6 +151,7 @@ static __global__ void last_block_totals(bool fence, int* partial, unsigned* don
   }
   __syncthreads();
   if (is_last) atomicAdd(y, partial[threadIdx.x]);
+  if (is_last && threadIdx.x == 1) *done = 0;
 }
 
 static int total_of_blocks(bool fence) {

@@ -73,7 +73,7 @@ STOPS(two_barriers, "race: divergent barrier.*at .*second.*other .*first") {
 }
 
 STOPS(barrier_in_a_ragged_loop,
-      "race: divergent barrier: .*went on without.*at __syncthreads.*other y\\[") {
+      "race: divergent barrier: .*went on without.*at __syncthreads.*other for ") {
   int* y = output<int>("y", 8);
   launch(1, 8, [=] __device__() {
     for (int index = threadIdx.x; index < 12; index += 8) {
@@ -81,6 +81,47 @@ STOPS(barrier_in_a_ragged_loop,
     }
     y[threadIdx.x] = 1;
   });
+}
+
+STOPS(barrier_in_the_last_statement,
+      "race: divergent barrier: .*went on without.*at __syncthreads") {
+  int* y = output<int>("y", 8);
+  launch(1, 8, [=] __device__() {
+    if (threadIdx.x < 5) {
+      __syncthreads();
+      y[threadIdx.x] = 1;
+    }
+  });
+}
+
+STOPS(barrier_for_the_working_half_of_a_tree, "race: divergent barrier: .*went on without") {
+  launch(1, 8, [] __device__() {
+    for (int step = blockDim.x / 2; step > 0; step /= 2) {
+      if (threadIdx.x < step) __syncthreads();
+    }
+  });
+}
+
+CORRECT(threads_may_return_from_a_loop_of_barriers) {
+  int* y = output<int>("y", 1);
+  launch(1, 8, [=] __device__() {
+    int total = 0;
+    for (int step = 4; step > 0; step /= 2) {
+      if (threadIdx.x >= step) return;
+      total += __syncthreads_count(1);
+    }
+    *y = total;
+  });
+  CHECK(fetch(y) == 7);
+}
+
+CORRECT(divergence_allowed_by_a_comment) {
+  int* y = output<int>("y", 1);
+  launch(1, 8, [=] __device__() {
+    // shapefuzz: allow-race
+    if (threadIdx.x < 5) *y = __syncthreads_count(1);
+  });
+  CHECK(fetch(y) == 5);
 }
 
 CORRECT(shuffles) {
