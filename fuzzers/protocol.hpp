@@ -32,9 +32,10 @@ struct SearchJob {
 struct WorkerRequest {
   enum class Verb : std::uint8_t {
     list,
-    examine,  // With every check, after the case's earlier calls.
-    expect,   // The oracle's outputs, which a user's own operator has only in the worker.
-    search,   // Until told to stop, or the first failure. It is a worker's last request.
+    examine,           // With every check, after the case's earlier calls.
+    examine_launches,  // The same, but a case passes once a huge launch proves within the limits.
+    expect,            // The oracle's outputs, which a user's own operator has only in the worker.
+    search,            // Until told to stop, or the first failure. It is a worker's last request.
   };
 
   Verb verb = Verb::list;

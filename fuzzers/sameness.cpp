@@ -29,12 +29,22 @@ bool is_same_site(const Failure& a, const Failure& b) {
          Path(a.site->file).filename() == Path(b.site->file).filename();
 }
 
+// Either side of a race may be the one that comes second.
+bool is_mirrored_race(const Failure& a, const Failure& b) {
+  const auto is_one_line = [](const std::optional<Frame>& x, const std::optional<Frame>& y) {
+    return x && y && x->line == y->line && x->function == y->function;
+  };
+  return a.kind == FailureKind::race && b.kind == FailureKind::race &&
+         is_one_line(a.site, b.other_site) && is_one_line(a.other_site, b.site);
+}
+
 }  // namespace
 
 bool is_same_failure(const Failure& a, const Failure& b) {
   if (is_about_values(a.kind)) return is_about_values(b.kind);
   // A hang is stopped wherever it happens to be.
   if (a.kind == FailureKind::hang) return b.kind == FailureKind::hang;
+  if (is_mirrored_race(a, b)) return true;
   if (a.site && b.site)
     return (a.kind == b.kind || (is_fatal_access(a.kind) && is_fatal_access(b.kind))) &&
            is_same_site(a, b);

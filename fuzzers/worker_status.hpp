@@ -73,5 +73,7 @@ struct WorkerStatus {
 
 // What any call costs, in units of work.
 inline constexpr int64_t work_per_call = 150;
+// And each thread of a simulated launch.
+inline constexpr int64_t work_per_thread = 8;
 
 }  // namespace shapefuzz

@@ -35,8 +35,9 @@ void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     if (!c.has_input(position)) continue;
     inputs_[position] = &next_slot();
-    inputs_[position]->place_input(contract_.input_name(position, c.inputs.size()),
-                                   c.input(position), rules_);
+    inputs_[position]->place_input(
+        contract_.input_name(position, c.inputs.size()), c.input(position), rules_,
+        position == contract_.in_place_input() && c.variant(in_place_variant) != 0);
   }
   outputs_.resize(contract_.output_count(answer.types.empty() ? contract_.op().required_outputs
                                                               : answer.types.size()));

@@ -48,7 +48,8 @@ void PlacedTensor::upload(bool initialized) {
   view_.data = device_->upload(buffer_);
 }
 
-void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementRules& rules) {
+void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementRules& rules,
+                               bool is_also_output) {
   input_ = &tensor;
   const std::span<std::byte> bytes = reserve(name, tensor, rules);
   if (is_dense_) {
@@ -59,6 +60,7 @@ void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementR
       Tensor::copy_bytes(address, tensor.element(position), size_of(type_.dtype));
     });
   }
+  buffer_.read_only = !is_also_output;
   upload(true);
 }
 

@@ -20,7 +20,8 @@ struct PlacementRules {
 class PlacedTensor {
  public:
   // Borrows `tensor` until the next placement.
-  void place_input(Name name, const Tensor& tensor, const PlacementRules& rules);
+  void place_input(Name name, const Tensor& tensor, const PlacementRules& rules,
+                   bool is_also_output = false);
   void place_output(Name name, const TensorType& type, std::uint16_t poison,
                     const PlacementRules& rules);
 

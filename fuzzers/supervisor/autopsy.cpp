@@ -26,7 +26,8 @@ bool is_borrowed_source(std::string_view file) {
          contains_any(file, {"/include/c++/", "/lib/clang/", "/include/shapefuzz/",
                              "/cuda-include/", "/include/cuda_", "/include/cccl/", "/include/crt/",
                              "/include/cub/", "/include/cooperative_groups", "/include/device_",
-                             "/include/sm_", "/include/vector_", "/include/hwy/"});
+                             "/include/sm_", "/include/vector_", "/include/hwy/", "/include/cuda/",
+                             "/include/curand_", "/include/thrust/"});
 }
 
 // In a prebuilt library the lines are our adapter's, and would make every crash look alike.

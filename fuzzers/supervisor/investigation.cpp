@@ -45,6 +45,10 @@ class Investigation {
 
  private:
   bool is_hang() const { return failure_.kind == FailureKind::hang; }
+  Prober::Manner probing() const {
+    return {.with_short_patience = true,
+            .only_for_launch_limits = failure_.kind == FailureKind::launch};
+  }
   bool is_repeat(const Verdict& verdict) const {
     return verdict.has_failed() && is_same_failure(verdict.failure, failure_);
   }
@@ -71,7 +75,7 @@ class Investigation {
     const Stopwatch stopwatch;
     const auto still_fails = [&](const Case& candidate) {
       if (lead_.is_taken(candidate)) return false;
-      const Verdict verdict = prober_.examine(candidate, {.with_short_patience = true});
+      const Verdict verdict = prober_.examine(candidate, probing());
       // A wrong value must not slide down into a matter of precision, but may go the other way.
       if (!is_repeat(verdict) || is_graver(failure_, verdict.failure)) return false;
       failure_ = verdict.failure;
@@ -100,7 +104,7 @@ class Investigation {
     const auto fails = [&](const Case& c) -> std::optional<bool> {
       if (!is_repeatable || stopwatch.seconds() > most_seconds_to_survey || lead_.is_taken(c))
         return std::nullopt;
-      const Verdict verdict = prober_.examine(c, {.with_short_patience = true});
+      const Verdict verdict = prober_.examine(c, probing());
       if (is_repeat(verdict)) return true;
       // An empty output, or one that is not defined, cannot have wrong values whatever the fault.
       const bool could_have_failed = lead_.verdict.was_fatal || names_its_cause(failure_) ||

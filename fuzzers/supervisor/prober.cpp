@@ -18,7 +18,9 @@ double Prober::stop() {
 
 Verdict Prober::examine(const Case& c, Manner manner) {
   if (manner.in_fresh_process || !c.earlier.empty()) stop();
-  const WorkerRequest request{WorkerRequest::Verb::examine, target_.declaration.name, c};
+  const WorkerRequest request{manner.only_for_launch_limits ? WorkerRequest::Verb::examine_launches
+                                                            : WorkerRequest::Verb::examine,
+                              target_.declaration.name, c};
   Verdict verdict = worker().ask(request, {pace_, manner.with_short_patience}).verdict;
   output_ = worker_->output();
   // A stray write that did not end the process may have damaged it.

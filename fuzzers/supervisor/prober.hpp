@@ -17,6 +17,7 @@ class Prober {
     // So that nothing is left from other cases. A case with earlier calls always gets that.
     bool in_fresh_process = false;
     bool with_short_patience = false;
+    bool only_for_launch_limits = false;
   };
   // The target's contract must admit the case.
   Verdict examine(const Case& c, Manner manner);

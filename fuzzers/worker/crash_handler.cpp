@@ -97,6 +97,8 @@ void on_terminate() {
     handler->die(FailureKind::crash, "std::terminate was called");
   try {
     throw;
+  } catch (const TooCostly&) {
+    handler->give_up();
   } catch (const Error& error) {
     handler->die_of_error(error.what());
   } catch (const std::exception& exception) {
@@ -147,8 +149,24 @@ void CrashHandler::leaving() {
 // Only the largest counts, or a loop that launches for ever would earn time faster than it spent
 // it.
 void CrashHandler::launching(std::int64_t threads) {
-  status_.work = std::max(status_.work.load(), call_->work() + threads);
+  if (!is_in_kernel()) return;
+  if (budget_ != nullptr) budget_->charge(threads);
+  status_.work = std::max(status_.work.load(), call_->work() + work_per_thread * threads);
 }
+
+bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>& run) {
+  budget_ = &budget;
+  budget.begin_case();
+  try {
+    if (setjmp(given_up_) == 0) run();
+  } catch (const TooCostly&) {  // NOLINT(bugprone-empty-catch): the budget remembers.
+  }
+  budget_ = nullptr;
+  if (is_in_kernel()) leaving();
+  return !budget.has_refused();
+}
+
+DeviceMonitor* monitor_of_this_process() { return handler; }
 
 void CrashHandler::fault(const DeviceFault& fault) {
   // In DeviceFault::Kind's order.
@@ -158,7 +176,7 @@ void CrashHandler::fault(const DeviceFault& fault) {
   if (fault.other_site != nullptr) locate(call_before(fault.other_site), status_.crash.other_site);
 
   Text place{};
-  const PlacedTensor* tensor = call_->tensor_near(fault.address);
+  const PlacedTensor* tensor = is_in_kernel() ? call_->tensor_near(fault.address) : nullptr;
   if (tensor != nullptr) tensor->describe_address(fault.address, place);
   die(kinds[static_cast<int>(fault.kind)],
       printed("%s%s%s", fault.message, tensor != nullptr ? ", " : "", place.data()).data(),
@@ -181,6 +199,10 @@ void CrashHandler::record(FailureKind kind, const char* message, std::span<void*
 void CrashHandler::die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,
                                  const char* otherwise) {
   const PlacedTensor* tensor = is_in_kernel() ? call_->tensor_near(address) : nullptr;
+  Device* device = is_in_kernel() ? call_->device() : nullptr;
+  if (const char* owner = device == nullptr ? nullptr : device->owner_of(address))
+    die(FailureKind::memory,
+        printed("host code %s %s through a device pointer", verb, owner).data());
   if (tensor == nullptr) die(otherwise_kind, otherwise);
   Text place{};
   tensor->describe_address(address, place);

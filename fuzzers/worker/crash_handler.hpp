@@ -3,9 +3,12 @@
 // not from their logs. Addresses are left for the supervisor to symbolize, so dying is quick.
 #pragma once
 
+#include <csetjmp>
+#include <functional>
 #include <span>
 
 #include "fuzzers/execution/guarded_call.hpp"
+#include "fuzzers/worker/launch_budget.hpp"
 #include "fuzzers/worker_status.hpp"
 
 namespace shapefuzz {
@@ -23,6 +26,11 @@ class CrashHandler final : public Watch {
   void fault(const DeviceFault& fault) override;
   void missing_feature(const char* name) override;
   void launching(std::int64_t threads) override;
+
+  // False if the budget refused a launch, so that `run` was given up.
+  bool run_within(LaunchBudget& budget, const std::function<void()>& run);
+  // For when TooCostly meets a noexcept function.
+  [[noreturn]] void give_up() { std::longjmp(given_up_, 1); }
 
   // Writes a record with a stack that was captured earlier, and does not end the process.
   void record(FailureKind kind, const char* message, std::span<void* const> stack);
@@ -45,6 +53,8 @@ class CrashHandler final : public Watch {
 
   WorkerStatus& status_;
   const GuardedCall* call_ = nullptr;
+  LaunchBudget* budget_ = nullptr;
+  std::jmp_buf given_up_;
 };
 
 }  // namespace shapefuzz

@@ -67,6 +67,9 @@ WorkerReply expect(const Contract& contract, const Case& c) {
     if (request->verb == list) send(channel_descriptor, shapefuzz::list(targets));
     if (request->verb == examine)
       send(channel_descriptor, shapefuzz::examine(session_of(request->target), *request->c));
+    if (request->verb == examine_launches)
+      send(channel_descriptor,
+           WorkerReply{.verdict = session_of(request->target).examine_launches(*request->c)});
     if (request->verb == expect)
       send(channel_descriptor,
            shapefuzz::expect(session_of(request->target).contract(), *request->c));

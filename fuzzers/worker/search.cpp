@@ -115,9 +115,9 @@ class Search {
     using enum Session::Mode;
     const bool is_traced = plan.is_worth_tracing && session_.has_traced_copy();
     const bool is_rerun = status_.cases_begun <= fewest_cases || random_.chance(rerun_percent);
-    const Verdict verdict = session_.examine(c, is_traced  ? traced
-                                                : is_rerun ? sampled_with_rerun
-                                                           : sampled);
+    const Verdict verdict = session_.examine_if_affordable(c, is_traced  ? traced
+                                                              : is_rerun ? sampled_with_rerun
+                                                                         : sampled);
     if (is_traced) planner_.harvest().collect(plan.choices);
 
     const int64_t work = verdict.outcome == Outcome::discarded

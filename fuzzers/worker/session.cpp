@@ -36,4 +36,22 @@ Verdict Session::examine(const Case& c, Mode mode) {
   return verdict;
 }
 
+std::optional<Verdict> Session::examine_within(LaunchBudget& budget, const Case& c, Mode mode) {
+  std::optional<Verdict> verdict;
+  const auto run = [&] { verdict = examine(c, mode); };
+  if (!context_.handler.run_within(budget, std::cref(run))) verdict.reset();
+  return verdict;
+}
+
+Verdict Session::examine_if_affordable(const Case& c, Mode mode) {
+  if (std::optional<Verdict> verdict = examine_within(budget_, c, mode)) return std::move(*verdict);
+  return {.outcome = Outcome::discarded, .note = "it launches too many threads"};
+}
+
+Verdict Session::examine_launches(const Case& c) {
+  for (const Case& earlier : c.earlier) examine(earlier, Mode::sampled);
+  LaunchBudget budget = LaunchBudget::least();
+  return examine_within(budget, c, Mode::sampled).value_or(Verdict());
+}
+
 }  // namespace shapefuzz

@@ -25,13 +25,20 @@ class Session {
   // A sampled case is one of a search's many, which may go without the checks that cost most.
   enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, complete };
   Verdict examine(const Case& c, Mode mode);
+  // The same for a search, which discards a case whose launches it cannot afford.
+  Verdict examine_if_affordable(const Case& c, Mode mode);
+  // Passes as soon as a huge launch proves to be within the device's limits.
+  Verdict examine_launches(const Case& c);
 
  private:
+  std::optional<Verdict> examine_within(LaunchBudget& budget, const Case& c, Mode mode);
+
   WorkerContext context_;
   const RegisteredTarget& plain_;
   const RegisteredTarget* traced_;
   Contract contract_;
   Examiner examiner_;
+  LaunchBudget budget_;
   bool has_been_called_ = false;
 };
 
