@@ -62,6 +62,21 @@ bool check_glob(const std::string& glob, const Selected& selected, bool must_be_
        can_suggest ? suggest(glob, names) : "'shapefuzz list' shows them all");
 }
 
+// A backend's CUDA kernels, from the sources that its manifest names.
+std::vector<Target> built_for_gpu(const Workshop& workshop, const JsonField& manifest,
+                                  const std::string& backend) {
+  if (!manifest.has("gpu_arguments")) return {};
+  std::vector<std::string> words;
+  for (const JsonField& word : manifest["gpu_arguments"].items()) words.push_back(word.text());
+  if (words.empty()) return {};
+  std::vector<Target> targets =
+      targets_in(workshop, compile_module_for_gpu(workshop.installation, {}, words), backend + ".");
+  std::erase_if(targets,
+                [](const Target& target) { return !target.declaration.abilities.has_device; });
+  for (Target& target : targets) target.replay_arguments = {target.name, "--device", "gpu"};
+  return targets;
+}
+
 }  // namespace
 
 Catalog::Catalog(std::optional<double> timeout)
@@ -69,8 +84,9 @@ Catalog::Catalog(std::optional<double> timeout)
       workshop_{Installation::of_this_program(), symbolizer_, timeout} {}
 
 std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
-                                     const std::vector<std::string>& flags) const {
-  const Module module = compile_module(workshop_.installation, {files.begin(), files.end()}, flags);
+                                     const std::vector<std::string>& flags, bool for_gpu) const {
+  const Module module = (for_gpu ? compile_module_for_gpu : compile_module)(
+      workshop_.installation, {files.begin(), files.end()}, flags);
   std::vector<Target> targets = targets_in(workshop_, module, "");
   if (targets.empty()) fail("there is no SHAPEFUZZ_KERNEL in {}", join(files));
   for (Target& target : targets) {
@@ -80,13 +96,14 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
       arguments.push_back(file);
     }
     if (targets.size() > 1) arguments.insert(arguments.end(), {"--only", target.name});
+    if (for_gpu) arguments.insert(arguments.end(), {"--device", "gpu"});
     if (!flags.empty()) arguments.emplace_back("--");
     arguments.insert(arguments.end(), flags.begin(), flags.end());
   }
   return targets;
 }
 
-Selected Catalog::bundled(const std::vector<std::string>& globs) const {
+Selected Catalog::bundled(const std::vector<std::string>& globs, bool for_gpu) const {
   const Path folder = workshop_.installation.backend_folder();
   const std::set<Path> files(std::filesystem::directory_iterator(folder), {});
   Selected selected;
@@ -104,6 +121,11 @@ Selected Catalog::bundled(const std::vector<std::string>& globs) const {
       return manifest[key].text().empty() ? Path() : folder / manifest[key].text();
     };
     if (path_at("library").empty()) continue;
+    if (for_gpu) {
+      std::ranges::move(built_for_gpu(workshop_, manifest, backend),
+                        std::back_inserter(selected.targets));
+      continue;
+    }
     for (Target& target : targets_in(
              workshop_, {path_at("library"), path_at("traced_library"), path_at("library_path")},
              backend + ".")) {
@@ -123,13 +145,16 @@ Selected Catalog::find(const Selection& selection, bool must_be_available) const
   if (files.empty() && !selection.compiler_flags.empty())
     fail("compiler flags were given, but no file to compile");
 
-  Selected selected = files.empty() || !globs.empty() ? bundled(globs) : Selected();
+  Selected selected =
+      files.empty() || !globs.empty() ? bundled(globs, selection.is_on_gpu()) : Selected();
   keep_matching(selected, globs);
   if (!files.empty())
-    std::ranges::move(compile(files, selection.compiler_flags),
+    std::ranges::move(compile(files, selection.compiler_flags, selection.is_on_gpu()),
                       std::back_inserter(selected.targets));
   for (const std::string& glob : globs) {
-    if (!check_glob(glob, selected, must_be_available)) refuse_glob(glob, bundled({}));
+    if (check_glob(glob, selected, must_be_available)) continue;
+    if (selection.is_on_gpu()) fail("--device gpu is for CUDA kernels, and '{}' names none", glob);
+    refuse_glob(glob, bundled({}));
   }
   for (const std::string& glob : selection.only) {
     if (!check_glob(glob, selected, must_be_available)) refuse_glob(glob, selected);

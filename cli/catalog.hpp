@@ -31,8 +31,8 @@ class Catalog {
  private:
   Selected find(const Selection& selection, bool must_be_available) const;
   std::vector<Target> compile(const std::vector<std::string>& files,
-                              const std::vector<std::string>& flags) const;
-  Selected bundled(const std::vector<std::string>& globs) const;
+                              const std::vector<std::string>& flags, bool for_gpu) const;
+  Selected bundled(const std::vector<std::string>& globs, bool for_gpu = false) const;
 
   Symbolizer symbolizer_;
   Workshop workshop_;

@@ -18,6 +18,9 @@ struct Selection {
   std::vector<std::string> words;
   std::vector<std::string> only;
   std::vector<std::string> compiler_flags;
+  std::string device = "sim";  // Where CUDA kernels run: that, or "gpu".
+
+  bool is_on_gpu() const { return device == "gpu"; }
 };
 
 struct Arguments {
@@ -31,6 +34,7 @@ struct Arguments {
   std::string out = "out";
   std::string corpus;
   std::vector<std::string> known;
+  std::vector<std::string> checkers;  // compute-sanitizer's tools.
   std::string shard = "0/1";
 };
 

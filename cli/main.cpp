@@ -55,6 +55,13 @@ class CommandLine {
         ->allow_extra_args(false);
   }
 
+  void add_device(CLI::App& app) {
+    app.add_option("--device", arguments_.selection.device,
+                   "Where CUDA kernels run: in the simulator, or built by nvcc on a real GPU")
+        ->check(CLI::IsMember({"sim", "gpu"}))
+        ->capture_default_str();
+  }
+
   void add_timeout(CLI::App& app) {
     app.add_option("--timeout", arguments_.timeout,
                    "The time for one call, in place of one predicted from passing cases")
@@ -74,6 +81,7 @@ class CommandLine {
         ->required()
         ->allow_extra_args(false);
     add_only(app);
+    add_device(app);
     add_timeout(app);
   }
 
@@ -94,6 +102,7 @@ class CommandLine {
                    "Your .cpp and .cu files, or bundled targets; all of those by default")
         ->type_name("FILE|GLOB");
     add_only(app);
+    add_device(app);
     app.add_option("--time", arguments_.time,
                    "Wall time for the whole search: 30, or no limit if --cases is given")
         ->type_name("SECONDS")
@@ -128,6 +137,10 @@ class CommandLine {
         ->type_name("CASE")
         ->required();
     add_on(app, "A target, a backend, your own file, or 'oracle' to check a case's outputs");
+    app.add_option("--compute-sanitizer", arguments_.checkers,
+                   "Also run each case under this tool of NVIDIA's; implies --device gpu")
+        ->check(CLI::IsMember({"memcheck", "initcheck", "synccheck", "racecheck", "all"}))
+        ->allow_extra_args(false);
   }
 
   void add_minimize() {

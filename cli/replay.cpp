@@ -1,4 +1,5 @@
 #include "cli/catalog.hpp"
+#include "cli/checker.hpp"
 #include "cli/fitting.hpp"
 #include "fuzzers/supervisor/prober.hpp"
 #include "oracles/compare.hpp"
@@ -10,6 +11,8 @@ namespace {
 
 class Replay {
  public:
+  explicit Replay(std::optional<Checker> checker) : checker_(std::move(checker)) {}
+
   void on_oracle(const SavedCase& saved) {
     const Operator* op = find_operator(saved.c.op);
     if (op == nullptr) return skip("oracle", saved, unknown_operator(saved.c.op));
@@ -29,8 +32,14 @@ class Replay {
         continue;
       }
       Prober prober(workshop, *target);
-      const Verdict verdict = prober.examine(c, {});
+      Verdict verdict = prober.examine(c, {});
       if (!verdict.was_fatal) fmt::print(stderr, "{}", prober.output());
+      prober.stop();
+      // Its report has the source line, which the GPU's own error lacks.
+      if (checker_ && verdict.outcome != Outcome::discarded) {
+        if (auto failure = checker_->check(*target, c))
+          verdict = {Outcome::failed, std::move(*failure)};
+      }
       report(target->name, saved, verdict);
     }
   }
@@ -74,6 +83,7 @@ class Replay {
                failure_text(failure));
   }
 
+  std::optional<Checker> checker_;
   int passed_ = 0;
   int failed_ = 0;
   int skipped_ = 0;
@@ -88,10 +98,15 @@ int run_replay(const Arguments& arguments) {
   Selection selection = arguments.selection;
   const bool is_on_oracle = std::erase(selection.words, "oracle") > 0;
   const Catalog catalog(arguments.timeout);
+  std::optional<Checker> checker;
+  if (!arguments.checkers.empty()) {
+    checker.emplace(catalog.workshop().installation, arguments.checkers);
+    selection.device = "gpu";
+  }
   const std::vector<Target> targets =
       selection.words.empty() ? std::vector<Target>() : catalog.prepare(selection);
 
-  Replay replay;
+  Replay replay(std::move(checker));
   for (const SavedCase& saved : cases) {
     try {
       if (is_on_oracle) replay.on_oracle(saved);

@@ -36,17 +36,22 @@ function(shapefuzz_add_module target)
 endfunction()
 
 # shapefuzz_describe_backend(NAME [LIBRARY file] [TRACED_LIBRARY file] [LIBRARY_PATH folder]
-#                            [UNAVAILABLE kernel... REMEDY text])
+#                            [UNAVAILABLE kernel... REMEDY text] [GPU_ARGUMENTS word...])
 #
 # Writes the manifest by which the program finds a backend. Paths are relative to the manifest.
+# GPU_ARGUMENTS are the sources and flags that `--device gpu` builds it from.
 function(shapefuzz_describe_backend name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY;TRACED_LIBRARY;LIBRARY_PATH;REMEDY" UNAVAILABLE)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY;TRACED_LIBRARY;LIBRARY_PATH;REMEDY"
+                        "UNAVAILABLE;GPU_ARGUMENTS")
+  list(TRANSFORM arg_GPU_ARGUMENTS REPLACE "(.+)" "\"\\1\"")
+  list(JOIN arg_GPU_ARGUMENTS ", " gpu_arguments)
   list(TRANSFORM arg_UNAVAILABLE REPLACE "(.+)" "\"\\1\"")
   list(JOIN arg_UNAVAILABLE ", " unavailable)
   file(CONFIGURE OUTPUT "${SHAPEFUZZ_LIB_DIR}/backends/${name}.json" CONTENT [[
 {"library": "@arg_LIBRARY@",
  "traced_library": "@arg_TRACED_LIBRARY@",
  "library_path": "@arg_LIBRARY_PATH@",
+ "gpu_arguments": [@gpu_arguments@],
  "unavailable": [@unavailable@],
  "remedy": "@arg_REMEDY@"}
 ]] @ONLY)
@@ -89,6 +94,9 @@ function(shapefuzz_add_backend name)
                          SOURCES ${arg_SOURCES} FLAGS ${arg_FLAGS})
     add_dependencies(shapefuzz_backends shapefuzz_backend_${name})
     list(APPEND manifest LIBRARY ${name}.so TRACED_LIBRARY ${name}.traced.so)
+  endif()
+  if(arg_SOURCES MATCHES "\\.cu(;|$)")
+    list(APPEND manifest GPU_ARGUMENTS ${arg_SOURCES} "-I${PROJECT_SOURCE_DIR}" ${arg_FLAGS})
   endif()
   shapefuzz_describe_backend(${name} ${manifest})
 endfunction()

@@ -12,6 +12,8 @@ struct Module {
   Path traced_library;
   // Searched first for the shared libraries that the module needs. Usually empty.
   Path library_path;
+  // Built by nvcc, for a real GPU.
+  bool uses_gpu = false;
 };
 
 }  // namespace shapefuzz

@@ -81,6 +81,10 @@ struct Tainted {
   Taint taint;
 };
 
+// A barrier's identity counts from 1 within its kernel, and is 0 if it is not watched. With this
+// bit, threads may meet it at different places, as they may a cooperative group's.
+constexpr std::uint32_t barrier_may_differ = 1U << 31;
+
 enum class WarpOperation : std::uint8_t {
   sync,
   shuffle_up,

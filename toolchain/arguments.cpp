@@ -30,7 +30,7 @@ void add_file(BuildArguments& arguments, const Path& named) {
   if (kind == FileKind::shared_library) arguments.library_folders.push_back(file.parent_path());
   if (kind == FileKind::shared_library || kind == FileKind::linkable) {
     arguments.link_flags.push_back(file);
-    arguments.nvcc_flags.push_back(file);
+    arguments.linked_files.push_back(file);
   } else if (std::ranges::count(arguments.sources, file) == 0) {
     arguments.sources.push_back(file);
   }

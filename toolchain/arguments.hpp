@@ -19,10 +19,11 @@ struct BuildArguments {
   std::vector<Path> sources;  // Absolute, each once.
   Flags c_flags;
   Flags cpp_flags;
-  Flags cuda_flags;     // For .cu files, after cpp_flags.
-  Flags nvcc_flags;     // All of the user's, untranslated, for a real GPU.
-  Flags allowed_races;  // The FILE:LINE of each --allow-race.
-  Flags link_flags;     // With the link inputs, in the user's order.
+  Flags cuda_flags;                // For .cu files, after cpp_flags.
+  Flags nvcc_flags;                // All of the user's, untranslated, for a real GPU.
+  Flags allowed_races;             // The FILE:LINE of each --allow-race.
+  Flags link_flags;                // With the link inputs, in the user's order.
+  std::vector<Path> linked_files;  // The link inputs alone.
   // Where the shared libraries that were named must be found again when the module is loaded.
   std::vector<Path> library_folders;
   std::vector<Path> flag_files;  // Those named by @FILE.

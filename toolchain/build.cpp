@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/gpu_steps.hpp"
 #include "toolchain/steps.hpp"
 
 namespace shapefuzz {
@@ -32,12 +33,15 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
                    const BuildArguments& arguments) {
   const Cache cache = {.folder = weakly_canonical(absolute(cache_folder)),
                        .context = build_context(toolchain, arguments)};
+  const bool for_gpu = !toolchain.gpu_architecture.empty();
+  const auto compile = for_gpu ? gpu_compile_recipe : compile_recipe;
+  const auto link = for_gpu ? gpu_link_recipe : link_recipe;
 
   std::vector<std::future<CacheEntry>> compiling;
   compiling.reserve(arguments.sources.size());
   for (const Path& source : arguments.sources) {
-    compiling.push_back(std::async(std::launch::async, &Cache::get, &cache,
-                                   compile_recipe(toolchain, arguments, source)));
+    compiling.push_back(
+        std::async(std::launch::async, &Cache::get, &cache, compile(toolchain, arguments, source)));
   }
   std::vector<CacheEntry> entries;
   std::vector<Path> compiled;
@@ -45,7 +49,7 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
     entries.push_back(result.get());
     compiled.push_back(entries.back().folder);
   }
-  entries.push_back(cache.get(link_recipe(toolchain, arguments, compiled)));
+  entries.push_back(cache.get(link(toolchain, arguments, compiled)));
   hold_until_exit(std::move(entries.back().lock));
 
   std::set<Path> inputs;
@@ -54,7 +58,8 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
       if (input.parent_path().parent_path() != cache.folder) inputs.insert(input);
     }
   }
-  return {.module = module_in(entries.back().folder), .inputs = {inputs.begin(), inputs.end()}};
+  return {.module = (for_gpu ? gpu_module_in : module_in)(entries.back().folder),
+          .inputs = {inputs.begin(), inputs.end()}};
 }
 
 }  // namespace shapefuzz

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "toolchain/arguments.hpp"
 #include "toolchain/build.hpp"
+#include "toolchain/gpu_steps.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -26,6 +27,17 @@ Module compile_module(const Installation& installation, const std::vector<Path>&
   const Toolchain toolchain = {.installation = installation, .for_this_cpu = true};
   return build_module(toolchain, user_cache_folder(), sort_arguments(files, user_flags)).module;
 }
+
+Module compile_module_for_gpu(const Installation& installation, const std::vector<Path>& files,
+                              const std::vector<std::string>& user_flags) {
+  Toolchain toolchain = {.installation = installation};
+  toolchain.gpu_architecture = find_gpu_architecture(toolchain);
+  const BuildArguments arguments = sort_arguments(files, user_flags);
+  if (!arguments.has_cuda()) fail("--device gpu needs a .cu file");
+  return build_module(toolchain, user_cache_folder(), arguments).module;
+}
+
+Path compute_sanitizer_path() { return find_cuda_program({}, "compute-sanitizer"); }
 
 bool is_source_file(const Path& file) { return kind_of(file) != FileKind::other; }
 

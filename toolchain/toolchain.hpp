@@ -1,6 +1,8 @@
 // The programs that build modules, as CMake found them.
 #pragma once
 
+#include <string>
+
 #include "core/files.hpp"
 #include "core/installation.hpp"
 
@@ -15,6 +17,7 @@ struct Toolchain {
   Path clang = llvm_program("clang++");
   Path linker = llvm_program("ld.lld");
   Path cuda_root = SHAPEFUZZ_CUDA_ROOT;  // Empty without a toolkit.
+  std::string gpu_architecture;          // Empty to build for the simulator.
 };
 
 }  // namespace shapefuzz

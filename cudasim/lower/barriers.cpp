@@ -10,6 +10,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Dominators.h>
 
+#include "cudasim/abi.hpp"
 #include "cudasim/lower/builder.hpp"
 #include "cudasim/lower/race_comments.hpp"
 #include "cudasim/lower/steps.hpp"
@@ -108,7 +109,10 @@ void identify_barriers(llvm::Function& function) {
       // Identities are unique only within a function, so a kernel's own barriers alone have them.
       const bool is_watched = is_kernel(function) && !allows_race(instruction);
       if (is_watched) barriers.push_back(block);
-      instruction.setOperand(0, ir.constant(is_watched ? barriers.size() : 0));
+      const std::uint32_t may_differ =
+          llvm::cast<llvm::ConstantInt>(instruction.getOperand(0))->getZExtValue() &
+          barrier_may_differ;
+      instruction.setOperand(0, ir.constant(is_watched ? barriers.size() | may_differ : 0));
     }
   }
   mark_bypasses(function, barriers);

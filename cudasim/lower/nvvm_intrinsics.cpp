@@ -47,7 +47,8 @@ constexpr auto spellings = std::to_array<Rule>({
 });
 
 // The first that matches the whole name is used. `syncthreads` marks a barrier that every thread
-// must reach at the same place. LLVM 21 renamed the barriers.
+// must reach at the same place, and `group` one that it must reach somewhere. LLVM 21 renamed the
+// barriers.
 constexpr auto translations = std::to_array<Rule>({
     {R"(read\.ptx\.sreg\.warpsize)", "mov.u32 $0, WARP_SZ"},
     {R"(read\.ptx\.sreg\.lanemask\.(..))", R"(mov.u32 $0, %lanemask_\1)"},
@@ -63,7 +64,8 @@ constexpr auto translations = std::to_array<Rule>({
     {R"(barrier0\.([a-z]+))", R"(bar.red.\1.syncthreads $0, 0, $1)"},
     {R"(barrier\.cta\.sync\.aligned\.all)", "bar.sync.syncthreads $0"},
     {R"(barrier\.cta\.red\.([a-z]+)\.aligned\.all)", R"(bar.red.\1.syncthreads $0, $1, $2)"},
-    {R"(bar\.sync|barrier\.(n|sync|cta\.sync\.all))", "bar.sync $0"},
+    {R"(barrier\.(sync|cta\.sync\.all))", "bar.sync.group $0"},
+    {R"(bar\.sync|barrier\.n)", "bar.sync $0"},
     {R"(barrier|barrier\.sync\.cnt|barrier\.cta\.sync.*\.count)", "bar.sync $0, $1"},
     {R"(bar\.warp\.sync)", "bar.warp.sync $0"},
     {R"(activemask)", "activemask.b32 $0"},

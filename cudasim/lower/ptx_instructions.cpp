@@ -294,8 +294,11 @@ void PtxEmitter::barrier(PtxOpcode& opcode) {
   const bool counts_threads = operand_count() == (reduces ? 4 : 2);
   // An intrinsic's predicate is any non-zero int. `and` counts the false ones.
   Value* vote = reduces ? ir_.CreateIsNotNull(input32(operand_count() - 1)) : ir_.getFalse();
+  const std::uint32_t identity = opcode.take("syncthreads") ? 1
+                                 : opcode.take("group")     ? 1 | barrier_may_differ
+                                                            : 0;
   Value* votes = ir_.call_hook("cudasim_barrier", ir_.getInt32Ty(),
-                               {ir_.constant(opcode.take("syncthreads")), input32(number),
+                               {ir_.constant(identity), input32(number),
                                 counts_threads ? input32(number + 1) : ir_.constant(0),
                                 ir_.CreateZExt(all ? ir_.CreateNot(vote) : vote, ir_.getInt32Ty()),
                                 ir_.constant(!opcode.take("arrive"))});

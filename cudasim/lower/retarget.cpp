@@ -108,11 +108,14 @@ std::vector<KernelFunction> retarget(llvm::Module& module) {
     make_private(function);
     if (!function.isDeclaration()) set_attributes(function);
   }
-  module.setPICLevel(llvm::PICLevel::BigPIC);
+  const auto number = [&](int value) {
+    return llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::get(llvm::Type::getInt32Ty(module.getContext()), value));
+  };
+  // setPICLevel would add a second flag if the user has asked for -fPIC.
+  module.setModuleFlag(llvm::Module::Min, "PIC Level", number(llvm::PICLevel::BigPIC));
   // The device's DWARF 2 has no way to describe an inlined function whose code is in pieces.
-  module.setModuleFlag(llvm::Module::Max, "Dwarf Version",
-                       llvm::ConstantAsMetadata::get(
-                           llvm::ConstantInt::get(llvm::Type::getInt32Ty(module.getContext()), 5)));
+  module.setModuleFlag(llvm::Module::Max, "Dwarf Version", number(5));
   return kernels;
 }
 

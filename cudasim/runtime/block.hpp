@@ -24,8 +24,7 @@ struct BarrierRequest {
   std::uint32_t threads = 0;  // Zero for all that have not ended.
   bool predicate = false;
   bool waits = true;
-  // Which __syncthreads this is, counting from 1. Zero for a barrier that may be met anywhere.
-  std::uint32_t identity = 0;
+  std::uint32_t identity = 0;  // See barrier_may_differ.
   Site site = 0;
 };
 

@@ -17,7 +17,8 @@ namespace shapefuzz::cudasim {
     barrier.first_thread = thread_;
     open_barriers_ |= bit(number);
   } else if (request.identity != barrier.first.identity && request.identity != 0 &&
-             barrier.first.identity != 0) {
+             barrier.first.identity != 0 &&
+             ((request.identity | barrier.first.identity) & barrier_may_differ) == 0) {
     report_other_barrier(barrier);
   }
   barrier.votes += request.predicate ? 1 : 0;
@@ -39,11 +40,11 @@ void Block::try_release(int number) {
 [[gnu::noinline]] void Block::release(int number) {
   Barrier& barrier = barriers_[number];
   const BarrierRequest& first = barrier.first;
-  if (first.identity - 1 < 64 && (bypass_.identities >> (first.identity - 1) & 1) != 0) {
+  const std::uint32_t position = (first.identity & ~barrier_may_differ) - 1;
+  if (position < 64 && (bypass_.identities >> position & 1) != 0) {
     thread_ = barrier.first_thread;
     report(Kind::race,
-           Text("divergent barrier: %s went on without this __syncthreads",
-                describe(bypass_.thread).c_str()),
+           Text("divergent barrier: %s went on without this one", describe(bypass_.thread).c_str()),
            current_launch.address_of(first.site), current_launch.address_of(bypass_.site));
   }
   for (int warp = 0; warp < warp_count_; ++warp) {

@@ -34,8 +34,9 @@ void report(Kind kind, const Text& message, const void* site, const void* other_
 }
 
 void report_missing(const char* feature) {
-  if (DeviceMonitor* monitor = current_monitor()) monitor->missing_feature(feature);
-  std::fprintf(stderr, "The CUDA simulator lacks %s\n", feature);
+  const Text why("the CUDA simulator does not have %s", feature);
+  if (DeviceMonitor* monitor = current_monitor()) monitor->cannot_continue(why.c_str());
+  std::fprintf(stderr, "%s\n", why.c_str());
   std::_Exit(2);
 }
 

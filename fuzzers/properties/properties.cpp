@@ -36,7 +36,7 @@ class AbortingWatch final : public Watch {
   void launching(std::int64_t) override {}
   // A device cannot go on after either.
   void fault(const DeviceFault& fault) override { stop(fault.message); }
-  void missing_feature(const char* name) override { stop(name); }
+  void cannot_continue(const char* why) override { stop(why); }
 
  private:
   static void stop(const char* why) {

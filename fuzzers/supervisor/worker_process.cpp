@@ -23,6 +23,11 @@ constexpr double longest_time_outside_kernels = 120;
 std::vector<std::string> environment_for(const Module& module) {
   // The worker depends on its own settings for these.
   std::vector<std::string> environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS=", "LSAN_OPTIONS="};
+  if (module.uses_gpu) {
+    // The driver maps memory in ASan's shadow gap. Lazy loading would count as a call's time.
+    environment.front() += "protect_shadow_gap=0:replace_intrin=0:detect_leaks=0";
+    environment.emplace_back("CUDA_MODULE_LOADING=EAGER");
+  }
   if (!module.library_path.empty()) {
     const char* inherited = std::getenv("LD_LIBRARY_PATH");
     environment.push_back("LD_LIBRARY_PATH=" + module.library_path.string() +

@@ -183,10 +183,6 @@ void CrashHandler::fault(const DeviceFault& fault) {
       fault.site);
 }
 
-void CrashHandler::missing_feature(const char* name) {
-  die_of_error(printed("the CUDA simulator does not have %s", name).data());
-}
-
 void CrashHandler::record(FailureKind kind, const char* message, std::span<void* const> stack) {
   CrashRecord& crash = status_.crash;
   crash.kind = kind;

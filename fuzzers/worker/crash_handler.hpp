@@ -24,7 +24,7 @@ class CrashHandler final : public Watch {
   void entering(const GuardedCall& call) override;
   void leaving() override;
   void fault(const DeviceFault& fault) override;
-  void missing_feature(const char* name) override;
+  void cannot_continue(const char* why) override { die_of_error(why); }
   void launching(std::int64_t threads) override;
 
   // False if the budget refused a launch, so that `run` was given up.

@@ -27,8 +27,9 @@ class DeviceMonitor {
  public:
   // Ends the process with a finding.
   virtual void fault(const DeviceFault& fault) = 0;
-  // Ends the run with exit status 2: the kernel reached something that is not simulated.
-  virtual void missing_feature(const char* name) = 0;
+  // Ends the run with exit status 2: the kernel reached something that is not simulated, or the
+  // device is out of order.
+  virtual void cannot_continue(const char* why) = 0;
   // Before each simulated launch, so that its size counts towards the time that the case may take.
   // Leaves the kernel by an exception if the search cannot afford it.
   virtual void launching(std::int64_t threads) = 0;

@@ -53,7 +53,9 @@ class ReportingMonitor final : public DeviceMonitor {
     constexpr std::array kinds = {"crash", "memory", "undefined", "race", "launch", "hang", "leak"};
     stop(kinds[static_cast<int>(fault.kind)], fault);
   }
-  void missing_feature(const char* name) override { stop("missing", {.message = name}); }
+  void cannot_continue(const char* why) override {
+    stop("missing", {.message = why + std::strlen("the CUDA simulator does not have ")});
+  }
   void launching(std::int64_t threads) override { EXPECT_GT(threads, 0); }
 
   static void stop(const char* kind, const DeviceFault& fault) {

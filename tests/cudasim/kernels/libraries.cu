@@ -90,6 +90,26 @@ CORRECT(cooperative_groups_in_a_block) {
   CHECK(holds(y, 128, [](int index) { return index < 64 ? 128 : 64; }));
 }
 
+STOPS(group_barrier_that_some_go_around, "race: divergent barrier.*at .*this_thread_block") {
+  launch(1, 8, [] __device__() {
+    if (threadIdx.x < 4) groups::this_thread_block().sync();
+  });
+}
+
+CORRECT(group_barrier_in_both_branches) {
+  int* y = output<int>("y", 2);
+  launch(1, 2, [=] __device__() {
+    if (threadIdx.x == 0) {
+      y[0] = 3;
+      groups::this_thread_block().sync();
+    } else {
+      groups::this_thread_block().sync();
+      y[1] = y[0];
+    }
+  });
+  CHECK(fetch(y, 1) == 3);
+}
+
 static __global__ void hand_over(cuda::memory_order order, int* flag, int* y) {
   const cuda::atomic_ref<int, cuda::thread_scope_device> ready(*flag);
   if (blockIdx.x == 1) {

@@ -1,0 +1,26 @@
+// Replays cases under NVIDIA's compute-sanitizer.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fuzzers/supervisor/target.hpp"
+
+namespace shapefuzz {
+
+class Checker {
+ public:
+  // Each name is one of its tools, or "all". Throws Error if it is not installed.
+  Checker(const Installation& installation, const std::vector<std::string>& names);
+
+  // What the first tool to object says. Throws Error if one could not do its work.
+  std::optional<Failure> check(const Target& target, const Case& c) const;
+
+ private:
+  Path program_;
+  Path runner_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace shapefuzz

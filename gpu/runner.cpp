@@ -1,0 +1,53 @@
+// The program that compute-sanitizer watches: shapefuzz-gpu-runner MODULE KERNEL CASE
+//
+// It calls the kernel once, and judges nothing. Unlike a worker it has no AddressSanitizer, which
+// does not get on with the checker.
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/case_file.hpp"
+#include "fuzzers/execution/guarded_call.hpp"
+
+namespace shapefuzz {
+namespace {
+
+class Printer final : public Watch {
+  void entering(const GuardedCall& /*call*/) override {}
+  void leaving() override {}
+  void launching(std::int64_t /*threads*/) override {}
+  void fault(const DeviceFault& fault) override { stop(fault.message, 1); }
+  void cannot_continue(const char* why) override { stop(why, 2); }
+
+  static void stop(const char* message, int status) {
+    std::fprintf(stderr, "%s\n", message);
+    std::exit(status);
+  }
+};
+
+void run(const char* module, const char* kernel, const char* case_file) {
+  setenv("SHAPEFUZZ_UNDER_CHECKER", "1", 1);
+  if (dlopen(module, RTLD_LAZY | RTLD_LOCAL) == nullptr) fail("{}", dlerror());
+  const std::vector<RegisteredTarget> targets = take_registered_targets();
+  const RegisteredTarget& target = find_target(targets, kernel);
+  const Contract contract(target.signature, target.abilities());
+  const Case c = read_case_file(case_file);
+  Printer printer;
+  GuardedCall(contract, printer)
+      .run(target, c, consult_oracle(contract.op(), c, contract.declared()), canary_pattern);
+}
+
+}  // namespace
+}  // namespace shapefuzz
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 4) shapefuzz::fail("shapefuzz-gpu-runner is started by shapefuzz replay.");
+    shapefuzz::run(argv[1], argv[2], argv[3]);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,33 @@
+// Row sums with a fault each, as a user would see them reported.
+
+#include <cublas_v2.h>
+
+#include <shapefuzz/shapefuzz.hpp>
+
+__global__ void sum_rows(const float* x, float* y, int n, bool waits) {
+  __shared__ float partial[2];
+  float total = 0;
+  for (int at = threadIdx.x; threadIdx.x < 2 && at < n; at += 2) total += x[blockIdx.y * n + at];
+  if (threadIdx.x < 2) partial[threadIdx.x] = total;
+  if (waits) __syncthreads();
+  if (threadIdx.x == 0) y[blockIdx.y] = partial[0] + partial[1];
+}
+
+// noexcept, so that giving up on a launch that costs too much cannot unwind.
+void launch(shapefuzz::Call& call, int threads, bool waits) noexcept {
+  sum_rows<<<dim3(1, call["m"]), threads>>>(call.in<float>("x"), call.out<float>("y"), call["n"],
+                                            waits);
+}
+
+#define SUM "ReduceSum(x: f32[m, n], axes=[1], keepdims=0) -> y where m > 0"
+
+SHAPEFUZZ_KERNEL(races, SUM ", m < 9") { launch(call, 2, false); }
+SHAPEFUZZ_KERNEL(outgrows_the_grid, SUM) { launch(call, 128, true); }
+SHAPEFUZZ_KERNEL(writes_on_the_host, SUM) { call.out<float>("y")[0] = 0; }
+
+SHAPEFUZZ_KERNEL(calls_a_library, SUM) {
+  cublasHandle_t handle;
+  cublasCreate(&handle);
+}
+
+int main() {}

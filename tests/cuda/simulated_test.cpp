@@ -1,0 +1,58 @@
+// What a user sees of a .cu file in the simulator.
+
+#include "tests/cuda/program.hpp"
+
+namespace shapefuzz {
+namespace {
+
+class Simulated : public CudaProgram {
+ protected:
+  const Path sums_ = in_tests("kernels/sums.cu");
+
+  CommandResult fuzz_two_files(const std::string& slack) const {
+    return fuzz({in_tests("kernels/nvcc_only.cu"), in_tests("kernels/own_buffers.cpp"), "--", slack,
+                 "-arch=sm_90", "--use_fast_math", "-Xcompiler", "-fPIC,-Wall", "-lcublas"});
+  }
+};
+
+TEST_F(Simulated, ARaceIsOneFindingWithBothSides) {
+  expect(fuzz({sums_, "--only", "races"}), 1,
+         "races  race.*shared partial, which block .0, 0, 0., thread .[01], 0, 0. .*"
+         "sums.cu:1[13].*sums.cu:1[13].*1 new finding");
+}
+
+// The race is still there, so the answer is wrong.
+TEST_F(Simulated, ARaceIsSilencedByItsLine) {
+  const CommandResult result = fuzz({sums_, "--only", "races", "--", "--allow-race=sums.cu:11"});
+  expect(result, 1, "unset shared memory");
+  EXPECT_THAT(result.output, testing::Not(testing::HasSubstr("races  race")));
+  expect(fuzz({sums_, "--", "--allow-race", "sums.cu"}), 2, "needs FILE:LINE");
+}
+
+TEST_F(Simulated, ALimitIsFoundWithoutRunningTheLaunchesBelowIt) {
+  expect(fuzz({sums_, "--only", "outgrows_the_grid"}, "1500"), 1,
+         "launch.*m = 65536.*limit on y is 65535.*sum_rows<<<.*1 new finding");
+}
+
+TEST_F(Simulated, HostCodeMayNotFollowADevicePointer) {
+  expect(fuzz({sums_, "--only", "writes_on_the_host"}, "20"), 1,
+         "memory.*host code wrote y through a device pointer");
+}
+
+TEST_F(Simulated, AMissingFeatureIsNobodysFault) {
+  expect(fuzz({sums_, "--only", "calls_a_library"}), 2,
+         "sums.cu:[0-9]+: .*does not have cublasCreate");
+}
+
+TEST_F(Simulated, TakesWhatNvccTakes) { expect(fuzz_two_files("-DSLACK=0"), 0, "200 cases"); }
+
+TEST_F(Simulated, ReportsTheLineOfARewrittenFileToAKernelInACppFile) {
+  expect(fuzz_two_files("-DSLACK=1"), 1, "memory.*past the end.*thread .1, 0, 0.*nvcc_only.cu:25");
+}
+
+TEST_F(Simulated, TheBundledKernelsAreRight) {
+  expect(fuzz({"cuda"}, "300"), 0, "no new findings");
+}
+
+}  // namespace
+}  // namespace shapefuzz

@@ -1,0 +1,110 @@
+#include "toolchain/gpu_steps.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "core/error.hpp"
+
+namespace shapefuzz {
+namespace {
+
+void append(Command& command, const Flags& flags) {
+  command.insert(command.end(), flags.begin(), flags.end());
+}
+
+// The user's flags come later, and ours must not contradict them.
+Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments) {
+  // Another toolkit's nvcc would need another libcudart than the one that shapefuzz was built with.
+  const Path nvcc = toolchain.cuda_root / "bin/nvcc";
+  if (!exists(nvcc)) fail("--device gpu needs nvcc, and there is no {}", nvcc.string());
+  Command command = {nvcc, "-forward-unknown-to-host-compiler", "-Xcompiler=-fPIC"};
+  const auto add_unless_given = [&](const std::string& flag, const Flags& prefixes) {
+    const auto is_given = [&](const std::string& given) {
+      return std::ranges::any_of(prefixes, [&](auto& prefix) { return given.starts_with(prefix); });
+    };
+    if (std::ranges::none_of(arguments.nvcc_flags, is_given)) command.push_back(flag);
+  };
+  add_unless_given("-arch=" + toolchain.gpu_architecture,
+                   {"-arch", "--gpu-architecture", "-gencode", "--generate-code"});
+  add_unless_given("-std=c++20", {"-std", "--std"});
+  add_unless_given("-O2", {"-O"});
+  add_unless_given("-lineinfo", {"-G", "--device-debug"});
+  return command;
+}
+
+}  // namespace
+
+Path find_cuda_program(const Toolchain& toolchain, const char* name) {
+  const char* search_path = std::getenv("PATH");
+  std::istringstream folders(search_path == nullptr ? "" : search_path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (Path found = Path(folder) / name; is_regular_file(found)) return absolute(found);
+  }
+  if (Path own = toolchain.cuda_root / "bin" / name; is_regular_file(own)) return own;
+  fail("{} is not in {} or on PATH. It comes with the CUDA toolkit.", name,
+       (toolchain.cuda_root / "bin").string());
+}
+
+std::string find_gpu_architecture(const Toolchain& toolchain) {
+  const Path probe = toolchain.installation.library_folder() / "shapefuzz-gpu-probe";
+  if (!exists(probe)) {
+    fail(
+        "--device gpu: shapefuzz was built without the CUDA runtime library. Install the whole "
+        "CUDA toolkit, and run ./dev build.");
+  }
+  const CommandResult result = run_command({probe});
+  if (result.exit_code != 0) {
+    fail("--device gpu: there is no GPU to use ({}). Leave the option out to use the simulator.",
+         result.output);
+  }
+  return result.output.substr(result.output.rfind("sm_"));
+}
+
+Recipe gpu_compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                          const Path& source) {
+  Command command = nvcc_command(toolchain, arguments);
+  append(command, {"-g", "--extended-lambda", "--expt-relaxed-constexpr", "-I",
+                   toolchain.installation.include_folder()});
+  append(command, arguments.nvcc_flags);
+  const auto stages = [=](const Path& folder) {
+    Command compile = command;
+    append(compile, {"-MD", "-MF", folder / "gpu.d", "-c", source, "-o", folder / "gpu.o"});
+    return std::vector<Stage>{{compile}};
+  };
+  return {.purpose = "compile " + source.string(), .stages = stages};
+}
+
+Recipe gpu_link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                       const std::vector<Path>& compiled) {
+  const Path own_folder = toolchain.installation.library_folder();
+  Command command = nvcc_command(toolchain, arguments);
+  append(command, {"-shared", "-cudart=shared", "-Xlinker=-z,lazy"});
+  for (const Path& folder : compiled) command.push_back(folder / "gpu.o");
+  // gpu/launches.cpp has the wrappers.
+  for (const char* function :
+       {"__cudaPushCallConfiguration", "__cudaLaunchKernel", "__cudaLaunchKernel_ptsz",
+        "cudaLaunchKernel", "cudaLaunchKernel_ptsz", "cudaLaunchCooperativeKernel",
+        "cudaLaunchKernelExC"}) {
+    command.push_back(fmt::format("-Xlinker=--wrap={}", function));
+  }
+  append(command, {"-L", own_folder, "-lshapefuzz_gpu"});
+  std::vector<Path> folders = arguments.library_folders;
+  folders.insert(folders.end(), {own_folder, toolchain.cuda_root / "lib64"});
+  for (const Path& folder : folders) command.push_back("-Xlinker=-rpath=" + folder.string());
+  append(command, arguments.nvcc_flags);
+  append(command, {arguments.linked_files.begin(), arguments.linked_files.end()});
+
+  const auto stages = [=](const Path& folder) {
+    Command link = command;
+    append(link, {"-o", gpu_module_in(folder).library});
+    return std::vector<Stage>{{link}};
+  };
+  return {.purpose = "link the kernels", .stages = stages, .other_inputs = arguments.linked_files};
+}
+
+Module gpu_module_in(const Path& folder) {
+  return {.library = folder / "module.so", .uses_gpu = true};
+}
+
+}  // namespace shapefuzz
