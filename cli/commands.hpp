@@ -25,6 +25,7 @@ struct Selection {
 
 struct Arguments {
   Selection selection;
+  bool lists_operators = false;
   std::vector<std::string> case_files;
   std::optional<double> time;
   std::optional<std::int64_t> cases;

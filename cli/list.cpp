@@ -1,9 +1,14 @@
 #include "cli/catalog.hpp"
+#include "oracles/operator_table.hpp"
 #include "reports/text.hpp"
 
 namespace shapefuzz {
 
 int run_list(const Arguments& arguments) {
+  if (arguments.lists_operators) {
+    fmt::print("{}", operator_table());
+    return exit_nothing_new;
+  }
   Selected selected = Catalog().find(arguments.selection);
   std::vector<std::pair<std::string, std::string>> rows;
   for (Target& target : selected.targets) {

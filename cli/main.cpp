@@ -91,6 +91,9 @@ class CommandLine {
                     "  shapefuzz list 'cuda.*'\n  shapefuzz list my_kernels.cpp", run_list);
     app.add_option("what", arguments_.selection.words, "Globs, or your own files")
         ->type_name("GLOB|FILE");
+    app.add_flag("--operators", arguments_.lists_operators,
+                 "List the operators that a signature may name, instead")
+        ->excludes("what");
   }
 
   void add_fuzz() {

@@ -27,6 +27,18 @@ std::vector<std::string> DTypeSet::names() const {
   return names;
 }
 
+std::int64_t onnx_number_of(DType dtype) {
+  constexpr std::array<int, dtype_count> numbers = {10, 16, 1, 11, 3, 5, 6, 7, 2, 9};
+  return numbers[static_cast<int>(dtype)];
+}
+
+std::optional<DType> dtype_of_onnx_number(std::int64_t number) {
+  for (int index = 0; index < dtype_count; ++index) {
+    if (number == onnx_number_of(static_cast<DType>(index))) return static_cast<DType>(index);
+  }
+  return std::nullopt;
+}
+
 std::optional<DType> dtype_named(std::string_view name) {
   for (int index = 0; index < dtype_count; ++index) {
     if (name == name_of(static_cast<DType>(index))) return static_cast<DType>(index);

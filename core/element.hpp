@@ -30,6 +30,7 @@ class DTypeSet {
 
   friend constexpr DTypeSet operator|(DTypeSet a, DTypeSet b) { return a.bits_ |= b.bits_, a; }
   friend constexpr DTypeSet operator&(DTypeSet a, DTypeSet b) { return a.bits_ &= b.bits_, a; }
+  constexpr bool operator==(const DTypeSet&) const = default;
 
  private:
   unsigned bits_ = 0;
@@ -45,6 +46,10 @@ inline constexpr DTypeSet all_types = number_types | DTypeSet{DType::boolean};
 std::optional<DType> dtype_named(std::string_view name);
 // Knows other libraries' names too: "did you mean 'f32'?" for "float32".
 std::string suggest_dtype(std::string_view name);
+
+// As in ONNX's TensorProto.DataType.
+std::int64_t onnx_number_of(DType dtype);
+std::optional<DType> dtype_of_onnx_number(std::int64_t number);
 
 struct FloatFormat {
   double unit_roundoff;  // Half the distance from 1 to the next number.

@@ -111,17 +111,40 @@ void place_hard_elements(Choices& choose, std::span<double> values, const FloatF
 }
 
 // A value that is out of range is drawn again, and stays an integer if it was one.
-void confine(std::span<double> values, RealRange range, const FloatFormat& format, Random& random) {
+void confine(std::span<double> values, RealRange range, const FloatFormat& format, Random& random,
+             bool keeps_specials = false) {
   range = {std::max(range.low, -format.largest), std::min(range.high, format.largest)};
   const bool is_whole_type = range.low == -format.largest && range.high == format.largest;
   for (double& value : values) {
     if (value >= range.low && value <= range.high) continue;
+    if (keeps_specials && !std::isfinite(value)) continue;
     const double share = random.uniform();
     double inside = is_whole_type ? random.normal() : range.low * (1 - share) + range.high * share;
     if (-value >= range.low && -value <= range.high) inside = -value;
     if (value == std::trunc(value) && range.high - range.low >= 2) inside = std::round(inside);
     value = std::clamp(inside, range.low, range.high);
   }
+}
+
+// Takes roots, so that a product of `factors` values is about as large as one of a few.
+void shrink_factors(std::span<double> values, int64_t factors, const FloatFormat& format) {
+  double widest = 0;
+  for (const double value : values) {
+    if (value != 0 && std::isfinite(value))
+      widest = std::max(widest, std::fabs(std::log(std::fabs(value))));
+  }
+  const double power = std::log(format.largest) / 2 / (widest * static_cast<double>(factors));
+  if (power >= 1) return;
+  for (double& value : values)
+    value = value == 0 ? 1 : std::copysign(std::pow(std::fabs(value), power), value);
+}
+
+void mask_some(Choices& choose, std::span<double> values, Random& random) {
+  const int percent = choose.one_of({0, 50, 10, 90, 100});
+  const double masked = choose.one_of<double>({-INFINITY, -INFINITY, -INFINITY, -10000});
+  const bool has_only_zeros_besides = choose.chance(50);
+  for (double& value : values)
+    value = random.chance(percent) ? masked : has_only_zeros_besides ? 0 : value;
 }
 
 }  // namespace
@@ -137,7 +160,15 @@ void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
   }
   if (domain.mostly_nonzero && !choose.chance(12))
     std::replace(values.begin(), values.end(), 0.0, 1.0);
+  if (domain.factors > 1 && !choose.chance(10)) shrink_factors(values, domain.factors, format);
   place_hard_elements(choose, values, format, limits.reals);
+  if (domain.decidable && !choose.chance(25))
+    confine(values, *domain.decidable, format, random, true);
+  if (domain.defined && !choose.chance(5)) confine(values, *domain.defined, format, random);
+  if (domain.mostly_whole && !choose.chance(5)) {
+    for (double& value : values) value = std::round(value);
+  }
+  if (domain.is_additive_mask) mask_some(choose, values, random);
   if (limits.finite) confine(values, limits.reals, format, random);
 
   with_float_storage(tensor.dtype, [&]<class T>() {

@@ -20,6 +20,11 @@ IntegerRange within(IntegerRange wanted, IntegerRange allowed) {
   return both.empty() ? allowed : both;
 }
 
+IntegerRange integers_in(RealRange range) {
+  return {range.low <= -0x1p63 ? INT64_MIN : static_cast<int64_t>(range.low),
+          range.high >= 0x1p63 ? INT64_MAX : static_cast<int64_t>(range.high)};
+}
+
 // Most regimes are narrow, since a case that overflows is of use to few kernels.
 IntegerRange range_for(Regime regime, IntegerRange type) {
   const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(type.high)));
@@ -61,10 +66,15 @@ int64_t draw_element(Choices& choose, int64_t size) {
 void draw_integers(Choices& choose, Tensor& tensor, Regime regime, IntegerRange allowed,
                    const Domain& domain) {
   Random random(choose.seed());
+  if (domain.defined && !choose.chance(5)) allowed = within(integers_in(*domain.defined), allowed);
   IntegerRange range = within(range_for(regime, range_of(tensor.dtype)), allowed);
   if (domain.mostly_positive && !choose.chance(12)) range = within({.low = 0}, range);
   const bool avoids_zero = domain.mostly_nonzero && allowed.contains(1) && !choose.chance(12);
-  fill(tensor, [&](int64_t) {
+  const bool is_mostly_units = domain.factors > 1 && allowed.contains(1) && !choose.chance(5);
+  if (is_mostly_units) range = within({-9, 9}, range);
+  fill(tensor, [&](int64_t) -> int64_t {
+    if (is_mostly_units && random.below(domain.factors) >= 3)
+      return range.low < 0 && random.chance(50) ? -1 : 1;
     const int64_t value = random.between(range.low, range.high);
     return avoids_zero && value == 0 ? 1 : value;
   });
@@ -91,7 +101,7 @@ void draw_positions(Choices& choose, Tensor& tensor, IntegerRange range, bool di
   const int64_t size = tensor.size();
   const IntegerRange forward = within({.low = 0}, range);
 
-  if (distinct && !choose.chance(25) && forward.low >= 0 && forward.high < max_elements &&
+  if (distinct && !choose.chance(15) && forward.low >= 0 && forward.high < max_elements &&
       size <= forward.high - forward.low + 1) {
     const Buffer<int64_t> order =
         sample_without_repeats(forward.high - forward.low + 1, size, random);
@@ -114,6 +124,20 @@ void draw_positions(Choices& choose, Tensor& tensor, IntegerRange range, bool di
       case constant: return repeated;
       default: return forward.low + std::min(i, forward.high - forward.low);
     }
+  });
+}
+
+void draw_tuples(Choices& choose, Tensor& tensor, const Shape& dims, bool may_be_negative,
+                 bool distinct) {
+  const int64_t places = dims.elements();
+  Tensor flat = Tensor::unset(DType::i64, {tensor.size() / dims.rank()});
+  draw_positions(choose, flat, {may_be_negative ? -places : 0, places - 1}, distinct);
+  Random random(choose.seed());
+  fill(tensor, [&](int64_t i) {
+    const int64_t place = flat.integer(i / dims.rank());
+    const int64_t axis = i % dims.rank();
+    const int64_t index = index_at(place < 0 ? place + places : place, dims)[axis];
+    return place < 0 && random.chance(75) ? index - dims[axis] : index;
   });
 }
 

@@ -46,8 +46,13 @@ bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
   if (allowed.empty()) return tensor.size() == 0;
   if (tensor.dtype == DType::boolean) {
     draw_mask(choose, tensor, allowed, domain.true_count);
+  } else if (domain.tuple_dims.rank() > 0 && domain.tuple_dims.elements() > 0) {
+    draw_tuples(choose, tensor, domain.tuple_dims, allowed.low < 0, domain.distinct);
+    limits.clamp(tensor);
   } else if (domain.positions) {
-    const IntegerRange defined = allowed & *domain.positions;
+    IntegerRange defined = allowed & *domain.positions;
+    if (domain.mostly_nonzero && defined.low == 0 && defined.high > 0 && !choose.chance(10))
+      defined.low = 1;
     draw_positions(choose, tensor, defined.empty() ? allowed : defined, domain.distinct);
   } else {
     draw_integers(choose, tensor, regime, allowed, domain);
@@ -58,11 +63,15 @@ bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
 void draw_stray_position(Choices& choose, Tensor& tensor, const ValueLimits& limits,
                          const Domain& domain) {
   const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
-  const auto [low, high] = *domain.positions;
+  const int64_t position = draw_element(choose, tensor.size());
+  auto [low, high] = *domain.positions;
+  if (const Shape& dims = domain.tuple_dims; dims.rank() > 0) {
+    low = -dims[position % dims.rank()];
+    high = -low - 1;
+  }
   // The last is in range once it has been cut to 32 bits.
   const int64_t stray = choose.one_of<int64_t>(
       {high + 1, low - 1, allowed.high, allowed.low, high + 1000, (int64_t{1} << 32) + high});
-  const int64_t position = draw_element(choose, tensor.size());
   if (tensor.size() > 0 && allowed.contains(stray)) tensor.set_integer(position, stray);
 }
 

@@ -38,6 +38,18 @@ struct Domain {
   // For arguments with few defined answers elsewhere, such as a variance or a divisor.
   bool mostly_positive = false;
   bool mostly_nonzero = false;
+  // Nearly all tensors keep to this range, since a value outside it may leave the case unspecified.
+  std::optional<RealRange> defined;
+  // Most tensors keep their finite floats to this range, outside which bounds are of little use.
+  std::optional<RealRange> decidable;
+  // For floats that stand for integers, as exponents do.
+  bool mostly_whole = false;
+  // How many of the values are multiplied together, so that most products can be kept in range.
+  int64_t factors = 0;
+  // For a mask that is added to scores, and so is often -inf.
+  bool is_additive_mask = false;
+  // For positions whose last axis runs over these dims. `positions` is then that of the largest.
+  Shape tuple_dims;
 };
 
 enum class Regime : std::uint8_t {

@@ -96,6 +96,9 @@ Objection check_structure(const Contract& contract, const Case& c) {
     const Tensor& tensor = c.input(position);
     if (!spec->dtypes.contains(tensor.dtype))
       return fmt::format("{} is {}", name, name_of(tensor.dtype));
+    if (contract.group_at(position, c.inputs.size()) == contract.group_at(0, c.inputs.size()) &&
+        contract.group_at(0, c.inputs.size()) != TypeGroup::own && tensor.dtype != c.input(0).dtype)
+      return fmt::format("{} does not have the type of the first input", name);
     if (spec->dims && spec->dims->size() != tensor.rank())
       return fmt::format("{} has rank {}", name, tensor.rank());
     if (!spec->strided && !tensor.is_dense()) return fmt::format("{} is not dense", name);
@@ -123,7 +126,9 @@ Objection check_attributes(const Contract& contract, const Case& c, SymbolValues
 void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
   const int rank = c.input(0).rank();
   for (const AttributeDefinition& definition : contract.op().attributes) {
-    if (!definition.is_axis || !c.has_attr(definition.name)) continue;
+    if (!definition.is_axis || definition.type != AttributeType::integer ||
+        !c.has_attr(definition.name))
+      continue;
     const int64_t axis = c.attr(definition.name);
     if (!normalize_axis(axis, rank) || !check_attributes(contract, c, symbols)) continue;
     const bool was_valid = !contract.op().infer(c).ruling.is_invalid();
@@ -193,6 +198,10 @@ std::optional<std::string> admit(const Contract& contract, Case& c) {
                          contract.input_name(position, c.inputs.size()).view());
     }
   }
+
+  if (const std::size_t count = contract.op().infer(c).outputs.size();
+      !contract.suits_outputs(count))
+    return fmt::format("it has {} output{}", count, count == 1 ? "" : "s");
 
   const InPlace in_place = contract.declared().in_place;
   if (in_place == InPlace::never) c.variants.erase(in_place_variant);

@@ -32,11 +32,7 @@ int64_t compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
     });
   } else if (!std::ranges::equal(actual.as<char>(), expected.exact.as<char>())) {
     for (int64_t position = 0; position < size; ++position) {
-      const bool is_right =
-          is_float(actual.dtype)
-              ? is_allowed<double>(actual.real(position), {expected.exact.real(position), 0})
-              : actual.integer(position) == expected.exact.integer(position);
-      if (!is_right) on_mismatch(position);
+      if (!are_same(actual, position, expected.exact, position)) on_mismatch(position);
     }
   }
   return undecided;
@@ -55,12 +51,21 @@ std::string expected_text(const ExpectedTensor& expected, int64_t position) {
 
 }  // namespace
 
+bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_position) {
+  return is_float(a.dtype) ? is_allowed<double>(a.real(a_position), {b.real(b_position), 0})
+                           : a.integer(a_position) == b.integer(b_position);
+}
+
 Differences compare(const Expected& expected, std::span<const Tensor> actual) {
   Differences differences;
   for (int output = 0; output < actual.size() && differences.wrong == 0; ++output) {
+    Verdicts allowed;
     const int64_t undecided =
         compare_tensor(expected.outputs[output], actual[output], [&](int64_t position) {
-          if (expected.also_allowed && expected.also_allowed(actual, output, position)) return;
+          if (expected.also_allowed) {
+            if (allowed.empty()) allowed = expected.also_allowed(actual, output);
+            if (allowed[position] != 0) return;
+          }
           if (differences.wrong++ == 0) differences.first_wrong = position;
         });
     differences.output = output;

@@ -16,8 +16,10 @@ struct Differences {
   int64_t wrong = 0;
 };
 
-// The outputs have the expected types; trailing ones may be missing. Any NaN matches any NaN, and
-// both zeros are equal.
+// Of two elements of one type. Any NaN matches any NaN, and both zeros are equal.
+bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_position);
+
+// The outputs have the expected types; trailing ones may be missing.
 Differences compare(const Expected& expected, std::span<const Tensor> actual);
 
 // "36 elements right, 2 undecided".

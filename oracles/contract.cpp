@@ -7,7 +7,7 @@ bool takes_word(std::string_view op, std::string_view attribute) {
   const Operator* found = find_operator(op);
   const AttributeDefinition* definition =
       found == nullptr ? nullptr : found->find_attribute(attribute);
-  return definition != nullptr && definition->type == AttributeType::text;
+  return definition != nullptr && (definition->type == AttributeType::text || definition->is_dtype);
 }
 
 const Operator* operator_of(const Signature& signature) {
@@ -30,6 +30,10 @@ void check_options(const AttributeSpec& spec, AttributeType type,
   for (const AttributeOption& option : spec.options) {
     const Attribute value = option.evaluate(ones).value_or(
         std::holds_alternative<Expression>(option.value) ? Attribute() : Buffer<int64_t>());
+    if (!convert(value, type) && type == AttributeType::integer &&
+        std::holds_alternative<Name>(value))
+      refuse_at(spec.offset, "'{}' cannot be '{}'; {}", spec.name.view(), to_text(value),
+                suggest_dtype(to_text(value)));
     if (!convert(value, type))
       refuse_at(spec.offset, "'{}' must be {}", spec.name.view(), describe(type));
     if (!words.empty() && std::find(words.begin(), words.end(), to_text(value)) == words.end()) {
@@ -86,6 +90,11 @@ void Contract::place_inputs() {
   std::size_t position = 0;
   for (const TensorSpec& input : signature_.inputs) {
     while (position < positions_.size() && positions_[position].parameter != nullptr) ++position;
+    // An input that has the ONNX name of a later one leaves out the optional ones before that.
+    for (std::size_t later = position + 1;
+         later < op_->inputs.size() && op_->inputs[later - 1].optional; ++later) {
+      if (op_->inputs[later].name == input.name) position = later;
+    }
     if (position == positions_.size()) {
       if (!op_->is_variadic())
         refuse_at(input.offset, "'{}' is one input too many for {}", input.name.view(),
@@ -129,7 +138,7 @@ void Contract::check_types() const {
 }
 
 void Contract::check_outputs() {
-  if (signature_.outputs.size() > op_->outputs.size() ||
+  if ((signature_.outputs.size() > op_->outputs.size() && !op_->has_variadic_output) ||
       signature_.outputs.size() < op_->required_outputs) {
     std::vector<std::string> names;
     for (const Name name : op_->outputs) names.push_back(name.str());
@@ -176,6 +185,16 @@ DTypeSet Contract::dtypes_at(std::size_t position, std::size_t count) const {
   return dtypes;
 }
 
+TypeGroup Contract::group_at(std::size_t position, std::size_t count) const {
+  const TensorSpec* first = tensor_at(0);
+  const TensorSpec* tensor = tensor_at(position);
+  const auto floats_in = [](DTypeSet dtypes) { return (dtypes & float_types).size(); };
+  const bool is_written_alike = !signature_.every_input && first != nullptr && tensor != nullptr &&
+                                tensor->dtypes == first->dtypes &&
+                                floats_in(first->dtypes) == first->dtypes.size();
+  return is_written_alike ? op_->inputs[0].group : op_->input_at(position, count).group;
+}
+
 Name Contract::input_name(std::size_t position, std::size_t count) const {
   if (const TensorSpec* tensor = tensor_at(position); tensor != nullptr && !tensor->name.empty())
     return tensor->name;
@@ -185,12 +204,19 @@ Name Contract::input_name(std::size_t position, std::size_t count) const {
 }
 
 Name Contract::output_name(std::size_t index) const {
+  if (op_->has_variadic_output && index >= signature_.outputs.size())
+    return Name::of(fmt::format("{}_{}", op_->outputs[0].view(), index));
   return index < signature_.outputs.size() ? signature_.outputs[index].name
                                            : op_->outputs[std::min(index, op_->outputs.size() - 1)];
 }
 
 std::size_t Contract::output_count(std::size_t given) const {
   return signature_.every_input ? given : signature_.outputs.size();
+}
+
+bool Contract::suits_outputs(std::size_t given) const {
+  return given == 0 || given == output_count(given) ||
+         (given > output_count(given) && !op_->has_variadic_output);
 }
 
 Buffer<int64_t> Contract::symbol_values(const Case& c) const {

@@ -37,11 +37,16 @@ class Contract {
   const AttributeSpec* attribute(std::string_view name) const;
   // The types that both the operator and the signature allow at a position, of `count`.
   DTypeSet dtypes_at(std::size_t position, std::size_t count) const;
+  // Inputs written with the same choice of float types as the first have its type, even where the
+  // operator would let them differ.
+  TypeGroup group_at(std::size_t position, std::size_t count) const;
 
   Name input_name(std::size_t position, std::size_t count) const;
   Name output_name(std::size_t index) const;
   // Of the outputs that the operator gives, those that the target writes.
   std::size_t output_count(std::size_t given) const;
+  // Whether a case of which the operator gives this many outputs has those of the signature.
+  bool suits_outputs(std::size_t given) const;
   int in_place_input() const { return in_place_input_; }
 
   Buffer<int64_t> symbol_values(const Case& c) const;

@@ -55,9 +55,9 @@ struct ExpectedTensor {
   Tensor rounded() const;
 };
 
-// Whether an element that differs from the expected one is right all the same.
-using AlsoAllowed =
-    std::function<bool(std::span<const Tensor> actual, int output, int64_t position)>;
+// For each element of one output, whether it is right even if it differs from the expected one.
+using Verdicts = Buffer<std::uint8_t>;
+using AlsoAllowed = std::function<Verdicts(std::span<const Tensor> actual, int output)>;
 
 // The answer of an operator's reference. Only a defined case has outputs.
 struct Expected {
@@ -69,7 +69,7 @@ struct Expected {
   Expected(Ruling without_answer = {}) : ruling(without_answer) {}
   Expected(Tensor output) { outputs.push_back({.exact = std::move(output)}); }
 
-  // The outputs of both, unless one of them has no answer.
+  // The outputs of both, unless one of them has no answer. Only the first may allow several.
   friend Expected operator+(Expected first, Expected second);
 };
 

@@ -39,7 +39,7 @@ class Outline {
 
  private:
   DType dtype_at(std::size_t position, std::size_t count) {
-    const TypeGroup group = op_.input_at(position, count).group;
+    const TypeGroup group = contract_.group_at(position, count);
     std::optional<DType>& shared = group_types_[static_cast<int>(group)];
     if (!shared || group == TypeGroup::own) {
       const DTypeSet dtypes = contract_.dtypes_at(position, count);
@@ -120,7 +120,7 @@ class Outline {
   Choices& choose_;
   Case case_;
   Buffer<int64_t> symbols_;
-  std::array<std::optional<DType>, 3> group_types_;
+  std::array<std::optional<DType>, 4> group_types_;
 };
 
 bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choices& choose) {
@@ -178,6 +178,7 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
     const Inferred inferred = contract.op().infer(*c);
     const bool is_invalid = inferred.ruling.is_invalid();
     if (is_invalid ? !wants_invalid : !contract.takes(inferred.ruling)) continue;
+    if (!contract.suits_outputs(inferred.outputs.size())) continue;
     if (!is_affordable(contract.op(), *c, inferred.outputs)) continue;
 
     const InPlace in_place = contract.declared().in_place;
@@ -207,6 +208,8 @@ void check_by_sampling(const Contract& contract) {
     const Inferred inferred = contract.op().infer(*c);
     if (!inferred.ruling.is_defined()) {
       why = inferred.ruling.why;
+    } else if (!contract.suits_outputs(inferred.outputs.size())) {
+      why = "these attributes give another number of outputs";
     } else if (contract.declared().in_place == InPlace::always &&
                !can_run_in_place(contract, *c, inferred.outputs)) {
       why = "the output does not have the type of the input whose place it takes";

@@ -127,6 +127,9 @@ std::optional<Attribute> convert(const Attribute& value, AttributeType type) {
     if (type == AttributeType::real) return round_to(DType::f32, static_cast<double>(*integer));
     if (type == AttributeType::integers) return Buffer<int64_t>{*integer};
   }
+  if (const Name* word = std::get_if<Name>(&value); word && type == AttributeType::integer) {
+    if (const std::optional<DType> dtype = dtype_named(*word)) return onnx_number_of(*dtype);
+  }
   const double* real = std::get_if<double>(&value);
   if (real != nullptr && type == AttributeType::integer && *real == std::trunc(*real) &&
       std::fabs(*real) < 0x1p24) {
@@ -138,6 +141,10 @@ std::optional<Attribute> convert(const Attribute& value, AttributeType type) {
 bool register_operator(Operator op) {
   const std::string_view name = op.name;
   return registry().emplace(name, std::move(op)).second;
+}
+
+bool register_operators(std::initializer_list<Operator> family) {
+  return std::ranges::all_of(family, register_operator);
 }
 
 std::vector<const Operator*> all_operators() {

@@ -18,7 +18,7 @@
 namespace shapefuzz {
 
 // Inputs of one group have one dtype, as ONNX's type variables do.
-enum class TypeGroup : std::uint8_t { own, first, second };
+enum class TypeGroup : std::uint8_t { own, first, second, third };
 
 // An input that a signature may write as `name=value`.
 enum class Parameter : std::uint8_t { none, list, scalar };
@@ -52,7 +52,15 @@ struct AttributeDefinition {
   bool is_axis = false;
   // Every value that a word may have.
   std::vector<std::string> words;
+  // Whether it is ONNX's number for a type, which may also be written as the type's name.
+  bool is_dtype = false;
 };
+
+inline AttributeDefinition required(AttributeDefinition definition) {
+  definition.default_value.reset();
+  definition.required = true;
+  return definition;
+}
 
 inline AttributeDefinition integer_attribute(Name name, int64_t value) {
   return {name, AttributeType::integer, value};
@@ -64,6 +72,11 @@ inline AttributeDefinition real_attribute(Name name, float value) {
   return {name, AttributeType::real, double{value}};
 }
 inline AttributeDefinition list_attribute(Name name) { return {name, AttributeType::integers}; }
+inline AttributeDefinition dtype_attribute(Name name, std::optional<DType> dtype = {}) {
+  AttributeDefinition definition{.name = name, .is_dtype = true};
+  if (dtype) definition.default_value = onnx_number_of(*dtype);
+  return definition;
+}
 // The first word is the default.
 inline AttributeDefinition word_attribute(Name name, const std::vector<std::string>& words) {
   return {.name = name,
@@ -93,6 +106,10 @@ class Draft {
   void input(const Shape& shape, DType type) {
     case_.inputs.emplace_back(Tensor::declared(type, shape));
   }
+  // For an input that may have a type of its own, and seldom has.
+  void input_of_like_type(const Shape& shape, Choices& choose) {
+    choose.chance(15) ? input(shape) : input(shape, dtype);
+  }
   void parameter(Tensor tensor) { case_.inputs.emplace_back(std::move(tensor)); }
   void leave_out() { case_.inputs.emplace_back(); }
 
@@ -112,6 +129,8 @@ struct Operator {
   // All after the first `required_outputs` are optional.
   std::vector<Name> outputs = {"y"};
   int required_outputs = 1;
+  // Whether the one output named stands for any number of them.
+  bool has_variadic_output = false;
 
   std::function<void(Choices&, Draft&)> draw;
   std::function<Inferred(const Case&)> infer;
@@ -146,6 +165,7 @@ std::optional<Attribute> convert(const Attribute& value, AttributeType type);
 
 // Call it from a static initializer.
 bool register_operator(Operator op);
+bool register_operators(std::initializer_list<Operator> family);
 // In order of name.
 std::vector<const Operator*> all_operators();
 const Operator* find_operator(std::string_view name);

@@ -69,8 +69,7 @@ Budget logarithm_budget() { return {log_budget.ulps, arithmetic.approximation > 
 
 // Past double's range the value itself is lost, so whether a later step brings it back is unknown.
 Real past_overflow(bool is_certain, double sign) {
-  if (!is_certain || arithmetic.largest > 1e300) return Real::undecided();
-  return Real::within(std::copysign(1e300, sign), 0);
+  return is_certain ? Real::overflowed(sign) : Real::undecided();
 }
 
 }  // namespace
@@ -85,7 +84,7 @@ Real Real::product_that_is_not_finite(const Real& a, const Real& b) {
 
 Real operator/(const Real& a, const Real& b) {
   const double quotient = a.value_ / b.value_;
-  const double a_bound = a.bound();
+  const double a_bound = a.bound_when_scaled();
   const double b_bound = b.bound();
   if (std::isinf(a_bound) || std::isinf(b_bound)) return Real::undecided();
   if (std::isnan(a.value_) || std::isnan(b.value_)) return Real::within(quotient, 0);
@@ -100,6 +99,14 @@ Real operator/(const Real& a, const Real& b) {
   const double inherited = (a_bound + size * b_bound) / (std::fabs(b.value_) - b_bound);
   // A kernel may multiply by 1 / b, which is rounded too, and may underflow.
   return spend(quotient, inherited + std::fabs(a.value_) * arithmetic.underflow, {1});
+}
+
+Real mean(Real sum, std::int64_t count) {
+  // A running mean rounds at every step, even one that takes in a zero, and each may underflow.
+  sum.terms_ = static_cast<std::int32_t>(std::max<std::int64_t>(sum.terms_, count));
+  const auto terms = static_cast<double>(count);
+  const Real quotient = sum / terms;
+  return Real::within(quotient.value_, quotient.bound() + terms * arithmetic.underflow);
 }
 
 void Real::compare(const Real& a, const Real& b) {
@@ -143,7 +150,7 @@ Real rsqrt(const Real& x) { return 1 / sqrt(x); }
 Real exp(const Real& x) {
   const double bound = x.bound();
   if (std::isfinite(x.value()) && x.value() + bound > 700)
-    return past_overflow(x.value() - bound > 100, 1);
+    return past_overflow(x.value() - bound > std::log(arithmetic.largest) + 1, 1);
   // The usual case, without the cost of evaluating both ends.
   if (std::isfinite(x.value()) && bound < 1) {
     const double value = std::exp(x.value());
@@ -171,7 +178,8 @@ Real pow(const Real& base, const Real& exponent) {
   const double value = std::pow(base.value(), exponent.value());
   if (std::isinf(value) && base.value() != 0 && std::isfinite(base.value()) &&
       std::isfinite(exponent.value())) {
-    return past_overflow(base.bound() == 0 && exponent.bound() == 0, value);
+    const double power_of_two = exponent.value() * std::log2(std::fabs(base.value()));
+    return past_overflow(base.bound() == 0 && exponent.bound() == 0 && power_of_two > 1025, value);
   }
   if (may_be_zero(base) && !(is_whole_exponent && exponent.value() > 0)) return Real::undecided();
   if (exponent.bound() > 0 && (base.value() <= 0 || may_be_zero(exponent)))
@@ -220,6 +228,7 @@ Real stored(const Real& x) {
   const double bound = x.bound();
   const double size = std::fabs(x.value()) + bound;
   if (size > arithmetic.storage_largest) return Real::undecided();
+  if (bound == 0 && size * arithmetic.storage_roundoff <= 1 && size == std::trunc(size)) return x;
   return Real::within(x.value(),
                       bound + size * arithmetic.storage_roundoff + arithmetic.storage_underflow);
 }

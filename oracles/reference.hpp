@@ -3,12 +3,14 @@
 //   Element  a copy of an input's element, which must come back bit for bit
 //   Real     a float result, with its bound
 //   Whole    an integer result; if any overflows, the case is unspecified
+//   AnyOf    an integer result for which the specification allows several values
 #pragma once
 
 #include <type_traits>
 
 #include <shapefuzz/real.hpp>
 
+#include "oracles/arithmetic.hpp"
 #include "oracles/operator.hpp"
 #include "oracles/whole.hpp"
 
@@ -16,6 +18,11 @@ namespace shapefuzz {
 
 struct Element {
   const std::byte* bytes;
+};
+
+struct AnyOf {
+  int64_t usual;
+  IntegerRange allowed = {usual, usual};
 };
 
 // An input's elements, by row-major position or by index. It borrows the tensor.
@@ -34,6 +41,10 @@ class Values {
     }
   }
   T operator[](const Index& at) const { return (*this)[offset_of(at, strides_)]; }
+
+  std::span<const T> run(int64_t first, int64_t count) const {
+    return std::span(numbers_).subspan(first, count);
+  }
 
   const Shape& shape() const { return tensor_.shape; }
   int64_t dim(int64_t axis) const { return tensor_.dim(axis); }
@@ -61,6 +72,10 @@ class Output {
     } else if constexpr (std::is_same_v<T, Real>) {
       tensor_.estimates[position] = {
           element.value(), arithmetic.is_in_doubt ? Real::unbounded : element.final_bound()};
+    } else if constexpr (std::is_same_v<T, AnyOf>) {
+      tensor_.exact.set_integer(position, element.usual);
+      if (element.allowed.low < element.allowed.high)
+        leeway_.emplace_back(position, element.allowed);
     } else {
       is_defined_ = is_defined_ && element.is_defined();
       tensor_.exact.set_integer(position, element.value());
@@ -72,6 +87,7 @@ class Output {
  private:
   ExpectedTensor tensor_;
   bool is_defined_ = true;
+  Buffer<std::pair<int64_t, IntegerRange>> leeway_;
 };
 
 // Goes over the output as if it had the shape `view`, which has as many elements.
@@ -123,6 +139,15 @@ void for_each_line(const Shape& shape, int axis, const Visit& visit) {
   }
 }
 
+// The elements of `source` at `first + offset_of(at, strides)`, for each index of `view`.
+Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
+                      const Strides& strides, int64_t first = 0);
+
+// Whether a kernel may read this input, which is not zero, as zero.
+inline bool may_be_flushed(double value) {
+  return value != 0 && std::fabs(value) < arithmetic.flush_below;
+}
+
 bool all_within(const Tensor& integers, IntegerRange range);
 
 // For an index in [-count, count).
@@ -133,6 +158,32 @@ inline IntegerRange indices_into(int64_t count) { return {-count, count - 1}; }
 inline int axis_of(const Case& c, std::string_view attribute = "axis") {
   return static_cast<int>(wrap(c.attr(attribute), c.input(0).rank()));
 }
+
+// NumPy's rule, where only `from` may grow.
+inline bool broadcasts_to(const Shape& from, const Shape& to) { return broadcast(from, to) == to; }
+
+// Libraries return before they look at indices that select nothing.
+inline Ruling stray_index(const TensorType& selected) {
+  return selected.shape.elements() == 0 ? out_of_contract("an unused index is out of range")
+                                        : invalid("an index is out of range");
+}
+
+// The graver of the two.
+inline Ruling operator&(const Ruling& first, const Ruling& second) {
+  return first.is_defined() || (second.is_invalid() && !first.is_invalid()) ? second : first;
+}
+
+// For a parameter, which may be left out. Many libraries take a list of one for a scalar.
+Ruling check_scalar(const Case& c, std::size_t input);
+Ruling check_list(const Case& c, std::size_t input);
+// A list of the first input's axes.
+Ruling check_axes(const Case& c, std::size_t input);
+
+// For the operands of a sum of `terms` products.
+Domain domain_of_products(DType dtype, int64_t terms);
+
+// Some of the axes of a tensor of this rank, in any order and counted from either end.
+Buffer<int64_t> draw_axes(Choices& choose, int rank);
 
 // ONNX does not say what a flag other than 0 or 1 means.
 Ruling check_flags(const Case& c, std::initializer_list<std::string_view> names);

@@ -42,6 +42,8 @@ class Whole {
   friend Whole operator/(const Whole& a, const Whole& b) {
     return b.value() == 0 ? undefined() : of(a, b, Wide{a.value()} / b.value());
   }
+  // Has the sign of `a`.
+  friend Whole operator%(const Whole& a, const Whole& b) { return a - a / b * b; }
   Whole& operator+=(const Whole& other) { return *this = *this + other; }
   Whole& operator*=(const Whole& other) { return *this = *this * other; }
 
@@ -52,6 +54,9 @@ class Whole {
   friend Whole min(const Whole& a, const Whole& b) {
     return of(a, b, a.value() < b.value() ? a.value() : b.value());
   }
+
+  // Integers are never rounded.
+  friend Whole stored(const Whole& a) { return a; }
 
  private:
   using Wide = __int128_t;

@@ -95,17 +95,16 @@ Tensor converted(const Tensor& old, DType dtype) {
 }
 
 void simplify_dtype(Shrinker& shrinker, int input) {
-  const Operator& op = shrinker.contract.op();
   const std::size_t count = shrinker.best().inputs.size();
   const DType current = shrinker.best().input(input).dtype;
   const DType plainest = shrinker.contract.dtypes_at(input, count)[0];
-  const TypeGroup group = op.input_at(input, count).group;
+  const TypeGroup group = shrinker.contract.group_at(input, count);
   // A mask among indices is not the same index in another type.
   if (current == plainest || (current == DType::boolean && group == TypeGroup::own)) return;
   attempt_edit(shrinker, [&](Case& c) {
     for (int other = 0; other < count; ++other) {
-      const bool is_tied =
-          other == input || (group != TypeGroup::own && op.input_at(other, count).group == group);
+      const bool is_tied = other == input || (group != TypeGroup::own &&
+                                              shrinker.contract.group_at(other, count) == group);
       if (is_tied && c.has_input(other)) c.input(other) = converted(c.input(other), plainest);
     }
   });

@@ -65,6 +65,12 @@ class Real {
     return real;
   }
   static Real undecided() { return within(0, unbounded); }
+  // A finite number too large for any type: infinity as a result, and undecided as an operand.
+  static Real overflowed(double sign) {
+    Real real = within(__builtin_copysign(unbounded, sign), 0);
+    real.magnitude_ = unbounded;
+    return real;
+  }
 
   double value() const { return value_; }
 
@@ -105,14 +111,15 @@ class Real {
       return exact;
     }
     if (!(size < unbounded)) return product_that_is_not_finite(a, b);
-    const double a_bound = a.bound();
-    const double b_bound = b.bound();
+    const double a_bound = a.bound_when_scaled();
+    const double b_bound = b.bound_when_scaled();
     const double inherited =
         __builtin_fabs(a.value_) * b_bound + (__builtin_fabs(b.value_) + b_bound) * a_bound;
     const double roundoff = arithmetic.roundoff + arithmetic.step_roundoff;
     return within(product, inherited + roundoff * (size + inherited) + arithmetic.underflow);
   }
   friend Real operator/(const Real& a, const Real& b);
+  friend Real mean(Real sum, std::int64_t count);
 
   Real& operator+=(const Real& other) { return *this = *this + other; }
   Real& operator-=(const Real& other) { return *this = *this - other; }
@@ -141,11 +148,20 @@ class Real {
   static Real product_that_is_not_finite(const Real& a, const Real& b);
   static void compare(const Real& a, const Real& b);
 
+  // A kernel may scale each term before it sums them, and then they are no longer integers.
+  double bound_when_scaled() const {
+    Real terms = *this;
+    terms.is_whole_ = false;
+    return terms.bound();
+  }
+
   double summing_error() const {
     if (terms_ <= 1 || (is_whole_ && magnitude_ <= arithmetic.exact_limit)) return 0;
     // A long sum is kept in a wide accumulator, but `a + b + c` may be rounded twice.
-    return (terms_ - 1) * (arithmetic.roundoff * (magnitude_ + carried_) + arithmetic.underflow) +
-           (terms_ > 2 ? 2 : 1) * arithmetic.step_roundoff * (magnitude_ + carried_);
+    const double steps = terms_ - 1;
+    const double roundoff =
+        steps * arithmetic.roundoff + (steps > 1 ? 2 : 1) * arithmetic.step_roundoff;
+    return roundoff * (magnitude_ + carried_) + steps * arithmetic.underflow;
   }
 
   // A sum of `terms_` terms, whose finite ones have absolute values that add up to `magnitude_`
@@ -156,6 +172,9 @@ class Real {
   std::int32_t terms_ = 0;
   bool is_whole_ = true;
 };
+
+// `sum / count`, which a kernel may also keep as a running mean.
+Real mean(Real sum, std::int64_t count);
 
 Real abs(const Real& x);
 // NaN propagates.

@@ -31,11 +31,7 @@ Expected reference(const Case& c, OutputTypes out) {
   const Values<Element> data(c.input(0));
   const Tensor& indices = c.input(1);
   const int64_t count = data.dim(axis_of(c));
-  if (!all_within(indices, indices_into(count))) {
-    // Libraries return before they look at indices that select nothing.
-    return out[0].shape.elements() == 0 ? out_of_contract("an unused index is out of range")
-                                        : invalid("an index is out of range");
-  }
+  if (!all_within(indices, indices_into(count))) return stray_index(out[0]);
 
   const int64_t outer = data.shape().slice(0, axis_of(c)).elements();
   const int64_t inner = data.shape().from(axis_of(c) + 1).elements();

@@ -31,7 +31,8 @@ void draw(Choices& choose, Draft& draft) {
   const Shape shape = choose.dims(rank);
   const int covered =
       choose.chance(30) ? static_cast<int>(choose.integer(1, std::min(rank, 3))) : 1;
-  draft.attr("accumulate", choose.integer(0, 1));
+  const int64_t accumulates = choose.integer(0, 1);
+  draft.attr("accumulate", accumulates);
   draft.input(shape);
 
   Shape selected;
@@ -41,6 +42,9 @@ void draw(Choices& choose, Draft& draft) {
     draft.input(shape.slice(0, covered), DType::boolean);
   } else {
     selected = choose.dims(choose.weighted({1, 7, 2}));
+    // More indices than places would assign one twice.
+    if (accumulates == 0 && selected.elements() > shape[0] && !choose.chance(10))
+      selected = {shape[0]};
     const DType dtype = choose.one_of({DType::i64, DType::i32});
     for (int axis = 0; axis < covered; ++axis)
       draft.input(axis == 0 ? selected : choose.broadcast_from(selected), dtype);
@@ -48,9 +52,9 @@ void draw(Choices& choose, Draft& draft) {
   draft.input(choose.broadcast_from(selected + shape.from(covered)));
 }
 
-bool broadcasts_to(Shape from, const Shape& to) {
+bool can_fill(Shape from, const Shape& to) {
   while (from.rank() > to.rank() && from[0] == 1) from = from.from(1);
-  return broadcast(from, to) == to;
+  return broadcasts_to(from, to);
 }
 
 // How many positions a mask selects depends on its values, so the reference has the last word.
@@ -73,7 +77,7 @@ Inferred infer(const Case& c) {
     has_mask = true;
   }
   if (!selected) return invalid("the indices do not broadcast");
-  if (!has_mask && !broadcasts_to(values_of(c).shape, *selected + slice_shape(c)))
+  if (!has_mask && !can_fill(values_of(c).shape, *selected + slice_shape(c)))
     return invalid("the values do not broadcast to what is indexed");
   return {x, check_flags(c, {"accumulate"})};
 }
@@ -151,7 +155,7 @@ Expected reference(const Case& c, OutputTypes out) {
     });
     starts = std::move(both);
   }
-  if (!broadcasts_to(values_of(c).shape, starts.shape + slice_shape(c)))
+  if (!can_fill(values_of(c).shape, starts.shape + slice_shape(c)))
     return invalid("the values do not broadcast to what is indexed");
 
   if (c.attr("accumulate") != 0) {

@@ -66,6 +66,8 @@ const bool registered = register_operator({
     .inputs = {{"a", float_types | index_types}, {"b", float_types | index_types}},
     .draw = draw,
     .infer = infer,
+    .domain = [](const Case& c,
+                 int) { return domain_of_products(c.input(0).dtype, c.input(0).shape.back()); },
     .reference = reference,
     .steps_per_output = [](const Case& c) { return c.input(0).shape.back(); },
 });

@@ -148,6 +148,11 @@ Operator sequence_mask() {
 
 Operator sequence_last() {
   Operator op = mxnet_operator("SequenceLast", last);
+  op.domain = [](const Case& c, int input) {
+    Domain lengths = domain(c, input);
+    lengths.mostly_nonzero = input == 1;
+    return lengths;
+  };
   op.infer = [](const Case& c) {
     Inferred inferred = infer_same_shape(c);
     for (TensorType& output : inferred.outputs) output.shape = output.shape.without(axis_of(c));

@@ -1,6 +1,6 @@
-// ONNX Softmax: exp(x) over its sum along `axis`, bounded as the algorithm that first subtracts
-// the maximum.
+// ONNX Softmax and LogSoftmax: exp(x) over its sum along `axis`, and the logarithm of that.
 
+#include "oracles/operators/exponentials.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
@@ -18,39 +18,35 @@ Inferred infer(const Case& c) {
   return c.input(0);
 }
 
-// A kernel may scale both by log2(e) first, to use exp2.
-Real shifted(const Real& x, const Real& highest) {
-  const Real difference = x - highest;
-  if (!std::isfinite(difference.value())) return difference;
-  const double scaling =
-      2 * arithmetic.roundoff * (std::fabs(x.value()) + std::fabs(highest.value()));
-  return Real::within(difference.value(), difference.bound() + scaling);
-}
+using Share = Real (Exponentials::*)(std::size_t) const;
 
-Expected reference(const Case& c, OutputTypes out) {
+Expected reference(const Case& c, OutputTypes out, Share share) {
   const Values<Real> x(c.input(0));
   Output<Real> y(out[0]);
-  Buffer<Real> powers(x.dim(axis_of(c)));
+  Buffer<Real> row(x.dim(axis_of(c)));
+  Exponentials exponentials;
   for_each_line(x.shape(), axis_of(c), [&](const Line& line) {
-    Real highest = -INFINITY;
-    for (int64_t i = 0; i < line.length; ++i) highest = max(highest, x[line[i]]);
-    Real sum;
-    for (int64_t i = 0; i < line.length; ++i)
-      sum += powers[i] = stored(exp(stored(shifted(x[line[i]], highest))));
-    sum = stored(sum);
-    for (int64_t i = 0; i < line.length; ++i) y.set(line[i], stored(powers[i] / sum));
+    for (int64_t i = 0; i < line.length; ++i) row[i] = x[line[i]];
+    exponentials.take(row);
+    for (int64_t i = 0; i < line.length; ++i) y.set(line[i], (exponentials.*share)(i));
   });
   return y.finish();
 }
 
-const bool registered = register_operator({
-    .name = "Softmax",
-    .inputs = {{"x", float_types}},
-    .attributes = {axis_attribute("axis", -1)},
-    .draw = draw,
-    .infer = infer,
-    .reference = reference,
-});
+bool define(Name name, Share share) {
+  return register_operator({
+      .name = name,
+      .inputs = {{"x", float_types}},
+      .attributes = {axis_attribute("axis", -1)},
+      .draw = draw,
+      .infer = infer,
+      .domain = [](const Case&, int) { return Domain{.decidable = RealRange{-3e4, 3e4}}; },
+      .reference = [share](const Case& c, OutputTypes out) { return reference(c, out, share); },
+  });
+}
+
+const bool registered =
+    define("Softmax", &Exponentials::softmax) && define("LogSoftmax", &Exponentials::log_softmax);
 
 }  // namespace
 }  // namespace shapefuzz

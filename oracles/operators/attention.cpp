@@ -1,0 +1,317 @@
+// ONNX Attention: y = softmax(softcap(scale * q k^T) + bias) v, for each head of each batch.
+//
+// The bias is the mask, and -inf where `is_causal` hides a key. Several query heads may share a
+// head of keys and values, and earlier keys and values may come from a cache. As in ONNX's errata,
+// the softcap comes before the mask, and a row whose keys are all masked gives zeros.
+
+#include "oracles/operators/exponentials.hpp"
+#include "oracles/reference.hpp"
+
+namespace shapefuzz {
+namespace {
+
+enum Input : std::uint8_t { query, key, value, mask, past_key, past_value };
+// Of qk_matmul_output_mode.
+enum Stage : std::uint8_t { scaled, capped, masked, weighted };
+
+struct Sizes {
+  int64_t batch, query_heads, heads, queries, past, keys, depth, value_depth;
+
+  int64_t all_keys() const { return past + keys; }
+  Shape scores() const { return {batch, query_heads, queries, all_keys()}; }
+};
+
+// [batch, heads, steps, depth], or with rank 3, [batch, steps, heads * depth].
+Shape laid_out(int rank, const Shape& shape) {
+  return rank == 4 ? shape : Shape{shape[0], shape[2], shape[1] * shape[3]};
+}
+
+// To read a tensor of either rank by [batch, head, step, depth].
+Strides strides_by_head(int rank, const Shape& shape) {
+  if (rank == 4) return dense_strides(shape);
+  const Strides strides = dense_strides({shape[0], shape[2], shape[1], shape[3]});
+  return {strides[0], strides[2], strides[1], strides[3]};
+}
+
+void draw(Choices& choose, Draft& draft) {
+  const int rank = choose.chance(30) ? 3 : 4;
+  const bool has_past = choose.chance(25);
+  choose.plan_dims(5);
+  Sizes n{};
+  n.keys = choose.dim();
+  n.queries = choose.chance(30) ? std::min<int64_t>(n.keys, 130) : choose.dim();
+  n.depth = choose.dim({.min = 1});
+  n.value_depth = choose.chance(30) ? choose.integer(0, 2 * n.depth) : n.depth;
+  n.heads = choose.dim({.min = 1, .max = 8});
+  n.query_heads = n.heads * (1 + choose.weighted({6, 2, 1, 1}));
+  n.batch = choose.dim({.max = 4});
+  n.past = has_past ? choose.integer(0, n.keys + 2) : 0;
+
+  if (rank == 3) {
+    draft.attr("q_num_heads", n.query_heads);
+    draft.attr("kv_num_heads", n.heads);
+  }
+  draft.attr("is_causal", int64_t{choose.chance(40)});
+  draft.attr("qk_matmul_output_mode", choose.integer(scaled, weighted));
+  if (choose.chance(30)) draft.attr("scale", double{choose.one_of({1.0F, 0.125F, 0.01F, 3.0F})});
+  if (choose.chance(20)) draft.attr("softcap", choose.one_of({2.0, 0.5, 50.0}));
+  if (choose.chance(5))
+    draft.attr("softmax_precision", onnx_number_of(choose.one_of({DType::f32, DType::f64})));
+
+  const DType value_type = choose.chance(3) ? float_types[choose.integer(0, 3)] : draft.dtype;
+  draft.input(laid_out(rank, {n.batch, n.query_heads, n.queries, n.depth}));
+  draft.input(laid_out(rank, {n.batch, n.heads, n.keys, n.depth}));
+  draft.input(laid_out(rank, {n.batch, n.heads, n.keys, n.value_depth}), value_type);
+  if (choose.chance(50)) {
+    const Shape rows = {n.queries, n.all_keys()};
+    draft.input(choose.chance(10) ? choose.broadcast_from(n.scores())
+                                  : choose.broadcast_from({n.batch, n.query_heads}) + rows,
+                choose.chance(50) ? DType::boolean : draft.dtype);
+  } else {
+    draft.leave_out();
+  }
+  if (!has_past) return;
+  draft.input({n.batch, n.heads, n.past, n.depth});
+  if (!(draft.may_be_invalid && choose.chance(20)))
+    draft.input({n.batch, n.heads, n.past, n.value_depth}, value_type);
+}
+
+// The ranks are valid, and with rank 3 the numbers of heads are positive.
+Sizes sizes_of(const Case& c) {
+  const Tensor& q = c.input(query);
+  const Tensor& v = c.input(value);
+  const int64_t past = c.has_input(past_key) ? c.input(past_key).dim(2) : 0;
+  if (q.rank() == 4)
+    return {q.dim(0), q.dim(1), v.dim(1), q.dim(2), past, v.dim(2), q.dim(3), v.dim(3)};
+  const int64_t query_heads = c.attr("q_num_heads");
+  const int64_t heads = c.attr("kv_num_heads");
+  return {q.dim(0),        query_heads, heads, q.dim(1), past, v.dim(1), q.dim(2) / query_heads,
+          v.dim(2) / heads};
+}
+
+int64_t attr_or(const Case& c, std::string_view name, int64_t otherwise) {
+  return c.has_attr(name) ? c.attr(name) : otherwise;
+}
+
+Ruling check_attributes(const Case& c, const Sizes& n) {
+  if (n.heads == 0 || n.query_heads == 0) return out_of_contract("there are no heads");
+  if (attr_or(c, "q_num_heads", n.query_heads) != n.query_heads ||
+      attr_or(c, "kv_num_heads", n.heads) != n.heads)
+    return out_of_contract("a number of heads is not that of the tensors");
+  if (c.has_attr("scale") ? !(c.real_attr("scale") >= 0) : n.depth == 0)
+    return out_of_contract("the scale has no square root");
+  if (!(c.real_attr("softcap") >= 0)) return out_of_contract("the softcap is negative");
+  if (!IntegerRange{scaled, weighted}.contains(c.attr("qk_matmul_output_mode")))
+    return out_of_contract("qk_matmul_output_mode is not from 0 to 3");
+  const std::optional<DType> precision = dtype_of_onnx_number(attr_or(c, "softmax_precision", 1));
+  if (!precision || !is_float(*precision)) return invalid("softmax_precision is not a float type");
+  return check_flags(c, {"is_causal"});
+}
+
+Inferred infer(const Case& c) {
+  const Tensor& q = c.input(query);
+  const int rank = q.rank();
+  if ((rank != 3 && rank != 4) || c.input(key).rank() != rank || c.input(value).rank() != rank)
+    return invalid("q, k and v are not all of rank 3 or all of rank 4");
+  const IntegerRange head_counts = {1, max_elements};
+  if (rank == 3 && !(head_counts.contains(attr_or(c, "q_num_heads", 0)) &&
+                     head_counts.contains(attr_or(c, "kv_num_heads", 0))))
+    return invalid("inputs of rank 3 need q_num_heads and kv_num_heads");
+  if (c.has_input(past_key) != c.has_input(past_value))
+    return invalid("only one of past_key and past_value is given");
+  if (c.has_input(past_key) && c.input(past_key).rank() != 4)
+    return invalid("past_key is not of rank 4");
+
+  const Sizes n = sizes_of(c);
+  if (q.shape != laid_out(rank, {n.batch, n.query_heads, n.queries, n.depth}) ||
+      c.input(key).shape != laid_out(rank, {n.batch, n.heads, n.keys, n.depth}) ||
+      c.input(value).shape != laid_out(rank, {n.batch, n.heads, n.keys, n.value_depth}))
+    return invalid("the shapes of q, k and v do not agree");
+  if (n.heads > 0 && n.query_heads % n.heads != 0)
+    return invalid("the heads of k do not divide those of q");
+  if (c.has_input(past_key) &&
+      (c.input(past_key).shape != Shape{n.batch, n.heads, n.past, n.depth} ||
+       c.input(past_value).shape != Shape{n.batch, n.heads, n.past, n.value_depth}))
+    return invalid("the cache does not agree with k and v");
+  Ruling ruling = check_attributes(c, n);
+  if (c.has_input(mask) && !broadcasts_to(c.input(mask).shape, n.scores())) {
+    // Opset 24 pads a mask that has too few keys.
+    const Shape& shape = c.input(mask).shape;
+    if (shape.back() >= n.all_keys()) return invalid("the mask does not broadcast to the scores");
+    ruling = ruling & out_of_contract("the mask has fewer keys than k");
+  }
+  return {{{q.dtype, laid_out(rank, {n.batch, n.query_heads, n.queries, n.value_depth})},
+           {q.dtype, {n.batch, n.heads, n.all_keys(), n.depth}},
+           {c.input(value).dtype, {n.batch, n.heads, n.all_keys(), n.value_depth}},
+           {q.dtype, n.scores()}},
+          ruling};
+}
+
+Domain domain(const Case& /*c*/, int input) {
+  if (input == value || input == past_value) return {.decidable = RealRange{-1e4, 1e4}};
+  return {.decidable = RealRange{-16, 16}, .is_additive_mask = input == mask};
+}
+
+// The cache, followed by the new keys or values.
+Tensor present(const Case& c, Input fresh, Input past, const TensorType& type) {
+  const int64_t cached = c.has_input(past) ? c.input(past).dim(2) : 0;
+  const Strides past_strides = dense_strides(type.shape.with(2, cached));
+  const Strides strides =
+      strides_by_head(c.input(fresh).rank(), type.shape.with(2, type.shape[2] - cached));
+  Tensor all = Tensor::unset(type.dtype, type.shape);
+  int64_t position = 0;
+  for_each_index(type.shape, [&](const Index& at) {
+    at[2] < cached ? all.copy_element(position++, c.input(past), offset_of(at, past_strides))
+                   : all.copy_element(position++, c.input(fresh),
+                                      offset_of(at, strides) - cached * strides[2]);
+  });
+  return all;
+}
+
+// Kernels skip masked keys, or blocks of them, so a NaN or infinity may or may not be met.
+Real if_finite(const Real& x) { return std::isfinite(x.value()) ? x : Real::undecided(); }
+
+// Every score at one stage, as [batch, query head, query, key].
+Buffer<Real> scaled_scores(const Case& c, const Sizes& n, const Tensor& keys) {
+  const Real scale =
+      c.has_attr("scale") ? c.real_attr("scale") : rsqrt(static_cast<double>(n.depth));
+  const ScalingAtAnyStage scaling(scale.value());
+  const Real root = stored(sqrt(scale));
+  const auto times_root = [&](const Tensor& tensor) {
+    const Values<Real> values(tensor);
+    Buffer<Real> products(tensor.size());
+    for (int64_t i = 0; i < tensor.size(); ++i) products[i] = stored(values[i] * root);
+    return products;
+  };
+  const Buffer<Real> q = times_root(c.input(query));
+  const Buffer<Real> k = times_root(keys);
+  const Strides q_strides =
+      strides_by_head(c.input(query).rank(), {n.batch, n.query_heads, n.queries, n.depth});
+
+  Buffer<Real> scores;
+  scores.reserve(n.scores().elements());
+  for_each_index(n.scores(), [&](const Index& at) {
+    const int64_t q_first = offset_of(at, q_strides.slice(0, 3));
+    const int64_t head = at[0] * n.heads + at[1] / (n.query_heads / n.heads);
+    const int64_t k_first = (head * n.all_keys() + at[3]) * n.depth;
+    Real sum;
+    for (int64_t d = 0; d < n.depth; ++d) sum += q[q_first + d] * k[k_first + d];
+    scores.push_back(if_finite(after_several_steps(stored(sum))));
+  });
+  return scores;
+}
+
+void cap(const Case& c, Buffer<Real>& scores) {
+  if (c.real_attr("softcap") == 0) return;
+  const Real limit = stored(c.real_attr("softcap"));
+  for (Real& score : scores) score = stored(stored(tanh(stored(score / limit))) * limit);
+}
+
+void add_bias(const Case& c, const Sizes& n, Buffer<Real>& scores) {
+  const Tensor no_mask = Tensor::scalar(1, DType::boolean);
+  const Tensor& given = c.has_input(mask) ? c.input(mask) : no_mask;
+  const Values<Real> bias(given, 4);
+  const bool is_causal = c.attr("is_causal") != 0;
+  Real* score = scores.data();
+  for_each_index(n.scores(), [&](const Index& at) {
+    if (given.dtype != DType::boolean) {
+      const Real added = bias[at].value() == -INFINITY ? bias[at] : if_finite(bias[at]);
+      *score = stored(*score + stored(added));
+    } else if (bias[at].value() == 0) {
+      *score += -INFINITY;
+    }
+    if (is_causal && at[3] > at[2] + n.past) *score += -INFINITY;
+    ++score;
+  });
+}
+
+void take_softmax(int64_t row_length, Buffer<Real>& scores) {
+  Exponentials exponentials;
+  Buffer<Real> row;
+  for (Real* first = scores.data(); first != scores.data() + scores.size(); first += row_length) {
+    row.assign(first, first + row_length);
+    const bool is_all_masked = std::ranges::all_of(row, [](const Real& score) {
+      return score.value() == -INFINITY && std::isfinite(score.bound());
+    });
+    exponentials.take(row);
+    for (int64_t i = 0; i < row_length; ++i) first[i] = is_all_masked ? 0 : exponentials.softmax(i);
+  }
+}
+
+Expected weigh_values(const Sizes& n, const Buffer<Real>& weights, const Tensor& values,
+                      const TensorType& type) {
+  // A kernel may sum first and divide by the sum of the exponentials last.
+  const double largest = arithmetic.largest / static_cast<double>(n.all_keys());
+  const Values<Real> given(values);
+  Buffer<Real> v(values.size());
+  for (int64_t i = 0; i < values.size(); ++i)
+    v[i] = std::fabs(given[i].value()) < largest ? given[i] : Real::undecided();
+
+  const Shape by_head = {n.batch, n.query_heads, n.queries, n.value_depth};
+  const Strides y_strides = strides_by_head(type.shape.rank(), by_head);
+  Output<Real> y(type);
+  for_each_index(by_head, [&](const Index& at) {
+    const int64_t row = ((at[0] * n.query_heads + at[1]) * n.queries + at[2]) * n.all_keys();
+    const int64_t head = at[0] * n.heads + at[1] / (n.query_heads / n.heads);
+    Real sum;
+    for (int64_t j = 0; j < n.all_keys(); ++j)
+      sum += weights[row + j] * v[(head * n.all_keys() + j) * n.value_depth + at[3]];
+    y.set(offset_of(at, y_strides), after_several_steps(stored(sum)));
+  });
+  return y.finish();
+}
+
+Expected reference(const Case& c, OutputTypes out) {
+  allow_rounding_to(c.input(value).dtype);
+  if (c.has_attr("softmax_precision"))
+    allow_rounding_to(*dtype_of_onnx_number(c.attr("softmax_precision")));
+  const Sizes n = sizes_of(c);
+  Tensor keys = present(c, key, past_key, out[1]);
+  Tensor values = present(c, value, past_value, out[2]);
+
+  Buffer<Real> scores = scaled_scores(c, n, keys);
+  Expected shown;
+  const auto reached = [&](Stage stage) {
+    if (c.attr("qk_matmul_output_mode") == stage)
+      shown = tabulate_flat(out[3], [&](int64_t position) { return scores[position]; });
+  };
+  reached(scaled);
+  cap(c, scores);
+  reached(capped);
+  add_bias(c, n, scores);
+  reached(masked);
+  take_softmax(n.all_keys(), scores);
+  reached(weighted);
+  Expected y = weigh_values(n, scores, values, out[0]);
+  return std::move(y) + std::move(keys) + std::move(values) + std::move(shown);
+}
+
+const bool registered = register_operator({
+    .name = "Attention",
+    .inputs = {{"q", float_types},
+               {"k", float_types},
+               {"v", float_types, TypeGroup::second},
+               {"attn_mask", float_types | DTypeSet{DType::boolean}, TypeGroup::own, true},
+               {"past_key", float_types, TypeGroup::first, true},
+               {"past_value", float_types, TypeGroup::second, true}},
+    .attributes = {integer_attribute("is_causal", 0),
+                   {"q_num_heads"},
+                   {"kv_num_heads"},
+                   {"scale", AttributeType::real},
+                   real_attribute("softcap", 0),
+                   dtype_attribute("softmax_precision"),
+                   integer_attribute("qk_matmul_output_mode", scaled)},
+    .outputs = {"y", "present_key", "present_value", "qk_matmul_output"},
+    .draw = draw,
+    .infer = infer,
+    .domain = domain,
+    .reference = reference,
+    .steps_per_output =
+        [](const Case& c) {
+          const Sizes n = sizes_of(c);
+          return n.all_keys() * (1 + n.depth / std::max<int64_t>(n.value_depth, 1));
+        },
+});
+
+}  // namespace
+}  // namespace shapefuzz

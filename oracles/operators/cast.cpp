@@ -1,0 +1,94 @@
+// ONNX Cast: converts to the type `to`. Floats round to nearest, or are truncated to integers;
+// integers keep their low bits; and whatever is not zero is true.
+
+#include "oracles/reference.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// TensorProto.DataType's last, at opset 23.
+constexpr int64_t highest_type_number = 23;
+
+std::optional<DType> target_of(const Case& c) { return dtype_of_onnx_number(c.attr("to")); }
+
+void draw(Choices& choose, Draft& draft) {
+  const DType target = all_types[static_cast<int>(choose.integer(0, dtype_count - 1))];
+  draft.attr("to", draft.may_be_invalid && choose.chance(30) ? 0 : onnx_number_of(target));
+  draft.input(choose.shape());
+}
+
+Inferred infer(const Case& c) {
+  if (c.attr("to") < 1 || c.attr("to") > highest_type_number) return invalid("'to' is not a type");
+  if (!target_of(c)) return out_of_contract("'to' is a type that shapefuzz does not have");
+  return {TensorType{*target_of(c), c.input(0).shape}, check_flags(c, {"saturate"})};
+}
+
+// The floats of one type that lie in an integer type's range.
+RealRange castable(DType source, DType target) {
+  const IntegerRange range = range_of(target);
+  const double past_highest = static_cast<double>(range.high) + 1;
+  const double below = -next_above(source, -round_to(source, past_highest));
+  return {static_cast<double>(range.low), std::min(below, past_highest - 1)};
+}
+
+Domain domain(const Case& c, int /*input*/) {
+  const DType target = target_of(c).value_or(DType::boolean);
+  if (!is_float(c.input(0).dtype) || is_float(target) || target == DType::boolean) return {};
+  return {.defined = castable(c.input(0).dtype, target)};
+}
+
+Expected to_float(const Tensor& x, const TensorType& type) {
+  const bool is_all_f64 = x.dtype == DType::f64 && type.dtype == DType::f64;
+  const double flush_below = arithmetic.flush_below == 0
+                                 ? 0
+                                 : format_of(is_all_f64 ? DType::f64 : DType::f32).smallest_normal;
+  return tabulate_flat(type, [&](int64_t at) {
+    const double value = x.real(at);
+    const double size = std::fabs(value);
+    if (size < flush_below) return Real::within(value, size);
+    // A kernel may round twice: to f32 on the way to a 16-bit type, or to f64 from an i64.
+    if (size_of(type.dtype) == 2 && size < format_of(DType::f32).largest)
+      return Real::within(value, std::fabs(round_to(DType::f32, value) - value) +
+                                     (size > 0x1p53 ? size * 0x1p-52 : 0));
+    const bool is_inexact = x.dtype == DType::i64 && type.dtype == DType::f32 && size > 0x1p53;
+    return Real::within(value, is_inexact ? size * 0x1p-52 : 0);
+  });
+}
+
+Expected to_integer(const Tensor& x, const TensorType& type) {
+  const IntegerRange range = range_of(type.dtype);
+  Tensor y = Tensor::unset(type.dtype, type.shape);
+  for (int64_t at = 0; at < x.size(); ++at) {
+    if (!is_float(x.dtype)) {
+      y.set_integer(at, x.integer(at));
+      continue;
+    }
+    const double whole = std::trunc(x.real(at));
+    if (!(whole >= static_cast<double>(range.low) && whole < static_cast<double>(range.high) + 1))
+      return out_of_contract("a float is out of the integer type's range");
+    y.set_integer(at, static_cast<int64_t>(whole));
+  }
+  return y;
+}
+
+Expected reference(const Case& c, OutputTypes out) {
+  const Tensor& x = c.input(0);
+  if (is_float(out[0].dtype)) return to_float(x, out[0]);
+  if (out[0].dtype != DType::boolean) return to_integer(x, out[0]);
+  return tabulate_flat(out[0], [&](int64_t at) {
+    return may_be_flushed(x.real(at)) ? AnyOf{1, {0, 1}} : AnyOf{x.real(at) != 0};
+  });
+}
+
+const bool registered = register_operator({
+    .name = "Cast",
+    .inputs = {{"input", all_types}},
+    .attributes = {required(dtype_attribute("to")), integer_attribute("saturate", 1)},
+    .draw = draw,
+    .infer = infer,
+    .domain = domain,
+    .reference = reference,
+});
+
+}  // namespace
+}  // namespace shapefuzz

@@ -1,0 +1,127 @@
+// ONNX Concat and Split: join tensors along `axis`, and cut one up along it.
+//
+// Split's pieces have the sizes in `split`, or else there are `num_outputs` of one size, rounded
+// up, of which the last takes what is left.
+
+#include <numeric>
+
+#include "oracles/reference.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr int64_t most_pieces = 64;
+
+void draw_concat(Choices& choose, Draft& draft) {
+  const Shape shape = choose.shape({.min_rank = 1});
+  const int64_t axis = choose.axis(shape.rank());
+  const auto along = static_cast<int>(wrap(axis, shape.rank()));
+  draft.attr("axis", axis);
+  draft.input(shape);
+  for (int left = choose.one_of({1, 1, 0, 2, 2, 7}); left > 0; --left)
+    draft.input(choose.chance(30) ? shape : shape.with(along, choose.integer(0, shape[along] + 2)));
+}
+
+Inferred infer_concat(const Case& c) {
+  const Tensor& first = c.input(0);
+  const std::optional<int> axis = normalize_axis(c.attr("axis"), first.rank());
+  if (!axis) return invalid("the axis is out of range");
+  TensorType y{first.dtype, first.shape.with(*axis, 0)};
+  for (const std::optional<Tensor>& input : c.inputs) {
+    if (input->rank() != first.rank() || input->shape.without(*axis) != first.shape.without(*axis))
+      return invalid("the shapes differ on another axis");
+    y.shape[*axis] += input->dim(*axis);
+  }
+  return y;
+}
+
+Expected concat(const Case& c, OutputTypes out) {
+  const int axis = axis_of(c);
+  Tensor y = Tensor::unset(out[0].dtype, out[0].shape);
+  int64_t filled = 0;
+  for (int64_t outer = 0; filled < y.size(); ++outer) {
+    for (const std::optional<Tensor>& input : c.inputs) {
+      const int64_t run = input->shape.from(axis).elements();
+      for (int64_t i = 0; i < run; ++i) y.copy_element(filled++, *input, outer * run + i);
+    }
+  }
+  return y;
+}
+
+void draw_split(Choices& choose, Draft& draft) {
+  const Shape shape = choose.shape({.min_rank = 1});
+  const int64_t axis = choose.axis(shape.rank());
+  int64_t left = shape[wrap(axis, shape.rank())];
+  const int64_t count = choose.one_of({2, 2, 1, 3, 4, 7});
+  draft.attr("axis", axis);
+  draft.input(shape);
+  if (choose.chance(40)) {
+    draft.attr("num_outputs", choose.chance(10) ? count : std::clamp<int64_t>(left, 1, count));
+    return;
+  }
+  Buffer<int64_t> sizes;
+  while (sizes.size() + 1 < count) left -= sizes.emplace_back(choose.integer(0, left));
+  sizes.push_back(left);
+  draft.parameter(Tensor::list(sizes));
+}
+
+Inferred infer_split(const Case& c) {
+  const Tensor& x = c.input(0);
+  const std::optional<int> axis = normalize_axis(c.attr("axis"), x.rank());
+  if (!axis) return invalid("the axis is out of range");
+  if (c.has_input(1) == c.has_attr("num_outputs"))
+    return invalid("there must be either split or num_outputs");
+  const int64_t length = x.dim(*axis);
+  const int64_t count = c.has_input(1) ? c.input(1).size() : c.attr("num_outputs");
+  if (count < 1) return invalid("there are no pieces");
+  if (count > most_pieces) return out_of_contract("there are more pieces than shapefuzz allows");
+
+  Buffer<int64_t> sizes = c.integers(1);
+  if (!c.has_input(1)) {
+    sizes.assign(count, (length + count - 1) / count);
+    sizes.back() = length - (count - 1) * sizes.front();
+    if (sizes.back() < 0) return out_of_contract("nothing is left for the last pieces");
+  } else if (c.input(1).rank() != 1 || !all_within(c.input(1), {0, length}) ||
+             std::reduce(sizes.begin(), sizes.end()) != length) {
+    return invalid("the sizes do not add up to the axis");
+  }
+  Buffer<TensorType> pieces;
+  for (const int64_t size : sizes) pieces.push_back({x.dtype, x.shape.with(*axis, size)});
+  return pieces;
+}
+
+Expected split(const Case& c, OutputTypes out) {
+  const Strides strides = dense_strides(c.input(0).shape);
+  Expected pieces;
+  int64_t start = 0;
+  for (const TensorType& piece : out) {
+    pieces = std::move(pieces) +
+             copy_strided(c.input(0), piece, piece.shape, strides, start * strides[axis_of(c)]);
+    start += piece.shape[axis_of(c)];
+  }
+  return pieces;
+}
+
+const bool concat_registered = register_operator({
+    .name = "Concat",
+    .inputs = {{.name = "input", .dtypes = all_types, .variadic = true}},
+    .attributes = {required(axis_attribute("axis", 0))},
+    .draw = draw_concat,
+    .infer = infer_concat,
+    .reference = concat,
+    .rounds = false,
+});
+
+const bool split_registered = register_operator({
+    .name = "Split",
+    .inputs = {{"input", all_types}, integer_list("split", true)},
+    .attributes = {axis_attribute("axis", 0), {"num_outputs"}},
+    .has_variadic_output = true,
+    .draw = draw_split,
+    .infer = infer_split,
+    .reference = split,
+    .rounds = false,
+});
+
+}  // namespace
+}  // namespace shapefuzz

@@ -1,0 +1,1 @@
+shapefuzz_add_tests(oracles shapefuzz_oracles)
