@@ -2,15 +2,26 @@
 #pragma once
 
 #include "core/case.hpp"
+#include "core/error.hpp"
 #include "core/files.hpp"
 
 namespace shapefuzz {
 
 struct SavedCase {
   std::string origin;
-  // It has its operator's form, if that is one of ours.
+  // As it was read: only a target can say whether it has its operator's form.
   Case c;
 };
+
+// An Error in `work` comes out with the case's origin before it.
+template <class Work>
+void with_origin(const SavedCase& saved, const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    fail("{}: {}", saved.origin, error.what());
+  }
+}
 
 // A case file, or every one in a folder and the folders below it.
 std::vector<SavedCase> read_cases(const Path& path);

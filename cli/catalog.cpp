@@ -97,6 +97,10 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
     }
     if (targets.size() > 1) arguments.insert(arguments.end(), {"--only", target.name});
     if (for_gpu) arguments.insert(arguments.end(), {"--device", "gpu"});
+    if (workshop_.timeout)
+      arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", *workshop_.timeout)});
+    target.sources = {files.begin(), files.end()};
+    target.compiler_flags = flags;
     if (!flags.empty()) arguments.emplace_back("--");
     arguments.insert(arguments.end(), flags.begin(), flags.end());
   }
@@ -130,6 +134,9 @@ Selected Catalog::bundled(const std::vector<std::string>& globs, bool for_gpu) c
              workshop_, {path_at("library"), path_at("traced_library"), path_at("library_path")},
              backend + ".")) {
       target.replay_arguments = {target.name};
+      target.library_version = manifest.text_or_empty("version");
+      if (!target.module.traced_library.empty() && std::filesystem::exists(target.declaration.file))
+        target.sources = {target.declaration.file};
       selected.targets.push_back(std::move(target));
     }
   }

@@ -37,11 +37,17 @@ struct Arguments {
   std::vector<std::string> known;
   std::vector<std::string> checkers;  // compute-sanitizer's tools.
   std::string shard = "0/1";
+  std::vector<std::string> exports;
+  bool skips_standalone = false;
+  // For .npy files.
+  std::string op;
+  std::vector<std::string> attributes;
 };
 
 int run_list(const Arguments& arguments);
 int run_fuzz(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_minimize(const Arguments& arguments);
+int run_report(const Arguments& arguments);
 
 }  // namespace shapefuzz

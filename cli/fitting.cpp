@@ -4,13 +4,12 @@
 
 namespace shapefuzz {
 
-std::vector<Fitting> fit(const SavedCase& saved, const std::vector<Target>& targets) {
+std::vector<Fitting> fit(const SavedCase& saved, std::span<const Target> targets) {
   std::vector<Fitting> fittings;
   for (const Target& target : targets) {
     if (target.contract->op().name != saved.c.op) continue;
     Fitting fitting{&target, saved.c};
-    fitting.c.outputs.clear();
-    fitting.objection = admit(*target.contract, fitting.c);
+    with_origin(saved, [&] { fitting.objection = admit_saved(*target.contract, fitting.c); });
     fittings.push_back(std::move(fitting));
   }
   return fittings;

@@ -14,8 +14,8 @@ struct Fitting {
   std::optional<std::string> objection;
 };
 
-// One for each target of the case's operator.
-std::vector<Fitting> fit(const SavedCase& saved, const std::vector<Target>& targets);
+// One for each target of the case's operator. Throws Error if the case is not a call of it.
+std::vector<Fitting> fit(const SavedCase& saved, std::span<const Target> targets);
 
 // For a case that has no fitting.
 std::string why_no_target(const SavedCase& saved);

@@ -1,10 +1,8 @@
-#include <sched.h>
-
 #include <charconv>
 #include <random>
 
-#include "cli/case_files.hpp"
 #include "cli/catalog.hpp"
+#include "cli/fitting.hpp"
 #include "cli/publish.hpp"
 #include "core/findings_file.hpp"
 #include "core/random.hpp"
@@ -17,11 +15,6 @@ namespace shapefuzz {
 namespace {
 
 constexpr double default_seconds = 30;
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 std::uint64_t shard_index(const std::string& shard) {
   std::uint64_t index = 0;
@@ -43,16 +36,23 @@ CampaignOptions options_from(const Arguments& arguments, std::uint64_t seed) {
                           .corpus = arguments.corpus};
   if (!options.seconds && !options.cases) options.seconds = default_seconds;
   for (const std::string& file : arguments.known) {
-    const Path path =
-        std::filesystem::is_directory(file) ? Path(file) / "findings.json" : Path(file);
-    std::ranges::move(read_findings_file(path).findings, std::back_inserter(options.known));
-  }
-  if (!options.corpus.empty()) {
-    std::filesystem::create_directories(options.corpus);
-    for (SavedCase& saved : read_cases(options.corpus))
-      options.saved_cases.push_back(std::move(saved.c));
+    const RunResults earlier = read_findings_file(file);
+    for (const std::vector<Finding>* list : {&earlier.findings, &earlier.not_checked}) {
+      std::ranges::copy_if(*list, std::back_inserter(options.known), [&](const Finding& finding) {
+        return std::ranges::count(options.known, finding.id, &Finding::id) == 0;
+      });
+    }
   }
   return options;
+}
+
+std::vector<Case> cases_in_corpus(const Path& corpus, const std::vector<Target>& targets) {
+  std::filesystem::create_directories(corpus);
+  std::vector<Case> cases;
+  for (SavedCase& saved : read_cases(corpus)) {
+    if (!fit(saved, targets).empty()) cases.push_back(std::move(saved.c));
+  }
+  return cases;
 }
 
 std::string progress_text(const Progress& progress) {
@@ -80,9 +80,10 @@ int exit_status_of(const RunResults& results) {
 
 int run_fuzz(const Arguments& arguments) {
   const std::uint64_t seed = arguments.seed.value_or(std::random_device()());
-  const CampaignOptions options = options_from(arguments, seed);
+  CampaignOptions options = options_from(arguments, seed);
   const Catalog catalog(arguments.timeout);
   const std::vector<Target> targets = catalog.prepare(arguments.selection);
+  if (!options.corpus.empty()) options.saved_cases = cases_in_corpus(options.corpus, targets);
   std::filesystem::create_directories(arguments.out);
 
   std::vector<std::string> limits;
@@ -95,20 +96,21 @@ int run_fuzz(const Arguments& arguments) {
 
   watch_for_interruption();
   ProgressLine line;
-  const auto on_finding = [&](RunResults& results) {
+  const Publisher publisher(catalog.workshop(), arguments, targets);
+  const auto on_finding = [&](const Finding& finding, const RunResults& results) {
     line.clear();
-    publish_latest(catalog.workshop().installation, arguments.out, results);
+    publisher.show(finding, results);
   };
   const auto on_progress = [&](const Progress& progress) { line.show(progress_text(progress)); };
   RunResults results =
       run_campaign(catalog.workshop(), targets, options, {on_finding, on_progress});
   line.clear();
 
-  std::ranges::sort(results.findings, {}, [](const Finding& finding) {
-    return std::tie(finding.failure.kind, finding.id);
-  });
-  write_findings_file(arguments.out, results);
+  publisher.finish(results);
   fmt::print("{}", summary_text(results));
+  if (!results.findings.empty())
+    fmt::print("Each finding has a report.md and a reproducer in {}\n",
+               (Path(arguments.out) / "findings").string());
   return exit_status_of(results);
 }
 

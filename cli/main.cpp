@@ -25,6 +25,7 @@ class CommandLine {
     add_fuzz();
     add_replay();
     add_minimize();
+    add_report();
   }
 
   int run(std::vector<std::string> words) {
@@ -75,6 +76,18 @@ class CommandLine {
         ->capture_default_str();
   }
 
+  void add_finding_options(CLI::App& app) {
+    add_out(app);
+    app.add_option("--export", arguments_.exports,
+                   "Also write each finding as a GoogleTest test, an ONNX test case or .npy files")
+        ->type_name("FORMAT,...")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember({"gtest", "onnx", "npy"}));
+    app.add_flag("--no-standalone", arguments_.skips_standalone,
+                 "Do not compile and run standalone reproducers");
+  }
+
   void add_on(CLI::App& app, const char* description) {
     app.add_option("--on", arguments_.selection.words, description)
         ->type_name("WHAT")
@@ -118,7 +131,7 @@ class CommandLine {
     app.add_option("--jobs", arguments_.jobs, "Workers; one for each core by default")
         ->type_name("N")
         ->check(CLI::Range(1, 4096).description(""));
-    add_out(app);
+    add_finding_options(app);
     app.add_option("--corpus", arguments_.corpus, "Start from the cases kept here, and add to them")
         ->type_name("DIR");
     app.add_option("--known", arguments_.known,
@@ -147,13 +160,31 @@ class CommandLine {
   }
 
   void add_minimize() {
-    CLI::App& app = add_command("minimize", "Shrink a failing case",
-                                "  shapefuzz minimize big.json --on onnxruntime", run_minimize);
-    app.add_option("case", arguments_.case_files, "A case file")
+    CLI::App& app = add_command(
+        "minimize", "Shrink a failing case",
+        "  shapefuzz minimize big.json --on onnxruntime\n  shapefuzz minimize crash-5f2a --on my_softmax.cpp\n"
+        "  shapefuzz minimize x.npy --op Softmax --attr axis=0 --on cpu",
+        run_minimize);
+    app.add_option(
+           "case", arguments_.case_files,
+           "A case file, an ONNX test-case folder, a libFuzzer artifact, or a .npy file for each input")
         ->type_name("CASE")
-        ->required()
-        ->expected(1);
+        ->required();
     add_on(app, "A target, a backend, or your own file");
+    app.add_option("--op", arguments_.op, "The operator whose inputs the .npy files are")
+        ->type_name("NAME");
+    app.add_option("--attr", arguments_.attributes, "One of its attributes or parameters")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    add_finding_options(app);
+  }
+
+  void add_report() {
+    CLI::App& app = add_command("report", "Merge runs, with one finding for each cause",
+                                "  shapefuzz report shard-0 shard-1 --out merged", run_report);
+    app.add_option("runs", arguments_.case_files, "Folders that fuzz wrote, earliest first")
+        ->type_name("DIR")
+        ->required();
     add_out(app);
   }
 

@@ -1,40 +1,106 @@
 #include "cli/catalog.hpp"
 #include "cli/fitting.hpp"
+#include "cli/foreign_cases.hpp"
 #include "cli/publish.hpp"
 #include "fuzzers/supervisor/investigation.hpp"
 
 namespace shapefuzz {
+namespace {
+
+class Minimizer {
+ public:
+  Minimizer(const Workshop& workshop, const Publisher& publisher)
+      : workshop_(workshop), publisher_(publisher) {}
+
+  // Stops at the first case that fails.
+  void try_on(const Target& target, const std::vector<SavedCase>& cases) {
+    Prober prober(workshop_, target);
+    TargetSummary summary{.name = target.name};
+    std::optional<Finding> finding;
+    for (auto saved = cases.begin(); saved != cases.end() && !finding; ++saved)
+      finding = try_case(prober, *saved, summary.tally);
+    if (summary.tally.cases == 0) return;
+    summary.cpu_seconds = prober.stop();
+    results_.targets.push_back(std::move(summary));
+    if (!finding)
+      return fmt::print("PASS {}  {}: there is nothing to minimize\n", target.name,
+                        cases.front().origin);
+    results_.findings.push_back(*finding);
+    publisher_.show(*finding, results_);
+  }
+
+  int finish() {
+    if (results_.targets.empty()) fail("{}", why_unchecked_);
+    if (results_.findings.empty()) return exit_nothing_new;
+    publisher_.finish(results_);
+    return exit_found;
+  }
+
+ private:
+  std::optional<Finding> try_case(Prober& prober, const SavedCase& saved, Tally& tally) {
+    if (why_unchecked_.empty()) why_unchecked_ = saved.origin + ": " + why_no_target(saved);
+    for (const auto& [target, c, objection] : fit(saved, {&prober.target(), 1})) {
+      const Verdict verdict = objection
+                                  ? Verdict{.outcome = Outcome::discarded,
+                                            .note = "it is outside the signature: " + *objection}
+                                  : prober.examine(c, {});
+      count(verdict, tally);
+      why_unchecked_ =
+          fmt::format("{}: {} did not check it: {}", saved.origin, target->name, verdict.note);
+      if (verdict.has_failed()) return investigate(prober, {c, verdict}).finding;
+    }
+    return std::nullopt;
+  }
+
+  const Workshop& workshop_;
+  const Publisher& publisher_;
+  RunResults results_;
+  std::string why_unchecked_;
+};
+
+void keep_operator(std::vector<Target>& targets, const Arguments& arguments, InputForm form) {
+  if (form != InputForm::npy && (!arguments.op.empty() || !arguments.attributes.empty()))
+    fail("--op and --attr go with .npy files");
+  std::vector<std::string> operators;
+  for (const Target& target : targets) {
+    if (std::ranges::count(operators, target.contract->op().name.str()) == 0)
+      operators.push_back(target.contract->op().name.str());
+  }
+  if (form == InputForm::npy && arguments.op.empty() && operators.size() > 1)
+    fail("say with --op which operator the .npy files are the inputs of");
+  if (form == InputForm::artifact && targets.size() > 1)
+    fail("an artifact means something only to the target that made it; choose that with --only");
+  if (arguments.op.empty()) return;
+  std::erase_if(targets, [&](const Target& target) {
+    return target.contract->op().name.view() != arguments.op;
+  });
+  if (targets.empty())
+    fail("no selected target is a {}; {}", arguments.op, suggest(arguments.op, operators));
+}
+
+}  // namespace
 
 int run_minimize(const Arguments& arguments) {
   const std::string& file = arguments.case_files.front();
-  const std::vector<SavedCase> cases = read_cases(file);
-  if (cases.size() != 1) fail("{} holds {} cases; name one", file, cases.size());
-  const Catalog catalog(arguments.timeout);
-  const std::vector<Target> targets = catalog.prepare(arguments.selection);
-
-  RunResults results;
-  std::string why_unchecked = why_no_target(cases.front());
-  for (const auto& [target, c, objection] : fit(cases.front(), targets)) {
-    Prober prober(catalog.workshop(), *target);
-    const Verdict verdict = objection ? Verdict{.outcome = Outcome::discarded, .note = *objection}
-                                      : prober.examine(c, {});
-    TargetSummary summary{.name = target->name};
-    count(verdict, summary.tally);
-    if (summary.tally.cases == 0) {
-      why_unchecked = fmt::format("{} did not check it: {}", target->name, verdict.note);
-      continue;
-    }
-    if (verdict.has_failed()) results.findings.push_back(investigate(prober, {c, verdict}).finding);
-    summary.cpu_seconds = prober.stop();
-    results.targets.push_back(std::move(summary));
-    if (verdict.has_failed()) {
-      publish_latest(catalog.workshop().installation, arguments.out, results);
-    } else {
-      fmt::print("PASS {}  {}: there is nothing to minimize\n", target->name, file);
-    }
+  const InputForm form = form_of(arguments.case_files);
+  std::vector<SavedCase> cases;
+  if (form == InputForm::cases) {
+    cases = read_cases(file);
+    if (cases.empty()) fail("{} holds no case", file);
   }
-  if (results.targets.empty()) fail("{}: {}", file, why_unchecked);
-  return results.findings.empty() ? exit_nothing_new : exit_found;
+  const Catalog catalog(arguments.timeout);
+  std::vector<Target> targets = catalog.prepare(arguments.selection);
+  keep_operator(targets, arguments, form);
+
+  const Publisher publisher(catalog.workshop(), arguments, targets);
+  Minimizer minimizer(catalog.workshop(), publisher);
+  for (const Target& target : targets) {
+    if (form != InputForm::cases)
+      cases = {form == InputForm::npy ? case_from_npy(arguments, target)
+                                      : case_from_artifact(file, target)};
+    minimizer.try_on(target, cases);
+  }
+  return minimizer.finish();
 }
 
 }  // namespace shapefuzz

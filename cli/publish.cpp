@@ -1,22 +1,68 @@
 #include "cli/publish.hpp"
 
-#include "core/error.hpp"
+#include <sched.h>
+
+#include <future>
+
+#include "cli/finding_folder.hpp"
 #include "core/findings_file.hpp"
-#include "core/process.hpp"
+#include "fuzzers/supervisor/interruption.hpp"
 #include "reports/text.hpp"
 
 namespace shapefuzz {
 
-void publish_latest(const Installation& installation, const Path& out, RunResults& results) {
-  Finding& finding = results.findings.back();
-  // The user's files and flags are relative to where the run was started.
-  finding.reproduce = fmt::format("case=\"$PWD/case.json\" && {} && {} \"$case\" --on {}",
-                                  shell_text({"cd", std::filesystem::current_path()}),
-                                  shell_text({installation.program(), "replay"}),
-                                  shell_text(finding.replay_arguments));
-  write_finding_folder(out, finding);
-  write_findings_file(out, results);
-  fmt::print("{}\n", finding_text(finding, out));
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void rank(std::vector<Finding>& findings) {
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    return std::tie(finding.failure.kind, finding.id);
+  });
+}
+
+const Target& Publisher::target_of(const Finding& finding) const {
+  return *std::ranges::find(targets_, finding.target, &Target::name);
+}
+
+void Publisher::write_index(const RunResults& results) const {
+  for (const std::vector<Finding>* carried : {&results.fixed, &results.not_checked}) {
+    for (const Finding& finding : *carried) {
+      if (!std::filesystem::exists(Path(arguments_.out) / finding.case_path()))
+        copy_finding_folder(finding, arguments_.out);
+    }
+  }
+  write_findings_file(arguments_.out, results);
+}
+
+void Publisher::show(const Finding& finding, const RunResults& results) const {
+  FindingFolder(workshop_, arguments_, target_of(finding), finding).write_essentials();
+  write_index(results);
+  fmt::print("{}\n", finding_text(finding, arguments_.out));
+}
+
+void Publisher::finish(RunResults& results) const {
+  rank(results.findings);
+  write_index(results);
+
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = 0; (index = next++) < results.findings.size();) {
+      const Finding& finding = results.findings[index];
+      FindingFolder folder(workshop_, arguments_, target_of(finding), finding);
+      if (is_interrupted()) {
+        folder.write_essentials();
+        continue;
+      }
+      for (const std::string& shortfall : folder.write_everything())
+        fmt::print(stderr, "{}: {}\n", printable(finding.id), shortfall);
+    }
+  };
+  std::vector<std::future<void>> jobs(
+      std::min<std::size_t>(arguments_.jobs.value_or(usable_cores()), results.findings.size()));
+  for (std::future<void>& job : jobs) job = std::async(std::launch::async, work);
+  for (std::future<void>& job : jobs) job.get();
 }
 
 }  // namespace shapefuzz

@@ -1,13 +1,35 @@
-// What `fuzz` and `minimize` do with a finding.
+// What `fuzz` and `minimize` do with their findings.
 #pragma once
 
-#include "core/finding.hpp"
-#include "core/installation.hpp"
+#include "cli/commands.hpp"
+#include "fuzzers/supervisor/target.hpp"
 
 namespace shapefuzz {
 
-// Writes the last of the findings and findings.json, and only then prints it: what has been shown
-// is never lost.
-void publish_latest(const Installation& installation, const Path& out, RunResults& results);
+class Publisher {
+ public:
+  Publisher(const Workshop& workshop, const Arguments& arguments,
+            const std::vector<Target>& targets)
+      : workshop_(workshop), arguments_(arguments), targets_(targets) {}
+
+  // Writes the finding and findings.json, and only then prints it: what has been shown is never
+  // lost.
+  void show(const Finding& finding, const RunResults& results) const;
+
+  // Ranks the findings, and makes their reproducers, which would have held the search up.
+  void finish(RunResults& results) const;
+
+ private:
+  const Target& target_of(const Finding& finding) const;
+  void write_index(const RunResults& results) const;
+
+  const Workshop& workshop_;
+  const Arguments& arguments_;
+  const std::vector<Target>& targets_;
+};
+
+int usable_cores();
+
+void rank(std::vector<Finding>& findings);
 
 }  // namespace shapefuzz

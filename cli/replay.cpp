@@ -16,7 +16,12 @@ class Replay {
   void on_oracle(const SavedCase& saved) {
     const Operator* op = find_operator(saved.c.op);
     if (op == nullptr) return skip("oracle", saved, unknown_operator(saved.c.op));
-    const OutputCheck check = check_stated_outputs(*op, saved.c);
+    Case c = saved.c;
+    OutputCheck check;
+    with_origin(saved, [&] {
+      op->check_form(c);
+      check = check_stated_outputs(*op, c);
+    });
     if (check.failure) return report_failure("oracle", saved, *check.failure);
     if (!check.is_judged) return skip("oracle", saved, check.note);
     pass("oracle", saved, check.note);
@@ -32,7 +37,8 @@ class Replay {
         continue;
       }
       Prober prober(workshop, *target);
-      Verdict verdict = prober.examine(c, {});
+      Verdict verdict;
+      with_origin(saved, [&] { verdict = prober.examine(c, {}); });
       if (!verdict.was_fatal) fmt::print(stderr, "{}", prober.output());
       prober.stop();
       // Its report has the source line, which the GPU's own error lacks.
@@ -108,12 +114,8 @@ int run_replay(const Arguments& arguments) {
 
   Replay replay(std::move(checker));
   for (const SavedCase& saved : cases) {
-    try {
-      if (is_on_oracle) replay.on_oracle(saved);
-      if (!targets.empty()) replay.on_targets(catalog.workshop(), saved, targets);
-    } catch (const Error& error) {
-      fail("{}: {}", saved.origin, error.what());
-    }
+    if (is_on_oracle) replay.on_oracle(saved);
+    if (!targets.empty()) replay.on_targets(catalog.workshop(), saved, targets);
   }
   return replay.finish();
 }

@@ -36,12 +36,13 @@ function(shapefuzz_add_module target)
 endfunction()
 
 # shapefuzz_describe_backend(NAME [LIBRARY file] [TRACED_LIBRARY file] [LIBRARY_PATH folder]
-#                            [UNAVAILABLE kernel... REMEDY text] [GPU_ARGUMENTS word...])
+#                            [VERSION text] [UNAVAILABLE kernel... REMEDY text]
+#                            [GPU_ARGUMENTS word...])
 #
 # Writes the manifest by which the program finds a backend. Paths are relative to the manifest.
 # GPU_ARGUMENTS are the sources and flags that `--device gpu` builds it from.
 function(shapefuzz_describe_backend name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY;TRACED_LIBRARY;LIBRARY_PATH;REMEDY"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY;TRACED_LIBRARY;LIBRARY_PATH;VERSION;REMEDY"
                         "UNAVAILABLE;GPU_ARGUMENTS")
   list(TRANSFORM arg_GPU_ARGUMENTS REPLACE "(.+)" "\"\\1\"")
   list(JOIN arg_GPU_ARGUMENTS ", " gpu_arguments)
@@ -52,6 +53,7 @@ function(shapefuzz_describe_backend name)
  "traced_library": "@arg_TRACED_LIBRARY@",
  "library_path": "@arg_LIBRARY_PATH@",
  "gpu_arguments": [@gpu_arguments@],
+ "version": "@arg_VERSION@",
  "unavailable": [@unavailable@],
  "remedy": "@arg_REMEDY@"}
 ]] @ONLY)

@@ -23,6 +23,10 @@ inline AttributeType type_of(const Attribute& value) {
 }
 const char* describe(AttributeType type);  // "a list of integers"
 std::string to_text(const Attribute& value);
+// It borrows the value.
+AttributeView view_of(Name name, const Attribute& value);
+// Throws Error if it cannot be read as that type.
+AttributeView checked_as(const AttributeView& view, AttributeType wanted);
 
 struct Case {
   Name op;

@@ -45,6 +45,20 @@ Case parse_case(std::string_view text, const std::string& origin) {
 
 Case read_case_file(const Path& path) { return case_from({read_json_file(path), path.string()}); }
 
+std::vector<Path> case_files_in(const Path& path) {
+  if (!std::filesystem::is_directory(path)) return {path};
+  std::vector<Path> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+    const Path& file = entry.path();
+    // macOS leaves a "._" file beside each one that it archives.
+    const bool is_hidden = file.filename().string().starts_with('.');
+    if (file.extension() == ".json" && file.filename() != "findings.json" && !is_hidden)
+      files.push_back(file);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
 std::string case_text(const Case& c) { return readable_text(json_of(c), "") + "\n"; }
 
 }  // namespace shapefuzz

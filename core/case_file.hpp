@@ -15,4 +15,7 @@ Case read_case_file(const Path& path);
 
 std::string case_text(const Case& c);
 
+// The path itself, or the case files in that folder and the folders below it, in order.
+std::vector<Path> case_files_in(const Path& path);
+
 }  // namespace shapefuzz

@@ -1,6 +1,7 @@
 // What went wrong in one call, and what is kept of it.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,6 +41,12 @@ inline bool is_about_values(FailureKind kind) {
          kind == FailureKind::special_value;
 }
 
+// The same, or with values that it did not write or that change from run to run.
+inline bool is_about_outputs(FailureKind kind) {
+  return is_about_values(kind) || kind == FailureKind::unwritten ||
+         kind == FailureKind::nondeterministic;
+}
+
 struct Frame {
   std::string function;
   std::string file;  // Or the library, if there is no line.
@@ -61,26 +68,68 @@ struct Failure {
   std::string log;
 };
 
+// What a right kernel does with a case, for reports, which have no oracle.
+struct Expectation {
+  bool must_refuse = false;
+  bool may_refuse = false;
+  // The kernel does not validate its input, so only its shape inference is given the case.
+  bool is_only_for_inference = false;
+  // The outputs' types, unless the shapes are invalid.
+  std::vector<TensorType> types;
+  // One right answer, if the case is defined, and how far each element may be from it: in f64, and
+  // infinite where it is undecided.
+  std::vector<Tensor> values;
+  std::vector<Tensor> tolerances;
+  bool has_other_answers = false;
+};
+
+// What a target calls a case's tensors, by position.
+struct TensorNames {
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  // The operator's name for an input that is a parameter, such as `axes`. Otherwise "".
+  std::vector<std::string> parameters;
+  int in_place_input = 0;
+};
+
 struct Finding {
   std::string id;
   std::string target;
+  std::string signature;
+  bool has_own_reference = false;
   Failure failure;
-  // With the oracle's answer as its outputs, if the case is defined.
+  // Other ways in which the same cause has shown.
+  std::vector<Failure> also;
   Case smallest;
-  // What the target calls each input, by position.
-  std::vector<std::string> input_names;
-  // The inputs' types before shrinking, by position.
-  std::vector<std::string> shrunk_from;
   // The region that fails, if a simple rule describes it.
   std::optional<Rule> rule;
+  RuleCheck rule_check;
   int replays = 0;
   int failed_replays = 0;
+  // From the first failure to the finding.
+  double seconds_to_investigate = 0;
+  // The CPU time that the target had had when it first failed.
+  double cpu_seconds_to_find = 0;
+  std::string reproduce = "sh repro.sh";
+  bool is_known = false;
+  // Where a finding that was read from a file has its own files.
+  std::filesystem::path stored_in;
+
+  // The rest is for the run that makes the finding, and is not in findings.json.
+
+  // "Softmax(axis=0) with rows = 1, cols = 33".
+  std::string call;
+  TensorNames names;
+  int64_t overread_bytes = 0;
+  // The inputs' types before shrinking, by position; "" for one that `call` already shows.
+  std::vector<std::string> shrunk_from;
+  // For each earlier call, and then for the case itself.
+  std::vector<Expectation> expected;
   // What follows `--on` in a command that replays it.
   std::vector<std::string> replay_arguments;
-  std::string reproduce;
-  bool is_known = false;
 
-  std::string case_path() const { return "findings/" + id + "/case.json"; }
+  std::string folder() const { return "findings/" + id; }
+  std::string case_path() const { return folder() + "/case.json"; }
 };
 
 // What was done to one target.
@@ -128,6 +177,10 @@ struct TargetSummary {
 struct RunResults {
   std::vector<TargetSummary> targets;
   std::vector<Finding> findings;
+  // Known findings whose case now passes.
+  std::vector<Finding> fixed;
+  // Known findings that this run says nothing about, kept so that they stay known.
+  std::vector<Finding> not_checked;
 };
 
 }  // namespace shapefuzz

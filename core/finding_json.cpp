@@ -5,8 +5,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::array<std::string_view, 6> test_names = {
-    "==", "!=", ">=", "<=", "multiple of", "not multiple of"};
+constexpr std::array<std::string_view, 4> test_names = {"==", "!=", ">=", "<="};
 
 Json json_of(const Frame& frame) {
   return {{"function", frame.function},
@@ -24,9 +23,9 @@ Clause clause_from(const JsonField& field) {
   const auto* test = std::find(test_names.begin(), test_names.end(), field["test"].text());
   if (test == test_names.end()) field["test"].refuse("unknown test");
   Clause clause{field["trait"].text(), static_cast<Clause::Test>(test - test_names.begin()),
-                field["value"].integer(), field["text"].text()};
-  if (clause.test >= Clause::Test::multiple_of && clause.value <= 0)
-    field["value"].refuse("must be positive");
+                field["value"].integer(), field.has("modulus") ? field["modulus"].integer() : 0,
+                field["text"].text()};
+  if (clause.modulus < 0) field["modulus"].refuse("cannot be negative");
   return clause;
 }
 
@@ -49,6 +48,7 @@ Json json_of(const Rule& rule) {
                                      {"test", test_names[static_cast<int>(clause.test)]},
                                      {"value", clause.value},
                                      {"text", clause.text}});
+      if (clause.modulus != 0) alternatives.back().back()["modulus"] = clause.modulus;
     }
   }
   return alternatives;

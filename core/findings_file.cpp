@@ -8,10 +8,35 @@ namespace {
 
 constexpr int findings_version = 1;
 
+constexpr std::pair<const char*, int RuleCheck::*> check_counts[] = {
+    {"inside", &RuleCheck::inside},
+    {"failing_inside", &RuleCheck::failing_inside},
+    {"outside", &RuleCheck::outside},
+    {"failing_outside", &RuleCheck::failing_outside}};
+
+constexpr std::pair<const char*, std::vector<Finding> RunResults::*> finding_lists[] = {
+    {"findings", &RunResults::findings},
+    {"fixed", &RunResults::fixed},
+    {"not_checked", &RunResults::not_checked}};
+
+double to_the_millisecond(double seconds) { return std::round(seconds * 1000) / 1000; }
+
+double number_or_zero(const JsonField& field, const std::string& key) {
+  return field.has(key) ? field[key].number() : 0;
+}
+
+int count_or_zero(const JsonField& field, const std::string& key) {
+  return field.has(key) ? static_cast<int>(field[key].integer()) : 0;
+}
+
+bool is_true(const JsonField& field, const std::string& key) {
+  return field.has(key) && field[key].value() == true;
+}
+
 Json json_of(const TargetSummary& target) {
   Json object = {{"name", target.name}};
   for (const auto& [name, count] : tally_counts) object[name] = target.tally.*count;
-  object["cpu_seconds"] = std::round(target.cpu_seconds * 1000) / 1000;
+  object["cpu_seconds"] = to_the_millisecond(target.cpu_seconds);
   object["unreached"] = target.unreached;
   if (!target.error.empty()) object["error"] = target.error;
   return object;
@@ -20,13 +45,22 @@ Json json_of(const TargetSummary& target) {
 Json json_of(const Finding& finding) {
   Json object = {{"id", finding.id}, {"target", finding.target}};
   object.update(json_of(finding.failure));
-  object["case"] = finding.case_path();
+  for (const Failure& failure : finding.also) object["also"].push_back(json_of(failure));
+  if (!finding.smallest.op.empty()) object["case"] = finding.case_path();
   object["rule"] = finding.rule ? finding.rule->text() : "";
-  if (finding.rule) object["region"] = json_of(*finding.rule);
+  if (finding.rule) {
+    object["region"] = json_of(*finding.rule);
+    for (const auto& [name, count] : check_counts)
+      object["rule_check"][name] = finding.rule_check.*count;
+  }
   object["reproduce"] = finding.reproduce;
   object["replays"] = finding.replays;
   object["failed_replays"] = finding.failed_replays;
   object["known"] = finding.is_known;
+  object["signature"] = finding.signature;
+  if (finding.has_own_reference) object["own_reference"] = true;
+  object["cpu_seconds_to_find"] = to_the_millisecond(finding.cpu_seconds_to_find);
+  object["seconds_to_investigate"] = to_the_millisecond(finding.seconds_to_investigate);
   return object;
 }
 
@@ -35,7 +69,7 @@ TargetSummary target_from(const JsonField& field) {
   for (const auto& [name, count] : tally_counts) {
     if (field.has(name)) target.tally.*count = field[name].integer();
   }
-  if (field.has("cpu_seconds")) target.cpu_seconds = field["cpu_seconds"].number();
+  target.cpu_seconds = number_or_zero(field, "cpu_seconds");
   if (field.has("unreached")) {
     for (const JsonField& edge : field["unreached"].items())
       target.unreached.push_back(edge.text());
@@ -46,40 +80,52 @@ TargetSummary target_from(const JsonField& field) {
 Finding finding_from(const JsonField& field, const Path& folder) {
   Finding finding{.id = field["id"].text(),
                   .target = field["target"].text(),
+                  .signature = field.text_or_empty("signature"),
+                  .has_own_reference = is_true(field, "own_reference"),
                   .failure = failure_from(field),
-                  .reproduce = field.text_or_empty("reproduce")};
+                  .replays = count_or_zero(field, "replays"),
+                  .failed_replays = count_or_zero(field, "failed_replays"),
+                  .seconds_to_investigate = number_or_zero(field, "seconds_to_investigate"),
+                  .cpu_seconds_to_find = number_or_zero(field, "cpu_seconds_to_find"),
+                  .reproduce = field.text_or_empty("reproduce"),
+                  .is_known = is_true(field, "known")};
   // An id names a folder that will be written to.
   if (finding.id.empty() || finding.id.starts_with('.') ||
       finding.id.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
     field["id"].refuse("must be a plain file name");
   }
+  if (field.has("also")) {
+    for (const JsonField& failure : field["also"].items())
+      finding.also.push_back(failure_from(failure));
+  }
   if (field.has("region")) finding.rule = rule_from(field["region"]);
-  if (field.has("replays")) finding.replays = static_cast<int>(field["replays"].integer());
-  if (field.has("failed_replays"))
-    finding.failed_replays = static_cast<int>(field["failed_replays"].integer());
+  if (field.has("rule_check")) {
+    for (const auto& [name, count] : check_counts)
+      finding.rule_check.*count = count_or_zero(field["rule_check"], name);
+  }
+  // People keep findings.json without its folders, and it still tells most findings apart.
   const Path case_file = folder / field.text_or_empty("case");
   if (std::filesystem::is_regular_file(case_file)) finding.smallest = read_case_file(case_file);
+  if (std::filesystem::is_directory(folder / finding.folder()))
+    finding.stored_in = folder / finding.folder();
   return finding;
 }
 
 }  // namespace
 
-void write_finding_folder(const Path& out, const Finding& finding) {
-  const Path case_file = out / finding.case_path();
-  write_file(case_file, case_text(finding.smallest));
-  if (!finding.failure.log.empty())
-    write_file(case_file.parent_path() / "log.txt", finding.failure.log);
-}
-
 void write_findings_file(const Path& out, const RunResults& results) {
   Json file = {
       {"version", findings_version}, {"targets", Json::array()}, {"findings", Json::array()}};
   for (const TargetSummary& target : results.targets) file["targets"].push_back(json_of(target));
-  for (const Finding& finding : results.findings) file["findings"].push_back(json_of(finding));
+  for (const auto& [name, list] : finding_lists) {
+    for (const Finding& finding : results.*list) file[name].push_back(json_of(finding));
+  }
   write_file(out / "findings.json", json_text(file, 2) + "\n");
 }
 
-RunResults read_findings_file(const Path& path) {
+RunResults read_findings_file(const Path& file_or_folder) {
+  const Path path = std::filesystem::is_directory(file_or_folder) ? file_or_folder / "findings.json"
+                                                                  : file_or_folder;
   const Json content = read_json_file(path);
   const JsonField file(content, path.string());
   file.check_version(findings_version);
@@ -88,9 +134,25 @@ RunResults read_findings_file(const Path& path) {
     for (const JsonField& target : file["targets"].items())
       results.targets.push_back(target_from(target));
   }
-  for (const JsonField& finding : file["findings"].items())
-    results.findings.push_back(finding_from(finding, path.parent_path()));
+  for (const auto& [name, list] : finding_lists) {
+    if (list != &RunResults::findings && !file.has(name)) continue;
+    for (const JsonField& finding : file[name].items())
+      (results.*list).push_back(finding_from(finding, path.parent_path()));
+  }
   return results;
+}
+
+void copy_finding_folder(const Finding& finding, const Path& out) {
+  namespace fs = std::filesystem;
+  const Path folder = out / finding.folder();
+  fs::create_directories(folder);
+  if (!finding.stored_in.empty() && !fs::equivalent(finding.stored_in, folder)) {
+    fs::copy(finding.stored_in, folder,
+             fs::copy_options::recursive | fs::copy_options::overwrite_existing |
+                 fs::copy_options::skip_symlinks);
+  }
+  if (!finding.smallest.op.empty())
+    write_file(out / finding.case_path(), case_text(finding.smallest));
 }
 
 }  // namespace shapefuzz

@@ -1,5 +1,4 @@
-// A run's output folder: findings.json, and a folder for each finding. docs/formats.md describes
-// it.
+// findings.json. docs/formats.md describes it.
 #pragma once
 
 #include "core/files.hpp"
@@ -7,11 +6,12 @@
 
 namespace shapefuzz {
 
-// The finding's case and log. Write these before the findings.json that names them.
-void write_finding_folder(const Path& out, const Finding& finding);
 void write_findings_file(const Path& out, const RunResults& results);
 
-// Also reads each finding's case, where its file is still there.
-RunResults read_findings_file(const Path& path);
+// With each finding's case, if its file is still there.
+RunResults read_findings_file(const Path& file_or_folder);
+
+// Gives a finding that was read from elsewhere its folder in `out`.
+void copy_finding_folder(const Finding& finding, const Path& out);
 
 }  // namespace shapefuzz

@@ -4,17 +4,6 @@
 
 namespace shapefuzz {
 
-bool Clause::holds_for(int64_t trait_value) const {
-  switch (test) {
-    case Test::equal: return trait_value == value;
-    case Test::unequal: return trait_value != value;
-    case Test::at_least: return trait_value >= value;
-    case Test::at_most: return trait_value <= value;
-    case Test::multiple_of: return trait_value % value == 0;
-    default: return trait_value % value != 0;
-  }
-}
-
 std::string Rule::text() const {
   std::vector<std::string> parts;
   for (const std::vector<Clause>& clauses : alternatives) {

@@ -25,6 +25,11 @@ target_link_options(shapefuzz_worker PRIVATE
 # A library of its own, so that nothing else depends on RapidCheck.
 find_package(rapidcheck QUIET)
 if(rapidcheck_FOUND)
-  shapefuzz_add_library(properties properties/properties.cpp)
+  file(GLOB property_sources CONFIGURE_DEPENDS properties/*.cpp)
+  shapefuzz_add_library(properties ${property_sources})
   target_link_libraries(shapefuzz_properties PUBLIC shapefuzz_fuzzers rapidcheck)
+  target_compile_features(shapefuzz_properties PUBLIC cxx_std_20)
+  # RapidCheck's templates build in half the time unoptimised.
+  target_compile_options(shapefuzz_properties PRIVATE -O0)
+  add_library(shapefuzz::gtest ALIAS shapefuzz_properties)
 endif()

@@ -5,6 +5,7 @@
 
 #include "core/case_json.hpp"
 #include "core/finding_json.hpp"
+#include "fuzzers/sameness.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -42,17 +43,56 @@ std::optional<Json> receive_message(int descriptor) {
 
 JsonField field_of(const Json& value) { return {value, "a worker's message"}; }
 
+Json json_of_all(const std::vector<Tensor>& tensors) {
+  Json list = Json::array();
+  for (const Tensor& tensor : tensors) list.push_back(json_of(tensor));
+  return list;
+}
+
+std::vector<Tensor> tensors_from(const Json& list) {
+  std::vector<Tensor> tensors;
+  for (const Json& tensor : list) tensors.push_back(tensor_from(field_of(tensor)));
+  return tensors;
+}
+
+Json json_of_expectation(const Expectation& expected) {
+  Json types = Json::array();
+  for (const TensorType& type : expected.types)
+    types.push_back({type.dtype, std::vector(type.shape.begin(), type.shape.end())});
+  return {expected.must_refuse,           expected.may_refuse,
+          expected.is_only_for_inference, types,
+          json_of_all(expected.values),   json_of_all(expected.tolerances),
+          expected.has_other_answers};
+}
+
+Expectation expectation_from(const Json& parts) {
+  Expectation expected{
+      parts[0], parts[1], parts[2], {}, tensors_from(parts[4]), tensors_from(parts[5]), parts[6]};
+  for (const Json& type : parts[3])
+    expected.types.push_back({type[0], Shape::of(type[1].get<std::vector<int64_t>>())});
+  return expected;
+}
+
 }  // namespace
+
+bool Steering::covers(const Failure& other, bool is_inside) const {
+  if (!is_same_symptom(failure, other) || is_graver(other, failure)) return false;
+  // A kernel that loses precision may well mishandle NaN for another reason.
+  const bool may_be_apart =
+      failure.kind == FailureKind::precision && other.kind == FailureKind::special_value;
+  return is_inside || (is_ignored_everywhere && !may_be_apart &&
+                       failure.site.has_value() == other.site.has_value());
+}
 
 void send(int descriptor, const WorkerRequest& request) {
   Json steering = Json::array();
   for (const Steering& known : request.job.steering) {
-    steering.push_back({json_of(known.failure), json_of(known.region), known.run_one_in,
-                        known.is_ignored_everywhere});
+    steering.push_back({json_of(known.failure), json_of(known.region), known.work_between_samples,
+                        known.is_ignored_everywhere, known.is_open_to_refuting});
   }
-  send_message(descriptor,
-               {request.verb, request.target, request.c ? json_of(*request.c) : Json(),
-                request.job.seed, request.job.most_cases, request.job.corpus.string(), steering});
+  send_message(descriptor, {request.verb, request.target, request.c ? json_of(*request.c) : Json(),
+                            request.job.seed, request.job.most_cases, request.job.corpus.string(),
+                            steering, request.job.most_elements});
 }
 
 std::optional<WorkerRequest> receive_request(int descriptor) {
@@ -61,11 +101,11 @@ std::optional<WorkerRequest> receive_request(int descriptor) {
   const Json& parts = *message;
   WorkerRequest request{.verb = parts[0],
                         .target = parts[1],
-                        .job = {parts[3], parts[4], parts[5].get<std::string>()}};
+                        .job = {parts[3], parts[4], parts[5].get<std::string>(), {}, parts[7]}};
   if (!parts[2].is_null()) request.c = case_from(field_of(parts[2]));
   for (const Json& known : parts[6]) {
-    request.job.steering.push_back(
-        {failure_from(field_of(known[0])), rule_from(field_of(known[1])), known[2], known[3]});
+    request.job.steering.push_back({failure_from(field_of(known[0])), rule_from(field_of(known[1])),
+                                    known[2], known[3], known[4]});
   }
   return request;
 }
@@ -74,14 +114,14 @@ void send(int descriptor, const WorkerReply& reply) {
   Json targets = Json::array();
   for (const ListedTarget& target : reply.targets) {
     targets.push_back({target.name, target.signature, target.file, target.line,
-                       target.abilities.infers_shapes, target.abilities.has_device});
+                       target.abilities.infers_shapes, target.abilities.has_device,
+                       target.abilities.has_own_reference});
   }
-  Json outputs = Json::array();
-  for (const Tensor& output : reply.outputs) outputs.push_back(json_of(output));
   const Verdict& verdict = reply.verdict;
   send_message(descriptor,
-               {targets, outputs, verdict.outcome, json_of(verdict.failure), verdict.note,
-                verdict.case_class, verdict.is_empty, verdict.decided, verdict.undecided});
+               {targets, json_of_expectation(reply.expected), verdict.outcome,
+                json_of(verdict.failure), verdict.note, verdict.case_class, verdict.is_empty,
+                verdict.decided, verdict.undecided, reply.refuted_region});
 }
 
 std::optional<WorkerReply> receive_reply(int descriptor) {
@@ -94,10 +134,12 @@ std::optional<WorkerReply> receive_reply(int descriptor) {
                                 .case_class = parts[5],
                                 .is_empty = parts[6],
                                 .decided = parts[7],
-                                .undecided = parts[8]}};
+                                .undecided = parts[8]},
+                    .expected = expectation_from(parts[1]),
+                    .refuted_region = parts[9]};
   for (const Json& target : parts[0])
-    reply.targets.push_back({target[0], target[1], target[2], target[3], {target[4], target[5]}});
-  for (const Json& output : parts[1]) reply.outputs.push_back(tensor_from(field_of(output)));
+    reply.targets.push_back(
+        {target[0], target[1], target[2], target[3], {target[4], target[5], target[6]}});
   return reply;
 }
 

@@ -15,10 +15,15 @@ namespace shapefuzz {
 struct Steering {
   Failure failure;
   Rule region;
-  // If the failure ends the process, only one in this many cases in the region is run. Otherwise
-  // this is 0: all are run, and the failure is ignored there.
-  int64_t run_one_in = 0;
+  // If the failure ends the process, the region is sampled only after this much other work.
+  // Otherwise this is 0: all cases are run, and the failure is ignored there.
+  int64_t work_between_samples = 0;
   bool is_ignored_everywhere = false;
+  // Whether a sample that passes ends the search, so that the region can be drawn again.
+  bool is_open_to_refuting = false;
+
+  // Whether another failure, whose case is in the region or not, is to be taken for this one.
+  bool covers(const Failure& other, bool is_inside) const;
 };
 
 struct SearchJob {
@@ -27,6 +32,8 @@ struct SearchJob {
   // Where libFuzzer keeps the inputs that reach new code, across restarts.
   Path corpus;
   std::vector<Steering> steering;
+  // Lowered for a user's reference that takes too long on large cases.
+  int64_t most_elements = INT64_MAX;
 };
 
 struct WorkerRequest {
@@ -55,7 +62,9 @@ struct ListedTarget {
 struct WorkerReply {
   std::vector<ListedTarget> targets;
   Verdict verdict;
-  std::vector<Tensor> outputs;
+  Expectation expected;
+  // Which of a search's regions its last case passed in, or -1.
+  int refuted_region = -1;
 };
 
 // Sending does nothing, and receiving gives nothing, once the other side has gone.

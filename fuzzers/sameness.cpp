@@ -1,6 +1,8 @@
 #include "fuzzers/sameness.hpp"
 
 #include "core/files.hpp"
+#include "fuzzers/regions/traits.hpp"
+#include "oracles/admission.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -38,6 +40,19 @@ bool is_mirrored_race(const Failure& a, const Failure& b) {
          is_one_line(a.site, b.other_site) && is_one_line(a.other_site, b.site);
 }
 
+// Nothing if it cannot be told.
+std::optional<bool> meets_rule(const Contract* contract, Case c, const Finding& finding) {
+  if (contract == nullptr || !finding.rule || c.op.empty() || admit_saved(*contract, c))
+    return std::nullopt;
+  return Region(*finding.rule, traits_of(*contract)).contains(c);
+}
+
+std::vector<const Failure*> failures_of(const Finding& finding) {
+  std::vector<const Failure*> failures = {&finding.failure};
+  for (const Failure& failure : finding.also) failures.push_back(&failure);
+  return failures;
+}
+
 }  // namespace
 
 bool is_same_failure(const Failure& a, const Failure& b) {
@@ -50,6 +65,52 @@ bool is_same_failure(const Failure& a, const Failure& b) {
            is_same_site(a, b);
   if (a.kind != b.kind || a.site.has_value() != b.site.has_value()) return false;
   return !is_told_by_message(a.kind) || letters_of(a.message) == letters_of(b.message);
+}
+
+bool is_same_symptom(const Failure& a, const Failure& b) {
+  const bool are_stray_accesses =
+      a.kind == FailureKind::memory && b.kind == FailureKind::memory && (!a.site || !b.site);
+  return is_same_failure(a, b) || are_stray_accesses ||
+         (is_about_outputs(a.kind) && is_about_outputs(b.kind));
+}
+
+int gravity_of(FailureKind kind) {
+  if (kind >= FailureKind::precision) return kind == FailureKind::precision ? 2 : 3;
+  return kind <= FailureKind::hang ? 0 : 1;
+}
+
+bool is_graver(const Failure& a, const Failure& b) {
+  return is_about_outputs(a.kind) && is_about_outputs(b.kind) &&
+         gravity_of(a.kind) < gravity_of(b.kind);
+}
+
+bool is_same_cause(const Contract* contract, const Finding& later, const Finding& earlier) {
+  if (later.target != earlier.target) return false;
+  // An entry that a person wrote may have no more than a target and a kind.
+  if (earlier.failure.message.empty() && !earlier.failure.site)
+    return earlier.failure.kind == later.failure.kind;
+  const std::optional<bool> is_in_earlier = meets_rule(contract, later.smallest, earlier);
+  const std::optional<bool> holds_earlier = meets_rule(contract, earlier.smallest, later);
+  // A kernel that always fails may do so for any reason, and a lesser finding excuses no crash.
+  const bool rules_can_tell =
+      later.rule && earlier.rule && !later.rule->is_always() && !earlier.rule->is_always() &&
+      gravity_of(earlier.failure.kind) <= std::max(gravity_of(later.failure.kind), 1);
+  if (rules_can_tell && is_in_earlier == true && holds_earlier == true) return true;
+
+  for (const Failure* a : failures_of(later)) {
+    for (const Failure* b : failures_of(earlier)) {
+      if (names_its_cause(*a) && is_same_failure(*a, *b)) return true;
+      if (names_its_cause(*a) || !is_same_symptom(*a, *b) ||
+          gravity_of(a->kind) != gravity_of(b->kind))
+        continue;
+      // Rules are learnt from samples, so two runs' rules for one fault can differ at the edges.
+      // And those about hard values are rough, which is why a target has one finding of each such
+      // kind.
+      if (gravity_of(a->kind) > 1 || is_in_earlier.value_or(holds_earlier.value_or(true)))
+        return true;
+    }
+  }
+  return false;
 }
 
 bool names_its_cause(const Failure& failure) {

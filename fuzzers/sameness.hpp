@@ -1,7 +1,8 @@
-// When two failures of one target are taken to be the same.
+// When two failures, or two findings, of one target are taken to be the same.
 #pragma once
 
 #include "core/finding.hpp"
+#include "oracles/contract.hpp"
 
 namespace shapefuzz {
 
@@ -9,12 +10,20 @@ namespace shapefuzz {
 // they have no site, and are of a kind. Numbers in messages are ignored.
 bool is_same_failure(const Failure& a, const Failure& b);
 
-// Whether both are about values, and `a` is of the graver kind: wrong-value beside precision, say.
-inline bool is_graver(const Failure& a, const Failure& b) {
-  return is_about_values(a.kind) && is_about_values(b.kind) && a.kind < b.kind;
-}
+// The same, or they are what one fault gives by chance: an element that is wrong or unwritten, or a
+// stray write that meets a guard page or a canary.
+bool is_same_symptom(const Failure& a, const Failure& b);
+
+// Lower is graver: 0 for what ends a process, 1 for a wrong answer, then precision, then NaN.
+int gravity_of(FailureKind kind);
+
+// Whether both are about outputs, and `a` is of the graver kind: wrong-value beside precision, say.
+bool is_graver(const Failure& a, const Failure& b);
 
 // Whether a failure names its cause. A wrong value does not: only its region tells it from another.
 bool names_its_cause(const Failure& failure);
+
+// For findings of different runs. Without a contract, their rules cannot be compared.
+bool is_same_cause(const Contract* contract, const Finding& later, const Finding& earlier);
 
 }  // namespace shapefuzz

@@ -47,6 +47,7 @@ struct WorkerStatus {
   std::atomic<std::uint64_t> crossings;
   // Of the case in flight, with its largest launch.
   std::atomic<int64_t> work;
+  std::atomic<bool> is_in_reference;
   std::atomic<bool> should_stop;
 
   Tally tally;

@@ -213,4 +213,19 @@ std::optional<std::string> admit(const Contract& contract, Case& c) {
   return std::nullopt;
 }
 
+std::optional<std::string> admit_saved(const Contract& contract, Case& c) {
+  if (c.op != contract.op().name) return admit(contract, c);
+  try {
+    contract.op().check_form(c);
+    for (Case& earlier : c.earlier) {
+      if (earlier.op == c.op) contract.op().check_form(earlier);
+    }
+  } catch (const Error& error) {
+    if (!contract.abilities().has_own_reference) throw;
+    return error.what();
+  }
+  c.outputs.clear();
+  return admit(contract, c);
+}
+
 }  // namespace shapefuzz

@@ -1,5 +1,7 @@
 #include "oracles/contract.hpp"
 
+#include "oracles/own_operator.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -10,9 +12,15 @@ bool takes_word(std::string_view op, std::string_view attribute) {
   return definition != nullptr && (definition->type == AttributeType::text || definition->is_dtype);
 }
 
+// The words of a user's own operator are written in quotes.
+bool takes_no_word(std::string_view /*op*/, std::string_view /*attribute*/) { return false; }
+
 const Operator* operator_of(const Signature& signature) {
   const Operator* op = find_operator(signature.op);
-  if (op == nullptr) throw SignatureError(signature.op_offset, unknown_operator(signature.op));
+  if (op == nullptr) {
+    refuse_at(signature.op_offset, "{} (an operator of your own needs a SHAPEFUZZ_REFERENCE({}))",
+              unknown_operator(signature.op), signature.op.view());
+  }
   return op;
 }
 
@@ -51,8 +59,10 @@ AttributeType type_of_parameter(const InputDefinition& definition) {
 }  // namespace
 
 Contract::Contract(const std::string& signature, Abilities abilities)
-    : signature_(parse_signature(signature, takes_word)),
-      op_(operator_of(signature_)),
+    : signature_(
+          parse_signature(signature, abilities.has_own_reference ? takes_no_word : takes_word)),
+      own_op_(abilities.has_own_reference ? operator_from(signature_) : Operator()),
+      op_(abilities.has_own_reference ? &own_op_ : operator_of(signature_)),
       symbols_(signature_),
       abilities_(abilities) {
   if (signature_.every_input) return;

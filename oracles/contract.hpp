@@ -13,6 +13,8 @@ namespace shapefuzz {
 struct Abilities {
   bool infers_shapes = false;
   bool has_device = false;
+  // Then its operator is the user's own, even if one of ours has that name.
+  bool has_own_reference = false;
 };
 
 class Contract {
@@ -73,6 +75,7 @@ class Contract {
   void check_outputs();
 
   Signature signature_;
+  Operator own_op_;
   const Operator* op_;
   SymbolSpace symbols_;
   Abilities abilities_;

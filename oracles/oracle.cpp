@@ -51,7 +51,8 @@ Answer consult_oracle(const Operator& op, const Case& c, const Declarations& dec
     if (!is_within_limits(type.shape))
       fail("the output, {}, is above the limit of {} elements", to_text(type), max_elements);
   }
-  if (inferred.ruling.is_defined()) {
+  // A user's own operator has its reference in the user's module.
+  if (inferred.ruling.is_defined() && op.reference) {
     const DType output = answer.types.front().dtype;
     const bool output_decides = is_float(output) && !is_float(c.input(0).dtype);
     Declarations allowed = declared;

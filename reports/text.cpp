@@ -29,8 +29,7 @@ std::string values_text(const Tensor& tensor) {
 
 std::string input_text(const Finding& finding, std::size_t position) {
   const Tensor& tensor = finding.smallest.input(position);
-  std::string text =
-      fmt::format("{}: {}{}", finding.input_names[position], to_text(tensor), values_text(tensor));
+  std::string text = tensor_text(finding.names.inputs[position], tensor);
   if (!tensor.is_dense()) text += ", strides " + to_text(tensor.layout.strides);
   if (tensor.layout.offset != 0) text += fmt::format(", offset {}", tensor.layout.offset);
   const std::string& before = finding.shrunk_from[position];
@@ -39,25 +38,13 @@ std::string input_text(const Finding& finding, std::size_t position) {
              : fmt::format("{:<35}   shrunk from {}", text, before);
 }
 
-std::string call_text(const Case& c) {
-  std::vector<std::string> attributes;
-  for (const auto& [name, value] : c.attrs)
-    attributes.push_back(fmt::format("{}={}", name.view(), to_text(value)));
-  std::vector<std::string> symbols;
-  for (const auto& [name, value] : c.symbols)
-    symbols.push_back(fmt::format("{} = {}", name.view(), value));
-  std::string text = c.op.str() + (attributes.empty() ? "" : "(" + join(attributes) + ")");
-  if (!symbols.empty()) text += " with " + join(symbols);
-  if (c.variant(in_place_variant) != 0) text += ", in place";
-  if (!c.earlier.empty())
-    text += ", after " + counted(static_cast<int64_t>(c.earlier.size()), "earlier call");
-  return text;
-}
-
 std::string frame_text(const Frame& frame) {
   if (frame.line == 0)
     return fmt::format("{} ({})", frame.function, Path(frame.file).filename().string());
-  return fmt::format("{}:{} in {}", short_path(frame.file), frame.line, frame.function);
+  // The body of a SHAPEFUZZ_KERNEL goes by the kernel's name.
+  constexpr std::string_view prefix = "shapefuzz_kernel_";
+  return fmt::format("{}:{} in {}", short_path(frame.file), frame.line,
+                     frame.function.substr(frame.function.starts_with(prefix) ? prefix.size() : 0));
 }
 
 std::string percent(int64_t part, int64_t whole) {
@@ -85,6 +72,10 @@ std::string table_text(const std::vector<TargetSummary>& targets) {
 }
 
 }  // namespace
+
+std::string tensor_text(const std::string& name, const Tensor& tensor) {
+  return fmt::format("{}: {}{}", name, to_text(tensor), values_text(tensor));
+}
 
 std::string with_commas(int64_t number) {
   std::string digits = std::to_string(number);
@@ -117,25 +108,56 @@ std::string failure_text(const Failure& failure) {
   return text;
 }
 
+std::string inputs_text(const Finding& finding) {
+  const Case& c = finding.smallest;
+  std::string text =
+      "  " + finding.call +
+      (c.earlier.empty()
+           ? ""
+           : ", after " + counted(static_cast<int64_t>(c.earlier.size()), "earlier call")) +
+      "\n";
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    const bool is_in_call =
+        !finding.names.parameters[position].empty() &&
+        finding.call.find(finding.names.parameters[position] + "=") != std::string::npos;
+    if (c.has_input(position) && !is_in_call) text += "  " + input_text(finding, position) + "\n";
+  }
+  return text;
+}
+
+std::string rule_text(const Finding& finding) {
+  if (!finding.rule) return "  no simple rule says when it fails\n";
+  const RuleCheck& check = finding.rule_check;
+  if (finding.rule->is_always())
+    return fmt::format("  fails on {} of {} tried\n", check.failing_inside,
+                       counted(check.inside, "fresh case"));
+  return fmt::format("  fails {}when  {}\n    on fresh cases: {} of {} inside, {} of {} outside\n",
+                     check.mostly_fails() ? "" : "only ", printable(finding.rule->text()),
+                     check.failing_inside, check.inside, check.failing_outside, check.outside);
+}
+
+std::string replays_text(const Finding& finding) {
+  return fmt::format("{}replays {} of {}",
+                     finding.failed_replays < finding.replays ? "flaky: " : "",
+                     finding.failed_replays, finding.replays);
+}
+
+std::string replay_command(const Finding& finding, const Path& case_file) {
+  Command replay = {"shapefuzz", "replay", case_file, "--on"};
+  replay.insert(replay.end(), finding.replay_arguments.begin(), finding.replay_arguments.end());
+  return shell_text(replay);
+}
+
 std::string finding_text(const Finding& finding, const Path& out) {
   std::string text =
-      fmt::format("{} {}  {}  ({}replays {} of {})\n  {}\n", finding.is_known ? "KNOWN" : "FAIL",
-                  finding.target, name_of(finding.failure.kind),
-                  finding.failed_replays < finding.replays ? "flaky: " : "", finding.failed_replays,
-                  finding.replays, call_text(finding.smallest));
-  for (std::size_t position = 0; position < finding.smallest.inputs.size(); ++position) {
-    if (finding.smallest.has_input(position)) text += "  " + input_text(finding, position) + "\n";
-  }
-  text += failure_text(finding.failure);
-  if (finding.rule) {
-    const std::string rule = finding.rule->text();
-    text += rule == "always" ? "  fails on every case tried\n" : "  fails when  " + rule + "\n";
-  } else {
-    text += "  no simple rule says when it fails\n";
-  }
-  Command replay = {"shapefuzz", "replay", out / finding.case_path(), "--on"};
-  replay.insert(replay.end(), finding.replay_arguments.begin(), finding.replay_arguments.end());
-  return text + "  " + shell_text(replay) + "\n";
+      fmt::format("{} {}  {}  ({})\n{}{}", finding.is_known ? "KNOWN" : "FAIL", finding.target,
+                  name_of(finding.failure.kind), replays_text(finding), inputs_text(finding),
+                  failure_text(finding.failure));
+  for (const Failure& failure : finding.also)
+    text +=
+        fmt::format("  also shows as {}: {}\n", name_of(failure.kind), printable(failure.message));
+  return text + rule_text(finding) + "  " + replay_command(finding, out / finding.case_path()) +
+         "\n";
 }
 
 std::string summary_text(const RunResults& results) {
@@ -146,6 +168,9 @@ std::string summary_text(const RunResults& results) {
     if (!target.unreached.empty() && target.error.empty())
       text += fmt::format("{} never had: {}\n", target.name, join(target.unreached));
   }
+  for (const Finding& finding : results.fixed)
+    text += fmt::format("FIXED {}: its case now passes, and the search did not meet it\n",
+                        printable(finding.id));
   const int64_t known = std::ranges::count_if(results.findings, &Finding::is_known);
   const int64_t fresh = static_cast<int64_t>(results.findings.size()) - known;
   return text + fmt::format("{}{}; {} of {} checked\n",

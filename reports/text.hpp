@@ -11,6 +11,16 @@ namespace shapefuzz {
 // Indented lines: what happened, and where.
 std::string failure_text(const Failure& failure);
 
+// "x: f32[2] = [0, 1]". A long one is summed up or cut short.
+std::string tensor_text(const std::string& name, const Tensor& tensor);
+
+// Indented lines for the smallest case, and for the region that fails.
+std::string inputs_text(const Finding& finding);
+std::string rule_text(const Finding& finding);
+
+std::string replays_text(const Finding& finding);  // "replays 3 of 3"
+std::string replay_command(const Finding& finding, const Path& case_file);
+
 // `out` is the run's output folder, as the user wrote it.
 std::string finding_text(const Finding& finding, const Path& out);
 

@@ -96,7 +96,7 @@ class Parser {
     output.name = new_name("the output's name");
     binds_symbols_ = false;
     if (tokens_.take_if(":")) {
-      output.dtypes = dtypes();
+      if (!tokens_.is("[")) output.dtypes = dtypes();
       if (tokens_.is("[")) output.dims = shape();
     }
     result_.outputs.push_back(std::move(output));

@@ -5,19 +5,7 @@
 namespace shapefuzz {
 namespace {
 
-AttributeView view_of(Name name, const Attribute& value) {
-  AttributeView view{.name = name.c_str(), .type = type_of(value)};
-  if (const int64_t* integer = std::get_if<int64_t>(&value)) {
-    view.integer = *integer;
-    view.real = static_cast<double>(*integer);
-  }
-  if (const double* real = std::get_if<double>(&value)) view.real = *real;
-  if (const Name* word = std::get_if<Name>(&value)) view.text = word->c_str();
-  if (const auto* list = std::get_if<Buffer<int64_t>>(&value)) view.integers = *list;
-  return view;
-}
-
-AttributeView view_of(Name name, const Tensor& parameter, bool is_list) {
+AttributeView view_of_parameter(Name name, const Tensor& parameter, bool is_list) {
   AttributeView view{.name = name.c_str(),
                      .type = is_list                     ? AttributeType::integers
                              : is_float(parameter.dtype) ? AttributeType::real
@@ -27,13 +15,6 @@ AttributeView view_of(Name name, const Tensor& parameter, bool is_list) {
   view.real = parameter.real(0);
   if (!is_float(parameter.dtype)) view.integer = parameter.integer(0);
   return view;
-}
-
-bool serves_as(const AttributeView& view, AttributeType wanted) {
-  if (view.type == AttributeType::integers && view.integers.size() == 1)
-    return wanted != AttributeType::text;
-  return view.type == wanted ||
-         (view.type == AttributeType::integer && wanted == AttributeType::real);
 }
 
 }  // namespace
@@ -128,21 +109,16 @@ AttributeView GuardedCall::attribute(const char* name, AttributeType type) {
   const std::optional<int> position = op.find_parameter(name);
   if (definition == nullptr && !position) fail("{}", op.unknown_attribute(name));
 
-  AttributeView view{.type = AttributeType::integers};
+  AttributeView view{.name = name, .type = AttributeType::integers};
   if (const Attribute* value = case_->attrs.find(name)) {
     view = view_of(definition->name, *value);
   } else if (position && case_->has_input(*position)) {
-    view = view_of(op.inputs[*position].name, case_->input(*position),
-                   op.inputs[*position].parameter == Parameter::list);
+    view = view_of_parameter(op.inputs[*position].name, case_->input(*position),
+                             op.inputs[*position].parameter == Parameter::list);
   } else if (type != AttributeType::integers) {
     fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
   }
-  if (!serves_as(view, type)) {
-    constexpr const char* readers[] = {"attr", "attr<float>", "attr_text", "attr_list"};
-    fail("'{}' is {}; read it with call.{}", name, describe(view.type),
-         readers[static_cast<int>(view.type)]);
-  }
-  return view;
+  return checked_as(view, type);
 }
 
 void GuardedCall::set_shape(const char* name, Ints shape) {

@@ -1,6 +1,8 @@
 #include "fuzzers/execution/examiner.hpp"
 
+#include "core/stopwatch.hpp"
 #include "fuzzers/shrink/edits.hpp"
+#include "oracles/own_operator.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -40,13 +42,66 @@ void set_failure(Verdict& verdict, Failure failure) {
   verdict.failure = std::move(failure);
 }
 
+// How far a kernel's value may be from the rounded one.
+Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
+  Tensor tolerances = Tensor::zeros(DType::f64, rounded.shape);
+  for (int64_t position = 0; position < expected.estimates.size(); ++position) {
+    const auto [value, bound] = expected.estimates[position];
+    const double low = round_to(rounded.dtype, value - bound);
+    const double high = round_to(rounded.dtype, value + bound);
+    const double furthest = std::max(high - rounded.real(position), rounded.real(position) - low);
+    const bool is_exact = std::isfinite(bound) && (low == high || std::isnan(value));
+    tolerances.set_real(position, is_exact ? 0 : std::isfinite(furthest) ? furthest : INFINITY);
+  }
+  return tolerances;
+}
+
 }  // namespace
+
+Answer Examiner::consult(const RegisteredTarget& target, const Case& c, Twin::Bound bound) {
+  Answer answer = consult_oracle(contract_.op(), c, contract_.declared());
+  if (!target.reference || !answer.ruling().is_defined()) return answer;
+
+  const Stopwatch stopwatch;
+  watch_.consulting(true);
+  answer.expected =
+      target.reference->kernel != nullptr
+          ? twin_.answer(target.reference->kernel, c, answer.types, bound)
+          : run_reference(target.reference->arithmetic, contract_.signature(), c, answer.types);
+  watch_.consulting(false);
+  // Short times are left out, so that for a cheap operator a seed still repeats.
+  constexpr double work_per_second = 2e7;
+  call_.set_measured_work(
+      stopwatch.seconds() < 0.05 ? 0 : static_cast<int64_t>(stopwatch.seconds() * work_per_second));
+  return answer;
+}
+
+Expectation Examiner::expect(const RegisteredTarget& target, const Case& c) {
+  const Answer answer = consult(target, c, Twin::Bound::measured);
+  Expectation expectation{.must_refuse = answer.ruling().is_invalid(),
+                          .may_refuse = !answer.ruling().is_defined(),
+                          .is_only_for_inference = !contract_.takes(answer.ruling()),
+                          .types = {answer.types.begin(), answer.types.end()},
+                          .has_other_answers = answer.expected.also_allowed != nullptr};
+  if (!answer.types.empty()) expectation.types.resize(contract_.output_count(answer.types.size()));
+  for (const ExpectedTensor& output : answer.expected.outputs) {
+    if (expectation.values.size() == expectation.types.size()) break;
+    expectation.values.push_back(output.rounded());
+    expectation.tolerances.push_back(tolerances_of(output, expectation.values.back()));
+  }
+  return expectation;
+}
 
 Examiner::Run Examiner::run(const Trial& trial, std::uint16_t poison) {
   Run result{call_.run(trial.target, trial.c, trial.answer, poison)};
   if (result.ending.how == CallEnding::How::returned && trial.answer.ruling().is_defined()) {
     result.outputs = call_.read_outputs();
     result.differences = compare(trial.answer.expected, result.outputs);
+    if (result.has_wrong_values() && trial.target.reference &&
+        trial.target.reference->kernel != nullptr && !std::exchange(trial.is_measured, true)) {
+      trial.answer = consult(trial.target, trial.c, Twin::Bound::measured);
+      result.differences = compare(trial.answer.expected, result.outputs);
+    }
   }
   return result;
 }
@@ -70,7 +125,16 @@ void Examiner::judge_ending(const CallEnding& ending, const Ruling& ruling, cons
 }
 
 Verdict Examiner::examine(const RegisteredTarget& target, const Case& c, Checks checks) {
-  const Answer answer = consult_oracle(contract_.op(), c, contract_.declared());
+  try {
+    return judge(target, c, checks);
+  } catch (const Twin::Fault& fault) {
+    watch_.consulting(false);
+    return {Outcome::failed, fault.failure};
+  }
+}
+
+Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks checks) {
+  Answer answer = consult(target, c, Twin::Bound::unmeasured);
   const Trial trial{target, c, answer};
   Verdict verdict{.case_class = answer.ruling().case_class,
                   .is_empty = has_empty_tensor(c, answer.types)};
@@ -141,7 +205,7 @@ Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t po
 FailureKind Examiner::rank_wrong_values(const Trial& trial) {
   const auto is_wrong_with = [&](const ValueEdit& edit) {
     const Case edited = with_floats_edited(contract_, trial.c, edit);
-    const Answer answer = consult_oracle(contract_.op(), edited, contract_.declared());
+    Answer answer = consult(trial.target, edited, Twin::Bound::unmeasured);
     return answer.ruling().is_defined() &&
            run({trial.target, edited, answer}, nan_poison).has_wrong_values();
   };

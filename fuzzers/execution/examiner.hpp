@@ -1,7 +1,7 @@
 // Runs a case on a target in this process, and gives the verdict.
 #pragma once
 
-#include "fuzzers/execution/guarded_call.hpp"
+#include "fuzzers/execution/twin.hpp"
 #include "fuzzers/verdict.hpp"
 #include "oracles/compare.hpp"
 
@@ -12,10 +12,12 @@ enum class Checks : std::uint8_t { single_run, all };
 
 class Examiner {
  public:
-  Examiner(const Contract& contract, Watch& watch) : contract_(contract), call_(contract, watch) {}
+  Examiner(const Contract& contract, Watch& watch)
+      : contract_(contract), watch_(watch), call_(contract, watch), twin_(contract, watch) {}
 
   // The contract must admit the case.
   Verdict examine(const RegisteredTarget& target, const Case& c, Checks checks);
+  Expectation expect(const RegisteredTarget& target, const Case& c);
 
  private:
   struct Run {
@@ -28,9 +30,13 @@ class Examiner {
   struct Trial {
     const RegisteredTarget& target;
     const Case& c;
-    const Answer& answer;
+    // A twin's is replaced by a measured one if the kernel differs from it.
+    Answer& answer;
+    mutable bool is_measured = false;
   };
 
+  Answer consult(const RegisteredTarget& target, const Case& c, Twin::Bound bound);
+  Verdict judge(const RegisteredTarget& target, const Case& c, Checks checks);
   Run run(const Trial& trial, std::uint16_t poison);
   void judge_ending(const CallEnding& ending, const Ruling& ruling, const char* speaker,
                     Verdict& verdict) const;
@@ -38,7 +44,9 @@ class Examiner {
   FailureKind rank_wrong_values(const Trial& trial);
 
   const Contract& contract_;
+  Watch& watch_;
   GuardedCall call_;
+  Twin twin_;
 };
 
 }  // namespace shapefuzz

@@ -17,7 +17,7 @@ void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
                           std::uint16_t poison) {
   case_ = &c;
   answer_ = &answer;
-  work_ = work_of(contract_.op(), c, answer.types);
+  work_ = work_of(contract_.op(), c, answer.types) + measured_work_;
   rules_ = {device, c.variant(guard_before_variant) != 0,
             static_cast<std::size_t>(contract_.declared().overread_bytes)};
   poison_ = poison;

@@ -18,6 +18,8 @@ class Watch : public DeviceMonitor {
  public:
   virtual void entering(const GuardedCall& call) = 0;
   virtual void leaving() = 0;
+  // Whether a reference of the user's own is at work.
+  virtual void consulting(bool is_in_reference) = 0;
 
  protected:
   ~Watch() = default;
@@ -41,6 +43,9 @@ class GuardedCall final : public Call {
   CallEnding infer_shapes(const RegisteredTarget& target, const Case& c, const Answer& answer);
   // After a run that returned.
   Buffer<Tensor> read_outputs() const;
+
+  // For an operator whose cost is known only by measuring it.
+  void set_measured_work(int64_t work) { measured_work_ = work; }
 
   // For crash handlers.
   int64_t work() const { return work_; }
@@ -94,6 +99,7 @@ class GuardedCall final : public Call {
   const Case* case_ = nullptr;
   const Answer* answer_ = nullptr;
   int64_t work_ = 0;
+  int64_t measured_work_ = 0;
   PlacementRules rules_;
   std::uint16_t poison_ = 0;
   bool is_inferring_ = false;

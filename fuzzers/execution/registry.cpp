@@ -8,6 +8,7 @@ namespace {
 struct Declared {
   std::vector<RegisteredTarget> targets;
   std::map<std::string_view, CallFunction> inferences;
+  std::vector<ReferenceDeclaration> references;
 };
 
 Declared& declared() {
@@ -15,7 +16,30 @@ Declared& declared() {
   return all;
 }
 
+std::string operator_named_in(std::string_view signature) {
+  std::string name(signature.substr(0, signature.find('(')));
+  std::erase_if(name, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return name;
+}
+
+void attach(const ReferenceDeclaration& reference, std::vector<RegisteredTarget>& targets) {
+  for (RegisteredTarget& target : targets) {
+    if (operator_named_in(target.signature) != reference.op) continue;
+    // A header may bring one reference into several files.
+    if (target.reference && target.reference->line != reference.line) {
+      fail("{}:{}: {} already has a reference, at {}:{}", reference.file, reference.line,
+           reference.op, target.reference->file, target.reference->line);
+    }
+    target.reference = reference;
+  }
+}
+
 }  // namespace
+
+bool register_reference(const ReferenceDeclaration& reference) {
+  declared().references.push_back(reference);
+  return true;
+}
 
 bool register_target(const TargetDeclaration& target) {
   declared().targets.push_back({target});
@@ -28,7 +52,8 @@ bool register_shape_inference(const char* target, CallFunction infer) {
 }
 
 std::vector<RegisteredTarget> take_registered_targets() {
-  auto [targets, inferences] = std::exchange(declared(), {});
+  auto [targets, inferences, references] = std::exchange(declared(), {});
+  for (const ReferenceDeclaration& reference : references) attach(reference, targets);
   for (const auto& [name, infer] : inferences)
     targets[&find_target(targets, name) - targets.data()].infer_shapes = infer;
   for (const RegisteredTarget& target : targets) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <shapefuzz/backend.hpp>
+#include <shapefuzz/reference.hpp>
 
 #include "oracles/contract.hpp"
 
@@ -13,11 +14,15 @@ namespace shapefuzz {
 struct RegisteredTarget : TargetDeclaration {
   CallFunction infer_shapes = nullptr;
 
-  Abilities abilities() const { return {infer_shapes != nullptr, backend->device() != nullptr}; }
+  std::optional<ReferenceDeclaration> reference;
+
+  Abilities abilities() const {
+    return {infer_shapes != nullptr, backend->device() != nullptr, reference.has_value()};
+  }
 };
 
 // Those declared since the last call, so that each module's can be told apart. Throws Error if two
-// have one name, or if shape inference names no target.
+// have one name, if an operator has two references, or if shape inference names no target.
 std::vector<RegisteredTarget> take_registered_targets();
 
 const RegisteredTarget& find_target(const std::vector<RegisteredTarget>& targets,

@@ -1,238 +1,209 @@
-// Sequential covering: grow one conjunction greedily by information gain, prune it, set aside the
-// failures that it holds, and repeat on the rest.
+// The best rule is the one that gives the shortest description of the samples: the bits to state
+// it, and the bits to say which samples inside it and outside it failed. So a clause must explain
+// more than it costs, and a few masked failures do not earn a clause of their own.
 
 #include "fuzzers/regions/learner.hpp"
 
 #include <bit>
-#include <set>
 
 namespace shapefuzz {
 namespace {
 
 constexpr int most_clauses = 4;
 constexpr int most_alternatives = 3;
+constexpr std::size_t beam_width = 6;
+// A pass may be a failure that its values masked, but a failure outside refutes a rule.
+constexpr double bits_for_a_failure_outside = 3;
+constexpr double bits_for_an_alternative = 3;
 
-// A bit for each sample.
-class SampleSet {
+using Conjunction = std::vector<const Candidate*>;
+using Disjunction = std::vector<Conjunction>;
+
+class Learner {
  public:
-  template <class Test>
-  SampleSet(std::span<const Sample> samples, const Test& test)
-      : words_((samples.size() + 63) / 64) {
-    for (std::size_t index = 0; index < samples.size(); ++index)
-      words_[index / 64] |= std::uint64_t{test(samples[index])} << index % 64;
+  Learner(const std::vector<Trait>& traits, std::span<const Sample> samples)
+      : candidates_(candidates_for(traits, samples)),
+        all_(samples_where(samples, [](const Sample&) { return true; })),
+        failing_(samples_where(samples, [](const Sample& sample) { return sample.fails; })),
+        total_(static_cast<int>(samples.size())),
+        failures_(static_cast<int>(std::ranges::count_if(samples, &Sample::fails))),
+        log_factorials_(samples.size() + 2) {
+    for (std::size_t number = 2; number < log_factorials_.size(); ++number)
+      log_factorials_[number] = log_factorials_[number - 1] + std::log2(number);
   }
 
-  int count() const {
-    int total = 0;
-    for (const std::uint64_t word : words_) total += std::popcount(word);
-    return total;
-  }
-  bool has(std::size_t index) const { return (words_[index / 64] >> index % 64 & 1) != 0; }
-
-  friend SampleSet operator&(SampleSet a, const SampleSet& b) {
-    for (std::size_t word = 0; word < a.words_.size(); ++word) a.words_[word] &= b.words_[word];
-    return a;
-  }
-  friend SampleSet operator-(SampleSet a, const SampleSet& b) {
-    for (std::size_t word = 0; word < a.words_.size(); ++word) a.words_[word] &= ~b.words_[word];
-    return a;
+  Disjunction learn() {
+    Disjunction best = {{}};
+    Disjunction grown;
+    for (std::size_t anchor = 0; anchor < total_ && grown.size() < most_alternatives; ++anchor) {
+      if (!has(failing_, anchor) || has(inside_of(grown), anchor)) continue;
+      grown.push_back(grow(grown, anchor));
+      const Disjunction revised = revise(grown);
+      if (length_of(revised) < length_of(best)) best = revised;
+    }
+    return best;
   }
 
  private:
-  std::vector<std::uint64_t> words_;
-};
-
-struct Candidate {
-  std::size_t trait;
-  Clause::Test test;
-  int64_t value;
-  SampleSet holds;
-};
-
-bool holds(const Sample& sample, std::size_t trait, const Clause& clause) {
-  return sample.traits[trait] != no_value && clause.holds_for(sample.traits[trait]);
-}
-
-// Of the thresholds that part the same samples, the one that a kernel's author would have written.
-int64_t roundest_between(int64_t passing, int64_t failing) {
-  const int64_t direction = failing > passing ? 1 : -1;
-  if (std::min(passing, failing) < 0) return failing;
-  for (int64_t unit = int64_t{1} << 40; unit >= 8; unit /= 2) {
-    const int64_t edge = direction > 0 ? failing / unit * unit : (failing + unit - 1) / unit * unit;
-    if (edge == failing) return edge;
-    if (edge > 0 && (edge - passing) * direction >= 0) return edge + direction;
+  static double oddness_of(const Conjunction& clauses) {
+    double bits = bits_for_an_alternative;
+    for (const Candidate* candidate : clauses) bits += candidate->oddness;
+    return bits;
   }
-  return failing;
-}
 
-std::vector<std::pair<Clause::Test, int64_t>> tests_for(const Trait& trait,
-                                                        const std::set<int64_t>& failing,
-                                                        const std::set<int64_t>& seen) {
-  using enum Clause::Test;
-  if (trait.scale == Trait::Scale::flag) return {{equal, 1}, {equal, 0}};
-  if (trait.scale == Trait::Scale::difference)
-    return {{equal, 0}, {unequal, 0}, {at_least, 1}, {at_most, -1}, {at_least, 0}, {at_most, 0}};
+  SampleSet inside_of(const Conjunction& clauses) const {
+    SampleSet inside = all_;
+    for (const Candidate* candidate : clauses)
+      std::ranges::transform(inside, candidate->holds, inside.begin(), std::bit_and());
+    return inside;
+  }
 
-  std::vector<std::pair<Clause::Test, int64_t>> tests;
-  if (trait.scale != Trait::Scale::amount) {
-    for (const int64_t value : failing) tests.emplace_back(equal, value);
+  SampleSet inside_of(const Disjunction& rule) const {
+    SampleSet inside(all_.size());
+    for (const Conjunction& clauses : rule)
+      std::ranges::transform(inside, inside_of(clauses), inside.begin(), std::bit_or());
+    return inside;
   }
-  if (trait.scale == Trait::Scale::category) {
-    for (const int64_t value : seen) tests.emplace_back(unequal, value);
-    return tests;
+
+  // To say how many of `count` samples failed, and which.
+  double bits_for(int count, int failing) const {
+    return log_factorials_[count + 1] - log_factorials_[failing] - log_factorials_[count - failing];
   }
-  for (const int64_t value : failing) {
-    const auto at = seen.find(value);
-    if (at != seen.begin()) tests.emplace_back(at_least, roundest_between(*std::prev(at), value));
-    if (std::next(at) != seen.end())
-      tests.emplace_back(at_most, roundest_between(*std::next(at), value));
-  }
-  if (trait.scale == Trait::Scale::size) {
-    for (const int64_t divisor : {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 3, 5, 6, 7}) {
-      tests.emplace_back(not_multiple_of, divisor);
-      tests.emplace_back(multiple_of, divisor);
+
+  // Of the samples, if the rule holds for `others | (narrowed & clause)`.
+  double bits_for(const SampleSet& others, const SampleSet& narrowed, const SampleSet& clause,
+                  double penalty) const {
+    int inside = 0;
+    int failing = 0;
+    for (std::size_t word = 0; word < all_.size(); ++word) {
+      const std::uint64_t held = others[word] | (narrowed[word] & clause[word]);
+      inside += std::popcount(held);
+      failing += std::popcount(held & failing_[word]);
     }
-    tests.emplace_back(unequal, 1);
+    // A rule that holds the passes describes the samples just as briefly.
+    if (failing * total_ < failures_ * inside) return INFINITY;
+    return bits_for(inside, failing) + bits_for(total_ - inside, failures_ - failing) +
+           penalty * (failures_ - failing);
   }
-  return tests;
-}
 
-std::vector<Candidate> candidates_for(const std::vector<Trait>& traits,
-                                      const std::vector<Sample>& samples) {
-  std::vector<Candidate> candidates;
-  for (std::size_t trait = 0; trait < traits.size(); ++trait) {
-    std::set<int64_t> failing;
-    std::set<int64_t> seen;
-    for (const Sample& sample : samples) {
-      if (sample.traits[trait] == no_value) continue;
-      seen.insert(sample.traits[trait]);
-      if (sample.fails) failing.insert(sample.traits[trait]);
-    }
-    for (const auto& [test, value] : tests_for(traits[trait], failing, seen)) {
-      const Clause clause{.test = test, .value = value};
-      candidates.push_back({trait, test, value, SampleSet(samples, [&](const Sample& sample) {
-                              return holds(sample, trait, clause);
-                            })});
-    }
+  double length_of(const Disjunction& rule) const {
+    double bits =
+        bits_for(SampleSet(all_.size()), inside_of(rule), all_, bits_for_a_failure_outside);
+    for (const Conjunction& clauses : rule) bits += oddness_of(clauses);
+    return bits;
   }
-  return candidates;
-}
 
-class Grower {
- public:
-  Grower(const std::vector<Candidate>& candidates, const SampleSet& failing,
-         const SampleSet& passing, std::size_t anchor)
-      : candidates_(candidates), failing_(failing), passing_(passing), anchor_(anchor) {}
-
-  std::vector<const Candidate*> grow() {
-    while (chosen_.size() < most_clauses && improve(chosen_.size(), nullptr)) {
-    }
-    // An early choice was made without knowing the later ones.
-    for (int round = 0; round < 2; ++round) {
-      for (std::size_t place = 0; place < chosen_.size();) {
-        const Candidate* removed = chosen_[place];
-        chosen_.erase(chosen_.begin() + place);
-        if (improve(place, removed)) ++place;
+  // One more alternative, by beam search. Failures outside cost nothing extra here, since a later
+  // alternative may take them.
+  Conjunction grow(const Disjunction& earlier, std::size_t anchor) const {
+    using Scored = std::pair<double, Conjunction>;
+    const SampleSet others = inside_of(earlier);
+    Scored best = {bits_for(others, all_, all_, 0) + oddness_of({}), {}};
+    std::vector<Scored> beam = {best};
+    for (int depth = 0; depth < most_clauses; ++depth) {
+      std::vector<Scored> next;
+      for (const auto& [bits_before, clauses] : beam) {
+        const SampleSet narrowed = inside_of(clauses);
+        for (const Candidate& candidate : candidates_) {
+          if (!has(candidate.holds, anchor)) continue;
+          const double bits = bits_for(others, narrowed, candidate.holds, 0) + oddness_of(clauses) +
+                              candidate.oddness;
+          const auto place = std::ranges::lower_bound(next, bits, {}, &Scored::first);
+          // An equal length is most likely the same clauses in another order.
+          const bool is_repeat = place != next.end() && place->first == bits;
+          if (place - next.begin() >= beam_width || is_repeat ||
+              bits >= bits_before + candidate.oddness)
+            continue;
+          next.insert(place, {bits, clauses})->second.push_back(&candidate);
+          if (next.size() > beam_width) next.pop_back();
+        }
       }
+      if (next.empty()) break;
+      if (next.front().first < best.first) best = next.front();
+      beam = std::move(next);
     }
-    std::ranges::sort(chosen_);
-    return chosen_;
+    return best.second;
   }
 
-  SampleSet among(SampleSet samples) const {
-    for (const Candidate* candidate : chosen_) samples = samples & candidate->holds;
-    return samples;
-  }
-
- private:
-  // Adds the best clause at `place`, if one is worth its length.
-  bool improve(std::size_t place, const Candidate* incumbent) {
-    const SampleSet failing = among(failing_);
-    const SampleSet passing = among(passing_);
-    const double failures = failing.count();
-    const double passes = passing.count();
-    if (passes <= 0.03 * failures) return false;
-
+  // Adds the clause that shortens the description most, if any does.
+  void add_best_clause(Disjunction& rule, std::size_t alternative) const {
+    Disjunction rest = rule;
+    rest.erase(rest.begin() + alternative);
+    const SampleSet others = inside_of(rest);
+    const SampleSet narrowed = inside_of(rule[alternative]);
     const Candidate* best = nullptr;
-    double best_gain = 0;
+    double shortest = bits_for(others, narrowed, all_, bits_for_a_failure_outside);
     for (const Candidate& candidate : candidates_) {
-      if (!candidate.holds.has(anchor_)) continue;
-      const double kept = (failing & candidate.holds).count();
-      const double admitted = (passing & candidate.holds).count();
-      // While growing, reward purity; when revising, the fewest mistakes, with a lost failure the
-      // worse one. Later traits have to do clearly better than those that read well.
-      const double gain =
-          incumbent == nullptr
-              ? kept * std::log2(kept / (kept + admitted) * (failures + passes) / failures)
-              : passes - admitted - 4 * (failures - kept);
-      const bool is_same_trait = best != nullptr && best->trait == candidate.trait;
-      if (gain > (is_same_trait ? best_gain
-                                : best_gain + (incumbent == nullptr ? 0.02 * best_gain : 1.5))) {
-        best = &candidate;
-        best_gain = gain;
-      }
+      if (alternative == 0 && !has(candidate.holds, 0)) continue;
+      const double bits = bits_for(others, narrowed, candidate.holds, bits_for_a_failure_outside) +
+                          candidate.oddness;
+      if (bits >= shortest) continue;
+      shortest = bits;
+      best = &candidate;
     }
-    if (best == nullptr) return false;
-    chosen_.insert(chosen_.begin() + place, best);
-    return true;
+    if (best != nullptr) rule[alternative].push_back(best);
   }
 
-  const std::vector<Candidate>& candidates_;
-  const SampleSet& failing_;
-  const SampleSet& passing_;
-  std::size_t anchor_;
-  std::vector<const Candidate*> chosen_;
+  // An early choice was made without knowing the later ones, so each clause is chosen again.
+  Disjunction revise(Disjunction rule) const {
+    for (int round = 0; round < 2; ++round) {
+      for (std::size_t alternative = 0; alternative < rule.size(); ++alternative) {
+        for (std::size_t left = rule[alternative].size(); left > 0; --left) {
+          rule[alternative].erase(rule[alternative].begin());
+          add_best_clause(rule, alternative);
+        }
+      }
+    }
+    for (std::size_t alternative = rule.size(); alternative-- > 0 && rule.size() > 1;) {
+      Disjunction shorter = rule;
+      shorter.erase(shorter.begin() + alternative);
+      std::ranges::partition(
+          shorter, [&](const Conjunction& clauses) { return has(inside_of(clauses), 0); });
+      if (has(inside_of(shorter), 0) && length_of(shorter) <= length_of(rule)) rule = shorter;
+    }
+    return rule;
+  }
+
+  std::vector<Candidate> candidates_;
+  SampleSet all_;
+  SampleSet failing_;
+  int total_;
+  int failures_;
+  std::vector<double> log_factorials_;
 };
 
 }  // namespace
 
-Sample sample_of(const std::vector<Trait>& traits, const Case& c, bool fails) {
-  Sample sample{.fails = fails};
-  for (const Trait& trait : traits) sample.traits.push_back(trait.of(c));
-  return sample;
-}
-
-Rule learn_rule(const std::vector<Trait>& traits, const std::vector<Sample>& samples) {
-  const std::vector<Candidate> candidates = candidates_for(traits, samples);
-  const SampleSet passing(samples, [](const Sample& sample) { return !sample.fails; });
-  SampleSet failing(samples, [](const Sample& sample) { return sample.fails; });
+Rule learn_rule(const std::vector<Trait>& traits, std::span<const Sample> samples) {
+  Learner learner(traits, samples);
   Rule rule;
-  for (std::size_t anchor = 0;
-       anchor < samples.size() && rule.alternatives.size() < most_alternatives; ++anchor) {
-    if (!failing.has(anchor)) continue;
-    Grower grower(candidates, failing, passing, anchor);
-    std::vector<Clause> clauses;
-    for (const Candidate* candidate : grower.grow())
-      clauses.push_back(traits[candidate->trait].clause(candidate->test, candidate->value));
-    const SampleSet covered = grower.among(failing);
-    if (anchor == 0 || covered.count() > grower.among(passing).count())
-      rule.alternatives.push_back(std::move(clauses));
-    failing = failing - covered;
+  for (Conjunction& chosen : learner.learn()) {
+    // Thresholds first, as in "cols > 32 and cols % 8 != 0".
+    std::ranges::sort(chosen, {}, [](const Candidate* candidate) {
+      return std::tuple(candidate->trait, candidate->clause.modulus, candidate->clause.test);
+    });
+    std::vector<Clause>& clauses = rule.alternatives.emplace_back();
+    for (const Candidate* candidate : chosen)
+      clauses.push_back(traits[candidate->trait].clause(
+          candidate->clause.test, candidate->clause.value, candidate->clause.modulus));
   }
   return rule;
 }
 
-bool RuleScore::is_good() const {
-  return failing_inside >= 5 && failing_inside >= 0.8 * inside &&
-         failing_outside <= 0.03 * failing_inside;
+bool is_inside(std::span<const Clause> clauses, const std::vector<Trait>& traits,
+               std::span<const int64_t> values) {
+  return std::ranges::all_of(clauses, [&](const Clause& clause) {
+    const int64_t value =
+        values[std::ranges::find(traits, clause.trait, &Trait::name) - traits.begin()];
+    return value != no_value && clause.holds_for(value);
+  });
 }
 
-RuleScore score_rule(const Rule& rule, const std::vector<Trait>& traits,
-                     std::span<const Sample> samples) {
-  RuleScore score;
-  for (const Sample& sample : samples) {
-    const bool is_inside =
-        std::ranges::any_of(rule.alternatives, [&](const std::vector<Clause>& clauses) {
-          return std::ranges::all_of(clauses, [&](const Clause& clause) {
-            return holds(sample,
-                         std::ranges::find(traits, clause.trait, &Trait::name) - traits.begin(),
-                         clause);
-          });
-        });
-    ++(is_inside ? score.inside : score.outside);
-    if (sample.fails) ++(is_inside ? score.failing_inside : score.failing_outside);
-  }
-  return score;
+bool is_inside(const Rule& rule, const std::vector<Trait>& traits,
+               std::span<const int64_t> values) {
+  return std::ranges::any_of(rule.alternatives, [&](const std::vector<Clause>& clauses) {
+    return is_inside(clauses, traits, values);
+  });
 }
 
 }  // namespace shapefuzz

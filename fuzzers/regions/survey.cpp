@@ -1,129 +1,253 @@
 #include "fuzzers/regions/survey.hpp"
 
-#include "core/random_source.hpp"
-#include "fuzzers/shrink/edits.hpp"
-#include "oracles/admission.hpp"
-#include "oracles/generate.hpp"
 #include "oracles/oracle.hpp"
 
 namespace shapefuzz {
 namespace {
 
+using enum Sighting::What;
+
 constexpr int rounds = 5;
-constexpr int cases_per_round = 250;
-constexpr int64_t work_per_round = 4'000'000;
+constexpr int cases_per_round = 110;
+constexpr int cost_per_round = 8;
+constexpr int64_t work_per_round = 1'500'000;
 
-// Draws cases afresh, and near those that are known to fail.
-class Scout {
- public:
-  Scout(const Contract& contract, const Case& smallest, const Recording& choices)
-      : contract_(contract),
-        failing_{smallest},
-        volume_(std::max<int64_t>(4 * smallest.input_elements(), 1024)) {
-    if (!choices.empty()) failing_choices_.push_back(values_of(choices));
+constexpr int cases_to_check = 100;
+constexpr int cost_to_check = 10;
+constexpr int most_checks = 3;
+constexpr int64_t largest_kept_case = 100'000;
+
+// Nothing if the sighting says nothing about that aim.
+std::optional<bool> counts_as_failure(Sighting::What what, Survey::Aim aim) {
+  if (what == nothing || (what == masking_failure && aim == Survey::Aim::this_failure))
+    return std::nullopt;
+  return what == failure || (what != pass && aim == Survey::Aim::any_failure);
+}
+
+template <class Records, class Label>
+Rule learn_from(const Records& records, const std::vector<Trait>& traits, const Label& label) {
+  std::vector<Sample> samples;
+  for (const auto& record : records) {
+    if (const std::optional<bool> fails = label(record.sighting))
+      samples.push_back({record.traits, *fails});
   }
+  const auto first_failure = std::ranges::find_if(samples, &Sample::fails);
+  if (first_failure == samples.end()) return {};
+  std::iter_swap(samples.begin(), first_failure);
+  return learn_rule(traits, samples);
+}
 
-  std::optional<Case> next() {
-    last_choices_.clear();
-    const int64_t roll = random_.between(0, 99);
-    std::optional<Case> c = roll < 40 ? resized() : drawn(roll < 70 && !failing_choices_.empty());
-    if (!c || admit(contract_, *c)) return std::nullopt;
-    return c;
+// One slip often shows along several axes alike: a tile's tail in "m % 8 != 0 or n % 4 != 0".
+bool are_alike(const std::vector<Clause>& a, const std::vector<Clause>& b) {
+  const auto is_shared = [&](const Clause& clause) {
+    return std::ranges::count(a, clause) > 0 && std::ranges::count(b, clause) > 0;
+  };
+  return std::ranges::any_of(a, [&](const Clause& x) {
+    // "rows > 0" is in any rule whose failure needs an element.
+    if (x.modulus == 0 && x.test == Clause::Test::at_least && x.value <= 2) return false;
+    return is_shared(x) || std::ranges::any_of(b, [&](const Clause& y) {
+             return x.trait != y.trait && x.test == y.test && x.value == y.value &&
+                    (x.modulus == 0) == (y.modulus == 0);
+           });
+  });
+}
+
+// What a stage of the survey may still spend.
+struct Allowance {
+  int cost;
+  int64_t work = work_per_round;
+
+  bool is_spent() const { return cost <= 0 || work <= 0; }
+  bool take_work(const Contract& contract, const Case& c) {
+    const Inferred inferred = contract.op().infer(c);
+    const int64_t needed = work_of(contract.op(), c, inferred.outputs);
+    if (needed > work_per_round) return false;
+    work -= needed;
+    return true;
   }
-
-  void note_failure(const Case& c) {
-    if (c.input_elements() <= volume_) failing_.push_back(c);
-    if (!last_choices_.empty()) failing_choices_.push_back(last_choices_);
-  }
-
- private:
-  std::optional<Case> drawn(bool is_near) {
-    const int64_t volume = random_.chance(50) ? volume_ : 64;
-    RandomSource fresh(random_, volume);
-    MutatingSource near(
-        is_near ? failing_choices_[random_.below(failing_choices_.size())] : Buffer<int64_t>(),
-        random_, volume_);
-    Choices choose(is_near ? near : fresh);
-    std::optional<Case> c = generate(contract_, choose);
-    last_choices_ = values_of(choose.recording());
-    return c;
-  }
-
-  int64_t near_dim(int64_t dim) {
-    const int64_t roll = random_.between(0, 99);
-    if (roll < 50) return std::max<int64_t>(dim + random_.between(-3, 9), 0);
-    return roll < 65 ? random_.between(0, 3) : random_.between(0, 2 * dim + 16);
-  }
-
-  std::optional<Case> resized() {
-    const Case& parent = failing_[random_.chance(35) ? 0 : random_.below(failing_.size())];
-    if (!parent.symbols.empty()) {
-      Buffer<int64_t> symbols = contract_.symbol_values(parent);
-      int64_t& changed = symbols[random_.below(symbols.size())];
-      changed = near_dim(changed);
-      return with_symbols(contract_, parent, symbols, Keep::head);
-    }
-    if (!contract_.signature().is_open() || parent.input(0).rank() == 0) return std::nullopt;
-    const int64_t dim = parent.input(0).dim(random_.between(0, parent.input(0).rank() - 1));
-    std::vector<DimPlace> places = places_of(contract_, parent, dim);
-    if (random_.chance(50)) std::erase_if(places, [&](DimPlace) { return random_.chance(50); });
-    return with_dims(contract_, parent, places, near_dim(dim), Keep::head);
-  }
-
-  const Contract& contract_;
-  Random random_{0};
-  std::vector<Case> failing_;
-  std::vector<Buffer<int64_t>> failing_choices_;
-  Buffer<int64_t> last_choices_;
-  int64_t volume_;
 };
 
 }  // namespace
 
 Survey::Survey(const Contract& contract, const Case& smallest, const Recording& choices,
-               const SurveyTest& test)
-    : traits_(traits_of(contract)), samples_{sample_of(traits_, smallest, true)} {
-  Scout scout(contract, smallest, choices);
-  for (int round = 0; round < rounds; ++round) {
-    int failures_left = std::max(test.most_failures / rounds, 1);
-    int64_t work_left = work_per_round;
-    const Region believed(rule_, traits_);
-    for (int tries = 0; tries < cases_per_round && work_left > 0 && failures_left > 0; ++tries) {
-      const std::optional<Case> c = scout.next();
-      if (!c) continue;
-      // Half of the failures that can be afforded are kept for surprises.
-      if (failures_left <= test.most_failures / rounds / 2 && believed.contains(*c)) continue;
-      const int64_t work = work_of(contract.op(), *c, contract.op().infer(*c).outputs);
-      if (work > work_per_round) continue;
-      work_left -= work;
-      const std::optional<bool> fails = test.fails(*c);
-      if (!fails) continue;
-      samples_.push_back(sample_of(traits_, *c, *fails));
-      if (!*fails) continue;
-      scout.note_failure(*c);
-      --failures_left;
-    }
-    rule_ = learn_rule(traits_, samples_);
+               bool may_be_several)
+    : contract_(&contract),
+      smallest_(smallest),
+      may_be_several_(may_be_several),
+      traits_(traits_of(contract)),
+      is_usable_(traits_.size(), true),
+      scout_(contract, smallest, choices),
+      rule_{{{}}} {
+  note(smallest, {failure});
+}
+
+std::vector<int64_t> Survey::values_of(const Case& c) const {
+  std::vector<int64_t> values(traits_.size(), no_value);
+  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
+    if (is_usable_[trait]) values[trait] = traits_[trait].of(c);
+  }
+  return values;
+}
+
+void Survey::note(const Case& c, Sighting sighting) {
+  if (sighting.what == nothing) return;
+  const bool is_kept =
+      may_be_several_ && sighting.what == failure && c.input_elements() <= largest_kept_case;
+  records_.push_back({values_of(c), sighting, is_kept ? std::optional(c) : std::nullopt});
+  if (sighting.what == failure) scout_.note_failure(c);
+}
+
+void Survey::find_whether_data_matters(const Observe& observe) {
+  for (int fill = 0; fill < revealing_fills && depends_on_data_; ++fill)
+    depends_on_data_ = observe(with_revealing_data(*contract_, smallest_, fill)).what != failure;
+  for (std::size_t trait = 0; trait < traits_.size() && !depends_on_data_; ++trait) {
+    const int input = traits_[trait].reads_values_of;
+    if (input < 0 || !is_data(*contract_, smallest_, input)) continue;
+    is_usable_[trait] = false;
+    for (Record& record : records_) record.traits[trait] = no_value;
   }
 }
 
-void Survey::add_failure(const Case& c) {
-  samples_.push_back(sample_of(traits_, c, true));
-  rule_ = learn_rule(traits_, samples_);
+// Leaves the case with the data on which it failed.
+Sighting Survey::look_at(Case& c, const Observe& observe) {
+  if (depends_on_data_) {
+    const Sighting sighting = observe(c);
+    if (sighting.what != failure || !may_be_several_) return sighting;
+    Case plain = with_revealing_data(*contract_, c, 0);
+    if (observe(plain).what != failure) return sighting;
+    if (strays_.empty()) strays_.push_back(std::move(plain));
+    return {masking_failure};
+  }
+  Sighting sighting;
+  for (int fill = 0; fill < revealing_fills && (fill == 0 || sighting.what == pass); ++fill) {
+    c = with_revealing_data(*contract_, std::move(c), fill);
+    sighting = observe(c);
+  }
+  if (sighting.what == failure && holds(foreign_, c) && !contains(c))
+    sighting.what = masking_failure;
+  return sighting;
 }
 
-bool Survey::absorb(const Survey& other) {
-  std::vector<Sample> both = samples_;
-  both.insert(both.end(), other.samples_.begin(), other.samples_.end());
-  const Rule joint = learn_rule(traits_, both);
-  const bool holds_other =
-      score_rule(joint, traits_, std::span(other.samples_).first(1)).inside == 1;
-  if (joint.alternatives.size() > rule_.alternatives.size() || !holds_other ||
-      !score_rule(joint, traits_, both).is_good())
-    return false;
-  samples_ = std::move(both);
-  rule_ = joint;
-  return true;
+void Survey::run_round(const Observe& observe) {
+  const Rule dear = learn_from(records_, traits_,
+                               [](Sighting sighting) { return std::optional(sighting.cost > 0); });
+  Allowance allowance{cost_per_round};
+  for (int tries = 0; tries < cases_per_round && !allowance.is_spent(); ++tries) {
+    std::optional<Case> c = scout_.next(depends_on_data_);
+    // Half of the crashes that can be afforded are kept for surprises.
+    if (!c || (allowance.cost <= cost_per_round / 2 && holds(dear, *c)) ||
+        !allowance.take_work(*contract_, *c))
+      continue;
+    const Sighting sighting = look_at(*c, observe);
+    allowance.cost -= sighting.cost;
+    note(*c, sighting);
+  }
+}
+
+Rule Survey::rule_for(Aim aim) const {
+  Rule rule = learn_from(records_, traits_,
+                         [&](Sighting sighting) { return counts_as_failure(sighting.what, aim); });
+  if (aim == Aim::any_failure) rule.alternatives.resize(1);
+  return rule;
+}
+
+void Survey::learn() { rule_ = rule_for(aim_); }
+
+void Survey::set_strays_aside() {
+  if (!may_be_several_ || depends_on_data_) return;
+  const Rule whole = rule_;
+  std::erase_if(rule_.alternatives, [&](const std::vector<Clause>& clauses) {
+    return clauses != whole.alternatives.front() && !are_alike(whole.alternatives.front(), clauses);
+  });
+  if (rule_ == whole) return;
+  for (Record& record : records_) {
+    if (record.sighting.what != failure || !is_inside(whole, traits_, record.traits) ||
+        is_inside(rule_, traits_, record.traits))
+      continue;
+    record.sighting.what = masking_failure;
+    if (record.c && strays_.size() < 8) strays_.push_back(*record.c);
+  }
+  for (const std::vector<Clause>& clauses : whole.alternatives) {
+    if (std::ranges::count(rule_.alternatives, clauses) == 0)
+      foreign_.alternatives.push_back(clauses);
+  }
+}
+
+void Survey::check_afresh(const Observe& observe) {
+  check_ = {};
+  Allowance inside{cost_to_check};
+  Allowance outside{cost_to_check};
+  for (int tries = 0; tries < 6 * cases_to_check; ++tries) {
+    // A small region is seldom hit by chance.
+    const bool is_near = tries % 2 == 1 && tries > cases_to_check;
+    std::optional<Case> c = is_near ? scout_.near_a_failure() : scout_.fresh();
+    if (!c) continue;
+    const bool is_in = contains(*c);
+    Allowance& allowance = is_in ? inside : outside;
+    int& count = is_in ? check_.inside : check_.outside;
+    if (count == cases_to_check || allowance.is_spent() || !allowance.take_work(*contract_, *c))
+      continue;
+    const Sighting sighting = look_at(*c, observe);
+    allowance.cost -= sighting.cost;
+    note(*c, sighting);
+    const std::optional<bool> fails = counts_as_failure(sighting.what, aim_);
+    const bool is_another_fault = !is_in && sighting.what != failure && sighting.what != pass;
+    if (!fails || is_another_fault) continue;
+    ++count;
+    if (*fails) ++(is_in ? check_.failing_inside : check_.failing_outside);
+  }
+}
+
+// Cases that refute the rule are learnt from, and the rule that comes of it is checked on others.
+void Survey::settle(const Observe& observe) {
+  for (int checks = 0; checks < most_checks; ++checks) {
+    const Rule checked = rule_;
+    learn();
+    set_strays_aside();
+    if (checks > 0 && rule_ == checked) return;
+    check_afresh(observe);
+    if (check_.failing_outside == 0 && check_.failing_inside == check_.inside) return;
+  }
+}
+
+void Survey::explore(const Observe& observe) {
+  find_whether_data_matters(observe);
+  for (int round = 0, unchanged = 0; round < rounds && unchanged < 2; ++round) {
+    run_round(observe);
+    const Rule before = rule_;
+    learn();
+    unchanged = rule_ == before && !rule_.is_always() ? unchanged + 1 : 0;
+    scout_.probe_edges(rule_);
+  }
+  settle(observe);
+}
+
+void Survey::reconsider(const Case& c, Sighting sighting, const Observe& observe) {
+  Case plain = c;
+  if (sighting.what == pass) sighting = look_at(plain, observe);
+  note(plain, sighting);
+  scout_.look_around(c);
+  run_round(observe);
+  learn();
+  scout_.probe_edges(rule_);
+  run_round(observe);
+  settle(observe);
+}
+
+void Survey::add_failure(const Case& c) {
+  note(c, {failure, 1});
+  learn();
+}
+
+void Survey::aim_at(Aim aim, const Observe& observe) {
+  aim_ = aim;
+  settle(observe);
+}
+
+bool Survey::is_worth_stating() const {
+  const bool says_something =
+      rule_.is_always() ? check_.mostly_fails() : check_.failing_inside >= 0.15 * check_.inside;
+  return check_.failing_inside > 0 && check_.holds_the_failures() && says_something;
 }
 
 }  // namespace shapefuzz

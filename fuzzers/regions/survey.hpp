@@ -1,43 +1,103 @@
 // Maps the region in which one failure occurs, by running cases near and far.
+//
+// Most faults depend on shapes, types or indices, and data can only hide them. If the smallest case
+// still fails on plain data, every case is run on that, and the rule says nothing of data.
 #pragma once
 
 #include <functional>
 #include <optional>
 
-#include "core/choices.hpp"
-#include "core/random.hpp"
 #include "fuzzers/regions/learner.hpp"
+#include "fuzzers/regions/scout.hpp"
 
 namespace shapefuzz {
 
-struct SurveyTest {
-  // Nothing if the case says nothing either way: it was not judged, or it failed in another way.
-  std::function<std::optional<bool>(const Case&)> fails;
-  // Failures that end a process are dear, so there may be a limit on them.
-  int most_failures = 400;
+struct Sighting {
+  enum class What : std::uint8_t {
+    nothing,  // The case was not judged, or could not have shown the failure.
+    pass,
+    failure,
+    other_failure,    // But it would have shown this one too.
+    masking_failure,  // It may have hidden this one.
+  };
+
+  What what = What::nothing;
+  // 1 for a case that ended its process, and more for one that hung.
+  int cost = 0;
 };
+
+using Observe = std::function<Sighting(const Case&)>;
 
 class Survey {
  public:
-  // `smallest` fails. `choices` made a case that fails in the same way, and may be empty.
+  // Which failures the rule is to hold.
+  enum class Aim : std::uint8_t {
+    this_failure,
+    // The same, taking a masking failure as the absence of this one.
+    this_failure_alone,
+    // The one connected region around the smallest case in which anything goes wrong.
+    any_failure,
+  };
+
+  // `smallest` fails. `choices` made a case that fails in the same way, and may be empty. Failures
+  // that have no site are told apart only by their regions, so `may_be_several` lets the survey
+  // decide that some of them are another fault's.
   Survey(const Contract& contract, const Case& smallest, const Recording& choices,
-         const SurveyTest& test);
+         bool may_be_several);
+
+  // A case that has been run already.
+  void note(const Case& c, Sighting sighting);
+  void explore(const Observe& observe);
+  // After a case that the rule was wrong about.
+  void reconsider(const Case& c, Sighting sighting, const Observe& observe);
+  // The same, without running any case. The rule that comes of it is only fit for steering.
+  void add_failure(const Case& c);
+  void aim_at(Aim aim, const Observe& observe);
 
   // The best description so far. It serves for steering even if it is not worth stating.
   const Rule& rule() const { return rule_; }
-  bool is_worth_stating() const { return score_rule(rule_, traits_, samples_).is_good(); }
-  bool contains(const Case& c) const { return Region(rule_, traits_).contains(c); }
+  Rule rule_for(Aim aim) const;
+  const RuleCheck& check() const { return check_; }
+  bool is_worth_stating() const;
+  bool depends_on_data() const { return depends_on_data_; }
+  bool contains(const Case& c) const { return holds(rule_, c); }
+  bool holds(const Rule& rule, const Case& c) const { return Region(rule, traits_).contains(c); }
 
-  // Takes account of a failure that the rule had missed.
-  void add_failure(const Case& c);
-  // Takes in the other's samples if the rule for both is no longer than the rule for this one,
-  // which suggests that they are one region.
-  bool absorb(const Survey& other);
+  // Failing cases that seem to be another fault's.
+  std::vector<Case> take_strays() { return std::exchange(strays_, {}); }
 
  private:
+  struct Record {
+    std::vector<int64_t> traits;
+    Sighting sighting;
+    // Kept for a failure that may turn out to be a stray.
+    std::optional<Case> c;
+  };
+
+  void find_whether_data_matters(const Observe& observe);
+  std::vector<int64_t> values_of(const Case& c) const;
+  Sighting look_at(Case& c, const Observe& observe);
+  void run_round(const Observe& observe);
+  void learn();
+  void set_strays_aside();
+  void check_afresh(const Observe& observe);
+  void settle(const Observe& observe);
+
+  const Contract* contract_;
+  Case smallest_;
+  bool may_be_several_;
   std::vector<Trait> traits_;
-  std::vector<Sample> samples_;
+  // Whether each trait may appear in the rule.
+  std::vector<bool> is_usable_;
+  Scout scout_;
+  std::vector<Record> records_;
+  Aim aim_ = Aim::this_failure;
+  bool depends_on_data_ = true;
   Rule rule_;
+  // Where failures have been taken for another fault's.
+  Rule foreign_;
+  RuleCheck check_;
+  std::vector<Case> strays_;
 };
 
 }  // namespace shapefuzz

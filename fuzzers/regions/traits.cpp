@@ -11,11 +11,13 @@ class TraitList {
 
   std::vector<Trait> build() {
     add_symbols();
-    add_attributes();
+    for (const AttributeDefinition& definition : contract_.op().attributes)
+      add_attribute(definition);
     for_each_input([&] { add_shape(); });
     for_each_input([&] { add_layout_and_type(); });
     add_relations();
-    for_each_input([&] { add_values(); });
+    add_manner_of_call();
+    for_each_input([&] { add_value_traits(contract_, input_, traits_); });
     return std::move(traits_);
   }
 
@@ -36,58 +38,65 @@ class TraitList {
 
   // A trait of the current input.
   template <class Read>
-  void add(std::string name, Scale scale, Read read, std::vector<std::string> words = {}) {
+  void add(std::string name, Scale scale, double oddness, Read read,
+           std::vector<std::string> words = {}) {
     const auto of = [input = input_, read](const Case& c) -> int64_t {
       return c.has_input(input) ? read(c.input(input)) : no_value;
     };
-    traits_.push_back({std::move(name), scale, of, std::move(words)});
-  }
-
-  template <class Test>
-  void add_holds(std::string_view what, std::string_view absence, Test test) {
-    const auto holds = [test](const Tensor& tensor) {
-      for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
-        if (test(tensor.real(position), tensor.dtype)) return true;
-      }
-      return false;
-    };
-    add(fmt::format("{} holds {}", name_, what), Scale::flag, holds,
-        {fmt::format("{} holds no {}", name_, absence)});
+    traits_.push_back({std::move(name), scale, oddness, of, std::move(words)});
   }
 
   void add_symbols() {
-    for (const Name symbol : contract_.signature().symbols) {
-      traits_.push_back(
-          {symbol.str(), Scale::size, [symbol](const Case& c) { return *c.symbols.find(symbol); }});
-    }
+    for (const Name symbol : contract_.signature().symbols)
+      traits_.push_back({symbol.str(), Scale::size, 2,
+                         [symbol](const Case& c) { return *c.symbols.find(symbol); }});
   }
 
-  void add_attributes() {
-    for (const AttributeDefinition& definition : contract_.op().attributes) {
-      const AttributeSpec* spec = contract_.attribute(definition.name);
-      if (spec == nullptr || spec->options.size() == 1) continue;
-      const auto of = [&definition](const Case& c) -> int64_t {
+  void add_attribute(const AttributeDefinition& definition) {
+    const AttributeSpec* spec = contract_.attribute(definition.name);
+    if (spec == nullptr || spec->options.size() == 1) return;
+    const auto add_reading = [&](std::string name, Scale scale, auto read,
+                                 std::vector<std::string> words = {}) {
+      const auto of = [&definition, read](const Case& c) -> int64_t {
         const Attribute* value = c.attrs.find(definition.name);
-        if (value == nullptr) return no_value;
-        if (definition.type == AttributeType::integer) return std::get<int64_t>(*value);
-        if (definition.type == AttributeType::text)
-          return std::ranges::find(definition.words, to_text(*value)) - definition.words.begin();
-        if (definition.type == AttributeType::real) return *value != definition.default_value;
-        const auto& list = std::get<Buffer<int64_t>>(*value);
-        return list.empty() ? no_value : std::ranges::max(list);
+        return value == nullptr ? no_value : read(*value);
       };
-      const std::string name = definition.name.str();
-      switch (definition.type) {
-        case AttributeType::integer: traits_.push_back({name, Scale::size, of}); break;
-        case AttributeType::text:
-          traits_.push_back({name, Scale::category, of, definition.words});
-          break;
-        case AttributeType::real:
-          traits_.push_back(
-              {name + " is not its default", Scale::flag, of, {name + " is its default"}});
-          break;
-        default: traits_.push_back({"max(" + name + ")", Scale::amount, of});
+      traits_.push_back({std::move(name), scale, 3, of, std::move(words)});
+    };
+    const std::string name = definition.name.str();
+    switch (definition.type) {
+      case AttributeType::integer:
+        return add_reading(name, Scale::count,
+                           [](const Attribute& value) { return std::get<int64_t>(value); });
+      case AttributeType::text:
+        return add_reading(
+            name, Scale::category,
+            [&words = definition.words](const Attribute& value) {
+              return std::ranges::find(words, to_text(value)) - words.begin();
+            },
+            definition.words);
+      case AttributeType::real: {
+        const Attribute usual =
+            spec->options.empty()
+                ? definition.default_value.value_or(0.0)
+                : *convert(spec->options.front()
+                               .evaluate(Buffer<int64_t>(contract_.signature().symbols.size(), 1))
+                               .value_or(0.0),
+                           definition.type);
+        return add_reading(name + " != " + to_text(usual), Scale::flag,
+                           [usual](const Attribute& value) { return value != usual; },
+                           {name + " == " + to_text(usual)});
       }
+      default:
+        for (const bool is_max : {true, false}) {
+          add_reading((is_max ? "max(" : "min(") + name + ")", Scale::amount,
+                      [is_max](const Attribute& value) {
+                        const auto& list = std::get<Buffer<int64_t>>(value);
+                        return list.empty() ? no_value
+                               : is_max     ? std::ranges::max(list)
+                                            : std::ranges::min(list);
+                      });
+        }
     }
   }
 
@@ -95,150 +104,152 @@ class TraitList {
     if (definition_->optional) {
       traits_.push_back({name_ + " is given",
                          Scale::flag,
+                         3,
                          [input = input_](const Case& c) { return c.has_input(input); },
                          {name_ + " is left out"}});
     }
-    add(name_ + " is empty", Scale::flag, [](const Tensor& tensor) { return tensor.size() == 0; },
-        {name_ + " is not empty"});
-    if (contract_.signature().is_open() && definition_->parameter == Parameter::none) {
-      add("rank(" + name_ + ")", Scale::size, [](const Tensor& tensor) { return tensor.rank(); });
-      for (const int axis : {-1, 0, 1, -2, 2}) {
-        add(fmt::format("{}.shape[{}]", name_, axis), Scale::size, [axis](const Tensor& tensor) {
-          const std::optional<int> normalized = normalize_axis(axis, tensor.rank());
-          return normalized ? tensor.dim(*normalized) : no_value;
-        });
-      }
-      if (input_ == 0 && contract_.op().find_attribute("axis") != nullptr) {
-        traits_.push_back({name_ + ".shape[axis]", Scale::size, [](const Case& c) {
-                             const std::optional<int> axis =
-                                 normalize_axis(c.attr("axis"), c.input(0).rank());
-                             return axis ? c.input(0).dim(*axis) : no_value;
-                           }});
-      }
+    add(name_ + " is empty", Scale::flag, 5,
+        [](const Tensor& tensor) { return tensor.size() == 0; }, {name_ + " is not empty"});
+    if (contract_.signature().is_open() && definition_->parameter == Parameter::none)
+      add_open_shape();
+    add("size(" + name_ + ")", Scale::size, 5, [](const Tensor& tensor) { return tensor.size(); });
+  }
+
+  void add_open_shape() {
+    add("rank(" + name_ + ")", Scale::count, 4, [](const Tensor& tensor) { return tensor.rank(); });
+    for (const int axis : {-1, 0, 1, -2, 2}) {
+      add(fmt::format("{}.shape[{}]", name_, axis), Scale::size, 4 + std::abs(axis + 0.6),
+          [axis](const Tensor& tensor) {
+            const std::optional<int> normalized = normalize_axis(axis, tensor.rank());
+            return normalized ? tensor.dim(*normalized) : no_value;
+          });
     }
-    add("size(" + name_ + ")", Scale::size, [](const Tensor& tensor) { return tensor.size(); });
+    if (input_ == 0 && contract_.op().find_attribute("axis") != nullptr) {
+      traits_.push_back({name_ + ".shape[axis]", Scale::size, 4, [](const Case& c) {
+                           const auto axis = c.has_attr("axis")
+                                                 ? normalize_axis(c.attr("axis"), c.input(0).rank())
+                                                 : std::nullopt;
+                           return axis ? c.input(0).dim(*axis) : no_value;
+                         }});
+    }
+    if (input_ == 0) return;
+    const std::string both = fmt::format(
+        "{} and {}", contract_.input_name(0, contract_.op().inputs.size()).view(), name_);
+    traits_.push_back({both + " differ in shape",
+                       Scale::flag,
+                       6,
+                       [input = input_](const Case& c) -> int64_t {
+                         return c.has_input(input) ? c.input(input).shape != c.input(0).shape
+                                                   : no_value;
+                       },
+                       {both + " have one shape"}});
   }
 
   void add_layout_and_type() {
     if (dtypes_.size() > 1) {
       add(
-          input_ == 0 ? "dtype" : "dtype of " + name_, Scale::category,
+          input_ == 0 ? "dtype" : "dtype of " + name_, Scale::category, 3,
           [](const Tensor& tensor) { return static_cast<int>(tensor.dtype); }, all_types.names());
     }
     const TensorSpec* spec = contract_.tensor_at(input_);
     if (spec != nullptr && spec->strided) {
-      add(name_ + " is not dense", Scale::flag,
+      add(name_ + " is not dense", Scale::flag, 2,
           [](const Tensor& tensor) { return !tensor.is_dense(); }, {name_ + " is dense"});
       for (const int axis : {-1, 0}) {
-        add(fmt::format("stride({}, {})", name_, axis), Scale::size, [axis](const Tensor& tensor) {
-          return tensor.rank() == 0 ? no_value
-                                    : tensor.strides()[*normalize_axis(axis, tensor.rank())];
-        });
+        add(fmt::format("stride({}, {})", name_, axis), Scale::size, 4,
+            [axis](const Tensor& tensor) {
+              return tensor.rank() == 0 ? no_value
+                                        : tensor.strides()[*normalize_axis(axis, tensor.rank())];
+            });
       }
     }
     if (spec != nullptr && spec->unaligned)
-      add("offset(" + name_ + ")", Scale::size,
+      add("offset(" + name_ + ")", Scale::size, 3,
           [](const Tensor& tensor) { return tensor.layout.offset; });
   }
 
   void add_relations() {
-    const std::vector<Name>& symbols = contract_.signature().symbols;
-    for (auto a = symbols.begin(); a != symbols.end(); ++a) {
-      for (auto b = a + 1; b != symbols.end(); ++b) {
-        const auto difference = [a = *a, b = *b](const Case& c) {
-          return *c.symbols.find(a) - *c.symbols.find(b);
+    for (const Name a : contract_.signature().symbols) {
+      bool is_after_a = false;
+      for (const Name b : contract_.signature().symbols) {
+        const auto combining = [a, b](auto operation) {
+          return [=](const Case& c) -> int64_t {
+            return operation(*c.symbols.find(a), *c.symbols.find(b));
+          };
         };
-        const auto product = [a = *a, b = *b](const Case& c) {
-          return *c.symbols.find(a) * *c.symbols.find(b);
-        };
-        traits_.push_back(
-            {a->str() + " - " + b->str(), Scale::difference, difference, {a->str(), b->str()}});
-        traits_.push_back({a->str() + " * " + b->str(), Scale::size, product});
+        if (is_after_a) {
+          traits_.push_back({a.str() + " - " + b.str(),
+                             Scale::difference,
+                             5,
+                             combining(std::minus()),
+                             {a.str(), b.str()}});
+          traits_.push_back(
+              {a.str() + " * " + b.str(), Scale::size, 6, combining(std::multiplies())});
+        }
+        is_after_a |= a == b;
+        if (a == b) continue;
+        const std::string remainder = a.str() + " % " + b.str();
+        traits_.push_back({remainder + " != 0",
+                           Scale::flag,
+                           9,
+                           combining([](int64_t x, int64_t y) -> int64_t {
+                             return y == 0 ? no_value : x % y != 0;
+                           }),
+                           {remainder + " == 0"}});
       }
-    }
-    if (contract_.declared().in_place == InPlace::sometimes) {
-      traits_.push_back({"it runs in place",
-                         Scale::flag,
-                         [](const Case& c) { return c.variant(in_place_variant); },
-                         {"it does not run in place"}});
-    }
-    if (contract_.declared().validates || contract_.abilities().infers_shapes) {
-      const auto is_invalid = [&op = contract_.op()](const Case& c) {
-        return op.infer(c).ruling.is_invalid();
-      };
-      traits_.push_back(
-          {"the shapes are invalid", Scale::flag, is_invalid, {"the shapes are valid"}});
     }
   }
 
-  void add_values() {
-    if (dtypes_.size() == 1 && dtypes_.contains(DType::boolean)) {
-      add_holds("true", "true", [](double value, DType) { return value != 0; });
-      add_holds("false", "false", [](double value, DType) { return value == 0; });
-      return;
+  void add_manner_of_call() {
+    if (contract_.declared().in_place == InPlace::sometimes) {
+      traits_.push_back({"it runs in place",
+                         Scale::flag,
+                         3,
+                         [](const Case& c) { return c.variant(in_place_variant); },
+                         {"it does not run in place"}});
     }
-    if (!(dtypes_ & float_types).empty()) {
-      add_holds("NaN", "NaN", [](double value, DType) { return std::isnan(value); });
-      add_holds("an infinity", "infinity", [](double value, DType) { return std::isinf(value); });
-      add_holds("a subnormal", "subnormal", [](double value, DType dtype) {
-        return value != 0 && std::fabs(value) < format_of(dtype).smallest_normal;
-      });
-      add_holds("a fraction", "fraction", [](double value, DType) {
-        return std::isfinite(value) && value != std::trunc(value);
-      });
-    }
-    add_holds("0", "0", [](double value, DType) { return value == 0; });
-    add_holds("a negative value", "negative value", [](double value, DType) { return value < 0; });
-    for (const double sign : {1, -1}) {
-      add(fmt::format("{}({})", sign > 0 ? "max" : "min", name_), Scale::amount,
-          [sign](const Tensor& tensor) {
-            double extreme = -INFINITY;
-            for (int64_t position = 0, size = tensor.size(); position < size; ++position)
-              extreme = std::fmax(extreme, sign * tensor.real(position));
-            return tensor.size() == 0
-                       ? no_value
-                       : static_cast<int64_t>(sign * std::floor(std::clamp(extreme, -1e18, 1e18)));
-          });
-    }
+    const auto is_invalid = [&op = contract_.op()](const Case& c) {
+      return op.infer(c).ruling.is_invalid();
+    };
+    traits_.push_back(
+        {"the shapes are invalid", Scale::flag, 6, is_invalid, {"the shapes are valid"}});
   }
 
   const Contract& contract_;
   std::vector<Trait> traits_;
-  std::size_t input_ = 0;
+  int input_ = 0;
   std::string name_;
   const InputDefinition* definition_ = nullptr;
   DTypeSet dtypes_;
 };
 
-std::string text_of(const Trait& trait, Clause::Test test, int64_t value) {
+std::string text_of(const Trait& trait, Clause::Test test, int64_t value, int64_t modulus) {
   using enum Clause::Test;
   if (trait.scale == Scale::flag)
     return (test == equal) == (value == 1) ? trait.name : trait.words[0];
   if (trait.scale == Scale::category)
     return fmt::format("{} is {}{}", trait.name, test == equal ? "" : "not ", trait.words[value]);
-  if (test == multiple_of || test == not_multiple_of)
-    return fmt::format("{} % {} {} 0", trait.name, value, test == multiple_of ? "==" : "!=");
 
   // "cols > 32" says more than "cols >= 33": an odd threshold is given from its other side.
-  const bool is_strict = (test == at_least || test == at_most) && value % 2 != 0;
+  const bool is_strict =
+      (test == at_least || test == at_most) && value % 2 != 0 && trait.scale != Scale::amount;
   const char* sign = test == equal      ? "=="
                      : test == unequal  ? "!="
                      : test == at_least ? (is_strict ? ">" : ">=")
                                         : (is_strict ? "<" : "<=");
   if (trait.scale == Scale::difference)
     return fmt::format("{} {} {}", trait.words[0], sign, trait.words[1]);
-  if (is_strict && trait.scale == Scale::amount)
-    return fmt::format("{} {}= {}", trait.name, sign, value);
-  return fmt::format("{} {} {}", trait.name, sign,
-                     !is_strict         ? value
-                     : test == at_least ? value - 1
-                                        : value + 1);
+  if (trait.scale == Scale::amount)
+    return fmt::format("{} {} {:.7g}", trait.name, sign, static_cast<double>(value));
+  const int64_t shown = !is_strict ? value : test == at_least ? value - 1 : value + 1;
+  return fmt::format("{}{} {} {}", trait.name, modulus == 0 ? "" : fmt::format(" % {}", modulus),
+                     sign, shown);
 }
 
 }  // namespace
 
-Clause Trait::clause(Clause::Test test, int64_t value) const {
-  return {name, test, value, text_of(*this, test, value)};
+Clause Trait::clause(Clause::Test test, int64_t value, int64_t modulus) const {
+  return {name, test, value, modulus, text_of(*this, test, value, modulus)};
 }
 
 std::vector<Trait> traits_of(const Contract& contract) { return TraitList(contract).build(); }

@@ -18,22 +18,29 @@ struct Trait {
   enum class Scale : std::uint8_t {
     flag,        // 0 or 1.
     category,    // Compared only for equality.
-    size,        // Compared in every way, divisibility included.
+    size,        // Compared in every way, remainders included.
+    count,       // The same without remainders: a rank, or an axis.
     amount,      // Compared only with thresholds.
     difference,  // Of two sizes; compared only with 0.
   };
 
   std::string name;
   Scale scale = Scale::flag;
+  // How surprising it is, in bits, that a fault should depend on this trait.
+  double oddness = 0;
   std::function<int64_t(const Case&)> of;
   // What a flag's absence reads as, or the name of each category, or the two sides of a difference.
   std::vector<std::string> words;
+  // The input whose values it reads, or -1.
+  int reads_values_of = -1;
 
-  Clause clause(Clause::Test test, int64_t value) const;
+  Clause clause(Clause::Test test, int64_t value, int64_t modulus = 0) const;
 };
 
-// Those that read best come first.
 std::vector<Trait> traits_of(const Contract& contract);
+
+// Those of one input's values.
+void add_value_traits(const Contract& contract, int input, std::vector<Trait>& traits);
 
 // A rule, ready to be tested on cases. A clause about an unknown trait never holds.
 class Region {

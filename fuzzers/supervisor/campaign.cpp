@@ -50,12 +50,13 @@ class Campaign {
       : targets_(targets),
         options_(options),
         listener_(listener),
-        bookings_(schedule(targets, options)) {
+        bookings_(schedule(targets, options)),
+        results_{.not_checked = options.known} {
     const Path corpus = options.corpus.empty() ? scratch_.path() : options.corpus;
     for (const Target& target : targets) {
       runs_.emplace_back(workshop, target, options.known,
                          std::filesystem::absolute(corpus / target.name),
-                         [this](Finding finding) { add(std::move(finding)); });
+                         [this](const Finding& finding) { add(finding); });
     }
   }
 
@@ -68,6 +69,11 @@ class Campaign {
     while (!job_done_.wait_for(guard, std::chrono::milliseconds(100),
                                [&] { return jobs_at_work_ == 0; }))
       listener_.on_progress(progress());
+    guard.unlock();
+    review_known();
+    results_.findings.clear();
+    for (const TargetRun& run : runs_)
+      std::ranges::move(run.findings(), std::back_inserter(results_.findings));
     summarize();
     return std::move(results_);
   }
@@ -88,11 +94,26 @@ class Campaign {
     job_done_.notify_all();
   }
 
-  void add(Finding finding) {
+  void add(const Finding& finding) {
     const std::scoped_lock guard(lock_);
-    results_.findings.push_back(std::move(finding));
+    const auto is_replaced = [&](const Finding& other) { return other.id == finding.id; };
+    std::erase_if(results_.findings, is_replaced);
+    std::erase_if(results_.not_checked, is_replaced);
+    results_.findings.push_back(finding);
     summarize();
-    listener_.on_finding(results_);
+    listener_.on_finding(finding, results_);
+  }
+
+  void review_known() {
+    for (const Finding& known : options_.known) {
+      const auto target = std::ranges::find(targets_, known.target, &Target::name);
+      if (target == targets_.end() || is_interrupted()) continue;
+      const TargetRun::Standing standing = runs_[target - targets_.begin()].review(known);
+      if (standing == TargetRun::Standing::not_checked) continue;
+      std::erase_if(results_.not_checked,
+                    [&](const Finding& other) { return other.id == known.id; });
+      if (standing == TargetRun::Standing::fixed) results_.fixed.push_back(known);
+    }
   }
 
   void summarize() {

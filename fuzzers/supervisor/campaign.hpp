@@ -28,8 +28,8 @@ struct Progress {
 
 // No two calls overlap.
 struct CampaignListener {
-  // The new finding is the last of the results so far. The listener may add to it.
-  std::function<void(RunResults&)> on_finding;
+  // With the results so far, which include it. It is told again of one that has become graver.
+  std::function<void(const Finding&, const RunResults&)> on_finding;
   // About ten times a second.
   std::function<void(const Progress&)> on_progress;
 };

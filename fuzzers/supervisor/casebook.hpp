@@ -1,40 +1,67 @@
 // The causes found in one target, so that each is reported once and the search can go past it.
 #pragma once
 
+#include <deque>
+
 #include "fuzzers/supervisor/investigation.hpp"
 
 namespace shapefuzz {
 
 class Casebook {
  public:
+  // Called for a new cause, and again, with the same id, if it later shows in a graver way.
+  using Announce = std::function<void(const Finding&)>;
+
   // `known` are the findings of earlier runs.
-  Casebook(const Target& target, std::span<const Finding> known) : target_(target), known_(known) {}
+  Casebook(const Target& target, std::span<const Finding> known, Announce announce)
+      : target_(target), known_(known), announce_(std::move(announce)) {}
 
-  // Returns a finding if the failure has a cause that is new in this run.
-  std::optional<Finding> file(Prober& prober, Lead lead);
+  // Also follows up the other failures that turn up on the way. `cpu_seconds` is what the target
+  // has had so far.
+  void file(Prober& prober, Lead lead, double cpu_seconds);
+  // The case passed, though it is in the region of the steering at that index.
+  void refute(Prober& prober, std::size_t index, const Case& c);
 
-  std::vector<Steering> steering() const;
+  // Without a time limit, regions must soon be left alone, or the search would not end.
+  std::vector<Steering> steering(bool has_time_limit) const;
   bool has_hang() const;
+  // As they now stand: a rule may have been redrawn since it was announced.
+  std::vector<Finding> findings() const;
+  bool has_found(const Finding& known) const;
 
  private:
   // One way in which a cause shows.
   struct Symptom : Conclusion {
+    std::size_t cause = 0;
     int repeats = 0;
-    // Repeats that the rule did not foresee.
+    // Repeats that the rule did not foresee, and passes that it did not.
     int surprises = 0;
+    int refutations = 0;
 
-    bool is_beyond_rules() const;
+    Steering steering() const;
   };
 
-  void note_repeat(Symptom& symptom, const Case& c);
-  bool meets_rule(const Case& c, const Finding& finding) const;
-  bool share_a_region(const Finding& a, const Finding& b) const;
-  bool is_known_as(const Finding& finding, const Finding& known) const;
-  void name(Finding& finding) const;
+  struct Cause {
+    std::string id;
+    bool is_known = false;
+    // The symptom that stands for it.
+    std::size_t gravest = 0;
+    bool is_announced = false;
+  };
+
+  Symptom* covering(const Lead& lead);
+  void note_repeat(Prober& prober, Symptom& symptom, const Case& c);
+  void add(Prober& prober, Conclusion conclusion);
+  static bool have_one_cause(Prober& prober, Symptom& earlier, Symptom& later);
+  Cause new_cause(std::size_t symptom) const;
+  Finding finding_of(std::size_t cause) const;
+  void announce();
 
   const Target& target_;
   std::span<const Finding> known_;
-  std::vector<Symptom> symptoms_;
+  Announce announce_;
+  std::deque<Symptom> symptoms_;
+  std::vector<Cause> causes_;
 };
 
 }  // namespace shapefuzz

@@ -1,16 +1,53 @@
 #include "fuzzers/supervisor/investigation.hpp"
 
-#include "core/case_file.hpp"
 #include "core/stopwatch.hpp"
 #include "fuzzers/sameness.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
+#include "fuzzers/supervisor/description.hpp"
 
 namespace shapefuzz {
 namespace {
 
 constexpr int replays = 3;
+// So that a failure which is seen to come and go is counted more exactly, and is not lost.
+constexpr int replays_if_flaky = 12;
 constexpr double most_seconds_to_shrink = 25;
-constexpr double most_seconds_to_survey = 5;
+constexpr double most_seconds_to_survey = 20;
+constexpr std::size_t most_side_leads = 6;
+
+Prober::Manner probing_for(const Failure& failure, bool in_fresh_process = false) {
+  return {.in_fresh_process = in_fresh_process,
+          .with_short_patience = true,
+          .only_for_launch_limits = failure.kind == FailureKind::launch};
+}
+
+Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
+  using enum Sighting::What;
+  const int cost = !verdict.was_fatal                                                   ? 0
+                   : !verdict.has_failed() || verdict.failure.kind == FailureKind::hang ? 4
+                                                                                        : 1;
+  if (verdict.has_failed()) {
+    if (is_same_symptom(verdict.failure, sought) && !is_graver(verdict.failure, sought))
+      return {is_graver(sought, verdict.failure) ? masking_failure : failure, cost};
+    return {is_fatal && !verdict.was_fatal ? other_failure : masking_failure, cost};
+  }
+  // An empty output, or one that is not defined, cannot have wrong values whatever the fault.
+  const bool could_have_failed = !is_about_outputs(sought.kind) || verdict.decided > 0;
+  const bool has_returned =
+      verdict.outcome == Outcome::passed || (verdict.outcome == Outcome::undecided && is_fatal);
+  return {has_returned && could_have_failed ? pass : nothing, cost};
+}
+
+void keep_if_new(std::vector<Lead>& leads, const Case& c, const Verdict& verdict) {
+  const auto is_alike = [&](const Lead& lead) {
+    return is_same_failure(lead.verdict.failure, verdict.failure) &&
+           !is_graver(verdict.failure, lead.verdict.failure);
+  };
+  // With short patience, a hang is only a suspicion.
+  if (verdict.failure.kind != FailureKind::hang && leads.size() < most_side_leads &&
+      std::ranges::none_of(leads, is_alike))
+    leads.push_back({c, verdict});
+}
 
 class Investigation {
  public:
@@ -21,36 +58,29 @@ class Investigation {
         failure_(lead.verdict.failure) {}
 
   Conclusion conclude() {
-    Finding finding{.target = prober_.target().name,
-                    .smallest = lead_.c,
-                    .replay_arguments = prober_.target().replay_arguments};
-    const bool can_be_shrunk = reproduce(finding.smallest);
-    if (can_be_shrunk) {
-      const Case original = finding.smallest;
-      finding.smallest = shrunk(original);
-      // In a long-lived worker a case may have failed only thanks to those before it.
-      if (!confirm(finding)) {
-        finding.smallest = original;
-        confirm(finding);
-      }
-    } else {
-      finding.replays = replays;
-    }
+    const Stopwatch stopwatch;
+    Finding finding{.smallest = lead_.c, .replays = replays_if_flaky};
+    if (reproduce(finding.smallest)) shrink_and_confirm(finding);
     finding.failure = failure_;
-    Survey survey = surveyed(finding.smallest, can_be_shrunk && finding.smallest.earlier.empty());
-    if (survey.is_worth_stating()) finding.rule = survey.rule();
-    describe(finding);
-    return {std::move(finding), std::move(survey), lead_.verdict.was_fatal};
+    describe(finding, prober_, lead_.c);
+
+    const Survey survey(contract_, finding.smallest, lead_.choices,
+                        is_about_outputs(failure_.kind));
+    Conclusion conclusion{std::move(finding), survey, lead_.verdict.was_fatal,
+                          std::move(side_leads_)};
+    if (conclusion.is_repeatable()) {
+      for (const auto& [c, sighting] : seen_) conclusion.survey.note(c, sighting);
+      conclusion.survey.explore(conclusion.observer(prober_));
+      conclusion.state_rule();
+    }
+    conclusion.finding.seconds_to_investigate = stopwatch.seconds();
+    return conclusion;
   }
 
  private:
   bool is_hang() const { return failure_.kind == FailureKind::hang; }
-  Prober::Manner probing() const {
-    return {.with_short_patience = true,
-            .only_for_launch_limits = failure_.kind == FailureKind::launch};
-  }
   bool is_repeat(const Verdict& verdict) const {
-    return verdict.has_failed() && is_same_failure(verdict.failure, failure_);
+    return verdict.has_failed() && is_same_symptom(verdict.failure, failure_);
   }
 
   // Adds the calls before it to a case that does not fail by itself.
@@ -62,27 +92,54 @@ class Investigation {
     if (fails_afresh()) return true;
     if (!lead_.history.empty()) {
       const std::vector<Case> own = std::exchange(c.earlier, lead_.history);
-      if (fails_afresh()) return true;
+      // Twice, or a failure that comes by chance would be put down to the earlier calls.
+      if (fails_afresh() && fails_afresh()) return true;
       c.earlier = own;
     }
-    for (int attempt = 1; attempt < replays; ++attempt) {
+    tries_per_case_ = 3;
+    for (int attempt = 1; attempt < replays_if_flaky; ++attempt) {
       if (fails_afresh()) return true;
     }
     return false;
   }
 
-  Case shrunk(const Case& c) {
-    const Stopwatch stopwatch;
-    const auto still_fails = [&](const Case& candidate) {
+  void shrink_and_confirm(Finding& finding) {
+    const Case original = finding.smallest;
+    finding.smallest = shrunk(original, false);
+    if (confirm(finding)) return;
+    // In a long-lived worker a case may have failed only thanks to those before it.
+    seen_.clear();
+    finding.smallest = shrunk(original, true);
+    if (confirm(finding)) return;
+    finding.smallest = original;
+    confirm(finding);
+  }
+
+  bool still_fails(const Case& candidate, bool in_fresh_process) {
+    const Verdict verdict = prober_.examine(candidate, probing_for(failure_, in_fresh_process));
+    // Plain values hide a wrong answer but seldom a crash, and crashes are dear to come by.
+    if (lead_.verdict.was_fatal && candidate.input_elements() < 10'000 && seen_.size() < 200)
+      seen_.emplace_back(candidate, sighting_of(verdict, failure_, true));
+    if (!verdict.has_failed()) return false;
+    if (!is_same_symptom(verdict.failure, failure_)) keep_if_new(side_leads_, candidate, verdict);
+    // A wrong value must not slide down into a matter of precision, but may go the other way.
+    if (!is_same_failure(verdict.failure, failure_) || is_graver(failure_, verdict.failure))
+      return false;
+    failure_ = verdict.failure;
+    return true;
+  }
+
+  Case shrunk(const Case& c, bool in_fresh_processes) {
+    const auto fails = [&](const Case& candidate) {
       if (lead_.is_taken(candidate)) return false;
-      const Verdict verdict = prober_.examine(candidate, probing());
-      // A wrong value must not slide down into a matter of precision, but may go the other way.
-      if (!is_repeat(verdict) || is_graver(failure_, verdict.failure)) return false;
-      failure_ = verdict.failure;
-      return true;
+      for (int attempt = 0; attempt < tries_per_case_; ++attempt) {
+        if (still_fails(candidate, in_fresh_processes)) return true;
+      }
+      return false;
     };
+    const Stopwatch stopwatch;
     return shrink(contract_, c, lead_.choices,
-                  {still_fails, [&] { return stopwatch.seconds() > most_seconds_to_shrink; }});
+                  {fails, [&] { return stopwatch.seconds() > most_seconds_to_shrink; }});
   }
 
   bool confirm(Finding& finding) {
@@ -91,57 +148,46 @@ class Investigation {
     finding.failed_replays = 0;
     for (int replay = 0; replay < finding.replays; ++replay) {
       const Verdict verdict = prober_.examine(finding.smallest, {.in_fresh_process = true});
-      if (!is_repeat(verdict)) continue;
-      failure_ = verdict.failure;
-      ++finding.failed_replays;
+      if (is_repeat(verdict)) {
+        failure_ = verdict.failure;
+        ++finding.failed_replays;
+      } else if (!is_hang()) {
+        finding.replays = replays_if_flaky;
+      }
     }
     if (finding.failed_replays == 0) failure_ = lead_.verdict.failure;
     return finding.failed_replays > 0;
-  }
-
-  Survey surveyed(const Case& smallest, bool is_repeatable) {
-    const Stopwatch stopwatch;
-    const auto fails = [&](const Case& c) -> std::optional<bool> {
-      if (!is_repeatable || stopwatch.seconds() > most_seconds_to_survey || lead_.is_taken(c))
-        return std::nullopt;
-      const Verdict verdict = prober_.examine(c, probing());
-      if (is_repeat(verdict)) return true;
-      // An empty output, or one that is not defined, cannot have wrong values whatever the fault.
-      const bool could_have_failed = lead_.verdict.was_fatal || names_its_cause(failure_) ||
-                                     failure_.kind == FailureKind::wrong_shape ||
-                                     verdict.decided > 0;
-      return verdict.outcome == Outcome::passed && could_have_failed ? std::optional(false)
-                                                                     : std::nullopt;
-    };
-    return {contract_,
-            smallest,
-            lead_.choices,
-            {fails, is_hang()                 ? 10
-                    : lead_.verdict.was_fatal ? 50
-                                              : 600}};
-  }
-
-  void describe(Finding& finding) {
-    const std::size_t count = finding.smallest.inputs.size();
-    for (std::size_t position = 0; position < count; ++position) {
-      finding.input_names.push_back(contract_.input_name(position, count).str());
-      finding.shrunk_from.push_back(lead_.c.has_input(position) ? to_text(lead_.c.input(position))
-                                                                : "");
-    }
-    const std::string cause = !names_its_cause(failure_) ? case_text(finding.smallest)
-                              : failure_.site ? failure_.site->function + failure_.source_line
-                                              : failure_.message;
-    finding.id = fmt::format("{}-{:04x}", finding.target, stable_hash(cause) & 0xffff);
-    finding.smallest.outputs = prober_.expected_outputs(finding.smallest);
   }
 
   Prober& prober_;
   const Contract& contract_;
   const Lead& lead_;
   Failure failure_;
+  int tries_per_case_ = 1;
+  std::vector<std::pair<Case, Sighting>> seen_;
+  std::vector<Lead> side_leads_;
 };
 
 }  // namespace
+
+Observe Conclusion::observer(Prober& prober) {
+  // A prebuilt library takes several times as long to start again.
+  const int restart_cost = prober.target().module.traced_library.empty() ? 3 : 1;
+  return [this, &prober, restart_cost, stopwatch = Stopwatch()](const Case& c) {
+    if (stopwatch.seconds() > most_seconds_to_survey) return Sighting();
+    const Verdict verdict = prober.examine(c, probing_for(finding.failure));
+    Sighting sighting = sighting_of(verdict, finding.failure, is_fatal);
+    if (verdict.has_failed() && sighting.what != Sighting::What::failure)
+      keep_if_new(side_leads, c, verdict);
+    sighting.cost *= restart_cost;
+    return sighting;
+  };
+}
+
+void Conclusion::state_rule() {
+  finding.rule = survey.is_worth_stating() ? std::optional(survey.rule()) : std::nullopt;
+  finding.rule_check = survey.check();
+}
 
 Conclusion investigate(Prober& prober, const Lead& lead) {
   return Investigation(prober, lead).conclude();

@@ -21,6 +21,17 @@ struct Conclusion {
   Finding finding;
   Survey survey;
   bool is_fatal = false;
+  // Other failures that were seen on the way.
+  std::vector<Lead> side_leads;
+
+  // Whether a survey can learn anything by running single cases.
+  bool is_repeatable() const {
+    return finding.failed_replays > 0 && finding.smallest.earlier.empty();
+  }
+  // Runs cases, and tells this failure from others. It borrows both.
+  Observe observer(Prober& prober);
+  // Gives the finding the survey's rule, if that is worth stating.
+  void state_rule();
 };
 
 Conclusion investigate(Prober& prober, const Lead& lead);

@@ -21,7 +21,10 @@ Verdict Prober::examine(const Case& c, Manner manner) {
   const WorkerRequest request{manner.only_for_launch_limits ? WorkerRequest::Verb::examine_launches
                                                             : WorkerRequest::Verb::examine,
                               target_.declaration.name, c};
-  Verdict verdict = worker().ask(request, {pace_, manner.with_short_patience}).verdict;
+  Verdict verdict =
+      worker()
+          .ask(request, {pace_, manner.with_short_patience, manner.with_short_patience})
+          .verdict;
   output_ = worker_->output();
   // A stray write that did not end the process may have damaged it.
   if (verdict.was_fatal || (verdict.has_failed() && verdict.failure.kind == FailureKind::memory))
@@ -29,8 +32,10 @@ Verdict Prober::examine(const Case& c, Manner manner) {
   return verdict;
 }
 
-std::vector<Tensor> Prober::expected_outputs(const Case& c) {
-  return worker().ask({WorkerRequest::Verb::expect, target_.declaration.name, c}).outputs;
+std::optional<Expectation> Prober::expect(const Case& c) {
+  WorkerReply reply = worker().ask({WorkerRequest::Verb::expect, target_.declaration.name, c});
+  if (reply.verdict.was_fatal) stop();
+  return reply.verdict.has_failed() ? std::nullopt : std::optional(std::move(reply.expected));
 }
 
 }  // namespace shapefuzz

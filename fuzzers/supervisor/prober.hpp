@@ -24,8 +24,8 @@ class Prober {
   // What the kernel printed during the last case.
   const std::string& output() const { return output_; }
 
-  // The oracle's outputs, or none if the case is not defined.
-  std::vector<Tensor> expected_outputs(const Case& c);
+  // Nothing if the reference is a kernel, and is itself at fault.
+  std::optional<Expectation> expect(const Case& c);
 
   // Ends the worker, and returns the CPU seconds that all workers have used.
   double stop();

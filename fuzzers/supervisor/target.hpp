@@ -17,6 +17,11 @@ struct Target {
   std::shared_ptr<const Contract> contract;
   // What follows `--on` in a command that runs this target.
   std::vector<std::string> replay_arguments;
+  // What a reproducer compiles, as the user wrote it. No files for a prebuilt library.
+  std::vector<Path> sources;
+  std::vector<std::string> compiler_flags;
+  // "ONNX Runtime 1.24.2", for a prebuilt library.
+  std::string library_version;
 
   // Reads the signature. A mistake in it is an Error that gives its file, line and column.
   void prepare();

@@ -24,13 +24,23 @@ double thread_cpu_seconds() {
 }  // namespace
 
 TargetRun::TargetRun(const Workshop& workshop, const Target& target, std::span<const Finding> known,
-                     Path corpus, OnFinding on_finding)
+                     Path corpus, Casebook::Announce announce)
     : workshop_(workshop),
       target_(target),
       corpus_(std::move(corpus)),
-      on_finding_(std::move(on_finding)),
-      casebook_(target, known),
+      casebook_(target, known, std::move(announce)),
       summary_{.name = target.name} {}
+
+template <class Inquire>
+void TargetRun::with_prober(const Inquire& inquire) {
+  const std::scoped_lock guard(casebook_lock_);
+  std::unique_lock figures(figures_lock_);
+  Prober prober(workshop_, target_, pace_);
+  figures.unlock();
+  inquire(prober);
+  figures.lock();
+  summary_.cpu_seconds += prober.stop();
+}
 
 void TargetRun::run(const Slice& slice) {
   const double cpu_before = thread_cpu_seconds();
@@ -56,7 +66,7 @@ void TargetRun::replay(std::span<const Case> saved_cases) {
   for (const Case& saved : saved_cases) {
     if (saved.op != target_.contract->op().name) continue;
     Case c = saved;
-    if (admit(*target_.contract, c)) continue;
+    if (admit_saved(*target_.contract, c)) continue;
     Verdict verdict = prober.examine(c, {});
     {
       const std::scoped_lock guard(figures_lock_);
@@ -77,8 +87,9 @@ bool TargetRun::search_once(Slice& slice) {
   Patience patience;
   {
     const std::scoped_lock guard(casebook_lock_, figures_lock_);
-    request.job.steering = casebook_.steering();
-    patience = {pace_, casebook_.has_hang()};
+    request.job.steering = casebook_.steering(slice.seconds.has_value());
+    request.job.most_elements = most_elements_;
+    patience = {pace_, casebook_.has_hang(), true};
   }
 
   const Stopwatch stopwatch;
@@ -99,14 +110,15 @@ bool TargetRun::search_once(Slice& slice) {
     if (overtime > seconds_of_grace && cases_shown > 0 && !is_call_suspect) throw Abandoned();
   };
 
-  Verdict verdict;
+  WorkerReply reply;
+  const Verdict& verdict = reply.verdict;
   try {
-    verdict = worker.ask(request, patience).verdict;
+    reply = worker.ask(request, patience);
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): its cases still count.
   }
   const double cpu_seconds = worker.stop();
   show_progress();
-  if (verdict.was_fatal) ++status.tally.cases;
+  if (verdict.was_fatal) count(verdict, status.tally);
   if (slice.seconds) *slice.seconds -= stopwatch.seconds();
   slice.cases -= status.tally.cases;
   {
@@ -117,8 +129,18 @@ bool TargetRun::search_once(Slice& slice) {
     edges_reached_ |= status.edges_reached;
     if (!verdict.note.empty()) last_note_ = verdict.note;
   }
-  if (verdict.has_failed()) follow(lead_from(status, verdict));
-  return verdict.has_failed();
+  if (!verdict.has_failed() && !verdict.was_fatal && reply.refuted_region < 0) return false;
+
+  Lead lead = lead_from(status, verdict);
+  if (verdict.has_failed()) {
+    follow(std::move(lead));
+  } else if (reply.refuted_region >= 0) {
+    with_prober([&](Prober& prober) { casebook_.refute(prober, reply.refuted_region, lead.c); });
+  } else {
+    const std::scoped_lock guard(figures_lock_);
+    most_elements_ = std::min(most_elements_, lead.c.input_elements() / 4);
+  }
+  return true;
 }
 
 Lead TargetRun::lead_from(const WorkerStatus& status, const Verdict& verdict) const {
@@ -137,17 +159,25 @@ Lead TargetRun::lead_from(const WorkerStatus& status, const Verdict& verdict) co
 }
 
 void TargetRun::follow(Lead lead) {
-  const std::scoped_lock guard(casebook_lock_);
   std::unique_lock figures(figures_lock_);
   Edges(*target_.contract).mark(lead.c, edges_reached_);
-  Prober prober(workshop_, target_, pace_);
+  const double cpu_seconds = summary_.cpu_seconds;
   figures.unlock();
+  with_prober([&](Prober& prober) { casebook_.file(prober, std::move(lead), cpu_seconds); });
+}
 
-  std::optional<Finding> finding = casebook_.file(prober, std::move(lead));
-  figures.lock();
-  summary_.cpu_seconds += prober.stop();
-  figures.unlock();
-  if (finding) on_finding_(std::move(*finding));
+TargetRun::Standing TargetRun::review(const Finding& known) {
+  if (casebook_.has_found(known)) return Standing::present;
+  Case c = known.smallest;
+  if (!summary_.error.empty() || c.op.empty() || admit_saved(*target_.contract, c))
+    return Standing::not_checked;
+  Verdict verdict;
+  with_prober([&](Prober& prober) { verdict = prober.examine(c, {}); });
+  // One pass says little of a failure that came and went.
+  if (verdict.outcome == Outcome::passed && known.failed_replays == known.replays)
+    return Standing::fixed;
+  if (verdict.has_failed()) follow({std::move(c), std::move(verdict)});
+  return casebook_.has_found(known) ? Standing::present : Standing::not_checked;
 }
 
 TargetSummary TargetRun::summary() const {

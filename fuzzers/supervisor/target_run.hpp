@@ -20,14 +20,17 @@ struct Slice {
 // Several threads may run slices of one target at once.
 class TargetRun {
  public:
-  using OnFinding = std::function<void(Finding)>;
-
   TargetRun(const Workshop& workshop, const Target& target, std::span<const Finding> known,
-            Path corpus, OnFinding on_finding);
+            Path corpus, Casebook::Announce announce);
 
   // An Error ends this target's run, and is kept in its summary.
   void run(const Slice& slice);
 
+  // After the last slice: runs the case of a known finding that the search did not meet.
+  enum class Standing : std::uint8_t { present, fixed, not_checked };
+  Standing review(const Finding& known);
+
+  std::vector<Finding> findings() const { return casebook_.findings(); }
   TargetSummary summary() const;
   int64_t cases_so_far() const { return cases_so_far_; }
   // Not counting the time spent on findings.
@@ -35,15 +38,17 @@ class TargetRun {
 
  private:
   void replay(std::span<const Case> saved_cases);
-  // Returns whether it ended in a failure, and takes what it used from the slice.
+  // Returns whether it was cut short, and takes what it used from the slice.
   bool search_once(Slice& slice);
   Lead lead_from(const WorkerStatus& status, const Verdict& verdict) const;
+  template <class Inquire>
+  void with_prober(const Inquire& inquire);
   void follow(Lead lead);
 
   const Workshop& workshop_;
   const Target& target_;
   Path corpus_;
-  OnFinding on_finding_;
+
   std::atomic<int64_t> cases_so_far_ = 0;
   std::atomic<double> seconds_so_far_ = 0;
 
@@ -54,6 +59,7 @@ class TargetRun {
   mutable std::mutex figures_lock_;
   TargetSummary summary_;
   Pace pace_;
+  int64_t most_elements_ = INT64_MAX;
   std::uint64_t edges_reached_ = 0;
   std::string last_note_;
 };

@@ -19,6 +19,8 @@ constexpr std::size_t kept_output = 1 << 16;
 constexpr int64_t most_resident_bytes = int64_t{6} << 30;
 // For a module's static initializers, and for the oracle on the largest case.
 constexpr double longest_time_outside_kernels = 120;
+// For a user's reference, when any other case would do as well as this one.
+constexpr double longest_wait_for_a_reference = 1;
 
 std::vector<std::string> environment_for(const Module& module) {
   // The worker depends on its own settings for these.
@@ -106,7 +108,12 @@ void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& pat
   vigil.seconds += std::min(elapsed, 5e-3 * tick_milliseconds);
   if (crossings != vigil.crossings) vigil = {.crossings = crossings};
 
-  const bool is_in_kernel = crossings % 2 == 1;
+  const bool is_in_reference = status_->is_in_reference;
+  if (is_in_reference && patience.may_skip_case && vigil.seconds > longest_wait_for_a_reference) {
+    has_slow_reference_ = true;
+    process_->send_signal(SIGKILL);
+  }
+  const bool is_in_kernel = crossings % 2 == 1 && !is_in_reference;
   const double suspect_after =
       patience.pace.with(*status_).suspect_after(status_->work, crossings == 1);
   const double hung_after = workshop_.timeout.value_or(suspect_after * Pace::hang_factor);
@@ -120,7 +127,7 @@ void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& pat
   }
   if (killed_for_) process_->send_signal(SIGKILL);
   if (!is_in_kernel && vigil.seconds > longest_time_outside_kernels)
-    fail("the worker has stopped answering:\n{}", output_);
+    fail("the {} has stopped answering:\n{}", is_in_reference ? "reference" : "worker", output_);
   if (is_interrupted()) throw Abandoned();
   if (patience.on_wait)
     patience.on_wait(is_in_kernel && vigil.seconds > std::min(suspect_after, hung_after / 2));
@@ -147,6 +154,10 @@ WorkerReply WorkerProcess::report_death(const Vigil& vigil) {
   for (int reads = 0; reads < 16 && read_output(); ++reads) {
   }
   if (is_interrupted()) throw Abandoned();
+  if (has_slow_reference_)
+    return {.verdict = {.outcome = Outcome::discarded,
+                        .was_fatal = true,
+                        .note = "the reference takes too long"}};
   const CrashRecord& crash = status_->crash;
   if (crash.state == CrashRecord::State::error || ending.exit_code == 127)
     refuse_if_unlinked(output_ + crash.message.data());

@@ -18,6 +18,8 @@ struct Patience {
   Pace pace;
   // Whether being suspect is enough, as it is when the target is already known to hang.
   bool is_short = false;
+  // Whether to give up on a case for which a user's reference is slow.
+  bool may_skip_case = false;
   // Called some fifty times a second while waiting. It may throw Abandoned.
   std::function<void(bool is_call_suspect)> on_wait;
 };
@@ -63,6 +65,7 @@ class WorkerProcess {
   std::string output_;
   // Why the supervisor killed the worker, if it did.
   std::optional<Failure> killed_for_;
+  bool has_slow_reference_ = false;
 };
 
 }  // namespace shapefuzz

@@ -217,7 +217,11 @@ void CrashHandler::die_of_check(const char* message, const char* file, unsigned 
 
 void CrashHandler::die(FailureKind kind, const char* message, const void* site) {
   if (!is_in_kernel())
-    die_of_error(printed("the worker failed outside any kernel: %s", message).data());
+    die_of_error(printed("%s: %s",
+                         status_.is_in_reference ? "the reference failed"
+                                                 : "the worker failed outside any kernel",
+                         message)
+                     .data());
   Text thread{};
   if (Device* device = call_->device()) device->describe_thread(thread.data(), thread.size());
   const bool is_named = thread[0] == '\0' || std::strstr(message, thread.data()) != nullptr;

@@ -23,6 +23,7 @@ class CrashHandler final : public Watch {
 
   void entering(const GuardedCall& call) override;
   void leaving() override;
+  void consulting(bool is_in_reference) override { status_.is_in_reference = is_in_reference; }
   void fault(const DeviceFault& fault) override;
   void cannot_continue(const char* why) override { die_of_error(why); }
   void launching(std::int64_t threads) override;

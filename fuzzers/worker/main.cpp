@@ -39,12 +39,12 @@ WorkerReply examine(Session& session, const Case& c) {
   return reply;
 }
 
-WorkerReply expect(const Contract& contract, const Case& c) {
-  const Answer answer = consult_oracle(contract.op(), c, contract.declared());
-  WorkerReply reply;
-  for (const ExpectedTensor& output : answer.expected.outputs)
-    reply.outputs.push_back(output.rounded());
-  return reply;
+WorkerReply expect(Session& session, const Case& c) {
+  try {
+    return {.expected = session.expect(c)};
+  } catch (const Twin::Fault& fault) {
+    return {.verdict = {Outcome::failed, fault.failure}};
+  }
 }
 
 [[noreturn]] void serve(WorkerStatus& status, std::span<char*> modules) {
@@ -71,8 +71,7 @@ WorkerReply expect(const Contract& contract, const Case& c) {
       send(channel_descriptor,
            WorkerReply{.verdict = session_of(request->target).examine_launches(*request->c)});
     if (request->verb == expect)
-      send(channel_descriptor,
-           shapefuzz::expect(session_of(request->target).contract(), *request->c));
+      send(channel_descriptor, shapefuzz::expect(session_of(request->target), *request->c));
   }
   _exit(0);
 }

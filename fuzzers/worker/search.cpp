@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "fuzzers/regions/edges.hpp"
-#include "fuzzers/sameness.hpp"
+
 #include "fuzzers/worker/planner.hpp"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -67,14 +67,16 @@ class Search {
       plan = plan_from(session_.contract(), source);
     }
     ++unjudged_in_a_row_;
-    planner_.charge(work_per_call);
-    if (!plan->c || plan->choices.size() * 5 > longest_recording) {
+    charge(work_per_call);
+    if (!plan->c || plan->choices.size() * 5 > longest_recording ||
+        plan->c->input_elements() > job_.most_elements) {
       ++status_.tally.discarded;
+      if (plan->c) charge(plan->c->input_elements());
       return not_to_be_kept;
     }
     if (should_avoid(*plan->c)) {
       ++status_.tally.avoided;
-      planner_.charge(plan->c->input_elements());
+      charge(plan->c->input_elements());
       return not_to_be_kept;
     }
     return run(*plan);
@@ -88,10 +90,19 @@ class Search {
            (status_.should_stop && has_had_enough);
   }
 
+  void charge(int64_t work) {
+    planner_.charge(work);
+    work_done_ += work;
+  }
+
+  // Once a region's turn has come, it is sampled until a case ends the process.
   bool should_avoid(const Case& c) {
-    for (std::size_t index = 0; index < regions_.size(); ++index) {
-      const int64_t one_in = job_.steering[index].run_one_in;
-      if (one_in > 0 && regions_[index].contains(c) && random_.below(one_in) != 0) return true;
+    sampled_region_ = -1;
+    for (int index = 0; index < regions_.size(); ++index) {
+      const Steering& known = job_.steering[index];
+      if (known.work_between_samples == 0 || !regions_[index].contains(c)) continue;
+      if (work_done_ < known.work_between_samples) return true;
+      if (known.is_open_to_refuting) sampled_region_ = index;
     }
     return false;
   }
@@ -99,8 +110,9 @@ class Search {
   bool is_known(const Failure& failure, const Case& c) const {
     for (std::size_t index = 0; index < regions_.size(); ++index) {
       const Steering& known = job_.steering[index];
-      if (!is_same_failure(known.failure, failure) || is_graver(failure, known.failure)) continue;
-      if ((known.is_ignored_everywhere || regions_[index].contains(c))) return true;
+      if (known.covers(failure, false) ||
+          (known.covers(failure, true) && regions_[index].contains(c)))
+        return true;
     }
     return false;
   }
@@ -123,10 +135,12 @@ class Search {
     const int64_t work = verdict.outcome == Outcome::discarded
                              ? c.input_elements()
                              : status_.work.load(std::memory_order_relaxed);
-    planner_.charge(work);
+    charge(work);
     count(verdict, status_.tally);
     status_.cases_so_far.store(status_.tally.cases, std::memory_order_relaxed);
     if (verdict.has_failed() && !is_known(verdict.failure, c)) finish(verdict);
+    if (verdict.outcome == Outcome::passed && sampled_region_ >= 0)
+      finish(verdict, sampled_region_);
     if (verdict.outcome != Outcome::passed && !verdict.has_failed()) {
       last_note_ = verdict.note;
       return not_to_be_kept;
@@ -137,9 +151,10 @@ class Search {
     return work <= largest_kept_work && !verdict.has_failed() ? may_be_kept : not_to_be_kept;
   }
 
-  [[noreturn]] void finish(Verdict verdict) const {
+  [[noreturn]] void finish(Verdict verdict, int refuted_region = -1) const {
     verdict.note = last_note_;
-    send(channel_descriptor, WorkerReply{.verdict = std::move(verdict)});
+    send(channel_descriptor,
+         WorkerReply{.verdict = std::move(verdict), .refuted_region = refuted_region});
     _exit(0);
   }
 
@@ -151,6 +166,8 @@ class Search {
   Edges edges_;
   std::vector<Region> regions_;
   std::optional<Plan> planned_;
+  int64_t work_done_ = 0;
+  int sampled_region_ = -1;
   int64_t unjudged_in_a_row_ = 0;
   std::string last_note_;
 };

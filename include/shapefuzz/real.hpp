@@ -6,7 +6,7 @@
 #include <cstdint>
 
 // A user's -ffast-math must not reach the tests for NaN.
-#ifdef __clang__
+#if defined(__clang__) && !defined(__CUDA_ARCH__)
 #pragma float_control(precise, on, push)
 #endif
 
@@ -203,6 +203,6 @@ Real stored(const Real& x);
 
 }  // namespace shapefuzz
 
-#ifdef __clang__
+#if defined(__clang__) && !defined(__CUDA_ARCH__)
 #pragma float_control(pop)
 #endif

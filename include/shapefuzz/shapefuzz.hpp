@@ -7,6 +7,7 @@
 
 #include <shapefuzz/backend.hpp>
 #include <shapefuzz/call.hpp>
+#include <shapefuzz/reference.hpp>
 
 namespace shapefuzz {
 
@@ -27,7 +28,14 @@ class FunctionBackend final : public Backend {
 
 }  // namespace shapefuzz
 
-#if defined(__CUDACC__) || defined(__CUDA__)
+// A reproducer carries the right answer with it, and has no oracle or Device to link with.
+#ifdef SHAPEFUZZ_STANDALONE
+#define SHAPEFUZZ_REGISTER_REFERENCE(...) true
+#else
+#define SHAPEFUZZ_REGISTER_REFERENCE(...) ::shapefuzz::register_reference({__VA_ARGS__})
+#endif
+
+#if (defined(__CUDACC__) || defined(__CUDA__)) && !defined(SHAPEFUZZ_STANDALONE)
 #define SHAPEFUZZ_DEVICE_OF_THIS_FILE (&::shapefuzz::cuda_device)
 #else
 #define SHAPEFUZZ_DEVICE_OF_THIS_FILE nullptr
@@ -53,3 +61,26 @@ class FunctionBackend final : public Backend {
   [[maybe_unused]] static const bool shapefuzz_inference_##name =            \
       ::shapefuzz::register_shape_inference(#name, &shapefuzz_infer_##name); \
   static void shapefuzz_infer_##name([[maybe_unused]] ::shapefuzz::Call& call)
+
+// Defines an operator of the user's own, for every kernel whose signature names it. The body that
+// follows sees `call`, a shapefuzz::ReferenceCall, and `Real`.
+#define SHAPEFUZZ_REFERENCE(op) SHAPEFUZZ_REFERENCE_EXPANDED(op)
+#define SHAPEFUZZ_REFERENCE_EXPANDED(op)                                                      \
+  namespace {                                                                                 \
+  struct ShapefuzzReference##op {                                                             \
+    using Real = ::shapefuzz::Real;                                                           \
+    [[maybe_unused]] static void run(::shapefuzz::ReferenceCall& call);                       \
+  };                                                                                          \
+  }                                                                                           \
+  [[maybe_unused]] static const bool shapefuzz_reference_##op = SHAPEFUZZ_REGISTER_REFERENCE( \
+      #op, __FILE__, __LINE__, &ShapefuzzReference##op::run, nullptr);                        \
+  void ShapefuzzReference##op::run([[maybe_unused]] ::shapefuzz::ReferenceCall& call)
+
+// The same, by a second kernel. Its `call` is a shapefuzz::Call, with host pointers even in a .cu
+// file.
+#define SHAPEFUZZ_REFERENCE_KERNEL(op) SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)
+#define SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)                                             \
+  [[maybe_unused]] static void shapefuzz_twin_##op(::shapefuzz::Call& call);                \
+  [[maybe_unused]] static const bool shapefuzz_reference_##op =                             \
+      SHAPEFUZZ_REGISTER_REFERENCE(#op, __FILE__, __LINE__, nullptr, &shapefuzz_twin_##op); \
+  static void shapefuzz_twin_##op([[maybe_unused]] ::shapefuzz::Call& call)

@@ -1,0 +1,203 @@
+#include "cli/finding_folder.hpp"
+
+#include <sys/utsname.h>
+
+#include <fstream>
+
+#include "core/case_file.hpp"
+#include "core/npy.hpp"
+#include "reports/text.hpp"
+
+namespace shapefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int replays_of_a_flaky_finding = 50;
+constexpr double seconds_to_wait_for_a_hang = 5;
+constexpr double seconds_to_wait_otherwise = 60;
+
+std::string cpu_name() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(": ") + 2);
+  }
+  return "unknown";
+}
+
+std::string gpu_name() {
+  const CommandResult result = run_command(
+      {"/bin/sh", "-c", "nvidia-smi --query-gpu=name,driver_version --format=csv,noheader"});
+  return result.exit_code == 0 ? result.output.substr(0, result.output.find('\n')) : "unknown";
+}
+
+Environment environment_of(const Target& target) {
+  utsname system{};
+  uname(&system);
+  Environment environment = {{"shapefuzz", SHAPEFUZZ_VERSION}};
+  if (!target.library_version.empty()) environment.emplace_back("Library", target.library_version);
+  if (!target.sources.empty()) environment.emplace_back("Compiler", "clang " __clang_version__);
+  if (!target.compiler_flags.empty())
+    environment.emplace_back("Flags", shell_text(target.compiler_flags));
+  environment.emplace_back("System",
+                           fmt::format("{} {} {}", system.sysname, system.release, system.machine));
+  environment.emplace_back("CPU", cpu_name());
+  if (target.declaration.abilities.has_device)
+    environment.emplace_back("GPU",
+                             target.module.uses_gpu ? gpu_name() : "none: the CUDA simulator");
+  return environment;
+}
+
+std::string sanitizer_tool_for(const Failure& failure) {
+  const auto says = [&](const char* word) {
+    return failure.message.find(word) != std::string::npos;
+  };
+  if (failure.kind == FailureKind::race)
+    return says("barrier") && says("diverg") ? "synccheck" : "racecheck";
+  return says("unset") ? "initcheck" : "memcheck";
+}
+
+}  // namespace
+
+FindingFolder::FindingFolder(const Workshop& workshop, const Arguments& arguments,
+                             const Target& target, const Finding& finding)
+    : workshop_(workshop),
+      arguments_(arguments),
+      target_(target),
+      finding_(finding),
+      folder_(fs::absolute(Path(arguments.out) / finding.folder())),
+      build_{fs::current_path(), target.sources, target.compiler_flags} {}
+
+bool FindingFolder::exports(std::string_view format) const {
+  return std::ranges::count(arguments_.exports, format) > 0;
+}
+
+Reproduction FindingFolder::write_replay_script(const std::string& explanation) const {
+  write_file(folder_ / "repro.sh",
+             replay_script(
+                 build_.working_folder, workshop_.installation.program(), finding_.replay_arguments,
+                 finding_.failed_replays < finding_.replays ? replays_of_a_flaky_finding : 1));
+  return {explanation + "`sh repro.sh` replays the case with shapefuzz, as this does:",
+          {{"", "sh", replay_command(finding_, "case.json")},
+           {"case.json", "json", case_text(finding_.smallest)}}};
+}
+
+void FindingFolder::write_report(const std::vector<Reproduction>& reproductions) const {
+  write_file(folder_ / "report.md",
+             report_markdown(finding_, environment_of(target_), reproductions));
+}
+
+void FindingFolder::write_essentials() const {
+  write_file(folder_ / "case.json", case_text(finding_.smallest));
+  const Failure& failure = finding_.failure;
+  write_file(folder_ / "log.txt",
+             failure.log.empty() ? fmt::format("{}: {}\n", name_of(failure.kind), failure.message)
+                                 : failure.log);
+  write_report({write_replay_script("")});
+}
+
+std::string FindingFolder::try_script(const std::string& name, const std::string& script) const {
+  // Under another name until it has been seen to work.
+  const Path trial = folder_ / ("untried-" + name);
+  write_file(trial, script);
+  const CommandResult result =
+      run_command({"/bin/sh", trial}, {"ASAN_OPTIONS=symbolize=0", "UBSAN_OPTIONS=symbolize=0"});
+  if (result.exit_code == exit_found) {
+    fs::rename(trial, folder_ / name);
+    return "";
+  }
+  fs::remove(trial);
+  if (result.exit_code == 0) return "it does not show the fault";
+  write_file(folder_ / (name + ".log"), result.output);
+  return fmt::format("it could not be built or run, as {}.log shows", name);
+}
+
+std::vector<Reproduction> FindingFolder::write_for_cpu(const Reproducer& reproducer) {
+  const bool looks_for_leaks = finding_.failure.kind == FailureKind::leak;
+  if (exports("gtest")) {
+    write_file(folder_ / "regression_test.cpp", reproducer.regression_test);
+    const std::string why = try_script(
+        "regression_test.sh", standalone_script(build_, {"regression_test.cpp",
+                                                         {"-lgtest_main", "-lgtest", "-pthread"},
+                                                         looks_for_leaks}));
+    if (!why.empty()) shortfalls_.push_back("regression_test.cpp was written, but " + why);
+  }
+  write_file(folder_ / "repro.cpp", reproducer.program);
+  const std::string script = standalone_script(build_, {"repro.cpp", {}, looks_for_leaks});
+  if (const std::string why = try_script("repro.sh", script); !why.empty()) {
+    fs::remove(folder_ / "repro.cpp");
+    shortfalls_.push_back("there is no standalone reproducer: " + why);
+    return {write_replay_script("A standalone reproducer was tried, but " + why + ". ")};
+  }
+  return {
+      {"`sh repro.sh` needs only a compiler, the kernel's files and the headers in this finding's `shapefuzz` folder. "
+       "It was run, and failed. It passes once the fault is mended.",
+       {{"repro.cpp", "cpp", reproducer.program}, {"repro.sh", "sh", script}}},
+      {"With shapefuzz:", {{"", "sh", replay_command(finding_, "case.json")}}}};
+}
+
+std::vector<Reproduction> FindingFolder::write_for_gpu(const Reproducer& reproducer) const {
+  if (exports("gtest")) write_file(folder_ / "regression_test.cu", reproducer.regression_test);
+  const std::string script = gpu_script(build_, "repro.cu", sanitizer_tool_for(finding_.failure));
+  write_file(folder_ / "repro.cu", reproducer.program);
+  if (target_.module.uses_gpu) {
+    const std::string why = try_script("repro.sh", script);
+    if (!why.empty())
+      return {write_replay_script("A standalone reproducer was tried, but " + why + ". ")};
+    return {
+        {"`sh repro.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. It was run, and failed.",
+         {{"repro.cu", "cpp", reproducer.program}, {"repro.sh", "sh", script}}}};
+  }
+  write_file(folder_ / "gpu.sh", script);
+  return {
+      write_replay_script("Without a GPU, only shapefuzz's CUDA simulator can show this fault. "),
+      {"On a machine with a GPU, `sh gpu.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. "
+       "That has not been run for this finding, and a real GPU may hide a race or a short overrun.",
+       {{"repro.cu", "cpp", reproducer.program}, {"gpu.sh", "sh", script}}}};
+}
+
+std::vector<Reproduction> FindingFolder::write_reproducers() {
+  if (target_.sources.empty() || (arguments_.skips_standalone && !exports("gtest"))) {
+    if (exports("gtest")) shortfalls_.emplace_back("a prebuilt library gets no GoogleTest test");
+    return {write_replay_script("")};
+  }
+  if (const std::string why = why_not_standalone(finding_); !why.empty()) {
+    shortfalls_.push_back("there is no standalone reproducer: " + why);
+    return {write_replay_script("There is no standalone reproducer, since " + why + ". ")};
+  }
+
+  const bool is_hang = finding_.failure.kind == FailureKind::hang;
+  const Reproducer reproducer = reproducer_of(
+      finding_,
+      workshop_.timeout.value_or(is_hang ? seconds_to_wait_for_a_hang : seconds_to_wait_otherwise));
+  for (const auto& [name, text] : reproducer.data_files) write_file(folder_ / name, text);
+  for (const char* header : {"backend", "call", "device", "dtype", "real", "reference", "shapefuzz",
+                             "standalone", "standalone_tensor"}) {
+    const std::string file = fmt::format("shapefuzz/{}.hpp", header);
+    write_file(folder_ / file, read_file(workshop_.installation.include_folder() / file));
+  }
+  return target_.declaration.abilities.has_device ? write_for_gpu(reproducer)
+                                                  : write_for_cpu(reproducer);
+}
+
+void FindingFolder::export_tensors() {
+  const Case& c = finding_.smallest;
+  for (std::size_t position = 0; exports("npy") && position < c.inputs.size(); ++position) {
+    if (c.has_input(position))
+      write_file(
+          folder_ / fmt::format("input_{}_{}.npy", position, finding_.names.inputs[position]),
+          npy_bytes(c.input(position)));
+  }
+  for (std::size_t index = 0; exports("npy") && index < c.outputs.size(); ++index)
+    write_file(folder_ / fmt::format("expected_{}_{}.npy", index, finding_.names.outputs[index]),
+               npy_bytes(c.outputs[index]));
+}
+
+std::vector<std::string> FindingFolder::write_everything() {
+  write_essentials();
+  write_report(write_reproducers());
+  export_tensors();
+  return std::move(shortfalls_);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,43 @@
+// The files in one finding's folder.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "fuzzers/supervisor/target.hpp"
+#include "reports/markdown.hpp"
+#include "reports/reproducer.hpp"
+#include "toolchain/scripts.hpp"
+
+namespace shapefuzz {
+
+class FindingFolder {
+ public:
+  FindingFolder(const Workshop& workshop, const Arguments& arguments, const Target& target,
+                const Finding& finding);
+
+  // What takes no time: the case, the log, a report, and a repro.sh that replays with shapefuzz.
+  void write_essentials() const;
+  // The same with reproducers, each run before it is offered, and with what --export asks for.
+  // Returns a sentence for each thing that could not be done.
+  std::vector<std::string> write_everything();
+
+ private:
+  Reproduction write_replay_script(const std::string& explanation) const;
+  void write_report(const std::vector<Reproduction>& reproductions) const;
+  std::vector<Reproduction> write_reproducers();
+  std::vector<Reproduction> write_for_cpu(const Reproducer& reproducer);
+  std::vector<Reproduction> write_for_gpu(const Reproducer& reproducer) const;
+  // Returns why the script does not show the fault, or "".
+  std::string try_script(const std::string& name, const std::string& script) const;
+  void export_tensors();
+  bool exports(std::string_view format) const;
+
+  const Workshop& workshop_;
+  const Arguments& arguments_;
+  const Target& target_;
+  const Finding& finding_;
+  Path folder_;
+  UserBuild build_;
+  std::vector<std::string> shortfalls_;
+};
+
+}  // namespace shapefuzz

@@ -1,0 +1,102 @@
+#include "cli/foreign_cases.hpp"
+
+#include "core/case_file.hpp"
+#include "core/json.hpp"
+#include "core/npy.hpp"
+#include "oracles/admission.hpp"
+#include "oracles/generate.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::uintmax_t largest_artifact = 1 << 20;
+constexpr std::uintmax_t largest_npy = 8 * max_elements + (1 << 16);
+
+std::string read_at_most(const Path& file, std::uintmax_t limit) {
+  if (std::filesystem::is_regular_file(file) && std::filesystem::file_size(file) > limit)
+    fail("{} is above the limit of {} bytes", file.string(), limit);
+  return read_file(file);
+}
+
+// As in a case file, except that a word needs no quotes.
+std::pair<Name, Attribute> attribute_from(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos) fail("--attr takes NAME=VALUE, as in axis=0, not '{}'", setting);
+  const std::string value = setting.substr(equals + 1);
+  const Json whole = {
+      {"version", 1},
+      {"op", ""},
+      {"inputs", Json::array()},
+      {"attrs",
+       {{setting.substr(0, equals), Json::accept(value) ? Json::parse(value) : Json(value)}}}};
+  const Case c = parse_case(json_text(whole), "--attr " + setting);
+  if (c.attrs.empty()) fail("--attr {} has no value", setting);
+  return c.attrs[0];
+}
+
+void set_attribute(const Contract& contract, Case& c, Name name, const Attribute& value) {
+  const std::optional<int> position = contract.op().find_parameter(name);
+  if (contract.op().find_attribute(name) != nullptr || !position) return c.attrs.set(name, value);
+  std::optional<Tensor> tensor = contract.parameter_tensor(c, *position, value);
+  if (!tensor) fail("--attr: {} does not suit '{}'", to_text(value), name.view());
+  c.set_input(*position, std::move(*tensor));
+}
+
+void take_fixed_attributes(const Contract& contract, Case& c) {
+  const std::size_t symbols = contract.signature().symbols.size();
+  for (const AttributeSpec& spec : contract.signature().attributes) {
+    const std::optional<int> position = contract.op().find_parameter(spec.name);
+    if (spec.options.size() != 1 || c.has_attr(spec.name) || (position && c.has_input(*position)))
+      continue;
+    const Buffer<int64_t> ones(symbols, 1);
+    if (spec.options[0].evaluate(ones) == spec.options[0].evaluate(Buffer<int64_t>(symbols, 7)))
+      apply_option(contract, c, spec, spec.options[0], ones);
+  }
+}
+
+}  // namespace
+
+InputForm form_of(const std::vector<std::string>& files) {
+  const Path first = files.front();
+  if (first.extension() == ".npz")
+    fail(
+        "{} is an archive; unzip it, and name its .npy files in the order of the operator's inputs",
+        first.string());
+  if (first.extension() == ".npy") return InputForm::npy;
+  if (files.size() > 1) fail("name one case, or the .npy files of one case's inputs");
+  if (!first.extension().empty() || std::filesystem::is_directory(first)) {
+    return first.extension() == ".bin" ? InputForm::artifact : InputForm::cases;
+  }
+  // Fuzzers give their artifacts no extension. A case may lack one too, and then it names its
+  // operator.
+  return read_file(first).find("\"op\"") != std::string::npos ? InputForm::cases
+                                                              : InputForm::artifact;
+}
+
+SavedCase case_from_npy(const Arguments& arguments, const Target& target) {
+  const Contract& contract = *target.contract;
+  SavedCase saved{join(arguments.case_files), {.op = contract.op().name}};
+  for (const std::string& file : arguments.case_files) {
+    saved.c.inputs.emplace_back();
+    if (file != "-") saved.c.inputs.back() = parse_npy(read_at_most(file, largest_npy), file);
+  }
+  for (const std::string& setting : arguments.attributes) {
+    const auto [name, value] = attribute_from(setting);
+    set_attribute(contract, saved.c, name, value);
+  }
+  take_fixed_attributes(contract, saved.c);
+  return saved;
+}
+
+SavedCase case_from_artifact(const Path& file, const Target& target) {
+  const std::string bytes = read_at_most(file, largest_artifact);
+  RecordedSource source(
+      decode({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}));
+  Choices choose(source);
+  std::optional<Case> c = generate(*target.contract, choose);
+  if (!c)
+    fail("{}: read as a libFuzzer artifact, it gives no case of {}", file.string(), target.name);
+  return {file, std::move(*c)};
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,80 @@
+// What include/shapefuzz/gtest.hpp calls.
+
+#include <sstream>
+
+#include "core/case_file.hpp"
+#include "fuzzers/properties/cases.hpp"
+#include "fuzzers/properties/in_process.hpp"
+#include "fuzzers/sameness.hpp"
+#include "fuzzers/shrink/shrinker.hpp"
+#include "oracles/admission.hpp"
+
+namespace shapefuzz {
+namespace {
+
+std::string text_of(const Failure& failure) {
+  return fmt::format("{}: {}\n", name_of(failure.kind), failure.message);
+}
+
+}  // namespace
+
+std::string check_property(const std::string& kernel) {
+  const Contract& contract = contract_of(kernel);
+  std::optional<Case> failing;
+  Failure failure;
+  const rc::detail::TestResult result = rc::detail::checkTestable(
+      [&] {
+        const Case c = *cases_of(contract);
+        const Verdict verdict = examine_here(kernel, c);
+        if (verdict.has_failed()) {
+          failing = c;
+          failure = verdict.failure;
+          RC_FAIL(failure.message);
+        }
+        RC_PRE(verdict.outcome == Outcome::passed);
+      },
+      rc::detail::TestMetadata{kernel, kernel});
+  if (result.is<rc::detail::SuccessResult>()) return "";
+  if (!failing) {
+    std::ostringstream message;
+    rc::detail::printResultMessage(result, message);
+    return message.str();
+  }
+
+  // RapidCheck shrinks choices, which leaves the values as they were drawn.
+  const Case smallest = shrink(contract, *failing, {}, {[&](const Case& candidate) {
+                                 const Verdict verdict = examine_here(kernel, candidate);
+                                 const bool is_same = verdict.has_failed() &&
+                                                      is_same_failure(verdict.failure, failure) &&
+                                                      !is_graver(failure, verdict.failure);
+                                 if (is_same) failure = verdict.failure;
+                                 return is_same;
+                               }});
+  return text_of(failure) + case_text(smallest);
+}
+
+std::string check_saved_cases(const std::string& kernel, const std::string& path) {
+  const Contract& contract = contract_of(kernel);
+  std::string wrong;
+  int checked = 0;
+  for (const Path& file : case_files_in(path)) {
+    Case c = read_case_file(file);
+    if (c.op != contract.op().name) continue;
+    const std::optional<std::string> objection = admit_saved(contract, c);
+    const Verdict verdict = objection ? Verdict{.outcome = Outcome::discarded, .note = *objection}
+                                      : examine_here(kernel, c);
+    if (verdict.has_failed()) {
+      wrong += fmt::format("{}: {}", file.string(), text_of(verdict.failure));
+    } else if (verdict.outcome == Outcome::passed) {
+      ++checked;
+    } else {
+      fmt::print("SKIP {}: {}\n", file.string(),
+                 verdict.note.empty() ? "no element has a bound" : verdict.note);
+    }
+  }
+  return checked == 0 && wrong.empty()
+             ? fmt::format("{} has no case that {} could be checked on", path, kernel)
+             : wrong;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,138 @@
+#include "fuzzers/regions/candidates.hpp"
+
+#include <bit>
+#include <map>
+#include <set>
+
+namespace shapefuzz {
+namespace {
+
+using enum Clause::Test;
+using Scale = Trait::Scale;
+
+// Stating any clause at all.
+constexpr double oddness_of_a_clause = 3;
+
+double oddness_of(int64_t number) {
+  const auto size = static_cast<std::uint64_t>(std::abs(number));
+  if (size <= 1) return static_cast<double>(size);
+  return std::has_single_bit(size) ? 2.5 : 3 + std::log2(static_cast<double>(size));
+}
+
+double oddness_of(Scale scale, const Clause& clause) {
+  if (scale == Scale::flag) return clause.value == 1 ? 0 : 2;
+  if (scale == Scale::category || scale == Scale::difference) return clause.test == equal ? 1 : 1.5;
+  if (clause.modulus != 0) {
+    const double remainder = clause.value != 0      ? 2 + std::log2(clause.modulus)
+                             : clause.test == equal ? 2
+                                                    : 0;
+    return (std::has_single_bit(static_cast<std::uint64_t>(clause.modulus)) ? 2.5 : 8) + remainder;
+  }
+  if (scale == Scale::amount) return 4;
+  if (clause.test == equal) return oddness_of(clause.value);
+  if (clause.test == unequal) return 3 + oddness_of(clause.value);
+  // A threshold reads from either side, and faults are more often above one than below.
+  const int64_t other_side = clause.test == at_least ? clause.value - 1 : clause.value + 1;
+  return std::min(oddness_of(clause.value), oddness_of(other_side) + 0.1) +
+         (clause.test == at_most ? 2 : 0.1);
+}
+
+// Of the thresholds that part the same samples, the one that a kernel's author would have written.
+int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
+  const int64_t direction = inside > outside ? 1 : -1;
+  const int64_t base = scale == Scale::amount ? 10 : 2;
+  for (int64_t unit = base == 10 ? 1'000'000'000'000'000'000 : int64_t{1} << 40; unit >= 8;
+       unit /= base) {
+    // The multiple of the unit that is nearest to `inside`, on the side of `outside`.
+    int64_t edge = inside / unit * unit;
+    if ((edge - inside) * direction > 0) edge -= direction * unit;
+    if (edge == inside) return edge;
+    if (edge == 0 || (edge - outside) * direction < 0) continue;
+    if (scale != Scale::amount) return edge + direction;
+    if (edge != outside) return edge;
+  }
+  return inside;
+}
+
+void add_remainders(const std::set<int64_t>& failing, std::vector<Clause>& clauses) {
+  for (const int64_t modulus :
+       {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 3, 5, 6, 7, 12, 24, 48, 96}) {
+    clauses.push_back({.test = unequal, .modulus = modulus});
+    std::set<int64_t> remainders;
+    for (const int64_t value : failing) remainders.insert(value % modulus);
+    // Where failures have many remainders, no single one explains them.
+    if (remainders.size() > 3) remainders = {0, 1, modulus - 1};
+    for (const int64_t remainder : remainders)
+      clauses.push_back({.value = remainder, .modulus = modulus});
+    for (int64_t part = 1; part < modulus && modulus <= 256 && modulus % part == 0; part *= 2) {
+      if (part > 1) clauses.push_back({.test = at_least, .value = part, .modulus = modulus});
+      clauses.push_back({.test = at_least, .value = part + 1, .modulus = modulus});
+    }
+  }
+}
+
+std::vector<Clause> clauses_for(Scale scale, const std::set<int64_t>& failing,
+                                const std::set<int64_t>& passing) {
+  const auto clause = [](Clause::Test test, int64_t value) {
+    return Clause{.test = test, .value = value};
+  };
+  if (scale == Scale::flag) return {clause(equal, 1), clause(equal, 0)};
+  if (scale == Scale::difference) {
+    return {clause(equal, 0),    clause(unequal, 0),  clause(at_least, 1),
+            clause(at_most, -1), clause(at_least, 0), clause(at_most, 0)};
+  }
+
+  std::vector<Clause> clauses;
+  if (scale != Scale::amount) {
+    for (const int64_t value : failing) clauses.push_back(clause(equal, value));
+    for (const int64_t value : passing) {
+      if (scale != Scale::size || value == 1) clauses.push_back(clause(unequal, value));
+    }
+  }
+  if (scale == Scale::category) return clauses;
+  // A threshold is of use only where it has a failure on one side and a pass on the other.
+  for (auto at = failing.begin(); at != failing.end(); ++at) {
+    const auto below = passing.lower_bound(*at);
+    if (below != passing.begin() && (at == failing.begin() || *std::prev(below) >= *std::prev(at)))
+      clauses.push_back(clause(at_least, roundest_between(*std::prev(below), *at, scale)));
+    const auto above = passing.upper_bound(*at);
+    if (above != passing.end() && (std::next(at) == failing.end() || *above <= *std::next(at)))
+      clauses.push_back(clause(at_most, roundest_between(*above, *at, scale)));
+  }
+  if (scale == Scale::size) add_remainders(failing, clauses);
+  return clauses;
+}
+
+}  // namespace
+
+std::vector<Candidate> candidates_for(const std::vector<Trait>& traits,
+                                      std::span<const Sample> samples) {
+  std::vector<Candidate> candidates;
+  std::map<SampleSet, std::size_t> places;
+  for (std::size_t trait = 0; trait < traits.size(); ++trait) {
+    std::set<int64_t> failing;
+    std::set<int64_t> passing;
+    for (const Sample& sample : samples) {
+      if (sample.traits[trait] != no_value)
+        (sample.fails ? failing : passing).insert(sample.traits[trait]);
+    }
+    if (failing.empty()) continue;
+    for (const Clause& clause : clauses_for(traits[trait].scale, failing, passing)) {
+      Candidate candidate{
+          trait, clause,
+          oddness_of_a_clause + traits[trait].oddness + oddness_of(traits[trait].scale, clause),
+          samples_where(samples, [&](const Sample& sample) {
+            return sample.traits[trait] != no_value && clause.holds_for(sample.traits[trait]);
+          })};
+      const auto [place, is_new] = places.try_emplace(candidate.holds, candidates.size());
+      if (is_new) {
+        candidates.push_back(std::move(candidate));
+      } else if (candidate.oddness < candidates[place->second].oddness) {
+        candidates[place->second] = std::move(candidate);
+      }
+    }
+  }
+  return candidates;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,196 @@
+#include "fuzzers/regions/scout.hpp"
+
+#include "core/random_source.hpp"
+#include "fuzzers/shrink/edits.hpp"
+#include "oracles/admission.hpp"
+#include "oracles/generate.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// Resizing repeats a tensor's elements, so a proposal must be refused before it is made.
+bool is_modest(SymbolValues symbols, int64_t limit) {
+  double product = 1;
+  for (const int64_t value : symbols) product *= static_cast<double>(std::max<int64_t>(value, 1));
+  return product <= 16.0 * static_cast<double>(limit);
+}
+
+}  // namespace
+
+bool is_data(const Contract& contract, const Case& c, int input) {
+  if (!c.has_input(input) || is_parameter(contract, c, input)) return false;
+  if (is_float(c.input(input).dtype)) return true;
+  if (contract.tensor_at(input)->range || (c.input(input).dtype == DType::boolean && input > 0))
+    return false;
+  if (contract.op().infer(c).ruling.is_invalid()) return input == 0;
+  return c.input(input).dtype != DType::boolean && !contract.op().domain_of(c, input).positions;
+}
+
+Case with_revealing_data(const Contract& contract, Case c, int fill) {
+  Random random(fill);
+  for (int input = 0; input < c.inputs.size(); ++input) {
+    if (!is_data(contract, c, input)) continue;
+    const auto size = static_cast<double>(c.input(input).size());
+    edit_values(contract, c, input, [&](double, int64_t position) {
+      const double part = static_cast<double>(position + 1) / size;
+      return fill == 1   ? 1 + 7 * part
+             : fill == 2 ? 8 - 7 * part
+                         : static_cast<double>(random.between(1, 8));
+    });
+  }
+  // Code that is not instrumented shows a stray access only on the side that has the guard page.
+  fill % 2 == 0 ? c.variants.erase(guard_before_variant) : c.variants.set(guard_before_variant, 1);
+  if (contract.abilities().has_device && fill > 0)
+    c.schedule = static_cast<int64_t>(random.below(INT32_MAX));
+  return c;
+}
+
+Scout::Scout(const Contract& contract, const Case& smallest, const Recording& choices,
+             std::uint64_t seed)
+    : contract_(&contract),
+      random_(seed),
+      failing_{smallest},
+      volume_(std::max<int64_t>(4 * smallest.input_elements(), 1024)) {
+  if (!choices.empty()) failing_choices_.push_back(values_of(choices));
+  // Where most cases fail, those that pass are most likely to have round dims.
+  const Buffer<int64_t> symbols = contract.symbol_values(smallest);
+  for (const int64_t width : {64, 8, 2}) {
+    for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol)
+      queue_symbol(smallest, symbol, (symbols[symbol] / width + 1) * width);
+  }
+}
+
+void Scout::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
+  Buffer<int64_t> symbols = contract_->symbol_values(c);
+  if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_modest(symbols, volume_))
+    return;
+  queue_.emplace_back([contract = contract_, c, symbols] {
+    return with_symbols(*contract, c, symbols, Keep::head);
+  });
+}
+
+std::optional<Case> Scout::admitted(std::optional<Case> c) const {
+  if (!c || admit(*contract_, *c)) return std::nullopt;
+  return c;
+}
+
+std::optional<Case> Scout::drawn(ChoiceSource& source) {
+  Choices choose(source);
+  std::optional<Case> c = generate(*contract_, choose);
+  last_choices_ = values_of(choose.recording());
+  return c;
+}
+
+std::optional<Case> Scout::fresh() {
+  const std::array<int64_t, 5> volumes = {16, 128, 128, 1024, std::max<int64_t>(volume_, 8192)};
+  RandomSource source(random_, volumes[random_.below(volumes.size())]);
+  return drawn(source);
+}
+
+const Case& Scout::some_failure() {
+  return failing_[random_.chance(25) ? 0 : random_.below(failing_.size())];
+}
+
+int64_t Scout::near_dim(int64_t dim) {
+  const int64_t roll = random_.between(0, 99);
+  if (roll < 45) return std::max<int64_t>(dim + random_.between(-3, 9), 0);
+  if (roll < 60) return random_.between(0, 3);
+  if (roll < 75)
+    return (int64_t{1} << random_.between(2, 8)) * random_.between(1, 3) +
+           random_.between(0, 3) / 3;
+  return random_.between(0, 2 * dim + 16);
+}
+
+std::optional<Case> Scout::near_a_failure() {
+  last_choices_.clear();
+  if (!failing_choices_.empty() && random_.chance(contract_->signature().is_open() ? 60 : 30)) {
+    MutatingSource source(failing_choices_[random_.below(failing_choices_.size())], random_,
+                          volume_);
+    return drawn(source);
+  }
+  const Case& parent = some_failure();
+  if (!parent.symbols.empty()) {
+    Buffer<int64_t> symbols = contract_->symbol_values(parent);
+    do {
+      int64_t& changed = symbols[random_.below(symbols.size())];
+      changed = near_dim(changed);
+    } while (random_.chance(30));
+    if (!is_modest(symbols, volume_)) return std::nullopt;
+    return admitted(with_symbols(*contract_, parent, symbols, Keep::head));
+  }
+  if (!contract_->signature().is_open() || parent.input(0).rank() == 0) return std::nullopt;
+  const int64_t dim = parent.input(0).dim(random_.between(0, parent.input(0).rank() - 1));
+  std::vector<DimPlace> places = places_of(*contract_, parent, dim);
+  if (random_.chance(50)) std::erase_if(places, [&](DimPlace) { return random_.chance(50); });
+  const int64_t changed = near_dim(dim);
+  if (!is_modest(Buffer<int64_t>(places.size(), changed), volume_)) return std::nullopt;
+  return admitted(with_dims(*contract_, parent, places, changed, Keep::head));
+}
+
+std::optional<Case> Scout::with_other_values() {
+  last_choices_.clear();
+  Case c = some_failure();
+  const auto input = static_cast<int>(random_.below(c.inputs.size()));
+  if (!is_data(*contract_, c, input) || c.input(input).size() == 0) return std::nullopt;
+  const double factor =
+      std::exp2(random_.normal() * (random_.chance(50) ? 0.3 : 3)) * (random_.chance(15) ? -1 : 1);
+  const int64_t spot = random_.between(0, c.input(input).size() - 1);
+  const bool changes_one = random_.chance(40);
+  edit_values(*contract_, c, input, [&](double value, int64_t position) {
+    return !changes_one       ? value * factor
+           : position == spot ? std::round(4 * random_.normal())
+                              : value;
+  });
+  return admitted(std::move(c));
+}
+
+std::optional<Case> Scout::next(bool varies_values) {
+  if (!queue_.empty()) {
+    last_choices_.clear();
+    std::optional<Case> c = queue_.front()();
+    queue_.pop_front();
+    return admitted(std::move(c));
+  }
+  if (varies_values && random_.chance(25)) return with_other_values();
+  return random_.chance(45) ? fresh() : near_a_failure();
+}
+
+void Scout::note_failure(const Case& c) {
+  if (c.input_elements() <= volume_ && failing_.size() < 200) failing_.push_back(c);
+  if (!last_choices_.empty()) failing_choices_.push_back(std::exchange(last_choices_, {}));
+}
+
+void Scout::look_around(const Case& passing) {
+  const Buffer<int64_t> symbols = contract_->symbol_values(passing);
+  const Buffer<int64_t> smallest = contract_->symbol_values(failing_.front());
+  for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol) {
+    const int64_t value = symbols[symbol];
+    for (const int64_t near : {2 * value, 3 * value, value / 2, value + 1, smallest[symbol]})
+      queue_symbol(passing, symbol, near);
+  }
+}
+
+void Scout::probe_edges(const Rule& rule) {
+  const std::vector<Name>& symbols = contract_->signature().symbols;
+  for (const std::vector<Clause>& clauses : rule.alternatives) {
+    for (const Clause& clause : clauses) {
+      const auto symbol = static_cast<std::size_t>(
+          std::ranges::find(symbols, Name::of(clause.trait)) - symbols.begin());
+      if (symbol == symbols.size()) continue;
+      const Case& parent = some_failure();
+      const int64_t value = contract_->symbol_values(parent)[symbol];
+      if (clause.modulus != 0) {
+        // Half a step tells the modulus from its half, and an odd multiple from its double.
+        const int64_t multiple = (value / clause.modulus + random_.between(0, 3)) * clause.modulus;
+        for (const int64_t step : {int64_t{0}, clause.modulus, clause.modulus / 2})
+          queue_symbol(parent, symbol, multiple + step + clause.value);
+        continue;
+      }
+      for (const int64_t near : {clause.value - 1, clause.value + 1, clause.value, 2 * clause.value,
+                                 clause.value - random_.between(0, std::abs(clause.value) / 2)})
+        queue_symbol(parent, symbol, near);
+    }
+  }
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,11 @@
+// Gives a finding all that reports need, so that they need no contract and no oracle.
+#pragma once
+
+#include "fuzzers/supervisor/prober.hpp"
+
+namespace shapefuzz {
+
+// The finding has its failure and its smallest case. `original` is the case before shrinking.
+void describe(Finding& finding, Prober& prober, const Case& original);
+
+}  // namespace shapefuzz

@@ -1,0 +1,34 @@
+// Kernels in a GoogleTest suite. Link the program with the CMake target shapefuzz::gtest.
+//
+//   SHAPEFUZZ_PROPERTY(my_softmax)
+//   SHAPEFUZZ_REPLAY(my_softmax, "corpus/softmax")
+//
+// The kernel runs in the test's own process, so a crash ends it, after printing the case.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include <shapefuzz/shapefuzz.hpp>
+
+namespace shapefuzz {
+
+// Each returns what went wrong, with the case as `shapefuzz replay` reads it, or "".
+
+// RapidCheck draws and shrinks the cases, and its RC_PARAMS applies.
+std::string check_property(const std::string& kernel);
+// A case file, or all in a folder. Having no case that the kernel can be checked on is a failure.
+std::string check_saved_cases(const std::string& kernel, const std::string& path);
+
+}  // namespace shapefuzz
+
+#define SHAPEFUZZ_TEST_OF(suite, kernel, check)                                  \
+  TEST(suite, kernel) {                                                          \
+    if (const std::string wrong = check; !wrong.empty()) ADD_FAILURE() << wrong; \
+  }
+
+#define SHAPEFUZZ_PROPERTY(kernel) \
+  SHAPEFUZZ_TEST_OF(ShapefuzzProperty, kernel, ::shapefuzz::check_property(#kernel))
+#define SHAPEFUZZ_REPLAY(kernel, path) \
+  SHAPEFUZZ_TEST_OF(ShapefuzzReplay, kernel, ::shapefuzz::check_saved_cases(#kernel, path))

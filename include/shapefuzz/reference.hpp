@@ -1,0 +1,114 @@
+// What the reference of a user's own operator is given. It is plain arithmetic on Real, from which
+// the error bounds follow:
+//
+//   SHAPEFUZZ_REFERENCE(SiluMul) {
+//     const auto gate = call.in("gate"), up = call.in("up");
+//     const auto y = call.out("y");
+//     for (int i = 0; i < y.size(); ++i) y[i] = gate[i] * sigmoid(gate[i]) * up[i];
+//   }
+#pragma once
+
+#include <cstdint>
+
+#include <shapefuzz/call.hpp>
+#include <shapefuzz/real.hpp>
+
+namespace shapefuzz {
+
+// Ends the run with exit status 2.
+[[noreturn]] void refuse_index(const char* tensor, Ints shape, Ints index);
+
+// A tensor's elements, whatever its strides: x(row, col), or x[position] in row-major order.
+template <class T>
+class Elements {
+ public:
+  Elements(const char* name, Ints shape, T* data, std::int64_t size)
+      : name_(name), shape_(shape), data_(data), size_(size) {}
+
+  std::int64_t size() const { return size_; }
+  Ints shape() const { return shape_; }
+
+  T& operator[](std::int64_t position) const {
+    if (position < 0 || position >= size_) refuse_index(name_, shape_, {&position, 1});
+    return data_[position];
+  }
+
+  template <class... Integers>
+  T& operator()(Integers... indices) const {
+    constexpr std::int64_t rank = sizeof...(indices);
+    const std::int64_t at[rank + 1] = {static_cast<std::int64_t>(indices)...};
+    if (rank != shape_.size()) refuse_index(name_, shape_, {at, rank});
+    std::int64_t position = 0;
+    for (std::int64_t axis = 0; axis < rank; ++axis) {
+      if (at[axis] < 0 || at[axis] >= shape_[axis]) refuse_index(name_, shape_, {at, rank});
+      position = position * shape_[axis] + at[axis];
+    }
+    return data_[position];
+  }
+
+ private:
+  const char* name_;
+  Ints shape_;
+  T* data_;
+  std::int64_t size_;
+};
+
+class ReferenceCall {
+ public:
+  // For a tensor of any type. Outputs start as zeros.
+  virtual Elements<const Real> in(const char* name) = 0;
+  virtual Elements<Real> out(const char* name) = 0;
+  // For indices, lengths, masks and other exact integers.
+  virtual Elements<const std::int64_t> in_integers(const char* name) = 0;
+  virtual Elements<std::int64_t> out_integers(const char* name) = 0;
+
+  virtual std::int64_t operator[](const char* symbol) = 0;
+  virtual bool has(const char* optional_input) = 0;
+
+  template <class T = std::int64_t>
+  T attr(const char* name) {
+    constexpr bool is_integer = static_cast<T>(0.5) == static_cast<T>(0);
+    const AttributeView view =
+        attribute(name, is_integer ? AttributeView::Type::integer : AttributeView::Type::real);
+    return is_integer ? static_cast<T>(view.integer) : static_cast<T>(view.real);
+  }
+  Ints attr_list(const char* name) {
+    return attribute(name, AttributeView::Type::integers).integers;
+  }
+  const char* attr_text(const char* name) {
+    return attribute(name, AttributeView::Type::text).text;
+  }
+
+  // Each leaves the reference by an exception; `why` is a string literal.
+  // The case is invalid. Only a kernel that validates its input gets it, and must refuse it.
+  [[noreturn]] void reject(const char* why) {
+    leave(true, why);
+    __builtin_unreachable();
+  }
+  // Any answer will do, but the kernel must stay safe.
+  [[noreturn]] void unspecified(const char* why) {
+    leave(false, why);
+    __builtin_unreachable();
+  }
+
+ protected:
+  ~ReferenceCall() = default;
+  virtual AttributeView attribute(const char* name, AttributeView::Type type) = 0;
+  virtual void leave(bool is_invalid, const char* why) = 0;
+};
+
+using ReferenceFunction = void (*)(ReferenceCall&);
+
+// One of the functions is null.
+struct ReferenceDeclaration {
+  const char* op = "";
+  const char* file = "";
+  int line = 0;
+  ReferenceFunction arithmetic = nullptr;
+  void (*kernel)(Call&) = nullptr;
+};
+
+// Call it from a static initializer.
+bool register_reference(const ReferenceDeclaration& reference);
+
+}  // namespace shapefuzz

@@ -1,0 +1,280 @@
+// A stand-in for shapefuzz's engine, which a reproducer's folder carries. It runs a few calls that
+// are written out in full, and needs nothing but a compiler. Compile every file with
+// -DSHAPEFUZZ_STANDALONE.
+#pragma once
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <shapefuzz/backend.hpp>
+#include <shapefuzz/standalone_tensor.hpp>
+
+// The user's files are compiled with -Dmain=..., since they may have one of their own.
+#undef main
+
+namespace shapefuzz::standalone {
+
+struct Attribute {
+  const char* name;
+  std::vector<std::int64_t> integers;
+  double real = 0;
+  const char* text = "";
+  AttributeView::Type type = AttributeView::Type::integer;
+};
+
+enum class Outcome : std::uint8_t { answer, refusal, anything_safe };
+
+struct Case {
+  const char* op;
+  std::map<std::string, std::int64_t> symbols;
+  std::vector<Attribute> attributes;
+  // One that is left out has no shape and no values.
+  std::vector<Tensor> inputs;
+  std::vector<Tensor> outputs;
+  // What the kernel must give, and what its shape inference must.
+  Outcome expected = Outcome::answer;
+  bool has_output_shapes = true;
+  bool is_only_for_inference = false;
+  // The input whose memory the first output shares.
+  const char* in_place = nullptr;
+  Placement placement;
+};
+
+struct Kernel {
+  Backend* backend = nullptr;
+  CallFunction infer_shapes = nullptr;
+  std::string signature;
+};
+
+inline std::map<std::string, Kernel>& kernels() {
+  static std::map<std::string, Kernel> all;
+  return all;
+}
+
+class CaseCall final : public Call {
+ public:
+  CaseCall(const Case& c, unsigned char poison, bool is_on_device) : case_(c) {
+    for (const Tensor& tensor : c.inputs) {
+      inputs_.push_back(
+          tensor.is_left_out ? nullptr : &memory_.emplace_back(tensor, c.placement, is_on_device));
+      if (inputs_.back() != nullptr) by_name_[tensor.name] = inputs_.back();
+    }
+    for (const Tensor& tensor : c.outputs) {
+      const bool is_shared = outputs_.empty() && c.in_place != nullptr;
+      outputs_.push_back(by_name_[tensor.name] = is_shared
+                                                     ? by_name_.at(c.in_place)
+                                                     : &memory_.emplace_back(tensor, c.placement,
+                                                                             is_on_device, poison));
+    }
+  }
+
+  // What went wrong, or "".
+  template <class Body>
+  std::string attempt(Outcome expected, const Body& body) {
+    try {
+      body();
+    } catch (const Leaving&) {  // NOLINT(bugprone-empty-catch): the members say why.
+    }
+    if (!wrong_shape_.empty() && expected == Outcome::answer) return wrong_shape_;
+    if (has_refused_ && expected == Outcome::answer)
+      return "a valid case was refused: " + why_refused_;
+    return !has_refused_ && expected == Outcome::refusal ? "an invalid case was accepted" : "";
+  }
+
+  std::string check_memory() {
+    for (PlacedTensor& placed : memory_) {
+      const bool is_input = std::count(outputs_.begin(), outputs_.end(), &placed) == 0;
+      if (std::string damage = placed.find_damage(is_input); !damage.empty()) return damage;
+    }
+    return "";
+  }
+
+  std::string check_values() const {
+    for (std::size_t index = 0; index < outputs_.size(); ++index) {
+      if (std::string wrong = outputs_[index]->compare_with(case_.outputs[index]); !wrong.empty())
+        return wrong;
+    }
+    return "";
+  }
+
+  bool has_stated_every_shape() const { return shapes_stated_ >= outputs_.size(); }
+
+  std::int64_t operator[](const char* symbol) override {
+    return case_.symbols.count(symbol) != 0 ? case_.symbols.at(symbol) : attr(symbol);
+  }
+  bool has(const char* name) override {
+    return by_name_.count(name) != 0 || find_attribute(name) != nullptr;
+  }
+  const TensorView& tensor(const char* name) override {
+    if (by_name_.count(name) == 0) give_up(std::string("the case has no tensor '") + name + "'");
+    return by_name_[name]->view();
+  }
+  std::int64_t dim(const char* name, std::int64_t axis) override {
+    return at_axis(tensor(name).shape, axis);
+  }
+  std::int64_t stride(const char* name, std::int64_t axis) override {
+    return at_axis(tensor(name).strides, axis);
+  }
+  void set_shape(const char* name, Ints shape) override {
+    ++shapes_stated_;
+    const Ints right = tensor(name).shape;
+    if (std::equal(shape.begin(), shape.end(), right.begin(), right.end())) return;
+    wrong_shape_ = std::string(name) + " was given the shape " + text_of(shape) + ", expected " +
+                   text_of(right);
+    throw Leaving();
+  }
+
+  const char* op() override { return case_.op; }
+  int input_count() override { return static_cast<int>(inputs_.size()); }
+  const TensorView* input(int index) override {
+    return index < input_count() && inputs_[index] != nullptr ? &inputs_[index]->view() : nullptr;
+  }
+  int output_count() override { return static_cast<int>(outputs_.size()); }
+  const TensorView& output(int index) override { return outputs_.at(index)->view(); }
+  bool has_output_shapes() override { return case_.has_output_shapes; }
+  void set_output_shape(int index, Ints shape) override {
+    set_shape(case_.outputs.at(index).name, shape);
+  }
+  int attribute_count() override { return static_cast<int>(case_.attributes.size()); }
+  AttributeView attribute_at(int index) override {
+    const Attribute& found = case_.attributes.at(index);
+    const std::int64_t integer = found.integers.empty() ? 0 : found.integers[0];
+    return {found.name, found.type,
+            integer,    found.integers.empty() ? found.real : static_cast<double>(integer),
+            found.text, found.integers};
+  }
+
+ private:
+  struct Leaving {};
+
+  static std::int64_t at_axis(Ints values, std::int64_t axis) {
+    return values[axis < 0 ? axis + values.size() : axis];
+  }
+
+  const Attribute* find_attribute(const char* name) const {
+    for (const Attribute& candidate : case_.attributes) {
+      if (strcasecmp(candidate.name, name) == 0) return &candidate;
+    }
+    return nullptr;
+  }
+
+  void* data(const char* name, Direction /*direction*/, int /*element_size*/) override {
+    return tensor(name).data;
+  }
+
+  AttributeView attribute(const char* name, AttributeView::Type type) override {
+    if (const Attribute* found = find_attribute(name))
+      return attribute_at(static_cast<int>(found - case_.attributes.data()));
+    if (type != AttributeView::Type::integers)
+      give_up(std::string("the case has no symbol or attribute '") + name + "'");
+    return {};
+  }
+
+  void leave(Reason reason, const char* why) override {
+    if (reason == Reason::unsupported) give_up(std::string("the kernel declines the case: ") + why);
+    has_refused_ = true;
+    why_refused_ = why;
+    throw Leaving();
+  }
+
+  const Case& case_;
+  std::deque<PlacedTensor> memory_;
+  std::vector<PlacedTensor*> inputs_;
+  std::vector<PlacedTensor*> outputs_;
+  std::map<std::string, PlacedTensor*> by_name_;
+  std::size_t shapes_stated_ = 0;
+  std::string wrong_shape_;
+  bool has_refused_ = false;
+  std::string why_refused_;
+};
+
+inline std::string run_once(const Kernel& kernel, const Case& c, unsigned char poison) {
+  if (kernel.infer_shapes != nullptr) {
+    CaseCall call(c, poison, false);
+    const bool must_answer = c.expected == Outcome::answer;
+    const Outcome expected = !c.has_output_shapes ? Outcome::refusal
+                             : must_answer        ? Outcome::answer
+                                                  : Outcome::anything_safe;
+    const std::string wrong = call.attempt(expected, [&] { kernel.infer_shapes(call); });
+    if (!wrong.empty()) return "in shape inference, " + wrong;
+    if (must_answer && !call.has_stated_every_shape())
+      return "shape inference left an output without a shape";
+  }
+  if (c.is_only_for_inference) return "";
+
+  CaseCall call(c, poison, has_device);
+  std::string wrong = call.attempt(c.expected, [&] { kernel.backend->run(call); });
+  if (wrong.empty()) wrong = wait_for_device();
+  if (wrong.empty()) wrong = call.check_memory();
+  return wrong.empty() && c.expected == Outcome::answer ? call.check_values() : wrong;
+}
+
+struct Trial {
+  const char* kernel;
+  // As it was when the fault was found.
+  const char* signature;
+  // They are run in order, `rounds` times over, with outputs that start out different each time.
+  std::vector<Case> calls;
+  int rounds = 2;
+  unsigned seconds_for_a_call = 60;
+};
+
+// What went wrong, or "". A crash or a hang ends the process.
+inline std::string run(const Trial& trial) {
+  if (kernels().count(trial.kernel) == 0)
+    give_up(std::string("there is no kernel '") + trial.kernel + "'");
+  const Kernel& kernel = kernels()[trial.kernel];
+  if (kernel.signature != trial.signature)
+    std::fprintf(stderr, "The signature has changed, and may no longer allow this case.\n");
+  for (int round = 0; round < trial.rounds; ++round) {
+    for (const Case& c : trial.calls) {
+      alarm(trial.seconds_for_a_call);
+      std::string wrong = run_once(kernel, c, round % 2 == 0 ? 0xff : 0x4b);
+      alarm(0);
+      if (!wrong.empty() && &c == &trial.calls.back()) return wrong;
+    }
+  }
+  return "";
+}
+
+// A reproducer's exit status.
+inline int report(const Trial& trial) {
+  static bool has_returned = false;
+  std::atexit([] {
+    if (has_returned) return;
+    std::fputs("FAIL the kernel called exit\n", stderr);
+    _exit(1);
+  });
+  const std::string wrong = run(trial);
+  has_returned = true;
+  std::printf("%s %s\n", wrong.empty() ? "PASS" : "FAIL",
+              wrong.empty() ? trial.kernel : wrong.c_str());
+  std::fflush(stdout);
+  return wrong.empty() ? 0 : 1;
+}
+
+}  // namespace shapefuzz::standalone
+
+namespace shapefuzz {
+
+// `used`, since they are called only from the user's files.
+[[gnu::used]] inline bool register_target(const TargetDeclaration& target) {
+  standalone::kernels()[target.name].backend = target.backend;
+  standalone::kernels()[target.name].signature = target.signature;
+  return true;
+}
+
+[[gnu::used]] inline bool register_shape_inference(const char* target, CallFunction infer) {
+  standalone::kernels()[target].infer_shapes = infer;
+  return true;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,292 @@
+// A reproducer's tensors: written out as numbers, and placed between guard pages.
+#pragma once
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include <shapefuzz/call.hpp>
+
+#ifdef __CUDACC__
+#include <cuda_runtime.h>
+#endif
+
+// A user's -ffast-math must not reach the tests for NaN.
+#if defined(__clang__) && !defined(__CUDA_ARCH__)
+#pragma float_control(precise, on, push)
+#endif
+
+// Null without AddressSanitizer.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __asan_poison_memory_region(const volatile void*, std::size_t);
+extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void*, std::size_t);
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace shapefuzz::standalone {
+
+// It holds every i64 and every f64.
+using Number = long double;
+
+// Exit status 2: nothing was learnt about the fault.
+[[noreturn]] inline void give_up(const std::string& why) {
+  std::fprintf(stderr, "The reproducer cannot run: %s\n", why.c_str());
+  _exit(2);
+}
+
+// Reads a file that lies beside `source`.
+inline std::vector<Number> numbers_in(const char* file, const std::string& source) {
+  const std::string path = source.substr(0, source.rfind('/') + 1) + file;
+  std::FILE* stream = std::fopen(path.c_str(), "r");
+  if (stream == nullptr) give_up("cannot read " + path);
+  std::vector<Number> numbers;
+  for (char word[64]; std::fscanf(stream, "%63s", word) == 1;) {
+    numbers.push_back(std::strpbrk(word, ".e") != nullptr ? std::strtod(word, nullptr)
+                                                          : std::strtold(word, nullptr));
+  }
+  std::fclose(stream);
+  return numbers;
+}
+
+struct Tensor {
+  const char* name = "";
+  DType dtype = DType::f32;
+  std::vector<std::int64_t> shape;
+  // In row-major order. A single one fills the tensor.
+  std::vector<Number> values;
+  // For an output: how far each value may be from the one above.
+  std::vector<Number> tolerances = {0};
+  std::vector<std::int64_t> strides;
+  std::int64_t offset = 0;
+  bool is_left_out = false;
+};
+
+struct Placement {
+  // Otherwise each tensor ends at a guard page.
+  bool starts_at_guard_page = false;
+  std::size_t readable_bytes_after = 0;
+};
+
+inline std::string text_of(Ints values) {
+  std::string text;
+  for (const std::int64_t value : values)
+    text += (text.empty() ? "" : ", ") + std::to_string(value);
+  return "[" + text + "]";
+}
+
+#ifdef __CUDACC__
+inline constexpr bool has_device = true;
+
+inline std::string wait_for_device() {
+  const cudaError_t launch = cudaGetLastError();
+  const cudaError_t error = launch != cudaSuccess ? launch : cudaDeviceSynchronize();
+  return error == cudaSuccess ? "" : cudaGetErrorString(error);
+}
+#else
+inline constexpr bool has_device = false;
+
+inline std::string wait_for_device() { return ""; }
+#endif
+
+// Calls `visit` with a zero of the type that stores a dtype.
+template <class Visit>
+void with_storage(DType dtype, const Visit& visit) {
+  switch (dtype) {
+    case DType::f32: return visit(float{});
+    case DType::f64: return visit(double{});
+    case DType::i8: return visit(std::int8_t{});
+    case DType::i16: return visit(std::int16_t{});
+    case DType::i32: return visit(std::int32_t{});
+    case DType::i64: return visit(std::int64_t{});
+    case DType::f16:
+    case DType::bf16: return visit(std::uint16_t{});
+    default: return visit(std::uint8_t{});
+  }
+}
+
+// Compilers differ in which 16-bit floats they have, so these work on the bits.
+inline Number short_float_value(DType dtype, unsigned bits) {
+  const int fraction_bits = dtype == DType::f16 ? 10 : 7;
+  const int highest = 0x7fff >> fraction_bits;
+  const int exponent = static_cast<int>(bits & 0x7fff) >> fraction_bits;
+  const unsigned fraction = bits & ((1U << fraction_bits) - 1);
+  const double size =
+      exponent == highest
+          ? (fraction == 0 ? INFINITY : NAN)
+          : std::ldexp(fraction + (exponent == 0 ? 0 : 1U << fraction_bits),
+                       (exponent == 0 ? 1 : exponent) - highest / 2 - fraction_bits);
+  return (bits & 0x8000) != 0 ? -size : size;
+}
+
+inline unsigned short_float_bits(DType dtype, Number value) {
+  if (std::isnan(value)) return 0x7fff;
+  // Sizes rise with their bits, up to infinity.
+  unsigned bits = 0;
+  for (unsigned bit = 0x4000; bit != 0; bit /= 2) {
+    if (short_float_value(dtype, bits | bit) <= std::fabs(value)) bits |= bit;
+  }
+  if (short_float_value(dtype, bits + 1) - std::fabs(value) <
+      std::fabs(value) - short_float_value(dtype, bits))
+    ++bits;
+  return bits | (std::signbit(value) ? 0x8000 : 0);
+}
+
+inline void store(DType dtype, Number value, unsigned char* bytes) {
+  with_storage(dtype, [&](auto stored) {
+    const bool is_short = dtype == DType::f16 || dtype == DType::bf16;
+    stored = static_cast<decltype(stored)>(is_short ? short_float_bits(dtype, value) : value);
+    std::memcpy(bytes, &stored, sizeof stored);
+  });
+}
+
+inline Number load(DType dtype, const unsigned char* bytes) {
+  Number value = 0;
+  with_storage(dtype, [&](auto stored) {
+    std::memcpy(&stored, bytes, sizeof stored);
+    value = stored;
+  });
+  return dtype == DType::f16 || dtype == DType::bf16
+             ? short_float_value(dtype, static_cast<unsigned>(value))
+             : value;
+}
+
+class PlacedTensor {
+ public:
+  // An output is given a poison byte in place of its values.
+  PlacedTensor(const Tensor& tensor, Placement placement, bool is_on_device, int poison = -1)
+      : tensor_(tensor), strides_(tensor.strides) {
+    view_ = {tensor.dtype, tensor.shape, {}, 1};
+    strides_.resize(tensor.shape.size());
+    std::int64_t extent = 1;
+    std::int64_t dense_stride = 1;
+    for (std::size_t axis = tensor.shape.size(); axis-- > 0;) {
+      if (tensor.strides.empty()) strides_[axis] = dense_stride;
+      dense_stride *= tensor.shape[axis] > 0 ? tensor.shape[axis] : 1;
+      view_.elements *= tensor.shape[axis];
+      extent += (tensor.shape[axis] - 1) * strides_[axis];
+    }
+    view_.strides = strides_;
+    bytes_ = view_.elements == 0 ? 0 : extent * size_of(tensor.dtype);
+    readable_ = bytes_ + (poison < 0 ? placement.readable_bytes_after : 0);
+    map(placement.starts_at_guard_page);
+
+    if (poison >= 0) std::memset(first_, poison, bytes_);
+    for (std::int64_t position = 0; poison < 0 && position < view_.elements; ++position)
+      store(tensor.dtype, tensor.values[position % tensor.values.size()], element(position));
+    before_.assign(pages_, pages_ + page_bytes_);
+    view_.data = is_on_device ? upload(poison < 0) : first_;
+    if (__asan_poison_memory_region == nullptr) return;
+    __asan_poison_memory_region(pages_, first_ - pages_);
+    __asan_poison_memory_region(first_ + readable_, pages_ + page_bytes_ - first_ - readable_);
+  }
+  PlacedTensor(const PlacedTensor&) = delete;
+  PlacedTensor& operator=(const PlacedTensor&) = delete;
+  ~PlacedTensor() {
+    unpoison();
+    munmap(pages_ - guard_bytes, page_bytes_ + 2 * guard_bytes);
+#ifdef __CUDACC__
+    cudaFree(device_);
+#endif
+  }
+
+  const TensorView& view() const { return view_; }
+
+  // After the call, and before `compare_with`.
+  std::string find_damage(bool is_input) {
+    unpoison();
+#ifdef __CUDACC__
+    if (device_ != nullptr) cudaMemcpy(first_, view_.data, bytes_, cudaMemcpyDeviceToHost);
+#endif
+    for (std::size_t at = 0; at < page_bytes_; ++at) {
+      const bool is_inside = pages_ + at >= first_ && pages_ + at < first_ + bytes_;
+      if (pages_[at] == before_[at] || (is_inside && !is_input)) continue;
+      return std::string(is_inside ? "the kernel changed its input "
+                                   : "the kernel wrote outside ") +
+             tensor_.name;
+    }
+    return "";
+  }
+
+  std::string compare_with(const Tensor& expected) const {
+    for (std::int64_t position = 0; position < view_.elements; ++position) {
+      unsigned char rounded[8];
+      store(expected.dtype, expected.values[position % expected.values.size()], rounded);
+      const Number right = load(expected.dtype, rounded);
+      const Number actual = load(expected.dtype, element(position));
+      const Number tolerance = expected.tolerances[position % expected.tolerances.size()];
+      if (std::isinf(tolerance) || actual == right || std::fabs(actual - right) <= tolerance ||
+          (std::isnan(actual) && std::isnan(right)))
+        continue;
+      char text[256];
+      std::snprintf(text, sizeof text, "element %lld of %s is %.9Lg, expected %.9Lg within %.2Lg",
+                    static_cast<long long>(position), expected.name, actual, right, tolerance);
+      return text;
+    }
+    return "";
+  }
+
+ private:
+  static constexpr std::size_t guard_bytes = std::size_t{1} << 32;
+  static constexpr unsigned char canary = 0xfd;
+
+  void map(bool starts_at_guard_page) {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t offset = tensor_.offset * size_of(tensor_.dtype) % 256;
+    page_bytes_ = (offset + readable_ + page) / page * page;
+    void* whole = mmap(nullptr, page_bytes_ + 2 * guard_bytes, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (whole == MAP_FAILED) give_up("cannot map memory");
+    pages_ = static_cast<unsigned char*>(whole) + guard_bytes;
+    mprotect(pages_, page_bytes_, PROT_READ | PROT_WRITE);
+    std::memset(pages_, canary, page_bytes_);
+    // Aligned as malloc aligns.
+    first_ =
+        pages_ + offset + (starts_at_guard_page ? 0 : (page_bytes_ - readable_ - offset) / 16 * 16);
+  }
+
+  void* upload([[maybe_unused]] bool is_input) {
+#ifdef __CUDACC__
+    const std::size_t offset = tensor_.offset * size_of(tensor_.dtype) % 256;
+    const cudaError_t error = cudaMalloc(&device_, offset + (readable_ > 0 ? readable_ : 1));
+    if (error != cudaSuccess) give_up(cudaGetErrorString(error));
+    cudaMemcpy(device_ + offset, first_, is_input ? readable_ : bytes_, cudaMemcpyHostToDevice);
+    return device_ + offset;
+#else
+    return first_;
+#endif
+  }
+
+  void unpoison() const {
+    if (__asan_unpoison_memory_region != nullptr)
+      __asan_unpoison_memory_region(pages_, page_bytes_);
+  }
+
+  unsigned char* element(std::int64_t position) const {
+    std::int64_t offset = 0;
+    for (std::size_t axis = strides_.size(); axis-- > 0; position /= tensor_.shape[axis])
+      offset += position % tensor_.shape[axis] * strides_[axis];
+    return first_ + offset * size_of(tensor_.dtype);
+  }
+
+  const Tensor& tensor_;
+  std::vector<std::int64_t> strides_;
+  TensorView view_;
+  unsigned char* pages_ = nullptr;
+  std::size_t page_bytes_ = 0;
+  unsigned char* first_ = nullptr;
+  std::size_t bytes_ = 0;
+  std::size_t readable_ = 0;
+  std::vector<unsigned char> before_;
+  [[maybe_unused]] unsigned char* device_ = nullptr;
+};
+
+}  // namespace shapefuzz::standalone
+
+#if defined(__clang__) && !defined(__CUDA_ARCH__)
+#pragma float_control(pop)
+#endif

@@ -1,0 +1,116 @@
+#include "oracles/own_operator.hpp"
+
+namespace shapefuzz {
+namespace {
+
+bool are_same(DTypeSet a, DTypeSet b) { return (a & b).size() == a.size() && a.size() == b.size(); }
+
+// Inputs that list the same alternatives have the same type in each case.
+std::vector<InputDefinition> inputs_of(const Signature& signature) {
+  std::vector<DTypeSet> groups;
+  std::vector<InputDefinition> inputs;
+  for (const TensorSpec& spec : signature.inputs) {
+    const auto group =
+        std::ranges::find_if(groups, [&](DTypeSet known) { return are_same(known, spec.dtypes); }) -
+        groups.begin();
+    if (group == groups.size() && spec.dtypes.size() > 1) groups.push_back(spec.dtypes);
+    const bool is_tied = spec.dtypes.size() > 1 && group < 2;
+    inputs.push_back({spec.name, spec.dtypes,
+                      !is_tied     ? TypeGroup::own
+                      : group == 0 ? TypeGroup::first
+                                   : TypeGroup::second,
+                      spec.optional});
+  }
+  return inputs;
+}
+
+AttributeDefinition attribute_of(const AttributeSpec& spec) {
+  AttributeDefinition definition{.name = spec.name, .required = true};
+  for (const AttributeOption& option : spec.options) {
+    // An option's alternatives are in AttributeType's order, and `scale=1|0.5` is a real.
+    definition.type = std::max(definition.type, static_cast<AttributeType>(option.value.index()));
+    if (const Name* word = std::get_if<Name>(&option.value))
+      definition.words.push_back(word->str());
+  }
+  return definition;
+}
+
+// The input whose type an output has, unless it has just one of its own.
+std::optional<std::size_t> type_source_of(const Signature& signature, const TensorSpec& output) {
+  if (output.dtypes.size() == 1) return std::nullopt;
+  for (std::size_t position = 0; position < signature.inputs.size(); ++position) {
+    const TensorSpec& input = signature.inputs[position];
+    if (!input.optional && (output.dtypes.empty() || are_same(input.dtypes, output.dtypes)))
+      return position;
+  }
+  refuse_at(output.offset,
+            "give '{}' one type, or the same alternatives as the input whose type it has",
+            output.name.view());
+}
+
+Buffer<int64_t> symbols_of(const Signature& signature, const Case& c) {
+  Buffer<int64_t> values;
+  for (const Name symbol : signature.symbols) values.push_back(*c.symbols.find(symbol));
+  return values;
+}
+
+Inferred infer(const Signature& signature, const Case& c) {
+  const Buffer<int64_t> symbols = symbols_of(signature, c);
+  Buffer<TensorType> types;
+  for (const TensorSpec& output : signature.outputs) {
+    const std::optional<Shape> shape =
+        output.dims ? evaluate_shape(*output.dims, symbols) : c.input(0).shape;
+    if (!shape) return invalid("a dim of an output is negative, or is divided by zero");
+    const std::optional<std::size_t> source = type_source_of(signature, output);
+    types.push_back({source ? c.input(*source).dtype : output.dtypes[0], *shape});
+  }
+  return types;
+}
+
+// Integers with a range are most likely indices or lengths, which should be spread over it.
+Domain domain(const Signature& signature, const Case& c, int input) {
+  const TensorSpec& spec = signature.inputs[input];
+  const DType dtype = c.input(input).dtype;
+  if (!spec.range || is_float(dtype)) return {};
+  return {.positions = spec.limits(dtype, symbols_of(signature, c)).integers & range_of(dtype)};
+}
+
+}  // namespace
+
+Operator operator_from(const Signature& signature) {
+  if (signature.is_open() || signature.inputs.empty())
+    refuse_at(
+        signature.op_offset,
+        "an operator with a reference of your own needs inputs with their shapes written out, as in x: f32[rows, cols]");
+  if (signature.inputs.front().optional)
+    refuse_at(signature.inputs.front().offset, "the first input cannot be optional");
+
+  Operator op{
+      .name = signature.op,
+      .inputs = inputs_of(signature),
+      .outputs = {},
+      .required_outputs = static_cast<int>(signature.outputs.size()),
+      .infer = [&signature](const Case& c) { return infer(signature, c); },
+      .domain = [&signature](const Case& c, int input) { return domain(signature, c, input); }};
+  for (const AttributeSpec& spec : signature.attributes)
+    op.attributes.push_back(attribute_of(spec));
+  for (const TensorSpec& output : signature.outputs) {
+    type_source_of(signature, output);
+    op.outputs.push_back(output.name);
+  }
+  return op;
+}
+
+DType narrowest_float(const Case& c, OutputTypes outputs) {
+  DTypeSet present;
+  for (const std::optional<Tensor>& input : c.inputs) {
+    if (input) present = present | DTypeSet{input->dtype};
+  }
+  for (const TensorType& output : outputs) present = present | DTypeSet{output.dtype};
+  for (const DType dtype : {DType::bf16, DType::f16, DType::f32, DType::f64}) {
+    if (present.contains(dtype)) return dtype;
+  }
+  return DType::f32;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,199 @@
+// Runs a reference that a user wrote with Real.
+
+#include "oracles/oracle.hpp"
+#include "oracles/own_operator.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A kernel of f16 or bf16 tensors may round any step to that type: a fused operator often does, to
+// match the operators that it replaces.
+Arithmetic arithmetic_of(DType dtype, const Declarations& declared) {
+  Arithmetic result = arithmetic_for(dtype, declared);
+  if (result.storage_roundoff == 0) return result;
+  result.step_roundoff = result.storage_roundoff;
+  result.underflow = std::max(result.underflow, result.storage_underflow);
+  result.largest = result.storage_largest;
+  result.exact_limit = 1 / result.storage_roundoff;
+  return result;
+}
+
+class Reference final : public ReferenceCall {
+ public:
+  struct Leaving {
+    Ruling ruling;
+  };
+
+  Reference(const Signature& signature, const Case& c, OutputTypes types)
+      : signature_(signature),
+        case_(c),
+        types_(types),
+        inputs_(c.inputs.size()),
+        outputs_(types.size()) {}
+
+  Elements<const Real> in(const char* name) override {
+    const std::size_t position = input_named(name);
+    const Tensor& tensor = case_.input(position);
+    Buffer<Real>& reals = inputs_[position].reals;
+    reals.reserve(tensor.size());
+    while (reals.size() < tensor.size())
+      reals.push_back(Real::input(tensor.real(static_cast<int64_t>(reals.size()))));
+    return {name, tensor.shape, reals.data(), tensor.size()};
+  }
+
+  Elements<const int64_t> in_integers(const char* name) override {
+    const std::size_t position = input_named(name);
+    const Tensor& tensor = case_.input(position);
+    if (is_float(tensor.dtype))
+      fail("'{}' is {}; read it with call.in", name, name_of(tensor.dtype));
+    Buffer<int64_t>& integers = inputs_[position].integers;
+    if (integers.empty()) integers = tensor.integers();
+    return {name, tensor.shape, integers.data(), tensor.size()};
+  }
+
+  Elements<Real> out(const char* name) override { return output(name, &Numbers::reals); }
+  Elements<int64_t> out_integers(const char* name) override {
+    return output(name, &Numbers::integers);
+  }
+
+  int64_t operator[](const char* symbol) override {
+    if (const int64_t* value = case_.symbols.find(symbol)) return *value;
+    if (case_.has_attr(symbol)) return attr(symbol);
+    std::vector<std::string> names;
+    for (const Name known : signature_.symbols) names.push_back(known.str());
+    fail("call[\"{0}\"]: the signature has no symbol '{0}'; {1}", symbol, suggest(symbol, names));
+  }
+
+  // One reference serves several kernels, and some may never take the input.
+  bool has(const char* name) override {
+    const auto spec = std::ranges::find_if(
+        signature_.inputs, [&](const TensorSpec& input) { return input.name == name; });
+    return spec != signature_.inputs.end() && case_.has_input(spec - signature_.inputs.begin());
+  }
+
+  Expected expected() const {
+    Expected all;
+    std::vector<Buffer<Estimate>> loose_integers(types_.size());
+    for (std::size_t index = 0; index < types_.size(); ++index) {
+      const TensorType& type = types_[index];
+      Buffer<Estimate> estimates = estimates_of(index);
+      if (is_float(type.dtype)) {
+        all.outputs.push_back({Tensor::declared(type.dtype, type.shape), std::move(estimates)});
+        continue;
+      }
+      std::optional<Tensor> exact = integers_of(index, estimates);
+      if (!exact) return out_of_contract("an integer result does not fit its type");
+      all.outputs.push_back({std::move(*exact)});
+      if (std::ranges::any_of(estimates, [](Estimate estimate) { return estimate.bound >= 0.5; }))
+        loose_integers[index] = std::move(estimates);
+    }
+    if (std::ranges::all_of(loose_integers, &Buffer<Estimate>::empty)) return all;
+    all.also_allowed = [loose = std::move(loose_integers)](std::span<const Tensor> actual,
+                                                           int index, int64_t position) {
+      return !loose[index].empty() &&
+             std::fabs(actual[index].real(position) - loose[index][position].value) <=
+                 loose[index][position].bound + 0.5;
+    };
+    return all;
+  }
+
+ private:
+  struct Numbers {
+    Buffer<Real> reals;
+    Buffer<int64_t> integers;
+  };
+
+  static std::size_t place_of(const char* name, const std::vector<TensorSpec>& specs,
+                              const char* what) {
+    const auto found =
+        std::ranges::find_if(specs, [&](const TensorSpec& spec) { return spec.name == name; });
+    if (found != specs.end()) return found - specs.begin();
+    std::vector<std::string> names;
+    names.reserve(specs.size());
+    for (const TensorSpec& spec : specs) names.push_back(spec.name.str());
+    fail("the signature has no {} '{}'; {}", what, name, suggest(name, names));
+  }
+
+  std::size_t input_named(const char* name) const {
+    const std::size_t position = place_of(name, signature_.inputs, "input");
+    if (!case_.has_input(position))
+      fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
+    return position;
+  }
+
+  template <class T>
+  Elements<T> output(const char* name, Buffer<T> Numbers::* kind) {
+    const std::size_t index = place_of(name, signature_.outputs, "output");
+    Buffer<T>& numbers = outputs_[index].*kind;
+    numbers.resize(types_[index].shape.elements(), T());
+    return {name, types_[index].shape, numbers.data(), types_[index].shape.elements()};
+  }
+
+  Buffer<Estimate> estimates_of(std::size_t index) const {
+    const auto& [reals, integers] = outputs_[index];
+    Buffer<Estimate> estimates(types_[index].shape.elements());
+    if (reals.size() + integers.size() != estimates.size()) {
+      fail("the reference of {} must write '{}', through either call.out or call.out_integers",
+           signature_.op.view(), signature_.outputs[index].name.view());
+    }
+    for (std::size_t position = 0; position < estimates.size(); ++position) {
+      estimates[position] = reals.empty()
+                                ? Estimate{static_cast<double>(integers[position]), 0}
+                                : Estimate{reals[position].value(), reals[position].final_bound()};
+      if (arithmetic.is_in_doubt) estimates[position].bound = Real::unbounded;
+    }
+    return estimates;
+  }
+
+  std::optional<Tensor> integers_of(std::size_t index, const Buffer<Estimate>& estimates) const {
+    Tensor tensor = Tensor::unset(types_[index].dtype, types_[index].shape);
+    const Buffer<int64_t>& integers = outputs_[index].integers;
+    for (int64_t position = 0; position < tensor.size(); ++position) {
+      if (integers.empty() && !(std::fabs(estimates[position].value) < 0x1p62)) return std::nullopt;
+      const int64_t value =
+          integers.empty() ? std::llround(estimates[position].value) : integers[position];
+      if (!range_of(tensor.dtype).contains(value)) return std::nullopt;
+      tensor.set_integer(position, value);
+    }
+    return tensor;
+  }
+
+  AttributeView attribute(const char* name, AttributeType type) override {
+    const Attribute* value = case_.attrs.find(name);
+    if (value == nullptr) fail("the signature has no attribute '{}'", name);
+    return checked_as(view_of(Name::of(name), *value), type);
+  }
+
+  void leave(bool is_invalid, const char* why) override {
+    const char* lasting = Name::of(why).c_str();
+    throw Leaving{is_invalid ? invalid(lasting) : shapefuzz::unspecified(lasting)};
+  }
+
+  const Signature& signature_;
+  const Case& case_;
+  OutputTypes types_;
+  std::vector<Numbers> inputs_;
+  std::vector<Numbers> outputs_;
+};
+
+}  // namespace
+
+void refuse_index(const char* tensor, Ints shape, Ints index) {
+  fail("the reference uses {} at {}, but its shape is {}", tensor,
+       to_text(std::span(index.data(), index.size())),
+       to_text(std::span(shape.data(), shape.size())));
+}
+
+Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
+                       OutputTypes outputs) {
+  arithmetic = arithmetic_of(narrowest_float(c, outputs), signature.declarations);
+  Reference call(signature, c, outputs);
+  try {
+    reference(call);
+  } catch (const Reference::Leaving& leaving) {
+    return leaving.ruling;
+  }
+  return call.expected();
+}
+
+}  // namespace shapefuzz

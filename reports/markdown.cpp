@@ -1,0 +1,120 @@
+#include "reports/markdown.hpp"
+
+#include "core/error.hpp"
+#include "reports/text.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// GitHub takes 65,536 characters in an issue.
+constexpr std::size_t longest_listing = 12'000;
+
+// More backticks than the text has in a row.
+std::string fence_for(std::string_view text, std::size_t fewest) {
+  std::string fence(fewest, '`');
+  while (text.find(fence) != std::string_view::npos) fence += '`';
+  return fence;
+}
+
+const char* symptom_of(FailureKind kind) {
+  switch (kind) {
+    case FailureKind::memory: return "accesses memory that it should not";
+    case FailureKind::crash: return "crashes";
+    case FailureKind::undefined: return "has undefined behaviour";
+    case FailureKind::race: return "has a race";
+    case FailureKind::launch: return "makes an invalid launch";
+    case FailureKind::hang: return "hangs";
+    case FailureKind::wrong_shape: return "gives a wrong shape";
+    case FailureKind::unwritten: return "leaves its output unwritten";
+    case FailureKind::input_changed: return "changes its input";
+    case FailureKind::nondeterministic: return "gives different answers to one input";
+    case FailureKind::rejected_valid: return "refuses a valid input";
+    case FailureKind::accepted_invalid: return "accepts an invalid input";
+    case FailureKind::leak: return "leaks memory";
+    case FailureKind::precision: return "loses precision";
+    case FailureKind::special_value: return "mishandles NaN or infinity";
+    default: return "gives wrong values";
+  }
+}
+
+std::string title_of(const Finding& finding) {
+  const bool has_short_rule = finding.rule && !finding.rule->is_always() &&
+                              finding.rule_check.mostly_fails() &&
+                              finding.rule->text().size() <= 60;
+  return fmt::format("{} {}{}", code_span(finding.target), symptom_of(finding.failure.kind),
+                     has_short_rule ? " when " + code_span(finding.rule->text()) : "");
+}
+
+std::string unindented(const std::string& text) {
+  std::string result;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = text.find('\n', start) + 1;
+    result += text.substr(start + 2, end - start - 2);
+    start = end;
+  }
+  return result;
+}
+
+std::string expected_text(const Finding& finding) {
+  if (finding.expected.empty()) return "The reference kernel runs safely.\n";
+  const Expectation& expected = finding.expected.back();
+  if (expected.must_refuse) return "The input is invalid, so it is refused.\n";
+  if (expected.may_refuse)
+    return "The specification leaves this input open: any answer or a refusal will do, given safely.\n";
+  std::string text;
+  for (std::size_t index = 0; index < expected.values.size(); ++index)
+    text += tensor_text(finding.names.outputs[index], expected.values[index]) + "\n";
+  return (expected.has_other_answers ? "One of several right answers:\n\n" : "") + code_block(text);
+}
+
+std::string listing_text(const Listing& listing) {
+  if (listing.text.size() > longest_listing)
+    return fmt::format("\n{} is too long to show here.\n", code_span(listing.file));
+  return fmt::format("\n{}{}", listing.file.empty() ? "" : code_span(listing.file) + "\n\n",
+                     code_block(listing.text, listing.language));
+}
+
+}  // namespace
+
+std::string code_block(std::string_view text, std::string_view language) {
+  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence_for(text, 3), language, text,
+                     text.ends_with('\n') ? "" : "\n");
+}
+
+std::string code_span(std::string_view text) {
+  const std::string fence = fence_for(text, 1);
+  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "",
+                     printable(std::string(text)));
+}
+
+std::string report_markdown(const Finding& finding, const Environment& environment,
+                            const std::vector<Reproduction>& reproductions) {
+  std::string text =
+      fmt::format("# {}\n\nFinding {}, of kind `{}`; in a fresh process it {}.\n\n",
+                  title_of(finding), code_span(finding.id), name_of(finding.failure.kind),
+                  fmt::format("failed {} of {} times{}", finding.failed_replays, finding.replays,
+                              finding.failed_replays < finding.replays ? ", so it is flaky" : ""));
+  text += fmt::format("## Smallest input\n\nThe kernel's signature is {}.\n\n{}\n",
+                      code_span(finding.signature), code_block(unindented(inputs_text(finding))));
+  text += fmt::format("## Expected\n\n{}\n## Actual\n\n{}\n", expected_text(finding),
+                      code_block(unindented(failure_text(finding.failure))));
+  for (const Failure& failure : finding.also)
+    text += fmt::format("On other inputs it shows as `{}`:\n\n{}\n", name_of(failure.kind),
+                        code_block(unindented(failure_text(failure))));
+  text += fmt::format("## When it fails\n\n{}\n## Environment\n\n",
+                      code_block(unindented(rule_text(finding))));
+  for (const auto& [label, value] : environment)
+    text += fmt::format("- {}: {}\n", label, code_span(value));
+  text += "\n## Reproduce\n";
+  for (const Reproduction& reproduction : reproductions) {
+    text += "\n" + reproduction.explanation + "\n";
+    for (const Listing& listing : reproduction.listings) text += listing_text(listing);
+  }
+  if (finding.failure.log.empty()) return text;
+  std::string log = finding.failure.log.substr(0, longest_listing / 2);
+  log.erase(log.rfind('\n') + 1);
+  return text +
+         fmt::format("\n<details><summary>Log</summary>\n\n{}\n</details>\n", code_block(log));
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,34 @@
+// report.md: one finding, ready to paste into an issue.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/finding.hpp"
+
+namespace shapefuzz {
+
+struct Listing {
+  std::string file;
+  std::string language;
+  std::string text;
+};
+
+// A way to see the fault again.
+struct Reproduction {
+  // Our own sentences, in Markdown.
+  std::string explanation;
+  std::vector<Listing> listings;
+};
+
+// A label, such as "CPU", and what it is here.
+using Environment = std::vector<std::pair<std::string, std::string>>;
+
+std::string report_markdown(const Finding& finding, const Environment& environment,
+                            const std::vector<Reproduction>& reproductions);
+
+// Any text, shown as it is: in a block, and within a line.
+std::string code_block(std::string_view text, std::string_view language = "text");
+std::string code_span(std::string_view text);
+
+}  // namespace shapefuzz

@@ -1,0 +1,101 @@
+#include "toolchain/scripts.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A file's own main() is renamed. It is then dropped, with any libraries that only it calls.
+constexpr const char* standalone_flags = "-DSHAPEFUZZ_STANDALONE -Dmain=unused_main -I\"$here\" -w";
+
+std::string opening(const char* purpose, const Path& working_folder) {
+  return fmt::format(
+      "#!/bin/sh\n# {}\n# Exits with 1 while the fault is there, 0 once it is gone, and 2 if it cannot tell.\n"
+      "here=$(CDPATH='' cd -- \"$(dirname -- \"$0\")\" && pwd) || exit 2\n{} || exit 2\n",
+      purpose, shell_text({"cd", working_folder}));
+}
+
+constexpr const char* scratch_folder =
+    "build=$(mktemp -d) || exit 2\ntrap 'rm -rf \"$build\"' EXIT\n";
+constexpr const char* exit_status = "case $? in 0) exit 0 ;; 2) exit 2 ;; *) exit 1 ;; esac\n";
+
+Flags rpaths_of(const BuildArguments& arguments) {
+  Flags flags;
+  for (const Path& folder : arguments.library_folders)
+    flags.insert(flags.end(), {"-Xlinker", "-rpath=" + folder.string()});
+  return flags;
+}
+
+}  // namespace
+
+std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
+  const BuildArguments arguments = sort_arguments(build.files, build.flags);
+  std::string script =
+      opening("Builds the reproducer with the kernel's files where they are, and runs it.",
+              build.working_folder) +
+      scratch_folder;
+  script += fmt::format(
+      "compiler={}\nchecked() {{\n  \"$compiler\" -O1 -g {}-ftrivial-auto-var-init=pattern \\\n"
+      "    -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -fno-sanitize-recover=all \\\n"
+      "    -ffunction-sections -Wl,--gc-sections {} \"$@\" || exit 2\n}}\n",
+      shell_text({llvm_program("clang++")}), arguments.names_a_cpu ? "" : "-march=native ",
+      standalone_flags);
+
+  std::vector<std::string> inputs = {fmt::format("\"$here/{}\"", plan.source)};
+  for (const Path& source : arguments.sources) {
+    if (kind_of(source) != FileKind::c) {
+      inputs.push_back(shell_text({source}));
+      continue;
+    }
+    inputs.push_back(fmt::format("\"$build/{}.o\"", inputs.size()));
+    script += fmt::format("checked {} -c -x c {} -o {}\n", shell_text(arguments.c_flags),
+                          shell_text({source}), inputs.back());
+  }
+  Flags libraries = arguments.link_flags;
+  for (const Flags& more : {rpaths_of(arguments), plan.libraries})
+    libraries.insert(libraries.end(), more.begin(), more.end());
+  script += fmt::format("checked -std=c++20 {} {} {} -o \"$build/repro\"\n",
+                        shell_text(arguments.cpp_flags), join(inputs, " "), shell_text(libraries));
+  return script +
+         fmt::format("ASAN_OPTIONS=\"detect_leaks={:d}:$ASAN_OPTIONS\" \"$build/repro\"\n{}",
+                     plan.looks_for_leaks, exit_status);
+}
+
+std::string gpu_script(const UserBuild& build, const std::string& source, const std::string& tool) {
+  const BuildArguments arguments = sort_arguments(build.files, build.flags);
+  Flags words;
+  for (auto flag = arguments.cpp_flags.begin(); flag != arguments.cpp_flags.end(); ++flag) {
+    // Other flags are clang's, and nvcc would refuse them.
+    const bool takes_value = *flag == "-I" || *flag == "-D" || *flag == "-U" ||
+                             *flag == "-isystem" || *flag == "-include";
+    if (takes_value || flag->starts_with("-I") || flag->starts_with("-D") ||
+        flag->starts_with("-U"))
+      words.push_back(*flag);
+    if (takes_value && flag + 1 != arguments.cpp_flags.end()) words.push_back(*++flag);
+  }
+  words.insert(words.end(), arguments.sources.begin(), arguments.sources.end());
+  return opening("Builds the reproducer for a real GPU, and runs it under compute-sanitizer.",
+                 build.working_folder) +
+         scratch_folder +
+         fmt::format(
+             "PATH=$PATH:{}\nnvcc -std=c++20 -lineinfo -arch=sm_80 --expt-relaxed-constexpr {} \\\n  \"$here/{}\" {} -o \"$build/repro\" || exit 2\n"
+             "\"$build/repro\"\n[ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2\n"
+             "compute-sanitizer --tool {} --error-exitcode 1 \"$build/repro\"\n{}",
+             shell_text({Toolchain().cuda_root / "bin"}), standalone_flags, source,
+             shell_text(words), tool, exit_status);
+}
+
+std::string replay_script(const Path& working_folder, const Path& program,
+                          const Command& replay_arguments, int times) {
+  const std::string replay = fmt::format("{} replay \"$here/case.json\" --on {}",
+                                         shell_text({program}), shell_text(replay_arguments));
+  return opening("Replays the case with shapefuzz.", working_folder) +
+         (times == 1 ? replay + "\n"
+                     : fmt::format("for _ in $(seq {}); do\n  {} || exit\ndone\n", times, replay));
+}
+
+}  // namespace shapefuzz
