@@ -89,10 +89,13 @@ class Reference final : public ReferenceCall {
     }
     if (std::ranges::all_of(loose_integers, &Buffer<Estimate>::empty)) return all;
     all.also_allowed = [loose = std::move(loose_integers)](std::span<const Tensor> actual,
-                                                           int index, int64_t position) {
-      return !loose[index].empty() &&
-             std::fabs(actual[index].real(position) - loose[index][position].value) <=
-                 loose[index][position].bound + 0.5;
+                                                           int index) {
+      Verdicts allowed(actual[index].size(), 0);
+      for (int64_t position = 0; position < loose[index].size(); ++position) {
+        const auto [value, bound] = loose[index][position];
+        allowed[position] = std::fabs(actual[index].real(position) - value) <= bound + 0.5;
+      }
+      return allowed;
     };
     return all;
   }

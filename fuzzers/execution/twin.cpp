@@ -160,12 +160,16 @@ Expected Twin::answer(CallFunction kernel, const Case& c, OutputTypes types, Bou
   if (bound == Bound::measured &&
       !std::ranges::all_of(types, [](const TensorType& type) { return is_float(type.dtype); })) {
     expected.also_allowed = [spread, outputs = expected.outputs, scale](
-                                std::span<const Tensor> actual, int index, int64_t position) {
-      const double moved = spread[index][position];
-      return !is_float(actual[index].dtype) &&
-             (!scale.is_moderate ||
-              (moved > 0 && std::fabs(actual[index].real(position) -
-                                      outputs[index].exact.real(position)) <= moved));
+                                std::span<const Tensor> actual, int index) {
+      Verdicts allowed(actual[index].size(), 0);
+      for (int64_t position = 0; !is_float(actual[index].dtype) && position < allowed.size();
+           ++position) {
+        const double moved = spread[index][position];
+        const double apart =
+            std::fabs(actual[index].real(position) - outputs[index].exact.real(position));
+        allowed[position] = !scale.is_moderate || (moved > 0 && apart <= moved);
+      }
+      return allowed;
     };
   }
   return expected;
