@@ -1,4 +1,4 @@
-// The types that the GPU computes in, and reductions within a warp.
+// The types that the GPU computes in, and reductions within a warp and a block.
 #pragma once
 
 #include <cuda_bf16.h>
@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "kernels/common/element_types.hpp"
+#include "kernels/cuda/launch.cuh"
 
 namespace kernels {
 
@@ -19,12 +20,17 @@ __device__ Accumulator<T> widen(T value) {
   return static_cast<Accumulator<T>>(value);
 }
 
-// For f16, bf16, f32 and f64.
+// For f16, bf16 and f32.
+template <class Body>
+void with_model_float_type(shapefuzz::DType dtype, Body body) {
+  if (dtype == shapefuzz::DType::f16) return body(__half{});
+  dtype == shapefuzz::DType::bf16 ? body(__nv_bfloat16{}) : body(float{});
+}
+
+// For those and f64.
 template <class Body>
 void with_device_float_type(shapefuzz::DType dtype, Body body) {
-  if (dtype == shapefuzz::DType::f16) return body(__half{});
-  if (dtype == shapefuzz::DType::bf16) return body(__nv_bfloat16{});
-  with_float_type(dtype, body);
+  dtype == shapefuzz::DType::f64 ? body(double{}) : with_model_float_type(dtype, body);
 }
 
 // For those, i32 and i64.
@@ -38,7 +44,7 @@ void with_device_number_type(shapefuzz::DType dtype, Body body) {
 template <class T, class Combine>
 __device__ T reduce_lanes(T value, int width, Combine combine) {
   for (int distance = width / 2; distance > 0; distance /= 2) {
-    value = combine(value, __shfl_xor_sync(0xffffffff, value, distance));
+    value = combine(value, __shfl_xor_sync(all_lanes, value, distance));
   }
   return value;
 }
@@ -46,6 +52,19 @@ __device__ T reduce_lanes(T value, int width, Combine combine) {
 template <class T>
 __device__ T sum_lanes(T value, int width) {
   return reduce_lanes(value, width, [](T left, T right) { return left + right; });
+}
+
+// The whole block must call it, and every thread gets the sum.
+template <class T>
+__device__ T sum_block(T value) {
+  __shared__ T warp_totals[max_block_size / warp_size];
+  value = sum_lanes(value, warp_size);
+  if (threadIdx.x % warp_size == 0) warp_totals[threadIdx.x / warp_size] = value;
+  __syncthreads();
+  T total = 0;
+  for (unsigned warp = 0; warp < blockDim.x / warp_size; ++warp) total += warp_totals[warp];
+  __syncthreads();
+  return total;
 }
 
 }  // namespace kernels

@@ -11,6 +11,7 @@
 namespace kernels {
 
 inline constexpr int warp_size = 32;
+inline constexpr unsigned all_lanes = 0xffffffff;
 inline constexpr int max_block_size = 256;
 // Kernels loop over the work that a grid of this size leaves.
 inline constexpr int max_blocks = 128;

@@ -49,17 +49,9 @@ __global__ void sum_per_thread(Sums sums, const T* x, T* y) {
 
 template <class T>
 __global__ void sum_per_block(Sums sums, const T* x, T* y) {
-  __shared__ Accumulator<T> warp_totals[max_block_size / warp_size];
   for (int64_t number = blockIdx.x; number < sums.count; number += gridDim.x) {
-    Accumulator<T> total =
-        sum_lanes(partial_sum(sums, x, number, threadIdx.x, blockDim.x), warp_size);
-    if (threadIdx.x % warp_size == 0) warp_totals[threadIdx.x / warp_size] = total;
-    __syncthreads();
-    if (threadIdx.x == 0) {
-      for (unsigned warp = 1; warp < blockDim.x / warp_size; ++warp) total += warp_totals[warp];
-      y[number] = static_cast<T>(total);
-    }
-    __syncthreads();
+    const auto total = sum_block(partial_sum(sums, x, number, threadIdx.x, blockDim.x));
+    if (threadIdx.x == 0) y[number] = static_cast<T>(total);
   }
 }
 
