@@ -105,6 +105,14 @@ std::int64_t Process::resident_bytes() const {
   return resident_pages * getpagesize();
 }
 
+double Process::cpu_seconds() const {
+  clockid_t clock = 0;
+  timespec time{};
+  if (ended_ || clock_getcpuclockid(id_, &clock) != 0 || clock_gettime(clock, &time) != 0)
+    return ending_.cpu_seconds;
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
 const Process::Ending& Process::wait() {
   reap(0);
   return ending_;

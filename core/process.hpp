@@ -56,6 +56,8 @@ class Process {
   void send_signal(int signal) const;
   bool has_ended();
   std::int64_t resident_bytes() const;
+  // So far, without its children's.
+  double cpu_seconds() const;
   const Ending& wait();
 
  private:

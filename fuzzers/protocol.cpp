@@ -118,10 +118,10 @@ void send(int descriptor, const WorkerReply& reply) {
                        target.abilities.has_own_reference});
   }
   const Verdict& verdict = reply.verdict;
-  send_message(descriptor,
-               {targets, json_of_expectation(reply.expected), verdict.outcome,
-                json_of(verdict.failure), verdict.note, verdict.case_class, verdict.is_empty,
-                verdict.decided, verdict.undecided, reply.refuted_region});
+  send_message(descriptor, {targets, json_of_expectation(reply.expected), verdict.outcome,
+                            json_of(verdict.failure), verdict.note, verdict.case_class,
+                            verdict.is_empty, verdict.decided, verdict.undecided,
+                            reply.refuted_region, json_of_all(reply.outputs)});
 }
 
 std::optional<WorkerReply> receive_reply(int descriptor) {
@@ -136,7 +136,8 @@ std::optional<WorkerReply> receive_reply(int descriptor) {
                                 .decided = parts[7],
                                 .undecided = parts[8]},
                     .expected = expectation_from(parts[1]),
-                    .refuted_region = parts[9]};
+                    .refuted_region = parts[9],
+                    .outputs = tensors_from(parts[10])};
   for (const Json& target : parts[0])
     reply.targets.push_back(
         {target[0], target[1], target[2], target[3], {target[4], target[5], target[6]}});

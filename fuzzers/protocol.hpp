@@ -42,6 +42,7 @@ struct WorkerRequest {
     examine,           // With every check, after the case's earlier calls.
     examine_launches,  // The same, but a case passes once a huge launch proves within the limits.
     expect,            // The oracle's outputs, which a user's own operator has only in the worker.
+    outputs,           // The kernel's, unjudged. None unless the case is defined.
     search,            // Until told to stop, or the first failure. It is a worker's last request.
   };
 
@@ -65,6 +66,7 @@ struct WorkerReply {
   Expectation expected;
   // Which of a search's regions its last case passed in, or -1.
   int refuted_region = -1;
+  std::vector<Tensor> outputs;
 };
 
 // Sending does nothing, and receiving gives nothing, once the other side has gone.

@@ -92,6 +92,12 @@ Expectation Examiner::expect(const RegisteredTarget& target, const Case& c) {
   return expectation;
 }
 
+std::vector<Tensor> Examiner::outputs(const RegisteredTarget& target, const Case& c) {
+  Answer answer = consult(target, c, Twin::Bound::unmeasured);
+  const Run result = run({target, c, answer}, nan_poison);
+  return {result.outputs.begin(), result.outputs.end()};
+}
+
 Examiner::Run Examiner::run(const Trial& trial, std::uint16_t poison) {
   Run result{call_.run(trial.target, trial.c, trial.answer, poison)};
   if (result.ending.how == CallEnding::How::returned && trial.answer.ruling().is_defined()) {

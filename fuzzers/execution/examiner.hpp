@@ -18,6 +18,7 @@ class Examiner {
   // The contract must admit the case.
   Verdict examine(const RegisteredTarget& target, const Case& c, Checks checks);
   Expectation expect(const RegisteredTarget& target, const Case& c);
+  std::vector<Tensor> outputs(const RegisteredTarget& target, const Case& c);
 
  private:
   struct Run {

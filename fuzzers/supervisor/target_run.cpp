@@ -51,6 +51,7 @@ void TargetRun::run(const Slice& slice) {
     Slice rest = slice;
     for (int restarts = 0; rest.cases > 0 && search_once(rest); ++restarts) {
       if (rest.seconds ? *rest.seconds <= 0 : restarts == most_restarts_without_time_limit) break;
+      if (rest.is_enough(rest.cpu_seconds_searched)) break;
     }
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): what was done so far stands.
   } catch (const std::exception& exception) {
@@ -106,7 +107,8 @@ bool TargetRun::search_once(Slice& slice) {
   patience.on_wait = [&](bool is_call_suspect) {
     show_progress();
     const double overtime = slice.seconds ? stopwatch.seconds() - *slice.seconds : -1;
-    if (overtime >= 0) status.should_stop = true;
+    if (overtime >= 0 || slice.is_enough(slice.cpu_seconds_searched + worker.cpu_seconds()))
+      status.should_stop = true;
     if (overtime > seconds_of_grace && cases_shown > 0 && !is_call_suspect) throw Abandoned();
   };
 
@@ -121,6 +123,7 @@ bool TargetRun::search_once(Slice& slice) {
   if (verdict.was_fatal) count(verdict, status.tally);
   if (slice.seconds) *slice.seconds -= stopwatch.seconds();
   slice.cases -= status.tally.cases;
+  slice.cpu_seconds_searched += cpu_seconds;
   {
     const std::scoped_lock guard(figures_lock_);
     summary_.tally += status.tally;

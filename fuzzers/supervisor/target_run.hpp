@@ -15,6 +15,9 @@ struct Slice {
   std::uint64_t seed = 0;
   // Cases to run before searching. Those that the target does not admit are passed over.
   std::span<const Case> saved_cases;
+  // Ends the slice early. It is asked often, with the CPU time that the slice's searches have had.
+  std::function<bool(double cpu_seconds)> is_enough = [](double) { return false; };
+  double cpu_seconds_searched = 0;
 };
 
 // Several threads may run slices of one target at once.

@@ -40,6 +40,7 @@ class WorkerProcess {
   WorkerStatus& status() const { return *status_; }
   // The last of what the worker printed during the latest request.
   const std::string& output() const { return output_; }
+  double cpu_seconds() const { return process_->cpu_seconds(); }
   // Ends the worker, and returns the CPU seconds that it used.
   double stop();
 

@@ -70,6 +70,9 @@ WorkerReply expect(Session& session, const Case& c) {
     if (request->verb == examine_launches)
       send(channel_descriptor,
            WorkerReply{.verdict = session_of(request->target).examine_launches(*request->c)});
+    if (request->verb == outputs)
+      send(channel_descriptor,
+           WorkerReply{.outputs = session_of(request->target).outputs(*request->c)});
     if (request->verb == expect)
       send(channel_descriptor, shapefuzz::expect(session_of(request->target), *request->c));
   }

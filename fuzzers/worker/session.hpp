@@ -30,6 +30,7 @@ class Session {
   // Passes as soon as a huge launch proves to be within the device's limits.
   Verdict examine_launches(const Case& c);
   Expectation expect(const Case& c) { return examiner_.expect(plain_, c); }
+  std::vector<Tensor> outputs(const Case& c) { return examiner_.outputs(plain_, c); }
 
  private:
   std::optional<Verdict> examine_within(LaunchBudget& budget, const Case& c, Mode mode);
