@@ -1,0 +1,52 @@
+#include "bench/faults/runner/hunt.hpp"
+
+#include "core/stopwatch.hpp"
+#include "fuzzers/supervisor/target_run.hpp"
+
+namespace shapefuzz::bench {
+namespace {
+
+// The search steers as it does under a time limit, but only CPU time ends it.
+constexpr double wall_seconds = 3600;
+
+Hunt finished(const TargetRun& run, Hunt hunt = {}) {
+  hunt.findings = run.findings();
+  hunt.summary = run.summary();
+  if (!hunt.summary.error.empty()) fail("{}: {}", hunt.summary.name, hunt.summary.error);
+  return hunt;
+}
+
+}  // namespace
+
+Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t seed,
+                double cpu_seconds, double cpu_seconds_after_finding) {
+  Hunt hunt;
+  double searched = 0;
+  double limit = cpu_seconds;
+  Stopwatch since_searching;
+  bool has_found = false;
+
+  const ScratchFolder corpus;
+  TargetRun run(workshop, target, {}, corpus.path(), [&](const Finding&) {
+    if (std::exchange(has_found, true)) return;
+    hunt.seconds_to_report = since_searching.seconds();
+    limit = searched + cpu_seconds_after_finding;
+  });
+  const auto is_enough = [&](double cpu_seconds_searched) {
+    searched = cpu_seconds_searched;
+    since_searching = {};
+    return searched >= limit;
+  };
+  run.run({.seconds = wall_seconds, .seed = seed, .is_enough = is_enough});
+  hunt.cpu_seconds_on_findings = run.summary().cpu_seconds - searched;
+  return finished(run, hunt);
+}
+
+Hunt run_cases(const Workshop& workshop, const Target& target, std::uint64_t seed, int64_t cases) {
+  const ScratchFolder corpus;
+  TargetRun run(workshop, target, {}, corpus.path(), [](const Finding&) {});
+  run.run({.cases = cases, .seed = seed});
+  return finished(run);
+}
+
+}  // namespace shapefuzz::bench

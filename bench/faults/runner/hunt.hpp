@@ -1,0 +1,23 @@
+// Fuzzes one form of a pair, as `shapefuzz fuzz --jobs 1` would.
+#pragma once
+
+#include "fuzzers/supervisor/target.hpp"
+
+namespace shapefuzz::bench {
+
+struct Hunt {
+  std::vector<Finding> findings;
+  TargetSummary summary;
+  // Wall time from the first failure until its finding was announced.
+  double seconds_to_report = 0;
+  // All that was not searching: shrinking, replaying and surveying, for every failure.
+  double cpu_seconds_on_findings = 0;
+};
+
+// Searches for `cpu_seconds`, or until `cpu_seconds_after_finding` past the first finding.
+Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t seed,
+                double cpu_seconds, double cpu_seconds_after_finding);
+
+Hunt run_cases(const Workshop& workshop, const Target& target, std::uint64_t seed, int64_t cases);
+
+}  // namespace shapefuzz::bench

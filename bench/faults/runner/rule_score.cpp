@@ -1,0 +1,67 @@
+#include "bench/faults/runner/rule_score.hpp"
+
+#include "core/random_source.hpp"
+#include "fuzzers/regions/scout.hpp"
+#include "fuzzers/regions/traits.hpp"
+#include "fuzzers/supervisor/prober.hpp"
+#include "oracles/generate.hpp"
+
+namespace shapefuzz::bench {
+namespace {
+
+// The search's four smallest size classes, which have nearly all of its cases.
+constexpr std::array<int64_t, 4> volumes = {16, 128, 1024, 8192};
+constexpr std::size_t most_mistakes = 4;
+
+bool speaks_of_data(const Contract& contract, const std::vector<Trait>& traits, const Rule& rule,
+                    const Case& c) {
+  for (const std::vector<Clause>& clauses : rule.alternatives) {
+    for (const Clause& clause : clauses) {
+      const int input = std::ranges::find(traits, clause.trait, &Trait::name)->reads_values_of;
+      if (input >= 0 && is_data(contract, c, input)) return true;
+    }
+  }
+  return false;
+}
+
+// A case with no decided element can still fail by crashing, but its passing says nothing.
+bool is_telling(const Verdict& verdict) {
+  return verdict.has_failed() || (verdict.outcome == Outcome::passed && verdict.decided > 0);
+}
+
+}  // namespace
+
+RuleScore score_rule(const Workshop& workshop, const Target& target, const Rule& rule,
+                     std::uint64_t seed, int cases) {
+  const Contract& contract = *target.contract;
+  const std::vector<Trait> traits = traits_of(contract);
+  const Region region(rule, traits);
+  Prober prober(workshop, target);
+  const auto examine = [&](const Case& c) {
+    return prober.examine(c, {.with_short_patience = true});
+  };
+
+  Random random(combine(seed, stable_hash("fresh cases")));
+  RuleScore score;
+  for (int tries = 0; score.cases() < cases && tries < 10 * cases; ++tries) {
+    RandomSource source(random, volumes[tries % volumes.size()]);
+    Choices choose(source);
+    const std::optional<Case> c = generate(contract, choose);
+    if (!c) continue;
+    const Verdict verdict = examine(*c);
+    if (!is_telling(verdict)) continue;
+
+    const bool is_inside = region.contains(*c);
+    bool fails = verdict.has_failed();
+    if (is_inside && !speaks_of_data(contract, traits, rule, *c)) {
+      for (int fill = 0; fill < revealing_fills && !fails; ++fill)
+        fails = examine(with_revealing_data(contract, *c, fill)).has_failed();
+    }
+    ++(is_inside ? score.counts.inside : score.counts.outside);
+    if (fails) ++(is_inside ? score.counts.failing_inside : score.counts.failing_outside);
+    if (fails != is_inside && score.mistakes.size() < most_mistakes) score.mistakes.push_back(*c);
+  }
+  return score;
+}
+
+}  // namespace shapefuzz::bench

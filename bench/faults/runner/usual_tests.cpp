@@ -1,0 +1,127 @@
+#include "bench/faults/runner/usual_tests.hpp"
+
+#include <random>
+
+#include "core/random_source.hpp"
+#include "fuzzers/shrink/edits.hpp"
+#include "fuzzers/supervisor/worker_process.hpp"
+#include "oracles/admission.hpp"
+#include "oracles/generate.hpp"
+
+namespace shapefuzz::bench {
+namespace {
+
+using Dims = std::array<int64_t, 4>;
+
+constexpr std::array<Dims, 8> usual_dims = {{{2, 3, 4, 5},
+                                             {3, 10, 7, 5},
+                                             {4, 8, 16, 32},
+                                             {16, 16, 16, 16},
+                                             {1, 64, 3, 32},
+                                             {8, 128, 4, 16},
+                                             {32, 256, 2, 8},
+                                             {2, 1024, 4, 3}}};
+// Each draws the types, ranks and attributes again, as a parametrized test would vary them.
+constexpr int tests_per_shape = 4;
+constexpr int64_t largest_test = 16'384;
+
+// Gives the dims in turn, each halved until the case is small enough. All else is random.
+class UsualSource : public RandomSource {
+ public:
+  UsualSource(Random& random, const Dims& dims) : RandomSource(random, largest_test), dims_(dims) {}
+
+  int64_t answer(const Request& request) override {
+    if (request.kind != Request::Kind::dim) return RandomSource::answer(request);
+    int64_t dim = dims_[turn_++ % dims_.size()];
+    while (dim > room(request)) dim /= 2;
+    return dim;
+  }
+
+ private:
+  Dims dims_;
+  std::size_t turn_ = 0;
+};
+
+// As randn and randint would: indices are not negative, and lengths are not 0.
+void fill_as_usual(const Contract& contract, Case& c, int input, Random& random) {
+  const Domain domain = contract.op().domain_of(c, input);
+  const bool has_floats = is_float(c.input(input).dtype);
+  std::mt19937_64 engine(random.bits());
+  std::normal_distribution normal;
+  edit_values(contract, c, input, [&](double, int64_t position) -> double {
+    if (has_floats) return domain.mostly_positive ? std::fabs(normal(engine)) : normal(engine);
+    if (const Shape& dims = domain.tuple_dims; dims.rank() > 0)
+      return random.between(0, dims[position % dims.rank()] - 1);
+    if (const auto range = domain.positions)
+      return random.between(std::min<int64_t>(range->low < 0 ? 0 : 1, range->high), range->high);
+    if (c.input(input).dtype == DType::boolean) return random.between(0, 1);
+    return random.between(domain.mostly_nonzero ? 1 : -9, 9);
+  });
+}
+
+std::optional<Case> usual_case(const Contract& contract, const Dims& dims, Random& random) {
+  UsualSource source(random, dims);
+  Choices choose(source);
+  std::optional<Case> c = generate(contract, choose);
+  if (!c || !contract.op().infer(*c).ruling.is_defined()) return std::nullopt;
+  c->variants = {};
+  c->schedule = 0;
+  for (int input = 0; input < c->inputs.size(); ++input) {
+    if (!c->has_input(input) || is_parameter(contract, *c, input)) continue;
+    c->input(input).layout = {};
+    fill_as_usual(contract, *c, input, random);
+  }
+  return admit(contract, *c) ? std::nullopt : c;
+}
+
+// Those of torch.testing.assert_close.
+std::pair<double, double> relative_and_absolute_tolerance(DType dtype) {
+  switch (dtype) {
+    case DType::f16: return {1e-3, 1e-5};
+    case DType::bf16: return {1.6e-2, 1e-5};
+    case DType::f32: return {1.3e-6, 1e-5};
+    case DType::f64: return {1e-7, 1e-7};
+    default: return {0, 0};
+  }
+}
+
+bool allclose(const Tensor& actual, const Tensor& expected) {
+  const auto [relative, absolute] = relative_and_absolute_tolerance(expected.dtype);
+  for (int64_t position = 0; position < expected.size(); ++position) {
+    const double got = actual.real(position);
+    const double wanted = expected.real(position);
+    const bool is_close = got == wanted || (std::isnan(got) && std::isnan(wanted)) ||
+                          std::fabs(got - wanted) <= absolute + relative * std::fabs(wanted);
+    if (!is_close) return false;
+  }
+  return true;
+}
+
+bool fails_test(WorkerProcess& worker, const std::string& name, const Case& c) {
+  using enum WorkerRequest::Verb;
+  const Expectation expected = worker.ask({expect, name, c}).expected;
+  if (expected.may_refuse || expected.is_only_for_inference) return false;
+  // This run shows crashes, sanitizers' reports, refusals and wrong shapes.
+  const Verdict verdict = worker.ask({examine, name, c}).verdict;
+  if (verdict.has_failed() && !is_about_outputs(verdict.failure.kind)) return true;
+  if (verdict.outcome == Outcome::unsupported) return false;
+  // `allclose` is not to be blamed for the choice between several right answers.
+  if (expected.has_other_answers) return verdict.has_failed();
+  return !std::ranges::equal(worker.ask({outputs, name, c}).outputs, expected.values, allclose);
+}
+
+}  // namespace
+
+bool fails_usual_tests(const Workshop& workshop, const Target& target, std::uint64_t seed) {
+  WorkerProcess worker(workshop, target.module, WorkerProcess::Copies::plain);
+  Random random(seed);
+  for (const Dims& dims : usual_dims) {
+    for (int test = 0; test < tests_per_shape; ++test) {
+      const std::optional<Case> c = usual_case(*target.contract, dims, random);
+      if (c && fails_test(worker, target.declaration.name, *c)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace shapefuzz::bench
