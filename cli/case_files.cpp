@@ -1,12 +1,24 @@
 #include "cli/case_files.hpp"
 
+#include <set>
+
+#include "cli/onnx_folder.hpp"
 #include "core/case_file.hpp"
 
 namespace shapefuzz {
 
 std::vector<SavedCase> read_cases(const Path& path) {
+  if (path.filename() == "model.onnx")
+    return read_onnx_folder(path.has_parent_path() ? path.parent_path() : ".");
   std::vector<SavedCase> cases;
   for (const Path& file : case_files_in(path)) cases.push_back({file, read_case_file(file)});
+  if (!std::filesystem::is_directory(path)) return cases;
+  for (const Path& file : std::set<Path>(std::filesystem::recursive_directory_iterator(path), {})) {
+    // A finding's folder may hold its case in both forms.
+    const Path folder = file.parent_path();
+    if (file.filename() == "model.onnx" && !std::filesystem::exists(folder / "case.json"))
+      std::ranges::move(read_onnx_folder(folder), std::back_inserter(cases));
+  }
   return cases;
 }
 

@@ -11,6 +11,9 @@ struct SavedCase {
   std::string origin;
   // As it was read: only a target can say whether it has its operator's form.
   Case c;
+  // If not empty, why an ONNX model gave no case.
+  std::string obstacle;
+  bool is_from_onnx = false;
 };
 
 // An Error in `work` comes out with the case's origin before it.
@@ -23,7 +26,7 @@ void with_origin(const SavedCase& saved, const Work& work) {
   }
 }
 
-// A case file, or every one in a folder and the folders below it.
+// A case file, or every case file and ONNX test case in a folder and the folders below it.
 std::vector<SavedCase> read_cases(const Path& path);
 
 }  // namespace shapefuzz

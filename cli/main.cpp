@@ -149,7 +149,8 @@ class CommandLine {
         "replay", "Run saved cases, with every check",
         "  shapefuzz replay case.json --on my_softmax.cpp\n  shapefuzz replay corpus --on cpu --on cuda",
         run_replay);
-    app.add_option("cases", arguments_.case_files, "Case files, or folders of them")
+    app.add_option("cases", arguments_.case_files,
+                   "Case files, ONNX test cases, or folders of either")
         ->type_name("CASE")
         ->required();
     add_on(app, "A target, a backend, your own file, or 'oracle' to check a case's outputs");

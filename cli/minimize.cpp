@@ -87,6 +87,7 @@ int run_minimize(const Arguments& arguments) {
   if (form == InputForm::cases) {
     cases = read_cases(file);
     if (cases.empty()) fail("{} holds no case", file);
+    if (cases.size() == 1 && !cases[0].obstacle.empty()) fail("{}: {}", file, cases[0].obstacle);
   }
   const Catalog catalog(arguments.timeout);
   std::vector<Target> targets = catalog.prepare(arguments.selection);

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "cli/catalog.hpp"
 #include "cli/checker.hpp"
 #include "cli/fitting.hpp"
@@ -20,7 +22,8 @@ class Replay {
     OutputCheck check;
     with_origin(saved, [&] {
       op->check_form(c);
-      check = check_stated_outputs(*op, c);
+      check = check_stated_outputs(*op, c,
+                                   saved.is_from_onnx ? Digits::maybe_four_decimals : Digits::all);
     });
     if (check.failure) return report_failure("oracle", saved, *check.failure);
     if (!check.is_judged) return skip("oracle", saved, check.note);
@@ -50,7 +53,16 @@ class Replay {
     }
   }
 
+  void skip(std::string_view name, const SavedCase& saved, const std::string& why) {
+    ++skipped_;
+    ++skipped_by_reason_[why];
+    fmt::print("SKIP {}  {}: {}\n", name, printable(saved.origin), printable(why));
+  }
+
   int finish() const {
+    for (const auto& [why, count] : skipped_by_reason_) {
+      if (skipped_ > 1) fmt::print("{:>5} skipped: {}\n", count, printable(why));
+    }
     fmt::print("{} passed, {} failed, {} skipped\n", passed_, failed_, skipped_);
     if (passed_ + failed_ == 0) fail("no case was checked");
     return failed_ > 0 ? exit_found : exit_nothing_new;
@@ -78,11 +90,6 @@ class Replay {
     fmt::print("PASS {}  {}: {}\n", name, printable(saved.origin), printable(note));
   }
 
-  void skip(std::string_view name, const SavedCase& saved, const std::string& why) {
-    ++skipped_;
-    fmt::print("SKIP {}  {}: {}\n", name, printable(saved.origin), printable(why));
-  }
-
   void report_failure(std::string_view name, const SavedCase& saved, const Failure& failure) {
     ++failed_;
     fmt::print("FAIL {}  {}  {}\n{}", name, name_of(failure.kind), printable(saved.origin),
@@ -93,6 +100,7 @@ class Replay {
   int passed_ = 0;
   int failed_ = 0;
   int skipped_ = 0;
+  std::map<std::string, int> skipped_by_reason_;
 };
 
 }  // namespace
@@ -114,6 +122,10 @@ int run_replay(const Arguments& arguments) {
 
   Replay replay(std::move(checker));
   for (const SavedCase& saved : cases) {
+    if (!saved.obstacle.empty()) {
+      replay.skip("-", saved, saved.obstacle);
+      continue;
+    }
     if (is_on_oracle) replay.on_oracle(saved);
     if (!targets.empty()) replay.on_targets(catalog.workshop(), saved, targets);
   }

@@ -43,7 +43,7 @@ std::string expected_text(const ExpectedTensor& expected, int64_t position) {
   const auto [value, bound] = expected.estimates[position];
   // In f16 the nearest number can be further from the value than the bound is.
   const DType digits_of = expected.exact.dtype == DType::f64 ? DType::f64 : DType::f32;
-  if (bound == 0 || std::isinf(round_to(expected.exact.dtype, value))) {
+  if (bound == 0 || !std::isfinite(round_to(expected.exact.dtype, value))) {
     return shortest_text(expected.exact.dtype, round_to(expected.exact.dtype, value));
   }
   return fmt::format("{} ± {:.2g}", shortest_text(digits_of, round_to(digits_of, value)), bound);

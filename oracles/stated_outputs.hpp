@@ -13,6 +13,9 @@ struct OutputCheck {
   std::string note;
 };
 
-OutputCheck check_stated_outputs(const Operator& op, const Case& c);
+// Some of ONNX's test cases were typed in from a printout, which has four decimals.
+enum class Digits : std::uint8_t { all, maybe_four_decimals };
+
+OutputCheck check_stated_outputs(const Operator& op, const Case& c, Digits digits = Digits::all);
 
 }  // namespace shapefuzz

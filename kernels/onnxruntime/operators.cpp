@@ -20,6 +20,7 @@ class Operator {
   std::string name_;
 };
 
+// ReverseSequence and TopK list their types, since opset 23 gives them no bf16.
 const Operator operators[] = {
     // clang-format off
     "Abs(*) with validates",
@@ -74,7 +75,7 @@ const Operator operators[] = {
     "ReduceSum(*) with validates",
     "Relu(*) with validates",
     "Reshape(*) with validates",
-    "ReverseSequence(*) with validates",
+    "ReverseSequence(input: f16|f32|f64|i8|i16|i32|i64|u8|bool[...], sequence_lens: i64[...], time_axis=*, batch_axis=*) -> y with validates",
     "RotaryEmbedding(*) with validates",
     "Round(*) with validates",
     "ScatterElements(*) with validates",
@@ -89,7 +90,6 @@ const Operator operators[] = {
     "Sub(*) with validates",
     "Tanh(*) with validates",
     "Tile(*) with validates",
-    // Opset 23 has no bf16 for TopK.
     "TopK(x: f16|f32|f64|i8|i16|i32|i64|u8[...], k=*, axis=*, largest=*, sorted=*) -> values, indices with validates",
     "Transpose(*) with validates",
     "Trilu(*) with validates",

@@ -24,12 +24,17 @@ Real Exponentials::shifted(std::size_t i) const {
 void Exponentials::take(std::span<const Real> line) {
   line_ = line;
   Real highest = -INFINITY;
-  for (const Real& x : line) highest = max(highest, x);
+  double widest = 0;
+  for (const Real& x : line) {
+    highest = max(highest, x);
+    widest = std::max(widest, (std::isfinite(x.value()) ? std::fabs(x.value()) : 0) + x.bound());
+  }
   highest_ = Real::within(highest.value(), 0);
   highest_bound_ = highest.bound();
 
-  // What the maximum less itself may come to, where only one of the two was rounded once scaled.
-  const double residue = 4 * arithmetic.roundoff * (std::fabs(highest.value()) + highest_bound_);
+  // What a maximum less itself may come to, where only one of the two was rounded once scaled. In
+  // an online algorithm, any element may be the maximum so far.
+  const double residue = 4 * arithmetic.roundoff * widest;
   const double largest =
       arithmetic.storage_roundoff > 0 ? arithmetic.storage_largest : arithmetic.largest;
   is_in_range_ = residue < 8 && std::exp(residue) * static_cast<double>(line.size()) < largest;
@@ -38,9 +43,9 @@ void Exponentials::take(std::span<const Real> line) {
   sum_ = 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const double at_most = line[i].value() + line[i].bound() - highest.value() + highest_bound_;
-    sum_ += powers_[i] = stored(exp(is_in_range_ && at_most < negligible ? -INFINITY : shifted(i)));
+    sum_ += powers_[i] = stored(exp(at_most < negligible ? -INFINITY : shifted(i)));
   }
-  sum_ = stored(sum_);
+  sum_ = is_in_range_ ? stored(sum_) : Real::undecided();
   log_of_sum_ = stored(log(sum_));
   exact_sum_ = sum_.value();
   if (std::isinf(sum_.bound())) {
@@ -49,7 +54,13 @@ void Exponentials::take(std::span<const Real> line) {
   }
 }
 
+// The formula gives it no share, and subtracting the maximum gives NaN.
+bool Exponentials::is_below_an_infinity(std::size_t i) const {
+  return highest_.value() == INFINITY && line_[i].value() < INFINITY;
+}
+
 Real Exponentials::softmax(std::size_t i) const {
+  if (is_below_an_infinity(i)) return Real::undecided();
   if (std::isfinite(highest_.value()) && !(sum_.bound() < sum_.value() / 2))
     return softmax_of_uncertain_line(i);
   return stored(powers_[i] / sum_);
@@ -68,6 +79,7 @@ Real Exponentials::softmax_of_uncertain_line(std::size_t i) const {
 }
 
 Real Exponentials::log_softmax(std::size_t i) const {
+  if (is_below_an_infinity(i)) return Real::undecided();
   // A kernel may subtract the logarithm of the whole sum instead, having rounded that.
   const double whole =
       std::isfinite(log_of_sum_.value()) ? std::fabs(highest_.value() + log_of_sum_.value()) : 0;
@@ -77,7 +89,11 @@ Real Exponentials::log_softmax(std::size_t i) const {
 
 Real Exponentials::log_of_sum() const {
   if (!std::isfinite(highest_.value())) return highest_;
-  return after_several_steps(highest_ + log_of_sum_);
+  // A kernel may keep a running result, and round that for each element.
+  const Real result = highest_ + log_of_sum_;
+  const double size = std::fabs(highest_.value()) + log_of_sum_.value();
+  return Real::within(result.value(), result.bound() + static_cast<double>(line_.size() - 1) *
+                                                           arithmetic.roundoff * size);
 }
 
 }  // namespace shapefuzz

@@ -21,6 +21,7 @@ class Exponentials {
 
  private:
   Real shifted(std::size_t i) const;
+  bool is_below_an_infinity(std::size_t i) const;
   Real softmax_of_uncertain_line(std::size_t i) const;
 
   std::span<const Real> line_;

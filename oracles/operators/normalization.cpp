@@ -55,13 +55,15 @@ Statistics about_zero(std::span<const Real> group, double epsilon) {
   return {0, variance, inverse_deviation(variance, 0, epsilon)};
 }
 
+double finite_size(const Real& x) { return std::isfinite(x.value()) ? std::fabs(x.value()) : 0; }
+
 // A kernel may multiply in any order, and may fold everything into `x * a + b`.
 Real normalize(const Real& x, const Statistics& of, const Real& scale, const Real& bias) {
   const double inverse = of.inverse_deviation.value();
   if (std::isnan(inverse)) return of.inverse_deviation;
-  const double operands = std::fabs(x.value()) + std::fabs(of.mean.value());
-  const double widest = std::max(std::isfinite(operands) ? operands : 0, 1.0) *
-                        std::max(inverse, 1.0) * std::max(std::fabs(scale.value()), 1.0);
+  const double operands = finite_size(x) + finite_size(of.mean);
+  const double widest =
+      std::max(operands, 1.0) * std::max(inverse, 1.0) * std::max(std::fabs(scale.value()), 1.0);
   if (widest > arithmetic.largest) return Real::undecided();
 
   const Real centred = difference_of_scaled(x, of.mean);

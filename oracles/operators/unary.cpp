@@ -74,11 +74,16 @@ Real gelu_from(const Real& x, const Real& saturating) { return x * (1 + saturati
 
 Real gelu(const Real& x) { return gelu_from(x, erf(x * (1 / std::numbers::sqrt2))); }
 
+// ONNX's own definition has these in f32, whatever the type.
+Real f32_constant(double value) {
+  return Real::within(value, value * std::max(arithmetic.roundoff, 0x1p-24));
+}
+
 Real gelu_by_tanh(const Real& x) {
   // Past this the tanh is 1 in every type, and stays so if the cube overflows.
   const Real near = max(min(x, 16), -16);
-  return gelu_from(x,
-                   tanh(std::sqrt(2 / std::numbers::pi) * (near + 0.044715 * near * near * near)));
+  const Real cubic = near + f32_constant(0.044715) * near * near * near;
+  return gelu_from(x, tanh(f32_constant(std::sqrt(2 / std::numbers::pi)) * cubic));
 }
 
 Operator gelu_operator() {

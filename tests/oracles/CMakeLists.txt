@@ -1,1 +1,2 @@
-shapefuzz_add_tests(oracles shapefuzz_oracles)
+shapefuzz_add_tests(oracles shapefuzz_oracles shapefuzz_onnx)
+add_dependencies(oracles_tests shapefuzz)

@@ -1,0 +1,145 @@
+// Every operator under a signature such as a user would write, and the mistakes that are refused.
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "core/files.hpp"
+#include "oracles/admission.hpp"
+#include "oracles/operator_table.hpp"
+#include "tests/oracles/sampling.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using testing::HasSubstr;
+
+std::vector<std::string> usual_signatures() {
+  // clang-format off
+  std::vector<std::string> signatures = {
+      "Attention(q: f16|bf16[b, h, s, d], k: f16|bf16[b, h, t, d], v: f16|bf16[b, h, t, d], is_causal=0|1) -> y",
+      "Attention(q: f32[1, g * h, s, d], k: f32[1, h, t, d], v: f32[1, h, t, d], mask: bool[s, t]) -> y",
+      "Attention(q: f32[1, 2, 1, d], k: f32[1, 2, 1, d], v: f32[1, 2, 1, d], past_key: f32[1, 2, p, d], past_value: f32[1, 2, p, d]) -> y, keys, values",
+      "Attention(q: f32[b, s, h * d], k: f32[b, s, h * d], v: f32[b, s, h * d], q_num_heads=h, kv_num_heads=h, scale=0.125) -> y",
+      "AveragePool(x: f32[n, c, h, w], kernel_shape=[3, 3], pads=[1, 1, 1, 1], count_include_pad=0|1) -> y",
+      "BatchNormalization(x: f32[n, c, hw], s: f32[c], b: f32[c], m: f32[c], v: f32[c] in 0..10) -> y",
+      "BatchNormalization(x: f32[n, c], s: f32[c], b: f32[c], m: f32[c], v: f32[c], training_mode=0|1) -> y, rm, rv",
+      "Cast(x: f32[n], to=f16|i32) -> y",
+      "Cast(x: f32[n], to=10) -> y: f16[n]",
+      "Clip(x: f32|i32[n], min=0, max=6) -> y",
+      "Clip(x: f32[n], max: f32[]) -> y",
+      "Concat(a: f32[r, m], b: f32[r, n], axis=1) -> y",
+      "Conv(x: f32[1, c, len], w: f32[o, c, k], strides=[s]) -> y where c > 0, k > 0, s > 0, len >= k",
+      "Conv(x: f32[n, c, h, w], f: f32[c, 1, 3, 3], b: f32[c], group=c, pads=[1, 1, 1, 1]) -> y",
+      "ConvTranspose(x: f32[1, c, len], w: f32[c, o, k], strides=[s], pads=[p, p]) -> y where 0 < s <= 4, p < k",
+      "CumSum(x: f32[n], axis=0) -> y",
+      "DepthToSpace(x: f32[n, c * b * b, h, w], blocksize=b, mode=CRD) -> y where b > 0",
+      "Expand(x: f32[1, n], shape=[m, n]) -> y",
+      "Gather(table: f32[n, d], ids: i64[k] in -n..n, axis=0) -> y where n > 0",
+      "GatherElements(x: f32[r, c], i: i32[r, k] in 0..c, axis=1) -> y where c > 0",
+      "GatherND(x: f32[r, c], i: i64[k, 2]) -> y",
+      "Gelu(x: f16[n], approximate=tanh) -> y",
+      "Gemm(a: f32[m, k], b: f32[n, k], c: f32[n], transB=1, alpha=0.5) -> y",
+      "GroupNormalization(x: f32[n, g * c, hw], s: f32[g * c], b: f32[g * c], num_groups=g) -> y where g > 0",
+      "IndexPut(x: f32[n, d], i: i64[k], v: f32[k, d], accumulate=1) -> y",
+      "LayerNormalization(x: f32[r, c], scale: f32[c], bias: f32[c], epsilon=1e-5) -> y",
+      "LayerNormalization(x: f16[r, c], scale: f16[c]) -> y, mean: f32[r, 1], rstd",
+      "MatMul(a: f16[m, k], b: f16[k, n]) -> c where k % 8 == 0",
+      "MaxPool(x: f32[1, c, len], kernel_shape=[k], strides=[s], ceil_mode=0|1) -> y where len >= k",
+      "Mod(a: f32[n], b: f32[n], fmod=1) -> y",
+      "Pad(x: f32[n], pads=[a, b], mode=reflect|edge) -> y where a < n, b < n",
+      "Pad(x: f32[r, c], pads=[1, 2], constant_value=-1.5, axes=[1]) -> y",
+      "RMSNormalization(x: f16|f32[r, c], w: f16|f32[c], epsilon=1e-6) -> y",
+      "Reshape(x: f32[r, c], shape=[c, r], allowzero=1) -> y",
+      "ReverseSequence(x: f32[t, b], lengths: i64[b]) -> y",
+      "RotaryEmbedding(x: f32[b, h, s, 2 * d], cos: f32[p, d], sin: f32[p, d], ids: i64[b, s] in 0..p) -> y",
+      "ScatterElements(x: f32[n], i: i64[k] in 0..n, v: f32[k], reduction=add) -> y",
+      "ScatterND(x: f32[n, d], i: i64[k, 1] in 0..n, v: f32[k, d]) -> y",
+      "Slice(x: f32[n], starts=[a], ends=[b], steps=[s]) -> y where s > 0",
+      "Split(x: f32[r, 2 * c], axis=1, num_outputs=2) -> a, b",
+      "Split(x: f32[p + q + 1], split=[p, q, 1]) -> a, b, c",
+      "Tile(x: f32[r, c], repeats=[1, k]) -> y",
+      "TopK(x: f32[n], k=[k]) -> v, i where k <= n",
+      "Transpose(x: f32[a, b, c], perm=[0, 2, 1]) -> y",
+      "Trilu(x: f32[r, c], k=a - b, upper=0) -> y",
+      "Where(c: bool[n], a: f32[n], b: f32[]) -> y",
+  };
+  const std::vector<std::pair<const char*, std::vector<const char*>>> families = {
+      {"(x: f32[r, c]) -> y",
+       {"Abs", "Neg", "Sign", "Floor", "Ceil", "Round", "Sqrt", "Reciprocal", "Exp", "Log", "Erf",
+        "Tanh", "Sigmoid", "Relu", "LeakyRelu", "Softplus", "Softmax", "LogSoftmax"}},
+      {"(a: f32[r, c], b: f32[c]) -> y",
+       {"Add", "Sub", "Mul", "Div", "Pow", "Min", "Max", "Equal", "Less"}},
+      {"(x: f32[r, c], axes=[1], keepdims=0) -> y",
+       {"ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin", "ReduceProd", "ReduceL2",
+        "ReduceLogSumExp"}},
+      {"(x: f32[r, c], axis=1, keepdims=0) -> y: i64[r]", {"ArgMax", "ArgMin"}},
+      {"(x: f32[t, b, d], lengths: i32[b]) -> y",
+       {"SequenceLast", "SequenceMask", "SequenceReverse"}},
+  };
+  // clang-format on
+  for (const auto& [rest, names] : families) {
+    for (const char* name : names) signatures.push_back(std::string(name) + rest);
+  }
+  return signatures;
+}
+
+TEST(Signatures, GiveMostlyDefinedCasesOfEveryOperator) {
+  std::set<const Operator*> covered;
+  for (const std::string& signature : usual_signatures()) {
+    SCOPED_TRACE(signature);
+    const Contract contract(signature);
+    covered.insert(&contract.op());
+    ASSERT_NO_THROW(check_by_sampling(contract));
+    int defined = 0;
+    for_each_case(contract, 200, [&](const Case& drawn, const Answer& answer) {
+      defined += answer.ruling().is_defined() ? 1 : 0;
+      Case c = drawn;
+      ASSERT_EQ(admit(contract, c), std::nullopt);
+    });
+    EXPECT_GE(defined, 150);
+  }
+  EXPECT_EQ(covered.size(), all_operators().size());
+}
+
+TEST(Signatures, TieInputsThatOfferTheSameFloatTypes) {
+  std::set<std::pair<DType, DType>> seen;
+  for_each_case(
+      Contract("RMSNormalization(x: f16|f32[c], w: f16|f32[c]) -> y"), 50,
+      [&](const Case& c, const Answer&) { seen.emplace(c.input(0).dtype, c.input(1).dtype); });
+  EXPECT_THAT(seen, testing::ElementsAre(std::pair(DType::f16, DType::f16),
+                                         std::pair(DType::f32, DType::f32)));
+}
+
+TEST(Signatures, SayWhatIsWrong) {
+  const std::vector<std::pair<const char*, const char*>> mistakes = {
+      {"Sofmax(x: f32[n]) -> y", "did you mean 'Softmax'"},
+      {"Softmax(x: i32[n]) -> y", "whose types are f16, bf16, f32, f64"},
+      {"Softmax(x: f32[n], axes=0) -> y", "did you mean 'axis'"},
+      {"Softmax(x: f32[n], axis=1) -> y", "the axis is out of range"},
+      {"Softmax(x: f32[n]) -> y, z", "the outputs of Softmax are: y"},
+      {"Softmax(x: f32[n]) -> y: f32[n + 1]", "correct its type"},
+      {"Add(a: f32[n], b: f16[n]) -> y", "the same type"},
+      {"Relu(a: f32[n], b: f32[n]) -> y", "one input too many"},
+      {"Cast(x: f32[n]) -> y", "needs the attribute 'to'"},
+      {"Cast(x: f32[n], to=float16) -> y", "did you mean 'f16'"},
+      {"CumSum(x: f32[n]) -> y", "write axis=..."},
+      {"Mod(a: f32[n], b: f32[n]) -> y", "floats need fmod=1"},
+      {"Pad(x: f32[n], pads=[1, 1], mode=mirror) -> y", "cannot be 'mirror'"},
+      {"Split(x: f32[2 * n], num_outputs=2) -> a, b, c", "another number of outputs"},
+  };
+  for (const auto& mistake : mistakes) {
+    EXPECT_THAT([&] { check_by_sampling(Contract(mistake.first)); },
+                testing::ThrowsMessage<SignatureError>(HasSubstr(mistake.second)))
+        << mistake.first;
+  }
+}
+
+TEST(Docs, ListTheOperatorsOfTheRegistry) {
+  const std::string page = read_file(SHAPEFUZZ_SOURCE_DIR "/docs/operators.md");
+  EXPECT_EQ(page.substr(page.find("| Operator |")), operator_table())
+      << "replace the table with what 'shapefuzz list --operators' prints";
+}
+
+}  // namespace
+}  // namespace shapefuzz
