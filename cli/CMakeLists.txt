@@ -13,7 +13,9 @@ list(REMOVE_ITEM sources ${onnx_sources})
 add_executable(shapefuzz ${sources})
 set_target_properties(shapefuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_BIN_DIR}")
 target_link_libraries(shapefuzz PRIVATE shapefuzz_onnx shapefuzz_fuzzers shapefuzz_reports shapefuzz_toolchain CLI11::CLI11)
-# This code runs once a command, and builds in half the time unoptimised.
-target_compile_options(shapefuzz PRIVATE -O0)
+# This code runs once a command. But the linker keeps these files' copies of shared templates, so
+# only CLI11, which is slow to optimise and shares none that matter, is left unoptimised.
+target_compile_options(shapefuzz PRIVATE -O1)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_definitions(shapefuzz PRIVATE SHAPEFUZZ_VERSION="${PROJECT_VERSION}")
 add_dependencies(shapefuzz shapefuzz_worker)

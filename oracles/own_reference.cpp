@@ -18,6 +18,23 @@ Arithmetic arithmetic_of(DType dtype, const Declarations& declared) {
   return result;
 }
 
+// A kernel may multiply and sum in another order than its reference does. Beyond this, one order
+// may overflow where the other does not.
+double largest_safe_input(DType dtype) { return dtype == DType::f64 ? 0x1p250 : 0x1p30; }
+
+// For the same reason, what one order loses by underflow may then be multiplied by two inputs.
+double growth_after_underflow(const Case& c, double largest_safe) {
+  double largest = 1;
+  for (const std::optional<Tensor>& input : c.inputs) {
+    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
+         ++position) {
+      const double size = std::fabs(input->real(position));
+      if (size <= largest_safe) largest = std::max(largest, size);
+    }
+  }
+  return largest * largest;
+}
+
 class Reference final : public ReferenceCall {
  public:
   struct Leaving {
@@ -36,8 +53,13 @@ class Reference final : public ReferenceCall {
     const Tensor& tensor = case_.input(position);
     Buffer<Real>& reals = inputs_[position].reals;
     reals.reserve(tensor.size());
-    while (reals.size() < tensor.size())
-      reals.push_back(Real::input(tensor.real(static_cast<int64_t>(reals.size()))));
+    const double largest_safe = largest_safe_input(narrowest_float(case_, types_));
+    while (reals.size() < tensor.size()) {
+      const double value = tensor.real(static_cast<int64_t>(reals.size()));
+      const bool is_too_large =
+          is_float(tensor.dtype) && std::isfinite(value) && std::fabs(value) > largest_safe;
+      reals.push_back(is_too_large ? Real::undecided() : Real::input(value));
+    }
     return {name, tensor.shape, reals.data(), tensor.size()};
   }
 
@@ -189,7 +211,11 @@ void refuse_index(const char* tensor, Ints shape, Ints index) {
 
 Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
                        OutputTypes outputs) {
-  arithmetic = arithmetic_of(narrowest_float(c, outputs), signature.declarations);
+  const DType dtype = narrowest_float(c, outputs);
+  arithmetic = arithmetic_of(dtype, signature.declarations);
+  arithmetic.underflow =
+      std::max(arithmetic.underflow,
+               arithmetic.flush_below * growth_after_underflow(c, largest_safe_input(dtype)));
   Reference call(signature, c, outputs);
   try {
     reference(call);

@@ -98,6 +98,7 @@ bool TargetRun::search_once(Slice& slice) {
   WorkerStatus& status = worker.status();
   int64_t cases_shown = 0;
   double seconds_shown = 0;
+  double seconds_before_suspicion = 0;
   const auto show_progress = [&] {
     const int64_t cases = status.cases_so_far;
     const double seconds = stopwatch.seconds();
@@ -106,6 +107,7 @@ bool TargetRun::search_once(Slice& slice) {
   };
   patience.on_wait = [&](bool is_call_suspect) {
     show_progress();
+    if (!is_call_suspect) seconds_before_suspicion = stopwatch.seconds();
     const double overtime = slice.seconds ? stopwatch.seconds() - *slice.seconds : -1;
     if (overtime >= 0 || slice.is_enough(slice.cpu_seconds_searched + worker.cpu_seconds()))
       status.should_stop = true;
@@ -121,7 +123,11 @@ bool TargetRun::search_once(Slice& slice) {
   const double cpu_seconds = worker.stop();
   show_progress();
   if (verdict.was_fatal) count(verdict, status.tally);
-  if (slice.seconds) *slice.seconds -= stopwatch.seconds();
+  // Waiting out a first hang is part of making its finding, and could take a target's whole share.
+  const bool is_first_hang =
+      verdict.has_failed() && verdict.failure.kind == FailureKind::hang && !patience.is_short;
+  if (slice.seconds)
+    *slice.seconds -= is_first_hang ? seconds_before_suspicion : stopwatch.seconds();
   slice.cases -= status.tally.cases;
   slice.cpu_seconds_searched += cpu_seconds;
   {
