@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "cli/onnx_folder.hpp"
 #include "core/case_file.hpp"
 #include "core/npy.hpp"
 #include "reports/text.hpp"
@@ -182,6 +183,14 @@ std::vector<Reproduction> FindingFolder::write_reproducers() {
 
 void FindingFolder::export_tensors() {
   const Case& c = finding_.smallest;
+  if (exports("onnx")) {
+    if (!target_.contract->op().is_in_onnx) {
+      shortfalls_.push_back(
+          fmt::format("there is no ONNX test case, since {} is not ONNX's", c.op.view()));
+    } else {
+      write_onnx_folder(folder_, c);
+    }
+  }
   for (std::size_t position = 0; exports("npy") && position < c.inputs.size(); ++position) {
     if (c.has_input(position))
       write_file(

@@ -143,6 +143,7 @@ struct Operator {
   bool rounds = true;
   // Whether sums are kept in the output itself, and so in its type, as in a scatter.
   bool accumulates_in_place = false;
+  bool is_in_onnx = true;
 
   // The definition of the input at `position`, of `count`.
   const InputDefinition& input_at(std::size_t position, std::size_t count) const;

@@ -91,7 +91,8 @@ Operator operator_from(const Signature& signature) {
       .outputs = {},
       .required_outputs = static_cast<int>(signature.outputs.size()),
       .infer = [&signature](const Case& c) { return infer(signature, c); },
-      .domain = [&signature](const Case& c, int input) { return domain(signature, c, input); }};
+      .domain = [&signature](const Case& c, int input) { return domain(signature, c, input); },
+      .is_in_onnx = false};
   for (const AttributeSpec& spec : signature.attributes)
     op.attributes.push_back(attribute_of(spec));
   for (const TensorSpec& output : signature.outputs) {

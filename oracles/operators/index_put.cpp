@@ -185,6 +185,7 @@ const bool registered = register_operator({
     .domain = domain,
     .reference = reference,
     .accumulates_in_place = true,
+    .is_in_onnx = false,
 });
 
 }  // namespace

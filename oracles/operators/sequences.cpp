@@ -109,11 +109,13 @@ Operator mxnet_operator(Name name, Expected (*reference)(const Case&, OutputType
       .domain = domain,
       .reference = reference,
       .rounds = false,
+      .is_in_onnx = false,
   };
 }
 
 Operator reverse_sequence() {
   Operator op = mxnet_operator("ReverseSequence", reverse);
+  op.is_in_onnx = true;
   op.inputs = {{"input", all_types}, {"sequence_lens", {DType::i64}, TypeGroup::own}};
   op.attributes = {axis_attribute("time_axis", 0), axis_attribute("batch_axis", 1)};
   op.draw = [](Choices& choose, Draft& draft) {
