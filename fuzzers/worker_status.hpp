@@ -45,6 +45,8 @@ struct CrashRecord {
 struct WorkerStatus {
   // Odd while the code under test is running.
   std::atomic<std::uint64_t> crossings;
+  // Grows while a long simulated launch is getting on with its threads.
+  std::atomic<std::uint64_t> progress;
   // Of the case in flight, with its largest launch.
   std::atomic<int64_t> work;
   std::atomic<bool> is_in_reference;

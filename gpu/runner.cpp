@@ -18,7 +18,7 @@ class Printer final : public Watch {
   void entering(const GuardedCall& /*call*/) override {}
   void leaving() override {}
   void consulting(bool /*is_in_reference*/) override {}
-  void launching(std::int64_t /*threads*/) override {}
+  void launching(const LaunchProgress& /*progress*/) override {}
   void fault(const DeviceFault& fault) override { stop(fault.message, 1); }
   void cannot_continue(const char* why) override { stop(why, 2); }
 

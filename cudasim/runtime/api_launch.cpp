@@ -91,11 +91,6 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
                          .dynamic_shared_bytes = shared_bytes};
   check_limits(launch, kernel);
   launch_site = nullptr;
-  if (auto* monitor = current_monitor()) {
-    constexpr std::uint64_t most_blocks = std::uint64_t{1}
-                                          << 40;  // Keeps the engine's sums in range.
-    monitor->launching(std::min(volume(launch.grid), most_blocks) * volume(launch.block));
-  }
   run_grid(launch);
   return cudaSuccess;
 }

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::uint32_t polls_per_turn = 32;
 constexpr std::uint32_t polling_rounds_per_run = 4;
+constexpr int steps_per_wait = 2;
 
 }  // namespace
 
@@ -74,6 +75,7 @@ void Block::end_thread() {
   warp.live &= ~lane_bit();
   --live_threads_;
   polls_ = 0;
+  if (current_launch.steps >= current_launch.steps_at_next_report) report_progress(false);
   for_each_bit(warp.meeting, [&](int lane) {
     if ((warp.meeting & bit(lane)) != 0) try_exchange(index, lane);
   });
@@ -82,6 +84,7 @@ void Block::end_thread() {
 
 [[gnu::always_inline]] void Block::wait() {
   const int self = thread_;
+  current_launch.steps += steps_per_wait;
   choose_thread();
   if (thread_ != self) switch_context(contexts_[self], chosen_context());
 }

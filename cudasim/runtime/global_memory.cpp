@@ -35,6 +35,7 @@ void GlobalMemory::begin_call() {
     if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
   }
   next_slot_ = 0;
+  has_lasting_state_ = false;
 }
 
 Region& GlobalMemory::add_slot(Region::Type type, const char* name, void* storage,
@@ -48,6 +49,7 @@ Region& GlobalMemory::add_slot(Region::Type type, const char* name, void* storag
     // A quarter of the way in: an unsigned index that wraps goes further than a negative one.
     region.address = first_address + ((4 * slot + 1) << (slot_bits - 2)) +
                      reinterpret_cast<std::uintptr_t>(storage) % allocation_alignment;
+    ++live_slots_;
     slots_used_ = std::max(slots_used_, slot + 1);
     return region;
   }
@@ -65,6 +67,7 @@ void GlobalMemory::add_in_place(Region::Type type, const char* name, void* stora
 void GlobalMemory::remove(Region& region) {
   if (in_slots(region.address)) {
     describe(region, Region::Type::none, "", nullptr, 0);
+    --live_slots_;
   } else {
     in_place_.erase(std::uintptr_t{region.address});
   }

@@ -23,6 +23,11 @@ class GlobalMemory {
   void add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
   void remove(Region& region);
 
+  // The call has changed a variable or a counter, which the next may expect to find put back.
+  void note_lasting_state() { has_lasting_state_ = true; }
+  // An abandoned call never frees its allocations, so there must be slots to spare.
+  bool can_abandon_call() const { return !has_lasting_state_ && live_slots_ < slot_count / 2; }
+
   // The region that an address is in or has strayed from, or null.
   Region* near(std::uintptr_t address) {
     return in_slots(address) ? &slots_[(address - first_address) >> slot_bits] : in_place(address);
@@ -41,7 +46,9 @@ class GlobalMemory {
 
   Vector<Region> slots_ = Vector<Region>(slot_count);  // Where LeakSanitizer does not look.
   std::size_t slots_used_ = 0;
+  std::size_t live_slots_ = 0;
   std::size_t next_slot_ = 0;
+  bool has_lasting_state_ = false;
   Map<std::uintptr_t, Region> in_place_;
 };
 

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "cudasim/runtime/block.hpp"
+#include "cudasim/runtime/global_memory.hpp"
 #include "cudasim/runtime/launch.hpp"
 
 namespace shapefuzz::cudasim {
@@ -18,8 +19,23 @@ constexpr std::uint64_t max_resident_blocks = 256;
 
 }  // namespace
 
+void report_progress(bool is_between_blocks) {
+  constexpr std::int64_t steps_between_reports = 1 << 20;
+  constexpr std::uint64_t most_blocks = std::uint64_t{1}
+                                        << 40;  // Keeps the engine's sums in range.
+  Launch& launch = current_launch;
+  launch.steps_at_next_report = launch.steps + steps_between_reports;
+  DeviceMonitor* monitor = current_monitor();
+  if (monitor == nullptr) return;
+  const std::uint64_t threads = std::min(volume(launch.grid), most_blocks) * volume(launch.block);
+  monitor->launching({.threads = static_cast<std::int64_t>(threads),
+                      .steps = launch.steps,
+                      .may_be_given_up = is_between_blocks && global_memory.can_abandon_call()});
+}
+
 void run_grid(const Launch& launch) {
   current_launch = launch;
+  report_progress(true);
   global_shadow.clear();
   Ordering::begin_launch();
 
@@ -38,6 +54,7 @@ void run_grid(const Launch& launch) {
     }
     if (finished_any || order.done() || resident.size() == capacity) continue;
 
+    if (resident.empty() && current_launch.steps > 0) report_progress(true);
     if (spare_blocks.empty()) spare_blocks.emplace_back();
     Block& block = spare_blocks.front();
     block.begin(order.take());
@@ -45,6 +62,7 @@ void run_grid(const Launch& launch) {
     resident.splice(resident.end(), spare_blocks, spare_blocks.begin());
     order.take_lowest_first();
   }
+  if (current_launch.steps > 0) report_progress(false);
 }
 
 }  // namespace shapefuzz::cudasim

@@ -20,6 +20,8 @@ struct Launch {
   Extent block = {};
   std::size_t dynamic_shared_bytes = 0;
   std::uint64_t clock = 0;
+  std::int64_t steps = 0;  // Accesses and waits.
+  std::int64_t steps_at_next_report = 0;
 
   Site site_of(const void* return_address) const {
     return static_cast<Site>(reinterpret_cast<std::intptr_t>(return_address) - origin());
@@ -37,6 +39,9 @@ struct Launch {
 };
 
 inline Launch current_launch;
+
+// Tells the monitor how far the launch has come. It can be given up only between blocks.
+void report_progress(bool is_between_blocks);
 
 // The launch must be within the device's limits.
 void run_grid(const Launch& launch);

@@ -114,6 +114,7 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
     running_block->poll();
     running_block->ordering().acquire(running_block->thread());
   }
+  ++current_launch.steps;
   Region* region = region_near(address, flags);
   if (!is_proper(region, address, size, flags)) [[unlikely]] {
     return {resolve_improper(region, address, size, flags, false), 0};
@@ -153,7 +154,12 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
   }
   const std::size_t offset = address - region->address;
   const Access access = make_access(__builtin_return_address(0), flags, true);
+  ++current_launch.steps;
   region->is_read_only = false;
+  if (region->type == Region::Type::variable ||
+      (region->type == Region::Type::allocation && access.is_strong())) {
+    global_memory.note_lasting_state();
+  }
   shadow_of(*region).for_each_cell(
       *region, offset, size, [&](Cell& cell, std::size_t at, std::size_t count) {
         cell.taint = taint;

@@ -71,7 +71,7 @@ class AbortingWatch final : public Watch {
   void entering(const GuardedCall&) override {}
   void leaving() override {}
   void consulting(bool) override {}
-  void launching(std::int64_t) override {}
+  void launching(const LaunchProgress&) override {}
   // A device cannot go on after either.
   void fault(const DeviceFault& fault) override { stop(fault.message); }
   void cannot_continue(const char* why) override { stop(why); }

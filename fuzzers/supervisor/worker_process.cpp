@@ -107,6 +107,10 @@ void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& pat
   // Time that this process did not see pass, as when the machine slept, is not held against it.
   vigil.seconds += std::min(elapsed, 5e-3 * tick_milliseconds);
   if (crossings != vigil.crossings) vigil = {.crossings = crossings};
+  const std::uint64_t progress = status_->progress;
+  if (std::exchange(vigil.progress, progress) != progress && !patience.is_short &&
+      !workshop_.timeout)
+    vigil.seconds = 0;
 
   const bool is_in_reference = status_->is_in_reference;
   if (is_in_reference && patience.may_skip_case && vigil.seconds > longest_wait_for_a_reference) {

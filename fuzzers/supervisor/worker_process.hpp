@@ -48,6 +48,7 @@ class WorkerProcess {
   // Follows one call of the code under test.
   struct Vigil {
     std::uint64_t crossings = 0;
+    std::uint64_t progress = 0;
     double seconds = 0;
     double limit = 0;
   };

@@ -135,6 +135,7 @@ void CrashHandler::watch_for_exit() {
 
 void CrashHandler::entering(const GuardedCall& call) {
   call_ = &call;
+  most_steps_ = 0;
   status_.work.store(call.work(), std::memory_order_relaxed);
   status_.crossings.store(status_.crossings.load(std::memory_order_relaxed) + 1,
                           std::memory_order_release);
@@ -148,10 +149,14 @@ void CrashHandler::leaving() {
 
 // Only the largest counts, or a loop that launches for ever would earn time faster than it spent
 // it.
-void CrashHandler::launching(std::int64_t threads) {
+void CrashHandler::launching(const LaunchProgress& progress) {
   if (!is_in_kernel()) return;
-  if (budget_ != nullptr) budget_->charge(threads);
-  status_.work = std::max(status_.work.load(), call_->work() + work_per_thread * threads);
+  if (budget_ != nullptr) budget_->charge(progress);
+  status_.work = std::max(status_.work.load(), call_->work() + work_per_thread * progress.threads);
+  constexpr std::int64_t steps_worth_telling = 1 << 20;
+  if (progress.steps < most_steps_ + steps_worth_telling) return;
+  most_steps_ = progress.steps;
+  ++status_.progress;
 }
 
 bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>& run) {

@@ -26,7 +26,7 @@ class CrashHandler final : public Watch {
   void consulting(bool is_in_reference) override { status_.is_in_reference = is_in_reference; }
   void fault(const DeviceFault& fault) override;
   void cannot_continue(const char* why) override { die_of_error(why); }
-  void launching(std::int64_t threads) override;
+  void launching(const LaunchProgress& progress) override;
 
   // False if the budget refused a launch, so that `run` was given up.
   bool run_within(LaunchBudget& budget, const std::function<void()>& run);
@@ -54,6 +54,7 @@ class CrashHandler final : public Watch {
 
   WorkerStatus& status_;
   const GuardedCall* call_ = nullptr;
+  std::int64_t most_steps_ = 0;  // Of any launch in this call.
   LaunchBudget* budget_ = nullptr;
   std::jmp_buf given_up_;
 };

@@ -1,32 +1,47 @@
 #include "fuzzers/worker/launch_budget.hpp"
 
-#include <algorithm>
 #include <bit>
+
+#include "fuzzers/worker_status.hpp"
 
 namespace shapefuzz {
 namespace {
 
-constexpr std::int64_t always_affordable = 1 << 15;
+constexpr std::int64_t always_affordable = 1 << 19;
+
+std::size_t size_class(std::int64_t work) {
+  return std::bit_width(static_cast<std::uint64_t>(work)) / 2;
+}
 
 }  // namespace
 
 void LaunchBudget::begin_case() {
+  end_launch();
   if (need_ > 0 && !has_refused_)
     least_need_ = least_need_ == 0 ? need_ : std::min(least_need_, need_);
   need_ = 0;
   has_refused_ = false;
 }
 
-// Launches of each order of size may have half of all the threads that have run.
-void LaunchBudget::charge(std::int64_t threads) {
-  std::int64_t& spent = spent_by_size_[std::bit_width(static_cast<std::uint64_t>(threads)) / 2];
+void LaunchBudget::end_launch() {
+  need_ = need();
+  total_ += launch_;
+  spent_by_size_[size_class(launch_)] += launch_;
+  launch_ = 0;
+}
+
+// Launches of each order of size may have half of all the work that has been done.
+void LaunchBudget::charge(const LaunchProgress& progress) {
+  if (progress.steps == 0) end_launch();
+  const std::int64_t work = std::max(work_per_thread * progress.threads, progress.steps);
   const bool is_usual =
-      least_need_ == 0 || threads / 2 <= std::max({always_affordable, least_need_, need_});
-  has_refused_ = has_refused_ || (!is_usual && threads > total_ / 2 - spent);
-  if (has_refused_) throw TooCostly();
-  need_ = std::max(need_, threads);
-  spent += threads;
-  total_ += threads;
+      least_need_ == 0 || work <= std::max({always_affordable, 2 * least_need_, 2 * need_});
+  if (progress.may_be_given_up && !is_usual &&
+      work > total_ / 2 - spent_by_size_[size_class(work)]) {
+    has_refused_ = true;
+    throw TooCostly();
+  }
+  launch_ = work;
 }
 
 }  // namespace shapefuzz

@@ -1,12 +1,15 @@
-// Keeps a few huge simulated launches from taking a search's whole time.
+// Keeps a few costly simulated launches from taking a search's whole time.
 //
-// A case's size does not tell how many threads it will launch: 70,000 rows of one element may get
-// a block each. So a case is tried, its launch is checked against the device's limits, and it is
-// given up there if it costs too much for how long the search has run.
+// A case's size does not tell what it costs: 70,000 rows of one element may get a block each, or
+// every thread may read its whole row. So a case is tried, its launch is checked against the
+// device's limits, and it is given up once it costs too much for how long the search has run.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+
+#include <shapefuzz/device.hpp>
 
 namespace shapefuzz {
 
@@ -24,16 +27,21 @@ class LaunchBudget {
 
   void begin_case();
   // Throws TooCostly.
-  void charge(std::int64_t threads);
+  void charge(const LaunchProgress& progress);
   // Even if the kernel's host code has swallowed the exception.
   bool has_refused() const { return has_refused_; }
+  // The work that the case's largest launch did.
+  std::int64_t need() const { return std::max(need_, launch_); }
 
  private:
+  void end_launch();
+
   std::int64_t total_ = 0;
   std::array<std::int64_t, 33> spent_by_size_{};
-  // Of the largest launch in each case. A kernel may have a huge grid whatever its input.
+  // The least that a case has needed. A kernel may have a huge grid whatever its input.
   std::int64_t least_need_ = 0;
   std::int64_t need_ = 0;
+  std::int64_t launch_ = 0;
   bool has_refused_ = false;
 };
 

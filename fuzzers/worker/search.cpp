@@ -132,9 +132,10 @@ class Search {
                                                                          : sampled);
     if (is_traced) planner_.harvest().collect(plan.choices);
 
-    const int64_t work = verdict.outcome == Outcome::discarded
-                             ? c.input_elements()
-                             : status_.work.load(std::memory_order_relaxed);
+    const int64_t work =
+        std::max(session_.simulated_work(), verdict.outcome == Outcome::discarded
+                                                ? c.input_elements()
+                                                : status_.work.load(std::memory_order_relaxed));
     charge(work);
     count(verdict, status_.tally);
     status_.cases_so_far.store(status_.tally.cases, std::memory_order_relaxed);

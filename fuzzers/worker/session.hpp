@@ -27,6 +27,8 @@ class Session {
   Verdict examine(const Case& c, Mode mode);
   // The same for a search, which discards a case whose launches it cannot afford.
   Verdict examine_if_affordable(const Case& c, Mode mode);
+  // What the last such case cost the simulator, whether or not it was given up.
+  int64_t simulated_work() const { return budget_.need(); }
   // Passes as soon as a huge launch proves to be within the device's limits.
   Verdict examine_launches(const Case& c);
   Expectation expect(const Case& c) { return examiner_.expect(plain_, c); }

@@ -22,6 +22,14 @@ struct DeviceFault {
   const void* other_site = nullptr;
 };
 
+struct LaunchProgress {
+  std::int64_t threads = 0;
+  // Accesses and waits so far. Zero before the launch.
+  std::int64_t steps = 0;
+  // Whether the device would be fit for the next call if this one were abandoned now.
+  bool may_be_given_up = false;
+};
+
 // How a Device tells the engine what it saw. The engine finds the source line from the stack.
 class DeviceMonitor {
  public:
@@ -30,9 +38,9 @@ class DeviceMonitor {
   // Ends the run with exit status 2: the kernel reached something that is not simulated, or the
   // device is out of order.
   virtual void cannot_continue(const char* why) = 0;
-  // Before each simulated launch, so that its size counts towards the time that the case may take.
-  // Leaves the kernel by an exception if the search cannot afford it.
-  virtual void launching(std::int64_t threads) = 0;
+  // Before each simulated launch, after each block, and now and then as threads finish. If the
+  // search cannot afford the launch, this may leave the kernel by an exception.
+  virtual void launching(const LaunchProgress& progress) = 0;
 
  protected:
   ~DeviceMonitor() = default;

@@ -34,6 +34,10 @@ TEST_F(Simulated, ALimitIsFoundWithoutRunningTheLaunchesBelowIt) {
          "launch.*m = 65536.*limit on y is 65535.*sum_rows<<<.*1 new finding");
 }
 
+TEST_F(Simulated, ACostlyKernelIsNotAHang) {
+  expect(fuzz({sums_, "--only", "is_quadratic"}, "2000"), 0, "2,000 cases");
+}
+
 TEST_F(Simulated, HostCodeMayNotFollowADevicePointer) {
   expect(fuzz({sums_, "--only", "writes_on_the_host"}, "20"), 1,
          "memory.*host code wrote y through a device pointer");

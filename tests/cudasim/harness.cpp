@@ -56,7 +56,7 @@ class ReportingMonitor final : public DeviceMonitor {
   void cannot_continue(const char* why) override {
     stop("missing", {.message = why + std::strlen("the CUDA simulator does not have ")});
   }
-  void launching(std::int64_t threads) override { EXPECT_GT(threads, 0); }
+  void launching(const LaunchProgress& progress) override { EXPECT_GT(progress.threads, 0); }
 
   static void stop(const char* kind, const DeviceFault& fault) {
     std::array<char, 128> thread = {};

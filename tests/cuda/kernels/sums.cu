@@ -25,6 +25,18 @@ SHAPEFUZZ_KERNEL(races, SUM ", m < 9") { launch(call, 2, false); }
 SHAPEFUZZ_KERNEL(outgrows_the_grid, SUM) { launch(call, 128, true); }
 SHAPEFUZZ_KERNEL(writes_on_the_host, SUM) { call.out<float>("y")[0] = 0; }
 
+// Every thread adds up the whole row, so the cost is far above what the case's size suggests.
+__global__ void sum_in_every_thread(const float* x, float* y, int n) {
+  float total = 0;
+  for (int at = 0; at < n; ++at) total += x[at];
+  *y = total;
+}
+
+SHAPEFUZZ_KERNEL(is_quadratic, "ReduceSum(x: f32[n] finite, keepdims=0) -> y") {
+  sum_in_every_thread<<<call["n"] / 32 + 1, 32>>>(call.in<float>("x"), call.out<float>("y"),
+                                                  call["n"]);
+}
+
 SHAPEFUZZ_KERNEL(calls_a_library, SUM) {
   cublasHandle_t handle;
   cublasCreate(&handle);
