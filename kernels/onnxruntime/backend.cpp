@@ -78,6 +78,12 @@ void hand_over(const std::vector<Ort::Value>& outputs, Call& call) {
   }
 }
 
+// The scatters and Attention say so only when they run, and with no code of their own.
+bool lacks_a_type(std::string_view message) {
+  return message.find("data type is not supported") != std::string_view::npos ||
+         message.find("Fp16 is not supported") != std::string_view::npos;
+}
+
 class OnnxRuntime final : public shapefuzz::Backend {
  public:
   void run(Call& call) override {
@@ -89,6 +95,7 @@ class OnnxRuntime final : public shapefuzz::Backend {
     try {
       hand_over(run_session(session, call, Outputs::allocated_by_library), call);
     } catch (const Ort::Exception& error) {
+      if (lacks_a_type(error.what())) call.unsupported(error.what());
       call.reject(error.what());
     }
   }

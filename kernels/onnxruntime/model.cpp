@@ -36,6 +36,17 @@ Ort::OpAttr convert(const AttributeView& attribute) {
   __builtin_unreachable();
 }
 
+// A case with invalid shapes comes with no output types. With a wrong one the model would be
+// refused for that, and the shapes would go untested.
+shapefuzz::DType output_type(shapefuzz::Call& call, int index) {
+  if (call.has_output_shapes()) return call.output(index).dtype;
+  const std::string_view op = call.op();
+  if (op == "Equal" || op == "Less") return shapefuzz::DType::boolean;
+  if (op == "ArgMax" || op == "ArgMin" || (op == "TopK" && index == 1))
+    return shapefuzz::DType::i64;
+  return call.input(op == "Where" ? 1 : 0)->dtype;
+}
+
 template <class T>
 void append_bytes(std::string& key, const T& value) {
   key.append(reinterpret_cast<const char*>(&value), sizeof(value));
@@ -69,7 +80,7 @@ Ort::Model build_model(shapefuzz::Call& call) {
   std::vector<Ort::ValueInfo> outputs;
   for (int index = 0; index < call.output_count(); ++index) {
     output_names.push_back(output_name(index));
-    outputs.push_back(declare_tensor(output_names.back(), call.output(index).dtype));
+    outputs.push_back(declare_tensor(output_names.back(), output_type(call, index)));
   }
   std::vector<Ort::OpAttr> attributes(call.attribute_count());
   for (int index = 0; index < call.attribute_count(); ++index) {
@@ -92,7 +103,7 @@ std::string model_key(shapefuzz::Call& call) {
     key.append(" <").append(call.input(index) == nullptr ? "" : name_of(call.input(index)->dtype));
   }
   for (int index = 0; index < call.output_count(); ++index) {
-    key.append(" >").append(name_of(call.output(index).dtype));
+    key.append(" >").append(name_of(output_type(call, index)));
   }
   for (int index = 0; index < call.attribute_count(); ++index) {
     const AttributeView attribute = call.attribute_at(index);

@@ -64,7 +64,7 @@ Ruling reverse_slide(const Case& c, int axis, Slide& slide) {
   const bool is_upper = c.text_attr("auto_pad") == "SAME_UPPER";
   slide.before = total < 0 ? 0 : is_upper ? total / 2 : total - total / 2;
   // ONNX's own test adds one element at the end in this way.
-  const bool is_one_over = total == -1 && !is_upper && extra + 1 < slide.stride;
+  const bool is_one_over = total == -1 && !pads_to_same_size(c) && extra + 1 < slide.stride;
   return total >= 0 || is_one_over ? Ruling() : out_of_contract("the padding comes out negative");
 }
 
