@@ -42,6 +42,32 @@ FAULT_PAIR(exp_range_reduction, precision, numerical, "x[1]", "Exp(x: f32[n]) ->
   });
 }
 
+// The fault: the power of two is built in one piece, and is inf for the largest finite results.
+FAULT_PAIR(exp_top_binade, precision, numerical, "x[1]", "Exp(x: f32[n] finite) -> y") {
+  const auto power_of_two = [](int exponent) { return float_of(uint32_t(exponent + 127) << 23); };
+  apply<float, float>(call, [&](float x) {
+    if (x < -87.4F || x > 88.8F) return x < 0 ? 0 : INFINITY;
+    const auto halvings = static_cast<int>(std::lround(x * 1.44269504F));
+    const auto rest = static_cast<float>(x - halvings * 0.6931471805599453);
+    const int first = is_faulty ? 0 : halvings / 2;
+    return std::exp(rest) * power_of_two(first) * power_of_two(halvings - first);
+  });
+}
+
+// The fault: adding a half before the floor carries the float just below 0.5 up to 1.
+FAULT_PAIR(round_just_below_half, precision, numerical, "x[1]", "Round(x: f32[n]) -> y") {
+  apply<float, float>(call, [](float x) {
+    const float size = std::fabs(x);
+    if (!(size < 0x1p23F)) return x;
+    const float below = std::floor(size);
+    if (size - below == 0.5F) return std::copysign(below + std::fmod(below, 2.0F), x);
+    return std::copysign(is_faulty             ? std::floor(size + 0.5F)
+                         : size - below > 0.5F ? below + 1
+                                               : below,
+                         x);
+  });
+}
+
 // The fault: the tanh form is used whichever is asked for.
 FAULT_PAIR(gelu_ignores_mode, precision, numerical, "x[1]",
            "Gelu(x: f32[n] finite, approximate=none|tanh) -> y") {

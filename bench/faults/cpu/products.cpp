@@ -48,6 +48,37 @@ FAULT_PAIR(matmul_edge_tile_panels, vector_tail, structural, "a[1, 65] b[65, 1]"
   }
 }
 
+// The fault: the last block of rows reuses the packed panel of b, though a second has replaced it.
+FAULT_PAIR(matmul_stale_panel, shared_memory, structural, "a[49, 17] b[17, 97]",
+           "MatMul(a: f32[m, k], b: f32[k, n]) -> y") {
+  constexpr int64_t block_rows = 48;
+  constexpr int64_t panel_cols = 96;
+  const int64_t m = call["m"];
+  const int64_t k = call["k"];
+  const int64_t n = call["n"];
+  const float* a = call.in<float>("a");
+  const float* b = call.in<float>("b");
+  float* y = call.out<float>("y");
+  // Short products are not worth packing.
+  const bool packs = k > 16 && m > 0;
+  const Scratch<float> panel(packs ? k * smaller(n, panel_cols) : 0);
+  for (int64_t top = 0; top < m; top += block_rows) {
+    for (int64_t left = 0; left < n; left += panel_cols) {
+      const int64_t width = smaller(panel_cols, n - left);
+      const bool is_packed =
+          top > 0 && (is_faulty ? top + block_rows >= m && left == 0 : n <= panel_cols);
+      for (int64_t at = 0; packs && !is_packed && at < k * width; ++at)
+        panel[at] = b[at % k * n + left + at / k];
+      for (int64_t at = 0; at < smaller(block_rows, m - top) * width; ++at) {
+        const int64_t row = top + at / width;
+        const int64_t col = at % width;
+        y[row * n + left + col] = packs ? dot(a + row * k, panel + col * k, k, 1)
+                                        : dot(a + row * k, b + left + col, k, n);
+      }
+    }
+  }
+}
+
 // The fault: the first step of the product is what sets the output, and there may be none.
 FAULT_PAIR(matmul_no_steps, uninitialised_output, structural, "a[1, 0] b[0, 1]",
            "MatMul(a: i32[m, k], b: i32[k, n]) -> y") {
