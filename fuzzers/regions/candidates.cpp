@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "fuzzers/regions/reals.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -29,6 +31,7 @@ double oddness_of(Scale scale, const Clause& clause) {
     return (std::has_single_bit(static_cast<std::uint64_t>(clause.modulus)) ? 2.5 : 8) + remainder;
   }
   if (scale == Scale::amount) return 4;
+  if (scale == Scale::real) return 3 + 2 * significant_digits(real_at(clause.value));
   if (clause.test == equal) return oddness_of(clause.value);
   if (clause.test == unequal) return 3 + oddness_of(clause.value);
   // A threshold reads from either side, and faults are more often above one than below.
@@ -39,6 +42,8 @@ double oddness_of(Scale scale, const Clause& clause) {
 
 // Of the thresholds that part the same samples, the one that a kernel's author would have written.
 int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
+  if (scale == Scale::real)
+    return ordinal_of(roundest_real_between(real_at(outside), real_at(inside)));
   const int64_t direction = inside > outside ? 1 : -1;
   const int64_t base = scale == Scale::amount ? 10 : 2;
   for (int64_t unit = base == 10 ? 1'000'000'000'000'000'000 : int64_t{1} << 40; unit >= 8;
@@ -83,7 +88,7 @@ std::vector<Clause> clauses_for(Scale scale, const std::set<int64_t>& failing,
   }
 
   std::vector<Clause> clauses;
-  if (scale != Scale::amount) {
+  if (scale != Scale::amount && scale != Scale::real) {
     for (const int64_t value : failing) clauses.push_back(clause(equal, value));
     for (const int64_t value : passing) {
       if (scale != Scale::size || value == 1) clauses.push_back(clause(unequal, value));

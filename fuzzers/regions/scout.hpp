@@ -10,14 +10,6 @@
 
 namespace shapefuzz {
 
-// Whether an input holds plain numbers, and not indices, lengths, a mask or a parameter.
-bool is_data(const Contract& contract, const Case& c, int input);
-
-// A fault of shape is hidden by zeros, by equal values, or by a maximum in the wrong place. Between
-// them, these many sets of small positive data show it.
-inline constexpr int revealing_fills = 4;
-Case with_revealing_data(const Contract& contract, Case c, int fill);
-
 class Scout {
  public:
   // `choices` made a failing case, and may be empty.

@@ -1,5 +1,7 @@
 #include "fuzzers/regions/survey.hpp"
 
+#include "fuzzers/regions/band.hpp"
+#include "fuzzers/regions/revealing_data.hpp"
 #include "oracles/oracle.hpp"
 
 namespace shapefuzz {
@@ -16,6 +18,8 @@ constexpr int cases_to_check = 100;
 constexpr int cost_to_check = 10;
 constexpr int most_checks = 3;
 constexpr int64_t largest_kept_case = 100'000;
+constexpr int64_t largest_case_for_a_band = 10'000;
+constexpr int cost_of_a_band = 16;
 
 // Nothing if the sighting says nothing about that aim.
 std::optional<bool> counts_as_failure(Sighting::What what, Survey::Aim aim) {
@@ -97,10 +101,42 @@ void Survey::note(const Case& c, Sighting sighting) {
   if (sighting.what == failure) scout_.note_failure(c);
 }
 
-void Survey::find_whether_data_matters(const Observe& observe) {
-  for (int fill = 0; fill < revealing_fills && depends_on_data_; ++fill)
-    depends_on_data_ = observe(with_revealing_data(*contract_, smallest_, fill)).what != failure;
-  for (std::size_t trait = 0; trait < traits_.size() && !depends_on_data_; ++trait) {
+Survey::Data Survey::data_needed(const Observe& observe, bool is_rounding) const {
+  if (is_rounding) {
+    const int fills = 2 * normal_fills_for(smallest_);
+    int failures = 0;
+    for (int fill = 0; fill < fills; ++fill)
+      failures += observe(with_normal_data(*contract_, smallest_, fill)).what == failure ? 1 : 0;
+    if (8 * failures >= fills) return Data::normal;
+  }
+  for (int fill = 0; fill < revealing_fills; ++fill) {
+    if (observe(with_revealing_data(*contract_, smallest_, fill)).what == failure)
+      return Data::plain;
+  }
+  return Data::hard;
+}
+
+void Survey::add_band(const Observe& observe) {
+  if (smallest_.input_elements() > largest_case_for_a_band) return;
+  Allowance allowance{cost_of_a_band};
+  std::vector<std::pair<Case, Sighting>> probes;
+  std::optional<Trait> band = find_band(*contract_, smallest_, [&](const Case& c) {
+    if (allowance.is_spent()) return false;
+    const Sighting sighting = probes.emplace_back(c, observe(c)).second;
+    allowance.cost -= sighting.cost;
+    return sighting.what == failure;
+  });
+  if (band && !allowance.is_spent()) {
+    for (Record& record : records_) record.traits.push_back(no_value);
+    records_.front().traits.back() = band->of(smallest_);
+    traits_.push_back(std::move(*band));
+    is_usable_.push_back(true);
+  }
+  for (const auto& [c, sighting] : probes) note(c, sighting);
+}
+
+void Survey::leave_data_out() {
+  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
     const int input = traits_[trait].reads_values_of;
     if (input < 0 || !is_data(*contract_, smallest_, input)) continue;
     is_usable_[trait] = false;
@@ -110,7 +146,7 @@ void Survey::find_whether_data_matters(const Observe& observe) {
 
 // Leaves the case with the data on which it failed.
 Sighting Survey::look_at(Case& c, const Observe& observe) {
-  if (depends_on_data_) {
+  if (depends_on_data()) {
     const Sighting sighting = observe(c);
     if (sighting.what != failure || !may_be_several_) return sighting;
     Case plain = with_revealing_data(*contract_, c, 0);
@@ -119,8 +155,11 @@ Sighting Survey::look_at(Case& c, const Observe& observe) {
     return {masking_failure};
   }
   Sighting sighting;
-  for (int fill = 0; fill < revealing_fills && (fill == 0 || sighting.what == pass); ++fill) {
-    c = with_revealing_data(*contract_, std::move(c), fill);
+  const int normal_fills = data_ == Data::normal ? normal_fills_for(c) : 0;
+  for (int fill = 0; fill < revealing_fills + normal_fills && (fill == 0 || sighting.what == pass);
+       ++fill) {
+    c = fill < normal_fills ? with_normal_data(*contract_, std::move(c), fill)
+                            : with_revealing_data(*contract_, std::move(c), fill - normal_fills);
     sighting = observe(c);
   }
   if (sighting.what == failure && holds(foreign_, c) && !contains(c))
@@ -133,7 +172,7 @@ void Survey::run_round(const Observe& observe) {
                                [](Sighting sighting) { return std::optional(sighting.cost > 0); });
   Allowance allowance{cost_per_round};
   for (int tries = 0; tries < cases_per_round && !allowance.is_spent(); ++tries) {
-    std::optional<Case> c = scout_.next(depends_on_data_);
+    std::optional<Case> c = scout_.next(depends_on_data());
     // Half of the crashes that can be afforded are kept for surprises.
     if (!c || (allowance.cost <= cost_per_round / 2 && holds(dear, *c)) ||
         !allowance.take_work(*contract_, *c))
@@ -154,7 +193,7 @@ Rule Survey::rule_for(Aim aim) const {
 void Survey::learn() { rule_ = rule_for(aim_); }
 
 void Survey::set_strays_aside() {
-  if (!may_be_several_ || depends_on_data_) return;
+  if (!may_be_several_ || data_ != Data::plain) return;
   const Rule whole = rule_;
   std::erase_if(rule_.alternatives, [&](const std::vector<Clause>& clauses) {
     return clauses != whole.alternatives.front() && !are_alike(whole.alternatives.front(), clauses);
@@ -210,8 +249,9 @@ void Survey::settle(const Observe& observe) {
   }
 }
 
-void Survey::explore(const Observe& observe) {
-  find_whether_data_matters(observe);
+void Survey::explore(const Observe& observe, bool is_rounding) {
+  data_ = data_needed(observe, is_rounding);
+  depends_on_data() ? add_band(observe) : leave_data_out();
   for (int round = 0, unchanged = 0; round < rounds && unchanged < 2; ++round) {
     run_round(observe);
     const Rule before = rule_;
@@ -244,9 +284,17 @@ void Survey::aim_at(Aim aim, const Observe& observe) {
   settle(observe);
 }
 
+void Survey::adopt(Rule rule, const Observe& observe) {
+  aim_ = Aim::any_failure;
+  rule_ = std::move(rule);
+  check_afresh(observe);
+}
+
 bool Survey::is_worth_stating() const {
-  const bool says_something =
-      rule_.is_always() ? check_.mostly_fails() : check_.failing_inside >= 0.15 * check_.inside;
+  // Several alternatives in which many cases pass are a description of the samples' luck.
+  const bool says_something = rule_.is_always() || rule_.alternatives.size() > 1
+                                  ? check_.mostly_fails()
+                                  : check_.failing_inside >= 0.15 * check_.inside;
   return check_.failing_inside > 0 && check_.holds_the_failures() && says_something;
 }
 

@@ -1,7 +1,9 @@
 // Maps the region in which one failure occurs, by running cases near and far.
 //
 // Most faults depend on shapes, types or indices, and data can only hide them. If the smallest case
-// still fails on plain data, every case is run on that, and the rule says nothing of data.
+// still fails on plain data, every case is run on that, and the rule says nothing of data. The
+// same goes for a fault of rounding that often shows on normal data. Only what needs hard values
+// gets a rule about them.
 #pragma once
 
 #include <functional>
@@ -47,19 +49,22 @@ class Survey {
 
   // A case that has been run already.
   void note(const Case& c, Sighting sighting);
-  void explore(const Observe& observe);
+  // `is_rounding` if the values are wrong by no more than too few digits would explain.
+  void explore(const Observe& observe, bool is_rounding = false);
   // After a case that the rule was wrong about.
   void reconsider(const Case& c, Sighting sighting, const Observe& observe);
   // The same, without running any case. The rule that comes of it is only fit for steering.
   void add_failure(const Case& c);
   void aim_at(Aim aim, const Observe& observe);
+  // Checks a rule that was learnt elsewhere, against any failure.
+  void adopt(Rule rule, const Observe& observe);
 
   // The best description so far. It serves for steering even if it is not worth stating.
   const Rule& rule() const { return rule_; }
   Rule rule_for(Aim aim) const;
   const RuleCheck& check() const { return check_; }
   bool is_worth_stating() const;
-  bool depends_on_data() const { return depends_on_data_; }
+  bool depends_on_data() const { return data_ == Data::hard; }
   bool contains(const Case& c) const { return holds(rule_, c); }
   bool holds(const Rule& rule, const Case& c) const { return Region(rule, traits_).contains(c); }
 
@@ -67,6 +72,9 @@ class Survey {
   std::vector<Case> take_strays() { return std::exchange(strays_, {}); }
 
  private:
+  // What it takes for the failure to show.
+  enum class Data : std::uint8_t { plain, normal, hard };
+
   struct Record {
     std::vector<int64_t> traits;
     Sighting sighting;
@@ -74,7 +82,9 @@ class Survey {
     std::optional<Case> c;
   };
 
-  void find_whether_data_matters(const Observe& observe);
+  Data data_needed(const Observe& observe, bool is_rounding) const;
+  void leave_data_out();
+  void add_band(const Observe& observe);
   std::vector<int64_t> values_of(const Case& c) const;
   Sighting look_at(Case& c, const Observe& observe);
   void run_round(const Observe& observe);
@@ -92,7 +102,7 @@ class Survey {
   Scout scout_;
   std::vector<Record> records_;
   Aim aim_ = Aim::this_failure;
-  bool depends_on_data_ = true;
+  Data data_ = Data::hard;
   Rule rule_;
   // Where failures have been taken for another fault's.
   Rule foreign_;

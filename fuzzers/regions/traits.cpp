@@ -1,5 +1,8 @@
 #include "fuzzers/regions/traits.hpp"
 
+#include "fuzzers/regions/band.hpp"
+#include "fuzzers/regions/reals.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -125,24 +128,40 @@ class TraitList {
           });
     }
     if (input_ == 0 && contract_.op().find_attribute("axis") != nullptr) {
-      traits_.push_back({name_ + ".shape[axis]", Scale::size, 4, [](const Case& c) {
-                           const auto axis = c.has_attr("axis")
-                                                 ? normalize_axis(c.attr("axis"), c.input(0).rank())
-                                                 : std::nullopt;
-                           return axis ? c.input(0).dim(*axis) : no_value;
+      const auto axis_of = [](const Case& c) {
+        return c.has_attr("axis") ? normalize_axis(c.attr("axis"), c.input(0).rank())
+                                  : std::nullopt;
+      };
+      traits_.push_back({name_ + ".shape[axis]", Scale::size, 4, [axis_of](const Case& c) {
+                           return axis_of(c) ? c.input(0).dim(*axis_of(c)) : no_value;
                          }});
+      add_axis_place("first", [axis_of](const Case& c) { return axis_of(c) == 0; });
+      add_axis_place("last",
+                     [axis_of](const Case& c) { return axis_of(c) == c.input(0).rank() - 1; });
     }
+    add_comparison_with_first("shape", [](const Tensor& tensor) { return tensor.shape; });
+  }
+
+  void add_axis_place(const std::string& place, std::function<int64_t(const Case&)> is_there) {
+    traits_.push_back({"the axis is not the " + place,
+                       Scale::flag,
+                       4,
+                       [is_there = std::move(is_there)](const Case& c) { return 1 - is_there(c); },
+                       {"the axis is the " + place}});
+  }
+
+  void add_comparison_with_first(const std::string& what, Shape (*read)(const Tensor&)) {
     if (input_ == 0) return;
     const std::string both = fmt::format(
         "{} and {}", contract_.input_name(0, contract_.op().inputs.size()).view(), name_);
-    traits_.push_back({both + " differ in shape",
+    traits_.push_back({both + " differ in " + what,
                        Scale::flag,
                        6,
-                       [input = input_](const Case& c) -> int64_t {
-                         return c.has_input(input) ? c.input(input).shape != c.input(0).shape
+                       [input = input_, read](const Case& c) -> int64_t {
+                         return c.has_input(input) ? read(c.input(input)) != read(c.input(0))
                                                    : no_value;
                        },
-                       {both + " have one shape"}});
+                       {both + " have the same " + what}});
   }
 
   void add_layout_and_type() {
@@ -155,6 +174,7 @@ class TraitList {
     if (spec != nullptr && spec->strided) {
       add(name_ + " is not dense", Scale::flag, 2,
           [](const Tensor& tensor) { return !tensor.is_dense(); }, {name_ + " is dense"});
+      add_comparison_with_first("strides", [](const Tensor& tensor) { return tensor.strides(); });
       for (const int axis : {-1, 0}) {
         add(fmt::format("stride({}, {})", name_, axis), Scale::size, 4,
             [axis](const Tensor& tensor) {
@@ -229,6 +249,10 @@ std::string text_of(const Trait& trait, Clause::Test test, int64_t value, int64_
     return (test == equal) == (value == 1) ? trait.name : trait.words[0];
   if (trait.scale == Scale::category)
     return fmt::format("{} is {}{}", trait.name, test == equal ? "" : "not ", trait.words[value]);
+  if (trait.scale == Scale::real && !trait.words.empty())
+    return fmt::format(fmt::runtime(trait.words[test == at_least ? 0 : 1]), real_at(value));
+  if (trait.scale == Scale::real)
+    return fmt::format("{} {} {}", trait.name, test == at_least ? ">=" : "<=", real_at(value));
 
   // "cols > 32" says more than "cols >= 33": an odd threshold is given from its other side.
   const bool is_strict =
@@ -254,11 +278,16 @@ Clause Trait::clause(Clause::Test test, int64_t value, int64_t modulus) const {
 
 std::vector<Trait> traits_of(const Contract& contract) { return TraitList(contract).build(); }
 
+std::optional<Trait> trait_named(const std::vector<Trait>& traits, const std::string& name) {
+  const auto found = std::ranges::find(traits, name, &Trait::name);
+  return found != traits.end() ? *found : band_named(traits, name);
+}
+
 Region::Region(Rule rule, const std::vector<Trait>& traits) : rule_(std::move(rule)) {
   for (const std::vector<Clause>& clauses : rule_.alternatives) {
     for (const Clause& clause : clauses) {
-      const auto trait = std::ranges::find(traits, clause.trait, &Trait::name);
-      readers_.push_back(trait != traits.end() ? trait->of : [](const Case&) { return no_value; });
+      const std::optional<Trait> trait = trait_named(traits, clause.trait);
+      readers_.push_back(trait ? trait->of : [](const Case&) { return no_value; });
     }
   }
 }

@@ -21,6 +21,7 @@ struct Trait {
     size,        // Compared in every way, remainders included.
     count,       // The same without remainders: a rank, or an axis.
     amount,      // Compared only with thresholds.
+    real,        // The same, of a real number, which is given by its ordinal.
     difference,  // Of two sizes; compared only with 0.
   };
 
@@ -30,6 +31,7 @@ struct Trait {
   double oddness = 0;
   std::function<int64_t(const Case&)> of;
   // What a flag's absence reads as, or the name of each category, or the two sides of a difference.
+  // A real may have a format for `at least`, and one for `at most`.
   std::vector<std::string> words;
   // The input whose values it reads, or -1.
   int reads_values_of = -1;
@@ -38,6 +40,17 @@ struct Trait {
 };
 
 std::vector<Trait> traits_of(const Contract& contract);
+
+// Also finds a band, which is not in the list.
+std::optional<Trait> trait_named(const std::vector<Trait>& traits, const std::string& name);
+
+template <class Test>
+bool holds_any(const Tensor& tensor, const Test& test) {
+  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
+    if (test(tensor.real(position))) return true;
+  }
+  return false;
+}
 
 // Those of one input's values.
 void add_value_traits(const Contract& contract, int input, std::vector<Trait>& traits);

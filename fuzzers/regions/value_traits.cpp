@@ -1,40 +1,61 @@
 // What a rule can say about the values of one input.
 
+#include <bit>
+
+#include "fuzzers/regions/reals.hpp"
 #include "fuzzers/regions/traits.hpp"
 
 namespace shapefuzz {
 namespace {
 
-template <class Test>
-bool holds_any(const Tensor& tensor, const Test& test) {
-  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
-    if (test(tensor.real(position))) return true;
-  }
-  return false;
-}
+using Row = std::span<const double>;
 
-// A row is along the last axis.
-template <class Test>
-bool has_a_row_of(const Tensor& tensor, const Test& test) {
-  const int64_t width = tensor.rank() == 0 ? 1 : tensor.shape.back();
-  int64_t position = 0;
-  bool all_so_far = true;
-  return holds_any(tensor, [&](double value) {
-    all_so_far = test(value) && (all_so_far || position % width == 0);
-    return ++position % width == 0 && all_so_far;
-  });
+// The largest of `sign` times each row's measure, times `sign`. A row is along the last axis, and
+// one whose measure is NaN is left out.
+double extreme_over_rows(const Tensor& tensor, int sign,
+                         const std::function<double(Row)>& measure) {
+  Buffer<double> row(tensor.rank() == 0 ? 1 : tensor.shape.back());
+  double largest = NAN;
+  for (int64_t position = 0, size = tensor.size(); position < size;) {
+    for (double& value : row) value = tensor.real(position++);
+    largest = std::fmax(largest, sign * measure(row));
+  }
+  return sign * largest;
 }
 
 // The largest of `sign` times each value, or of the absolute values if `sign` is 0.
-int64_t extreme_of(const Tensor& tensor, int sign) {
-  double largest = -INFINITY;
+double extreme_of(const Tensor& tensor, int sign) {
+  double largest = NAN;
   for (int64_t position = 0, size = tensor.size(); position < size; ++position)
     largest = std::fmax(
         largest, sign == 0 ? std::fabs(tensor.real(position)) : sign * tensor.real(position));
-  return tensor.size() == 0
-             ? no_value
-             : (sign < 0 ? -1 : 1) *
-                   static_cast<int64_t>(std::floor(std::clamp(largest, -1e18, 1e18)));
+  return sign < 0 ? -largest : largest;
+}
+
+int64_t as_trait(double real) { return std::isnan(real) ? no_value : ordinal_of(real); }
+
+// Of the values that a mask has left. NaN for a row that spoils whatever is computed from it.
+RealRange range_of_row(Row row) {
+  RealRange range = {NAN, NAN};
+  for (const double value : row) {
+    if (std::isnan(value) || value == INFINITY) return {NAN, NAN};
+    if (value != -INFINITY) range = {std::fmin(range.low, value), std::fmax(range.high, value)};
+  }
+  return range;
+}
+
+double mean_in_deviations(Row row) {
+  const auto count = static_cast<double>(row.size());
+  double mean = 0;
+  for (const double value : row) mean += value / count;
+  double variance = 0;
+  for (const double value : row) variance += (value - mean) * (value - mean) / count;
+  return variance > 0 ? std::fabs(mean) / std::sqrt(variance) : NAN;
+}
+
+int significant_bits(double value) {
+  if (value == 0 || !std::isfinite(value)) return 0;
+  return 53 - std::countr_zero(std::bit_cast<std::uint64_t>(value) | std::uint64_t{1} << 52);
 }
 
 bool has_duplicates(const Tensor& tensor) {
@@ -60,6 +81,7 @@ class ValueTraits {
     if (dtypes.size() == 1 && dtypes.contains(DType::boolean)) {
       add_holds("true", "true", 4, [](double value) { return value != 0; });
       add_holds("false", "false", 4, [](double value) { return value == 0; });
+      add_rows("false", [](double value) { return value == 0; });
       return;
     }
     add_holds("0", "0", 4, [](double value) { return value == 0; });
@@ -67,11 +89,22 @@ class ValueTraits {
     add_flag(name_ + " holds duplicates", name_ + " holds no duplicates", 6, has_duplicates);
     for (const auto& [pattern, sign] :
          {std::pair("max({})", 1), {"min({})", -1}, {"max(abs({}))", 0}}) {
-      add({fmt::format(fmt::runtime(pattern), name_), Trait::Scale::amount, 6},
-          [sign](const Case&, const Tensor& tensor) { return extreme_of(tensor, sign); });
+      add({fmt::format(fmt::runtime(pattern), name_), Trait::Scale::real, 6},
+          [sign](const Case&, const Tensor& tensor) { return as_trait(extreme_of(tensor, sign)); });
     }
+    add({"significant bits of " + name_, Trait::Scale::count, 8},
+        [](const Case&, const Tensor& tensor) {
+          int most = 0;
+          for (int64_t position = 0, size = tensor.size(); position < size; ++position)
+            most = std::max(most, significant_bits(tensor.real(position)));
+          return most;
+        });
+    add_some_row("a tie for its maximum",
+                 [](Row row) { return std::ranges::count(row, range_of_row(row).high) > 1; });
     if (!(dtypes & float_types).empty()) add_floats();
-    if (!(dtypes & integer_types).empty()) add_positions();
+    if ((dtypes & integer_types).empty()) return;
+    add_positions();
+    add_comparisons_with_symbols();
   }
 
  private:
@@ -95,10 +128,65 @@ class ValueTraits {
              [test](const Tensor& tensor) { return holds_any(tensor, test); });
   }
 
+  void add_row_flag(const std::string& presence, const std::string& absence,
+                    const std::function<bool(Row)>& test) {
+    add_flag(presence, absence, 7,
+             [test](const Tensor& tensor) { return extreme_over_rows(tensor, 1, test) == 1; });
+  }
+
   void add_rows(const char* what, bool (*test)(double)) {
-    add_flag(fmt::format("a row of {} is all {}", name_, what),
-             fmt::format("no row of {} is all {}", name_, what), 7,
-             [test](const Tensor& tensor) { return has_a_row_of(tensor, test); });
+    add_row_flag(fmt::format("a row of {} is all {}", name_, what),
+                 fmt::format("no row of {} is all {}", name_, what),
+                 [test](Row row) { return std::ranges::all_of(row, test); });
+  }
+
+  void add_some_row(const char* what, bool (*test)(Row)) {
+    add_row_flag(fmt::format("a row of {} has {}", name_, what),
+                 fmt::format("no row of {} has {}", name_, what), test);
+  }
+
+  // In the wordings, {0} is the input's name and {1} the threshold.
+  void add_row_measure(const char* what, int sign, const char* at_least, const char* at_most,
+                       double (*measure)(Row)) {
+    const auto worded = [&](const char* format) {
+      return fmt::format(fmt::runtime(format), name_, "{}");
+    };
+    add({.name = fmt::format("{} of a row of {}", what, name_),
+         .scale = Trait::Scale::real,
+         .oddness = 7,
+         .words = {worded(at_least), worded(at_most)}},
+        [=](const Case&, const Tensor& tensor) {
+          return as_trait(extreme_over_rows(tensor, sign, measure));
+        });
+  }
+
+  // What softmax and the normalisations are sensitive to.
+  void add_row_measures() {
+    add_row_measure("lowest maximum", -1, "every row of {0} reaches {1}",
+                    "a row of {0} is all <= {1}", [](Row row) { return range_of_row(row).high; });
+    add_row_measure("lowest magnitude", -1, "every row of abs({0}) reaches {1}",
+                    "a row of abs({0}) is all <= {1}", [](Row row) {
+                      const auto [low, high] = range_of_row(row);
+                      return low == 0 && high == 0 ? NAN : std::fmax(-low, high);
+                    });
+    add_row_measure("widest span", 1, "a row of {0} spans {1} or more",
+                    "no row of {0} spans more than {1}",
+                    [](Row row) { return range_of_row(row).high - range_of_row(row).low; });
+    add_row_measure("furthest mean", 1, "a row of {0} has a mean of {1} deviations or more",
+                    "no row of {0} has a mean of more than {1} deviations", mean_in_deviations);
+  }
+
+  void add_comparisons_with_symbols() {
+    const std::string maximum = "max(" + name_ + ")";
+    for (const Name symbol : contract_.signature().symbols) {
+      add({.name = maximum + " - " + symbol.str(),
+           .scale = Trait::Scale::difference,
+           .oddness = 8,
+           .words = {maximum, symbol.str()}},
+          [symbol](const Case& c, const Tensor& tensor) {
+            return as_trait(extreme_of(tensor, 1) - static_cast<double>(*c.symbols.find(symbol)));
+          });
+    }
   }
 
   void add_floats() {
@@ -116,6 +204,14 @@ class ValueTraits {
                  return value != 0 && std::fabs(value) < format_of(tensor.dtype).smallest_normal;
                });
              });
+    add_holds("a value halfway between two of bf16", "value halfway between two of bf16", 9,
+              [](double value) { return significant_bits(value) == 9; });
+    add_holds("a value halfway between two of f16", "value halfway between two of f16", 9,
+              [](double value) { return significant_bits(value) == 12; });
+    add_some_row("-inf first", [](Row row) {
+      return row.front() == -INFINITY && !std::isnan(range_of_row(row).high);
+    });
+    add_row_measures();
     add_rows("negative", [](double value) { return value < 0; });
     add_rows("0", [](double value) { return value == 0; });
     add_rows("-inf", [](double value) { return value == -INFINITY; });

@@ -73,6 +73,7 @@ Case shrink(const Contract& contract, Case failing, const Recording& choices,
       before = shrinker.improvements();
       shrink_settings(shrinker);
       shrink_shapes(shrinker, thorough);
+      if (thorough && round == 0) shrink_by_refilling(shrinker);
       shrink_values(shrinker, thorough);
     }
   }

@@ -54,6 +54,8 @@ void shrink_choices(Shrinker& shrinker, Recording choices);
 void shrink_shapes(Shrinker& shrinker, bool thorough);
 // All of a tensor's elements at once, or with `thorough` also runs of them and single ones.
 void shrink_values(Shrinker& shrinker, bool thorough);
+// Tries smaller shapes with other values and layouts, where the present ones do not survive a cut.
+void shrink_by_refilling(Shrinker& shrinker);
 void shrink_settings(Shrinker& shrinker);
 
 }  // namespace shapefuzz

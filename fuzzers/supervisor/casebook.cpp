@@ -1,6 +1,7 @@
 #include "fuzzers/supervisor/casebook.hpp"
 
 #include "fuzzers/sameness.hpp"
+#include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -10,6 +11,7 @@ using Aim = Survey::Aim;
 constexpr int most_surprises = 3;
 constexpr int most_refutations = 3;
 constexpr int most_rule_revisions = 100;
+constexpr std::size_t most_joined_alternatives = 3;
 constexpr int most_investigations_per_lead = 8;
 // About what a restart costs.
 constexpr double first_work_between_samples = 1e6;
@@ -38,8 +40,47 @@ bool meet_each_other(const Conclusion& a, const Rule& of_a, const Conclusion& b,
   return a.survey.holds(of_a, b.finding.smallest) && b.survey.holds(of_b, a.finding.smallest);
 }
 
+// An invalid case that is not refused may go on to crash in any way, or return.
+bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b) {
+  const auto is_unrefused = [](const Finding& finding) {
+    return !finding.expected.empty() && finding.expected.back().must_refuse &&
+           (finding.failure.kind == FailureKind::accepted_invalid ||
+            gravity_of(finding.failure.kind) == 0);
+  };
+  const auto flaw_of = [&](const Finding& finding) -> std::string_view {
+    return contract.op().infer(finding.smallest).ruling.why;
+  };
+  const bool are_told_apart =
+      a.failure.kind == FailureKind::accepted_invalid && b.failure.kind == a.failure.kind;
+  return is_unrefused(a) && is_unrefused(b) && flaw_of(a) == flaw_of(b) && !are_told_apart;
+}
+
+// Bounds grow with size until they hide a fault, which gives its rule an upper limit that is false.
+Rule without_upper_limits(Rule rule) {
+  for (std::vector<Clause>& clauses : rule.alternatives)
+    std::erase_if(clauses,
+                  [](const Clause& clause) { return clause.test == Clause::Test::at_most; });
+  return rule;
+}
+
+// A slight error is no graver for showing on tame values, so the smaller case is the better one.
+bool stands_better(const Conclusion& a, const Conclusion& b) {
+  if (a.is_slight && b.is_slight) return bulk_of(a.finding.smallest) < bulk_of(b.finding.smallest);
+  return gravity_of(a.finding.failure.kind) < gravity_of(b.finding.failure.kind);
+}
+
+double share_wrong(const RuleCheck& check) {
+  return (check.inside - check.failing_inside + check.failing_outside) /
+         std::max(1.0, static_cast<double>(check.inside + check.outside));
+}
+
 // Neither has a site, and both are about outputs.
 bool have_one_wrong_answer(const Conclusion& earlier, const Conclusion& later) {
+  if (later.is_slight && earlier.is_slight) return true;
+  if (later.is_slight && earlier.finding.rule &&
+      earlier.finding.failure.kind == later.finding.failure.kind &&
+      earlier.survey.holds(without_upper_limits(*earlier.finding.rule), later.finding.smallest))
+    return true;
   const int order =
       gravity_of(earlier.finding.failure.kind) - gravity_of(later.finding.failure.kind);
   // With no region of its own, the later is most likely a corner that the first rule missed.
@@ -132,6 +173,7 @@ bool Casebook::have_one_cause(Prober& prober, Symptom& earlier, Symptom& later) 
   const Failure& b = later.finding.failure;
   if (is_about_outputs(a.kind) && is_about_outputs(b.kind))
     return have_one_wrong_answer(earlier, later);
+  if (lack_one_check(*prober.target().contract, earlier.finding, later.finding)) return true;
   if (!earlier.finding.rule || !later.finding.rule) return false;
 
   if (meet_each_other(earlier, *earlier.finding.rule, later, *later.finding.rule)) {
@@ -173,8 +215,7 @@ void Casebook::add(Prober& prober, Conclusion conclusion) {
 
   added.cause = sibling->cause;
   Cause& cause = causes_[added.cause];
-  if (gravity_of(added.finding.failure.kind) <
-      gravity_of(symptoms_[cause.gravest].finding.failure.kind)) {
+  if (stands_better(added, symptoms_[cause.gravest])) {
     cause.gravest = symptoms_.size() - 1;
     cause.is_announced = false;
   }
@@ -192,11 +233,31 @@ void Casebook::add(Prober& prober, Conclusion conclusion) {
                               gravest.observer(prober));
     gravest.state_rule();
   } else {
-    Conclusion whole = gravest;
-    whole.survey.aim_at(Aim::any_failure, whole.observer(prober));
-    whole.state_rule();
-    gravest.finding = whole.finding;
+    draw_whole_region(prober, added.cause);
   }
+}
+
+// One region is simpler to read, but each symptom's own, taken together, may fit better.
+void Casebook::draw_whole_region(Prober& prober, std::size_t cause) {
+  Conclusion single = symptoms_[causes_[cause].gravest];
+  Conclusion joined = single;
+  single.survey.aim_at(Aim::any_failure, single.observer(prober));
+  const Survey* best = &single.survey;
+  if (share_wrong(best->check()) > 0) {
+    Rule all;
+    for (const Symptom& symptom : symptoms_) {
+      if (symptom.cause == cause && symptom.finding.rule)
+        std::ranges::copy(symptom.finding.rule->alternatives, std::back_inserter(all.alternatives));
+    }
+    const bool is_always = std::ranges::any_of(all.alternatives, &std::vector<Clause>::empty);
+    if (!is_always && all.alternatives.size() <= most_joined_alternatives) {
+      joined.survey.adopt(all, joined.observer(prober));
+      if (share_wrong(joined.survey.check()) < share_wrong(best->check())) best = &joined.survey;
+    }
+  }
+  if (!best->is_worth_stating()) return;
+  causes_[cause].whole_rule = best->rule();
+  causes_[cause].whole_check = best->check();
 }
 
 Casebook::Cause Casebook::new_cause(std::size_t symptom) const {
@@ -219,6 +280,10 @@ Finding Casebook::finding_of(std::size_t cause) const {
   Finding finding = symptoms_[causes_[cause].gravest].finding;
   finding.id = causes_[cause].id;
   finding.is_known = causes_[cause].is_known;
+  if (causes_[cause].whole_rule) {
+    finding.rule = causes_[cause].whole_rule;
+    finding.rule_check = causes_[cause].whole_check;
+  }
   for (const Symptom& symptom : symptoms_) {
     if (symptom.cause != cause) continue;
     const Failure& failure = symptom.finding.failure;

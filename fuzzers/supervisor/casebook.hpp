@@ -47,12 +47,17 @@ class Casebook {
     // The symptom that stands for it.
     std::size_t gravest = 0;
     bool is_announced = false;
+    // Where any of its symptoms shows, if that is more than the region of the one that stands for
+    // it.
+    std::optional<Rule> whole_rule;
+    RuleCheck whole_check;
   };
 
   Symptom* covering(const Lead& lead);
   void note_repeat(Prober& prober, Symptom& symptom, const Case& c);
   void add(Prober& prober, Conclusion conclusion);
   static bool have_one_cause(Prober& prober, Symptom& earlier, Symptom& later);
+  void draw_whole_region(Prober& prober, std::size_t cause);
   Cause new_cause(std::size_t symptom) const;
   Finding finding_of(std::size_t cause) const;
   void announce();

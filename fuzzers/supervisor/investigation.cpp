@@ -49,6 +49,26 @@ void keep_if_new(std::vector<Lead>& leads, const Case& c, const Verdict& verdict
     leads.push_back({c, verdict});
 }
 
+// Shrinking has cleared the elements that do not matter, so a wrong or missing one is a large
+// error.
+bool is_slightly_wrong(Prober& prober, const Finding& finding) {
+  if (!is_about_values(finding.failure.kind) || finding.expected.empty()) return false;
+  const auto is_near = [](const Tensor& actual, const Tensor& expected) {
+    if (!is_float(expected.dtype)) return actual == expected;
+    double largest = 0;
+    for (int64_t at = 0; at < expected.size(); ++at)
+      largest = std::fmax(largest, std::fabs(expected.real(at)));
+    // Some 10 bits are what the narrow types in an f32 kernel have.
+    const double slight = largest * std::max(0x1p-10, 4 * format_of(expected.dtype).unit_roundoff);
+    for (int64_t at = 0; at < expected.size(); ++at) {
+      if (!(std::fabs(actual.real(at) - expected.real(at)) <= slight)) return false;
+    }
+    return true;
+  };
+  const std::vector<Tensor> outputs = prober.outputs(finding.smallest);
+  return !outputs.empty() && std::ranges::equal(outputs, finding.expected.back().values, is_near);
+}
+
 class Investigation {
  public:
   Investigation(Prober& prober, const Lead& lead)
@@ -70,7 +90,9 @@ class Investigation {
                           std::move(side_leads_)};
     if (conclusion.is_repeatable()) {
       for (const auto& [c, sighting] : seen_) conclusion.survey.note(c, sighting);
-      conclusion.survey.explore(conclusion.observer(prober_));
+      conclusion.is_slight = is_slightly_wrong(prober_, conclusion.finding);
+      conclusion.survey.explore(conclusion.observer(prober_),
+                                conclusion.is_slight || failure_.kind == FailureKind::precision);
       conclusion.state_rule();
     }
     conclusion.finding.seconds_to_investigate = stopwatch.seconds();
@@ -177,6 +199,9 @@ Observe Conclusion::observer(Prober& prober) {
     if (stopwatch.seconds() > most_seconds_to_survey) return Sighting();
     const Verdict verdict = prober.examine(c, probing_for(finding.failure));
     Sighting sighting = sighting_of(verdict, finding.failure, is_fatal);
+    // Rounding that shows on tame values is the same fault where it shows only on others.
+    if (is_slight && verdict.has_failed() && verdict.failure.kind == FailureKind::precision)
+      sighting.what = Sighting::What::failure;
     if (verdict.has_failed() && sighting.what != Sighting::What::failure)
       keep_if_new(side_leads, c, verdict);
     sighting.cost *= restart_cost;

@@ -23,6 +23,8 @@ struct Conclusion {
   bool is_fatal = false;
   // Other failures that were seen on the way.
   std::vector<Lead> side_leads;
+  // Whether the smallest case is wrong by so little that rounding could be the cause.
+  bool is_slight = false;
 
   // Whether a survey can learn anything by running single cases.
   bool is_repeatable() const {

@@ -32,6 +32,13 @@ Verdict Prober::examine(const Case& c, Manner manner) {
   return verdict;
 }
 
+std::vector<Tensor> Prober::outputs(const Case& c) {
+  WorkerReply reply =
+      worker().ask({WorkerRequest::Verb::outputs, target_.declaration.name, c}, {pace_});
+  if (reply.verdict.was_fatal) stop();
+  return std::move(reply.outputs);
+}
+
 std::optional<Expectation> Prober::expect(const Case& c) {
   WorkerReply reply = worker().ask({WorkerRequest::Verb::expect, target_.declaration.name, c});
   if (reply.verdict.was_fatal) stop();

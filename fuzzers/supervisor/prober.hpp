@@ -26,6 +26,8 @@ class Prober {
 
   // Nothing if the reference is a kernel, and is itself at fault.
   std::optional<Expectation> expect(const Case& c);
+  // What the kernel gives, unjudged. None if it does not return.
+  std::vector<Tensor> outputs(const Case& c);
 
   // Ends the worker, and returns the CPU seconds that all workers have used.
   double stop();

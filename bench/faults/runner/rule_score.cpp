@@ -1,7 +1,7 @@
 #include "bench/faults/runner/rule_score.hpp"
 
 #include "core/random_source.hpp"
-#include "fuzzers/regions/scout.hpp"
+#include "fuzzers/regions/revealing_data.hpp"
 #include "fuzzers/regions/traits.hpp"
 #include "fuzzers/supervisor/prober.hpp"
 #include "oracles/generate.hpp"
@@ -11,13 +11,14 @@ namespace {
 
 // The search's four smallest size classes, which have nearly all of its cases.
 constexpr std::array<int64_t, 4> volumes = {16, 128, 1024, 8192};
+constexpr int first_unseen_fill = 1000;
 constexpr std::size_t most_mistakes = 4;
 
 bool speaks_of_data(const Contract& contract, const std::vector<Trait>& traits, const Rule& rule,
                     const Case& c) {
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     for (const Clause& clause : clauses) {
-      const int input = std::ranges::find(traits, clause.trait, &Trait::name)->reads_values_of;
+      const int input = trait_named(traits, clause.trait)->reads_values_of;
       if (input >= 0 && is_data(contract, c, input)) return true;
     }
   }
@@ -53,9 +54,12 @@ RuleScore score_rule(const Workshop& workshop, const Target& target, const Rule&
 
     const bool is_inside = region.contains(*c);
     bool fails = verdict.has_failed();
+    if (fails == is_inside) ++score.right_at_first;
     if (is_inside && !speaks_of_data(contract, traits, rule, *c)) {
       for (int fill = 0; fill < revealing_fills && !fails; ++fill)
         fails = examine(with_revealing_data(contract, *c, fill)).has_failed();
+      for (int fill = 0; fill < normal_fills_for(*c) && !fails; ++fill)
+        fails = examine(with_normal_data(contract, *c, first_unseen_fill + fill)).has_failed();
     }
     ++(is_inside ? score.counts.inside : score.counts.outside);
     if (fails) ++(is_inside ? score.counts.failing_inside : score.counts.failing_outside);

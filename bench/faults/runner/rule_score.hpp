@@ -7,6 +7,8 @@ namespace shapefuzz::bench {
 
 struct RuleScore {
   RuleCheck counts;
+  // On the data that the generator gave, with no other tried.
+  int right_at_first = 0;
   // Some of the cases that it was wrong about.
   std::vector<Case> mistakes;
 

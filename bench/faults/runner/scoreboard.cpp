@@ -54,6 +54,7 @@ void Scoreboard::add_faulty(const Pair& pair, const Hunt& hunt, const RuleScore&
     group->smallest.add(is_found && order <= 0);
     group->ruled.add(is_ruled);
   }
+  rules_right_at_first_.add(is_ruled && 100 * score.right_at_first >= 99 * score.cases());
   if (!is_found)
     return fmt::print("{:<34}MISSED in {} cases\n", pair.name, hunt.summary.tally.cases);
 
@@ -119,6 +120,8 @@ void Scoreboard::print_totals() const {
   print_group("numerical", numerical_);
   print_group("all", all_);
   fmt::print("\n");
+  if (rules_right_at_first_.of > 0)
+    fmt::print("Rules at 99% when no other data is tried: {}\n", rules_right_at_first_.text());
   print_spread("CPU time to find", cpu_seconds_to_find_);
   print_spread("Wall time from first failure to finding", seconds_to_report_);
   print_spread("CPU time on all of a fault's failures", cpu_seconds_on_findings_);

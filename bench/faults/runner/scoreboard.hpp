@@ -50,6 +50,7 @@ class Scoreboard {
   Group numerical_;
   Group structural_;
   Group all_;
+  Share rules_right_at_first_;
   std::vector<double> cpu_seconds_to_find_;
   std::vector<double> seconds_to_report_;
   std::vector<double> cpu_seconds_on_findings_;

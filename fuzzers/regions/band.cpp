@@ -1,0 +1,114 @@
+#include "fuzzers/regions/band.hpp"
+
+#include "fuzzers/regions/reals.hpp"
+#include "fuzzers/regions/revealing_data.hpp"
+#include "fuzzers/shrink/edits.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::string_view holds_from = " holds a value from ";
+constexpr int most_bisections = 12;
+constexpr int most_digits = 4;
+// Rounding lets some values inside a band pass by luck.
+constexpr int passes_that_end_a_band = 3;
+
+struct Spot {
+  int input;
+  int64_t position;
+};
+
+// Shrinking has made the other elements 0 or 1.
+std::optional<Spot> odd_element_of(const Contract& contract, const Case& c) {
+  std::optional<Spot> found;
+  for (int input = 0; input < c.inputs.size(); ++input) {
+    for (int64_t at = 0; is_data(contract, c, input) && at < c.input(input).size(); ++at) {
+      const double value = c.input(input).real(at);
+      if (value == 0 || value == 1) continue;
+      if (found || !std::isfinite(value)) return std::nullopt;
+      found = {input, at};
+    }
+  }
+  return found;
+}
+
+// The last magnitude that fails, from `start` towards `limit`, in ever longer steps.
+double edge_of(double start, double limit, const std::function<bool(double)>& fails) {
+  double inside = start;
+  std::optional<double> outside;
+  double next = start;
+  int passes = 0;
+  for (double factor = 1.02; next != limit && passes < passes_that_end_a_band;
+       factor = std::pow(factor, 1.5)) {
+    next = limit > start ? std::min(next * factor, limit) : std::max(next / factor, limit);
+    if (fails(next)) {
+      inside = next;
+      outside.reset();
+      passes = 0;
+    } else if (passes++ == 0) {
+      outside = next;
+    }
+  }
+  if (!outside) return inside;
+  for (int step = 0; step < most_bisections; ++step) {
+    const double middle = roundest_real_between(*outside, std::nextafter(inside, *outside));
+    if (significant_digits(middle) > most_digits) break;
+    (fails(middle) ? inside : *outside) = middle;
+  }
+  return roundest_real_between(*outside, inside);
+}
+
+Trait band(const std::string& subject, int input, RealRange range, bool is_of_magnitudes) {
+  const std::string ends = fmt::format("{} to {}", range.low, range.high);
+  const auto of = [=](const Case& c) -> int64_t {
+    if (!c.has_input(input)) return no_value;
+    return holds_any(c.input(input), [&](double value) {
+      if (is_of_magnitudes) value = std::fabs(value);
+      return value >= range.low && value <= range.high;
+    });
+  };
+  return {.name = fmt::format("{}{}{}", subject, holds_from, ends),
+          .oddness = 9,
+          .of = of,
+          .words = {subject + " holds no value from " + ends},
+          .reads_values_of = input};
+}
+
+}  // namespace
+
+std::optional<Trait> find_band(const Contract& contract, const Case& smallest,
+                               const std::function<bool(const Case&)>& fails) {
+  const std::optional<Spot> spot = odd_element_of(contract, smallest);
+  if (!spot || !is_float(smallest.input(spot->input).dtype)) return std::nullopt;
+  const Tensor& tensor = smallest.input(spot->input);
+  const double start = tensor.real(spot->position);
+  const auto fails_with = [&](double value) {
+    Case c = smallest;
+    edit_values(contract, c, spot->input,
+                [&](double old, int64_t at) { return at == spot->position ? value : old; });
+    return fails(c);
+  };
+  const auto edge_towards = [&](double limit) {
+    return edge_of(std::fabs(start), limit,
+                   [&](double size) { return fails_with(std::copysign(size, start)); });
+  };
+  const FloatFormat format = format_of(tensor.dtype);
+  const RealRange sizes = {edge_towards(format.smallest), edge_towards(format.largest)};
+  const std::string name = contract.input_name(spot->input, smallest.inputs.size()).str();
+  if (fails_with(-start)) return band("abs(" + name + ")", spot->input, sizes, true);
+  return band(name, spot->input, start > 0 ? sizes : RealRange{-sizes.high, -sizes.low}, false);
+}
+
+std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::string& name) {
+  const std::size_t split = name.find(holds_from);
+  const std::size_t to = name.rfind(" to ");
+  if (split == std::string::npos || to == std::string::npos) return std::nullopt;
+  const std::string subject = name.substr(0, split);
+  const auto maximum = std::ranges::find(traits, "max(" + subject + ")", &Trait::name);
+  if (maximum == traits.end()) return std::nullopt;
+  const RealRange range = {std::strtod(name.c_str() + split + holds_from.size(), nullptr),
+                           std::strtod(name.c_str() + to + 4, nullptr)};
+  return band(subject, maximum->reads_values_of, range, subject.starts_with("abs("));
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,54 @@
+#include "fuzzers/regions/revealing_data.hpp"
+
+#include "core/random.hpp"
+#include "fuzzers/shrink/edits.hpp"
+
+namespace shapefuzz {
+
+bool is_data(const Contract& contract, const Case& c, int input) {
+  if (!c.has_input(input) || is_parameter(contract, c, input)) return false;
+  if (is_float(c.input(input).dtype)) return true;
+  if (contract.tensor_at(input)->range || (c.input(input).dtype == DType::boolean && input > 0))
+    return false;
+  if (contract.op().infer(c).ruling.is_invalid()) return input == 0;
+  return c.input(input).dtype != DType::boolean && !contract.op().domain_of(c, input).positions;
+}
+
+Case with_revealing_data(const Contract& contract, Case c, int fill) {
+  Random random(fill);
+  for (int input = 0; input < c.inputs.size(); ++input) {
+    if (!is_data(contract, c, input)) continue;
+    const auto size = static_cast<double>(c.input(input).size());
+    edit_values(contract, c, input, [&](double, int64_t position) {
+      const double part = static_cast<double>(position + 1) / size;
+      return fill == 1   ? 1 + 7 * part
+             : fill == 2 ? 8 - 7 * part
+                         : static_cast<double>(random.between(1, 8));
+    });
+  }
+  // Code that is not instrumented shows a stray access only on the side that has the guard page.
+  fill % 2 == 0 ? c.variants.erase(guard_before_variant) : c.variants.set(guard_before_variant, 1);
+  if (contract.abilities().has_device && fill > 0)
+    c.schedule = static_cast<int64_t>(random.below(INT32_MAX));
+  return c;
+}
+
+int normal_fills_for(const Case& c) {
+  return c.input_elements() <= 64 ? 24 : c.input_elements() <= 1024 ? 12 : 6;
+}
+
+Case with_normal_data(const Contract& contract, Case c, int fill) {
+  Random random(fill);
+  for (int input = 0; input < c.inputs.size(); ++input) {
+    if (!is_data(contract, c, input) || !is_float(c.input(input).dtype)) continue;
+    const int64_t size = c.input(input).size();
+    // The bound of a long sum hides one term's error, unless most terms are 0.
+    const bool has_only_ends = fill % 3 == 2;
+    edit_values(contract, c, input, [&](double, int64_t position) {
+      return has_only_ends && position > 1 && position < size - 1 ? 0 : random.normal();
+    });
+  }
+  return c;
+}
+
+}  // namespace shapefuzz
