@@ -16,14 +16,14 @@ __attribute__((used)) static void** shapefuzz_register_this_file(void*) {
 extern "C" void cudasim_configure(dim3 grid, dim3 block, size_t shared_bytes, void* stream,
                                   const void* site);
 
-// Clang turns <<<...>>> into a call of this. The simulator checks the limits: they are compared
-// here too, in traced code, so that the search aims for the dims that pass them.
+// Clang turns <<<...>>> into a call of this. The simulator checks the limits. Here, in traced code,
+// the sizes are compared with round numbers just past them, which the search then aims for.
 extern "C" inline __attribute__((noinline)) unsigned __cudaPushCallConfiguration(
     dim3 grid, dim3 block, size_t shared_bytes, void* stream) {
-  volatile bool is_past_a_limit = grid.y > 65535;
-  is_past_a_limit = grid.z > 65535;
-  is_past_a_limit = block.x * block.y * block.z > 1024;
-  is_past_a_limit = shared_bytes > 48 * 1024;
+  volatile bool is_just_past = block.x * block.y * block.z == 1024 + 32;
+  if (grid.y > 1) is_just_past = grid.y == 65536;
+  if (grid.z > 1) is_just_past = grid.z == 65536;
+  if (shared_bytes > 0) is_just_past = shared_bytes == 48 * 1024 + 32;
   cudasim_configure(grid, block, shared_bytes, stream, __builtin_return_address(0));
   return 0;
 }
