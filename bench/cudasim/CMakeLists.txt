@@ -1,4 +1,4 @@
-# Not built by default: ninja -C build cudasim_bench && build/bench/cudasim/cudasim_bench
+# Not built by default: ./dev bench cudasim
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND)
   return()

@@ -42,6 +42,10 @@ __global__ void shuffle_sum_kernel(const float* a, float* y, int count) {
   if (threadIdx.x == 0) y[blockIdx.x] = total;
 }
 
+__global__ void count_kernel(float* y) {
+  if (__syncthreads_count(1) == threadIdx.x + 1) y[blockIdx.x % threads] = 1;
+}
+
 int blocks_for(int count) { return (count + threads - 1) / threads; }
 
 }  // namespace
@@ -56,6 +60,11 @@ extern "C" void exponential(const float* a, const float* /*b*/, float* y, int co
 
 extern "C" void tree_sum(const float* a, const float* /*b*/, float* y, int count) {
   tree_sum_kernel<<<blocks_for(count), threads>>>(a, y, count);
+}
+
+// A million threads that all wait at a barrier, and touch one kilobyte.
+extern "C" void million_threads(const float* /*a*/, const float* /*b*/, float* y, int /*count*/) {
+  count_kernel<<<blocks_for(1 << 20), threads>>>(y);
 }
 
 extern "C" void shuffle_sum(const float* a, const float* /*b*/, float* y, int count) {

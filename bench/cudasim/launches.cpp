@@ -50,6 +50,7 @@ BENCHMARK_CAPTURE(launch, exponential, "exponential")->Arg(256);
 BENCHMARK_CAPTURE(launch, tree_sum, "tree_sum")->Arg(256);
 BENCHMARK_CAPTURE(launch, shuffle_sum, "shuffle_sum")->Arg(256);
 // Last, since the peak is the whole process's.
+BENCHMARK_CAPTURE(launch, million_threads, "million_threads")->Arg(256);
 BENCHMARK_CAPTURE(launch, add, "add")->Arg(1 << 20);
 
 }  // namespace
