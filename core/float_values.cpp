@@ -99,12 +99,30 @@ void fill_regime(std::span<double> values, Regime regime, const FloatFormat& for
   }
 }
 
-void place_hard_elements(Choices& choose, std::span<double> values, const FloatFormat& format,
+// Where rounding, a conversion or an exponential changes its ways, or the number on either side.
+double near_a_landmark(Choices& choose, DType dtype) {
+  const FloatFormat format = format_of(dtype);
+  const double landmark = round_to(
+      dtype, std::min(format.largest / 2,
+                      choose.one_of<double>({0.5, 1, 1.5, 2, 128, 256, 0x1p15, 0x1p31, 0x1p63,
+                                             0.5 / format.unit_roundoff, 1 / format.unit_roundoff,
+                                             std::sqrt(format.largest), std::log(format.largest),
+                                             -std::log(format.smallest_normal)})));
+  const double size =
+      choose.one_of({landmark, -next_above(dtype, -landmark), next_above(dtype, landmark)});
+  return choose.chance(35) ? -size : size;
+}
+
+void place_hard_elements(Choices& choose, std::span<double> values, DType dtype,
                          const RealRange& range) {
+  const FloatFormat format = format_of(dtype);
   for (int left = choose.weighted({72, 18, 6, 4}); left > 0; --left) {
-    const double value = choose.one_of<double>(
-        {0, NAN, range.high, range.low, -0.0, 1, -1, 100, -100, format.largest, -format.largest,
-         format.smallest_normal, format.smallest, 0.5 / format.unit_roundoff});
+    const double value =
+        choose.chance(20)
+            ? near_a_landmark(choose, dtype)
+            : choose.one_of<double>({0, NAN, range.high, range.low, -0.0, 1, -1, 100, -100,
+                                     format.largest, -format.largest, format.smallest_normal,
+                                     format.smallest, 0.5 / format.unit_roundoff});
     const int64_t position = draw_element(choose, static_cast<int64_t>(values.size()));
     if (!values.empty()) values[position] = value;
   }
@@ -161,7 +179,7 @@ void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
   if (domain.mostly_nonzero && !choose.chance(12))
     std::replace(values.begin(), values.end(), 0.0, 1.0);
   if (domain.factors > 1 && !choose.chance(10)) shrink_factors(values, domain.factors, format);
-  place_hard_elements(choose, values, format, limits.reals);
+  place_hard_elements(choose, values, tensor.dtype, limits.reals);
   if (domain.decidable && !choose.chance(25))
     confine(values, *domain.decidable, format, random, true);
   if (domain.defined && !choose.chance(5)) confine(values, *domain.defined, format, random);
