@@ -34,8 +34,9 @@ constexpr std::array copies = {Copy::plain, Copy::traced};
 
 Flags instrumentation(Copy copy) {
   const std::string coverage = "-fsanitize-coverage=inline-8bit-counters,pc-table";
+  // Pruning leaves out a loop's last test, which is where a block's size meets a dim.
   return code_generation + sanitizers +
-         Flags{copy == Copy::traced ? coverage + ",trace-cmp" : coverage};
+         Flags{copy == Copy::traced ? coverage + ",trace-cmp,no-prune" : coverage};
 }
 
 // Sends comparisons to the worker, which harvests constants before libFuzzer sees them.

@@ -49,7 +49,7 @@ double edge_of(double start, double limit, const std::function<bool(double)>& fa
       outside = next;
     }
   }
-  if (!outside) return inside;
+  if (!outside) return roundest_real_between(inside * (limit > 1 ? 1.1 : 0.5), inside);
   for (int step = 0; step < most_bisections; ++step) {
     const double middle = roundest_real_between(*outside, std::nextafter(inside, *outside));
     if (significant_digits(middle) > most_digits) break;

@@ -143,12 +143,32 @@ void Scout::look_around(const Case& passing) {
   }
 }
 
+// A threshold on a product explains the smallest case as well as one on each factor does.
+void Scout::probe_factors() {
+  const Case& smallest = failing_.front();
+  const Buffer<int64_t> symbols = contract_->symbol_values(smallest);
+  for (std::size_t lowered = 0; lowered < symbols.size(); ++lowered) {
+    for (std::size_t raised = 0; raised < symbols.size(); ++raised) {
+      if (lowered == raised || symbols[lowered] <= 2 || symbols[raised] <= 2) continue;
+      Buffer<int64_t> traded = symbols;
+      --traded[lowered];
+      traded[raised] += traded[raised] / traded[lowered] + 2;
+      queue_.emplace_front([contract = contract_, smallest, traded] {
+        return with_symbols(*contract, smallest, traded, Keep::head);
+      });
+    }
+  }
+}
+
 void Scout::probe_edges(const Rule& rule) {
   const std::vector<Name>& symbols = contract_->signature().symbols;
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     for (const Clause& clause : clauses) {
       const auto symbol = static_cast<std::size_t>(
           std::ranges::find(symbols, Name::of(clause.trait)) - symbols.begin());
+      const bool is_product =
+          clause.trait.starts_with("size(") || clause.trait.find(" * ") != std::string::npos;
+      if (is_product && !std::exchange(has_probed_factors_, true)) probe_factors();
       if (symbol == symbols.size()) continue;
       const Case& parent = some_failure();
       const int64_t value = contract_->symbol_values(parent)[symbol];

@@ -37,6 +37,7 @@ class Scout {
   const Case& some_failure();
   int64_t near_dim(int64_t dim);
   void queue_symbol(const Case& c, std::size_t symbol, int64_t value);
+  void probe_factors();
 
   const Contract* contract_;
   Random random_;
@@ -44,6 +45,7 @@ class Scout {
   std::vector<Buffer<int64_t>> failing_choices_;
   Buffer<int64_t> last_choices_;
   int64_t volume_;
+  bool has_probed_factors_ = false;
   // Each is made only when its turn comes, since the tensors may be large.
   std::deque<std::function<std::optional<Case>()>> queue_;
 };

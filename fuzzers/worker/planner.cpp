@@ -73,6 +73,8 @@ Plan Planner::next(std::span<const std::uint8_t> parent) {
   Plan plan = plan_from(contract_, source);
   if (!harvest_.matches().empty() && random_.chance(8))
     plan = with_matched_dims(std::move(plan), volume);
+  else if (!harvest_.matches().empty() && random_.chance(volume > 10'000 ? 25 : 5))
+    plan = past_thresholds(std::move(plan), volume);
   plan.is_worth_tracing = volume <= 1024 && (plans_ < 300 || random_.chance(3));
   return plan;
 }
@@ -90,7 +92,6 @@ Plan Planner::with_matched_dims(Plan plan, int64_t volume) {
                                     &harvest_.matches()[random_.below(harvest_.matches().size())],
                                     &harvest_.matches()[random_.below(harvest_.matches().size())]};
   int turn = 0;
-  double product = 1;
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (plan.choices[index].kind != Request::Kind::dim) continue;
     if (random_.chance(50)) values[index] = std::min<int64_t>(values[index], 2);
@@ -98,8 +99,33 @@ Plan Planner::with_matched_dims(Plan plan, int64_t volume) {
       if (match->turn == turn)
         values[index] = match->constant + (random_.chance(70) ? 0 : random_.between(-1, 1));
     }
-    product *= static_cast<double>(std::max<int64_t>(values[index], 1));
     ++turn;
+  }
+  return redrawn(std::move(plan), std::move(values), volume);
+}
+
+// A blocked kernel's last path needs a second block along every axis, which is seldom drawn by
+// chance in a case that can be afforded.
+Plan Planner::past_thresholds(Plan plan, int64_t volume) {
+  Buffer<int64_t> values = values_of(plan.choices);
+  int turn = 0;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (plan.choices[index].kind != Request::Kind::dim) continue;
+    values[index] = random_.between(1, 3);
+    int seen = 0;
+    for (const DimMatch& match : harvest_.matches()) {
+      if (match.turn == turn && random_.below(++seen) == 0) values[index] = match.constant + 1;
+    }
+    ++turn;
+  }
+  return redrawn(std::move(plan), std::move(values), volume);
+}
+
+Plan Planner::redrawn(Plan plan, Buffer<int64_t> values, int64_t volume) const {
+  double product = 1;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (plan.choices[index].kind == Request::Kind::dim)
+      product *= static_cast<double>(std::max<int64_t>(values[index], 1));
   }
   if (product > 4.0 * static_cast<double>(volume)) return plan;
   RecordedSource source(std::move(values));

@@ -44,6 +44,9 @@ class Planner {
   void choose_account();
   Plan sweep();
   Plan with_matched_dims(Plan plan, int64_t volume);
+  Plan past_thresholds(Plan plan, int64_t volume);
+  // The plan with other values for its choices, unless they make it far larger than `volume`.
+  Plan redrawn(Plan plan, Buffer<int64_t> values, int64_t volume) const;
 
   const Contract& contract_;
   Random random_;
