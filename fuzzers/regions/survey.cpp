@@ -102,18 +102,22 @@ void Survey::note(const Case& c, Sighting sighting) {
 }
 
 Survey::Data Survey::data_needed(const Observe& observe, bool is_rounding) const {
-  if (is_rounding) {
-    const int fills = 2 * normal_fills_for(smallest_);
+  const auto failures_with = [&](auto with_data, int fills, int enough) {
     int failures = 0;
-    for (int fill = 0; fill < fills; ++fill)
-      failures += observe(with_normal_data(*contract_, smallest_, fill)).what == failure ? 1 : 0;
-    if (8 * failures >= fills) return Data::normal;
+    for (int fill = 0; fill < fills && failures < enough; ++fill)
+      failures += observe(with_data(*contract_, smallest_, fill)).what == failure ? 1 : 0;
+    return failures;
+  };
+  const int plain =
+      failures_with(with_revealing_data, revealing_fills, is_rounding ? revealing_fills : 1);
+  // One term lost from a long sum is a slight error too, but it does not come and go.
+  const bool is_lost_term = 2 * plain >= revealing_fills && smallest_.input_elements() > 64;
+  if (is_rounding && !is_lost_term) {
+    const int fills = 2 * normal_fills_for(smallest_);
+    const int enough = (fills + 7) / 8;
+    if (failures_with(with_normal_data, fills, enough) == enough) return Data::normal;
   }
-  for (int fill = 0; fill < revealing_fills; ++fill) {
-    if (observe(with_revealing_data(*contract_, smallest_, fill)).what == failure)
-      return Data::plain;
-  }
-  return Data::hard;
+  return plain > 0 ? Data::plain : Data::hard;
 }
 
 void Survey::add_band(const Observe& observe) {

@@ -46,6 +46,12 @@ void lower_symbols(Shrinker& shrinker, bool thorough) {
   }
   for (std::size_t first = 0; first < count && thorough; ++first) {
     for (std::size_t second = 0; second < count; ++second) {
+      // Of two cases that mirror each other, every run should end at the same one.
+      if (first < second && value_of(first) > value_of(second)) {
+        attempt_symbols(shrinker, [&](Buffer<int64_t>& symbols) {
+          std::swap(symbols[first], symbols[second]);
+        });
+      }
       if (first == second || value_of(first) > value_of(second)) continue;
       // For failures that need two symbols to be equal, or to differ by so much.
       const int64_t gap = value_of(second) - value_of(first);

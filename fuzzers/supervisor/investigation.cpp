@@ -122,6 +122,13 @@ class Investigation {
     for (int attempt = 1; attempt < replays_if_flaky; ++attempt) {
       if (fails_afresh()) return true;
     }
+    // A search runs two copies of the kernel, so only some of those calls left their state in this.
+    const std::vector<Case> own = c.earlier;
+    for (auto call = lead_.history.rbegin(); call != lead_.history.rend() && !is_hang(); ++call) {
+      c.earlier = {*call};
+      if (fails_afresh() && fails_afresh()) return true;
+    }
+    c.earlier = own;
     return false;
   }
 
