@@ -33,7 +33,16 @@ bool ends_a_statement(const llvm::BasicBlock& block) {
          name == "while.end" || name == "sw.epilog";
 }
 
-// Every block that has a barrier, or calls a function that may reach one.
+// By the names that clang gives to a function's last block, and to the way out of its scopes.
+bool may_return_early(llvm::Function& function) {
+  const auto has_name = [](const llvm::Value& value) {
+    return value.getName() == "return" || value.getName() == "cleanup.dest.slot";
+  };
+  return llvm::any_of(function, has_name) || llvm::any_of(function.getEntryBlock(), has_name);
+}
+
+// Every block that has a barrier, or calls a function that may reach one. A function that returns
+// early is left out: it may be the kernel's whole body, which its threads leave only to end.
 llvm::SmallSetVector<llvm::BasicBlock*, 16> blocks_with_barriers(llvm::Module& module) {
   llvm::SmallSetVector<llvm::BasicBlock*, 16> blocks;
   llvm::SmallSetVector<llvm::Function*, 16> functions;
@@ -43,7 +52,7 @@ llvm::SmallSetVector<llvm::BasicBlock*, 16> blocks_with_barriers(llvm::Module& m
       auto* call = llvm::dyn_cast<llvm::CallInst>(user);
       if (call == nullptr) continue;
       blocks.insert(call->getParent());
-      functions.insert(call->getFunction());
+      if (!may_return_early(*call->getFunction())) functions.insert(call->getFunction());
     }
   }
   return blocks;

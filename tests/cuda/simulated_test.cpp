@@ -23,7 +23,8 @@ TEST_F(Simulated, ARaceIsOneFindingWithBothSides) {
 
 // The race is still there, so the answer is wrong.
 TEST_F(Simulated, ARaceIsSilencedByItsLine) {
-  const CommandResult result = fuzz({sums_, "--only", "races", "--", "--allow-race=sums.cu:11"});
+  const CommandResult result =
+      fuzz({sums_, "--only", "races", "--", "--allow-race=sums.cu:11", "-std=c++17"});
   expect(result, 1, "unset shared memory");
   EXPECT_THAT(result.output, testing::Not(testing::HasSubstr("races  race")));
   expect(fuzz({sums_, "--", "--allow-race", "sums.cu"}), 2, "needs FILE:LINE");

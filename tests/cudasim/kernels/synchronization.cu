@@ -115,6 +115,24 @@ CORRECT(threads_may_return_from_a_loop_of_barriers) {
   CHECK(fetch(y) == 7);
 }
 
+template <int Workers>
+__device__ void count_workers(int* y) {
+  if (threadIdx.x >= Workers) return;
+  *y = __syncthreads_count(1);
+}
+
+CORRECT(threads_may_return_from_a_body_that_the_kernel_chooses) {
+  int* y = output<int>("y", 1);
+  launch(1, 8, [=] __device__() {
+    if (blockDim.x > 4) {
+      count_workers<5>(y);
+    } else {
+      count_workers<2>(y);
+    }
+  });
+  CHECK(fetch(y) == 5);
+}
+
 CORRECT(divergence_allowed_by_a_comment) {
   int* y = output<int>("y", 1);
   launch(1, 8, [=] __device__() {
