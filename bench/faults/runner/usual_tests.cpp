@@ -7,6 +7,7 @@
 #include "fuzzers/supervisor/worker_process.hpp"
 #include "oracles/admission.hpp"
 #include "oracles/generate.hpp"
+#include "oracles/oracle.hpp"
 
 namespace shapefuzz::bench {
 namespace {
@@ -23,12 +24,15 @@ constexpr std::array<Dims, 8> usual_dims = {{{2, 3, 4, 5},
                                              {2, 1024, 4, 3}}};
 // Each draws the types, ranks and attributes again, as a parametrized test would vary them.
 constexpr int tests_per_shape = 4;
-constexpr int64_t largest_test = 16'384;
+constexpr int64_t largest_volume_of_a_test = 16'384;
+// Attention's cost grows faster than its dims' product.
+constexpr int64_t most_work = 200'000;
 
 // Gives the dims in turn, each halved until the case is small enough. All else is random.
 class UsualSource : public RandomSource {
  public:
-  UsualSource(Random& random, const Dims& dims) : RandomSource(random, largest_test), dims_(dims) {}
+  UsualSource(Random& random, const Dims& dims, int64_t volume)
+      : RandomSource(random, volume), dims_(dims) {}
 
   int64_t answer(const Request& request) override {
     if (request.kind != Request::Kind::dim) return RandomSource::answer(request);
@@ -59,11 +63,14 @@ void fill_as_usual(const Contract& contract, Case& c, int input, Random& random)
   });
 }
 
-std::optional<Case> usual_case(const Contract& contract, const Dims& dims, Random& random) {
-  UsualSource source(random, dims);
+std::optional<Case> usual_case(const Contract& contract, const Dims& dims, Random& random,
+                               int64_t volume = largest_volume_of_a_test) {
+  UsualSource source(random, dims, volume);
   Choices choose(source);
   std::optional<Case> c = generate(contract, choose);
   if (!c || !contract.op().infer(*c).ruling.is_defined()) return std::nullopt;
+  if (volume > 1 && work_of(contract.op(), *c, contract.op().infer(*c).outputs) > most_work)
+    return usual_case(contract, dims, random, volume / 4);
   c->variants = {};
   c->schedule = 0;
   for (int input = 0; input < c->inputs.size(); ++input) {
