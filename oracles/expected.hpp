@@ -65,6 +65,8 @@ struct Expected {
   Buffer<ExpectedTensor> outputs;
   // Set where the specification allows several answers.
   AlsoAllowed also_allowed;
+  // Whether several threads may write one element, and any of them win.
+  bool stores_may_race = false;
 
   Expected(Ruling without_answer = {}) : ruling(without_answer) {}
   Expected(Tensor output) { outputs.push_back({.exact = std::move(output)}); }

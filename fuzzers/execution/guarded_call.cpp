@@ -25,10 +25,10 @@ void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
   slots_used_ = 0;
   ending_ = {};
   if (device != nullptr) {
-    const bool has_one_answer = answer.ruling().is_defined() && !answer.expected.also_allowed;
+    const bool may_race = !answer.ruling().is_defined() || answer.expected.stores_may_race;
     device->begin_call({.monitor = &watch_,
                         .schedule = static_cast<std::uint64_t>(c.schedule),
-                        .stores_may_race = !has_one_answer});
+                        .stores_may_race = may_race});
   }
 
   inputs_.assign(c.inputs.size(), nullptr);

@@ -179,6 +179,7 @@ Expected overwrite(const Case& c, const Buffer<int64_t>& places) {
   }
   Expected expected = std::move(y);
   if (!has_repeats) return expected;
+  expected.stores_may_race = true;
   expected.also_allowed = [places, updates = c.input(2)](std::span<const Tensor> actual, int) {
     Verdicts verdicts(actual[0].size(), 0);
     for (int64_t i = 0; i < places.size(); ++i)
