@@ -26,6 +26,7 @@ const Operator* operator_of(const Signature& signature) {
 
 std::string usage_of(const Operator& op) {
   std::vector<std::string> names;
+  names.reserve(op.inputs.size());
   for (const InputDefinition& input : op.inputs) {
     names.push_back(input.name.str() + (input.optional ? "?" : "") + (input.variadic ? "..." : ""));
   }
@@ -151,6 +152,7 @@ void Contract::check_outputs() {
   if ((signature_.outputs.size() > op_->outputs.size() && !op_->has_variadic_output) ||
       signature_.outputs.size() < op_->required_outputs) {
     std::vector<std::string> names;
+    names.reserve(op_->outputs.size());
     for (const Name name : op_->outputs) names.push_back(name.str());
     refuse_at(signature_.outputs.back().offset, "the outputs of {} are: {}", op_->name.view(),
               join(names));

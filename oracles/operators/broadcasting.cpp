@@ -107,7 +107,7 @@ Operator mod() {
 
 // ONNX does not say how an integer power that is not a whole number is rounded.
 Whole integer_power(const Whole& base, double exponent) {
-  if (!(exponent >= 0 && exponent < 0x1p53) || exponent != std::trunc(exponent))
+  if (exponent < 0 || exponent >= 0x1p53 || exponent != std::trunc(exponent))
     return Whole::undefined();
   // Past 64, only the parity matters, or else the power has overflowed.
   const auto count = static_cast<int64_t>(exponent);

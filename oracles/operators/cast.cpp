@@ -64,7 +64,8 @@ Expected to_integer(const Tensor& x, const TensorType& type) {
       continue;
     }
     const double whole = std::trunc(x.real(at));
-    if (!(whole >= static_cast<double>(range.low) && whole < static_cast<double>(range.high) + 1))
+    if (std::isnan(whole) || whole < static_cast<double>(range.low) ||
+        whole >= static_cast<double>(range.high) + 1)
       return out_of_contract("a float is out of the integer type's range");
     y.set_integer(at, static_cast<int64_t>(whole));
   }

@@ -216,7 +216,7 @@ Expected combine(const Case& c, const Buffer<int64_t>& places) {
 }
 
 Inferred infer_scatter(const Case& c, const Addressing& addressing) {
-  const Inferred selected = addressing.selected(c);
+  Inferred selected = addressing.selected(c);
   if (selected.outputs.empty()) return selected;
   if (c.input(2).shape != selected.outputs[0].shape)
     return invalid("the updates do not have the shape of what is indexed");

@@ -37,7 +37,7 @@ Inferred infer(const Case& c) {
   if (c.has_input(2) && !broadcasts_to(c.input(2).shape, y.shape))
     return invalid("c does not broadcast to the product");
   for (const double factor : {c.real_attr("alpha"), c.real_attr("beta")}) {
-    if (!is_float(y.dtype) && !(factor == std::trunc(factor) && std::fabs(factor) < 0x1p31))
+    if (!is_float(y.dtype) && (factor != std::trunc(factor) || std::fabs(factor) >= 0x1p31))
       return {y, out_of_contract("integers are scaled by a fraction")};
   }
   return y;
