@@ -1,0 +1,91 @@
+// What is in a finding's folder, and that its reproducers tell a faulty kernel from a mended one.
+
+#include "core/npy.hpp"
+#include "tests/cli/program.hpp"
+
+namespace shapefuzz {
+namespace {
+
+class Reproducers : public Program {
+ protected:
+  Path folder_of(const std::string& kernel, const Command& more = {}) {
+    Command arguments = {source("tests/cli/kernels/mendable.cpp"), "--only", kernel, "--cases",
+                         "2000"};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    arguments.insert(arguments.end(), {"--", "-I."});
+    run_ = fuzz(arguments);
+    return absolute(Path("out") / run_.only_finding().folder());
+  }
+
+  // From the finding's folder, as findings.json says.
+  static CommandResult run_in(const Path& folder, const std::string& command) {
+    return run_command({"/bin/sh", "-c", shell_text({"cd", folder}) + " && " + command});
+  }
+
+  static void mend() { write_file("mended.hpp", "constexpr bool is_mended = true;\n"); }
+
+  void expect_fails_until_mended(const Path& folder, const std::string& symptom) const {
+    EXPECT_THAT(read_file(folder / "repro.sh"), Not(HasSubstr("bin/shapefuzz"))) << run_.output;
+    const CommandResult faulty = run_in(folder, run_.only_finding().reproduce);
+    EXPECT_EQ(faulty.exit_code, 1);
+    EXPECT_THAT(faulty.output, HasSubstr(symptom));
+    mend();
+    const CommandResult mended = run_in(folder, run_.only_finding().reproduce);
+    EXPECT_EQ(mended.exit_code, 0) << mended.output;
+  }
+
+  Run run_;
+};
+
+TEST_F(Reproducers, ShowAStrayAccess) {
+  const Path folder = folder_of("overrun", {"--export", "npy,onnx"});
+  const CommandResult minimized = shapefuzz({"minimize", folder / "model.onnx", "--on",
+                                             source("tests/cli/kernels/mendable.cpp"),
+                                             "--no-standalone", "--out", "again", "--", "-I."});
+  EXPECT_THAT(minimized.output, HasSubstr("FAIL overrun  memory"));
+  expect_fails_until_mended(folder, "AddressSanitizer");
+  EXPECT_THAT(read_file(folder / "log.txt"), HasSubstr("mendable.cpp:"));
+  EXPECT_THAT(parse_npy(read_file(folder / "input_1_ids.npy"), "").integers(), ElementsAre(-1));
+  const std::string report = read_file(folder / "report.md");
+  EXPECT_THAT(
+      report,
+      testing::StartsWith(
+          "# `overrun` accesses memory that it should not when `ids holds a negative value`"));
+  for (const char* part :
+       {"ids: i32[1] = [-1]", "read 8 bytes before x", "- CPU: ", "int main() {"})
+    EXPECT_THAT(report, HasSubstr(part));
+}
+
+TEST_F(Reproducers, ShowAWrongValueInALargeStridedTensor) {
+  expect_fails_until_mended(folder_of("long_strided_rows"), "element 0 of y is ");
+}
+
+TEST_F(Reproducers, MakeTheEarlierCalls) {
+  expect_fails_until_mended(folder_of("stale"), "is 1, expected 0");
+}
+
+TEST_F(Reproducers, ShowAWrongShapeOfAnOwnOperatorAsAGoogleTest) {
+  const Path folder = folder_of("inferred", {"--export", "gtest"});
+  ASSERT_TRUE(exists(folder / "regression_test.sh")) << run_.output;
+  mend();
+  const CommandResult mended = run_in(folder, "sh regression_test.sh");
+  EXPECT_EQ(mended.exit_code, 0) << mended.output;
+  EXPECT_THAT(mended.output, HasSubstr("PASSED"));
+}
+
+TEST_F(Reproducers, SayWhenOnlyTheSimulatorCanShowAFault) {
+  if (!has_backend("cuda")) GTEST_SKIP() << "no CUDA toolkit";
+  const Run run = fuzz({"faults.sequence_last_zero_length_cuda", "--cases", "100"});
+  const Path folder = absolute(Path("out") / run.only_finding().folder());
+  EXPECT_EQ(run_in(folder, run.only_finding().reproduce).exit_code, 1);
+  EXPECT_THAT(read_file(folder / "report.md"),
+              testing::AllOf(HasSubstr("only shapefuzz's CUDA simulator"),
+                             HasSubstr("compute-sanitizer --tool memcheck")));
+  // It builds with nvcc, and then runs as far as the machine allows.
+  const CommandResult on_gpu = run_in(folder, "sh gpu.sh");
+  EXPECT_THAT(on_gpu.output,
+              testing::AnyOf(HasSubstr("The reproducer cannot run"), HasSubstr("ERROR SUMMARY")));
+}
+
+}  // namespace
+}  // namespace shapefuzz

@@ -1,0 +1,1 @@
+shapefuzz_add_tests(fuzzers shapefuzz::gtest)

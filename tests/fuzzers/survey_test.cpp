@@ -1,0 +1,66 @@
+#include "fuzzers/regions/survey.hpp"
+
+#include <gtest/gtest.h>
+
+#include "oracles/admission.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// The rule for a kernel that fails wherever `fails` says, of which `x` is the smallest case.
+std::string rule_for(const std::string& signature, const Tensor& x,
+                     const std::function<bool(const Tensor&)>& fails) {
+  const Contract contract(signature);
+  Case smallest{.op = contract.op().name, .inputs = {x}};
+  admit_saved(contract, smallest);
+  Survey survey(contract, smallest, {}, true);
+  survey.explore([&](const Case& c) {
+    using enum Sighting::What;
+    return Sighting{c.input(0).size() == 0 ? nothing : fails(c.input(0)) ? failure : pass};
+  });
+  return survey.is_worth_stating() ? survey.rule().text() : "";
+}
+
+std::string rule_for(const Shape& smallest, bool (*fails)(int64_t rows, int64_t cols)) {
+  return rule_for("Abs(x: f32[rows, cols]) -> y", Tensor::zeros(DType::f32, smallest),
+                  [&](const Tensor& x) { return fails(x.dim(0), x.dim(1)); });
+}
+
+TEST(Survey, StatesRulesOnSymbols) {
+  EXPECT_EQ(rule_for({1, 33}, [](int64_t, int64_t cols) { return cols > 32 && cols % 8 != 0; }),
+            "cols > 32 and cols % 8 != 0");
+  EXPECT_EQ(rule_for({1, 3}, [](int64_t, int64_t cols) { return cols % 4 == 3; }), "cols % 4 == 3");
+  EXPECT_EQ(rule_for({2, 1}, [](int64_t rows, int64_t cols) { return rows > cols; }),
+            "rows > cols");
+  EXPECT_EQ(rule_for({1, 1025}, [](int64_t, int64_t cols) { return cols > 1024; }), "cols > 1024");
+}
+
+TEST(Survey, StatesRulesOnTypesLayoutsAndValues) {
+  EXPECT_EQ(rule_for("Abs(x: f32|i32|i64[n]) -> y", Tensor::zeros(DType::i64, {1}),
+                     [](const Tensor& x) { return x.dtype == DType::i64; }),
+            "dtype is i64");
+  Tensor strided = Tensor::zeros(DType::f32, {1, 2});
+  strided.layout.strides = {4, 2};
+  EXPECT_EQ(rule_for("Abs(x: f32[m, n] strided) -> y", strided,
+                     [](const Tensor& x) { return !x.is_dense(); }),
+            "x is not dense");
+  Tensor nan = Tensor::zeros(DType::f32, {1});
+  nan.set_real(0, NAN);
+  EXPECT_EQ(rule_for("Abs(x: f32[n]) -> y", nan,
+                     [](const Tensor& x) {
+                       return std::ranges::any_of(x.as<float>(),
+                                                  [](float value) { return std::isnan(value); });
+                     }),
+            "x holds NaN");
+}
+
+TEST(Survey, StatesNoRuleWhereNoneFits) {
+  EXPECT_EQ(rule_for({1, 1},
+                     [](int64_t rows, int64_t cols) {
+                       return rows * cols == 1 || scramble(rows * 1000 + cols) % 3 == 0;
+                     }),
+            "");
+}
+
+}  // namespace
+}  // namespace shapefuzz
