@@ -63,6 +63,8 @@ struct WorkerStatus {
 
   // The choices of the latest cases, in a ring.
   struct Choices {
+    // The two copies of a module do not share their static variables.
+    bool is_traced;
     std::size_t size;
     std::array<std::uint8_t, longest_recording> bytes;
   };

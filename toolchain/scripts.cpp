@@ -19,6 +19,9 @@ std::string opening(const char* purpose, const Path& working_folder) {
       purpose, shell_text({"cd", working_folder}));
 }
 
+// nvcc hands its paths to a shell, unquoted.
+constexpr const char* move_to_plain_folder =
+    "cp -R \"$here\" \"$build/finding\" && here=$build/finding || exit 2\n";
 constexpr const char* scratch_folder =
     "build=$(mktemp -d) || exit 2\ntrap 'rm -rf \"$build\"' EXIT\n";
 constexpr const char* exit_status = "case $? in 0) exit 0 ;; 2) exit 2 ;; *) exit 1 ;; esac\n";
@@ -45,7 +48,11 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
       shell_text({llvm_program("clang++")}), arguments.names_a_cpu ? "" : "-march=native ",
       standalone_flags);
 
-  std::vector<std::string> inputs = {fmt::format("\"$here/{}\"", plan.source)};
+  // The checks that matter are in the kernel's files, and this builds much sooner without them.
+  script += fmt::format(
+      "checked -std=c++20 {} -O0 -g0 -fno-sanitize=all -c \"$here/{}\" -o \"$build/repro.o\"\n",
+      shell_text(arguments.cpp_flags), plan.source);
+  std::vector<std::string> inputs;
   for (const Path& source : arguments.sources) {
     if (kind_of(source) != FileKind::c) {
       inputs.push_back(shell_text({source}));
@@ -55,6 +62,8 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
     script += fmt::format("checked {} -c -x c {} -o {}\n", shell_text(arguments.c_flags),
                           shell_text({source}), inputs.back());
   }
+  // Last, so that the linker keeps the checked copy of any template that both use.
+  inputs.emplace_back("\"$build/repro.o\"");
   Flags libraries = arguments.link_flags;
   for (const Flags& more : {rpaths_of(arguments), plan.libraries})
     libraries.insert(libraries.end(), more.begin(), more.end());
@@ -80,7 +89,7 @@ std::string gpu_script(const UserBuild& build, const std::string& source, const 
   words.insert(words.end(), arguments.sources.begin(), arguments.sources.end());
   return opening("Builds the reproducer for a real GPU, and runs it under compute-sanitizer.",
                  build.working_folder) +
-         scratch_folder +
+         scratch_folder + move_to_plain_folder +
          fmt::format(
              "PATH=$PATH:{}\nnvcc -std=c++20 -lineinfo -arch=sm_80 --expt-relaxed-constexpr {} \\\n  \"$here/{}\" {} -o \"$build/repro\" || exit 2\n"
              "\"$build/repro\"\n[ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2\n"

@@ -40,12 +40,15 @@ bool meet_each_other(const Conclusion& a, const Rule& of_a, const Conclusion& b,
   return a.survey.holds(of_a, b.finding.smallest) && b.survey.holds(of_b, a.finding.smallest);
 }
 
+bool is_on_invalid_case(const Finding& finding) {
+  return !finding.expected.empty() && finding.expected.back().must_refuse;
+}
+
 // An invalid case that is not refused may go on to crash in any way, or return.
 bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b) {
   const auto is_unrefused = [](const Finding& finding) {
-    return !finding.expected.empty() && finding.expected.back().must_refuse &&
-           (finding.failure.kind == FailureKind::accepted_invalid ||
-            gravity_of(finding.failure.kind) == 0);
+    return is_on_invalid_case(finding) && (finding.failure.kind == FailureKind::accepted_invalid ||
+                                           gravity_of(finding.failure.kind) == 0);
   };
   const auto flaw_of = [&](const Finding& finding) -> std::string_view {
     return contract.op().infer(finding.smallest).ruling.why;
@@ -175,6 +178,8 @@ bool Casebook::have_one_cause(Prober& prober, Symptom& earlier, Symptom& later) 
     return have_one_wrong_answer(earlier, later);
   if (lack_one_check(*prober.target().contract, earlier.finding, later.finding)) return true;
   if (!earlier.finding.rule || !later.finding.rule) return false;
+  // A missing check and a slip on valid input are two faults, though their regions may touch.
+  if (is_on_invalid_case(earlier.finding) != is_on_invalid_case(later.finding)) return false;
 
   if (meet_each_other(earlier, *earlier.finding.rule, later, *later.finding.rule)) {
     // One failure can hide another, so a rule may reach over the other's region without having seen

@@ -12,7 +12,7 @@ constexpr int replays = 3;
 // So that a failure which is seen to come and go is counted more exactly, and is not lost.
 constexpr int replays_if_flaky = 12;
 constexpr double most_seconds_to_shrink = 25;
-constexpr double most_seconds_to_survey = 20;
+constexpr double most_seconds_to_survey = 60;
 constexpr std::size_t most_side_leads = 6;
 
 Prober::Manner probing_for(const Failure& failure, bool in_fresh_process = false) {
@@ -167,8 +167,13 @@ class Investigation {
       return false;
     };
     const Stopwatch stopwatch;
-    return shrink(contract_, c, lead_.choices,
-                  {fails, [&] { return stopwatch.seconds() > most_seconds_to_shrink; }});
+    Case smallest = shrink(contract_, c, lead_.choices,
+                           {fails, [&] { return stopwatch.seconds() > most_seconds_to_shrink; }});
+    if (failure_.kind != FailureKind::unwritten) return smallest;
+    // Fresh memory often holds zeros, so with those as its answer the case would pass elsewhere.
+    Case telling = with_floats_edited(contract_, smallest,
+                                      [](double value, int64_t) { return value == 0 ? 1 : value; });
+    return fails(telling) ? telling : smallest;
   }
 
   bool confirm(Finding& finding) {

@@ -157,6 +157,9 @@ Lead TargetRun::lead_from(const WorkerStatus& status, const Verdict& verdict) co
   const std::uint64_t kept = std::min<std::uint64_t>(status.cases_begun, status.history.size());
   for (std::uint64_t number = status.cases_begun - kept; number < status.cases_begun; ++number) {
     const WorkerStatus::Choices& saved = status.history[number % status.history.size()];
+    if (saved.is_traced !=
+        status.history[(status.cases_begun - 1) % status.history.size()].is_traced)
+      continue;
     RecordedSource source(decode(std::span(saved.bytes).first(saved.size)));
     Choices choose(source);
     lead.history.push_back(generate(*target_.contract, choose).value());

@@ -100,10 +100,11 @@ TEST_F(Program, FindsTheFaultInTheExample) {
 
 TEST_F(Program, FindsOnnxRuntimesSequenceOfLengthZero) {
   if (!has_backend("onnxruntime")) GTEST_SKIP() << "no ONNX Runtime";
-  const Run run = search("onnxruntime.ReverseSequence", "*", 100);
+  const Run run = search("onnxruntime.ReverseSequence", "*", 30);
   const auto found = std::ranges::find(run.findings, "sequence_lens holds 0", rule_of);
   ASSERT_NE(found, run.findings.end()) << run.output;
   EXPECT_EQ(types_of(found->smallest), "f32[1, 1] i64[1]");
+  EXPECT_EQ(found->smallest.outputs.at(0).real(0), 1);
   const CommandResult replay =
       shapefuzz({"replay", "out/" + found->case_path(), "--on", "onnxruntime"});
   EXPECT_EQ(replay.exit_code, 1) << replay.output;

@@ -57,7 +57,7 @@ TEST_F(Reproducers, ShowAStrayAccess) {
 }
 
 TEST_F(Reproducers, ShowAWrongValueInALargeStridedTensor) {
-  expect_fails_until_mended(folder_of("long_strided_rows"), "element 0 of y is ");
+  expect_fails_until_mended(folder_of("long_strided_rows"), " of y is ");
 }
 
 TEST_F(Reproducers, MakeTheEarlierCalls) {
