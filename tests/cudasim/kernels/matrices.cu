@@ -81,7 +81,7 @@ CORRECT(mma_with_ldmatrix) {
     for (int at = lane; at < 16 * 16; at += 32) a_tile[at / 16][at % 16] = a[at];
     for (int at = lane; at < 8 * 16; at += 32) b_tile[at % 16][at / 16] = b[at];
     __syncwarp();
-    const unsigned a_row = __cvta_generic_to_shared(&a_tile[lane % 16][lane / 16 * 8]);
+    const unsigned a_row = __cvta_generic_to_shared(&a_tile[lane % 16][lane < 16 ? 0 : 8]);
     const unsigned b_row = __cvta_generic_to_shared(b_tile[lane % 16]);
     unsigned left[4];
     unsigned right[2];
