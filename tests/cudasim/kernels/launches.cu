@@ -90,7 +90,7 @@ static __global__ void with_static_shared(int* y) {
 
 CORRECT(launches_at_the_limits) {
   idle<<<dim3(1, 65535), 1>>>();
-  idle<<<1, dim3(4, 4, 64), 48 * 1024>>>();
+  idle<<<1, dim3(4, 4, 64), size_t{48} * 1024>>>();
   bounded<<<1, 64>>>();
   CHECK(cudaGetLastError() == cudaSuccess);
 }
@@ -118,7 +118,8 @@ CORRECT(opts_in_to_more_shared) {
   constexpr int bytes = 163 * 1024;
   constexpr auto attribute = cudaFuncAttributeMaxDynamicSharedMemorySize;
   CHECK(cudaFuncSetAttribute(fill_last_shared_byte, attribute, bytes + 1) == cudaErrorInvalidValue);
-  CHECK(cudaGetLastError() == cudaErrorInvalidValue && cudaGetLastError() == cudaSuccess);
+  CHECK(cudaGetLastError() == cudaErrorInvalidValue);
+  CHECK(cudaGetLastError() == cudaSuccess);
   CHECK(cudaFuncSetAttribute(fill_last_shared_byte, attribute, bytes) == cudaSuccess);
   char* y = output<char>("y", 1);
   const cudaLaunchConfig_t config = {.gridDim = 1, .blockDim = 1, .dynamicSmemBytes = bytes};

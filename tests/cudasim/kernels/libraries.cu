@@ -132,14 +132,15 @@ STOPS(relaxed_in_place_of_release, "race: read byte 4 of y") {
   hand_over<<<2, 1>>>(cuda::memory_order_relaxed, zeros<int>("flag", 1), output<int>("y", 2));
 }
 
-// The variable has a constructor, which only nvcc would allow.
 static __global__ void stage_through_a_barrier(bool waits, const int* x, int* y) {
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  using Barrier = cuda::barrier<cuda::thread_scope_block>;
+  __shared__ unsigned long long storage;
+  Barrier& barrier = *reinterpret_cast<Barrier*>(&storage);
   __shared__ int staged[64];
   const groups::thread_block block = groups::this_thread_block();
   if (threadIdx.x == 0) init(&barrier, block.size());
   block.sync();
-  for (int round = 0; round < 3; ++round) {
+  for (ptrdiff_t round = 0; round < 3; ++round) {
     cuda::memcpy_async(block, staged, x + 64 * round, sizeof(staged), barrier);
     if (waits) barrier.arrive_and_wait();
     y[64 * round + threadIdx.x] = staged[63 - threadIdx.x];
