@@ -58,7 +58,7 @@ class TraitList {
   void add_attribute(const AttributeDefinition& definition) {
     const AttributeSpec* spec = contract_.attribute(definition.name);
     if (spec == nullptr || spec->options.size() == 1) return;
-    const auto add_reading = [&](std::string name, Scale scale, auto read,
+    const auto add_reading = [&](std::string name, Scale scale, const auto& read,
                                  std::vector<std::string> words = {}) {
       const auto of = [&definition, read](const Case& c) -> int64_t {
         const Attribute* value = c.attrs.find(definition.name);

@@ -109,7 +109,7 @@ class ValueTraits {
 
  private:
   template <class Read>
-  void add(Trait trait, Read read) {
+  void add(Trait trait, const Read& read) {
     trait.reads_values_of = input_;
     trait.of = [input = input_, read](const Case& c) -> int64_t {
       return c.has_input(input) ? read(c, c.input(input)) : no_value;
@@ -118,8 +118,9 @@ class ValueTraits {
   }
 
   template <class Test>
-  void add_flag(std::string presence, std::string absence, double oddness, Test test) {
-    add({.name = std::move(presence), .oddness = oddness, .words = {std::move(absence)}},
+  void add_flag(const std::string& presence, const std::string& absence, double oddness,
+                const Test& test) {
+    add({.name = presence, .oddness = oddness, .words = {absence}},
         [test](const Case&, const Tensor& tensor) { return test(tensor); });
   }
 

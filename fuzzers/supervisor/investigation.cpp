@@ -111,11 +111,15 @@ class Investigation {
       return is_repeat(
           prober_.examine(c, {.in_fresh_process = true, .with_short_patience = is_hang()}));
     };
+    // Or a failure that comes by chance would be put down to the earlier calls.
+    const auto fails_twice = [&] {
+      const bool has_failed = fails_afresh();
+      return has_failed && fails_afresh();
+    };
     if (fails_afresh()) return true;
     if (!lead_.history.empty()) {
       const std::vector<Case> own = std::exchange(c.earlier, lead_.history);
-      // Twice, or a failure that comes by chance would be put down to the earlier calls.
-      if (fails_afresh() && fails_afresh()) return true;
+      if (fails_twice()) return true;
       c.earlier = own;
     }
     tries_per_case_ = 3;
@@ -126,7 +130,7 @@ class Investigation {
     const std::vector<Case> own = c.earlier;
     for (auto call = lead_.history.rbegin(); call != lead_.history.rend() && !is_hang(); ++call) {
       c.earlier = {*call};
-      if (fails_afresh() && fails_afresh()) return true;
+      if (fails_twice()) return true;
     }
     c.earlier = own;
     return false;
