@@ -20,6 +20,9 @@ int main(int argc, char** argv) try {
                  "CPU seconds of search after the first finding")
       ->check(CLI::NonNegativeNumber);
   app.add_flag("--verbose", options.is_verbose, "Show each finding, and where its rule is wrong");
+  // Or a list would take the globs that follow it.
+  for (const char* list : {"--device", "--parts", "--seeds"})
+    app.get_option(list)->allow_extra_args(false);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
