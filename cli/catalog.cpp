@@ -35,6 +35,7 @@ void keep_matching(Selected& selected, const std::vector<std::string>& globs) {
 
 std::vector<std::string> names_in(const Selected& selected) {
   std::vector<std::string> names;
+  names.reserve(selected.targets.size() + selected.unavailable.size());
   for (const Target& target : selected.targets) names.push_back(target.name);
   for (const Unavailable& target : selected.unavailable) names.push_back(target.name);
   return names;

@@ -38,7 +38,10 @@ class Minimizer {
 
  private:
   std::optional<Finding> try_case(Prober& prober, const SavedCase& saved, Tally& tally) {
-    if (why_unchecked_.empty()) why_unchecked_ = saved.origin + ": " + why_no_target(saved);
+    if (why_unchecked_.empty())
+      why_unchecked_ =
+          saved.origin + ": " + (saved.obstacle.empty() ? why_no_target(saved) : saved.obstacle);
+    if (!saved.obstacle.empty()) return std::nullopt;
     for (const auto& [target, c, objection] : fit(saved, {&prober.target(), 1})) {
       const Verdict verdict = objection
                                   ? Verdict{.outcome = Outcome::discarded,
@@ -87,7 +90,6 @@ int run_minimize(const Arguments& arguments) {
   if (form == InputForm::cases) {
     cases = read_cases(file);
     if (cases.empty()) fail("{} holds no case", file);
-    if (cases.size() == 1 && !cases[0].obstacle.empty()) fail("{}: {}", file, cases[0].obstacle);
   }
   const Catalog catalog(arguments.timeout);
   std::vector<Target> targets = catalog.prepare(arguments.selection);

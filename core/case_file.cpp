@@ -1,5 +1,7 @@
 #include "core/case_file.hpp"
 
+#include <strings.h>
+
 #include "core/case_json.hpp"
 
 namespace shapefuzz {
@@ -52,7 +54,8 @@ std::vector<Path> case_files_in(const Path& path) {
     const Path& file = entry.path();
     // macOS leaves a "._" file beside each one that it archives.
     const bool is_hidden = file.filename().string().starts_with('.');
-    if (file.extension() == ".json" && file.filename() != "findings.json" && !is_hidden)
+    if (strcasecmp(file.extension().c_str(), ".json") == 0 && file.filename() != "findings.json" &&
+        !is_hidden)
       files.push_back(file);
   }
   std::ranges::sort(files);

@@ -59,6 +59,9 @@ bool is_same_failure(const Failure& a, const Failure& b) {
   if (is_about_values(a.kind)) return is_about_values(b.kind);
   // A hang is stopped wherever it happens to be.
   if (a.kind == FailureKind::hang) return b.kind == FailureKind::hang;
+  // So is a recursion that runs out of stack.
+  if (a.message.starts_with(stack_overflow_message))
+    return b.message.starts_with(stack_overflow_message);
   if (is_mirrored_race(a, b)) return true;
   if (a.site && b.site)
     return (a.kind == b.kind || (is_fatal_access(a.kind) && is_fatal_access(b.kind))) &&

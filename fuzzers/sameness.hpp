@@ -6,6 +6,8 @@
 
 namespace shapefuzz {
 
+inline constexpr const char* stack_overflow_message = "the stack overflowed";
+
 // They have the same faulting function and expression, which survives edits that move lines; or
 // they have no site, and are of a kind. Numbers in messages are ignored.
 bool is_same_failure(const Failure& a, const Failure& b);

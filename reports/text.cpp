@@ -105,6 +105,8 @@ std::string failure_text(const Failure& failure) {
     text += fmt::format("    {}\n", printable(failure.source_line.substr(0, 200)));
   if (failure.other_site)
     text += fmt::format("  and at {}\n", printable(frame_text(*failure.other_site)));
+  if (failure.kind == FailureKind::race && failure.other_site)
+    text += "  if the race is meant, mark either line with // shapefuzz: allow-race\n";
   return text;
 }
 

@@ -5,12 +5,12 @@
 namespace shapefuzz {
 namespace {
 
-AttributeView view_of_parameter(Name name, const Tensor& parameter, bool is_list) {
+AttributeView view_of_parameter(Name name, const Tensor& parameter, bool is_list, Ints integers) {
   AttributeView view{.name = name.c_str(),
                      .type = is_list                     ? AttributeType::integers
                              : is_float(parameter.dtype) ? AttributeType::real
                                                          : AttributeType::integer};
-  if (parameter.dtype == DType::i64) view.integers = parameter.as<int64_t>();
+  view.integers = integers;
   if (parameter.size() != 1) return view;
   view.real = parameter.real(0);
   if (!is_float(parameter.dtype)) view.integer = parameter.integer(0);
@@ -113,8 +113,11 @@ AttributeView GuardedCall::attribute(const char* name, AttributeType type) {
   if (const Attribute* value = case_->attrs.find(name)) {
     view = view_of(definition->name, *value);
   } else if (position && case_->has_input(*position)) {
-    view = view_of_parameter(op.inputs[*position].name, case_->input(*position),
-                             op.inputs[*position].parameter == Parameter::list);
+    const Tensor& parameter = case_->input(*position);
+    Buffer<int64_t>& integers = parameter_lists_[*position];
+    if (integers.empty() && !is_float(parameter.dtype)) integers = parameter.integers();
+    view = view_of_parameter(op.inputs[*position].name, parameter,
+                             op.inputs[*position].parameter == Parameter::list, integers);
   } else if (type != AttributeType::integers) {
     fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
   }

@@ -32,6 +32,7 @@ void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
   }
 
   inputs_.assign(c.inputs.size(), nullptr);
+  parameter_lists_.assign(c.inputs.size(), {});
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     if (!c.has_input(position)) continue;
     inputs_[position] = &next_slot();

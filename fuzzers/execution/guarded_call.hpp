@@ -107,6 +107,8 @@ class GuardedCall final : public Call {
   // Null for an input that is left out. An output that is in place is its input.
   Buffer<PlacedTensor*> inputs_;
   Buffer<PlacedTensor*> outputs_;
+  // By position, and widened when first read, since some parameters may be i32.
+  Buffer<Buffer<int64_t>> parameter_lists_;
   CallEnding ending_;
 };
 

@@ -10,6 +10,8 @@
 #include <cstring>
 #include <exception>
 
+#include "fuzzers/sameness.hpp"
+
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" void __ubsan_get_current_report_data(const char** check, const char** message,
                                                 const char** file, unsigned* line, unsigned* column,
@@ -67,6 +69,15 @@ const char* verb_of_fault([[maybe_unused]] const ucontext_t& context) {
 #endif
 }
 
+bool is_near_stack_pointer([[maybe_unused]] const void* address,
+                           [[maybe_unused]] const ucontext_t& context) {
+#ifdef __x86_64__
+  return std::abs(reinterpret_cast<greg_t>(address) - context.uc_mcontext.gregs[REG_RSP]) < 0x10000;
+#else
+  return false;
+#endif
+}
+
 void on_signal(int number, siginfo_t* details, void* context) {
   if (number == hang_signal) {
     // The call may have returned just as the supervisor gave up on it.
@@ -77,6 +88,8 @@ void on_signal(int number, siginfo_t* details, void* context) {
   const Text name = printed("SIG%s, %s", sigabbrev_np(number), sigdescr_np(number));
   if (!is_access || details->si_code == SI_KERNEL || details->si_code <= 0)
     handler->die(FailureKind::crash, name.data());
+  if (is_near_stack_pointer(details->si_addr, *static_cast<ucontext_t*>(context)))
+    handler->die(FailureKind::crash, stack_overflow_message);
   handler->die_of_access(verb_of_fault(*static_cast<ucontext_t*>(context)), details->si_addr,
                          FailureKind::crash,
                          printed("%s at address %p", name.data(), details->si_addr).data());

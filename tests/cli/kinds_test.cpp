@@ -48,7 +48,7 @@ INSTANTIATE_TEST_SUITE_P(
                 {"undefined", "undefined", "f32[3] f32[3]", "n > 2", "signed integer overflow"},
                 {"crash_by_exception", "crash", "f32[6] f32[6]", "n >= 6", "too long"},
                 {"crash_by_exit", "crash", "f32[6] f32[6]", "n >= 6", "exit(0)"},
-                {"crash_by_recursion", "crash", "f32[6] f32[6]", "n >= 6", "SIGSEGV"},
+                {"crash_by_recursion", "crash", "f32[6] f32[6]", "n >= 6", "the stack overflowed"},
                 {"leak", "leak", "f32[6] f32[6]", "n >= 6", "28 bytes"},
                 {"wrong_value", "wrong-value", "f32[6] f32[6]", "n >= 6", "y[5] is 0, expected 1"},
                 {"wrong_shape", "wrong-shape", "f32[0] f32[0]", "n == 0", "expected [0]"},
@@ -95,7 +95,7 @@ INSTANTIATE_TEST_SUITE_P(OwnOperators, Faults,
 TEST_F(Program, RaisesNoFalseAlarmOnUnusualKernels) {
   const Run run = search(source("tests/cli/kernels/each_kind.cpp"), "right_*", 1000);
   EXPECT_EQ(run.exit_code, 0) << run.output;
-  EXPECT_EQ(run.targets.size(), 4);
+  EXPECT_EQ(run.targets.size(), 5);
 }
 
 TEST_F(Program, RaisesNoFalseAlarmOnOwnOperators) {

@@ -75,7 +75,7 @@ TEST_F(Reproducers, ShowAWrongShapeOfAnOwnOperatorAsAGoogleTest) {
 
 TEST_F(Reproducers, SayWhenOnlyTheSimulatorCanShowAFault) {
   if (!has_backend("cuda")) GTEST_SKIP() << "no CUDA toolkit";
-  const Run run = fuzz({"faults.sequence_last_zero_length_cuda", "--cases", "100"});
+  const Run run = fuzz({"faults.sequence_last_zero_length_cuda", "--cases", "1000"});
   const Path folder = absolute(Path("out") / run.only_finding().folder());
   EXPECT_EQ(run_in(folder, run.only_finding().reproduce).exit_code, 1);
   EXPECT_THAT(read_file(folder / "report.md"),

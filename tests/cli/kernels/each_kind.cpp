@@ -145,6 +145,12 @@ SHAPEFUZZ_KERNEL(right_with_a_cache, ADD) {
   add(call);
 }
 
+SHAPEFUZZ_KERNEL(right_with_narrow_parameters,
+                 "Slice(x: f32[n], starts: i32[1] in 0..=n, ends: i32[1] in n..=n) -> y") {
+  const int64_t start = call.attr_list("starts")[0];
+  std::copy_n(call.in<float>("x") + start, call.attr_list("ends")[0] - start, call.out<float>("y"));
+}
+
 SHAPEFUZZ_KERNEL(right_in_place, ADD " with in_place(b)") {
   for (int64_t i = 0; i < call["n"]; ++i) call.out<float>("y")[i] += call.in<float>("a")[i];
 }
