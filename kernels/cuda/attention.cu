@@ -31,7 +31,8 @@ using Tile = float[warp_size][max_depth + 1];
 template <class T>
 __device__ void load_tile(Tile& tile, const T* source, int rows, int depth) {
   for (int row = threadIdx.y; row < rows; row += blockDim.y) {
-    for (int at = threadIdx.x; at < depth; at += warp_size) tile[row][at] = widen(source[row * depth + at]);
+    for (int at = threadIdx.x; at < depth; at += warp_size)
+      tile[row][at] = widen(source[row * depth + at]);
   }
 }
 
@@ -40,7 +41,8 @@ class OnlineSoftmax {
   // Each of the first `count` lanes has the score of its row of `values`.
   __device__ void add(float score, int count, const Tile& values, int depth) {
     __shared__ float weights[max_queries_per_block][warp_size];
-    const float largest = fmaxf(largest_, reduce_lanes(score, warp_size, [](float a, float b) { return fmaxf(a, b); }));
+    const float largest = fmaxf(
+        largest_, reduce_lanes(score, warp_size, [](float a, float b) { return fmaxf(a, b); }));
     const float shrink = expf(largest_ - largest);
     const float weight = weights[threadIdx.y][threadIdx.x] = expf(score - largest);
     largest_ = largest;
@@ -48,7 +50,8 @@ class OnlineSoftmax {
     __syncwarp();
     for (int part = 0, at = threadIdx.x; at < depth; ++part, at += warp_size) {
       sums_[part] *= shrink;
-      for (int row = 0; row < count; ++row) sums_[part] += weights[threadIdx.y][row] * values[row][at];
+      for (int row = 0; row < count; ++row)
+        sums_[part] += weights[threadIdx.y][row] * values[row][at];
     }
   }
 
@@ -75,7 +78,9 @@ __global__ void attend(Heads heads, const T* q, const T* k, const T* v, T* y) {
     const int64_t first_query = number % blocks_per_head * blockDim.y;
     const int64_t query = first_query + threadIdx.y;
     const int64_t row = head * heads.queries + query;
-    const auto keys_for = [&](int64_t step) { return heads.is_causal ? min(step + 1, heads.keys) : heads.keys; };
+    const auto keys_for = [&](int64_t step) {
+      return heads.is_causal ? min(step + 1, heads.keys) : heads.keys;
+    };
     const int64_t block_keys = keys_for(first_query + blockDim.y - 1);
     const int64_t own_keys = query < heads.queries ? keys_for(query) : 0;
 

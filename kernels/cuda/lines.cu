@@ -86,7 +86,9 @@ SHAPEFUZZ_KERNEL(Softmax, KERNELS_SOFTMAX("f16|bf16|f32|f64")) {
   });
 }
 
-SHAPEFUZZ_KERNEL(CumSum, KERNELS_SIGNATURE(CumSum, "x: f16|bf16|f32|f64|i32|i64[...], axis=*, exclusive=*, reverse=*")) {
+SHAPEFUZZ_KERNEL(
+    CumSum,
+    KERNELS_SIGNATURE(CumSum, "x: f16|bf16|f32|f64|i32|i64[...], axis=*, exclusive=*, reverse=*")) {
   const AxisPlan plan = plan_axis(call);
   if (call.elements("y") == 0) return;
   with_device_number_type(call.dtype("x"), [&]<class T>(T) {
@@ -95,7 +97,9 @@ SHAPEFUZZ_KERNEL(CumSum, KERNELS_SIGNATURE(CumSum, "x: f16|bf16|f32|f64|i32|i64[
   });
 }
 
-SHAPEFUZZ_KERNEL(ArgMax, KERNELS_SIGNATURE(ArgMax, "x: f16|bf16|f32|f64[...], axis=*, keepdims=*, select_last_index=*")) {
+SHAPEFUZZ_KERNEL(ArgMax,
+                 KERNELS_SIGNATURE(
+                     ArgMax, "x: f16|bf16|f32|f64[...], axis=*, keepdims=*, select_last_index=*")) {
   const AxisPlan plan = plan_axis(call);
   if (plan.extent == 0) call.reject("an empty axis has no largest element");
   with_device_float_type(call.dtype("x"), [&]<class T>(T) {

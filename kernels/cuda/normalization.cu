@@ -22,7 +22,8 @@ __global__ void normalize(Rows rows, const T* x, const T* scale, const T* bias, 
     const T* line = x + row * rows.length;
     const auto mean_of = [&](auto term) {
       float sum = 0;
-      for (int64_t at = threadIdx.x; at < rows.length; at += blockDim.x) sum += term(widen(line[at]));
+      for (int64_t at = threadIdx.x; at < rows.length; at += blockDim.x)
+        sum += term(widen(line[at]));
       return sum_block(sum) / rows.length;
     };
     const float mean = rows.subtracts_mean ? mean_of([](float value) { return value; }) : 0;
@@ -30,7 +31,8 @@ __global__ void normalize(Rows rows, const T* x, const T* scale, const T* bias, 
     const float factor = rsqrtf(variance + rows.epsilon);
     for (int64_t at = threadIdx.x; at < rows.length; at += blockDim.x) {
       const float scaled = (widen(line[at]) - mean) * factor * widen(scale[at]);
-      y[row * rows.length + at] = static_cast<T>(bias == nullptr ? scaled : scaled + widen(bias[at]));
+      y[row * rows.length + at] =
+          static_cast<T>(bias == nullptr ? scaled : scaled + widen(bias[at]));
     }
   }
 }
@@ -38,7 +40,8 @@ __global__ void normalize(Rows rows, const T* x, const T* scale, const T* bias, 
 void launch_normalization(Call& call, bool subtracts_mean) {
   if (call.elements("y") == 0) return;
   constexpr int elements_per_thread = 8;
-  const Rows rows = {call["batch"] * call["steps"], call["width"], call.attr<float>("epsilon"), subtracts_mean};
+  const Rows rows = {call["batch"] * call["steps"], call["width"], call.attr<float>("epsilon"),
+                     subtracts_mean};
   with_model_float_type(call.dtype("x"), [&]<class T>(T) {
     const T* bias = subtracts_mean && call.has("bias") ? call.in<T>("bias") : nullptr;
     launch_blocks(normalize<T>, rows.count,
@@ -49,9 +52,10 @@ void launch_normalization(Call& call, bool subtracts_mean) {
 
 }  // namespace
 
-SHAPEFUZZ_KERNEL(LayerNormalization,
-                 "LayerNormalization(x: f16|bf16|f32[batch, steps, width], "
-                 "scale: f16|bf16|f32[width], bias?: f16|bf16|f32[width], epsilon=1e-5|0.01) -> y") {
+SHAPEFUZZ_KERNEL(
+    LayerNormalization,
+    "LayerNormalization(x: f16|bf16|f32[batch, steps, width], "
+    "scale: f16|bf16|f32[width], bias?: f16|bf16|f32[width], epsilon=1e-5|0.01) -> y") {
   launch_normalization(call, true);
 }
 

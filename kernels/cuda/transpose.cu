@@ -63,7 +63,8 @@ Dims checked_order(Call& call, int64_t rank) {
   bool is_taken[max_rank] = {};
   if (order.size() != rank) call.reject("perm does not have the tensor's rank");
   for (const int64_t axis : Ints(order)) {
-    if (axis < 0 || axis >= rank || is_taken[axis]) call.reject("perm does not name each axis once");
+    if (axis < 0 || axis >= rank || is_taken[axis])
+      call.reject("perm does not name each axis once");
     is_taken[axis] = true;
   }
   return order;
@@ -71,7 +72,8 @@ Dims checked_order(Call& call, int64_t rank) {
 
 Matrices describe_matrices(const TensorView& x, const TensorView& y, Ints order) {
   const int64_t last = order.size() - 1;
-  Matrices plan = {.rows = y.shape[last], .cols = x.shape[last], .row_stride_in_x = x.strides[order[last]]};
+  Matrices plan = {
+      .rows = y.shape[last], .cols = x.shape[last], .row_stride_in_x = x.strides[order[last]]};
   for (int64_t axis = 0; axis < last; ++axis) {
     if (order[axis] == last) {
       plan.col_stride_in_y = y.strides[axis];
