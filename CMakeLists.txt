@@ -24,6 +24,7 @@ if(SHAPEFUZZ_CUDA_ROOT)
   add_subdirectory(gpu)
 endif()
 add_subdirectory(kernels)
+include(cmake/PrecompiledHeaders.cmake)
 add_subdirectory(bench/faults EXCLUDE_FROM_ALL)
 
 if(SHAPEFUZZ_BUILD_TESTS)

@@ -16,6 +16,6 @@ target_link_libraries(shapefuzz PRIVATE shapefuzz_onnx shapefuzz_fuzzers shapefu
 # This code runs once a command. But the linker keeps these files' copies of shared templates, so
 # only CLI11, which is slow to optimise and shares none that matter, is left unoptimised.
 target_compile_options(shapefuzz PRIVATE -O1)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(shapefuzz PRIVATE SHAPEFUZZ_VERSION="${PROJECT_VERSION}")
 add_dependencies(shapefuzz shapefuzz_worker)

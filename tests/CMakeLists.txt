@@ -1,11 +1,19 @@
 find_package(GTest REQUIRED)
 
+# Holds the precompiled headers that all the test programs share.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+target_compile_options(test_headers PRIVATE -O0)
+target_link_libraries(test_headers PRIVATE GTest::gmock)
+target_precompile_headers(test_headers PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem> <span>)
+
 # One program per folder, made of every .cpp file directly in it.
 function(shapefuzz_add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
   add_executable(${folder}_tests ${sources})
   # Tests spend their time in the libraries, and compile much faster unoptimised.
   target_compile_options(${folder}_tests PRIVATE -O0)
+  target_precompile_headers(${folder}_tests REUSE_FROM test_headers)
   target_compile_definitions(${folder}_tests PRIVATE
                              SHAPEFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                              SHAPEFUZZ_BINARY_DIR="${PROJECT_BINARY_DIR}")

@@ -13,11 +13,29 @@
 namespace shapefuzz {
 namespace {
 
+bool has_relative_entry(const char* variable) {
+  const char* value = std::getenv(variable);
+  const std::string entries = value == nullptr ? "" : std::string(":") + value;
+  for (std::size_t at = 0; at < entries.size(); ++at) {
+    if (entries[at] == ':' && entries[at + 1] != '/') return true;
+  }
+  return false;
+}
+
+// Sources are named by absolute paths, so only flags and search paths can be relative.
+bool depends_on_working_folder(const BuildArguments& arguments) {
+  const std::array search_paths = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
+  return !arguments.cpp_flags.empty() || !arguments.link_flags.empty() ||
+         !arguments.nvcc_flags.empty() || std::ranges::any_of(search_paths, has_relative_entry);
+}
+
 std::string build_context(const Toolchain& toolchain, const BuildArguments& arguments) {
   const char* library_path = std::getenv("LIBRARY_PATH");
-  return fmt::format("{}\n{}\n{}", std::filesystem::current_path().string(),
-                     library_path == nullptr ? "" : library_path,
-                     run_command(describe_compiler(toolchain, arguments)).output);
+  return fmt::format(
+      "{}\n{}\n{}",
+      depends_on_working_folder(arguments) ? std::filesystem::current_path().string() : "",
+      library_path == nullptr ? "" : library_path,
+      run_command(describe_compiler(toolchain, arguments)).output);
 }
 
 void hold_until_exit(Descriptor lock) {

@@ -162,7 +162,8 @@ Module module_in(const Path& folder) {
 }
 
 Command describe_compiler(const Toolchain& toolchain, const BuildArguments& arguments) {
-  return Command{toolchain.clang, "-###", "-fsyntax-only", "-x", "c++", "/dev/null"} +
+  return Command{toolchain.clang, "-###",     "-ffile-compilation-dir=.", "-fsyntax-only", "-x",
+                 "c++",           "/dev/null"} +
          cpu_flags(toolchain, arguments);
 }
 

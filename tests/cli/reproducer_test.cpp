@@ -12,25 +12,27 @@ class Reproducers : public Program {
     Command arguments = {source("tests/cli/kernels/mendable.cpp"), "--only", kernel, "--cases",
                          "2000"};
     arguments.insert(arguments.end(), more.begin(), more.end());
-    arguments.insert(arguments.end(), {"--", "-I."});
     run_ = fuzz(arguments);
     return absolute(Path("out") / run_.only_finding().folder());
   }
 
-  // From the finding's folder, as findings.json says.
-  static CommandResult run_in(const Path& folder, const std::string& command) {
-    return run_command({"/bin/sh", "-c", shell_text({"cd", folder}) + " && " + command});
+  // From the finding's folder, as findings.json says. The script goes back to the test's.
+  static CommandResult run_in(const Path& folder, const std::string& command,
+                              const std::string& include_path = ".") {
+    return run_command({"/bin/sh", "-c", shell_text({"cd", folder}) + " && " + command},
+                       {"CPATH=" + include_path});
   }
 
   static void mend() { write_file("mended.hpp", "constexpr bool is_mended = true;\n"); }
 
-  void expect_fails_until_mended(const Path& folder, const std::string& symptom) const {
+  void expect_fails_until_mended(const Path& folder, const std::string& symptom,
+                                 const std::string& include_path = ".") const {
     EXPECT_THAT(read_file(folder / "repro.sh"), Not(HasSubstr("bin/shapefuzz"))) << run_.output;
     const CommandResult faulty = run_in(folder, run_.only_finding().reproduce);
     EXPECT_EQ(faulty.exit_code, 1);
     EXPECT_THAT(faulty.output, HasSubstr(symptom));
     mend();
-    const CommandResult mended = run_in(folder, run_.only_finding().reproduce);
+    const CommandResult mended = run_in(folder, run_.only_finding().reproduce, include_path);
     EXPECT_EQ(mended.exit_code, 0) << mended.output;
   }
 
@@ -38,12 +40,13 @@ class Reproducers : public Program {
 };
 
 TEST_F(Reproducers, ShowAStrayAccess) {
-  const Path folder = folder_of("overrun", {"--export", "npy,onnx"});
+  const Path folder = folder_of("overrun", {"--export", "npy,onnx", "--", "-I."});
   const CommandResult minimized = shapefuzz({"minimize", folder / "model.onnx", "--on",
                                              source("tests/cli/kernels/mendable.cpp"),
                                              "--no-standalone", "--out", "again", "--", "-I."});
   EXPECT_THAT(minimized.output, HasSubstr("FAIL overrun  memory"));
-  expect_fails_until_mended(folder, "AddressSanitizer");
+  // Here only the recorded flag leads to mended.hpp.
+  expect_fails_until_mended(folder, "AddressSanitizer", "");
   EXPECT_THAT(read_file(folder / "log.txt"), HasSubstr("mendable.cpp:"));
   EXPECT_THAT(parse_npy(read_file(folder / "input_1_ids.npy"), "").integers(), ElementsAre(-1));
   const std::string report = read_file(folder / "report.md");
