@@ -82,6 +82,7 @@ class Reference final : public ReferenceCall {
     if (const int64_t* value = case_.symbols.find(symbol)) return *value;
     if (case_.has_attr(symbol)) return attr(symbol);
     std::vector<std::string> names;
+    names.reserve(signature_.symbols.size());
     for (const Name known : signature_.symbols) names.push_back(known.str());
     fail("call[\"{0}\"]: the signature has no symbol '{0}'; {1}", symbol, suggest(symbol, names));
   }

@@ -155,6 +155,7 @@ class Writer {
     for (std::size_t position = 0; position < c.inputs.size(); ++position)
       inputs.push_back(input(c, position));
     std::vector<std::string> outputs;
+    outputs.reserve(finding_.names.outputs.size());
     for (std::size_t index = 0;
          index < (expected.types.empty() ? finding_.names.outputs.size() : expected.types.size());
          ++index)

@@ -1,5 +1,7 @@
 #include "toolchain/build.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <future>
 #include <mutex>

@@ -102,6 +102,7 @@ std::map<std::string, Places> places_in(const std::string& errors) {
       const std::size_t colon = line.rfind(':', line.rfind(':', end - 1) - 1);
       std::pair<int, int> place;
       if (colon != nowhere &&
+          // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): clang wrote them.
           std::sscanf(&line[colon], ":%d:%d", &place.first, &place.second) == 2) {
         files[line.substr(0, colon)][place] = &remedy;
       }

@@ -15,7 +15,7 @@ std::string operand_name(int index) { return "$" + std::to_string(index); }
 
 // Users know some features only by their names in CUDA C++.
 std::string describe(const std::string& opcode, const std::string& source) {
-  const std::string instruction =
+  std::string instruction =
       "the PTX instruction " + opcode + (source.empty() ? "" : " of " + source);
   const StringRef name = StringRef(opcode).split('.').first;
   if (name == "tex" || name == "tld4") return "textures (" + instruction + ")";

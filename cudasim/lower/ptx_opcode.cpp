@@ -154,6 +154,7 @@ bool PtxOpcode::take_space_is_shared() {
 MatrixProduct PtxOpcode::take_matrix_shape() {
   MatrixProduct shape;
   const auto is_shape = [&](const std::string& word) {
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the count is checked.
     return std::sscanf(word.c_str(), "m%hhun%hhuk%hhu", &shape.m, &shape.n, &shape.k) >= 2;
   };
   if (std::erase_if(words_, is_shape) == 0) throw UnsupportedPtx();

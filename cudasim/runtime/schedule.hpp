@@ -20,7 +20,7 @@ struct Rotation {
   }
 };
 
-class Schedule {
+class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
  public:
   void begin_call(std::uint64_t number) {
     ascending_ = number == 0;

@@ -33,7 +33,8 @@ void count_kind_of(const Case& c, const Verdict& verdict) {
               static_cast<int>(c.input(0).dtype));
   case_kinds[kind % case_kinds.size()] = 1;
   for (const std::optional<Tensor>& input : c.inputs) {
-    kind = combine(kind, input ? 4 * input->rank() + std::min<int64_t>(input->size(), 2) : -1);
+    kind = combine(kind,
+                   input ? int64_t{4} * input->rank() + std::min<int64_t>(input->size(), 2) : -1);
   }
   case_kinds[kind % case_kinds.size()] = 1;
 }
