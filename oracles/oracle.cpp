@@ -30,7 +30,8 @@ Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
                     .underflow = std::max(flush_below, working.smallest),
                     .flush_below = flush_below,
                     .largest = working.largest,
-                    .exact_limit = 1 / working.unit_roundoff,
+                    // The reference's own sum of 2^53 and 1 is 2^53, which must not pass as exact.
+                    .exact_limit = std::min(1 / working.unit_roundoff, 0x1p53 - 1),
                     .approximation = declared.approximate ? approximate_function_error : 0,
                     .lowest_integer = INT64_MIN,
                     .highest_integer = INT64_MAX};
