@@ -12,7 +12,7 @@ Real rounded_input(double value) {
 }
 
 bool is_wider_than_arithmetic(DType dtype) {
-  return !is_float(dtype) || format_of(dtype).unit_roundoff * arithmetic.exact_limit < 1;
+  return !is_float(dtype) || format_of(dtype).unit_roundoff * arithmetic.exact_limit <= 0.5;
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ INSTANTIATE_TEST_SUITE_P(
                 {"input_changed", "input-changed", "f32[1] f32[1]", "", "a[0] was changed"},
                 {"nondeterministic", "nondeterministic", "f32[1] f32[1]"},
                 {"precision", "precision", "f32[1]"},
+                {"wrong_value_at_halves", "wrong-value", "f64[1]"},
                 {"special_value", "special-value", "f32[1] f32[1]"},
                 {"rejected_valid", "rejected-valid", "f32[0] f32[0]", "n == 0", "nothing to add"},
                 {"accepted_invalid", "accepted-invalid", "f32[1] i64[1]",

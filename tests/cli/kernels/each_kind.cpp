@@ -84,6 +84,11 @@ SHAPEFUZZ_KERNEL(wrong_value, ADD) {
   if (call["n"] > 5) call.out<float>("y")[5] = call.in<float>("a")[5];
 }
 
+SHAPEFUZZ_KERNEL(wrong_value_at_halves, "Round(x: f64[n]) -> y") {
+  for (int64_t i = 0; i < call["n"]; ++i)
+    call.out<double>("y")[i] = std::round(call.in<double>("x")[i]);
+}
+
 SHAPEFUZZ_KERNEL(wrong_shape, ADD) { add(call); }
 SHAPEFUZZ_SHAPE_INFERENCE(wrong_shape) {
   call.set_shape("y", std::vector{std::max<int64_t>(call["n"], 1)});
