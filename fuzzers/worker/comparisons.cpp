@@ -39,7 +39,10 @@ std::uint64_t current_run = 1;
 
 // Null if the site has already been seen in this run: a loop's later turns say nothing new.
 Site* first_visit(const void* address, std::uint64_t detail = 0) {
-  const std::uint64_t key = reinterpret_cast<std::uintptr_t>(address) + (detail << 40);
+  // Relative to the first, so that which sites share a slot does not depend on where code is
+  // loaded.
+  static const std::uintptr_t origin = reinterpret_cast<std::uintptr_t>(address) - 1;
+  const std::uint64_t key = reinterpret_cast<std::uintptr_t>(address) - origin + (detail << 40);
   Site& site = sites[key * 0x9e3779b97f4a7c15 >> 51];
   if (site.key != key) site = {.key = key};
   return std::exchange(site.last_run, current_run) == current_run ? nullptr : &site;
