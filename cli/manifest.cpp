@@ -7,7 +7,7 @@
 namespace shapefuzz {
 namespace {
 
-Manifest read_manifest(const Path& file) {
+Manifest read_manifest(const Installation& installation, const Path& file) {
   const Json content = read_json_file(file);
   const JsonField manifest(content, file);
   const auto path_at = [&](const std::string& key) {
@@ -15,7 +15,8 @@ Manifest read_manifest(const Path& file) {
   };
   const auto words_at = [&](const std::string& key) {
     std::vector<std::string> words;
-    for (const JsonField& word : manifest[key].items()) words.push_back(word.text());
+    for (const JsonField& word : manifest[key].items())
+      words.push_back(installation.resolve(word.text()));
     return words;
   };
   const NativeTools tools{manifest["python"].text(), words_at("reproducer_flags")};
@@ -37,7 +38,7 @@ std::vector<Manifest> read_manifests(const Installation& installation) {
   std::vector<Manifest> manifests;
   for (const Path& file :
        std::set<Path>(std::filesystem::directory_iterator(installation.backend_folder()), {})) {
-    if (file.extension() == ".json") manifests.push_back(read_manifest(file));
+    if (file.extension() == ".json") manifests.push_back(read_manifest(installation, file));
   }
   return manifests;
 }

@@ -1,8 +1,5 @@
 # Modules of kernels, built by the same code that builds users' files.
 
-set(SHAPEFUZZ_CUDA_REMEDY "Install the CUDA toolkit (no GPU or driver is needed), \
-set CUDA_PATH if it is not in /usr/local/cuda, and run ./dev build.")
-
 # shapefuzz_add_module(TARGET OUTPUT path/name SOURCES file... [FLAGS flag...])
 #
 # Builds path/name.so and path/name.traced.so from .cpp and .cu files. OUTPUT defaults to TARGET

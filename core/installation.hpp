@@ -4,6 +4,7 @@
 //   include/shapefuzz/
 //   lib/shapefuzz/           the worker, the CUDA simulator and its tools
 //   lib/shapefuzz/backends/  a manifest and modules for each bundled backend
+//   share/shapefuzz/kernels/ the bundled kernels' sources
 #pragma once
 
 #include "core/files.hpp"
@@ -23,6 +24,15 @@ struct Installation {
   Path library_folder() const { return root / "lib/shapefuzz"; }
   Path backend_folder() const { return library_folder() / "backends"; }
   Path worker() const { return library_folder() / "shapefuzz-worker"; }
+
+  // An installation can be moved, so its modules and manifests name its files from a stand-in for
+  // the root (see cmake/Modules.cmake). Any other text is returned as it is.
+  std::string resolve(const std::string& file) const {
+    constexpr std::string_view stand_in = "/shapefuzz-installation/";
+    return file.starts_with(stand_in)
+               ? weakly_canonical(root / file.substr(stand_in.size())).string()
+               : file;
+  }
 };
 
 }  // namespace shapefuzz

@@ -3,10 +3,9 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 shapefuzz_add_library(toolchain ${sources})
 target_link_libraries(shapefuzz_toolchain PUBLIC shapefuzz_core Threads::Threads)
-target_compile_definitions(shapefuzz_toolchain
-                           PUBLIC SHAPEFUZZ_LLVM_BIN_DIR="${SHAPEFUZZ_LLVM_BIN_DIR}"
-                                  SHAPEFUZZ_CUDA_ROOT="${SHAPEFUZZ_CUDA_ROOT}"
-                           PRIVATE SHAPEFUZZ_CUDA_REMEDY="${SHAPEFUZZ_CUDA_REMEDY}")
+configure_file(as_built.hpp.in generated/toolchain/as_built.hpp @ONLY)
+target_include_directories(shapefuzz_toolchain PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_compile_definitions(shapefuzz_toolchain PRIVATE SHAPEFUZZ_CUDA_REMEDY="${SHAPEFUZZ_CUDA_REMEDY}")
 
 add_executable(shapefuzz_compile program/main.cpp)
 target_link_libraries(shapefuzz_compile PRIVATE shapefuzz_toolchain)

@@ -5,14 +5,19 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "toolchain/fuzzer_file.hpp"
 #include "toolchain/nvcc_flags.hpp"
 
 namespace shapefuzz {
 namespace {
 
 constexpr auto flags_with_a_value = std::to_array<std::string_view>(
-    {"-D", "-I", "-L", "-U", "-Xclang", "-Xlinker", "-idirafter", "-imacros", "-include", "-iquote",
-     "-isystem", "-l", "-mllvm", "--allow-race"});
+    {"-D",         "-I",         "-L",        "-U",           "-Xclang",
+     "-Xlinker",   "-idirafter", "-imacros",  "-include",     "-iquote",
+     "-isystem",   "-l",         "-mllvm",    "--allow-race", "-MF",
+     "-MT",        "-MQ",        "-o",        "-x",           "-z",
+     "--param",    "-target",    "-isysroot", "--sysroot",    "-Xpreprocessor",
+     "-Xassembler"});
 
 // The file itself may be a link, whose name and neighbours are the ones that the user means.
 Path absolute_file(const Path& file) {
@@ -20,13 +25,25 @@ Path absolute_file(const Path& file) {
   return canonical(absolute(file).parent_path()) / file.filename();
 }
 
+void add_words(BuildArguments& arguments, const Flags& words);
+
+void add_fuzzer(BuildArguments& arguments, const FuzzerFile& fuzzer) {
+  for (const auto& [file, flags] : fuzzer.sources) {
+    arguments.own_flags[arguments.sources.size()] = flags;
+    arguments.sources.push_back(absolute_file(file));
+  }
+  add_words(arguments, fuzzer.link);
+  arguments.names_a_cpu = true;
+}
+
 void add_file(BuildArguments& arguments, const Path& named) {
   const FileKind kind = kind_of(named);
   if (kind == FileKind::other) {
-    fail("cannot compile {}: expected a .cpp, .cc, .cxx, .c, .cu, .o, .a or .so file",
+    fail("cannot compile {}: expected a .cpp, .cc, .cxx, .c, .cu, .o, .a, .so or .fuzzer file",
          named.string());
   }
   const Path file = absolute_file(named);
+  if (kind == FileKind::fuzzer) return add_fuzzer(arguments, read_fuzzer_file(file));
   if (kind == FileKind::shared_library) arguments.library_folders.push_back(file.parent_path());
   if (kind == FileKind::shared_library || kind == FileKind::linkable) {
     arguments.link_flags.push_back(file);
@@ -80,6 +97,16 @@ void add_flag(BuildArguments& arguments, const Flags& words) {
   for (const std::string& flag : translated) add_clang_flag(arguments, {flag});
 }
 
+void add_words(BuildArguments& arguments, const Flags& words) {
+  for (const Flags& group : group_flags(words)) {
+    if (!group[0].starts_with("-") && kind_of(group[0]) != FileKind::other) {
+      add_file(arguments, group[0]);
+    } else {
+      add_flag(arguments, group);
+    }
+  }
+}
+
 bool is_versioned_library(Path file) {
   while (file.has_extension() &&
          file.extension().string().find_first_not_of(".0123456789") == std::string::npos) {
@@ -96,27 +123,46 @@ FileKind kind_of(const Path& file) {
   if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return FileKind::cpp;
   if (extension == ".cu") return FileKind::cuda;
   if (extension == ".o" || extension == ".a") return FileKind::linkable;
+  if (extension == ".fuzzer") return FileKind::fuzzer;
   return is_versioned_library(file) ? FileKind::shared_library : FileKind::other;
+}
+
+bool is_compiled(FileKind kind) {
+  return kind == FileKind::c || kind == FileKind::cpp || kind == FileKind::cuda;
+}
+
+std::vector<Flags> group_flags(const Flags& words) {
+  std::vector<Flags> groups;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    groups.push_back({*word});
+    if (std::ranges::count(flags_with_a_value, *word) == 0 && !nvcc_flag_takes_a_value(*word))
+      continue;
+    if (word + 1 == words.end()) fail("the compiler flag {} needs a value", *word);
+    groups.back().push_back(*++word);
+  }
+  return groups;
 }
 
 bool BuildArguments::has_cuda() const {
   return std::ranges::count(sources, FileKind::cuda, kind_of) != 0;
 }
 
+BuildArguments BuildArguments::for_source(std::size_t index) const {
+  if (!own_flags.contains(index)) return *this;
+  BuildArguments own;
+  for (const Flags& group : group_flags(own_flags.at(index))) add_flag(own, group);
+  BuildArguments joined = *this;
+  for (Flags BuildArguments::* list : {&BuildArguments::c_flags, &BuildArguments::cpp_flags,
+                                       &BuildArguments::cuda_flags, &BuildArguments::nvcc_flags}) {
+    (joined.*list).insert((joined.*list).begin(), (own.*list).begin(), (own.*list).end());
+  }
+  return joined;
+}
+
 BuildArguments sort_arguments(const std::vector<Path>& files, const Flags& flags) {
   BuildArguments arguments;
   for (const Path& file : files) add_file(arguments, file);
-  for (auto word = flags.begin(); word != flags.end(); ++word) {
-    if (std::ranges::count(flags_with_a_value, *word) != 0 || nvcc_flag_takes_a_value(*word)) {
-      if (word + 1 == flags.end()) fail("the compiler flag {} needs a value", *word);
-      add_flag(arguments, {word[0], word[1]});
-      ++word;
-    } else if (!word->starts_with("-") && kind_of(*word) != FileKind::other) {
-      add_file(arguments, *word);
-    } else {
-      add_flag(arguments, {*word});
-    }
-  }
+  add_words(arguments, flags);
   if (arguments.has_cuda()) std::erase_if(arguments.link_flags, names_a_toolkit_library);
   return arguments;
 }

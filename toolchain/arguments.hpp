@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,19 @@ namespace shapefuzz {
 
 using Flags = std::vector<std::string>;
 
-enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, other };
+enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, fuzzer, other };
 
 FileKind kind_of(const Path& file);
+bool is_compiled(FileKind kind);
+
+// Each flag together with its value, if that stands apart. Throws Error if a value is missing.
+std::vector<Flags> group_flags(const Flags& words);
 
 struct BuildArguments {
-  std::vector<Path> sources;  // Absolute, each once.
+  // Absolute. Only a .fuzzer file can have one compiled twice.
+  std::vector<Path> sources;
+  // What a .fuzzer file gives to one source alone, by its index.
+  std::map<std::size_t, Flags> own_flags;
   Flags c_flags;
   Flags cpp_flags;
   Flags cuda_flags;                // For .cu files, after cpp_flags.
@@ -27,9 +35,11 @@ struct BuildArguments {
   // Where the shared libraries that were named must be found again when the module is loaded.
   std::vector<Path> library_folders;
   std::vector<Path> flag_files;  // Those named by @FILE.
-  bool names_a_cpu = false;      // There is a -m flag.
+  bool names_a_cpu = false;      // There is a -m flag, or the project's build decides.
 
   bool has_cuda() const;
+  // What that source is compiled with: its own flags, and then the shared ones.
+  BuildArguments for_source(std::size_t index) const;
 };
 
 // Files may stand among the flags too. Throws Error for one that is missing or of an unknown kind.

@@ -70,8 +70,9 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
                    "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion",
                    "-Wno-unknown-warning-option"});
   append(command, {"-isystem", tools_.cuda_root / "include/cccl", "-idirafter", headers});
-  append(command, {"-include", headers / "shapefuzz_cuda_prelude.h",
-                   "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
+  // Not by its path: clang pastes that between double quotes, and it may hold one.
+  append(command,
+         {"-include", "shapefuzz_cuda_prelude.h", "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
   append(command,
          {"-Xclang", "-fsanitize-ignorelist=" + (headers / "toolkit_sources.txt").string()});
   append(command, {"-I", tools_.installation.include_folder()});
@@ -95,9 +96,10 @@ std::vector<std::string> cuda_header_arguments(const Path& cuda_root) {
   return {"-idirafter", cuda_root / "include", "-idirafter", cuda_root / "include/cccl"};
 }
 
-std::vector<std::string> cuda_link_arguments(const Installation& installation) {
+std::vector<std::string> cuda_link_arguments(const Installation& installation, bool is_bundled) {
   const std::string folder = installation.library_folder();
-  return {"-L" + folder, "-lshapefuzz_cudasim", "-Wl,-rpath," + folder};
+  return {"-L" + folder, "-lshapefuzz_cudasim", "-Xlinker",
+          "-rpath=" + (is_bundled ? "$ORIGIN/.." : folder)};
 }
 
 }  // namespace shapefuzz

@@ -51,6 +51,7 @@ Path cuda_lowering_tool(const Installation& installation);
 // For a .cpp file that is linked with .cu files, and may call the runtime API.
 std::vector<std::string> cuda_header_arguments(const Path& cuda_root);
 
-std::vector<std::string> cuda_link_arguments(const Installation& installation);
+std::vector<std::string> cuda_link_arguments(const Installation& installation,
+                                             bool is_bundled = false);
 
 }  // namespace shapefuzz

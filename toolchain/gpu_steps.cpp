@@ -1,8 +1,6 @@
 #include "toolchain/gpu_steps.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <sstream>
 
 #include "core/error.hpp"
 
@@ -36,11 +34,7 @@ Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments
 }  // namespace
 
 Path find_cuda_program(const Toolchain& toolchain, const char* name) {
-  const char* search_path = std::getenv("PATH");
-  std::istringstream folders(search_path == nullptr ? "" : search_path);
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (Path found = Path(folder) / name; is_regular_file(found)) return absolute(found);
-  }
+  if (const std::vector<Path> found = programs_on_path(name); !found.empty()) return found.front();
   if (Path own = toolchain.cuda_root / "bin" / name; is_regular_file(own)) return own;
   fail("{} is not in {} or on PATH. It comes with the CUDA toolkit.", name,
        (toolchain.cuda_root / "bin").string());
@@ -51,7 +45,7 @@ std::string find_gpu_architecture(const Toolchain& toolchain) {
   if (!exists(probe)) {
     fail(
         "--device gpu: shapefuzz was built without the CUDA runtime library. Install the whole "
-        "CUDA toolkit, and run ./dev build.");
+        "CUDA toolkit, and build shapefuzz again.");
   }
   const CommandResult result = run_command({probe});
   if (result.exit_code != 0) {

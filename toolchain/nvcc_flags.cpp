@@ -48,8 +48,8 @@ constexpr auto ignored = std::to_array<std::string_view>(
      "extra-device-vectorization"});
 
 constexpr auto toolkit_libraries = std::to_array<std::string_view>(
-    {"-lcuda", "-lcudart", "-lcudart_static", "-lcudadevrt", "-lcublas", "-lcublasLt", "-lcurand",
-     "-lcudnn", "-lcufft", "-lcusparse", "-lcusolver", "-lnvToolsExt"});
+    {"cuda", "cudart", "cudadevrt", "culibos", "cublas", "cublasLt", "curand", "cudnn", "cufft",
+     "cusparse", "cusolver", "nvToolsExt"});
 
 bool is_among(std::string_view word, const auto& words) {
   return std::ranges::count(words, word) != 0;
@@ -83,6 +83,12 @@ bool translate_nvcc_flag(const Flags& words, Flags& for_all_files, Flags& for_cu
   return is_among(name, ignored_with_a_value) || is_among(bare, ignored);
 }
 
-bool names_a_toolkit_library(std::string_view flag) { return is_among(flag, toolkit_libraries); }
+bool names_a_toolkit_library(std::string_view flag) {
+  std::string name = Path(flag).filename();
+  if (!name.starts_with("-l") && !name.starts_with("lib")) return false;
+  name.erase(0, name.starts_with("-l") ? 2 : 3);
+  return is_among(name.substr(0, std::min(name.find('.'), name.find("_static"))),
+                  toolkit_libraries);
+}
 
 }  // namespace shapefuzz

@@ -14,7 +14,7 @@ bool nvcc_flag_takes_a_value(std::string_view flag);
 // Otherwise adds what stands for it to `for_all_files` and `for_cuda_files`.
 bool translate_nvcc_flag(const Flags& words, Flags& for_all_files, Flags& for_cuda_files);
 
-// As -lcudart and -lcublas are. The simulator takes their place.
+// As -lcudart and /opt/cuda/lib/libcublas.so do. The simulator takes their place.
 bool names_a_toolkit_library(std::string_view flag);
 
 }  // namespace shapefuzz

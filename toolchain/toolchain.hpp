@@ -1,4 +1,4 @@
-// The programs that build modules, as CMake found them.
+// The programs that build modules, and what they build for.
 #pragma once
 
 #include <string>
@@ -6,10 +6,9 @@
 #include "core/files.hpp"
 #include "core/installation.hpp"
 #include "core/module.hpp"
+#include "toolchain/locations.hpp"
 
 namespace shapefuzz {
-
-inline Path llvm_program(const char* name) { return Path(SHAPEFUZZ_LLVM_BIN_DIR) / name; }
 
 struct Toolchain {
   Installation installation;
@@ -17,11 +16,13 @@ struct Toolchain {
   bool for_this_cpu = false;
   Path clang = llvm_program("clang++");
   Path linker = llvm_program("ld.lld");
-  Path cuda_root = SHAPEFUZZ_CUDA_ROOT;  // Empty without a toolkit.
-  std::string gpu_architecture;          // Empty to build for the simulator.
+  Path cuda_root = find_cuda_toolkit(installation);  // Empty without a toolkit.
+  std::string gpu_architecture;                      // Empty to build for the simulator.
   Sanitizer sanitizer = Sanitizer::address;
   // For llvm-cov. Device code is left out.
   bool counts_lines = false;
+  // The module goes in the installation's folder of backends, and moves with it.
+  bool is_bundled = false;
 };
 
 }  // namespace shapefuzz

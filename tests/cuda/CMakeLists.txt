@@ -8,9 +8,7 @@ add_dependencies(cuda_tests shapefuzz shapefuzz_backend_cuda)
 
 # Takes the place of libcudart, under its name and symbol version, when it is first on the path.
 if(TARGET shapefuzz_gpu AND EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")
-  file(STRINGS "${SHAPEFUZZ_CUDA_ROOT}/include/cuda_runtime_api.h" version
-       REGEX "define +CUDART_VERSION")
-  string(REGEX REPLACE ".* ([0-9]+)[0-9][0-9][0-9].*" "\\1" major "${version}")
+  set(major ${SHAPEFUZZ_CUDA_VERSION})
   file(CONFIGURE OUTPUT mock.map CONTENT "libcudart.so.${major} { global: *cuda*; local: *; };")
 
   add_library(mock_cudart SHARED mock/runtime.cpp)

@@ -19,11 +19,13 @@ constexpr const char* usage =
 
 std::string compile_commands(const Toolchain& toolchain, const BuildArguments& arguments) {
   nlohmann::json commands = nlohmann::json::array();
-  for (const Path& source : arguments.sources) {
+  for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
+    const Path& source = arguments.sources[index];
     commands.push_back(
         {{"directory", std::filesystem::current_path()},
          {"file", source},
-         {"arguments", compile_recipe(toolchain, arguments, source).stages("")[0][0]}});
+         {"arguments",
+          compile_recipe(toolchain, arguments.for_source(index), source).stages("")[0][0]}});
   }
   return commands.dump();
 }
@@ -34,7 +36,10 @@ void compile(const std::vector<std::string>& words) {
   const std::string& work_name = words[1];
   const Path cache_folder = words[2];
   const BuildArguments arguments = sort_arguments({}, {words.begin() + 3, words.end()});
-  const Toolchain toolchain = {.installation = Installation::of_this_program()};
+  const Installation installation = Installation::of_this_program();
+  const Toolchain toolchain = {
+      .installation = installation,
+      .is_bundled = weakly_canonical(Path(name)).parent_path() == installation.backend_folder()};
 
   const Build build = build_module(toolchain, cache_folder, arguments);
   write_file(work_name + ".d", depfile_text(name + ".so", build.inputs));

@@ -1,0 +1,30 @@
+// Where LLVM and the CUDA toolkit are on this machine, which need not be the one that built
+// shapefuzz.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/installation.hpp"
+
+namespace shapefuzz {
+
+// Every program of this name on PATH, in its order.
+std::vector<Path> programs_on_path(const std::string& name);
+
+// The major version. The workers hold its sanitizers' runtimes, so no other will do.
+int llvm_version();
+// The folder of its programs.
+std::optional<Path> find_llvm_folder();
+std::string llvm_remedy();
+// Throws Error, with the remedy, if there is no such LLVM.
+Path llvm_program(const char* name);
+
+// A toolkit of the major version that the simulator was built for. Empty if there is none, or no
+// simulator.
+Path find_cuda_toolkit(const Installation& installation);
+std::string cuda_remedy();
+
+}  // namespace shapefuzz
