@@ -8,6 +8,7 @@
 #include "cli/onnx_folder.hpp"
 #include "core/case_file.hpp"
 #include "core/npy.hpp"
+#include "fuzzers/supervisor/appetite.hpp"
 #include "reports/pictures.hpp"
 #include "reports/text.hpp"
 
@@ -201,6 +202,8 @@ std::vector<Reproduction> FindingFolder::write_for_library() {
 std::vector<Reproduction> FindingFolder::write_reproducers() {
   if (target_.sources.empty() && exports("gtest"))
     shortfalls_.emplace_back("a prebuilt library gets no GoogleTest test");
+  if (is_excess(finding_.failure))
+    return {write_replay_script("A standalone reproducer could take the whole machine. ")};
   if (target_.module.is_adapter && !arguments_.skips_standalone) return write_for_library();
   if (!finding_.sanitizer.empty()) return {write_replay_script("")};
   if (target_.sources.empty() || (arguments_.skips_standalone && !exports("gtest")))

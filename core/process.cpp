@@ -1,7 +1,9 @@
 #include "core/process.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,13 +14,37 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
+#include <mutex>
+#include <set>
 #include <string_view>
 
 #include "core/error.hpp"
+#include "core/process_tree.hpp"
 
 namespace shapefuzz {
 namespace {
+
+constexpr std::size_t most_output = std::size_t{64} << 20;
+
+// This process adopts what its children leave running, and must tell those from the children.
+std::mutex children_lock;
+std::set<pid_t> started_children;
+
+// A shell may have handed this process children of its own, which lack this and are left alone.
+std::string family_mark() { return fmt::format("SHAPEFUZZ_STARTED_BY={}", getpid()); }
+
+// Killing an orphan makes orphans of its children, hence the rounds.
+void end_orphans() {
+  for (bool has_found_one = true; std::exchange(has_found_one, false);) {
+    for (const pid_t child : children_of(getpid())) {
+      if (started_children.contains(child)) continue;
+      const bool is_ours = has_setting(child, family_mark());
+      for (const pid_t member : is_ours ? family_of(child) : std::vector<pid_t>())
+        kill(member, SIGKILL);
+      has_found_one |= Process::reap_child(child, is_ours).has_value();
+    }
+  }
+}
 
 std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -29,6 +55,7 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 }
 
 std::vector<std::string> over_own_environment(std::vector<std::string> settings) {
+  settings.push_back(family_mark());
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view inherited = *entry;
     const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
@@ -80,11 +107,14 @@ Process::Process(const ProcessSetup& setup) {
     }
   }
   const std::vector<std::string> environment = over_own_environment(setup.environment);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  const std::scoped_lock guard(children_lock);
   const int error =
       posix_spawnp(&id_, setup.command.at(0).c_str(), &actions, nullptr,
                    pointers_to(setup.command).data(), pointers_to(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail("cannot run {}: {}", setup.command[0], std::strerror(error));
+  started_children.insert(id_);
 }
 
 Process::~Process() {
@@ -97,13 +127,6 @@ void Process::send_signal(int signal) const {
 }
 
 bool Process::has_ended() { return reap(false); }
-
-std::int64_t Process::resident_bytes() const {
-  std::int64_t mapped_pages = 0;
-  std::int64_t resident_pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id_)) >> mapped_pages >> resident_pages;
-  return resident_pages * getpagesize();
-}
 
 double Process::cpu_seconds() const {
   clockid_t clock = 0;
@@ -121,8 +144,12 @@ const Process::Ending& Process::wait() {
 bool Process::reap(bool may_wait) {
   if (ended_) return true;
   const std::optional<Ending> ending = reaper_(id_, may_wait);
-  if (ending) ending_ = *ending;
-  return ended_ = ending.has_value();
+  if (!ending) return false;
+  ending_ = *ending;
+  const std::scoped_lock guard(children_lock);
+  started_children.erase(id_);
+  end_orphans();
+  return ended_ = true;
 }
 
 std::optional<Process::Ending> Process::reap_child(pid_t id, bool may_wait) {
@@ -144,10 +171,18 @@ CommandResult run_command(const Command& command, const std::vector<std::string>
   theirs = Descriptor();
 
   CommandResult result;
-  std::array<char, 4096> chunk{};
-  ssize_t size = 0;
-  while ((size = TEMP_FAILURE_RETRY(read(ours.number(), chunk.data(), chunk.size()))) > 0) {
+  std::array<char, 1 << 16> chunk{};
+  for (pollfd output{ours.number(), POLLIN};;) {
+    // What the command left running may hold the pipe open, until it is killed here.
+    const bool has_ended = process.has_ended();
+    if (poll(&output, 1, 50) <= 0) {
+      if (has_ended) break;
+      continue;
+    }
+    const ssize_t size = TEMP_FAILURE_RETRY(read(ours.number(), chunk.data(), chunk.size()));
+    if (size <= 0) break;
     result.output.append(chunk.data(), size);
+    if (result.output.size() > 2 * most_output) result.output.erase(0, most_output);
   }
   const Process::Ending& ending = process.wait();
   result.exit_code = ending.signal != 0 ? 128 + ending.signal : ending.exit_code;

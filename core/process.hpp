@@ -3,7 +3,6 @@
 
 #include <sys/types.h>
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -41,7 +40,7 @@ struct ProcessSetup {
   std::vector<std::string> environment;
 };
 
-// Killed when it goes out of scope.
+// Killed when it goes out of scope. However it ends, what it has started is killed too.
 class Process {
  public:
   struct Ending {
@@ -60,9 +59,9 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  pid_t id() const { return id_; }
   void send_signal(int signal) const;
   bool has_ended();
-  std::int64_t resident_bytes() const;
   // So far, without its children's.
   double cpu_seconds() const;
   const Ending& wait();
@@ -78,7 +77,7 @@ class Process {
 
 struct CommandResult {
   int exit_code = 0;   // 128 + N after signal N, as in a shell.
-  std::string output;  // Standard output and standard error together.
+  std::string output;  // Standard output and standard error together; the end, of a flood.
 };
 
 CommandResult run_command(const Command& command, const std::vector<std::string>& environment = {});

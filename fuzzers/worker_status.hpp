@@ -100,6 +100,13 @@ struct WorkerStatus {
   bool is_in_kernel() const { return crossings.load(std::memory_order_relaxed) % 2 == 1; }
 };
 
+// How the message begins for a failure that is no finding.
+inline const char* culprit_outside_kernels(bool is_loading, bool is_in_reference) {
+  return is_in_reference ? "the reference failed"
+         : is_loading    ? "a static initializer failed, so no kernel can be run"
+                         : "the worker failed outside any kernel";
+}
+
 // What any call costs, in units of work.
 inline constexpr int64_t work_per_call = 150;
 // And each thread of a simulated launch.

@@ -345,17 +345,16 @@ std::vector<Steering> Casebook::steering(bool has_time_limit) const {
     if (!symptom.is_fatal) continue;
     // The region is still sampled, for a fault that it hides, but less often after each repeat.
     const double work = first_work_between_samples *
-                        (symptom.finding.failure.kind == FailureKind::hang ? 16 : 1) *
+                        (is_slow_to_show(symptom.finding.failure) ? 16 : 1) *
                         std::pow(has_time_limit ? 1.1 : 2, symptom.repeats);
     steering.work_between_samples = static_cast<int64_t>(std::min(work, 1e15));
   }
   return all;
 }
 
-bool Casebook::has_hang() const {
-  return std::ranges::any_of(symptoms_, [](const Symptom& symptom) {
-    return symptom.finding.failure.kind == FailureKind::hang;
-  });
+bool Casebook::has_failure(bool (*is_sought)(const Failure&)) const {
+  return std::ranges::any_of(
+      symptoms_, [&](const Symptom& symptom) { return is_sought(symptom.finding.failure); });
 }
 
 }  // namespace shapefuzz

@@ -24,7 +24,7 @@ class Casebook {
 
   // Without a time limit, regions must soon be left alone, or the search would not end.
   std::vector<Steering> steering(bool has_time_limit) const;
-  bool has_hang() const;
+  bool has_failure(bool (*is_sought)(const Failure&)) const;
   // As they now stand: a rule may have been redrawn since it was announced.
   std::vector<Finding> findings() const;
   bool has_found(const Finding& known) const;

@@ -6,7 +6,7 @@ namespace shapefuzz {
 
 ForkServer::ForkServer(const Workshop& workshop, Module module)
     : module_(std::move(module)),
-      server_(workshop, module_, WorkerProcess::Copies::plain),
+      server_(workshop, module_, Copies::plain),
       targets_(server_.ask({}).targets) {
   send(server_.channel(), WorkerRequest{WorkerRequest::Verb::serve_forks});
 }

@@ -3,6 +3,7 @@
 #include "core/stopwatch.hpp"
 #include "fuzzers/sameness.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
+#include "fuzzers/supervisor/appetite.hpp"
 #include "fuzzers/supervisor/description.hpp"
 #include "oracles/admission.hpp"
 
@@ -19,14 +20,15 @@ constexpr std::size_t most_side_leads = 6;
 Prober::Manner probing_for(const Failure& failure, bool in_fresh_process = false) {
   return {.in_fresh_process = in_fresh_process,
           .with_short_patience = true,
-          .only_for_launch_limits = failure.kind == FailureKind::launch};
+          .only_for_launch_limits = failure.kind == FailureKind::launch,
+          .is_frugal = is_out_of_memory(failure)};
 }
 
 Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
   using enum Sighting::What;
-  const int cost = !verdict.was_fatal                                                   ? 0
-                   : !verdict.has_failed() || verdict.failure.kind == FailureKind::hang ? 4
-                                                                                        : 1;
+  const int cost = !verdict.was_fatal                                          ? 0
+                   : !verdict.has_failed() || is_slow_to_show(verdict.failure) ? 4
+                                                                               : 1;
   if (verdict.has_failed()) {
     if (is_same_symptom(verdict.failure, sought) && !is_graver(verdict.failure, sought))
       return {is_graver(sought, verdict.failure) ? masking_failure : failure, cost};
@@ -123,8 +125,9 @@ class Investigation {
   // Adds the calls before it to a case that does not fail by itself.
   bool reproduce(Case& c) {
     const auto fails_afresh = [&] {
-      return is_repeat(
-          prober_.examine(c, {.in_fresh_process = true, .with_short_patience = is_hang()}));
+      return is_repeat(prober_.examine(c, {.in_fresh_process = true,
+                                           .with_short_patience = is_hang(),
+                                           .is_frugal = is_out_of_memory(failure_)}));
     };
     // Or a failure that comes by chance would be put down to the earlier calls.
     const auto fails_twice = [&] {
@@ -196,15 +199,16 @@ class Investigation {
   }
 
   bool confirm(Finding& finding) {
-    // A hang is waited for in full, which once is enough.
-    finding.replays = is_hang() ? 1 : replays;
+    // A slow one is waited for in full, which once is enough.
+    const bool is_slow = is_slow_to_show(failure_);
+    finding.replays = is_slow ? 1 : replays;
     finding.failed_replays = 0;
     for (int replay = 0; replay < finding.replays; ++replay) {
       const Verdict verdict = prober_.examine(finding.smallest, {.in_fresh_process = true});
       if (is_repeat(verdict)) {
         failure_ = verdict.failure;
         ++finding.failed_replays;
-      } else if (!is_hang()) {
+      } else if (!is_slow) {
         finding.replays = replays_if_flaky;
       }
     }
@@ -222,6 +226,10 @@ class Investigation {
 };
 
 }  // namespace
+
+bool is_slow_to_show(const Failure& failure) {
+  return failure.kind == FailureKind::hang || is_out_of_memory(failure);
+}
 
 Observe Conclusion::observer(Prober& prober) {
   // A GPU's context takes several times as long to make again.

@@ -39,6 +39,9 @@ struct Conclusion {
   void state_rule();
 };
 
+// Whether each case that fails in this way takes a long wait.
+bool is_slow_to_show(const Failure& failure);
+
 Conclusion investigate(Prober& prober, const Lead& lead);
 
 }  // namespace shapefuzz

@@ -9,17 +9,19 @@ WorkerReply Prober::ask(WorkerRequest::Verb verb, const Case& c, const Patience&
   const Variants settled = process_variants(*target_.contract, c);
   auto worker = std::ranges::find(workers_, settled, &Worker::variants);
   if (worker == workers_.end()) {
-    worker = workers_.insert(worker,
-                             {settled, std::make_unique<WorkerProcess>(workshop_, target_.module,
-                                                                       WorkerProcess::Copies::plain,
-                                                                       target_.fork_server.get())});
+    worker = workers_.insert(
+        worker, {settled, std::make_unique<WorkerProcess>(workshop_, target_.module, Copies::plain,
+                                                          target_.fork_server.get())});
   }
   WorkerReply reply = worker->process->ask({verb, target_.declaration.name, c}, patience);
   output_ = worker->process->output();
   if (coverage != nullptr) coverage->add(worker->process->status().coverage);
+  // Only a thread that was left running kills a worker between calls.
+  has_deadly_stragglers_ |= reply.verdict.was_fatal && !worker->process->status().is_in_kernel();
   // A stray write that did not end the process may have damaged it.
   const Verdict& verdict = reply.verdict;
-  if (verdict.was_fatal || (verdict.has_failed() && verdict.failure.kind == FailureKind::memory)) {
+  if (verdict.was_fatal || worker->process->is_worn() ||
+      (verdict.has_failed() && verdict.failure.kind == FailureKind::memory)) {
     retire(*worker->process);
     workers_.erase(worker);
   }
@@ -40,7 +42,13 @@ Verdict Prober::examine(const Case& c, Manner manner) {
   if (manner.in_fresh_process || !c.earlier.empty()) stop();
   return ask(manner.only_for_launch_limits ? WorkerRequest::Verb::examine_launches
                                            : WorkerRequest::Verb::examine,
-             c, {pace_, manner.with_short_patience, manner.with_short_patience})
+             c,
+             {.pace = pace_,
+              .is_short = manner.with_short_patience,
+              .may_skip_case = manner.with_short_patience,
+              .is_frugal = manner.is_frugal,
+              .waits_for_stragglers = !target_.module.is_adapter &&
+                                      (has_deadly_stragglers_ || !manner.with_short_patience)})
       .verdict;
 }
 

@@ -18,6 +18,7 @@ class Prober {
     bool in_fresh_process = false;
     bool with_short_patience = false;
     bool only_for_launch_limits = false;
+    bool is_frugal = false;
   };
   // The target's contract must admit the case.
   Verdict examine(const Case& c, Manner manner);
@@ -52,6 +53,7 @@ class Prober {
   std::vector<Worker> workers_;
   std::string output_;
   double cpu_seconds_ = 0;
+  bool has_deadly_stragglers_ = false;
 };
 
 }  // namespace shapefuzz

@@ -19,8 +19,7 @@ std::vector<Target> targets_in(const Workshop& workshop, const Module& module,
                                const std::string& prefix) {
   const auto server = module.is_adapter ? std::make_shared<ForkServer>(workshop, module) : nullptr;
   const std::vector<ListedTarget> declared =
-      server ? server->targets()
-             : WorkerProcess(workshop, module, WorkerProcess::Copies::plain).ask({}).targets;
+      server ? server->targets() : WorkerProcess(workshop, module, Copies::plain).ask({}).targets;
   std::vector<Target> targets;
   targets.reserve(declared.size());
   for (const ListedTarget& listed : declared)

@@ -4,6 +4,7 @@
 
 #include "core/stopwatch.hpp"
 #include "fuzzers/regions/edges.hpp"
+#include "fuzzers/supervisor/appetite.hpp"
 #include "fuzzers/supervisor/corpus.hpp"
 #include "oracles/admission.hpp"
 #include "oracles/generate.hpp"
@@ -16,6 +17,8 @@ namespace {
 constexpr int most_restarts_without_time_limit = 300;
 // How long after its time is up a search may take to finish a case that is not suspect.
 constexpr double seconds_of_grace = 0.5;
+
+bool is_hang(const Failure& failure) { return failure.kind == FailureKind::hang; }
 
 double thread_cpu_seconds() {
   timespec time{};
@@ -86,13 +89,16 @@ void TargetRun::replay(std::span<const Case> saved_cases) {
 }
 
 void TargetRun::search(Slice& slice, const Variants& settled) {
-  for (int restarts = 0; slice.cases > 0 && search_once(slice, settled); ++restarts) {
-    if (slice.seconds ? *slice.seconds <= 0 : restarts == most_restarts_without_time_limit) break;
+  for (int restarts = 0; slice.cases > 0;) {
+    const Ending ending = search_once(slice, settled);
+    if (ending == Ending::finished) break;
+    if (ending == Ending::cut_short) ++restarts;
+    if (slice.seconds ? *slice.seconds <= 0 : restarts > most_restarts_without_time_limit) break;
     if (slice.is_enough(slice.cpu_seconds_searched)) break;
   }
 }
 
-bool TargetRun::search_once(Slice& slice, const Variants& settled) {
+TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) {
   slice.seed = scramble(slice.seed + 1);
   WorkerRequest request{WorkerRequest::Verb::search,
                         target_.declaration.name,
@@ -106,11 +112,15 @@ bool TargetRun::search_once(Slice& slice, const Variants& settled) {
     const std::scoped_lock guard(casebook_lock_, figures_lock_);
     request.job.steering = casebook_.steering(slice.seconds.has_value());
     request.job.most_elements = most_elements_;
-    patience = {pace_, casebook_.has_hang(), true};
+    patience = {.pace = pace_,
+                .is_short = casebook_.has_failure(is_hang),
+                .may_skip_case = true,
+                .is_frugal = casebook_.has_failure(is_out_of_memory),
+                .may_replace_worker = true};
   }
 
   const Stopwatch stopwatch;
-  WorkerProcess worker(workshop_, target_.module, WorkerProcess::Copies::plain_and_traced,
+  WorkerProcess worker(workshop_, target_.module, Copies::plain_and_traced,
                        target_.fork_server.get());
   WorkerStatus& status = worker.status();
   {
@@ -145,11 +155,13 @@ bool TargetRun::search_once(Slice& slice, const Variants& settled) {
   const double cpu_seconds = worker.stop();
   show_progress();
   if (verdict.was_fatal) count(verdict, status.tally);
-  // Waiting out a first hang is part of making its finding, and could take a target's whole share.
-  const bool is_first_hang =
-      verdict.has_failed() && verdict.failure.kind == FailureKind::hang && !patience.is_short;
+  // Waiting out the first such is part of making its finding, and could take a target's whole
+  // share.
+  const bool was_waited_out = is_hang(verdict.failure)
+                                  ? !patience.is_short
+                                  : is_out_of_memory(verdict.failure) && !patience.is_frugal;
   if (slice.seconds)
-    *slice.seconds -= is_first_hang ? seconds_before_suspicion : stopwatch.seconds();
+    *slice.seconds -= was_waited_out ? seconds_before_suspicion : stopwatch.seconds();
   slice.cases -= status.tally.cases;
   slice.cpu_seconds_searched += cpu_seconds;
   {
@@ -161,7 +173,10 @@ bool TargetRun::search_once(Slice& slice, const Variants& settled) {
     coverage_->add(status.coverage);
     if (!verdict.note.empty()) last_note_ = verdict.note;
   }
-  if (!verdict.has_failed() && !verdict.was_fatal && reply.refuted_region < 0) return false;
+  if (!verdict.has_failed() && !verdict.was_fatal && reply.refuted_region < 0)
+    return Ending::finished;
+  if (verdict.outcome == Outcome::discarded && worker.is_worn() && status.tally.cases > 0)
+    return Ending::worn;
 
   Lead lead = lead_from(status, verdict, settled);
   if (verdict.has_failed()) {
@@ -172,7 +187,7 @@ bool TargetRun::search_once(Slice& slice, const Variants& settled) {
     const std::scoped_lock guard(figures_lock_);
     most_elements_ = std::min(most_elements_, lead.c.input_elements() / 4);
   }
-  return true;
+  return Ending::cut_short;
 }
 
 void TargetRun::note_edges(int64_t edges) {

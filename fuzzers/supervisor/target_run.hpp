@@ -45,8 +45,9 @@ class TargetRun {
   void replay(std::span<const Case> saved_cases);
   // `settled` are the variants that every case of a process shares.
   void search(Slice& slice, const Variants& settled);
-  // Returns whether it was cut short, and takes what it used from the slice.
-  bool search_once(Slice& slice, const Variants& settled);
+  enum class Ending : std::uint8_t { finished, cut_short, worn };
+  // Takes what it used from the slice.
+  Ending search_once(Slice& slice, const Variants& settled);
   Lead lead_from(const WorkerStatus& status, const Verdict& verdict, const Variants& settled) const;
   template <class Inquire>
   void with_prober(const Inquire& inquire);

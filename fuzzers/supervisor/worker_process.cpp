@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "core/demangle.hpp"
-#include "core/stopwatch.hpp"
+#include "fuzzers/supervisor/appetite.hpp"
 #include "fuzzers/supervisor/fork_server.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 
@@ -16,47 +16,14 @@ namespace shapefuzz {
 namespace {
 
 constexpr int tick_milliseconds = 20;
-constexpr std::size_t kept_output = 1 << 16;
-constexpr int64_t most_resident_bytes = int64_t{6} << 30;
-// For a module's static initializers, and for the oracle on the largest case.
+constexpr std::size_t kept_output = 1 << 14;
+// For the oracle on the largest case.
 constexpr double longest_time_outside_kernels = 120;
+constexpr double longest_time_to_load = 60;
+// For threads and processes that a call has started and not waited for.
+constexpr double longest_wait_for_stragglers = 0.1;
 // For a user's reference, when any other case would do as well as this one.
 constexpr double longest_wait_for_a_reference = 1;
-
-std::vector<std::string> environment_for(const Module& module) {
-  // The worker depends on its own settings for these.
-  std::vector<std::string> environment = {
-      "ASAN_OPTIONS=", "UBSAN_OPTIONS=", "LSAN_OPTIONS=", "TSAN_OPTIONS=", "MSAN_OPTIONS="};
-  if (module.uses_gpu) {
-    // The driver maps memory in ASan's shadow gap. Lazy loading would count as a call's time.
-    environment.front() += "protect_shadow_gap=0:replace_intrin=0:detect_leaks=0";
-    environment.emplace_back("CUDA_MODULE_LOADING=EAGER");
-  }
-  // Asked for an absurd size, a library must get the null that it would get without ASan. It
-  // allocates a great deal, and without frame pointers every deeper stack would be a new one to
-  // store.
-  if (module.is_adapter)
-    environment.front() += "allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=4";
-  std::ranges::copy(module.environment, std::back_inserter(environment));
-  if (!module.library_path.empty()) {
-    const char* inherited = std::getenv("LD_LIBRARY_PATH");
-    environment.push_back("LD_LIBRARY_PATH=" + module.library_path.string() +
-                          (inherited == nullptr ? "" : std::string(":") + inherited));
-  }
-  return environment;
-}
-
-Command command_for(const Installation& installation, const Module& module,
-                    WorkerProcess::Copies copies) {
-  Command command = {installation.worker()};
-  if (module.sanitizer != Sanitizer::address)
-    command[0] += fmt::format("-{}", name_of(module.sanitizer));
-  if (!module.host_library.empty()) command.insert(command.end(), {"--host", module.host_library});
-  command.push_back(module.library);
-  if (copies == WorkerProcess::Copies::plain_and_traced && !module.traced_library.empty())
-    command.push_back(module.traced_library);
-  return command;
-}
 
 // Functions are bound when first called, and the dynamic linker ends the process if one is missing.
 void refuse_if_unlinked(const std::string& output) {
@@ -90,9 +57,9 @@ WorkerProcess::WorkerProcess(const Workshop& workshop, const Module& module, Cop
   process_ = server != nullptr
                  ? server->fork({printing.number(), theirs.number(), memory.number()})
                  : std::make_unique<Process>(ProcessSetup{
-                       command_for(workshop.installation, module, copies),
+                       worker_command(workshop.installation, module, copies),
                        {-1, printing.number(), printing.number(), theirs.number(), memory.number()},
-                       environment_for(module)});
+                       worker_environment(module)});
   status_ = static_cast<WorkerStatus*>(
       mmap(nullptr, sizeof(WorkerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, memory.number(), 0));
   if (status_ == MAP_FAILED) fail("cannot start a worker: {}", std::strerror(errno));
@@ -106,19 +73,51 @@ double WorkerProcess::stop() {
 }
 
 bool WorkerProcess::read_output() {
-  std::array<char, kept_output> chunk;
+  std::array<char, 1 << 16> chunk;
   const ssize_t size = read(printed_.number(), chunk.data(), chunk.size());
+  // Once the worker has closed it, it would be ready for ever.
+  if (size == 0) printed_ = Descriptor();
   if (size <= 0) return false;
   output_.append(chunk.data(), size);
-  if (output_.size() > 2 * kept_output) output_.erase(0, output_.size() - kept_output);
+  if (output_.size() > kept_output) output_.erase(0, output_.size() - kept_output);
   return true;
 }
 
-bool WorkerProcess::wait_for_reply() {
+bool WorkerProcess::wait_for_reply(int milliseconds) {
   std::array<pollfd, 2> watched = {{{channel_.number(), POLLIN}, {printed_.number(), POLLIN}}};
-  poll(watched.data(), watched.size(), tick_milliseconds);
+  poll(watched.data(), watched.size(), milliseconds);
   if (watched[1].revents != 0) read_output();
   return watched[0].revents != 0;
+}
+
+bool WorkerProcess::Vigil::has_grown_much() const {
+  return most_bytes > *first_bytes + suspect_growth_in_bytes;
+}
+
+void WorkerProcess::watch_footprint(Vigil& vigil, const Patience& patience) {
+  const Footprint footprint = footprint_of(process_->id());
+  since_footprint_ = {};
+  const bool is_new_call = !vigil.first_bytes;
+  if (is_new_call) vigil.first_bytes = vigil.most_bytes = footprint.resident_bytes;
+  // While one call goes on, what it takes is its own doing.
+  is_worn_ = is_worn_ || (is_new_call && status_->crossings > 2 && is_worn_by(footprint));
+  if (is_worn_ && patience.may_replace_worker) return drop_case("");
+
+  // A call that fills memory has not hung, and will meet the limit.
+  constexpr int64_t quick_growth = 2 << 20;
+  if (footprint.resident_bytes > vigil.most_bytes + quick_growth &&
+      (patience.is_frugal || (!patience.is_short && !workshop_.timeout)))
+    vigil.seconds = 0;
+  vigil.most_bytes = std::max(vigil.most_bytes, footprint.resident_bytes);
+
+  if (!killed_for_) killed_for_ = excess_in(footprint, elements_given_);
+  if (patience.is_frugal && status_->is_in_kernel() && vigil.has_grown_much())
+    killed_for_ = {FailureKind::crash, out_of_memory_message};
+}
+
+void WorkerProcess::drop_case(const char* why) {
+  dropped_for_ = why;
+  process_->send_signal(SIGKILL);
 }
 
 void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& patience) {
@@ -130,12 +129,11 @@ void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& pat
   if (std::exchange(vigil.progress, progress) != progress && !patience.is_short &&
       !workshop_.timeout)
     vigil.seconds = 0;
+  watch_footprint(vigil, patience);
 
   const bool is_in_reference = status_->is_in_reference;
-  if (is_in_reference && patience.may_skip_case && vigil.seconds > longest_wait_for_a_reference) {
-    has_slow_reference_ = true;
-    process_->send_signal(SIGKILL);
-  }
+  if (is_in_reference && patience.may_skip_case && vigil.seconds > longest_wait_for_a_reference)
+    drop_case("the reference takes too long");
   const bool is_in_kernel = crossings % 2 == 1 && !is_in_reference;
   const double suspect_after =
       patience.pace.with(*status_).suspect_after(status_->work, crossings == 1);
@@ -144,64 +142,114 @@ void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& pat
   if (is_in_kernel && vigil.seconds > vigil.limit) process_->send_signal(hang_signal);
   if (is_in_kernel && vigil.seconds > vigil.limit + 2)
     killed_for_ = {FailureKind::hang, "the call did not return"};
-  if (is_in_kernel && vigil.seconds > 0 && process_->resident_bytes() > most_resident_bytes) {
-    killed_for_ = {FailureKind::crash, fmt::format("the call used more than {} GiB of memory",
-                                                   most_resident_bytes >> 30)};
-  }
   if (killed_for_) process_->send_signal(SIGKILL);
+  if (is_loading_ && vigil.seconds > longest_time_to_load)
+    refuse(fmt::format("it did not return within {} s", longest_time_to_load));
   if (!is_in_kernel && vigil.seconds > longest_time_outside_kernels)
-    fail("the {} has stopped answering:\n{}", is_in_reference ? "reference" : "worker", output_);
+    refuse("it has stopped answering");
   if (is_interrupted()) throw Abandoned();
   if (patience.on_wait)
-    patience.on_wait(is_in_kernel && vigil.seconds > std::min(suspect_after, hung_after / 2));
+    patience.on_wait(is_in_kernel && (vigil.seconds > std::min(suspect_after, hung_after / 2) ||
+                                      vigil.has_grown_much()));
+}
+
+bool WorkerProcess::outlives_stragglers() {
+  for (const Stopwatch waited;;) {
+    const int64_t tasks = footprint_of(process_->id()).tasks;
+    // A thread that ends the process is gone a moment before the channel closes.
+    if (status_->crash.state != CrashRecord::State::none || process_->has_ended()) return false;
+    // Those that stay are a pool, and are not waited for again.
+    if (tasks <= lasting_tasks_ || waited.seconds() > longest_wait_for_stragglers) {
+      lasting_tasks_ = tasks;
+      return true;
+    }
+    wait_for_reply(2);
+  }
 }
 
 WorkerReply WorkerProcess::ask(const WorkerRequest& request, const Patience& patience) {
   output_.clear();
+  is_loading_ = request.verb == WorkerRequest::Verb::list;
+  elements_given_ = request.c ? request.c->input_elements() : 0;
   send(channel_.number(), request);
   Vigil vigil{.crossings = status_->crossings};
-  // A child that a kernel forked may hold the channel open after the worker has gone.
-  for (Stopwatch tick; !wait_for_reply();) {
-    if (tick.seconds() < 1e-3 * tick_milliseconds) continue;
-    if (process_->has_ended()) return report_death(vigil);
-    keep_vigil(vigil, std::exchange(tick, {}).seconds(), patience);
+  for (Stopwatch tick;;) {
+    const bool is_hung_up = channel_.number() < 0;
+    if (wait_for_reply(is_hung_up ? 1 : tick_milliseconds)) {
+      if (std::optional<WorkerReply> reply = receive_reply(channel_.number()))
+        return accept(std::move(*reply), patience);
+      if (status_->crash.state != CrashRecord::State::none) return report_death(vigil);
+      // A kernel may have closed it, and the worker gone on.
+      channel_ = Descriptor();
+      status_->should_stop = true;
+    }
+    const bool is_tick = tick.seconds() >= 1e-3 * tick_milliseconds;
+    // A child that a kernel forked may hold the channel open after the worker has gone.
+    if ((is_tick || is_hung_up) && process_->has_ended()) return report_death(vigil);
+    if (is_tick) keep_vigil(vigil, std::exchange(tick, {}).seconds(), patience);
   }
-  std::optional<WorkerReply> reply = receive_reply(channel_.number());
-  if (!reply) return report_death(vigil);
+}
+
+WorkerReply WorkerProcess::accept(WorkerReply reply, const Patience& patience) {
+  if (patience.waits_for_stragglers && !outlives_stragglers()) return report_death({});
+  // It may have answered just as it was killed.
+  is_worn_ = is_worn_ || killed_for_ || dropped_for_;
+  if (since_footprint_.seconds() > 1e-3 * tick_milliseconds) {
+    since_footprint_ = {};
+    is_worn_ = is_worn_ || is_worn_by(footprint_of(process_->id()));
+  }
   read_output();
-  return std::move(*reply);
+  return reply;
+}
+
+void WorkerProcess::refuse(const std::string& what) const {
+  constexpr std::size_t shown_output = 2000;
+  fail("{}: {}\n{}", culprit_outside_kernels(is_loading_, status_->is_in_reference), what,
+       output_.substr(output_.size() - std::min(output_.size(), shown_output)));
+}
+
+// A crash of the harness leaves a record, so an end without one is a kernel's doing, even after its
+// call. Only SIGKILL may be anyone's.
+Failure WorkerProcess::unrecorded_failure(const Process::Ending& ending) const {
+  const bool is_between_calls = !status_->is_in_kernel();
+  const Failure failure = killed_for_.value_or(Failure{
+      FailureKind::crash,
+      ending.signal != 0
+          ? fmt::format("the process was ended by SIG{}", sigabbrev_np(ending.signal))
+      : is_between_calls && ending.exit_code == 0 && !is_loading_
+          ? "closed descriptors that it had not opened, or left a thread that ended the process"
+          : fmt::format("the process exited with status {}", ending.exit_code)});
+  if (is_between_calls && (status_->crossings == 0 || status_->is_in_reference ||
+                           (ending.signal == SIGKILL && !killed_for_)))
+    refuse(failure.message);
+  return failure;
 }
 
 WorkerReply WorkerProcess::report_death(const Vigil& vigil) {
+  // It flushes what it has printed as it dies, for which the pipe must have room.
+  read_output();
   const Process::Ending ending = process_->wait();
   for (int reads = 0; reads < 16 && read_output(); ++reads) {
   }
   if (is_interrupted()) throw Abandoned();
-  if (has_slow_reference_)
-    return {.verdict = {.outcome = Outcome::discarded,
-                        .was_fatal = true,
-                        .note = "the reference takes too long"}};
+  if (dropped_for_)
+    return {.verdict = {.outcome = Outcome::discarded, .was_fatal = true, .note = *dropped_for_}};
   const CrashRecord& crash = status_->crash;
   if (crash.state == CrashRecord::State::error || ending.exit_code == 127)
     refuse_if_unlinked(output_ + crash.message.data());
 
-  Failure failure = killed_for_.value_or(
-      Failure{FailureKind::crash,
-              ending.signal != 0
-                  ? fmt::format("the process was ended by SIG{}", sigabbrev_np(ending.signal))
-                  : fmt::format("the process exited with status {}", ending.exit_code)});
-  if (crash.state != CrashRecord::State::none) {
-    failure = examine_remains(workshop_, module_, crash, output_);
-  } else if (!status_->is_in_kernel()) {
-    fail("the worker failed outside any kernel: {}\n{}", failure.message, output_);
-  }
+  Failure failure = crash.state == CrashRecord::State::none
+                        ? unrecorded_failure(ending)
+                        : examine_remains(workshop_, module_, crash, output_);
   if (crash.state == CrashRecord::State::error) {
-    if (failure.site && failure.site->line > 0)
+    if (failure.has_source_site())
       fail("{}:{}: {}", failure.site->file, failure.site->line, failure.message);
     fail("{}", failure.message);
   }
   if (failure.kind == FailureKind::hang && vigil.seconds > vigil.limit)
     failure.message += fmt::format(" within {:.2g} s", vigil.limit);
+  if (failure.has_source_site() && failure.kind != FailureKind::leak && !status_->is_in_kernel())
+    failure.message += ", in a thread that outlived the call";
   return {
       .verdict = {.outcome = Outcome::failed, .failure = std::move(failure), .was_fatal = true}};
 }

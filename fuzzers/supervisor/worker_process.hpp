@@ -5,9 +5,11 @@
 #include <functional>
 #include <memory>
 
+#include "core/stopwatch.hpp"
 #include "fuzzers/protocol.hpp"
 #include "fuzzers/supervisor/autopsy.hpp"
 #include "fuzzers/supervisor/pace.hpp"
+#include "fuzzers/supervisor/worker_command.hpp"
 
 namespace shapefuzz {
 
@@ -20,6 +22,12 @@ struct Patience {
   bool is_short = false;
   // Whether to give up on a case for which a user's reference is slow.
   bool may_skip_case = false;
+  // Whether a call that gains much memory is taken to run out of it, as the target is known to.
+  bool is_frugal = false;
+  // Whether to end a worker that is worn, and drop the case in flight.
+  bool may_replace_worker = false;
+  // Whether to wait a little for threads that a call has left running, since they may yet crash.
+  bool waits_for_stragglers = false;
   // Called some fifty times a second while waiting. It may throw Abandoned.
   std::function<void(bool is_call_suspect)> on_wait;
 };
@@ -28,8 +36,6 @@ class ForkServer;
 
 class WorkerProcess {
  public:
-  enum class Copies : std::uint8_t { plain, plain_and_traced };
-
   WorkerProcess(const Workshop& workshop, const Module& module, Copies copies,
                 ForkServer* server = nullptr);
   WorkerProcess(const WorkerProcess&) = delete;
@@ -44,6 +50,8 @@ class WorkerProcess {
   WorkerStatus& status() const { return *status_; }
   // The last of what the worker printed during the latest request.
   const std::string& output() const { return output_; }
+  // Whether it holds so much memory, or so many threads and processes, that it should be replaced.
+  bool is_worn() const { return is_worn_; }
   double cpu_seconds() const { return process_->cpu_seconds(); }
   // Ends the worker, and returns the CPU seconds that it used.
   double stop();
@@ -55,11 +63,22 @@ class WorkerProcess {
     std::uint64_t progress = 0;
     double seconds = 0;
     double limit = 0;
+    std::optional<int64_t> first_bytes;
+    int64_t most_bytes = 0;
+
+    bool has_grown_much() const;
   };
 
-  bool wait_for_reply();
-  void keep_vigil(Vigil& vigil, double elapsed, const Patience& patience);
+  bool wait_for_reply(int milliseconds);
   bool read_output();
+  void keep_vigil(Vigil& vigil, double elapsed, const Patience& patience);
+  void watch_footprint(Vigil& vigil, const Patience& patience);
+  void drop_case(const char* why);
+  bool outlives_stragglers();
+  WorkerReply accept(WorkerReply reply, const Patience& patience);
+  // For what went wrong outside any kernel.
+  [[noreturn]] void refuse(const std::string& what) const;
+  Failure unrecorded_failure(const Process::Ending& ending) const;
   WorkerReply report_death(const Vigil& vigil);
 
   const Workshop& workshop_;
@@ -69,9 +88,14 @@ class WorkerProcess {
   Descriptor printed_;
   std::unique_ptr<Process> process_;
   std::string output_;
-  // Why the supervisor killed the worker, if it did.
+  bool is_loading_ = false;
+  int64_t elements_given_ = 0;
+  Stopwatch since_footprint_;
+  int64_t lasting_tasks_ = 1;
+  bool is_worn_ = false;
+  // Why the supervisor killed the worker, if it did: for a failure, or to drop the case.
   std::optional<Failure> killed_for_;
-  bool has_slow_reference_ = false;
+  std::optional<std::string> dropped_for_;
 };
 
 }  // namespace shapefuzz

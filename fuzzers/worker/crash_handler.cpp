@@ -2,10 +2,12 @@
 
 #include <pthread.h>
 #include <sanitizer/common_interface_defs.h>
+#include <sys/prctl.h>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
 
+#include <cfenv>
 #include <cstdio>
 #include <cstring>
 #include <exception>
@@ -20,6 +22,7 @@ namespace {
 CrashHandler* handler = nullptr;
 std::atomic<pid_t> dying_thread = 0;
 bool is_forked_copy = false;
+thread_local bool is_main_thread = false;
 
 void locate(std::uintptr_t instruction, CodeAddress& address) {
   void* offset = nullptr;
@@ -98,6 +101,13 @@ void on_terminate() {
   }
 }
 
+void on_fork() {
+  // For when the supervisor is killed, and cannot end it. The signal comes when the thread that
+  // forked ends, so it suits only the one that lasts.
+  if (is_main_thread && !is_forked_copy) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  is_forked_copy = true;
+}
+
 }  // namespace
 
 CrashHandler::CrashHandler(WorkerStatus& status) : status_(status) {
@@ -111,16 +121,30 @@ CrashHandler::CrashHandler(WorkerStatus& status) : status_(status) {
   sanitizer::report_to(*this);
   // With no handler above the kernel, this runs before any unwinding and sees where it threw.
   std::set_terminate(on_terminate);
-  pthread_atfork(nullptr, nullptr, [] { is_forked_copy = true; });
+  is_main_thread = true;
+  pthread_atfork(nullptr, nullptr, on_fork);
+  std::at_quick_exit([] {
+    if (!is_forked_copy) handler->die(FailureKind::crash, "quick_exit was called");
+  });
   watch_for_exit();
 }
 
 void CrashHandler::watch_for_exit() {
   on_exit(
       [](int code, void*) {
+        if (is_forked_copy) {
+          std::fflush(nullptr);
+          _exit(code);
+        }
         handler->die(FailureKind::crash, printed("exit(%d) was called", code).data());
       },
       nullptr);
+}
+
+void CrashHandler::finish_loading() {
+  if (is_forked_copy) _exit(0);
+  fesetmode(FE_DFL_MODE);
+  is_loading_ = false;
 }
 
 void CrashHandler::entering(GuardedCall& call) {
@@ -209,12 +233,14 @@ void CrashHandler::die_of_check(const char* message, const char* file, unsigned 
 }
 
 void CrashHandler::die(FailureKind kind, const char* message, const void* site) {
-  if (!is_in_kernel())
-    die_of_error(printed("%s: %s",
-                         status_.is_in_reference ? "the reference failed"
-                                                 : "the worker failed outside any kernel",
-                         message)
-                     .data());
+  if (!is_in_kernel()) {
+    if (!is_main_thread && call_ != nullptr)
+      finish(CrashRecord::State::failure, kind, message, site);
+    // Before the first call, any other thread is a static initializer's.
+    const char* culprit =
+        culprit_outside_kernels(is_loading_ || !is_main_thread, status_.is_in_reference);
+    die_of_error(printed("%s: %s", culprit, message).data());
+  }
   Text thread{};
   if (Device* device = call_->device()) device->describe_thread(thread.data(), thread.size());
   const bool is_named = thread[0] == '\0' || std::strstr(message, thread.data()) != nullptr;

@@ -32,6 +32,9 @@ class CrashHandler final : public Watch {
   // Handlers run in reverse order, so call this again after libFuzzer has added its own.
   static void watch_for_exit();
 
+  // Undoes what static initializers may have done to the process.
+  void finish_loading();
+
   void entering(GuardedCall& call) override;
   void leaving() override;
   void consulting(bool is_in_reference) override { status_.is_in_reference = is_in_reference; }
@@ -48,7 +51,7 @@ class CrashHandler final : public Watch {
   void record(FailureKind kind, const char* message, std::span<void* const> stack);
   void withdraw() { status_.crash.state = CrashRecord::State::none; }
 
-  // With the current stack. Outside the code under test, the fault is ours and is an error.
+  // With the current stack. Outside the code under test and its threads, it is an error.
   [[noreturn]] void die(FailureKind kind, const char* message, const void* site = nullptr);
   [[noreturn]] void die_of_error(const char* message);
   [[noreturn]] void die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,
@@ -64,6 +67,7 @@ class CrashHandler final : public Watch {
                            const void* site);
 
   WorkerStatus& status_;
+  bool is_loading_ = true;
   GuardedCall* call_ = nullptr;
   std::int64_t most_steps_ = 0;  // Of any launch in this call.
   LaunchBudget* budget_ = nullptr;

@@ -5,6 +5,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <fstream>
+
 #include "fuzzers/fork_orders.hpp"
 
 namespace shapefuzz {
@@ -15,7 +17,7 @@ void become_worker(WorkerStatus& status, const WorkerDescriptors& descriptors) {
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
   dup2(channel, channel_descriptor);
-  end_with_parent();
+  settle_in();
   if (mmap(&status, sizeof status, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, memory, 0) ==
       MAP_FAILED)
     _exit(2);
@@ -23,8 +25,10 @@ void become_worker(WorkerStatus& status, const WorkerDescriptors& descriptors) {
 
 }  // namespace
 
-void end_with_parent() {
+void settle_in() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
   // It may have asked for a search first, which nothing would then stop.
   pollfd channel{channel_descriptor, 0};
   if (poll(&channel, 1, 0) != 0) _exit(0);

@@ -5,8 +5,10 @@
 
 namespace shapefuzz {
 
-// Has this process killed with its parent, and ends it now if the supervisor has gone already.
-void end_with_parent();
+// Has this process killed with its parent, and ends it now if the supervisor has gone already. It
+// keeps what its kernels start in its family, and is the first to go if the machine's memory runs
+// out.
+void settle_in();
 
 // Returns only in a new worker, whose own channel, output and status have taken the server's
 // places.

@@ -84,6 +84,7 @@ WorkerReply answer(Session& session, const WorkerRequest& request) {
   const std::vector<RegisteredTarget> targets = load(modules[0]);
   const std::vector<RegisteredTarget> traced =
       modules.size() > 1 ? load(modules[1]) : std::vector<RegisteredTarget>();
+  handler.finish_loading();
 
   std::map<std::string, Session> sessions;
   const auto session_of = [&](const std::string& name) -> Session& {
@@ -118,6 +119,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   // Ctrl-C reaches the whole process group. The supervisor decides when a worker ends.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
-  end_with_parent();
+  settle_in();
   serve(*static_cast<WorkerStatus*>(status), std::span(argv + 1, argc - 1));
 }

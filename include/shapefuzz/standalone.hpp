@@ -248,8 +248,9 @@ inline std::string run(const Trial& trial) {
 // A reproducer's exit status.
 inline int report(const Trial& trial) {
   static bool has_returned = false;
+  static const pid_t unforked = getpid();
   std::atexit([] {
-    if (has_returned) return;
+    if (has_returned || getpid() != unforked) return;
     std::fputs("FAIL the kernel called exit\n", stderr);
     _exit(1);
   });

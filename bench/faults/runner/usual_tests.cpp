@@ -120,7 +120,7 @@ bool fails_test(WorkerProcess& worker, const std::string& name, const Case& c) {
 }  // namespace
 
 bool fails_usual_tests(const Workshop& workshop, const Target& target, std::uint64_t seed) {
-  WorkerProcess worker(workshop, target.module, WorkerProcess::Copies::plain);
+  WorkerProcess worker(workshop, target.module, Copies::plain);
   Random random(seed);
   for (const Dims& dims : usual_dims) {
     for (int test = 0; test < tests_per_shape; ++test) {

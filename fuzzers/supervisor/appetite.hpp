@@ -1,0 +1,42 @@
+// How much of the machine a worker may take. docs/findings.md states these limits.
+#pragma once
+
+#include <thread>
+
+#include "core/finding.hpp"
+#include "core/process_tree.hpp"
+
+namespace shapefuzz {
+
+// Whether calls have left so much behind that the worker had better be replaced. That accuses
+// nobody: a cache grows too.
+inline bool is_worn_by(const Footprint& footprint) {
+  static const int64_t most_tasks = 128 + 8 * int64_t{std::thread::hardware_concurrency()};
+  return footprint.resident_bytes > int64_t{2} << 30 || footprint.tasks > most_tasks;
+}
+
+inline constexpr const char* out_of_memory_message = "used more than 4 GiB of memory";
+inline constexpr const char* too_many_tasks_message =
+    "had more than 2048 threads and processes at once";
+
+inline bool is_out_of_memory(const Failure& failure) {
+  return failure.message == out_of_memory_message;
+}
+
+inline bool is_excess(const Failure& failure) {
+  return is_out_of_memory(failure) || failure.message == too_many_tasks_message;
+}
+
+// What a call may gain in a target that is known to run out of memory. To fill the whole limit
+// takes seconds.
+inline constexpr int64_t suspect_growth_in_bytes = int64_t{128} << 20;
+
+// The harness holds several copies of a given case, and those are allowed for.
+inline std::optional<Failure> excess_in(const Footprint& footprint, int64_t elements_given) {
+  if (footprint.resident_bytes > (int64_t{4} << 30) + 64 * elements_given)
+    return Failure{FailureKind::crash, out_of_memory_message};
+  if (footprint.tasks > 2048) return Failure{FailureKind::crash, too_many_tasks_message};
+  return std::nullopt;
+}
+
+}  // namespace shapefuzz
