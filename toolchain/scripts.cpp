@@ -33,6 +33,17 @@ Flags rpaths_of(const BuildArguments& arguments) {
   return flags;
 }
 
+// Other flags are clang's, and nvcc would refuse them.
+Flags preprocessor_flags(const BuildArguments& arguments) {
+  Flags kept;
+  for (const Flags& flag : group_flags(arguments.cpp_flags)) {
+    for (const char* prefix : {"-I", "-D", "-U", "-isystem", "-include"}) {
+      if (flag[0].starts_with(prefix)) kept.insert(kept.end(), flag.begin(), flag.end());
+    }
+  }
+  return kept;
+}
+
 // SIGILL to SIGALRM are the program's own doing, but for SIGKILL.
 std::string native_exit_status(int fault_status) {
   return fmt::format("case $? in 0) exit 0 ;; {} | 13[2-69] | 142) exit 1 ;; *) exit 2 ;; esac\n",
@@ -59,14 +70,15 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
       "checked -std=c++20 {} -O0 -g0 -fno-sanitize=all -c \"$here/{}\" -o \"$build/repro.o\"\n",
       shell_text(arguments.cpp_flags), plan.source);
   std::vector<std::string> inputs;
-  for (const Path& source : arguments.sources) {
-    if (kind_of(source) != FileKind::c) {
-      inputs.push_back(shell_text({source}));
-      continue;
-    }
-    inputs.push_back(fmt::format("\"$build/{}.o\"", inputs.size()));
-    script += fmt::format("checked {} -c -x c {} -o {}\n", shell_text(arguments.c_flags),
-                          shell_text({source}), inputs.back());
+  for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
+    const Path& source = arguments.sources[index];
+    const BuildArguments own = arguments.for_source(index);
+    inputs.push_back(fmt::format("\"$build/{}.o\"", index));
+    script +=
+        fmt::format("checked {} -c {} -o {}\n",
+                    kind_of(source) == FileKind::c ? "-x c " + shell_text(own.c_flags)
+                                                   : "-std=c++20 " + shell_text(own.cpp_flags),
+                    shell_text({source}), inputs.back());
   }
   // Last, so that the linker keeps the checked copy of any template that both use.
   inputs.emplace_back("\"$build/repro.o\"");
@@ -82,26 +94,22 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
 
 std::string gpu_script(const UserBuild& build, const std::string& source, const std::string& tool) {
   const BuildArguments arguments = sort_arguments(build.files, build.flags);
-  Flags words;
-  for (auto flag = arguments.cpp_flags.begin(); flag != arguments.cpp_flags.end(); ++flag) {
-    // Other flags are clang's, and nvcc would refuse them.
-    const bool takes_value = *flag == "-I" || *flag == "-D" || *flag == "-U" ||
-                             *flag == "-isystem" || *flag == "-include";
-    if (takes_value || flag->starts_with("-I") || flag->starts_with("-D") ||
-        flag->starts_with("-U"))
-      words.push_back(*flag);
-    if (takes_value && flag + 1 != arguments.cpp_flags.end()) words.push_back(*++flag);
+  std::string objects;
+  for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
+    objects += fmt::format("built {} -c {} -o \"$build/{}.o\"\n",
+                           shell_text(preprocessor_flags(arguments.for_source(index))),
+                           shell_text({arguments.sources[index]}), index);
   }
-  words.insert(words.end(), arguments.sources.begin(), arguments.sources.end());
   return opening("Builds the reproducer for a real GPU, and runs it under compute-sanitizer.",
                  build.working_folder) +
          scratch_folder + move_to_plain_folder +
          fmt::format(
-             "PATH=$PATH:{}\nnvcc -std=c++20 -lineinfo -arch=sm_80 --expt-relaxed-constexpr {} \\\n  \"$here/{}\" {} -o \"$build/repro\" || exit 2\n"
+             "PATH=$PATH:{}\nbuilt() {{\n  nvcc -std=c++20 -lineinfo -arch=sm_80 -rdc=true --expt-relaxed-constexpr {} \"$@\" || exit 2\n}}\n"
+             "{}built {} \"$here/{}\" \"$build\"/*.o -o \"$build/repro\"\n"
              "\"$build/repro\"\n[ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2\n"
              "compute-sanitizer --tool {} --error-exitcode 1 \"$build/repro\"\n{}",
-             shell_text({Toolchain().cuda_root / "bin"}), standalone_flags, source,
-             shell_text(words), tool, exit_status);
+             shell_text({Toolchain().cuda_root / "bin"}), standalone_flags, objects,
+             shell_text(preprocessor_flags(arguments)), source, tool, exit_status);
 }
 
 std::string native_python_script(const Path& working_folder, const Path& python, int fault_status) {

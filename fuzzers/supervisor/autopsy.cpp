@@ -30,14 +30,20 @@ bool is_borrowed_source(std::string_view file) {
                              "/include/curand_", "/include/thrust/"});
 }
 
+std::vector<Frame> frames_at(const Workshop& workshop, const std::string& module,
+                             std::uintptr_t offset) {
+  std::vector<Frame> frames = workshop.symbolizer.frames_at(module, offset);
+  for (Frame& frame : frames) frame.file = workshop.installation.resolve(frame.file);
+  return frames;
+}
+
 // In a prebuilt library the lines are our adapter's, and would make every crash look alike.
 std::optional<Frame> site_in(const Workshop& workshop, std::span<const CodeAddress> stack,
                              bool wants_a_line) {
   std::optional<Frame> without_line;
   for (const CodeAddress& address : stack) {
     if (is_runtime(address.module.data())) continue;
-    for (const Frame& frame :
-         workshop.symbolizer.frames_at(address.module.data(), address.offset)) {
+    for (const Frame& frame : frames_at(workshop, address.module.data(), address.offset)) {
       if (is_borrowed_source(frame.file)) continue;
       if (frame.line > 0 || !wants_a_line) return frame;
       if (!without_line) without_line = frame;
@@ -76,7 +82,7 @@ std::string stack_text(const Workshop& workshop, std::span<const CodeAddress> st
   int number = 0;
   for (const CodeAddress& address : stack) {
     if (is_runtime(address.module.data())) continue;
-    for (const Frame& frame : workshop.symbolizer.frames_at(address.module.data(), address.offset))
+    for (const Frame& frame : frames_at(workshop, address.module.data(), address.offset))
       text += fmt::format("    #{} {}\n", number++, text_of(frame));
   }
   return text;
@@ -96,8 +102,7 @@ std::string with_source_lines(const Workshop& workshop, std::string_view output)
     std::uintptr_t offset = 0;
     std::from_chars(&line[plus + 3], line.data() + line.size(), offset, 16);
     if (!is_runtime(module))
-      line = line.substr(0, open) + "in " +
-             text_of(workshop.symbolizer.frames_at(module, offset).front());
+      line = line.substr(0, open) + "in " + text_of(frames_at(workshop, module, offset).front());
   }
   return text;
 }

@@ -22,8 +22,10 @@ std::vector<Target> targets_in(const Workshop& workshop, const Module& module,
       server ? server->targets() : WorkerProcess(workshop, module, Copies::plain).ask({}).targets;
   std::vector<Target> targets;
   targets.reserve(declared.size());
-  for (const ListedTarget& listed : declared)
+  for (ListedTarget listed : declared) {
+    listed.file = workshop.installation.resolve(listed.file);
     targets.push_back({prefix + listed.name, module, server, listed});
+  }
   return targets;
 }
 
