@@ -27,6 +27,7 @@ endif()
 add_subdirectory(kernels)
 include(cmake/PrecompiledHeaders.cmake)
 add_subdirectory(bench/faults EXCLUDE_FROM_ALL)
+add_subdirectory(bench/speed EXCLUDE_FROM_ALL)
 
 if(SHAPEFUZZ_BUILD_TESTS)
   enable_testing()
