@@ -2,14 +2,31 @@
 
 #include "core/integer_values.hpp"
 #include "core/random.hpp"
+#include "core/vectorized.hpp"
 
 namespace shapefuzz {
 namespace {
 
+// `next` has a copy of the generator, whose state is then a loop counter and not a memory access.
 template <class Next>
-void fill(std::span<double> values, Next next) {
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = next(static_cast<int64_t>(i));
+void fill(std::span<double> values, Random& shared, Next next) {
+  vectorized([&] {
+    Random random = shared;
+    double* const first = values.data();
+    const Next own = next;
+    for (int i = 0, size = static_cast<int>(values.size()); i < size; ++i)
+      first[i] = own(random, i);
+    shared = random;
+  });
 }
+
+// In 32 bits, which vector units can multiply and convert.
+double whole(Random& random, int low, int high) {
+  return low +
+         static_cast<int>((random.bits() >> 32) * static_cast<std::uint32_t>(high - low + 1) >> 32);
+}
+
+bool chance(Random& random, int percent) { return whole(random, 0, 99) < percent; }
 
 double any_of(Random& random, std::initializer_list<double> values) {
   return values.begin()[random.below(values.size())];
@@ -18,82 +35,82 @@ double any_of(Random& random, std::initializer_list<double> values) {
 void fill_regime(std::span<double> values, Regime regime, const FloatFormat& format,
                  Random& random) {
   const double sign = random.chance(50) ? 1 : -1;
-  const auto whole = [&](int64_t low, int64_t high) {
-    return static_cast<double>(random.between(low, high));
-  };
+  const auto each = [&](auto next) { fill(values, random, next); };
   switch (regime) {
     case Regime::counting:
       // A prime period, so that rows of any usual width differ.
-      return fill(values, [](int64_t i) { return static_cast<double>(i % 251 + 1); });
-    case Regime::small_integers: return fill(values, [&](int64_t) { return whole(-4, 4); });
+      return each([](Random&, int i) { return static_cast<double>(i % 251 + 1); });
+    case Regime::small_integers: return each([=](Random& own, int) { return whole(own, -4, 4); });
     case Regime::positive_integers: {
-      const int64_t highest = random.between(1, 4);
-      return fill(values, [&](int64_t) { return whole(1, highest); });
+      const auto highest = static_cast<int>(random.between(1, 4));
+      return each([=](Random& own, int) { return whole(own, 1, highest); });
     }
     case Regime::normal: {
       const double scale = any_of(random, {1, 1, 1, 4, 0.01, 16});
-      return fill(values, [&](int64_t) { return scale * random.normal(); });
+      return each([=](Random& own, int) { return scale * own.normal(); });
     }
-    case Regime::unit_interval: return fill(values, [&](int64_t) { return random.uniform(); });
+    case Regime::unit_interval: return each([=](Random& own, int) { return own.uniform(); });
     case Regime::negative: {
       const double top = any_of(random, {0, -1, -20, -120, -1000});
-      return fill(values, [&](int64_t) { return top - 4 * random.uniform(); });
+      return each([=](Random& own, int) { return top - 4 * own.uniform(); });
     }
     case Regime::far_from_zero: {
       const double scale = any_of(random, {30, 100, 300, 1e4, std::sqrt(format.largest)});
-      return fill(values, [&](int64_t) { return scale * random.normal(); });
+      return each([=](Random& own, int) { return scale * own.normal(); });
     }
     case Regime::large_mean: {
       const double mean =
           sign * std::min(any_of(random, {100, 1000, 1e4, 1e6, 1e9}), 0.25 / format.unit_roundoff);
       const double spread = any_of(random, {1, 1, 0.1});
-      return fill(values, [&](int64_t) { return mean + spread * random.normal(); });
+      return each([=](Random& own, int) { return mean + spread * own.normal(); });
     }
     case Regime::ties: {
       // Halves are ties for rounding, as repeats are for comparisons.
-      const double first = random.chance(50) ? whole(-7, 7) / 2 : random.normal();
+      const double first = random.chance(50) ? whole(random, -7, 7) / 2 : random.normal();
       const double second = any_of(random, {first, -first, 0, first + 1});
-      return fill(values, [&](int64_t) { return random.chance(50) ? first : second; });
+      return each([=](Random& own, int) { return chance(own, 50) ? first : second; });
     }
     case Regime::ramp: {
       const double step = sign * any_of(random, {1, 0.125, 0.01, 10});
       const double start = any_of(random, {0, -step * static_cast<double>(values.size()) / 2});
-      return fill(values, [&](int64_t i) { return start + step * static_cast<double>(i); });
+      return each([=](Random&, int i) { return start + step * static_cast<double>(i); });
     }
     case Regime::cancelling: {
       const double scale = any_of(random, {10, 1000, 0.01 / format.unit_roundoff});
-      return fill(values, [&](int64_t i) {
-        return i % 2 == 0 ? scale * random.normal() : random.normal() - values[i - 1];
+      return each([=](Random& own, int i) {
+        return i % 2 == 0 ? scale * own.normal() : own.normal() - values[i - 1];
       });
     }
     case Regime::mixed_scales: {
-      const int64_t widest = random.chance(70) ? 12 : std::ilogb(format.largest) - 2;
-      return fill(values, [&](int64_t) {
-        return std::ldexp(random.normal(), static_cast<int>(random.between(-widest, widest)));
+      const int widest = random.chance(70) ? 12 : std::ilogb(format.largest) - 2;
+      return each([=](Random& own, int) {
+        const double normal = own.normal();
+        const auto exponent =
+            static_cast<std::uint64_t>(1023 + static_cast<int>(whole(own, -widest, widest)));
+        return normal * std::bit_cast<double>(exponent << 52);
       });
     }
     case Regime::subnormal: {
       // The square root gives products that underflow.
       const double scale = any_of(random, {format.smallest_normal / 2, format.smallest * 8,
                                            std::sqrt(format.smallest_normal) / 4});
-      return fill(values, [&](int64_t) { return scale * random.normal(); });
+      return each([=](Random& own, int) { return scale * own.normal(); });
     }
     case Regime::huge: {
       const double scale = format.largest * any_of(random, {1, 0.25, 0.001});
       const double least = any_of(random, {-1, 0.5});
-      return fill(values,
-                  [&](int64_t) { return sign * scale * (least + (1 - least) * random.uniform()); });
+      return each(
+          [=](Random& own, int) { return sign * scale * (least + (1 - least) * own.uniform()); });
     }
     case Regime::special: {
       // Runs of -inf are what attention masks leave.
       const double special = any_of(random, {-INFINITY, -INFINITY, INFINITY, NAN});
-      const int64_t percent = random.between(2, 60);
+      const auto percent = static_cast<int>(random.between(2, 60));
       const int64_t run =
           random.chance(40) ? random.between(1, static_cast<int64_t>(values.size()) + 1) : 0;
-      return fill(values, [&](int64_t i) {
-        const bool is_special =
-            run > 0 ? (i < run) == (sign > 0) : random.chance(static_cast<int>(percent));
-        return is_special ? special : random.normal();
+      return each([=](Random& own, int i) {
+        const bool is_special = run > 0 ? (i < run) == (sign > 0) : chance(own, percent);
+        return is_special ? special : own.normal();
       });
     }
   }
@@ -133,6 +150,12 @@ void confine(std::span<double> values, RealRange range, const FloatFormat& forma
              bool keeps_specials = false) {
   range = {std::max(range.low, -format.largest), std::min(range.high, format.largest)};
   const bool is_whole_type = range.low == -format.largest && range.high == format.largest;
+  const bool is_all_inside = vectorized([values, range] {
+    int64_t inside = 0;
+    for (const double value : values) inside += value >= range.low && value <= range.high ? 1 : 0;
+    return inside == std::ssize(values);
+  });
+  if (is_all_inside) return;
   for (double& value : values) {
     if (value >= range.low && value <= range.high) continue;
     if (keeps_specials && !std::isfinite(value)) continue;
@@ -190,8 +213,9 @@ void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
   if (limits.finite) confine(values, limits.reals, format, random);
 
   with_float_storage(tensor.dtype, [&]<class T>() {
-    std::transform(values.begin(), values.end(), tensor.as<T>().begin(),
-                   [](double value) { return T(value); });
+    vectorized([from = std::span(values), to = tensor.as<T>().data()] {
+      for (std::size_t i = 0; i < from.size(); ++i) to[i] = T(from[i]);
+    });
   });
 }
 

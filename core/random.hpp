@@ -40,15 +40,17 @@ class Random {
   }
   bool chance(int percent) { return between(0, 99) < percent; }
   double uniform() {
-    return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53;
+    // In two parts, since vector units convert only 32 bits.
+    const std::uint64_t all = bits();
+    return static_cast<int>(all >> 37) * 0x1p-27 +
+           static_cast<int>(all >> 11 & 0x3ffffff) * 0x1p-53;
   }
   // Close to a standard normal: the sum of four uniform numbers, scaled.
   double normal() {
     const std::uint64_t all = bits();
     const std::uint64_t sum =
         (all & 0xffff) + (all >> 16 & 0xffff) + (all >> 32 & 0xffff) + (all >> 48);
-    return (static_cast<double>(static_cast<std::int64_t>(sum)) - 131070.3) *
-           (1.7320508075688772 / 65536);
+    return (static_cast<int>(sum) - 131070.3) * (1.7320508075688772 / 65536);
   }
 
  private:

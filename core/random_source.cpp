@@ -71,10 +71,10 @@ int64_t RandomSource::near_a_width(int64_t limit) {
   return (multiple << power) + random_.between(-1, 1);
 }
 
-MutatingSource::MutatingSource(Buffer<int64_t> parent, Random& random, int64_t volume,
+MutatingSource::MutatingSource(std::span<const int64_t> parent, Random& random, int64_t volume,
                                std::span<const int64_t> hints)
     : RandomSource(random, volume, hints),
-      parent_(std::move(parent)),
+      parent_(parent),
       surely_changed_(random.below(parent_.size() + 1)) {}
 
 int64_t MutatingSource::answer(const Request& request) {

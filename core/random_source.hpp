@@ -39,16 +39,16 @@ class RandomSource : public ChoiceSource {
   int64_t previous_dim_ = 1;
 };
 
-// Repeats an earlier case's choices, apart from a few.
+// Repeats an earlier case's choices, apart from a few. It borrows them.
 class MutatingSource : public RandomSource {
  public:
-  MutatingSource(Buffer<int64_t> parent, Random& random, int64_t volume,
+  MutatingSource(std::span<const int64_t> parent, Random& random, int64_t volume,
                  std::span<const int64_t> hints = {});
 
   int64_t answer(const Request& request) override;
 
  private:
-  Buffer<int64_t> parent_;
+  std::span<const int64_t> parent_;
   std::size_t next_ = 0;
   std::size_t surely_changed_;
 };

@@ -6,15 +6,16 @@
 namespace shapefuzz {
 
 bool ValueLimits::admits(const Tensor& tensor) const {
-  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
-    if (!is_float(tensor.dtype)) {
-      if (!integers.contains(tensor.integer(position))) return false;
-    } else if (const double value = tensor.real(position);
-               value < reals.low || value > reals.high || (finite && !std::isfinite(value))) {
-      return false;
-    }
+  if (!is_float(tensor.dtype)) {
+    return with_integer_storage(tensor.dtype, [&]<class T>() {
+      return std::ranges::all_of(tensor.as<T>(), [&](T value) { return integers.contains(value); });
+    });
   }
-  return true;
+  return with_float_storage(tensor.dtype, [&]<class T>() {
+    return std::ranges::none_of(tensor.as<T>(), [&](double value) {
+      return value < reals.low || value > reals.high || (finite && !std::isfinite(value));
+    });
+  });
 }
 
 void ValueLimits::clamp(Tensor& tensor) const {

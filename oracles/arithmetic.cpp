@@ -41,11 +41,4 @@ Real sum_with_bias(const Real& sum, const Real& bias) {
   return rounding == 0 ? total : Real::within(total.value(), total.bound() + rounding);
 }
 
-Real difference_of_scaled(const Real& a, const Real& b) {
-  const Real difference = a - b;
-  if (!std::isfinite(difference.value())) return difference;
-  const double scaling = 2 * arithmetic.roundoff * (std::fabs(a.value()) + std::fabs(b.value()));
-  return Real::within(difference.value(), difference.bound() + scaling);
-}
-
 }  // namespace shapefuzz

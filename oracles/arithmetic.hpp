@@ -34,7 +34,12 @@ inline Real after_several_steps(const Real& x) { return Real::within(x.value(), 
 Real sum_with_bias(const Real& sum, const Real& bias);
 
 // `a - b`, where a kernel may scale both before it subtracts.
-Real difference_of_scaled(const Real& a, const Real& b);
+inline Real difference_of_scaled(const Real& a, const Real& b) {
+  const Real difference = a - b;
+  if (!std::isfinite(difference.value())) return difference;
+  const double scaling = 2 * arithmetic.roundoff * (std::fabs(a.value()) + std::fabs(b.value()));
+  return Real::within(difference.value(), difference.bound() + scaling);
+}
 
 // A product that is taken in any order. The large factors are kept apart from the small ones,
 // since some order overflows if the large do, and underflows if the small do.

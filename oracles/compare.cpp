@@ -2,15 +2,20 @@
 
 #include <fmt/core.h>
 
+#include "core/vectorized.hpp"
+
 namespace shapefuzz {
 namespace {
 
+// With no branches, so that a loop of these is vectorised.
 template <class Stored>
-bool is_allowed(double actual, const Estimate& estimate) {
-  if (std::fabs(actual - estimate.value) <= estimate.bound) return true;
-  if (std::isnan(estimate.value)) return std::isnan(actual);
-  return actual >= Stored(estimate.value - estimate.bound) &&
-         actual <= Stored(estimate.value + estimate.bound);
+[[gnu::always_inline]] inline bool is_allowed(double actual, const Estimate& estimate) {
+  const auto [value, bound] = estimate;
+  const bool is_within = std::fabs(actual - value) <= bound;
+  const bool are_both_nan = std::isnan(value) && std::isnan(actual);
+  const bool is_above_lowest = actual >= Stored(value - bound);
+  const bool is_below_highest = actual <= Stored(value + bound);
+  return is_within | are_both_nan | (is_above_lowest & is_below_highest);
 }
 
 // Returns the number of undecided elements.
@@ -22,15 +27,25 @@ int64_t compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
   if (!expected.estimates.empty()) {
     with_float_storage(actual.dtype, [&]<class Stored>() {
       const std::span<const Stored> values = actual.as<Stored>();
-      for (int64_t position = 0; position < size; ++position) {
-        if (std::isinf(expected.estimates[position].bound)) {
-          ++undecided;
-        } else if (!is_allowed<Stored>(values[position], expected.estimates[position])) {
-          on_mismatch(position);
+      const auto is_wrong = [values, estimates = expected.estimates.data()](int64_t position) {
+        const bool is_right = is_allowed<Stored>(values[position], estimates[position]);
+        return !is_right & (estimates[position].bound != INFINITY);
+      };
+      const bool has_wrong = vectorized([&] {
+        int64_t wrong = 0;
+        int64_t unbounded = 0;
+        for (int64_t position = 0; position < size; ++position) {
+          [[clang::always_inline]] wrong += is_wrong(position) ? 1 : 0;
+          unbounded += expected.estimates[position].bound == INFINITY ? 1 : 0;
         }
+        undecided = unbounded;
+        return wrong > 0;
+      });
+      for (int64_t position = 0; has_wrong && position < size; ++position) {
+        if (is_wrong(position)) on_mismatch(position);
       }
     });
-  } else if (!std::ranges::equal(actual.as<char>(), expected.exact.as<char>())) {
+  } else if (!std::ranges::equal(actual.as<unsigned char>(), expected.exact.as<unsigned char>())) {
     for (int64_t position = 0; position < size; ++position) {
       if (!are_same(actual, position, expected.exact, position)) on_mismatch(position);
     }

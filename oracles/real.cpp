@@ -1,42 +1,17 @@
-// The operations of Real that are not inline. Budgets are explained in docs/oracles.md.
+// The operations of Real that are not inline.
 
 #include <shapefuzz/real.hpp>
 
 #include <algorithm>
 #include <cmath>
 
+#include "oracles/budgets.hpp"
+
 namespace shapefuzz {
 
 Arithmetic arithmetic;
 
 namespace {
-
-struct Budget {
-  double ulps = 0;
-  // An absolute error that is always allowed, in units of roundoff.
-  double floor = 0;
-};
-
-constexpr Budget root_budget = {2};
-constexpr Budget exp_budget = {4};
-constexpr Budget log_budget = {8};
-constexpr Budget wave_budget = {4, 4};
-constexpr Budget saturating_budget = {8, 16};
-constexpr Budget softplus_budget = {16, 16};
-
-bool is_undecided(const Real& x) { return std::isinf(x.bound()); }
-bool may_be_zero(const Real& x) { return x.bound() > 0 && std::fabs(x.value()) <= x.bound(); }
-
-Real spend(double value, double inherited, Budget budget) {
-  const double relative = std::max(2 * budget.ulps * arithmetic.roundoff, arithmetic.approximation);
-  const double floor = budget.floor == 0
-                           ? 0
-                           : std::max(budget.floor * arithmetic.roundoff, arithmetic.approximation);
-  return Real::within(value, inherited +
-                                 std::max(relative * (std::fabs(value) + inherited), floor) +
-                                 2 * arithmetic.step_roundoff * (std::fabs(value) + inherited) +
-                                 arithmetic.underflow);
-}
 
 // How far a monotonic function moves over the operand's interval. Unbounded if that crosses a pole
 // or the edge of the function's domain.
@@ -74,14 +49,6 @@ Real past_overflow(bool is_certain, double sign) {
 
 }  // namespace
 
-Real Real::product_that_is_not_finite(const Real& a, const Real& b) {
-  const bool has_overflowed = std::isfinite(a.value_) && std::isfinite(b.value_);
-  if (has_overflowed || is_undecided(a) || is_undecided(b)) return undecided();
-  const bool has_nan = std::isnan(a.value_) || std::isnan(b.value_);
-  if (!has_nan && (may_be_zero(a) || may_be_zero(b))) return undecided();
-  return within(a.value_ * b.value_, 0);
-}
-
 Real operator/(const Real& a, const Real& b) {
   const double quotient = a.value_ / b.value_;
   const double a_bound = a.bound_when_scaled();
@@ -89,16 +56,13 @@ Real operator/(const Real& a, const Real& b) {
   if (std::isinf(a_bound) || std::isinf(b_bound)) return Real::undecided();
   if (std::isnan(a.value_) || std::isnan(b.value_)) return Real::within(quotient, 0);
   // A sum that comes to zero may do so with either sign.
-  if (may_be_zero(b) || (b.value_ == 0 && (b.terms_ > 1 || may_be_zero(a))))
+  if (b.may_be_zero() || (b.value_ == 0 && (b.terms_ > 1 || a.may_be_zero())))
     return Real::undecided();
   if (b.value_ == 0 || std::isinf(a.value_) || std::isinf(b.value_))
     return Real::within(quotient, 0);
   if (std::isinf(quotient)) return Real::undecided();
 
-  const double size = std::fabs(quotient);
-  const double inherited = (a_bound + size * b_bound) / (std::fabs(b.value_) - b_bound);
-  // A kernel may multiply by 1 / b, which is rounded too, and may underflow.
-  return spend(quotient, inherited + std::fabs(a.value_) * arithmetic.underflow, {1});
+  return usual_quotient({a.value_, a_bound}, {b.value_, b_bound});
 }
 
 Real mean(Real sum, std::int64_t count) {
@@ -114,19 +78,6 @@ void Real::compare(const Real& a, const Real& b) {
   if (std::isinf(slack) || (slack > 0 && std::fabs(a.value_ - b.value_) <= slack))
     arithmetic.is_in_doubt = true;
 }
-
-Real abs(const Real& x) { return std::signbit(x.value()) ? -x : x; }
-
-Real max(const Real& a, const Real& b) {
-  const double a_bound = a.bound();
-  const double b_bound = b.bound();
-  if (std::isinf(a_bound) || std::isinf(b_bound)) return Real::undecided();
-  if (std::isnan(a.value()) || a.value() - a_bound >= b.value() + b_bound) return a;
-  if (std::isnan(b.value()) || b.value() - b_bound >= a.value() + a_bound) return b;
-  return Real::within(std::max(a.value(), b.value()), std::max(a_bound, b_bound));
-}
-
-Real min(const Real& a, const Real& b) { return -max(-a, -b); }
 
 Real floor(const Real& x) {
   return exact_step([](double v) { return std::floor(v); }, x);
@@ -149,13 +100,9 @@ Real rsqrt(const Real& x) { return 1 / sqrt(x); }
 
 Real exp(const Real& x) {
   const double bound = x.bound();
+  if (has_usual_exp({x.value(), bound})) return usual_exp({x.value(), bound});
   if (std::isfinite(x.value()) && x.value() + bound > 700)
     return past_overflow(x.value() - bound > std::log(arithmetic.largest) + 1, 1);
-  // The usual case, without the cost of evaluating both ends.
-  if (std::isfinite(x.value()) && bound < 1) {
-    const double value = std::exp(x.value());
-    return spend(value, value * bound * (1 + bound), exp_budget);
-  }
   return monotonic([](double v) { return std::exp(v); }, x, exp_budget);
 }
 
@@ -174,15 +121,15 @@ Real log1p(const Real& x) {
 Real pow(const Real& base, const Real& exponent) {
   const bool is_whole_exponent =
       exponent.bound() == 0 && exponent.value() == std::trunc(exponent.value());
-  if (is_undecided(base) || is_undecided(exponent)) return Real::undecided();
+  if (base.is_undecided() || exponent.is_undecided()) return Real::undecided();
   const double value = std::pow(base.value(), exponent.value());
   if (std::isinf(value) && base.value() != 0 && std::isfinite(base.value()) &&
       std::isfinite(exponent.value())) {
     const double power_of_two = exponent.value() * std::log2(std::fabs(base.value()));
     return past_overflow(base.bound() == 0 && exponent.bound() == 0 && power_of_two > 1025, value);
   }
-  if (may_be_zero(base) && !(is_whole_exponent && exponent.value() > 0)) return Real::undecided();
-  if (exponent.bound() > 0 && (base.value() <= 0 || may_be_zero(exponent)))
+  if (base.may_be_zero() && !(is_whole_exponent && exponent.value() > 0)) return Real::undecided();
+  if (exponent.bound() > 0 && (base.value() <= 0 || exponent.may_be_zero()))
     return Real::undecided();
 
   double inherited = 0;
@@ -221,16 +168,6 @@ Real sigmoid(const Real& x) {
 Real softplus(const Real& x) {
   return monotonic([](double v) { return std::max(v, 0.0) + std::log1p(std::exp(-std::fabs(v))); },
                    x, softplus_budget);
-}
-
-Real stored(const Real& x) {
-  if (arithmetic.storage_roundoff == 0 || !std::isfinite(x.value())) return x;
-  const double bound = x.bound();
-  const double size = std::fabs(x.value()) + bound;
-  if (size > arithmetic.storage_largest) return Real::undecided();
-  if (bound == 0 && size * arithmetic.storage_roundoff <= 1 && size == std::trunc(size)) return x;
-  return Real::within(x.value(),
-                      bound + size * arithmetic.storage_roundoff + arithmetic.storage_underflow);
 }
 
 }  // namespace shapefuzz

@@ -77,8 +77,33 @@ template class Output<AnyOf>;
 Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
                       const Strides& strides, int64_t first) {
   const Values<Element> data(source);
-  return tabulate_as(view, type,
-                     [&](const Index& at) { return data[first + offset_of(at, strides)]; });
+  if (view.rank() == 0 || strides.back() != 1 || view.back() < 4) {
+    return tabulate_as(view, type,
+                       [&](const Index& at) { return data[first + offset_of(at, strides)]; });
+  }
+  Output<Element> output(type);
+  int64_t position = 0;
+  for_each_index(view.with(view.rank() - 1, 1), [&](const Index& at) {
+    output.set_run(position, data[first + offset_of(at, strides)], view.back());
+    position += view.back();
+  });
+  return output.finish();
+}
+
+Buffer<double> widened(const Tensor& tensor, const Shape& shape) {
+  if (tensor.size() != shape.elements()) {
+    const Expected expanded = copy_strided(tensor, {tensor.dtype, shape}, shape,
+                                           broadcast_strides(tensor.shape, shape.rank()));
+    return widened(expanded.outputs.front().exact, shape);
+  }
+  Buffer<double> values(tensor.size());
+  with_float_storage(tensor.dtype, [&]<class Stored>() {
+    vectorized([from = tensor.as<Stored>(), to = values.data()] {
+      for (std::size_t position = 0; position < from.size(); ++position)
+        to[position] = from[position];
+    });
+  });
+  return values;
 }
 
 bool all_within(const Tensor& integers, IntegerRange range) {

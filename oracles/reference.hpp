@@ -10,6 +10,7 @@
 
 #include <shapefuzz/real.hpp>
 
+#include "core/vectorized.hpp"
 #include "oracles/arithmetic.hpp"
 #include "oracles/operator.hpp"
 #include "oracles/whole.hpp"
@@ -42,6 +43,7 @@ class Values {
   }
   T operator[](const Index& at) const { return (*this)[offset_of(at, strides_)]; }
 
+  const T* data() const { return numbers_.data(); }
   std::span<const T> run(int64_t first, int64_t count) const {
     return std::span(numbers_).subspan(first, count);
   }
@@ -82,6 +84,11 @@ class Output {
     }
   }
 
+  // Sets `count` elements at once, to those of an input from `first` on.
+  void set_run(int64_t position, Element first, int64_t count) {
+    std::copy_n(first.bytes, count * size_of(tensor_.exact.dtype), tensor_.exact.element(position));
+  }
+
   Expected finish();
 
  private:
@@ -110,6 +117,24 @@ Expected tabulate_flat(const TensorType& type, const Function& element_at) {
   Output<std::decay_t<std::invoke_result_t<Function, int64_t>>> output(type);
   for (int64_t position = 0, size = type.shape.elements(); position < size; ++position)
     output.set(position, element_at(position));
+  return output.finish();
+}
+
+// A float tensor's elements, broadcast to `shape`.
+Buffer<double> widened(const Tensor& tensor, const Shape& shape);
+
+// A function of one element of each input. They have the output's float type, and broadcast to it.
+// The loop is vectorised if `function` can be inlined.
+template <class Function, class... Tensors>
+Expected tabulate_reals(const TensorType& type, const Function& function,
+                        const Tensors&... inputs) {
+  Output<Real> output(type);
+  [&](const auto&... values) {
+    vectorized([&, size = type.shape.elements()] {
+      for (int64_t position = 0; position < size; ++position) [[clang::always_inline]]
+        output.set(position, function(Real::input(values[position])...));
+    });
+  }(widened(inputs, type.shape)...);
   return output.finish();
 }
 

@@ -48,17 +48,26 @@ void mark_as_set(const void* address, std::size_t bytes) {
   if (__msan_unpoison != nullptr) __msan_unpoison(address, bytes);
 }
 
-void fill_with(std::span<std::byte> bytes, std::uint16_t pattern) {
+// Both work on poisoned canaries too, so neither may turn into a call that ASan checks.
+[[clang::no_builtin, clang::no_sanitize("address")]] void fill_with(std::span<std::byte> bytes,
+                                                                    std::uint16_t pattern) {
   const std::uint64_t word = word_at(bytes.data(), pattern);
   std::size_t at = 0;
-  for (; at + 8 <= bytes.size(); at += 8) std::memcpy(&bytes[at], &word, 8);
+  for (; at + 8 <= bytes.size(); at += 8) __builtin_memcpy_inline(&bytes[at], &word, 8);
   for (; at < bytes.size(); ++at) bytes[at] = static_cast<std::byte>(word >> at % 8 * 8);
 }
 
-const std::byte* find_other_than(std::span<const std::byte> bytes, std::uint16_t pattern) {
+[[clang::no_builtin, clang::no_sanitize("address")]] const std::byte* find_other_than(
+    std::span<const std::byte> bytes, std::uint16_t pattern) {
   const std::uint64_t word = word_at(bytes.data(), pattern);
   std::size_t at = 0;
-  while (at + 8 <= bytes.size() && std::memcmp(&bytes[at], &word, 8) == 0) at += 8;
+  std::uint64_t differences = 0;
+  for (; at + 8 <= bytes.size(); at += 8) {
+    std::uint64_t found = 0;
+    __builtin_memcpy_inline(&found, &bytes[at], 8);
+    differences |= found ^ word;
+  }
+  if (differences != 0) at = 0;
   while (at < bytes.size() && bytes[at] == static_cast<std::byte>(word >> at % 8 * 8)) ++at;
   return at == bytes.size() ? nullptr : &bytes[at];
 }
@@ -95,25 +104,16 @@ std::span<std::byte> GuardedSlot::place(const Placement& placement) {
                                           : accessible_.last(padded + canary_bytes);
   tensor_ = window_.subspan((placement.against_lower_guard ? 0 : canary_bytes) + placement.offset,
                             placement.bytes);
-  readable_after_ = placement.readable_after;
 
-  unpoison(window_);
   fill_with({window_.data(), tensor_.data()}, canary_pattern);
   fill_with({end_of(tensor_), end_of(window_)}, canary_pattern);
-  poison_canaries();
+  unpoison({tensor_.data(), tensor_.size() + placement.readable_after});
   return tensor_;
 }
 
-void GuardedSlot::poison_canaries() const {
-  poison(window_.data(), tensor_.data());
-  poison(end_of(tensor_) + readable_after_, end_of(window_));
-}
-
-const std::byte* GuardedSlot::find_damage() {
-  unpoison(window_);
+const std::byte* GuardedSlot::find_damage() const {
   const std::byte* after = find_other_than({end_of(tensor_), end_of(window_)}, canary_pattern);
   const std::byte* before = find_other_than({window_.data(), tensor_.data()}, canary_pattern);
-  poison_canaries();
   return after != nullptr ? after : before;
 }
 

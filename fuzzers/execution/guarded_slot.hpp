@@ -35,7 +35,7 @@ class GuardedSlot {
   std::span<std::byte> tensor() const { return tensor_; }
 
   // The first canary byte that was overwritten, or null.
-  const std::byte* find_damage();
+  const std::byte* find_damage() const;
   bool surrounds(const void* address) const;
   // "4 bytes before x". It allocates nothing, for use in signal handlers.
   void describe_address(const void* address, const char* name, long element_size,
@@ -43,14 +43,12 @@ class GuardedSlot {
 
  private:
   void grow(std::size_t bytes);
-  void poison_canaries() const;
 
   std::byte* reservation_;
   std::span<std::byte> accessible_;
   // The tensor with its canaries.
   std::span<std::byte> window_;
   std::span<std::byte> tensor_;
-  std::size_t readable_after_ = 0;
 };
 
 // Tells MemorySanitizer, if it is there, that the engine has written these bytes.

@@ -13,10 +13,6 @@ namespace {
 
 std::span<std::uint8_t> module_counters;
 
-std::span<std::uint8_t> counters() {
-  return module_counters.empty() ? case_kinds : module_counters;
-}
-
 // libFuzzer's: 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127, and more.
 std::uint8_t range_of_count(std::uint8_t count) {
   const int width = std::bit_width(count);
@@ -36,6 +32,10 @@ void count_kind_of(const Case& c, const Verdict& verdict) {
 }
 
 }  // namespace
+
+std::span<std::uint8_t> counters() {
+  return module_counters.empty() ? case_kinds : module_counters;
+}
 
 void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage) {
   if (module_counters.empty()) count_kind_of(c, verdict);

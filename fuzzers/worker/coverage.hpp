@@ -6,9 +6,11 @@
 
 namespace shapefuzz {
 
-// After a case. A prebuilt library has no counters, so kinds of case and outcome stand in for them.
+// A prebuilt library has none, so kinds of case and outcome stand in for them.
+std::span<std::uint8_t> counters();
+// After a case.
 void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage);
-// In a search, libFuzzer does this before each case.
+// Before a case.
 void clear_counters();
 
 }  // namespace shapefuzz

@@ -53,7 +53,7 @@ void Planner::choose_account() {
     account_ = proposals_account;
 }
 
-Plan Planner::next(std::span<const std::uint8_t> parent) {
+Plan Planner::next(std::span<const int64_t> parent) {
   ++plans_;
   if (sweeps_ < sweep_length && plans_ % 3 == 0) return sweep();
   choose_account();
@@ -68,8 +68,7 @@ Plan Planner::next(std::span<const std::uint8_t> parent) {
   const int64_t volume = size_classes[account_].volume;
   // A parent is mostly small, and a large class is there to try large dims.
   const bool is_fresh = random_.chance(volume > 10'000 ? 75 : 50);
-  MutatingSource source(is_fresh ? Buffer<int64_t>() : decode(parent), random_, volume,
-                        harvest_.constants());
+  MutatingSource source(is_fresh ? parent.first(0) : parent, random_, volume, harvest_.constants());
   Plan plan = plan_from(contract_, source);
   if (!harvest_.matches().empty() && random_.chance(8))
     plan = with_matched_dims(std::move(plan), volume);

@@ -26,7 +26,7 @@ class Planner {
  public:
   Planner(const Contract& contract, std::uint64_t seed);
 
-  Plan next(std::span<const std::uint8_t> parent);
+  Plan next(std::span<const int64_t> parent);
   // What the last plan cost.
   void charge(int64_t work) { spent_[account_] += work; }
 

@@ -17,6 +17,7 @@ namespace {
 constexpr int may_be_kept = 0;
 constexpr int not_to_be_kept = -1;
 
+constexpr int cases_per_parent = 16;
 constexpr int rerun_percent = 6;
 // A restart runs the whole corpus again.
 constexpr int64_t largest_kept_work = 400'000;
@@ -37,39 +38,60 @@ class Search {
     for (const Steering& known : job.steering) regions_.emplace_back(known.region, traits);
   }
 
+  // A turn of libFuzzer's loop costs as much as a small case. So most cases are run here, and it is
+  // shown only those that reach something new, and a sample from which to weigh its corpus.
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size) {
-    planned_ = planner_.next(buffer.first(size));
-    size = std::max<std::size_t>(encode(planned_->choices, buffer), 1);
-    return size;
+    const Buffer<int64_t> parent = decode(buffer.first(size));
+    for (int turn = 1;; ++turn) {
+      Plan plan = planner_.next(parent);
+      const int64_t features = kept_.features;
+      const bool is_shown = turn == cases_per_parent || plan.is_worth_tracing;
+      if (!is_shown) {
+        clear_counters();
+        attempt(plan);
+        if (kept_.features == features) continue;
+        new_counters_.assign(counters().begin(), counters().end());
+      }
+      size = encode(plan.choices, buffer);
+      if (is_shown) planned_ = std::move(plan);
+      return std::max<std::size_t>(size, 1);
+    }
   }
 
   int test(std::span<const std::uint8_t> bytes) {
-    if (status_.cases_begun == 0) CrashHandler::watch_for_exit();
-    if (is_over()) finish({});
-    // An input that the mutator has just made need not be generated again.
+    if (!new_counters_.empty()) {
+      std::ranges::copy(std::exchange(new_counters_, {}), counters().begin());
+      return may_be_kept;
+    }
     std::optional<Plan> plan = std::exchange(planned_, std::nullopt);
     if (!plan) {
       RecordedSource source(decode(bytes));
       plan = plan_from(session_.contract(), source);
     }
-    ++unjudged_in_a_row_;
-    charge(work_per_call);
-    if (!plan->c || plan->choices.size() * 5 > longest_recording ||
-        plan->c->input_elements() > job_.most_elements) {
-      ++status_.tally.discarded;
-      if (plan->c) charge(plan->c->input_elements());
-      return not_to_be_kept;
-    }
-    set_variants(*plan->c, job_.process_variants);
-    if (should_avoid(*plan->c)) {
-      ++status_.tally.avoided;
-      charge(plan->c->input_elements());
-      return not_to_be_kept;
-    }
-    return run(*plan);
+    return attempt(*plan);
   }
 
  private:
+  int attempt(Plan& plan) {
+    if (status_.cases_begun == 0) CrashHandler::watch_for_exit();
+    if (is_over()) finish({});
+    ++unjudged_in_a_row_;
+    charge(work_per_call);
+    if (!plan.c || plan.choices.size() * 5 > longest_recording ||
+        plan.c->input_elements() > job_.most_elements) {
+      ++status_.tally.discarded;
+      if (plan.c) charge(plan.c->input_elements());
+      return not_to_be_kept;
+    }
+    set_variants(*plan.c, job_.process_variants);
+    if (should_avoid(*plan.c)) {
+      ++status_.tally.avoided;
+      charge(plan.c->input_elements());
+      return not_to_be_kept;
+    }
+    return run(plan);
+  }
+
   bool is_over() const {
     const bool has_had_enough =
         status_.tally.cases >= fewest_cases || unjudged_in_a_row_ > 100 * fewest_cases;
@@ -136,8 +158,11 @@ class Search {
     }
     unjudged_in_a_row_ = 0;
     edges_.mark(c, status_.edges_reached);
-    note_coverage(c, verdict, status_.coverage);
-    return work <= largest_kept_work && !verdict.has_failed() ? may_be_kept : not_to_be_kept;
+    const bool is_keepable = work <= largest_kept_work && !verdict.has_failed();
+    const int64_t features = kept_.features;
+    if (is_keepable) note_coverage(c, verdict, kept_);
+    if (!is_keepable || kept_.features > features) note_coverage(c, verdict, status_.coverage);
+    return is_keepable ? may_be_kept : not_to_be_kept;
   }
 
   [[noreturn]] void finish(Verdict verdict, int refuted_region = -1) const {
@@ -154,7 +179,11 @@ class Search {
   Random random_;
   Edges edges_;
   std::vector<Region> regions_;
+  // For libFuzzer's next input: its plan or, if it has been run already, what it reached.
   std::optional<Plan> planned_;
+  Buffer<std::uint8_t> new_counters_;
+  // Of the cases that libFuzzer's corpus stands for.
+  Coverage kept_{};
   int64_t work_done_ = 0;
   int sampled_region_ = -1;
   int64_t unjudged_in_a_row_ = 0;

@@ -79,6 +79,9 @@ class Real {
     const double error = carried_ + summing_error();
     return magnitude_ + error <= arithmetic.largest ? error : unbounded;
   }
+  bool is_undecided() const { return bound() == unbounded; }
+  // Whether a kernel's value may be zero where this is not exactly so.
+  bool may_be_zero() const { return bound() > 0 && __builtin_fabs(value_) <= bound(); }
   // The bound on this as a result. If a single step overflows, the answer is infinity.
   double final_bound() const {
     const bool is_single_step = terms_ <= 1 || (terms_ == 2 && carried_ == 0);
@@ -100,7 +103,7 @@ class Real {
   }
   friend Real operator-(const Real& a, const Real& b) { return a + -b; }
 
-  friend Real operator*(const Real& a, const Real& b) {
+  [[gnu::always_inline]] friend Real operator*(const Real& a, const Real& b) {
     const double product = a.value_ * b.value_;
     const double size = __builtin_fabs(product);
     if (a.is_whole_ && b.is_whole_ && a.magnitude_ * b.magnitude_ <= arithmetic.exact_limit &&
@@ -138,14 +141,25 @@ class Real {
   }
 
  private:
+  // It takes many sums of products at once, by the rules of + and *.
+  friend class MatrixProduct;
+
   static Real exactly(double value) {
     Real real = within(value, 0);
     real.terms_ = value == 0 ? 0 : 1;
-    real.is_whole_ = __builtin_fabs(value) <= arithmetic.exact_limit &&
-                     static_cast<double>(static_cast<std::int64_t>(value)) == value;
+    // Adding 2^52 rounds to an integer, in a way that can be vectorised.
+    const double size = __builtin_fabs(value);
+    real.is_whole_ =
+        size <= arithmetic.exact_limit && (size >= 0x1p52 || size + 0x1p52 - 0x1p52 == size);
     return real;
   }
-  static Real product_that_is_not_finite(const Real& a, const Real& b);
+  [[gnu::always_inline]] static Real product_that_is_not_finite(const Real& a, const Real& b) {
+    const bool has_overflowed = __builtin_isfinite(a.value_) && __builtin_isfinite(b.value_);
+    if (has_overflowed || a.is_undecided() || b.is_undecided()) return undecided();
+    const bool has_nan = __builtin_isnan(a.value_) || __builtin_isnan(b.value_);
+    if (!has_nan && (a.may_be_zero() || b.may_be_zero())) return undecided();
+    return within(a.value_ * b.value_, 0);
+  }
   static void compare(const Real& a, const Real& b);
 
   // A kernel may scale each term before it sums them, and then they are no longer integers.
@@ -176,10 +190,20 @@ class Real {
 // `sum / count`, which a kernel may also keep as a running mean.
 Real mean(Real sum, std::int64_t count);
 
-Real abs(const Real& x);
+inline Real abs(const Real& x) { return __builtin_signbit(x.value()) ? -x : x; }
+
 // NaN propagates.
-Real max(const Real& a, const Real& b);
-Real min(const Real& a, const Real& b);
+[[gnu::always_inline]] inline Real max(const Real& a, const Real& b) {
+  const double a_bound = a.bound();
+  const double b_bound = b.bound();
+  if (a_bound == Real::unbounded || b_bound == Real::unbounded) return Real::undecided();
+  if (__builtin_isnan(a.value()) || a.value() - a_bound >= b.value() + b_bound) return a;
+  if (__builtin_isnan(b.value()) || b.value() - b_bound >= a.value() + a_bound) return b;
+  return Real::within(a.value() < b.value() ? b.value() : a.value(),
+                      a_bound < b_bound ? b_bound : a_bound);
+}
+inline Real min(const Real& a, const Real& b) { return -max(-a, -b); }
+
 Real floor(const Real& x);
 Real ceil(const Real& x);
 Real round(const Real& x);  // Ties go to even.
@@ -199,7 +223,16 @@ Real sigmoid(const Real& x);
 Real softplus(const Real& x);
 
 // `x`, which a kernel may round to its tensors' type before going on.
-Real stored(const Real& x);
+inline Real stored(const Real& x) {
+  if (arithmetic.storage_roundoff == 0 || !__builtin_isfinite(x.value())) return x;
+  const double bound = x.bound();
+  const double size = __builtin_fabs(x.value()) + bound;
+  if (size > arithmetic.storage_largest) return Real::undecided();
+  if (bound == 0 && size * arithmetic.storage_roundoff <= 1 && size == __builtin_trunc(size))
+    return x;
+  return Real::within(x.value(),
+                      bound + size * arithmetic.storage_roundoff + arithmetic.storage_underflow);
+}
 
 }  // namespace shapefuzz
 

@@ -4,6 +4,7 @@
 // head of keys and values, and earlier keys and values may come from a cache. As in ONNX's errata,
 // the softcap comes before the mask, and a row whose keys are all masked gives zeros.
 
+#include "oracles/matrix_product.hpp"
 #include "oracles/operators/exponentials.hpp"
 #include "oracles/reference.hpp"
 
@@ -192,13 +193,15 @@ Buffer<Real> scaled_scores(const Case& c, const Sizes& n, const Tensor& keys) {
 
   Buffer<Real> scores;
   scores.reserve(n.scores().elements());
-  for_each_index(n.scores(), [&](const Index& at) {
-    const int64_t q_first = offset_of(at, q_strides.slice(0, 3));
+  for_each_index({n.batch, n.query_heads}, [&](const Index& at) {
     const int64_t head = at[0] * n.heads + at[1] / (n.query_heads / n.heads);
-    const int64_t k_first = (head * n.all_keys() + at[3]) * n.depth;
-    Real sum;
-    for (int64_t d = 0; d < n.depth; ++d) sum += q[q_first + d] * k[k_first + d];
-    scores.push_back(if_finite(after_several_steps(stored(sum))));
+    multiply(
+        Matrix<Real>{q.data() + offset_of(at, q_strides.slice(0, 2)), n.queries, n.depth,
+                     q_strides[2]},
+        Matrix<Real>{k.data() + head * n.all_keys() * n.depth, n.depth, n.all_keys(), 1, n.depth},
+        [&](int64_t, int64_t, const Real& sum) {
+          scores.push_back(if_finite(after_several_steps(stored(sum))));
+        });
   });
   return scores;
 }
@@ -252,13 +255,16 @@ Expected weigh_values(const Sizes& n, const Buffer<Real>& weights, const Tensor&
   const Shape by_head = {n.batch, n.query_heads, n.queries, n.value_depth};
   const Strides y_strides = strides_by_head(type.shape.rank(), by_head);
   Output<Real> y(type);
-  for_each_index(by_head, [&](const Index& at) {
-    const int64_t row = ((at[0] * n.query_heads + at[1]) * n.queries + at[2]) * n.all_keys();
+  for_each_index({n.batch, n.query_heads}, [&](const Index& at) {
+    const int64_t first_weight = (at[0] * n.query_heads + at[1]) * n.queries * n.all_keys();
     const int64_t head = at[0] * n.heads + at[1] / (n.query_heads / n.heads);
-    Real sum;
-    for (int64_t j = 0; j < n.all_keys(); ++j)
-      sum += weights[row + j] * v[(head * n.all_keys() + j) * n.value_depth + at[3]];
-    y.set(offset_of(at, y_strides), after_several_steps(stored(sum)));
+    multiply(
+        Matrix<Real>{weights.data() + first_weight, n.queries, n.all_keys()},
+        Matrix<Real>{v.data() + head * n.all_keys() * n.value_depth, n.all_keys(), n.value_depth},
+        [&](int64_t row, int64_t column, const Real& sum) {
+          y.set(offset_of({at[0], at[1], row, column}, y_strides),
+                after_several_steps(stored(sum)));
+        });
   });
   return y.finish();
 }

@@ -51,7 +51,7 @@ Operator arithmetic_operator(Name name, Function function, Domain (*domain)(cons
   Operator op = binary(name);
   op.domain = domain;
   op.reference = [function](const Case& c, OutputTypes out) {
-    return is_float(out[0].dtype) ? combine<Real>(c, out[0], function)
+    return is_float(out[0].dtype) ? tabulate_reals(out[0], function, c.input(0), c.input(1))
                                   : combine<Whole>(c, out[0], function);
   };
   return op;

@@ -17,7 +17,7 @@ double coarsest_roundoff() {
 }  // namespace
 
 // A kernel may scale both by log2(e) first, to use exp2.
-Real Exponentials::shifted(std::size_t i) const {
+[[gnu::always_inline]] inline Real Exponentials::shifted(std::size_t i) const {
   return stored(difference_of_scaled(line_[i], highest_));
 }
 
@@ -40,13 +40,20 @@ void Exponentials::take(std::span<const Real> line) {
   is_in_range_ = residue < 8 && std::exp(residue) * static_cast<double>(line.size()) < largest;
 
   powers_.resize(line.size());
-  sum_ = 0;
+  Real sum;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const double at_most = line[i].value() + line[i].bound() - highest.value() + highest_bound_;
-    sum_ += powers_[i] = stored(exp(at_most < negligible ? -INFINITY : shifted(i)));
+    const Real exponent = at_most < negligible ? Real::within(-INFINITY, 0) : shifted(i);
+    const Estimate estimate = {exponent.value(), exponent.bound()};
+    const Real power = stored(has_usual_exp(estimate) ? usual_exp(estimate) : exp(Real(exponent)));
+    powers_[i] = power;
+    sum += power;
   }
-  sum_ = is_in_range_ ? stored(sum_) : Real::undecided();
-  log_of_sum_ = stored(log(sum_));
+  sum_ = is_in_range_ ? stored(sum) : Real::undecided();
+  usual_sum_.reset();
+  if (std::isfinite(highest_.value()) && sum_.bound() < sum_.value() / 2)
+    usual_sum_ = {sum_.value(), sum_.bound()};
+  log_of_shifted_sum_.reset();
   exact_sum_ = sum_.value();
   if (std::isinf(sum_.bound())) {
     exact_sum_ = 0;
@@ -59,10 +66,14 @@ bool Exponentials::is_below_an_infinity(std::size_t i) const {
   return highest_.value() == INFINITY && line_[i].value() < INFINITY;
 }
 
-Real Exponentials::softmax(std::size_t i) const {
+const Real& Exponentials::log_of_shifted_sum() const {
+  if (!log_of_shifted_sum_) log_of_shifted_sum_ = stored(log(sum_));
+  return *log_of_shifted_sum_;
+}
+
+Real Exponentials::softmax_of_unusual_line(std::size_t i) const {
   if (is_below_an_infinity(i)) return Real::undecided();
-  if (std::isfinite(highest_.value()) && !(sum_.bound() < sum_.value() / 2))
-    return softmax_of_uncertain_line(i);
+  if (std::isfinite(highest_.value())) return softmax_of_uncertain_line(i);
   return stored(powers_[i] / sum_);
 }
 
@@ -80,18 +91,20 @@ Real Exponentials::softmax_of_uncertain_line(std::size_t i) const {
 
 Real Exponentials::log_softmax(std::size_t i) const {
   if (is_below_an_infinity(i)) return Real::undecided();
+  const Real& logarithm = log_of_shifted_sum();
   // A kernel may subtract the logarithm of the whole sum instead, having rounded that.
   const double whole =
-      std::isfinite(log_of_sum_.value()) ? std::fabs(highest_.value() + log_of_sum_.value()) : 0;
-  return after_several_steps(shifted(i) - log_of_sum_ +
+      std::isfinite(logarithm.value()) ? std::fabs(highest_.value() + logarithm.value()) : 0;
+  return after_several_steps(shifted(i) - logarithm +
                              Real::within(0, arithmetic.storage_roundoff * whole));
 }
 
 Real Exponentials::log_of_sum() const {
   if (!std::isfinite(highest_.value())) return highest_;
+  const Real& logarithm = log_of_shifted_sum();
   // A kernel may keep a running result, and round that for each element.
-  const Real result = highest_ + log_of_sum_;
-  const double size = std::fabs(highest_.value()) + log_of_sum_.value();
+  const Real result = highest_ + logarithm;
+  const double size = std::fabs(highest_.value()) + logarithm.value();
   return Real::within(result.value(), result.bound() + static_cast<double>(line_.size() - 1) *
                                                            arithmetic.roundoff * size);
 }

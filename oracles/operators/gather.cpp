@@ -35,10 +35,15 @@ Expected reference(const Case& c, OutputTypes out) {
 
   const int64_t outer = data.shape().slice(0, axis_of(c)).elements();
   const int64_t inner = data.shape().from(axis_of(c) + 1).elements();
-  const Buffer<int64_t> index = indices.integers();
-  return tabulate_as({outer, indices.size(), inner}, out[0], [&](const Index& at) {
-    return data[(at[0] * count + wrap(index[at[1]], count)) * inner + at[2]];
-  });
+  const Buffer<int64_t> rows = indices.integers();
+  Output<Element> y(out[0]);
+  for (int64_t before = 0, position = 0; before < outer && out[0].shape.elements() > 0; ++before) {
+    for (const int64_t row : rows) {
+      y.set_run(position, data[(before * count + wrap(row, count)) * inner], inner);
+      position += inner;
+    }
+  }
+  return y.finish();
 }
 
 const bool registered = register_operator({

@@ -1,5 +1,6 @@
 // ONNX Gemm: alpha * a b + beta * c, where either matrix may be transposed first and c broadcasts.
 
+#include "oracles/matrix_product.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
@@ -57,7 +58,7 @@ Real finish(const Real& sum, const Real& addend) {
 Whole finish(const Whole& sum, const Whole& addend) { return sum + addend; }
 
 template <class T>
-Expected multiply(const Case& c, const TensorType& type) {
+Expected gemm(const Case& c, const TensorType& type) {
   const double alpha = c.real_attr("alpha");
   const double beta = c.real_attr("beta");
   const ScalingAtAnyStage scaling(alpha);
@@ -74,13 +75,16 @@ Expected multiply(const Case& c, const TensorType& type) {
   const double alpha_first = alpha == 0 && is_float(type.dtype) ? 1 : alpha;
   Buffer<T> scaled_a(c.input(0).size());
   for (int64_t i = 0; i < scaled_a.size(); ++i) scaled_a[i] = scaled(a[i], alpha_first);
-  return tabulate(type, [&](const Index& at) {
-    T sum;
-    for (int64_t k = 0; k < depth; ++k)
-      sum += scaled_a[at[0] * a_strides[0] + k * a_strides[1]] *
-             b[k * b_strides[0] + at[1] * b_strides[1]];
-    return is_plain ? sum : finish(alpha == 0 ? scaled(sum, 0) : sum, scaled(addend[at], beta));
-  });
+  Output<T> y(type);
+  multiply(Matrix<T>{scaled_a.data(), type.shape[0], depth, a_strides[0], a_strides[1]},
+           Matrix<T>{b.data(), depth, type.shape[1], b_strides[0], b_strides[1]},
+           [&](int64_t row, int64_t column, const T& sum) {
+             y.set(row * type.shape[1] + column,
+                   is_plain ? sum
+                            : finish(alpha == 0 ? scaled(sum, 0) : sum,
+                                     scaled(addend[Index{row, column}], beta)));
+           });
+  return y.finish();
 }
 
 constexpr DTypeSet types = float_types | index_types;
@@ -98,7 +102,7 @@ const bool registered = register_operator({
         },
     .reference =
         [](const Case& c, OutputTypes out) {
-          return is_float(out[0].dtype) ? multiply<Real>(c, out[0]) : multiply<Whole>(c, out[0]);
+          return is_float(out[0].dtype) ? gemm<Real>(c, out[0]) : gemm<Whole>(c, out[0]);
         },
     .steps_per_output = [](const Case& c) { return oriented(c, 0, c.input(0).shape)[1]; },
 });

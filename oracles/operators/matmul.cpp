@@ -1,6 +1,7 @@
 // ONNX MatMul: NumPy's matmul. A vector operand is a matrix whose added axis is then dropped, and
 // the axes before the last two broadcast.
 
+#include "oracles/matrix_product.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
@@ -42,6 +43,7 @@ Inferred infer(const Case& c) {
 }
 
 Expected reference(const Case& c, OutputTypes out) {
+  if (out[0].shape.elements() == 0) return Tensor::unset(out[0].dtype, out[0].shape);
   const Operands operands = operands_of(c);
   const int64_t depth = operands.a_depth;
   const Shape batch = *broadcast(operands.a_batch, operands.b_batch);
@@ -51,13 +53,15 @@ Expected reference(const Case& c, OutputTypes out) {
   return with_numbers_of(out[0].dtype, [&]<class T>() {
     const Values<T> a(c.input(0));
     const Values<T> b(c.input(1));
-    return tabulate_as(batch + Shape{operands.m, operands.n}, out[0], [&](const Index& at) {
-      const int64_t row = (offset_of(at, a_matrix) * operands.m + at[batch.rank()]) * depth;
-      const int64_t column = offset_of(at, b_matrix) * depth * operands.n + at.back();
-      T sum;
-      for (int64_t k = 0; k < depth; ++k) sum += a[row + k] * b[column + k * operands.n];
-      return sum;
+    Output<T> y(out[0]);
+    int64_t position = 0;
+    for_each_index(batch, [&](const Index& at) {
+      multiply(
+          Matrix<T>{a.data() + offset_of(at, a_matrix) * operands.m * depth, operands.m, depth},
+          Matrix<T>{b.data() + offset_of(at, b_matrix) * depth * operands.n, depth, operands.n},
+          [&](int64_t, int64_t, const T& sum) { y.set(position++, sum); });
     });
+    return y.finish();
   });
 }
 

@@ -20,20 +20,21 @@ Inferred infer(const Case& c) {
 
 using Share = Real (Exponentials::*)(std::size_t) const;
 
-Expected reference(const Case& c, OutputTypes out, Share share) {
-  const Values<Real> x(c.input(0));
+template <Share share>
+Expected reference(const Case& c, OutputTypes out) {
+  const Buffer<double> x = widened(c.input(0), out[0].shape);
   Output<Real> y(out[0]);
-  Buffer<Real> row(x.dim(axis_of(c)));
+  Buffer<Real> row(out[0].shape[axis_of(c)]);
   Exponentials exponentials;
-  for_each_line(x.shape(), axis_of(c), [&](const Line& line) {
-    for (int64_t i = 0; i < line.length; ++i) row[i] = x[line[i]];
+  for_each_line(out[0].shape, axis_of(c), [&](const Line& line) {
+    for (int64_t i = 0; i < line.length; ++i) row[i] = Real::input(x[line[i]]);
     exponentials.take(row);
     for (int64_t i = 0; i < line.length; ++i) y.set(line[i], (exponentials.*share)(i));
   });
   return y.finish();
 }
 
-bool define(Name name, Share share) {
+bool define(Name name, decltype(Operator::reference) of_lines) {
   return register_operator({
       .name = name,
       .inputs = {{"x", float_types}},
@@ -41,12 +42,12 @@ bool define(Name name, Share share) {
       .draw = draw,
       .infer = infer,
       .domain = [](const Case&, int) { return Domain{.decidable = RealRange{-3e4, 3e4}}; },
-      .reference = [share](const Case& c, OutputTypes out) { return reference(c, out, share); },
+      .reference = std::move(of_lines),
   });
 }
 
-const bool registered =
-    define("Softmax", &Exponentials::softmax) && define("LogSoftmax", &Exponentials::log_softmax);
+const bool registered = define("Softmax", reference<&Exponentials::softmax>) &&
+                        define("LogSoftmax", reference<&Exponentials::log_softmax>);
 
 }  // namespace
 }  // namespace shapefuzz

@@ -7,30 +7,26 @@
 namespace shapefuzz {
 namespace {
 
-template <class T>
-Expected apply(const Case& c, const std::function<T(const T&)>& function) {
-  const Values<T> x(c.input(0));
-  return tabulate_flat(c.input(0), [&](int64_t at) { return function(x[at]); });
+template <class T, class Function>
+Expected apply(const Case& c, const Function& function) {
+  if constexpr (std::is_same_v<T, Real>) {
+    return tabulate_reals(c.input(0), function, c.input(0));
+  } else {
+    const Values<T> x(c.input(0));
+    return tabulate_flat(c.input(0), [&](int64_t at) { return function(x[at]); });
+  }
 }
 
-using RealFunction = Real (*)(const Real&);
-using WholeFunction = Whole (*)(const Whole&);
-
-Operator unary(Name name, DTypeSet dtypes, RealFunction of_real, WholeFunction of_whole) {
-  return {
-      .name = name,
-      .inputs = {{"x", dtypes}},
-      .draw = [](Choices& choose, Draft& draft) { draft.input(choose.shape()); },
-      .infer = [](const Case& c) -> Inferred { return c.input(0); },
-      .reference =
-          [of_real, of_whole](const Case& c, OutputTypes out) {
-            return is_float(out[0].dtype) ? apply<Real>(c, of_real) : apply<Whole>(c, of_whole);
-          },
-  };
+Operator unary(Name name, DTypeSet dtypes) {
+  return {.name = name,
+          .inputs = {{"x", dtypes}},
+          .draw = [](Choices& choose, Draft& draft) { draft.input(choose.shape()); },
+          .infer = [](const Case& c) -> Inferred { return c.input(0); }};
 }
 
-Operator of_floats(Name name, RealFunction function, const Domain& domain = {}) {
-  Operator op = unary(name, float_types, function, nullptr);
+Operator of_floats(Name name, Real (*function)(const Real&), const Domain& domain = {}) {
+  Operator op = unary(name, float_types);
+  op.reference = [function](const Case& c, OutputTypes) { return apply<Real>(c, function); };
   op.domain = [domain](const Case&, int) { return domain; };
   return op;
 }
@@ -38,7 +34,10 @@ Operator of_floats(Name name, RealFunction function, const Domain& domain = {}) 
 // One that does not round.
 template <class Function>
 Operator exact(Name name, DTypeSet dtypes, Function function) {
-  Operator op = unary(name, dtypes, function, function);
+  Operator op = unary(name, dtypes);
+  op.reference = [function](const Case& c, OutputTypes out) {
+    return with_numbers_of(out[0].dtype, [&]<class T>() { return apply<T>(c, function); });
+  };
   op.rounds = false;
   return op;
 }
@@ -52,7 +51,7 @@ Real sign(const Real& x) {
 Whole sign(const Whole& x) { return std::clamp<int64_t>(x.value(), -1, 1); }
 
 Operator leaky_relu() {
-  Operator op = of_floats("LeakyRelu", nullptr);
+  Operator op = unary("LeakyRelu", float_types);
   op.attributes = {real_attribute("alpha", 0.01F)};
   op.draw = [](Choices& choose, Draft& draft) {
     draft.attr("alpha", double{choose.one_of({0.01F, 0.2F, 0.0F, 2.0F, -0.5F})});
@@ -87,7 +86,7 @@ Real gelu_by_tanh(const Real& x) {
 }
 
 Operator gelu_operator() {
-  Operator op = of_floats("Gelu", nullptr);
+  Operator op = unary("Gelu", float_types);
   op.attributes = {word_attribute("approximate", {"none", "tanh"})};
   op.draw = [](Choices& choose, Draft& draft) {
     draft.attr("approximate", choose.one_of<Name>({"none", "tanh"}));
