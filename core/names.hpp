@@ -24,7 +24,11 @@ class Name {
   bool empty() const { return text_.empty(); }
   operator std::string_view() const { return text_; }
 
-  bool operator==(const Name&) const = default;
+  bool operator==(const Name& other) const { return is(other.text_); }
+  // Names are short and mostly differ in their first letter, so a call of memcmp would cost more.
+  bool is(std::string_view text) const {
+    return std::equal(text_.begin(), text_.end(), text.begin(), text.end(), std::equal_to());
+  }
   bool operator==(const char* text) const { return text_ == text; }
 
  private:
@@ -42,7 +46,7 @@ class NameMap {
 
   const Value* find(std::string_view name) const {
     for (const Entry& entry : entries_) {
-      if (entry.first.view() == name) return &entry.second;
+      if (entry.first.is(name)) return &entry.second;
     }
     return nullptr;
   }
@@ -53,6 +57,8 @@ class NameMap {
         return;
       }
     }
+    // Most have a few, and growing one by one is a cost of every case.
+    entries_.reserve(4);
     entries_.emplace_back(name, std::move(value));
   }
   void erase(std::string_view name) {

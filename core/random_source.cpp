@@ -11,7 +11,8 @@ RandomSource::RandomSource(Random& random, int64_t volume, std::span<const int64
       volume_(volume),
       hints_(hints),
       has_zeros_(random.chance(12)),
-      has_one_long_dim_(random.chance(45)) {}
+      has_one_long_dim_(random.chance(45)),
+      fills_ranges_(volume >= 1024 && random.chance(volume == 1024 ? 40 : 75)) {}
 
 int64_t RandomSource::answer(const Request& request) {
   if (request.kind == Request::Kind::dim) return previous_dim_ = draw_dim(request);
@@ -30,6 +31,7 @@ int64_t RandomSource::draw_dim(const Request& request) {
   if (has_zeros_ && random_.chance(40)) return min;
   // A limit that the signature states is an edge too.
   if (max == most && random_.chance(10)) return max - random_.between(0, 1);
+  if (fills_ranges_ && max == most && max >= 8) return random_.between(std::max(min, max / 2), max);
 
   int64_t dim = dim_up_to(std::min(share_of_room(request), max), most);
   if (dim < step) dim *= random_.chance(70) ? step : 1;

@@ -35,6 +35,9 @@ class RandomSource : public ChoiceSource {
   // Decided per case, or nearly every tensor of high rank would be empty.
   bool has_zeros_;
   bool has_one_long_dim_;
+  // Where a signature's limits keep a case below its volume, it is as large as they allow.
+  // Otherwise every size class would repeat the small cases.
+  bool fills_ranges_;
   bool long_dim_is_drawn_ = false;
   int64_t previous_dim_ = 1;
 };

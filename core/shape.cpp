@@ -7,12 +7,13 @@ namespace shapefuzz {
 void Shape::fail_for_rank() { fail("a tensor's rank is above the limit of {}", max_rank); }
 
 bool is_within_limits(const Shape& shape) {
-  Shape occupied = shape;
-  for (int64_t& dim : occupied) {
-    if (dim < 0) return false;
-    dim = std::max<int64_t>(dim, 1);
+  int64_t occupied = 1;
+  for (const int64_t dim : shape) {
+    if (dim < 0 || dim > max_elements) return false;
+    occupied *= std::max<int64_t>(dim, 1);
+    if (occupied > max_elements) return false;
   }
-  return occupied.elements() <= max_elements;
+  return true;
 }
 
 Strides dense_strides(const Shape& shape) {

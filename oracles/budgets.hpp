@@ -38,9 +38,8 @@ inline Real spend(double value, double inherited, Budget budget) {
 inline bool has_usual_exp(Estimate x) {
   return std::isfinite(x.value) && x.bound < 1 && x.value + x.bound <= 700;
 }
-// It spares evaluating both ends of the interval.
-inline Real usual_exp(Estimate x) {
-  const double value = std::exp(x.value);
+// `value` is the exponential of x's. This spares evaluating both ends of the interval.
+inline Real usual_exp(Estimate x, double value) {
   return spend(value, value * x.bound * (1 + x.bound), exp_budget);
 }
 

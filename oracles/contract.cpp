@@ -250,6 +250,7 @@ bool Contract::suits_outputs(std::size_t given) const {
 
 Buffer<int64_t> Contract::symbol_values(const Case& c) const {
   Buffer<int64_t> values;
+  values.reserve(signature_.symbols.size());
   for (const Name symbol : signature_.symbols) {
     const int64_t* value = c.symbols.find(symbol);
     values.push_back(value == nullptr ? -1 : *value);

@@ -19,7 +19,7 @@ MatrixProduct::MatrixProduct(const Matrix<Real>& a, const Matrix<Real>& b)
   for (std::int64_t column = 0; column < groups * width; ++column) {
     for (std::int64_t k = 0; k < b.rows; ++k) {
       const Factor<double> factor = column < b.columns ? factor_of(b(k, column)) : Factor<double>();
-      Factor<Lanes>& group = columns_of_b_[column / width * b.rows + k];
+      Factor<Group>& group = columns_of_b_[column / width * b.rows + k];
       group.value[column % width] = factor.value;
       group.bound[column % width] = factor.bound;
       group.whole_magnitude[column % width] = factor.whole_magnitude;
@@ -30,14 +30,15 @@ MatrixProduct::MatrixProduct(const Matrix<Real>& a, const Matrix<Real>& b)
 // Real's operator* for finite products, and its operator+, lane by lane.
 [[gnu::always_inline]] inline void MatrixProduct::sum_columns(std::int64_t first,
                                                               Real* sums) const {
+  using Lanes = double __attribute__((vector_size(sizeof(Group))));
   const double roundoff = arithmetic.roundoff + arithmetic.step_roundoff;
-  const Factor<Lanes>* column = columns_of_b_.data() + first / width * b_.rows;
+  const Factor<Group>* column = columns_of_b_.data() + first / width * b_.rows;
   Lanes value = {};
   Lanes magnitude = {};
   Lanes carried = {};
   Lanes inexact = {};
   for (const Factor<double>& a : row_of_a_) {
-    const Factor<Lanes>& b = *column++;
+    const auto b = __builtin_bit_cast(Factor<Lanes>, *column++);
     const Lanes product = a.value * b.value;
     const Lanes size = __builtin_elementwise_abs(product);
     const Lanes whole_magnitude = a.whole_magnitude * b.whole_magnitude;

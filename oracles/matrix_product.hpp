@@ -1,6 +1,7 @@
 // Sums of products, as `sum += a * b` gives them. For Real, four columns are summed at a time.
 #pragma once
 
+#include <array>
 #include <type_traits>
 
 #include <shapefuzz/real.hpp>
@@ -39,7 +40,7 @@ class MatrixProduct {
 
  private:
   static constexpr int width = 4;
-  using Lanes = double __attribute__((vector_size(width * sizeof(double)), aligned(8)));
+  using Group = std::array<double, width>;
 
   // What a product needs to know of a factor.
   template <class Number>
@@ -57,7 +58,7 @@ class MatrixProduct {
   Matrix<Real> b_;
   Buffer<Factor<double>> row_of_a_;
   // For each group of columns, all its rows.
-  Buffer<Factor<Lanes>> columns_of_b_;
+  Buffer<Factor<Group>> columns_of_b_;
   Buffer<Real> sums_;
 };
 

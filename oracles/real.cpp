@@ -100,7 +100,7 @@ Real rsqrt(const Real& x) { return 1 / sqrt(x); }
 
 Real exp(const Real& x) {
   const double bound = x.bound();
-  if (has_usual_exp({x.value(), bound})) return usual_exp({x.value(), bound});
+  if (has_usual_exp({x.value(), bound})) return usual_exp({x.value(), bound}, std::exp(x.value()));
   if (std::isfinite(x.value()) && x.value() + bound > 700)
     return past_overflow(x.value() - bound > std::log(arithmetic.largest) + 1, 1);
   return monotonic([](double v) { return std::exp(v); }, x, exp_budget);

@@ -40,7 +40,7 @@ PlacedTensor* GuardedCall::find(const Buffer<PlacedTensor*>& tensors, Direction 
   for (std::size_t index = 0; index < tensors.size(); ++index) {
     if (tensors[index] == nullptr) continue;
     if ((direction == Direction::in ? tensors[index]->name() : contract_.output_name(index))
-            .view() == name)
+            .is(name))
       return tensors[index];
   }
   return nullptr;

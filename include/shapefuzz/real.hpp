@@ -223,7 +223,7 @@ Real sigmoid(const Real& x);
 Real softplus(const Real& x);
 
 // `x`, which a kernel may round to its tensors' type before going on.
-inline Real stored(const Real& x) {
+[[gnu::always_inline]] inline Real stored(const Real& x) {
   if (arithmetic.storage_roundoff == 0 || !__builtin_isfinite(x.value())) return x;
   const double bound = x.bound();
   const double size = __builtin_fabs(x.value()) + bound;

@@ -2,13 +2,8 @@
 
 #include <algorithm>
 
-#include "oracles/arithmetic.hpp"
-
 namespace shapefuzz {
 namespace {
-
-// This far below the maximum, the exponential is 0 in every type, even if the difference overflows.
-constexpr double negligible = -1000;
 
 double coarsest_roundoff() {
   return std::max({arithmetic.roundoff, arithmetic.storage_roundoff, arithmetic.approximation});
@@ -16,9 +11,15 @@ double coarsest_roundoff() {
 
 }  // namespace
 
-// A kernel may scale both by log2(e) first, to use exp2.
-[[gnu::always_inline]] inline Real Exponentials::shifted(std::size_t i) const {
-  return stored(difference_of_scaled(line_[i], highest_));
+bool is_sum_in_range(double widest, std::size_t length) {
+  // What a maximum less itself may come to, where only one of the two was rounded once scaled. In
+  // an online algorithm, any element may be the maximum so far.
+  const double residue = 4 * arithmetic.roundoff * widest;
+  const double largest =
+      arithmetic.storage_roundoff > 0 ? arithmetic.storage_largest : arithmetic.largest;
+  const auto terms = static_cast<double>(length);
+  // The first test spares an exponential, since e^8 is below 3000.
+  return residue < 8 && (3000 * terms < largest || std::exp(residue) * terms < largest);
 }
 
 void Exponentials::take(std::span<const Real> line) {
@@ -31,29 +32,17 @@ void Exponentials::take(std::span<const Real> line) {
   }
   highest_ = Real::within(highest.value(), 0);
   highest_bound_ = highest.bound();
-
-  // What a maximum less itself may come to, where only one of the two was rounded once scaled. In
-  // an online algorithm, any element may be the maximum so far.
-  const double residue = 4 * arithmetic.roundoff * widest;
-  const double largest =
-      arithmetic.storage_roundoff > 0 ? arithmetic.storage_largest : arithmetic.largest;
-  is_in_range_ = residue < 8 && std::exp(residue) * static_cast<double>(line.size()) < largest;
+  is_in_range_ = is_sum_in_range(widest, line.size());
 
   powers_.resize(line.size());
-  Real sum;
+  sum_ = 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const double at_most = line[i].value() + line[i].bound() - highest.value() + highest_bound_;
-    const Real exponent = at_most < negligible ? Real::within(-INFINITY, 0) : shifted(i);
-    const Estimate estimate = {exponent.value(), exponent.bound()};
-    const Real power = stored(has_usual_exp(estimate) ? usual_exp(estimate) : exp(Real(exponent)));
-    powers_[i] = power;
-    sum += power;
+    sum_ += powers_[i] =
+        stored(exp(at_most < negligible_exponent ? -INFINITY : shifted_by(line[i], highest_)));
   }
-  sum_ = is_in_range_ ? stored(sum) : Real::undecided();
-  usual_sum_.reset();
-  if (std::isfinite(highest_.value()) && sum_.bound() < sum_.value() / 2)
-    usual_sum_ = {sum_.value(), sum_.bound()};
-  log_of_shifted_sum_.reset();
+  sum_ = is_in_range_ ? stored(sum_) : Real::undecided();
+  log_of_sum_ = stored(log(sum_));
   exact_sum_ = sum_.value();
   if (std::isinf(sum_.bound())) {
     exact_sum_ = 0;
@@ -66,14 +55,10 @@ bool Exponentials::is_below_an_infinity(std::size_t i) const {
   return highest_.value() == INFINITY && line_[i].value() < INFINITY;
 }
 
-const Real& Exponentials::log_of_shifted_sum() const {
-  if (!log_of_shifted_sum_) log_of_shifted_sum_ = stored(log(sum_));
-  return *log_of_shifted_sum_;
-}
-
-Real Exponentials::softmax_of_unusual_line(std::size_t i) const {
+Real Exponentials::softmax(std::size_t i) const {
   if (is_below_an_infinity(i)) return Real::undecided();
-  if (std::isfinite(highest_.value())) return softmax_of_uncertain_line(i);
+  if (std::isfinite(highest_.value()) && !is_clear_of_zero(sum_))
+    return softmax_of_uncertain_line(i);
   return stored(powers_[i] / sum_);
 }
 
@@ -91,20 +76,14 @@ Real Exponentials::softmax_of_uncertain_line(std::size_t i) const {
 
 Real Exponentials::log_softmax(std::size_t i) const {
   if (is_below_an_infinity(i)) return Real::undecided();
-  const Real& logarithm = log_of_shifted_sum();
-  // A kernel may subtract the logarithm of the whole sum instead, having rounded that.
-  const double whole =
-      std::isfinite(logarithm.value()) ? std::fabs(highest_.value() + logarithm.value()) : 0;
-  return after_several_steps(shifted(i) - logarithm +
-                             Real::within(0, arithmetic.storage_roundoff * whole));
+  return log_of_share(shifted_by(line_[i], highest_), highest_.value(), log_of_sum_);
 }
 
 Real Exponentials::log_of_sum() const {
   if (!std::isfinite(highest_.value())) return highest_;
-  const Real& logarithm = log_of_shifted_sum();
   // A kernel may keep a running result, and round that for each element.
-  const Real result = highest_ + logarithm;
-  const double size = std::fabs(highest_.value()) + logarithm.value();
+  const Real result = highest_ + log_of_sum_;
+  const double size = std::fabs(highest_.value()) + log_of_sum_.value();
   return Real::within(result.value(), result.bound() + static_cast<double>(line_.size() - 1) *
                                                            arithmetic.roundoff * size);
 }

@@ -2,46 +2,58 @@
 // subtracts the maximum. Softmax, LogSoftmax, ReduceLogSumExp and Attention are made of them.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include <shapefuzz/real.hpp>
 
 #include "core/buffer.hpp"
-#include "oracles/budgets.hpp"
+#include "oracles/arithmetic.hpp"
 
 namespace shapefuzz {
+
+// This far below the maximum, the exponential is 0 in every type, even if the difference overflows.
+inline constexpr double negligible_exponent = -1000;
+
+// A kernel may scale both by log2(e) first, to use exp2.
+[[gnu::always_inline]] inline Real shifted_by(const Real& x, const Real& highest) {
+  return stored(difference_of_scaled(x, highest));
+}
+
+// Whether a kernel's sum is sure to be finite and above zero. `widest` is the largest size of the
+// line's finite numbers.
+bool is_sum_in_range(double widest, std::size_t length);
+
+inline bool is_clear_of_zero(const Real& sum) { return sum.bound() < sum.value() / 2; }
+
+inline Real log_of_share(const Real& shifted, double highest, const Real& log_of_sum) {
+  // A kernel may subtract the logarithm of the whole sum instead, having rounded that.
+  const double whole =
+      std::isfinite(log_of_sum.value()) ? std::fabs(highest + log_of_sum.value()) : 0;
+  return after_several_steps(shifted - log_of_sum +
+                             Real::within(0, arithmetic.storage_roundoff * whole));
+}
 
 class Exponentials {
  public:
   // Borrows the line until the next call.
   void take(std::span<const Real> line);
 
-  Real softmax(std::size_t i) const {
-    if (!usual_sum_) return softmax_of_unusual_line(i);
-    return stored(usual_quotient({powers_[i].value(), powers_[i].bound()}, *usual_sum_));
-  }
+  Real softmax(std::size_t i) const;
   Real log_softmax(std::size_t i) const;
   Real log_of_sum() const;
 
  private:
-  Real shifted(std::size_t i) const;
   bool is_below_an_infinity(std::size_t i) const;
-  const Real& log_of_shifted_sum() const;
-  Real softmax_of_unusual_line(std::size_t i) const;
   Real softmax_of_uncertain_line(std::size_t i) const;
 
   std::span<const Real> line_;
   // Exact, since any shift near the maximum gives the same answer.
   Real highest_;
   double highest_bound_ = 0;
-  // Whether a kernel's sum is sure to be finite and above zero.
   bool is_in_range_ = true;
   Buffer<Real> powers_;
   Real sum_;
-  // The same, if the maximum is finite and the sum is well clear of zero.
-  std::optional<Estimate> usual_sum_;
-  mutable std::optional<Real> log_of_shifted_sum_;
+  Real log_of_sum_;
   // The value of `sum_`, which is lost if that is undecided.
   double exact_sum_ = 0;
 };

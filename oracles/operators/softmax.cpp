@@ -1,7 +1,6 @@
 // ONNX Softmax and LogSoftmax: exp(x) over its sum along `axis`, and the logarithm of that.
 
-#include "oracles/operators/exponentials.hpp"
-#include "oracles/reference.hpp"
+#include "oracles/operators/softmax_lines.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -18,23 +17,7 @@ Inferred infer(const Case& c) {
   return c.input(0);
 }
 
-using Share = Real (Exponentials::*)(std::size_t) const;
-
-template <Share share>
-Expected reference(const Case& c, OutputTypes out) {
-  const Buffer<double> x = widened(c.input(0), out[0].shape);
-  Output<Real> y(out[0]);
-  Buffer<Real> row(out[0].shape[axis_of(c)]);
-  Exponentials exponentials;
-  for_each_line(out[0].shape, axis_of(c), [&](const Line& line) {
-    for (int64_t i = 0; i < line.length; ++i) row[i] = Real::input(x[line[i]]);
-    exponentials.take(row);
-    for (int64_t i = 0; i < line.length; ++i) y.set(line[i], (exponentials.*share)(i));
-  });
-  return y.finish();
-}
-
-bool define(Name name, decltype(Operator::reference) of_lines) {
+bool define(Name name, Share share) {
   return register_operator({
       .name = name,
       .inputs = {{"x", float_types}},
@@ -42,12 +25,12 @@ bool define(Name name, decltype(Operator::reference) of_lines) {
       .draw = draw,
       .infer = infer,
       .domain = [](const Case&, int) { return Domain{.decidable = RealRange{-3e4, 3e4}}; },
-      .reference = std::move(of_lines),
+      .reference = [share](const Case& c,
+                           OutputTypes) { return softmax_lines(c.input(0), axis_of(c), share); },
   });
 }
 
-const bool registered = define("Softmax", reference<&Exponentials::softmax>) &&
-                        define("LogSoftmax", reference<&Exponentials::log_softmax>);
+const bool registered = define("Softmax", Share::plain) && define("LogSoftmax", Share::logarithm);
 
 }  // namespace
 }  // namespace shapefuzz
