@@ -59,9 +59,9 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
 
   std::vector<std::future<CacheEntry>> compiling;
   compiling.reserve(arguments.sources.size());
-  for (const Path& source : arguments.sources) {
-    compiling.push_back(
-        std::async(std::launch::async, &Cache::get, &cache, compile(toolchain, arguments, source)));
+  for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
+    Recipe recipe = compile(toolchain, arguments.for_source(index), arguments.sources[index]);
+    compiling.push_back(std::async(std::launch::async, &Cache::get, &cache, std::move(recipe)));
   }
   std::vector<CacheEntry> entries;
   std::vector<Path> compiled;

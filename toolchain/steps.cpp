@@ -35,7 +35,8 @@ Flags sanitizers(const Toolchain& toolchain) {
 // The counters are mapped to their file, so that they outlast a worker however it ends.
 Flags line_counters(const Toolchain& toolchain) {
   if (!toolchain.counts_lines) return {};
-  return {"-fprofile-instr-generate", "-fcoverage-mapping", "-mllvm",
+  // A worker that only lists the kernels is given no file, and would leave a default.profraw.
+  return {"-fprofile-instr-generate=/dev/null", "-fcoverage-mapping", "-mllvm",
           "-runtime-counter-relocation"};
 }
 
@@ -133,7 +134,7 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
     }
   }
   if (arguments.has_cuda()) {
-    command = command + cuda_link_arguments(toolchain.installation);
+    command = command + cuda_link_arguments(toolchain.installation, toolchain.is_bundled);
   }
   // -Wl would split a path at its commas.
   for (const Path& library_folder : arguments.library_folders) {
@@ -150,10 +151,7 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
                       const Path& source) {
   Recipe recipe = {.purpose = "compile " + source.string(), .other_inputs = arguments.flag_files};
   if (is_cuda(source)) {
-    if (toolchain.cuda_root.empty()) {
-      fail("cannot compile {}: shapefuzz was built without CUDA. {}", source.string(),
-           SHAPEFUZZ_CUDA_REMEDY);
-    }
+    if (toolchain.cuda_root.empty()) fail("cannot compile {}. {}", source.string(), cuda_remedy());
     recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
     recipe.amend = accept_nvcc_dialect;
   }
