@@ -10,6 +10,31 @@ function(shapefuzz_library_root name)
   endif()
 endfunction()
 
+# Installs a manifest that only lists the caller's `operators`. Other arguments are install()'s.
+function(shapefuzz_install_as_unavailable name)
+  shapefuzz_describe_backend(${name} FOLDER "${CMAKE_CURRENT_BINARY_DIR}" UNAVAILABLE ${operators}
+    REMEDY "In shapefuzz's checkout, run ./dev build ${name}=FOLDER with a copy of the library \
+that is outside the checkout, and install again.")
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.json" DESTINATION lib/shapefuzz/backends ${ARGN})
+endfunction()
+
+# An installation may not need the checkout, so a library in there is left out of it.
+function(shapefuzz_install_adapter name runtime_folder)
+  cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${library}" NORMALIZE is_in_checkout)
+  if(is_in_checkout)
+    shapefuzz_install_as_unavailable(${name})
+    install(CODE "message(STATUS \"Leaving out ${name}, whose library is in the checkout\")")
+    return()
+  endif()
+  shapefuzz_install_as_unavailable(${name} COMPONENT packages_only EXCLUDE_FROM_ALL)
+  set(place DESTINATION lib/shapefuzz/backends COMPONENT this_machine)
+  install(TARGETS shapefuzz_backend_${name} ${place})
+  install(FILES "${SHAPEFUZZ_LIB_DIR}/backends/${name}.json" ${place})
+  if(runtime_folder)
+    install(DIRECTORY "${SHAPEFUZZ_LIB_DIR}/backends/${runtime_folder}" ${place})
+  endif()
+endfunction()
+
 # shapefuzz_find_library(NAME LIBRARY name [LIBRARY_IN folder...] HEADER file [HEADER_IN folder...])
 #
 # Sets `root`, `library`, `library_folder` and `headers`. It looks in those folders of `root`, and in
@@ -27,15 +52,16 @@ macro(shapefuzz_find_library name)
                NO_CACHE ${only_there})
   find_path(headers ${find_HEADER} HINTS "${root}" PATH_SUFFIXES include ${find_HEADER_IN}
             NO_CACHE ${only_there})
+  file(GLOB tables CONFIGURE_DEPENDS *operators*.cpp)
+  shapefuzz_names_in_sources(operators "\"([A-Z][A-Za-z0-9]+)\\(" ${tables})
+  list(REMOVE_DUPLICATES operators)
   if(NOT library OR NOT headers)
     if(${option})
       message(FATAL_ERROR "${root} lacks lib${find_LIBRARY}.so or ${find_HEADER}.")
     endif()
-    file(GLOB tables CONFIGURE_DEPENDS *operators*.cpp)
-    shapefuzz_names_in_sources(operators "\"([A-Z][A-Za-z0-9]+)\\(" ${tables})
-    list(REMOVE_DUPLICATES operators)
     shapefuzz_describe_backend(${name} UNAVAILABLE ${operators} REMEDY
       "Run ./dev build ${name}, or ./dev build ${name}=FOLDER for your own build of it.")
+    shapefuzz_install_as_unavailable(${name})
     return()
   endif()
   cmake_path(GET library PARENT_PATH library_folder)
@@ -92,4 +118,5 @@ function(shapefuzz_add_adapter name)
   shapefuzz_describe_backend(${name} LIBRARY ${name}.so LIBRARY_PATH "${runtime_folder}"
                              PYTHON "${python}"
                              ENVIRONMENT ${arg_ENVIRONMENT} REPRODUCER_FLAGS ${arg_REPRODUCER_FLAGS})
+  shapefuzz_install_adapter(${name} "${runtime_folder}")
 endfunction()

@@ -33,14 +33,19 @@ function(shapefuzz_add_module target)
 endfunction()
 
 # shapefuzz_describe_backend(NAME [LIBRARY file] [TRACED_LIBRARY file] [ARGUMENTS word...]
-#                            [UNAVAILABLE kernel... REMEDY text] [what cmake/Libraries.cmake adds])
+#                            [UNAVAILABLE kernel... REMEDY text] [FOLDER folder]
+#                            [what cmake/Libraries.cmake adds])
 #
-# Writes the manifest by which the program finds a backend. Paths are relative to the manifest.
+# Writes the manifest by which the program finds a backend, by default to the build's own folder of
+# them. Paths are relative to the manifest.
 # ARGUMENTS are its sources and flags, for building it another way, as `--device gpu` does.
 function(shapefuzz_describe_backend name)
   set(texts LIBRARY TRACED_LIBRARY LIBRARY_PATH PYTHON REMEDY)
   set(lists UNAVAILABLE ARGUMENTS ENVIRONMENT REPRODUCER_FLAGS)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "${texts}" "${lists}")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;${texts}" "${lists}")
+  if(NOT arg_FOLDER)
+    set(arg_FOLDER "${SHAPEFUZZ_LIB_DIR}/backends")
+  endif()
   set(entries "")
   foreach(keyword IN LISTS texts lists)
     string(REGEX REPLACE "([\\\"])" "\\\\\\1" value "${arg_${keyword}}")
@@ -55,7 +60,7 @@ function(shapefuzz_describe_backend name)
     list(APPEND entries "\"${key}\": ${value}")
   endforeach()
   list(JOIN entries ",\n " entries)
-  file(GENERATE OUTPUT "${SHAPEFUZZ_LIB_DIR}/backends/${name}.json" CONTENT "{${entries}}\n")
+  file(GENERATE OUTPUT "${arg_FOLDER}/${name}.json" CONTENT "{${entries}}\n")
 endfunction()
 
 # Sets `result` to the first group of `pattern` in each line of the files that matches it. This is
@@ -90,12 +95,20 @@ function(shapefuzz_add_backend name)
       list(APPEND manifest UNAVAILABLE ${kernels} REMEDY "${SHAPEFUZZ_CUDA_REMEDY}")
     endif()
   endif()
+  set(stem "${SHAPEFUZZ_LIB_DIR}/backends/${name}")
   if(arg_SOURCES)
-    shapefuzz_add_module(shapefuzz_backend_${name} OUTPUT "${SHAPEFUZZ_LIB_DIR}/backends/${name}"
-                         SOURCES ${arg_SOURCES} FLAGS ${arg_FLAGS})
+    # Installation::resolve turns this into wherever the installation is.
+    set(root /shapefuzz-installation)
+    set(kernels "${PROJECT_SOURCE_DIR}/kernels")
+    shapefuzz_add_module(shapefuzz_backend_${name} OUTPUT "${stem}" SOURCES ${arg_SOURCES}
+                         FLAGS ${arg_FLAGS} "-ffile-prefix-map=${PROJECT_BINARY_DIR}=${root}"
+                               "-ffile-prefix-map=${kernels}/=${root}/share/shapefuzz/kernels/")
+    string(REPLACE "${kernels}/" "${root}/share/shapefuzz/kernels/" sources "${arg_SOURCES}")
     add_dependencies(shapefuzz_backends shapefuzz_backend_${name})
     list(APPEND manifest LIBRARY ${name}.so TRACED_LIBRARY ${name}.traced.so
-         ARGUMENTS ${arg_SOURCES} "-I${PROJECT_SOURCE_DIR}" ${arg_FLAGS})
+         ARGUMENTS ${sources} -I ${root}/share/shapefuzz/kernels/.. ${arg_FLAGS})
+    install(FILES "${stem}.so" "${stem}.traced.so" DESTINATION lib/shapefuzz/backends)
   endif()
   shapefuzz_describe_backend(${name} ${manifest})
+  install(FILES "${stem}.json" DESTINATION lib/shapefuzz/backends)
 endfunction()

@@ -5,7 +5,7 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERS
                       "Run ./dev build, or pass -DCMAKE_CXX_COMPILER=clang++-19.")
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
@@ -17,7 +17,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(SHAPEFUZZ_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare)
-if(PROJECT_IS_TOP_LEVEL)
+if(SHAPEFUZZ_WERROR)
   list(APPEND SHAPEFUZZ_WARNINGS -Werror)
 endif()
 add_compile_options(${SHAPEFUZZ_WARNINGS})
@@ -31,6 +31,8 @@ cmake_path(GET clang_program PARENT_PATH SHAPEFUZZ_LLVM_BIN_DIR)
 set(SHAPEFUZZ_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(SHAPEFUZZ_LIB_DIR "${PROJECT_BINARY_DIR}/lib/shapefuzz")
 file(MAKE_DIRECTORY "${SHAPEFUZZ_LIB_DIR}/backends")
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME shapefuzz)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # A folder's library. Its sources include headers by their path from the repository's root.
 function(shapefuzz_add_library name)

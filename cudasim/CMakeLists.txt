@@ -62,3 +62,5 @@ target_link_options(shapefuzz_cudasim PRIVATE "LINKER:--version-script=${exports
                     LINKER:-Bsymbolic -flto=thin)
 set_target_properties(shapefuzz_cudasim PROPERTIES LINK_DEPENDS "${exports}"
                       LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
+
+add_dependencies(shapefuzz_simulator shapefuzz_lower shapefuzz_cudasim)

@@ -23,4 +23,4 @@ foreach(program probe runner)
   set_target_properties(shapefuzz_gpu_${program} PROPERTIES OUTPUT_NAME shapefuzz-gpu-${program}
                         RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
 endforeach()
-add_dependencies(shapefuzz shapefuzz_gpu shapefuzz_gpu_probe shapefuzz_gpu_runner)
+add_dependencies(shapefuzz_simulator shapefuzz_gpu shapefuzz_gpu_probe shapefuzz_gpu_runner)

@@ -27,6 +27,18 @@ function(shapefuzz_add_tests folder)
                        TEST_PREFIX "${folder}." PROPERTIES TIMEOUT ${arg_TIMEOUT})
 endfunction()
 
+# One test for each test_*.py in the folder. They may import tests/ci/support.py.
+function(shapefuzz_add_python_tests folder)
+  find_program(python NAMES python3 HINTS "${PROJECT_SOURCE_DIR}/.deps/tools/bin" NO_CACHE REQUIRED)
+  file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME ${folder}.${name} COMMAND "${python}" -B "${script}")
+    set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 2400 SKIP_RETURN_CODE 77 ENVIRONMENT
+      "SHAPEFUZZ_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/ci")
+  endforeach()
+endfunction()
+
 include(GoogleTest)
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

@@ -117,6 +117,11 @@ bool is_versioned_library(Path file) {
 
 }  // namespace
 
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes,
+                             [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
 FileKind kind_of(const Path& file) {
   const Path extension = file.extension();
   if (extension == ".c") return FileKind::c;

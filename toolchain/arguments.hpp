@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/files.hpp"
@@ -11,6 +12,8 @@
 namespace shapefuzz {
 
 using Flags = std::vector<std::string>;
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
 enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, fuzzer, other };
 

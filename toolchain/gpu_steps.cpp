@@ -17,9 +17,10 @@ Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments
   const Path nvcc = toolchain.cuda_root / "bin/nvcc";
   if (!exists(nvcc)) fail("--device gpu needs nvcc, and there is no {}", nvcc.string());
   Command command = {nvcc, "-forward-unknown-to-host-compiler", "-Xcompiler=-fPIC"};
-  const auto add_unless_given = [&](const std::string& flag, const Flags& prefixes) {
+  const auto add_unless_given = [&](const std::string& flag,
+                                    std::initializer_list<std::string_view> prefixes) {
     const auto is_given = [&](const std::string& given) {
-      return std::ranges::any_of(prefixes, [&](auto& prefix) { return given.starts_with(prefix); });
+      return starts_with_any(given, prefixes);
     };
     if (std::ranges::none_of(arguments.nvcc_flags, is_given)) command.push_back(flag);
   };

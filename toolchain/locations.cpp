@@ -29,7 +29,10 @@ bool is_our_llvm(const Path& folder) {
 }
 
 bool is_our_toolkit(const Path& folder) {
-  if (folder.empty() || !is_there(folder / "nvvm/libdevice/libdevice.10.bc")) return false;
+  // Clang asks for the bin folder, though it runs nothing there.
+  if (folder.empty() || !is_there(folder / "nvvm/libdevice/libdevice.10.bc") ||
+      !is_there(folder / "bin"))
+    return false;
   std::ifstream header(folder / "include/cuda_runtime_api.h");
   for (std::string line; std::getline(header, line);) {
     if (line.starts_with("#define CUDART_VERSION"))

@@ -1,6 +1,5 @@
 #include "toolchain/memory_sanitizer.hpp"
 
-#include <algorithm>
 #include <sstream>
 
 #include "core/demangle.hpp"
@@ -9,11 +8,6 @@
 
 namespace shapefuzz {
 namespace {
-
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes,
-                             [&](std::string_view prefix) { return text.starts_with(prefix); });
-}
 
 std::string undefined_symbols(const Path& file) {
   Command command = {llvm_program("llvm-nm"), "--undefined-only", "--just-symbol-name", file};

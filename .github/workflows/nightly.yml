@@ -1,4 +1,5 @@
 # The real libraries are left out, since a public job would publish their memory-safety faults.
+# ci/nightly refuses to start if the repository is public and any of them has been built.
 name: Nightly fuzzing
 on:
   schedule:

@@ -4,32 +4,35 @@ cmake_minimum_required(VERSION 3.16)
 project(shapefuzz_engine CXX)
 
 get_filename_component(root ../.. ABSOLUTE)
-set(patterns core/*.cpp core/signature/*.cpp oracles/*.cpp oracles/operators/*.cpp)
-foreach(pattern libfuzzer/* execution/* shrink/* regions/band regions/reals regions/*traits
-                regions/revealing_data worker/planner worker/comparisons sameness)
-  list(APPEND patterns fuzzers/${pattern}.cpp)
-endforeach()
-list(TRANSFORM patterns PREPEND "${root}/")
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-list(FILTER sources EXCLUDE REGEX "/(process|npy|operator_table|stated_outputs|tokens)\\.cpp$")
+function(add_folders library)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${root}/\\1/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  list(REMOVE_ITEM sources "${tokens}")
+  add_library(${library} STATIC ${sources})
+endfunction()
+set(tokens "${root}/core/signature/tokens.cpp")
 
-add_library(engine STATIC ${sources})
+# All of this is linked: the entry points, what kernels call, and what registers itself.
+add_folders(engine fuzzers/libfuzzer fuzzers/execution oracles oracles/operators)
+# Of this the linker takes the files that are used.
+add_folders(support core core/signature fuzzers fuzzers/regions fuzzers/shrink fuzzers/worker)
 
 # OSS-Fuzz's build check asks for more calls of a program's sanitizer than a small kernel has. So one
 # part, which runs only at the start, is instrumented, and not optimised.
 foreach(build address undefined plain)
-  add_library(tokens_${build} STATIC "${root}/core/signature/tokens.cpp")
+  add_library(tokens_${build} STATIC "${tokens}")
 endforeach()
 # It shares containers with code that does not mark their unused room.
 target_compile_options(tokens_address PRIVATE -O0 -fsanitize=address -D_LIBCPP_HAS_NO_ASAN)
 target_compile_options(tokens_undefined PRIVATE -O0 -fsanitize=null,alignment,pointer-overflow)
 
-foreach(part engine tokens_address tokens_undefined tokens_plain)
+foreach(part engine support tokens_address tokens_undefined tokens_plain)
   set_target_properties(${part} PROPERTIES CXX_STANDARD 20 POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${part} PRIVATE "${root}" "${root}/include")
   target_compile_definitions(${part} PRIVATE FMT_HEADER_ONLY)
 endforeach()
 target_precompile_headers(engine PRIVATE "${root}/oracles/contract.hpp")
+target_precompile_headers(support REUSE_FROM engine)
 
 # This gives libFuzzer the kinds of case to tell apart, and a small kernel's program the 100 edges
 # that OSS-Fuzz's build check asks for.

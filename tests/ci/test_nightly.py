@@ -1,6 +1,7 @@
 """ci/nightly on a user's repository, night after night."""
 
 import json
+import os
 import subprocess
 import unittest
 import xml.etree.ElementTree as ET
@@ -61,6 +62,25 @@ class Nights(Repository):
         kinds = {(finding["kind"], finding["status"]) for finding in self.results["findings"]}
         self.assertEqual(kinds, {("wrong-value", "known"), ("memory", "new")})
 
+    def test_our_public_job_refuses_real_libraries(self):
+        program = self.scratch / "bin/shapefuzz"
+        adapter = self.scratch / "lib/shapefuzz/backends/ggml.so"
+        for folder in (program.parent, adapter.parent):
+            folder.mkdir(parents=True)
+        program.write_text("#!/bin/sh\n")
+        program.chmod(0o755)
+        job = {"SHAPEFUZZ": str(program), "GITHUB_ACTIONS": "true"}
+        job["GITHUB_EVENT_PATH"] = str(self.folder / "event.json")
+
+        def run(is_private, status):
+            Path("event.json").write_text(json.dumps({"repository": {"private": is_private}}))
+            return self.run_command("ci/nightly", cwd=ROOT, env=os.environ | job, status=status)
+
+        run(is_private=False, status=0)
+        adapter.touch()
+        self.assertIn("would publish", run(is_private=False, status=2))
+        run(is_private=True, status=0)
+
     def test_checking_nothing_is_not_green(self):
         declines = 'SHAPEFUZZ_KERNEL(idle, "Neg(x: f32[n]) -> y") { call.unsupported("later"); }\n'
         self.write_kernels(SOUND, declines)
@@ -108,6 +128,7 @@ class Nights(Repository):
         self.assertEqual(file["file"], "fuzz/kernels.cpp")
         self.assertEqual([line["line"] for line in file["missed"]], [6, 7, 8])
         self.assertIn("*y = 1;", Path("out/report.html").read_text())
+        self.assertEqual(list(Path().glob("*.profraw")), [])
 
 
 if __name__ == "__main__":

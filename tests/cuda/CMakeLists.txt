@@ -4,7 +4,7 @@ if(NOT SHAPEFUZZ_CUDA_ROOT)
 endif()
 
 shapefuzz_add_tests(cuda shapefuzz_core)
-add_dependencies(cuda_tests shapefuzz shapefuzz_backend_cuda)
+add_dependencies(cuda_tests shapefuzz shapefuzz_simulator shapefuzz_backend_cuda)
 
 # Takes the place of libcudart, under its name and symbol version, when it is first on the path.
 if(TARGET shapefuzz_gpu AND EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")

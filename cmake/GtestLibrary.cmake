@@ -1,0 +1,20 @@
+# lib/libshapefuzz.a, which is shapefuzz::gtest to other projects. Operators register themselves and
+# a linker would drop them, so the archive's only member has everything.
+
+if(NOT TARGET shapefuzz_properties)
+  add_custom_target(shapefuzz_library
+    COMMAND "${CMAKE_COMMAND}" -E echo "shapefuzz::gtest needs RapidCheck (librapidcheck-dev)."
+    COMMAND "${CMAKE_COMMAND}" -E false VERBATIM)
+  return()
+endif()
+
+set(parts shapefuzz_properties shapefuzz_fuzzers shapefuzz_oracles shapefuzz_core)
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+list(APPEND files "$<TARGET_OBJECTS:shapefuzz_operators>")
+add_custom_command(
+  OUTPUT engine.o
+  COMMAND "${SHAPEFUZZ_LLVM_BIN_DIR}/ld.lld" -r --whole-archive ${files} -o engine.o
+  DEPENDS ${parts} ${files} COMMAND_EXPAND_LISTS VERBATIM)
+add_library(shapefuzz_library STATIC engine.o)
+set_target_properties(shapefuzz_library PROPERTIES OUTPUT_NAME shapefuzz LINKER_LANGUAGE CXX
+                      ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

@@ -1,0 +1,43 @@
+# An installation has the layout of core/installation.hpp on every system, so that it can be moved.
+# Backends install themselves: see Modules.cmake and Libraries.cmake.
+
+# The target shapefuzz_installed builds all that is installed.
+add_custom_target(shapefuzz_installed)
+function(shapefuzz_install_targets folder)
+  foreach(target IN LISTS ARGN)
+    if(TARGET ${target})
+      install(TARGETS ${target} DESTINATION ${folder})
+      add_dependencies(shapefuzz_installed ${target})
+    endif()
+  endforeach()
+endfunction()
+add_dependencies(shapefuzz_installed shapefuzz_backends)
+
+shapefuzz_install_targets(bin shapefuzz shapefuzz_launcher)
+shapefuzz_install_targets(lib/shapefuzz shapefuzz_worker shapefuzz_worker_thread
+                          shapefuzz_worker_memory shapefuzz_lower shapefuzz_cudasim shapefuzz_gpu
+                          shapefuzz_gpu_probe shapefuzz_gpu_runner)
+if(TARGET shapefuzz_properties)
+  shapefuzz_install_targets(lib shapefuzz_library)
+endif()
+
+install(DIRECTORY include/shapefuzz DESTINATION include)
+install(DIRECTORY kernels/common kernels/cpu kernels/cuda kernels/faults
+        DESTINATION share/shapefuzz/kernels PATTERN CMakeLists.txt EXCLUDE)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/shapefuzz)
+install(DIRECTORY docs examples DESTINATION share/doc/shapefuzz)
+
+install(FILES cudasim/requirements.txt DESTINATION share/shapefuzz RENAME cuda-requirements.txt)
+if(SHAPEFUZZ_CUDA_ROOT)
+  install(DIRECTORY cudasim/headers/ DESTINATION lib/shapefuzz/cuda-include)
+endif()
+if(SHAPEFUZZ_CUDA_ROOT STREQUAL SHAPEFUZZ_FETCHED_CUDA)
+  install(DIRECTORY "${SHAPEFUZZ_CUDA_ROOT}/" DESTINATION lib/shapefuzz/cuda COMPONENT this_machine)
+endif()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(shapefuzz-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY cmake/package/ DESTINATION lib/cmake/shapefuzz FILES_MATCHING PATTERN *.cmake)
+install(FILES "${PROJECT_BINARY_DIR}/shapefuzz-config-version.cmake" DESTINATION lib/cmake/shapefuzz)
+configure_file(cmake/package/shapefuzz.pc.in shapefuzz.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/shapefuzz.pc" DESTINATION lib/pkgconfig)

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# ./dev's formatters and linters. Each is run in the checkout's root.
+
+: "${root:?}" "${build:?}"
+python_linters=$root/.deps/python-linters
+
+# sources PATTERN...: the checkout's files, each ended by a zero byte. Stored reproducers are left as
+# shapefuzz wrote them.
+sources() {
+  local file
+  git ls-files -z --cached --others --exclude-standard -- "$@" | while IFS= read -r -d '' file; do
+    [[ ! -f $file || $file == reports/found/*/findings/* ]] || printf '%s\0' "$file"
+  done
+}
+
+clang_format() {
+  install_packages clang-format-19 git
+  sources '*.cpp' '*.hpp' '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format-19 "$@"
+}
+
+# The tests have shapefuzz compile these, and clang-tidy borrows the flags of a similar file.
+is_users_cuda() {
+  [[ $1 != */nvcc_only.cu && $1 != tests/install/* && ($1 == *.cu || $1 == tests/cuda/kernels/*) ]] && has_cuda
+}
+
+clang_tidy() {
+  # Unlike 19, clang-tidy 22 does not search the system's headers, and so takes a seventh of the time.
+  install_packages clang-tidy-22 libclang-rt-22-dev jq
+  # Kernels are compiled by shapefuzz-compile, which lists its commands apart from CMake's.
+  mkdir -p "$build/lint"
+  # Precompiled headers are the compiler's own, and are left out.
+  jq --slurp 'add | unique_by(.file) |
+    (.[].command | strings) |= gsub("-Xclang -include(-pch)? -Xclang (\"[^\"]*\"|[^ ]*)"; "")' \
+    "$build/compile_commands.json" "$build"/modules/*.json >"$build/lint/compile_commands.json"
+  sources '*.cpp' '*.c' '*.cu' | while IFS= read -r -d '' file; do
+    if grep -qF "\"$root/$file\"" "$build/lint/compile_commands.json" || is_users_cuda "$file"; then
+      printf '%s\0' "$file"
+    else
+      say "clang-tidy skips $file, which is not built"
+    fi
+  done | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$build/lint" --quiet \
+    --extra-arg=-fno-caret-diagnostics
+}
+
+install_python_linters() {
+  [[ ! -x $python_linters/bin/mypy ]] || return 0
+  install_packages python3-venv
+  python3 -m venv "$python_linters"
+  "$python_linters/bin/pip" install --quiet ruff mypy
+}
+
+check_python() {
+  install_python_linters
+  sources '*.py' | xargs -0 "$python_linters/bin/ruff" check --no-cache
+  sources '*.py' | xargs -0 "$python_linters/bin/ruff" format --no-cache --check
+  sources '*.py' ':!tests' | xargs -0 "$python_linters/bin/mypy" --strict --cache-dir "$build/lint/mypy"
+}
+
+check_shell() {
+  install_packages shellcheck
+  sources dev .ci/run ci/nightly ci/merge ci/slurm ci/oss-fuzz/build-fuzzers '*.sh' | xargs -0 shellcheck -x
+}
+
+format_python() {
+  install_python_linters
+  sources '*.py' | xargs -0 "$python_linters/bin/ruff" format --no-cache --quiet
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+__attribute__((visibility("default"))) void add(const float* a, const float* b, float* y, long n);

@@ -1,0 +1,6 @@
+  .section .rodata
+  .globl assembled
+  .hidden assembled
+assembled:
+  .byte 255
+  .section .note.GNU-stack, "", %progbits

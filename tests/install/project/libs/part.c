@@ -1,0 +1,1 @@
+float PART(float value) { return static_cast<float>(value); }
