@@ -24,9 +24,11 @@ find_path(SHAPEFUZZ_CUDA_TOOLKIT nvvm/libdevice/libdevice.10.bc
           HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT ENV CUDA_PATH ENV CUDA_HOME
           PATHS /usr/local/cuda /opt/cuda /usr/lib/cuda ${around_nvcc} "${SHAPEFUZZ_FETCHED_CUDA}"
           NO_DEFAULT_PATH)
-if(EXISTS "${SHAPEFUZZ_CUDA_TOOLKIT}/include/cuda_runtime_api.h")
+# Debian keeps its toolkit's headers with the system's.
+find_file(runtime_header cuda_runtime_api.h PATHS "${SHAPEFUZZ_CUDA_TOOLKIT}/include" /usr/include
+          NO_DEFAULT_PATH NO_CACHE)
+if(EXISTS "${SHAPEFUZZ_CUDA_TOOLKIT}" AND runtime_header)
   string(REGEX REPLACE "/$" "" SHAPEFUZZ_CUDA_ROOT "${SHAPEFUZZ_CUDA_TOOLKIT}")
-  file(STRINGS "${SHAPEFUZZ_CUDA_ROOT}/include/cuda_runtime_api.h" version
-       REGEX "define +CUDART_VERSION")
+  file(STRINGS "${runtime_header}" version REGEX "define +CUDART_VERSION")
   string(REGEX REPLACE ".* ([0-9]+)[0-9][0-9][0-9].*" "\\1" SHAPEFUZZ_CUDA_VERSION "${version}")
 endif()

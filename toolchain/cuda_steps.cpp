@@ -69,7 +69,8 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
   append(command, {"-Wno-register", "-Wno-c++11-narrowing", "-Wno-invalid-constexpr",
                    "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion",
                    "-Wno-unknown-warning-option"});
-  append(command, {"-isystem", tools_.cuda_root / "include/cccl", "-idirafter", headers});
+  append(command, cuda_header_arguments(tools_.cuda_root));
+  append(command, {"-idirafter", headers});
   // Not by its path: clang pastes that between double quotes, and it may hold one.
   append(command,
          {"-include", "shapefuzz_cuda_prelude.h", "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
@@ -93,7 +94,8 @@ Path cuda_lowering_tool(const Installation& installation) {
 }
 
 std::vector<std::string> cuda_header_arguments(const Path& cuda_root) {
-  return {"-idirafter", cuda_root / "include", "-idirafter", cuda_root / "include/cccl"};
+  // Before the system's folders, which may have another toolkit's headers.
+  return {"-isystem", cuda_root / "include", "-isystem", cuda_root / "include/cccl"};
 }
 
 std::vector<std::string> cuda_link_arguments(const Installation& installation, bool is_bundled) {

@@ -48,7 +48,7 @@ class CudaSteps {
 // The program that `lower` runs. Cached objects are stale once it changes.
 Path cuda_lowering_tool(const Installation& installation);
 
-// For a .cpp file that is linked with .cu files, and may call the runtime API.
+// Also for a .cpp file that is linked with .cu files, and may call the runtime API.
 std::vector<std::string> cuda_header_arguments(const Path& cuda_root);
 
 std::vector<std::string> cuda_link_arguments(const Installation& installation,

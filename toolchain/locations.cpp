@@ -33,7 +33,9 @@ bool is_our_toolkit(const Path& folder) {
   if (folder.empty() || !is_there(folder / "nvvm/libdevice/libdevice.10.bc") ||
       !is_there(folder / "bin"))
     return false;
-  std::ifstream header(folder / "include/cuda_runtime_api.h");
+  // Debian keeps its toolkit's headers with the system's.
+  const Path name = "include/cuda_runtime_api.h";
+  std::ifstream header(is_there(folder / name) ? folder / name : "/usr" / name);
   for (std::string line; std::getline(header, line);) {
     if (line.starts_with("#define CUDART_VERSION"))
       return std::stoi(line.substr(line.find_first_of("123456789"))) / 1000 ==
