@@ -1,5 +1,7 @@
 #include "oracles/reference.hpp"
 
+#include "core/strided_copy.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -76,18 +78,10 @@ template class Output<AnyOf>;
 
 Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
                       const Strides& strides, int64_t first) {
-  const Values<Element> data(source);
-  if (view.rank() == 0 || strides.back() != 1 || view.back() < 4) {
-    return tabulate_as(view, type,
-                       [&](const Index& at) { return data[first + offset_of(at, strides)]; });
-  }
-  Output<Element> output(type);
-  int64_t position = 0;
-  for_each_index(view.with(view.rank() - 1, 1), [&](const Index& at) {
-    output.set_run(position, data[first + offset_of(at, strides)], view.back());
-    position += view.back();
-  });
-  return output.finish();
+  Tensor copy = Tensor::unset(type.dtype, type.shape);
+  if (copy.size() > 0)
+    copy_to_dense(copy.element(0), source.element(first), {type.dtype, view}, strides);
+  return copy;
 }
 
 Buffer<double> widened(const Tensor& tensor, const Shape& shape) {

@@ -5,7 +5,7 @@ namespace shapefuzz {
 void draw_variants(const Contract& contract, Case& c, Choices& choose) {
   for (const VariantSpec& spec : contract.signature().variants) {
     const auto others = static_cast<int64_t>(spec.values.size()) - 1;
-    const bool is_unusual = others > 0 && choose.chance(spec.is_seldom ? 3 : 35);
+    const bool is_unusual = others > 0 && choose.chance(spec.is_seldom ? seldom_percent : 35);
     c.variants.set(spec.name, spec.values[is_unusual ? choose.integer(1, others) : 0]);
   }
 }

@@ -6,6 +6,9 @@
 
 namespace shapefuzz {
 
+// How often a `seldom` variant has another value than its first.
+inline constexpr int seldom_percent = 3;
+
 void draw_variants(const Contract& contract, Case& c, Choices& choose);
 
 // Drops another target's variants, and gives the case the usual value of any that it lacks. Returns

@@ -3,8 +3,10 @@
 import argparse
 import math
 import os
+import re
 import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -117,15 +119,52 @@ def start(s: Settings) -> Table:
         yield [f"examples/{example}", *(f"{statistics.median(times):.2f}" for times in seconds)]
 
 
+def libraries(s: Settings) -> Table:
+    operators = ["Add", "Neg", "Relu"]
+    yield ["Cases a CPU-second", *operators]
+    for library in ("onnxruntime", "torch"):
+        if not (s.build / f"lib/shapefuzz/backends/{library}.so").exists():
+            yield [library, *("not built" for _ in operators)]
+            continue
+        options = ["--jobs", "1", "--time", str(s.seconds), "--seed", "1"]
+        outcomes = [fuzz(s.build, f"{library}.{op}", *options) for op in operators]
+        yield [library, *(f"{outcome.cases / outcome.cpu_seconds:,.0f}" for outcome in outcomes)]
+
+
+def memory(s: Settings) -> Table:
+    yield ["Minutes", "Worker's process", "Resident MB", "Its peak"]
+    with tempfile.TemporaryDirectory() as out:
+        command = ["fuzz", "cpu.Softmax", "--jobs", "1", "--time", "1810", "--out", out]
+        with subprocess.Popen([s.build / "bin/shapefuzz", *command], stdout=subprocess.PIPE) as run:
+            for minutes in range(5, 31, 5):
+                time.sleep(5 * 60)
+                worker = subprocess.check_output(["pgrep", "-nP", str(run.pid)], text=True).strip()
+                status = dict(
+                    re.findall(r"(\w+):\s+(\d+)", Path(f"/proc/{worker}/status").read_text())
+                )
+                yield [
+                    str(minutes),
+                    worker,
+                    *(str(int(status[key]) >> 10) for key in ("VmRSS", "VmHWM")),
+                ]
+            run.communicate()
+
+
 PARTS: dict[str, Callable[[Settings], Table]] = {
-    part.__name__: part for part in (throughput, faults, workers, sizes, start)
+    part.__name__: part for part in (throughput, faults, workers, sizes, start, libraries, memory)
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument(
+        "--parts",
+        nargs="+",
+        choices=PARTS,
+        default=list(PARTS)[:-1],
+        help="by default all but memory, which takes 30 minutes",
+    )
     parser.add_argument("--seconds", type=float, default=5, help="for each run")
     parser.add_argument("--seeds", type=int, default=3, help="runs of which the median is given")
     arguments = parser.parse_args()

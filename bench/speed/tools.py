@@ -76,14 +76,19 @@ def run_rival(build: Path, rival: str, kernel: str, seconds: float, seed: int) -
     environment = os.environ | {
         "SUBJECT": kernel,
         "CPU_SECONDS": str(seconds),
-        "RC_PARAMS": f"seed={seed} max_success=2000000000",
+        "RC_PARAMS": f"seed={seed} max_success=10000000",
         "ASAN_OPTIONS": "symbolize=0:abort_on_error=1",
         "OPENBLAS_NUM_THREADS": "1",
     }
     with tempfile.TemporaryDirectory() as folder:
         before = cpu_seconds_of_children()
         process = subprocess.run(
-            commands[rival], env=environment, cwd=folder, capture_output=True, text=True, check=False
+            commands[rival],
+            env=environment,
+            cwd=folder,
+            capture_output=True,
+            text=True,
+            check=False,
         )
         cpu_seconds = cpu_seconds_of_children() - before
     if process.returncode == 0:

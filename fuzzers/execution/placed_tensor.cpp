@@ -1,21 +1,13 @@
 #include "fuzzers/execution/placed_tensor.hpp"
 
+#include "core/strided_copy.hpp"
+
 namespace shapefuzz {
 namespace {
 
 // What malloc and cudaMalloc promise.
 constexpr std::size_t host_alignment = 16;
 constexpr std::size_t device_alignment = 256;
-
-// Calls `visit(position, address)` for each element.
-template <class Visit>
-void for_each_element(std::byte* first, const TensorType& type, const Strides& strides,
-                      const Visit& visit) {
-  int64_t position = 0;
-  for_each_index(type.shape, [&](const Index& at) {
-    visit(position++, first + offset_of(at, strides) * size_of(type.dtype));
-  });
-}
 
 }  // namespace
 
@@ -56,9 +48,7 @@ void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementR
     std::copy(tensor.bytes().begin(), tensor.bytes().end(), bytes.begin());
   } else {
     fill_with(bytes, canary_pattern);
-    for_each_element(bytes.data(), type_, strides_, [&](int64_t position, std::byte* address) {
-      Tensor::copy_bytes(address, tensor.element(position), size_of(type_.dtype));
-    });
+    copy_from_dense(bytes.data(), tensor.element(0), type_, strides_);
   }
   buffer_.read_only = !is_also_output;
   upload(true);
@@ -82,10 +72,7 @@ Tensor PlacedTensor::read() const {
   if (is_dense_) {
     std::copy(slot_.tensor().begin(), slot_.tensor().end(), tensor.element(0));
   } else {
-    for_each_element(slot_.tensor().data(), type_, strides_,
-                     [&](int64_t position, const std::byte* address) {
-                       Tensor::copy_bytes(tensor.element(position), address, size_of(type_.dtype));
-                     });
+    copy_to_dense(tensor.element(0), slot_.tensor().data(), type_, strides_);
   }
   return tensor;
 }
@@ -97,14 +84,12 @@ std::optional<std::string> PlacedTensor::find_stray_write() {
     return std::string("wrote ") + place.data();
   }
   if (is_dense_) return std::nullopt;
-  Buffer<std::byte> gaps(slot_.tensor().begin(), slot_.tensor().end());
-  const std::size_t element_size = size_of(type_.dtype);
+  // Its elements among fresh canaries are what the memory should hold.
+  Buffer<std::byte> intact(slot_.tensor().size());
   const bool is_odd = reinterpret_cast<std::uintptr_t>(slot_.tensor().data()) % 2 != 0;
-  const std::uint16_t pattern = is_odd ? std::rotr(canary_pattern, 8) : canary_pattern;
-  for_each_element(gaps.data(), type_, strides_, [&](int64_t, std::byte* address) {
-    fill_with({address, element_size}, pattern);
-  });
-  if (find_other_than(gaps, pattern) == nullptr) return std::nullopt;
+  fill_with(intact, is_odd ? std::rotr(canary_pattern, 8) : canary_pattern);
+  copy_from_dense(intact.data(), read().element(0), type_, strides_);
+  if (std::memcmp(intact.data(), slot_.tensor().data(), intact.size()) == 0) return std::nullopt;
   return "wrote between the elements of " + name_.str();
 }
 

@@ -17,9 +17,11 @@ std::vector<std::string> worker_environment(const Module& module) {
   }
   // Asked for an absurd size, a library must get the null that it would get without ASan. It
   // allocates a great deal, and without frame pointers every deeper stack would be a new one to
-  // store.
+  // store. A small quarantine stays in the CPU's cache, and still outlasts a call's small blocks.
   if (module.is_adapter)
-    environment.front() += "allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=4";
+    environment.front() +=
+        "allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=1:"
+        "thread_local_quarantine_size_kb=64";
   std::ranges::copy(module.environment, std::back_inserter(environment));
   if (!module.library_path.empty()) {
     const char* inherited = std::getenv("LD_LIBRARY_PATH");

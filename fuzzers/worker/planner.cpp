@@ -2,6 +2,7 @@
 
 #include "core/random_source.hpp"
 #include "oracles/generate.hpp"
+#include "oracles/variants.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -23,6 +24,20 @@ class SweepSource : public RandomSource {
 
  private:
   int64_t digits_;
+};
+
+// A seldom variant is dear. It is drawn afresh, or it would come with every child of one parent,
+// and wherever a change of rank has moved another choice's 1 to its place.
+class ChildSource : public MutatingSource {
+ public:
+  using MutatingSource::MutatingSource;
+
+  int64_t answer(const Request& request) override {
+    const int64_t inherited = MutatingSource::answer(request);
+    const bool is_seldom =
+        request.weights.size() == 2 && request.weights[0] == 100 - seldom_percent;
+    return is_seldom ? random_.chance(seldom_percent) : inherited;
+  }
 };
 
 }  // namespace
@@ -68,7 +83,7 @@ Plan Planner::next(std::span<const int64_t> parent) {
   const int64_t volume = size_classes[account_].volume;
   // A parent is mostly small, and a large class is there to try large dims.
   const bool is_fresh = random_.chance(volume > 10'000 ? 75 : 50);
-  MutatingSource source(is_fresh ? parent.first(0) : parent, random_, volume, harvest_.constants());
+  ChildSource source(is_fresh ? parent.first(0) : parent, random_, volume, harvest_.constants());
   Plan plan = plan_from(contract_, source);
   if (!harvest_.matches().empty() && random_.chance(8))
     plan = with_matched_dims(std::move(plan), volume);

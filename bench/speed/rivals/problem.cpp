@@ -42,17 +42,19 @@ Problem elementwise() {
             in.b.resize(is_binary ? in.dims[0] : 0);
           },
           [](const Inputs& in) {
-            const std::vector<float> y = run(in, in.dims[0]);
-            for (int64_t at = 0; at < in.dims[0]; ++at) {
+            const int64_t n = in.dims[0];
+            const std::vector<float> output = run(in, n);
+            const float *a = in.a.data(), *b = in.b.data(), *y = output.data();
+            for (int64_t at = 0; at < n; ++at) {
               double right = 0;
               if constexpr (is_binary) {
-                right = Reference(in.a[at], in.b[at]);
+                right = Reference(a[at], b[at]);
               } else {
-                right = Reference(in.a[at]);
+                right = Reference(a[at]);
               }
               expect(y[at], right, std::fabs(right));
             }
-            return in.dims[0];
+            return n;
           }};
 }
 
@@ -62,8 +64,9 @@ Problem softmax() {
           [](Inputs& in) { in.a.resize(in.dims[0] * in.dims[1]); },
           [](const Inputs& in) {
             const auto [rows, cols, unused] = in.dims;
-            const std::vector<float> y = run(in, rows * cols);
-            std::vector<double> powers(cols);
+            const std::vector<float> output = run(in, rows * cols);
+            const float* y = output.data();
+            double powers[64];
             for (int64_t row = 0; row < rows && cols > 0; ++row) {
               const float* x = &in.a[row * cols];
               const double top = *std::max_element(x, x + cols);
@@ -86,13 +89,14 @@ Problem matmul() {
           },
           [](const Inputs& in) {
             const auto [m, k, n] = in.dims;
-            const std::vector<float> y = run(in, m * n);
+            const std::vector<float> output = run(in, m * n);
+            const float *a = in.a.data(), *b = in.b.data(), *y = output.data();
             for (int64_t row = 0; row < m; ++row) {
               for (int64_t col = 0; col < n; ++col) {
                 double sum = 0;
                 double scale = 0;
                 for (int64_t step = 0; step < k; ++step) {
-                  const double term = double{in.a[row * k + step]} * in.b[step * n + col];
+                  const double term = double{a[row * k + step]} * b[step * n + col];
                   sum += term;
                   scale += std::fabs(term);
                 }
@@ -111,10 +115,12 @@ Problem gather() {
           },
           [](const Inputs& in) {
             const auto [n, d, k] = in.dims;
-            const std::vector<float> y = run(in, k * d);
+            const std::vector<float> output = run(in, k * d);
+            const float *table = in.a.data(), *y = output.data();
             for (int64_t at = 0; at < k; ++at) {
               const int64_t row = (in.ids[at] + n) % n;
-              for (int64_t col = 0; col < d; ++col) expect(y[at * d + col], in.a[row * d + col], 0);
+              for (int64_t col = 0; col < d; ++col)
+                expect(y[at * d + col], table[row * d + col], 0);
             }
             return k * d;
           }};

@@ -22,14 +22,20 @@ void replace_block(std::uintptr_t from, std::uintptr_t to) {
   }
 }
 
+// Not locked, which would slow every allocation. A count that threads spoil is only a hint.
+void count_blocks(int64_t change) {
+  blocks_kept.store(blocks_kept.load(std::memory_order_relaxed) + change,
+                    std::memory_order_relaxed);
+}
+
 void on_malloc(const volatile void* block, std::size_t /*size*/) {
   if (!watched->is_in_kernel()) return;
-  blocks_kept.fetch_add(1, std::memory_order_relaxed);
+  count_blocks(1);
   if (is_tracking) replace_block(0, ~reinterpret_cast<std::uintptr_t>(block));
 }
 
 void on_free(const volatile void* block) {
-  if (watched->is_in_kernel()) blocks_kept.fetch_sub(1, std::memory_order_relaxed);
+  if (watched->is_in_kernel()) count_blocks(-1);
   if (is_tracking) replace_block(~reinterpret_cast<std::uintptr_t>(block), 0);
 }
 
