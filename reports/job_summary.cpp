@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 #include "reports/job_reports.hpp"
-#include "reports/markdown.hpp"
 #include "reports/markup.hpp"
 #include "reports/text.hpp"
 
@@ -27,9 +26,9 @@ std::string section(const char* title, const std::vector<std::string>& items) {
 }
 
 std::string line_for(const Finding& finding) {
-  return fmt::format(
-      "{} {}{}", brief(finding.id), symptom_of(finding.failure.kind),
-      finding.rule && !finding.rule->is_always() ? " when " + brief(finding.rule->text()) : "");
+  const std::optional<std::string> condition = condition_of(finding);
+  return fmt::format("{} {}{}", brief(finding.id), symptom_of(finding.failure.kind),
+                     condition ? " when " + brief(*condition) : "");
 }
 
 }  // namespace

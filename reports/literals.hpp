@@ -1,4 +1,4 @@
-// Numbers as reproducers write them.
+// Numbers and their types, as source code has them.
 #pragma once
 
 #include <string>
@@ -7,6 +7,7 @@
 
 namespace shapefuzz {
 
+const char* cpp_type(DType dtype);                    // "float"
 std::string braced(std::span<const int64_t> values);  // "{2, 3}"
 
 // Exact for the tensor's type. It may be "nan", "inf" or "-inf".

@@ -1,6 +1,7 @@
 #include "reports/markdown.hpp"
 
 #include "core/error.hpp"
+#include "reports/markup.hpp"
 #include "reports/text.hpp"
 
 namespace shapefuzz {
@@ -9,19 +10,12 @@ namespace {
 // GitHub takes 65,536 characters in an issue.
 constexpr std::size_t longest_listing = 12'000;
 
-// More backticks than the text has in a row.
-std::string fence_for(std::string_view text, std::size_t fewest) {
-  std::string fence(fewest, '`');
-  while (text.find(fence) != std::string_view::npos) fence += '`';
-  return fence;
-}
-
 std::string title_of(const Finding& finding) {
-  const bool has_short_rule = finding.rule && !finding.rule->is_always() &&
-                              finding.rule_check.mostly_fails() &&
-                              finding.rule->text().size() <= 60;
+  const std::optional<std::string> condition = condition_of(finding);
+  const bool has_short_rule =
+      condition && finding.rule_check.mostly_fails() && condition->size() <= 60;
   return fmt::format("{} {}{}", code_span(finding.target), symptom_of(finding.failure.kind),
-                     has_short_rule ? " when " + code_span(finding.rule->text()) : "");
+                     has_short_rule ? " when " + code_span(*condition) : "");
 }
 
 std::string unindented(const std::string& text) {
@@ -54,17 +48,6 @@ std::string listing_text(const Listing& listing) {
 }
 
 }  // namespace
-
-std::string code_block(std::string_view text, std::string_view language) {
-  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence_for(text, 3), language, text,
-                     text.ends_with('\n') ? "" : "\n");
-}
-
-std::string code_span(std::string_view text) {
-  const std::string fence = fence_for(text, 1);
-  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "",
-                     printable(std::string(text)));
-}
 
 std::string report_markdown(const Finding& finding, const Environment& environment,
                             const std::vector<Reproduction>& reproductions) {

@@ -27,8 +27,4 @@ using Environment = std::vector<std::pair<std::string, std::string>>;
 std::string report_markdown(const Finding& finding, const Environment& environment,
                             const std::vector<Reproduction>& reproductions);
 
-// Any text, shown as it is: in a block, and within a line.
-std::string code_block(std::string_view text, std::string_view language = "text");
-std::string code_span(std::string_view text);
-
 }  // namespace shapefuzz

@@ -2,8 +2,19 @@
 
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
+namespace {
+
+// More backticks than the text has in a row.
+std::string fence_for(std::string_view text, std::size_t fewest) {
+  std::string fence(fewest, '`');
+  while (text.find(fence) != std::string_view::npos) fence += '`';
+  return fence;
+}
+
+}  // namespace
 
 std::string as_utf8(std::string_view text) { return Json::parse(json_text(text)); }
 
@@ -36,6 +47,17 @@ std::string percent_encoded(std::string_view text) {
     result += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
   return result;
+}
+
+std::string code_block(std::string_view text, std::string_view language) {
+  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence_for(text, 3), language, text,
+                     text.ends_with('\n') ? "" : "\n");
+}
+
+std::string code_span(std::string_view text) {
+  const std::string fence = fence_for(text, 1);
+  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "",
+                     printable(std::string(text)));
 }
 
 }  // namespace shapefuzz

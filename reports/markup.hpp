@@ -1,4 +1,4 @@
-// Users' text in HTML, SVG and XML.
+// Users' text in HTML, SVG, XML and Markdown.
 #pragma once
 
 #include <string>
@@ -14,5 +14,9 @@ std::string escaped(std::string_view text);
 
 // With all but letters, digits and `-._~/` as %XX.
 std::string percent_encoded(std::string_view text);
+
+// Any text, shown as it is by Markdown: in a block, and within a line.
+std::string code_block(std::string_view text, std::string_view language = "text");
+std::string code_span(std::string_view text);
 
 }  // namespace shapefuzz

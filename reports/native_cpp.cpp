@@ -84,12 +84,6 @@ constexpr const char* unchecked_answer_function =
     R"(void answer(int output, const void*, const Shape& shape) { answer_shape(output, shape); }
 )";
 
-const char* type_of(const Tensor& tensor) {
-  constexpr const char* types[] = {"_Float16", "__bf16",  "float",   "double",  "int8_t",
-                                   "int16_t",  "int32_t", "int64_t", "uint8_t", "bool"};
-  return types[static_cast<int>(tensor.dtype)];
-}
-
 // In the order of memory, with NaN or 0 in the gaps.
 std::string numbers(const Tensor& tensor) {
   if (tensor.size() == 0) return "{}";
@@ -105,7 +99,8 @@ std::string numbers(const Tensor& tensor) {
 }
 
 std::string input_of(const Tensor& tensor) {
-  return fmt::format("input<{}>({}, {}{})", type_of(tensor), tensor.extent(), numbers(tensor),
+  return fmt::format("input<{}>({}, {}{})", cpp_type(tensor.dtype), tensor.extent(),
+                     numbers(tensor),
                      tensor.layout.offset == 0 ? "" : fmt::format(", {}", tensor.layout.offset));
 }
 
@@ -144,8 +139,8 @@ std::string one_call(const NativePlan& plan) {
   std::string afterwards;
   for (const int position : plan.inputs()) {
     const Tensor& tensor = plan.c().input(position);
-    text += fmt::format("{}* in{} = {};  // {}: {}\n", type_of(tensor), position, input_of(tensor),
-                        plan.finding.names.inputs[position], to_text(tensor));
+    text += fmt::format("{}* in{} = {};  // {}: {}\n", cpp_type(tensor.dtype), position,
+                        input_of(tensor), plan.finding.names.inputs[position], to_text(tensor));
     const bool is_output =
         plan.c().variant(in_place_variant) != 0 && position == plan.finding.names.in_place_input;
     if (plan.finding.failure.kind != FailureKind::input_changed || is_output) continue;

@@ -21,7 +21,7 @@ class ProgressLine {
 
  private:
   bool is_terminal_;
-  bool is_shown_ = false;
+  int width_shown_ = 0;
   Stopwatch since_printed_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/process.hpp"
+#include "reports/colour.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -43,6 +44,12 @@ std::string input_text(const Finding& finding, std::size_t position) {
              : fmt::format("{:<35}   shrunk from {}", text, before);
 }
 
+// Relative to the working folder, if it is inside it.
+std::string short_path(const Path& path) {
+  const Path relative = path.lexically_relative(std::filesystem::current_path());
+  return path.is_relative() || relative.empty() || *relative.begin() == ".." ? path : relative;
+}
+
 std::string frame_text(const Frame& frame) {
   if (frame.line == 0)
     return fmt::format("{} ({})", frame.function, Path(frame.file).filename().string());
@@ -60,12 +67,12 @@ std::string table_text(const std::vector<TargetSummary>& targets) {
                                  "invalid", "unspecified", "unsupported", "undecided");
   for (const TargetSummary& target : targets) {
     const Tally& tally = target.tally;
-    const int64_t run = tally.cases + tally.unsupported + tally.undecided;
-    text += fmt::format(
-        row, target.name, width, with_commas(tally.cases), with_commas(tally.elements),
-        percent(tally.cases - tally.invalid - tally.unspecified, run), percent(tally.empty, run),
-        percent(tally.invalid, run), percent(tally.unspecified, run),
-        percent(tally.unsupported, run), percent(tally.undecided, run));
+    text +=
+        fmt::format(row, target.name, width, with_commas(tally.cases), with_commas(tally.elements),
+                    share_of(tally.cases - tally.invalid - tally.unspecified, tally),
+                    share_of(tally.empty, tally), share_of(tally.invalid, tally),
+                    share_of(tally.unspecified, tally), share_of(tally.unsupported, tally),
+                    share_of(tally.undecided, tally));
   }
   return text;
 }
@@ -93,6 +100,12 @@ const char* symptom_of(FailureKind kind) {
   }
 }
 
+std::string share_of(int64_t part, const Tally& tally) {
+  const int64_t run = std::max<int64_t>(tally.cases + tally.unsupported + tally.undecided, 1);
+  const double share = 100 * static_cast<double>(part) / static_cast<double>(run);
+  return part == 0 ? "-" : share < 1 ? "<1%" : fmt::format("{:.0f}%", share);
+}
+
 std::string headline(const RunResults& results) {
   std::vector<std::string> parts;
   const auto count_of = [&](std::string_view status) {
@@ -114,33 +127,6 @@ std::string headline(const RunResults& results) {
 
 std::string tensor_text(const std::string& name, const Tensor& tensor) {
   return fmt::format("{}: {}{}", name, to_text(tensor), values_text(tensor));
-}
-
-std::string percent(int64_t part, int64_t whole) {
-  const double share =
-      100 * static_cast<double>(part) / static_cast<double>(std::max<int64_t>(whole, 1));
-  return part == 0 ? "-" : share < 1 ? "<1%" : fmt::format("{:.0f}%", share);
-}
-
-std::string with_commas(int64_t number) {
-  std::string digits = std::to_string(number);
-  for (auto at = static_cast<int>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
-std::string counted(int64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
-}
-
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
-  return text;
-}
-
-std::string short_path(const Path& path) {
-  const Path relative = path.lexically_relative(std::filesystem::current_path());
-  return path.is_relative() || relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 
 std::string failure_text(const Failure& failure) {
@@ -169,6 +155,11 @@ std::string inputs_text(const Finding& finding) {
     if (c.has_input(position) && !is_in_call) text += "  " + input_text(finding, position) + "\n";
   }
   return text;
+}
+
+std::optional<std::string> condition_of(const Finding& finding) {
+  if (!finding.rule || finding.rule->is_always()) return std::nullopt;
+  return finding.rule->text();
 }
 
 std::string rule_text(const Finding& finding) {
@@ -208,10 +199,12 @@ std::string evidence_text(const Finding& finding) {
 }
 
 std::string finding_text(const Finding& finding, const Path& out) {
-  return fmt::format("{} {}  {}  ({}{})\n{}  {}\n", finding.is_known ? "KNOWN" : "FAIL",
-                     finding.target, name_of(finding.failure.kind),
-                     finding.is_regressed ? "regressed; " : "", replays_text(finding),
-                     evidence_text(finding), replay_command(finding, out / finding.case_path()));
+  return fmt::format(
+      "{} {}  {}  ({}{})\n{}  {}\n",
+      finding.is_known ? painted("KNOWN", Colour::yellow) : painted("FAIL", Colour::red),
+      finding.target, name_of(finding.failure.kind), finding.is_regressed ? "regressed; " : "",
+      replays_text(finding), evidence_text(finding),
+      replay_command(finding, out / finding.case_path()));
 }
 
 std::string summary_text(const RunResults& results) {

@@ -86,14 +86,14 @@ std::string targets_section(const RunResults& results) {
   std::string rows;
   for (const TargetSummary& target : results.targets) {
     const Tally& tally = target.tally;
-    const int64_t run = tally.cases + tally.unsupported + tally.undecided;
     const bool has_curve = !target.coverage.empty();
-    rows += row(target.name,
-                {coverage_picture(target.coverage),
-                 has_curve ? with_commas(target.coverage.back().edges) : "",
-                 has_curve ? fmt::format("{:.1f}", target.coverage.back().seconds) : "",
-                 with_commas(tally.cases), with_commas(tally.elements),
-                 escaped(percent(tally.unsupported, run)), escaped(percent(tally.undecided, run))});
+    rows +=
+        row(target.name, {coverage_picture(target.coverage),
+                          has_curve ? with_commas(target.coverage.back().edges) : "",
+                          has_curve ? fmt::format("{:.1f}", target.coverage.back().seconds) : "",
+                          with_commas(tally.cases), with_commas(tally.elements),
+                          escaped(share_of(tally.unsupported, tally)),
+                          escaped(share_of(tally.undecided, tally))});
   }
   if (rows.empty()) return "";
   return "<p class=\"faint\">A prebuilt library shows no edges of its code, so kinds of case are counted in their place.</p>\n" +

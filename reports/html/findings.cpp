@@ -37,11 +37,11 @@ std::string listing(const Path& file) {
 }
 
 std::string heading(const Finding& finding) {
-  const bool has_rule = finding.rule && !finding.rule->is_always();
+  const std::optional<std::string> condition = condition_of(finding);
   return fmt::format(
       R"(<span class="status {0}">{0}</span> <code>{1}</code> {2}{3} <span class="faint">{4}</span>)",
       finding.status(), escaped(finding.id), symptom_of(finding.failure.kind),
-      has_rule ? " when <code>" + escaped(finding.rule->text()) + "</code>" : "",
+      condition ? " when <code>" + escaped(*condition) + "</code>" : "",
       name_of(finding.failure.kind));
 }
 
