@@ -22,3 +22,10 @@ add_dependencies(shapefuzz shapefuzz_worker)
 # only CLI11, which is slow to optimise and shares none that matter, is left unoptimised.
 target_compile_options(shapefuzz_commands PRIVATE -O1)
 target_compile_options(shapefuzz PRIVATE -O0)
+
+foreach(shell bash zsh fish)
+  file(READ completion/shapefuzz.${shell} ${shell})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS completion/shapefuzz.${shell})
+endforeach()
+configure_file(completion/scripts.hpp.in generated/cli/completion_scripts.hpp @ONLY)
+target_include_directories(shapefuzz_commands PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/option_values.hpp"
+
 namespace shapefuzz {
 
 inline constexpr int exit_nothing_new = 0;
@@ -40,22 +42,28 @@ struct Arguments {
   std::string corpus;
   std::vector<std::string> known;
   std::vector<std::string> checkers;  // compute-sanitizer's tools.
-  std::string shard = "0/1";
+  Shard shard;
   // For nightly, and for the report that merges its shards.
   std::optional<std::string> state;
   std::vector<std::string> regressions;
   std::vector<std::string> exports;
   bool skips_standalone = false;
-  // For .npy files.
+  // For .npy files, and for init.
   std::string op;
   std::vector<std::string> attributes;
+  std::string starter_file;
+  bool wants_cuda = false;
+  std::string shell;
 };
 
+int run_init(const Arguments& arguments);
 int run_list(const Arguments& arguments);
 int run_fuzz(const Arguments& arguments);
 int run_nightly(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_minimize(const Arguments& arguments);
 int run_report(const Arguments& arguments);
+int run_doctor(const Arguments& arguments);
+int run_completion(const Arguments& arguments);
 
 }  // namespace shapefuzz

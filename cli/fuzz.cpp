@@ -1,12 +1,13 @@
 #include "cli/fuzz.hpp"
 
-#include <charconv>
 #include <random>
 #include <set>
 
+#include "cli/coverage_warning.hpp"
 #include "cli/fitting.hpp"
 #include "cli/publish.hpp"
 #include "core/findings_file.hpp"
+#include "core/in_parallel.hpp"
 #include "core/random.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "reports/progress_line.hpp"
@@ -17,18 +18,9 @@ namespace {
 
 constexpr double default_seconds = 30;
 
-RunRecord record_of(const std::string& shard) {
+RunRecord record_of(Shard shard) {
   std::random_device random;
-  RunRecord run{fmt::format("{:08x}{:08x}", random(), random())};
-  const char* end = shard.data() + shard.size();
-  const char* slash = std::from_chars(shard.data(), end, run.shard).ptr;
-  run.shards = 0;
-  if (slash == shard.data() || *slash != '/' ||
-      std::from_chars(slash + 1, end, run.shards).ptr != end || run.shard < 0 ||
-      run.shard >= run.shards)
-    fail("--shard takes I/N, with I from 0 to N - 1, not '{}'", shard);
-  if (run.shards > most_shards) fail("--shard: there may be at most {} shards", most_shards);
-  return run;
+  return {fmt::format("{:08x}{:08x}", random(), random()), shard.index, shard.count};
 }
 
 // The first file to name an id decides whether it is known or fixed.
@@ -109,6 +101,7 @@ RunResults FuzzRun::search() {
       run_campaign(catalog.workshop(), targets, options, {on_finding, on_progress});
   line.clear();
   publisher.finish(results);
+  warn_of_missing_coverage(catalog.workshop(), targets, options.jobs);
   return results;
 }
 

@@ -3,13 +3,18 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "core/error.hpp"
+#include "core/names.hpp"
 #include "fuzzers/supervisor/worker_process.hpp"
 
 namespace shapefuzz {
 namespace {
 
 using Run = int (*)(const Arguments&);
+
+constexpr std::uint64_t most_cases = std::uint64_t{1} << 48;
+constexpr std::uint64_t most_jobs = 4096;
 
 class CommandLine {
  public:
@@ -19,20 +24,40 @@ class CommandLine {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", "shapefuzz " SHAPEFUZZ_VERSION);
     app_.footer(
+        "Examples:\n"
+        "  shapefuzz init Softmax            # writes softmax_test.cpp, to call your kernel in\n"
+        "  shapefuzz fuzz softmax_test.cpp\n"
+        "  shapefuzz help fuzz\n\n"
         "Compiler flags for your files go last, after --.\n"
-        "Exit status: 0 nothing new was found, 1 something was, 2 the job could not be done.");
-    add_list();
+        "Exit status: 0 nothing new was found, 1 something was, 2 the job could not be done.\n"
+        "NO_COLOR=1 turns colour off.");
+    add_init();
     add_fuzz();
-    add_nightly();
     add_replay();
     add_minimize();
+    add_nightly();
     add_report();
+    add_list();
+    add_aids();
   }
 
   int run(std::vector<std::string> words) {
+    if (words.empty()) {
+      std::fputs(app_.help().c_str(), stderr);
+      return exit_not_done;
+    }
+    if (words[0] == "__complete") {
+      print_completions(syntax(), {words.begin() + 1, words.end()});
+      return exit_nothing_new;
+    }
+    if (words[0] == "help" && (words.size() == 1 || !words[1].starts_with("-"))) {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
     const auto dashes = std::ranges::find(words, "--");
     if (dashes != words.end()) arguments_.selection.compiler_flags.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
+    check_spelling(syntax(), words);
     std::ranges::reverse(words);
     try {
       app_.parse(words);
@@ -43,72 +68,179 @@ class CommandLine {
   }
 
  private:
-  CLI::App& add_command(const char* name, const char* description, const char* examples,
-                        Run command) {
+  Syntax syntax() const {
+    Syntax syntax;
+    for (const CLI::App* app : app_.get_subcommands({})) {
+      CommandSyntax& command = syntax.emplace_back(app->get_name(), app->get_description());
+      for (const CLI::Option* option : app->get_options())
+        command.options.push_back({option->get_name(), option->get_description(),
+                                   option->get_expected_max() == 0 ? "" : option->get_type_name(),
+                                   option->get_expected_max() > 1});
+    }
+    return syntax;
+  }
+
+  CLI::App& add_command(const char* name, const char* description,
+                        const std::vector<std::string>& examples, Run command) {
     CLI::App& app = *app_.add_subcommand(name, description);
-    app.footer(std::string("Examples:\n") + examples);
+    app.footer("Examples:\n  shapefuzz " + join(examples, "\n  shapefuzz "));
     app.callback([this, command] { run_ = command; });
     return app;
   }
 
-  void add_only(CLI::App& app) {
-    app.add_option("--only", arguments_.selection.only, "Keep the targets that match")
-        ->type_name("GLOB")
-        ->allow_extra_args(false);
+  // `kind` is how the help names the value, and tells completion what to offer: see cli/syntax.hpp.
+  template <class Value>
+  static CLI::Option* add(CLI::App& app, const std::string& name, const std::string& kind,
+                          Value& value, const char* description) {
+    CLI::Option* option = app.add_option(name, value, description)->type_name(kind);
+    if (name.starts_with("-")) option->allow_extra_args(false);
+    return option->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
   }
 
-  void add_platform(CLI::App& app) {
-    app.add_option("--device", arguments_.selection.device,
-                   "Where CUDA kernels run: in the simulator, or built by nvcc on a real GPU")
-        ->check(CLI::IsMember({"sim", "gpu"}))
-        ->capture_default_str();
-    app.add_option("--sanitizer", arguments_.selection.sanitizer,
-                   "What CPU kernels are built with; UBSan goes with address")
-        ->check(CLI::IsMember({"address", "thread", "memory"}))
-        ->capture_default_str();
+  template <class Value>
+  static CLI::Option* add_choice(CLI::App& app, const std::string& name,
+                                 const std::vector<std::string>& choices, Value& value,
+                                 const char* description) {
+    return add(app, name, join(choices, "|"), value, description)
+        ->check(CLI::IsMember(choices).description(""));
   }
 
-  void add_timeout(CLI::App& app) {
-    app.add_option("--timeout", arguments_.timeout,
-                   "The time for one call, in place of one predicted from passing cases")
-        ->type_name("SECONDS")
-        ->check(seconds_);
+  // `read` is one of cli/option_values.hpp.
+  template <class Value, class Read, class... Limits>
+  static void add_number(CLI::App& app, const char* name, const char* kind, Value& value,
+                         const char* description, Read read, Limits... limits) {
+    app.add_option_function<std::string>(
+           name, [=, &value](const std::string& text) { value = read(name, text, limits...); },
+           description)
+        ->type_name(kind);
+  }
+
+  void add_running_options(CLI::App& app) {
+    Selection& selection = arguments_.selection;
+    add(app, "--only", "GLOB", selection.only, "Keep the targets that match");
+    add_choice(app, "--device", {"sim", "gpu"}, selection.device,
+               "Where CUDA kernels run: in the simulator by default, or on a real GPU");
+    add_choice(app, "--sanitizer", {"address", "thread", "memory"}, selection.sanitizer,
+               "What CPU kernels are built with; address, with UBSan, by default");
+    add_number(app, "--timeout", "SECONDS", arguments_.timeout,
+               "The time for one call, in place of one predicted from passing cases", read_seconds);
   }
 
   void add_out(CLI::App& app) {
-    app.add_option("--out", arguments_.out, "Where findings are written")
-        ->type_name("DIR")
-        ->capture_default_str();
+    add(app, "--out", "DIR", arguments_.out, "Where findings are written; out by default");
   }
 
   void add_finding_options(CLI::App& app) {
     add_out(app);
-    app.add_option("--export", arguments_.exports,
-                   "Also write each finding as a GoogleTest test, an ONNX test case or .npy files")
-        ->type_name("FORMAT,...")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->check(CLI::IsMember({"gtest", "onnx", "npy"}));
+    CLI::Option* exports =
+        add_choice(app, "--export", {"gtest", "onnx", "npy"}, arguments_.exports,
+                   "Also write each finding as a GoogleTest test, an ONNX test case or .npy files");
+    exports->delimiter(',')->type_name(exports->get_type_name() + ",...");
     app.add_flag("--no-standalone", arguments_.skips_standalone,
                  "Do not compile and run standalone reproducers");
   }
 
-  void add_on(CLI::App& app, const char* description) {
-    app.add_option("--on", arguments_.selection.words, description)
-        ->type_name("WHAT")
-        ->required()
-        ->allow_extra_args(false);
-    add_only(app);
-    add_platform(app);
-    add_timeout(app);
+  void add_search_options(CLI::App& app) {
+    add(app, "what", "FILE|GLOB", arguments_.selection.words,
+        "Your .cpp and .cu files, or bundled targets; all of those by default");
+    add_number(app, "--time", "SECONDS", arguments_.time,
+               "Wall time for the whole search: 30, or no limit if --cases is given", read_seconds);
+    add_number(app, "--cases", "N", arguments_.cases, "Cases for each target", read_whole_number, 1,
+               most_cases);
+    add_number(app, "--seed", "N", arguments_.seed, "Repeats an earlier search; random by default",
+               read_whole_number, 0, UINT64_MAX);
+    add_number(app, "--jobs", "N", arguments_.jobs, "Workers; one for each core by default",
+               read_whole_number, 1, most_jobs);
+    add(app, "--known", "FILE", arguments_.known,
+        "An earlier findings.json, whose findings are not new");
+    add_number(app, "--shard", "I/N", arguments_.shard,
+               "Search differently from the other machines of a run; I counts from 0", read_shard);
+    add_running_options(app);
+    add_finding_options(app);
+  }
+
+  void add_init() {
+    CLI::App& app = add_command(
+        "init", "Write a starter test for an operator",
+        {"init Softmax", "init MatMul --cuda", "init Gather fuzz/embedding.cpp"}, run_init);
+    add(app, "operator", "OPERATOR", arguments_.op, "One of 'shapefuzz list --operators'")
+        ->required();
+    add(app, "file", "FILE", arguments_.starter_file,
+        "A .cpp or .cu file that does not exist; such as softmax_test.cpp by default");
+    app.add_flag("--cuda", arguments_.wants_cuda, "Write a .cu file, which gets device pointers");
+  }
+
+  void add_fuzz() {
+    CLI::App& app = add_command("fuzz", "Search for faults, and shrink each one",
+                                {"fuzz softmax_test.cpp src/softmax.cpp -- -Iinclude",
+                                 "fuzz 'onnxruntime.*' --time 600 --known out/findings.json"},
+                                run_fuzz);
+    add_search_options(app);
+    add(app, "--corpus", "DIR", arguments_.corpus,
+        "Start from the cases kept here, and add to them");
+  }
+
+  void add_replay() {
+    CLI::App& app = add_command(
+        "replay", "Run saved cases, with every check",
+        {"replay case.json --on softmax_test.cpp", "replay corpus --on cpu --on cuda"}, run_replay);
+    add(app, "cases", "CASE", arguments_.case_files,
+        "Case files, ONNX test cases, or folders of either")
+        ->required();
+    add(app, "--on", "TARGET|FILE|oracle", arguments_.selection.words,
+        "A target, a backend, your own file, or 'oracle' to check a case's outputs")
+        ->required();
+    add_running_options(app);
+    add_choice(app, "--compute-sanitizer",
+               {"memcheck", "initcheck", "synccheck", "racecheck", "all"}, arguments_.checkers,
+               "Also run each case under this tool of NVIDIA's; implies --device gpu");
+  }
+
+  void add_minimize() {
+    CLI::App& app = add_command(
+        "minimize", "Shrink a failing case",
+        {"minimize big.json --on onnxruntime", "minimize crash-5f2a --on softmax_test.cpp",
+         "minimize x.npy --op Softmax --attr axis=0 --on cpu"},
+        run_minimize);
+    add(app, "case", "CASE", arguments_.case_files,
+        "A case file, an ONNX test-case folder, a libFuzzer artifact, or a .npy file for each input")
+        ->required();
+    add(app, "--on", "TARGET|FILE", arguments_.selection.words,
+        "A target, a backend, or your own file")
+        ->required();
+    add(app, "--op", "OPERATOR", arguments_.op, "The operator whose inputs the .npy files are");
+    add(app, "--attr", "NAME=VALUE", arguments_.attributes, "One of its attributes or parameters");
+    add_running_options(app);
+    add_finding_options(app);
+  }
+
+  void add_nightly() {
+    CLI::App& app = add_command(
+        "nightly", "Search on from the last time, fail only for what is new, and write the reports",
+        {"nightly fuzz/*.cpp --time 3600 --regressions fuzz/cases -- -Iinclude"}, run_nightly);
+    add_search_options(app);
+    add(app, "--state", "DIR", arguments_.state,
+        "Keeps the corpus and the findings from one run to the next; .shapefuzz by default");
+    add(app, "--regressions", "CASE", arguments_.regressions,
+        "A case file, or a folder of them, to run first");
+  }
+
+  void add_report() {
+    CLI::App& app =
+        add_command("report", "Merge runs, and write the page, SARIF, JUnit and a summary",
+                    {"report shard-0 shard-1 --out merged"}, run_report);
+    add(app, "runs", "DIR", arguments_.case_files, "Folders that fuzz wrote, earliest first")
+        ->required();
+    add_out(app);
+    add(app, "--state", "DIR", arguments_.state,
+        "Also keep the findings here, as nightly does when it has no shards");
   }
 
   void add_list() {
     CLI::App& app =
         add_command("list", "List targets and their signatures",
-                    "  shapefuzz list 'cuda.*'\n  shapefuzz list my_kernels.cpp", run_list);
-    app.add_option("what", arguments_.selection.words, "Globs, or your own files")
-        ->type_name("GLOB|FILE");
+                    {"list 'cuda.*'", "list softmax_test.cpp", "list --operators"}, run_list);
+    add(app, "what", "GLOB|FILE", arguments_.selection.words, "Globs, or your own files");
     app.add_flag("--operators", arguments_.lists_operators,
                  "List the operators that a signature may name, instead")
         ->excludes("what");
@@ -117,115 +249,24 @@ class CommandLine {
         ->excludes("what", "--operators");
   }
 
-  void add_search_options(CLI::App& app) {
-    app.add_option("what", arguments_.selection.words,
-                   "Your .cpp and .cu files, or bundled targets; all of those by default")
-        ->type_name("FILE|GLOB");
-    add_only(app);
-    add_platform(app);
-    app.add_option("--time", arguments_.time,
-                   "Wall time for the whole search: 30, or no limit if --cases is given")
-        ->type_name("SECONDS")
-        ->check(seconds_);
-    app.add_option("--cases", arguments_.cases, "Cases for each target")
-        ->type_name("N")
-        ->check(CLI::Range(int64_t{1}, int64_t{1} << 48).description(""));
-    app.add_option("--seed", arguments_.seed, "Repeats an earlier search; random by default")
-        ->type_name("N");
-    app.add_option("--jobs", arguments_.jobs, "Workers; one for each core by default")
-        ->type_name("N")
-        ->check(CLI::Range(1, 4096).description(""));
-    add_finding_options(app);
-    app.add_option("--known", arguments_.known,
-                   "An earlier findings.json, whose findings are not new")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
-    app.add_option("--shard", arguments_.shard,
-                   "Search differently from the other machines of a run; I counts from 0")
-        ->type_name("I/N");
-    add_timeout(app);
-  }
-
-  void add_fuzz() {
-    CLI::App& app = add_command(
-        "fuzz", "Search for faults, and shrink each one",
-        "  shapefuzz fuzz my_softmax.cpp -- -Iinclude\n  shapefuzz fuzz 'onnxruntime.*' --time 600 --known out/findings.json",
-        run_fuzz);
-    add_search_options(app);
-    app.add_option("--corpus", arguments_.corpus, "Start from the cases kept here, and add to them")
-        ->type_name("DIR");
-  }
-
-  void add_nightly() {
-    CLI::App& app = add_command(
-        "nightly", "Search on from the last time, fail only for what is new, and write the reports",
-        "  shapefuzz nightly fuzz/*.cpp --time 3600 --regressions fuzz/cases -- -Iinclude",
-        run_nightly);
-    add_search_options(app);
-    app.add_option(
-           "--state", arguments_.state,
-           "Keeps the corpus and the findings from one run to the next; .shapefuzz by default")
-        ->type_name("DIR");
-    app.add_option("--regressions", arguments_.regressions,
-                   "Case files, or a folder of them, to run first")
-        ->type_name("DIR")
-        ->allow_extra_args(false);
-  }
-
-  void add_replay() {
-    CLI::App& app = add_command(
-        "replay", "Run saved cases, with every check",
-        "  shapefuzz replay case.json --on my_softmax.cpp\n  shapefuzz replay corpus --on cpu --on cuda",
-        run_replay);
-    app.add_option("cases", arguments_.case_files,
-                   "Case files, ONNX test cases, or folders of either")
-        ->type_name("CASE")
+  void add_aids() {
+    add_command("doctor",
+                "Try the compiler, sanitizers, CUDA and libraries, and say how to mend each",
+                {"doctor"}, run_doctor);
+    add_choice(
+        add_command("completion", "Print a shell's completion script",
+                    {"completion bash > ~/.local/share/bash-completion/completions/shapefuzz",
+                     "completion zsh > \"${fpath[1]}/_shapefuzz\"",
+                     "completion fish > ~/.config/fish/completions/shapefuzz.fish"},
+                    run_completion),
+        "shell", {"bash", "zsh", "fish"}, arguments_.shell, "The shell")
         ->required();
-    add_on(app, "A target, a backend, your own file, or 'oracle' to check a case's outputs");
-    app.add_option("--compute-sanitizer", arguments_.checkers,
-                   "Also run each case under this tool of NVIDIA's; implies --device gpu")
-        ->check(CLI::IsMember({"memcheck", "initcheck", "synccheck", "racecheck", "all"}))
-        ->allow_extra_args(false);
+    // `run` turns it into --help.
+    add_command("help", "Show a command's options and examples", {"help fuzz"}, nullptr)
+        .add_option("command", "The command")
+        ->type_name("COMMAND");
   }
 
-  void add_minimize() {
-    CLI::App& app = add_command(
-        "minimize", "Shrink a failing case",
-        "  shapefuzz minimize big.json --on onnxruntime\n  shapefuzz minimize crash-5f2a --on my_softmax.cpp\n"
-        "  shapefuzz minimize x.npy --op Softmax --attr axis=0 --on cpu",
-        run_minimize);
-    app.add_option(
-           "case", arguments_.case_files,
-           "A case file, an ONNX test-case folder, a libFuzzer artifact, or a .npy file for each input")
-        ->type_name("CASE")
-        ->required();
-    add_on(app, "A target, a backend, or your own file");
-    app.add_option("--op", arguments_.op, "The operator whose inputs the .npy files are")
-        ->type_name("NAME");
-    app.add_option("--attr", arguments_.attributes, "One of its attributes or parameters")
-        ->type_name("NAME=VALUE")
-        ->allow_extra_args(false);
-    add_finding_options(app);
-  }
-
-  void add_report() {
-    CLI::App& app =
-        add_command("report", "Merge runs, and write the page, SARIF, JUnit and a summary",
-                    "  shapefuzz report shard-0 shard-1 --out merged", run_report);
-    app.add_option("runs", arguments_.case_files, "Folders that fuzz wrote, earliest first")
-        ->type_name("DIR")
-        ->required();
-    add_out(app);
-    app.add_option("--state", arguments_.state,
-                   "Also keep the findings here, as nightly does when it has no shards")
-        ->type_name("DIR");
-  }
-
-  const CLI::Validator seconds_{
-      [](const std::string& text) {
-        return std::strtod(text.c_str(), nullptr) > 0 ? "" : "must be a number of seconds above 0";
-      },
-      ""};
   CLI::App app_;
   Arguments arguments_;
   Run run_ = nullptr;

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "cli/fuzz.hpp"
-#include "cli/report.hpp"
+#include "cli/results_folder.hpp"
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
 #include "fuzzers/supervisor/corpus.hpp"
@@ -114,12 +114,10 @@ int run_nightly(const Arguments& given) {
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): what was found is still reported.
     }
   }
-  write_findings_file(arguments.out, results);
-  write_reports(results, arguments.out);
   // What a run that was cut short has found must fail the next one too. Shards leave this to the
   // merge.
-  if (!is_interrupted() && run.options.run.shards == 1)
-    store_results(read_findings_file(arguments.out), state);
+  const bool is_whole = !is_interrupted() && run.options.run.shards == 1;
+  store_results(results, arguments.out, is_whole ? std::optional(state) : std::nullopt);
   return conclude(results, arguments.out);
 }
 

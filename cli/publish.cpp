@@ -1,25 +1,13 @@
 #include "cli/publish.hpp"
 
-#include <sched.h>
-
 #include "cli/finding_folder.hpp"
+#include "cli/results_folder.hpp"
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "reports/text.hpp"
 
 namespace shapefuzz {
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-void rank(std::vector<Finding>& findings) {
-  std::ranges::sort(findings, {}, [](const Finding& finding) {
-    return std::tie(finding.failure.kind, finding.id);
-  });
-}
 
 const Target& Publisher::target_of(const Finding& finding) const {
   return *std::ranges::find(targets_, finding.target, &Target::name);

@@ -28,8 +28,4 @@ class Publisher {
   const std::vector<Target>& targets_;
 };
 
-int usable_cores();
-
-void rank(std::vector<Finding>& findings);
-
 }  // namespace shapefuzz

@@ -1,12 +1,19 @@
 // A loop on several threads.
 #pragma once
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <vector>
 
 namespace shapefuzz {
+
+inline int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
 
 // Calls `work` with each index below `count`. An exception is passed on once all threads have
 // ended.

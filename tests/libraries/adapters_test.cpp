@@ -1,29 +1,9 @@
 #include "cli/native_reproducer.hpp"
-#include "core/random_source.hpp"
-#include "fuzzers/supervisor/description.hpp"
-#include "fuzzers/supervisor/prober.hpp"
-#include "oracles/generate.hpp"
+#include "cli/trials.hpp"
 #include "tests/libraries/library.hpp"
 
 namespace shapefuzz {
 namespace {
-
-// With several elements, and one right answer, so that a wrong program would show.
-std::optional<Finding> passing_case(Prober& prober) {
-  Random random(stable_hash(prober.target().name));
-  for (int attempt = 0; attempt < 2000; ++attempt) {
-    RandomSource source(random, 32 << attempt / 500);
-    Choices choose(source);
-    const std::optional<Case> c = generate(*prober.target().contract, choose);
-    if (!c || c->input(0).size() < 2 || c->input(0).is_uniform()) continue;
-    const Verdict verdict = prober.examine(*c, {.with_short_patience = true});
-    if (verdict.outcome != Outcome::passed || verdict.decided == 0) continue;
-    Finding finding{.failure = {FailureKind::wrong_value}, .smallest = *c};
-    describe(finding, prober, *c);
-    if (!finding.expected.back().has_other_answers) return finding;
-  }
-  return std::nullopt;
-}
 
 // A reproducer proves nothing unless it passes where the library is right.
 TEST_P(Library, ProgramsPassWhereTheLibraryIsRight) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "reports/markdown.hpp"
+#include "reports/markup.hpp"
 #include "reports/reproducer.hpp"
 #include "reports/text.hpp"
 

@@ -1,0 +1,22 @@
+// Numbers on the command line. Each of these throws Error, naming the option and what it takes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace shapefuzz {
+
+// In decimal, even after a leading zero.
+std::uint64_t read_whole_number(const std::string& option, const std::string& text,
+                                std::uint64_t least, std::uint64_t most);
+
+double read_seconds(const std::string& option, const std::string& text);
+
+struct Shard {
+  std::int64_t index = 0;
+  std::int64_t count = 1;
+};
+
+Shard read_shard(const std::string& option, const std::string& text);
+
+}  // namespace shapefuzz

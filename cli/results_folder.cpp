@@ -1,0 +1,51 @@
+#include "cli/results_folder.hpp"
+
+#include "core/findings_file.hpp"
+#include "core/in_parallel.hpp"
+#include "reports/job_reports.hpp"
+
+namespace shapefuzz {
+
+void rank(std::vector<Finding>& findings) {
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    return std::tie(finding.failure.kind, finding.id);
+  });
+}
+
+void gather_finding_folders(const RunResults& results, const Path& out) {
+  // A finding that has a new id may have had another's folder, so all are read before any is
+  // replaced.
+  const ScratchFolder set_aside;
+  std::vector<Finding> findings;
+  for (const auto& [name, list] : finding_lists) {
+    for (const Finding& finding : results.*list) {
+      Finding& copy = findings.emplace_back(
+          Finding{.id = finding.id, .smallest = finding.smallest, .stored_in = finding.stored_in});
+      const bool is_in_out = !copy.stored_in.empty() && exists(out / "findings") &&
+                             equivalent(copy.stored_in.parent_path(), out / "findings");
+      if (!is_in_out || copy.stored_in.filename() == copy.id) continue;
+      copy_finding_folder(copy, set_aside.path());
+      copy.stored_in = set_aside.path() / copy.folder();
+    }
+  }
+  in_parallel(findings.size(), usable_cores(),
+              [&](std::size_t index) { copy_finding_folder(findings[index], out); });
+}
+
+void store_results(RunResults results, const Path& out, const std::optional<Path>& state) {
+  write_findings_file(out, results);
+  write_file(out / "report.html", html_page(results, out));
+  write_file(out / "findings.sarif", sarif_text(results, SHAPEFUZZ_VERSION));
+  write_file(out / "junit.xml", junit_text(results));
+  write_file(out / "summary.md", job_summary(results));
+  if (!state) return;
+
+  for (const auto& [name, list] : finding_lists) {
+    for (Finding& finding : results.*list)
+      finding.stored_in = exists(out / finding.folder()) ? out / finding.folder() : Path();
+  }
+  gather_finding_folders(results, *state);
+  write_findings_file(*state, results);
+}
+
+}  // namespace shapefuzz
