@@ -1,11 +1,10 @@
 #include "fuzzers/worker/forking.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
-
-#include <fstream>
 
 #include "fuzzers/fork_orders.hpp"
 
@@ -28,7 +27,9 @@ void become_worker(WorkerStatus& status, const WorkerDescriptors& descriptors) {
 void settle_in() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  // No stream, since its buffer would look unset to MemorySanitizer.
+  const Descriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
+  write(score.number(), "1000", 4);
   // It may have asked for a search first, which nothing would then stop.
   pollfd channel{channel_descriptor, 0};
   if (poll(&channel, 1, 0) != 0) _exit(0);
