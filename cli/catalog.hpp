@@ -2,20 +2,9 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "fuzzers/supervisor/target.hpp"
+#include "cli/globs.hpp"
 
 namespace shapefuzz {
-
-// A bundled target that was not built.
-struct Unavailable {
-  std::string name;
-  std::string remedy;
-};
-
-struct Selected {
-  std::vector<Target> targets;
-  std::vector<Unavailable> unavailable;
-};
 
 class Catalog {
  public:

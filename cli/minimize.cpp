@@ -3,6 +3,7 @@
 #include "cli/foreign_cases.hpp"
 #include "cli/publish.hpp"
 #include "fuzzers/supervisor/investigation.hpp"
+#include "reports/colour.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -23,8 +24,8 @@ class Minimizer {
     summary.cpu_seconds = prober.stop();
     results_.targets.push_back(std::move(summary));
     if (!finding)
-      return fmt::print("PASS {}  {}: there is nothing to minimize\n", target.name,
-                        cases.front().origin);
+      return fmt::print("{} {}  {}: there is nothing to minimize\n", painted("PASS", Colour::green),
+                        target.name, cases.front().origin);
     results_.findings.push_back(*finding);
     publisher_.show(*finding, results_);
   }

@@ -6,6 +6,7 @@
 #include "fuzzers/supervisor/prober.hpp"
 #include "oracles/compare.hpp"
 #include "oracles/stated_outputs.hpp"
+#include "reports/colour.hpp"
 #include "reports/side_by_side.hpp"
 #include "reports/text.hpp"
 #include "toolchain/compile.hpp"
@@ -102,7 +103,8 @@ class Replay {
   void skip(std::string_view name, const SavedCase& saved, const std::string& why) {
     ++skipped_;
     ++skipped_by_reason_[why];
-    fmt::print("SKIP {}  {}: {}\n", name, printable(saved.origin), printable(why));
+    fmt::print("{} {}  {}: {}\n", painted("SKIP", Colour::yellow), name, printable(saved.origin),
+               printable(why));
   }
 
   int finish() const {
@@ -133,13 +135,14 @@ class Replay {
 
   void pass(std::string_view name, const SavedCase& saved, const std::string& note) {
     ++passed_;
-    fmt::print("PASS {}  {}: {}\n", name, printable(saved.origin), printable(note));
+    fmt::print("{} {}  {}: {}\n", painted("PASS", Colour::green), name, printable(saved.origin),
+               printable(note));
   }
 
   void report_failure(std::string_view name, const SavedCase& saved, const Failure& failure) {
     ++failed_;
-    fmt::print("FAIL {}  {}  {}\n{}", name, name_of(failure.kind), printable(saved.origin),
-               failure_text(failure));
+    fmt::print("{} {}  {}  {}\n{}", painted("FAIL", Colour::red), name, name_of(failure.kind),
+               printable(saved.origin), failure_text(failure));
   }
 
   std::optional<Checker> checker_;

@@ -59,6 +59,12 @@ std::string frame_text(const Frame& frame) {
                      frame.function.substr(frame.function.starts_with(prefix) ? prefix.size() : 0));
 }
 
+std::string replays_text(const Finding& finding) {
+  return fmt::format("{}replays {} of {}",
+                     finding.failed_replays < finding.replays ? "flaky: " : "",
+                     finding.failed_replays, finding.replays);
+}
+
 std::string table_text(const std::vector<TargetSummary>& targets) {
   std::size_t width = 6;
   for (const TargetSummary& target : targets) width = std::max(width, target.name.size());
@@ -171,12 +177,6 @@ std::string rule_text(const Finding& finding) {
   return fmt::format("  fails {}when  {}\n    on fresh cases: {} of {} inside, {} of {} outside\n",
                      check.mostly_fails() ? "" : "only ", printable(finding.rule->text()),
                      check.failing_inside, check.inside, check.failing_outside, check.outside);
-}
-
-std::string replays_text(const Finding& finding) {
-  return fmt::format("{}replays {} of {}",
-                     finding.failed_replays < finding.replays ? "flaky: " : "",
-                     finding.failed_replays, finding.replays);
 }
 
 std::string replay_command(const Finding& finding, const Path& case_file) {

@@ -25,8 +25,7 @@ std::optional<std::string> condition_of(const Finding& finding);
 // All three, and the other ways in which it shows.
 std::string evidence_text(const Finding& finding);
 
-const char* symptom_of(FailureKind kind);          // "gives wrong values"
-std::string replays_text(const Finding& finding);  // "replays 3 of 3"
+const char* symptom_of(FailureKind kind);  // "gives wrong values"
 std::string replay_command(const Finding& finding, const Path& case_file);
 
 // `out` is the run's output folder, as the user wrote it.
