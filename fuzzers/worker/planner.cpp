@@ -9,6 +9,9 @@ namespace {
 
 constexpr int64_t sweep_length = 729;
 constexpr int proposals_percent = 30;
+// Tracing is tens of times slower, and a signature may allow no small cases.
+constexpr int64_t first_traced_work = 200'000;
+constexpr int64_t work_per_traced_work = 200;
 
 // The dims are the digits of a number in base 3; all else is random.
 class SweepSource : public RandomSource {
@@ -50,9 +53,16 @@ Plan plan_from(const Contract& contract, ChoiceSource& source) {
 
 // Each class starts in debt by one case, so that the small ones go first.
 Planner::Planner(const Contract& contract, std::uint64_t seed)
-    : contract_(contract), random_(seed) {
+    : contract_(contract),
+      random_(seed),
+      tracing_credit_(first_traced_work * work_per_traced_work) {
   for (std::size_t size = 0; size < size_classes.size(); ++size)
     spent_[size] = size_classes[size].volume / 2;
+}
+
+void Planner::charge(int64_t work) {
+  spent_[account_] += work;
+  tracing_credit_ += is_sampled_for_tracing_ ? -work * work_per_traced_work : work;
 }
 
 void Planner::choose_account() {
@@ -70,6 +80,7 @@ void Planner::choose_account() {
 
 Plan Planner::next(std::span<const int64_t> parent) {
   ++plans_;
+  is_sampled_for_tracing_ = false;
   if (sweeps_ < sweep_length && plans_ % 3 == 0) return sweep();
   choose_account();
   if (account_ == proposals_account) {
@@ -89,7 +100,9 @@ Plan Planner::next(std::span<const int64_t> parent) {
     plan = with_matched_dims(std::move(plan), volume);
   else if (!harvest_.matches().empty() && random_.chance(volume > 10'000 ? 25 : 5))
     plan = past_thresholds(std::move(plan), volume);
-  plan.is_worth_tracing = volume <= 1024 && (plans_ < 300 || random_.chance(3));
+  is_sampled_for_tracing_ =
+      volume <= 1024 && (plans_ < 300 || random_.chance(3)) && tracing_credit_ > 0;
+  plan.is_worth_tracing = is_sampled_for_tracing_;
   return plan;
 }
 

@@ -28,7 +28,7 @@ class Planner {
 
   Plan next(std::span<const int64_t> parent);
   // What the last plan cost.
-  void charge(int64_t work) { spent_[account_] += work; }
+  void charge(int64_t work);
 
   ComparisonHarvest& harvest() { return harvest_; }
 
@@ -55,6 +55,10 @@ class Planner {
   std::size_t account_ = 0;
   int64_t plans_ = 0;
   int64_t sweeps_ = 0;
+  // The work that sampled cases may still do in the traced copy, in parts of
+  // `work_per_traced_work`.
+  int64_t tracing_credit_;
+  bool is_sampled_for_tracing_ = false;
 };
 
 }  // namespace shapefuzz

@@ -1,5 +1,5 @@
 // Most lines have a finite maximum and a sum that is well clear of zero. Those go through the steps
-// of Exponentials together, in loops over the whole tensor that are vectorised. It takes the rest.
+// of Exponentials together, in loops that are vectorised. It takes the rest.
 
 #include "oracles/operators/softmax_lines.hpp"
 
@@ -35,12 +35,21 @@ namespace {
 
 class Softmax {
  public:
-  Softmax(const Tensor& tensor, int axis, Share share)
-      : share_(share), x_(widened(tensor, tensor.shape)), y_(tensor) {
-    for_each_line(tensor.shape, axis, [&](const Line& line) { find_highest(line); });
+  Softmax(const TensorType& type, Share share) : share_(share), y_(type) {}
+
+  // Whole lines, along the middle axis of `shape`. They begin at position `first` of the tensor.
+  void take(std::span<const double> x, const Shape& shape, int64_t first) {
+    x_ = x;
+    first_ = first;
+    for (Buffer<double>* numbers : {&highest_, &exponents_, &powers_, &bounds_})
+      numbers->resize(x.size());
+    sums_.resize(x.size());
+    unusual_lines_.clear();
+
+    for_each_line(shape, 1, [&](const Line& line) { find_highest(line); });
     take_powers();
-    for_each_line(tensor.shape, axis, [&](const Line& line) { take_sum(line); });
-    if (share == Share::plain) take_quotients();
+    for_each_line(shape, 1, [&](const Line& line) { take_sum(line); });
+    if (share_ == Share::plain) take_quotients();
     for (const Line& line : unusual_lines_) take_with_care(line);
   }
 
@@ -94,14 +103,14 @@ class Softmax {
     } else if (share_ == Share::logarithm) {
       const Real log_of_sum = stored(log(sum));
       for (int64_t i = 0; i < line.length; ++i)
-        y_.set(line[i], log_of_share(shifted(line[i]), highest_[line[i]], log_of_sum));
+        y_.set(first_ + line[i], log_of_share(shifted(line[i]), highest_[line[i]], log_of_sum));
     }
   }
 
   void take_quotients() {
     vectorized([this] {
       for (int64_t at = 0, size = std::ssize(x_); at < size; ++at) [[clang::always_inline]]
-        y_.set(at, stored(usual_quotient({powers_[at], bounds_[at]}, sums_[at])));
+        y_.set(first_ + at, stored(usual_quotient({powers_[at], bounds_[at]}, sums_[at])));
     });
   }
 
@@ -110,20 +119,21 @@ class Softmax {
     for (int64_t i = 0; i < line.length; ++i) row_[i] = Real::input(x_[line[i]]);
     exponentials_.take(row_);
     for (int64_t i = 0; i < line.length; ++i)
-      y_.set(line[i],
+      y_.set(first_ + line[i],
              share_ == Share::plain ? exponentials_.softmax(i) : exponentials_.log_softmax(i));
   }
 
   Share share_;
-  Buffer<double> x_;
   Output<Real> y_;
+  std::span<const double> x_;
+  int64_t first_ = 0;
   // Each of these has an entry for each element. The bounds are the exponents', and then the
   // powers'.
-  Buffer<double> highest_ = Buffer<double>(x_.size());
-  Buffer<double> exponents_ = Buffer<double>(x_.size());
-  Buffer<double> powers_ = Buffer<double>(x_.size());
-  Buffer<double> bounds_ = Buffer<double>(x_.size());
-  Buffer<Estimate> sums_ = Buffer<Estimate>(x_.size());
+  Buffer<double> highest_;
+  Buffer<double> exponents_;
+  Buffer<double> powers_;
+  Buffer<double> bounds_;
+  Buffer<Estimate> sums_;
 
   Buffer<Line> unusual_lines_;
   Buffer<Real> row_;
@@ -134,7 +144,17 @@ class Softmax {
 
 Expected softmax_lines(const Tensor& tensor, int axis, Share share) {
   if (tensor.size() == 0) return Tensor::unset(tensor.dtype, tensor.shape);
-  return Softmax(tensor, axis, share).finish();
+  const Buffer<double> x = widened(tensor, tensor.shape);
+  const int64_t slab = tensor.shape.from(axis).elements();
+  // As many at a time as stay in the CPU's nearest cache.
+  const int64_t step = std::max<int64_t>(512 / slab, 1) * slab;
+  Softmax softmax(tensor, share);
+  for (int64_t first = 0; first < tensor.size(); first += step) {
+    const int64_t size = std::min(step, tensor.size() - first);
+    softmax.take(std::span(x).subspan(first, size),
+                 {size / slab, tensor.dim(axis), slab / tensor.dim(axis)}, first);
+  }
+  return softmax.finish();
 }
 
 }  // namespace shapefuzz
