@@ -1,13 +1,6 @@
 # lib/libshapefuzz.a, which is shapefuzz::gtest to other projects. Operators register themselves and
 # a linker would drop them, so the archive's only member has everything.
 
-if(NOT TARGET shapefuzz_properties)
-  add_custom_target(shapefuzz_library
-    COMMAND "${CMAKE_COMMAND}" -E echo "shapefuzz::gtest needs RapidCheck (librapidcheck-dev)."
-    COMMAND "${CMAKE_COMMAND}" -E false VERBATIM)
-  return()
-endif()
-
 set(parts shapefuzz_properties shapefuzz_fuzzers shapefuzz_oracles shapefuzz_core)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
 list(APPEND files "$<TARGET_OBJECTS:shapefuzz_operators>")

@@ -17,9 +17,7 @@ shapefuzz_install_targets(bin shapefuzz shapefuzz_launcher)
 shapefuzz_install_targets(lib/shapefuzz shapefuzz_worker shapefuzz_worker_thread
                           shapefuzz_worker_memory shapefuzz_lower shapefuzz_cudasim shapefuzz_gpu
                           shapefuzz_gpu_probe shapefuzz_gpu_runner)
-if(TARGET shapefuzz_properties)
-  shapefuzz_install_targets(lib shapefuzz_library)
-endif()
+shapefuzz_install_targets(lib shapefuzz_library)
 
 install(DIRECTORY include/shapefuzz DESTINATION include)
 install(DIRECTORY kernels/common kernels/cpu kernels/cuda kernels/faults

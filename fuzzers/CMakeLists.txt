@@ -40,13 +40,11 @@ add_library(shapefuzz_libfuzzer OBJECT EXCLUDE_FROM_ALL ${libfuzzer_sources})
 target_link_libraries(shapefuzz_libfuzzer PRIVATE shapefuzz_fuzzers)
 
 # A library of its own, so that nothing else depends on RapidCheck.
-find_package(rapidcheck QUIET)
-if(rapidcheck_FOUND)
-  file(GLOB property_sources CONFIGURE_DEPENDS properties/*.cpp)
-  shapefuzz_add_library(properties ${property_sources})
-  target_link_libraries(shapefuzz_properties PUBLIC shapefuzz_fuzzers rapidcheck)
-  target_compile_features(shapefuzz_properties PUBLIC cxx_std_20)
-  # RapidCheck's templates build in half the time unoptimised.
-  target_compile_options(shapefuzz_properties PRIVATE -O0)
-  add_library(shapefuzz::gtest ALIAS shapefuzz_properties)
-endif()
+find_package(rapidcheck REQUIRED)
+file(GLOB property_sources CONFIGURE_DEPENDS properties/*.cpp)
+shapefuzz_add_library(properties ${property_sources})
+target_link_libraries(shapefuzz_properties PUBLIC shapefuzz_fuzzers rapidcheck)
+target_compile_features(shapefuzz_properties PUBLIC cxx_std_20)
+# RapidCheck's templates build in half the time unoptimised.
+target_compile_options(shapefuzz_properties PRIVATE -O0)
+add_library(shapefuzz::gtest ALIAS shapefuzz_properties)

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "core/case_file.hpp"
+#include "core/tool_main.hpp"
 #include "fuzzers/execution/guarded_call.hpp"
 
 namespace shapefuzz {
@@ -28,13 +29,14 @@ class Printer final : public Watch {
   }
 };
 
-void run(const char* module, const char* kernel, const char* case_file) {
+void run(const std::vector<std::string>& words) {
+  if (words.size() != 3) fail("shapefuzz-gpu-runner is started by shapefuzz replay.");
   setenv("SHAPEFUZZ_UNDER_CHECKER", "1", 1);
-  if (dlopen(module, RTLD_LAZY | RTLD_LOCAL) == nullptr) fail("{}", dlerror());
+  if (dlopen(words[0].c_str(), RTLD_LAZY | RTLD_LOCAL) == nullptr) fail("{}", dlerror());
   const std::vector<RegisteredTarget> targets = take_registered_targets();
-  const RegisteredTarget& target = find_target(targets, kernel);
+  const RegisteredTarget& target = find_target(targets, words[1]);
   const Contract contract(target.signature, target.abilities());
-  const Case c = read_case_file(case_file);
+  const Case c = read_case_file(words[2]);
   Printer printer;
   GuardedCall(contract, printer)
       .run(target, c, consult_oracle(contract.op(), c, contract.declared()), canary_pattern);
@@ -43,12 +45,4 @@ void run(const char* module, const char* kernel, const char* case_file) {
 }  // namespace
 }  // namespace shapefuzz
 
-int main(int argc, char** argv) {
-  try {
-    if (argc != 4) shapefuzz::fail("shapefuzz-gpu-runner is started by shapefuzz replay.");
-    shapefuzz::run(argv[1], argv[2], argv[3]);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 2;
-  }
-}
+int main(int argc, char** argv) { return shapefuzz::tool_main(argc, argv, shapefuzz::run); }

@@ -5,7 +5,6 @@ shapefuzz_add_library(toolchain ${sources})
 target_link_libraries(shapefuzz_toolchain PUBLIC shapefuzz_core Threads::Threads)
 configure_file(as_built.hpp.in generated/toolchain/as_built.hpp @ONLY)
 target_include_directories(shapefuzz_toolchain PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_compile_definitions(shapefuzz_toolchain PRIVATE SHAPEFUZZ_CUDA_REMEDY="${SHAPEFUZZ_CUDA_REMEDY}")
 
 # These files only wait for the compiler. Every kernel waits for them, and -O0 builds much sooner.
 target_compile_options(shapefuzz_toolchain PRIVATE -O0)

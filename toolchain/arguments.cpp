@@ -56,7 +56,7 @@ void add_file(BuildArguments& arguments, const Path& named) {
 // `words` is a flag, and its value if that stands apart.
 void add_clang_flag(BuildArguments& arguments, const Flags& words) {
   const std::string& flag = words.front();
-  const auto add_to = [&](Flags& flags) { flags.insert(flags.end(), words.begin(), words.end()); };
+  const auto add_to = [&](Flags& flags) { append(flags, words); };
 
   if (flag.starts_with("-L")) {
     const Path folder = words.size() == 2 ? words[1] : flag.substr(2);
@@ -90,7 +90,7 @@ void add_flag(BuildArguments& arguments, const Flags& words) {
     allow_race(arguments, words.size() > 1 ? words[1] : words[0].substr(words[0].find('=') + 1));
     return;
   }
-  arguments.nvcc_flags.insert(arguments.nvcc_flags.end(), words.begin(), words.end());
+  append(arguments.nvcc_flags, words);
   Flags translated;
   if (!translate_nvcc_flag(words, translated, arguments.cuda_flags))
     add_clang_flag(arguments, words);

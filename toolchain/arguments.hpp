@@ -13,6 +13,10 @@ namespace shapefuzz {
 
 using Flags = std::vector<std::string>;
 
+inline void append(Flags& flags, const Flags& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+}
+
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
 enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, fuzzer, other };

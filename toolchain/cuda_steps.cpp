@@ -14,10 +14,6 @@ constexpr const char* device_checks =
     "-fsanitize=signed-integer-overflow,shift-exponent,integer-divide-by-zero,unreachable,return,"
     "array-bounds";
 
-void append(Command& command, const CudaSteps::Flags& flags) {
-  command.insert(command.end(), flags.begin(), flags.end());
-}
-
 }  // namespace
 
 CudaSteps::CudaSteps(CudaTools tools, Path source, Flags user_flags)
@@ -93,12 +89,12 @@ Path cuda_lowering_tool(const Installation& installation) {
   return installation.library_folder() / "shapefuzz-lower";
 }
 
-std::vector<std::string> cuda_header_arguments(const Path& cuda_root) {
+Flags cuda_header_arguments(const Path& cuda_root) {
   // Before the system's folders, which may have another toolkit's headers.
   return {"-isystem", cuda_root / "include", "-isystem", cuda_root / "include/cccl"};
 }
 
-std::vector<std::string> cuda_link_arguments(const Installation& installation, bool is_bundled) {
+Flags cuda_link_arguments(const Installation& installation, bool is_bundled) {
   const std::string folder = installation.library_folder();
   return {"-L" + folder, "-lshapefuzz_cudasim", "-Xlinker",
           "-rpath=" + (is_bundled ? "$ORIGIN/.." : folder)};

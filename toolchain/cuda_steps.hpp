@@ -7,11 +7,11 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "core/files.hpp"
 #include "core/installation.hpp"
 #include "core/process.hpp"
+#include "toolchain/arguments.hpp"
 
 namespace shapefuzz {
 
@@ -24,8 +24,6 @@ struct CudaTools {
 // Every command already has -std=c++20 -O1 -g -fPIC and shapefuzz's include folder, as it needs.
 class CudaSteps {
  public:
-  using Flags = std::vector<std::string>;
-
   CudaSteps(CudaTools tools, Path source, Flags user_flags);
 
   // UBSan's checks of device code are chosen here, since only the front end can add them.
@@ -49,9 +47,8 @@ class CudaSteps {
 Path cuda_lowering_tool(const Installation& installation);
 
 // Also for a .cpp file that is linked with .cu files, and may call the runtime API.
-std::vector<std::string> cuda_header_arguments(const Path& cuda_root);
+Flags cuda_header_arguments(const Path& cuda_root);
 
-std::vector<std::string> cuda_link_arguments(const Installation& installation,
-                                             bool is_bundled = false);
+Flags cuda_link_arguments(const Installation& installation, bool is_bundled);
 
 }  // namespace shapefuzz

@@ -7,10 +7,6 @@
 namespace shapefuzz {
 namespace {
 
-void append(Command& command, const Flags& flags) {
-  command.insert(command.end(), flags.begin(), flags.end());
-}
-
 // The user's flags come later, and ours must not contradict them.
 Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments) {
   // Another toolkit's nvcc would need another libcudart than the one that shapefuzz was built with.

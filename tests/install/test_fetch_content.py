@@ -18,8 +18,9 @@ class FetchContent(User):
         self.run_command("git", "init", "--quiet", "--bare", "--initial-branch=main", repository)
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-C", ROOT]
         git += ["-c", "commit.gpgsign=false", f"--git-dir={repository}", f"--work-tree={ROOT}"]
-        ours = [f":!{os.path.relpath(BUILD, ROOT)}/*"] if BUILD.is_relative_to(ROOT) else []
-        self.run_command(*git, "add", "--all", "--", ".", *ours)
+        (repository / "info").mkdir(exist_ok=True)
+        (repository / "info/exclude").write_text(f"/{os.path.relpath(BUILD, ROOT)}/\n")
+        self.run_command(*git, "add", "--all")
         self.run_command(
             *git, "commit", "--quiet", "--no-verify", "--allow-empty", "-m", "Snapshot"
         )

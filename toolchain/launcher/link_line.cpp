@@ -51,7 +51,7 @@ class FuzzerBuilder {
 
   void add(const Flags& words) {
     if (words[0].starts_with('-')) {
-      if (is_kept_link_flag(words)) std::ranges::copy(words, std::back_inserter(fuzzer_.link));
+      if (is_kept_link_flag(words)) append(fuzzer_.link, words);
     } else if (const Path file = weakly_canonical(absolute(Path(words[0])));
                targets_.contains(file)) {
       for (const Path& object : targets_[file]) add_object(object);

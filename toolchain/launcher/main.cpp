@@ -1,11 +1,9 @@
 // shapefuzz-launcher: stands in for the compiler and the linker of a target that
 // shapefuzz_add_fuzzer() has made. cmake/package/AddFuzzer.cmake explains.
 
-#include <cstdio>
-#include <exception>
-
 #include "core/error.hpp"
 #include "core/installation.hpp"
+#include "core/tool_main.hpp"
 #include "toolchain/launcher/commands.hpp"
 #include "toolchain/launcher/link_line.hpp"
 
@@ -56,12 +54,4 @@ void launch(const Command& words) {
 }  // namespace
 }  // namespace shapefuzz
 
-int main(int argc, char** argv) {
-  try {
-    shapefuzz::launch({argv + 1, argv + argc});
-    return 0;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 2;
-  }
-}
+int main(int argc, char** argv) { return shapefuzz::tool_main(argc, argv, shapefuzz::launch); }

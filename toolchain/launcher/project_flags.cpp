@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "core/process.hpp"
@@ -34,7 +33,7 @@ bool clang_takes(const Flags& flag) {
   const auto [answer, is_new] = answers.try_emplace(flag);
   if (is_new) {
     Command trial = {llvm_program("clang++"), "-fsyntax-only", "-x", "c++", "/dev/null"};
-    trial.insert(trial.end(), flag.begin(), flag.end());
+    append(trial, flag);
     answer->second = run_command(trial).exit_code == 0;
     if (!answer->second)
       fmt::print(stderr, "shapefuzz: leaving out {}, which clang does not take\n",
@@ -65,7 +64,7 @@ Flags kept_compile_flags(const Flags& words) {
       ++index;
       continue;
     }
-    std::ranges::copy(kept_of(flags[index]), std::back_inserter(kept));
+    append(kept, kept_of(flags[index]));
   }
   return kept;
 }

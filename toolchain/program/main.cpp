@@ -1,10 +1,9 @@
 // shapefuzz-compile: builds a module for CMake, as `shapefuzz fuzz FILE` would but for any CPU.
 
-#include <cstdio>
-#include <exception>
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/tool_main.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/depfile.hpp"
 #include "toolchain/steps.hpp"
@@ -51,12 +50,4 @@ void compile(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace shapefuzz
 
-int main(int argc, char** argv) {
-  try {
-    shapefuzz::compile({argv + 1, argv + argc});
-    return 0;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 2;
-  }
-}
+int main(int argc, char** argv) { return shapefuzz::tool_main(argc, argv, shapefuzz::compile); }

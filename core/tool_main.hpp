@@ -1,0 +1,22 @@
+// The main() of a program that only shapefuzz or its CMake files start.
+#pragma once
+
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <vector>
+
+namespace shapefuzz {
+
+// Gives `run` the arguments. An exception is printed, and makes the exit status 2.
+inline int tool_main(int argc, char** argv, void (*run)(const std::vector<std::string>&)) {
+  try {
+    run({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}
+
+}  // namespace shapefuzz
