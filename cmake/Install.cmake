@@ -22,6 +22,9 @@ shapefuzz_install_targets(lib shapefuzz_library)
 install(DIRECTORY include/shapefuzz DESTINATION include)
 install(DIRECTORY kernels/common kernels/cpu kernels/cuda kernels/faults
         DESTINATION share/shapefuzz/kernels PATTERN CMakeLists.txt EXCLUDE)
+install(FILES cli/completion/shapefuzz.bash DESTINATION share/bash-completion/completions RENAME shapefuzz)
+install(FILES cli/completion/shapefuzz.zsh DESTINATION share/zsh/vendor-completions RENAME _shapefuzz)
+install(FILES cli/completion/shapefuzz.fish DESTINATION share/fish/vendor_completions.d)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/shapefuzz)
 install(DIRECTORY docs examples DESTINATION share/doc/shapefuzz)
 

@@ -58,7 +58,8 @@ check_python() {
 
 check_shell() {
   install_packages shellcheck
-  sources dev .ci/run ci/nightly ci/merge ci/slurm ci/oss-fuzz/build-fuzzers '*.sh' | xargs -0 shellcheck -x
+  sources dev .ci/run ci/nightly ci/merge ci/slurm ci/oss-fuzz/build-fuzzers tests/docs/shapefuzz \
+    '*.sh' '*.bash' | xargs -0 shellcheck -x
 }
 
 format_python() {

@@ -40,6 +40,16 @@ class Installed(User):
         self.run_command(program, "fuzz", "cuda.Add", users, "--cases", "100", "--jobs", "1")
         self.assertEqual([target["cases"] for target in results_in("out")["targets"]], [100, 100])
 
+    def test_completions_are_where_the_shells_look(self):
+        prefix = self.install()
+        for shell, file in {
+            "bash": "bash-completion/completions/shapefuzz",
+            "zsh": "zsh/vendor-completions/_shapefuzz",
+            "fish": "fish/vendor_completions.d/shapefuzz.fish",
+        }.items():
+            script = self.run_command(prefix / "bin/shapefuzz", "completion", shell)
+            self.assertEqual((prefix / "share" / file).read_text(), script)
+
     def test_llvm_may_be_elsewhere(self):
         program = self.install() / "bin/shapefuzz"
         self.write_kernels(SOUND)
