@@ -4,12 +4,15 @@
 
 #include "cli/coverage_warning.hpp"
 
+#include <set>
+
 #include "core/in_parallel.hpp"
 #include "core/random_source.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "fuzzers/supervisor/prober.hpp"
 #include "oracles/generate.hpp"
 #include "toolchain/arguments.hpp"
+#include "toolchain/locations.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -21,21 +24,23 @@ constexpr int64_t most_elements = 1 << 16;
 constexpr std::uint8_t few_runs = 0b1111;
 
 constexpr int most_draws = 400;
-constexpr int most_cases = 16;
+constexpr int most_cases = 24;
 constexpr int fewest_unseen = 3;
+constexpr int most_seen_at_first = 7;
 constexpr int most_fatal_cases = 3;
 
 // The user's objects and libraries, which we have not compiled.
 std::vector<std::string> prebuilt_in(const Target& target) {
+  const std::set<std::string> runtimes = {"c", "dl", "m", "omp", "pthread", "rt", "stdc++"};
   const BuildArguments arguments = sort_arguments(target.sources, target.compiler_flags);
   std::vector<std::string> names;
+  names.reserve(arguments.link_flags.size());
   for (const Path& file : arguments.linked_files) names.push_back(file.filename());
   const Flags& flags = arguments.link_flags;
   for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
     if (!flag->starts_with("-l")) continue;
     const std::string name = *flag == "-l" ? flag[1] : flag->substr(2);
-    if (name != "m" && name != "pthread" && name != "omp" && name != "stdc++")
-      names.push_back("-l" + name);
+    if (!runtimes.contains(name)) names.push_back("-l" + name);
   }
   return names;
 }
@@ -51,22 +56,45 @@ bool is_large(const Contract& contract, const Case& c) {
          !wraps(written) && !wraps(c.input(0).size());
 }
 
-// An ordinary kernel may do such a case by memcpy.
-bool is_mostly_a_copy(Prober& prober, const Case& c) {
+// What a case asks of a kernel.
+enum class Work : std::uint8_t { little, bulk_copies, each_element };
+
+Work work_in(Prober& prober, const Case& c) {
   const std::optional<Expectation> expected = prober.expect(c);
-  if (!expected || expected->values.empty()) return true;
-  std::vector<double> given = {0};
+  if (!expected || expected->values.empty()) return Work::little;
+  // By their bits, so that NaN is a value like any other.
+  const auto value = [](const Tensor& tensor, int64_t at) {
+    return std::bit_cast<std::uint64_t>(tensor.real(std::max<int64_t>(at, 0)));
+  };
+  std::set<std::uint64_t> values = {0};
+  std::set<std::pair<std::uint64_t, std::uint64_t>> neighbours;
   for (const std::optional<Tensor>& input : c.inputs) {
     for (int64_t at = 0; input && at < input->size(); ++at) {
-      if (std::isfinite(input->real(at))) given.push_back(input->real(at));
+      values.insert(value(*input, at));
+      neighbours.emplace(value(*input, at - 1), value(*input, at));
     }
   }
-  std::ranges::sort(given);
   const Tensor& output = expected->values[0];
   int64_t computed = 0;
-  for (int64_t at = 0; at < output.size(); ++at)
-    computed += std::isfinite(output.real(at)) && !std::ranges::binary_search(given, output.real(at));
-  return 2 * computed <= output.size();
+  int64_t moved = 0;
+  for (int64_t at = 0; at < output.size(); ++at) {
+    const std::pair pair(value(output, at - 1), value(output, at));
+    computed += !values.contains(pair.second);
+    moved += pair.first != pair.second && !neighbours.contains(pair);
+  }
+  if (2 * computed > output.size() && prober.target().contract->op().rounds)
+    return Work::each_element;
+  if (output.size() < fewest_elements) return Work::little;
+  return 4 * moved > output.size() ? Work::each_element : Work::bulk_copies;
+}
+
+// Instrumented code copies through the sanitizer's own functions.
+bool copies_in_bulk(const Module& module) {
+  const std::string imports =
+      run_command({llvm_program("llvm-nm"), "--dynamic", "--undefined-only", module.library})
+          .output;
+  return imports.find("san_memcpy") != std::string::npos ||
+         imports.find("san_memmove") != std::string::npos;
 }
 
 // With prebuilt code to blame, a quarter of the cases are enough, since a wrapper may loop over
@@ -76,6 +104,7 @@ bool works_unseen(const Workshop& workshop, const Target& target, bool has_prebu
   Random random(0);
   int seen = 0;
   int unseen = 0;
+  int unseen_copies = 0;
   int fatal = 0;
   for (int draw = 0, cases = 0; draw < most_draws && cases < most_cases; ++draw) {
     RandomSource source(random, 4 * fewest_elements << draw % 3);
@@ -89,14 +118,18 @@ bool works_unseen(const Workshop& workshop, const Target& target, bool has_prebu
         (++fatal == most_fatal_cases || verdict.failure.kind == FailureKind::hang))
       break;
     if (std::ranges::any_of(coverage->counts, [](auto ranges) { return ranges > few_runs; })) {
-      if (!has_prebuilt) return false;
-      ++seen;
+      if (!has_prebuilt || ++seen > most_seen_at_first + 3 * unseen) return false;
       prober.stop();  // A worker's coverage adds up.
     } else if (verdict.has_failed() ? is_about_values(verdict.failure.kind) : verdict.decided > 0) {
-      unseen += has_prebuilt || !is_mostly_a_copy(prober, *c);
+      const Work work = work_in(prober, *c);
+      unseen += work == Work::each_element;
+      unseen_copies += work == Work::bulk_copies;
     }
   }
-  return unseen >= fewest_unseen && 3 * unseen >= seen;
+  if (unseen >= fewest_unseen) return 3 * unseen >= seen;
+  // An ordinary kernel may do its copies by memcpy.
+  return has_prebuilt && seen == 0 && unseen + unseen_copies >= fewest_unseen &&
+         !copies_in_bulk(target.module);
 }
 
 }  // namespace

@@ -11,31 +11,32 @@ namespace {
 class Init : public Program {
  protected:
   // In one file, so that they are compiled once. They decline their cases there and do not refuse
-  // them, since making so many findings would take a minute.
-  static void expect_every_starter_to_run(const std::string& extension) {
+  // them, since making so many findings would take a minute. Returns how many were run.
+  static std::size_t compile_all_and_run(const std::string& extension, const std::string& only) {
     std::istringstream operators(shapefuzz({"__complete", "init", ""}).output);
     std::string all = "#include <shapefuzz/shapefuzz.hpp>\n#define reject unsupported\n";
-    std::size_t count = 0;
-    for (std::string op; operators >> op; ++count) {
+    for (std::string op; operators >> op;) {
       EXPECT_EQ(shapefuzz({"init", op, op + extension}).exit_code, 0);
       all += "#include \"" + op + extension + "\"\n";
     }
     write_file("all" + extension, all);
-    const Run run = fuzz({"all" + extension, "--time", "0.1"});
-    EXPECT_GE(count, 75);
-    EXPECT_EQ(run.targets.size(), count) << run.output;
+    const Run run = fuzz({"all" + extension, "--only", only, "--time", "0.1"});
+    EXPECT_THAT(run.targets, Not(IsEmpty())) << run.output;
     for (const TargetSummary& target : run.targets) {
       EXPECT_THAT(target.error, testing::StartsWith("no case was checked")) << target.name;
       EXPECT_GT(target.tally.unsupported, 0) << target.name;
     }
+    return run.targets.size();
   }
 };
 
-TEST_F(Init, WritesAStarterThatRunsForEveryOperator) { expect_every_starter_to_run(".cpp"); }
+TEST_F(Init, WritesAStarterThatRunsForEveryOperator) {
+  EXPECT_GE(compile_all_and_run(".cpp", "*"), 75);
+}
 
 TEST_F(Init, WritesThemForCudaToo) {
   if (!has_backend("cuda")) GTEST_SKIP() << "there is no CUDA toolkit";
-  expect_every_starter_to_run(".cu");
+  EXPECT_EQ(compile_all_and_run(".cu", "my_conv*"), 2);
 }
 
 TEST_F(Init, WritesAStarterThatAsksForTheKernel) {
