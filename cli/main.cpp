@@ -50,13 +50,13 @@ class CommandLine {
       print_completions(syntax(), {words.begin() + 1, words.end()});
       return exit_nothing_new;
     }
-    if (words[0] == "help" && (words.size() == 1 || !words[1].starts_with("-"))) {
-      words.erase(words.begin());
-      words.emplace_back("--help");
-    }
     const auto dashes = std::ranges::find(words, "--");
     if (dashes != words.end()) arguments_.selection.compiler_flags.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
+    if (!words.empty() && words[0] == "help" && words.back() != "--help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
     check_spelling(syntax(), words);
     std::ranges::reverse(words);
     try {

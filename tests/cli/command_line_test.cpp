@@ -39,6 +39,7 @@ TEST_F(CommandLine, HasHelpWithExamplesForEveryCommand) {
     EXPECT_EQ(shapefuzz({command, "--help"}).output, help.output);
   }
   expect_refusal({}, "Examples:");
+  EXPECT_EQ(shapefuzz({"help", "--"}).output, shapefuzz({"--help"}).output);
   EXPECT_THAT(shapefuzz({"--version"}).output, testing::MatchesRegex("shapefuzz [0-9.]+\n"));
 }
 
@@ -51,13 +52,15 @@ TEST_F(CommandLine, SuggestsWhatWasMeant) {
 }
 
 TEST_F(CommandLine, RefusesBadValues) {
-  for (const std::string option : {"--time", "--timeout", "--cases", "--seed", "--jobs", "--shard"}) {
+  for (const std::string option :
+       {"--time", "--timeout", "--cases", "--seed", "--jobs", "--shard"}) {
     for (const char* value : {"-1", "nan", "inf", "1e300", "99999999999999999999", "5s", " 5", ""})
       expect_refusal({"fuzz", "cpu.Add", option, value}, option + " takes ");
   }
   for (const char* option : {"--time", "--timeout", "--cases", "--jobs"})
     expect_refusal({"fuzz", "cpu.Add", option, "0"}, "not '0'");
-  for (const char* shard : {"1", "0/0", "-1/2", "1/", "/2", "0/2/3", "99999999999999999999/2", "0/100001"})
+  for (const char* shard :
+       {"1", "0/0", "-1/2", "1/", "/2", "0/2/3", "99999999999999999999/2", "0/100001"})
     expect_refusal({"fuzz", "cpu.Add", "--shard", shard}, "--shard takes I/N");
   expect_refusal({"fuzz", "cpu.Add", "--out", ""}, "--out: it is empty");
   expect_refusal({"fuzz", "cpu.Add", "--export", "onnx,pdf"}, "pdf");
@@ -67,9 +70,18 @@ TEST_F(CommandLine, RefusesBadValues) {
 }
 
 TEST_F(CommandLine, ColoursOnlyATerminalThatWantsIt) {
-  const Command command = {program, "fuzz", "faults.sequence_last_empty_batch", "--cases", "200",
-                           "--jobs", "1", "--seed", "1", "--no-standalone"};
-  const Command on_a_terminal = {"script", "--quiet", "--command", shell_text(command), "/dev/null"};
+  const Command command = {program,
+                           "fuzz",
+                           "faults.sequence_last_empty_batch",
+                           "--cases",
+                           "200",
+                           "--jobs",
+                           "1",
+                           "--seed",
+                           "1",
+                           "--no-standalone"};
+  const Command on_a_terminal = {"script", "--quiet", "--command", shell_text(command),
+                                 "/dev/null"};
   EXPECT_THAT(run_command(on_a_terminal, {"TERM=xterm", "NO_COLOR="}).output,
               HasSubstr("\033[1;31mFAIL\033[0m"));
   for (const CommandResult& plain : {run_command(on_a_terminal, {"TERM=xterm", "NO_COLOR=1"}),
@@ -100,9 +112,9 @@ class Shells : public Program, public testing::WithParamInterface<std::string> {
 TEST_P(Shells, CompleteWhatIsTyped) {
   write_file("script", shapefuzz({"completion", GetParam()}).output);
   write_file("my kernel.cpp", "");
-  const CommandResult result = run_command(
-      {"python3", source("tests/cli/press_tab.py"), GetParam(), program, "doc", "fuzz cpu.Softm",
-       "init Softp", "fuzz --device=g", "fuzz --no-st", "fuzz my"});
+  const CommandResult result =
+      run_command({"python3", source("tests/cli/press_tab.py"), GetParam(), program, "doc",
+                   "fuzz cpu.Softm", "init Softp", "fuzz --device=g", "fuzz --no-st", "fuzz my"});
   EXPECT_THAT(first_words(result.output),
               ElementsAre("doctor", "fuzz|cpu.Softmax", "init|Softplus", "fuzz|--device=gpu",
                           "fuzz|--no-standalone", "fuzz|my kernel.cpp"))
