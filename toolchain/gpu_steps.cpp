@@ -33,8 +33,8 @@ Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments
 Path find_cuda_program(const Toolchain& toolchain, const char* name) {
   if (const std::vector<Path> found = programs_on_path(name); !found.empty()) return found.front();
   if (Path own = toolchain.cuda_root / "bin" / name; is_regular_file(own)) return own;
-  fail("{} is not in {} or on PATH. It comes with the CUDA toolkit.", name,
-       (toolchain.cuda_root / "bin").string());
+  fail("{} is not in the CUDA toolkit's bin folder, or on PATH. It comes with the whole toolkit.",
+       name);
 }
 
 std::string find_gpu_architecture(const Toolchain& toolchain) {

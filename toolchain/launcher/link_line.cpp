@@ -31,8 +31,8 @@ std::string extension_for(const Path& source, const std::string& named_language)
   const std::string own = source.extension();
   if (own == ".cu" || named_language == "cu" || named_language == "cuda") return ".cu";
   if (named_language == "c") return ".c";
-  if (named_language != "c++" && is_compiled(kind_of(source))) return own;
-  if (kind_of(source) == FileKind::cpp) return own;
+  if (kind_of(source) == FileKind::cpp || (own == ".c" && named_language != "c++"))
+    return source.extension();
   return named_language == "c++" || own == ".C" || own == ".c++" || own == ".CPP" ? ".cpp" : "";
 }
 
