@@ -56,7 +56,8 @@ class Fuzzer {
 
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size, unsigned seed) {
     if (!planner_) planner_.emplace(contract_, seed);
-    return std::max<std::size_t>(encode(planner_->next(buffer.first(size)).choices, buffer), 1);
+    return std::max<std::size_t>(encode(planner_->next(decode(buffer.first(size))).choices, buffer),
+                                 1);
   }
 
   // Returns whether the input may be kept.
