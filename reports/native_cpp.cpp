@@ -49,6 +49,22 @@ T* input(size_t count, const Numbers& values, size_t offset = 0) {
 }
 )";
 
+constexpr const char* strided_input_function =
+    R"(// The values are row-major. The gaps hold NaN, or 0 for integers.
+template <class T>
+T* strided_input(size_t extent, const Shape& shape, const Shape& strides, const Numbers& values, size_t offset = 0) {
+  T* data = input<T>(extent, {std::is_integral_v<T> ? 0 : NAN}, offset);
+  size_t count = 1;
+  for (int64_t dim : shape) count *= dim;
+  for (size_t index = 0; index < count; ++index) {
+    size_t place = 0;
+    for (size_t axis = shape.size(), rest = index; axis-- > 0; rest /= shape[axis]) place += rest % shape[axis] * strides[axis];
+    data[place] = T(Wide<T>(at(values, index)));
+  }
+  return data;
+}
+)";
+
 constexpr const char* refused_function = R"([[noreturn]] void refused(const char* why) {{
   printf("{}: %s\n", why);
   exit({});
@@ -84,24 +100,27 @@ constexpr const char* unchecked_answer_function =
     R"(void answer(int output, const void*, const Shape& shape) { answer_shape(output, shape); }
 )";
 
-// In the order of memory, with NaN or 0 in the gaps.
 std::string numbers(const Tensor& tensor) {
-  if (tensor.size() == 0) return "{}";
-  if (tensor.is_uniform() && tensor.is_dense())
-    return "{" + cpp_number(number_text(tensor, 0)) + "}";
-  std::vector<std::string> stored(tensor.extent(), is_float(tensor.dtype) ? "NAN" : "0");
-  const Strides strides = tensor.strides();
-  int64_t position = 0;
-  for_each_index(tensor.shape, [&](const Index& index) {
-    stored[offset_of(index, strides)] = cpp_number(number_text(tensor, position++));
-  });
-  return "{" + wrapped(stored, "      ") + "}";
+  std::vector<std::string> texts(tensor.is_uniform() ? 1 : tensor.size());
+  for (int64_t position = 0; position < texts.size(); ++position)
+    texts[position] = cpp_number(number_text(tensor, position));
+  return "{" + wrapped(texts, "      ") + "}";
 }
 
 std::string input_of(const Tensor& tensor) {
-  return fmt::format("input<{}>({}, {}{})", cpp_type(tensor.dtype), tensor.extent(),
+  const bool is_dense = tensor.is_dense();
+  return fmt::format("{}<{}>({}, {}{}{})", is_dense ? "input" : "strided_input",
+                     cpp_type(tensor.dtype), tensor.extent(),
+                     is_dense ? "" : braced(tensor.shape) + ", " + braced(tensor.strides()) + ", ",
                      numbers(tensor),
                      tensor.layout.offset == 0 ? "" : fmt::format(", {}", tensor.layout.offset));
+}
+
+std::string input_functions(const NativePlan& plan) {
+  const bool is_all_dense = std::ranges::all_of(
+      plan.inputs(), [&](int position) { return plan.c().input(position).is_dense(); });
+  return is_all_dense ? input_function
+                      : fmt::format("{}\n{}", input_function, strided_input_function);
 }
 
 std::string allocator(const NativePlan& plan) {
@@ -175,8 +194,8 @@ std::string cpp_program(const NativePlan& plan) {
           : fmt::format(refused_function, "FAULT rejected-valid", native_fault_status);
   return fmt::format("{}\n{}{}{}\nint main() {{\n{}  puts(\"no fault\");\n}}\n", plan.preface("//"),
                      plan.call.heading, system_includes,
-                     join({includes, allocator(plan), input_function, refused, shape_check(plan),
-                           value_check(plan)},
+                     join({includes, allocator(plan), input_functions(plan), refused,
+                           shape_check(plan), value_check(plan)},
                           "\n"),
                      indented(main, "  "));
 }

@@ -135,7 +135,11 @@ def memory(s: Settings) -> Table:
     yield ["Minutes", "Worker's process", "Resident MB", "Its peak"]
     with tempfile.TemporaryDirectory() as out:
         command = ["fuzz", "cpu.Softmax", "--jobs", "1", "--time", "1810", "--out", out]
-        with subprocess.Popen([s.build / "bin/shapefuzz", *command], stdout=subprocess.PIPE) as run:
+        with subprocess.Popen(
+            [s.build / "bin/shapefuzz", *command],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ) as run:
             for minutes in range(5, 31, 5):
                 time.sleep(5 * 60)
                 worker = subprocess.check_output(["pgrep", "-nP", str(run.pid)], text=True).strip()
@@ -147,7 +151,6 @@ def memory(s: Settings) -> Table:
                     worker,
                     *(str(int(status[key]) >> 10) for key in ("VmRSS", "VmHWM")),
                 ]
-            run.communicate()
 
 
 PARTS: dict[str, Callable[[Settings], Table]] = {
