@@ -11,7 +11,8 @@ namespace {
 // When our own code is the one under ASan, reuse would hide its faults.
 constexpr std::size_t largest_kept = 0;
 #else
-constexpr std::size_t largest_kept = std::size_t{1} << 26;
+// Larger blocks are rare, and keeping them would make a long search grow.
+constexpr std::size_t largest_kept = std::size_t{1} << 24;
 #endif
 
 struct FreeBlock {

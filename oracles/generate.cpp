@@ -152,9 +152,15 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
   return true;
 }
 
-bool is_affordable(const Operator& op, const Case& c, OutputTypes outputs) {
-  const auto fits = [](const TensorType& output) { return is_within_limits(output.shape); };
-  return std::all_of(outputs.begin(), outputs.end(), fits) && work_of(op, c, outputs) <= most_work;
+bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs) {
+  // An operator's generator may multiply dims by more than it drew them for, and a reference takes
+  // some 80 bytes for each element. Sizes that a signature spells out are the user's to choose.
+  const int64_t most = contract.signature().is_open() ? largest_volume : max_elements;
+  const auto fits = [&](const TensorType& output) {
+    return is_within_limits(output.shape) && output.shape.elements() <= most;
+  };
+  return std::all_of(outputs.begin(), outputs.end(), fits) &&
+         work_of(contract.op(), c, outputs) <= most_work;
 }
 
 void check_output_specs(const Contract& contract, const Case& c, OutputTypes types) {
@@ -184,7 +190,7 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
     const bool is_invalid = inferred.ruling.is_invalid();
     if (is_invalid ? !wants_invalid : !contract.takes(inferred.ruling)) continue;
     if (!contract.suits_outputs(inferred.outputs.size())) continue;
-    if (!is_affordable(contract.op(), *c, inferred.outputs)) continue;
+    if (!is_affordable(contract, *c, inferred.outputs)) continue;
 
     const InPlace in_place = contract.declared().in_place;
     if (in_place != InPlace::never) {
@@ -219,7 +225,7 @@ void check_by_sampling(const Contract& contract) {
     } else if (contract.declared().in_place == InPlace::always &&
                !can_run_in_place(contract, *c, inferred.outputs)) {
       why = "the output does not have the type of the input whose place it takes";
-    } else if (!is_affordable(contract.op(), *c, inferred.outputs)) {
+    } else if (!is_affordable(contract, *c, inferred.outputs)) {
       why = "its tensors are too large";
     } else {
       check_output_specs(contract, *c, inferred.outputs);
