@@ -1,6 +1,7 @@
 #include "oracles/contract.hpp"
 
 #include "oracles/own_operator.hpp"
+#include "oracles/symbol_values.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -249,13 +250,7 @@ bool Contract::suits_outputs(std::size_t given) const {
 }
 
 Buffer<int64_t> Contract::symbol_values(const Case& c) const {
-  Buffer<int64_t> values;
-  values.reserve(signature_.symbols.size());
-  for (const Name symbol : signature_.symbols) {
-    const int64_t* value = c.symbols.find(symbol);
-    values.push_back(value == nullptr ? -1 : *value);
-  }
-  return values;
+  return shapefuzz::symbol_values(signature_, c);
 }
 
 void Contract::set_symbols(Case& c, SymbolValues values) const {

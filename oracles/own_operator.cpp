@@ -1,5 +1,7 @@
 #include "oracles/own_operator.hpp"
 
+#include "oracles/symbol_values.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -48,14 +50,8 @@ std::optional<std::size_t> type_source_of(const Signature& signature, const Tens
             output.name.view());
 }
 
-Buffer<int64_t> symbols_of(const Signature& signature, const Case& c) {
-  Buffer<int64_t> values;
-  for (const Name symbol : signature.symbols) values.push_back(*c.symbols.find(symbol));
-  return values;
-}
-
 Inferred infer(const Signature& signature, const Case& c) {
-  const Buffer<int64_t> symbols = symbols_of(signature, c);
+  const Buffer<int64_t> symbols = symbol_values(signature, c);
   Buffer<TensorType> types;
   for (const TensorSpec& output : signature.outputs) {
     const std::optional<Shape> shape =
@@ -72,7 +68,7 @@ Domain domain(const Signature& signature, const Case& c, int input) {
   const TensorSpec& spec = signature.inputs[input];
   const DType dtype = c.input(input).dtype;
   if (!spec.range || is_float(dtype)) return {};
-  return {.positions = spec.limits(dtype, symbols_of(signature, c)).integers & range_of(dtype)};
+  return {.positions = spec.limits(dtype, symbol_values(signature, c)).integers & range_of(dtype)};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "oracles/oracle.hpp"
 #include "oracles/own_operator.hpp"
+#include "oracles/symbol_values.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -81,10 +82,7 @@ class Reference final : public ReferenceCall {
   int64_t operator[](const char* symbol) override {
     if (const int64_t* value = case_.symbols.find(symbol)) return *value;
     if (case_.has_attr(symbol)) return attr(symbol);
-    std::vector<std::string> names;
-    names.reserve(signature_.symbols.size());
-    for (const Name known : signature_.symbols) names.push_back(known.str());
-    fail("call[\"{0}\"]: the signature has no symbol '{0}'; {1}", symbol, suggest(symbol, names));
+    refuse_symbol(case_, symbol);
   }
 
   // One reference serves several kernels, and some may never take the input.

@@ -2,6 +2,8 @@
 
 #include "fuzzers/execution/guarded_call.hpp"
 
+#include "oracles/symbol_values.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -30,9 +32,7 @@ AttributeView for_the_kernel(const AttributeView& view) {
 std::int64_t GuardedCall::operator[](const char* symbol) {
   if (const int64_t* value = case_->symbols.find(symbol)) return *value;
   if (case_->has_attr(symbol)) return attr(symbol);
-  std::vector<std::string> names;
-  for (const auto& entry : case_->symbols) names.push_back(entry.first.str());
-  fail("call[\"{0}\"]: the signature has no symbol '{0}'; {1}", symbol, suggest(symbol, names));
+  refuse_symbol(*case_, symbol);
 }
 
 PlacedTensor* GuardedCall::find(const Buffer<PlacedTensor*>& tensors, Direction direction,

@@ -7,8 +7,8 @@ namespace {
 
 struct Declared {
   std::vector<RegisteredTarget> targets;
-  // Each with whether it is partial.
-  std::map<std::string_view, std::pair<CallFunction, bool>> inferences;
+  // A null function stands for the backend's own.
+  std::map<std::string_view, std::pair<CallFunction, Inference>> inferences;
   std::vector<ReferenceDeclaration> references;
 };
 
@@ -50,12 +50,12 @@ bool register_target(const TargetDeclaration& target) {
 }
 
 bool register_shape_inference(const char* target, CallFunction infer) {
-  declared().inferences[target] = {infer, false};
+  declared().inferences[target] = {infer, Inference::complete};
   return true;
 }
 
-bool register_partial_shape_inference(const char* target, CallFunction infer) {
-  declared().inferences[target] = {infer, true};
+bool register_backend_inference(const char* target, Inference inference) {
+  declared().inferences[target] = {nullptr, inference};
   return true;
 }
 
@@ -75,7 +75,10 @@ std::vector<RegisteredTarget> take_registered_targets() {
   for (const ReferenceDeclaration& reference : references) attach(reference, targets);
   for (const auto& [name, inference] : inferences) {
     RegisteredTarget& target = targets[&find_target(targets, name) - targets.data()];
-    std::tie(target.infer_shapes, target.is_inference_partial) = inference;
+    target.infer_shapes = inference.first;
+    if (inference.first == nullptr)
+      target.infer_shapes = std::bind_front(&Backend::infer_shapes, target.backend);
+    target.is_inference_partial = inference.second == Inference::partial;
   }
   for (const RegisteredTarget& target : targets) {
     const RegisteredTarget& first = find_target(targets, target.name);

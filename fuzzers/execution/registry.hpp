@@ -1,6 +1,7 @@
 // The targets that static initializers have declared in this process.
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -12,7 +13,7 @@
 namespace shapefuzz {
 
 struct RegisteredTarget : TargetDeclaration {
-  CallFunction infer_shapes = nullptr;
+  std::function<void(Call&)> infer_shapes;
   bool is_inference_partial = false;
 
   std::optional<ReferenceDeclaration> reference;

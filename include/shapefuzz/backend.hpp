@@ -19,6 +19,8 @@ class Backend {
 
   // "ONNX Runtime 1.24.2", for a real library.
   virtual const char* version() { return ""; }
+  // Called only for a target that register_backend_inference has named.
+  virtual void infer_shapes(Call& /*call*/) {}
   // For a library's reproducers: what `run` and shape inference do with this case, as source code.
   // Neither may run the operator, since the case is one that fails.
   virtual void write_call(Call& /*call*/, NativeCall& /*source*/) {}
@@ -53,9 +55,10 @@ using HostFunction = Backend& (*)(const TargetDeclaration&);
 bool register_target(const TargetDeclaration& target);
 // `infer` calls set_shape for every output, or reject. It reads shapes and attributes only.
 bool register_shape_inference(const char* target, CallFunction infer);
-// The same for inference that promises only its best: it may leave an output's shape unknown, and
-// leave invalid shapes for the kernel to refuse.
-bool register_partial_shape_inference(const char* target, CallFunction infer);
+// The same, by the target's Backend. Partial inference promises only its best: it may leave an
+// output's shape unknown, and leave invalid shapes for the kernel to refuse.
+enum class Inference : std::uint8_t { complete, partial };
+bool register_backend_inference(const char* target, Inference inference);
 // `open` is called for each hosted operator of a module that is loaded after this one.
 bool register_host(HostFunction open);
 

@@ -73,7 +73,7 @@ class OperatorBackend final : public shapefuzz::Backend {
     compute(call, context, graph, build_and_state_shapes(graph, call));
   }
 
-  void infer_shapes(Call& call) {
+  void infer_shapes(Call& call) override {
     if (!call.has_output_shapes()) call.unsupported("invalid shapes have no translation");
     Graph graph(call, empty_context());
     build_and_state_shapes(graph, call);
@@ -116,30 +116,19 @@ class OperatorBackend final : public shapefuzz::Backend {
   Builder build_;
 };
 
-std::deque<OperatorBackend>& backends() {
-  static std::deque<OperatorBackend> all;
-  return all;
-}
-
-// Shape inference is a plain function, which is not told its target. So each backend has its own.
-constexpr auto inference_functions = []<std::size_t... Index>(std::index_sequence<Index...>) {
-  return std::array<shapefuzz::CallFunction, sizeof...(Index)>{
-      [](Call& call) { backends()[Index].infer_shapes(call); }...};
-}(std::make_index_sequence<96>());
-
 }  // namespace
 
 bool register_rows(std::initializer_list<Row> rows) {
+  static std::deque<OperatorBackend> backends;
   // It fills tables, which each worker would otherwise do again.
   ggml_cpu_init();
   for (const Row& row : rows) {
     const char* name = register_operator(
-        backends().emplace_back(row.build),
+        backends.emplace_back(row.build),
         fmt::format("{} varying {}{}threads=1|2|{}, cpu_kernels=fast|reference seldom",
                     row.signature, row.variants, *row.variants == '\0' ? "" : ", ", most_threads),
         row.form);
-    shapefuzz::register_partial_shape_inference(name,
-                                                inference_functions.at(backends().size() - 1));
+    shapefuzz::register_backend_inference(name, shapefuzz::Inference::partial);
   }
   return true;
 }

@@ -95,7 +95,7 @@ void OperatorBackend::run(Call& call) {
   }
 }
 
-void OperatorBackend::infer_shapes(Call& call) const {
+void OperatorBackend::infer_shapes(Call& call) {
   const Invocation invocation = describe_(call);
   std::vector<shapefuzz::Ints> shapes;
   for (const int position : invocation.inputs(call)) shapes.push_back(call.input(position)->shape);

@@ -23,7 +23,7 @@ class OperatorBackend final : public shapefuzz::Backend {
   std::string varying() const;
 
   void run(shapefuzz::Call& call) override;
-  void infer_shapes(shapefuzz::Call& call) const;
+  void infer_shapes(shapefuzz::Call& call) override;
   const char* version() override;
   void write_call(shapefuzz::Call& call, shapefuzz::NativeCall& source) override;
   void write_inference(shapefuzz::Call& call, shapefuzz::NativeCall& source) override;

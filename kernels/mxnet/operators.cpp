@@ -126,27 +126,19 @@ std::string spelled_out(std::string signature) {
   return signature;
 }
 
-std::deque<OperatorBackend> backends;
-
-// Shape inference is registered as a bare function, so each row needs its own.
-template <std::size_t Index>
-void register_row() {
-  const Row& row = rows[Index];
-  OperatorBackend& backend = backends.emplace_back(row.describe, row.variants);
-  shapefuzz::register_shape_inference(
-      register_operator(backend, spelled_out(row.signature) + " " + backend.varying(), row.form),
-      [](Call& call) { backends[Index].infer_shapes(call); });
-}
-
-template <std::size_t... Indices>
-bool register_rows(std::index_sequence<Indices...> /*indices*/) {
-  (register_row<Indices>(), ...);
+bool register_rows() {
+  static std::deque<OperatorBackend> backends;
+  for (const Row& row : rows) {
+    OperatorBackend& backend = backends.emplace_back(row.describe, row.variants);
+    shapefuzz::register_backend_inference(
+        register_operator(backend, spelled_out(row.signature) + " " + backend.varying(), row.form),
+        shapefuzz::Inference::complete);
+  }
   warm_up();
   return true;
 }
 
-[[maybe_unused]] const bool is_registered =
-    register_rows(std::make_index_sequence<std::size(rows)>());
+[[maybe_unused]] const bool is_registered = register_rows();
 
 }  // namespace
 }  // namespace kernels::mxnet

@@ -16,7 +16,7 @@ class OperatorBackend final : public shapefuzz::Backend {
   void write_inference(shapefuzz::Call& call, shapefuzz::NativeCall& source) override;
 
   // What the library infers as it loads a model whose inputs have shapes.
-  static void infer_shapes(shapefuzz::Call& call);
+  void infer_shapes(shapefuzz::Call& call) override;
 
  private:
   // At the case's opset, or the first after it that can say the same.

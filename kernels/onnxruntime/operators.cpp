@@ -99,7 +99,7 @@ bool register_rows() {
             "{} with validates varying opset={}, optimization=none|basic|extended|all, "
             "constants=none|weights|all seldom, shapes=unknown|declared seldom, threads=1|3 per_process",
             row.signature, fmt::join(row.opsets, "|")));
-    shapefuzz::register_partial_shape_inference(name, OperatorBackend::infer_shapes);
+    shapefuzz::register_backend_inference(name, shapefuzz::Inference::partial);
   }
   warm_up();
   return true;

@@ -1,21 +1,11 @@
 #include "kernels/torch/backend.hpp"
 
-#include <array>
-
 #include "kernels/torch/execute.hpp"
 #include "kernels/torch/process.hpp"
 #include "kernels/torch/python.hpp"
 
 namespace kernels::pytorch {
 namespace {
-
-// Shape inference is a plain function, so each backend that has it needs one of its own.
-constexpr std::size_t most_inferences = 256;
-std::array<RecipeBackend*, most_inferences> inferring;
-constexpr auto inferences = []<std::size_t... Slot>(std::index_sequence<Slot...>) {
-  return std::array<shapefuzz::CallFunction, most_inferences>{
-      [](Call& call) { inferring[Slot]->infer_shapes(call); }...};
-}(std::make_index_sequence<most_inferences>());
 
 // The first line, without the folders of a failed assertion's file.
 std::string gist_of(std::string message) {
@@ -51,12 +41,9 @@ void RecipeBackend::run(Call& call) {
   if (const std::optional<Refusal> refusal = execute(program)) leave(program, *refusal);
 }
 
-void RecipeBackend::check_meta_device(const char* target) {
-  static std::size_t used = 0;
-  if (used == most_inferences) shapefuzz::stop_run("one run has too many PyTorch operators");
-  inferring[used] = this;
+void check_meta_device(const char* target) {
   // libtorch has no Meta kernel for many operators, and those that it has skip some checks.
-  shapefuzz::register_partial_shape_inference(target, inferences[used++]);
+  shapefuzz::register_backend_inference(target, shapefuzz::Inference::partial);
 }
 
 void RecipeBackend::infer_shapes(Call& call) {

@@ -15,13 +15,10 @@ class RecipeBackend final : public shapefuzz::Backend {
   static RecipeBackend& make(std::string_view signature, Recipe recipe, std::string library = "");
 
   void run(Call& call) override;
+  void infer_shapes(Call& call) override;
   const char* version() override;
   void write_call(Call& call, shapefuzz::NativeCall& source) override;
   void write_inference(Call& call, shapefuzz::NativeCall& source) override;
-
-  // Has the Meta device infer shapes for the target of this name.
-  void check_meta_device(const char* target);
-  void infer_shapes(Call& call);
 
  private:
   RecipeBackend(std::string_view signature, Recipe recipe, std::string library)
@@ -34,5 +31,8 @@ class RecipeBackend final : public shapefuzz::Backend {
   std::string library_;
   int meta_misses_in_a_row_ = 0;
 };
+
+// Has the Meta device infer shapes for the target of this name.
+void check_meta_device(const char* target);
 
 }  // namespace kernels::pytorch

@@ -237,7 +237,7 @@ shapefuzz::Backend& open(const shapefuzz::TargetDeclaration& target) {
       target.signature,
       [custom = CustomOperator(target, std::move(op))](Program& p) { custom.write(p); },
       target.hosted.library);
-  if (has_meta_kernel) backend.check_meta_device(target.name);
+  if (has_meta_kernel) check_meta_device(target.name);
   return backend;
 }
 

@@ -45,7 +45,7 @@ bool register_rows(std::initializer_list<Row> rows) {
   for (const Row& row : rows) {
     const std::string signature = signature_of(row);
     RecipeBackend& backend = RecipeBackend::make(signature, row.recipe);
-    backend.check_meta_device(register_operator(backend, signature, row.form));
+    check_meta_device(register_operator(backend, signature, row.form));
   }
   return true;
 }

@@ -1,0 +1,15 @@
+// Reading a case's symbols.
+#pragma once
+
+#include "core/case.hpp"
+#include "core/signature/signature.hpp"
+
+namespace shapefuzz {
+
+// In the signature's order, with -1 for one that the case lacks.
+Buffer<int64_t> symbol_values(const Signature& signature, const Case& c);
+
+// For `call["name"]`, in a kernel or a reference.
+[[noreturn]] void refuse_symbol(const Case& c, const char* name);
+
+}  // namespace shapefuzz
