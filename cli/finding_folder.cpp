@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "cli/native_reproducer.hpp"
-#include "cli/onnx_folder.hpp"
+#include "cli/onnx_export.hpp"
 #include "core/case_file.hpp"
 #include "core/npy.hpp"
 #include "fuzzers/supervisor/appetite.hpp"
@@ -17,6 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t longest_log = 1 << 16;
 constexpr int replays_of_a_flaky_finding = 50;
 constexpr double seconds_to_wait_for_a_hang = 5;
 constexpr double seconds_to_wait_otherwise = 60;
@@ -77,68 +78,70 @@ bool FindingFolder::exports(std::string_view format) const {
   return std::ranges::count(arguments_.exports, format) > 0;
 }
 
-Reproduction FindingFolder::write_replay_script(const std::string& explanation) const {
-  write_file(folder_ / "repro.sh",
-             replay_script(
-                 build_.working_folder, workshop_.installation.program(), finding_.replay_arguments,
-                 finding_.failed_replays < finding_.replays ? replays_of_a_flaky_finding : 1));
+Reproduction FindingFolder::write_replay_script(const std::string& explanation) {
+  folder_.write(
+      "repro.sh",
+      replay_script(build_.working_folder, workshop_.installation.program(),
+                    finding_.replay_arguments,
+                    finding_.failed_replays < finding_.replays ? replays_of_a_flaky_finding : 1));
   return {explanation + "`sh repro.sh` replays the case with shapefuzz, as this does:",
           {{"", "sh", replay_command(finding_, "case.json")},
            {"case.json", "json", case_text(finding_.smallest)}}};
 }
 
-void FindingFolder::write_report(const std::vector<Reproduction>& reproductions) const {
-  write_file(folder_ / "report.md",
-             report_markdown(finding_, environment_of(target_), reproductions));
+void FindingFolder::write_report(const std::vector<Reproduction>& reproductions) {
+  folder_.write("report.md", report_markdown(finding_, environment_of(target_), reproductions));
 }
 
-void FindingFolder::write_evidence() const {
-  write_file(folder_ / "case.json", case_text(finding_.smallest));
+void FindingFolder::write_evidence() {
+  folder_.write("case.json", case_text(finding_.smallest));
   const Failure& failure = finding_.failure;
-  write_file(folder_ / "log.txt",
-             failure.log.empty() ? fmt::format("{}: {}\n", name_of(failure.kind), failure.message)
-                                 : failure.log);
+  folder_.write("log.txt", failure.log.empty()
+                               ? fmt::format("{}: {}\n", name_of(failure.kind), failure.message)
+                               : failure.log);
   for (const auto& [name, picture] : {std::pair("shapes.svg", shapes_picture(finding_.shapes)),
                                       std::pair("output.svg", output_picture(finding_))}) {
-    if (!picture.empty()) write_file(folder_ / name, picture);
+    if (!picture.empty()) folder_.write(name, picture);
   }
 }
 
-void FindingFolder::write_essentials() const {
+void FindingFolder::write_essentials() {
   write_evidence();
   write_report({write_replay_script("")});
 }
 
-std::string FindingFolder::try_script(const std::string& name, const std::string& script) const {
+std::string FindingFolder::try_script(const std::string& name, const std::string& script) {
   // Under another name until it has been seen to work.
-  const Path trial = folder_ / ("untried-" + name);
-  write_file(trial, script);
+  const std::string trial = "untried-" + name;
+  if (folder_.is_users(trial)) return trial + " is in the way";
+  folder_.write(trial, script);
   const CommandResult result =
-      run_command({"/bin/sh", trial}, {"ASAN_OPTIONS=symbolize=0", "UBSAN_OPTIONS=symbolize=0"});
+      run_command({"/bin/sh", folder_.path() / trial},
+                  {"ASAN_OPTIONS=symbolize=0", "UBSAN_OPTIONS=symbolize=0"});
+  folder_.remove(trial);
   if (result.exit_code == exit_found) {
-    fs::rename(trial, folder_ / name);
+    folder_.write(name, script);
     return "";
   }
-  fs::remove(trial);
   if (result.exit_code == 0) return "it does not show the fault";
-  write_file(folder_ / (name + ".log"), result.output);
+  folder_.write(name + ".log", result.output.substr(0, longest_log));
   return fmt::format("it could not be built or run, as {}.log shows", name);
 }
 
 std::vector<Reproduction> FindingFolder::write_for_cpu(const Reproducer& reproducer) {
   const bool looks_for_leaks = finding_.failure.kind == FailureKind::leak;
   if (exports("gtest")) {
-    write_file(folder_ / "regression_test.cpp", reproducer.regression_test);
+    folder_.write("regression_test.cpp", reproducer.regression_test);
     const std::string why = try_script(
         "regression_test.sh", standalone_script(build_, {"regression_test.cpp",
                                                          {"-lgtest_main", "-lgtest", "-pthread"},
                                                          looks_for_leaks}));
     if (!why.empty()) shortfalls_.push_back("regression_test.cpp was written, but " + why);
   }
-  write_file(folder_ / "repro.cpp", reproducer.program);
+  folder_.write("repro.cpp", reproducer.program);
   const std::string script = standalone_script(build_, {"repro.cpp", {}, looks_for_leaks});
   if (const std::string why = try_script("repro.sh", script); !why.empty()) {
-    fs::remove(folder_ / "repro.cpp");
+    folder_.remove("repro.cpp");
     shortfalls_.push_back("there is no standalone reproducer: " + why);
     return {write_replay_script("A standalone reproducer was tried, but " + why + ". ")};
   }
@@ -149,10 +152,10 @@ std::vector<Reproduction> FindingFolder::write_for_cpu(const Reproducer& reprodu
       {"With shapefuzz:", {{"", "sh", replay_command(finding_, "case.json")}}}};
 }
 
-std::vector<Reproduction> FindingFolder::write_for_gpu(const Reproducer& reproducer) const {
-  if (exports("gtest")) write_file(folder_ / "regression_test.cu", reproducer.regression_test);
+std::vector<Reproduction> FindingFolder::write_for_gpu(const Reproducer& reproducer) {
+  if (exports("gtest")) folder_.write("regression_test.cu", reproducer.regression_test);
   const std::string script = gpu_script(build_, "repro.cu", sanitizer_tool_for(finding_.failure));
-  write_file(folder_ / "repro.cu", reproducer.program);
+  folder_.write("repro.cu", reproducer.program);
   if (target_.module.uses_gpu) {
     const std::string why = try_script("repro.sh", script);
     if (!why.empty())
@@ -161,7 +164,7 @@ std::vector<Reproduction> FindingFolder::write_for_gpu(const Reproducer& reprodu
         {"`sh repro.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. It was run, and failed.",
          {{"repro.cu", "cpp", reproducer.program}, {"repro.sh", "sh", script}}}};
   }
-  write_file(folder_ / "gpu.sh", script);
+  folder_.write("gpu.sh", script);
   return {
       write_replay_script("Without a GPU, only shapefuzz's CUDA simulator can show this fault. "),
       {"On a machine with a GPU, `sh gpu.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. "
@@ -181,16 +184,16 @@ std::vector<Reproduction> FindingFolder::write_for_library() {
   if (!native.shortfall.empty()) {
     std::string why = native.shortfall;
     if (!native.program.file.empty()) {
-      write_file(folder_ / "repro.sh.log",
-                 fmt::format("{}\n{}\n{}", native.output, native.program.text, native.script));
+      folder_.write("repro.sh.log", fmt::format("{}\n{}\n{}", native.output.substr(0, longest_log),
+                                                native.program.text, native.script));
       why += ", as repro.sh.log shows";
     }
     shortfalls_.push_back("there is no native reproducer: " + why);
     return {
         write_replay_script("No program of the library's own confirms this, since " + why + ". ")};
   }
-  write_file(folder_ / native.program.file, native.program.text);
-  write_file(folder_ / "repro.sh", native.script);
+  folder_.write(native.program.file, native.program.text);
+  folder_.write("repro.sh", native.script);
   return {
       {"`sh repro.sh` runs this, which needs only the library:", {native.program}},
       {native.output.empty() ? "It was run, and crashed." : "It was run, and printed:",
@@ -214,11 +217,11 @@ std::vector<Reproduction> FindingFolder::write_reproducers() {
   }
 
   const Reproducer reproducer = reproducer_of(finding_, seconds_for_a_call());
-  for (const auto& [name, text] : reproducer.data_files) write_file(folder_ / name, text);
+  for (const auto& [name, text] : reproducer.data_files) folder_.write(name, text);
   for (const char* header : {"backend", "call", "device", "dtype", "real", "reference", "shapefuzz",
                              "standalone", "standalone_tensor"}) {
     const std::string file = fmt::format("shapefuzz/{}.hpp", header);
-    write_file(folder_ / file, read_file(workshop_.installation.include_folder() / file));
+    folder_.write(file, read_file(workshop_.installation.include_folder() / file));
   }
   return target_.declaration.abilities.has_device ? write_for_gpu(reproducer)
                                                   : write_for_cpu(reproducer);
@@ -236,19 +239,21 @@ void FindingFolder::export_tensors() {
   }
   for (std::size_t position = 0; exports("npy") && position < c.inputs.size(); ++position) {
     if (c.has_input(position))
-      write_file(
-          folder_ / fmt::format("input_{}_{}.npy", position, finding_.names.inputs[position]),
-          npy_bytes(c.input(position)));
+      folder_.write(fmt::format("input_{}_{}.npy", position, finding_.names.inputs[position]),
+                    npy_bytes(c.input(position)));
   }
   for (std::size_t index = 0; exports("npy") && index < c.outputs.size(); ++index)
-    write_file(folder_ / fmt::format("expected_{}_{}.npy", index, finding_.names.outputs[index]),
-               npy_bytes(c.outputs[index]));
+    folder_.write(fmt::format("expected_{}_{}.npy", index, finding_.names.outputs[index]),
+                  npy_bytes(c.outputs[index]));
 }
 
 std::vector<std::string> FindingFolder::write_everything() {
   write_evidence();
   write_report(write_reproducers());
   export_tensors();
+  if (!folder_.spared().empty())
+    shortfalls_.push_back("these are not as shapefuzz wrote them, and were left alone: " +
+                          join(folder_.spared()));
   return std::move(shortfalls_);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "core/output_folder.hpp"
 #include "fuzzers/supervisor/target.hpp"
 #include "reports/markdown.hpp"
 #include "reports/reproducer.hpp"
@@ -16,22 +17,22 @@ class FindingFolder {
 
   // What takes no time: the case, the log, pictures, a report, and a repro.sh that replays with
   // shapefuzz.
-  void write_essentials() const;
+  void write_essentials();
   // The same with reproducers, each run before it is offered, and with what --export asks for.
   // Returns a sentence for each thing that could not be done.
   std::vector<std::string> write_everything();
 
  private:
-  void write_evidence() const;
-  Reproduction write_replay_script(const std::string& explanation) const;
-  void write_report(const std::vector<Reproduction>& reproductions) const;
+  void write_evidence();
+  Reproduction write_replay_script(const std::string& explanation);
+  void write_report(const std::vector<Reproduction>& reproductions);
   std::vector<Reproduction> write_reproducers();
   std::vector<Reproduction> write_for_cpu(const Reproducer& reproducer);
-  std::vector<Reproduction> write_for_gpu(const Reproducer& reproducer) const;
+  std::vector<Reproduction> write_for_gpu(const Reproducer& reproducer);
   std::vector<Reproduction> write_for_library();
   double seconds_for_a_call() const;
   // Returns why the script does not show the fault, or "".
-  std::string try_script(const std::string& name, const std::string& script) const;
+  std::string try_script(const std::string& name, const std::string& script);
   void export_tensors();
   bool exports(std::string_view format) const;
 
@@ -39,7 +40,7 @@ class FindingFolder {
   const Arguments& arguments_;
   const Target& target_;
   const Finding& finding_;
-  Path folder_;
+  OutputFolder folder_;
   UserBuild build_;
   std::vector<std::string> shortfalls_;
 };

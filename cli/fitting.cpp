@@ -1,6 +1,7 @@
 #include "cli/fitting.hpp"
 
 #include "oracles/admission.hpp"
+#include "oracles/cost_limit.hpp"
 
 namespace shapefuzz {
 
@@ -9,7 +10,12 @@ std::vector<Fitting> fit(const SavedCase& saved, std::span<const Target> targets
   for (const Target& target : targets) {
     if (target.contract->op().name != saved.c.op) continue;
     Fitting fitting{&target, saved.c};
-    with_origin(saved, [&] { fitting.objection = admit_saved(*target.contract, fitting.c); });
+    with_origin(saved, [&] {
+      fitting.objection = admit_saved(*target.contract, fitting.c);
+      if (fitting.objection) return;
+      check_cost(target.contract->op(), fitting.c);
+      for (const Case& call : fitting.c.earlier) check_cost(target.contract->op(), call);
+    });
     fittings.push_back(std::move(fitting));
   }
   return fittings;

@@ -1,7 +1,7 @@
 #include "cli/foreign_cases.hpp"
 
-#include "core/case_file.hpp"
-#include "core/json.hpp"
+#include "core/case_json.hpp"
+#include "core/input_file.hpp"
 #include "core/npy.hpp"
 #include "oracles/admission.hpp"
 #include "oracles/recorded.hpp"
@@ -9,29 +9,19 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::uintmax_t largest_artifact = 1 << 20;
-constexpr std::uintmax_t largest_npy = 8 * max_elements + (1 << 16);
-
-std::string read_at_most(const Path& file, std::uintmax_t limit) {
-  if (std::filesystem::is_regular_file(file) && std::filesystem::file_size(file) > limit)
-    fail("{} is above the limit of {} bytes", file.string(), limit);
-  return read_file(file);
-}
+constexpr std::size_t largest_artifact = 1 << 20;
 
 // As in a case file, except that a word needs no quotes.
 std::pair<Name, Attribute> attribute_from(const std::string& setting) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string::npos) fail("--attr takes NAME=VALUE, as in axis=0, not '{}'", setting);
   const std::string value = setting.substr(equals + 1);
-  const Json whole = {
-      {"version", 1},
-      {"op", ""},
-      {"inputs", Json::array()},
-      {"attrs",
-       {{setting.substr(0, equals), Json::accept(value) ? Json::parse(value) : Json(value)}}}};
-  const Case c = parse_case(json_text(whole), "--attr " + setting);
-  if (c.attrs.empty()) fail("--attr {} has no value", setting);
-  return c.attrs[0];
+  const std::string origin = "--attr " + setting;
+  const Json one = {
+      {setting.substr(0, equals), Json::accept(value) ? parse_json(value, origin) : Json(value)}};
+  const NameMap<Attribute> attributes = attributes_from({one, origin});
+  if (attributes.empty()) fail("{} has no value", origin);
+  return attributes[0];
 }
 
 void set_attribute(const Contract& contract, Case& c, Name name, const Attribute& value) {
@@ -64,7 +54,9 @@ InputForm form_of(const std::vector<std::string>& files) {
         first.string());
   if (first.extension() == ".npy") return InputForm::npy;
   if (files.size() > 1) fail("name one case, or the .npy files of one case's inputs");
-  if (!first.extension().empty() || std::filesystem::is_directory(first)) {
+  // A pipe can be read only once, and no artifact is large.
+  if (!first.extension().empty() || !is_regular_file(first) ||
+      file_size(first) > largest_artifact) {
     return first.extension() == ".bin" ? InputForm::artifact : InputForm::cases;
   }
   // Fuzzers give their artifacts no extension. A case may lack one too, and then it names its
@@ -78,7 +70,7 @@ SavedCase case_from_npy(const Arguments& arguments, const Target& target) {
   SavedCase saved{join(arguments.case_files), {.op = contract.op().name}};
   for (const std::string& file : arguments.case_files) {
     saved.c.inputs.emplace_back();
-    if (file != "-") saved.c.inputs.back() = parse_npy(read_at_most(file, largest_npy), file);
+    if (file != "-") saved.c.inputs.back() = read_npy_file(file);
   }
   for (const std::string& setting : arguments.attributes) {
     const auto [name, value] = attribute_from(setting);

@@ -44,10 +44,9 @@ class Minimizer {
           saved.origin + ": " + (saved.obstacle.empty() ? why_no_target(saved) : saved.obstacle);
     if (!saved.obstacle.empty()) return std::nullopt;
     for (const auto& [target, c, objection] : fit(saved, {&prober.target(), 1})) {
-      const Verdict verdict = objection
-                                  ? Verdict{.outcome = Outcome::discarded,
-                                            .note = "it is outside the signature: " + *objection}
-                                  : prober.examine(c, {});
+      Verdict verdict{.outcome = Outcome::discarded,
+                      .note = "it is outside the signature: " + objection.value_or("")};
+      if (!objection) with_origin(saved, [&] { verdict = prober.examine(c, {}); });
       count(verdict, tally);
       why_unchecked_ =
           fmt::format("{}: {} did not check it: {}", saved.origin, target->name, verdict.note);

@@ -5,6 +5,7 @@
 #include "cli/results_folder.hpp"
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
+#include "core/run_folder.hpp"
 #include "fuzzers/supervisor/corpus.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "reports/text.hpp"
@@ -55,6 +56,8 @@ int run_nightly(const Arguments& given) {
   arguments.corpus = state / "corpus";
   if (has_past) arguments.known.insert(arguments.known.begin(), state);
 
+  check_room_for_findings(state);
+  check_room_for_reports(arguments.out);
   FuzzRun run(arguments);
   run.options.favours_coverage = true;
   for (const std::string& folder : arguments.regressions)

@@ -5,13 +5,14 @@
 
 namespace shapefuzz {
 
+inline Path onnx_data_set(int index) { return fmt::format("test_data_set_{}", index); }
+inline Path onnx_tensor_file(std::string_view role, std::size_t index) {
+  return fmt::format("{}_{}.pb", role, index);
+}
+
 // A case for each data set, at opset 23 and with the outputs that the folder states. One that
 // cannot be had, since the model has several nodes, say, has an obstacle instead. Throws Error if a
 // file is damaged.
 std::vector<SavedCase> read_onnx_folder(const Path& folder);
-
-// A model of one node, and one data set. The model has an output for each of `c.outputs`; if there
-// are none it has those that the operator requires, and the data set has only inputs.
-void write_onnx_folder(const Path& folder, Case c);
 
 }  // namespace shapefuzz

@@ -4,10 +4,17 @@
 #include "cli/results_folder.hpp"
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
+#include "core/run_folder.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "reports/text.hpp"
 
 namespace shapefuzz {
+
+Publisher::Publisher(const Workshop& workshop, const Arguments& arguments,
+                     const std::vector<Target>& targets)
+    : workshop_(workshop), arguments_(arguments), targets_(targets) {
+  check_room_for_findings(arguments.out);
+}
 
 const Target& Publisher::target_of(const Finding& finding) const {
   return *std::ranges::find(targets_, finding.target, &Target::name);

@@ -8,9 +8,9 @@ namespace shapefuzz {
 
 class Publisher {
  public:
+  // Throws Error if a file of the user's is where findings.json is to be.
   Publisher(const Workshop& workshop, const Arguments& arguments,
-            const std::vector<Target>& targets)
-      : workshop_(workshop), arguments_(arguments), targets_(targets) {}
+            const std::vector<Target>& targets);
 
   // Writes the finding and findings.json, and only then prints it: what has been shown is never
   // lost.

@@ -5,6 +5,7 @@
 #include "cli/fitting.hpp"
 #include "fuzzers/supervisor/prober.hpp"
 #include "oracles/compare.hpp"
+#include "oracles/cost_limit.hpp"
 #include "oracles/stated_outputs.hpp"
 #include "reports/colour.hpp"
 #include "reports/side_by_side.hpp"
@@ -66,6 +67,7 @@ class Replay {
     OutputCheck check;
     with_origin(saved, [&] {
       op->check_form(c);
+      check_cost(*op, c);
       check = check_stated_outputs(*op, c,
                                    saved.is_from_onnx ? Digits::maybe_four_decimals : Digits::all);
     });

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
+#include "core/run_folder.hpp"
 #include "fuzzers/merge.hpp"
 #include "reports/text.hpp"
 
@@ -36,6 +37,7 @@ std::vector<RunResults> read_runs(std::vector<std::string> names) {
 int run_report(const Arguments& arguments) {
   RunResults merged = merge(read_runs(arguments.case_files));
   rank(merged.findings);
+  check_room_for_reports(arguments.out);
   gather_finding_folders(merged, arguments.out);
   store_results(merged, arguments.out, arguments.state);
   fmt::print("{}", summary_text(merged));

@@ -2,6 +2,7 @@
 
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
+#include "core/run_folder.hpp"
 #include "reports/job_reports.hpp"
 
 namespace shapefuzz {
@@ -13,6 +14,7 @@ void rank(std::vector<Finding>& findings) {
 }
 
 void gather_finding_folders(const RunResults& results, const Path& out) {
+  check_room_for_findings(out);
   // A finding that has a new id may have had another's folder, so all are read before any is
   // replaced.
   const ScratchFolder set_aside;
@@ -34,10 +36,8 @@ void gather_finding_folders(const RunResults& results, const Path& out) {
 
 void store_results(RunResults results, const Path& out, const std::optional<Path>& state) {
   write_findings_file(out, results);
-  write_file(out / "report.html", html_page(results, out));
-  write_file(out / "findings.sarif", sarif_text(results, SHAPEFUZZ_VERSION));
-  write_file(out / "junit.xml", junit_text(results));
-  write_file(out / "summary.md", job_summary(results));
+  write_report_files(out, {html_page(results, out), sarif_text(results, SHAPEFUZZ_VERSION),
+                           junit_text(results), job_summary(results)});
   if (!state) return;
 
   for (const auto& [name, list] : finding_lists) {

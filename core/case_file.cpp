@@ -3,6 +3,8 @@
 #include <strings.h>
 
 #include "core/case_json.hpp"
+#include "core/error.hpp"
+#include "core/input_file.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -41,11 +43,27 @@ std::string readable_text(const Json& value, const std::string& indent) {
 
 }  // namespace
 
+void ElementCount::add(const Tensor& tensor) {
+  elements_ += tensor.size();
+  if (elements_ > most_elements_in_all)
+    fail("{}: above the limit of {} elements in all", origin_, most_elements_in_all);
+}
+
+void ElementCount::add(const Case& c) {
+  for (const std::optional<Tensor>& input : c.inputs) {
+    if (input) add(*input);
+  }
+  for (const Tensor& output : c.outputs) add(output);
+  for (const Case& call : c.earlier) add(call);
+}
+
 Case parse_case(std::string_view text, const std::string& origin) {
   return case_from({parse_json(text, origin), origin});
 }
 
-Case read_case_file(const Path& path) { return case_from({read_json_file(path), path.string()}); }
+Case read_case_file(const Path& path) {
+  return parse_case(read_at_most(path, largest_json_file), path);
+}
 
 std::vector<Path> case_files_in(const Path& path) {
   if (!std::filesystem::is_directory(path)) return {path};
@@ -55,7 +73,7 @@ std::vector<Path> case_files_in(const Path& path) {
     // macOS leaves a "._" file beside each one that it archives.
     const bool is_hidden = file.filename().string().starts_with('.');
     if (strcasecmp(file.extension().c_str(), ".json") == 0 && file.filename() != "findings.json" &&
-        !is_hidden)
+        !is_hidden && !entry.is_directory())
       files.push_back(file);
   }
   std::ranges::sort(files);

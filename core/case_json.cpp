@@ -2,14 +2,17 @@
 
 #include <strings.h>
 
+#include "core/case_file.hpp"
 #include "core/error.hpp"
 
 namespace shapefuzz {
 namespace {
 
 constexpr int case_version = 1;
-// A bare value fills a tensor, so a short file could otherwise ask for any amount of memory.
-constexpr int64_t most_elements_in_a_file = 8 * max_elements;
+// Of a case's tensors, its earlier calls, and an attribute's integers.
+constexpr std::size_t most_items = 1 << 16;
+// Far above any that reaches a second element, and too low to overflow a kernel's arithmetic.
+constexpr int64_t largest_stride = INT32_MAX;
 
 std::vector<int64_t> list_of(std::span<const int64_t> values) {
   return {values.begin(), values.end()};
@@ -82,8 +85,17 @@ void read_values(const JsonField& field, Tensor& tensor) {
   } else {
     Tensor fill = Tensor::unset(tensor.dtype, {});
     read_element(field, fill, 0);
-    for (int64_t position = 0; position < size; ++position) tensor.copy_element(position, fill, 0);
+    if (size > 0) tensor.copy_element(0, fill, 0);
+    for (int64_t filled = 1; filled < size; filled *= 2)
+      std::copy(tensor.element(0), tensor.element(std::min(filled, size - filled)),
+                tensor.element(filled));
   }
+}
+
+JsonField short_list(JsonField field) {
+  if (field.length() > most_items)
+    field.refuse(fmt::format("above the limit of {} items", most_items));
+  return field;
 }
 
 Shape dims_from(const JsonField& field) {
@@ -97,24 +109,21 @@ Shape dims_from(const JsonField& field) {
 }
 
 void read_layout(const JsonField& field, Tensor& tensor) {
-  if (field.has("offset")) {
-    tensor.layout.offset = field["offset"].integer();
-    if (tensor.layout.offset < 0 || tensor.layout.offset > max_elements) {
-      field["offset"].refuse(fmt::format("must be from 0 to {}", max_elements));
-    }
-  }
+  if (field.has("offset")) tensor.layout.offset = field["offset"].integer_within(0, max_elements);
   if (!field.has("strides")) return;
   const JsonField strides = field["strides"];
   tensor.layout.strides = dims_from(strides);
   if (tensor.layout.strides.rank() != tensor.rank())
     strides.refuse("there must be one for each dim");
+  for (const JsonField& stride : strides.items()) stride.integer_within(0, largest_stride);
   if (tensor.extent() > max_elements) {
     strides.refuse(fmt::format("they reach past the limit of {} elements", max_elements));
   }
   if (!tensor.is_free_of_overlap()) strides.refuse("they make elements overlap or interleave");
 }
 
-Tensor tensor_within(const JsonField& field, int64_t& elements_left) {
+// With no values yet.
+Tensor declared_in(const JsonField& field) {
   field.allow_only({"dtype", "shape", "strides", "offset", "values"});
   const std::string dtype_name = field["dtype"].text();
   const std::optional<DType> dtype = dtype_named(dtype_name);
@@ -126,14 +135,25 @@ Tensor tensor_within(const JsonField& field, int64_t& elements_left) {
   if (!is_within_limits(tensor.shape)) {
     field["shape"].refuse(fmt::format("above the limit of {} elements", max_elements));
   }
-  elements_left -= tensor.size();
-  if (elements_left < 0) {
-    field.refuse(
-        fmt::format("the case is above the limit of {} elements in all", most_elements_in_a_file));
-  }
   read_layout(field, tensor);
-  if (tensor.size() > 0 || field.has("values")) read_values(field["values"], tensor);
   return tensor;
+}
+
+// Counted before any is allocated, since a bare value lets a short file ask for much memory.
+int64_t elements_in(const JsonField& field) {
+  field.check_version(case_version);
+  int64_t elements = 0;
+  for (const char* key : {"inputs", "outputs", "earlier"}) {
+    if (!field.has(key)) continue;
+    for (const JsonField& item : short_list(field[key]).items()) {
+      if (item.value().is_null()) continue;
+      elements += key == std::string_view("earlier") ? elements_in(item) : declared_in(item).size();
+      if (elements > most_elements_in_all)
+        item.refuse(
+            fmt::format("the case is above the limit of {} elements in all", most_elements_in_all));
+    }
+  }
+  return elements;
 }
 
 // The operator, which knows each attribute's type, converts between integers and reals.
@@ -142,7 +162,7 @@ Attribute attribute_from(const JsonField& field) {
   if (value.is_boolean()) return int64_t{value.get<bool>()};
   if (value.is_number_integer()) return field.integer();
   if (value.is_array()) {
-    const std::vector<int64_t> values = field.integers();
+    const std::vector<int64_t> values = short_list(field).integers();
     return Buffer<int64_t>(values.begin(), values.end());
   }
   if (value.is_string() && !special_named(field.text())) return Name::of(field.text());
@@ -161,8 +181,7 @@ NameMap<Attribute> named_attributes(const JsonField& parent, const std::string& 
   return parent.has(key) ? attributes_from(parent[key]) : NameMap<Attribute>();
 }
 
-Case case_within(const JsonField& field, int64_t& elements_left) {
-  field.check_version(case_version);
+Case counted_case_from(const JsonField& field) {
   field.allow_only({"version", "op", "attrs", "inputs", "symbols", "variants", "schedule",
                     "earlier", "outputs", "comment"});
   Case c{.op = Name::of(field["op"].text()),
@@ -173,15 +192,15 @@ Case case_within(const JsonField& field, int64_t& elements_left) {
 
   for (const JsonField& input : field["inputs"].items()) {
     c.inputs.emplace_back();
-    if (!input.value().is_null()) c.inputs.back() = tensor_within(input, elements_left);
+    if (!input.value().is_null()) c.inputs.back() = tensor_from(input);
   }
   if (field.has("outputs")) {
     for (const JsonField& output : field["outputs"].items())
-      c.outputs.push_back(tensor_within(output, elements_left));
+      c.outputs.push_back(tensor_from(output));
   }
   if (field.has("earlier")) {
     for (const JsonField& call : field["earlier"].items())
-      c.earlier.push_back(case_within(call, elements_left));
+      c.earlier.push_back(counted_case_from(call));
   }
   return c;
 }
@@ -224,13 +243,14 @@ NameMap<Attribute> attributes_from(const JsonField& field) {
 }
 
 Tensor tensor_from(const JsonField& field) {
-  int64_t elements_left = most_elements_in_a_file;
-  return tensor_within(field, elements_left);
+  Tensor tensor = declared_in(field);
+  if (tensor.size() > 0 || field.has("values")) read_values(field["values"], tensor);
+  return tensor;
 }
 
 Case case_from(const JsonField& field) {
-  int64_t elements_left = most_elements_in_a_file;
-  return case_within(field, elements_left);
+  elements_in(field);
+  return counted_case_from(field);
 }
 
 }  // namespace shapefuzz

@@ -5,20 +5,13 @@
 #include <cstring>
 #include <fstream>
 #include <random>
-#include <sstream>
 
 #include "core/error.hpp"
+#include "core/input_file.hpp"
 
 namespace shapefuzz {
 
-std::string read_file(const Path& path) {
-  if (std::filesystem::is_directory(path)) fail("{} is a folder, not a file", path.string());
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) fail("cannot read {}: {}", path.string(), std::strerror(errno));
-  std::ostringstream content;
-  content << file.rdbuf();
-  return std::move(content).str();
-}
+std::string read_file(const Path& path) { return read_at_most(path, SIZE_MAX); }
 
 void write_file(const Path& path, std::string_view content) {
   std::error_code error;

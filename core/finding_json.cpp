@@ -10,11 +10,10 @@ constexpr std::array<std::string_view, 4> test_names = {"==", "!=", ">=", "<="};
 Clause clause_from(const JsonField& field) {
   const auto* test = std::find(test_names.begin(), test_names.end(), field["test"].text());
   if (test == test_names.end()) field["test"].refuse("unknown test");
-  Clause clause{field["trait"].text(), static_cast<Clause::Test>(test - test_names.begin()),
-                field["value"].integer(), field.has("modulus") ? field["modulus"].integer() : 0,
-                field["text"].text()};
-  if (clause.modulus < 0) field["modulus"].refuse("cannot be negative");
-  return clause;
+  return {field["trait"].text(), static_cast<Clause::Test>(test - test_names.begin()),
+          field["value"].integer(),
+          field.has("modulus") ? field["modulus"].integer_within(0, INT64_MAX) : 0,
+          field["text"].text()};
 }
 
 }  // namespace
@@ -27,8 +26,9 @@ Json json_of(const Frame& frame) {
 }
 
 Frame frame_from(const JsonField& field) {
-  return {field["function"].text(), field["file"].text(), static_cast<int>(field["line"].integer()),
-          static_cast<int>(field["column"].integer())};
+  return {field["function"].text(), field["file"].text(),
+          static_cast<int>(field["line"].integer_within(0, INT32_MAX)),
+          static_cast<int>(field["column"].integer_within(0, INT32_MAX))};
 }
 
 Json json_of(const Failure& failure) {
@@ -56,7 +56,12 @@ Json json_of(const Rule& rule) {
 
 Failure failure_from(const JsonField& field) {
   const std::optional<FailureKind> kind = failure_kind_named(field["kind"].text());
-  if (!kind) field["kind"].refuse("unknown kind of finding");
+  if (!kind) {
+    std::vector<std::string> kinds;
+    for (int known = 0; known <= static_cast<int>(FailureKind::special_value); ++known)
+      kinds.emplace_back(name_of(static_cast<FailureKind>(known)));
+    field["kind"].refuse("unknown kind of finding; " + suggest(field["kind"].text(), kinds));
+  }
   Failure failure{.kind = *kind,
                   .message = field.text_or_empty("message"),
                   .source_line = field.text_or_empty("source_line")};

@@ -1,5 +1,7 @@
 #include "core/findings_file.hpp"
 
+#include <climits>
+
 #include "core/case_file.hpp"
 #include "core/error.hpp"
 #include "core/finding_json.hpp"
@@ -9,6 +11,8 @@ namespace shapefuzz {
 namespace {
 
 constexpr int findings_version = 1;
+// Low enough that the counts of many runs can be added up.
+constexpr int64_t largest_count = 1'000'000'000'000'000;
 
 constexpr std::pair<const char*, int RuleCheck::*> check_counts[] = {
     {"inside", &RuleCheck::inside},
@@ -18,16 +22,19 @@ constexpr std::pair<const char*, int RuleCheck::*> check_counts[] = {
 
 double to_the_millisecond(double seconds) { return std::round(seconds * 1000) / 1000; }
 
-double number_or_zero(const JsonField& field, const std::string& key) {
-  return field.has(key) ? field[key].number() : 0;
+double seconds_or_zero(const JsonField& field, const std::string& key) {
+  const double seconds = field.has(key) ? field[key].number() : 0;
+  if (seconds < 0 || seconds > largest_count)
+    field[key].refuse(fmt::format("must be from 0 to {}", largest_count));
+  return seconds;
 }
 
 int count_or_zero(const JsonField& field, const std::string& key) {
-  return field.has(key) ? static_cast<int>(field[key].integer()) : 0;
+  return field.has(key) ? static_cast<int>(field[key].integer_within(0, 1'000'000'000)) : 0;
 }
 
 bool is_true(const JsonField& field, const std::string& key) {
-  return field.has(key) && field[key].value() == true;
+  return field.has(key) && field[key].boolean();
 }
 
 std::vector<JsonField> items_or_none(const JsonField& field, const std::string& key) {
@@ -54,13 +61,9 @@ Json json_of(const RunRecord& run) {
 }
 
 RunRecord run_from(const JsonField& field) {
-  RunRecord run{field["id"].text(), field["shard"].integer(), field["shards"].integer(),
-                is_true(field, "finished")};
-  if (run.shards > most_shards)
-    field["shards"].refuse(fmt::format("above the limit of {}", most_shards));
-  if (run.shard < 0 || run.shard >= run.shards)
-    field["shard"].refuse("must be from 0 to 'shards' - 1");
-  return run;
+  const int64_t shards = field["shards"].integer_within(1, most_shards);
+  return {field["id"].text(), field["shard"].integer_within(0, shards - 1), shards,
+          is_true(field, "finished")};
 }
 
 Json json_of(const TargetSummary& target) {
@@ -107,13 +110,13 @@ TargetSummary target_from(const JsonField& field) {
                        .error = field.text_or_empty("error"),
                        .op = field.text_or_empty("op")};
   for (const auto& [name, count] : tally_counts) {
-    if (field.has(name)) target.tally.*count = field[name].integer();
+    if (field.has(name)) target.tally.*count = field[name].integer_within(0, largest_count);
   }
-  target.cpu_seconds = number_or_zero(field, "cpu_seconds");
+  target.cpu_seconds = seconds_or_zero(field, "cpu_seconds");
   for (const JsonField& edge : items_or_none(field, "unreached"))
     target.unreached.push_back(edge.text());
   for (const JsonField& point : items_or_none(field, "coverage"))
-    target.coverage.push_back({point["seconds"].number(), point["edges"].integer()});
+    target.coverage.push_back({seconds_or_zero(point, "seconds"), count_or_zero(point, "edges")});
   return target;
 }
 
@@ -125,15 +128,15 @@ Finding finding_from(const JsonField& field, const Path& folder) {
                   .failure = failure_from(field),
                   .replays = count_or_zero(field, "replays"),
                   .failed_replays = count_or_zero(field, "failed_replays"),
-                  .seconds_to_investigate = number_or_zero(field, "seconds_to_investigate"),
-                  .cpu_seconds_to_find = number_or_zero(field, "cpu_seconds_to_find"),
+                  .seconds_to_investigate = seconds_or_zero(field, "seconds_to_investigate"),
+                  .cpu_seconds_to_find = seconds_or_zero(field, "cpu_seconds_to_find"),
                   .reproduce = field.text_or_empty("reproduce"),
                   .is_known = is_true(field, "known"),
                   .is_regressed = field.text_or_empty("status") == "regressed",
                   .sanitizer = field.text_or_empty("sanitizer"),
                   .call = field.text_or_empty("call")};
   // An id names a folder that will be written to.
-  if (finding.id.empty() || finding.id.starts_with('.') ||
+  if (finding.id.empty() || finding.id.size() > NAME_MAX || finding.id.starts_with('.') ||
       finding.id.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
     field["id"].refuse("must be a plain file name");
   }
@@ -149,8 +152,9 @@ Finding finding_from(const JsonField& field, const Path& folder) {
   }
   // People keep findings.json without its folders, and it still tells most findings apart.
   const Path case_file = folder / field.text_or_empty("case");
-  if (std::filesystem::is_regular_file(case_file)) finding.smallest = read_case_file(case_file);
-  if (std::filesystem::is_directory(folder / finding.folder()))
+  std::error_code is_gone;
+  if (is_regular_file(case_file, is_gone)) finding.smallest = read_case_file(case_file);
+  if (is_directory(folder / finding.folder(), is_gone))
     finding.stored_in = folder / finding.folder();
   return finding;
 }
@@ -185,33 +189,27 @@ RunResults read_findings_file(const Path& file_or_folder) {
   // A file that names no run is a run of its own.
   if (results.runs.empty())
     results.runs.push_back({fmt::format("{:016x}", stable_hash(json_text(content)))});
+  ElementCount count(path);
   for (const auto& [name, list] : finding_lists) {
     if (list != &RunResults::findings && !file.has(name)) continue;
     for (const JsonField& finding : file[name].items()) {
       (results.*list).emplace_back(finding_from(finding, path.parent_path())).is_fixed =
           list == &RunResults::fixed || list == &RunResults::fixed_earlier;
+      count.add((results.*list).back().smallest);
     }
   }
   return results;
 }
 
-void copy_finding_folder(const Finding& finding, const Path& out) {
-  namespace fs = std::filesystem;
-  const Path folder = out / finding.folder();
-  fs::create_directories(folder);
-  bool has_case = false;
-  if (!finding.stored_in.empty()) {
-    const bool is_there = fs::equivalent(finding.stored_in, folder);
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(finding.stored_in)) {
-      if (entry.is_symlink() || !entry.is_regular_file() || entry.path().extension() == ".part")
-        continue;
-      const Path name = entry.path().lexically_relative(finding.stored_in);
-      has_case |= name == "case.json";
-      if (!is_there) write_file(folder / name, read_file(entry));
-    }
+bool is_from_a_run(const Path& file) {
+  try {
+    const Json content = read_json_file(file);
+    return content.contains("version") && content.contains("findings") &&
+           (content.contains("runs") ||
+            content.contains(Json::json_pointer("/targets/0/unreached")));
+  } catch (const Error&) {
+    return false;
   }
-  if (!has_case && !finding.smallest.op.empty())
-    write_file(out / finding.case_path(), case_text(finding.smallest));
 }
 
 }  // namespace shapefuzz

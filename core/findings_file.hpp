@@ -11,7 +11,7 @@ void write_findings_file(const Path& out, const RunResults& results);
 // With each finding's case, if its file is still there.
 RunResults read_findings_file(const Path& file_or_folder);
 
-// Gives a finding that was read from elsewhere its folder in `out`.
-void copy_finding_folder(const Finding& finding, const Path& out);
+// Whether a run wrote the file, and not a person or another program.
+bool is_from_a_run(const Path& file);
 
 }  // namespace shapefuzz

@@ -1,44 +1,21 @@
 #include "core/json.hpp"
 
 #include <cmath>
-#include <set>
 
 #include "core/error.hpp"
+#include "core/input_file.hpp"
+#include "core/json_limits.hpp"
 #include "core/names.hpp"
 
 namespace shapefuzz {
-namespace {
-
-constexpr int deepest_nesting = 16;
-constexpr std::uintmax_t largest_file = std::uintmax_t{1} << 30;
-
-}  // namespace
 
 Json parse_json(std::string_view text, const std::string& origin) {
-  std::vector<std::set<std::string>> open_objects;
-  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > deepest_nesting) fail("{}: nested deeper than {} levels", origin, deepest_nesting);
-    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
-    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
-    if (event == Json::parse_event_t::key &&
-        !open_objects.back().insert(value.get<std::string>()).second) {
-      fail("{}: the key {} is given twice", origin, json_text(value));
-    }
-    return true;
-  };
-  try {
-    return Json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    fail("{}: not valid UTF-8 JSON: {}", origin, message.substr(message.find(' ') + 1, 300));
-  }
+  check_json_text(text, origin);
+  return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
 Json read_json_file(const Path& path) {
-  if (std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > largest_file) {
-    fail("{}: larger than the limit of 1 GiB", path.string());
-  }
-  return parse_json(read_file(path), path.string());
+  return parse_json(read_at_most(path, largest_json_file), path.string());
 }
 
 std::string json_text(const Json& value, int indent) {
@@ -112,6 +89,17 @@ std::int64_t JsonField::integer() const {
            "an integer below 2^63");
   }
   return value_->get<std::int64_t>();
+}
+
+std::int64_t JsonField::integer_within(std::int64_t low, std::int64_t high) const {
+  if (integer() < low || integer() > high)
+    refuse(fmt::format("must be from {} to {}, not {}", low, high, integer()));
+  return integer();
+}
+
+bool JsonField::boolean() const {
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
 }
 
 std::vector<std::int64_t> JsonField::integers() const {

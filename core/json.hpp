@@ -14,6 +14,8 @@ namespace shapefuzz {
 
 using Json = nlohmann::ordered_json;
 
+inline constexpr std::size_t largest_json_file = std::size_t{1} << 30;
+
 Json parse_json(std::string_view text, const std::string& origin);
 Json read_json_file(const Path& path);
 
@@ -42,6 +44,8 @@ class JsonField {
   std::vector<JsonField> items() const;
 
   std::int64_t integer() const;
+  std::int64_t integer_within(std::int64_t low, std::int64_t high) const;
+  bool boolean() const;
   std::vector<std::int64_t> integers() const;
   double number() const;
   std::string text() const;

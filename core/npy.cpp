@@ -3,12 +3,15 @@
 #include <charconv>
 
 #include "core/error.hpp"
+#include "core/input_file.hpp"
 #include "core/names.hpp"
 
 namespace shapefuzz {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+
+constexpr std::size_t longest_header = 1 << 16;
 
 constexpr std::pair<DType, std::string_view> type_codes[] = {
     {DType::f16, "f2"}, {DType::bf16, "V2"},   {DType::f32, "f4"}, {DType::f64, "f8"},
@@ -19,8 +22,11 @@ constexpr std::pair<DType, std::string_view> type_codes[] = {
 class Header {
  public:
   Header(std::string_view text, const std::string& origin) : text_(text), origin_(origin) {
-    std::erase(text_, ' ');
+    std::erase_if(text_, [](unsigned char letter) { return std::isspace(letter) != 0; });
     std::ranges::replace(text_, '"', '\'');
+    for (const char* key : {"'descr'", "'fortran_order'", "'shape'"}) {
+      if (text_.find(key) != text_.rfind(key)) fail("{}: its header gives {} twice", origin, key);
+    }
   }
 
   std::string_view between(std::string_view key, std::string_view opening, char closing) const {
@@ -32,7 +38,11 @@ class Header {
     return std::string_view(text_).substr(first + start.size(), last - first - start.size());
   }
 
-  bool is_column_major() const { return text_.find("'fortran_order':True") != std::string::npos; }
+  bool is_column_major() const {
+    if (text_.find("'fortran_order':True") != std::string::npos) return true;
+    if (text_.find("'fortran_order':False") != std::string::npos) return false;
+    fail("{}: its header has no plain 'fortran_order'", origin_);
+  }
 
   Shape shape() const {
     Shape dims;
@@ -69,6 +79,13 @@ Tensor from_column_major(const Tensor& stored) {
 
 }  // namespace
 
+void fill_from_bytes(Tensor& tensor, std::string_view bytes) {
+  tensor.allocate();
+  std::ranges::copy(bytes, tensor.as<char>().begin());
+  if (tensor.dtype != DType::boolean) return;
+  for (char& value : tensor.as<char>()) value = value != 0 ? 1 : 0;
+}
+
 std::string npy_bytes(const Tensor& tensor) {
   std::string dims;
   for (const int64_t dim : tensor.shape) dims += fmt::format("{}, ", dim);
@@ -89,21 +106,31 @@ std::string npy_bytes(const Tensor& tensor) {
          header + std::string(data.begin(), data.end());
 }
 
+Tensor read_npy_file(const Path& path) {
+  return parse_npy(read_at_most(path, largest_tensor_file), path);
+}
+
 Tensor parse_npy(std::string_view bytes, const std::string& origin) {
   if (!bytes.starts_with(magic) || bytes.size() < magic.size() + 6)
     fail("{} is not a .npy file; write it with numpy.save", origin);
-  const std::size_t length_bytes = bytes[magic.size()] == 1 ? 2 : 4;
+  const int version = static_cast<unsigned char>(bytes[magic.size()]);
+  if (version < 1 || version > 3)
+    fail("{}: this shapefuzz reads versions 1 to 3 of the .npy format, not {}", origin, version);
+  const std::size_t length_bytes = version == 1 ? 2 : 4;
   bytes.remove_prefix(magic.size() + 2);
   std::uint32_t header_size = 0;
   std::memcpy(&header_size, bytes.data(), length_bytes);
   bytes.remove_prefix(length_bytes);
+  if (header_size > longest_header)
+    fail("{}: its header is above the limit of {} bytes", origin, longest_header);
   if (header_size > bytes.size()) fail("{}: the file ends inside its header", origin);
   const Header header(bytes.substr(0, header_size), origin);
   bytes.remove_prefix(header_size);
 
   const std::string_view code = header.between("descr", "'", '\'');
   const auto* type = std::ranges::find_if(type_codes, [&](const auto& entry) {
-    return code.size() == 3 && code.ends_with(entry.second);
+    return code.size() == 3 && std::string_view("<>|=").find(code[0]) != std::string_view::npos &&
+           code.ends_with(entry.second);
   });
   if (type == std::end(type_codes))
     fail("{}: NumPy's type '{}' is none of {}", origin, code, join(all_types.names()));
@@ -112,13 +139,9 @@ Tensor parse_npy(std::string_view bytes, const std::string& origin) {
   if (bytes.size() != tensor.size() * element_size)
     fail("{}: {} needs {} bytes of data, and the file has {}", origin, to_text(tensor),
          tensor.size() * element_size, bytes.size());
-  tensor.allocate();
-  std::ranges::copy(bytes, tensor.as<char>().begin());
-  for (int64_t position = 0; position < tensor.size(); ++position) {
-    if (code[0] == '>') std::reverse(tensor.element(position), tensor.element(position + 1));
-    if (tensor.dtype == DType::boolean)
-      tensor.set_integer(position, tensor.integer(position) != 0 ? 1 : 0);
-  }
+  fill_from_bytes(tensor, bytes);
+  for (int64_t position = 0; code[0] == '>' && position < tensor.size(); ++position)
+    std::reverse(tensor.element(position), tensor.element(position + 1));
   return header.is_column_major() ? from_column_major(tensor) : tensor;
 }
 

@@ -6,10 +6,17 @@
 
 namespace shapefuzz {
 
+// The largest tensor's values, and room for a header.
+inline constexpr std::size_t largest_tensor_file = sizeof(double) * max_elements + (1 << 20);
+
+// Allocates the tensor. There must be as many bytes as it takes; any but 0 is a true bool.
+void fill_from_bytes(Tensor& tensor, std::string_view bytes);
+
 // In row-major order, whatever the tensor's strides.
 std::string npy_bytes(const Tensor& tensor);
 
 // The tensor is dense and row-major, whatever the file's order. Throws Error.
 Tensor parse_npy(std::string_view bytes, const std::string& origin);
+Tensor read_npy_file(const Path& path);
 
 }  // namespace shapefuzz

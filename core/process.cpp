@@ -18,6 +18,7 @@
 #include <set>
 #include <string_view>
 
+#include "core/cpu_clock.hpp"
 #include "core/error.hpp"
 #include "core/process_tree.hpp"
 
@@ -66,17 +67,6 @@ std::vector<std::string> over_own_environment(std::vector<std::string> settings)
 }
 
 double seconds_of(const timeval& time) { return time.tv_sec + time.tv_usec * 1e-6; }
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=/.,:@%").find(letter) != std::string_view::npos;
-  };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
 
 }  // namespace
 
@@ -130,10 +120,8 @@ bool Process::has_ended() { return reap(false); }
 
 double Process::cpu_seconds() const {
   clockid_t clock = 0;
-  timespec time{};
-  if (ended_ || clock_getcpuclockid(id_, &clock) != 0 || clock_gettime(clock, &time) != 0)
-    return ending_.cpu_seconds;
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+  if (ended_ || clock_getcpuclockid(id_, &clock) != 0) return ending_.cpu_seconds;
+  return seconds_on(clock);
 }
 
 const Process::Ending& Process::wait() {
@@ -187,12 +175,6 @@ CommandResult run_command(const Command& command, const std::vector<std::string>
   const Process::Ending& ending = process.wait();
   result.exit_code = ending.signal != 0 ? 128 + ending.signal : ending.exit_code;
   return result;
-}
-
-std::string shell_text(const Command& command) {
-  std::string text;
-  for (const std::string& word : command) text += (text.empty() ? "" : " ") + shell_word(word);
-  return text;
 }
 
 }  // namespace shapefuzz

@@ -72,6 +72,8 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
   std::vector<std::string> inputs;
   for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
     const Path& source = arguments.sources[index];
+    // A CPU kernel does not need them, and the linker drops their callers.
+    if (kind_of(source) == FileKind::cuda) continue;
     const BuildArguments own = arguments.for_source(index);
     inputs.push_back(fmt::format("\"$build/{}.o\"", index));
     script +=

@@ -113,7 +113,8 @@ Instruction instruction_named(std::string_view name) {
     return {.opcode = found->second, .lanes = lanes};
   }
   const auto found = packed_opcodes.find(name.substr(0, name.size() - 1));
-  if (found == packed_opcodes.end()) throw UnsupportedPtx();
+  if (found == packed_opcodes.end() || (name.back() != '2' && name.back() != '4'))
+    throw UnsupportedPtx();
   return {.opcode = found->second, .lanes = static_cast<std::uint8_t>(name.back() - '0')};
 }
 

@@ -14,29 +14,47 @@ using llvm::StringRef;
 constexpr StringRef spaces = " \t\r\n";
 
 // Drops comments, and undoes LLVM's escapes: `${0:r}` is an operand, and `$$` a dollar sign.
-std::string tidy(std::string text) {
-  static const llvm::Regex noise(R"(//[^
-]*|/\*([^*]|\*+[^*/])*\*+/|\$\$|\$\{:uid\})");
-  static const llvm::Regex braced_operand(R"(\$\{([0-9]+)(:[a-z])?\})");
-  while (noise.match(text)) text = noise.sub("", text);
-  while (braced_operand.match(text)) text = braced_operand.sub("$\\1", text);
+std::string tidy(StringRef rest) {
+  static const llvm::Regex braced_operand(R"(^\$\{([0-9]+)(:[a-z])?\}$)");
+  std::string text;
+  llvm::SmallVector<StringRef> match;
+  while (!rest.empty()) {
+    if (rest.starts_with("//")) {
+      rest = rest.substr(rest.find('\n'));
+    } else if (rest.consume_front("/*")) {
+      rest = rest.split("*/").second;
+    } else if (rest.starts_with("${") &&
+               braced_operand.match(rest.take_front(rest.take_front(16).find('}') + 1), &match)) {
+      text += "$" + match[1].str();
+      rest = rest.drop_front(match[0].size());
+    } else if (!rest.consume_front("$$") && !rest.consume_front("${:uid}")) {
+      text += rest.front();
+      rest = rest.drop_front();
+    }
+  }
   return text;
+}
+
+// The `name` of a leading `name:`, or nothing. Two colons are part of an opcode.
+StringRef leading_label(StringRef text) {
+  const StringRef name = text.take_while(
+      [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '%'; });
+  const StringRef rest = text.drop_front(name.size()).ltrim(' ');
+  return rest.starts_with(":") && !rest.starts_with("::") ? name : "";
 }
 
 }  // namespace
 
 std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
-  static const llvm::Regex label("^([A-Za-z_%][A-Za-z0-9_]*) *:([^:]|$)");
-  const std::string tidied = tidy(std::string(text));
+  const std::string tidied = tidy(text);
   std::vector<PtxStatement> statements;
-  llvm::SmallVector<StringRef> match;
   for (StringRef rest = tidied; !(rest = rest.ltrim(" \t\r\n;")).empty();) {
     if (rest.consume_front("{")) {
       scopes_.emplace_back();
     } else if (rest.consume_front("}")) {
       if (scopes_.size() > 1) scopes_.pop_back();
-    } else if (label.match(rest, &match)) {
-      statements.push_back({.label = match[1].str()});
+    } else if (const StringRef label = leading_label(rest); !label.empty()) {
+      statements.push_back({.label = label.str()});
       rest = rest.split(':').second;
     } else {
       StringRef statement;
@@ -54,12 +72,9 @@ std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
 void PtxParser::declare(std::string_view names) {
   for (const StringRef declared : llvm::split(names, ',')) {
     const auto [name, range] = declared.trim().split('<');
-    if (range.empty()) scopes_.back()[name.str()] = registers_++;
-    int count = 0;
-    range.rtrim('>').getAsInteger(10, count);
-    for (int index = 0; index < count; ++index) {
-      scopes_.back()[name.str() + std::to_string(index)] = registers_++;
-    }
+    Declaration declaration{declarations_++};
+    range.rtrim('>').getAsInteger(10, declaration.count);
+    scopes_.back()[name.str() + (range.empty() ? "" : "<")] = declaration;
   }
 }
 
@@ -96,12 +111,22 @@ PtxOperand PtxParser::parse_operand(std::string_view text) const {
 }
 
 std::string PtxParser::resolve(std::string_view term) const {
-  if (term.starts_with('!')) return "!" + resolve(term.substr(1));
+  const StringRef name = StringRef(term).ltrim('!');
+  const std::string sign = (term.size() - name.size()) % 2 == 1 ? "!" : "";
   for (const auto& scope : llvm::reverse(scopes_)) {
-    const auto found = scope.find(term);
-    if (found != scope.end()) return "#" + std::to_string(found->second);
+    if (const auto found = scope.find(std::string_view(name)); found != scope.end())
+      return sign + "#" + std::to_string(found->second.number);
+    // r12 may be the thirteenth of r<16>, or the third of r1<4>.
+    std::uint32_t index = 0;
+    for (std::size_t digits = 1;
+         digits < name.size() && digits < 10 && !name.take_back(digits).getAsInteger(10, index);
+         ++digits) {
+      const auto found = scope.find(name.drop_back(digits).str() + "<");
+      if (found != scope.end() && index < found->second.count)
+        return sign + "#" + std::to_string(found->second.number) + "_" + std::to_string(index);
+    }
   }
-  return std::string(term);
+  return sign + name.str();
 }
 
 }  // namespace shapefuzz::cudasim

@@ -40,8 +40,14 @@ class PtxParser {
   PtxOperand parse_operand(std::string_view text) const;
   std::string resolve(std::string_view term) const;
 
-  std::vector<std::map<std::string, int, std::less<>>> scopes_{1};
-  int registers_ = 0;
+  // One register, or the `count` of `r<count>`, which is filed under "r<".
+  struct Declaration {
+    int number = 0;
+    std::uint32_t count = 0;
+  };
+
+  std::vector<std::map<std::string, Declaration, std::less<>>> scopes_{1};
+  int declarations_ = 0;
 };
 
 }  // namespace shapefuzz::cudasim

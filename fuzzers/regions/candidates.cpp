@@ -126,9 +126,8 @@ std::vector<Candidate> candidates_for(const std::vector<Trait>& traits,
       Candidate candidate{
           trait, clause,
           oddness_of_a_clause + traits[trait].oddness + oddness_of(traits[trait].scale, clause),
-          samples_where(samples, [&](const Sample& sample) {
-            return sample.traits[trait] != no_value && clause.holds_for(sample.traits[trait]);
-          })};
+          samples_where(samples,
+                        [&](const Sample& sample) { return meets(clause, sample.traits[trait]); })};
       const auto [place, is_new] = places.try_emplace(candidate.holds, candidates.size());
       if (is_new) {
         candidates.push_back(std::move(candidate));

@@ -5,7 +5,7 @@ namespace shapefuzz {
 using enum Clause::Test;
 
 Edges::Edges(const Contract& contract) : traits_(traits_of(contract)) {
-  const std::size_t count = std::max(contract.input_count(), contract.op().inputs.size());
+  const std::size_t count = described_inputs(contract);
   const std::string first = contract.input_name(0, count).str();
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
     const DimRange range = contract.symbols().range_of(symbol);
@@ -49,9 +49,7 @@ void Edges::add_sizes(const std::string& trait, IntegerRange range, int64_t step
 void Edges::mark(const Case& c, std::uint64_t& reached) const {
   for (std::size_t index = 0; index < edges_.size(); ++index) {
     if ((reached >> index & 1) != 0) continue;
-    const int64_t value = edges_[index].read(c);
-    if (value != no_value && edges_[index].clause.holds_for(value))
-      reached |= std::uint64_t{1} << index;
+    if (meets(edges_[index].clause, edges_[index].read(c))) reached |= std::uint64_t{1} << index;
   }
 }
 

@@ -190,19 +190,14 @@ Rule learn_rule(const std::vector<Trait>& traits, std::span<const Sample> sample
   return rule;
 }
 
-bool is_inside(std::span<const Clause> clauses, const std::vector<Trait>& traits,
-               std::span<const int64_t> values) {
-  return std::ranges::all_of(clauses, [&](const Clause& clause) {
-    const int64_t value =
-        values[std::ranges::find(traits, clause.trait, &Trait::name) - traits.begin()];
-    return value != no_value && clause.holds_for(value);
-  });
-}
-
 bool is_inside(const Rule& rule, const std::vector<Trait>& traits,
                std::span<const int64_t> values) {
+  const auto is_met = [&](const Clause& clause) {
+    return meets(clause,
+                 values[std::ranges::find(traits, clause.trait, &Trait::name) - traits.begin()]);
+  };
   return std::ranges::any_of(rule.alternatives, [&](const std::vector<Clause>& clauses) {
-    return is_inside(clauses, traits, values);
+    return std::ranges::all_of(clauses, is_met);
   });
 }
 

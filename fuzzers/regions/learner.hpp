@@ -8,8 +8,7 @@ namespace shapefuzz {
 // The first sample must fail, and the rule's first alternative holds it.
 Rule learn_rule(const std::vector<Trait>& traits, std::span<const Sample> samples);
 
-bool is_inside(std::span<const Clause> clauses, const std::vector<Trait>& traits,
-               std::span<const int64_t> values);
+// `values` are a sample's, in the order of the traits.
 bool is_inside(const Rule& rule, const std::vector<Trait>& traits, std::span<const int64_t> values);
 
 }  // namespace shapefuzz

@@ -40,7 +40,7 @@ int normal_fills_for(const Case& c) {
 Case with_normal_data(const Contract& contract, Case c, int fill) {
   Random random(fill);
   for (int input = 0; input < c.inputs.size(); ++input) {
-    if (!is_data(contract, c, input) || !is_float(c.input(input).dtype)) continue;
+    if (!holds_float_data(contract, c, input)) continue;
     const int64_t size = c.input(input).size();
     // The bound of a long sum hides one term's error, unless most terms are 0.
     const bool has_only_ends = fill % 3 == 2;

@@ -1,8 +1,5 @@
 #include "fuzzers/regions/traits.hpp"
 
-#include "fuzzers/regions/band.hpp"
-#include "fuzzers/regions/reals.hpp"
-
 namespace shapefuzz {
 namespace {
 
@@ -27,7 +24,7 @@ class TraitList {
  private:
   template <class Add>
   void for_each_input(const Add& add) {
-    const std::size_t count = std::max(contract_.input_count(), contract_.op().inputs.size());
+    const std::size_t count = described_inputs(contract_);
     for (input_ = 0; input_ < count; ++input_) {
       name_ = contract_.input_name(input_, count).str();
       definition_ = &contract_.op().input_at(input_, count);
@@ -266,67 +263,8 @@ class TraitList {
   DTypeSet dtypes_;
 };
 
-std::string text_of(const Trait& trait, Clause::Test test, int64_t value, int64_t modulus) {
-  using enum Clause::Test;
-  if (trait.scale == Scale::flag)
-    return (test == equal) == (value == 1) ? trait.name : trait.words[0];
-  if (trait.scale == Scale::category)
-    return fmt::format("{} is {}{}", trait.name, test == equal ? "" : "not ", trait.words[value]);
-  if (trait.scale == Scale::real && !trait.words.empty())
-    return fmt::format(fmt::runtime(trait.words[test == at_least ? 0 : 1]), real_at(value));
-  if (trait.scale == Scale::real)
-    return fmt::format("{} {} {}", trait.name, test == at_least ? ">=" : "<=", real_at(value));
-
-  // "cols > 32" says more than "cols >= 33": an odd threshold is given from its other side.
-  const bool is_strict =
-      (test == at_least || test == at_most) && value % 2 != 0 && trait.scale != Scale::amount;
-  const char* sign = test == equal      ? "=="
-                     : test == unequal  ? "!="
-                     : test == at_least ? (is_strict ? ">" : ">=")
-                                        : (is_strict ? "<" : "<=");
-  if (trait.scale == Scale::difference)
-    return fmt::format("{} {} {}", trait.words[0], sign, trait.words[1]);
-  if (trait.scale == Scale::amount)
-    return fmt::format("{} {} {:.7g}", trait.name, sign, static_cast<double>(value));
-  const int64_t shown = !is_strict ? value : test == at_least ? value - 1 : value + 1;
-  return fmt::format("{}{} {} {}", trait.name, modulus == 0 ? "" : fmt::format(" % {}", modulus),
-                     sign, shown);
-}
-
 }  // namespace
 
-Clause Trait::clause(Clause::Test test, int64_t value, int64_t modulus) const {
-  return {name, test, value, modulus, text_of(*this, test, value, modulus)};
-}
-
 std::vector<Trait> traits_of(const Contract& contract) { return TraitList(contract).build(); }
-
-std::optional<Trait> trait_named(const std::vector<Trait>& traits, const std::string& name) {
-  const auto found = std::ranges::find(traits, name, &Trait::name);
-  return found != traits.end() ? *found : band_named(traits, name);
-}
-
-Region::Region(Rule rule, const std::vector<Trait>& traits) : rule_(std::move(rule)) {
-  for (const std::vector<Clause>& clauses : rule_.alternatives) {
-    for (const Clause& clause : clauses) {
-      const std::optional<Trait> trait = trait_named(traits, clause.trait);
-      readers_.push_back(trait ? trait->of : [](const Case&) { return no_value; });
-    }
-  }
-}
-
-bool Region::contains(const Case& c) const {
-  auto reader = readers_.begin();
-  for (const std::vector<Clause>& clauses : rule_.alternatives) {
-    bool all_hold = true;
-    for (const Clause& clause : clauses) {
-      const int64_t value = all_hold ? (*reader)(c) : no_value;
-      all_hold = value != no_value && clause.holds_for(value);
-      ++reader;
-    }
-    if (all_hold) return true;
-  }
-  return false;
-}
 
 }  // namespace shapefuzz

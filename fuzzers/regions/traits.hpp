@@ -14,6 +14,10 @@ namespace shapefuzz {
 // The value of a trait that a case lacks, such as a dim of an input that is left out.
 inline constexpr int64_t no_value = INT64_MIN;
 
+inline bool meets(const Clause& clause, int64_t value) {
+  return value != no_value && clause.holds_for(value);
+}
+
 struct Trait {
   enum class Scale : std::uint8_t {
     flag,        // 0 or 1.
@@ -43,6 +47,11 @@ std::vector<Trait> traits_of(const Contract& contract);
 
 // Also finds a band, which is not in the list.
 std::optional<Trait> trait_named(const std::vector<Trait>& traits, const std::string& name);
+
+// The inputs that traits are about: the signature's, or for `Op(*)` the operator's.
+inline std::size_t described_inputs(const Contract& contract) {
+  return std::max(contract.input_count(), contract.op().inputs.size());
+}
 
 template <class Test>
 bool holds_any(const Tensor& tensor, const Test& test) {

@@ -72,7 +72,7 @@ class ValueTraits {
   ValueTraits(const Contract& contract, int input, std::vector<Trait>& traits)
       : contract_(contract),
         input_(input),
-        count_(std::max(contract.input_count(), contract.op().inputs.size())),
+        count_(described_inputs(contract)),
         name_(contract.input_name(input, count_).str()),
         traits_(traits) {}
 

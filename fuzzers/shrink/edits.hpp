@@ -45,5 +45,8 @@ double made_finite(double value, int64_t position);
 bool has_only_tame_floats(const Case& c);
 
 bool is_parameter(const Contract& contract, const Case& c, int input);
+bool holds_float_data(const Contract& contract, const Case& c, int input);
+// What the signature allows an input of this case to hold.
+ValueLimits limits_of(const Contract& contract, const Case& c, int input);
 
 }  // namespace shapefuzz

@@ -18,10 +18,9 @@ Case with_drawn_floats(const Contract& contract, Case c, int draw) {
   RandomSource source(random, 1);
   Choices choose(source);
   for (int input = 0; input < c.inputs.size(); ++input) {
-    if (!c.has_input(input) || !is_float(c.input(input).dtype) || is_parameter(contract, c, input))
-      continue;
+    if (!holds_float_data(contract, c, input)) continue;
     Tensor& tensor = c.input(input);
-    ValueLimits limits = contract.tensor_at(input)->limits(tensor.dtype, contract.symbol_values(c));
+    ValueLimits limits = limits_of(contract, c, input);
     // Or the failure could turn into one about NaN.
     limits.finite = true;
     draw_values(choose, tensor, regimes[draw % regimes.size()], limits, {});

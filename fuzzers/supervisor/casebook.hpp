@@ -58,7 +58,6 @@ class Casebook {
   const Finding* known_like(const Lead& lead) const;
   void note_repeat(Prober& prober, Symptom& symptom, const Case& c);
   void add(Prober& prober, Conclusion conclusion);
-  static bool have_one_cause(Prober& prober, Symptom& earlier, Symptom& later);
   void draw_whole_region(Prober& prober, std::size_t cause);
   Cause new_cause(std::size_t symptom) const;
   Finding finding_of(std::size_t cause) const;

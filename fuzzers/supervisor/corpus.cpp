@@ -10,8 +10,11 @@ std::vector<Path> corpus_files(const Path& folder) {
   std::vector<Path> files;
   if (!is_directory(folder)) return files;
   for (const Path& file : std::filesystem::directory_iterator(folder)) {
+    std::error_code is_gone;
     const std::string name = file.filename();
-    if (name.size() == 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos)
+    if (name.size() == 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos &&
+        is_regular_file(symlink_status(file, is_gone)) &&
+        file_size(file, is_gone) <= longest_recording)
       files.push_back(file);
   }
   std::ranges::sort(files);

@@ -1,5 +1,6 @@
 #include "fuzzers/supervisor/symbolizer.hpp"
 
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -28,8 +29,11 @@ std::string Symbolizer::ask(const std::string& line) {
 }
 
 std::vector<Frame> Symbolizer::look_up(const std::string& module, std::uintptr_t offset) {
-  const char quote = module.find('"') == std::string::npos ? '"' : '\'';
-  const Json answer = Json::parse(ask(fmt::format("{0}{1}{0} {2:#x}\n", quote, module, offset)));
+  // The symbolizer's input has no way to escape quotes, so it gets another name for the file.
+  auto [opened, is_new] = modules_.try_emplace(module);
+  if (is_new) opened->second = Descriptor(open(module.c_str(), O_RDONLY | O_CLOEXEC));
+  const Json answer = Json::parse(
+      ask(fmt::format("/proc/{}/fd/{} {:#x}\n", getpid(), opened->second.number(), offset)));
   std::vector<Frame> frames;
   for (const Json& symbol : answer.value("Symbol", Json::array())) {
     Frame frame{symbol["FunctionName"],

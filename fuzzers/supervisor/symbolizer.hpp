@@ -26,6 +26,7 @@ class Symbolizer {
   Path program_;
   std::mutex lock_;
   Descriptor channel_;
+  std::map<std::string, Descriptor> modules_;
   std::optional<Process> process_;
   std::map<std::pair<std::string, std::uintptr_t>, std::vector<Frame>> known_;
 };

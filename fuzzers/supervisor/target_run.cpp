@@ -1,7 +1,6 @@
 #include "fuzzers/supervisor/target_run.hpp"
 
-#include <ctime>
-
+#include "core/cpu_clock.hpp"
 #include "core/stopwatch.hpp"
 #include "fuzzers/regions/edges.hpp"
 #include "fuzzers/supervisor/appetite.hpp"
@@ -19,12 +18,6 @@ constexpr int most_restarts_without_time_limit = 300;
 constexpr double seconds_of_grace = 0.5;
 
 bool is_hang(const Failure& failure) { return failure.kind == FailureKind::hang; }
-
-double thread_cpu_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
 
 }  // namespace
 
@@ -48,7 +41,7 @@ void TargetRun::with_prober(const Inquire& inquire) {
 }
 
 void TargetRun::run(const Slice& slice) {
-  const double cpu_before = thread_cpu_seconds();
+  const double cpu_before = seconds_on(CLOCK_THREAD_CPUTIME_ID);
   std::string error;
   try {
     std::filesystem::create_directories(corpus_);
@@ -68,7 +61,7 @@ void TargetRun::run(const Slice& slice) {
   }
   const std::scoped_lock guard(figures_lock_);
   if (summary_.error.empty()) summary_.error = error;
-  summary_.cpu_seconds += thread_cpu_seconds() - cpu_before;
+  summary_.cpu_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
 }
 
 void TargetRun::replay(std::span<const Case> saved_cases) {

@@ -8,6 +8,7 @@
 #include "core/findings_file.hpp"
 #include "core/npy.hpp"
 #include "core/random.hpp"
+#include "core/run_folder.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "cli/onnx_export.hpp"
 #include "cli/onnx_folder.hpp"
 #include "cli/onnx_opsets.hpp"
 #include "core/case_file.hpp"
@@ -67,7 +68,8 @@ TEST(OnnxFolder, KeepsACaseOfEveryOperator) {
                                  .attrs = drawn.attrs,
                                  .inputs = drawn.inputs,
                                  .outputs = {outputs.begin(), outputs.end()}};
-                    write_onnx_folder(scratch.path(), c);
+                    OutputFolder folder(scratch.path());
+                    write_onnx_folder(folder, c);
                     const std::vector<SavedCase> read = read_onnx_folder(scratch.path());
                     ASSERT_EQ(read.size(), 1);
                     EXPECT_EQ(read[0].obstacle, "");
@@ -86,10 +88,12 @@ Case softmax_giving(const std::string& output) {
 
 TEST(OnnxFolder, ReplayTellsRightFromWrongAndFromDamaged) {
   const ScratchFolder scratch;
-  write_onnx_folder(scratch.path() / "right", softmax_giving("0.5"));
+  OutputFolder right(scratch.path() / "right");
+  write_onnx_folder(right, softmax_giving("0.5"));
   EXPECT_EQ(replay({scratch.path()}).exit_code, 0);
 
-  write_onnx_folder(scratch.path() / "wrong", softmax_giving("0.5001"));
+  OutputFolder wrong(scratch.path() / "wrong");
+  write_onnx_folder(wrong, softmax_giving("0.5001"));
   const CommandResult result = replay({scratch.path()});
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.output, HasSubstr("1 passed, 1 failed"));
