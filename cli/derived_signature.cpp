@@ -31,7 +31,8 @@ class Example {
       other_ranks += std::abs(shape.rank() - 2);
       for (const int64_t dim : shape) fixed_dims += !symbols_.contains(dim);
     }
-    return std::tuple(symbols_.empty(), other_types, other_ranks, fixed_dims, -std::ssize(symbols_));
+    return std::tuple(symbols_.empty(), other_types, other_ranks, fixed_dims,
+                      -std::ssize(symbols_));
   }
 
   std::string signature() const {

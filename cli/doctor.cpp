@@ -40,8 +40,8 @@ class Doctor {
     const bool has_llvm = find_llvm_folder().has_value();
     if (has_llvm) catalog_.emplace();
     const bool compiles = check("compiler", true, try_compiler, has_llvm ? llvm_remedy() : "");
-    const bool symbolizes = check("symbolizer", compiles, saying("finds source lines", try_symbolizer),
-                                  llvm_remedy());
+    const bool symbolizes =
+        check("symbolizer", compiles, saying("finds source lines", try_symbolizer), llvm_remedy());
     check("reproducers", compiles, saying("link with ASan and UBSan", try_sanitizer_runtimes),
           llvm_remedy());
     const bool runs_kernels = check_kernels(compiles);
@@ -49,7 +49,8 @@ class Doctor {
     check_cuda(runs_kernels && symbolizes);
     check_libraries(symbolizes);
 
-    fmt::print("\n{}\n", broken_ == 0 ? "Nothing is broken." : counted(broken_, "part") + " to mend.");
+    fmt::print("\n{}\n",
+               broken_ == 0 ? "Nothing is broken." : counted(broken_, "part") + " to mend.");
     return broken_ == 0 ? exit_nothing_new : exit_found;
   }
 
@@ -99,7 +100,8 @@ class Doctor {
     const auto trial = [&] { kernels_.emplace(*catalog_, Selection(), cpp).expect_pass(); };
     return check("kernels", can_be_tried, saying("compile, load and pass", trial),
                  std::string("If the cache cannot be written, set XDG_CACHE_HOME to a folder that "
-                             "can. As for the worker: ") + sanitizer_remedy);
+                             "can. As for the worker: ") +
+                     sanitizer_remedy);
   }
 
   void check_sanitizers(bool can_be_tried) {
@@ -115,7 +117,8 @@ class Doctor {
     };
     check_one("ASan", "caught an overrun", Sanitizer::address, "overruns_the_heap",
               FailureKind::memory);
-    check_one("UBSan", "caught an overflow", Sanitizer::address, "overflows", FailureKind::undefined);
+    check_one("UBSan", "caught an overflow", Sanitizer::address, "overflows",
+              FailureKind::undefined);
     check_one("ThreadSanitizer", "caught a race", Sanitizer::thread, "races", FailureKind::race);
     check_one("MemorySanitizer", "caught a read of unset memory", Sanitizer::memory, "reads_unset",
               FailureKind::undefined);
@@ -135,7 +138,8 @@ class Doctor {
 
     const auto run_on_gpu = [&] {
       const std::string architecture =
-          unless_absent("Only --device gpu needs one, with its driver and the whole toolkit.", [&] { return find_gpu_architecture({installation_}); });
+          unless_absent("Only --device gpu needs one, with its driver and the whole toolkit.",
+                        [&] { return find_gpu_architecture({installation_}); });
       TrialKernels(*catalog_, {.device = "gpu"}, cuda).expect_pass();
       return "ran a kernel on " + architecture;
     };
@@ -143,12 +147,14 @@ class Doctor {
           "Install the whole CUDA toolkit, with nvcc, and a driver that is at least as new.");
 
     const auto ask_version = [] {
-      const Path program = unless_absent("Only --compute-sanitizer needs it.", compute_sanitizer_path);
+      const Path program =
+          unless_absent("Only --compute-sanitizer needs it.", compute_sanitizer_path);
       const CommandResult result = run_command({program, "--version"});
       if (result.exit_code != 0) fail("{} does not start\n{}", program.string(), result.output);
       return "starts, as " + program.string();
     };
-    check("compute-sanitizer", can_be_tried, ask_version, "Install it again, from the CUDA toolkit.");
+    check("compute-sanitizer", can_be_tried, ask_version,
+          "Install it again, from the CUDA toolkit.");
   }
 
   void check_libraries(bool can_be_tried) {
@@ -160,9 +166,11 @@ class Doctor {
         if (manifest.module.library.empty()) throw Absent(manifest.remedy);
         return try_library(*catalog_, name) + " answers, and its reproducers run";
       };
-      check(name, can_be_tried || manifest.module.library.empty(), trial,
-            fmt::format("In shapefuzz's checkout, run ./dev build {0}, or ./dev build {0}=FOLDER for "
-                        "your own build of it.", name));
+      check(
+          name, can_be_tried || manifest.module.library.empty(), trial,
+          fmt::format("In shapefuzz's checkout, run ./dev build {0}, or ./dev build {0}=FOLDER for "
+                      "your own build of it.",
+                      name));
     }
   }
 

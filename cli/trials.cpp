@@ -29,7 +29,8 @@ TRIAL(reads_unset, volatile int* heap = new int; *y = -*x; if (*heap == 7) one =
 TRIAL(races, pthread_t other; pthread_create(&other, nullptr, store, y); store(y); pthread_join(other, nullptr))
 )";
 
-constexpr const char* cuda_kernels = R"(__global__ void negate(const float* x, float* y) { *y = threadIdx.x - *x; }
+constexpr const char* cuda_kernels =
+    R"(__global__ void negate(const float* x, float* y) { *y = threadIdx.x - *x; }
 TRIAL(right, (negate<<<1, 1>>>(x, y)))
 TRIAL(races, (negate<<<1, 2>>>(x, y)))
 )";
@@ -45,8 +46,13 @@ Path build(const ScratchFolder& scratch, const char* source, const Command& flag
   const Path file = scratch.path() / "trial.cpp";
   Path built = scratch.path() / "trial";
   write_file(file, source);
-  Command command = {llvm_program("clang++"), "--ld-path=" + llvm_program("ld.lld").string(),
-                     "-std=c++20", "-g", file, "-o", built};
+  Command command = {llvm_program("clang++"),
+                     "--ld-path=" + llvm_program("ld.lld").string(),
+                     "-std=c++20",
+                     "-g",
+                     file,
+                     "-o",
+                     built};
   command.insert(command.end(), flags.begin(), flags.end());
   output_of(command);
   return built;

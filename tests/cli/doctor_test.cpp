@@ -30,7 +30,8 @@ class Doctor : public Program {
   // Returns the setting that selects it.
   static std::string llvm_without(const std::string& program) {
     const std::string clang =
-        run_command({fmt::format("clang++-{}", __clang_major__), "-print-prog-name=clang++"}).output;
+        run_command({fmt::format("clang++-{}", __clang_major__), "-print-prog-name=clang++"})
+            .output;
     const Path bin = fs::canonical(clang.substr(0, clang.find('\n'))).parent_path();
     mirror(bin.parent_path(), "llvm", {"bin"});
     mirror(bin, "llvm/bin", {program});

@@ -23,7 +23,8 @@ def folders_included_by(folder: str) -> set[str]:
     included = set()
     for file in (ROOT / folder).rglob("*"):
         if file.suffix in (".cpp", ".hpp", ".h", ".cu", ".cuh") and "found" not in file.parts:
-            included |= set(re.findall(r'^#include ["<](\w+)/', file.read_text(), re.MULTILINE))
+            code = re.sub(r'R"(\w*)\(.*?\)\1"', "", file.read_text(), flags=re.DOTALL)
+            included |= set(re.findall(r'^#include ["<](\w+)/', code, re.MULTILINE))
     ours = {"include" if name == "shapefuzz" else name for name in included}
     return {name for name in ours if (ROOT / name).is_dir()} - {folder}
 

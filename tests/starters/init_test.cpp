@@ -17,7 +17,7 @@ class Init : public Program {
     std::string all = "#include <shapefuzz/shapefuzz.hpp>\n#define reject unsupported\n";
     for (std::string op; operators >> op;) {
       EXPECT_EQ(shapefuzz({"init", op, op + extension}).exit_code, 0);
-      all += "#include \"" + op + extension + "\"\n";
+      all.append("#include \"").append(op).append(extension).append("\"\n");
     }
     write_file("all" + extension, all);
     const Run run = fuzz({"all" + extension, "--only", only, "--time", "0.1"});
