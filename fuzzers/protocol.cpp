@@ -36,7 +36,8 @@ bool receive_all(int descriptor, void* bytes, std::size_t size) {
 std::optional<Json> receive_message(int descriptor) {
   std::uint64_t size = 0;
   if (!receive_all(descriptor, &size, sizeof size)) return std::nullopt;
-  std::vector<std::uint8_t> bytes(size);
+  // Not uint8_t, which the JSON library cannot read from with libc++.
+  std::vector<char> bytes(size);
   if (!receive_all(descriptor, bytes.data(), size)) return std::nullopt;
   return Json::from_cbor(bytes);
 }
