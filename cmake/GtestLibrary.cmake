@@ -3,7 +3,8 @@
 
 set(parts shapefuzz_properties shapefuzz_fuzzers shapefuzz_oracles shapefuzz_core)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
-list(APPEND files "$<TARGET_OBJECTS:shapefuzz_operators>")
+# CMake counts a precompiled header among the objects.
+list(APPEND files "$<FILTER:$<TARGET_OBJECTS:shapefuzz_operators>,INCLUDE,\\.o$>")
 add_custom_command(
   OUTPUT engine.o
   COMMAND "${SHAPEFUZZ_LLVM_BIN_DIR}/ld.lld" -r --whole-archive ${files} -o engine.o
