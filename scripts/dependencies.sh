@@ -8,6 +8,17 @@ deps=${root:?}/.deps
 runtimes=()
 for pins in "$root"/kernels/*/packages.txt; do runtimes+=("$(basename "$(dirname "$pins")")"); done
 
+# Debian has one version of LLVM's libc++, libunwind and libomp at a time, so ours replace another's.
+# Nothing else is removed to make room.
+check_removals() {
+  local package
+  for package in $(apt-get install --simulate --no-install-recommends "$@" | awk '/^Remv/ { print $2 }'); do
+    [[ $package =~ ^lib(c\+\+|c\+\+abi|unwind|omp)[0-9]?(-[0-9]+)?(-dev)?$ ]] ||
+      die "installing them would remove $package. If you agree, run as root: apt-get install $*"
+    say "replacing $package with LLVM 19's"
+  done
+}
+
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     say "this is not Debian or Ubuntu, so you need your system's equivalents of: $*"
@@ -24,8 +35,9 @@ install_packages() {
   ((EUID == 0)) || as_root=(sudo)
   # One unreachable source fails the update, though the others may have all that is needed.
   "${as_root[@]}" apt-get update -qq >&2 || true
+  check_removals "${missing[@]}"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-remove --no-install-recommends "${missing[@]}" >&2 ||
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
     die "could not install them. As root, run: apt-get install ${missing[*]}"
 }
 
