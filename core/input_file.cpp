@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "core/descriptor.hpp"
 #include "core/error.hpp"
-#include "core/process.hpp"
 
 namespace shapefuzz {
 

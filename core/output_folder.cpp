@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/descriptor.hpp"
 #include "core/error.hpp"
-#include "core/process.hpp"
 #include "core/random.hpp"
 
 namespace shapefuzz {

@@ -5,7 +5,6 @@
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -69,18 +68,6 @@ std::vector<std::string> over_own_environment(std::vector<std::string> settings)
 double seconds_of(const timeval& time) { return time.tv_sec + time.tv_usec * 1e-6; }
 
 }  // namespace
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-std::pair<Descriptor, Descriptor> connected_pair() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    fail("cannot create a socket: {}", std::strerror(errno));
-  }
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
 
 Process::Process(const ProcessSetup& setup) {
   posix_spawn_file_actions_t actions;
