@@ -4,6 +4,7 @@
 
 #include "cli/onnx_folder.hpp"
 #include "core/case_file.hpp"
+#include "core/element_count.hpp"
 
 namespace shapefuzz {
 

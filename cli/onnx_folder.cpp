@@ -7,9 +7,8 @@
 #include <map>
 
 #include "cli/onnx_opsets.hpp"
-#include "core/case_file.hpp"
+#include "core/element_count.hpp"
 #include "core/input_file.hpp"
-#include "core/npy.hpp"
 #include "oracles/cost_limit.hpp"
 
 namespace shapefuzz {

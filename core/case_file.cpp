@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "core/case_json.hpp"
-#include "core/error.hpp"
 #include "core/input_file.hpp"
 
 namespace shapefuzz {
@@ -42,20 +41,6 @@ std::string readable_text(const Json& value, const std::string& indent) {
 }
 
 }  // namespace
-
-void ElementCount::add(const Tensor& tensor) {
-  elements_ += tensor.size();
-  if (elements_ > most_elements_in_all)
-    fail("{}: above the limit of {} elements in all", origin_, most_elements_in_all);
-}
-
-void ElementCount::add(const Case& c) {
-  for (const std::optional<Tensor>& input : c.inputs) {
-    if (input) add(*input);
-  }
-  for (const Tensor& output : c.outputs) add(output);
-  for (const Case& call : c.earlier) add(call);
-}
 
 Case parse_case(std::string_view text, const std::string& origin) {
   return case_from({parse_json(text, origin), origin});

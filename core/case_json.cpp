@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "core/case_file.hpp"
+#include "core/element_count.hpp"
 #include "core/error.hpp"
 
 namespace shapefuzz {

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "core/case_file.hpp"
+#include "core/element_count.hpp"
 #include "core/error.hpp"
 #include "core/finding_json.hpp"
 #include "core/random.hpp"

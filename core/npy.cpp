@@ -79,13 +79,6 @@ Tensor from_column_major(const Tensor& stored) {
 
 }  // namespace
 
-void fill_from_bytes(Tensor& tensor, std::string_view bytes) {
-  tensor.allocate();
-  std::ranges::copy(bytes, tensor.as<char>().begin());
-  if (tensor.dtype != DType::boolean) return;
-  for (char& value : tensor.as<char>()) value = value != 0 ? 1 : 0;
-}
-
 std::string npy_bytes(const Tensor& tensor) {
   std::string dims;
   for (const int64_t dim : tensor.shape) dims += fmt::format("{}, ", dim);

@@ -6,12 +6,6 @@
 
 namespace shapefuzz {
 
-// The largest tensor's values, and room for a header.
-inline constexpr std::size_t largest_tensor_file = sizeof(double) * max_elements + (1 << 20);
-
-// Allocates the tensor. There must be as many bytes as it takes; any but 0 is a true bool.
-void fill_from_bytes(Tensor& tensor, std::string_view bytes);
-
 // In row-major order, whatever the tensor's strides.
 std::string npy_bytes(const Tensor& tensor);
 

@@ -118,4 +118,11 @@ int64_t Tensor::extent() const {
   return last + 1;
 }
 
+void fill_from_bytes(Tensor& tensor, std::string_view bytes) {
+  tensor.allocate();
+  std::ranges::copy(bytes, tensor.as<char>().begin());
+  if (tensor.dtype != DType::boolean) return;
+  for (char& value : tensor.as<char>()) value = value != 0 ? 1 : 0;
+}
+
 }  // namespace shapefuzz

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "core/buffer.hpp"
 #include "core/element.hpp"
@@ -104,5 +105,11 @@ class Tensor : public TensorType {
  private:
   Buffer<std::byte> bytes_;
 };
+
+// In bytes: the largest tensor's values, and room for a header.
+inline constexpr std::size_t largest_tensor_file = sizeof(double) * max_elements + (1 << 20);
+
+// Allocates the tensor. There must be as many bytes as it takes; any but 0 is a true bool.
+void fill_from_bytes(Tensor& tensor, std::string_view bytes);
 
 }  // namespace shapefuzz
