@@ -5,7 +5,7 @@
 #include "cli/manifest.hpp"
 #include "cli/trials.hpp"
 #include "reports/colour.hpp"
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 #include "toolchain/compile.hpp"
 #include "toolchain/gpu_steps.hpp"
 #include "toolchain/locations.hpp"

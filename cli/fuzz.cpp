@@ -11,7 +11,8 @@
 #include "core/random.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "reports/progress_line.hpp"
-#include "reports/text.hpp"
+#include "reports/run_summary.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 namespace {

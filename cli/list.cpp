@@ -1,6 +1,6 @@
 #include "cli/library_table.hpp"
 #include "oracles/operator_table.hpp"
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 

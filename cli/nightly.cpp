@@ -8,7 +8,7 @@
 #include "core/run_folder.hpp"
 #include "fuzzers/supervisor/corpus.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -7,6 +7,7 @@
 #include "core/run_folder.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 

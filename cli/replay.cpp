@@ -10,6 +10,7 @@
 #include "reports/colour.hpp"
 #include "reports/side_by_side.hpp"
 #include "reports/text.hpp"
+#include "reports/wording.hpp"
 #include "toolchain/compile.hpp"
 
 namespace shapefuzz {

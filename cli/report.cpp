@@ -7,7 +7,7 @@
 #include "core/in_parallel.hpp"
 #include "core/run_folder.hpp"
 #include "fuzzers/merge.hpp"
-#include "reports/text.hpp"
+#include "reports/run_summary.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -3,7 +3,9 @@
 #include "core/error.hpp"
 #include "reports/job_reports.hpp"
 #include "reports/markup.hpp"
+#include "reports/run_summary.hpp"
 #include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 namespace {

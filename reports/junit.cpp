@@ -7,6 +7,7 @@
 #include "reports/job_reports.hpp"
 #include "reports/markup.hpp"
 #include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 namespace {

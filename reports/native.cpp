@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "core/error.hpp"
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 

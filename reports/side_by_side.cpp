@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 namespace {

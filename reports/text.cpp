@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/process.hpp"
 #include "reports/colour.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -65,24 +66,6 @@ std::string replays_text(const Finding& finding) {
                      finding.failed_replays, finding.replays);
 }
 
-std::string table_text(const std::vector<TargetSummary>& targets) {
-  std::size_t width = 6;
-  for (const TargetSummary& target : targets) width = std::max(width, target.name.size());
-  constexpr const char* row = "{:<{}} {:>11} {:>14} {:>6} {:>6} {:>8} {:>12} {:>12} {:>10}\n";
-  std::string text = fmt::format(row, "target", width, "cases", "elements", "valid", "empty",
-                                 "invalid", "unspecified", "unsupported", "undecided");
-  for (const TargetSummary& target : targets) {
-    const Tally& tally = target.tally;
-    text +=
-        fmt::format(row, target.name, width, with_commas(tally.cases), with_commas(tally.elements),
-                    share_of(tally.cases - tally.invalid - tally.unspecified, tally),
-                    share_of(tally.empty, tally), share_of(tally.invalid, tally),
-                    share_of(tally.unspecified, tally), share_of(tally.unsupported, tally),
-                    share_of(tally.undecided, tally));
-  }
-  return text;
-}
-
 }  // namespace
 
 const char* symptom_of(FailureKind kind) {
@@ -104,31 +87,6 @@ const char* symptom_of(FailureKind kind) {
     case FailureKind::special_value: return "mishandles NaN or infinity";
     default: return "gives wrong values";
   }
-}
-
-std::string share_of(int64_t part, const Tally& tally) {
-  const int64_t run = std::max<int64_t>(tally.cases + tally.unsupported + tally.undecided, 1);
-  const double share = 100 * static_cast<double>(part) / static_cast<double>(run);
-  return part == 0 ? "-" : share < 1 ? "<1%" : fmt::format("{:.0f}%", share);
-}
-
-std::string headline(const RunResults& results) {
-  std::vector<std::string> parts;
-  const auto count_of = [&](std::string_view status) {
-    return std::ranges::count_if(
-        results.findings, [&](const Finding& finding) { return finding.status() == status; });
-  };
-  parts.push_back(count_of("new") == 0 ? "no new findings"
-                                       : counted(count_of("new"), "new finding"));
-  for (const char* status : {"regressed", "known"}) {
-    if (count_of(status) > 0)
-      parts.push_back(fmt::format("{} {}", with_commas(count_of(status)), status));
-  }
-  if (!results.fixed.empty()) parts.push_back(fmt::format("{} fixed", results.fixed.size()));
-  int64_t cases = 0;
-  for (const TargetSummary& target : results.targets) cases += target.tally.cases;
-  return fmt::format("{}; {} of {} checked", join(parts), counted(cases, "case"),
-                     counted(std::ssize(results.targets), "target"));
 }
 
 std::string tensor_text(const std::string& name, const Tensor& tensor) {
@@ -205,19 +163,6 @@ std::string finding_text(const Finding& finding, const Path& out) {
       finding.target, name_of(finding.failure.kind), finding.is_regressed ? "regressed; " : "",
       replays_text(finding), evidence_text(finding),
       replay_command(finding, out / finding.case_path()));
-}
-
-std::string summary_text(const RunResults& results) {
-  std::string text = table_text(results.targets);
-  for (const TargetSummary& target : results.targets) {
-    if (!target.unreached.empty() && target.error.empty())
-      text += fmt::format("{} never had: {}\n", target.name, join(target.unreached));
-  }
-  for (const Finding& finding : results.fixed)
-    text += fmt::format("FIXED {}: its case now passes, and the search did not meet it\n",
-                        printable(finding.id));
-  for (const std::string& loss : results.losses()) text += loss + "\n";
-  return text + headline(results) + "\n";
 }
 
 }  // namespace shapefuzz

@@ -7,7 +7,8 @@
 #include "reports/html/sections.hpp"
 #include "reports/markup.hpp"
 #include "reports/pictures.hpp"
-#include "reports/text.hpp"
+#include "reports/run_summary.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz::html {
 namespace {

@@ -4,6 +4,7 @@
 #include "reports/html/sections.hpp"
 #include "reports/markup.hpp"
 #include "reports/text.hpp"
+#include "reports/wording.hpp"
 
 namespace shapefuzz::html {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "reports/html/sections.hpp"
 #include "reports/markup.hpp"
-#include "reports/text.hpp"
+#include "reports/run_summary.hpp"
 
 namespace shapefuzz {
 

@@ -1,0 +1,18 @@
+// A run's figures, as a person reads them.
+#pragma once
+
+#include <string>
+
+#include "core/results.hpp"
+
+namespace shapefuzz {
+
+// Of the cases that were run, whether or not they were judged: "12%".
+std::string share_of(int64_t part, const Tally& tally);
+
+// "2 new findings, 1 known; 91,234 cases of 3 targets checked".
+std::string headline(const RunResults& results);
+// A line for each target, and one for the run.
+std::string summary_text(const RunResults& results);
+
+}  // namespace shapefuzz
