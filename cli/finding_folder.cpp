@@ -1,9 +1,6 @@
 #include "cli/finding_folder.hpp"
 
-#include <sys/utsname.h>
-
-#include <fstream>
-
+#include "cli/environment.hpp"
 #include "cli/native_reproducer.hpp"
 #include "cli/onnx_export.hpp"
 #include "core/case_file.hpp"
@@ -21,38 +18,6 @@ constexpr std::size_t longest_log = 1 << 16;
 constexpr int replays_of_a_flaky_finding = 50;
 constexpr double seconds_to_wait_for_a_hang = 5;
 constexpr double seconds_to_wait_otherwise = 60;
-
-std::string cpu_name() {
-  std::ifstream file("/proc/cpuinfo");
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with("model name")) return line.substr(line.find(": ") + 2);
-  }
-  return "unknown";
-}
-
-std::string gpu_name() {
-  const CommandResult result = run_command(
-      {"/bin/sh", "-c", "nvidia-smi --query-gpu=name,driver_version --format=csv,noheader"});
-  return result.exit_code == 0 ? result.output.substr(0, result.output.find('\n')) : "unknown";
-}
-
-Environment environment_of(const Target& target) {
-  utsname system{};
-  uname(&system);
-  Environment environment = {{"shapefuzz", SHAPEFUZZ_VERSION}};
-  if (target.module.is_adapter)
-    environment.emplace_back("Library", target.declaration.library_version);
-  if (!target.sources.empty()) environment.emplace_back("Compiler", "clang " __clang_version__);
-  if (!target.compiler_flags.empty())
-    environment.emplace_back("Flags", shell_text(target.compiler_flags));
-  environment.emplace_back("System",
-                           fmt::format("{} {} {}", system.sysname, system.release, system.machine));
-  environment.emplace_back("CPU", cpu_name());
-  if (target.declaration.abilities.has_device)
-    environment.emplace_back("GPU",
-                             target.module.uses_gpu ? gpu_name() : "none: the CUDA simulator");
-  return environment;
-}
 
 std::string sanitizer_tool_for(const Failure& failure) {
   const auto says = [&](const char* word) {
