@@ -44,11 +44,9 @@ bool FindingFolder::exports(std::string_view format) const {
 }
 
 Reproduction FindingFolder::write_replay_script(const std::string& explanation) {
-  folder_.write(
-      "repro.sh",
-      replay_script(build_.working_folder, workshop_.installation.program(),
-                    finding_.replay_arguments,
-                    finding_.failed_replays < finding_.replays ? replays_of_a_flaky_finding : 1));
+  folder_.write("repro.sh", replay_script(build_.working_folder, workshop_.installation.program(),
+                                          finding_.replay_arguments,
+                                          finding_.is_flaky() ? replays_of_a_flaky_finding : 1));
   return {explanation + "`sh repro.sh` replays the case with shapefuzz, as this does:",
           {{"", "sh", replay_command(finding_, "case.json")},
            {"case.json", "json", case_text(finding_.smallest)}}};

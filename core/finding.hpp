@@ -168,9 +168,8 @@ struct Finding {
   const char* status() const {
     return is_fixed ? "fixed" : is_regressed ? "regressed" : is_known ? "known" : "new";
   }
-  bool is_chancy() const {
-    return failed_replays < replays || failure.kind == FailureKind::nondeterministic;
-  }
+  bool is_flaky() const { return failed_replays < replays; }
+  bool is_chancy() const { return is_flaky() || failure.kind == FailureKind::nondeterministic; }
   std::string folder() const { return "findings/" + id; }
   std::string case_path() const { return folder() + "/case.json"; }
 };

@@ -51,11 +51,10 @@ std::string listing_text(const Listing& listing) {
 
 std::string report_markdown(const Finding& finding, const Environment& environment,
                             const std::vector<Reproduction>& reproductions) {
-  std::string text =
-      fmt::format("# {}\n\nFinding {}, of kind `{}`; in a fresh process it {}.\n\n",
-                  title_of(finding), code_span(finding.id), name_of(finding.failure.kind),
-                  fmt::format("failed {} of {} times{}", finding.failed_replays, finding.replays,
-                              finding.failed_replays < finding.replays ? ", so it is flaky" : ""));
+  std::string text = fmt::format(
+      "# {}\n\nFinding {}, of kind `{}`; in a fresh process it failed {} of {} times{}.\n\n",
+      title_of(finding), code_span(finding.id), name_of(finding.failure.kind),
+      finding.failed_replays, finding.replays, finding.is_flaky() ? ", so it is flaky" : "");
   text += fmt::format("## Smallest input\n\nThe kernel's signature is {}.\n\n{}\n",
                       code_span(finding.signature), code_block(unindented(inputs_text(finding))));
   text += fmt::format("## Expected\n\n{}\n## Actual\n\n{}\n", expected_text(finding),

@@ -25,6 +25,12 @@ struct NativePlan {
   bool checks_values() const {
     return checks_shapes() && !is_inference && !expected().has_other_answers;
   }
+  // An input that the call overwrites with its output may change.
+  bool checks_input(int position) const {
+    const bool is_output =
+        c().variant(in_place_variant) != 0 && position == finding.names.in_place_input;
+    return finding.failure.kind == FailureKind::input_changed && !is_output;
+  }
   // Memory that was never written must not happen to hold the right answer.
   bool poisons_malloc() const {
     return finding.failure.kind == FailureKind::unwritten ||

@@ -160,9 +160,7 @@ std::string one_call(const NativePlan& plan) {
     const Tensor& tensor = plan.c().input(position);
     text += fmt::format("{}* in{} = {};  // {}: {}\n", cpp_type(tensor.dtype), position,
                         input_of(tensor), plan.finding.names.inputs[position], to_text(tensor));
-    const bool is_output =
-        plan.c().variant(in_place_variant) != 0 && position == plan.finding.names.in_place_input;
-    if (plan.finding.failure.kind != FailureKind::input_changed || is_output) continue;
+    if (!plan.checks_input(position)) continue;
     afterwards += fmt::format(
         "if (memcmp(in{0}, {1}, {2}) != 0) return puts(\"FAULT input-changed: in{0}\"), {3};\n",
         position, input_of(tensor), tensor.extent() * size_of(tensor.dtype), native_fault_status);

@@ -177,11 +177,8 @@ class Writer {
                           : tolerances.is_uniform() ? number(tolerances, 0)
                                                     : array(tolerances));
     }
-    if (plan_.finding.failure.kind != FailureKind::input_changed) return text;
     for (const int position : plan_.inputs()) {
-      if (plan_.c().variant(in_place_variant) != 0 &&
-          position == plan_.finding.names.in_place_input)
-        continue;
+      if (!plan_.checks_input(position)) continue;
       text += fmt::format(
           "if in{0}.tobytes() != {1}.tobytes():\n    fault(\"input-changed:\", in{0})\n", position,
           values_of(plan_.c().input(position)));

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/process.hpp"
+#include "core/repository.hpp"
 #include "reports/colour.hpp"
 #include "reports/wording.hpp"
 
@@ -45,24 +46,18 @@ std::string input_text(const Finding& finding, std::size_t position) {
              : fmt::format("{:<35}   shrunk from {}", text, before);
 }
 
-// Relative to the working folder, if it is inside it.
-std::string short_path(const Path& path) {
-  const Path relative = path.lexically_relative(std::filesystem::current_path());
-  return path.is_relative() || relative.empty() || *relative.begin() == ".." ? path : relative;
-}
-
 std::string frame_text(const Frame& frame) {
   if (frame.line == 0)
     return fmt::format("{} ({})", frame.function, Path(frame.file).filename().string());
   // The body of a SHAPEFUZZ_KERNEL goes by the kernel's name.
   constexpr std::string_view prefix = "shapefuzz_kernel_";
-  return fmt::format("{}:{} in {}", short_path(frame.file), frame.line,
-                     frame.function.substr(frame.function.starts_with(prefix) ? prefix.size() : 0));
+  return fmt::format(
+      "{}:{} in {}", relative_if_inside(frame.file, std::filesystem::current_path()).string(),
+      frame.line, frame.function.substr(frame.function.starts_with(prefix) ? prefix.size() : 0));
 }
 
 std::string replays_text(const Finding& finding) {
-  return fmt::format("{}replays {} of {}",
-                     finding.failed_replays < finding.replays ? "flaky: " : "",
+  return fmt::format("{}replays {} of {}", finding.is_flaky() ? "flaky: " : "",
                      finding.failed_replays, finding.replays);
 }
 

@@ -134,10 +134,9 @@ SymbolSpace::SymbolSpace(const Signature& signature)
   for (const Condition& condition : conditions_of(signature)) {
     conditions_.push_back(condition);
     if (narrow_all(conditions_, ranges_)) continue;
-    throw SignatureError(
-        condition.offset,
-        fmt::format("'{}' can never hold, given the conditions before it and symbols from 0 to {}",
-                    condition.text, max_elements));
+    refuse_at(condition.offset,
+              "'{}' can never hold, given the conditions before it and symbols from 0 to {}",
+              condition.text, max_elements);
   }
 
   const int count = static_cast<int>(ranges_.size());
