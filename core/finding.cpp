@@ -15,11 +15,7 @@ constexpr std::array kind_names = {
 
 const char* name_of(FailureKind kind) { return kind_names[static_cast<int>(kind)]; }
 
-std::optional<FailureKind> failure_kind_named(std::string_view name) {
-  const auto* found = std::find(kind_names.begin(), kind_names.end(), name);
-  if (found == kind_names.end()) return std::nullopt;
-  return static_cast<FailureKind>(found - kind_names.begin());
-}
+std::vector<std::string> failure_kind_names() { return {kind_names.begin(), kind_names.end()}; }
 
 Tally& Tally::operator+=(const Tally& other) {
   for (const auto& [name, count] : tally_counts) this->*count += other.*count;

@@ -35,7 +35,7 @@ enum class FailureKind : std::uint8_t {
 };
 
 const char* name_of(FailureKind kind);
-std::optional<FailureKind> failure_kind_named(std::string_view name);
+std::vector<std::string> failure_kind_names();  // In the same order.
 
 // Whether the kernel returned, with values outside their bounds.
 inline bool is_about_values(FailureKind kind) {

@@ -55,14 +55,11 @@ Json json_of(const Rule& rule) {
 }
 
 Failure failure_from(const JsonField& field) {
-  const std::optional<FailureKind> kind = failure_kind_named(field["kind"].text());
-  if (!kind) {
-    std::vector<std::string> kinds;
-    for (int known = 0; known <= static_cast<int>(FailureKind::special_value); ++known)
-      kinds.emplace_back(name_of(static_cast<FailureKind>(known)));
+  const std::vector<std::string> kinds = failure_kind_names();
+  const auto kind = std::ranges::find(kinds, field["kind"].text());
+  if (kind == kinds.end())
     field["kind"].refuse("unknown kind of finding; " + suggest(field["kind"].text(), kinds));
-  }
-  Failure failure{.kind = *kind,
+  Failure failure{.kind = static_cast<FailureKind>(kind - kinds.begin()),
                   .message = field.text_or_empty("message"),
                   .source_line = field.text_or_empty("source_line")};
   if (field.has("site")) failure.site = frame_from(field["site"]);

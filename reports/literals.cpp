@@ -23,9 +23,8 @@ std::string braced(std::span<const int64_t> values) {
 std::string number_text(const Tensor& tensor, int64_t position) {
   if (!is_float(tensor.dtype)) return std::to_string(tensor.integer(position));
   const std::string text = tensor.element_text(position);
-  // Without a point, -0 would be an integer, and a long run of digits too large for one.
-  const bool needs_point =
-      text == "-0" || (text.size() > 15 && text.find_first_of(".e") == std::string::npos);
+  // Without a point, a long run of digits would be too large for an integer.
+  const bool needs_point = text.size() > 15 && text.find_first_of(".e") == std::string::npos;
   return needs_point ? text + ".0" : text;
 }
 

@@ -14,7 +14,7 @@ std::string braced(std::span<const int64_t> values);  // "{2, 3}"
 std::string number_text(const Tensor& tensor, int64_t position);
 std::string cpp_number(const std::string& number);
 
-// Two digits are easier to read, and rounding up fails no right kernel.
+// Three digits are easier to read, and rounding up fails no right kernel.
 Tensor rounded_up(Tensor tolerances);
 
 // With commas between them, and a new line now and then.
