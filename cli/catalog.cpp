@@ -17,10 +17,13 @@ Instrumentation instrumentation_of(const Selection& selection) {
 }
 
 // What a command that replays a case must repeat.
-void add_options(const Selection& selection, std::vector<std::string>& arguments) {
+void add_options(const Workshop& workshop, const Selection& selection,
+                 std::vector<std::string>& arguments) {
   if (selection.is_on_gpu()) arguments.insert(arguments.end(), {"--device", "gpu"});
   if (selection.sanitizer != Selection().sanitizer)
     arguments.insert(arguments.end(), {"--sanitizer", selection.sanitizer});
+  if (workshop.timeout)
+    arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", *workshop.timeout)});
 }
 
 // A backend's CPU kernels, from the sources that its manifest names.
@@ -98,12 +101,10 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
       arguments.push_back(file);
     }
     if (targets.size() > 1) arguments.insert(arguments.end(), {"--only", target.name});
-    add_options(selection, arguments);
+    add_options(workshop_, selection, arguments);
     if (!target.declaration.host.empty() && module.sanitizer != Sanitizer::address)
       fail("{} runs in a prebuilt library, so it cannot have --sanitizer {}", target.name,
            selection.sanitizer);
-    if (workshop_.timeout)
-      arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", *workshop_.timeout)});
     target.sources = paths;
     target.compiler_flags = flags;
     if (!flags.empty()) arguments.emplace_back("--");
@@ -130,7 +131,7 @@ Selected Catalog::bundled(const std::vector<std::string>& globs, const Selection
                               ? as_built(workshop_, manifest)
                               : rebuilt(workshop_, manifest, instrumentation)) {
       target.replay_arguments = {target.name};
-      add_options(selection, target.replay_arguments);
+      add_options(workshop_, selection, target.replay_arguments);
       selected.targets.push_back(std::move(target));
     }
   }
