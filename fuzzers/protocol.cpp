@@ -81,7 +81,7 @@ NativeCall native_from(const Json& parts) { return {parts[0], parts[1], parts[2]
 }  // namespace
 
 bool Steering::covers(const Failure& other, bool is_inside) const {
-  if (!is_same_symptom(failure, other) || is_graver(other, failure)) return false;
+  if (!is_like_known(failure, other)) return false;
   // A kernel that loses precision may well mishandle NaN for another reason.
   const bool may_be_apart =
       failure.kind == FailureKind::precision && other.kind == FailureKind::special_value;

@@ -94,6 +94,18 @@ bool is_graver(const Failure& a, const Failure& b) {
          gravity_of(a.kind) < gravity_of(b.kind);
 }
 
+bool is_like_known(const Failure& known, const Failure& other) {
+  return is_same_symptom(known, other) && !is_graver(other, known);
+}
+
+bool renew_failure(Failure& sought, const Verdict& verdict) {
+  if (!verdict.has_failed() || !is_same_failure(verdict.failure, sought) ||
+      is_graver(sought, verdict.failure))
+    return false;
+  sought = verdict.failure;
+  return true;
+}
+
 Comparable::Comparable(const Finding& whose, const Contract* contract,
                        const std::vector<Trait>& traits)
     : finding(&whose) {

@@ -3,6 +3,7 @@
 
 #include "core/finding.hpp"
 #include "fuzzers/regions/traits.hpp"
+#include "fuzzers/verdict.hpp"
 
 namespace shapefuzz {
 
@@ -21,6 +22,13 @@ int gravity_of(FailureKind kind);
 
 // Whether both are about outputs, and `a` is of the graver kind: wrong-value beside precision, say.
 bool is_graver(const Failure& a, const Failure& b);
+
+// Whether `other` is the same symptom as a known failure, and no graver.
+bool is_like_known(const Failure& known, const Failure& other);
+
+// For shrinking: whether the verdict is the failure `sought`, whose place it then takes. A wrong
+// value must not slide down into a matter of precision, but may go the other way.
+bool renew_failure(Failure& sought, const Verdict& verdict);
 
 // Whether a failure names its cause. A wrong value does not: only its region tells it from another.
 bool names_its_cause(const Failure& failure);

@@ -26,12 +26,7 @@ void abort_with(const std::string& kernel, const Case& c, const Recording& choic
                 Failure failure) {
   const Stopwatch stopwatch;
   const auto still_fails = [&](const Case& candidate) {
-    const Verdict verdict = examine_here(kernel, candidate, Checks::all);
-    if (!verdict.has_failed() || !is_same_failure(verdict.failure, failure) ||
-        is_graver(failure, verdict.failure))
-      return false;
-    failure = verdict.failure;
-    return true;
+    return renew_failure(failure, examine_here(kernel, candidate, Checks::all));
   };
   const Case smallest =
       shrink(contract_of(kernel), c, choices,

@@ -29,7 +29,7 @@ bool KnownFindings::should_avoid(const Case& c) const {
 
 bool KnownFindings::excuses(const Failure& failure, const Case& c) const {
   return std::ranges::any_of(known_, [&](const Known& known) {
-    if (!is_same_symptom(known.failure, failure) || is_graver(failure, known.failure)) return false;
+    if (!is_like_known(known.failure, failure)) return false;
     return !known.region || names_its_cause(failure) || gravity_of(failure.kind) > 1 ||
            known.region->contains(c);
   });

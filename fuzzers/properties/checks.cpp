@@ -42,14 +42,10 @@ std::string check_property(const std::string& kernel) {
   }
 
   // RapidCheck shrinks choices, which leaves the values as they were drawn.
-  const Case smallest = shrink(contract, *failing, {}, {[&](const Case& candidate) {
-                                 const Verdict verdict = examine_here(kernel, candidate);
-                                 const bool is_same = verdict.has_failed() &&
-                                                      is_same_failure(verdict.failure, failure) &&
-                                                      !is_graver(failure, verdict.failure);
-                                 if (is_same) failure = verdict.failure;
-                                 return is_same;
-                               }});
+  const auto still_fails = [&](const Case& candidate) {
+    return renew_failure(failure, examine_here(kernel, candidate));
+  };
+  const Case smallest = shrink(contract, *failing, {}, {still_fails});
   return text_of(failure) + case_text(smallest);
 }
 

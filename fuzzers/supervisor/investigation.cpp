@@ -173,11 +173,7 @@ class Investigation {
       seen_.emplace_back(candidate, sighting_of(verdict, failure_, true));
     if (!verdict.has_failed()) return false;
     if (!is_same_symptom(verdict.failure, failure_)) keep_if_new(side_leads_, candidate, verdict);
-    // A wrong value must not slide down into a matter of precision, but may go the other way.
-    if (!is_same_failure(verdict.failure, failure_) || is_graver(failure_, verdict.failure))
-      return false;
-    failure_ = verdict.failure;
-    return true;
+    return renew_failure(failure_, verdict);
   }
 
   Case shrunk(const Case& c, bool in_fresh_processes) {
