@@ -6,9 +6,7 @@
 #include <map>
 
 #include "core/case_file.hpp"
-#include "core/signature/locate.hpp"
-
-#include "oracles/generate.hpp"
+#include "oracles/checked_contract.hpp"
 
 // Null without a sanitizer.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -86,25 +84,18 @@ class AbortingWatch final : public Watch {
 struct Kernel {
   explicit Kernel(const RegisteredTarget& registered)
       : target(registered),
-        contract(target.signature, target.abilities()),
-        examiner(contract, watch) {
-    check_by_sampling(contract);
-  }
+        contract(checked_contract(target.signature, target.abilities(), target.file, target.line)),
+        examiner(*contract, watch) {}
 
   const RegisteredTarget& target;
-  Contract contract;
+  std::unique_ptr<const Contract> contract;
   AbortingWatch watch;
   Examiner examiner;
 };
 
 Kernel& kernel_named(const std::string& name) {
   static std::map<std::string, Kernel> kernels;
-  const RegisteredTarget& target = find_target(targets_of_this_program(), name);
-  try {
-    return kernels.try_emplace(name, target).first->second;
-  } catch (const SignatureError& error) {
-    throw Error(describe_mistake(error, target.signature, target.file, target.line));
-  }
+  return kernels.try_emplace(name, find_target(targets_of_this_program(), name)).first->second;
 }
 
 }  // namespace
@@ -114,7 +105,7 @@ const std::vector<RegisteredTarget>& targets_of_this_program() {
   return targets;
 }
 
-const Contract& contract_of(const std::string& kernel) { return kernel_named(kernel).contract; }
+const Contract& contract_of(const std::string& kernel) { return *kernel_named(kernel).contract; }
 
 Verdict examine_here(const std::string& kernel, const Case& c) {
   const Deathwatch watch(fmt::format(

@@ -1,18 +1,13 @@
 #include "fuzzers/supervisor/target.hpp"
 
-#include "core/signature/locate.hpp"
 #include "fuzzers/supervisor/fork_server.hpp"
-#include "oracles/generate.hpp"
+#include "oracles/checked_contract.hpp"
 
 namespace shapefuzz {
 
 void Target::prepare() {
-  try {
-    contract = std::make_shared<const Contract>(declaration.signature, declaration.abilities);
-    check_by_sampling(*contract);
-  } catch (const SignatureError& error) {
-    throw Error(describe_mistake(error, declaration.signature, declaration.file, declaration.line));
-  }
+  contract = checked_contract(declaration.signature, declaration.abilities, declaration.file,
+                              declaration.line);
 }
 
 std::vector<Target> targets_in(const Workshop& workshop, const Module& module,

@@ -1,0 +1,19 @@
+#include "oracles/checked_contract.hpp"
+
+#include "core/signature/locate.hpp"
+#include "oracles/generate.hpp"
+
+namespace shapefuzz {
+
+std::unique_ptr<const Contract> checked_contract(const std::string& signature, Abilities abilities,
+                                                 const std::string& file, int line) {
+  try {
+    auto contract = std::make_unique<const Contract>(signature, abilities);
+    check_by_sampling(*contract);
+    return contract;
+  } catch (const SignatureError& error) {
+    throw Error(describe_mistake(error, signature, file, line));
+  }
+}
+
+}  // namespace shapefuzz
