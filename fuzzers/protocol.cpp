@@ -5,7 +5,6 @@
 
 #include "core/case_json.hpp"
 #include "core/finding_json.hpp"
-#include "fuzzers/sameness.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -79,15 +78,6 @@ Json json_of_native(const NativeCall& call) { return {call.heading, call.body, c
 NativeCall native_from(const Json& parts) { return {parts[0], parts[1], parts[2]}; }
 
 }  // namespace
-
-bool Steering::covers(const Failure& other, bool is_inside) const {
-  if (!is_like_known(failure, other)) return false;
-  // A kernel that loses precision may well mishandle NaN for another reason.
-  const bool may_be_apart =
-      failure.kind == FailureKind::precision && other.kind == FailureKind::special_value;
-  return is_inside || (is_ignored_everywhere && !may_be_apart &&
-                       failure.has_source_site() == other.has_source_site());
-}
 
 void send(int descriptor, const WorkerRequest& request) {
   Json steering = Json::array();

@@ -107,9 +107,4 @@ inline const char* culprit_outside_kernels(bool is_loading, bool is_in_reference
                          : "the worker failed outside any kernel";
 }
 
-// What any call costs, in units of work.
-inline constexpr int64_t work_per_call = 150;
-// And each thread of a simulated launch.
-inline constexpr int64_t work_per_thread = 8;
-
 }  // namespace shapefuzz

@@ -7,6 +7,7 @@
 #include "fuzzers/execution/in_process.hpp"
 #include "fuzzers/libfuzzer/assertion.hpp"
 #include "fuzzers/libfuzzer/known.hpp"
+#include "fuzzers/work.hpp"
 #include "fuzzers/worker/planner.hpp"
 #include "fuzzers/worker_status.hpp"
 
@@ -27,10 +28,6 @@ std::string kernel_named_by(const std::string& program) {
       longest = name;
   }
   return longest.empty() ? find_target(targets_of_this_program(), program).name : longest;
-}
-
-int64_t work_of(const Contract& contract, const Case& c) {
-  return work_of(contract.op(), c, contract.op().infer(c).outputs);
 }
 
 void write_seeds(const Path& folder) {

@@ -2,7 +2,7 @@
 
 #include "fuzzers/regions/band.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
-#include "oracles/oracle.hpp"
+#include "fuzzers/work.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -68,8 +68,7 @@ struct Allowance {
 
   bool is_spent() const { return cost <= 0 || work <= 0; }
   bool take_work(const Contract& contract, const Case& c) {
-    const Inferred inferred = contract.op().infer(c);
-    const int64_t needed = work_of(contract.op(), c, inferred.outputs);
+    const int64_t needed = work_of(contract, c);
     if (needed > work_per_round) return false;
     work -= needed;
     return true;

@@ -1,6 +1,7 @@
 // How long a target's calls take, and so when one has hung.
 #pragma once
 
+#include "fuzzers/work.hpp"
 #include "fuzzers/worker_status.hpp"
 
 namespace shapefuzz {

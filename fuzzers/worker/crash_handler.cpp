@@ -13,6 +13,7 @@
 #include <exception>
 
 #include "fuzzers/sameness.hpp"
+#include "fuzzers/work.hpp"
 #include "fuzzers/worker/sanitizer.hpp"
 
 namespace shapefuzz {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "fuzzers/worker_status.hpp"
+#include "fuzzers/work.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,6 +1,7 @@
 #include "fuzzers/worker/session.hpp"
 
 #include "core/stopwatch.hpp"
+#include "fuzzers/work.hpp"
 #include "fuzzers/worker/sanitizer.hpp"
 
 namespace shapefuzz {

@@ -1,0 +1,18 @@
+// The measure by which a search shares out its effort. It is counted and not timed.
+#pragma once
+
+#include "oracles/contract.hpp"
+#include "oracles/oracle.hpp"
+
+namespace shapefuzz {
+
+// What any call costs, in units of work.
+inline constexpr int64_t work_per_call = 150;
+// And each thread of a simulated launch.
+inline constexpr int64_t work_per_thread = 8;
+
+inline int64_t work_of(const Contract& contract, const Case& c) {
+  return work_of(contract.op(), c, contract.op().infer(c).outputs);
+}
+
+}  // namespace shapefuzz
