@@ -21,7 +21,7 @@ struct Verdict {
   Failure failure;
   // Whether the failure ended the process.
   bool was_fatal = false;
-  // Why the case is unsupported or discarded, or not defined.
+  // Why the case is unsupported or discarded.
   std::string note;
   CaseClass case_class = CaseClass::defined;
   bool is_empty = false;

@@ -5,16 +5,12 @@
 namespace shapefuzz {
 namespace {
 
-bool are_same(DTypeSet a, DTypeSet b) { return (a & b).size() == a.size() && a.size() == b.size(); }
-
 // Inputs that list the same alternatives have the same type in each case.
 std::vector<InputDefinition> inputs_of(const Signature& signature) {
   std::vector<DTypeSet> groups;
   std::vector<InputDefinition> inputs;
   for (const TensorSpec& spec : signature.inputs) {
-    const auto group =
-        std::ranges::find_if(groups, [&](DTypeSet known) { return are_same(known, spec.dtypes); }) -
-        groups.begin();
+    const auto group = std::ranges::find(groups, spec.dtypes) - groups.begin();
     if (group == groups.size() && spec.dtypes.size() > 1) groups.push_back(spec.dtypes);
     const bool is_tied = spec.dtypes.size() > 1 && group < 2;
     inputs.push_back({spec.name, spec.dtypes,
@@ -42,7 +38,7 @@ std::optional<std::size_t> type_source_of(const Signature& signature, const Tens
   if (output.dtypes.size() == 1) return std::nullopt;
   for (std::size_t position = 0; position < signature.inputs.size(); ++position) {
     const TensorSpec& input = signature.inputs[position];
-    if (!input.optional && (output.dtypes.empty() || are_same(input.dtypes, output.dtypes)))
+    if (!input.optional && (output.dtypes.empty() || input.dtypes == output.dtypes))
       return position;
   }
   refuse_at(output.offset,

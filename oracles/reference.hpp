@@ -97,18 +97,12 @@ class Output {
   Buffer<std::pair<int64_t, IntegerRange>> leeway_;
 };
 
-// Goes over the output as if it had the shape `view`, which has as many elements.
-template <class Function>
-Expected tabulate_as(const Shape& view, const TensorType& type, const Function& element_at) {
-  Output<std::decay_t<std::invoke_result_t<Function, const Index&>>> output(type);
-  int64_t position = 0;
-  for_each_index(view, [&](const Index& at) { output.set(position++, element_at(at)); });
-  return output.finish();
-}
-
 template <class Function>
 Expected tabulate(const TensorType& type, const Function& element_at) {
-  return tabulate_as(type.shape, type, element_at);
+  Output<std::decay_t<std::invoke_result_t<Function, const Index&>>> output(type);
+  int64_t position = 0;
+  for_each_index(type.shape, [&](const Index& at) { output.set(position++, element_at(at)); });
+  return output.finish();
 }
 
 // The same, by row-major position.
@@ -179,9 +173,9 @@ bool all_within(const Tensor& integers, IntegerRange range);
 inline int64_t wrap(int64_t index, int64_t count) { return index < 0 ? index + count : index; }
 inline IntegerRange indices_into(int64_t count) { return {-count, count - 1}; }
 
-// The axis that an attribute names, once the shape rule has found it in range.
-inline int axis_of(const Case& c, std::string_view attribute = "axis") {
-  return static_cast<int>(wrap(c.attr(attribute), c.input(0).rank()));
+// The axis that the attribute `axis` names, once the shape rule has found it in range.
+inline int axis_of(const Case& c) {
+  return static_cast<int>(wrap(c.attr("axis"), c.input(0).rank()));
 }
 
 // NumPy's rule, where only `from` may grow.

@@ -55,9 +55,6 @@ class Whole {
     return of(a, b, a.value() < b.value() ? a.value() : b.value());
   }
 
-  // Integers are never rounded.
-  friend Whole stored(const Whole& a) { return a; }
-
  private:
   using Wide = __int128_t;
 

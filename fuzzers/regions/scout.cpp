@@ -18,10 +18,9 @@ bool is_modest(SymbolValues symbols, int64_t limit) {
 
 }  // namespace
 
-Scout::Scout(const Contract& contract, const Case& smallest, const Recording& choices,
-             std::uint64_t seed)
+Scout::Scout(const Contract& contract, const Case& smallest, const Recording& choices)
     : contract_(&contract),
-      random_(seed),
+      random_(0),
       failing_{smallest},
       volume_(std::max<int64_t>(4 * smallest.input_elements(), 1024)) {
   if (!choices.empty()) failing_choices_.push_back(values_of(choices));

@@ -1,4 +1,4 @@
-// What differs between the workers of the sanitizers. Each links one file of sanitizers/.
+// What differs between the workers of the sanitizers. Each links its own part of sanitizers/.
 #pragma once
 
 #include <functional>
