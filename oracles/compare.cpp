@@ -95,6 +95,10 @@ std::string describe_right(int64_t decided, int64_t undecided) {
                      undecided == 0 ? "" : fmt::format(", {} undecided", undecided));
 }
 
+std::string describe_wrong(int64_t wrong, int64_t all) {
+  return fmt::format("{} of {} {} wrong", wrong, all, wrong == 1 ? "is" : "are");
+}
+
 std::string describe_element(std::string_view name, const Shape& shape, int64_t position) {
   return std::string(name) + (shape.rank() == 0 ? "" : to_text(index_at(position, shape)));
 }
@@ -103,10 +107,10 @@ std::string describe(const Differences& differences, const Expected& expected,
                      std::span<const Tensor> actual, std::string_view name) {
   const Tensor& output = actual[differences.output];
   const int64_t position = differences.first_wrong;
-  return fmt::format("{} is {}, expected {}; {} of {} {} wrong",
-                     describe_element(name, output.shape, position), output.element_text(position),
+  return fmt::format("{} is {}, expected {}; {}", describe_element(name, output.shape, position),
+                     output.element_text(position),
                      expected_text(expected.outputs[differences.output], position),
-                     differences.wrong, output.size(), differences.wrong == 1 ? "is" : "are");
+                     describe_wrong(differences.wrong, output.size()));
 }
 
 }  // namespace shapefuzz

@@ -25,6 +25,9 @@ Differences compare(const Expected& expected, std::span<const Tensor> actual);
 // "36 elements right, 2 undecided".
 std::string describe_right(int64_t decided, int64_t undecided);
 
+// "3 of 36 are wrong".
+std::string describe_wrong(int64_t wrong, int64_t all);
+
 // "y[0, 2]".
 std::string describe_element(std::string_view name, const Shape& shape, int64_t position);
 

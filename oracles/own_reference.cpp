@@ -140,8 +140,7 @@ class Reference final : public ReferenceCall {
 
   std::size_t input_named(const char* name) const {
     const std::size_t position = place_of(name, signature_.inputs, "input");
-    if (!case_.has_input(position))
-      fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
+    if (!case_.has_input(position)) refuse_left_out(name);
     return position;
   }
 

@@ -20,4 +20,8 @@ void refuse_symbol(const Case& c, const char* name) {
   fail("call[\"{0}\"]: the signature has no symbol '{0}'; {1}", name, suggest(name, names));
 }
 
+void refuse_left_out(std::string_view name) {
+  fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
+}
+
 }  // namespace shapefuzz

@@ -1,4 +1,4 @@
-// Reading a case's symbols.
+// Reading a case's symbols, and refusing a name that it lacks.
 #pragma once
 
 #include "core/case.hpp"
@@ -11,5 +11,8 @@ Buffer<int64_t> symbol_values(const Signature& signature, const Case& c);
 
 // For `call["name"]`, in a kernel or a reference.
 [[noreturn]] void refuse_symbol(const Case& c, const char* name);
+
+// For an optional input or attribute that is read without asking.
+[[noreturn]] void refuse_left_out(std::string_view name);
 
 }  // namespace shapefuzz

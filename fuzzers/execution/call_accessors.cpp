@@ -49,8 +49,7 @@ PlacedTensor* GuardedCall::find(const Buffer<PlacedTensor*>& tensors, Direction 
 void GuardedCall::refuse_name(std::string_view name) const {
   std::vector<std::string> names;
   for (const TensorSpec& spec : contract_.signature().inputs) {
-    if (spec.name.view() == name)
-      fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
+    if (spec.name.view() == name) refuse_left_out(name);
     names.push_back(spec.name.str());
   }
   for (const TensorSpec& spec : contract_.signature().outputs) names.push_back(spec.name.str());
@@ -131,7 +130,7 @@ AttributeView GuardedCall::attribute(const char* name, AttributeType type) {
     view = view_of_parameter(op.inputs[*position].name, parameter,
                              op.inputs[*position].parameter == Parameter::list, integers);
   } else if (type != AttributeType::integers) {
-    fail("'{0}' is left out of this case; ask call.has(\"{0}\") first", name);
+    refuse_left_out(name);
   }
   return for_the_kernel(checked_as(view, type));
 }

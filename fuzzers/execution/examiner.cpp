@@ -194,9 +194,8 @@ Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t po
   if (!other.outputs.empty() && is_poison(output, position, poison) &&
       is_poison(other.outputs[index], position, other_poison(poison))) {
     return {FailureKind::unwritten,
-            fmt::format("{} was never written; {} of {} {} wrong",
-                        describe_element(name, output.shape, position), wrong.differences.wrong,
-                        output.size(), wrong.differences.wrong == 1 ? "is" : "are")};
+            fmt::format("{} was never written; {}", describe_element(name, output.shape, position),
+                        describe_wrong(wrong.differences.wrong, output.size()))};
   }
   if (repeats(other)) return {rank_wrong_values(trial), difference};
   // Twice, since a kernel with a toggle in it would repeat on every second call.
