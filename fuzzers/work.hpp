@@ -2,7 +2,6 @@
 #pragma once
 
 #include "oracles/contract.hpp"
-#include "oracles/oracle.hpp"
 
 namespace shapefuzz {
 
@@ -11,8 +10,6 @@ inline constexpr int64_t work_per_call = 150;
 // And each thread of a simulated launch.
 inline constexpr int64_t work_per_thread = 8;
 
-inline int64_t work_of(const Contract& contract, const Case& c) {
-  return work_of(contract.op(), c, contract.op().infer(c).outputs);
-}
+int64_t work_of(const Contract& contract, const Case& c);
 
 }  // namespace shapefuzz
