@@ -57,6 +57,7 @@ WorkerReply expect(Session& session, const Case& c) {
   try {
     return {.expected = session.expect(c)};
   } catch (const Twin::Fault& fault) {
+    session.status().is_in_reference = false;
     return {.verdict = {Outcome::failed, fault.failure}};
   }
 }
