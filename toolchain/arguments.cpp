@@ -152,6 +152,14 @@ bool BuildArguments::has_cuda() const {
   return std::ranges::count(sources, FileKind::cuda, kind_of) != 0;
 }
 
+Flags BuildArguments::rpath_flags() const {
+  Flags flags;
+  // -Wl would split a path at its commas.
+  for (const Path& folder : library_folders)
+    append(flags, {"-Xlinker", "-rpath=" + folder.string()});
+  return flags;
+}
+
 BuildArguments BuildArguments::for_source(std::size_t index) const {
   if (!own_flags.contains(index)) return *this;
   BuildArguments own;

@@ -45,6 +45,8 @@ struct BuildArguments {
   bool names_a_cpu = false;      // There is a -m flag, or the project's build decides.
 
   bool has_cuda() const;
+  // For clang: has the program or module find `library_folders` when it is loaded.
+  Flags rpath_flags() const;
   // What that source is compiled with: its own flags, and then the shared ones.
   BuildArguments for_source(std::size_t index) const;
 };

@@ -26,20 +26,11 @@ constexpr const char* scratch_folder =
     "build=$(mktemp -d) || exit 2\ntrap 'rm -rf \"$build\"' EXIT\n";
 constexpr const char* exit_status = "case $? in 0) exit 0 ;; 2) exit 2 ;; *) exit 1 ;; esac\n";
 
-Flags rpaths_of(const BuildArguments& arguments) {
-  Flags flags;
-  for (const Path& folder : arguments.library_folders)
-    flags.insert(flags.end(), {"-Xlinker", "-rpath=" + folder.string()});
-  return flags;
-}
-
 // Other flags are clang's, and nvcc would refuse them.
 Flags preprocessor_flags(const BuildArguments& arguments) {
   Flags kept;
   for (const Flags& flag : group_flags(arguments.cpp_flags)) {
-    for (const char* prefix : {"-I", "-D", "-U", "-isystem", "-include"}) {
-      if (flag[0].starts_with(prefix)) kept.insert(kept.end(), flag.begin(), flag.end());
-    }
+    if (starts_with_any(flag[0], {"-I", "-D", "-U", "-isystem", "-include"})) append(kept, flag);
   }
   return kept;
 }
@@ -85,8 +76,8 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
   // Last, so that the linker keeps the checked copy of any template that both use.
   inputs.emplace_back("\"$build/repro.o\"");
   Flags libraries = arguments.link_flags;
-  for (const Flags& more : {rpaths_of(arguments), plan.libraries})
-    libraries.insert(libraries.end(), more.begin(), more.end());
+  append(libraries, arguments.rpath_flags());
+  append(libraries, plan.libraries);
   script += fmt::format("checked -std=c++20 {} {} {} -o \"$build/repro\"\n",
                         shell_text(arguments.cpp_flags), join(inputs, " "), shell_text(libraries));
   return script +

@@ -11,7 +11,7 @@ namespace shapefuzz {
 namespace {
 
 Flags operator+(Flags flags, const Flags& more) {
-  flags.insert(flags.end(), more.begin(), more.end());
+  append(flags, more);
   return flags;
 }
 
@@ -136,11 +136,7 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
   if (arguments.has_cuda()) {
     command = command + cuda_link_arguments(toolchain.installation, toolchain.is_bundled);
   }
-  // -Wl would split a path at its commas.
-  for (const Path& library_folder : arguments.library_folders) {
-    command = command + Flags{"-Xlinker", "-rpath=" + library_folder.string()};
-  }
-  return command + arguments.link_flags +
+  return command + arguments.rpath_flags() + arguments.link_flags +
          Flags{"-Xlinker", "--dependency-file=" + file_of(folder, "module", copy, "d").string(),
                "-o", file_of(folder, "module", copy, "so")};
 }
