@@ -16,8 +16,10 @@ constexpr const char* device_checks =
 
 }  // namespace
 
-CudaSteps::CudaSteps(CudaTools tools, Path source, Flags user_flags)
-    : tools_(std::move(tools)), source_(std::move(source)), user_flags_(std::move(user_flags)) {}
+CudaSteps::CudaSteps(Toolchain toolchain, Path source, Flags user_flags)
+    : toolchain_(std::move(toolchain)),
+      source_(std::move(source)),
+      user_flags_(std::move(user_flags)) {}
 
 Command CudaSteps::front_end(const Path& bitcode, const Path& depfile) const {
   return compile_source({"--cuda-device-only", "--cuda-noopt-device-debug",
@@ -30,14 +32,15 @@ Command CudaSteps::front_end(const Path& bitcode, const Path& depfile) const {
 
 Command CudaSteps::lower(const Path& bitcode, const Path& lowered,
                          const Flags& allowed_races) const {
-  Command command = {cuda_lowering_tool(tools_.installation), bitcode, lowered, unit_symbol()};
+  Command command = {toolchain_.installation.library_folder() / "shapefuzz-lower", bitcode, lowered,
+                     unit_symbol()};
   append(command, allowed_races);
   return command;
 }
 
 Command CudaSteps::device_object(const Path& lowered, const Path& object,
                                  const Flags& instrumentation) const {
-  Command command = {tools_.clang, "-O1", "-g", "-fPIC", "-Wno-unused-command-line-argument"};
+  Command command = {toolchain_.clang, "-O1", "-g", "-fPIC", "-Wno-unused-command-line-argument"};
   append(command, instrumentation);
   // The simulator knows a thread's locals by their being on its stack.
   append(command,
@@ -56,23 +59,23 @@ Command CudaSteps::host_object(const Path& object, const Path& depfile,
 
 Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
                                   const Path& depfile) const {
-  const Path headers = tools_.installation.library_folder() / "cuda-include";
-  Command command = {tools_.clang, "-std=c++20", "-O1", "-g"};
+  const Path headers = toolchain_.installation.library_folder() / "cuda-include";
+  Command command = {toolchain_.clang, "-std=c++20", "-O1", "-g"};
   append(command,
-         {"--cuda-path=" + tools_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
+         {"--cuda-path=" + toolchain_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
           "-Wno-unknown-cuda-version", "-D_NV_RSQRT_SPECIFIER=", "-D__CUDA_ARCH_LIST__=800"});
   // nvcc at most warns of these.
   append(command, {"-Wno-register", "-Wno-c++11-narrowing", "-Wno-invalid-constexpr",
                    "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion",
                    "-Wno-unknown-warning-option"});
-  append(command, cuda_header_arguments(tools_.cuda_root));
+  append(command, cuda_header_arguments(toolchain_.cuda_root));
   append(command, {"-idirafter", headers});
   // Not by its path: clang pastes that between double quotes, and it may hold one.
   append(command,
          {"-include", "shapefuzz_cuda_prelude.h", "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
   append(command,
          {"-Xclang", "-fsanitize-ignorelist=" + (headers / "toolkit_sources.txt").string()});
-  append(command, {"-I", tools_.installation.include_folder()});
+  append(command, {"-I", toolchain_.installation.include_folder()});
   append(command, step_flags);
   append(command, user_flags_);
   append(command, {"-MD", "-MF", depfile, "-c", "-x", "cuda", source_, "-o", output});
@@ -83,10 +86,6 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
 std::string CudaSteps::unit_symbol() const {
   const std::string identity = source_.string() + shell_text(user_flags_);
   return fmt::format("shapefuzz_cuda_unit_{:x}", std::hash<std::string>{}(identity));
-}
-
-Path cuda_lowering_tool(const Installation& installation) {
-  return installation.library_folder() / "shapefuzz-lower";
 }
 
 Flags cuda_header_arguments(const Path& cuda_root) {

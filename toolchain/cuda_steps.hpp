@@ -12,19 +12,14 @@
 #include "core/installation.hpp"
 #include "core/process.hpp"
 #include "toolchain/arguments.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace shapefuzz {
-
-struct CudaTools {
-  Path clang;
-  Path cuda_root;
-  Installation installation;
-};
 
 // Every command already has -std=c++20 -O1 -g -fPIC and shapefuzz's include folder, as it needs.
 class CudaSteps {
  public:
-  CudaSteps(CudaTools tools, Path source, Flags user_flags);
+  CudaSteps(Toolchain toolchain, Path source, Flags user_flags);
 
   // UBSan's checks of device code are chosen here, since only the front end can add them.
   Command front_end(const Path& bitcode, const Path& depfile) const;
@@ -38,13 +33,10 @@ class CudaSteps {
   Command compile_source(const Flags& step_flags, const Path& output, const Path& depfile) const;
   std::string unit_symbol() const;
 
-  CudaTools tools_;
+  Toolchain toolchain_;
   Path source_;
   Flags user_flags_;
 };
-
-// The program that `lower` runs. Cached objects are stale once it changes.
-Path cuda_lowering_tool(const Installation& installation);
 
 // Also for a .cpp file that is linked with .cu files, and may call the runtime API.
 Flags cuda_header_arguments(const Path& cuda_root);

@@ -10,6 +10,8 @@
 namespace shapefuzz {
 namespace {
 
+constexpr int llvm_version = __clang_major__;
+
 Path path_in_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr || *value == '\0' ? Path() : std::filesystem::absolute(value);
@@ -23,7 +25,7 @@ bool is_there(const Path& path) {
 
 // Clang keeps its own headers in a folder that has its version for a name.
 bool is_our_llvm(const Path& folder) {
-  const std::string version = std::to_string(llvm_version());
+  const std::string version = std::to_string(llvm_version);
   return is_there(folder / "clang++") && (is_there(folder / "../lib/clang" / version) ||
                                           is_there(folder / "../lib64/clang" / version));
 }
@@ -57,14 +59,12 @@ std::vector<Path> programs_on_path(const std::string& name) {
   return programs;
 }
 
-int llvm_version() { return __clang_major__; }
-
 std::optional<Path> find_llvm_folder() {
   if (const Path named = path_in_variable("SHAPEFUZZ_LLVM"); !named.empty())
     return is_our_llvm(named) ? std::optional(named) : std::nullopt;
   if (is_our_llvm(as_built::llvm_folder)) return as_built::llvm_folder;
   for (const std::string& name :
-       {fmt::format("clang++-{}", llvm_version()), std::string("clang++")}) {
+       {fmt::format("clang++-{}", llvm_version), std::string("clang++")}) {
     for (const Path& program : programs_on_path(name)) {
       if (Path folder = canonical(program).parent_path(); is_our_llvm(folder)) return folder;
     }
@@ -76,13 +76,13 @@ std::string llvm_remedy() {
   return fmt::format(
       "Install clang {0} (apt-get install clang-{0} libclang-rt-{0}-dev llvm-{0} lld-{0}), and put "
       "it on PATH or set SHAPEFUZZ_LLVM to the folder that has its clang++.",
-      llvm_version());
+      llvm_version);
 }
 
 Path llvm_program(const char* name) {
   if (const std::optional<Path> folder = find_llvm_folder()) return *folder / name;
   const Path named = path_in_variable("SHAPEFUZZ_LLVM");
-  fail("there is no clang {}{}. {}", llvm_version(),
+  fail("there is no clang {}{}. {}", llvm_version,
        named.empty() ? "" : " in SHAPEFUZZ_LLVM, " + named.string(), llvm_remedy());
 }
 

@@ -14,9 +14,8 @@ namespace shapefuzz {
 // Every program of this name on PATH, in its order.
 std::vector<Path> programs_on_path(const std::string& name);
 
-// The major version. The workers hold its sanitizers' runtimes, so no other will do.
-int llvm_version();
-// The folder of its programs.
+// The folder of the programs of an LLVM of the major version that built shapefuzz. The workers hold
+// its sanitizers' runtimes, so no other will do.
 std::optional<Path> find_llvm_folder();
 std::string llvm_remedy();
 // Throws Error, with the remedy, if there is no such LLVM.

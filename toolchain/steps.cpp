@@ -98,7 +98,7 @@ std::vector<Stage> cpu_stages(const Toolchain& toolchain, const BuildArguments& 
 
 std::vector<Stage> cuda_stages(const Toolchain& toolchain, const BuildArguments& arguments,
                                const Path& source, const Path& folder) {
-  const CudaSteps cuda({toolchain.clang, toolchain.cuda_root, toolchain.installation}, source,
+  const CudaSteps cuda(toolchain, source,
                        Flags{"-Qunused-arguments"} + arguments.cpp_flags + arguments.cuda_flags);
   const Stage parse = {cuda.host_object(folder / "host.bc", folder / "host.d",
                                         code_generation + sanitizers(toolchain) + stop_at_bitcode),
