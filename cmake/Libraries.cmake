@@ -1,15 +1,5 @@
 # Adapters of real libraries, each in a folder of kernels/ that has its name.
 
-# Sets `root` to where the library is looked for first: the user's own build, or what ./dev installed.
-function(shapefuzz_library_root name)
-  string(TOUPPER "SHAPEFUZZ_${name}_ROOT" option)
-  set(${option} "" CACHE PATH "Your own build of ${name}")
-  set(root "${PROJECT_SOURCE_DIR}/.deps/${name}" PARENT_SCOPE)
-  if(${option})
-    set(root "${${option}}" PARENT_SCOPE)
-  endif()
-endfunction()
-
 # Installs a manifest that only lists the caller's `operators`. Other arguments are install()'s.
 function(shapefuzz_install_as_unavailable name)
   shapefuzz_describe_backend(${name} FOLDER "${CMAKE_CURRENT_BINARY_DIR}" UNAVAILABLE ${operators}
@@ -37,15 +27,18 @@ endfunction()
 
 # shapefuzz_find_library(NAME LIBRARY name [LIBRARY_IN folder...] HEADER file [HEADER_IN folder...])
 #
-# Sets `root`, `library`, `library_folder` and `headers`. It looks in those folders of `root`, and in
-# the system's unless the user has named a root. If the library is missing, this lists the operators
-# of the folder's tables as unavailable, and leaves the caller's CMakeLists.txt.
+# Sets `library`, `library_folder`, `headers`, and `root`: the user's own build, or what ./dev
+# installed. It looks in those folders of `root`, and in the system's unless the user has named a
+# root. If the library is missing, this lists the operators of the folder's tables as unavailable,
+# and leaves the caller's CMakeLists.txt.
 macro(shapefuzz_find_library name)
   cmake_parse_arguments(find "" "LIBRARY;HEADER" "LIBRARY_IN;HEADER_IN" ${ARGN})
-  shapefuzz_library_root(${name})
   string(TOUPPER "SHAPEFUZZ_${name}_ROOT" option)
+  set(${option} "" CACHE PATH "Your own build of ${name}")
+  set(root "${PROJECT_SOURCE_DIR}/.deps/${name}")
   set(only_there "")
   if(${option})
+    set(root "${${option}}")
     set(only_there NO_DEFAULT_PATH)
   endif()
   find_library(library ${find_LIBRARY} HINTS "${root}" PATH_SUFFIXES lib lib64 ${find_LIBRARY_IN}
