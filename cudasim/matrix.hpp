@@ -12,6 +12,10 @@
 
 namespace shapefuzz::cudasim {
 
+constexpr int packed_in_register(Scalar type) {
+  return width_of(type) < 32 ? 32 / width_of(type) : 1;
+}
+
 struct Fragment {
   int rows;
   int columns;
@@ -19,16 +23,14 @@ struct Fragment {
   int run;
 
   static constexpr Fragment of_factor(int rows, int depth, Scalar type) {
-    return {rows, depth, type, width_of(type) < 32 ? 32 / width_of(type) : 1};
+    return {rows, depth, type, packed_in_register(type)};
   }
   static constexpr Fragment of_sum(int rows, int columns, Scalar type) {
     return {rows, columns, type, 2};
   }
 
   constexpr int elements_per_lane() const { return rows * columns / 32; }
-  constexpr int elements_per_register() const {
-    return width_of(type) < 32 ? 32 / width_of(type) : 1;
-  }
+  constexpr int elements_per_register() const { return packed_in_register(type); }
   constexpr int registers() const { return elements_per_lane() / elements_per_register(); }
 
   // Of lane 0's element. Any other lane's is `lane / 4` rows and `lane % 4` runs further on.

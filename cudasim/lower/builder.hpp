@@ -60,6 +60,8 @@ class Builder : public llvm::IRBuilder<> {
   }
 
   llvm::Value* constant(auto number) { return getInt32(static_cast<std::uint32_t>(number)); }
+
+  void fence(bool device_wide) { call_hook("cudasim_fence", getVoidTy(), {constant(device_wide)}); }
   llvm::Type* tainted_type() { return llvm::StructType::get(getInt64Ty(), getInt32Ty()); }
 
   // Between a value of at most 64 bits and its bits in an i64.

@@ -125,8 +125,7 @@ void lower_function(llvm::Function& function) {
     } else if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {
       saturate_conversion(llvm::cast<llvm::CastInst>(*instruction));
     } else if (llvm::isa<llvm::FenceInst>(instruction)) {
-      Builder ir(instruction);
-      ir.call_hook("cudasim_fence", ir.getVoidTy(), {ir.constant(true)});
+      Builder(instruction).fence(true);
     }
   }
 }

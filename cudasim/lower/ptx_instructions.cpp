@@ -9,8 +9,6 @@
 namespace shapefuzz::cudasim {
 namespace {
 
-using Form = PtxOperand::Form;
-
 const std::string carry_register = "#carry";
 
 WarpOperation choose(PtxOpcode& opcode, WarpOperation first,
@@ -57,7 +55,7 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
     ir_.CreateBr(labels_.at(operand(0).terms.at(0)));
     ir_.SetInsertPoint(ir_.make_block());
   } else if (name == "membar" || name == "fence") {
-    ir_.call_hook("cudasim_fence", ir_.getVoidTy(), {ir_.constant(!opcode.take("cta"))});
+    ir_.fence(!opcode.take("cta"));
   } else if (name == "activemask") {
     output(ir_.call_hook("cudasim_active_lanes", ir_.getInt32Ty(), {ir_.constant(0)}));
   } else if (name == "nanosleep") {
@@ -173,13 +171,13 @@ PtxEmitter::MemoryOrder PtxEmitter::take_memory_order(PtxOpcode& opcode) {
   opcode.drop({"gpu", "sys", "weak"});
   opcode.drop_cache_hints();
   const bool releases = opcode.take_one_of({"release", "acq_rel"}).has_value();
-  if (releases) ir_.call_hook("cudasim_fence", ir_.getVoidTy(), {ir_.constant(device_wide)});
+  if (releases) ir_.fence(device_wide);
   return {.is_atomic = releases || opcode.take_one_of({"relaxed", "acquire"}),
           .is_volatile = opcode.take("volatile")};
 }
 
 llvm::Value* PtxEmitter::address(std::size_t index, bool is_shared) {
-  if (operand(index).form != Form::address) throw UnsupportedPtx();
+  if (!operand(index).is_address) throw UnsupportedPtx();
   Value* sum = read(operand(index).terms.at(0));
   for (const std::string& term : llvm::drop_begin(operand(index).terms)) {
     sum = ir_.CreateAdd(sum, read(term));

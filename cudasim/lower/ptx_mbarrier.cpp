@@ -35,7 +35,7 @@ void PtxEmitter::memory_barrier(PtxOpcode& opcode) {
 
 // Returns the word as it was, which is the token to wait with.
 llvm::Value* PtxEmitter::arrive(Value* barrier, Value* count, bool drops) {
-  ir_.call_hook("cudasim_fence", ir_.getVoidTy(), {ir_.constant(false)});
+  ir_.fence(false);
   Value* old = ir_.load_atomic(barrier);
   Value* word = ir_.CreateSub(old, count);
   if (drops) word = ir_.CreateSub(word, ir_.CreateShl(count, count_bits));

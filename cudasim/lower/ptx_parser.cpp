@@ -100,12 +100,9 @@ PtxStatement PtxParser::parse_statement(std::string_view text) const {
 }
 
 PtxOperand PtxParser::parse_operand(std::string_view text) const {
-  PtxOperand operand;
-  if (text.starts_with('{')) operand.form = PtxOperand::Form::vector;
-  if (text.starts_with('[')) operand.form = PtxOperand::Form::address;
+  PtxOperand operand{.is_address = text.starts_with('[')};
   llvm::SmallVector<StringRef> terms;
-  llvm::SplitString(text, terms,
-                    operand.form == PtxOperand::Form::address ? "[]+ \t" : "{},| \t\n");
+  llvm::SplitString(text, terms, operand.is_address ? "[]+ \t" : "{},| \t\n");
   for (const StringRef term : terms) operand.terms.push_back(resolve(term));
   return operand;
 }

@@ -14,9 +14,7 @@ namespace shapefuzz::cudasim {
 struct UnsupportedPtx : std::exception {};
 
 struct PtxOperand {
-  enum class Form : std::uint8_t { plain, vector, address };
-
-  Form form = Form::plain;
+  bool is_address = false;
   // `a`, `a|p`, `{a, b}` or `[a+4]`. A term is `$n` for the asm's nth operand, `#n` for a declared
   // register, a special register, a number or a label. It may start with `!`.
   std::vector<std::string> terms;

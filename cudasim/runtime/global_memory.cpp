@@ -7,6 +7,7 @@
 #include <span>
 
 #include "cudasim/abi.hpp"
+#include "cudasim/runtime/shared_memory.hpp"
 
 namespace shapefuzz::cudasim {
 namespace {
@@ -82,7 +83,6 @@ Region* GlobalMemory::in_place(std::uintptr_t address) {
 
 void report_stray(const char* verb, const Region* region, std::uintptr_t address,
                   std::size_t size) {
-  const bool is_in_low_memory = address >> shared_slot_bits < shared_slot_count;
   const bool has_no_owner = region == nullptr || region->type == Region::Type::none;
   if (has_no_owner && address - grid_workspace < sizeof(std::uint64_t)) {
     report_missing("grid-wide barriers of cooperative groups");
@@ -90,7 +90,7 @@ void report_stray(const char* verb, const Region* region, std::uintptr_t address
   if (has_no_owner && address >> shared_slot_bits == null_slot) {
     report(Kind::memory, Text("%s through a null pointer", verb));
   }
-  if (has_no_owner && is_in_low_memory) {
+  if (has_no_owner && SharedMemory::spans(address)) {
     report(Kind::memory,
            Text("%s far outside any shared variable, or through a null pointer", verb));
   }
