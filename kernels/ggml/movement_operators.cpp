@@ -1,8 +1,10 @@
 // Operators that copy elements. ggml's functions take the dims of a result, so they have no part in
 // working out the shape of Expand, Reshape or Tile.
 
+#include <algorithm>
+
+#include "kernels/common/input_values.hpp"
 #include "kernels/ggml/backend.hpp"
-#include "kernels/ggml/repeats.hpp"
 
 namespace kernels::ggml {
 namespace {
@@ -46,7 +48,7 @@ Results gather(Graph& graph, Call& call) {
 // ggml_set_rows works in place, from rows of f32.
 Results scatter(Graph& graph, Call& call) {
   // ggml.h: "undefined behavior if destination rows overlap".
-  if (has_repeats(call.in<std::int64_t>("indices"), call["k"], 1))
+  if (has_ties_along<std::int64_t>(call.tensor("indices"), 0))
     call.unsupported("ggml_set_rows may not be given a row twice");
   const Node x = is_in_place(call) ? graph.input(0) : graph.add(NAMED(ggml_dup), graph.input(0));
   return {graph.add(NAMED(ggml_set_rows), x, graph.widened(graph.input(2)),

@@ -1,7 +1,7 @@
 // Reductions, normalisations and sorting. ggml does each of them along rows: ONNX's last axis.
 
+#include "kernels/common/input_values.hpp"
 #include "kernels/ggml/backend.hpp"
-#include "kernels/ggml/repeats.hpp"
 
 namespace kernels::ggml {
 namespace {
@@ -49,14 +49,8 @@ Results group_normalization(Graph& graph, Call& call) {
 
 // ggml sorts with std::sort and std::partial_sort, and promises no order among equals.
 void decline_ties(Call& call) {
-  for (std::int64_t matrix = 0; matrix < call["n"]; ++matrix) {
-    for (std::int64_t row = 0; row < call["rows"]; ++row) {
-      const float* first =
-          call.in<float>("x") + matrix * call.stride("x", 0) + row * call.stride("x", 1);
-      if (has_repeats(first, call["cols"], call.stride("x", 2)))
-        call.unsupported("ggml does not say how it orders equal elements");
-    }
-  }
+  if (has_ties_along<float>(call.tensor("x"), 2))
+    call.unsupported("ggml does not say how it orders equal elements");
 }
 
 // ggml gives only indices. Elements are gathered by them, as rows of one.

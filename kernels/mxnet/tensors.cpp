@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/common/input_values.hpp"
 #include "kernels/mxnet/translations.hpp"
 
 namespace kernels::mxnet {
@@ -21,31 +22,6 @@ std::string slice_limit(std::int64_t position) {
 void decline_axis_of_scalar(Call& call, std::int64_t axis) {
   if (rank_of(call) == 0 && (axis == 0 || axis == -1))
     call.unsupported("a scalar has the axes 0 and -1 in MXNet");
-}
-
-long double value_at(const shapefuzz::TensorView& tensor, std::int64_t position) {
-  using enum shapefuzz::DType;
-  switch (tensor.dtype) {
-    case f16: return static_cast<const _Float16*>(tensor.data)[position];
-    case f32: return static_cast<const float*>(tensor.data)[position];
-    case f64: return static_cast<const double*>(tensor.data)[position];
-    case i32: return static_cast<const std::int32_t*>(tensor.data)[position];
-    case i64: return static_cast<const std::int64_t*>(tensor.data)[position];
-    // Only equality is asked of these, so the sign of an i8 does not matter.
-    default: return static_cast<const std::uint8_t*>(tensor.data)[position];
-  }
-}
-
-bool has_ties_along(const shapefuzz::TensorView& tensor, std::int64_t axis) {
-  const std::int64_t stride = tensor.strides[axis];
-  std::vector<std::pair<std::int64_t, long double>> by_line;
-  for (std::int64_t position = 0; position < tensor.elements; ++position) {
-    const std::int64_t line = position - position / stride % tensor.shape[axis] * stride;
-    if (const long double value = value_at(tensor, position); !std::isnan(value))
-      by_line.emplace_back(line, value);
-  }
-  std::ranges::sort(by_line);
-  return std::ranges::adjacent_find(by_line) != by_line.end();
 }
 
 }  // namespace
@@ -81,7 +57,8 @@ Invocation topk(Call& call) {
   if (call.attr("k") < 1) call.unsupported("k below 1 means a sort in MXNet");
   // Unlike argmax's, its documentation does not say which of equal elements comes first.
   if (call.has_output_shapes() &&
-      has_ties_along(*call.input(0), (call.attr("axis") + rank_of(call)) % rank_of(call)))
+      has_ties_along<long double>(*call.input(0),
+                                  (call.attr("axis") + rank_of(call)) % rank_of(call)))
     call.unsupported("topk may name any of equal elements");
   return {
       "topk",

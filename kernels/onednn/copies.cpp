@@ -1,7 +1,7 @@
 // The reorder and concat primitives.
 
+#include "kernels/common/input_values.hpp"
 #include "kernels/onednn/translations.hpp"
-#include "kernels/onednn/values.hpp"
 
 namespace kernels::onednn {
 namespace {

@@ -1,5 +1,6 @@
 // The eltwise, binary and sum primitives.
 
+#include "kernels/common/input_values.hpp"
 #include "kernels/onednn/translations.hpp"
 #include "kernels/onednn/values.hpp"
 
@@ -56,7 +57,7 @@ Plan clip(Call& call) {
 }
 
 Plan power(Call& call) {
-  return eltwise(call, SPELLED(algorithm::eltwise_pow), 1, scalar_of(*call.input(1)));
+  return eltwise(call, SPELLED(algorithm::eltwise_pow), 1, element_at<float>(*call.input(1), 0));
 }
 
 Plan binary(Call& call, const Algorithm& kind, int bits) {

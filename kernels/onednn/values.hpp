@@ -1,15 +1,9 @@
-// Reads inputs, for the limits that the library's documentation puts on values.
+// The limits that the library's documentation puts on values.
 #pragma once
-
-#include <functional>
 
 #include <shapefuzz/call.hpp>
 
 namespace kernels::onednn {
-
-// The first element.
-double scalar_of(const shapefuzz::TensorView& tensor);
-bool holds_any(const shapefuzz::TensorView& tensor, const std::function<bool(double)>& is_sought);
 
 // The developer guide's "API" page, under "Input validation notes", has the caller keep NaN out.
 void decline_nan(shapefuzz::Call& call);

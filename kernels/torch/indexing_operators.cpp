@@ -2,29 +2,16 @@
 
 #include <algorithm>
 
+#include "kernels/common/input_values.hpp"
 #include "kernels/torch/table.hpp"
 
 namespace kernels::pytorch {
 namespace {
 
-bool holds_negative(const TensorView& indices) {
-  for (int64_t position = 0; position < indices.elements; ++position) {
-    int64_t offset = 0;
-    for (int64_t axis = indices.shape.size() - 1, rest = position; axis >= 0; --axis) {
-      offset += rest % indices.shape[axis] * indices.strides[axis];
-      rest /= indices.shape[axis];
-    }
-    if (indices.dtype == DType::i32 ? static_cast<const std::int32_t*>(indices.data)[offset] < 0
-                                    : static_cast<const int64_t*>(indices.data)[offset] < 0)
-      return true;
-  }
-  return false;
-}
-
 // Only x[indices] counts from the back: index_select, gather and scatter do not.
 Value indices_from_front(Program& p, int64_t axis) {
   const Value indices = p.in(1);
-  if (!holds_negative(*p.call.input(1))) return indices;
+  if (!holds_any(*p.call.input(1), [](double index) { return index < 0; })) return indices;
   return p.aten("add.Tensor", {indices, p.aten("lt.Scalar", {indices, 0})},
                 {{"alpha", p.dim(0, axis)}});
 }

@@ -1,7 +1,8 @@
 #include "kernels/torch/table.hpp"
 
-#include <bit>
 #include <numeric>
+
+#include "kernels/common/input_values.hpp"
 
 namespace kernels::pytorch {
 namespace {
@@ -32,11 +33,6 @@ std::string signature_of(const Row& row) {
   append_if(onednn, ", torch_onednn=on|off");
   append_if(flash, ", torch_flash=on|off");
   return text;
-}
-
-template <class T>
-T first_of(const TensorView& tensor) {
-  return *static_cast<const T*>(tensor.data);
 }
 
 }  // namespace
@@ -74,19 +70,9 @@ Value cast(Program& p, const Value& value, DType dtype) {
 
 Argument number_in(const Program& p, int input) {
   const TensorView& tensor = *p.call.input(input);
-  switch (tensor.dtype) {
-    case DType::f16: return static_cast<double>(first_of<_Float16>(tensor));
-    case DType::bf16:
-      return double{std::bit_cast<float>(std::uint32_t{first_of<std::uint16_t>(tensor)} << 16)};
-    case DType::f32: return double{first_of<float>(tensor)};
-    case DType::f64: return first_of<double>(tensor);
-    case DType::i8: return int64_t{first_of<std::int8_t>(tensor)};
-    case DType::i16: return int64_t{first_of<std::int16_t>(tensor)};
-    case DType::i32: return int64_t{first_of<std::int32_t>(tensor)};
-    case DType::i64: return first_of<int64_t>(tensor);
-    case DType::u8: return int64_t{first_of<std::uint8_t>(tensor)};
-    default: return first_of<bool>(tensor);
-  }
+  if (is_float(tensor.dtype)) return element_at<double>(tensor, 0);
+  const auto integer = element_at<int64_t>(tensor, 0);
+  return tensor.dtype == DType::boolean ? Argument(integer != 0) : integer;
 }
 
 }  // namespace kernels::pytorch
