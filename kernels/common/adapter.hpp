@@ -29,6 +29,13 @@ inline const char* register_operator(shapefuzz::Backend& backend, std::string si
   return kept_name;
 }
 
+// For the abbreviations in a table's signatures.
+inline void replace_all(std::string& text, std::string_view old, std::string_view replacement) {
+  for (std::size_t at = text.find(old); at != std::string::npos;
+       at = text.find(old, at + replacement.size()))
+    text.replace(at, old.size(), replacement);
+}
+
 inline std::size_t bytes_of(const shapefuzz::TensorView& tensor) {
   return tensor.elements * size_of(tensor.dtype);
 }

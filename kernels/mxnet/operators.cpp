@@ -119,10 +119,7 @@ const Row rows[] = {
 };
 
 std::string spelled_out(std::string signature) {
-  for (const auto& [name, types] : type_lists) {
-    for (std::size_t at = 0; (at = signature.find(name, at)) != std::string::npos;)
-      signature.replace(at, name.size(), types);
-  }
+  for (const auto& [name, types] : type_lists) replace_all(signature, name, types);
   return signature;
 }
 

@@ -1,5 +1,6 @@
 // Functions of one element, or of one from each input.
 
+#include "kernels/torch/recipes.hpp"
 #include "kernels/torch/table.hpp"
 
 namespace kernels::pytorch {

@@ -26,6 +26,10 @@ constexpr std::pair<std::string_view, const char*> synonyms[] = {{"dim", "axis"}
   shapefuzz::stop_run((place + ": " + why).c_str());
 }
 
+bool is_read_only_tensor(const Parameter& parameter) {
+  return parameter.kind == Kind::tensor && !parameter.is_mutable;
+}
+
 class CustomOperator {
  public:
   CustomOperator(const shapefuzz::TargetDeclaration& target, Operator op)
@@ -33,9 +37,7 @@ class CustomOperator {
 
   void write(Program& p) const {
     Binding binding{inputs_of(p)};
-    const auto read_only = std::ranges::count_if(op_.parameters, [](const Parameter& parameter) {
-      return parameter.kind == Kind::tensor && !parameter.is_mutable;
-    });
+    const auto read_only = std::ranges::count_if(op_.parameters, is_read_only_tensor);
     if (std::ranges::none_of(op_.parameters, [&](const Parameter& parameter) {
           return parameter.is_mutable && is_named_as_input(parameter);
         }))
@@ -131,10 +133,8 @@ class CustomOperator {
   std::optional<Argument> remaining_inputs(Program& p, const Parameter& list,
                                            Binding& binding) const {
     if (list.is_mutable) misfit("'" + list.name + "' is a mutable list, which is not supported");
-    const auto later = std::count_if(
-        &list, op_.parameters.data() + op_.parameters.size(), [](const Parameter& parameter) {
-          return parameter.kind == Kind::tensor && !parameter.is_mutable;
-        });
+    const auto later =
+        std::count_if(&list, op_.parameters.data() + op_.parameters.size(), is_read_only_tensor);
     Values values;
     while (binding.next + later < binding.inputs.size()) {
       if (const std::optional<Argument> input = next_input(p, binding))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/common/input_values.hpp"
+#include "kernels/torch/recipes.hpp"
 #include "kernels/torch/table.hpp"
 
 namespace kernels::pytorch {

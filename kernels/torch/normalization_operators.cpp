@@ -1,5 +1,6 @@
 // Normalizations.
 
+#include "kernels/torch/recipes.hpp"
 #include "kernels/torch/table.hpp"
 
 namespace kernels::pytorch {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/torch/recipes.hpp"
 #include "kernels/torch/table.hpp"
 
 namespace kernels::pytorch {
