@@ -53,10 +53,8 @@ Invocation leaky_relu(Call& call) {
   return {"LeakyReLU", {real("slope", call.attr<double>("alpha"))}};
 }
 
-Describe concatenation(const char* name, const char* axis) {
-  return [=](Call& call) -> Invocation {
-    return {name, {integer(axis, call.attr("axis")), integer("num_args", call.input_count())}};
-  };
+Invocation concatenation(Call& call) {
+  return {"concat", {integer("dim", call.attr("axis")), integer("num_args", call.input_count())}};
 }
 
 constexpr Renamed axis = {"axis", "axis"};
@@ -73,7 +71,7 @@ const Row rows[] = {
     {"AveragePool(x: FLOAT[...], kernel_shape=*, strides=*, pads=*, ceil_mode=*, count_include_pad=*) -> y", average_pooling, onednn},
     {"BatchNormalization(x: f32|f64[...], scale: f32|f64[...], bias: f32|f64[...], mean: f32|f64[...], var: f32|f64[...], epsilon=*) -> y", batch_norm, onednn},
     {"Cast(*)", cast},
-    {"Concat(*)", concatenation("concat", "dim"), onednn},
+    {"Concat(*)", concatenation, onednn},
     {"Conv(x: GEMM[...], w: GEMM[...], bias?: GEMM[...], kernel_shape=*, strides=*, pads=*, dilations=*, group=*) -> y", convolution, onednn},
     {"ConvTranspose(x: GEMM[...], w: GEMM[...], bias?: GEMM[...], kernel_shape=*, strides=*, pads=*, dilations=*, group=*, output_padding=*) -> y", deconvolution, onednn},
     {"CumSum(x: f16|f32|f64|i32|i64[...], axis=*) -> y with narrow_accumulator", op("_np_cumsum", {axis}, {}, 1)},
@@ -113,7 +111,7 @@ const Row rows[] = {
     {"Softplus(*) with maybe_in_place", activation("softrelu"), onednn},
     {"Tile(*)", tile},
     {"TopK(x: NUMBER[...], k=*, axis=*, largest=*, sorted=*) -> values, indices", topk},
-    {"Transpose(*)", transposition("transpose"), onednn},
+    {"Transpose(*)", transposition, onednn},
     {"Where(*)", op("_npi_where")},
     // clang-format on
 };

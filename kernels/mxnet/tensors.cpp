@@ -121,15 +121,13 @@ Invocation tile(Call& call) {
   return {"_npi_tile", {tuple("reps", repeats)}, 1};
 }
 
-Describe transposition(const char* op) {
-  return [op](Call& call) -> Invocation {
-    if (!call.has("perm")) return {op};
-    const Ints order = call.attr_list("perm");
-    if (order.empty() && rank_of(call) > 0) call.unsupported("an empty list is MXNet's default");
-    if (std::ranges::any_of(order, [&](auto axis) { return axis < 0 && axis >= -rank_of(call); }))
-      call.unsupported("MXNet counts a negative axis from the back");
-    return {op, {tuple("axes", order)}};
-  };
+Invocation transposition(Call& call) {
+  if (!call.has("perm")) return {"transpose"};
+  const Ints order = call.attr_list("perm");
+  if (order.empty() && rank_of(call) > 0) call.unsupported("an empty list is MXNet's default");
+  if (std::ranges::any_of(order, [&](auto axis) { return axis < 0 && axis >= -rank_of(call); }))
+    call.unsupported("MXNet counts a negative axis from the back");
+  return {"transpose", {tuple("axes", order)}};
 }
 
 Describe on_sequences(const char* op) {

@@ -25,7 +25,7 @@ Invocation pad(shapefuzz::Call& call);
 Invocation reshape(shapefuzz::Call& call);
 Invocation slice(shapefuzz::Call& call);
 Invocation tile(shapefuzz::Call& call);
-Describe transposition(const char* op);
+Invocation transposition(shapefuzz::Call& call);
 
 Describe on_sequences(const char* op);
 

@@ -77,9 +77,9 @@ struct Row {
   const char* form = "";
 };
 
-// Types are those of each primitive's page in the developer guide, but for these:
-//   Abs, Round   is_eltwise_ok in src/common/math_utils.hpp gives Abs no integers, and Round only
-//   f32 Div          an integer quotient is rounded to nearest, where ONNX truncates
+// Types are those of each primitive's page in the developer guide, but for three. is_eltwise_ok, in
+// src/common/math_utils.hpp, gives Abs no integers, and Round only f32. Div rounds an integer
+// quotient to nearest, where ONNX truncates.
 const Row rows[] = {
     // clang-format off
     {"Abs(x: {float}[...] {view}) -> y", for_same_dims, eltwise_by(ALGORITHM(eltwise_abs))},

@@ -32,17 +32,11 @@ template <class T>
 std::string text_of(const Spelled<T>& spelled) {
   return spelled.text;
 }
-inline std::string text_of(int64_t value) { return std::to_string(value); }
+inline std::string text_of(int64_t value) {
+  return value == DNNL_RUNTIME_DIM_VAL ? "DNNL_RUNTIME_DIM_VAL" : std::to_string(value);
+}
 inline std::string text_of(float value) {
   return cpp_real(value) + (std::isfinite(value) ? "f" : "");
-}
-inline std::string text_of(const DimList& dims) {
-  const auto item = [](int64_t dim) {
-    return dim == DNNL_RUNTIME_DIM_VAL ? "DNNL_RUNTIME_DIM_VAL" : text_of(dim);
-  };
-  std::string text;
-  for (const int64_t dim : dims) text += (text.empty() ? "" : ", ") + item(dim);
-  return "{" + text + "}";
 }
 template <class T>
 std::string text_of(const std::vector<T>& items) {
