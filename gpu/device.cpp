@@ -38,8 +38,6 @@ class Gpu final : public Device {
     }
   }
 
-  void download(const DeviceBuffer& /*buffer*/, const void* /*device_address*/) override {}
-
   void describe_thread(char* text, std::size_t /*capacity*/) override { *text = '\0'; }
 
   const char* owner_of(const void* address) override {

@@ -38,9 +38,6 @@ class Simulator final : public Device {
     current_call = {};
   }
 
-  // Kernels wrote to the host's buffer itself.
-  void download(const DeviceBuffer& /*buffer*/, const void* /*device_address*/) override {}
-
   void describe_thread(char* text, std::size_t capacity) override {
     std::snprintf(
         text, capacity, "%s",

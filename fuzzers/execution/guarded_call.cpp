@@ -71,7 +71,6 @@ void GuardedCall::enter(const Body& body) {
 
 void GuardedCall::check_memory() {
   for (std::size_t slot = 0; slot < slots_used_; ++slot) {
-    slots_[slot].download();
     if (std::optional<std::string> write = slots_[slot].find_stray_write()) {
       ending_ = {CallEnding::How::failed, FailureKind::memory, std::move(*write)};
       return;

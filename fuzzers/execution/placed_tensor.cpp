@@ -63,10 +63,6 @@ void PlacedTensor::place_output(Name name, const TensorType& type, std::uint16_t
   upload(false);
 }
 
-void PlacedTensor::download() {
-  if (device_ != nullptr) device_->download(buffer_, view_.data);
-}
-
 Tensor PlacedTensor::read() const {
   Tensor tensor = Tensor::unset(type_.dtype, type_.shape);
   if (is_dense_) {

@@ -28,8 +28,6 @@ class PlacedTensor {
   Name name() const { return name_; }
   const TensorView& view() const { return view_; }
 
-  // Call it once the kernel has returned, and before any of the rest.
-  void download();
   Tensor read() const;
   // What was written beside the tensor or, for an input, between its elements.
   std::optional<std::string> find_stray_write();

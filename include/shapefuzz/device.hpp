@@ -1,7 +1,7 @@
 // Where a CUDA kernel's tensors live and its launches run.
 //
 // For each call of a kernel the engine calls begin_call, upload for every tensor, the kernel's
-// host code, end_call, and download for every tensor.
+// host code, and end_call.
 #pragma once
 
 #include <cstddef>
@@ -70,9 +70,8 @@ class Device {
   virtual void begin_call(const DeviceCall& call) = 0;
   // Returns the device's address for the buffer. A simulator may use the host memory itself.
   virtual void* upload(const DeviceBuffer& buffer) = 0;
-  // Waits for all launches.
+  // Waits for all launches, and leaves what they wrote in the buffers' host memory.
   virtual void end_call() = 0;
-  virtual void download(const DeviceBuffer& buffer, const void* device_address) = 0;
   // Writes "block (1, 0, 0), thread (3, 0, 0)", or "" outside a launch. Called in signal handlers.
   virtual void describe_thread(char* text, std::size_t capacity) = 0;
   // The name of the device memory that an address is in, or null. Host code that faults there has
