@@ -1,6 +1,7 @@
 #include "cli/catalog.hpp"
 
 #include "cli/manifest.hpp"
+#include "core/words.hpp"
 #include "toolchain/compile.hpp"
 
 namespace shapefuzz {

@@ -8,6 +8,7 @@
 
 #include "core/in_parallel.hpp"
 #include "core/random_source.hpp"
+#include "core/words.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "fuzzers/supervisor/prober.hpp"
 #include "oracles/generate.hpp"

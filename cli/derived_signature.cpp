@@ -2,6 +2,7 @@
 
 #include "cli/starter_signature.hpp"
 #include "core/random_source.hpp"
+#include "core/words.hpp"
 #include "oracles/generate.hpp"
 
 namespace shapefuzz {

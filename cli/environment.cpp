@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "core/process.hpp"
+#include "core/shell_text.hpp"
 
 namespace shapefuzz {
 namespace {

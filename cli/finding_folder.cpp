@@ -5,6 +5,7 @@
 #include "cli/onnx_export.hpp"
 #include "core/case_file.hpp"
 #include "core/npy.hpp"
+#include "core/words.hpp"
 #include "fuzzers/supervisor/appetite.hpp"
 #include "reports/pictures.hpp"
 #include "reports/text.hpp"

@@ -3,6 +3,7 @@
 #include "core/case_json.hpp"
 #include "core/input_file.hpp"
 #include "core/npy.hpp"
+#include "core/words.hpp"
 #include "oracles/admission.hpp"
 #include "oracles/recorded.hpp"
 

@@ -9,6 +9,7 @@
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
 #include "core/random.hpp"
+#include "core/words.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "reports/progress_line.hpp"
 #include "reports/run_summary.hpp"

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "core/words.hpp"
+
 namespace shapefuzz {
 namespace {
 

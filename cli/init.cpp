@@ -7,6 +7,8 @@
 #include "cli/starter_signature.hpp"
 #include "core/error.hpp"
 #include "core/process.hpp"
+#include "core/shell_text.hpp"
+#include "core/words.hpp"
 #include "toolchain/arguments.hpp"
 
 namespace shapefuzz {

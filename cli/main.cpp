@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
 #include "core/error.hpp"
-#include "core/names.hpp"
+#include "core/words.hpp"
 #include "fuzzers/supervisor/worker_process.hpp"
 
 namespace shapefuzz {

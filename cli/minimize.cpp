@@ -2,6 +2,7 @@
 #include "cli/fitting.hpp"
 #include "cli/foreign_cases.hpp"
 #include "cli/publish.hpp"
+#include "core/words.hpp"
 #include "fuzzers/supervisor/investigation.hpp"
 #include "reports/colour.hpp"
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/random_source.hpp"
+#include "core/words.hpp"
 #include "oracles/generate.hpp"
 #include "reports/literals.hpp"
 

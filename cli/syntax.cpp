@@ -1,7 +1,7 @@
 #include "cli/syntax.hpp"
 
 #include "core/error.hpp"
-#include "core/names.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "core/case_json.hpp"
 #include "core/input_file.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 namespace {

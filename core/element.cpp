@@ -6,7 +6,7 @@
 #include <charconv>
 #include <map>
 
-#include "core/names.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/words.hpp"
+
 namespace shapefuzz {
 namespace {
 

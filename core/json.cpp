@@ -5,7 +5,7 @@
 #include "core/error.hpp"
 #include "core/input_file.hpp"
 #include "core/json_limits.hpp"
-#include "core/names.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 

@@ -1,11 +1,10 @@
-// Names of operators, attributes and symbols, and suggestions for misspelt ones.
+// Names of operators, attributes and symbols.
 #pragma once
 
 #include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "core/buffer.hpp"
 
@@ -75,13 +74,5 @@ class NameMap {
  private:
   Buffer<Entry> entries_;
 };
-
-std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
-
-// The candidate that `word` is most likely a misspelling of, or "".
-std::string closest(std::string_view word, const std::vector<std::string>& candidates);
-
-// "did you mean 'cols'?" if one is close, and otherwise the choices.
-std::string suggest(std::string_view word, const std::vector<std::string>& candidates);
 
 }  // namespace shapefuzz

@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/input_file.hpp"
-#include "core/names.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -65,7 +65,4 @@ struct CommandResult {
 
 CommandResult run_command(const Command& command, const std::vector<std::string>& environment = {});
 
-// The command as a shell would need it typed.
-std::string shell_text(const Command& command);
-
 }  // namespace shapefuzz

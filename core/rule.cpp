@@ -1,6 +1,6 @@
 #include "core/rule.hpp"
 
-#include "core/names.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 

@@ -1,9 +1,7 @@
-// Quoting for the commands that are printed, and for scripts.
+#include "core/shell_text.hpp"
 
 #include <algorithm>
 #include <cctype>
-
-#include "core/process.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/finding.hpp"
+#include "fuzzers/regions/region.hpp"
 #include "fuzzers/regions/traits.hpp"
 #include "fuzzers/verdict.hpp"
 

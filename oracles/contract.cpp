@@ -1,5 +1,6 @@
 #include "oracles/contract.hpp"
 
+#include "core/words.hpp"
 #include "oracles/own_operator.hpp"
 #include "oracles/symbol_values.hpp"
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 namespace {

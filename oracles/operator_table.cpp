@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/words.hpp"
 #include "oracles/operator.hpp"
 
 namespace shapefuzz {

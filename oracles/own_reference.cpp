@@ -1,5 +1,6 @@
 // Runs a reference that a user wrote with Real.
 
+#include "core/words.hpp"
 #include "oracles/oracle.hpp"
 #include "oracles/own_operator.hpp"
 #include "oracles/symbol_values.hpp"

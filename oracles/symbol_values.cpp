@@ -1,6 +1,7 @@
 #include "oracles/symbol_values.hpp"
 
 #include "core/error.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 

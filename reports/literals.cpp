@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/error.hpp"
-#include "core/names.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 

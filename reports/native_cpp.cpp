@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "core/words.hpp"
 #include "reports/literals.hpp"
 #include "reports/native.hpp"
 

@@ -1,6 +1,7 @@
 #include "reports/reproducer.hpp"
 
 #include "core/error.hpp"
+#include "core/words.hpp"
 #include "reports/literals.hpp"
 
 namespace shapefuzz {

@@ -1,7 +1,7 @@
 #include "reports/side_by_side.hpp"
 
 #include "core/error.hpp"
-#include "core/names.hpp"
+#include "core/words.hpp"
 #include "reports/wording.hpp"
 
 namespace shapefuzz {

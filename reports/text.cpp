@@ -3,6 +3,8 @@
 #include "core/error.hpp"
 #include "core/process.hpp"
 #include "core/repository.hpp"
+#include "core/shell_text.hpp"
+#include "core/words.hpp"
 #include "reports/colour.hpp"
 #include "reports/wording.hpp"
 

@@ -14,6 +14,7 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/shell_text.hpp"
 
 namespace shapefuzz {
 namespace {

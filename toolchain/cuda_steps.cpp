@@ -5,6 +5,8 @@
 #include <functional>
 #include <utility>
 
+#include "core/shell_text.hpp"
+
 namespace shapefuzz {
 namespace {
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/names.hpp"
+#include "core/shell_text.hpp"
+#include "core/words.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace shapefuzz {

@@ -6,6 +6,7 @@
 
 #include "core/signature/signature.hpp"
 #include "core/signature/tokens.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "fuzzers/execution/guarded_call.hpp"
 
+#include "core/words.hpp"
 #include "oracles/symbol_values.hpp"
 
 namespace shapefuzz {

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "core/words.hpp"
+
 namespace shapefuzz {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "fuzzers/libfuzzer/known.hpp"
 
 #include "core/findings_file.hpp"
+#include "fuzzers/regions/region.hpp"
 
 namespace shapefuzz {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/files.hpp"
+#include "fuzzers/regions/region.hpp"
 #include "fuzzers/sameness.hpp"
 
 namespace shapefuzz {

@@ -1,7 +1,6 @@
-// Testing a rule on a case.
+#include "fuzzers/regions/region.hpp"
 
 #include "fuzzers/regions/band.hpp"
-#include "fuzzers/regions/traits.hpp"
 
 namespace shapefuzz {
 

@@ -11,6 +11,7 @@
 
 #include "core/finding.hpp"
 #include "fuzzers/regions/learner.hpp"
+#include "fuzzers/regions/region.hpp"
 #include "fuzzers/regions/scout.hpp"
 
 namespace shapefuzz {

@@ -45,9 +45,6 @@ struct Trait {
 
 std::vector<Trait> traits_of(const Contract& contract);
 
-// Also finds a band, which is not in the list.
-std::optional<Trait> trait_named(const std::vector<Trait>& traits, const std::string& name);
-
 // The inputs that traits are about: the signature's, or for `Op(*)` the operator's.
 inline std::size_t described_inputs(const Contract& contract) {
   return std::max(contract.input_count(), contract.op().inputs.size());
@@ -63,18 +60,5 @@ bool holds_any(const Tensor& tensor, const Test& test) {
 
 // Those of one input's values.
 void add_value_traits(const Contract& contract, int input, std::vector<Trait>& traits);
-
-// A rule, ready to be tested on cases. A clause about an unknown trait never holds.
-class Region {
- public:
-  Region(Rule rule, const std::vector<Trait>& traits);
-
-  bool contains(const Case& c) const;
-
- private:
-  Rule rule_;
-  // For each clause of each alternative, in order.
-  std::vector<std::function<int64_t(const Case&)>> readers_;
-};
 
 }  // namespace shapefuzz

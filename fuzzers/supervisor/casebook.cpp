@@ -1,5 +1,6 @@
 #include "fuzzers/supervisor/casebook.hpp"
 
+#include "fuzzers/regions/region.hpp"
 #include "fuzzers/sameness.hpp"
 #include "fuzzers/supervisor/one_cause.hpp"
 

@@ -3,6 +3,7 @@
 #include "core/case_file.hpp"
 #include "core/random.hpp"
 #include "core/repository.hpp"
+#include "core/words.hpp"
 #include "fuzzers/sameness.hpp"
 
 namespace shapefuzz {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "fuzzers/regions/edges.hpp"
+#include "fuzzers/regions/region.hpp"
 #include "fuzzers/work.hpp"
 #include "fuzzers/worker/coverage.hpp"
 #include "fuzzers/worker/planner.hpp"

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/words.hpp"
 #include "reports/html/sections.hpp"
 #include "reports/markup.hpp"
 #include "reports/pictures.hpp"

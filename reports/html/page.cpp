@@ -1,6 +1,7 @@
 // report.html: one file, which loads nothing, and needs its script only to filter.
 
 #include "core/error.hpp"
+#include "core/words.hpp"
 #include "reports/html/sections.hpp"
 #include "reports/markup.hpp"
 #include "reports/run_summary.hpp"

@@ -1,6 +1,7 @@
 #include "tests/cli/program.hpp"
 
 #include "core/findings_file.hpp"
+#include "core/words.hpp"
 
 namespace shapefuzz {
 

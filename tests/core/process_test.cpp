@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
+#include "core/shell_text.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "fuzzers/regions/reals.hpp"
+#include "fuzzers/regions/region.hpp"
 #include "fuzzers/regions/survey.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 #include "oracles/admission.hpp"

@@ -9,6 +9,7 @@
 #include "cli/onnx_opsets.hpp"
 #include "core/case_file.hpp"
 #include "core/process.hpp"
+#include "core/words.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/case_file.hpp"
+#include "core/words.hpp"
 #include "oracles/oracle.hpp"
 #include "oracles/stated_outputs.hpp"
 

@@ -3,6 +3,7 @@
 
 #include "core/error.hpp"
 #include "core/installation.hpp"
+#include "core/shell_text.hpp"
 #include "core/tool_main.hpp"
 #include "toolchain/launcher/commands.hpp"
 #include "toolchain/launcher/link_line.hpp"

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/process.hpp"
+#include "core/shell_text.hpp"
 #include "toolchain/locations.hpp"
 #include "toolchain/nvcc_flags.hpp"
 

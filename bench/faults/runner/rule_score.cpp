@@ -1,6 +1,7 @@
 #include "bench/faults/runner/rule_score.hpp"
 
 #include "core/random_source.hpp"
+#include "fuzzers/regions/region.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
 #include "fuzzers/regions/traits.hpp"
 #include "fuzzers/supervisor/prober.hpp"

@@ -10,6 +10,7 @@
 #include "core/npy.hpp"
 #include "core/random.hpp"
 #include "core/signature/locate.hpp"
+#include "core/words.hpp"
 #include "oracles/admission.hpp"
 #include "oracles/oracle.hpp"
 #include "oracles/recorded.hpp"
