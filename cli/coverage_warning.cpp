@@ -7,7 +7,6 @@
 #include <set>
 
 #include "core/in_parallel.hpp"
-#include "core/random_source.hpp"
 #include "core/words.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "fuzzers/supervisor/prober.hpp"
@@ -108,9 +107,8 @@ bool works_unseen(const Workshop& workshop, const Target& target, bool has_prebu
   int unseen_copies = 0;
   int fatal = 0;
   for (int draw = 0, cases = 0; draw < most_draws && cases < most_cases; ++draw) {
-    RandomSource source(random, 4 * fewest_elements << draw % 3);
-    Choices choose(source);
-    const std::optional<Case> c = generate(*target.contract, choose);
+    const std::optional<Case> c =
+        random_case(*target.contract, random, 4 * fewest_elements << draw % 3);
     if (!c || !is_large(*target.contract, *c)) continue;
     ++cases;
     const auto coverage = std::make_unique<Coverage>();

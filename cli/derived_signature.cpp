@@ -1,7 +1,6 @@
 #include <map>
 
 #include "cli/starter_signature.hpp"
-#include "core/random_source.hpp"
 #include "core/words.hpp"
 #include "oracles/generate.hpp"
 
@@ -142,9 +141,7 @@ std::string derived_signature(const Operator& op) {
   Random random(0);
   std::optional<Example> plainest;
   for (int draw = 0; draw < draws; ++draw) {
-    RandomSource source(random, volume);
-    Choices choose(source);
-    std::optional<Case> c = generate(everything, choose);
+    std::optional<Case> c = random_case(everything, random, volume);
     if (!c || c->input(0).size() == 0 || !op.infer(*c).ruling.is_defined()) continue;
     Example example(everything, std::move(*c));
     if (!plainest || example.oddness() < plainest->oddness()) plainest = std::move(example);

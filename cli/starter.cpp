@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "core/random_source.hpp"
 #include "core/words.hpp"
 #include "oracles/generate.hpp"
 #include "reports/literals.hpp"
@@ -57,9 +56,7 @@ std::vector<Case> sample(const Contract& contract) {
   std::vector<Case> cases;
   Random random(0);
   for (int draw = 0; draw < 100; ++draw) {
-    RandomSource source(random, 100);
-    Choices choose(source);
-    if (std::optional<Case> c = generate(contract, choose)) cases.push_back(std::move(*c));
+    if (std::optional<Case> c = random_case(contract, random, 100)) cases.push_back(std::move(*c));
   }
   if (cases.empty()) fail("no case meets {}", contract.signature().text);
   return cases;

@@ -1,7 +1,6 @@
 #include "cli/trials.hpp"
 
 #include "cli/native_reproducer.hpp"
-#include "core/random_source.hpp"
 #include "fuzzers/supervisor/description.hpp"
 #include "oracles/generate.hpp"
 #include "toolchain/compile.hpp"
@@ -130,9 +129,8 @@ std::string try_library(const Catalog& catalog, const std::string& name) {
 std::optional<Finding> passing_case(Prober& prober) {
   Random random(stable_hash(prober.target().name));
   for (int attempt = 0; attempt < 2000; ++attempt) {
-    RandomSource source(random, 32 << attempt / 500);
-    Choices choose(source);
-    const std::optional<Case> c = generate(*prober.target().contract, choose);
+    const std::optional<Case> c =
+        random_case(*prober.target().contract, random, 32 << attempt / 500);
     if (!c || c->input(0).size() < 2 || c->input(0).is_uniform()) continue;
     const Verdict verdict = prober.examine(*c, {.with_short_patience = true});
     if (verdict.outcome != Outcome::passed || verdict.decided == 0) continue;

@@ -208,6 +208,12 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
   return std::nullopt;
 }
 
+std::optional<Case> random_case(const Contract& contract, Random& random, int64_t volume) {
+  RandomSource source(random, volume);
+  Choices choose(source);
+  return generate(contract, choose);
+}
+
 void check_by_sampling(const Contract& contract) {
   Random random(0);
   const char* why = "no shapes were found that meet its conditions";

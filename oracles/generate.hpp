@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/choices.hpp"
+#include "core/random.hpp"
 #include "oracles/contract.hpp"
 
 namespace shapefuzz {
@@ -11,6 +12,9 @@ namespace shapefuzz {
 // Nothing if these choices lead to no such case. The oracle may yet find the case's values to be
 // ones that the target does not take.
 std::optional<Case> generate(const Contract& contract, Choices& choose);
+
+// One of about `volume` elements.
+std::optional<Case> random_case(const Contract& contract, Random& random, int64_t volume);
 
 // Throws SignatureError if the signature allows no valid case, or misstates an output.
 void check_by_sampling(const Contract& contract);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdlib>
 
@@ -17,16 +16,6 @@ double to_digits(double real, int digits) {
 }
 
 }  // namespace
-
-std::int64_t ordinal_of(double real) {
-  const auto size = std::bit_cast<std::int64_t>(std::fabs(real));
-  return real < 0 ? -size : size;
-}
-
-double real_at(std::int64_t ordinal) {
-  const auto size = std::bit_cast<double>(std::abs(ordinal));
-  return ordinal < 0 ? -size : size;
-}
 
 int significant_digits(double real) {
   int digits = 1;

@@ -1,13 +1,9 @@
 // Real numbers in rules, whose traits and thresholds are all integers.
 #pragma once
 
-#include <cstdint>
+#include "core/ordinal.hpp"
 
 namespace shapefuzz {
-
-// Integers that are in the order of the numbers they stand for. NaN has none.
-std::int64_t ordinal_of(double real);
-double real_at(std::int64_t ordinal);
 
 int significant_digits(double real);
 

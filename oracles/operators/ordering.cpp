@@ -5,16 +5,11 @@
 
 #include <numeric>
 
+#include "core/ordinal.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
 namespace {
-
-// An integer that sorts as the float does.
-int64_t sort_key(double value) {
-  const auto size = std::bit_cast<int64_t>(std::fabs(value));
-  return value < 0 ? -size : size;
-}
 
 // What all three do.
 struct Selection {
@@ -49,7 +44,7 @@ class Ranking {
       const double value = x_.real(line[i]);
       has_nan_ |= std::isnan(value);
       has_subnormal |= is_flushable(value);
-      keys_[i] = flushes && is_flushable(value) ? 0 : sort_key(value);
+      keys_[i] = flushes && is_flushable(value) ? 0 : ordinal_of(value);
     }
     return !has_nan_ && !has_subnormal;
   }

@@ -1,6 +1,5 @@
 #include "bench/faults/runner/rule_score.hpp"
 
-#include "core/random_source.hpp"
 #include "fuzzers/regions/region.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
 #include "fuzzers/regions/traits.hpp"
@@ -46,9 +45,7 @@ RuleScore score_rule(const Workshop& workshop, const Target& target, const Rule&
   Random random(combine(seed, stable_hash("fresh cases")));
   RuleScore score;
   for (int tries = 0; score.cases() < cases && tries < 10 * cases; ++tries) {
-    RandomSource source(random, volumes[tries % volumes.size()]);
-    Choices choose(source);
-    const std::optional<Case> c = generate(contract, choose);
+    const std::optional<Case> c = random_case(contract, random, volumes[tries % volumes.size()]);
     if (!c) continue;
     const Verdict verdict = examine(*c);
     if (!is_telling(verdict)) continue;
