@@ -16,6 +16,7 @@ option(SHAPEFUZZ_WERROR "Make warnings errors" ON)
 include(cmake/Settings.cmake)
 include(cmake/FindCudaToolkit.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Backends.cmake)
 include(cmake/Libraries.cmake)
 
 # All that a kernel's file needs, and what a .cu file needs besides.

@@ -1,4 +1,4 @@
-// What the build says of a bundled backend: see cmake/Modules.cmake.
+// What the build says of a bundled backend: see cmake/Backends.cmake.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"

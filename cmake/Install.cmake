@@ -1,5 +1,5 @@
 # An installation has the layout of core/installation.hpp on every system, so that it can be moved.
-# Backends install themselves: see Modules.cmake and Libraries.cmake.
+# Backends install themselves: see Backends.cmake and Libraries.cmake.
 
 # The target shapefuzz_installed builds all that is installed.
 add_custom_target(shapefuzz_installed)

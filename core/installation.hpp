@@ -26,7 +26,7 @@ struct Installation {
   Path worker() const { return library_folder() / "shapefuzz-worker"; }
 
   // An installation can be moved, so its modules and manifests name its files from a stand-in for
-  // the root (see cmake/Modules.cmake). Any other text is returned as it is.
+  // the root (see cmake/Backends.cmake). Any other text is returned as it is.
   std::string resolve(const std::string& file) const {
     constexpr std::string_view stand_in = "/shapefuzz-installation/";
     return file.starts_with(stand_in)
