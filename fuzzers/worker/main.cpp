@@ -53,26 +53,20 @@ WorkerReply cover(Session& session, const Case& c) {
   return {.verdict = verdict};
 }
 
-WorkerReply expect(Session& session, const Case& c) {
-  try {
-    return {.expected = session.expect(c)};
-  } catch (const Twin::Fault& fault) {
-    session.status().is_in_reference = false;
-    return {.verdict = {Outcome::failed, fault.failure}};
-  }
-}
-
-WorkerReply answer(Session& session, const WorkerRequest& request) {
+WorkerReply answer(Session& session, const WorkerRequest& request) try {
   using Verb = WorkerRequest::Verb;
   switch (request.verb) {
     case Verb::examine: return examine(session, *request.c);
     case Verb::examine_launches: return {.verdict = session.examine_launches(*request.c)};
     case Verb::cover: return cover(session, *request.c);
-    case Verb::expect: return expect(session, *request.c);
+    case Verb::expect: return {.expected = session.expect(*request.c)};
     case Verb::outputs: return {.outputs = session.outputs(*request.c)};
     case Verb::write_native: return {.native = session.write_native(*request.c)};
     default: search(session, request.job);
   }
+} catch (const Twin::Fault& fault) {
+  session.status().is_in_reference = false;
+  return {.verdict = {Outcome::failed, fault.failure}};
 }
 
 [[noreturn]] void serve(WorkerStatus& status, std::span<char*> modules) {

@@ -23,6 +23,7 @@ class Scratch {
     constexpr std::size_t alignment = sizeof(std::size_t);
     const auto count = static_cast<std::size_t>(lite::count_of(shape));
     void* memory = shapefuzz::allocate_guarded(count * element_size(type), alignment);
+    if (memory == nullptr) throw std::bad_alloc();
     return blocks_.emplace_back(memory, shapefuzz::free_guarded).get();
   }
 
