@@ -92,6 +92,12 @@ std::string FindingFolder::try_script(const std::string& name, const std::string
   return fmt::format("it could not be built or run, as {}.log shows", name);
 }
 
+Reproduction FindingFolder::withdraw(const char* source, const std::string& why) {
+  folder_.remove(source);
+  shortfalls_.push_back("there is no standalone reproducer: " + why);
+  return write_replay_script("A standalone reproducer was tried, but " + why + ". ");
+}
+
 std::vector<Reproduction> FindingFolder::write_for_cpu(const Reproducer& reproducer) {
   const bool looks_for_leaks = finding_.failure.kind == FailureKind::leak;
   if (exports("gtest")) {
@@ -104,11 +110,8 @@ std::vector<Reproduction> FindingFolder::write_for_cpu(const Reproducer& reprodu
   }
   folder_.write("repro.cpp", reproducer.program);
   const std::string script = standalone_script(build_, {"repro.cpp", {}, looks_for_leaks});
-  if (const std::string why = try_script("repro.sh", script); !why.empty()) {
-    folder_.remove("repro.cpp");
-    shortfalls_.push_back("there is no standalone reproducer: " + why);
-    return {write_replay_script("A standalone reproducer was tried, but " + why + ". ")};
-  }
+  if (const std::string why = try_script("repro.sh", script); !why.empty())
+    return {withdraw("repro.cpp", why)};
   return {
       {"`sh repro.sh` needs only a compiler, the kernel's files and the headers in this finding's `shapefuzz` folder. "
        "It was run, and failed. It passes once the fault is mended.",
@@ -121,9 +124,8 @@ std::vector<Reproduction> FindingFolder::write_for_gpu(const Reproducer& reprodu
   const std::string script = gpu_script(build_, "repro.cu", sanitizer_tool_for(finding_.failure));
   folder_.write("repro.cu", reproducer.program);
   if (target_.module.uses_gpu) {
-    const std::string why = try_script("repro.sh", script);
-    if (!why.empty())
-      return {write_replay_script("A standalone reproducer was tried, but " + why + ". ")};
+    if (const std::string why = try_script("repro.sh", script); !why.empty())
+      return {withdraw("repro.cu", why)};
     return {
         {"`sh repro.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. It was run, and failed.",
          {{"repro.cu", "cpp", reproducer.program}, {"repro.sh", "sh", script}}}};

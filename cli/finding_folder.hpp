@@ -27,6 +27,8 @@ class FindingFolder {
   Reproduction write_replay_script(const std::string& explanation);
   void write_report(const std::vector<Reproduction>& reproductions);
   std::vector<Reproduction> write_reproducers();
+  // Puts a replay in the place of a reproducer that failed its trial.
+  Reproduction withdraw(const char* source, const std::string& why);
   std::vector<Reproduction> write_for_cpu(const Reproducer& reproducer);
   std::vector<Reproduction> write_for_gpu(const Reproducer& reproducer);
   std::vector<Reproduction> write_for_library();

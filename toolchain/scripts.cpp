@@ -36,6 +36,15 @@ Flags preprocessor_flags(const BuildArguments& arguments) {
   return kept;
 }
 
+Flags libraries_for_nvcc(const BuildArguments& arguments) {
+  Flags kept(arguments.linked_files.begin(), arguments.linked_files.end());
+  for (const Flags& flag : group_flags(arguments.nvcc_flags)) {
+    if (starts_with_any(flag[0], {"-l", "-L"}) && flag[0] != "-lineinfo") append(kept, flag);
+  }
+  append(kept, arguments.rpath_flags());
+  return kept;
+}
+
 // SIGILL to SIGALRM are the program's own doing, but for SIGKILL.
 std::string native_exit_status(int fault_status) {
   return fmt::format("case $? in 0) exit 0 ;; {} | 13[2-69] | 142) exit 1 ;; *) exit 2 ;; esac\n",
@@ -99,11 +108,12 @@ std::string gpu_script(const UserBuild& build, const std::string& source, const 
          scratch_folder + move_to_plain_folder +
          fmt::format(
              "PATH=$PATH:{}\nbuilt() {{\n  nvcc -std=c++20 -lineinfo -arch=sm_80 -rdc=true --expt-relaxed-constexpr {} \"$@\" || exit 2\n}}\n"
-             "{}built {} \"$here/{}\" \"$build\"/*.o -o \"$build/repro\"\n"
+             "{}built {} \"$here/{}\" \"$build\"/*.o {} -o \"$build/repro\"\n"
              "\"$build/repro\"\n[ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2\n"
              "compute-sanitizer --tool {} --error-exitcode 1 \"$build/repro\"\n{}",
              shell_text({Toolchain().cuda_root / "bin"}), standalone_flags, objects,
-             shell_text(preprocessor_flags(arguments)), source, tool, exit_status);
+             shell_text(preprocessor_flags(arguments)), source,
+             shell_text(libraries_for_nvcc(arguments)), tool, exit_status);
 }
 
 std::string native_python_script(const Path& working_folder, const Path& python, int fault_status) {

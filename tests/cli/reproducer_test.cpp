@@ -91,5 +91,31 @@ TEST_F(Reproducers, SayWhenOnlyTheSimulatorCanShowAFault) {
               testing::AnyOf(HasSubstr("The reproducer cannot run"), HasSubstr("ERROR SUMMARY")));
 }
 
+TEST_F(Reproducers, LinkTheUsersLibrariesForAGpu) {
+  if (!has_backend("cuda")) GTEST_SKIP() << "no CUDA toolkit";
+  const ScratchFolder libraries;
+  write_file(libraries.path() / "one.c", "int one(void) { return 1; }");
+  write_file(libraries.path() / "two.c", "int two(void) { return 2; }");
+  ASSERT_EQ(run_in(libraries.path(),
+                   "cc -shared -fPIC one.c -o libone.so && cc -shared -fPIC two.c -o libtwo.so")
+                .exit_code,
+            0);
+  write_file("k.cu", R"(#include <shapefuzz/shapefuzz.hpp>
+extern "C" int one(), two();
+__global__ void set(float* y, float value) { *y = value; }
+SHAPEFUZZ_KERNEL(constant, "Neg(x: f32[1]) -> y") {
+  set<<<1, 1>>>(call.out<float>("y"), one() + two());
+})");
+  const Run run = fuzz({"k.cu", libraries.path() / "libone.so", "--cases", "50", "--", "-L",
+                        libraries.path(), "-ltwo"});
+  EXPECT_THAT(run_in(absolute(Path("out") / run.only_finding().folder()), "sh gpu.sh").output,
+              testing::AnyOf(HasSubstr("The reproducer cannot run"), HasSubstr("ERROR SUMMARY")));
+}
+
+TEST_F(Reproducers, KeepTheTimeoutOfABundledTarget) {
+  const Run run = fuzz({"faults.sequence_last_zero_length", "--cases", "1000", "--timeout", "7"});
+  EXPECT_THAT(run.output, HasSubstr("--on faults.sequence_last_zero_length --timeout 7\n"));
+}
+
 }  // namespace
 }  // namespace shapefuzz
