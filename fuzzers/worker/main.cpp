@@ -1,7 +1,7 @@
 // The process in which kernels run: shapefuzz-worker [--host ADAPTER] MODULE [TRACED_MODULE]
 //
 // It is linked with a sanitizer and libFuzzer, but only the modules that it loads are
-// instrumented. Nothing here catches exceptions: the CrashHandler wants them where they are thrown.
+// instrumented. No exception of a kernel is caught: the CrashHandler wants it where it is thrown.
 
 #include <dlfcn.h>
 
