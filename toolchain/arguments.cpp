@@ -125,7 +125,9 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 FileKind kind_of(const Path& file) {
   const Path extension = file.extension();
   if (extension == ".c") return FileKind::c;
-  if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return FileKind::cpp;
+  for (const char* cpp : {".cpp", ".cc", ".cxx", ".c++", ".CPP", ".CC", ".CXX", ".C"}) {
+    if (extension == cpp) return FileKind::cpp;
+  }
   if (extension == ".cu") return FileKind::cuda;
   if (extension == ".o" || extension == ".a") return FileKind::linkable;
   if (extension == ".fuzzer") return FileKind::fuzzer;

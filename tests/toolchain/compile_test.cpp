@@ -43,6 +43,13 @@ TEST_F(Compile, CAndCppFilesLinkTogetherEachWithItsStandard) {
   EXPECT_EQ(run(module.library), "2000");
 }
 
+TEST_F(Compile, CppFilesHaveAnyOfTheUsualEndings) {
+  write_file("one.C", "int first() { return true; }");
+  write_file("two.c++", "int second() { return 2; }");
+  write_file("MAIN.CPP", "int first(), second();" + entry("return first() + second();"));
+  EXPECT_EQ(run(compile({"one.C", "two.c++", "MAIN.CPP"}).library), "3");
+}
+
 TEST_F(Compile, UsersFlagsComeAfterOurs) {
   write_file("my headers/value.h", "#ifndef __OPTIMIZE__\nconstexpr int value = BASE + 1;\n#endif");
   EXPECT_EQ(compile_and_run("#include <value.h>\n" + entry("return value;"),

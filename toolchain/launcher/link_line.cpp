@@ -33,7 +33,7 @@ std::string extension_for(const Path& source, const std::string& named_language)
   if (named_language == "c") return ".c";
   if (kind_of(source) == FileKind::cpp || (own == ".c" && named_language != "c++"))
     return source.extension();
-  return named_language == "c++" || own == ".C" || own == ".c++" || own == ".CPP" ? ".cpp" : "";
+  return named_language == "c++" ? ".cpp" : "";
 }
 
 bool is_older_than_cpp17(const std::string& flag) {
