@@ -7,6 +7,12 @@
 namespace shapefuzz {
 namespace {
 
+// nvcc hands paths to a shell, which would run a command that one spells.
+void check_path_for_nvcc(const Path& file) {
+  if (file.string().find_first_of("$`") != std::string::npos)
+    fail("--device gpu: nvcc cannot take {}, since the path has a $ or a `", file.string());
+}
+
 // The user's flags come later, and ours must not contradict them.
 Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments) {
   // Another toolkit's nvcc would need another libcudart than the one that shapefuzz was built with.
@@ -54,6 +60,7 @@ std::string find_gpu_architecture(const Toolchain& toolchain) {
 
 Recipe gpu_compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                           const Path& source) {
+  check_path_for_nvcc(source);
   Command command = nvcc_command(toolchain, arguments);
   append(command, {"-g", "--extended-lambda", "--expt-relaxed-constexpr", "-I",
                    toolchain.installation.include_folder()});
@@ -68,6 +75,7 @@ Recipe gpu_compile_recipe(const Toolchain& toolchain, const BuildArguments& argu
 
 Recipe gpu_link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                        const std::vector<Path>& compiled) {
+  std::ranges::for_each(arguments.linked_files, check_path_for_nvcc);
   const Path own_folder = toolchain.installation.library_folder();
   Command command = nvcc_command(toolchain, arguments);
   append(command, {"-shared", "-cudart=shared", "-Xlinker=-z,lazy"});

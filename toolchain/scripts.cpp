@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/shell_text.hpp"
 #include "core/words.hpp"
+#include "toolchain/nvcc_words.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace shapefuzz {
@@ -20,30 +21,9 @@ std::string opening(const char* purpose, const Path& working_folder) {
       purpose, shell_text({"cd", working_folder}));
 }
 
-// nvcc hands its paths to a shell, unquoted.
-constexpr const char* move_to_plain_folder =
-    "cp -R \"$here\" \"$build/finding\" && here=$build/finding || exit 2\n";
 constexpr const char* scratch_folder =
     "build=$(mktemp -d) || exit 2\ntrap 'rm -rf \"$build\"' EXIT\n";
 constexpr const char* exit_status = "case $? in 0) exit 0 ;; 2) exit 2 ;; *) exit 1 ;; esac\n";
-
-// Other flags are clang's, and nvcc would refuse them.
-Flags preprocessor_flags(const BuildArguments& arguments) {
-  Flags kept;
-  for (const Flags& flag : group_flags(arguments.cpp_flags)) {
-    if (starts_with_any(flag[0], {"-I", "-D", "-U", "-isystem", "-include"})) append(kept, flag);
-  }
-  return kept;
-}
-
-Flags libraries_for_nvcc(const BuildArguments& arguments) {
-  Flags kept(arguments.linked_files.begin(), arguments.linked_files.end());
-  for (const Flags& flag : group_flags(arguments.nvcc_flags)) {
-    if (starts_with_any(flag[0], {"-l", "-L"}) && flag[0] != "-lineinfo") append(kept, flag);
-  }
-  append(kept, arguments.rpath_flags());
-  return kept;
-}
 
 // SIGILL to SIGALRM are the program's own doing, but for SIGKILL.
 std::string native_exit_status(int fault_status) {
@@ -97,23 +77,25 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
 
 std::string gpu_script(const UserBuild& build, const std::string& source, const std::string& tool) {
   const BuildArguments arguments = sort_arguments(build.files, build.flags);
-  std::string objects;
+  NvccWords words(build.working_folder);
+  std::string steps;
   for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
-    objects += fmt::format("built {} -c {} -o \"$build/{}.o\"\n",
-                           shell_text(preprocessor_flags(arguments.for_source(index))),
-                           shell_text({arguments.sources[index]}), index);
+    const std::string file = words.source(arguments.sources[index]);
+    steps += fmt::format("built -c {} {} -o \"$build/{}.o\"\n", file,
+                         words.preprocessor_flags(arguments.for_source(index)), index);
   }
+  const std::string libraries = words.libraries(arguments);
+  steps += fmt::format("built {} \"$here/{}\" \"$build\"/*.o {} -o \"$build/repro\"\n",
+                       words.preprocessor_flags(arguments), source, libraries);
   return opening("Builds the reproducer for a real GPU, and runs it under compute-sanitizer.",
                  build.working_folder) +
-         scratch_folder + move_to_plain_folder +
+         scratch_folder + words.preparation() +
          fmt::format(
              "PATH=$PATH:{}\nbuilt() {{\n  nvcc -std=c++20 -lineinfo -arch=sm_80 -rdc=true --expt-relaxed-constexpr {} \"$@\" || exit 2\n}}\n"
-             "{}built {} \"$here/{}\" \"$build\"/*.o {} -o \"$build/repro\"\n"
-             "\"$build/repro\"\n[ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2\n"
+             "{}\"$build/repro\"\n[ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2\n"
              "compute-sanitizer --tool {} --error-exitcode 1 \"$build/repro\"\n{}",
-             shell_text({Toolchain().cuda_root / "bin"}), standalone_flags, objects,
-             shell_text(preprocessor_flags(arguments)), source,
-             shell_text(libraries_for_nvcc(arguments)), tool, exit_status);
+             shell_text({Toolchain().cuda_root / "bin"}), standalone_flags, steps, tool,
+             exit_status);
 }
 
 std::string native_python_script(const Path& working_folder, const Path& python, int fault_status) {

@@ -53,6 +53,11 @@ class UsersFiles : public Program {
         shell_text({"cd", out / finding.folder()}) + " && " + finding.reproduce;
     EXPECT_EQ(in_shell(printed).exit_code, 1) << printed;
     EXPECT_EQ(in_shell(reproduce).exit_code, 1);
+    if (extension == ".cu") {
+      EXPECT_THAT(
+          in_shell(shell_text({"sh", out / finding.folder() / "gpu.sh"})).output,
+          testing::AnyOf(HasSubstr("The reproducer cannot run"), HasSubstr("ERROR SUMMARY")));
+    }
     write_file(odd + " include/it's é $x.hpp", "#define PAST 0\n");
     const CommandResult mended = in_shell(printed);
     EXPECT_EQ(mended.exit_code, 0) << mended.output;
