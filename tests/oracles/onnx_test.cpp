@@ -102,7 +102,7 @@ TEST(OnnxFolder, ReplayTellsRightFromWrongAndFromDamaged) {
   write_file(scratch.path() / "wrong/test_data_set_0/input_0.pb", "\xff\xff");
   const CommandResult damaged = replay({scratch.path()});
   EXPECT_EQ(damaged.exit_code, 2);
-  EXPECT_THAT(damaged.output, HasSubstr("input_0.pb is not an onnx.TensorProto"));
+  EXPECT_THAT(damaged.output, HasSubstr("input_0.pb is damaged, or is not an onnx.TensorProto"));
 }
 
 TEST(OnnxOpsets, RefuseWhatHasChangedItsMeaning) {
