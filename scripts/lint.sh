@@ -43,10 +43,11 @@ clang_tidy() {
 }
 
 install_python_linters() {
-  [[ ! -x $python_linters/bin/mypy ]] || return 0
+  [[ ! -x $python_linters/bin/mypy || ! -x $python_linters/bin/hypothesis ]] || return 0
   install_packages python3-venv
   python3 -m venv "$python_linters"
-  "$python_linters/bin/pip" install --quiet ruff mypy
+  # The last two are for their types.
+  "$python_linters/bin/pip" install --quiet ruff mypy numpy hypothesis
 }
 
 check_python() {
