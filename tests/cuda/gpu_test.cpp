@@ -35,6 +35,12 @@ class Gpu : public CudaProgram {
 
 TEST_F(Gpu, PassesARightKernel) { expect(fuzz_only("right"), 0, "200 cases"); }
 
+TEST_F(Gpu, RefusesAPathThatNvccWouldRunAsACommand) {
+  const Path file = scratch_.path() / "`true`k.cu";
+  copy_file(file_, file);
+  expect(fuzz({file, "--device", "gpu"}), 2, "nvcc cannot take");
+}
+
 TEST_F(Gpu, GuardsTensors) {
   expect(fuzz_only("writes_past_the_end"), 1,
          "memory.*wrote 3 bytes past the end of y.*--device gpu");

@@ -1,5 +1,7 @@
 // The findings in reports/found are accounted for, and are still there in the pinned packages.
 
+#include <map>
+
 #include "core/findings_file.hpp"
 #include "core/words.hpp"
 #include "fuzzers/supervisor/prober.hpp"
