@@ -101,7 +101,8 @@ TEST_F(Reproducers, LinkTheUsersLibrariesForAGpu) {
                 .exit_code,
             0);
   write_file("k.cu", R"(#include <shapefuzz/shapefuzz.hpp>
-extern "C" int one(), two();
+extern "C" int one();
+extern "C" int two();
 __global__ void set(float* y, float value) { *y = value; }
 SHAPEFUZZ_KERNEL(constant, "Neg(x: f32[1]) -> y") {
   set<<<1, 1>>>(call.out<float>("y"), one() + two());
