@@ -1,5 +1,7 @@
 #include "cli/syntax.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/words.hpp"
 

@@ -85,9 +85,8 @@ void fill_regime(std::span<double> values, Regime regime, const FloatFormat& for
       const int widest = random.chance(70) ? 12 : std::ilogb(format.largest) - 2;
       return each([=](Random& own, int) {
         const double normal = own.normal();
-        const auto exponent =
-            static_cast<std::uint64_t>(1023 + static_cast<int>(whole(own, -widest, widest)));
-        return normal * std::bit_cast<double>(exponent << 52);
+        const int exponent = 1023 + static_cast<int>(whole(own, -widest, widest));
+        return normal * std::bit_cast<double>(static_cast<std::uint64_t>(exponent) << 52);
       });
     }
     case Regime::subnormal: {

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstddef>
 
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
 #define UNCHECKED(Result, name, parameters, arguments)                     \
   extern "C" Result __wrap_##name parameters {                             \
     static std::atomic<void*> found = nullptr;                             \
@@ -15,7 +16,6 @@
     return reinterpret_cast<decltype(&__wrap_##name)>(function) arguments; \
   }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
 UNCHECKED(void*, memcpy, (void* to, const void* from, std::size_t size), (to, from, size))
 UNCHECKED(void*, memmove, (void* to, const void* from, std::size_t size), (to, from, size))
 UNCHECKED(void*, memset, (void* to, int byte, std::size_t size), (to, byte, size))
