@@ -60,6 +60,21 @@ void check_limits(const Launch& launch, const Kernel& kernel) {
   }
 }
 
+void tell_of_limits(const Launch& launch, const Kernel& kernel) {
+  shapefuzz::DeviceMonitor* monitor = current_monitor();
+  if (monitor == nullptr) return;
+  int number = 0;
+  const auto tell = [&](std::int64_t size, std::int64_t most) {
+    monitor->within(
+        {reinterpret_cast<const void*>(launch.kernel->run_thread), number++, size, most});
+  };
+  tell(launch.grid[1], max_grid_size[1]);
+  tell(launch.grid[2], max_grid_size[2]);
+  tell(launch.block[2], max_block_size[2]);
+  tell(volume(launch.block), std::min(kernel.max_threads, max_block_threads));
+  tell(launch.dynamic_shared_bytes, kernel.dynamic_shared_limit);
+}
+
 }  // namespace
 
 // The prelude calls this for <<<...>>>.
@@ -90,6 +105,7 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
                          .block = {block.x, block.y, block.z},
                          .dynamic_shared_bytes = shared_bytes};
   check_limits(launch, kernel);
+  tell_of_limits(launch, kernel);
   launch_site = nullptr;
   run_grid(launch);
   return cudaSuccess;

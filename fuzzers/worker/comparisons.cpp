@@ -36,6 +36,7 @@ std::array<Site, 8192> sites;
 std::array<Sighting, 512> sightings;
 std::atomic<std::size_t> sighting_count = 0;
 std::uint64_t current_run = 1;
+bool heeds_limits = false;
 
 // Null if the site has already been seen in this run: a loop's later turns say nothing new.
 Site* first_visit(const void* address, std::uint64_t detail = 0) {
@@ -76,7 +77,18 @@ void add_once(std::vector<T>& list, const T& item) {
 
 }  // namespace
 
+// Most of a launch's sizes are fixed, and guesses at those would be large cases run for nothing.
+void sight_limit(const LaunchLimit& limit) {
+  Site* site = heeds_limits ? first_visit(limit.kernel, limit.number + 1) : nullptr;
+  if (site == nullptr) return;
+  const int64_t last = std::exchange(site->last_left, limit.size);
+  if (last != 0 && last != limit.size) sight(site, limit.most, limit.size);
+}
+
+void ComparisonHarvest::heed_limits() { heeds_limits = true; }
+
 void ComparisonHarvest::collect(const Recording& choices) {
+  heeds_limits = false;
   const std::size_t count = std::min(sighting_count.exchange(0), sightings.size());
   ++current_run;
   for (const auto& [site, constant, variable] : std::span(sightings).first(count)) {

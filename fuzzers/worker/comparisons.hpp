@@ -2,12 +2,15 @@
 //
 // A module's traced copy reports each integer comparison here. When a kernel compares something
 // with a constant, the constant becomes a candidate dim; and if that something looks as if it came
-// from a dim, the same case is proposed with the dim that would make the two equal.
+// from a dim, the same case is proposed with the dim that would make the two equal. A simulated
+// launch's limits count as comparisons too.
 #pragma once
 
 #include <deque>
 #include <set>
 #include <vector>
+
+#include <shapefuzz/device.hpp>
 
 #include "core/choices.hpp"
 
@@ -21,8 +24,12 @@ struct DimMatch {
   auto operator<=>(const DimMatch&) const = default;
 };
 
+void sight_limit(const LaunchLimit& limit);
+
 class ComparisonHarvest {
  public:
+  // Call it before a traced run, since the simulator tells of its limits in every run.
+  static void heed_limits();
   // Call it after a traced run of the case that these choices made.
   void collect(const Recording& choices);
 

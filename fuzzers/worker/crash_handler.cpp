@@ -14,6 +14,7 @@
 
 #include "fuzzers/sameness.hpp"
 #include "fuzzers/work.hpp"
+#include "fuzzers/worker/comparisons.hpp"
 #include "fuzzers/worker/sanitizer.hpp"
 
 namespace shapefuzz {
@@ -175,6 +176,8 @@ void CrashHandler::launching(const LaunchProgress& progress) {
   most_steps_ = progress.steps;
   ++status_.progress;
 }
+
+void CrashHandler::within(const LaunchLimit& limit) { sight_limit(limit); }
 
 bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>& run) {
   budget_ = &budget;

@@ -41,6 +41,7 @@ class CrashHandler final : public Watch {
   void fault(const DeviceFault& fault) override;
   void cannot_continue(const char* why) override { die_of_error(why); }
   void launching(const LaunchProgress& progress) override;
+  void within(const LaunchLimit& limit) override;
 
   // False if the budget refused a launch, so that `run` was given up.
   bool run_within(LaunchBudget& budget, const std::function<void()>& run);

@@ -139,6 +139,7 @@ class Search {
     const bool is_traced = plan.is_worth_tracing && session_.has_traced_copy();
     in_flight.is_traced = is_traced;
     const bool is_rerun = status_.cases_begun <= fewest_cases || random_.chance(rerun_percent);
+    if (is_traced) ComparisonHarvest::heed_limits();
     const Verdict verdict = session_.examine_if_affordable(c, is_traced  ? traced
                                                               : is_rerun ? sampled_with_rerun
                                                                          : sampled);

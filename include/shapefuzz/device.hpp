@@ -30,6 +30,16 @@ struct LaunchProgress {
   bool may_be_given_up = false;
 };
 
+// One of a launch's sizes, and the most that it may be.
+struct LaunchLimit {
+  // An address in the kernel's code.
+  const void* kernel = nullptr;
+  // Tells a kernel's limits apart.
+  int number = 0;
+  std::int64_t size = 0;
+  std::int64_t most = 0;
+};
+
 // How a Device tells the engine what it saw. The engine finds the source line from the stack.
 class DeviceMonitor {
  public:
@@ -41,6 +51,8 @@ class DeviceMonitor {
   // Before each simulated launch, after each block, and now and then as threads finish. If the
   // search cannot afford the launch, this may leave the kernel by an exception.
   virtual void launching(const LaunchProgress& progress) = 0;
+  // For each limit that a simulated launch keeps, so that a search can look for dims that break it.
+  virtual void within(const LaunchLimit& /*limit*/) {}
 
  protected:
   ~DeviceMonitor() = default;
