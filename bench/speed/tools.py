@@ -38,9 +38,9 @@ def fuzz(build: Path, *arguments: str | Path, flags: tuple[str, ...] = ()) -> Ou
     with tempfile.TemporaryDirectory() as out:
         before = cpu_seconds_of_children()
         command = [build / "bin/shapefuzz", "fuzz", *arguments, "--no-standalone", "--out", out]
-        process = subprocess.run(
-            [*command, "--", f"-I{ROOT}", *flags], capture_output=True, text=True, check=False
-        )
+        if any(isinstance(argument, Path) for argument in arguments):
+            command += ["--", f"-I{ROOT}", *flags]
+        process = subprocess.run(command, capture_output=True, text=True, check=False)
         cpu_seconds = cpu_seconds_of_children() - before
         if process.returncode not in (0, 1):
             sys.exit(process.stderr)
