@@ -55,10 +55,12 @@ def rates(outcomes: list[Outcome]) -> tuple[float, float]:
 def throughput(s: Settings) -> Table:
     yield ["Kernel", "Tool", "Cases a CPU-second", "Million elements", "shapefuzz's over that"]
     for kernel in KERNELS:
-        measured = {
-            tool: rates([run_tool(s.build, tool, kernel, s.seconds, seed) for seed in s.seeds])
-            for tool in TOOLS
-        }
+        # The tools take turns, so that a slow spell of the machine falls on them all.
+        rounds = [
+            {tool: run_tool(s.build, tool, kernel, s.seconds, seed) for tool in TOOLS}
+            for seed in s.seeds
+        ]
+        measured = {tool: rates([outcomes[tool] for outcomes in rounds]) for tool in TOOLS}
         for tool, (cases, elements) in measured.items():
             ratio = measured["shapefuzz"][1] / elements
             yield [kernel, tool, f"{cases:,.0f}", f"{elements / 1e6:.3g}", f"{ratio:,.1f}"]
@@ -126,7 +128,9 @@ def libraries(s: Settings) -> Table:
         if not (s.build / f"lib/shapefuzz/backends/{library}.so").exists():
             yield [library, *("not built" for _ in operators)]
             continue
-        options = ["--jobs", "1", "--time", str(s.seconds), "--seed", "1"]
+        # A library takes up to a second to load, and a new finding several to shrink.
+        options = ["--jobs", "1", "--time", str(6 * s.seconds), "--seed", "1"]
+        options += ["--known", f"{ROOT}/reports/found/{library}/findings.json"]
         outcomes = [fuzz(s.build, f"{library}.{op}", *options) for op in operators]
         yield [library, *(f"{outcome.cases / outcome.cpu_seconds:,.0f}" for outcome in outcomes)]
 

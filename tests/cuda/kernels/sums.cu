@@ -37,6 +37,16 @@ SHAPEFUZZ_KERNEL(is_quadratic, "ReduceSum(x: f32[n] finite, keepdims=0) -> y") {
                                                   call["n"]);
 }
 
+__global__ void negate(const float* x, float* y, int n) {
+  const int at = blockIdx.z * 3 + threadIdx.x;
+  if (threadIdx.x < 3 && at < n) y[at] = -x[at];
+}
+
+SHAPEFUZZ_KERNEL(outgrows_the_grid_in_tiles, "Neg(x: f32[n]) -> y where n > 0") {
+  negate<<<dim3(1, 1, (call["n"] + 2) / 3), 128>>>(call.in<float>("x"), call.out<float>("y"),
+                                                   call["n"]);
+}
+
 SHAPEFUZZ_KERNEL(calls_a_library, SUM) {
   cublasHandle_t handle;
   cublasCreate(&handle);
