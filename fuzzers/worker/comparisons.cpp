@@ -116,8 +116,10 @@ void ComparisonHarvest::collect(const Recording& choices) {
         propose(choices, index, constant / (variable / dim), constant % (variable / dim) == 0);
         propose(choices, index, constant / (variable / dim) + 1, false);
       }
-      if (variable > 0 && variable < dim && constant > 4)
-        propose(choices, index, dim / variable * (constant + 1), false);
+      if (variable > 0 && variable < dim && constant > 4) {
+        for (const int64_t tile : {dim / variable, (dim + variable - 1) / variable})
+          propose(choices, index, tile * (constant + 1), false);
+      }
     }
     site->guesses += has_guessed ? 1 : 0;
   }
