@@ -154,6 +154,16 @@ bool BuildArguments::has_cuda() const {
   return std::ranges::count(sources, FileKind::cuda, kind_of) != 0;
 }
 
+Flags BuildArguments::this_cpu_flags() const {
+  if (names_a_cpu) return {};
+#ifdef __x86_64__
+  // A build with no -m flag has no FMA, and fusing `x - k * c` would hide its rounding faults.
+  return {"-march=native", "-ffp-contract=off"};
+#else
+  return {"-march=native"};
+#endif
+}
+
 Flags BuildArguments::rpath_flags() const {
   Flags flags;
   // -Wl would split a path at its commas.

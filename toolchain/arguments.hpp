@@ -45,6 +45,9 @@ struct BuildArguments {
   bool names_a_cpu = false;      // There is a -m flag, or the project's build decides.
 
   bool has_cuda() const;
+  // Unless a CPU is named: lets intrinsics compile, and leaves arithmetic as the user's flags have
+  // it.
+  Flags this_cpu_flags() const;
   // For clang: has the program or module find `library_folders` when it is loaded.
   Flags rpath_flags() const;
   // What that source is compiled with: its own flags, and then the shared ones.

@@ -67,7 +67,7 @@ Path file_of(const Path& folder, const char* part, Copy copy, const char* extens
 }
 
 Flags cpu_flags(const Toolchain& toolchain, const BuildArguments& arguments) {
-  return toolchain.for_this_cpu && !arguments.names_a_cpu ? Flags{"-march=native"} : Flags{};
+  return toolchain.for_this_cpu ? arguments.this_cpu_flags() : Flags{};
 }
 
 Stage host_objects(const Toolchain& toolchain, const Command& compiler, const Flags& user_flags,

@@ -80,6 +80,14 @@ TEST_F(Compile, IntrinsicsNeedNoFlagUnlessTheUserNamesACpu) {
   EXPECT_EQ(compile_and_run(source), "9");
   EXPECT_THAT([&] { compile_and_run(source, {"-msse2"}); }, fails_with("requires target feature"));
 }
+
+// The square's last bit is lost unless the product is fused with the difference.
+TEST_F(Compile, ProductsAreFusedOnlyIfTheUsersFlagsWouldFuseThem) {
+  const std::string source =
+      entry("const float x = one + 0x1p-12F; return x * x - (1 + 0x1p-11F) != 0;");
+  EXPECT_EQ(compile_and_run(source), "0");
+  if (__builtin_cpu_supports("fma")) EXPECT_EQ(compile_and_run(source, {"-mfma"}), "1");
+}
 #endif
 
 TEST_F(Compile, FailuresCarryTheToolsOwnOutput) {

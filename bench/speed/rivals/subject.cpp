@@ -46,9 +46,12 @@ class PlainCall final : public shapefuzz::Call {
 
  private:
   void* data(const char* name, Direction direction, int) override {
-    if (direction == Direction::out) return operands_.y;
     const bool is_second = name == std::string_view("b") || name == std::string_view("ids");
-    return const_cast<void*>(is_second ? operands_.b : operands_.a);
+    const void* address = direction == Direction::out ? operands_.y
+                          : is_second                 ? operands_.b
+                                                      : operands_.a;
+    // An empty vector's data is null, which UBSan would not let a kernel pass to memcpy.
+    return address == nullptr ? this : const_cast<void*>(address);
   }
   AttributeView attribute(const char*, AttributeView::Type) override { std::abort(); }
   void leave(Reason, const char*) override { std::abort(); }
