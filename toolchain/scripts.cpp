@@ -39,12 +39,13 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
       opening("Builds the reproducer with the kernel's files where they are, and runs it.",
               build.working_folder) +
       scratch_folder;
+  Flags flags = {"-O1", "-g"};
+  append(flags, arguments.this_cpu_flags());
   script += fmt::format(
       "compiler={}\nchecked() {{\n  \"$compiler\" {} -ftrivial-auto-var-init=pattern \\\n"
       "    -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -fno-sanitize-recover=all \\\n"
       "    -ffunction-sections -Wl,--gc-sections {} \"$@\" || exit 2\n}}\n",
-      shell_text({llvm_program("clang++")}),
-      shell_text(Flags{"-O1", "-g"} + arguments.this_cpu_flags()), standalone_flags);
+      shell_text({llvm_program("clang++")}), shell_text(flags), standalone_flags);
 
   // The checks that matter are in the kernel's files, and this builds much sooner without them.
   script += fmt::format(
