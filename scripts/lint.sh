@@ -19,7 +19,8 @@ clang_format() {
 }
 
 # The tests have shapefuzz compile these, and clang-tidy borrows the flags of a similar file.
-is_users_cuda() {
+is_users_file() {
+  [[ $1 != bench/speed/targets.cpp && $1 != examples/torch/*_test.cpp ]] || return 0
   [[ $1 != */nvcc_only.cu && $1 != tests/install/* && ($1 == *.cu || $1 == tests/cuda/kernels/*) ]] && has_cuda
 }
 
@@ -33,7 +34,7 @@ clang_tidy() {
     (.[].command | strings) |= gsub("-Xclang -include(-pch)? -Xclang (\"[^\"]*\"|[^ ]*)"; "")' \
     "$build/compile_commands.json" "$build"/modules/*.json >"$build/lint/compile_commands.json"
   sources '*.cpp' '*.c' '*.cu' | while IFS= read -r -d '' file; do
-    if grep -qF "\"$root/$file\"" "$build/lint/compile_commands.json" || is_users_cuda "$file"; then
+    if grep -qF "\"$root/$file\"" "$build/lint/compile_commands.json" || is_users_file "$file"; then
       printf '%s\0' "$file"
     else
       say "clang-tidy skips $file, which is not built"
