@@ -25,6 +25,8 @@ namespace {
 constexpr std::size_t guard_bytes = std::size_t{1} << 36;
 constexpr std::size_t canary_bytes = 128;
 constexpr std::size_t smallest_slot = 1 << 16;
+// Larger tensors are rare, and keeping their pages would make a long search grow.
+constexpr std::size_t largest_kept = 1 << 24;
 
 void poison(const std::byte* first, const std::byte* last) {
   if (__asan_poison_memory_region != nullptr) __asan_poison_memory_region(first, last - first);
@@ -95,6 +97,7 @@ void GuardedSlot::grow(std::size_t bytes) {
 
 std::span<std::byte> GuardedSlot::place(const Placement& placement) {
   poison(window_.data(), end_of(window_));
+  if (window_.size() > largest_kept) madvise(accessible_.data(), accessible_.size(), MADV_DONTNEED);
   const std::size_t used = placement.offset + placement.bytes + placement.readable_after;
   const std::size_t padded =
       (used + placement.alignment - 1) / placement.alignment * placement.alignment;
