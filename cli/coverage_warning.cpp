@@ -24,6 +24,8 @@ constexpr int64_t most_elements = 1 << 16;
 constexpr std::uint8_t few_runs = 0b1111;
 
 constexpr int most_draws = 400;
+// A signature may allow only cases that are too large to use, and slow to draw.
+constexpr int64_t most_drawn_elements = 1 << 25;
 constexpr int most_cases = 24;
 constexpr int fewest_unseen = 3;
 constexpr int most_seen_at_first = 7;
@@ -106,9 +108,12 @@ bool works_unseen(const Workshop& workshop, const Target& target, bool has_prebu
   int unseen = 0;
   int unseen_copies = 0;
   int fatal = 0;
+  int64_t drawn = 0;
   for (int draw = 0, cases = 0; draw < most_draws && cases < most_cases; ++draw) {
     const std::optional<Case> c =
         random_case(*target.contract, random, 4 * fewest_elements << draw % 3);
+    drawn += c ? c->input_elements() : 0;
+    if (drawn > most_drawn_elements) break;
     if (!c || !is_large(*target.contract, *c)) continue;
     ++cases;
     const auto coverage = std::make_unique<Coverage>();
