@@ -22,7 +22,7 @@ namespace {
 
 // Signal handlers and the sanitizers' hooks take no argument to carry it.
 CrashHandler* handler = nullptr;
-std::atomic<pid_t> dying_thread = 0;
+std::atomic<pid_t> recording_thread = 0;
 bool is_forked_copy = false;
 thread_local bool is_main_thread = false;
 
@@ -207,6 +207,28 @@ void CrashHandler::fault(const DeviceFault& fault) {
 }
 
 void CrashHandler::record(FailureKind kind, const char* message, std::span<void* const> stack) {
+  claim_record();
+  write_record(kind, message, stack);
+  recording_thread = 0;
+}
+
+void CrashHandler::withdraw() {
+  claim_record();
+  status_.crash.state = CrashRecord::State::none;
+  recording_thread = 0;
+}
+
+// A dying thread never lets go, so its record stays whole.
+void CrashHandler::claim_record() {
+  for (pid_t holder = 0; !recording_thread.compare_exchange_strong(holder, gettid()); holder = 0) {
+    // Unwinding a smashed stack faults, and the frames so far will have to do.
+    if (holder == gettid()) _exit(1);
+    usleep(1000);
+  }
+}
+
+void CrashHandler::write_record(FailureKind kind, const char* message,
+                                std::span<void* const> stack) {
   CrashRecord& crash = status_.crash;
   crash.kind = kind;
   std::snprintf(crash.message.data(), crash.message.size(), "%s", message);
@@ -259,13 +281,9 @@ void CrashHandler::die_of_error(const char* message) {
 void CrashHandler::finish(CrashRecord::State state, FailureKind kind, const char* message,
                           const void* site) {
   if (is_forked_copy) _exit(1);
-  if (pid_t first = 0; !dying_thread.compare_exchange_strong(first, gettid())) {
-    // Unwinding a smashed stack faults, and the frames so far will have to do.
-    if (first == gettid()) _exit(1);
-    for (;;) pause();
-  }
+  claim_record();
   void* const first_frame = const_cast<void*>(site);
-  record(kind, message, std::span(&first_frame, site == nullptr ? 0 : 1));
+  write_record(kind, message, std::span(&first_frame, site == nullptr ? 0 : 1));
   status_.crash.state = state;
   _Unwind_Backtrace(on_frame, &status_.crash);
   if (ftrylockfile(stdout) == 0) fflush_unlocked(stdout);

@@ -50,7 +50,7 @@ class CrashHandler final : public Watch {
 
   // Writes a record with a stack that was captured earlier, and does not end the process.
   void record(FailureKind kind, const char* message, std::span<void* const> stack);
-  void withdraw() { status_.crash.state = CrashRecord::State::none; }
+  void withdraw();
 
   // With the current stack. Outside the code under test and its threads, it is an error.
   [[noreturn]] void die(FailureKind kind, const char* message, const void* site = nullptr);
@@ -64,6 +64,8 @@ class CrashHandler final : public Watch {
   bool is_in_kernel() const { return status_.is_in_kernel(); }
 
  private:
+  static void claim_record();
+  void write_record(FailureKind kind, const char* message, std::span<void* const> stack);
   [[noreturn]] void finish(CrashRecord::State state, FailureKind kind, const char* message,
                            const void* site);
 

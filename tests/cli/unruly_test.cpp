@@ -39,8 +39,12 @@ TEST_F(Unruly, ClosingEveryDescriptorIsACrash) {
               HasSubstr("closed descriptors"));
 }
 
+// Which case gets the blame depends on how soon the thread is scheduled.
 TEST_F(Unruly, AThreadThatCrashesAfterTheCallIsTheKernels) {
-  expect_crash(search_for("leaves_a_thread_that_crashes", 300), "SIGABRT");
+  const Run run = search_for("leaves_a_thread_that_crashes", 300);
+  EXPECT_EQ(run.exit_code, 1) << run.output;
+  EXPECT_EQ(run.only_finding().failure.kind, FailureKind::crash);
+  EXPECT_THAT(run.only_finding().failure.message, HasSubstr("SIGABRT"));
 }
 
 TEST_F(Unruly, ACrashLeavesNoProcessAndAShortLog) {
