@@ -1,7 +1,7 @@
 #include "cli/native_reproducer.hpp"
 
 #include "cli/commands.hpp"
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/supervisor/prober.hpp"
 
 #include "reports/reproducer.hpp"

@@ -6,7 +6,7 @@
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
 #include "core/run_folder.hpp"
-#include "fuzzers/merge.hpp"
+#include "fuzzers/triage/merge.hpp"
 #include "reports/run_summary.hpp"
 
 namespace shapefuzz {

@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp execution/*.cpp regions/*.cpp shrink/*.cpp supervisor/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp execution/*.cpp regions/*.cpp shrink/*.cpp supervisor/*.cpp
+     triage/*.cpp)
 shapefuzz_add_library(fuzzers ${sources})
 target_link_libraries(shapefuzz_fuzzers PUBLIC shapefuzz_oracles Threads::Threads)
 

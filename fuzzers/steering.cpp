@@ -1,6 +1,6 @@
 #include "fuzzers/steering.hpp"
 
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 namespace shapefuzz {
 

@@ -15,7 +15,8 @@ set(tokens "${root}/core/signature/tokens.cpp")
 # All of this is linked: the entry points, what kernels call, and what registers itself.
 add_folders(engine fuzzers/libfuzzer fuzzers/execution oracles oracles/operators)
 # Of this the linker takes the files that are used.
-add_folders(support core core/signature fuzzers fuzzers/regions fuzzers/shrink fuzzers/worker)
+add_folders(support core core/signature fuzzers fuzzers/regions fuzzers/shrink fuzzers/triage
+            fuzzers/worker)
 
 # OSS-Fuzz's build check asks for more calls of a program's sanitizer than a small kernel has. So one
 # part, which runs only at the start, is instrumented, and not optimised.

@@ -4,7 +4,7 @@
 #include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "fuzzers/execution/in_process.hpp"
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {

@@ -3,7 +3,7 @@
 
 #include "core/files.hpp"
 #include "fuzzers/regions/region.hpp"
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 namespace shapefuzz {
 

@@ -5,7 +5,7 @@
 #include "core/case_file.hpp"
 #include "fuzzers/execution/in_process.hpp"
 #include "fuzzers/properties/cases.hpp"
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 #include "oracles/admission.hpp"
 

@@ -4,7 +4,7 @@
 #include "core/random.hpp"
 #include "core/repository.hpp"
 #include "core/words.hpp"
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,7 +1,7 @@
 #include "fuzzers/supervisor/investigation.hpp"
 
 #include "core/stopwatch.hpp"
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 #include "fuzzers/supervisor/appetite.hpp"
 #include "fuzzers/supervisor/description.hpp"

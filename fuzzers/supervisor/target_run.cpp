@@ -2,7 +2,7 @@
 
 #include "core/cpu_clock.hpp"
 #include "core/stopwatch.hpp"
-#include "fuzzers/regions/edges.hpp"
+#include "fuzzers/regions/input_classes.hpp"
 #include "fuzzers/supervisor/appetite.hpp"
 #include "fuzzers/supervisor/corpus.hpp"
 #include "oracles/admission.hpp"

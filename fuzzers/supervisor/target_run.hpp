@@ -4,7 +4,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "fuzzers/supervisor/casebook.hpp"
+#include "fuzzers/supervisor/finding_set.hpp"
 
 namespace shapefuzz {
 

@@ -12,7 +12,7 @@
 #include <cstring>
 #include <exception>
 
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/work.hpp"
 #include "fuzzers/worker/comparisons.hpp"
 #include "fuzzers/worker/sanitizer.hpp"

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "fuzzers/regions/edges.hpp"
+#include "fuzzers/regions/input_classes.hpp"
 #include "fuzzers/regions/region.hpp"
 #include "fuzzers/work.hpp"
 #include "fuzzers/worker/coverage.hpp"

@@ -1,10 +1,10 @@
-#include "fuzzers/merge.hpp"
+#include "fuzzers/triage/merge.hpp"
 
 #include <deque>
 #include <map>
 #include <set>
 
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,8 +1,8 @@
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 #include <gtest/gtest.h>
 
-#include "fuzzers/merge.hpp"
+#include "fuzzers/triage/merge.hpp"
 
 namespace shapefuzz {
 namespace {

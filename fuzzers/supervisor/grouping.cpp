@@ -1,6 +1,6 @@
-#include "fuzzers/supervisor/one_cause.hpp"
+#include "fuzzers/supervisor/grouping.hpp"
 
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {

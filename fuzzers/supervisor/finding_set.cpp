@@ -1,8 +1,8 @@
-#include "fuzzers/supervisor/casebook.hpp"
+#include "fuzzers/supervisor/finding_set.hpp"
 
 #include "fuzzers/regions/region.hpp"
-#include "fuzzers/sameness.hpp"
-#include "fuzzers/supervisor/one_cause.hpp"
+#include "fuzzers/triage/matching.hpp"
+#include "fuzzers/supervisor/grouping.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,4 +1,4 @@
-#include "fuzzers/sameness.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 #include "core/files.hpp"
 

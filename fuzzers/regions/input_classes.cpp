@@ -1,4 +1,4 @@
-#include "fuzzers/regions/edges.hpp"
+#include "fuzzers/regions/input_classes.hpp"
 
 namespace shapefuzz {
 
