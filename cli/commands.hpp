@@ -43,6 +43,7 @@ struct Arguments {
   std::vector<std::string> known;
   std::vector<std::string> checkers;  // compute-sanitizer's tools.
   Shard shard;
+  bool fails_fast = false;
   // For nightly, and for the report that merges its shards.
   std::optional<std::string> state;
   std::vector<std::string> regressions;
@@ -54,6 +55,11 @@ struct Arguments {
   std::string starter_file;
   bool wants_cuda = false;
   std::string shell;
+
+  // For accept, which reads from `out`.
+  std::vector<std::string> ids;
+  std::string accepted_folder = "known";
+  std::string why;
 };
 
 int run_init(const Arguments& arguments);
@@ -62,6 +68,7 @@ int run_fuzz(const Arguments& arguments);
 int run_nightly(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_minimize(const Arguments& arguments);
+int run_accept(const Arguments& arguments);
 int run_report(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 int run_completion(const Arguments& arguments);

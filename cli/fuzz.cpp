@@ -1,7 +1,6 @@
 #include "cli/fuzz.hpp"
 
 #include <random>
-#include <set>
 
 #include "cli/coverage_warning.hpp"
 #include "cli/fitting.hpp"
@@ -9,8 +8,10 @@
 #include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
 #include "core/random.hpp"
+#include "core/shell_text.hpp"
 #include "core/words.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
+#include "fuzzers/triage/identity.hpp"
 #include "reports/progress_line.hpp"
 #include "reports/run_summary.hpp"
 #include "reports/wording.hpp"
@@ -25,29 +26,15 @@ RunRecord record_of(Shard shard) {
   return {fmt::format("{:08x}{:08x}", random(), random()), shard.index, shard.count};
 }
 
-// The first file to name an id decides whether it is known or fixed.
-std::vector<Finding> findings_in(const std::vector<std::string>& files) {
-  std::vector<Finding> known;
-  std::vector<Finding> fixed;
-  std::set<std::string> ids;
-  for (const std::string& file : files) {
-    const RunResults earlier = read_findings_file(file);
-    for (const auto& [name, list] : finding_lists) {
-      for (const Finding& finding : earlier.*list) {
-        if (ids.insert(finding.id).second) (finding.is_fixed ? fixed : known).push_back(finding);
-      }
-    }
-  }
-  std::ranges::move(fixed, std::back_inserter(known));
-  return known;
-}
-
-CampaignOptions options_from(const Arguments& arguments) {
+CampaignOptions options_from(const Arguments& arguments, const RunResults& state) {
+  std::vector<RunResults> accepted;
+  std::ranges::transform(arguments.known, std::back_inserter(accepted), read_findings_file);
   return {.seconds = arguments.time || arguments.cases ? arguments.time : default_seconds,
           .cases = arguments.cases,
           .jobs = arguments.jobs.value_or(usable_cores()),
           .corpus = arguments.corpus,
-          .known = findings_in(arguments.known),
+          .earlier = earlier_findings(accepted, state),
+          .fails_fast = arguments.fails_fast,
           .run = record_of(arguments.shard)};
 }
 
@@ -61,26 +48,56 @@ std::string progress_text(const Progress& progress) {
 
 }  // namespace
 
-FuzzRun::FuzzRun(const Arguments& arguments)
-    : options(options_from(arguments)),
+FuzzRun::FuzzRun(const Arguments& arguments, const RunResults& state)
+    : out(arguments.out),
+      options(options_from(arguments, state)),
       catalog(arguments.timeout),
       targets(catalog.prepare(arguments.selection)),
       arguments_(arguments),
       seed_(arguments.seed.value_or(std::random_device()())) {
   if (targets.empty()) fail("there is no target to search");
   options.seed = combine(seed_, options.run.shard);
-  std::filesystem::create_directories(arguments.out);
   if (options.corpus.empty()) return;
   std::filesystem::create_directories(options.corpus);
-  add_cases(options.corpus);
+  for (SavedCase& saved : read_cases(options.corpus)) {
+    if (fit(saved, targets).empty()) continue;
+    options.saved_cases.push_back(std::move(saved.c));
+    options.required_cases.emplace_back();
+  }
 }
 
-std::size_t FuzzRun::add_cases(const Path& file_or_folder) {
-  const std::size_t before = options.saved_cases.size();
-  for (SavedCase& saved : read_cases(file_or_folder)) {
-    if (!fit(saved, targets).empty()) options.saved_cases.push_back(std::move(saved.c));
+// A user's own operator is known by its kernels, which --only may have left out.
+bool FuzzRun::is_operator(Name name) const {
+  if (find_operator(name) != nullptr) return true;
+  Selection all = arguments_.selection;
+  return !std::exchange(all.only, {}).empty() &&
+         std::ranges::any_of(catalog.prepare(all), [&](const Target& target) {
+           return target.contract->op().name == name;
+         });
+}
+
+std::string FuzzRun::add_regressions(const Path& file_or_folder) {
+  std::vector<SavedCase> cases = read_cases(file_or_folder);
+  if (cases.empty()) fail("{} holds no regression case", file_or_folder.string());
+  int64_t added = 0;
+  std::string skipped;
+  for (SavedCase& saved : cases) {
+    if (!saved.obstacle.empty()) fail("{}: {}", saved.origin, saved.obstacle);
+    const std::vector<Fitting> fittings = fit(saved, targets);
+    if (fittings.empty()) {
+      if (!is_operator(saved.c.op)) fail("{}: {}", saved.origin, why_no_target(saved));
+      skipped += fmt::format("SKIP {}: {}\n", printable(saved.origin), why_no_target(saved));
+      continue;
+    }
+    if (std::ranges::all_of(fittings, [](const Fitting& one) { return one.objection.has_value(); }))
+      fail("{}: it is outside the signature of {}: {}", saved.origin, fittings[0].target->name,
+           *fittings[0].objection);
+    options.saved_cases.push_back(std::move(saved.c));
+    options.required_cases.push_back(saved.origin);
+    ++added;
   }
-  return options.saved_cases.size() - before;
+  return fmt::format("{}Replaying {} from {}\n", skipped, counted(added, "regression case"),
+                     file_or_folder.string());
 }
 
 RunResults FuzzRun::search() {
@@ -93,17 +110,21 @@ RunResults FuzzRun::search() {
 
   watch_for_interruption();
   ProgressLine line;
-  const Publisher publisher(catalog.workshop(), arguments_, targets);
-  const auto on_finding = [&](const Finding& finding, const RunResults& results) {
-    line.clear();
-    publisher.show(finding, results);
+  Publisher publisher(catalog.workshop(), arguments_, targets, out);
+  const auto calling = [&](auto show) {
+    return [&, show](const Finding& finding, const RunResults& results) {
+      line.clear();
+      (publisher.*show)(finding, results);
+    };
   };
   const auto on_progress = [&](const Progress& progress) { line.show(progress_text(progress)); };
-  RunResults results =
-      run_campaign(catalog.workshop(), targets, options, {on_finding, on_progress});
+  RunResults results = run_campaign(catalog.workshop(), targets, options,
+                                    {calling(&Publisher::show), calling(&Publisher::show_unshrunk),
+                                     calling(&Publisher::withdraw), on_progress});
   line.clear();
   publisher.finish(results);
-  warn_of_missing_coverage(catalog.workshop(), targets, options.jobs);
+  if (results.runs[0].is_finished)
+    warn_of_missing_coverage(catalog.workshop(), targets, options.jobs);
   return results;
 }
 
@@ -112,6 +133,10 @@ int conclude(const RunResults& results, const Path& out) {
   if (!results.findings.empty())
     fmt::print("Each finding has a report.md and a reproducer in {}\n",
                (out / "findings").string());
+  if (const auto first = std::ranges::find(results.findings, false, &Finding::is_known);
+      first != results.findings.end() && !first->scopes.empty())
+    fmt::print("To live with one: {}\n",
+               shell_text({"shapefuzz", "accept", first->id, "--from", out, "--to", "known"}));
   if (is_interrupted()) {
     fmt::print(stderr, "shapefuzz: interrupted\n");
     return results.has_something_new() ? exit_found : exit_not_done;

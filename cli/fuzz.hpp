@@ -2,25 +2,32 @@
 #pragma once
 
 #include "cli/catalog.hpp"
+#include "cli/shared_folder.hpp"
 #include "fuzzers/supervisor/campaign.hpp"
 
 namespace shapefuzz {
 
 class FuzzRun {
  public:
-  // Reads the known findings, compiles the targets, and reads the corpus's case files.
-  explicit FuzzRun(const Arguments& arguments);
+  // Reads the known findings, compiles the targets, and reads the corpus's case files. `state` is
+  // what the night before left.
+  explicit FuzzRun(const Arguments& arguments, const RunResults& state = {});
 
-  // They are run before the search. Returns how many of them some target has the operator of.
-  std::size_t add_cases(const Path& file_or_folder);
+  // These are run before the search. Throws Error for one that its operator's targets cannot take,
+  // or whose operator does not exist. Returns a line that says how many there are.
+  std::string add_regressions(const Path& file_or_folder);
+
   // Writes the findings as it goes.
   RunResults search();
 
+  const SharedFolder out;
   CampaignOptions options;
   const Catalog catalog;
   const std::vector<Target> targets;
 
  private:
+  bool is_operator(Name name) const;
+
   const Arguments& arguments_;
   std::uint64_t seed_;
 };

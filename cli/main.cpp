@@ -36,6 +36,7 @@ class CommandLine {
     add_replay();
     add_minimize();
     add_nightly();
+    add_accept();
     add_report();
     add_list();
     add_aids();
@@ -152,7 +153,9 @@ class CommandLine {
     add_number(app, "--jobs", "N", arguments_.jobs, "Workers; one for each core by default",
                read_whole_number, 1, most_jobs);
     add(app, "--known", "FILE", arguments_.known,
-        "An earlier findings.json, whose findings are not new");
+        "Accepted findings: the folder that accept writes, or an earlier findings.json");
+    app.add_flag("--fail-fast", arguments_.fails_fast,
+                 "Stop at the first new finding, once it is shrunk");
     add_number(app, "--shard", "I/N", arguments_.shard,
                "Search differently from the other machines of a run; I counts from 0", read_shard);
     add_running_options(app);
@@ -216,13 +219,27 @@ class CommandLine {
 
   void add_nightly() {
     CLI::App& app = add_command(
-        "nightly", "Search on from the last time, fail only for what is new, and write the reports",
-        {"nightly fuzz/*.cpp --time 3600 --regressions fuzz/cases -- -Iinclude"}, run_nightly);
+        "nightly",
+        "Search on from the last time, fail for what is not accepted, and write the reports",
+        {"nightly fuzz/*.cpp --time 3600 --known known --regressions fuzz/cases -- -Iinclude"},
+        run_nightly);
     add_search_options(app);
     add(app, "--state", "DIR", arguments_.state,
         "Keeps the corpus and the findings from one run to the next; .shapefuzz by default");
     add(app, "--regressions", "CASE", arguments_.regressions,
         "A case file, or a folder of them, to run first");
+  }
+
+  void add_accept() {
+    CLI::App& app = add_command(
+        "accept", "Accept findings, so that a run with --known does not fail for them",
+        {"accept my_softmax-2fd9 --from out --to known --why 'our rows are padded to 8'"},
+        run_accept);
+    add(app, "ids", "ID", arguments_.ids, "The findings, as their folders are named")->required();
+    add(app, "--from", "DIR", arguments_.out, "Where a run wrote them; out by default");
+    add(app, "--to", "DIR", arguments_.accepted_folder,
+        "The folder of accepted findings, to commit; known by default");
+    add(app, "--why", "TEXT", arguments_.why, "Kept with them, and shown whenever they are met");
   }
 
   void add_report() {

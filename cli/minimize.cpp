@@ -3,7 +3,7 @@
 #include "cli/foreign_cases.hpp"
 #include "cli/publish.hpp"
 #include "core/words.hpp"
-#include "fuzzers/supervisor/investigation.hpp"
+#include "fuzzers/supervisor/finding_set.hpp"
 #include "reports/colour.hpp"
 
 namespace shapefuzz {
@@ -11,7 +11,7 @@ namespace {
 
 class Minimizer {
  public:
-  Minimizer(const Workshop& workshop, const Publisher& publisher)
+  Minimizer(const Workshop& workshop, Publisher& publisher)
       : workshop_(workshop), publisher_(publisher) {}
 
   // Stops at the first case that fails.
@@ -51,13 +51,17 @@ class Minimizer {
       count(verdict, tally);
       why_unchecked_ =
           fmt::format("{}: {} did not check it: {}", saved.origin, target->name, verdict.note);
-      if (verdict.has_failed()) return investigate(prober, {c, verdict}).finding;
+      if (!verdict.has_failed()) continue;
+      FindingSet findings(prober.target(), {}, {.stops_at_first = true});
+      findings.triage(prober, {c, verdict}, 0);
+      findings.finish(prober);
+      return findings.findings().front();
     }
     return std::nullopt;
   }
 
   const Workshop& workshop_;
-  const Publisher& publisher_;
+  Publisher& publisher_;
   RunResults results_;
   std::string why_unchecked_;
 };
@@ -96,7 +100,8 @@ int run_minimize(const Arguments& arguments) {
   std::vector<Target> targets = catalog.prepare(arguments.selection);
   keep_operator(targets, arguments, form);
 
-  const Publisher publisher(catalog.workshop(), arguments, targets);
+  const SharedFolder out(arguments.out);
+  Publisher publisher(catalog.workshop(), arguments, targets, out);
   Minimizer minimizer(catalog.workshop(), publisher);
   for (const Target& target : targets) {
     if (form != InputForm::cases)

@@ -1,7 +1,6 @@
 #include "cli/native_reproducer.hpp"
 
 #include "cli/commands.hpp"
-#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/supervisor/prober.hpp"
 
 #include "reports/reproducer.hpp"
@@ -19,7 +18,7 @@ bool fails_alike(FailureKind kind, const std::string& output) {
   };
   // Without guard pages, a stray access may just as well give a wrong answer.
   if (kind == FailureKind::memory) return !says("rejected-valid") && !says("accepted-invalid");
-  if (gravity_of(kind) == 0) return !says("");
+  if (is_fatal(kind)) return !says("");
   return says(is_about_outputs(kind) ? "wrong-value" : name_of(kind));
 }
 
@@ -76,11 +75,11 @@ NativeReproducer make_native_reproducer(const Workshop& workshop, const Target& 
     return first.shortfall.empty();
   };
   // A crash does not say which of the two it was in.
-  const bool is_in_inference = finding.failure.message.starts_with("shape inference");
+  const bool is_in_inference = finding.failure.is_in_shape_inference;
   if (!is_in_inference &&
       ((kind != FailureKind::memory && shows_fault(false, false)) || shows_fault(false, true)))
     return first;
-  if (is_in_inference || gravity_of(kind) == 0) shows_fault(true, false);
+  if (is_in_inference || is_fatal(kind)) shows_fault(true, false);
   return first;
 }
 

@@ -50,25 +50,23 @@ void continue_curves(const RunResults& earlier, RunResults& results) {
 }  // namespace
 
 int run_nightly(const Arguments& given) {
-  const Path state = given.state.value_or(".shapefuzz");
-  const bool has_past = exists(state / "findings.json");
+  const SharedFolder state(given.state.value_or(".shapefuzz"));
+  const RunResults past =
+      exists(state.path() / "findings.json") ? read_findings_file(state.path()) : RunResults();
   Arguments arguments = given;
-  arguments.corpus = state / "corpus";
-  if (has_past) arguments.known.insert(arguments.known.begin(), state);
-
-  check_room_for_findings(state);
+  arguments.corpus = state.path() / "corpus";
   check_room_for_reports(arguments.out);
-  FuzzRun run(arguments);
+
+  FuzzRun run(arguments, past);
   run.options.favours_coverage = true;
   for (const std::string& folder : arguments.regressions)
-    fmt::print("Replaying {} from {}\n",
-               counted(static_cast<int64_t>(run.add_cases(folder)), "regression case"), folder);
+    fmt::print("{}", run.add_regressions(folder));
   RunResults results = run.search();
-  if (has_past) continue_curves(read_findings_file(state), results);
+  continue_curves(past, results);
 
   // A target that could not be searched would fail these too, and its reports matter more.
   const bool is_sound =
-      !is_interrupted() &&
+      results.runs[0].is_finished &&
       std::ranges::all_of(results.targets, &std::string::empty, &TargetSummary::error);
   // Another sanitizer's build has other edges, and one shard is enough.
   if (is_sound && arguments.selection.sanitizer == Selection().sanitizer &&
@@ -79,10 +77,8 @@ int run_nightly(const Arguments& given) {
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): what was found is still reported.
     }
   }
-  // What a run that was cut short has found must fail the next one too. Shards leave this to the
-  // merge.
-  const bool is_whole = !is_interrupted() && run.options.run.shards == 1;
-  store_results(results, arguments.out, is_whole ? std::optional(state) : std::nullopt);
+  // Shards leave the state to the merge.
+  store_results(results, run.out, run.options.run.shards == 1 ? &state : nullptr);
   return conclude(results, arguments.out);
 }
 

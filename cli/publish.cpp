@@ -2,7 +2,6 @@
 
 #include "cli/finding_folder.hpp"
 #include "cli/results_folder.hpp"
-#include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
 #include "core/run_folder.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
@@ -10,12 +9,6 @@
 #include "reports/wording.hpp"
 
 namespace shapefuzz {
-
-Publisher::Publisher(const Workshop& workshop, const Arguments& arguments,
-                     const std::vector<Target>& targets)
-    : workshop_(workshop), arguments_(arguments), targets_(targets) {
-  check_room_for_findings(arguments.out);
-}
 
 const Target& Publisher::target_of(const Finding& finding) const {
   return *std::ranges::find(targets_, finding.target, &Target::name);
@@ -29,22 +22,42 @@ void Publisher::write_index(const RunResults& results) const {
         copy_finding_folder(finding, arguments_.out);
     }
   }
-  write_findings_file(arguments_.out, results);
+  out_.publish(results);
 }
 
-void Publisher::show(const Finding& finding, const RunResults& results) const {
-  FindingFolder(workshop_, arguments_, target_of(finding), finding).write_essentials();
+void Publisher::show_unshrunk(const Finding& finding, const RunResults& results) const {
+  copy_finding_folder(finding, arguments_.out);
   write_index(results);
+  fmt::print("{}", first_seen_text(finding));
+}
+
+void Publisher::withdraw(const Finding& finding, const RunResults& results) const {
+  write_index(results);
+  remove_finding_folder(finding, arguments_.out);
+}
+
+void Publisher::show(const Finding& finding, const RunResults& results) {
+  FindingFolder(workshop_, arguments_, target_of(finding), finding).write_essentials();
+  // A known one is on record already, and a large index takes a while to write.
+  if (!finding.is_known) write_index(results);
+  rules_shown_[finding.id] = finding.rule;
   fmt::print("{}\n", finding_text(finding, arguments_.out));
 }
 
 void Publisher::finish(RunResults& results) const {
   rank(results.findings);
   write_index(results);
-
+  for (const Finding& finding : results.findings) {
+    const auto shown = rules_shown_.find(finding.id);
+    if (shown != rules_shown_.end() && shown->second != finding.rule)
+      fmt::print("The search has since corrected the rule of {}:\n{}\n", printable(finding.id),
+                 rule_text(finding));
+  }
   in_parallel(results.findings.size(), arguments_.jobs.value_or(usable_cores()),
               [&](std::size_t index) {
                 const Finding& finding = results.findings[index];
+                // One that was never shrunk has only its case.
+                if (finding.reproduce.empty()) return;
                 FindingFolder folder(workshop_, arguments_, target_of(finding), finding);
                 if (is_interrupted()) return folder.write_essentials();
                 for (const std::string& shortfall : folder.write_everything())

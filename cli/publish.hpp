@@ -1,20 +1,26 @@
 // What `fuzz` and `minimize` do with their findings.
 #pragma once
 
+#include <map>
+
 #include "cli/commands.hpp"
+#include "cli/shared_folder.hpp"
 #include "fuzzers/supervisor/target.hpp"
 
 namespace shapefuzz {
 
+// Everything is written before it is printed, so what has been shown is never lost.
 class Publisher {
  public:
-  // Throws Error if a file of the user's is where findings.json is to be.
   Publisher(const Workshop& workshop, const Arguments& arguments,
-            const std::vector<Target>& targets);
+            const std::vector<Target>& targets, const SharedFolder& out)
+      : workshop_(workshop), arguments_(arguments), targets_(targets), out_(out) {}
 
-  // Writes the finding and findings.json, and only then prints it: what has been shown is never
-  // lost.
-  void show(const Finding& finding, const RunResults& results) const;
+  // A failure as it was met. `withdraw` removes it again, once findings have taken its place.
+  void show_unshrunk(const Finding& finding, const RunResults& results) const;
+  void withdraw(const Finding& finding, const RunResults& results) const;
+
+  void show(const Finding& finding, const RunResults& results);
 
   // Ranks the findings, and makes their reproducers, which would have held the search up.
   void finish(RunResults& results) const;
@@ -26,6 +32,9 @@ class Publisher {
   const Workshop& workshop_;
   const Arguments& arguments_;
   const std::vector<Target>& targets_;
+  const SharedFolder& out_;
+  // By id.
+  std::map<std::string, std::optional<Rule>> rules_shown_;
 };
 
 }  // namespace shapefuzz

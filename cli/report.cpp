@@ -38,8 +38,11 @@ int run_report(const Arguments& arguments) {
   RunResults merged = merge(read_runs(arguments.case_files));
   rank(merged.findings);
   check_room_for_reports(arguments.out);
+  const SharedFolder out(arguments.out);
+  std::optional<SharedFolder> state;
+  if (arguments.state) state.emplace(*arguments.state);
   gather_finding_folders(merged, arguments.out);
-  store_results(merged, arguments.out, arguments.state);
+  store_results(merged, out, state ? &*state : nullptr);
   fmt::print("{}", summary_text(merged));
   if (merged.has_something_new()) return exit_found;
   for (const TargetSummary& target : merged.targets) {

@@ -1,6 +1,5 @@
 #include "cli/results_folder.hpp"
 
-#include "core/findings_file.hpp"
 #include "core/in_parallel.hpp"
 #include "core/run_folder.hpp"
 #include "reports/job_reports.hpp"
@@ -34,18 +33,19 @@ void gather_finding_folders(const RunResults& results, const Path& out) {
               [&](std::size_t index) { copy_finding_folder(findings[index], out); });
 }
 
-void store_results(RunResults results, const Path& out, const std::optional<Path>& state) {
-  write_findings_file(out, results);
-  write_report_files(out, {html_page(results, out), sarif_text(results, SHAPEFUZZ_VERSION),
-                           junit_text(results), job_summary(results)});
-  if (!state) return;
-
+void store_results(RunResults results, const SharedFolder& out, const SharedFolder* state) {
+  const Path& folder = out.path();
+  const std::optional<RunResults> with_others = out.publish(results);
+  const RunResults& all = with_others ? *with_others : results;
+  write_report_files(folder, {html_page(all, folder), sarif_text(all, SHAPEFUZZ_VERSION),
+                              junit_text(all), job_summary(all)});
+  if (state == nullptr) return;
   for (const auto& [name, list] : finding_lists) {
     for (Finding& finding : results.*list)
-      finding.stored_in = exists(out / finding.folder()) ? out / finding.folder() : Path();
+      finding.stored_in = exists(folder / finding.folder()) ? folder / finding.folder() : Path();
   }
-  gather_finding_folders(results, *state);
-  write_findings_file(*state, results);
+  gather_finding_folders(results, state->path());
+  state->publish(results);
 }
 
 }  // namespace shapefuzz

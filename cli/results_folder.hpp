@@ -1,8 +1,7 @@
 // A folder of results, as `report` and `nightly` leave it.
 #pragma once
 
-#include "core/files.hpp"
-#include "core/results.hpp"
+#include "cli/shared_folder.hpp"
 
 namespace shapefuzz {
 
@@ -13,7 +12,7 @@ void rank(std::vector<Finding>& findings);
 void gather_finding_folders(const RunResults& results, const Path& out);
 
 // Writes findings.json and the reports beside the findings' folders, which are in `out`. Then gives
-// `state` what the next night needs of them.
-void store_results(RunResults results, const Path& out, const std::optional<Path>& state);
+// `state`, unless that is null, what the next night needs of them.
+void store_results(RunResults results, const SharedFolder& out, const SharedFolder* state);
 
 }  // namespace shapefuzz

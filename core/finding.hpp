@@ -49,6 +49,18 @@ inline bool is_about_outputs(FailureKind kind) {
          kind == FailureKind::nondeterministic;
 }
 
+// Whether the call did not return, or cannot be trusted to have left the process whole.
+inline bool is_fatal(FailureKind kind) { return kind <= FailureKind::hang; }
+
+// What sort of crash it was, where that decides how it is handled.
+enum class CrashType : std::uint8_t {
+  other,
+  bad_address,  // A SIGSEGV or SIGBUS that is near no tensor.
+  stack_overflow,
+  out_of_memory,
+  too_many_tasks,
+};
+
 struct Frame {
   std::string function;
   std::string file;  // Or the library, if there is no line.
@@ -69,9 +81,29 @@ struct Failure {
   // For a crash: the stack, and the last of what the process printed.
   std::string log;
 
+  CrashType crash_type = CrashType::other;
+  // Why the call ended, as the code under test gave it: the text of a refusal, an exception or an
+  // assertion, or a signal's name. For an invalid case that was accepted, what is invalid in it.
+  std::string reason;
+  bool is_in_shape_inference = false;
+
+  // For wrong outputs: the largest error, as a share of the largest magnitude in that output. It is
+  // infinite for a NaN or an infinity where a number is right.
+  double error = 0;
+  int64_t wrong_elements = 0;
+
   // An address in a prebuilt library is not one: a single slip has a copy for each type, and
   // several in each unrolled loop.
   bool has_source_site() const { return site && site->line > 0; }
+};
+
+// A set of failures that a finding stands for: those that show as `symptom` does, with an error of
+// at most `symptom.error`, on a case in `region`. fuzzers/triage/matching.hpp has the test.
+struct Scope {
+  Failure symptom;
+  Rule region = Rule::always();
+  // For an entry that a person wrote with nothing but a target and a kind.
+  bool is_whole_kind = false;
 };
 
 // What a right kernel does with a case, for reports, which have no oracle.
@@ -129,6 +161,14 @@ struct Finding {
   // The region that fails, if a simple rule describes it.
   std::optional<Rule> rule;
   RuleCheck rule_check;
+
+  // What accepting the finding excuses. There are none if its run was cut short before it knew.
+  std::vector<Scope> scopes;
+  // Cases within the scopes, each with what the kernel did on it. One that does worse later is a
+  // new finding. They stay as text until fuzzers/supervisor/baseline.hpp runs them.
+  std::vector<std::string> baseline;
+  // Why it was accepted, if the person who did so said.
+  std::string why_accepted;
   int replays = 0;
   int failed_replays = 0;
   // From the first failure to the finding.
@@ -139,10 +179,13 @@ struct Finding {
   bool is_known = false;
   // An earlier run saw it fixed, and it is back.
   bool is_regressed = false;
+  // How often a run has seen it fixed. An acceptance from before the last of those has lapsed.
+  int times_fixed = 0;
   // It is one of a run's `fixed` or `fixed_earlier`.
   bool is_fixed = false;
   // What it was found under, unless that was ASan and UBSan.
   std::string sanitizer;
+  bool was_on_gpu = false;
   // The site, or else the kernel's declaration, from the root of its repository.
   std::optional<Frame> location;
   // "Softmax(axis=0) with rows = 1, cols = 33".
@@ -184,6 +227,8 @@ struct Tally {
   // Output elements compared, and those that no bound could be given for.
   int64_t elements = 0;
   int64_t undecided_elements = 0;
+  // The compared elements that show the kernel to be right: see Differences::evidence.
+  int64_t evidence = 0;
   // Not judged.
   int64_t unsupported = 0;  // The target declined.
   int64_t undecided = 0;    // Every element was.
@@ -197,6 +242,7 @@ struct Tally {
 inline constexpr std::pair<const char*, int64_t Tally::*> tally_counts[] = {
     {"cases", &Tally::cases},
     {"elements", &Tally::elements},
+    {"evidence", &Tally::evidence},
     {"empty", &Tally::empty},
     {"invalid", &Tally::invalid},
     {"unspecified", &Tally::unspecified},

@@ -6,6 +6,7 @@
 #include "core/element_count.hpp"
 #include "core/error.hpp"
 #include "core/finding_json.hpp"
+#include "core/finding_migration.hpp"
 #include "core/random.hpp"
 
 namespace shapefuzz {
@@ -71,6 +72,7 @@ Json json_of(const TargetSummary& target) {
   Json object = {{"name", target.name}, {"op", target.op}};
   for (const auto& [name, count] : tally_counts) object[name] = target.tally.*count;
   object["cpu_seconds"] = to_the_millisecond(target.cpu_seconds);
+  for (const auto& [name, size] : target.largest) object["largest"][name] = size;
   object["unreached"] = target.unreached;
   for (const CoveragePoint& point : target.coverage)
     object["coverage"].push_back(
@@ -96,6 +98,9 @@ Json json_of(const Finding& finding) {
   object["known"] = finding.is_known;
   object["status"] = finding.status();
   if (!finding.sanitizer.empty()) object["sanitizer"] = finding.sanitizer;
+  if (finding.times_fixed > 0) object["times_fixed"] = finding.times_fixed;
+  if (finding.was_on_gpu) object["device"] = "gpu";
+  if (!finding.why_accepted.empty()) object["why"] = finding.why_accepted;
   if (finding.location) object["location"] = json_of(*finding.location);
   object["call"] = finding.call;
   object["input_names"] = finding.names.inputs;
@@ -103,6 +108,9 @@ Json json_of(const Finding& finding) {
   if (finding.has_own_reference) object["own_reference"] = true;
   object["cpu_seconds_to_find"] = to_the_millisecond(finding.cpu_seconds_to_find);
   object["seconds_to_investigate"] = to_the_millisecond(finding.seconds_to_investigate);
+  object["scopes"] = Json::array();
+  for (const Scope& scope : finding.scopes) object["scopes"].push_back(json_of(scope));
+  if (!finding.baseline.empty()) object["baseline"] = finding.baseline;
   return object;
 }
 
@@ -114,6 +122,9 @@ TargetSummary target_from(const JsonField& field) {
     if (field.has(name)) target.tally.*count = field[name].integer_within(0, largest_count);
   }
   target.cpu_seconds = seconds_or_zero(field, "cpu_seconds");
+  for (const std::string& name :
+       field.has("largest") ? field["largest"].keys() : std::vector<std::string>())
+    target.largest.emplace_back(name, field["largest"][name].integer());
   for (const JsonField& edge : items_or_none(field, "unreached"))
     target.unreached.push_back(edge.text());
   for (const JsonField& point : items_or_none(field, "coverage"))
@@ -127,6 +138,7 @@ Finding finding_from(const JsonField& field, const Path& folder) {
                   .signature = field.text_or_empty("signature"),
                   .has_own_reference = is_true(field, "own_reference"),
                   .failure = failure_from(field),
+                  .why_accepted = field.text_or_empty("why"),
                   .replays = count_or_zero(field, "replays"),
                   .failed_replays = count_or_zero(field, "failed_replays"),
                   .seconds_to_investigate = seconds_or_zero(field, "seconds_to_investigate"),
@@ -134,7 +146,9 @@ Finding finding_from(const JsonField& field, const Path& folder) {
                   .reproduce = field.text_or_empty("reproduce"),
                   .is_known = is_true(field, "known"),
                   .is_regressed = field.text_or_empty("status") == "regressed",
+                  .times_fixed = count_or_zero(field, "times_fixed"),
                   .sanitizer = field.text_or_empty("sanitizer"),
+                  .was_on_gpu = field.text_or_empty("device") == "gpu",
                   .call = field.text_or_empty("call")};
   // An id names a folder that will be written to.
   if (finding.id.empty() || finding.id.size() > NAME_MAX || finding.id.starts_with('.') ||
@@ -157,12 +171,18 @@ Finding finding_from(const JsonField& field, const Path& folder) {
   if (is_regular_file(case_file, is_gone)) finding.smallest = read_case_file(case_file);
   if (is_directory(folder / finding.folder(), is_gone))
     finding.stored_in = folder / finding.folder();
+
+  for (const JsonField& scope : items_or_none(field, "scopes"))
+    finding.scopes.push_back(scope_from(scope));
+  if (!field.has("scopes")) add_missing_scopes(finding);
+  for (const JsonField& entry : items_or_none(field, "baseline"))
+    finding.baseline.push_back(entry.text());
   return finding;
 }
 
 }  // namespace
 
-void write_findings_file(const Path& out, const RunResults& results) {
+std::string findings_text(const RunResults& results) {
   Json file = {
       {"version", findings_version}, {"targets", Json::array()}, {"findings", Json::array()}};
   for (const TargetSummary& target : results.targets) file["targets"].push_back(json_of(target));
@@ -172,7 +192,11 @@ void write_findings_file(const Path& out, const RunResults& results) {
   for (const RunRecord& run : results.runs) file["runs"].push_back(json_of(run));
   for (const FileCoverage& coverage : results.line_coverage)
     file["line_coverage"].push_back(json_of(coverage));
-  write_file(out / "findings.json", json_text(file, 2) + "\n");
+  return json_text(file, 2) + "\n";
+}
+
+void write_findings_file(const Path& out, const RunResults& results) {
+  write_file(out / "findings.json", findings_text(results));
 }
 
 RunResults read_findings_file(const Path& file_or_folder) {
@@ -194,9 +218,10 @@ RunResults read_findings_file(const Path& file_or_folder) {
   for (const auto& [name, list] : finding_lists) {
     if (list != &RunResults::findings && !file.has(name)) continue;
     for (const JsonField& finding : file[name].items()) {
-      (results.*list).emplace_back(finding_from(finding, path.parent_path())).is_fixed =
-          list == &RunResults::fixed || list == &RunResults::fixed_earlier;
-      count.add((results.*list).back().smallest);
+      Finding& read = (results.*list).emplace_back(finding_from(finding, path.parent_path()));
+      read.is_fixed = list == &RunResults::fixed || list == &RunResults::fixed_earlier;
+      if (read.is_fixed || read.is_regressed) read.times_fixed = std::max(read.times_fixed, 1);
+      count.add(read.smallest);
     }
   }
   return results;

@@ -6,6 +6,7 @@
 
 namespace shapefuzz {
 
+std::string findings_text(const RunResults& results);
 void write_findings_file(const Path& out, const RunResults& results);
 
 // With each finding's case, if its file is still there.

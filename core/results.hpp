@@ -15,12 +15,14 @@ struct TargetSummary {
   std::string name;
   Tally tally;
   double cpu_seconds = 0;
-  // The kinds of input that the target's signature allows and that no case had.
+  // The kinds of input that the target's signature allows and that were never checked.
   std::vector<std::string> unreached;
   // Why the target could not be fuzzed to the end, or "".
   std::string error;
   std::string op;
   std::vector<CoveragePoint> coverage;
+  // Each symbol's largest value in a case that gave evidence, or failed.
+  std::vector<std::pair<std::string, int64_t>> largest;
 };
 
 struct FileCoverage {
@@ -48,9 +50,9 @@ struct RunRecord {
 struct RunResults {
   std::vector<TargetSummary> targets;
   std::vector<Finding> findings;
-  // Known findings whose case now passes.
+  // Earlier findings whose case now passes.
   std::vector<Finding> fixed;
-  // Known findings that this run says nothing about, kept so that they stay known.
+  // Earlier findings that this run says nothing about, kept so that they are not forgotten.
   std::vector<Finding> not_checked;
   // Kept so that one that comes back is seen to have regressed.
   std::vector<Finding> fixed_earlier;

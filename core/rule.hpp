@@ -36,6 +36,8 @@ struct Rule {
   // A case is inside if it meets every clause of one of these.
   std::vector<std::vector<Clause>> alternatives;
 
+  static Rule always() { return {{{}}}; }
+
   bool is_always() const { return !alternatives.empty() && alternatives.front().empty(); }
   std::string text() const;
   bool operator==(const Rule&) const = default;
@@ -48,7 +50,8 @@ struct RuleCheck {
   int outside = 0;
   int failing_outside = 0;
 
-  bool holds_the_failures() const { return failing_outside <= 0.05 * failing_inside; }
+  // Whether the rule alone decides which cases fail, as far as enough of them could show.
+  bool is_exact() const { return inside >= 5 && failing_inside == inside && failing_outside == 0; }
   // Some passing cases are to be expected: a wrong kernel is right on zeros, say.
   bool mostly_fails() const { return failing_inside >= 0.8 * inside; }
 };

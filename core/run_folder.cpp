@@ -70,4 +70,12 @@ void copy_finding_folder(const Finding& finding, const Path& out) {
     folder.write("case.json", case_text(finding.smallest));
 }
 
+void remove_finding_folder(const Finding& finding, const Path& out) {
+  const OutputFolder folder(out / finding.folder());
+  folder.remove("case.json");
+  fs::remove(folder.path() / OutputFolder::list_name);
+  std::error_code has_other_files;
+  fs::remove(folder.path(), has_other_files);
+}
+
 }  // namespace shapefuzz

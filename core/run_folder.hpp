@@ -22,4 +22,7 @@ void write_report_files(const Path& out, const std::array<std::string, report_na
 // Gives a finding that was read from elsewhere its folder in `out`.
 void copy_finding_folder(const Finding& finding, const Path& out);
 
+// For a finding whose folder has only its case.
+void remove_finding_folder(const Finding& finding, const Path& out);
+
 }  // namespace shapefuzz

@@ -82,13 +82,13 @@ NativeCall native_from(const Json& parts) { return {parts[0], parts[1], parts[2]
 void send(int descriptor, const WorkerRequest& request) {
   Json steering = Json::array();
   for (const Steering& known : request.job.steering) {
-    steering.push_back({json_of(known.failure), json_of(known.region), known.work_between_samples,
-                        known.is_ignored_everywhere, known.is_open_to_refuting});
+    steering.push_back({json_of(known.scope), json_of(known.avoided), known.work_between_samples,
+                        known.is_open_to_refuting});
   }
-  send_message(descriptor,
-               {request.verb, request.target, request.c ? json_of(*request.c) : Json(),
-                request.job.seed, request.job.most_cases, request.job.corpus.string(), steering,
-                request.job.most_elements, json_of(request.job.process_variants)});
+  send_message(descriptor, {request.verb, request.target, request.c ? json_of(*request.c) : Json(),
+                            request.job.seed, request.job.most_cases, request.job.corpus.string(),
+                            steering, request.job.most_elements,
+                            json_of(request.job.process_variants), request.job.needs_evidence});
 }
 
 std::optional<WorkerRequest> receive_request(int descriptor) {
@@ -102,11 +102,12 @@ std::optional<WorkerRequest> receive_request(int descriptor) {
                                 parts[5].get<std::string>(),
                                 {},
                                 parts[7],
-                                attributes_from(field_of(parts[8]))}};
+                                attributes_from(field_of(parts[8])),
+                                parts[9]}};
   if (!parts[2].is_null()) request.c = case_from(field_of(parts[2]));
   for (const Json& known : parts[6]) {
-    request.job.steering.push_back({failure_from(field_of(known[0])), rule_from(field_of(known[1])),
-                                    known[2], known[3], known[4]});
+    request.job.steering.push_back(
+        {scope_from(field_of(known[0])), rule_from(field_of(known[1])), known[2], known[3]});
   }
   return request;
 }
@@ -124,7 +125,7 @@ void send(int descriptor, const WorkerReply& reply) {
       {targets, json_of_expectation(reply.expected), verdict.outcome, json_of(verdict.failure),
        verdict.note, verdict.case_class, verdict.is_empty, verdict.decided, verdict.undecided,
        reply.refuted_region, json_of_all(reply.outputs), json_of_native(reply.native.kernel),
-       json_of_native(reply.native.inference)});
+       json_of_native(reply.native.inference), verdict.evidence});
 }
 
 std::optional<WorkerReply> receive_reply(int descriptor) {
@@ -137,7 +138,8 @@ std::optional<WorkerReply> receive_reply(int descriptor) {
                                 .case_class = parts[5],
                                 .is_empty = parts[6],
                                 .decided = parts[7],
-                                .undecided = parts[8]},
+                                .undecided = parts[8],
+                                .evidence = parts[13]},
                     .expected = expectation_from(parts[1]),
                     .refuted_region = parts[9],
                     .outputs = tensors_from(parts[10]),

@@ -22,6 +22,8 @@ struct SearchJob {
   int64_t most_elements = INT64_MAX;
   // What every case of this search has.
   Variants process_variants;
+  // Whether to go on a little past the limits, until a case has shown the kernel to be right.
+  bool needs_evidence = false;
 };
 
 struct WorkerRequest {

@@ -5,19 +5,16 @@
 
 namespace shapefuzz {
 
-// A failure that is already known, and what the search does about it.
+// Failures that the search has met already, and what it does about them.
 struct Steering {
-  Failure failure;
-  Rule region;
-  // If the failure ends the process, the region is sampled only after this much other work.
-  // Otherwise this is 0: all cases are run, and the failure is ignored there.
+  // It does not stop for these.
+  Scope scope;
+  // Where the failure is expected to end the process. Such cases are run only after this much other
+  // work. It is 0 for a failure that leaves the process alive.
+  Rule avoided;
   int64_t work_between_samples = 0;
-  bool is_ignored_everywhere = false;
-  // Whether a sample that passes ends the search, so that the region can be drawn again.
+  // Whether a sample that passes ends the search, so that `avoided` can be drawn again.
   bool is_open_to_refuting = false;
-
-  // Whether another failure, whose case is in the region or not, is to be taken for this one.
-  bool covers(const Failure& other, bool is_inside) const;
 };
 
 }  // namespace shapefuzz

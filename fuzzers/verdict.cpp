@@ -4,6 +4,7 @@ namespace shapefuzz {
 
 void count(const Verdict& verdict, Tally& tally) {
   tally.elements += verdict.decided;
+  tally.evidence += verdict.evidence;
   tally.undecided_elements += verdict.undecided;
   switch (verdict.outcome) {
     case Outcome::unsupported: ++tally.unsupported; break;

@@ -27,6 +27,8 @@ struct Verdict {
   bool is_empty = false;
   int64_t decided = 0;
   int64_t undecided = 0;
+  // See Differences::evidence. An empty case has none.
+  int64_t evidence = 0;
 
   bool has_failed() const { return outcome == Outcome::failed; }
 };

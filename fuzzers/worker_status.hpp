@@ -2,6 +2,7 @@
 // knows the case in flight, at no cost per case.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -33,6 +34,8 @@ struct CrashRecord {
   State state;
   FailureKind kind;
   std::array<char, 2048> message;
+  CrashType type;
+  std::array<char, 1024> reason;
   int depth;
   std::array<CodeAddress, 48> stack;
   // Where UBSan says that its check is. The compiler may share one call among several checks.
@@ -63,6 +66,27 @@ struct Coverage {
   }
 };
 
+// What the cases that were really checked have had: see fuzzers/regions/input_classes.hpp.
+struct CheckedInputs {
+  int64_t cases;
+  // A bit for each class of input.
+  std::uint64_t classes;
+  // For each of the first symbols.
+  std::array<int64_t, 64> largest;
+
+  void add(const CheckedInputs& other) {
+    cases += other.cases;
+    classes |= other.classes;
+    std::ranges::transform(largest, other.largest, largest.begin(), std::ranges::max);
+  }
+};
+
+// The failures that a search has passed over for one of its steerings.
+struct Repeats {
+  int64_t count;
+  double largest_error;
+};
+
 struct WorkerStatus {
   // Odd while the code under test is running.
   std::atomic<std::uint64_t> crossings;
@@ -79,8 +103,15 @@ struct WorkerStatus {
   std::atomic<double> passing_seconds;
   std::atomic<int64_t> passing_work;
   std::atomic<double> first_call_seconds;
-  // A bit for each of the target's edges that a judged case has reached.
-  std::uint64_t edges_reached;
+  // A call that takes far longer than predicted may be compiling or tuning. The supervisor marks it
+  // as overdue, and the worker then makes it again. Only a repeat is held to the prediction.
+  std::atomic<bool> is_overdue;
+  std::atomic<bool> is_repeating;
+  std::atomic<double> warm_up_seconds;
+
+  CheckedInputs checked;
+  // For each of the first steerings.
+  std::array<Repeats, 256> repeats;
 
   // Of the plain copy of the module.
   Coverage coverage;

@@ -18,40 +18,112 @@ template <class Stored>
   return is_within | are_both_nan | (is_above_lowest & is_below_highest);
 }
 
-// Returns the number of undecided elements.
-template <class OnMismatch>
-int64_t compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
-                       const OnMismatch& on_mismatch) {
-  const int64_t size = actual.size();
+struct Counts {
   int64_t undecided = 0;
-  if (!expected.estimates.empty()) {
-    with_float_storage(actual.dtype, [&]<class Stored>() {
-      const std::span<const Stored> values = actual.as<Stored>();
-      const auto is_wrong = [values, estimates = expected.estimates.data()](int64_t position) {
-        const bool is_right = is_allowed<Stored>(values[position], estimates[position]);
-        return !is_right & (estimates[position].bound != INFINITY);
-      };
-      const bool has_wrong = vectorized([&] {
-        int64_t wrong = 0;
-        int64_t unbounded = 0;
-        for (int64_t position = 0; position < size; ++position) {
-          [[clang::always_inline]] wrong += is_wrong(position) ? 1 : 0;
-          unbounded += expected.estimates[position].bound == INFINITY ? 1 : 0;
-        }
-        undecided = unbounded;
-        return wrong > 0;
-      });
-      for (int64_t position = 0; has_wrong && position < size; ++position) {
-        if (is_wrong(position)) on_mismatch(position);
-      }
+  int64_t evidence = 0;
+};
+
+// An exact answer is evidence unless it is zero, or is no number.
+int64_t evidence_in(const Tensor& exact) {
+  const auto count = []<class T>(std::span<const T> values, auto is_evidence) {
+    return vectorized([&] {
+      int64_t evidence = 0;
+      for (const T& value : values) evidence += is_evidence(value) ? 1 : 0;
+      return evidence;
     });
-  } else if (!std::ranges::equal(actual.as<unsigned char>(), expected.exact.as<unsigned char>())) {
-    for (int64_t position = 0; position < size; ++position) {
+  };
+  if (!is_float(exact.dtype)) {
+    return with_integer_storage(exact.dtype, [&]<class T>() {
+      return count(exact.as<T>(), [](T value) { return value != 0; });
+    });
+  }
+  return with_float_storage(exact.dtype, [&]<class T>() {
+    return count(exact.as<T>(), [](T stored) {
+      const auto size = std::fabs(static_cast<double>(stored));
+      return (size > 0) & (size < INFINITY);
+    });
+  });
+}
+
+template <class OnMismatch>
+Counts compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
+                      const OnMismatch& on_mismatch) {
+  const int64_t size = actual.size();
+  if (expected.estimates.empty()) {
+    const bool are_equal =
+        std::ranges::equal(actual.as<unsigned char>(), expected.exact.as<unsigned char>());
+    for (int64_t position = 0; !are_equal && position < size; ++position) {
       if (!are_same(actual, position, expected.exact, position)) on_mismatch(position);
     }
+    return {.evidence = evidence_in(expected.exact)};
   }
-  return undecided;
+  Counts counts;
+  const FloatFormat format = format_of(actual.dtype);
+  with_float_storage(actual.dtype, [&]<class Stored>() {
+    const std::span<const Stored> values = actual.as<Stored>();
+    const auto is_wrong = [values, estimates = expected.estimates.data()](int64_t position) {
+      const bool is_right = is_allowed<Stored>(values[position], estimates[position]);
+      return !is_right & (estimates[position].bound != INFINITY);
+    };
+    const bool has_wrong = vectorized([&, smallest = format.smallest, largest = format.largest] {
+      int64_t wrong = 0;
+      int64_t unbounded = 0;
+      int64_t evidence = 0;
+      for (int64_t position = 0; position < size; ++position) {
+        const auto [value, bound] = expected.estimates[position];
+        [[clang::always_inline]] wrong += is_wrong(position) ? 1 : 0;
+        unbounded += bound == INFINITY ? 1 : 0;
+        const bool is_far_from_zero = std::fabs(value) > 2 * (bound + smallest);
+        const bool is_in_range = std::fabs(value) <= largest;
+        evidence += static_cast<int64_t>(is_far_from_zero & is_in_range);
+      }
+      counts = {unbounded, evidence};
+      return wrong > 0;
+    });
+    for (int64_t position = 0; has_wrong && position < size; ++position) {
+      if (is_wrong(position)) on_mismatch(position);
+    }
+  });
+  return counts;
 }
+
+// Measures the wrong elements of one output. Errors are relative to the whole output, so that an
+// element which happens to cancel does not make a slip of rounding look grave.
+class ErrorSize {
+ public:
+  explicit ErrorSize(const ExpectedTensor& expected) : expected_(expected) {}
+
+  void add(int64_t position, double actual) {
+    const double right = value_at(position);
+    if (!std::isfinite(actual) || !std::isfinite(right)) {
+      at_least_ = std::max<double>(at_least_, std::isfinite(right) ? INFINITY : 1);
+      return;
+    }
+    // Halved, since the difference of two doubles may overflow.
+    half_distance_ = std::max(half_distance_, std::fabs(actual / 2 - right / 2));
+    largest_actual_ = std::max(largest_actual_, std::fabs(actual));
+  }
+
+  double share() const {
+    double largest = std::max(largest_actual_, std::numeric_limits<double>::min());
+    for (int64_t position = 0, size = expected_.exact.size(); position < size; ++position) {
+      const double magnitude = std::fabs(value_at(position));
+      if (std::isfinite(magnitude)) largest = std::max(largest, magnitude);
+    }
+    return std::max(at_least_, std::min(half_distance_ / largest * 2, 1.0));
+  }
+
+ private:
+  double value_at(int64_t position) const {
+    return expected_.estimates.empty() ? expected_.exact.real(position)
+                                       : expected_.estimates[position].value;
+  }
+
+  const ExpectedTensor& expected_;
+  double half_distance_ = 0;
+  double largest_actual_ = 0;
+  double at_least_ = 0;
+};
 
 std::string expected_text(const ExpectedTensor& expected, int64_t position) {
   if (expected.estimates.empty()) return expected.exact.element_text(position);
@@ -75,16 +147,20 @@ Differences compare(const Expected& expected, std::span<const Tensor> actual) {
   Differences differences;
   for (int output = 0; output < actual.size() && differences.wrong == 0; ++output) {
     Verdicts allowed;
-    const int64_t undecided =
+    ErrorSize error(expected.outputs[output]);
+    const auto [undecided, evidence] =
         compare_tensor(expected.outputs[output], actual[output], [&](int64_t position) {
           if (expected.also_allowed) {
             if (allowed.empty()) allowed = expected.also_allowed(actual, output);
             if (allowed[position] != 0) return;
           }
           if (differences.wrong++ == 0) differences.first_wrong = position;
+          error.add(position, actual[output].real(position));
         });
     differences.output = output;
     differences.undecided += undecided;
+    differences.evidence += evidence;
+    if (differences.wrong > 0) differences.error = error.share();
     differences.decided += actual[output].size() - undecided;
   }
   return differences;

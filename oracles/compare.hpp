@@ -10,10 +10,15 @@ namespace shapefuzz {
 struct Differences {
   int64_t decided = 0;
   int64_t undecided = 0;
+  // Elements whose bound admits neither zero nor half of the answer. A kernel that gets only the
+  // others right may still be writing zeros.
+  int64_t evidence = 0;
   // Of the first output that has a wrong element.
   int output = 0;
   int64_t first_wrong = 0;
   int64_t wrong = 0;
+  // As in Failure::error.
+  double error = 0;
 };
 
 // Of two elements of one type. Any NaN matches any NaN, and both zeros are equal.

@@ -15,4 +15,7 @@ std::string headline(const RunResults& results);
 // A line for each target, and one for the run.
 std::string summary_text(const RunResults& results);
 
+// "checked up to rows = 1025, cols = 65537; not checked where x holds NaN", or "".
+std::string reach_text(const TargetSummary& target);
+
 }  // namespace shapefuzz

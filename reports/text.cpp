@@ -150,7 +150,32 @@ std::string evidence_text(const Finding& finding) {
   for (const Failure& failure : finding.also)
     text +=
         fmt::format("  also shows as {}: {}\n", name_of(failure.kind), printable(failure.message));
+  if (!finding.why_accepted.empty())
+    text += fmt::format("  accepted: {}\n", printable(finding.why_accepted));
   return text + rule_text(finding);
+}
+
+std::string scopes_text(const Finding& finding) {
+  std::string text;
+  for (const Scope& scope : finding.scopes) {
+    const Failure& symptom = scope.symptom;
+    text += fmt::format("  {}", name_of(symptom.kind));
+    if (symptom.has_source_site()) text += " in " + printable(symptom.site->function);
+    if (symptom.error > 0 && symptom.error < 1)
+      text += fmt::format(" by up to {:.2g} of the largest value", symptom.error);
+    text += scope.region.is_always() ? ", on any case\n"
+                                     : ", when " + printable(scope.region.text()) + "\n";
+  }
+  if (finding.baseline.empty()) return text;
+  return text + fmt::format("  as long as {} do no worse than now\n",
+                            counted(std::ssize(finding.baseline), "stored case"));
+}
+
+std::string first_seen_text(const Finding& finding) {
+  constexpr std::size_t longest_message = 120;
+  return fmt::format("{} {} {}: {}\n", painted("FOUND", Colour::red), finding.target,
+                     name_of(finding.failure.kind),
+                     printable(finding.failure.message.substr(0, longest_message)));
 }
 
 std::string finding_text(const Finding& finding, const Path& out) {

@@ -30,4 +30,10 @@ std::string replay_command(const Finding& finding, const Path& case_file);
 // `out` is the run's output folder, as the user wrote it.
 std::string finding_text(const Finding& finding, const Path& out);
 
+// What accepting the finding excuses, with a line for each scope.
+std::string scopes_text(const Finding& finding);
+
+// One line, for a failure that has not been shrunk yet.
+std::string first_seen_text(const Finding& finding);
+
 }  // namespace shapefuzz

@@ -2,6 +2,7 @@
 
 #include "core/stopwatch.hpp"
 #include "fuzzers/shrink/edits.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "oracles/own_operator.hpp"
 
 namespace shapefuzz {
@@ -35,6 +36,7 @@ bool has_empty_tensor(const Case& c, OutputTypes outputs) {
 
 void set_failure(Verdict& verdict, Failure failure) {
   verdict.outcome = Outcome::failed;
+  verdict.evidence = 0;
   verdict.failure = std::move(failure);
 }
 
@@ -121,12 +123,16 @@ void Examiner::judge_ending(const CallEnding& ending, const Ruling& ruling, cons
     verdict.note = ending.message;
   }
   if (ending.how == How::rejected && ruling.is_defined()) {
-    set_failure(verdict, {FailureKind::rejected_valid,
-                          fmt::format("{} refused a valid case: {}", speaker, ending.message)});
+    set_failure(verdict,
+                {.kind = FailureKind::rejected_valid,
+                 .message = fmt::format("{} refused a valid case: {}", speaker, ending.message),
+                 .reason = ending.message});
   }
   if (ending.how == How::returned && ruling.is_invalid()) {
-    set_failure(verdict, {FailureKind::accepted_invalid,
-                          fmt::format("{} accepted an invalid case: {}", speaker, ruling.why)});
+    set_failure(verdict,
+                {.kind = FailureKind::accepted_invalid,
+                 .message = fmt::format("{} accepted an invalid case: {}", speaker, ruling.why),
+                 .reason = ruling.why});
   }
 }
 
@@ -152,6 +158,7 @@ Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks ch
                             (answer.shape_ruling.is_defined() || target.is_inference_partial);
     judge_ending(call_.infer_shapes(target, c, answer),
                  may_refuse ? unspecified("") : answer.shape_ruling, "shape inference", verdict);
+    verdict.failure.is_in_shape_inference = verdict.has_failed();
     if (verdict.outcome != Outcome::passed || !is_taken) return verdict;
   }
   if (!is_taken) {
@@ -167,12 +174,18 @@ Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks ch
   verdict.decided = first.differences.decided;
   verdict.undecided = first.differences.undecided;
   if (verdict.decided == 0 && verdict.undecided > 0) verdict.outcome = Outcome::undecided;
+  if (!verdict.is_empty) verdict.evidence = first.differences.evidence;
+  const auto fail_for = [&](const Run& wrong, std::uint16_t poison) {
+    set_failure(verdict, explain(trial, wrong, poison));
+    verdict.failure.error = wrong.differences.error;
+    verdict.failure.wrong_elements = wrong.differences.wrong;
+  };
   if (first.has_wrong_values()) {
-    set_failure(verdict, explain(trial, first, nan_poison));
+    fail_for(first, nan_poison);
   } else if (checks == Checks::all) {
     const Run second = run(trial, finite_poison);
     judge_ending(second.ending, answer.ruling(), "on a second call, the kernel", verdict);
-    if (second.has_wrong_values()) set_failure(verdict, explain(trial, second, finite_poison));
+    if (second.has_wrong_values()) fail_for(second, finite_poison);
   }
   return verdict;
 }
@@ -197,7 +210,7 @@ Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t po
             fmt::format("{} was never written; {}", describe_element(name, output.shape, position),
                         describe_wrong(wrong.differences.wrong, output.size()))};
   }
-  if (repeats(other)) return {rank_wrong_values(trial), difference};
+  if (repeats(other)) return {rank_wrong_values(trial, wrong.differences.error), difference};
   // Twice, since a kernel with a toggle in it would repeat on every second call.
   if (repeats(run(trial, poison)) && repeats(run(trial, poison)) &&
       !repeats(run(trial, other_poison(poison)))) {
@@ -208,12 +221,15 @@ Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t po
   return {FailureKind::nondeterministic, "the same case gives different answers: " + difference};
 }
 
-FailureKind Examiner::rank_wrong_values(const Trial& trial) {
+FailureKind Examiner::rank_wrong_values(const Trial& trial, double error) {
+  // A slip of rounding on tame values does not explain a grave error on hard ones.
+  const double least_error = error >= least_grave_error ? least_grave_error : 0;
   const auto is_wrong_with = [&](const ValueEdit& edit) {
     const Case edited = with_floats_edited(contract_, trial.c, edit);
     Answer answer = consult(trial.target, edited, Twin::Bound::unmeasured);
-    return answer.ruling().is_defined() &&
-           run({trial.target, edited, answer}, nan_poison).has_wrong_values();
+    if (!answer.ruling().is_defined()) return false;
+    const Run again = run({trial.target, edited, answer}, nan_poison);
+    return again.has_wrong_values() && again.differences.error >= least_error;
   };
   if (has_only_tame_floats(trial.c) || std::ranges::any_of(taming_edits(), is_wrong_with))
     return FailureKind::wrong_value;

@@ -43,7 +43,7 @@ class Examiner {
   void judge_ending(const CallEnding& ending, const Ruling& ruling, const char* speaker,
                     Verdict& verdict) const;
   Failure explain(const Trial& trial, const Run& wrong, std::uint16_t poison);
-  FailureKind rank_wrong_values(const Trial& trial);
+  FailureKind rank_wrong_values(const Trial& trial, double error);
 
   const Contract& contract_;
   Watch& watch_;

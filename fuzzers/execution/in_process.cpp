@@ -69,7 +69,8 @@ Verdict examine_here(const std::string& kernel, const Case& c, Checks checks) {
     throw;
   } catch (const std::exception& exception) {
     return {Outcome::failed,
-            {FailureKind::crash, std::string("uncaught exception: ") + exception.what()}};
+            {.message = std::string("uncaught exception: ") + exception.what(),
+             .reason = exception.what()}};
   }
 }
 

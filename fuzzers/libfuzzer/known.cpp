@@ -1,7 +1,6 @@
 #include "fuzzers/libfuzzer/known.hpp"
 
 #include "core/findings_file.hpp"
-#include "fuzzers/regions/region.hpp"
 
 namespace shapefuzz {
 
@@ -16,24 +15,19 @@ KnownFindings::KnownFindings(const Path& findings_file, const std::string& kerne
       if ((finding.target != kernel && !finding.target.ends_with("." + kernel)) ||
           (finding.rule && finding.rule->is_always()))
         continue;
-      known_.push_back({finding.failure, finding.rule ? std::optional(Region(*finding.rule, traits))
-                                                      : std::nullopt});
+      std::ranges::move(matchers_of(finding, traits), std::back_inserter(matchers_));
+      if (finding.rule && is_fatal(finding.failure.kind))
+        avoided_.emplace_back(*finding.rule, traits);
     }
   }
 }
 
 bool KnownFindings::should_avoid(const Case& c) const {
-  return std::ranges::any_of(known_, [&](const Known& known) {
-    return gravity_of(known.failure.kind) == 0 && known.region && known.region->contains(c);
-  });
+  return std::ranges::any_of(avoided_, [&](const Region& region) { return region.contains(c); });
 }
 
 bool KnownFindings::excuses(const Failure& failure, const Case& c) const {
-  return std::ranges::any_of(known_, [&](const Known& known) {
-    if (!is_like_known(known.failure, failure)) return false;
-    return !known.region || names_its_cause(failure) || gravity_of(failure.kind) > 1 ||
-           known.region->contains(c);
-  });
+  return any_covers(matchers_, failure, c);
 }
 
 }  // namespace shapefuzz

@@ -17,12 +17,8 @@ class KnownFindings {
   bool excuses(const Failure& failure, const Case& c) const;
 
  private:
-  struct Known {
-    Failure failure;
-    std::optional<Region> region;
-  };
-
-  std::vector<Known> known_;
+  std::vector<Matcher> matchers_;
+  std::vector<Region> avoided_;
 };
 
 }  // namespace shapefuzz

@@ -5,8 +5,9 @@
 #include "core/case_file.hpp"
 #include "fuzzers/execution/in_process.hpp"
 #include "fuzzers/properties/cases.hpp"
-#include "fuzzers/triage/matching.hpp"
+#include "fuzzers/regions/input_classes.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "oracles/admission.hpp"
 
 namespace shapefuzz {
@@ -22,6 +23,8 @@ std::string check_property(const std::string& kernel) {
   const Contract& contract = contract_of(kernel);
   std::optional<Case> failing;
   Failure failure;
+  const InputClasses input_classes(contract);
+  bool is_checked = false;
   const rc::detail::TestResult result = rc::detail::checkTestable(
       [&] {
         const Case c = *cases_of(contract);
@@ -31,10 +34,12 @@ std::string check_property(const std::string& kernel) {
           failure = verdict.failure;
           RC_FAIL(failure.message);
         }
+        is_checked |= input_classes.is_checked_by(verdict);
         RC_PRE(verdict.outcome == Outcome::passed);
       },
       rc::detail::TestMetadata{kernel, kernel});
-  if (result.is<rc::detail::SuccessResult>()) return "";
+  if (result.is<rc::detail::SuccessResult>())
+    return is_checked ? "" : "no case gave evidence that the kernel is right";
   if (!failing) {
     std::ostringstream message;
     rc::detail::printResultMessage(result, message);

@@ -99,7 +99,8 @@ std::optional<Trait> find_band(const Contract& contract, const Case& smallest,
   return band(name, spot->input, start > 0 ? sizes : RealRange{-sizes.high, -sizes.low}, false);
 }
 
-std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::string& name) {
+std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::string& name,
+                                double margin) {
   const std::size_t split = name.find(holds_from);
   const std::size_t to = name.rfind(" to ");
   if (split == std::string::npos || to == std::string::npos) return std::nullopt;
@@ -108,7 +109,9 @@ std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::str
   if (maximum == traits.end()) return std::nullopt;
   const RealRange range = {std::strtod(name.c_str() + split + holds_from.size(), nullptr),
                            std::strtod(name.c_str() + to + 4, nullptr)};
-  return band(subject, maximum->reads_values_of, range, subject.starts_with("abs("));
+  const double factor = range.low > 0 ? margin : 1 / margin;
+  return band(subject, maximum->reads_values_of, {range.low / factor, range.high * factor},
+              subject.starts_with("abs("));
 }
 
 }  // namespace shapefuzz

@@ -11,7 +11,9 @@ namespace shapefuzz {
 std::optional<Trait> find_band(const Contract& contract, const Case& smallest,
                                const std::function<bool(const Case&)>& fails);
 
-// A band is known by its name alone, so that a saved rule can be read back.
-std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::string& name);
+// A band is known by its name alone, so that a saved rule can be read back. Its ends are moved
+// apart by the factor `margin`.
+std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::string& name,
+                                double margin = 1);
 
 }  // namespace shapefuzz

@@ -4,61 +4,82 @@ namespace shapefuzz {
 
 using enum Clause::Test;
 
-Edges::Edges(const Contract& contract) : traits_(traits_of(contract)) {
+InputClasses::InputClasses(const Contract& contract)
+    : traits_(traits_of(contract)), is_for_safety_only_(contract.declared().safety_only) {
   const std::size_t count = described_inputs(contract);
   const std::string first = contract.input_name(0, count).str();
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
     const DimRange range = contract.symbols().range_of(symbol);
-    add_sizes(contract.signature().symbols[symbol].str(), {range.min, range.max}, range.step);
+    add_size(contract.signature().symbols[symbol].str(), {range.min, range.max}, range.step);
   }
-  if (contract.signature().is_open()) add_sizes("size(" + first + ")", {0, max_elements}, 1);
+  if (contract.signature().is_open()) add_size("size(" + first + ")", {0, max_elements}, 1);
 
   const DTypeSet dtypes = contract.dtypes_at(0, count);
   for (int index = 0; index < dtypes.size(); ++index)
-    add("dtype", equal, static_cast<int>(dtypes[index]));
+    add("dtype", equal, static_cast<int>(dtypes[index]), true);
   for (std::size_t position = 0; position < count; ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
     if (spec == nullptr || contract.op().input_at(position, count).parameter != Parameter::none)
       continue;
     const std::string name = contract.input_name(position, count).str();
     if (!spec->finite && !spec->range) {
-      add(name + " holds NaN", equal, 1);
-      add(name + " holds an infinity", equal, 1);
+      add(name + " holds NaN", equal, 1, false);
+      add(name + " holds an infinity", equal, 1, false);
     }
-    if (!spec->dims || !spec->dims->empty()) add(name + " is not dense", equal, 1);
-    add("offset(" + name + ")", at_least, 1);
+    if (!spec->dims || !spec->dims->empty()) add(name + " is not dense", equal, 1, true);
+    add("offset(" + name + ")", at_least, 1, true);
   }
 }
 
-// A trait that the target does not have, such as the dtype of one that takes only f32, is no edge.
-void Edges::add(const std::string& trait, Clause::Test test, int64_t value) {
-  const auto found = std::ranges::find(traits_, trait, &Trait::name);
-  if (found != traits_.end() && edges_.size() < 64)
-    edges_.push_back({found->clause(test, value), found->of});
+const Trait* InputClasses::find(const std::string& name) const {
+  const auto found = std::ranges::find(traits_, name, &Trait::name);
+  return found == traits_.end() ? nullptr : &*found;
 }
 
-void Edges::add_sizes(const std::string& trait, IntegerRange range, int64_t step) {
+// A trait that the target does not have, such as the dtype of one that takes only f32, is no class.
+void InputClasses::add(const std::string& trait, Clause::Test test, int64_t value,
+                       bool needs_evidence) {
+  if (const Trait* found = find(trait); found != nullptr && classes_.size() < 64)
+    classes_.push_back({found->clause(test, value), found->of, needs_evidence});
+}
+
+void InputClasses::add_size(const std::string& trait, IntegerRange range, int64_t step) {
   for (const int64_t size : {0, 1}) {
-    if (range.contains(size) && (size - range.low) % step == 0) add(trait, equal, size);
+    if (range.contains(size) && (size - range.low) % step == 0) add(trait, equal, size, false);
   }
-  for (const int64_t size : {1025, 65537}) {
-    if (range.high >= size) add(trait, at_least, size);
-  }
+  const Trait* found = find(trait);
+  if (found != nullptr && sizes_.size() < CheckedInputs().largest.size()) sizes_.push_back(*found);
 }
 
-void Edges::mark(const Case& c, std::uint64_t& reached) const {
-  for (std::size_t index = 0; index < edges_.size(); ++index) {
-    if ((reached >> index & 1) != 0) continue;
-    if (meets(edges_[index].clause, edges_[index].read(c))) reached |= std::uint64_t{1} << index;
-  }
+bool InputClasses::is_checked_by(const Verdict& verdict) const {
+  const bool has_run = verdict.outcome == Outcome::passed || verdict.outcome == Outcome::undecided;
+  return verdict.has_failed() || verdict.evidence > 0 ||
+         (is_for_safety_only_ && has_run && !verdict.is_empty &&
+          verdict.case_class != CaseClass::invalid);
 }
 
-std::vector<std::string> Edges::missing_from(std::uint64_t reached) const {
-  std::vector<std::string> missing;
-  for (std::size_t index = 0; index < edges_.size(); ++index) {
-    if ((reached >> index & 1) == 0) missing.push_back(edges_[index].clause.text);
+void InputClasses::mark(const Case& c, const Verdict& verdict, CheckedInputs& checked) const {
+  const bool is_checked = is_checked_by(verdict) && c.input(0).size() > 0;
+  for (std::size_t index = 0; index < classes_.size(); ++index) {
+    const InputClass& input_class = classes_[index];
+    if ((checked.classes >> index & 1) != 0 || (input_class.needs_evidence && !is_checked))
+      continue;
+    if (meets(input_class.clause, input_class.read(c)))
+      checked.classes |= std::uint64_t{1} << index;
   }
-  return missing;
+  if (!is_checked) return;
+  ++checked.cases;
+  for (std::size_t index = 0; index < sizes_.size(); ++index)
+    checked.largest[index] = std::max(checked.largest[index], sizes_[index].of(c));
+}
+
+void InputClasses::summarize(const CheckedInputs& checked, TargetSummary& summary) const {
+  for (std::size_t index = 0; index < classes_.size(); ++index) {
+    if ((checked.classes >> index & 1) == 0)
+      summary.unreached.push_back(classes_[index].clause.text);
+  }
+  for (std::size_t index = 0; index < sizes_.size(); ++index)
+    summary.largest.emplace_back(sizes_[index].name, checked.largest[index]);
 }
 
 }  // namespace shapefuzz

@@ -1,29 +1,41 @@
-// The kinds of input that a target's signature allows, and that a run ought to have reached.
+// Keeps track of what a run has really checked: the largest size of each symbol, and the classes of
+// input that the signature allows, such as "x holds NaN".
 #pragma once
 
+#include "core/results.hpp"
 #include "fuzzers/regions/traits.hpp"
+#include "fuzzers/verdict.hpp"
+#include "fuzzers/worker_status.hpp"
 
 namespace shapefuzz {
 
-class Edges {
+class InputClasses {
  public:
-  explicit Edges(const Contract& contract);
+  explicit InputClasses(const Contract& contract);
 
-  // Sets the bit of each edge that the case is on.
-  void mark(const Case& c, std::uint64_t& reached) const;
-  std::vector<std::string> missing_from(std::uint64_t reached) const;
+  // Whether the case showed anything: it failed, or gave evidence that the kernel is right.
+  bool is_checked_by(const Verdict& verdict) const;
+
+  // The case has been run.
+  void mark(const Case& c, const Verdict& verdict, CheckedInputs& checked) const;
+  void summarize(const CheckedInputs& checked, TargetSummary& summary) const;
 
  private:
-  struct Edge {
+  struct InputClass {
     Clause clause;
     std::function<int64_t(const Case&)> read;
+    // A dim of 0, or a NaN, often leaves no evidence. For those it is enough that the case ran.
+    bool needs_evidence;
   };
 
-  void add(const std::string& trait, Clause::Test test, int64_t value);
-  void add_sizes(const std::string& trait, IntegerRange range, int64_t step);
+  const Trait* find(const std::string& name) const;
+  void add(const std::string& trait, Clause::Test test, int64_t value, bool needs_evidence);
+  void add_size(const std::string& trait, IntegerRange range, int64_t step);
 
   std::vector<Trait> traits_;
-  std::vector<Edge> edges_;
+  bool is_for_safety_only_;
+  std::vector<InputClass> classes_;
+  std::vector<Trait> sizes_;
 };
 
 }  // namespace shapefuzz

@@ -1,5 +1,7 @@
 #include "fuzzers/regions/scout.hpp"
 
+#include <memory>
+
 #include "core/random_source.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
 #include "fuzzers/shrink/edits.hpp"
@@ -9,11 +11,10 @@
 namespace shapefuzz {
 namespace {
 
-// Resizing repeats a tensor's elements, so a proposal must be refused before it is made.
-bool is_modest(SymbolValues symbols, int64_t limit) {
+double product_of(SymbolValues symbols) {
   double product = 1;
   for (const int64_t value : symbols) product *= static_cast<double>(std::max<int64_t>(value, 1));
-  return product <= 16.0 * static_cast<double>(limit);
+  return product;
 }
 
 }  // namespace
@@ -30,12 +31,19 @@ Scout::Scout(const Contract& contract, const Case& smallest, const Recording& ch
     for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol)
       queue_symbol(smallest, symbol, (symbols[symbol] / width + 1) * width);
   }
+  probe_trades();
+}
+
+// Resizing repeats a tensor's elements, so a proposal must be refused before it is made.
+bool Scout::is_modest(SymbolValues symbols) const {
+  return product_of(symbols) <=
+         std::max(16.0 * static_cast<double>(volume_),
+                  4 * product_of(contract_->symbol_values(failing_.front())));
 }
 
 void Scout::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
   Buffer<int64_t> symbols = contract_->symbol_values(c);
-  if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_modest(symbols, volume_))
-    return;
+  if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_modest(symbols)) return;
   queue_.emplace_back([contract = contract_, c, symbols] {
     return with_symbols(*contract, c, symbols, Keep::head);
   });
@@ -87,7 +95,7 @@ std::optional<Case> Scout::near_a_failure() {
       int64_t& changed = symbols[random_.below(symbols.size())];
       changed = near_dim(changed);
     } while (random_.chance(30));
-    if (!is_modest(symbols, volume_)) return std::nullopt;
+    if (!is_modest(symbols)) return std::nullopt;
     return admitted(with_symbols(*contract_, parent, symbols, Keep::head));
   }
   if (!contract_->signature().is_open() || parent.input(0).rank() == 0) return std::nullopt;
@@ -95,7 +103,7 @@ std::optional<Case> Scout::near_a_failure() {
   std::vector<DimPlace> places = places_of(*contract_, parent, dim);
   if (random_.chance(50)) std::erase_if(places, [&](DimPlace) { return random_.chance(50); });
   const int64_t changed = near_dim(dim);
-  if (!is_modest(Buffer<int64_t>(places.size(), changed), volume_)) return std::nullopt;
+  if (!is_modest(Buffer<int64_t>(places.size(), changed))) return std::nullopt;
   return admitted(with_dims(*contract_, parent, places, changed, Keep::head));
 }
 
@@ -139,6 +147,29 @@ void Scout::look_around(const Case& passing) {
     const int64_t value = symbols[symbol];
     for (const int64_t near : {2 * value, 3 * value, value / 2, value + 1, smallest[symbol]})
       queue_symbol(passing, symbol, near);
+  }
+}
+
+// Shrinking puts all of a product, or of a sum, into one symbol, which then looks like the
+// condition. So half of each large symbol is handed to each of the others.
+void Scout::probe_trades() {
+  constexpr int64_t least_large = 8;
+  const auto shared = std::make_shared<const Case>(failing_.front());
+  const Buffer<int64_t> symbols = contract_->symbol_values(*shared);
+  for (std::size_t lowered = 0; lowered < symbols.size(); ++lowered) {
+    for (std::size_t raised = 0; raised < symbols.size(); ++raised) {
+      if (lowered == raised || symbols[lowered] < least_large) continue;
+      const int64_t half = symbols[lowered] / 2;
+      for (const int64_t value : {3 * symbols[raised], symbols[raised] + half + 2}) {
+        Buffer<int64_t> traded = symbols;
+        traded[lowered] = half;
+        traded[raised] = value;
+        if (!is_modest(traded)) continue;
+        queue_.emplace_front([contract = contract_, shared, traded] {
+          return with_symbols(*contract, *shared, traded, Keep::head);
+        });
+      }
+    }
   }
 }
 

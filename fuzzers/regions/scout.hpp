@@ -36,6 +36,8 @@ class Scout {
   const Case& some_failure();
   int64_t near_dim(int64_t dim);
   void queue_symbol(const Case& c, std::size_t symbol, int64_t value);
+  bool is_modest(SymbolValues symbols) const;
+  void probe_trades();
   void probe_factors();
 
   const Contract* contract_;

@@ -2,6 +2,7 @@
 
 #include "fuzzers/regions/band.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
+#include "fuzzers/regions/widening.hpp"
 #include "fuzzers/work.hpp"
 
 namespace shapefuzz {
@@ -12,7 +13,9 @@ using enum Sighting::What;
 constexpr int rounds = 5;
 constexpr int cases_per_round = 110;
 constexpr int cost_per_round = 8;
-constexpr int64_t work_per_round = 1'500'000;
+constexpr int64_t least_work_per_stage = 1'500'000;
+// Where even the smallest case is large, as under a tiled signature, a stage can afford this many.
+constexpr int64_t smallest_cases_per_stage = 16;
 
 constexpr int cases_to_check = 100;
 constexpr int cost_to_check = 10;
@@ -64,12 +67,14 @@ bool are_alike(const std::vector<Clause>& a, const std::vector<Clause>& b) {
 // What a stage of the survey may still spend.
 struct Allowance {
   int cost;
-  int64_t work = work_per_round;
+  int64_t work;
+  int64_t largest_case = work;
 
   bool is_spent() const { return cost <= 0 || work <= 0; }
+
   bool take_work(const Contract& contract, const Case& c) {
     const int64_t needed = work_of(contract, c);
-    if (needed > work_per_round) return false;
+    if (needed > largest_case) return false;
     work -= needed;
     return true;
   }
@@ -83,10 +88,12 @@ Survey::Survey(const Contract& contract, const Case& smallest, const Recording& 
       smallest_(smallest),
       may_be_several_(is_about_outputs(kind)),
       fills_(is_hidden_by_no_data(kind) ? 1 : revealing_fills),
+      work_per_stage_(
+          std::max(least_work_per_stage, smallest_cases_per_stage * work_of(contract, smallest))),
       traits_(traits_of(contract)),
       is_usable_(traits_.size(), true),
       scout_(contract, smallest, choices),
-      rule_{{{}}} {
+      rule_(Rule::always()) {
   note(smallest, {failure});
 }
 
@@ -100,8 +107,7 @@ std::vector<int64_t> Survey::values_of(const Case& c) const {
 
 void Survey::note(const Case& c, Sighting sighting) {
   if (sighting.what == nothing) return;
-  const bool is_kept =
-      may_be_several_ && sighting.what == failure && c.input_elements() <= largest_kept_case;
+  const bool is_kept = sighting.what == failure && c.input_elements() <= largest_kept_case;
   records_.push_back({values_of(c), sighting, is_kept ? std::optional(c) : std::nullopt});
   if (sighting.what == failure) scout_.note_failure(c);
 }
@@ -127,7 +133,7 @@ Survey::Data Survey::data_needed(const Observe& observe, bool is_rounding) const
 
 void Survey::add_band(const Observe& observe) {
   if (smallest_.input_elements() > largest_case_for_a_band) return;
-  Allowance allowance{cost_of_a_band};
+  Allowance allowance{cost_of_a_band, work_per_stage_};
   std::vector<std::pair<Case, Sighting>> probes;
   std::optional<Trait> band = find_band(*contract_, smallest_, [&](const Case& c) {
     if (allowance.is_spent()) return false;
@@ -144,12 +150,34 @@ void Survey::add_band(const Observe& observe) {
   for (const auto& [c, sighting] : probes) note(c, sighting);
 }
 
+void Survey::leave_out(std::size_t trait) {
+  is_usable_[trait] = false;
+  for (Record& record : records_) record.traits[trait] = no_value;
+}
+
 void Survey::leave_data_out() {
   for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
     const int input = traits_[trait].reads_values_of;
-    if (input < 0 || !is_data(*contract_, smallest_, input)) continue;
-    is_usable_[trait] = false;
-    for (Record& record : records_) record.traits[trait] = no_value;
+    if (input >= 0 && is_data(*contract_, smallest_, input)) leave_out(trait);
+  }
+}
+
+// Most failures that a survey sees descend from the smallest, and share its settings by that alone.
+void Survey::leave_idle_settings_out(const Observe& observe) {
+  std::vector<Case> tried;
+  bool all_fail = false;
+  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
+    if (!traits_[trait].other_ways) continue;
+    // The traits of one input's strides come one after another.
+    if (std::vector<Case> others = traits_[trait].other_ways(smallest_); others != tried) {
+      tried = std::move(others);
+      all_fail = std::ranges::all_of(tried, [&](const Case& c) {
+        const Sighting sighting = c == smallest_ ? Sighting{failure} : observe(c);
+        if (sighting.what == pass && depends_on_data()) note(c, sighting);
+        return sighting.what != pass;
+      });
+    }
+    if (all_fail) leave_out(trait);
   }
 }
 
@@ -178,7 +206,7 @@ Sighting Survey::look_at(Case& c, const Observe& observe) {
 void Survey::run_round(const Observe& observe) {
   const Rule dear = learn_from(records_, traits_,
                                [](Sighting sighting) { return std::optional(sighting.cost > 0); });
-  Allowance allowance{cost_per_round};
+  Allowance allowance{cost_per_round, work_per_stage_};
   for (int tries = 0; tries < cases_per_round && !allowance.is_spent(); ++tries) {
     std::optional<Case> c = scout_.next(depends_on_data());
     // Half of the crashes that can be afforded are kept for surprises.
@@ -198,32 +226,43 @@ Rule Survey::rule_for(Aim aim) const {
   return rule;
 }
 
-void Survey::learn() { rule_ = rule_for(aim_); }
+void Survey::learn() { rule_ = rule_for(Aim::this_failure); }
 
+// Wrong outputs on plain data have sharp regions. So failures that need an alternative of their
+// own, or that lie outside a rule which otherwise fits, are taken for another fault's.
 void Survey::set_strays_aside() {
   if (!may_be_several_ || data_ != Data::plain) return;
   const Rule whole = rule_;
   std::erase_if(rule_.alternatives, [&](const std::vector<Clause>& clauses) {
     return clauses != whole.alternatives.front() && !are_alike(whole.alternatives.front(), clauses);
   });
-  if (rule_ == whole) return;
+  for (const std::vector<Clause>& clauses : whole.alternatives) {
+    if (std::ranges::count(rule_.alternatives, clauses) == 0)
+      foreign_.alternatives.push_back(clauses);
+  }
+  const bool fits = std::ranges::none_of(records_, [&](const Record& record) {
+    return record.sighting.what == pass && is_inside(rule_, traits_, record.traits);
+  });
   for (Record& record : records_) {
-    if (record.sighting.what != failure || !is_inside(whole, traits_, record.traits) ||
-        is_inside(rule_, traits_, record.traits))
+    if (record.sighting.what != failure || is_inside(rule_, traits_, record.traits) ||
+        !(fits || is_inside(whole, traits_, record.traits)))
       continue;
     record.sighting.what = masking_failure;
     if (record.c && strays_.size() < 8) strays_.push_back(*record.c);
   }
-  for (const std::vector<Clause>& clauses : whole.alternatives) {
-    if (std::ranges::count(rule_.alternatives, clauses) == 0)
-      foreign_.alternatives.push_back(clauses);
+}
+
+void Survey::hold_every_failure() {
+  for (const Record& record : records_) {
+    if (record.sighting.what == failure && !is_inside(rule_, traits_, record.traits))
+      rule_ = widened_to_hold(std::move(rule_), traits_, record.traits);
   }
 }
 
 void Survey::check_afresh(const Observe& observe) {
   check_ = {};
-  Allowance inside{cost_to_check};
-  Allowance outside{cost_to_check};
+  Allowance inside{cost_to_check, work_per_stage_};
+  Allowance outside{cost_to_check, work_per_stage_};
   for (int tries = 0; tries < 6 * cases_to_check; ++tries) {
     // A small region is seldom hit by chance.
     const bool is_near = tries % 2 == 1 && tries > cases_to_check;
@@ -237,7 +276,7 @@ void Survey::check_afresh(const Observe& observe) {
     const Sighting sighting = look_at(*c, observe);
     allowance.cost -= sighting.cost;
     note(*c, sighting);
-    const std::optional<bool> fails = counts_as_failure(sighting.what, aim_);
+    const std::optional<bool> fails = counts_as_failure(sighting.what, Aim::this_failure);
     const bool is_another_fault = !is_in && sighting.what != failure && sighting.what != pass;
     if (!fails || is_another_fault) continue;
     ++count;
@@ -251,21 +290,27 @@ void Survey::settle(const Observe& observe) {
     const Rule checked = rule_;
     learn();
     set_strays_aside();
-    if (checks > 0 && rule_ == checked) return;
+    hold_every_failure();
+    if (checks > 0 && rule_ == checked && check_.failing_outside == 0) return;
     check_afresh(observe);
     if (check_.failing_outside == 0 && check_.failing_inside == check_.inside) return;
   }
+  if (check_.failing_outside > 0) verify(observe);
 }
 
-void Survey::explore(const Observe& observe, bool is_rounding, const Rule* earlier) {
+void Survey::verify(const Observe& observe) {
+  for (int checks = 0; checks < most_checks; ++checks) {
+    hold_every_failure();
+    check_afresh(observe);
+    if (check_.failing_outside == 0) return;
+  }
+  hold_every_failure();
+}
+
+void Survey::explore(const Observe& observe, bool is_rounding) {
   data_ = data_needed(observe, is_rounding);
   depends_on_data() ? add_band(observe) : leave_data_out();
-  if (earlier != nullptr && holds(*earlier, smallest_)) {
-    rule_ = *earlier;
-    check_afresh(observe);
-    if (is_worth_stating()) return;
-    rule_ = {{{}}};
-  }
+  leave_idle_settings_out(observe);
   for (int round = 0, unchanged = 0; round < rounds && unchanged < 2; ++round) {
     run_round(observe);
     const Rule before = rule_;
@@ -291,17 +336,21 @@ void Survey::reconsider(const Case& c, Sighting sighting, const Observe& observe
 void Survey::add_failure(const Case& c) {
   note(c, {failure, 1});
   learn();
+  hold_every_failure();
 }
 
-void Survey::aim_at(Aim aim, const Observe& observe) {
-  aim_ = aim;
-  settle(observe);
+void Survey::widen_to(const Case& c) {
+  note(c, {failure, 1});
+  hold_every_failure();
 }
 
-void Survey::adopt(Rule rule, const Observe& observe) {
-  aim_ = Aim::any_failure;
-  rule_ = std::move(rule);
-  check_afresh(observe);
+Rule Survey::region() const { return with_margins(rule_, traits_, check_.is_exact()); }
+
+bool Survey::are_failures_in(const Rule& rule) const {
+  const Region region(rule, traits_);
+  return region.contains(smallest_) && std::ranges::all_of(records_, [&](const Record& record) {
+           return record.sighting.what != failure || !record.c || region.contains(*record.c);
+         });
 }
 
 bool Survey::is_worth_stating() const {
@@ -309,7 +358,9 @@ bool Survey::is_worth_stating() const {
   const bool says_something = rule_.is_always() || rule_.alternatives.size() > 1
                                   ? check_.mostly_fails()
                                   : check_.failing_inside >= 0.15 * check_.inside;
-  return check_.failing_inside > 0 && check_.holds_the_failures() && says_something;
+  // A rule says that the cases outside it pass, so some of them must have been seen to.
+  const bool has_passes_outside = rule_.is_always() || check_.outside > 0;
+  return check_.failing_inside > 0 && check_.failing_outside == 0 && has_passes_outside && says_something;
 }
 
 }  // namespace shapefuzz

@@ -28,6 +28,8 @@ struct Sighting {
   What what = What::nothing;
   // 1 for a case that ended its process, and more for one that hung.
   int cost = 0;
+  // The cost that ends a survey, once its time is up.
+  static constexpr int all_there_is = 1000;
 };
 
 using Observe = std::function<Sighting(const Case&)>;
@@ -50,24 +52,30 @@ class Survey {
   // A case that has been run already.
   void note(const Case& c, Sighting sighting);
   // `is_rounding` if the values are wrong by no more than too few digits would explain.
-  // An earlier run's rule is kept, with no more exploring, if it passes the check.
-  void explore(const Observe& observe, bool is_rounding = false, const Rule* earlier = nullptr);
+  void explore(const Observe& observe, bool is_rounding = false);
+
   // After a case that the rule was wrong about.
   void reconsider(const Case& c, Sighting sighting, const Observe& observe);
-  // The same, without running any case. The rule that comes of it is only fit for steering.
+  // These two take in a failure without running any case. The first learns the rule again, and the
+  // second only widens it. Call `verify` before the rule is stated.
   void add_failure(const Case& c);
-  void aim_at(Aim aim, const Observe& observe);
-  // Checks a rule that was learnt elsewhere, against any failure.
-  void adopt(Rule rule, const Observe& observe);
+  void widen_to(const Case& c);
+  // Checks the rule on fresh cases, and widens it for any that fails outside.
+  void verify(const Observe& observe);
 
-  // The best description so far. It serves for steering even if it is not worth stating.
+  // It holds every failure that the survey has seen, though it may not be worth stating.
   const Rule& rule() const { return rule_; }
+  // The same, with room for the failures that another run will draw.
+  Rule region() const;
   Rule rule_for(Aim aim) const;
   const RuleCheck& check() const { return check_; }
   bool is_worth_stating() const;
   bool depends_on_data() const { return data_ == Data::hard; }
   bool contains(const Case& c) const { return holds(rule_, c); }
   bool holds(const Rule& rule, const Case& c) const { return Region(rule, traits_).contains(c); }
+
+  // Whether another survey's rule holds the failures that this one has kept.
+  bool are_failures_in(const Rule& rule) const;
 
   // By the sizes that the rule speaks of, or else the first.
   ShapeMap map() const;
@@ -82,18 +90,21 @@ class Survey {
   struct Record {
     std::vector<int64_t> traits;
     Sighting sighting;
-    // Kept for a failure that may turn out to be a stray.
+    // Kept for a failure, unless it is large.
     std::optional<Case> c;
   };
 
   Data data_needed(const Observe& observe, bool is_rounding) const;
+  void leave_out(std::size_t trait);
   void leave_data_out();
+  void leave_idle_settings_out(const Observe& observe);
   void add_band(const Observe& observe);
   std::vector<int64_t> values_of(const Case& c) const;
   Sighting look_at(Case& c, const Observe& observe);
   void run_round(const Observe& observe);
   void learn();
   void set_strays_aside();
+  void hold_every_failure();
   void check_afresh(const Observe& observe);
   void settle(const Observe& observe);
 
@@ -103,12 +114,13 @@ class Survey {
   bool may_be_several_;
   // How many sets of plain data a case is given before it counts as a pass.
   int fills_;
+  // What one stage of the survey may spend.
+  int64_t work_per_stage_;
   std::vector<Trait> traits_;
   // Whether each trait may appear in the rule.
   std::vector<bool> is_usable_;
   Scout scout_;
   std::vector<Record> records_;
-  Aim aim_ = Aim::this_failure;
   Data data_ = Data::hard;
   Rule rule_;
   // Where failures have been taken for another fault's.

@@ -16,6 +16,7 @@ class TraitList {
     for_each_input([&] { add_shape(); });
     for_each_input([&] { add_layout_and_type(); });
     add_relations();
+    add_combinations();
     add_manner_of_call();
     for_each_input([&] { add_value_traits(contract_, input_, traits_); });
     return std::move(traits_);
@@ -175,6 +176,7 @@ class TraitList {
     }
     const TensorSpec* spec = contract_.tensor_at(input_);
     if (spec != nullptr && spec->strided) {
+      const std::size_t first = traits_.size();
       add(name_ + " is not dense", Scale::flag, 2,
           [](const Tensor& tensor) { return !tensor.is_dense(); }, {name_ + " is dense"});
       add_comparison_with_first("strides", [](const Tensor& tensor) { return tensor.strides(); });
@@ -185,10 +187,53 @@ class TraitList {
                                         : tensor.strides()[*normalize_axis(axis, tensor.rank())];
             });
       }
+      for (Trait& trait : std::span(traits_).subspan(first))
+        trait.other_ways = with_layout_changed(toggle_gaps);
     }
-    if (spec != nullptr && spec->unaligned)
+    if (spec != nullptr && spec->unaligned) {
       add("offset(" + name_ + ")", Scale::size, 3,
           [](const Tensor& tensor) { return tensor.layout.offset; });
+      traits_.back().other_ways = with_layout_changed(
+          [](Tensor& tensor) { tensor.layout.offset = tensor.layout.offset == 0 ? 1 : 0; });
+    }
+  }
+
+  static void toggle_gaps(Tensor& tensor) {
+    Strides stepped = dense_strides(tensor.shape);
+    for (int64_t& stride : stepped) stride *= 2;
+    tensor.layout.strides =
+        tensor.is_dense() && 2 * tensor.size() <= max_elements ? stepped : Strides();
+  }
+
+  std::function<std::vector<Case>(const Case&)> with_layout_changed(void (*change)(Tensor&)) const {
+    return [input = input_, change](const Case& c) {
+      std::vector<Case> others = {c};
+      if (c.has_input(input)) change(others[0].input(input));
+      return others;
+    };
+  }
+
+  // Kernels flatten axes together, and lay tiles side by side.
+  void add_combinations() {
+    constexpr std::size_t most_symbols_combined = 6;
+    const std::vector<Name>& symbols = contract_.signature().symbols;
+    const std::size_t count = symbols.size() <= most_symbols_combined ? symbols.size() : 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      for (std::size_t j = i + 1; j < count; ++j) {
+        const Name a = symbols[i];
+        const Name b = symbols[j];
+        traits_.push_back({a.str() + " + " + b.str(), Scale::amount, 9,
+                           [=](const Case& c) { return *c.symbols.find(a) + *c.symbols.find(b); }});
+        for (const Name third : std::span(symbols).subspan(j + 1)) {
+          traits_.push_back({fmt::format("{} * {} * {}", a.view(), b.view(), third.view()),
+                             Scale::size, 8, [=](const Case& c) {
+                               return Shape{*c.symbols.find(a), *c.symbols.find(b),
+                                            *c.symbols.find(third)}
+                                   .elements();
+                             }});
+        }
+      }
+    }
   }
 
   void add_relations() {
@@ -224,7 +269,6 @@ class TraitList {
   }
 
   void add_variant(const VariantSpec& spec) {
-    if (spec.values.size() == 1) return;
     if (type_of(spec.values.front()) == AttributeType::integer) {
       traits_.push_back({spec.name.str(), Scale::count, 3,
                          [&spec](const Case& c) { return c.variant(spec.name); }});
@@ -240,7 +284,18 @@ class TraitList {
   }
 
   void add_manner_of_call() {
-    for (const VariantSpec& spec : contract_.signature().variants) add_variant(spec);
+    for (const VariantSpec& spec : contract_.signature().variants) {
+      if (spec.values.size() == 1) continue;
+      add_variant(spec);
+      traits_.back().other_ways = [&spec](const Case& c) {
+        std::vector<Case> others;
+        for (const Attribute& value : spec.values) {
+          if (value != *c.variants.find(spec.name))
+            others.emplace_back(c).variants.set(spec.name, value);
+        }
+        return others;
+      };
+    }
     if (contract_.declared().in_place == InPlace::sometimes) {
       traits_.push_back({"it runs in place",
                          Scale::flag,

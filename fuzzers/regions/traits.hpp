@@ -39,6 +39,9 @@ struct Trait {
   std::vector<std::string> words;
   // The input whose values it reads, or -1.
   int reads_values_of = -1;
+  // For a way of making the call, such as a variant or a layout: the same case, made in the other
+  // ways. If those fail too, the trait plays no part.
+  std::function<std::vector<Case>(const Case&)> other_ways;
 
   Clause clause(Clause::Test test, int64_t value, int64_t modulus = 0) const;
 };

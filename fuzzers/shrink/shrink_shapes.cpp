@@ -10,6 +10,7 @@ using Places = std::vector<DimPlace>;
 // The element that matters is most often at one end, so both are tried.
 template <class Edit>
 bool attempt_either_end(Shrinker& shrinker, const Edit& edit) {
+  if (shrinker.is_out_of_time()) return false;
   std::optional<Case> head = edit(Keep::head);
   if (!head || bulk_of(*head) > bulk_of(shrinker.best())) return false;
   std::optional<Case> tail = edit(Keep::tail);

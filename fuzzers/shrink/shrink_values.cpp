@@ -131,7 +131,8 @@ void simplify_elements(Shrinker& shrinker, int input) {
   const int64_t size = shrinker.best().input(input).size();
   if (size > most_single_elements && shrinker.best().input(input).is_uniform()) return;
   clear_runs(shrinker, input);
-  for (int64_t position = 0; position < size && left > 0; ++position) {
+  for (int64_t position = 0; position < size && left > 0 && !shrinker.is_out_of_time();
+       ++position) {
     if (oddness_of(shrinker.best().input(input).real(position)) == 0) continue;
     --left;
     simplify_element(shrinker, input, position);
@@ -142,8 +143,10 @@ void simplify_elements(Shrinker& shrinker, int input) {
 }  // namespace
 
 void shrink_values(Shrinker& shrinker, bool thorough) {
-  for (const ValueEdit& edit : taming_edits())
+  for (const ValueEdit& edit : taming_edits()) {
+    if (shrinker.is_out_of_time()) return;
     attempt_if_plainer(shrinker, with_floats_edited(shrinker.contract, shrinker.best(), edit));
+  }
   for (int input = 0; input < shrinker.best().inputs.size(); ++input) {
     if (!shrinker.best().has_input(input) || shrinker.contract.tensor_at(input) == nullptr)
       continue;

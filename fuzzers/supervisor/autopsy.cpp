@@ -64,11 +64,15 @@ std::string line_at(const Frame& frame) {
              : line.substr(first, line.find_last_not_of(" \t\r") + 1 - first);
 }
 
-// ": Assertion `rank > 0' failed.", as glibc prints it, or "".
+// How glibc begins the text of an assertion that has failed.
+constexpr std::string_view assertion_marker = ": Assertion `";
+
+// "rank > 0' failed.", or "".
 std::string failed_assertion_in(std::string_view output) {
-  const std::size_t at = output.rfind(": Assertion `");
-  return at == std::string_view::npos ? ""
-                                      : std::string(output.substr(at, output.find('\n', at) - at));
+  const std::size_t at = output.rfind(assertion_marker);
+  if (at == std::string_view::npos) return "";
+  output.remove_prefix(at + assertion_marker.size());
+  return std::string(output.substr(0, output.find('\n')));
 }
 
 std::string text_of(const Frame& frame) {
@@ -115,7 +119,9 @@ Failure examine_remains(const Workshop& workshop, const Module& module, const Cr
   const bool wants_a_line = !module.is_adapter && !module.uses_gpu;
   Failure failure{.kind = crash.kind,
                   .message = crash.message.data(),
-                  .site = site_in(workshop, stack, wants_a_line)};
+                  .site = site_in(workshop, stack, wants_a_line),
+                  .crash_type = crash.type,
+                  .reason = crash.reason.data()};
   if (failure.site && crash.check_line > 0 &&
       Path(crash.check_file.data()).filename() == Path(failure.site->file).filename()) {
     failure.site->line = crash.check_line;
@@ -123,8 +129,11 @@ Failure examine_remains(const Workshop& workshop, const Module& module, const Cr
   }
   if (failure.site) failure.source_line = line_at(*failure.site);
   // With no line, nothing else tells one abort from another.
-  if (!failure.has_source_site() && failure.message.starts_with("SIGABRT"))
-    failure.message += failed_assertion_in(output);
+  if (const std::string assertion = failed_assertion_in(output);
+      !failure.has_source_site() && failure.reason == "SIGABRT" && !assertion.empty()) {
+    failure.message += fmt::format("{}{}", assertion_marker, assertion);
+    failure.reason = assertion;
+  }
   if (crash.has_other_site)
     failure.other_site = site_in(workshop, std::span(&crash.other_site, 1), wants_a_line);
   failure.log = fmt::format("{}: {}\n{}\n{}", name_of(failure.kind), failure.message,

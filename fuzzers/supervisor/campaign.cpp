@@ -5,6 +5,7 @@
 #include <numeric>
 #include <thread>
 
+#include "core/in_parallel.hpp"
 #include "fuzzers/supervisor/interruption.hpp"
 #include "fuzzers/supervisor/target_run.hpp"
 
@@ -49,7 +50,8 @@ std::deque<Booking> schedule(const std::vector<Target>& targets, const CampaignO
             *round.seconds * static_cast<double>(length) / static_cast<double>(job_time);
       if (options.cases)
         slice.cases = *options.cases * (done + length) / share - *options.cases * done / share;
-      if (done == 0 && round.number == 0) slice.saved_cases = options.saved_cases;
+      slice.is_first = done == 0 && round.number == 0;
+      slice.saved_cases = options.saved_cases;
       bookings.push_back({start, target, slice});
       done += length;
       position += length;
@@ -67,13 +69,16 @@ class Campaign {
            const CampaignOptions& options, const CampaignListener& listener)
       : targets_(targets), options_(options), listener_(listener), results_{.runs = {options.run}} {
     results_.runs[0].is_finished = false;
-    for (const Finding& known : options.known)
-      (known.is_fixed ? results_.fixed_earlier : results_.not_checked).push_back(known);
+    for (const Finding& earlier : options.earlier)
+      (earlier.is_fixed ? results_.fixed_earlier : results_.not_checked).push_back(earlier);
     const Path corpus = options.corpus.empty() ? scratch_.path() : options.corpus;
+    const FindingListener to_this{[this](const Finding& finding) { add(finding); },
+                                  [this](const Finding& finding) { return add_unshrunk(finding); },
+                                  [this](const Finding& finding) { remove_unshrunk(finding); },
+                                  options.fails_fast};
     for (const Target& target : targets) {
-      runs_.emplace_back(workshop, target, options.known,
-                         std::filesystem::absolute(corpus / target.name),
-                         [this](const Finding& finding) { add(finding); });
+      runs_.emplace_back(workshop, target, options.earlier,
+                         std::filesystem::absolute(corpus / target.name), to_this);
     }
   }
 
@@ -89,12 +94,13 @@ class Campaign {
         round.weights[target] =
             runs_[target].corpus_size() > sizes[target] ? weight_while_gaining : 1;
     }
-    review_known();
+    in_parallel(runs_.size(), options_.jobs, [&](std::size_t target) { conclude(runs_[target]); });
     results_.findings.clear();
     for (const TargetRun& run : runs_)
       std::ranges::move(run.findings(), std::back_inserter(results_.findings));
     summarize();
-    results_.runs[0].is_finished = !is_interrupted();
+    report_cases_not_run();
+    results_.runs[0].is_finished = !is_interrupted() && !has_failed_fast_;
     return std::move(results_);
   }
 
@@ -113,8 +119,9 @@ class Campaign {
 
   void work() {
     std::unique_lock guard(lock_);
-    while (!bookings_.empty() && !is_interrupted()) {
-      const Booking booking = bookings_.front();
+    while (!bookings_.empty() && !is_interrupted() && !has_failed_fast_) {
+      Booking booking = bookings_.front();
+      booking.slice.is_enough = [this](double) { return has_failed_fast_.load(); };
       bookings_.pop_front();
       running_.push_back(targets_[booking.target].name);
       guard.unlock();
@@ -126,33 +133,77 @@ class Campaign {
     job_done_.notify_all();
   }
 
-  void add(const Finding& finding) {
-    const std::scoped_lock guard(lock_);
+  void put(const Finding& finding) {
     const auto is_replaced = [&](const Finding& other) { return other.id == finding.id; };
     std::erase_if(results_.findings, is_replaced);
     std::erase_if(results_.not_checked, is_replaced);
     std::erase_if(results_.fixed_earlier, is_replaced);
     results_.findings.push_back(finding);
     summarize();
+  }
+
+  void add(const Finding& finding) {
+    const std::scoped_lock guard(lock_);
+    put(finding);
     listener_.on_finding(finding, results_);
   }
 
-  void review_known() {
-    for (const Finding& known : options_.known) {
-      const auto target = std::ranges::find(targets_, known.target, &Target::name);
-      if (target == targets_.end() || is_interrupted()) continue;
-      const TargetRun::Standing standing = runs_[target - targets_.begin()].review(known);
-      if (standing == TargetRun::Standing::not_checked || known.is_fixed) continue;
+  bool add_unshrunk(const Finding& finding) {
+    const std::scoped_lock guard(lock_);
+    if (options_.fails_fast && has_failed_fast_.exchange(true)) return false;
+    put(finding);
+    listener_.on_first_seen(finding, results_);
+    return true;
+  }
+
+  void remove_unshrunk(const Finding& finding) {
+    const std::scoped_lock guard(lock_);
+    std::erase_if(results_.findings, [&](const Finding& other) { return other.id == finding.id; });
+    listener_.on_replaced(finding, results_);
+  }
+
+  void conclude(TargetRun& run) {
+    if (is_interrupted()) return;
+    const std::vector<const Finding*> fixed =
+        has_failed_fast_ ? std::vector<const Finding*>() : run.review(options_.earlier);
+    run.finish();
+    const std::scoped_lock guard(lock_);
+    for (const Finding* earlier : fixed) {
       std::erase_if(results_.not_checked,
-                    [&](const Finding& other) { return other.id == known.id; });
-      if (standing == TargetRun::Standing::fixed)
-        results_.fixed.emplace_back(known).is_fixed = true;
+                    [&](const Finding& other) { return other.id == earlier->id; });
+      Finding& finding = results_.fixed.emplace_back(*earlier);
+      finding.is_fixed = true;
+      finding.baseline.clear();
+      ++finding.times_fixed;
     }
+    std::ranges::sort(results_.fixed, {}, &Finding::id);
   }
 
   void summarize() {
     results_.targets.clear();
     for (const TargetRun& run : runs_) results_.targets.push_back(run.summary());
+    // The targets that had no turn are not at fault.
+    if (has_failed_fast_)
+      std::erase_if(results_.targets, [](const TargetSummary& target) {
+        return !target.error.empty() && target.tally.evidence == 0;
+      });
+  }
+
+  void report_cases_not_run() {
+    for (std::size_t index = 0; index < options_.required_cases.size() && !has_failed_fast_;
+         ++index) {
+      std::optional<std::size_t> declining;
+      bool has_run = options_.required_cases[index].empty();
+      for (std::size_t target = 0; target < runs_.size(); ++target) {
+        const auto found = runs_[target].replayed().find(index);
+        if (found == runs_[target].replayed().end()) continue;
+        has_run |= found->second.empty();
+        declining = target;
+      }
+      if (!has_run && declining && results_.targets[*declining].error.empty())
+        results_.targets[*declining].error =
+            options_.required_cases[index] + ": " + runs_[*declining].replayed().at(index);
+    }
   }
 
   Progress progress() const {
@@ -181,6 +232,7 @@ class Campaign {
   std::condition_variable job_done_;
   std::deque<Booking> bookings_;
   int jobs_at_work_ = 0;
+  std::atomic<bool> has_failed_fast_ = false;
   std::vector<std::string> running_;
   RunResults results_;
 };

@@ -16,8 +16,12 @@ struct CampaignOptions {
   // Has a folder of libFuzzer's inputs for each target. If empty, none is kept.
   Path corpus;
   std::vector<Case> saved_cases;
-  // With the fixed ones last.
-  std::vector<Finding> known;
+  // For each saved case: its file if it is an error that no target runs it, or else "".
+  std::vector<std::string> required_cases;
+  // See earlier_findings.
+  std::vector<Finding> earlier;
+  // Whether to stop at the first new finding, once it is shrunk.
+  bool fails_fast = false;
   // Whether, after an equal start, most of the time goes to the targets whose corpus still grows.
   bool favours_coverage = false;
   RunRecord run;
@@ -34,6 +38,10 @@ struct Progress {
 struct CampaignListener {
   // With the results so far, which include it. It is told again of one that has become graver.
   std::function<void(const Finding&, const RunResults&)> on_finding;
+  // The same for a failure as it was met, before any work on it, and for when findings have taken
+  // its place.
+  std::function<void(const Finding&, const RunResults&)> on_first_seen;
+  std::function<void(const Finding&, const RunResults&)> on_replaced;
   // About ten times a second.
   std::function<void(const Progress&)> on_progress;
 };

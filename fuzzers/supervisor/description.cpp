@@ -56,8 +56,9 @@ TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t o
 std::string id_of(const Finding& finding) {
   const Failure& failure = finding.failure;
   const std::string cause = !names_its_cause(failure) ? case_text(finding.smallest)
-                            : failure.site            ? failure.site->function + failure.source_line
-                                                      : failure.message;
+                            : failure.has_source_site()
+                                ? failure.site->function + failure.source_line
+                                : failure.reason;
   return fmt::format("{}-{:04x}", finding.target, stable_hash(cause) & 0xffff);
 }
 
@@ -74,10 +75,8 @@ std::optional<Frame> location_of(const Failure& failure, const ListedTarget& dec
 
 }  // namespace
 
-void describe(Finding& finding, Prober& prober, const Case& original) {
-  const Target& target = prober.target();
+void describe_briefly(Finding& finding, const Target& target) {
   const Contract& contract = *target.contract;
-  Case& c = finding.smallest;
   finding.target = target.name;
   finding.signature = target.declaration.signature;
   finding.has_own_reference = contract.abilities().has_own_reference;
@@ -86,8 +85,16 @@ void describe(Finding& finding, Prober& prober, const Case& original) {
   finding.location = location_of(finding.failure, target.declaration);
   if (target.module.sanitizer != Sanitizer::address)
     finding.sanitizer = name_of(target.module.sanitizer);
+  finding.was_on_gpu = target.module.uses_gpu;
+  finding.call = call_text(contract, finding.smallest);
+  finding.names = names_of(contract, finding.smallest.inputs.size(), 0);
+}
+
+void describe(Finding& finding, Prober& prober, const Case& original) {
+  const Contract& contract = *prober.target().contract;
+  Case& c = finding.smallest;
+  describe_briefly(finding, prober.target());
   finding.id = id_of(finding);
-  finding.call = call_text(contract, c);
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const bool is_shown =
         contract.parameter_at(position) == nullptr && original.has_input(position);

@@ -5,6 +5,9 @@
 
 namespace shapefuzz {
 
+// What can be said without running anything. The finding has its failure and its case.
+void describe_briefly(Finding& finding, const Target& target);
+
 // The finding has its failure and its smallest case. `original` is the case before shrinking.
 void describe(Finding& finding, Prober& prober, const Case& original);
 

@@ -1,73 +1,116 @@
-// The causes found in one target, so that each is reported once and the search can go past it.
+// The findings of one target in one run. Each failure is matched against their scopes, by the rule
+// of fuzzers/triage/matching.hpp, and one that matches none is investigated.
 #pragma once
 
 #include <deque>
 
 #include "fuzzers/supervisor/investigation.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 namespace shapefuzz {
 
-class Casebook {
- public:
-  // Called for a new cause, and again, with the same id, if it later shows in a graver way.
-  using Announce = std::function<void(const Finding&)>;
+struct FindingListener {
+  // Called for a finding, and again, with the same id, if it later shows in a graver way.
+  std::function<void(const Finding&)> on_finding = [](const Finding&) {};
+  // Called with a new failure as it was met, before any work on it. If it returns false, the
+  // failure is dropped.
+  std::function<bool(const Finding&)> on_first_seen = [](const Finding&) { return true; };
+  // Called with the same, once its findings have taken its place.
+  std::function<void(const Finding&)> on_replaced = [](const Finding&) {};
+  // Whether to follow no more leads, once there is a finding.
+  bool stops_at_first = false;
+};
 
-  // `known` are the findings of earlier runs, with the fixed ones last.
-  Casebook(const Target& target, std::span<const Finding> known, Announce announce)
-      : target_(target), known_(known), announce_(std::move(announce)) {}
+class FindingSet {
+ public:
+  // Of the `earlier` findings, those that are known excuse failures. The others only lend their
+  // ids.
+  FindingSet(const Target& target, std::span<const Finding> earlier, FindingListener listener);
 
   // Also follows up the other failures that turn up on the way. `cpu_seconds` is what the target
   // has had so far.
-  void file(Prober& prober, Lead lead, double cpu_seconds);
-  // The case passed, though it is in the region of the steering at that index.
+  void triage(Prober& prober, Lead lead, double cpu_seconds);
+
+  // Runs the baselines of the known findings, and makes a finding of each that has become worse.
+  void check_baselines(Prober& prober);
+
+  // Takes an earlier finding's own case, which still fails.
+  void recall(Prober& prober, const Finding& earlier, const Lead& lead);
+
+  // What the search has seen of the steering at an index: failures that it passed over, or a case
+  // that passed where the process was expected to end.
+  void add_repeats(std::size_t index, const Repeats& repeats);
   void refute(Prober& prober, std::size_t index, const Case& c);
+
+  // After the last search: gives each new finding its final scopes, and a baseline.
+  void finish(Prober& prober);
 
   // Without a time limit, regions must soon be left alone, or the search would not end.
   std::vector<Steering> steering(bool has_time_limit) const;
+
+  // Whether so much is new that searching on would only add to the list.
+  bool is_full() const;
   bool has_failure(bool (*is_sought)(const Failure&)) const;
+  bool has_found(const Finding& earlier) const;
   // As they now stand: a rule may have been redrawn since it was announced.
   std::vector<Finding> findings() const;
-  bool has_found(const Finding& known) const;
 
  private:
-  // One way in which a cause shows.
+  // One way in which a finding shows.
   struct Symptom : Conclusion {
-    std::size_t cause = 0;
-    int repeats = 0;
-    // Repeats that the rule did not foresee, and passes that it did not.
-    int surprises = 0;
+    std::size_t group = 0;
+    // The failures that belong to it. An accepted scope never changes.
+    std::optional<Matcher> matcher;
+    bool is_accepted = false;
+    int64_t repeats = 0;
+    // Failures outside its rule that were taken for it, and passes where a crash was expected.
+    int redraws = 0;
     int refutations = 0;
-
-    Steering steering() const;
   };
 
-  struct Cause {
+  // The symptoms that are reported as one finding.
+  struct Group {
     std::string id;
     // The earlier run's finding that it is, if any.
     const Finding* earlier = nullptr;
-    // The symptom that stands for it.
-    std::size_t gravest = 0;
+    // The symptom that heads it.
+    std::size_t head = 0;
     bool is_announced = false;
-    // Where any of its symptoms shows, if that is more than the region of the one that stands for
-    // it.
-    std::optional<Rule> whole_rule;
-    RuleCheck whole_check;
+    // Once they are final.
+    std::optional<std::vector<Scope>> scopes;
+    std::vector<std::string> baseline;
+
+    bool is_accepted() const { return earlier != nullptr && earlier->is_known; }
   };
 
-  Symptom* covering(const Lead& lead);
-  const Finding* known_like(const Lead& lead) const;
-  void note_repeat(Prober& prober, Symptom& symptom, const Case& c);
-  void add(Prober& prober, Conclusion conclusion);
-  void draw_whole_region(Prober& prober, std::size_t cause);
-  Cause new_cause(std::size_t symptom) const;
-  Finding finding_of(std::size_t cause) const;
+  struct Accepted {
+    const Finding* finding;
+    Matcher matcher;
+  };
+
+  bool absorb(Prober& prober, const Lead& lead, std::deque<Lead>& leads);
+  bool is_taken(const Failure& failure, const Case& c, const Symptom* apart_from = nullptr) const;
+  IsTaken taken_apart_from(const Symptom* symptom) const;
+  Symptom* redrawable_for(const Failure& failure);
+  void redraw(Prober& prober, Symptom& symptom, const Case& c);
+  void update_matcher(Symptom& symptom) const;
+  void add_accepted(Prober& prober, const Accepted& accepted, const Lead& lead);
+  void add_new(Conclusion conclusion);
+  Group new_group(std::size_t symptom) const;
+  std::string unused_id(const std::string& stem) const;
+  std::vector<const Symptom*> symptoms_of(std::size_t group) const;
+  Finding finding_of(std::size_t group) const;
   void announce();
 
   const Target& target_;
-  std::span<const Finding> known_;
-  Announce announce_;
+  const std::vector<Trait> traits_;
+  std::vector<const Finding*> earlier_;
+  std::vector<Accepted> accepted_;
+  FindingListener listener_;
   std::deque<Symptom> symptoms_;
-  std::vector<Cause> causes_;
+  std::vector<Group> groups_;
+  // The failure that is being worked on, as it was met.
+  std::optional<Finding> unshrunk_;
 };
 
 }  // namespace shapefuzz

@@ -1,32 +1,39 @@
 #include "fuzzers/supervisor/grouping.hpp"
 
-#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 namespace shapefuzz {
 namespace {
 
 using Aim = Survey::Aim;
 
-bool holds_nan(const Case& c) {
-  return std::ranges::any_of(c.inputs, [](const std::optional<Tensor>& input) {
-    return input && holds_any(*input, [](double value) { return std::isnan(value); });
-  });
-}
+// A longer rule is of no help to a reader.
+constexpr std::size_t most_alternatives = 3;
 
-// An access that goes astray lands outside its tensor, in another thread's element, or on a wrong
-// one.
-bool may_be_one_stray_access(FailureKind a, FailureKind b) {
-  const auto is_stray = [](FailureKind kind) { return kind <= FailureKind::race; };
-  const auto is_wrong = [](FailureKind kind) {
-    return kind == FailureKind::input_changed || (is_about_outputs(kind) && gravity_of(kind) == 1);
+// Whether each one's smallest case lies in the other's rule, as learnt with this aim.
+bool overlap(const Conclusion& a, const Conclusion& b, Aim aim) {
+  const auto holds = [aim](const Conclusion& with_rule, const Conclusion& with_case) {
+    const Rule rule = with_rule.survey.rule_for(aim);
+    // A kernel that always fails may do so for any number of reasons.
+    return !(aim == Aim::any_failure && rule.is_always()) &&
+           with_rule.survey.holds(rule, with_case.finding.smallest);
   };
-  if (a > b) std::swap(a, b);
-  return (is_stray(a) && is_wrong(b)) || (a == FailureKind::memory && b == FailureKind::race);
+  return holds(a, b) && holds(b, a);
 }
 
-bool meet_each_other(const Conclusion& a, const Rule& of_a, const Conclusion& b, const Rule& of_b) {
-  return a.survey.holds(of_a, b.finding.smallest) && b.survey.holds(of_b, a.finding.smallest);
+bool are_one_wrong_answer(const Conclusion& a, const Conclusion& b) {
+  const auto holds = [](const Conclusion& with_rule, const Conclusion& with_case) {
+    return with_rule.finding.rule && with_rule.survey.contains(with_case.finding.smallest);
+  };
+  if (holds(a, b) || holds(b, a)) return true;
+  // Rounding shows by luck, so its symptoms have no sharp regions to tell them apart.
+  const auto is_rounding = [](const Conclusion& one) {
+    return one.finding.failure.kind != FailureKind::special_value &&
+           (is_slight(one.finding.failure) || one.survey.depends_on_data());
+  };
+  const bool are_both_sharp = a.survey.check().is_exact() && b.survey.check().is_exact();
+  return is_rounding(a) && is_rounding(b) && !are_both_sharp;
 }
 
 bool is_on_invalid_case(const Finding& finding) {
@@ -35,88 +42,81 @@ bool is_on_invalid_case(const Finding& finding) {
 
 // An invalid case that is not refused may go on to crash in any way, or return.
 bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b) {
-  const auto is_unrefused = [](const Finding& finding) {
-    return is_on_invalid_case(finding) && (finding.failure.kind == FailureKind::accepted_invalid ||
-                                           gravity_of(finding.failure.kind) == 0);
-  };
   const auto flaw_of = [&](const Finding& finding) -> std::string_view {
     return contract.op().infer(finding.smallest).ruling.why;
   };
-  const bool are_told_apart =
-      a.failure.kind == FailureKind::accepted_invalid && b.failure.kind == a.failure.kind;
-  return is_unrefused(a) && is_unrefused(b) && flaw_of(a) == flaw_of(b) && !are_told_apart;
+  return (is_fatal(a.failure.kind) || is_fatal(b.failure.kind)) && flaw_of(a) == flaw_of(b);
 }
 
-// Bounds grow with size until they hide a fault, which gives its rule an upper limit that is false.
-Rule without_upper_limits(Rule rule) {
-  for (std::vector<Clause>& clauses : rule.alternatives)
-    std::erase_if(clauses,
-                  [](const Clause& clause) { return clause.test == Clause::Test::at_most; });
-  return rule;
-}
-
-// Neither has a site, and both are about outputs.
-bool have_one_wrong_answer(const Conclusion& earlier, const Conclusion& later) {
-  if (later.is_slight && earlier.is_slight) return true;
-  if (later.is_slight && earlier.finding.rule &&
-      earlier.finding.failure.kind == later.finding.failure.kind &&
-      earlier.survey.holds(without_upper_limits(*earlier.finding.rule), later.finding.smallest))
-    return true;
-  const int order =
-      gravity_of(earlier.finding.failure.kind) - gravity_of(later.finding.failure.kind);
-  // With no region of its own, the later is most likely a corner that the first rule missed.
-  if (order == 0)
-    return !later.finding.rule || later.survey.contains(earlier.finding.smallest) ||
-           earlier.survey.contains(later.finding.smallest);
-  const Conclusion& graver = order < 0 ? earlier : later;
-  const Case& lesser = (order < 0 ? later : earlier).finding.smallest;
-  // What goes wrong on some plain values goes wrong on hard ones too, but NaN has its own code.
-  return (graver.finding.rule && graver.survey.contains(lesser)) ||
-         (graver.survey.depends_on_data() && !holds_nan(lesser));
+// An access that goes astray lands outside its tensor, in another thread's element, or on a wrong
+// one.
+bool may_be_one_stray_access(FailureKind a, FailureKind b) {
+  if (a > b) std::swap(a, b);
+  const bool is_wrong =
+      b == FailureKind::input_changed || (is_about_outputs(b) && hardness_of(b) == 0);
+  return (a <= FailureKind::race && is_wrong) ||
+         (a == FailureKind::memory && b == FailureKind::race);
 }
 
 }  // namespace
 
-bool have_one_cause(Prober& prober, Conclusion& earlier, Conclusion& later) {
+bool are_one_finding(const Contract& contract, const Conclusion& earlier, const Conclusion& later) {
   const Failure& a = earlier.finding.failure;
   const Failure& b = later.finding.failure;
   if (is_about_outputs(a.kind) && is_about_outputs(b.kind))
-    return have_one_wrong_answer(earlier, later);
-  if (lack_one_check(*prober.target().contract, earlier.finding, later.finding)) return true;
-  if (!earlier.finding.rule || !later.finding.rule) return false;
+    return are_one_wrong_answer(earlier, later);
   // A missing check and a slip on valid input are two faults, though their regions may touch.
-  if (is_on_invalid_case(earlier.finding) != is_on_invalid_case(later.finding)) return false;
-
-  if (meet_each_other(earlier, *earlier.finding.rule, later, *later.finding.rule)) {
-    // One failure can hide another, so a rule may reach over the other's region without having seen
-    // its own failure there. They are two causes if a rule of its own keeps either apart.
-    const bool both_name_causes =
-        (names_its_cause(a) && names_its_cause(b)) || later.finding.rule->is_always();
-    if (!both_name_causes || is_same_symptom(a, b)) return true;
-    const Rule alone = later.survey.rule_for(Aim::this_failure_alone);
-    if (later.survey.holds(alone, earlier.finding.smallest) &&
-        earlier.survey.holds(earlier.survey.rule_for(Aim::this_failure_alone),
-                             later.finding.smallest))
-      return true;
-    if (!later.survey.holds(alone, earlier.finding.smallest) && alone.alternatives.size() == 1 &&
-        alone.alternatives[0].size() <=
-            std::max<std::size_t>(later.finding.rule->alternatives[0].size(), 1)) {
-      later.survey.aim_at(Aim::this_failure_alone, later.observer(prober));
-      later.state_rule();
-    }
-    return false;
-  }
-  if (!may_be_one_stray_access(a.kind, b.kind)) return false;
-  const Rule around_earlier = earlier.survey.rule_for(Aim::any_failure);
-  const Rule around_later = later.survey.rule_for(Aim::any_failure);
-  return !around_earlier.is_always() && !around_later.is_always() &&
-         meet_each_other(earlier, around_earlier, later, around_later);
+  const bool is_invalid = is_on_invalid_case(earlier.finding);
+  if (is_invalid != is_on_invalid_case(later.finding)) return false;
+  if (is_invalid && lack_one_check(contract, earlier.finding, later.finding)) return true;
+  if (!earlier.finding.rule || !later.finding.rule) return false;
+  // A rule may reach over cases in which the other failure came first. Two that each name a cause
+  // are one only if they overlap without those.
+  const bool are_both_named = names_its_cause(a) && names_its_cause(b);
+  const bool needs_own_failures = are_both_named || later.finding.rule->is_always();
+  return overlap(earlier, later,
+                 needs_own_failures ? Aim::this_failure_alone : Aim::this_failure) ||
+         (may_be_one_stray_access(a.kind, b.kind) && overlap(earlier, later, Aim::any_failure));
 }
 
-// A slight error is no graver for showing on tame values, so the smaller case is the better one.
-bool stands_better(const Conclusion& a, const Conclusion& b) {
-  if (a.is_slight && b.is_slight) return bulk_of(a.finding.smallest) < bulk_of(b.finding.smallest);
-  return gravity_of(a.finding.failure.kind) < gravity_of(b.finding.failure.kind);
+void join_symptoms(Finding& finding, std::span<const Conclusion* const> symptoms) {
+  const Conclusion& head = *symptoms.front();
+  for (const Conclusion* symptom : symptoms.subspan(1)) {
+    const Finding& other = symptom->finding;
+    finding.cpu_seconds_to_find = std::min(finding.cpu_seconds_to_find, other.cpu_seconds_to_find);
+    const auto is_listed = [&](const Failure& listed) {
+      return listed.kind == other.failure.kind && is_same_symptom(listed, other.failure) &&
+             is_slight(listed) == is_slight(other.failure);
+    };
+    if (!is_listed(finding.failure) && std::ranges::none_of(finding.also, is_listed))
+      finding.also.push_back(other.failure);
+
+    if (!finding.rule || symptom->survey.are_failures_in(*finding.rule)) continue;
+    if (other.rule && head.survey.are_failures_in(*other.rule) &&
+        finding.rule == head.finding.rule) {
+      finding.rule = other.rule;
+      finding.rule_check = other.rule_check;
+    } else if (other.rule && !other.rule->is_always() &&
+               finding.rule->alternatives.size() + other.rule->alternatives.size() <=
+                   most_alternatives) {
+      std::ranges::copy(other.rule->alternatives, std::back_inserter(finding.rule->alternatives));
+      finding.rule_check.inside += other.rule_check.inside;
+      finding.rule_check.failing_inside += other.rule_check.failing_inside;
+      finding.rule_check.outside = std::min(finding.rule_check.outside, other.rule_check.outside);
+    } else {
+      finding.rule.reset();
+    }
+  }
+}
+
+bool is_more_severe(const Conclusion& a, const Conclusion& b) {
+  // A slight error is no graver for showing on tame values, so the smaller case is the better one.
+  if (is_slight(a.finding.failure) && is_slight(b.finding.failure))
+    return bulk_of(a.finding.smallest) < bulk_of(b.finding.smallest);
+  const auto rank_of = [](const Failure& failure) {
+    return std::tuple(!is_fatal(failure.kind), is_slight(failure), hardness_of(failure.kind));
+  };
+  return rank_of(a.finding.failure) < rank_of(b.finding.failure);
 }
 
 }  // namespace shapefuzz

@@ -1,15 +1,19 @@
-// Whether two symptoms that one search has met have one cause. Unlike findings of different runs
-// (see sameness.hpp), these come with surveys, and more cases can be run.
+// One slip often shows in several ways: a wrong stride overruns tall matrices, and gives wrong
+// values on wide ones. This decides which of a run's symptoms are reported as one finding. It plays
+// no part in what a finding excuses, since each symptom keeps a scope of its own.
 #pragma once
 
 #include "fuzzers/supervisor/investigation.hpp"
 
 namespace shapefuzz {
 
-// If not, it may redraw the later one's rule to keep them apart.
-bool have_one_cause(Prober& prober, Conclusion& earlier, Conclusion& later);
+bool are_one_finding(const Contract& contract, const Conclusion& earlier, const Conclusion& later);
 
-// Whether `a` is the one to stand for their cause.
-bool stands_better(const Conclusion& a, const Conclusion& b);
+// Lists the symptoms after the first under `also`, and gives the finding a rule that holds them
+// all, or none. The finding is the first one's.
+void join_symptoms(Finding& finding, std::span<const Conclusion* const> symptoms);
+
+// Whether `a` is the one to head their finding.
+bool is_more_severe(const Conclusion& a, const Conclusion& b);
 
 }  // namespace shapefuzz

@@ -1,10 +1,10 @@
 #include "fuzzers/supervisor/investigation.hpp"
 
 #include "core/stopwatch.hpp"
-#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 #include "fuzzers/supervisor/appetite.hpp"
 #include "fuzzers/supervisor/description.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "oracles/admission.hpp"
 
 namespace shapefuzz {
@@ -13,15 +13,21 @@ namespace {
 constexpr int replays = 3;
 // So that a failure which is seen to come and go is counted more exactly, and is not lost.
 constexpr int replays_if_flaky = 12;
+// Most failures take well under a second for each. These bound the work on a huge or slow case.
 constexpr double most_seconds_to_shrink = 25;
-constexpr double most_seconds_to_survey = 60;
+constexpr double most_seconds_to_survey = 25;
 constexpr std::size_t most_side_leads = 6;
 
-Prober::Manner probing_for(const Failure& failure, bool in_fresh_process = false) {
-  return {.in_fresh_process = in_fresh_process,
-          .with_short_patience = true,
-          .only_for_launch_limits = failure.kind == FailureKind::launch,
-          .is_frugal = is_out_of_memory(failure)};
+// Whether a failure counts as the one whose region is sought.
+bool is_sought(const Failure& seen, const Failure& sought) {
+  if (!is_same_symptom(seen, sought)) return false;
+  // Rounding that shows on tame values is the same fault where it shows only on others.
+  if (is_slight(sought) && is_slight(seen))
+    return seen.kind != FailureKind::special_value || sought.kind == seen.kind;
+  // An error of shape is slight or grave by the size of the case, but one of precision is grave on
+  // values of its own.
+  return hardness_of(seen.kind) == hardness_of(sought.kind) && !is_graver(seen, sought) &&
+         (hardness_of(sought.kind) == 0 || !is_graver(sought, seen));
 }
 
 Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
@@ -30,9 +36,9 @@ Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fata
                    : !verdict.has_failed() || is_slow_to_show(verdict.failure) ? 4
                                                                                : 1;
   if (verdict.has_failed()) {
-    if (is_same_symptom(verdict.failure, sought) && !is_graver(verdict.failure, sought))
-      return {is_graver(sought, verdict.failure) ? masking_failure : failure, cost};
-    return {is_fatal && !verdict.was_fatal ? other_failure : masking_failure, cost};
+    if (is_sought(verdict.failure, sought)) return {failure, cost};
+    const bool is_milder = is_slight(verdict.failure) && hardness_of(sought.kind) > 0;
+    return {(is_fatal && !verdict.was_fatal) || is_milder ? other_failure : masking_failure, cost};
   }
   // An empty output, or one that is not defined, cannot have wrong values whatever the fault.
   const bool could_have_failed = !is_about_outputs(sought.kind) || verdict.decided > 0;
@@ -43,7 +49,7 @@ Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fata
 
 void keep_if_new(std::vector<Lead>& leads, const Case& c, const Verdict& verdict) {
   const auto is_alike = [&](const Lead& lead) {
-    return is_same_failure(lead.verdict.failure, verdict.failure) &&
+    return is_same_symptom(lead.verdict.failure, verdict.failure) &&
            !is_graver(verdict.failure, lead.verdict.failure);
   };
   // With short patience, a hang is only a suspicion.
@@ -52,81 +58,55 @@ void keep_if_new(std::vector<Lead>& leads, const Case& c, const Verdict& verdict
     leads.push_back({c, verdict});
 }
 
-// Shrinking has cleared the elements that do not matter, so a wrong or missing one is a large
-// error.
-bool is_slightly_wrong(const Finding& finding) {
-  if (!is_about_values(finding.failure.kind) || finding.expected.empty()) return false;
-  const auto is_near = [](const Tensor& actual, const Tensor& expected) {
-    if (!is_float(expected.dtype)) return actual == expected;
-    double largest = 0;
-    for (int64_t at = 0; at < expected.size(); ++at)
-      largest = std::fmax(largest, std::fabs(expected.real(at)));
-    // Some 10 bits are what the narrow types in an f32 kernel have.
-    const double slight = largest * std::max(0x1p-10, 4 * format_of(expected.dtype).unit_roundoff);
-    for (int64_t at = 0; at < expected.size(); ++at) {
-      if (!(std::fabs(actual.real(at) - expected.real(at)) <= slight)) return false;
-    }
-    return true;
-  };
-  return !finding.actual.empty() &&
-         std::ranges::equal(finding.actual, finding.expected.back().values, is_near);
-}
-
 class Investigation {
  public:
-  Investigation(Prober& prober, const Lead& lead)
+  Investigation(Prober& prober, const Lead& lead, IsTaken is_taken)
       : prober_(prober),
         contract_(*prober.target().contract),
         lead_(lead),
+        is_taken_(std::move(is_taken)),
         failure_(lead.verdict.failure) {}
 
-  Conclusion conclude() {
-    const Stopwatch stopwatch;
+  Conclusion shrink_it() {
     Finding finding{.smallest = lead_.c, .replays = replays_if_flaky};
-    const bool is_recalled = recall(finding);
-    if (!is_recalled && reproduce(finding.smallest)) shrink_and_confirm(finding);
-    finding.failure = failure_;
-    describe(finding, prober_, lead_.c);
+    if (reproduce(finding.smallest)) shrink_and_confirm(finding);
+    return conclude(std::move(finding));
+  }
 
-    const Survey survey(contract_, finding.smallest, lead_.choices, failure_.kind);
-    Conclusion conclusion{std::move(finding), survey, lead_.verdict.was_fatal,
-                          std::move(side_leads_)};
-    if (conclusion.is_repeatable()) {
-      for (const auto& [c, sighting] : seen_) conclusion.survey.note(c, sighting);
-      if (is_about_outputs(failure_.kind))
-        conclusion.finding.actual = prober_.outputs(conclusion.finding.smallest);
-      conclusion.is_slight = is_slightly_wrong(conclusion.finding);
-      conclusion.survey.explore(conclusion.observer(prober_),
-                                conclusion.is_slight || failure_.kind == FailureKind::precision,
-                                is_recalled && lead_.known->rule ? &*lead_.known->rule : nullptr);
-      conclusion.state_rule();
-    }
-    conclusion.finding.seconds_to_investigate = stopwatch.seconds();
-    return conclusion;
+  Conclusion replay_it() {
+    Finding finding{.smallest = lead_.c};
+    confirm(finding);
+    return conclude(std::move(finding));
   }
 
  private:
-  bool is_hang() const { return failure_.kind == FailureKind::hang; }
+  bool is_late() const { return stopwatch_.seconds() > most_seconds_to_shrink; }
+
   bool is_repeat(const Verdict& verdict) const {
     return verdict.has_failed() && is_same_symptom(verdict.failure, failure_);
   }
 
-  // Takes the known finding's case for the smallest, if that still fails in this way.
-  bool recall(Finding& finding) {
-    if (lead_.known == nullptr) return false;
-    Finding recalled{.smallest = lead_.known->smallest};
-    if (admit_saved(contract_, recalled.smallest) ||
-        !is_repeat(prober_.examine(recalled.smallest, probing_for(failure_))) || !confirm(recalled))
-      return false;
-    finding = std::move(recalled);
-    return true;
+  Conclusion conclude(Finding finding) {
+    finding.failure = failure_;
+    describe(finding, prober_, lead_.c);
+    const Survey survey(contract_, finding.smallest, lead_.choices, failure_.kind);
+    Conclusion conclusion{std::move(finding), survey, lead_.verdict.was_fatal,
+                          std::move(side_leads_),
+                          std::max(failure_.error, lead_.verdict.failure.error)};
+    if (conclusion.is_repeatable()) {
+      for (const auto& [c, sighting] : seen_) conclusion.survey.note(c, sighting);
+      if (is_about_outputs(failure_.kind))
+        conclusion.finding.actual = prober_.outputs(conclusion.finding.smallest);
+    }
+    conclusion.finding.seconds_to_investigate = stopwatch_.seconds();
+    return conclusion;
   }
 
   // Adds the calls before it to a case that does not fail by itself.
   bool reproduce(Case& c) {
     const auto fails_afresh = [&] {
       return is_repeat(prober_.examine(c, {.in_fresh_process = true,
-                                           .with_short_patience = is_hang(),
+                                           .with_short_patience = is_hang(failure_),
                                            .is_frugal = is_out_of_memory(failure_)}));
     };
     // Or a failure that comes by chance would be put down to the earlier calls.
@@ -141,12 +121,13 @@ class Investigation {
       c.earlier = own;
     }
     tries_per_case_ = 3;
-    for (int attempt = 1; attempt < replays_if_flaky; ++attempt) {
+    for (int attempt = 1; attempt < replays_if_flaky && !is_late(); ++attempt) {
       if (fails_afresh()) return true;
     }
     // A search runs two copies of the kernel, so only some of those calls left their state in this.
     const std::vector<Case> own = c.earlier;
-    for (auto call = lead_.history.rbegin(); call != lead_.history.rend() && !is_hang(); ++call) {
+    for (auto call = lead_.history.rbegin();
+         call != lead_.history.rend() && !is_hang(failure_) && !is_late(); ++call) {
       c.earlier = {*call};
       if (fails_twice()) return true;
     }
@@ -167,7 +148,10 @@ class Investigation {
   }
 
   bool still_fails(const Case& candidate, bool in_fresh_process) {
-    const Verdict verdict = prober_.examine(candidate, probing_for(failure_, in_fresh_process));
+    Prober::Manner manner = probing_for(failure_);
+    manner.in_fresh_process = in_fresh_process;
+    const Verdict verdict = prober_.examine(candidate, manner);
+    if (verdict.has_failed() && is_taken_(verdict.failure, candidate)) return false;
     // Plain values hide a wrong answer but seldom a crash, and crashes are dear to come by.
     if (lead_.verdict.was_fatal && candidate.input_elements() < 10'000 && seen_.size() < 200)
       seen_.emplace_back(candidate, sighting_of(verdict, failure_, true));
@@ -178,15 +162,12 @@ class Investigation {
 
   Case shrunk(const Case& c, bool in_fresh_processes) {
     const auto fails = [&](const Case& candidate) {
-      if (lead_.is_taken(candidate)) return false;
       for (int attempt = 0; attempt < tries_per_case_; ++attempt) {
         if (still_fails(candidate, in_fresh_processes)) return true;
       }
       return false;
     };
-    const Stopwatch stopwatch;
-    Case smallest = shrink(contract_, c, lead_.choices,
-                           {fails, [&] { return stopwatch.seconds() > most_seconds_to_shrink; }});
+    Case smallest = shrink(contract_, c, lead_.choices, {fails, [&] { return is_late(); }});
     if (failure_.kind != FailureKind::unwritten) return smallest;
     // Fresh memory often holds zeros, so with those as its answer the case would pass elsewhere.
     Case telling = with_floats_edited(contract_, smallest,
@@ -200,9 +181,10 @@ class Investigation {
     finding.replays = is_slow ? 1 : replays;
     finding.failed_replays = 0;
     for (int replay = 0; replay < finding.replays; ++replay) {
-      const Verdict verdict = prober_.examine(finding.smallest, {.in_fresh_process = true});
+      const Verdict verdict = prober_.examine(
+          finding.smallest, {.in_fresh_process = true, .has_hung = is_hang(failure_)});
       if (is_repeat(verdict)) {
-        failure_ = verdict.failure;
+        if (!is_graver(failure_, verdict.failure)) failure_ = verdict.failure;
         ++finding.failed_replays;
       } else if (!is_slow) {
         finding.replays = replays_if_flaky;
@@ -215,6 +197,8 @@ class Investigation {
   Prober& prober_;
   const Contract& contract_;
   const Lead& lead_;
+  IsTaken is_taken_;
+  const Stopwatch stopwatch_;
   Failure failure_;
   int tries_per_case_ = 1;
   std::vector<std::pair<Case, Sighting>> seen_;
@@ -227,19 +211,31 @@ bool is_slow_to_show(const Failure& failure) {
   return failure.kind == FailureKind::hang || is_out_of_memory(failure);
 }
 
-Observe Conclusion::observer(Prober& prober) {
+Prober::Manner probing_for(const Failure& failure) {
+  return {.with_short_patience = true,
+          .only_for_launch_limits = failure.kind == FailureKind::launch,
+          .is_frugal = is_out_of_memory(failure)};
+}
+
+Observe Conclusion::observer(Prober& prober, IsTaken is_taken) {
   // A GPU's context takes several times as long to make again.
   const int restart_cost = prober.target().module.uses_gpu ? 3 : 1;
-  return [this, &prober, restart_cost, stopwatch = Stopwatch()](const Case& c) {
-    if (stopwatch.seconds() > most_seconds_to_survey) return Sighting();
+  return [this, &prober, is_taken = std::move(is_taken), restart_cost,
+          stopwatch = Stopwatch()](const Case& c) {
+    if (stopwatch.seconds() > most_seconds_to_survey)
+      return Sighting{.cost = Sighting::all_there_is};
     const Verdict verdict = prober.examine(c, probing_for(finding.failure));
     Sighting sighting = sighting_of(verdict, finding.failure, is_fatal);
-    // Rounding that shows on tame values is the same fault where it shows only on others.
-    if (is_slight && verdict.has_failed() && verdict.failure.kind == FailureKind::precision)
-      sighting.what = Sighting::What::failure;
-    if (verdict.has_failed() && sighting.what != Sighting::What::failure)
-      keep_if_new(side_leads, c, verdict);
     sighting.cost *= restart_cost;
+    if (!verdict.has_failed()) return sighting;
+    const bool is_counted = sighting.what == Sighting::What::failure;
+    if (is_taken(verdict.failure, c)) {
+      if (is_same_symptom(verdict.failure, finding.failure)) sighting.what = Sighting::What::masking_failure;
+    } else if (is_counted) {
+      largest_error = std::max(largest_error, verdict.failure.error);
+    } else {
+      keep_if_new(side_leads, c, verdict);
+    }
     return sighting;
   };
 }
@@ -250,8 +246,23 @@ void Conclusion::state_rule() {
   finding.shapes = survey.map();
 }
 
-Conclusion investigate(Prober& prober, const Lead& lead) {
-  return Investigation(prober, lead).conclude();
+Conclusion shrink_failure(Prober& prober, const Lead& lead, const IsTaken& is_taken) {
+  return Investigation(prober, lead, is_taken).shrink_it();
+}
+
+Conclusion replay_failure(Prober& prober, const Lead& lead) {
+  return Investigation(prober, lead, nullptr).replay_it();
+}
+
+void map_region(Conclusion& conclusion, Prober& prober, const IsTaken& is_taken) {
+  if (!conclusion.is_repeatable()) return;
+  const Stopwatch stopwatch;
+  const Failure& failure = conclusion.finding.failure;
+  const bool is_rounding = is_about_values(failure.kind) &&
+                           (is_slight(failure) || failure.kind == FailureKind::precision);
+  conclusion.survey.explore(conclusion.observer(prober, is_taken), is_rounding);
+  conclusion.state_rule();
+  conclusion.finding.seconds_to_investigate += stopwatch.seconds();
 }
 
 }  // namespace shapefuzz

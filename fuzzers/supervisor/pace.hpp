@@ -11,11 +11,14 @@ struct Pace {
   int64_t work = 0;
   // A process's first call may compile or load things.
   double first_call_seconds = 0;
+  // The longest that any call has taken and then been quick when it was made again.
+  double warm_up_seconds = 0;
 
   // With what a worker has measured so far.
   Pace with(const WorkerStatus& status) const {
     return {seconds + status.passing_seconds, work + status.passing_work,
-            std::max<double>(first_call_seconds, status.first_call_seconds)};
+            std::max<double>(first_call_seconds, status.first_call_seconds),
+            std::max<double>(warm_up_seconds, status.warm_up_seconds)};
   }
 
   // A call is suspect after this long, and has hung after `hang_factor` times as long.
@@ -30,6 +33,8 @@ struct Pace {
   }
 
   static constexpr double hang_factor = 10;
+  // What a call may spend once on compiling or tuning. Each real hang costs this much to find.
+  static constexpr double longest_warm_up = 20;
 };
 
 }  // namespace shapefuzz

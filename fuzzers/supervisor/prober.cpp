@@ -45,6 +45,7 @@ Verdict Prober::examine(const Case& c, Manner manner) {
              c,
              {.pace = pace_,
               .is_short = manner.with_short_patience,
+              .allows_warm_up = !manner.has_hung,
               .may_skip_case = manner.with_short_patience,
               .is_frugal = manner.is_frugal,
               .waits_for_stragglers = !target_.module.is_adapter &&
@@ -62,7 +63,9 @@ std::optional<Expectation> Prober::expect(const Case& c) {
 }
 
 Verdict Prober::cover(const Case& c, Coverage& coverage) {
-  return ask(WorkerRequest::Verb::cover, c, {pace_, true, true}, &coverage).verdict;
+  return ask(WorkerRequest::Verb::cover, c,
+             {.pace = pace_, .is_short = true, .may_skip_case = true}, &coverage)
+      .verdict;
 }
 
 NativeCalls Prober::write_native(const Case& c) {

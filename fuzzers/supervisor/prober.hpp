@@ -19,6 +19,8 @@ class Prober {
     bool with_short_patience = false;
     bool only_for_launch_limits = false;
     bool is_frugal = false;
+    // The target is known to hang, so a call that is overdue is not waited for any longer.
+    bool has_hung = false;
   };
   // The target's contract must admit the case.
   Verdict examine(const Case& c, Manner manner);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <mutex>
 
+#include "fuzzers/regions/input_classes.hpp"
 #include "fuzzers/supervisor/finding_set.hpp"
 
 namespace shapefuzz {
@@ -13,7 +15,9 @@ struct Slice {
   std::optional<double> seconds;
   int64_t cases = INT64_MAX;
   std::uint64_t seed = 0;
-  // Cases to run before searching. Those that the target does not admit are passed over.
+  // Whether it begins with the known findings' baselines, and with these cases. Those that the
+  // target does not admit are passed over.
+  bool is_first = false;
   std::span<const Case> saved_cases;
   // Ends the slice early. It is asked often, with the CPU time that the slice's searches have had.
   std::function<bool(double cpu_seconds)> is_enough = [](double) { return false; };
@@ -23,17 +27,21 @@ struct Slice {
 // Several threads may run slices of one target at once.
 class TargetRun {
  public:
-  TargetRun(const Workshop& workshop, const Target& target, std::span<const Finding> known,
-            Path corpus, Casebook::Announce announce);
+  TargetRun(const Workshop& workshop, const Target& target, std::span<const Finding> earlier,
+            Path corpus, FindingListener listener);
 
   // An Error ends this target's run, and is kept in its summary.
   void run(const Slice& slice);
 
-  // After the last slice: runs the case of a known finding that the search did not meet.
-  enum class Standing : std::uint8_t { present, fixed, not_checked };
-  Standing review(const Finding& known);
+  // After the last slice: runs the case of each earlier finding that the search did not meet, and
+  // returns those that are fixed.
+  std::vector<const Finding*> review(std::span<const Finding> earlier);
+  // After that: settles what accepting each new finding will excuse.
+  void finish();
 
-  std::vector<Finding> findings() const { return casebook_.findings(); }
+  std::vector<Finding> findings() const { return findings_.findings(); }
+  // For each of the saved cases that the target admits, by its index: why it was not run, or "".
+  const std::map<std::size_t, std::string>& replayed() const { return replayed_; }
   TargetSummary summary() const;
   // The inputs that have been worth keeping.
   std::size_t corpus_size() const;
@@ -42,6 +50,9 @@ class TargetRun {
   double seconds_so_far() const { return seconds_so_far_; }
 
  private:
+  template <class Work>
+  void keeping_errors(const Work& work);
+  bool is_fixed(const Finding& earlier);
   void replay(std::span<const Case> saved_cases);
   // `settled` are the variants that every case of a process shares.
   void search(Slice& slice, const Variants& settled);
@@ -62,14 +73,17 @@ class TargetRun {
   std::atomic<double> seconds_so_far_ = 0;
 
   // Held while a failure is investigated, so that another thread does not take up the same one.
-  std::mutex casebook_lock_;
-  Casebook casebook_;
+  std::mutex findings_lock_;
+  FindingSet findings_;
+  const InputClasses input_classes_;
+  std::map<std::size_t, std::string> replayed_;
+  std::atomic<bool> has_new_finding_ = false;
 
   mutable std::mutex figures_lock_;
   TargetSummary summary_;
   Pace pace_;
   int64_t most_elements_ = INT64_MAX;
-  std::uint64_t edges_reached_ = 0;
+  CheckedInputs checked_{};
   std::unique_ptr<Coverage> coverage_ = std::make_unique<Coverage>();
   std::string last_note_;
 };

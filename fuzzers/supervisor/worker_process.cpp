@@ -112,7 +112,7 @@ void WorkerProcess::watch_footprint(Vigil& vigil, const Patience& patience) {
 
   if (!killed_for_) killed_for_ = excess_in(footprint, elements_given_);
   if (patience.is_frugal && status_->is_in_kernel() && vigil.has_grown_much())
-    killed_for_ = {FailureKind::crash, out_of_memory_message};
+    killed_for_ = out_of_memory();
 }
 
 void WorkerProcess::drop_case(const char* why) {
@@ -135,10 +135,17 @@ void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& pat
   if (is_in_reference && patience.may_skip_case && vigil.seconds > longest_wait_for_a_reference)
     drop_case("the reference takes too long");
   const bool is_in_kernel = crossings % 2 == 1 && !is_in_reference;
-  const double suspect_after =
-      patience.pace.with(*status_).suspect_after(status_->work, crossings == 1);
-  const double hung_after = workshop_.timeout.value_or(suspect_after * Pace::hang_factor);
+  const Pace pace = patience.pace.with(*status_);
+  const bool is_repeating = status_->is_repeating;
+  const double predicted = pace.suspect_after(status_->work, crossings == 1);
+  const double warm_up = is_repeating ? 0 : 2 * pace.warm_up_seconds;
+  const double suspect_after = predicted + warm_up;
+  const double hung_after = workshop_.timeout.value_or(predicted * Pace::hang_factor + warm_up);
   vigil.limit = patience.is_short ? std::min(suspect_after, hung_after) : hung_after;
+  if (!patience.is_short && patience.allows_warm_up && !workshop_.timeout && !is_repeating) {
+    if (is_in_kernel && vigil.seconds > predicted * Pace::hang_factor) status_->is_overdue = true;
+    vigil.limit = std::max(vigil.limit, Pace::longest_warm_up);
+  }
   if (is_in_kernel && vigil.seconds > vigil.limit) process_->send_signal(hang_signal);
   if (is_in_kernel && vigil.seconds > vigil.limit + 2)
     killed_for_ = {FailureKind::hang, "the call did not return"};
@@ -247,7 +254,8 @@ WorkerReply WorkerProcess::report_death(const Vigil& vigil) {
     fail("{}", failure.message);
   }
   if (failure.kind == FailureKind::hang && vigil.seconds > vigil.limit)
-    failure.message += fmt::format(" within {:.2g} s", vigil.limit);
+    failure.message +=
+        fmt::format(" within {:.2g} s; if it needs longer, pass --timeout", vigil.limit);
   if (failure.has_source_site() && failure.kind != FailureKind::leak && !status_->is_in_kernel())
     failure.message += ", in a thread that outlived the call";
   return {

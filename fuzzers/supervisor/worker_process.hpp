@@ -20,6 +20,8 @@ struct Patience {
   Pace pace;
   // Whether being suspect is enough, as it is when the target is already known to hang.
   bool is_short = false;
+  // Whether a call that is overdue gets the time to turn out to be warming up.
+  bool allows_warm_up = true;
   // Whether to give up on a case for which a user's reference is slow.
   bool may_skip_case = false;
   // Whether a call that gains much memory is taken to run out of it, as the target is known to.

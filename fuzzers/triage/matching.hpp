@@ -1,51 +1,63 @@
-// When two failures, or two findings, of one target are taken to be the same.
+// Decides whether a failure is one that has been seen, within a run and across runs alike:
+//
+//   A failure belongs to a finding if it shows in the same way, is no worse, and its case lies in
+//   the finding's region.
+//
+// Any other failure is new. Each is judged as it was met, before it is shrunk.
 #pragma once
 
-#include "core/finding.hpp"
 #include "fuzzers/regions/region.hpp"
-#include "fuzzers/regions/traits.hpp"
 #include "fuzzers/verdict.hpp"
 
 namespace shapefuzz {
 
-inline constexpr const char* stack_overflow_message = "the stack overflowed";
+// An error of 1% is more than a few roundings explain, even in bf16.
+inline constexpr double least_grave_error = 0.01;
 
-// They have the same faulting function and expression, which survives edits that move lines; or
-// they have no source line, and are of a kind. Numbers in messages are ignored.
-bool is_same_failure(const Failure& a, const Failure& b);
+inline bool is_slight(const Failure& failure) {
+  return is_about_outputs(failure.kind) && failure.error < least_grave_error;
+}
 
-// The same, or they are what one fault gives by chance: an element that is wrong or unwritten, or a
-// stray write that meets a guard page or a canary.
+// Whether two failures show in the same way: as wrong outputs of any sort, at one source line, or
+// with one reason.
 bool is_same_symptom(const Failure& a, const Failure& b);
 
-// Lower is graver: 0 for what ends a process, 1 for a wrong answer, then precision, then NaN.
-int gravity_of(FailureKind kind);
-
-// Whether both are about outputs, and `a` is of the graver kind: wrong-value beside precision, say.
-bool is_graver(const Failure& a, const Failure& b);
-
-// Whether `other` is the same symptom as a known failure, and no graver.
-bool is_like_known(const Failure& known, const Failure& other);
-
-// For shrinking: whether the verdict is the failure `sought`, whose place it then takes. A wrong
-// value must not slide down into a matter of precision, but may go the other way.
-bool renew_failure(Failure& sought, const Verdict& verdict);
-
-// Whether a failure names its cause. A wrong value does not: only its region tells it from another.
+// Whether the symptom says what the cause is, as a source line does. A wrong value does not, so
+// only its region tells it from another.
 bool names_its_cause(const Failure& failure);
 
-// A finding with its case and its rule made ready, for when it is to be compared with many.
-struct Comparable {
-  // It borrows all three. Without a contract, rules cannot be compared.
-  Comparable(const Finding& whose, const Contract* contract, const std::vector<Trait>& traits);
+// How hard the values must be for a wrong output to show: 0 for any, 1 for hard finite ones, and 2
+// for NaN or infinity. A failure that needs easier values is the worse one.
+int hardness_of(FailureKind kind);
 
-  const Finding* finding;
-  std::optional<Case> admitted;
-  std::optional<Region> region;
+// Whether `a` needs easier values than `b`, or is a grave error where `b` is a slight one.
+bool is_graver(const Failure& a, const Failure& b);
+
+// A scope, ready to be tested on the cases of one target.
+class Matcher {
+ public:
+  Matcher(Scope scope, const std::vector<Trait>& traits)
+      : scope_(std::move(scope)), region_(scope_.region, traits) {}
+
+  const Scope& scope() const { return scope_; }
+
+  bool covers(const Failure& failure, const Case& c) const {
+    return covers_symptom(failure) && contains(c);
+  }
+  // Whether the failure shows in the same way, and is no worse.
+  bool covers_symptom(const Failure& failure) const;
+  bool contains(const Case& c) const { return region_.contains(c); }
+
+ private:
+  Scope scope_;
+  Region region_;
 };
 
-// For findings of different runs, made ready under one contract.
-bool is_same_cause(const Comparable& later_one, const Comparable& earlier_one);
-bool is_same_cause(const Contract* contract, const Finding& later, const Finding& earlier);
+std::vector<Matcher> matchers_of(const Finding& finding, const std::vector<Trait>& traits);
+bool any_covers(std::span<const Matcher> matchers, const Failure& failure, const Case& c);
+
+// For shrinking: whether the verdict is the failure `sought`, whose place it then takes. It may
+// become graver, but never milder.
+bool renew_failure(Failure& sought, const Verdict& verdict);
 
 }  // namespace shapefuzz

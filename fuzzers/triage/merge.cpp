@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "fuzzers/triage/matching.hpp"
+#include "fuzzers/triage/identity.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -16,6 +16,15 @@ void add_target(TargetSummary& merged, const TargetSummary& target) {
     merged.error = target.error;
   merged.tally += target.tally;
   merged.cpu_seconds += target.cpu_seconds;
+  for (const auto& [name, size] : target.largest) {
+    const auto found =
+        std::ranges::find(merged.largest, name, &std::pair<std::string, int64_t>::first);
+    if (found == merged.largest.end()) {
+      merged.largest.emplace_back(name, size);
+    } else {
+      found->second = std::max(found->second, size);
+    }
+  }
   std::erase_if(merged.unreached, [&](const std::string& edge) {
     return std::ranges::count(target.unreached, edge) == 0;
   });
@@ -74,12 +83,16 @@ class Causes {
 
   const Kept* find(const Comparable& later) {
     OfTarget& target = targets_[later.finding->target];
-    // A known finding has one id in every run, though one run may have taken it for another too.
-    const auto namesake = target.by_id.find(later.finding->id);
-    if (namesake != target.by_id.end() && is_same_cause(later, namesake->second->comparable))
-      return namesake->second;
-    const auto found = std::ranges::find_if(
-        target.kept, [&](const Kept& earlier) { return is_same_cause(later, earlier.comparable); });
+    const Finding& finding = *later.finding;
+    // A known finding has one id in every run. It never takes in one that its own run called new.
+    const auto is_it = [&](const Kept& earlier) {
+      const Finding& other = *earlier.comparable.finding;
+      if (finding.is_known || other.is_known) return finding.id == other.id;
+      return is_same_finding(later, earlier.comparable);
+    };
+    const auto namesake = target.by_id.find(finding.id);
+    if (namesake != target.by_id.end() && is_it(*namesake->second)) return namesake->second;
+    const auto found = std::ranges::find_if(target.kept, is_it);
     return found == target.kept.end() ? nullptr : &*found;
   }
 
@@ -123,7 +136,12 @@ void add_findings(RunResults& merged, Causes& causes, std::vector<Finding> RunRe
       added.push_back(std::move(comparable));
     } else if (list == &RunResults::findings) {
       Finding& earlier = merged.findings[kept->index];
-      earlier.is_known |= finding.is_known;
+      earlier.is_known &= finding.is_known;
+      // A run that was cut short may have left one with no scopes.
+      if (earlier.scopes.empty()) {
+        earlier.scopes = finding.scopes;
+        earlier.baseline = finding.baseline;
+      }
       earlier.is_regressed = (earlier.is_regressed || finding.is_regressed) && !earlier.is_known;
     }
   }
@@ -135,7 +153,7 @@ void add_findings(RunResults& merged, Causes& causes, std::vector<Finding> RunRe
 RunResults merge(std::span<const RunResults> files) {
   RunResults merged;
   std::map<std::string, std::size_t> places;
-  const std::vector<const RunResults*> counted = files_to_count(files);
+  std::vector<const RunResults*> counted = files_to_count(files);
   for (const RunResults* file : counted) {
     std::ranges::copy(file->runs, std::back_inserter(merged.runs));
     for (const FileCoverage& coverage : file->line_coverage)
@@ -148,6 +166,10 @@ RunResults merge(std::span<const RunResults> files) {
   // In this order, since a fault that any run met is not fixed, and one that any run saw fixed has
   // been checked.
   Causes causes;
+  // What a run that was cut short has not shrunk yet is best matched against the others' scopes.
+  std::ranges::sort(counted, {}, [](const RunResults* file) {
+    return std::pair(!std::ranges::all_of(file->runs, &RunRecord::is_finished), file);
+  });
   for (const auto& [name, list] : finding_lists) {
     for (const RunResults* file : counted) add_findings(merged, causes, list, *file);
   }

@@ -12,7 +12,6 @@
 #include <cstring>
 #include <exception>
 
-#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/work.hpp"
 #include "fuzzers/worker/comparisons.hpp"
 #include "fuzzers/worker/sanitizer.hpp"
@@ -78,10 +77,14 @@ void on_signal(int number, siginfo_t* details, void* context) {
   }
   const bool is_access = number == SIGSEGV || number == SIGBUS;
   const Text name = printed("SIG%s, %s", sigabbrev_np(number), sigdescr_np(number));
+  handler->note_crash(is_access ? CrashType::bad_address : CrashType::other,
+                      printed("SIG%s", sigabbrev_np(number)).data());
   if (!is_access || details->si_code == SI_KERNEL || details->si_code <= 0)
     handler->die(FailureKind::crash, name.data());
-  if (is_near_stack_pointer(details->si_addr, *static_cast<ucontext_t*>(context)))
-    handler->die(FailureKind::crash, stack_overflow_message);
+  if (is_near_stack_pointer(details->si_addr, *static_cast<ucontext_t*>(context))) {
+    handler->note_crash(CrashType::stack_overflow, "");
+    handler->die(FailureKind::crash, "the stack overflowed");
+  }
   handler->die_of_access(verb_of_fault(*static_cast<ucontext_t*>(context)), details->si_addr,
                          FailureKind::crash,
                          printed("%s at address %p", name.data(), details->si_addr).data());
@@ -97,6 +100,7 @@ void on_terminate() {
   } catch (const Error& error) {
     handler->die_of_error(error.what());
   } catch (const std::exception& exception) {
+    handler->note_crash(CrashType::other, exception.what());
     handler->die(FailureKind::crash, printed("uncaught exception: %s", exception.what()).data());
   } catch (...) {
     handler->die(FailureKind::crash, "uncaught exception");
@@ -246,6 +250,14 @@ void CrashHandler::die_of_access(const char* verb, const void* address, FailureK
   Text place{};
   if (!is_in_kernel() || !call_->describe_address(address, place)) die(otherwise_kind, otherwise);
   die(FailureKind::memory, printed("%s %s", verb, place.data()).data());
+}
+
+void CrashHandler::note_crash(CrashType type, const char* reason) {
+  if (is_forked_copy) return;
+  // A thread that faults again while it dies keeps its first record.
+  if (recording_thread == gettid()) return;
+  status_.crash.type = type;
+  status_.crash.reason = printed("%s", reason);
 }
 
 void CrashHandler::die_of_check(const char* message, const char* file, unsigned line,

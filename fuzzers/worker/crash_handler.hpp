@@ -52,6 +52,9 @@ class CrashHandler final : public Watch {
   void record(FailureKind kind, const char* message, std::span<void* const> stack);
   void withdraw();
 
+  // Gives the details of the failure that the process is about to die of.
+  void note_crash(CrashType type, const char* reason);
+
   // With the current stack. Outside the code under test and its threads, it is an error.
   [[noreturn]] void die(FailureKind kind, const char* message, const void* site = nullptr);
   [[noreturn]] void die_of_error(const char* message);

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "fuzzers/regions/input_classes.hpp"
-#include "fuzzers/regions/region.hpp"
+#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/work.hpp"
 #include "fuzzers/worker/coverage.hpp"
 #include "fuzzers/worker/planner.hpp"
@@ -26,6 +26,8 @@ constexpr int64_t largest_kept_work = 400'000;
 // However short its time, a target gets a few cases.
 constexpr int64_t fewest_cases = 20;
 constexpr int64_t most_unjudged_in_a_row = 200'000;
+// A right target gives evidence in its first few cases, unless the signature makes that rare.
+constexpr int64_t most_tries_for_evidence = 2000;
 
 class Search {
  public:
@@ -35,9 +37,12 @@ class Search {
         job_(job),
         planner_(session.contract(), job.seed),
         random_(~job.seed),
-        edges_(session.contract()) {
+        input_classes_(session.contract()) {
     const std::vector<Trait> traits = traits_of(session.contract());
-    for (const Steering& known : job.steering) regions_.emplace_back(known.region, traits);
+    for (const Steering& known : job.steering) {
+      matchers_.emplace_back(known.scope, traits);
+      avoided_.emplace_back(known.avoided, traits);
+    }
   }
 
   // A turn of libFuzzer's loop costs as much as a small case. So most cases are run here, and it is
@@ -77,6 +82,7 @@ class Search {
   int attempt(Plan& plan) {
     if (status_.cases_begun == 0) CrashHandler::watch_for_exit();
     if (is_over()) finish({});
+    ++attempts_;
     ++unjudged_in_a_row_;
     charge(work_per_call);
     if (!plan.c || plan.choices.size() * 5 > longest_recording ||
@@ -95,6 +101,8 @@ class Search {
   }
 
   bool is_over() const {
+    if (job_.needs_evidence && status_.checked.cases == 0 && attempts_ < most_tries_for_evidence)
+      return false;
     const bool has_had_enough =
         status_.tally.cases >= fewest_cases || unjudged_in_a_row_ > 100 * fewest_cases;
     return status_.tally.cases >= job_.most_cases || unjudged_in_a_row_ > most_unjudged_in_a_row ||
@@ -109,21 +117,26 @@ class Search {
   // Once a region's turn has come, it is sampled until a case ends the process.
   bool should_avoid(const Case& c) {
     sampled_region_ = -1;
-    for (int index = 0; index < regions_.size(); ++index) {
+    for (int index = 0; index < avoided_.size(); ++index) {
       const Steering& known = job_.steering[index];
-      if (known.work_between_samples == 0 || !regions_[index].contains(c)) continue;
+      if (known.work_between_samples == 0 || !avoided_[index].contains(c) ||
+          !matchers_[index].contains(c))
+        continue;
       if (work_done_ < known.work_between_samples) return true;
       if (known.is_open_to_refuting) sampled_region_ = index;
     }
     return false;
   }
 
-  bool is_known(const Failure& failure, const Case& c) const {
-    for (std::size_t index = 0; index < regions_.size(); ++index) {
-      const Steering& known = job_.steering[index];
-      if (known.covers(failure, false) ||
-          (known.covers(failure, true) && regions_[index].contains(c)))
-        return true;
+  // Counts the failure if it has been met before.
+  bool is_repeat(const Failure& failure, const Case& c) {
+    for (std::size_t index = 0; index < matchers_.size(); ++index) {
+      if (!matchers_[index].covers(failure, c)) continue;
+      if (index < status_.repeats.size()) {
+        Repeats& repeats = status_.repeats[index];
+        repeats = {repeats.count + 1, std::max(repeats.largest_error, failure.error)};
+      }
+      return true;
     }
     return false;
   }
@@ -152,15 +165,16 @@ class Search {
     charge(work);
     count(verdict, status_.tally);
     status_.cases_so_far.store(status_.tally.cases, std::memory_order_relaxed);
-    if (verdict.has_failed() && !is_known(verdict.failure, c)) finish(verdict);
+    if (verdict.has_failed() && !is_repeat(verdict.failure, c)) finish(verdict);
     if (verdict.outcome == Outcome::passed && sampled_region_ >= 0)
       finish(verdict, sampled_region_);
+    if (verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded)
+      input_classes_.mark(c, verdict, status_.checked);
     if (verdict.outcome != Outcome::passed && !verdict.has_failed()) {
       last_note_ = verdict.note;
       return not_to_be_kept;
     }
     unjudged_in_a_row_ = 0;
-    edges_.mark(c, status_.edges_reached);
     const bool is_keepable = work <= largest_kept_work && !verdict.has_failed();
     const int64_t features = kept_.features;
     if (is_keepable) note_coverage(c, verdict, kept_);
@@ -180,8 +194,10 @@ class Search {
   const SearchJob& job_;
   Planner planner_;
   Random random_;
-  Edges edges_;
-  std::vector<Region> regions_;
+  InputClasses input_classes_;
+  // One of each for each steering.
+  std::vector<Matcher> matchers_;
+  std::vector<Region> avoided_;
   // For libFuzzer's next input: its plan or, if it has been run already, what it reached.
   std::optional<Plan> planned_;
   Buffer<std::uint8_t> new_counters_;
@@ -189,6 +205,7 @@ class Search {
   Coverage kept_{};
   int64_t work_done_ = 0;
   int sampled_region_ = -1;
+  int64_t attempts_ = 0;
   int64_t unjudged_in_a_row_ = 0;
   std::string last_note_;
 };

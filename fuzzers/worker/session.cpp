@@ -18,9 +18,20 @@ Verdict Session::examine(const Case& c, Mode mode) {
   const RegisteredTarget& target = mode == Mode::traced ? *traced_ : plain_;
   const Checks checks =
       mode == Mode::sampled || mode == Mode::traced ? Checks::single_run : Checks::all;
+  // A repeat that was given up for its cost has left this set.
+  status().is_repeating.store(false, std::memory_order_relaxed);
   const Stopwatch stopwatch;
   Verdict verdict = examiner_.examine(target, c, checks);
   if (verdict.outcome == Outcome::discarded) return verdict;
+  if (status().is_overdue.load(std::memory_order_relaxed)) {
+    const double seconds = stopwatch.seconds();
+    status().is_repeating = true;
+    examiner_.examine(target, c, Checks::single_run);
+    status().is_repeating = status().is_overdue = false;
+    status().warm_up_seconds = std::max<double>(status().warm_up_seconds, seconds);
+    has_been_called_ = true;
+    return verdict;
+  }
 
   WorkerStatus& shared = status();
   constexpr auto relaxed = std::memory_order_relaxed;

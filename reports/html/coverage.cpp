@@ -124,9 +124,8 @@ std::string lines_section(const RunResults& results) {
 std::string gaps_section(const RunResults& results) {
   std::vector<std::string> gaps;
   for (const TargetSummary& target : results.targets) {
-    if (!target.unreached.empty())
-      gaps.push_back(fmt::format("<code>{}</code> never had: {}", escaped(target.name),
-                                 escaped(join(target.unreached))));
+    if (const std::string reach = reach_text(target); !reach.empty())
+      gaps.push_back(fmt::format("<code>{}</code> {}", escaped(target.name), escaped(reach)));
   }
   for (const FileCoverage& file : results.line_coverage) {
     if (!file.missed.empty())
@@ -134,7 +133,7 @@ std::string gaps_section(const RunResults& results) {
                                  counted(std::ssize(file.missed), "line"), escaped(file.file)));
   }
   if (!results.not_checked.empty())
-    gaps.push_back(counted(std::ssize(results.not_checked), "known finding") +
+    gaps.push_back(counted(std::ssize(results.not_checked), "earlier finding") +
                    " that this run could not check");
   if (results.targets.empty()) gaps.emplace_back("No target was searched.");
   return gaps.empty() ? "<p>Every edge that the signatures allow was reached.</p>\n"

@@ -9,7 +9,8 @@ namespace {
 // The search steers as it does under a time limit, but only CPU time ends it.
 constexpr double wall_seconds = 3600;
 
-Hunt finished(const TargetRun& run, Hunt hunt = {}) {
+Hunt finished(TargetRun& run, Hunt hunt = {}) {
+  run.finish();
   hunt.findings = run.findings();
   hunt.summary = run.summary();
   if (!hunt.summary.error.empty()) fail("{}: {}", hunt.summary.name, hunt.summary.error);
@@ -27,11 +28,11 @@ Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t se
   bool has_found = false;
 
   const ScratchFolder corpus;
-  TargetRun run(workshop, target, {}, corpus.path(), [&](const Finding&) {
-    if (std::exchange(has_found, true)) return;
-    hunt.seconds_to_report = since_searching.seconds();
-    limit = searched + cpu_seconds_after_finding;
-  });
+  TargetRun run(workshop, target, {}, corpus.path(), {[&](const Finding&) {
+                  if (std::exchange(has_found, true)) return;
+                  hunt.seconds_to_report = since_searching.seconds();
+                  limit = searched + cpu_seconds_after_finding;
+                }});
   const auto is_enough = [&](double cpu_seconds_searched) {
     searched = cpu_seconds_searched;
     since_searching = {};
@@ -44,7 +45,7 @@ Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t se
 
 Hunt run_cases(const Workshop& workshop, const Target& target, std::uint64_t seed, int64_t cases) {
   const ScratchFolder corpus;
-  TargetRun run(workshop, target, {}, corpus.path(), [](const Finding&) {});
+  TargetRun run(workshop, target, {}, corpus.path(), {});
   run.run({.cases = cases, .seed = seed});
   return finished(run);
 }

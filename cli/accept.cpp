@@ -1,0 +1,84 @@
+// Copies chosen findings of a run into the folder that `--known` names.
+
+#include "cli/commands.hpp"
+#include "cli/shared_folder.hpp"
+#include "core/error.hpp"
+#include "core/findings_file.hpp"
+#include "core/repository.hpp"
+#include "core/run_folder.hpp"
+#include "core/words.hpp"
+#include "fuzzers/triage/identity.hpp"
+#include "reports/text.hpp"
+#include "reports/wording.hpp"
+
+namespace shapefuzz {
+namespace {
+
+Finding finding_named(const RunResults& run, const std::string& id, const std::string& folder) {
+  std::vector<std::string> ids;
+  for (const std::vector<Finding>* list : {&run.findings, &run.not_checked}) {
+    for (const Finding& finding : *list) {
+      if (finding.id != id) {
+        ids.push_back(finding.id);
+      } else if (finding.scopes.empty()) {
+        fail(
+            "{} cannot be accepted, since its run ended before it knew which failures are its; run again",
+            id);
+      } else {
+        return finding;
+      }
+    }
+  }
+  if (ids.empty()) fail("{} has no findings", folder);
+  fail("{} has no finding '{}'; {}", folder, id, suggest(id, ids));
+}
+
+// The folder is committed, so it keeps no path of this machine's, and of the files only the case.
+Finding made_portable(Finding finding) {
+  const auto shorten_paths = [](Failure& failure) {
+    for (std::optional<Frame>* site : {&failure.site, &failure.other_site}) {
+      if (!*site) continue;
+      const Path file = path_in_repository((*site)->file);
+      (*site)->file = file.is_relative() ? file : file.filename();
+    }
+  };
+  shorten_paths(finding.failure);
+  for (Failure& failure : finding.also) shorten_paths(failure);
+  for (Scope& scope : finding.scopes) shorten_paths(scope.symptom);
+  finding.stored_in.clear();
+  finding.reproduce.clear();
+  return finding;
+}
+
+}  // namespace
+
+int run_accept(const Arguments& arguments) {
+  const RunResults run = read_findings_file(arguments.out);
+  std::vector<Finding> chosen;
+  for (const std::string& id : arguments.ids) {
+    chosen.push_back(made_portable(finding_named(run, id, arguments.out)));
+    if (!arguments.why.empty()) chosen.back().why_accepted = arguments.why;
+  }
+
+  const Path folder = arguments.accepted_folder;
+  const FolderLock lock(folder);
+  if (equivalent(folder, Path(arguments.out)))
+    fail("--to must be another folder than --from, since --known accepts all that a folder holds");
+  check_room_for_findings(folder);
+  RunResults known = exists(folder / "findings.json") ? read_findings_file(folder)
+                                                      : RunResults{.runs = {{"accepted"}}};
+  std::string text;
+  for (Finding& finding : chosen) {
+    for (std::vector<Finding>* list : {&known.fixed, &known.fixed_earlier})
+      std::erase_if(*list, [&](const Finding& other) { return other.id == finding.id; });
+    const Finding& added = add_accepted(known.findings, std::move(finding));
+    copy_finding_folder(added, folder);
+    text += fmt::format("ACCEPTED {}, which excuses\n{}", printable(added.id), scopes_text(added));
+  }
+  std::ranges::sort(known.findings, {}, &Finding::id);
+  write_findings_file(folder, known);
+  fmt::print("{}Commit {}, and pass it to --known\n", text, folder.string());
+  return exit_nothing_new;
+}
+
+}  // namespace shapefuzz
