@@ -1,0 +1,1 @@
+"""Measures whether an accepted finding excuses itself, and only itself."""
