@@ -1,0 +1,1 @@
+"""Measures the catch rate on machine-made faults."""
