@@ -49,7 +49,7 @@ def measure(arguments: argparse.Namespace, results: Path, temporary: Path) -> No
     work.mkdir(parents=True, exist_ok=True)
     experiment = Experiment(
         searcher=Searcher(arguments.program.absolute(), arguments.seed, arguments.timeout),
-        comparer=Comparer(arguments.cuda, temporary),
+        comparer=Comparer(arguments.cuda),
         journal=Journal(results),
         work=work,
         jobs=arguments.jobs,

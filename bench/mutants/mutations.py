@@ -108,7 +108,7 @@ def starts_statement(code: Code, index: int, declaration: Declaration) -> bool:
 
 def sites(code: Code, declaration: Declaration) -> Iterator[Site]:
     bounds = set(loop_bounds(code, declaration.body))
-    for index in declaration.body[1:]:
+    for index in declaration.body[1:-1]:
         token = code.tokens[index]
         kind, replacements = token_changes(code, index, index in bounds)
         if replacements:
