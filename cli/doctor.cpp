@@ -17,7 +17,7 @@ constexpr int most_lines_of_a_cause = 8;
 
 constexpr const char* sanitizer_remedy =
     "If it cannot map its memory, lift any limit on addresses (ulimit -v unlimited), or as root run "
-    "'sysctl vm.mmap_rnd_bits=28'. Unset LD_PRELOAD. If a file is missing, build or install "
+    "'sysctl vm.mmap_rnd_bits=28'. If a file is missing, build or install "
     "shapefuzz again.";
 
 // An optional part that this machine lacks. It says how to get it.

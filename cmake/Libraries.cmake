@@ -89,6 +89,8 @@ function(shapefuzz_add_adapter name)
   add_library(${target} MODULE ${sources})
   add_dependencies(shapefuzz_backends ${target})
   target_link_libraries(${target} PRIVATE shapefuzz_include "${library}" ${arg_LINK})
+  # The loader searches DT_RPATH before LD_LIBRARY_PATH, which may have another build of the library.
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags "LINKER:-rpath,${library_folder}")
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_include_directories(${target} SYSTEM PRIVATE "${headers}" ${arg_INCLUDE})
   # The time goes to the library, and its headers are slow to optimise.
@@ -107,6 +109,8 @@ function(shapefuzz_add_adapter name)
       set(python python3)
     endif()
   endif()
+  # The user's environment may not limit the threads or the instruction set that a case asks for.
+  list(APPEND arg_ENVIRONMENT OMP_DYNAMIC=false OMP_THREAD_LIMIT=1024 ONEDNN_MAX_CPU_ISA=DEFAULT)
   shapefuzz_link_cxx_runtime(runtime_folder ${name} "${library}")
   shapefuzz_describe_backend(${name} LIBRARY ${name}.so LIBRARY_PATH "${runtime_folder}"
                              PYTHON "${python}"

@@ -165,7 +165,8 @@ Flags BuildArguments::this_cpu_flags() const {
 }
 
 Flags BuildArguments::rpath_flags() const {
-  Flags flags;
+  // This writes DT_RPATH, which the loader searches before LD_LIBRARY_PATH, in place of DT_RUNPATH.
+  Flags flags = {"-Wl,--disable-new-dtags"};
   // -Wl would split a path at its commas.
   for (const Path& folder : library_folders)
     append(flags, {"-Xlinker", "-rpath=" + folder.string()});

@@ -26,18 +26,13 @@ bool has_relative_entry(const char* variable) {
 
 // Sources are named by absolute paths, so only flags and search paths can be relative.
 bool depends_on_working_folder(const BuildArguments& arguments) {
-  const std::array search_paths = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
+  const std::array search_paths = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
   return !arguments.cpp_flags.empty() || !arguments.link_flags.empty() ||
          !arguments.nvcc_flags.empty() || std::ranges::any_of(search_paths, has_relative_entry);
 }
 
-std::string build_context(const Toolchain& toolchain, const BuildArguments& arguments) {
-  const char* library_path = std::getenv("LIBRARY_PATH");
-  return fmt::format(
-      "{}\n{}\n{}",
-      depends_on_working_folder(arguments) ? std::filesystem::current_path().string() : "",
-      library_path == nullptr ? "" : library_path,
-      run_command(describe_compiler(toolchain, arguments)).output);
+std::string build_context(const BuildArguments& arguments) {
+  return depends_on_working_folder(arguments) ? std::filesystem::current_path().string() : "";
 }
 
 void hold_until_exit(Descriptor lock) {
@@ -52,7 +47,7 @@ void hold_until_exit(Descriptor lock) {
 Build build_module(const Toolchain& toolchain, const Path& cache_folder,
                    const BuildArguments& arguments) {
   const Cache cache = {.folder = weakly_canonical(absolute(cache_folder)),
-                       .context = build_context(toolchain, arguments)};
+                       .context = build_context(arguments)};
   const bool for_gpu = !toolchain.gpu_architecture.empty();
   const auto compile = for_gpu ? gpu_compile_recipe : compile_recipe;
   const auto link = for_gpu ? gpu_link_recipe : link_recipe;
@@ -69,7 +64,9 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
     entries.push_back(result.get());
     compiled.push_back(entries.back().folder);
   }
-  entries.push_back(cache.get(link(toolchain, arguments, compiled)));
+  // Only the linker knows which libraries, scripts and members of thin archives it would read, and
+  // linking is as quick as asking it.
+  entries.push_back(cache.rebuild(link(toolchain, arguments, compiled)));
   hold_until_exit(std::move(entries.back().lock));
 
   std::set<Path> inputs;

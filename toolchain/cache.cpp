@@ -12,6 +12,8 @@
 #include <fstream>
 #include <map>
 #include <optional>
+#include <set>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/shell_text.hpp"
@@ -145,10 +147,19 @@ void evict_least_used(const Cache& cache) {
   }
 }
 
+// Depfiles are left out, since they name the folder itself.
+std::string hash_of_results(const Path& folder) {
+  std::string hashes;
+  for (const Path& file : std::set<Path>(fs::directory_iterator(folder), {})) {
+    if (file.extension() != ".d") hashes += file.filename().string() + hash_of(read_file(file));
+  }
+  return hash_of(hashes);
+}
+
 }  // namespace
 
 CacheEntry Cache::get(const Recipe& recipe) const {
-  std::string key = context;
+  std::string key = context + dry_run_output(recipe);
   for (const Stage& stage : recipe.stages("")) {
     for (const Command& command : stage) key += "\n" + shell_text(command);
   }
@@ -159,6 +170,25 @@ CacheEntry Cache::get(const Recipe& recipe) const {
   evict_least_used(*this);
   const Clock::time_point build_start = Clock::now();
   entry.inputs = run_recipe(recipe, entry.folder);
+  record_inputs(entry, build_start);
+  return entry;
+}
+
+CacheEntry Cache::rebuild(const Recipe& recipe) const {
+  CacheEntry entry = create_entry(folder, entry_prefix);
+  const Clock::time_point build_start = Clock::now();
+  entry.inputs = run_recipe(recipe, entry.folder);
+  std::erase_if(entry.inputs, [&](const Path& file) { return file.parent_path() == entry.folder; });
+
+  const std::string prefix = entry_prefix + hash_of_results(entry.folder) + "-";
+  if (auto same = find_up_to_date(folder, prefix)) {
+    remove_all(entry.folder);
+    same->inputs = std::move(entry.inputs);
+    return std::move(*same);
+  }
+  const Path place = folder / (prefix + entry.folder.filename().string());
+  fs::rename(std::exchange(entry.folder, place), place);
+  evict_least_used(*this);
   record_inputs(entry, build_start);
   return entry;
 }

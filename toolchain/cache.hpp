@@ -1,9 +1,9 @@
 // The results of recipes, kept for as long as everything that they read is unchanged.
 //
-// An entry is a folder named by a hash of the recipe's commands and a random suffix. It is valid
-// once it has its list of inputs, and never changes after that, so concurrent builds need not wait
-// for each other. A process locks the entries that it uses, since workers load a module again after
-// every crash, and eviction passes over locked entries.
+// An entry is a folder named by a hash of what decides its content, and a random suffix. It is
+// valid once it has its list of inputs, and never changes after that, so concurrent builds need not
+// wait for each other. A process locks the entries that it uses, since workers load a module again
+// after every crash, and eviction passes over locked entries.
 #pragma once
 
 #include <cstdint>
@@ -31,6 +31,8 @@ struct Cache {
 
   // Runs the recipe only if no entry is up to date. May be called from several threads.
   CacheEntry get(const Recipe& recipe) const;
+  // Always runs the recipe, and gives an earlier entry only if that has the same results.
+  CacheEntry rebuild(const Recipe& recipe) const;
 };
 
 }  // namespace shapefuzz

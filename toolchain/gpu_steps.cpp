@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "toolchain/library_stubs.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -70,7 +71,13 @@ Recipe gpu_compile_recipe(const Toolchain& toolchain, const BuildArguments& argu
     append(compile, {"-MD", "-MF", folder / "gpu.d", "-c", source, "-o", folder / "gpu.o"});
     return std::vector<Stage>{{compile}};
   };
-  return {.purpose = "compile " + source.string(), .stages = stages};
+  // The first prints the flags of every step. GCC does not list what __has_include finds, so the
+  // second prints the preprocessed text. The third names the host compiler's version.
+  std::vector<Command> dry_runs(3, command);
+  append(dry_runs[0], {"--dryrun", "--keep", "-c", source});
+  append(dry_runs[1], {"-E", source});
+  append(dry_runs[2], {"-E", "-Xcompiler=-dM", "-x", "c++", "/dev/null"});
+  return {.purpose = "compile " + source.string(), .stages = stages, .dry_runs = dry_runs};
 }
 
 Recipe gpu_link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
@@ -91,13 +98,17 @@ Recipe gpu_link_recipe(const Toolchain& toolchain, const BuildArguments& argumen
   std::vector<Path> folders = arguments.library_folders;
   folders.insert(folders.end(), {own_folder, toolchain.cuda_root / "lib64"});
   for (const Path& folder : folders) command.push_back("-Xlinker=-rpath=" + folder.string());
-  append(command, arguments.nvcc_flags);
-  append(command, {arguments.linked_files.begin(), arguments.linked_files.end()});
+  // The user's folders come before LD_LIBRARY_PATH. Without any, that may choose the CUDA runtime.
+  if (!arguments.library_folders.empty())
+    command.emplace_back("-Xlinker=--disable-new-dtags,--no-as-needed");
 
   const auto stages = [=](const Path& folder) {
     Command link = command;
+    append(link, library_stubs(arguments, folder));
+    append(link, arguments.nvcc_flags);
+    append(link, {arguments.linked_files.begin(), arguments.linked_files.end()});
     append(link, {"-o", gpu_module_in(folder).library});
-    return std::vector<Stage>{{link}};
+    return std::vector<Stage>{library_stub_commands(toolchain.clang, arguments, folder), {link}};
   };
   return {.purpose = "link the kernels", .stages = stages, .other_inputs = arguments.linked_files};
 }

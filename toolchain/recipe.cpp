@@ -73,4 +73,11 @@ std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder) {
   return {inputs.begin(), inputs.end()};
 }
 
+std::string dry_run_output(const Recipe& recipe) {
+  const CoreReservation core;
+  std::string output;
+  for (const Command& command : recipe.dry_runs) output += run_command(command).output;
+  return output;
+}
+
 }  // namespace shapefuzz

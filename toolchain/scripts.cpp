@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/shell_text.hpp"
 #include "core/words.hpp"
+#include "toolchain/library_stubs.hpp"
 #include "toolchain/nvcc_words.hpp"
 #include "toolchain/toolchain.hpp"
 
@@ -21,8 +22,9 @@ std::string opening(const char* purpose, const Path& working_folder) {
       purpose, shell_text({"cd", working_folder}));
 }
 
-constexpr const char* scratch_folder =
-    "build=$(mktemp -d) || exit 2\ntrap 'rm -rf \"$build\"' EXIT\n";
+// A preloaded library would take the place of the code under test.
+constexpr const char* preparation =
+    "unset LD_PRELOAD\nbuild=$(mktemp -d) || exit 2\ntrap 'rm -rf \"$build\"' EXIT\n";
 constexpr const char* exit_status = "case $? in 0) exit 0 ;; 2) exit 2 ;; *) exit 1 ;; esac\n";
 
 // SIGILL to SIGALRM are the program's own doing, but for SIGKILL.
@@ -38,7 +40,7 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
   std::string script =
       opening("Builds the reproducer with the kernel's files where they are, and runs it.",
               build.working_folder) +
-      scratch_folder;
+      preparation;
   Flags flags = {"-O1", "-g"};
   append(flags, arguments.this_cpu_flags());
   script += fmt::format(
@@ -66,8 +68,12 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
   }
   // Last, so that the linker keeps the checked copy of any template that both use.
   inputs.emplace_back("\"$build/repro.o\"");
-  Flags libraries = arguments.link_flags;
-  append(libraries, arguments.rpath_flags());
+  for (const Command& command : library_stub_commands(llvm_program("clang++"), arguments, ""))
+    script += fmt::format("(cd \"$build\" && {}) || exit 2\n", shell_text(command));
+  for (const std::string& stub : library_stubs(arguments, ""))
+    inputs.push_back(fmt::format("\"$build/{}\"", stub));
+  Flags libraries = arguments.rpath_flags();
+  append(libraries, arguments.link_flags);
   append(libraries, plan.libraries);
   script += fmt::format("checked -std=c++20 {} {} {} -o \"$build/repro\"\n",
                         shell_text(arguments.cpp_flags), join(inputs, " "), shell_text(libraries));
@@ -90,7 +96,7 @@ std::string gpu_script(const UserBuild& build, const std::string& source, const 
                        words.preprocessor_flags(arguments), source, libraries);
   return opening("Builds the reproducer for a real GPU, and runs it under compute-sanitizer.",
                  build.working_folder) +
-         scratch_folder + words.preparation() +
+         preparation + words.preparation() +
          fmt::format(
              "PATH=$PATH:{}\nbuilt() {{\n  nvcc -std=c++20 -lineinfo -arch=sm_80 -rdc=true --expt-relaxed-constexpr {} \"$@\" || exit 2\n}}\n"
              "{}\"$build/repro\"\n[ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2\n"
@@ -101,17 +107,18 @@ std::string gpu_script(const UserBuild& build, const std::string& source, const 
 
 std::string native_python_script(const Path& working_folder, const Path& python, int fault_status) {
   return opening("Runs repro.py. Set PYTHON to try another build of the library.", working_folder) +
-         fmt::format("[ -n \"$PYTHON\" ] || PYTHON={}\n\"$PYTHON\" \"$here/repro.py\"\n{}",
-                     shell_text({python}), native_exit_status(fault_status));
+         fmt::format(
+             "[ -n \"$PYTHON\" ] || {{ PYTHON={}; unset LD_LIBRARY_PATH LD_PRELOAD; }}\n\"$PYTHON\" \"$here/repro.py\"\n{}",
+             shell_text({python}), native_exit_status(fault_status));
 }
 
 // Older versions of libgcc cannot convert to bf16.
 std::string native_cpp_script(const Path& working_folder, const Flags& flags, int fault_status) {
   return opening("Builds and runs repro.cpp. Arguments replace the flags that name the library.",
                  working_folder) +
-         scratch_folder +
+         preparation +
          fmt::format(
-             "[ $# -gt 0 ] || set -- {}\n{} -std=c++17 -w --rtlib=compiler-rt --unwindlib=libgcc \"$here/repro.cpp\" \"$@\" -o \"$build/repro\" || exit 2\n\"$build/repro\"\n{}",
+             "[ $# -gt 0 ] || set -- {}\n{} -std=c++17 -w --rtlib=compiler-rt --unwindlib=libgcc -Wl,--disable-new-dtags \"$here/repro.cpp\" \"$@\" -o \"$build/repro\" || exit 2\n\"$build/repro\"\n{}",
              shell_text(flags), shell_text({llvm_program("clang++")}),
              native_exit_status(fault_status));
 }

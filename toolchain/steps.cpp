@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "toolchain/cuda_steps.hpp"
+#include "toolchain/library_stubs.hpp"
 #include "toolchain/nvcc_dialect.hpp"
 
 namespace shapefuzz {
@@ -116,6 +117,13 @@ std::vector<Stage> cuda_stages(const Toolchain& toolchain, const BuildArguments&
 
 bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
 
+// Prints clang's version, its flags with every @FILE and variable applied, and the headers that it
+// finds, those of __has_include too.
+Command dry_run_of(Command parse) {
+  std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
+  return parse + Flags{"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"};
+}
+
 Command link_command(const Toolchain& toolchain, const BuildArguments& arguments,
                      const std::vector<Path>& compiled, Copy copy, const Path& folder) {
   // A worker loads both copies, so each must call its own functions. Lazy binding lets a file
@@ -136,7 +144,8 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
   if (arguments.has_cuda()) {
     command = command + cuda_link_arguments(toolchain.installation, toolchain.is_bundled);
   }
-  return command + arguments.rpath_flags() + arguments.link_flags +
+  return command + arguments.rpath_flags() + library_stubs(arguments, folder) +
+         arguments.link_flags +
          Flags{"-Xlinker", "--dependency-file=" + file_of(folder, "module", copy, "d").string(),
                "-o", file_of(folder, "module", copy, "so")};
 }
@@ -154,6 +163,8 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
   recipe.stages = [=](const Path& folder) {
     return (is_cuda(source) ? cuda_stages : cpu_stages)(toolchain, arguments, source, folder);
   };
+  const std::vector<Stage> stages = recipe.stages("");
+  for (const Command& parse : stages.front()) recipe.dry_runs.push_back(dry_run_of(parse));
   return recipe;
 }
 
@@ -162,7 +173,8 @@ Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
   Recipe recipe = {.purpose = "link the kernels", .other_inputs = arguments.flag_files};
   recipe.other_inputs.push_back(toolchain.linker);
   recipe.stages = [=](const Path& folder) {
-    return std::vector<Stage>{{link_command(toolchain, arguments, compiled, Copy::plain, folder),
+    return std::vector<Stage>{library_stub_commands(toolchain.clang, arguments, folder),
+                              {link_command(toolchain, arguments, compiled, Copy::plain, folder),
                                link_command(toolchain, arguments, compiled, Copy::traced, folder)}};
   };
   return recipe;
@@ -171,12 +183,6 @@ Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
 Module module_in(const Path& folder) {
   return {.library = file_of(folder, "module", Copy::plain, "so"),
           .traced_library = file_of(folder, "module", Copy::traced, "so")};
-}
-
-Command describe_compiler(const Toolchain& toolchain, const BuildArguments& arguments) {
-  return Command{toolchain.clang, "-###",     "-ffile-compilation-dir=.", "-fsyntax-only", "-x",
-                 "c++",           "/dev/null"} +
-         cpu_flags(toolchain, arguments);
 }
 
 }  // namespace shapefuzz

@@ -25,7 +25,4 @@ Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
 // What link_recipe leaves in its folder.
 Module module_in(const Path& folder);
 
-// Prints what clang takes from its surroundings: its version, the CPU and the header folders.
-Command describe_compiler(const Toolchain& toolchain, const BuildArguments& arguments);
-
 }  // namespace shapefuzz

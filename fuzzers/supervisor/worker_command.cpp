@@ -10,6 +10,8 @@ std::vector<std::string> worker_environment(const Module& module) {
   // The worker depends on its own settings for these.
   std::vector<std::string> environment = {
       "ASAN_OPTIONS=", "UBSAN_OPTIONS=", "LSAN_OPTIONS=", "TSAN_OPTIONS=", "MSAN_OPTIONS="};
+  // A preloaded library would take the place of the code under test.
+  environment.emplace_back("LD_PRELOAD=");
   if (module.uses_gpu) {
     // The driver maps memory in ASan's shadow gap. Lazy loading would count as a call's time.
     environment.front() += "protect_shadow_gap=0:replace_intrin=0:detect_leaks=0";

@@ -16,6 +16,23 @@ class Caching : public Workspace {
               return std::vector<Stage>{{{"/bin/sh", "-c", script, folder}}};
             }};
   }
+
+  ~Caching() override {
+    for (const char* name : {"CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"}) unsetenv(name);
+  }
+
+  // Writes an object or library whose part() returns the value.
+  static void build_part(const Path& output, const std::string& value,
+                         const Flags& flags = {"-c"}) {
+    create_directories(absolute(output).parent_path());
+    write_file("part.cpp", "int part() { return " + value + "; }");
+    Command command = {symbolizer_path().replace_filename("clang++"), "-fPIC", "part.cpp", "-o",
+                       output};
+    append(command, flags);
+    ASSERT_EQ(run_command(command).output, "");
+  }
+
+  const std::string calls_part_ = "int part();" + entry("return part();");
 };
 
 TEST_F(Caching, SameContentIsNotCompiledAgain) {
@@ -57,11 +74,65 @@ TEST_F(Caching, ChangedWorkingFolderIsNoticed) {
 
 TEST_F(Caching, ChangedLibraryIsNoticed) {
   for (const std::string value : {"1", "2"}) {
-    write_file("part.cpp", "int part() { return " + value + "; }");
-    run_command({symbolizer_path().replace_filename("clang++"), "-fPIC", "-c", "part.cpp"});
+    build_part("part.o", value);
     run_command({"ar", "rc", "libpart.a", "part.o"});
-    EXPECT_EQ(compile_and_run("int part();" + entry("return part();"), {"-L.", "-lpart"}), value);
+    EXPECT_EQ(compile_and_run(calls_part_, {"-L.", "-lpart"}), value);
   }
+}
+
+TEST_F(Caching, NewHeaderEarlierOnThePathIsNoticed) {
+  write_file("source/kernel.cpp", "#include \"sub/value.h\"\n" + entry("return value;"));
+  setenv("CPATH", "2:1", 1);
+  for (const auto& [folder, value] :
+       {std::pair{"1", "1"}, {"2", "2"}, {"3", "3"}, {"source", "4"}}) {
+    write_file(Path(folder) / "sub/value.h", fmt::format("int value = {};", value));
+    EXPECT_EQ(run(compile({"source/kernel.cpp"}, {"-I3"}).library), value);
+  }
+}
+
+TEST_F(Caching, HeaderThatIsOnlyLookedForIsNoticed) {
+  const std::string source = entry("return 1\n#if __has_include(\"extra.h\")\n + 1\n#endif\n;");
+  EXPECT_EQ(compile_and_run(source), "1");
+  write_file("extra.h", "");
+  EXPECT_EQ(compile_and_run(source), "2");
+}
+
+TEST_F(Caching, FlagFileWithinAnotherIsNoticed) {
+  write_file("outer", "@inner");
+  for (const std::string value : {"1", "2"}) {
+    write_file("inner", "-DVALUE=" + value);
+    EXPECT_EQ(compile_and_run(entry("return VALUE;"), {"@outer"}), value);
+  }
+}
+
+TEST_F(Caching, ChangedMemberOfAThinArchiveIsNoticed) {
+  for (const std::string value : {"1", "2"}) {
+    build_part("part.o", value);
+    run_command({"ar", "rcsT", "thin.a", "part.o"});
+    EXPECT_EQ(compile_and_run(calls_part_, {"thin.a"}), value);
+  }
+}
+
+TEST_F(Caching, NewLibraryEarlierOnThePathIsNoticed) {
+  setenv("LIBRARY_PATH", "2:1", 1);
+  write_file("script.a", "INPUT(-lpart)");
+  for (const std::string value : {"1", "2", "3"}) {
+    build_part(value + "/part.o", value);
+    run_command({"ar", "rc", value + "/libpart.a", value + "/part.o"});
+    EXPECT_EQ(compile_and_run(calls_part_, {"-L3", "-lpart"}), value);
+    EXPECT_EQ(compile_and_run(calls_part_, {"-L3", "script.a"}), value);
+  }
+}
+
+TEST_F(Caching, NamedLibraryIsLoadedWhateverElseHasItsName) {
+  build_part("built/libpart.so", "1", {"-shared", "-Wl,-soname,libpart.so"});
+  build_part("installed/libpart.so", "2", {"-shared", "-Wl,-soname,libpart.so"});
+  copy_file(Path("built/libpart.so"), "renamed.so");
+  setenv("LD_LIBRARY_PATH", "installed", 1);
+  EXPECT_EQ(compile_and_run(calls_part_, {"built/libpart.so"}), "1");
+  EXPECT_EQ(compile_and_run(calls_part_, {"-Lbuilt", "-lpart"}), "1");
+  EXPECT_EQ(compile_and_run(calls_part_, {"-Linstalled", "built/libpart.so"}), "1");
+  EXPECT_EQ(compile_and_run(calls_part_, {"renamed.so"}), "1");
 }
 
 TEST_F(Caching, ChangedToolIsNoticed) {
