@@ -1,5 +1,6 @@
 #include "oracles/admission.hpp"
 
+#include "oracles/implied_defaults.hpp"
 #include "oracles/variants.hpp"
 
 namespace shapefuzz {
@@ -141,6 +142,46 @@ void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
   }
 }
 
+// A default may be written or left out. Here it is written just where the signature lists values.
+void respell_default_attributes(const Contract& contract, Case& c) {
+  for (const AttributeDefinition& definition : contract.op().attributes) {
+    const std::optional<Attribute> implied = implied_default(c, definition.name);
+    if (!implied) continue;
+    const AttributeSpec* spec = contract.attribute(definition.name);
+    const Attribute* stated = c.attrs.find(definition.name);
+    if (spec != nullptr && !spec->options.empty() && stated == nullptr)
+      c.attrs.set(definition.name, *implied);
+    if (spec == nullptr && stated != nullptr && *stated == *implied) c.attrs.erase(definition.name);
+  }
+}
+
+void respell_default_parameters(const Contract& contract, Case& c) {
+  for (std::size_t position = 0; position < contract.op().inputs.size(); ++position) {
+    const InputDefinition& definition = contract.op().inputs[position];
+    const std::optional<Attribute> implied = implied_default(c, definition.name);
+    if (!implied || contract.tensor_at(position) != nullptr) continue;
+    std::optional<Tensor> tensor = contract.parameter_tensor(c, position, *implied);
+    if (!tensor) continue;
+    // Slice's lists all have the type of its first.
+    if (definition.group == TypeGroup::second)
+      tensor = Tensor::list(tensor->integers(), c.input(1).dtype);
+    const AttributeSpec* spec = contract.parameter_at(position);
+    if (!c.has_input(position)) {
+      if (spec != nullptr && !spec->options.empty()) c.set_input(position, std::move(*tensor));
+    } else if (spec == nullptr && c.input(position) == *tensor) {
+      c.inputs[position].reset();
+    }
+  }
+  while (!c.inputs.back()) c.inputs.pop_back();
+}
+
+void fit_to_operator(const Contract& contract, Case& c) {
+  contract.op().check_form(c);
+  if (contract.abilities().has_own_reference) return;
+  respell_default_attributes(contract, c);
+  respell_default_parameters(contract, c);
+}
+
 }  // namespace
 
 const AttributeOption* matching_option(const Contract& contract, const Case& c,
@@ -218,9 +259,9 @@ std::optional<std::string> admit(const Contract& contract, Case& c) {
 std::optional<std::string> admit_saved(const Contract& contract, Case& c) {
   if (c.op != contract.op().name) return admit(contract, c);
   try {
-    contract.op().check_form(c);
+    fit_to_operator(contract, c);
     for (Case& earlier : c.earlier) {
-      if (earlier.op == c.op) contract.op().check_form(earlier);
+      if (earlier.op == c.op) fit_to_operator(contract, earlier);
     }
   } catch (const Error& error) {
     if (!contract.abilities().has_own_reference) throw;

@@ -12,9 +12,9 @@ namespace shapefuzz {
 // its signature, if it is. The case must have the operator's form.
 std::optional<std::string> admit(const Contract& contract, Case& c);
 
-// The same for a case from a file. Throws Error if it is not a call of one of our operators that it
-// names; kernels of a user's own operator may differ in their inputs, so there that is an
-// objection.
+// The same for a case from a file, which may write any default or leave it out. Throws Error if it
+// is not a call of one of our operators that it names; kernels of a user's own operator may differ
+// in their inputs, so there that is an objection.
 std::optional<std::string> admit_saved(const Contract& contract, Case& c);
 
 // Which of the options that the signature lists an attribute or parameter has in this case.
