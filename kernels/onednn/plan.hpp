@@ -53,10 +53,13 @@ Plan plan_of(Call& call, const char* primitive, const Arguments&... arguments) {
   constexpr bool has_list = std::is_base_of_v<dnnl::primitive_desc, Descriptor>;
   Plan plan{primitive, {text_of(Engine()), text_of(arguments)...}};
   if (has_list) plan.skipped_implementations = implementations_to_skip(call);
-  plan.create = [=, skips = plan.skipped_implementations](const dnnl::primitive_attr& attributes) {
+  plan.create = [=, &call,
+                 skips = plan.skipped_implementations](const dnnl::primitive_attr& attributes) {
     Descriptor descriptor(cpu_engine(), value_of(arguments)..., attributes);
     for (int skipped = 0; skipped < skips; ++skipped) {
-      if constexpr (has_list) descriptor.next_impl();
+      bool has_next = false;
+      if constexpr (has_list) has_next = descriptor.next_impl();
+      if (!has_next && skips == 1) call.unsupported("there is no second implementation");
     }
     return descriptor;
   };

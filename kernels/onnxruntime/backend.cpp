@@ -68,8 +68,14 @@ bool runs_into_our_outputs(Ort::Session& session, const Node& node, Call& call) 
   }
 }
 
-Node node_for_inference(Call& call) {
-  Node node = node_of(call);
+// Asks about the plainest model, which no fault of an optimiser can stand in the way of.
+bool is_outside_schema(Call& call, const Node& node) {
+  const Loaded loaded = sessions_for(call).for_node(
+      {node.op, node.opset, node.inputs, node.attributes, node.outputs});
+  return loaded.code == ORT_INVALID_GRAPH || loaded.message.starts_with("Type Error");
+}
+
+Node for_inference(Node node) {
   // Only as constants do parameters such as `axes` have values to infer from.
   node.first_constant = 1;
   node.optimization = "none";
@@ -78,27 +84,16 @@ Node node_for_inference(Call& call) {
 
 }  // namespace
 
-OperatorBackend::OperatorBackend(std::vector<int> opsets) : opsets_(std::move(opsets)) {
-  std::ranges::sort(opsets_);
-}
-
 Node OperatorBackend::node_for(Call& call) const {
-  Node usual = node_of(call);
-  const int in_force = *std::prev(std::ranges::upper_bound(opsets_, usual.opset));
-  // Shapes that are invalid now may have been valid once.
-  for (auto opset = std::ranges::lower_bound(opsets_, call.attr<int>("opset"));
-       call.has_output_shapes() && *opset != in_force; ++opset) {
-    const std::optional<Node> other = at_opset(usual, *opset);
-    if (other && *opset > in_force) return *other;
-    if (!other) continue;
-    // The plainest model, which no fault of an optimiser can stand in the way of.
-    const Node plain{other->op, other->opset, other->inputs, other->attributes, other->outputs};
-    const Loaded loaded = sessions_for(call).for_node(plain);
-    const bool is_outside_schema =
-        loaded.code == ORT_INVALID_GRAPH || loaded.message.starts_with("Type Error");
-    if (!is_outside_schema && loaded.code != ORT_NOT_IMPLEMENTED) return *other;
-  }
-  return usual;
+  Node node = node_of(call);
+  if (node.opset >= current_opset_) return node;
+  if (!call.has_output_shapes()) call.unsupported("an older opset may allow these shapes");
+  const std::optional<Node> older = in_older_terms(std::move(node));
+  if (!older)
+    call.unsupported("the case's opset has no such attributes, or gives them another meaning");
+  if (is_outside_schema(call, *older))
+    call.unsupported("the case's opset has no such types or inputs");
+  return *older;
 }
 
 const char* OperatorBackend::version() {
@@ -132,7 +127,7 @@ void OperatorBackend::infer_shapes(Call& call) {
   if (call.attr_text("shapes") != std::string_view("declared")) return;
   // If the model is refused, that is for the run to report.
   const std::shared_ptr<Ort::Session> session =
-      sessions_for(call).for_node(node_for_inference(call)).session;
+      sessions_for(call).for_node(for_inference(node_for(call))).session;
   for (int index = 0; session && index < call.output_count(); ++index) {
     const Ort::TypeInfo type = session->GetOutputTypeInfo(index);
     const DimList shape = type.GetTensorTypeAndShapeInfo().GetShape();
@@ -146,7 +141,7 @@ void OperatorBackend::write_call(Call& call, shapefuzz::NativeCall& source) {
 }
 
 void OperatorBackend::write_inference(Call& call, shapefuzz::NativeCall& source) {
-  source = python_inference(node_for_inference(call));
+  source = python_inference(for_inference(node_for(call)));
 }
 
 void warm_up() {

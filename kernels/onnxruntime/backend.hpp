@@ -7,8 +7,8 @@ namespace kernels::onnxruntime {
 
 class OperatorBackend final : public shapefuzz::Backend {
  public:
-  // The opsets that revised the operator, in any order.
-  explicit OperatorBackend(std::vector<int> opsets);
+  // Takes the opset of the operator's revision that the oracle follows.
+  explicit OperatorBackend(int current_opset) : current_opset_(current_opset) {}
 
   void run(shapefuzz::Call& call) override;
   const char* version() override;
@@ -19,10 +19,10 @@ class OperatorBackend final : public shapefuzz::Backend {
   void infer_shapes(shapefuzz::Call& call) override;
 
  private:
-  // At the case's opset, or the first after it that can say the same.
+  // The node at the case's opset. Declines a case that this opset cannot express.
   Node node_for(shapefuzz::Call& call) const;
 
-  std::vector<int> opsets_;
+  int current_opset_;
 };
 
 // Has the library register its schemas and kernels, which each worker would otherwise do again.

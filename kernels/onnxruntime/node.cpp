@@ -25,6 +25,7 @@ void append_bytes(std::string& key, const T& value) {
 Node node_of(shapefuzz::Call& call) {
   const std::string_view constants = call.attr_text("constants");
   Node node{.op = call.op(),
+            .opset = call.attr<int>("opset"),
             .first_constant = constants == "all"       ? 0
                               : constants == "weights" ? 1
                                                        : SIZE_MAX,

@@ -38,7 +38,7 @@ struct Node {
   std::string key() const;
 };
 
-// At opset 23, with the case's variants.
+// With the case's variants, and its attributes and inputs as opset 23 has them.
 Node node_of(shapefuzz::Call& call);
 
 inline std::string output_name(std::size_t index) { return "out" + std::to_string(index); }

@@ -94,7 +94,7 @@ bool register_rows() {
   static std::deque<OperatorBackend> backends;
   for (const Row& row : rows) {
     const char* name = register_operator(
-        backends.emplace_back(row.opsets),
+        backends.emplace_back(row.opsets.front()),
         fmt::format(
             "{} with validates varying opset={}, optimization=none|basic|extended|all, "
             "constants=none|weights|all seldom, shapes=unknown|declared seldom, threads=1|3 per_process",

@@ -145,6 +145,25 @@ bool has_limits_in_order(const Node& node) {
   return limit(1) <= limit(2);
 }
 
+// With ceil_mode, opset 22 began to drop a window that would start in the right padding.
+bool may_start_a_window_in_padding(const Node& node) {
+  if (attribute_of(node, "ceil_mode").integer == 0) return false;
+  if (attribute_of(node, "auto_pad").text != "NOTSET") return true;
+  const auto item = [&](std::string_view name, std::size_t index, std::int64_t otherwise) {
+    const DimList list = attribute_of(node, name).integers;
+    return index < list.size() ? list[index] : otherwise;
+  };
+  const DimList kernel = attribute_of(node, "kernel_shape").integers;
+  for (std::size_t axis = 0; axis < kernel.size(); ++axis) {
+    const std::int64_t end_of_input = item("pads", axis, 0) + node.inputs[0]->shape[axis + 2];
+    const std::int64_t extent = (kernel[axis] - 1) * item("dilations", axis, 1) + 1;
+    const std::int64_t room = end_of_input + item("pads", kernel.size() + axis, 0) - extent;
+    const std::int64_t stride = item("strides", axis, 1);
+    if ((room + stride - 1) / stride * stride >= end_of_input) return true;
+  }
+  return false;
+}
+
 // Where the text changed, and not only the list of attributes and inputs.
 bool means_something_else(const Node& node) {
   const auto is_before = [&](int since, std::string_view op) {
@@ -159,8 +178,7 @@ bool means_something_else(const Node& node) {
   return (node.opset < 11 && (counts_from_the_back(node) || pads_to_same)) ||
          (node.opset < 8 && (node.op == "Max" || node.op == "Min") && !has_same_shapes(node)) ||
          (node.opset < 13 && node.op.ends_with("Softmax") && !is_last_axis) ||
-         // A window could start in the right padding.
-         (node.opset < 22 && is_pool && attribute_of(node, "ceil_mode").integer != 0) ||
+         (node.opset < 22 && is_pool && may_start_a_window_in_padding(node)) ||
          (is_before(11, "ConvTranspose") && !attribute_of(node, "output_shape").name.empty()) ||
          // A missing limit was the largest f32, and crossed limits had no meaning.
          (is_before(11, "Clip") && !has_limits_in_order(node)) ||
@@ -180,8 +198,7 @@ bool drop_count_of_outputs(Node& node) {
 
 }  // namespace
 
-std::optional<Node> at_opset(Node node, int opset) {
-  node.opset = opset;
+std::optional<Node> in_older_terms(Node node) {
   if (means_something_else(node) ||
       (Change{"Split", 18}.is_after(node) && !drop_count_of_outputs(node)))
     return std::nullopt;

@@ -39,6 +39,7 @@ class NoWarnings final : public c10::WarningHandler {
 
 // PyTorch reads the variable when it first picks a kernel.
 void choose_instruction_set(const std::string& name) {
+  unsetenv("ATEN_CPU_CAPABILITY");
   if (name == "native") return;
   if (std::ranges::count(instruction_sets(), name) == 0)
     shapefuzz::stop_run(("torch_isa cannot be '" + name + "' on this CPU").c_str());

@@ -20,8 +20,8 @@ void Program::may_refuse_if(bool holds, const char* why) {
 
 Value Program::in(int input) {
   const Value given{Value::Source::input, input};
-  if (!variants.is_channels_last || runs_in_place(input) || rank(input) < 4 || rank(input) > 5)
-    return given;
+  if (!variants.is_channels_last || rank(input) < 4 || rank(input) > 5) return given;
+  decline_if(runs_in_place(input), "an input that is written in place keeps its own format");
   return aten("contiguous", {given},
               {{"memory_format",
                 rank(input) == 4 ? MemoryFormat::channels_last : MemoryFormat::channels_last_3d}});
@@ -46,9 +46,13 @@ Value Program::destination(Result result) {
 
 void Program::finish(std::string_view name, Arguments arguments, Keywords keywords) {
   Step step{&aten_operator(name), std::move(arguments), std::move(keywords)};
-  // Invalid shapes give `out` no type, and PyTorch might refuse for that reason alone.
-  const Result result =
-      device == Device::cpu && has_valid_shapes() ? variants.result : Result::returned;
+  const Result result = device == Device::cpu ? variants.result : Result::returned;
+  if (result != Result::returned) {
+    decline_if(out_twin(*step.op) == nullptr, "this form of the operator has no out=");
+    // PyTorch might refuse for that reason alone.
+    decline_if(!has_valid_shapes(), "invalid shapes give out= no type");
+    decline_if(runs_in_place() && result != Result::out, "in place, out= can only be the input");
+  }
   const Value* first = std::get_if<Value>(&step.arguments.front());
   // In place, `out=` is the input. That is also the only way for an operator with no `op_`.
   if (runs_in_place() && result != Result::out && first != nullptr && *first == in(0) &&
