@@ -78,8 +78,8 @@ void on_signal(int number, siginfo_t* details, void* context) {
   }
   const bool is_access = number == SIGSEGV || number == SIGBUS;
   const Text name = printed("SIG%s, %s", sigabbrev_np(number), sigdescr_np(number));
-  if (!is_access || details->si_code == SI_KERNEL || details->si_code <= 0)
-    handler->die(FailureKind::crash, name.data());
+  if (!is_access || details->si_code <= 0) handler->die(FailureKind::crash, name.data());
+  if (details->si_code == SI_KERNEL) handler->die_of_damage(FailureKind::crash, name.data());
   if (is_near_stack_pointer(details->si_addr, *static_cast<ucontext_t*>(context)))
     handler->die(FailureKind::crash, stack_overflow_message);
   handler->die_of_access(verb_of_fault(*static_cast<ucontext_t*>(context)), details->si_addr,
@@ -244,8 +244,16 @@ void CrashHandler::die_of_access(const char* verb, const void* address, FailureK
     die(FailureKind::memory,
         printed("host code %s %s through a device pointer", verb, owner).data());
   Text place{};
-  if (!is_in_kernel() || !call_->describe_address(address, place)) die(otherwise_kind, otherwise);
+  if (!is_in_kernel() || !call_->describe_address(address, place))
+    die_of_damage(otherwise_kind, otherwise);
   die(FailureKind::memory, printed("%s %s", verb, place.data()).data());
+}
+
+void CrashHandler::die_of_damage(FailureKind kind, const char* message) {
+  if (is_in_kernel() || !is_main_thread || call_ == nullptr || status_.is_in_reference)
+    die(kind, message);
+  finish(CrashRecord::State::failure, FailureKind::memory,
+         printed("damaged the heap, which showed after the call as %s", message).data(), nullptr);
 }
 
 void CrashHandler::die_of_check(const char* message, const char* file, unsigned line,

@@ -55,6 +55,10 @@ class CrashHandler final : public Watch {
   // With the current stack. Outside the code under test and its threads, it is an error.
   [[noreturn]] void die(FailureKind kind, const char* message, const void* site = nullptr);
   [[noreturn]] void die_of_error(const char* message);
+  // For a bad access or an allocator's complaint. Between calls it is a finding too, since code
+  // that no sanitizer watches can damage the heap unseen, and the worker is then the first to
+  // stumble.
+  [[noreturn]] void die_of_damage(FailureKind kind, const char* message);
   [[noreturn]] void die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,
                                   const char* otherwise);
 

@@ -17,11 +17,22 @@ namespace {
 CrashHandler* handler = nullptr;
 std::optional<LeakDetector> leaks;
 
+// These say nothing about the state of the heap.
+bool is_shortage(std::string_view problem) {
+  return problem == "out-of-memory" || problem == "allocation-size-too-big";
+}
+
+// ASan makes no report when one of its own checks fails, as on a chunk with a damaged header.
+void on_death() {
+  handler->die_of_damage(FailureKind::memory, "an internal error of AddressSanitizer");
+}
+
 void on_address_report(const char* /*log*/) {
   const std::size_t size = __asan_get_report_access_size();
   const bool is_write = __asan_get_report_access_type() != 0;
   const char* problem = __asan_get_report_description();
-  if (size == 0) handler->die(FailureKind::memory, problem);
+  if (is_shortage(problem)) handler->die(FailureKind::memory, problem);
+  if (size == 0) handler->die_of_damage(FailureKind::memory, problem);
   handler->die_of_access(
       is_write ? "wrote" : "read", __asan_get_report_address(), FailureKind::memory,
       printed("%s in a %s of %zu bytes", problem, is_write ? "write" : "read", size).data());
@@ -35,7 +46,8 @@ void sanitizer::report_to(CrashHandler& crash_handler) {
   leaks.emplace(crash_handler);
 }
 
-void sanitizer::before_call(GuardedCall& /*call*/) {}
+// libFuzzer sets a callback of its own as a search starts.
+void sanitizer::before_call(GuardedCall& /*call*/) { __sanitizer_set_death_callback(on_death); }
 
 void sanitizer::after_call(GuardedCall& /*call*/) {}
 

@@ -11,14 +11,23 @@ namespace {
 const CrashHandler* watched = nullptr;
 std::atomic<int64_t> blocks_kept = 0;
 
-// The blocks of a repeat that are still allocated, inverted so that LeakSanitizer does not take
-// these for pointers to them.
-std::array<std::atomic<std::uintptr_t>, 256> live_blocks;
+// The blocks of a repeat that are still allocated. Their addresses are inverted, so that
+// LeakSanitizer does not take these for pointers to them.
+struct LiveBlock {
+  std::atomic<std::uintptr_t> inverted;
+  // ASan would end the process if it were asked for the size of a block that a thread has just
+  // freed.
+  std::atomic<std::size_t> size;
+};
+std::array<LiveBlock, 256> live_blocks;
 std::atomic<bool> is_tracking = false;
 
-void replace_block(std::uintptr_t from, std::uintptr_t to) {
-  for (std::atomic<std::uintptr_t>& block : live_blocks) {
-    if (std::uintptr_t expected = from; block.compare_exchange_strong(expected, to)) return;
+void replace_block(std::uintptr_t from, std::uintptr_t to, std::size_t size) {
+  for (LiveBlock& block : live_blocks) {
+    if (std::uintptr_t expected = from; !block.inverted.compare_exchange_strong(expected, to))
+      continue;
+    if (to != 0) block.size = size;
+    return;
   }
 }
 
@@ -28,20 +37,20 @@ void count_blocks(int64_t change) {
                     std::memory_order_relaxed);
 }
 
-void on_malloc(const volatile void* block, std::size_t /*size*/) {
+void on_malloc(const volatile void* block, std::size_t size) {
   if (!watched->is_in_kernel()) return;
   count_blocks(1);
-  if (is_tracking) replace_block(0, ~reinterpret_cast<std::uintptr_t>(block));
+  if (is_tracking) replace_block(0, ~reinterpret_cast<std::uintptr_t>(block), size);
 }
 
 void on_free(const volatile void* block) {
   if (watched->is_in_kernel()) count_blocks(-1);
-  if (is_tracking) replace_block(~reinterpret_cast<std::uintptr_t>(block), 0);
+  if (is_tracking) replace_block(~reinterpret_cast<std::uintptr_t>(block), 0, 0);
 }
 
 // Not inlined, so that the block's address is gone from the stack before the scan.
 [[gnu::noinline]] bool record_first_live_block(CrashHandler& handler) {
-  for (const std::atomic<std::uintptr_t>& inverted : live_blocks) {
+  for (const auto& [inverted, size] : live_blocks) {
     if (inverted == 0) continue;
     void* block = reinterpret_cast<void*>(~inverted);
     // One of the kernel's threads may have freed it since.
@@ -50,8 +59,7 @@ void on_free(const volatile void* block) {
     int thread = 0;
     const std::size_t depth = __asan_get_alloc_stack(block, stack.data(), stack.size(), &thread);
     const std::string message =
-        fmt::format("{} bytes allocated here are never freed, on every call",
-                    __sanitizer_get_allocated_size(block));
+        fmt::format("{} bytes allocated here are never freed, on every call", size.load());
     handler.record(FailureKind::leak, message.c_str(), std::span(stack).first(depth));
     return true;
   }
@@ -74,7 +82,7 @@ void LeakDetector::check(const std::function<void()>& repeat, bool may_skip) {
 
   repeat();
   if (!has_grown()) return;
-  for (std::atomic<std::uintptr_t>& block : live_blocks) block = 0;
+  for (LiveBlock& block : live_blocks) block.inverted = 0;
   is_tracking = true;
   repeat();
   const bool keeps_growing = has_grown() && record_first_live_block(handler_);
