@@ -1,7 +1,5 @@
 // The findings in reports/found are accounted for, and are still there in the pinned packages.
 
-#include <map>
-
 #include "core/findings_file.hpp"
 #include "core/words.hpp"
 #include "fuzzers/supervisor/prober.hpp"
@@ -33,11 +31,6 @@ void expect_nearly_all(std::size_t count, const std::vector<std::string>& gone) 
   for (const std::string& name : gone) fmt::print("not seen here: {}\n", name);
 }
 
-// A cause is a row of the library's page, and may have many findings.
-std::size_t row_of(const Finding& finding, const std::string& library, const std::string& page) {
-  return page.rfind('\n', page.rfind("`" + finding.id.substr(library.size() + 1) + "`"));
-}
-
 TEST(Found, HasEveryFindingOnItsLibrarysPage) {
   for (const std::string& library : library_names()) {
     const Path folder = folder_of(library);
@@ -63,23 +56,17 @@ TEST(Found, HasEveryFindingOnItsLibrarysPage) {
 TEST_P(Library, StillFailsItsStoredCases) {
   const std::vector<Target> targets = catalog_.prepare({.words = {GetParam()}});
   std::vector<Finding> findings = read_findings_file(folder_of(GetParam())).findings;
-  const std::string page = read_file(folder_of(GetParam()) / "README.md");
-  std::map<std::size_t, std::string> passing_by_cause;
+  std::vector<std::string> gone;
   for (Finding& finding : findings) {
-    std::string& passing = passing_by_cause[row_of(finding, GetParam(), page)];
     const auto target = std::ranges::find(targets, finding.target, &Target::name);
     ASSERT_NE(target, targets.end()) << finding.target;
     if (admit_saved(*target->contract, finding.smallest) ||
         !Prober(catalog_.workshop(), *target)
              .examine(finding.smallest, {.with_short_patience = true})
              .has_failed())
-      passing += finding.id + " ";
+      gone.push_back(finding.id);
   }
-  std::vector<std::string> gone;
-  for (const auto& [row, passing] : passing_by_cause) {
-    if (!passing.empty()) gone.push_back(passing);
-  }
-  expect_nearly_all(passing_by_cause.size(), gone);
+  expect_nearly_all(findings.size(), gone);
 }
 
 TEST_P(Library, StillFailsItsStoredReproducers) {

@@ -60,7 +60,7 @@ T* strided_input(size_t extent, const Shape& shape, const Shape& strides, const 
 }
 
 void answer_shape(int output, const Shape& shape) {
-  const Shape expected[] = {{6145}};
+  const Shape expected[] = {{24577}};
   if (shape == expected[output]) return;
   printf("FAULT wrong-shape: output %d has the dims", output);
   for (int64_t dim : shape) printf(" %ld", dim);
@@ -71,8 +71,8 @@ void answer_shape(int output, const Shape& shape) {
 template <class T>
 void answer(int output, const T* values, const Shape& shape) {
   answer_shape(output, shape);
-  const Numbers expected[] = {{-8.723394}};
-  const Numbers tolerances[] = {{0.000379}};
+  const Numbers expected[] = {{-10.109566}};
+  const Numbers tolerances[] = {{0.0015}};
   size_t count = 1;
   for (int64_t dim : shape) count *= dim;
   for (size_t index = 0; index < count; ++index) {
@@ -85,17 +85,17 @@ void answer(int output, const T* values, const Shape& shape) {
 }
 
 int main() {
-  float* in0 = strided_input<float>(24577, {6145}, {4}, {0});  // x: f32[6145]
+  float* in0 = strided_input<float>(98305, {24577}, {4}, {0});  // x: f32[24577]
   try {
     set_max_cpu_isa(cpu_isa::avx2);
     if (omp_set_num_threads) omp_set_num_threads(1);
     engine cpu(engine::kind::cpu, 0);
     stream queue(cpu);
-    memory src(memory::desc({6145}, data_type::f32, memory::dims{4}), cpu, in0);
-    memory dst(memory::desc({6145}, data_type::f32, memory::dims{4}), cpu, in0);
+    memory src(memory::desc({24577}, data_type::f32, memory::dims{4}), cpu, in0);
+    memory dst(memory::desc({24577}, data_type::f32, memory::dims{4}), cpu, in0);
     primitive_attr attr;
     attr.set_scratchpad_mode(scratchpad_mode::user);
-    softmax_forward::primitive_desc pd(cpu, prop_kind::forward_inference, algorithm::softmax_log, memory::desc({6145}, data_type::f32, format_tag::a), memory::desc({6145}, data_type::f32, format_tag::a), 0, attr);
+    softmax_forward::primitive_desc pd(cpu, prop_kind::forward_inference, algorithm::softmax_log, memory::desc({24577}, data_type::f32, format_tag::a), memory::desc({24577}, data_type::f32, format_tag::a), 0, attr);
     auto memory_for = [&](int argument) {
       const memory::desc layout = pd.query_md(query::exec_arg_md, argument);
       return memory(layout, cpu, allocate<char>(layout.get_size()));
@@ -104,12 +104,12 @@ int main() {
     reorder(src, src_copy).execute(queue, src, src_copy);
     primitive(pd.get()).execute(queue, {{DNNL_ARG_SRC, src_copy}, {DNNL_ARG_DST, src_copy}, {DNNL_ARG_SCRATCHPAD, memory_for(DNNL_ARG_SCRATCHPAD)}});
     reorder(src_copy, dst).execute(queue, src_copy, dst);
-    auto* out0 = allocate<float>(6145);
-    memory strided(memory::desc({6145}, data_type::f32, memory::dims{4}), cpu, in0);
-    memory dense(memory::desc({6145}, data_type::f32, format_tag::a), cpu, out0);
+    auto* out0 = allocate<float>(24577);
+    memory strided(memory::desc({24577}, data_type::f32, memory::dims{4}), cpu, in0);
+    memory dense(memory::desc({24577}, data_type::f32, format_tag::a), cpu, out0);
     reorder(strided, dense).execute(queue, strided, dense);
     queue.wait();
-    answer(0, out0, {6145});
+    answer(0, out0, {24577});
   } catch (const dnnl::error& error) {
     refused(error.what());
   }
