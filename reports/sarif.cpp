@@ -25,10 +25,12 @@ Json rule_of(FailureKind kind) {
       {"defaultConfiguration", {{"level", level_of(kind)}}}};
 }
 
-// Even in plain text, SARIF reads [words](target) as a link.
-std::string without_links(std::string text) {
+// Even in plain text, SARIF reads [words](target) as a link, and {0} as a placeholder.
+Json message_of(std::string text) {
   for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;) text.insert(++at, " ");
-  return text;
+  for (std::size_t at = 0; (at = text.find_first_of("{}", at)) != std::string::npos; at += 2)
+    text.insert(at, 1, text[at]);
+  return {{"text", text}};
 }
 
 Json location_of(const Finding& finding) {
@@ -47,9 +49,8 @@ Json result_of(const Finding& finding) {
   const FailureKind kind = finding.failure.kind;
   return {{"ruleId", name_of(kind)},
           {"level", level_of(kind)},
-          {"message",
-           {{"text", without_links(fmt::format("{} {}.\n{}", finding.target, symptom_of(kind),
-                                               evidence_text(finding)))}}},
+          {"message", message_of(fmt::format("{} {}.\n{}", finding.target, symptom_of(kind),
+                                             evidence_text(finding)))},
           {"locations", Json::array({location_of(finding)})},
           // An id follows its cause from run to run, wherever its lines move.
           {"partialFingerprints", {{"primaryLocationLineHash", finding.id}}},
@@ -62,12 +63,11 @@ Json invocation_of(const RunResults& results) {
   for (const TargetSummary& target : results.targets) {
     if (!target.error.empty())
       notifications.push_back(
-          {{"level", "error"},
-           {"message", {{"text", without_links(target.name + ": " + target.error)}}}});
+          {{"level", "error"}, {"message", message_of(target.name + ": " + target.error)}});
   }
   const bool is_successful = notifications.empty();
   for (const std::string& loss : results.losses())
-    notifications.push_back({{"level", "warning"}, {"message", {{"text", loss}}}});
+    notifications.push_back({{"level", "warning"}, {"message", message_of(loss)}});
   return {{"executionSuccessful", is_successful}, {"toolExecutionNotifications", notifications}};
 }
 

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from shards import write_shards
-from support import Repository, results_in
+from support import ROOT, Repository, results_in
 
 
 class Merging(Repository):
@@ -26,6 +26,21 @@ class Merging(Repository):
         for name in ("report.html", "findings.sarif", "junit.xml", "summary.md"):
             self.assertIn("shard 1/3 is lost", Path("out", name).read_text())
         self.assertIn("no findings.json", self.shapefuzz("report", shards[1], status=2))
+
+    def test_what_one_shard_pruned_stays_out_of_the_corpus(self):
+        shards = write_shards(".", 3, targets=1)
+        kept, pruned, first, second = (digit * 40 for digit in "abcd")
+        for folder, names in (
+            ("state", [kept, pruned, "notes"]),
+            (shards[0], [kept, first]),
+            (shards[1], [kept, pruned, second]),
+        ):
+            Path(folder, "corpus/k").mkdir(parents=True)
+            for name in names:
+                Path(folder, "corpus/k", name).touch()
+        self.run_command(ROOT / "ci/merge", "out", "state", *shards, status=1)
+        left = {file.name for file in Path("state/corpus/k").iterdir()}
+        self.assertEqual(left, {kept, first, second, "notes"})
 
     def test_counts_are_never_added_twice(self):
         shards = write_shards(".", 3, targets=1)

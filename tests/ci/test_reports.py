@@ -10,12 +10,13 @@ from pathlib import Path
 from shards import write_shards
 from support import OVERRUN, ROOT, SOUND, WRONG, Repository, require, results_in
 
-require(["chromium", "actionlint"], ["playwright", "jsonschema"])
+require(["chromium", "actionlint"], ["playwright", "jsonschema", "yaml"])
 
 import jsonschema
+import yaml
 from playwright.sync_api import sync_playwright
 
-MARKUP = "<img src=x onerror=document.title='run'></pre>]]> [a](b) ``` \\x1b \\xff"
+MARKUP = "<img src=x onerror=document.title='run'></pre>]]> [a](b) {0} ``` \\x1b \\xff"
 REFUSES = f'SHAPEFUZZ_KERNEL(refuses, "Neg(x: f32[n]) -> y") {{ call.reject("{MARKUP}"); }}\n'
 FILE = "fuzz/<b>&é 1.cpp"
 
@@ -50,6 +51,7 @@ class Reports(Repository):
             self.assertEqual(place["artifactLocation"]["uri"], "fuzz/%3Cb%3E%26%C3%A9%201.cpp")
             self.assertNotIn("](", result["message"]["text"])
             places[result["ruleId"]] = place["region"]["startLine"]
+        self.assertIn("{{0}}", json.dumps(log))
         self.assertEqual(places, {"wrong-value": 6, "memory": 12, "rejected-valid": 14})
 
         failures = ET.parse("out/junit.xml").findall(".//failure")
@@ -98,6 +100,14 @@ class Reports(Repository):
         ]
         self.assertEqual(len(workflows), 4)
         self.run_command("actionlint", *workflows)
+        for file in workflows:
+            for name, job in yaml.safe_load(file.read_text())["jobs"].items():
+                actions = [step.get("uses", "").partition("@")[0] for step in job["steps"]]
+                with self.subTest(f"{file}: {name}"):
+                    self.assertEqual(actions[0], "actions/checkout")
+                    if "github/codeql-action/upload-sarif" in actions:
+                        self.assertEqual(job["permissions"]["actions"], "read")
+                        self.assertEqual(job["permissions"]["security-events"], "write")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,10 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
+      # The actions choose their image by .clusterfuzzlite/project.yaml, which must be there first.
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++
@@ -42,6 +46,9 @@ jobs:
           - {mode: prune, sanitizer: address}
           - {mode: coverage, sanitizer: coverage}
     steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++

@@ -1,4 +1,8 @@
 # It takes shapefuzz to be in third_party/, and your kernels' tests in fuzz/.
+#
+# A finding makes every night red until it is fixed or accepted. To accept one, unpack the artifact
+# "report" into out/, run `shapefuzz accept ID --from out --to known`, and commit known/. The search
+# is given that folder whenever the repository has it.
 name: Nightly fuzzing
 on:
   schedule:
@@ -18,53 +22,71 @@ jobs:
       fail-fast: false
       matrix:
         shard: [0, 1, 2, 3]
+    env:
+      RESULTS: shards/${{ matrix.shard }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           submodules: true
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: .shapefuzz
           key: shapefuzz-${{ github.run_id }}
           restore-keys: shapefuzz-
-      - run: third_party/shapefuzz/ci/nightly fuzz/*.cpp --time 3600 --shard ${{ strategy.job-index }}/${{ strategy.job-total }} -- -Iinclude
+      - run: >-
+          third_party/shapefuzz/ci/nightly fuzz/*.cpp --time 3600 --out "$RESULTS"
+          --shard ${{ strategy.job-index }}/${{ strategy.job-total }}
+          ${{ hashFiles('known/**') != '' && '--known known' || '' }}
+          -- -Iinclude
       - if: always()
-        run: mkdir -p out && cp -r .shapefuzz/corpus out/
+        run: mkdir -p "$RESULTS" && cp -r .shapefuzz/corpus "$RESULTS"
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
-          path: out
+          path: shards
 
   merge:
     needs: search
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     permissions:
+      actions: read
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           submodules: true
-      - uses: actions/download-artifact@v4
+      # The merge compares the shards' corpora with this one, to see what has been pruned.
+      - uses: actions/cache/restore@v5
+        with:
+          path: .shapefuzz
+          key: shapefuzz-${{ github.run_id }}
+          restore-keys: shapefuzz-
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: shards
+          merge-multiple: true
       - run: third_party/shapefuzz/ci/merge out .shapefuzz shards/*
       - if: ${{ !cancelled() && hashFiles('out/summary.md') != '' }}
         run: cat out/summary.md >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() && hashFiles('.shapefuzz/findings.json') != '' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: .shapefuzz
           key: shapefuzz-${{ github.run_id }}-${{ github.run_attempt }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: report
           path: out
-      - if: ${{ !cancelled() && hashFiles('out/findings.sarif') != '' }}
-        uses: github/codeql-action/upload-sarif@v3
+      # A private repository needs a licence for code scanning. If it has one, set its variable
+      # CODE_SCANNING to true.
+      - if: >-
+          !cancelled() && hashFiles('out/findings.sarif') != '' &&
+          (!github.event.repository.private || vars.CODE_SCANNING == 'true')
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: out/findings.sarif
