@@ -8,23 +8,19 @@ deps=${root:?}/.deps
 runtimes=()
 for pins in "$root"/kernels/*/packages.txt; do runtimes+=("$(basename "$(dirname "$pins")")"); done
 
-# Debian has one version of LLVM's libc++, libunwind and libomp at a time, so ours replace another's.
-# Nothing else is removed to make room.
-check_removals() {
-  local package
-  for package in $(apt-get install --simulate --no-install-recommends "$@" | awk '/^Remv/ { print $2 }'); do
-    [[ $package =~ ^lib(c\+\+|c\+\+abi|unwind|omp)[0-9]?(-[0-9]+)?(-dev)?$ ]] ||
-      die "installing them would remove $package. If you agree, run as root: apt-get install $*"
-    say "replacing $package with LLVM 19's"
-  done
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
+
+# One unreachable source fails the update, though the others may have all that is needed.
+update_package_lists() { as_root apt-get update -qq >&2 || true; }
 
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     say "this is not Debian or Ubuntu, so you need your system's equivalents of: $*"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=()
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")
@@ -32,13 +28,38 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
 
   say "installing missing packages: ${missing[*]}"
-  ((EUID == 0)) || as_root=(sudo)
-  # One unreachable source fails the update, though the others may have all that is needed.
-  "${as_root[@]}" apt-get update -qq >&2 || true
-  check_removals "${missing[@]}"
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
-    die "could not install them. As root, run: apt-get install ${missing[*]}"
+  update_package_lists
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-remove --no-install-recommends "${missing[@]}" >&2 ||
+    die "could not install them without removing any package. As root, run: apt-get install ${missing[*]}"
+}
+
+# unpack_llvm_runtime NAME PACKAGE...: leaves their part of /usr/lib/llvm-19 in .deps/NAME.
+# Debian has one version of LLVM's libc++, libunwind and libomp at a time, so installing these would
+# remove another version's.
+unpack_llvm_runtime() {
+  local folder=$deps/$1 archive
+  shift
+  [[ ! -d $folder ]] || return 0
+  if ! command -v dpkg-deb >/dev/null; then
+    say "this is not Debian or Ubuntu, so you need your system's equivalents of: $*"
+    return
+  fi
+  say "unpacking $* into ${folder#"$root"/}"
+  rm -rf "$folder.part"
+  mkdir -p "$folder.part"
+  update_package_lists
+  (cd "$folder.part" && quietly apt-get download "$@") || die "could not download $*"
+  for archive in "$folder.part"/*.deb; do dpkg-deb --extract "$archive" "$folder.part"; done
+  mv "$folder.part/usr/lib/llvm-19" "$folder"
+  rm -rf "$folder.part"
+}
+
+fetch_openmp() { unpack_llvm_runtime libomp libomp-19-dev libomp5-19; }
+
+fetch_libcxx() {
+  unpack_llvm_runtime libcxx libc++-19-dev libc++1-19 libc++abi-19-dev libc++abi1-19 \
+    libunwind-19-dev libunwind-19
 }
 
 # clang-19 brings the C++ standard library.
@@ -49,8 +70,9 @@ install_build_packages() {
 }
 
 install_test_packages() {
-  install_packages libgtest-dev libgmock-dev libomp-19-dev python3 python3-pip zsh fish jq \
+  install_packages libgtest-dev libgmock-dev python3 python3-pip zsh fish jq \
     git g++ make pkg-config dpkg-dev file
+  fetch_openmp
 }
 
 run_pip() {
@@ -122,8 +144,9 @@ fetch_onnx_cases() {
 # For the tests of ci/ and of the fetched CUDA, which are skipped without them.
 install_tools() {
   local prefix=$deps/tools
-  install_packages chromium fonts-dejavu-core libc++-19-dev libc++abi-19-dev binutils \
-    slurmctld slurmd slurm-client munge python3-venv
+  install_packages chromium fonts-dejavu-core binutils slurmctld slurmd slurm-client munge \
+    python3-venv
+  fetch_libcxx
   fetch_cuda
   [[ ! -f $prefix/.complete ]] || return 0
   install_from_conda "$prefix" actionlint python=3.11 pip

@@ -10,13 +10,19 @@ from pathlib import Path
 from support import BUILD, OVERRUN, ROOT, WRONG, Repository, add_kernel, give_up, require
 
 require(["clang++-19", "objdump"], ["clusterfuzz"])
-if not Path("/usr/lib/llvm-19/lib/libc++.a").exists():
+LIBCXX = ROOT / ".deps/libcxx"
+if not LIBCXX.exists():
     give_up("libc++ missing: run ./dev tools")
 
 from clusterfuzz._internal.crash_analysis.crash_comparer import CrashComparer
 from clusterfuzz.stacktraces import StackParser
 
 COMMON = "-O1 -fno-omit-frame-pointer -gline-tables-only -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
+# OSS-Fuzz's image has libc++ where clang looks for it. Here another version may be there.
+WITH_LIBCXX = (
+    f"-stdlib=libc++ -nostdinc++ -isystem{LIBCXX}/include/c++/v1 -L{LIBCXX}/lib "
+    f"-Wl,--disable-new-dtags,-rpath,{LIBCXX}/lib -Qunused-arguments"
+)
 CHECKS = (
     "array-bounds,bool,builtin,enum,function,integer-divide-by-zero,null,object-size,return,"
     "returns-nonnull-attribute,shift,signed-integer-overflow,unreachable,vla-bound,vptr"
@@ -53,7 +59,7 @@ class OssFuzz(Repository):
             "CC": "clang-19",
             "CXX": "clang++-19",
             "CFLAGS": flags,
-            "CXXFLAGS": f"{flags} -stdlib=libc++",
+            "CXXFLAGS": f"{flags} {WITH_LIBCXX}",
             # Debian's libFuzzer needs libstdc++, where OSS-Fuzz's has a C++ library of its own.
             "LIB_FUZZING_ENGINE": "-fsanitize=fuzzer -lc++ -l:libstdc++.so.6",
         }

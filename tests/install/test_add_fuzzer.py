@@ -1,12 +1,20 @@
 """shapefuzz_add_fuzzer() on a project that is harder than the sample, and with wrong arguments."""
 
+import os
 import unittest
 from pathlib import Path
+from unittest.mock import patch
 
 from installation import HAS_CUDA, User
 from support import ROOT, SOUND
 
 PROJECT = Path(__file__).resolve().parent / "project"
+# The project uses OpenMP, and ./dev unpacks LLVM's, which Debian may have no room for.
+OPENMP = {
+    "CPLUS_INCLUDE_PATH": f"{ROOT}/.deps/libomp/lib/clang/19/include",
+    "LIBRARY_PATH": f"{ROOT}/.deps/libomp/lib",
+    "LD_LIBRARY_PATH": f"{ROOT}/.deps/libomp/lib",
+}
 
 
 class AddFuzzer(User):
@@ -24,6 +32,7 @@ class AddFuzzer(User):
         )
         return " ".join(output.split())
 
+    @patch.dict(os.environ, OPENMP)
     def test_every_file_gets_its_own_flags(self):
         cuda = [f"-DWITH_CUDA={HAS_CUDA}", f"-DEXAMPLES={ROOT}/examples"]
         output = self.build(PROJECT, self.work, self.prefix, "-DSPARE=0", *cuda)
