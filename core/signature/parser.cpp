@@ -311,7 +311,8 @@ class Parser {
         {"validates", &declared.validates},
         {"narrow_accumulator", &declared.narrow_accumulator},
         {"approximate", &declared.approximate},
-        {"keeps_subnormals", &declared.keeps_subnormals}};
+        {"keeps_subnormals", &declared.keeps_subnormals},
+        {"safety_only", &declared.safety_only}};
     if (const auto flag = flags.find(word.text); flag != flags.end()) {
       *flag->second = true;
     } else if (word.text == "in_place" || word.text == "maybe_in_place") {

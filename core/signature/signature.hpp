@@ -78,6 +78,8 @@ struct Declarations {
   bool approximate = false;
   bool keeps_subnormals = false;
   int64_t overread_bytes = 0;
+  // The target is meant to be checked for safety alone, so it needs no evidence on its values.
+  bool safety_only = false;
 };
 
 // One way in which the call may differ while the answer must not: `threads=1|2|4`.
