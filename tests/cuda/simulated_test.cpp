@@ -57,7 +57,7 @@ TEST_F(Simulated, AMissingFeatureIsNobodysFault) {
 TEST_F(Simulated, TakesWhatNvccTakes) { expect(fuzz_two_files("-DSLACK=0"), 0, "200 cases"); }
 
 TEST_F(Simulated, ReportsTheLineOfARewrittenFileToAKernelInACppFile) {
-  expect(fuzz_two_files("-DSLACK=1"), 1, "thread .[01], 0, 0.*nvcc_only.cu:2[45]");
+  expect(fuzz_two_files("-DSLACK=1"), 1, "memory.*past the end.*thread .1, 0, 0.*nvcc_only.cu:25");
 }
 
 TEST_F(Simulated, TheBundledKernelsAreRight) {
