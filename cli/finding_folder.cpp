@@ -184,8 +184,8 @@ std::vector<Reproduction> FindingFolder::write_reproducers() {
 
   const Reproducer reproducer = reproducer_of(finding_, seconds_for_a_call());
   for (const auto& [name, text] : reproducer.data_files) folder_.write(name, text);
-  for (const char* header : {"backend", "call", "device", "dtype", "real", "reference", "shapefuzz",
-                             "standalone", "standalone_tensor"}) {
+  for (const char* header : {"attribute_text", "backend", "call", "canaries", "device", "dtype",
+                             "real", "reference", "shapefuzz", "standalone", "standalone_tensor"}) {
     const std::string file = fmt::format("shapefuzz/{}.hpp", header);
     folder_.write(file, read_file(workshop_.installation.include_folder() / file));
   }

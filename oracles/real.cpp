@@ -58,8 +58,9 @@ Real operator/(const Real& a, const Real& b) {
   // A sum that comes to zero may do so with either sign.
   if (b.may_be_zero() || (b.value_ == 0 && (b.terms_ > 1 || a.may_be_zero())))
     return Real::undecided();
-  if (b.value_ == 0 || std::isinf(a.value_) || std::isinf(b.value_))
-    return Real::within(quotient, 0);
+  if (b.value_ == 0 || std::isinf(a.value_))
+    return Real::infinite_term(quotient, a, Real::within(1 / b.value_, 0));
+  if (std::isinf(b.value_)) return Real::within(quotient, 0);
   if (std::isinf(quotient)) return Real::undecided();
 
   return usual_quotient({a.value_, a_bound}, {b.value_, b_bound});
@@ -73,8 +74,31 @@ Real mean(Real sum, std::int64_t count) {
   return Real::within(quotient.value_, quotient.bound() + terms * arithmetic.underflow);
 }
 
+Real Real::infinite_term(double value, const Real& a, const Real& b) {
+  if (!arithmetic.may_regroup) return within(value, 0);
+  arithmetic.has_infinite_term = true;
+  // A kernel may apply the infinity to each term of a sum, and terms of both signs then give NaN.
+  const bool is_spread_over_sum =
+      (std::isinf(a.value_) && b.terms_ > 1) || (std::isinf(b.value_) && a.terms_ > 1);
+  return is_spread_over_sum ? undecided() : within(value, 0);
+}
+
+double Real::leaning_value(const Real& x) {
+  const double bound = x.bound();
+  // An exact number may be an inexact one that was clamped.
+  if (!arithmetic.may_regroup || (bound == 0 && !arithmetic.has_chosen)) return x.value_;
+  if (std::isinf(bound)) {
+    arithmetic.is_in_doubt = true;
+    return x.value_;
+  }
+  arithmetic.has_taken_value = true;
+  arithmetic.has_chosen = true;
+  return x.value_ + arithmetic.lean * bound;
+}
+
 void Real::compare(const Real& a, const Real& b) {
   const double slack = a.bound() + b.bound();
+  arithmetic.has_chosen |= slack > 0;
   if (std::isinf(slack) || (slack > 0 && std::fabs(a.value_ - b.value_) <= slack))
     arithmetic.is_in_doubt = true;
 }

@@ -16,6 +16,8 @@ class Backend {
   virtual void run(Call& call) = 0;
   // Null if tensors are in host memory.
   virtual Device* device() { return nullptr; }
+  // Whether `run` only calls a function on host memory, so that a forked process can run it too.
+  virtual bool is_plain_function() { return false; }
 
   // "ONNX Runtime 1.24.2", for a real library.
   virtual const char* version() { return ""; }

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 
+#include <shapefuzz/attribute_text.hpp>
 #include <shapefuzz/dtype.hpp>
 
 namespace shapefuzz {
@@ -92,8 +93,8 @@ class Call {
   Ints attr_list(const char* name) {
     return attribute(name, AttributeView::Type::integers).integers;
   }
-  const char* attr_text(const char* name) {
-    return attribute(name, AttributeView::Type::text).text;
+  AttributeText attr_text(const char* name) {
+    return AttributeText(attribute(name, AttributeView::Type::text).text);
   }
 
   // For a kernel that works out an output's shape itself: states it, before `out` is called.

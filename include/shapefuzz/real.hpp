@@ -35,9 +35,28 @@ struct Arithmetic {
   std::int64_t highest_integer = 0;
   // Set once a comparison could have gone either way in a right kernel.
   bool is_in_doubt = false;
+
+  // The rest is for a user's reference, whose kernel may group its arithmetic in any way.
+  bool may_regroup = false;
+  // Which end of its bound `Real::value` gives: -1, 1, or 0 for the middle.
+  int lean = 0;
+  // Set once the reference has taken the value of a number that a kernel has to round.
+  bool has_taken_value = false;
+  // Set once it has clamped or compared such a number.
+  bool has_chosen = false;
+  // Set once a product or a quotient was infinite.
+  bool has_infinite_term = false;
 };
 
 extern Arithmetic arithmetic;
+
+// The oracle's own references are compiled without the book-keeping that a user's needs. The
+// functions that ask are always inlined, so each side keeps its own version.
+#ifdef SHAPEFUZZ_BUILDING_ORACLE
+constexpr bool is_users_reference = false;
+#else
+constexpr bool is_users_reference = true;
+#endif
 
 class Real {
  public:
@@ -72,7 +91,13 @@ class Real {
     return real;
   }
 
-  double value() const { return value_; }
+  // A reference that takes this from an inexact number, as for an index, is run again with each
+  // end of the bound in its place.
+  [[gnu::always_inline]] double value() const {
+    return is_users_reference ? leaning_value(*this) : value_;
+  }
+  // The sum of the absolute values of its finite terms.
+  double magnitude() const { return magnitude_; }
 
   // The bound on this as an operand. Unbounded if a kernel's value may have overflowed.
   double bound() const {
@@ -126,7 +151,7 @@ class Real {
 
   Real& operator+=(const Real& other) { return *this = *this + other; }
   Real& operator-=(const Real& other) { return *this = *this - other; }
-  Real& operator*=(const Real& other) { return *this = *this * other; }
+  [[gnu::always_inline]] Real& operator*=(const Real& other) { return *this = *this * other; }
   Real& operator/=(const Real& other) { return *this = *this / other; }
 
   // A comparison that rounding could turn leaves the rest of the case undecided.
@@ -143,6 +168,9 @@ class Real {
  private:
   // It takes many sums of products at once, by the rules of + and *.
   friend class MatrixProduct;
+  friend Real abs(const Real& x);
+  friend Real max(const Real& a, const Real& b);
+  friend Real stored(const Real& x);
 
   static Real exactly(double value) {
     Real real = within(value, 0);
@@ -158,8 +186,11 @@ class Real {
     if (has_overflowed || a.is_undecided() || b.is_undecided()) return undecided();
     const bool has_nan = __builtin_isnan(a.value_) || __builtin_isnan(b.value_);
     if (!has_nan && (a.may_be_zero() || b.may_be_zero())) return undecided();
+    if (is_users_reference && !has_nan) return infinite_term(a.value_ * b.value_, a, b);
     return within(a.value_ * b.value_, 0);
   }
+  static Real infinite_term(double value, const Real& a, const Real& b);
+  static double leaning_value(const Real& x);
   static void compare(const Real& a, const Real& b);
 
   // A kernel may scale each term before it sums them, and then they are no longer integers.
@@ -190,19 +221,20 @@ class Real {
 // `sum / count`, which a kernel may also keep as a running mean.
 Real mean(Real sum, std::int64_t count);
 
-inline Real abs(const Real& x) { return __builtin_signbit(x.value()) ? -x : x; }
+inline Real abs(const Real& x) { return __builtin_signbit(x.value_) ? -x : x; }
 
 // NaN propagates.
 [[gnu::always_inline]] inline Real max(const Real& a, const Real& b) {
   const double a_bound = a.bound();
   const double b_bound = b.bound();
   if (a_bound == Real::unbounded || b_bound == Real::unbounded) return Real::undecided();
-  if (__builtin_isnan(a.value()) || a.value() - a_bound >= b.value() + b_bound) return a;
-  if (__builtin_isnan(b.value()) || b.value() - b_bound >= a.value() + a_bound) return b;
-  return Real::within(a.value() < b.value() ? b.value() : a.value(),
+  if (is_users_reference && a_bound + b_bound > 0) arithmetic.has_chosen = true;
+  if (__builtin_isnan(a.value_) || a.value_ - a_bound >= b.value_ + b_bound) return a;
+  if (__builtin_isnan(b.value_) || b.value_ - b_bound >= a.value_ + a_bound) return b;
+  return Real::within(a.value_ < b.value_ ? b.value_ : a.value_,
                       a_bound < b_bound ? b_bound : a_bound);
 }
-inline Real min(const Real& a, const Real& b) { return -max(-a, -b); }
+[[gnu::always_inline]] inline Real min(const Real& a, const Real& b) { return -max(-a, -b); }
 
 Real floor(const Real& x);
 Real ceil(const Real& x);
@@ -224,13 +256,13 @@ Real softplus(const Real& x);
 
 // `x`, which a kernel may round to its tensors' type before going on.
 [[gnu::always_inline]] inline Real stored(const Real& x) {
-  if (arithmetic.storage_roundoff == 0 || !__builtin_isfinite(x.value())) return x;
+  if (arithmetic.storage_roundoff == 0 || !__builtin_isfinite(x.value_)) return x;
   const double bound = x.bound();
-  const double size = __builtin_fabs(x.value()) + bound;
+  const double size = __builtin_fabs(x.value_) + bound;
   if (size > arithmetic.storage_largest) return Real::undecided();
   if (bound == 0 && size * arithmetic.storage_roundoff <= 1 && size == __builtin_trunc(size))
     return x;
-  return Real::within(x.value(),
+  return Real::within(x.value_,
                       bound + size * arithmetic.storage_roundoff + arithmetic.storage_underflow);
 }
 

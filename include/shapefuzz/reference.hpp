@@ -29,8 +29,7 @@ class Elements {
   Ints shape() const { return shape_; }
 
   T& operator[](std::int64_t position) const {
-    if (position < 0 || position >= size_) refuse_index(name_, shape_, {&position, 1});
-    return data_[position];
+    return data_[checked(position, size_, {&position, 1})];
   }
 
   template <class... Integers>
@@ -40,13 +39,19 @@ class Elements {
     if (rank != shape_.size()) refuse_index(name_, shape_, {at, rank});
     std::int64_t position = 0;
     for (std::int64_t axis = 0; axis < rank; ++axis) {
-      if (at[axis] < 0 || at[axis] >= shape_[axis]) refuse_index(name_, shape_, {at, rank});
-      position = position * shape_[axis] + at[axis];
+      position = position * shape_[axis] + checked(at[axis], shape_[axis], {at, rank});
     }
     return data_[position];
   }
 
  private:
+  std::int64_t checked(std::int64_t index, std::int64_t dim, Ints whole_index) const {
+    if (index >= 0 && index < dim) return index;
+    // An index that was taken from the end of a bound may overshoot, where a kernel's does not.
+    if (arithmetic.lean == 0 || dim == 0) refuse_index(name_, shape_, whole_index);
+    return index < 0 ? 0 : dim - 1;
+  }
+
   const char* name_;
   Ints shape_;
   T* data_;
@@ -75,8 +80,8 @@ class ReferenceCall {
   Ints attr_list(const char* name) {
     return attribute(name, AttributeView::Type::integers).integers;
   }
-  const char* attr_text(const char* name) {
-    return attribute(name, AttributeView::Type::text).text;
+  AttributeText attr_text(const char* name) {
+    return AttributeText(attribute(name, AttributeView::Type::text).text);
   }
 
   // Each leaves the reference by an exception; `why` is a string literal.

@@ -20,6 +20,7 @@ class FunctionBackend final : public Backend {
 
   void run(Call& call) override { kernel_(call); }
   Device* device() override { return device_ == nullptr ? nullptr : &device_(); }
+  bool is_plain_function() override { return device_ == nullptr; }
 
  private:
   CallFunction kernel_;

@@ -3,9 +3,12 @@
 // -DSHAPEFUZZ_STANDALONE.
 #pragma once
 
+#include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -63,16 +66,19 @@ class CaseCall final : public Call {
  public:
   CaseCall(const Case& c, unsigned char poison, bool is_on_device) : case_(c) {
     for (const Tensor& tensor : c.inputs) {
-      inputs_.push_back(
-          tensor.is_left_out ? nullptr : &memory_.emplace_back(tensor, c.placement, is_on_device));
+      const bool is_in_place = c.in_place != nullptr && std::strcmp(c.in_place, tensor.name) == 0;
+      inputs_.push_back(tensor.is_left_out
+                            ? nullptr
+                            : &memory_.emplace_back(tensor, c.placement, memory_.size(),
+                                                    is_in_place, is_on_device));
       if (inputs_.back() != nullptr) by_name_[tensor.name] = inputs_.back();
     }
     for (const Tensor& tensor : c.outputs) {
       const bool is_shared = outputs_.empty() && c.in_place != nullptr;
-      outputs_.push_back(by_name_[tensor.name] = is_shared
-                                                     ? by_name_.at(c.in_place)
-                                                     : &memory_.emplace_back(tensor, c.placement,
-                                                                             is_on_device, poison));
+      outputs_.push_back(by_name_[tensor.name] =
+                             is_shared ? by_name_.at(c.in_place)
+                                       : &memory_.emplace_back(tensor, c.placement, memory_.size(),
+                                                               false, is_on_device, poison));
     }
   }
 
@@ -217,6 +223,42 @@ inline std::string run_once(const Kernel& kernel, const Case& c, unsigned char p
   return wrong.empty() && c.expected == Outcome::answer ? call.check_values() : wrong;
 }
 
+// How a forked process ends. The numbers are unlike any that a kernel or a sanitizer gives.
+enum Ending : std::uint8_t { inconclusive = 80, passed, touched_guard };
+
+// Runs the case with each tensor ending `spare_bytes` before its guard page, whatever that does to
+// its alignment. A right kernel may then crash or hang, so this has a process of its own.
+inline int run_misaligned(const Kernel& kernel, Case c, std::size_t spare_bytes) {
+  c.placement = {false, c.placement.readable_bytes_after, false, spare_bytes};
+  const pid_t child = fork();
+  if (child < 0) give_up("cannot fork");
+  if (child == 0) {
+    const int nowhere = open("/dev/null", O_WRONLY);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+    struct sigaction action = {};
+    action.sa_sigaction = [](int number, siginfo_t* details, void* /*context*/) {
+      _exit(number == SIGSEGV && details->si_code == SEGV_ACCERR ? touched_guard : inconclusive);
+    };
+    action.sa_flags = SA_SIGINFO;
+    for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGALRM})
+      sigaction(number, &action, nullptr);
+    // As long as the engine waits for such a run.
+    alarm(1);
+    _exit(run_once(kernel, c, 0xff).empty() ? passed : inconclusive);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : int{inconclusive};
+}
+
+// Alignment leaves a few bytes before the guard page, in which only a sanitizer sees a read.
+inline bool reaches_past_a_tensor(const Kernel& kernel, const Case& c) {
+  constexpr std::size_t page_bytes = 4096;
+  return !has_device && c.expected == Outcome::answer &&
+         run_misaligned(kernel, c, 0) == touched_guard &&
+         run_misaligned(kernel, c, page_bytes) == passed;
+}
+
 struct Trial {
   const char* kernel;
   // As it was when the fault was found.
@@ -242,7 +284,9 @@ inline std::string run(const Trial& trial) {
       if (!wrong.empty() && &c == &trial.calls.back()) return wrong;
     }
   }
-  return "";
+  return reaches_past_a_tensor(kernel, trial.calls.back())
+             ? "the kernel reached past the end of a tensor"
+             : "";
 }
 
 // A reproducer's exit status.

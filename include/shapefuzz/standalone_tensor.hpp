@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include <shapefuzz/call.hpp>
+#include <shapefuzz/canaries.hpp>
 
 #ifdef __CUDACC__
 #include <cuda_runtime.h>
@@ -70,6 +72,10 @@ struct Placement {
   // Otherwise each tensor ends at a guard page.
   bool starts_at_guard_page = false;
   std::size_t readable_bytes_after = 0;
+  // Aligned as malloc aligns, unless the tensor is to end exactly at its guard page.
+  bool is_aligned = true;
+  // Between each tensor and that page.
+  std::size_t spare_bytes = 0;
 };
 
 inline std::string text_of(Ints values) {
@@ -157,8 +163,10 @@ inline Number load(DType dtype, const unsigned char* bytes) {
 
 class PlacedTensor {
  public:
-  // An output is given a poison byte in place of its values.
-  PlacedTensor(const Tensor& tensor, Placement placement, bool is_on_device, int poison = -1)
+  // `number` differs among the tensors of a call. An output is given a poison byte in place of its
+  // values.
+  PlacedTensor(const Tensor& tensor, Placement placement, std::size_t number, bool is_in_place,
+               bool is_on_device, int poison = -1)
       : tensor_(tensor), strides_(tensor.strides) {
     view_ = {tensor.dtype, tensor.shape, {}, 1};
     strides_.resize(tensor.shape.size());
@@ -172,8 +180,10 @@ class PlacedTensor {
     }
     view_.strides = strides_;
     bytes_ = view_.elements == 0 ? 0 : extent * size_of(tensor.dtype);
-    readable_ = bytes_ + (poison < 0 ? placement.readable_bytes_after : 0);
-    map(placement.starts_at_guard_page);
+    readable_ = bytes_ + (poison < 0 ? placement.readable_bytes_after : 0) + placement.spare_bytes;
+    map(placement, poison >= 0   ? output_canary(number)
+                   : is_in_place ? shared_canary(number, bytes_, placement.starts_at_guard_page)
+                                 : canary_pattern);
 
     if (poison >= 0) std::memset(first_, poison, bytes_);
     for (std::int64_t position = 0; poison < 0 && position < view_.elements; ++position)
@@ -202,11 +212,14 @@ class PlacedTensor {
 #ifdef __CUDACC__
     if (device_ != nullptr) cudaMemcpy(first_, view_.data, bytes_, cudaMemcpyDeviceToHost);
 #endif
+    // The gaps between strided elements are outside the tensor too.
+    std::vector<bool> is_element(page_bytes_);
+    for (std::int64_t position = 0; position < view_.elements; ++position)
+      std::fill_n(is_element.begin() + (element(position) - pages_), size_of(tensor_.dtype), true);
     for (std::size_t at = 0; at < page_bytes_; ++at) {
-      const bool is_inside = pages_ + at >= first_ && pages_ + at < first_ + bytes_;
-      if (pages_[at] == before_[at] || (is_inside && !is_input)) continue;
-      return std::string(is_inside ? "the kernel changed its input "
-                                   : "the kernel wrote outside ") +
+      if (pages_[at] == before_[at] || (is_element[at] && !is_input)) continue;
+      return std::string(is_element[at] ? "the kernel changed its input "
+                                        : "the kernel wrote outside ") +
              tensor_.name;
     }
     return "";
@@ -232,9 +245,8 @@ class PlacedTensor {
 
  private:
   static constexpr std::size_t guard_bytes = std::size_t{1} << 32;
-  static constexpr unsigned char canary = 0xfd;
 
-  void map(bool starts_at_guard_page) {
+  void map(Placement placement, std::uint16_t canary) {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     const std::size_t offset = tensor_.offset * size_of(tensor_.dtype) % 256;
     page_bytes_ = (offset + readable_ + page) / page * page;
@@ -243,10 +255,11 @@ class PlacedTensor {
     if (whole == MAP_FAILED) give_up("cannot map memory");
     pages_ = static_cast<unsigned char*>(whole) + guard_bytes;
     mprotect(pages_, page_bytes_, PROT_READ | PROT_WRITE);
-    std::memset(pages_, canary, page_bytes_);
-    // Aligned as malloc aligns.
-    first_ =
-        pages_ + offset + (starts_at_guard_page ? 0 : (page_bytes_ - readable_ - offset) / 16 * 16);
+    for (std::size_t at = 0; at < page_bytes_; at += sizeof canary)
+      std::memcpy(pages_ + at, &canary, sizeof canary);
+    const std::size_t alignment = placement.is_aligned ? 16 : size_of(tensor_.dtype);
+    const std::size_t room = placement.starts_at_guard_page ? 0 : page_bytes_ - readable_ - offset;
+    first_ = pages_ + offset + room / alignment * alignment;
   }
 
   void* upload([[maybe_unused]] bool is_input) {

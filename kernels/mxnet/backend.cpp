@@ -74,7 +74,7 @@ Settings OperatorBackend::settings_of(Call& call) const {
                                       call.attr("safe_accumulation") != 0 ? "1" : "0");
   }
   if (variants_.index_type && !is("index_type", "given"))
-    settings.index_type = call.attr_text("index_type");
+    settings.index_type = call.attr_text("index_type").c_str();
   return settings;
 }
 
