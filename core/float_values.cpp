@@ -209,7 +209,15 @@ void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
     for (double& value : values) value = std::round(value);
   }
   if (domain.is_additive_mask) mask_some(choose, values, random);
-  if (limits.finite) confine(values, limits.reals, format, random);
+  if (limits.finite) {
+    confine(values, limits.reals, format, random);
+  } else if (limits.excludes_nan) {
+    const auto is_ruled_out = [range = limits.reals](double value) {
+      return !std::isfinite(value) && value != range.low && value != range.high;
+    };
+    std::ranges::replace_if(values, is_ruled_out, 0.0);
+    confine(values, limits.reals, format, random, true);
+  }
 
   with_float_storage(tensor.dtype, [&]<class T>() {
     vectorized([from = std::span(values), to = tensor.as<T>().data()] {

@@ -13,7 +13,8 @@ bool ValueLimits::admits(const Tensor& tensor) const {
   }
   return with_float_storage(tensor.dtype, [&]<class T>() {
     return std::ranges::none_of(tensor.as<T>(), [&](double value) {
-      return value < reals.low || value > reals.high || (finite && !std::isfinite(value));
+      return value < reals.low || value > reals.high || (finite && !std::isfinite(value)) ||
+             (excludes_nan && std::isnan(value));
     });
   });
 }

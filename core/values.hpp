@@ -21,6 +21,8 @@ struct ValueLimits {
   IntegerRange integers;
   RealRange reals;  // Its ends are numbers of the tensor's type.
   bool finite = false;
+  // For a range that includes an infinity.
+  bool excludes_nan = false;
 
   bool admits(const Tensor& tensor) const;
   // Brings each value to the nearest that is admitted.

@@ -2,6 +2,7 @@
 
 #include "core/signature/locate.hpp"
 #include "oracles/generate.hpp"
+#include "oracles/unused_parts.hpp"
 
 namespace shapefuzz {
 
@@ -10,6 +11,7 @@ std::unique_ptr<const Contract> checked_contract(const std::string& signature, A
   try {
     auto contract = std::make_unique<const Contract>(signature, abilities);
     check_by_sampling(*contract);
+    check_that_parts_are_used(*contract);
     return contract;
   } catch (const SignatureError& error) {
     throw Error(describe_mistake(error, signature, file, line));

@@ -59,6 +59,31 @@ AttributeType type_of_parameter(const InputDefinition& definition) {
   return (definition.dtypes & float_types).empty() ? AttributeType::integer : AttributeType::real;
 }
 
+// A declaration about arithmetic needs a tensor of a type that it bears on.
+void check_arithmetic(const Signature& signature, const Operator& op) {
+  DTypeSet dtypes;
+  for (const TensorSpec& input : signature.inputs) dtypes = dtypes | input.dtypes;
+  for (const TensorSpec& output : signature.outputs) dtypes = dtypes | output.dtypes;
+  // An attribute such as Cast's `to` may bring in any other type.
+  const auto names_a_type = [&](const AttributeSpec& spec) {
+    const AttributeDefinition* definition = op.find_attribute(spec.name);
+    return definition != nullptr && definition->is_dtype;
+  };
+  if (std::ranges::any_of(signature.attributes, names_a_type)) return;
+
+  const auto require = [&](const char* declaration, DTypeSet needed) {
+    const auto written = signature.declaration_offsets.find(declaration);
+    if (written == signature.declaration_offsets.end() || !(dtypes & needed).empty()) return;
+    refuse_at(written->second, "'{}' bears only on tensors of {}; remove it", declaration,
+              join(needed.names()));
+  };
+  require("narrow_accumulator", {DType::f16, DType::bf16});
+  // A reference may compute integers from reals, in f32.
+  if (!op.reference) return;
+  require("approximate", float_types);
+  require("keeps_subnormals", float_types);
+}
+
 }  // namespace
 
 Contract::Contract(const std::string& signature, Abilities abilities)
@@ -69,11 +94,14 @@ Contract::Contract(const std::string& signature, Abilities abilities)
       symbols_(signature_),
       abilities_(abilities) {
   check_variants();
-  if (signature_.every_input) return;
-  place_attributes();
-  place_inputs();
-  check_types();
-  check_outputs();
+  if (!signature_.every_input) {
+    place_attributes();
+    place_inputs();
+    check_types();
+    check_outputs();
+    check_arithmetic(signature_, *op_);
+  }
+  place_in_place_input();
 }
 
 // Variants are read as attributes are, so their names must differ.
@@ -99,6 +127,9 @@ void Contract::place_attributes() {
       check_options(spec, definition->type, definition->words, signature_.symbols.size());
     } else if (const std::optional<int> position = op_->find_parameter(spec.name)) {
       check_options(spec, type_of_parameter(op_->inputs[*position]), {}, signature_.symbols.size());
+      if (const AttributeSpec* earlier = positions_[*position].parameter)
+        refuse_at(spec.offset, "'{}' is already given as '{}'", spec.name.view(),
+                  earlier->name.view());
       positions_[*position].parameter = &spec;
     } else {
       throw SignatureError(spec.offset, op_->unknown_attribute(spec.name));
@@ -160,9 +191,13 @@ void Contract::check_types() const {
                 tensor->name.view(), definition.name.view(), usage_of(*op_),
                 join(definition.dtypes.names()));
     }
-    if (dtypes_at(position, positions_.size()).empty()) {
-      refuse_at(tensor->offset, "{} needs '{}' to have the same type as its other operands",
+    if (dtypes_at(position, positions_.size()).size() != tensor->dtypes.size()) {
+      refuse_at(tensor->offset, "{} needs '{}' to have the same types as its other operands",
                 op_->name.view(), tensor->name.view());
+    }
+    if (definition.parameter != Parameter::none && (tensor->strided || tensor->unaligned)) {
+      refuse_at(tensor->offset, "'{}' is a parameter of {}, which is always dense and aligned",
+                tensor->name.view(), op_->name.view());
     }
   }
 }
@@ -176,10 +211,14 @@ void Contract::check_outputs() {
     refuse_at(signature_.outputs.back().offset, "the outputs of {} are: {}", op_->name.view(),
               join(names));
   }
+}
+
+void Contract::place_in_place_input() {
   if (declared().in_place_input.empty()) return;
+  const std::size_t count = signature_.every_input ? op_->inputs.size() : positions_.size();
   while (tensor_at(in_place_input_) == nullptr ||
-         tensor_at(in_place_input_)->name != declared().in_place_input) {
-    if (++in_place_input_ == positions_.size())
+         input_name(in_place_input_, count) != declared().in_place_input) {
+    if (++in_place_input_ == count)
       refuse_at(declared().in_place_offset, "there is no input '{}'",
                 declared().in_place_input.view());
   }

@@ -74,6 +74,7 @@ class Contract {
   void place_inputs();
   void check_types() const;
   void check_outputs();
+  void place_in_place_input();
 
   Signature signature_;
   Operator own_op_;

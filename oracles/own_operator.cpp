@@ -7,17 +7,23 @@ namespace {
 
 // Inputs that list the same alternatives have the same type in each case.
 std::vector<InputDefinition> inputs_of(const Signature& signature) {
+  constexpr std::array group_names = {TypeGroup::first, TypeGroup::second, TypeGroup::third};
   std::vector<DTypeSet> groups;
   std::vector<InputDefinition> inputs;
   for (const TensorSpec& spec : signature.inputs) {
+    InputDefinition& input =
+        inputs.emplace_back(InputDefinition{spec.name, spec.dtypes, TypeGroup::own, spec.optional});
+    if (spec.dtypes.size() == 1 ||
+        std::ranges::count(signature.inputs, spec.dtypes, &TensorSpec::dtypes) == 1)
+      continue;
     const auto group = std::ranges::find(groups, spec.dtypes) - groups.begin();
-    if (group == groups.size() && spec.dtypes.size() > 1) groups.push_back(spec.dtypes);
-    const bool is_tied = spec.dtypes.size() > 1 && group < 2;
-    inputs.push_back({spec.name, spec.dtypes,
-                      !is_tied     ? TypeGroup::own
-                      : group == 0 ? TypeGroup::first
-                                   : TypeGroup::second,
-                      spec.optional});
+    if (group == group_names.size()) {
+      refuse_at(spec.offset,
+                "at most {} lists of alternatives may each be shared by several inputs",
+                group_names.size());
+    }
+    if (group == groups.size()) groups.push_back(spec.dtypes);
+    input.group = group_names[group];
   }
   return inputs;
 }
@@ -88,6 +94,9 @@ Operator operator_from(const Signature& signature) {
   for (const AttributeSpec& spec : signature.attributes)
     op.attributes.push_back(attribute_of(spec));
   for (const TensorSpec& output : signature.outputs) {
+    if (output.has_any_shape)
+      refuse_at(output.offset, "write out the shape of '{}', or leave it out for the first input's",
+                output.name.view());
     type_source_of(signature, output);
     op.outputs.push_back(output.name);
   }

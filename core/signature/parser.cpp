@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "core/signature/signature.hpp"
 #include "core/signature/tokens.hpp"
@@ -12,6 +13,16 @@ namespace shapefuzz {
 namespace {
 
 using Kind = Token::Kind;
+
+// Whether the attribute is written `name=symbol` or `name=[symbol, ..., symbol]`.
+bool is_only_symbol(const AttributeSpec& spec, int symbol) {
+  if (spec.options.size() != 1) return false;
+  const auto is_it = [&](const Expression& item) { return item.is_symbol(symbol); };
+  const auto& value = spec.options.front().value;
+  if (const auto* list = std::get_if<std::vector<Expression>>(&value))
+    return std::ranges::all_of(*list, is_it);
+  return std::holds_alternative<Expression>(value) && is_it(std::get<Expression>(value));
+}
 
 class Parser {
  public:
@@ -39,6 +50,7 @@ class Parser {
     }
     clauses();
     check_symbols();
+    check_names();
     return std::move(result_);
   }
 
@@ -63,6 +75,23 @@ class Parser {
   }
   bool starts_clause() const {
     return tokens_.is("where") || tokens_.is("with") || starts_variants();
+  }
+
+  [[noreturn]] static void refuse_repeat(const Token& token) {
+    refuse_at(token.offset, "'{}' is written twice", token.text);
+  }
+
+  // Reads `a|b|c`.
+  template <class Item>
+  void alternatives(const Item& item) {
+    std::vector<std::string> written;
+    do {
+      const std::size_t offset = tokens_.peek().offset;
+      item();
+      std::string text = tokens_.text_since(offset);
+      if (std::ranges::count(written, text) > 0) refuse_at(offset, "'{}' is written twice", text);
+      written.push_back(std::move(text));
+    } while (tokens_.take_if("|"));
   }
 
   Name new_name(std::string_view wanted) {
@@ -91,6 +120,7 @@ class Parser {
     input.dtypes = dtypes();
     if (!tokens_.is("[")) tokens_.refuse("a shape, such as [rows, cols], or [] for a scalar");
     input.dims = shape();
+    input.has_any_shape = !input.dims;
     if (!result_.inputs.empty() &&
         result_.inputs.front().dims.has_value() != input.dims.has_value()) {
       refuse_at(offset, "write every input's shape as [...], or none");
@@ -105,7 +135,13 @@ class Parser {
     binds_symbols_ = false;
     if (tokens_.take_if(":")) {
       if (!tokens_.is("[")) output.dtypes = dtypes();
-      if (tokens_.is("[")) output.dims = shape();
+      if (tokens_.is("[")) {
+        output.dims = shape();
+        output.has_any_shape = !output.dims;
+      }
+    }
+    for (const char* word : {"in", "finite", "strided", "unaligned"}) {
+      if (tokens_.is(word)) refuse_at(tokens_.peek().offset, "'{}' is only for inputs", word);
     }
     result_.outputs.push_back(std::move(output));
   }
@@ -117,6 +153,7 @@ class Parser {
       const std::optional<DType> dtype = dtype_named(name.text);
       if (!dtype)
         refuse_at(name.offset, "unknown type '{}'; {}", name.text, suggest_dtype(name.text));
+      if (all.contains(*dtype)) refuse_repeat(name);
       all = all | DTypeSet{*dtype};
     } while (tokens_.take_if("|"));
     return all;
@@ -145,13 +182,19 @@ class Parser {
   }
 
   void modifiers(TensorSpec& input) {
+    std::set<std::string_view> written;
     while (tokens_.is(Kind::word) && !tokens_.is(":", 1) && !tokens_.is("=", 1)) {
       const Token word = tokens_.take();
+      if (!written.insert(word.text).second) refuse_repeat(word);
       if (word.text == "in") {
         input.range = value_range(input);
       } else if (word.text == "finite") {
+        if ((input.dtypes & float_types).empty())
+          refuse_at(word.offset, "'finite' is only for floats; remove it");
         input.finite = true;
       } else if (word.text == "strided") {
+        if (input.dims && input.dims->empty())
+          refuse_at(word.offset, "a scalar has no strides; remove 'strided'");
         input.strided = true;
       } else if (word.text == "unaligned") {
         input.unaligned = true;
@@ -182,11 +225,8 @@ class Parser {
 
   void attribute(Name name, std::size_t offset) {
     AttributeSpec attribute{.name = name, .offset = offset};
-    if (!tokens_.take_if("*")) {
-      do {
-        attribute.options.push_back(attribute_option(name));
-      } while (tokens_.take_if("|"));
-    }
+    if (!tokens_.take_if("*"))
+      alternatives([&] { attribute.options.push_back(attribute_option(name)); });
     result_.attributes.push_back(std::move(attribute));
   }
 
@@ -200,7 +240,14 @@ class Parser {
     }
     if (tokens_.take_if("true") || tokens_.take_if("True")) return {Expression::constant(1)};
     if (tokens_.take_if("false") || tokens_.take_if("False")) return {Expression::constant(0)};
-    return std::visit([](auto value) { return AttributeOption{std::move(value)}; }, number());
+    const std::size_t offset = tokens_.peek().offset;
+    Number value = number();
+    if (const double* real = std::get_if<double>(&value)) {
+      const double rounded = round_to(DType::f32, *real);
+      if (rounded != *real && (rounded == 0 || std::isinf(rounded)))
+        refuse_at(offset, "{} is out of range, since a real attribute is an f32", *real);
+    }
+    return std::visit([](auto held) { return AttributeOption{std::move(held)}; }, std::move(value));
   }
 
   Number number() {
@@ -263,6 +310,7 @@ class Parser {
       uses_.push_back({.first_offset = word.offset});
     }
     uses_[index].is_bound |= binds_symbols_;
+    ++symbol_mentions_;
     return Expression::symbol(index);
   }
 
@@ -291,6 +339,7 @@ class Parser {
         {"==", Comparison::equal},   {"!=", Comparison::unequal}, {"<", Comparison::less},
         {"<=", Comparison::at_most}, {">", Comparison::greater},  {">=", Comparison::at_least}};
     const std::size_t offset = tokens_.peek().offset;
+    const int mentions_before = symbol_mentions_;
     Expression left = sum();
     do {
       if (!comparisons.contains(tokens_.peek().text)) {
@@ -301,6 +350,8 @@ class Parser {
       result_.conditions.push_back(
           {std::exchange(left, right), comparison, right, tokens_.text_since(offset), offset});
     } while (comparisons.contains(tokens_.peek().text));
+    if (symbol_mentions_ == mentions_before)
+      refuse_at(offset, "this condition has no symbol in it, so it rules nothing out");
     if (tokens_.take_if("and") || tokens_.take_if("&&")) conditions();
   }
 
@@ -313,9 +364,13 @@ class Parser {
         {"approximate", &declared.approximate},
         {"keeps_subnormals", &declared.keeps_subnormals},
         {"safety_only", &declared.safety_only}};
+    const bool is_in_place = word.text == "in_place" || word.text == "maybe_in_place";
+    if (is_in_place && declared.in_place != InPlace::never)
+      refuse_at(word.offset, "only the first output can be in place, so declare that once");
+    if (!result_.declaration_offsets.emplace(word.text, word.offset).second) refuse_repeat(word);
     if (const auto flag = flags.find(word.text); flag != flags.end()) {
       *flag->second = true;
-    } else if (word.text == "in_place" || word.text == "maybe_in_place") {
+    } else if (is_in_place) {
       declared.in_place = word.text == "in_place" ? InPlace::always : InPlace::sometimes;
       declared.in_place_offset = word.offset;
       if (!tokens_.take_if("(")) return;
@@ -339,13 +394,13 @@ class Parser {
     variant.name = new_name("a variant and its values, as in threads=1|2");
     tokens_.expect("=", "'=' and the variant's values, as in threads=1|2");
     const bool has_words = tokens_.is(Kind::word);
-    do {
+    alternatives([&] {
       const Token value =
           tokens_.expect(has_words ? Kind::word : Kind::integer,
                          "a value; a variant's are all words, or all integers from 0 up");
       variant.values.push_back(has_words ? Attribute(Name::of(value.text))
                                          : Attribute(integer_of(value)));
-    } while (tokens_.take_if("|"));
+    });
     variant.is_seldom = tokens_.take_if("seldom");
     variant.is_per_process = !variant.is_seldom && tokens_.take_if("per_process");
     result_.variants.push_back(std::move(variant));
@@ -386,12 +441,32 @@ class Parser {
     }
   }
 
+  // `call["d"]` reads a symbol, an attribute or a variant, so those may not share a name unless
+  // they share a value, as in `k=[k]`. A tensor is read in other ways, and may.
+  void check_names() const {
+    const auto refuse = [](Name name, std::size_t offset, const char* what) {
+      refuse_at(offset, "'{}' is both a symbol and {}; give the symbol another name", name.view(),
+                what);
+    };
+    for (int symbol = 0; symbol < uses_.size(); ++symbol) {
+      const Name name = result_.symbols[symbol];
+      for (const AttributeSpec& spec : result_.attributes) {
+        if (spec.name == name && !is_only_symbol(spec, symbol))
+          refuse(name, spec.offset, "an attribute");
+      }
+      for (const VariantSpec& spec : result_.variants) {
+        if (spec.name == name) refuse(name, spec.offset, "a variant");
+      }
+    }
+  }
+
   Tokens tokens_;
   TakesWord takes_word_;
   Signature result_;
   std::vector<std::string_view> names_;
   std::vector<SymbolUse> uses_;
   bool binds_symbols_ = true;
+  int symbol_mentions_ = 0;
 };
 
 }  // namespace

@@ -27,6 +27,11 @@ ValueLimits TensorSpec::limits(DType dtype, SymbolValues symbols) const {
     limits.reals = {std::max(at_least(dtype, low, true), -largest),
                     std::min(-at_least(dtype, -high, range->includes_high), largest) + 0.0};
     if (std::isnan(low) || std::isnan(high)) limits.reals = {1, 0};
+    // An infinite end is included as any other end is.
+    if (!finite && low == -INFINITY && high > low) limits.reals.low = low;
+    if (!finite && high == INFINITY && range->includes_high && high > low) limits.reals.high = high;
+    limits.excludes_nan = true;
+    limits.finite = limits.reals.low != -INFINITY && limits.reals.high != INFINITY;
     return limits;
   }
   const std::optional<int64_t> low = std::get<Expression>(range->low).evaluate(symbols);

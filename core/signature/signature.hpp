@@ -2,6 +2,7 @@
 // knows any operator: oracles/contract.hpp checks a signature against the one it names.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -51,6 +52,8 @@ struct TensorSpec {
   bool finite = false;
   bool strided = false;
   bool unaligned = false;
+  // Whether the shape is written `[...]`.
+  bool has_any_shape = false;
 
   ValueLimits limits(DType dtype, SymbolValues symbols) const;
 };
@@ -106,6 +109,8 @@ struct Signature {
   std::vector<Name> symbols;
   std::vector<Condition> conditions;
   Declarations declarations;
+  // Where each declaration that is there was written.
+  std::map<std::string, std::size_t> declaration_offsets;
   std::vector<VariantSpec> variants;
 
   // Whether shapes come from the operator's generator and not from symbols.

@@ -1,5 +1,6 @@
 #include "fuzzers/execution/registry.hpp"
 
+#include <filesystem>
 #include <map>
 
 #include "core/words.hpp"
@@ -27,11 +28,33 @@ std::string operator_named_in(std::string_view signature) {
   return name;
 }
 
+// Without its folder, which each file that includes a header may spell in its own way.
+std::filesystem::path file_name_of(const ReferenceDeclaration& reference) {
+  return std::filesystem::path(reference.file).filename();
+}
+
+// A misspelt reference would leave its kernel to the built-in operator. Only a header may hold
+// spare ones, and only where every kernel has its own.
+void check_is_used(const ReferenceDeclaration& reference,
+                   const std::vector<RegisteredTarget>& targets) {
+  std::vector<std::string> operators;
+  bool is_spare = true;
+  for (const RegisteredTarget& target : targets) {
+    operators.push_back(operator_named_in(target.signature));
+    if (operators.back() == reference.op) return;
+    is_spare &= target.reference && std::string_view(target.file) != reference.file;
+  }
+  if (is_spare) return;
+  fail("{}:{}: no kernel's signature names {}, so this reference would never be used; {}",
+       reference.file, reference.line, reference.op, suggest(reference.op, operators));
+}
+
 void attach(const ReferenceDeclaration& reference, std::vector<RegisteredTarget>& targets) {
   for (RegisteredTarget& target : targets) {
     if (operator_named_in(target.signature) != reference.op) continue;
     // A header may bring one reference into several files.
-    if (target.reference && target.reference->line != reference.line) {
+    if (target.reference && (target.reference->line != reference.line ||
+                             file_name_of(*target.reference) != file_name_of(reference))) {
       fail("{}:{}: {} already has a reference, at {}:{}", reference.file, reference.line,
            reference.op, target.reference->file, target.reference->line);
     }
@@ -75,6 +98,7 @@ std::vector<RegisteredTarget> take_registered_targets() {
   }
   auto [targets, inferences, references] = std::exchange(declared(), {});
   for (const ReferenceDeclaration& reference : references) attach(reference, targets);
+  for (const ReferenceDeclaration& reference : references) check_is_used(reference, targets);
   for (const auto& [name, inference] : inferences) {
     RegisteredTarget& target = targets[&find_target(targets, name) - targets.data()];
     target.infer_shapes = inference.first;

@@ -26,7 +26,8 @@ struct RegisteredTarget : TargetDeclaration {
 };
 
 // Those declared since the last call, so that each module's can be told apart. Throws Error if two
-// have one name, if an operator has two references, or if shape inference names no target.
+// have one name, if an operator has two references, or if a reference or shape inference serves no
+// target.
 std::vector<RegisteredTarget> take_registered_targets();
 
 const RegisteredTarget& find_target(const std::vector<RegisteredTarget>& targets,

@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "oracles/admission.hpp"
 #include "oracles/operator_table.hpp"
+#include "oracles/unused_parts.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {
@@ -23,7 +24,7 @@ std::vector<std::string> usual_signatures() {
       "Attention(q: f32[b, s, h * d], k: f32[b, s, h * d], v: f32[b, s, h * d], q_num_heads=h, kv_num_heads=h, scale=0.125) -> y",
       "AveragePool(x: f32[n, c, h, w], kernel_shape=[3, 3], pads=[1, 1, 1, 1], count_include_pad=0|1) -> y",
       "BatchNormalization(x: f32[n, c, hw], s: f32[c], b: f32[c], m: f32[c], v: f32[c] in 0..10) -> y",
-      "BatchNormalization(x: f32[n, c], s: f32[c], b: f32[c], m: f32[c], v: f32[c], training_mode=0|1) -> y, rm, rv",
+      "BatchNormalization(x: f32[n, c], s: f32[c], b: f32[c], m: f32[c], v: f32[c], training_mode=1) -> y, rm, rv",
       "Cast(x: f32[n], to=f16|i32) -> y",
       "Cast(x: f32[n], to=10) -> y: f16[n]",
       "Clip(x: f32|i32[n], min=0, max=6) -> y",
@@ -91,6 +92,7 @@ TEST(Signatures, GiveMostlyDefinedCasesOfEveryOperator) {
     const Contract contract(signature);
     covered.insert(&contract.op());
     ASSERT_NO_THROW(check_by_sampling(contract));
+    ASSERT_NO_THROW(check_that_parts_are_used(contract));
     int defined = 0;
     for_each_case(contract, 200, [&](const Case& drawn, const Answer& answer) {
       defined += answer.ruling().is_defined() ? 1 : 0;
@@ -143,6 +145,86 @@ TEST(Signatures, SayWhatIsWrong) {
                 testing::ThrowsMessage<SignatureError>(HasSubstr(mistake.second)))
         << mistake.first;
   }
+}
+
+TEST(Signatures, RefuseAPartThatWouldHaveNoEffect) {
+  // clang-format off
+  const std::vector<std::pair<std::string, const char*>> mistakes = {
+      {"Add(a: f32[n], b: f32[n]) -> y with in_place(a), in_place(b)", "declare that once"},
+      {"Relu(x: f32[n]) -> y with in_place with maybe_in_place", "declare that once"},
+      {"Relu(x: f32[n]) -> y with overread(16), overread(4)", "'overread' is written twice"},
+      {"Relu(x: f32[n] in 0..1 in 2..3) -> y", "'in' is written twice"},
+      {"Relu(x: f32|f32[n]) -> y", "'f32' is written twice"},
+      {"Softmax(x: f32[m, n], axis=0|0) -> y", "'0' is written twice"},
+      {"Relu(x: f32[n]) -> y varying threads=1|2|1", "'1' is written twice"},
+      {"TopK(x: f32[n], k=[1], K=[2]) -> v, i", "already given as 'k'"},
+      {"Own(x: f32[d], d=64|128) -> y", "both a symbol and an attribute"},
+      {"Relu(x: f32[n]) -> y varying n=1|2", "both a symbol and a variant"},
+      {"Relu(x: f32[n]) -> y: f32[n] finite", "only for inputs"},
+      {"Neg(x: i32[n] finite) -> y", "only for floats"},
+      {"Neg(x: f32[] strided) -> y", "no strides"},
+      {"Reshape(x: f32[n], shape: i64[1] unaligned) -> y", "always dense and aligned"},
+      {"Neg(x: f32[n] in 5..1) -> y", "'x' as f32 with a value in its range"},
+      {"Neg(x: i8|i32[n] in 1000..2000) -> y", "'x' as i8 with a value in its range"},
+      {"Add(a: f16|f32[n], b: f32[n]) -> y", "the same types"},
+      {"Mod(a: f32|i32[n], b: f32|i32[n]) -> y", "no valid case has 'a' as f32"},
+      {"Softmax(x: f32[n], axis=0|1) -> y", "alternative 2 of 'axis'"},
+      {"LeakyRelu(x: f64[n], alpha=1e-60) -> y", "a real attribute is an f32"},
+      {"Relu(x: f32[n]) -> y where 4 > 2", "no symbol in it"},
+      {"Softmax(x: f32[m, n], axis=0|1) -> y where axis > 0", "in no input's shape"},
+      {"Cast(x: f32[n], to=f16) -> y with maybe_in_place", "whose place it may take"},
+      {"Add(*) with in_place(c)", "there is no input 'c'"},
+      {"ReduceSum(x: f32[n]) -> y with narrow_accumulator", "only on tensors of f16, bf16"},
+      {"Neg(x: i32[n]) -> y with approximate", "only on tensors of"},
+      {"Own(x: f32[n]) -> y: f32[...]", "write out the shape"},
+      {"Own(a: f16|f32[], b: f16|f32[], c: i8|u8[], d: i8|u8[], e: i32|i64[], f: i32|i64[], g: f32|f64[], h: f32|f64[]) -> y", "at most 3 lists"},
+  };
+  // clang-format on
+  for (const auto& [signature, message] : mistakes) {
+    const auto check = [&] {
+      check_that_parts_are_used(
+          Contract(signature, {.has_own_reference = signature.starts_with("Own")}));
+    };
+    EXPECT_THAT(check, testing::ThrowsMessage<SignatureError>(HasSubstr(message))) << signature;
+  }
+}
+
+TEST(Signatures, KeepTheirDeclarations) {
+  EXPECT_EQ(Contract("Add(*) with in_place(b)").in_place_input(), 1);
+  EXPECT_TRUE(Contract("Relu(x: f32[n]) -> y with safety_only").declared().safety_only);
+}
+
+TEST(Signatures, IncludeAnInfiniteEndAsAnyOther) {
+  using Specials = std::set<std::string>;
+  for (const auto& [range, expected] : {std::pair("in -inf..=inf", Specials{"-inf", "inf"}),
+                                        {"in -inf..inf", {"-inf"}},
+                                        {"in 1..=inf", {"inf"}},
+                                        {"in 0..inf", {}},
+                                        {"in -inf..=inf finite", {}},
+                                        {"in -1e9..=1e9", {}}}) {
+    const Contract contract(fmt::format("Relu(x: f16[n] {}) -> y", range));
+    Specials seen;
+    for_each_case(contract, 500, [&](const Case& drawn, const Answer&) {
+      Case c = drawn;
+      ASSERT_EQ(admit(contract, c), std::nullopt);
+      for (int64_t position = 0; position < c.input(0).size(); ++position) {
+        const double value = c.input(0).real(position);
+        if (!std::isfinite(value)) seen.insert(fmt::format("{}", value));
+      }
+    });
+    EXPECT_EQ(seen, expected) << range;
+  }
+}
+
+TEST(Signatures, TieEachListOfAlternativesOfAnOwnOperator) {
+  const Contract contract(
+      "Own(a: f16|f32[n], b: i8|u8[n], c: i16|i32[n], d: f32|f64[n], e: i32|i64[n], f: i32|i64[n], "
+      "g: i16|i32[n], h: f32|f64[n]) -> y",
+      {.has_own_reference = true});
+  for_each_case(contract, 50, [](const Case& c, const Answer&) {
+    for (const auto& [first, second] : {std::pair(2, 6), {3, 7}, {4, 5}})
+      EXPECT_EQ(c.input(first).dtype, c.input(second).dtype);
+  });
 }
 
 TEST(Docs, ListTheOperatorsOfTheRegistry) {
