@@ -23,7 +23,7 @@ template <class OnMismatch>
 int64_t compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
                        const OnMismatch& on_mismatch) {
   const int64_t size = actual.size();
-  int64_t undecided = 0;
+  int64_t undecided = expected.loose;
   if (!expected.estimates.empty()) {
     with_float_storage(actual.dtype, [&]<class Stored>() {
       const std::span<const Stored> values = actual.as<Stored>();

@@ -50,6 +50,8 @@ struct ExpectedTensor {
   // If there are estimates, this has a type but no values.
   Tensor exact;
   Buffer<Estimate> estimates;
+  // How many of the exact elements are undecided, since `also_allowed` admits their neighbours.
+  int64_t loose = 0;
 
   // One right answer.
   Tensor rounded() const;

@@ -37,6 +37,61 @@ double growth_after_underflow(const Case& c, double largest_safe) {
   return largest * largest;
 }
 
+// Where a reference clamps a coordinate, a kernel may keep weights that add up to 1 only once they
+// are rounded. That costs four roundings for each axis, and this allows for four axes.
+constexpr double roundings_of_a_choice = 16;
+
+// Whether an element of one input may be a factor of several terms, as a scale is.
+bool may_share_factors(const Case& c) {
+  return std::ranges::any_of(c.inputs, [&](const std::optional<Tensor>& input) {
+    return input && input->size() != c.input(0).size();
+  });
+}
+
+// An empty sum is 0 if each term is scaled. If the sum is, it may be 0 times infinity, or 0 / 0.
+bool may_scale_an_empty_sum(const Case& c, double largest_safe) {
+  const auto is_empty = [](const auto& input) { return input && input->size() == 0; };
+  const auto has_unsafe_factor = [&](const std::optional<Tensor>& input) {
+    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
+         ++position) {
+      const double size = std::fabs(input->real(position));
+      if (!(size >= 1 / largest_safe && size <= largest_safe)) return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(c.inputs, is_empty) &&
+         std::ranges::any_of(c.inputs, has_unsafe_factor);
+}
+
+// For each output, an estimate of each element.
+using Estimates = std::vector<Buffer<Estimate>>;
+
+void widen_to_hold(Estimates& all, const Estimates& others) {
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    for (std::size_t position = 0; position < all[index].size(); ++position) {
+      auto& [value, bound] = all[index][position];
+      const Estimate other = others[index][position];
+      const bool is_same = value == other.value || (std::isnan(value) && std::isnan(other.value));
+      const double apart = is_same ? 0 : std::fabs(value - other.value);
+      bound = std::isnan(apart) ? Real::unbounded : std::max(bound, apart + other.bound);
+    }
+  }
+}
+
+// An integer with a bound this wide may be its neighbour.
+bool is_loose(Estimate estimate) { return estimate.bound >= 0.5; }
+
+Verdicts other_right_answers(const Tensor& actual, const Buffer<Estimate>& estimates) {
+  Verdicts allowed(actual.size(), 0);
+  for (int64_t position = 0; position < estimates.size(); ++position) {
+    const auto [value, bound] = estimates[position];
+    allowed[position] = is_float(actual.dtype)
+                            ? std::isinf(value) && std::isnan(actual.real(position))
+                            : std::fabs(actual.real(position) - value) <= bound + 0.5;
+  }
+  return allowed;
+}
+
 class Reference final : public ReferenceCall {
  public:
   struct Leaving {
@@ -93,31 +148,35 @@ class Reference final : public ReferenceCall {
     return spec != signature_.inputs.end() && case_.has_input(spec - signature_.inputs.begin());
   }
 
-  Expected expected() const {
+  Estimates estimates() const {
+    Estimates all;
+    for (std::size_t index = 0; index < types_.size(); ++index) all.push_back(estimates_of(index));
+    return all;
+  }
+
+  Expected expected(Estimates estimates) const {
     Expected all;
-    std::vector<Buffer<Estimate>> loose_integers(types_.size());
+    // Filled for the outputs that have other right answers.
+    Estimates open(types_.size());
     for (std::size_t index = 0; index < types_.size(); ++index) {
       const TensorType& type = types_[index];
-      Buffer<Estimate> estimates = estimates_of(index);
       if (is_float(type.dtype)) {
-        all.outputs.push_back({Tensor::declared(type.dtype, type.shape), std::move(estimates)});
+        // A shared infinity gives NaN in a kernel that applies it to a term that is zero.
+        if (arithmetic.has_infinite_term && may_share_factors(case_))
+          open[index] = estimates[index];
+        all.outputs.push_back(
+            {Tensor::declared(type.dtype, type.shape), std::move(estimates[index])});
         continue;
       }
-      std::optional<Tensor> exact = integers_of(index, estimates);
+      std::optional<Tensor> exact = integers_of(index, estimates[index]);
       if (!exact) return out_of_contract("an integer result does not fit its type");
-      all.outputs.push_back({std::move(*exact)});
-      if (std::ranges::any_of(estimates, [](Estimate estimate) { return estimate.bound >= 0.5; }))
-        loose_integers[index] = std::move(estimates);
+      const int64_t loose = std::ranges::count_if(estimates[index], is_loose);
+      all.outputs.push_back({.exact = std::move(*exact), .loose = loose});
+      if (loose > 0) open[index] = std::move(estimates[index]);
     }
-    if (std::ranges::all_of(loose_integers, &Buffer<Estimate>::empty)) return all;
-    all.also_allowed = [loose = std::move(loose_integers)](std::span<const Tensor> actual,
-                                                           int index) {
-      Verdicts allowed(actual[index].size(), 0);
-      for (int64_t position = 0; position < loose[index].size(); ++position) {
-        const auto [value, bound] = loose[index][position];
-        allowed[position] = std::fabs(actual[index].real(position) - value) <= bound + 0.5;
-      }
-      return allowed;
+    if (std::ranges::all_of(open, &Buffer<Estimate>::empty)) return all;
+    all.also_allowed = [open = std::move(open)](std::span<const Tensor> actual, int index) {
+      return other_right_answers(actual[index], open[index]);
     };
     return all;
   }
@@ -155,16 +214,29 @@ class Reference final : public ReferenceCall {
 
   Buffer<Estimate> estimates_of(std::size_t index) const {
     const auto& [reals, integers] = outputs_[index];
-    Buffer<Estimate> estimates(types_[index].shape.elements());
-    if (reals.size() + integers.size() != estimates.size()) {
-      fail("the reference of {} must write '{}', through either call.out or call.out_integers",
+    if (!reals.empty() && !integers.empty()) {
+      fail("the reference of {} must write '{}' through call.out or call.out_integers, not both",
            signature_.op.view(), signature_.outputs[index].name.view());
     }
-    for (std::size_t position = 0; position < estimates.size(); ++position) {
-      estimates[position] = reals.empty()
-                                ? Estimate{static_cast<double>(integers[position]), 0}
-                                : Estimate{reals[position].value(), reals[position].final_bound()};
-      if (arithmetic.is_in_doubt) estimates[position].bound = Real::unbounded;
+    // An output that the reference never asked for keeps the zeros that it starts with.
+    Buffer<Estimate> estimates(types_[index].shape.elements(), Estimate{0, 0});
+    for (std::size_t position = 0; position < integers.size(); ++position)
+      estimates[position].value = static_cast<double>(integers[position]);
+
+    const double choosing = arithmetic.has_chosen && is_float(types_[index].dtype)
+                                ? roundings_of_a_choice * arithmetic.roundoff
+                                : 0;
+    for (std::size_t position = 0; position < reals.size(); ++position) {
+      const Real& real = reals[position];
+      const double room = std::isfinite(real.magnitude()) ? choosing * real.magnitude() : 0;
+      // A kernel may factor out an infinity whose terms cancel here. One that interpolates may skip
+      // a neighbour that has no weight, or give an edge two weights of opposite signs.
+      const bool is_open = (arithmetic.has_infinite_term && std::isnan(real.value())) ||
+                           (arithmetic.has_taken_value && !std::isfinite(real.value()));
+      estimates[position] = {real.value(), is_open ? Real::unbounded : real.final_bound() + room};
+    }
+    if (arithmetic.is_in_doubt) {
+      for (Estimate& estimate : estimates) estimate.bound = Real::unbounded;
     }
     return estimates;
   }
@@ -215,13 +287,29 @@ Expected run_reference(ReferenceFunction reference, const Signature& signature, 
   arithmetic.underflow =
       std::max(arithmetic.underflow,
                arithmetic.flush_below * growth_after_underflow(c, largest_safe_input(dtype)));
+  arithmetic.may_regroup = true;
+  arithmetic.is_in_doubt = may_scale_an_empty_sum(c, largest_safe_input(dtype));
   Reference call(signature, c, outputs);
   try {
     reference(call);
   } catch (const Reference::Leaving& leaving) {
     return leaving.ruling;
   }
-  return call.expected();
+  Estimates estimates = call.estimates();
+  if (!arithmetic.has_taken_value) return call.expected(std::move(estimates));
+
+  // A kernel's own value may lie anywhere within the bound, and so lead it to another index.
+  for (const int lean : {-1, 1}) {
+    arithmetic.lean = lean;
+    Reference leaning(signature, c, outputs);
+    try {
+      reference(leaning);
+    } catch (const Reference::Leaving&) {
+      return unspecified("rounding decides whether the reference takes the case");
+    }
+    widen_to_hold(estimates, leaning.estimates());
+  }
+  return call.expected(std::move(estimates));
 }
 
 }  // namespace shapefuzz

@@ -12,6 +12,13 @@ namespace {
 constexpr int pairs_of_nudges = 16;
 constexpr int most_ulps_of_a_nudge = 4;
 constexpr double margin = 8;
+// A shove is far more than rounding does to a value, and far less than a step of an 8-bit result.
+// It has an absolute part too, for a value that is added to a constant.
+constexpr int pairs_of_shoves = 8;
+constexpr double relative_shove = 0x1p-12;
+constexpr double absolute_shove = 0x1p-20;
+// A float that moves by more than this share of itself has been rounded to 8 bits or fewer.
+constexpr double smallest_step = 0x1p-9;
 // Beyond these, squares and products may overflow or underflow in one kernel and not in the other.
 constexpr double smallest_moderate = 0x1p-30;
 constexpr double largest_moderate = 0x1p30;
@@ -75,6 +82,49 @@ Case nudged(const Contract& contract, const Case& c, int number) {
   return edited;
 }
 
+// The first pair moves every value the same way. Of integers, only the first input's are moved,
+// since the others are most likely indices or zero points.
+Case shoved(const Contract& contract, const Case& c, int number, double largest_input) {
+  Random random(number / 2);
+  const auto direction = [&] {
+    return (number < 2 || random.chance(50)) == (number % 2 == 0) ? 1 : -1;
+  };
+  Case edited = c;
+  for (int input = 0; input < c.inputs.size(); ++input) {
+    if (!c.has_input(input) || (input > 0 && !is_float(c.input(input).dtype))) continue;
+    const DType dtype = c.input(input).dtype;
+    const auto distance = [&](double value) {
+      if (!is_float(dtype)) return 1.0;
+      const double relative = std::max(relative_shove, 2 * format_of(dtype).unit_roundoff);
+      if (!std::isfinite(value)) return 0.0;
+      // The sizes vary, or a value and its scale could move together and leave their ratio as it
+      // was.
+      return (1 + random.uniform()) *
+             (relative * std::fabs(value) + absolute_shove * largest_input);
+    };
+    edit_values(contract, edited, input, [&](double value, int64_t) {
+      const int sign = direction();
+      return value + sign * distance(value);
+    });
+  }
+  return edited;
+}
+
+// How far apart two elements are. It is infinite if only one is NaN.
+double distance_at(const Tensor& a, const Tensor& b, int64_t position) {
+  const double first = a.real(position);
+  const double second = b.real(position);
+  if (first == second || (std::isnan(first) && std::isnan(second))) return 0;
+  return std::isnan(first - second) ? INFINITY : std::fabs(first - second);
+}
+
+// Whether two elements differ as neighbouring levels of a quantizer do.
+bool is_step(const Tensor& a, const Tensor& b, int64_t position) {
+  if (!is_float(a.dtype)) return true;
+  const double share = std::max(smallest_step, margin * format_of(a.dtype).unit_roundoff);
+  return distance_at(a, b, position) > share * std::fabs(a.real(position));
+}
+
 }  // namespace
 
 Twin::Run Twin::run(CallFunction kernel, const Case& c, OutputTypes types, int rounding) {
@@ -93,29 +143,47 @@ Twin::Spread Twin::measure(CallFunction kernel, const Case& c, OutputTypes types
                            const Buffer<Tensor>& outputs) {
   Spread spread;
   for (const Tensor& output : outputs) spread.emplace_back(output.size(), 0);
-  const auto widen = [&](const Run& other, double factor) {
+  const auto for_each_element = [&](const Run& other, const auto& visit) {
     for (std::size_t index = 0; index < other.outputs.size(); ++index) {
-      for (int64_t position = 0; position < outputs[index].size(); ++position) {
-        const double first = outputs[index].real(position);
-        const double second = other.outputs[index].real(position);
-        if (first == second || (std::isnan(first) && std::isnan(second))) continue;
-        const double moved =
-            std::fabs(first - second) * (is_float(types[index].dtype) ? factor : 1);
-        spread[index][position] =
-            std::isnan(moved) ? INFINITY : std::max(spread[index][position], moved);
-      }
+      for (int64_t position = 0; position < outputs[index].size(); ++position)
+        visit(index, position, distance_at(outputs[index], other.outputs[index], position));
     }
   };
+  const auto widen = [&](std::size_t index, int64_t position, double moved, double factor) {
+    double& widest = spread[index][position];
+    widest = std::max(widest, moved * (is_float(types[index].dtype) ? factor : 1));
+  };
+
+  const Scale scale = scale_of(c, types);
+  Spread sensitivity = spread;
+  for (int number = 0; number < 2 * pairs_of_shoves; ++number) {
+    for_each_element(
+        run(kernel, shoved(contract_, c, number, scale.largest_input), types, FE_TONEAREST),
+        [&](std::size_t index, int64_t position, double moved) {
+          sensitivity[index][position] += moved;
+        });
+  }
 
   const DType dtype = narrowest_float(c, types);
   const bool is_wide_inside = size_of(dtype) == 2 && !contract_.declared().narrow_accumulator;
-  const double sums =
-      scale_of(c, types).terms * (is_wide_inside ? 0x1p-24 / format_of(dtype).unit_roundoff : 1);
-  for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO})
-    widen(run(kernel, c, types, rounding), is_wide_inside ? 2 : margin);
-  for (int number = 0; number < 2 * pairs_of_nudges; ++number)
-    widen(run(kernel, nudged(contract_, c, number), types, FE_TONEAREST),
-          std::max(is_wide_inside ? 2 : margin, sums));
+  const double sums = scale.terms * (is_wide_inside ? 0x1p-24 / format_of(dtype).unit_roundoff : 1);
+  const double factor = is_wide_inside ? 2 : margin;
+  for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    const Run other = run(kernel, c, types, rounding);
+    for_each_element(other, [&](std::size_t index, int64_t position, double moved) {
+      // The mode also turns nearbyint into ceil or floor, which is no rounding error. An element
+      // that no shove moves is far from a tie, so a step that it takes here is of that kind.
+      if (sensitivity[index][position] > 0 ||
+          !is_step(outputs[index], other.outputs[index], position))
+        widen(index, position, moved, factor);
+    });
+  }
+  for (int number = 0; number < 2 * pairs_of_nudges; ++number) {
+    for_each_element(run(kernel, nudged(contract_, c, number), types, FE_TONEAREST),
+                     [&](std::size_t index, int64_t position, double moved) {
+                       widen(index, position, moved, std::max(factor, sums));
+                     });
+  }
   return spread;
 }
 
@@ -145,6 +213,11 @@ Expected Twin::answer(CallFunction kernel, const Case& c, OutputTypes types, Bou
   for (std::size_t index = 0; index < types.size(); ++index) {
     ExpectedTensor& output =
         expected.outputs.emplace_back(ExpectedTensor{std::move(first.outputs[index])});
+    if (!is_float(types[index].dtype) && !scale.is_moderate) {
+      output.loose = output.exact.size();
+    } else if (!is_float(types[index].dtype) && !spread.empty()) {
+      output.loose = std::ranges::count_if(spread[index], [](double moved) { return moved > 0; });
+    }
     for (int64_t position = 0; is_float(types[index].dtype) && position < output.exact.size();
          ++position) {
       const double value = output.exact.real(position);
