@@ -148,9 +148,47 @@ Inferred infer(const Case& c) {
           ruling};
 }
 
-Domain domain(const Case& /*c*/, int input) {
+// Queries and keys within this give scores whose weights have narrow bounds.
+constexpr double largest_usual = 16;
+
+// Larger queries leave the weights uncertain whatever the keys are. Their keys are drawn to put a
+// whole row's scores as far below zero as can be judged, where a running maximum that starts at a
+// finite number goes wrong.
+std::optional<RealRange> keys_for_lowest_scores(const Case& c) {
+  const Tensor& q = c.input(query);
+  const int64_t depth = sizes_of(c).depth;
+  double largest = 0;
+  // Of the row whose elements are largest.
+  double size = 0;
+  double sum = 0;
+  for (int64_t first = 0; depth > 0 && first < q.size(); first += depth) {
+    double row_size = 0;
+    double row_sum = 0;
+    for (int64_t position = first; position < first + depth; ++position) {
+      const double element = q.real(position);
+      largest = std::max(largest, std::fabs(element));
+      row_size += std::fabs(element);
+      row_sum += element;
+    }
+    if (row_size > size) std::tie(size, sum) = std::pair(row_size, row_sum);
+  }
+  // The parity leaves half of these cases to keys that are drawn as usual.
+  if (largest <= largest_usual || !std::isfinite(size) || std::ilogb(size) % 2 != 0)
+    return std::nullopt;
+  // Past this, the rounding of an f32 score moves its exponential by more than an eighth.
+  constexpr double largest_exponent = 0x1p19;
+  const double farthest = std::min(format_of(q.dtype).largest, largest_exponent) / size;
+  // The upper end leaves room for the roundings on the way to a score.
+  const RealRange sizes = {0.8 * farthest, 0.98 * farthest};
+  return sum < 0 ? sizes : RealRange{-sizes.high, -sizes.low};
+}
+
+Domain domain(const Case& c, int input) {
   if (input == value || input == past_value) return {.decidable = RealRange{-1e4, 1e4}};
-  return {.decidable = RealRange{-16, 16}, .is_additive_mask = input == mask};
+  const RealRange usual = {-largest_usual, largest_usual};
+  if ((input == key || input == past_key) && c.input(query).has_values())
+    return {.decidable = keys_for_lowest_scores(c).value_or(usual)};
+  return {.decidable = usual, .is_additive_mask = input == mask};
 }
 
 // The cache, followed by the new keys or values.
@@ -230,7 +268,29 @@ void add_bias(const Case& c, const Sizes& n, Buffer<Real>& scores) {
   });
 }
 
-void take_softmax(int64_t row_length, Buffer<Real>& scores) {
+// How far from 1 a kernel's weights may add up, however far off each one is.
+double drift_of_weights(std::span<const Real> scores) {
+  double highest = -INFINITY;
+  for (const Real& score : scores) highest = std::max(highest, score.value() + score.bound());
+  // A kernel may subtract the logarithm of the whole sum, which is as large as the highest score.
+  const double by_logarithm = std::expm1(4 * arithmetic.roundoff * std::fabs(highest));
+  // An exponential, its sum, the quotient and the output may each be rounded or approximated, in
+  // each part of a split row and again where the parts are joined.
+  constexpr double coarse_steps = 8;
+  const double coarsest =
+      std::max({arithmetic.roundoff, arithmetic.storage_roundoff, arithmetic.approximation});
+  // An online algorithm rescales its sum and its output, and adds to both, for each key.
+  const double for_each_key =
+      4 * (arithmetic.roundoff + arithmetic.underflow + arithmetic.storage_underflow);
+  return by_logarithm + coarse_steps * coarsest + static_cast<double>(scores.size()) * for_each_key;
+}
+
+// Returns the drift of each row whose weights are too uncertain to bound an output one by one, and
+// nothing for the others.
+std::vector<std::optional<double>> take_softmax(int64_t row_length, Buffer<Real>& scores) {
+  // Below this, the bounds of a row's weights together still show an error of a quarter.
+  constexpr double most_uncertainty = 0.125;
+  std::vector<std::optional<double>> drifts;
   Exponentials exponentials;
   Buffer<Real> row;
   for (Real* first = scores.data(); first != scores.data() + scores.size(); first += row_length) {
@@ -239,11 +299,46 @@ void take_softmax(int64_t row_length, Buffer<Real>& scores) {
       return score.value() == -INFINITY && std::isfinite(score.bound());
     });
     exponentials.take(row);
-    for (int64_t i = 0; i < row_length; ++i) first[i] = is_all_masked ? 0 : exponentials.softmax(i);
+    double uncertainty = 0;
+    for (int64_t i = 0; i < row_length; ++i) {
+      first[i] = is_all_masked ? 0 : exponentials.softmax(i);
+      uncertainty += first[i].bound();
+    }
+    drifts.push_back(uncertainty > most_uncertainty ? std::optional(drift_of_weights(row))
+                                                    : std::nullopt);
   }
+  return drifts;
 }
 
-Expected weigh_values(const Sizes& n, const Buffer<Real>& weights, const Tensor& values,
+// Weights are not negative and add up to 1, so an output lies between the least and the greatest of
+// the values that have any weight. `column` has one value for each weight, `step` apart.
+Real between_values(const Real& output, std::span<const Real> weights, double drift,
+                    const Real* column, int64_t step) {
+  if (output.is_undecided() || !std::isfinite(output.value()) || !(drift < 1)) return output;
+  const auto keys = static_cast<double>(weights.size());
+  double low = INFINITY;
+  double high = -INFINITY;
+  double slack = 4 * keys * (arithmetic.underflow + arithmetic.storage_underflow);
+  double left_out = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const Real& v = column[i * step];
+    const double at_most = weights[i].value() + weights[i].bound();
+    if (at_most < drift / keys) {
+      left_out += at_most;
+      slack += at_most * std::fabs(v.value());
+    } else {
+      low = std::min(low, v.value() - v.bound());
+      high = std::max(high, v.value() + v.bound());
+    }
+  }
+  slack += (drift + left_out) * std::max(std::fabs(low), std::fabs(high));
+  low = std::max(low - slack, output.value() - output.bound());
+  high = std::min(high + slack, output.value() + output.bound());
+  return Real::within(low / 2 + high / 2, high / 2 - low / 2);
+}
+
+Expected weigh_values(const Sizes& n, const Buffer<Real>& weights,
+                      const std::vector<std::optional<double>>& drifts, const Tensor& values,
                       const TensorType& type) {
   // A kernel may sum first and divide by the sum of the exponentials last.
   const double largest = arithmetic.largest / static_cast<double>(n.all_keys());
@@ -256,15 +351,21 @@ Expected weigh_values(const Sizes& n, const Buffer<Real>& weights, const Tensor&
   const Strides y_strides = strides_by_head(type.shape.rank(), by_head);
   Output<Real> y(type);
   for_each_index({n.batch, n.query_heads}, [&](const Index& at) {
-    const int64_t first_weight = (at[0] * n.query_heads + at[1]) * n.queries * n.all_keys();
+    const int64_t first_row = (at[0] * n.query_heads + at[1]) * n.queries;
+    const Real* head_weights = weights.data() + first_row * n.all_keys();
     const int64_t head = at[0] * n.heads + at[1] / (n.query_heads / n.heads);
-    multiply(
-        Matrix<Real>{weights.data() + first_weight, n.queries, n.all_keys()},
-        Matrix<Real>{v.data() + head * n.all_keys() * n.value_depth, n.all_keys(), n.value_depth},
-        [&](int64_t row, int64_t column, const Real& sum) {
-          y.set(offset_of({at[0], at[1], row, column}, y_strides),
-                after_several_steps(stored(sum)));
-        });
+    const Real* head_values = v.data() + head * n.all_keys() * n.value_depth;
+    multiply(Matrix<Real>{head_weights, n.queries, n.all_keys()},
+             Matrix<Real>{head_values, n.all_keys(), n.value_depth},
+             [&](int64_t row, int64_t column, const Real& sum) {
+               Real output = after_several_steps(stored(sum));
+               if (n.all_keys() > 0 && drifts[first_row + row]) {
+                 output = between_values(
+                     output, std::span(head_weights + row * n.all_keys(), n.all_keys()),
+                     *drifts[first_row + row], head_values + column, n.value_depth);
+               }
+               y.set(offset_of({at[0], at[1], row, column}, y_strides), output);
+             });
   });
   return y.finish();
 }
@@ -288,9 +389,9 @@ Expected reference(const Case& c, OutputTypes out) {
   reached(capped);
   add_bias(c, n, scores);
   reached(masked);
-  take_softmax(n.all_keys(), scores);
+  const std::vector<std::optional<double>> drifts = take_softmax(n.all_keys(), scores);
   reached(weighted);
-  Expected y = weigh_values(n, scores, values, out[0]);
+  Expected y = weigh_values(n, scores, drifts, values, out[0]);
   return std::move(y) + std::move(keys) + std::move(values) + std::move(shown);
 }
 
