@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include <shapefuzz/canaries.hpp>
+
 #include "gpu/errors.hpp"
 
 namespace shapefuzz::gpu {
@@ -11,11 +13,12 @@ namespace {
 
 constexpr std::size_t allocation_alignment = 256;
 constexpr std::size_t guard_bytes = 4096;
-// NaN in every float type. All ones would hide a stray store of -1.
-constexpr unsigned char guard_low = 0xf5;
-constexpr unsigned char guard_high = 0xff;
 
-unsigned char guard_at(std::size_t position) { return position % 2 == 0 ? guard_low : guard_high; }
+// A buffer that is written gets another pattern than an input, whose bytes a stray store may carry.
+unsigned char guard_at(const DeviceBuffer& buffer, std::size_t position) {
+  const std::uint16_t pattern = buffer.read_only ? canary_pattern : output_canary(0);
+  return pattern >> position % 2 * 8;
+}
 
 std::size_t misalignment_of(const DeviceBuffer& buffer) {
   return reinterpret_cast<std::uintptr_t>(buffer.host) % allocation_alignment;
@@ -39,7 +42,8 @@ void* GuardedBuffer::upload(const DeviceBuffer& buffer) {
     memory_ = allocate(capacity_);
   }
   image_.resize(size);
-  for (std::size_t position = 0; position < size; ++position) image_[position] = guard_at(position);
+  for (std::size_t position = 0; position < size; ++position)
+    image_[position] = guard_at(buffer_, position);
   std::memcpy(&image_[start_], buffer.host, buffer.bytes);
   require(cudaMemcpy(memory_, image_.data(), size, cudaMemcpyHostToDevice));
   // A copy from pageable memory may return early, and a non-blocking stream would not wait for it.
@@ -54,11 +58,11 @@ std::optional<std::string> GuardedBuffer::download() {
     return "wrote " + std::to_string(distance) + " bytes " + relation + buffer_.name;
   };
   for (std::size_t position = 0; position < start_; ++position) {
-    if (image_[position] != guard_at(position)) return wrote(start_ - position, "before ");
+    if (image_[position] != guard_at(buffer_, position)) return wrote(start_ - position, "before ");
   }
   const std::size_t end = start_ + buffer_.bytes;
   for (std::size_t position = image_.size(); position-- > end;) {
-    if (image_[position] != guard_at(position))
+    if (image_[position] != guard_at(buffer_, position))
       return wrote(position + 1 - end, "past the end of ");
   }
   return std::nullopt;

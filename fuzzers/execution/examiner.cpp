@@ -173,6 +173,9 @@ Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks ch
     const Run second = run(trial, finite_poison);
     judge_ending(second.ending, answer.ruling(), "on a second call, the kernel", verdict);
     if (second.has_wrong_values()) set_failure(verdict, explain(trial, second, finite_poison));
+    if (verdict.has_failed()) return verdict;
+    if (std::optional<Failure> failure = tight_runs_.sample(target, c, answer, call_))
+      set_failure(verdict, std::move(*failure));
   }
   return verdict;
 }

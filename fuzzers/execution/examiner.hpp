@@ -1,6 +1,7 @@
 // Runs a case on a target in this process, and gives the verdict.
 #pragma once
 
+#include "fuzzers/execution/tight_run.hpp"
 #include "fuzzers/execution/twin.hpp"
 #include "fuzzers/verdict.hpp"
 #include "oracles/compare.hpp"
@@ -13,7 +14,11 @@ enum class Checks : std::uint8_t { single_run, all };
 class Examiner {
  public:
   Examiner(const Contract& contract, Watch& watch)
-      : contract_(contract), watch_(watch), call_(contract, watch), twin_(contract, watch) {}
+      : contract_(contract),
+        watch_(watch),
+        call_(contract, watch),
+        twin_(contract, watch),
+        tight_runs_(contract) {}
 
   // The contract must admit the case.
   Verdict examine(const RegisteredTarget& target, const Case& c, Checks checks);
@@ -49,6 +54,7 @@ class Examiner {
   Watch& watch_;
   GuardedCall call_;
   Twin twin_;
+  TightRuns tight_runs_;
 };
 
 }  // namespace shapefuzz

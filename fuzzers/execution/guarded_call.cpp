@@ -4,13 +4,15 @@
 
 #include <fenv.h>
 
+#include <ranges>
+
 #include "fuzzers/execution/library_memory.hpp"
 #include "oracles/compare.hpp"
 
 namespace shapefuzz {
 
 PlacedTensor& GuardedCall::next_slot() {
-  if (slots_used_ == slots_.size()) slots_.emplace_back();
+  if (slots_used_ == slots_.size()) slots_.emplace_back(slots_used_);
   return slots_[slots_used_++];
 }
 
@@ -20,8 +22,8 @@ void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
   mark_as_set(c.op.c_str(), c.op.view().size() + 1);
   answer_ = &answer;
   work_ = work_of(contract_.op(), c, answer.types) + measured_work_;
-  rules_ = {device, c.variant(guard_before_variant) != 0,
-            static_cast<std::size_t>(contract_.declared().overread_bytes)};
+  rules_ = {device, fit_ == Fit::aligned && c.variant(guard_before_variant) != 0,
+            static_cast<std::size_t>(contract_.declared().overread_bytes), fit_, poison};
   poison_ = poison;
   stated_outputs_ = 0;
   slots_used_ = 0;
@@ -133,6 +135,16 @@ Buffer<Tensor> GuardedCall::read_outputs() const {
   Buffer<Tensor> tensors;
   for (const PlacedTensor* placed : outputs_) tensors.push_back(placed->read());
   return tensors;
+}
+
+bool GuardedCall::has_slack() const {
+  return std::ranges::any_of(slots_ | std::views::take(slots_used_), &PlacedTensor::has_slack);
+}
+
+bool GuardedCall::is_past_a_tensor(const void* address) const {
+  return std::ranges::any_of(
+      slots_ | std::views::take(slots_used_),
+      [&](const PlacedTensor& placed) { return placed.is_in_upper_guard(address); });
 }
 
 bool GuardedCall::describe_address(const void* address, std::span<char> text) const {

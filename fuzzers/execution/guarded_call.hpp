@@ -35,7 +35,8 @@ struct CallEnding {
 
 class GuardedCall final : public Call {
  public:
-  GuardedCall(const Contract& contract, Watch& watch) : contract_(contract), watch_(watch) {}
+  GuardedCall(const Contract& contract, Watch& watch, Fit fit = Fit::aligned)
+      : contract_(contract), watch_(watch), fit_(fit) {}
 
   // Each lays the case out afresh. An exception that is not a refusal is left to go on.
   CallEnding run(const RegisteredTarget& target, const Case& c, const Answer& answer,
@@ -44,6 +45,8 @@ class GuardedCall final : public Call {
   NativeCalls write_native(const RegisteredTarget& target, const Case& c, const Answer& answer);
   // After a run that returned.
   Buffer<Tensor> read_outputs() const;
+  // Whether an access just past some tensor would have missed the guard page.
+  bool has_slack() const;
 
   // For an operator whose cost is known only by measuring it.
   void set_measured_work(int64_t work) { measured_work_ = work; }
@@ -52,6 +55,7 @@ class GuardedCall final : public Call {
   int64_t work() const { return work_; }
   bool has_returned() const { return ending_.how == CallEnding::How::returned; }
   Device* device() const { return rules_.device; }
+  bool is_past_a_tensor(const void* address) const;
   // False if it is near no tensor.
   bool describe_address(const void* address, std::span<char> text) const;
 
@@ -96,6 +100,7 @@ class GuardedCall final : public Call {
 
   const Contract& contract_;
   Watch& watch_;
+  Fit fit_;
   std::deque<PlacedTensor> slots_;
   std::size_t slots_used_ = 0;
 

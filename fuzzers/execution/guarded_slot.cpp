@@ -108,15 +108,18 @@ std::span<std::byte> GuardedSlot::place(const Placement& placement) {
   tensor_ = window_.subspan((placement.against_lower_guard ? 0 : canary_bytes) + placement.offset,
                             placement.bytes);
 
-  fill_with({window_.data(), tensor_.data()}, canary_pattern);
-  fill_with({end_of(tensor_), end_of(window_)}, canary_pattern);
+  canary_ = placement.canary;
+  slack_ = end_of(accessible_) - end_of(tensor_) - placement.readable_after;
+
+  fill_with({window_.data(), tensor_.data()}, canary_);
+  fill_with({end_of(tensor_), end_of(window_)}, canary_);
   unpoison({tensor_.data(), tensor_.size() + placement.readable_after});
   return tensor_;
 }
 
 const std::byte* GuardedSlot::find_damage() const {
-  const std::byte* after = find_other_than({end_of(tensor_), end_of(window_)}, canary_pattern);
-  const std::byte* before = find_other_than({window_.data(), tensor_.data()}, canary_pattern);
+  const std::byte* after = find_other_than({end_of(tensor_), end_of(window_)}, canary_);
+  const std::byte* before = find_other_than({window_.data(), tensor_.data()}, canary_);
   return after != nullptr ? after : before;
 }
 
@@ -124,6 +127,10 @@ bool GuardedSlot::surrounds(const void* address) const {
   return reinterpret_cast<std::uintptr_t>(address) -
              reinterpret_cast<std::uintptr_t>(reservation_) <
          2 * guard_bytes;
+}
+
+bool GuardedSlot::is_in_upper_guard(const void* address) const {
+  return surrounds(address) && address >= end_of(accessible_);
 }
 
 void GuardedSlot::describe_address(const void* address, const char* name, long element_size,

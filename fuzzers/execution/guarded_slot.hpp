@@ -11,6 +11,8 @@
 #include <cstdint>
 #include <span>
 
+#include <shapefuzz/canaries.hpp>
+
 namespace shapefuzz {
 
 struct Placement {
@@ -21,6 +23,7 @@ struct Placement {
   // Bytes after the tensor that may be read, though not written.
   std::size_t readable_after = 0;
   bool against_lower_guard = false;
+  std::uint16_t canary = canary_pattern;
 };
 
 class GuardedSlot {
@@ -33,10 +36,14 @@ class GuardedSlot {
   // Gives up the previous tensor's memory.
   std::span<std::byte> place(const Placement& placement);
   std::span<std::byte> tensor() const { return tensor_; }
+  std::uint16_t canary() const { return canary_; }
+  // The bytes between the last one that may be read and the upper guard.
+  std::size_t slack() const { return slack_; }
 
   // The first canary byte that was overwritten, or null.
   const std::byte* find_damage() const;
   bool surrounds(const void* address) const;
+  bool is_in_upper_guard(const void* address) const;
   // "4 bytes before x". It allocates nothing, for use in signal handlers.
   void describe_address(const void* address, const char* name, long element_size,
                         std::span<char> text) const;
@@ -49,6 +56,8 @@ class GuardedSlot {
   // The tensor with its canaries.
   std::span<std::byte> window_;
   std::span<std::byte> tensor_;
+  std::uint16_t canary_ = canary_pattern;
+  std::size_t slack_ = 0;
 };
 
 // Tells MemorySanitizer, if it is there, that the engine has written these bytes.
@@ -58,8 +67,6 @@ void mark_as_set(const void* address, std::size_t bytes);
 void fill_with(std::span<std::byte> bytes, std::uint16_t pattern);
 const std::byte* find_other_than(std::span<const std::byte> bytes, std::uint16_t pattern);
 
-// NaN as any float type, so that a result that depends on one is wrong.
-inline constexpr std::uint16_t canary_pattern = 0x7fff;
 // For outputs. NaN spoils whatever is computed from it; the finite one shows where NaN was right.
 inline constexpr std::uint16_t nan_poison = 0x7ff5;
 inline constexpr std::uint16_t finite_poison = 0x4b4b;

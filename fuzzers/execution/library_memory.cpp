@@ -19,6 +19,7 @@ namespace {
 constexpr std::size_t largest_block = std::size_t{1} << 26;
 
 struct Block {
+  std::size_t number;
   GuardedSlot slot;
   bool is_in_use = false;
 };
@@ -47,7 +48,7 @@ Block* unused_block() {
     if (!block->is_in_use) return block;
   }
   if (block_count == blocks.size()) return nullptr;
-  blocks[block_count] = new Block;
+  blocks[block_count] = new Block{.number = block_count};
   return blocks[block_count++];
 }
 
@@ -71,10 +72,12 @@ void* allocate_guarded(std::size_t bytes, std::size_t alignment, std::size_t rea
                : nullptr;
   }
   block->is_in_use = true;
-  const std::span<std::byte> memory = block->slot.place({.bytes = bytes,
-                                                         .alignment = alignment,
-                                                         .readable_after = readable_after,
-                                                         .against_lower_guard = starts_at_guard});
+  const std::span<std::byte> memory =
+      block->slot.place({.bytes = bytes,
+                         .alignment = alignment,
+                         .readable_after = readable_after,
+                         .against_lower_guard = starts_at_guard,
+                         .canary = shared_canary(block->number, bytes, starts_at_guard)});
   fill_with(memory, current_poison);
   return memory.data();
 }

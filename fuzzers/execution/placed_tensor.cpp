@@ -8,10 +8,11 @@ namespace {
 // What malloc and cudaMalloc promise.
 constexpr std::size_t host_alignment = 16;
 constexpr std::size_t device_alignment = 256;
+constexpr std::size_t page_bytes = 4096;
 
 }  // namespace
 
-std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared,
+std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, Use use,
                                            const PlacementRules& rules) {
   name_ = name;
   type_ = declared;
@@ -19,16 +20,26 @@ std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared,
   is_dense_ = declared.is_dense();
   device_ = rules.device;
   const std::size_t element_size = size_of(declared.dtype);
-  const std::size_t alignment = device_ == nullptr ? host_alignment : device_alignment;
+  const std::size_t size = declared.extent() * element_size;
+  const std::size_t readable_after = use == Use::written ? 0 : rules.readable_after;
   // Only the address's alignment can matter to a kernel, up to that of the widest vector.
-  const std::span<std::byte> bytes =
-      slot_.place({.bytes = declared.extent() * element_size,
-                   .alignment = alignment,
-                   .offset = declared.layout.offset * element_size % device_alignment,
-                   .readable_after = rules.readable_after,
-                   .against_lower_guard = rules.against_lower_guard});
+  Placement placement = {.bytes = size,
+                         .alignment = device_ == nullptr ? host_alignment : device_alignment,
+                         .offset = declared.layout.offset * element_size % device_alignment,
+                         .readable_after = readable_after,
+                         .against_lower_guard = rules.against_lower_guard,
+                         .canary = use == Use::read ? canary_pattern
+                                   : use == Use::written
+                                       ? output_canary(number_)
+                                       : shared_canary(number_, size, rules.against_lower_guard)};
+  if (rules.fit != Fit::aligned) placement.alignment = element_size;
+  if (rules.fit == Fit::loose) {
+    placement.readable_after += page_bytes;
+    placement.canary = rules.loose_canary;
+  }
+  const std::span<std::byte> bytes = slot_.place(placement);
   view_ = {type_.dtype, type_.shape, strides_, declared.size(), bytes.data()};
-  buffer_ = {bytes.data(), bytes.size() + rules.readable_after, name.c_str()};
+  buffer_ = {bytes.data(), bytes.size() + readable_after, name.c_str()};
   return bytes;
 }
 
@@ -43,11 +54,12 @@ void PlacedTensor::upload(bool initialized) {
 void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementRules& rules,
                                bool is_also_output) {
   input_ = &tensor;
-  const std::span<std::byte> bytes = reserve(name, tensor, rules);
+  const std::span<std::byte> bytes =
+      reserve(name, tensor, is_also_output ? Use::both : Use::read, rules);
   if (is_dense_) {
     std::copy(tensor.bytes().begin(), tensor.bytes().end(), bytes.begin());
   } else {
-    fill_with(bytes, canary_pattern);
+    fill_with(bytes, slot_.canary());
     copy_from_dense(bytes.data(), tensor.element(0), type_, strides_);
   }
   buffer_.read_only = !is_also_output;
@@ -57,9 +69,7 @@ void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementR
 void PlacedTensor::place_output(Name name, const TensorType& type, std::uint16_t poison,
                                 const PlacementRules& rules) {
   input_ = nullptr;
-  fill_with(reserve(name, Tensor::declared(type.dtype, type.shape),
-                    {rules.device, rules.against_lower_guard}),
-            poison);
+  fill_with(reserve(name, Tensor::declared(type.dtype, type.shape), Use::written, rules), poison);
   upload(false);
 }
 
@@ -83,7 +93,7 @@ std::optional<std::string> PlacedTensor::find_stray_write() {
   // Its elements among fresh canaries are what the memory should hold.
   Buffer<std::byte> intact(slot_.tensor().size());
   const bool is_odd = reinterpret_cast<std::uintptr_t>(slot_.tensor().data()) % 2 != 0;
-  fill_with(intact, is_odd ? std::rotr(canary_pattern, 8) : canary_pattern);
+  fill_with(intact, is_odd ? std::rotr(slot_.canary(), 8) : slot_.canary());
   copy_from_dense(intact.data(), read().element(0), type_, strides_);
   if (std::memcmp(intact.data(), slot_.tensor().data(), intact.size()) == 0) return std::nullopt;
   return "wrote between the elements of " + name_.str();

@@ -11,14 +11,30 @@
 
 namespace shapefuzz {
 
+// How the end of a tensor meets the guard page.
+enum class Fit : std::uint8_t {
+  // As closely as its alignment allows.
+  aligned,
+  // Exactly, so that it is aligned only to its element.
+  tight,
+  // Misaligned in the same way, but a page short of the guard.
+  loose,
+};
+
 struct PlacementRules {
   Device* device = nullptr;
   bool against_lower_guard = false;
   std::size_t readable_after = 0;
+  Fit fit = Fit::aligned;
+  // What lies beside every tensor, if the fit is loose.
+  std::uint16_t loose_canary = 0;
 };
 
 class PlacedTensor {
  public:
+  // `number` differs among the tensors of a call.
+  explicit PlacedTensor(std::size_t number) : number_(number) {}
+
   // Borrows `tensor` until the next placement.
   void place_input(Name name, const Tensor& tensor, const PlacementRules& rules,
                    bool is_also_output = false);
@@ -34,15 +50,22 @@ class PlacedTensor {
   // For an input: the position of the first element that differs from what was placed.
   std::optional<int64_t> find_change() const;
 
+  // Whether its alignment keeps it from the guard page by an element or more.
+  bool has_slack() const { return slot_.slack() >= size_of(type_.dtype); }
+  bool is_in_upper_guard(const void* address) const { return slot_.is_in_upper_guard(address); }
   bool surrounds(const void* address) const { return slot_.surrounds(address); }
   void describe_address(const void* address, std::span<char> text) const {
     slot_.describe_address(address, name_.c_str(), size_of(type_.dtype), text);
   }
 
  private:
-  std::span<std::byte> reserve(Name name, const Tensor& declared, const PlacementRules& rules);
+  enum class Use : std::uint8_t { read, written, both };
+
+  std::span<std::byte> reserve(Name name, const Tensor& declared, Use use,
+                               const PlacementRules& rules);
   void upload(bool initialized);
 
+  std::size_t number_;
   GuardedSlot slot_;
   Name name_;
   const Tensor* input_ = nullptr;

@@ -12,6 +12,8 @@
 #include <cstring>
 #include <exception>
 
+#include "fuzzers/execution/fault_context.hpp"
+#include "fuzzers/execution/tight_run.hpp"
 #include "fuzzers/sameness.hpp"
 #include "fuzzers/work.hpp"
 #include "fuzzers/worker/comparisons.hpp"
@@ -51,14 +53,6 @@ _Unwind_Reason_Code on_frame(_Unwind_Context* context, void* record) {
   const std::uintptr_t instruction = _Unwind_GetIPInfo(context, &is_exact);
   if (instruction != 0) push_frame(crash, is_exact != 0 ? instruction : instruction - 1);
   return crash.depth < crash.stack.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-const char* verb_of_fault([[maybe_unused]] const ucontext_t& context) {
-#ifdef __x86_64__
-  return (context.uc_mcontext.gregs[REG_ERR] & 2) != 0 ? "wrote" : "read";
-#else
-  return "accessed";
-#endif
 }
 
 bool is_near_stack_pointer([[maybe_unused]] const void* address,
@@ -220,6 +214,7 @@ void CrashHandler::withdraw() {
 
 // A dying thread never lets go, so its record stays whole.
 void CrashHandler::claim_record() {
+  if (is_in_tight_run()) _exit(1);
   for (pid_t holder = 0; !recording_thread.compare_exchange_strong(holder, gettid()); holder = 0) {
     // Unwinding a smashed stack faults, and the frames so far will have to do.
     if (holder == gettid()) _exit(1);
@@ -250,6 +245,7 @@ void CrashHandler::die_of_access(const char* verb, const void* address, FailureK
 
 void CrashHandler::die_of_check(const char* message, const char* file, unsigned line,
                                 unsigned column) {
+  if (is_forked_copy || is_in_tight_run()) _exit(1);
   status_.crash.check_file = printed("%s", file);
   status_.crash.check_line = static_cast<int>(line);
   status_.crash.check_column = static_cast<int>(column);

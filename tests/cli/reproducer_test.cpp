@@ -64,6 +64,14 @@ TEST_F(Reproducers, ShowAWrongValueInALargeStridedTensor) {
   expect_fails_until_mended(folder_of("long_strided_rows"), " of y is ");
 }
 
+TEST_F(Reproducers, ShowAnOverreadThatNoSanitizerSees) {
+  expect_fails_until_mended(folder_of("unseen_overread"), "reached past the end of a tensor");
+}
+
+TEST_F(Reproducers, ShowACopyOfTheBytesBesideAnInput) {
+  expect_fails_until_mended(folder_of("unseen_tail"), "wrote outside y");
+}
+
 TEST_F(Reproducers, MakeTheEarlierCalls) {
   expect_fails_until_mended(folder_of("stale"), "is 1, expected 0");
 }

@@ -59,3 +59,33 @@ SHAPEFUZZ_KERNEL(inferred, "Scale(x: f32[n], by=0.1) -> y") {
 SHAPEFUZZ_SHAPE_INFERENCE(inferred) {
   call.set_shape("y", std::vector{std::max<int64_t>(call["n"], is_mended ? 0 : 1)});
 }
+
+namespace {
+
+[[gnu::no_sanitize_address, gnu::noinline]] void negate_unseen(const volatile float* x, float* y,
+                                                               int64_t reads, int64_t writes) {
+  for (int64_t i = 0; i < reads; ++i) {
+    const float value = x[i];
+    if (i < writes) y[i] = -value;
+  }
+}
+
+[[gnu::no_sanitize_address, gnu::noinline]] void copy_unseen(const volatile float* x, float* y,
+                                                             int64_t count) {
+  for (int64_t i = 0; i < count; ++i) y[i] = x[i];
+}
+
+int64_t in_whole_vectors(int64_t n, int64_t lanes) {
+  return is_mended ? n : (n + lanes - 1) / lanes * lanes;
+}
+
+}  // namespace
+
+SHAPEFUZZ_KERNEL(unseen_overread, "Neg(x: f32[n]) -> y with overread(16)") {
+  negate_unseen(call.in<float>("x"), call.out<float>("y"), in_whole_vectors(call["n"], 8),
+                call["n"]);
+}
+
+SHAPEFUZZ_KERNEL(unseen_tail, "Reshape(x: f32[n], shape=[n]) -> y with overread(16)") {
+  copy_unseen(call.in<float>("x"), call.out<float>("y"), in_whole_vectors(call["n"], 4));
+}
