@@ -55,7 +55,7 @@ Counts compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
     for (int64_t position = 0; !are_equal && position < size; ++position) {
       if (!are_same(actual, position, expected.exact, position)) on_mismatch(position);
     }
-    return {.evidence = evidence_in(expected.exact)};
+    return {expected.loose, std::max<int64_t>(evidence_in(expected.exact) - expected.loose, 0)};
   }
   Counts counts;
   const FloatFormat format = format_of(actual.dtype);
