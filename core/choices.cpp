@@ -3,7 +3,7 @@
 namespace shapefuzz {
 
 int64_t Choices::ask(const Request& request) {
-  const auto [min, max, step] = request.range;
+  const auto [min, max, step, tile] = request.range;
   int64_t value = std::clamp(source_.answer(request), min, max);
   if (step > 1) {
     value = min + (value - min + step - 1) / step * step;
@@ -30,15 +30,18 @@ std::uint32_t Choices::seed() {
 
 int64_t Choices::dim(DimRange range) {
   planned_dims_ = std::max(planned_dims_ - 1, 0);
-  range.max =
-      std::max(range.min, std::min(range.max, std::max<int64_t>(largest_volume / volume_, 1)));
+  const int64_t most_tiles = std::max<int64_t>(static_cast<int64_t>(largest_volume / tiles_), 1);
+  range.max = std::max(range.min, std::min(range.max, most_tiles * range.tile));
   const int64_t value = ask({.kind = Request::Kind::dim,
                              .range = range,
                              .volume = volume_,
+                             .tiles = tiles_,
                              .dims_to_come = planned_dims_});
   // A dim with no freedom, such as the product of two others, adds nothing to the case's size.
-  if (range.min < range.max)
-    volume_ = std::min(volume_ * std::max<int64_t>(value, 1), largest_volume);
+  if (range.min < range.max && value > 0) {
+    volume_ = std::min(volume_ * value, largest_volume);
+    tiles_ *= static_cast<double>(value) / static_cast<double>(range.tile);
+  }
   return value;
 }
 

@@ -12,7 +12,7 @@
 
 namespace shapefuzz {
 
-// A limit on the product of one case's dims, leaving out zeros.
+// A limit on the product of one case's dims, counted in tiles and leaving out zeros.
 inline constexpr int64_t largest_volume = int64_t{1} << 23;
 
 // The dims min, min + step, min + 2 step, and so on, up to max.
@@ -20,6 +20,8 @@ struct DimRange {
   int64_t min = 0;
   int64_t max = largest_volume;
   int64_t step = 1;
+  // The least value above 0 that a signature allows: 128 if `m % 128 == 0`, and 512 if `k >= 512`.
+  int64_t tile = 1;
 };
 
 struct Request {
@@ -29,6 +31,7 @@ struct Request {
   DimRange range;                // Starts at 0 for all but a dim.
   std::span<const int> weights;  // Of an option's alternatives.
   int64_t volume = 1;            // Of the dims drawn so far.
+  double tiles = 1;              // The same, with each dim counted in its tiles.
   int dims_to_come = 0;
 };
 
@@ -50,9 +53,22 @@ struct RankRange {
   int max_rank = 7;
 };
 
+// What a case is for. It changes only the weights of options, so a recording replays without it.
+enum class Purpose : std::uint8_t {
+  // Hard values too, though they may leave the answer undecided or hide a fault of shape.
+  variety,
+  // Data on which a wrong answer shows, for a size that is seldom tried.
+  evidence,
+};
+
 class Choices {
  public:
-  explicit Choices(ChoiceSource& source) : source_(source) { recording_.reserve(64); }
+  explicit Choices(ChoiceSource& source, Purpose purpose = Purpose::variety)
+      : source_(source), purpose_(purpose) {
+    recording_.reserve(64);
+  }
+
+  Purpose purpose() const { return purpose_; }
 
   // Both ends are included, and `low` is simplest.
   int64_t integer(int64_t low, int64_t high);
@@ -62,6 +78,8 @@ class Choices {
     return weighted(std::span(weights.begin(), weights.size()));
   }
   bool chance(int percent) { return weighted({100 - percent, percent}) == 1; }
+  // The chance of something that could hide a fault. It is nil where the purpose is evidence.
+  bool risk(int percent) { return chance(purpose_ == Purpose::evidence ? 0 : percent); }
   template <class T>
   T one_of(std::initializer_list<T> alternatives) {
     return alternatives.begin()[integer(0, static_cast<int64_t>(alternatives.size()) - 1)];
@@ -84,7 +102,10 @@ class Choices {
   Shape broadcast_from(const Shape& full);
 
   // Forgets the dims of an attempt that came to nothing.
-  void restart_dims() { volume_ = 1; }
+  void restart_dims() {
+    volume_ = 1;
+    tiles_ = 1;
+  }
 
   const Recording& recording() const { return recording_; }
 
@@ -92,8 +113,10 @@ class Choices {
   int64_t ask(const Request& request);
 
   ChoiceSource& source_;
+  Purpose purpose_;
   Recording recording_;
   int64_t volume_ = 1;
+  double tiles_ = 1;
   int planned_dims_ = 0;
 };
 

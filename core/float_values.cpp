@@ -1,6 +1,7 @@
 #include "core/float_values.hpp"
 
 #include "core/integer_values.hpp"
+#include "core/masks.hpp"
 #include "core/random.hpp"
 #include "core/vectorized.hpp"
 
@@ -32,8 +33,53 @@ double any_of(Random& random, std::initializer_list<double> values) {
   return values.begin()[random.below(values.size())];
 }
 
-void fill_regime(std::span<double> values, Regime regime, const FloatFormat& format,
-                 Random& random) {
+// Zeros and a few ones, which sum exactly even in the tensor's own type. Where the limits rule
+// those out, the nearest values stand in for them.
+void fill_sparse(std::span<double> values, const Tensor& tensor, const RealRange& range,
+                 const Domain& domain, Random& random) {
+  const auto terms = static_cast<double>(std::max<int64_t>(terms_of(tensor, domain), 2));
+  // The most live terms are the likeliest to include one that a kernel loses. Few keep the bound
+  // tight where the sum is scaled, or its terms are not whole.
+  const double most_live = std::min(terms, 1 / format_of(tensor.dtype).unit_roundoff) / 2;
+  const double live = random.chance(35) ? most_live : std::pow(most_live, random.uniform());
+  const double density = domain.is_paired ? std::sqrt(live / terms) : live / terms;
+  const double zero = std::clamp(0.0, range.low, range.high);
+  const double one = std::clamp(range.high > 0 ? zero + 1 : zero - 1, range.low, range.high);
+  const double other = random.chance(50) && -one >= range.low && -one <= range.high ? -one : one;
+  fill(values, random, [=](Random& own, int) {
+    const double ticket = own.uniform();
+    return ticket >= density ? zero : ticket < density / 2 ? one : other;
+  });
+  // Loops are most often wrong at their ends.
+  if (values.empty() || tensor.rank() == 0 || !random.chance(50)) return;
+  const int axis = domain.line_axis < 0 ? domain.line_axis + tensor.rank() : domain.line_axis;
+  const int64_t slab = tensor.shape.from(axis).elements();
+  const int64_t stride = slab / tensor.dim(axis);
+  for (int64_t first = 0; first < tensor.size(); first += slab) {
+    for (int64_t line = first; line < first + stride; ++line)
+      values[random.chance(30) ? line : line + slab - stride] = one;
+  }
+}
+
+// Scores that have been through a mask.
+void fill_masked(std::span<double> values, const Tensor& tensor, const ValueLimits& limits,
+                 const Domain& domain, Random& random) {
+  // Models use -10000 too, but in a 16-bit type that is rounded too coarsely to judge the line.
+  const double finite = size_of(tensor.dtype) > 2 && random.chance(50) ? -10000 : -100;
+  const double wanted = limits.finite || random.chance(15) ? finite : -INFINITY;
+  // This far below the live scores, a million hidden ones add up to less than 1% of one.
+  constexpr double gap = 20;
+  const auto [low, high] = limits.reals;
+  const double hidden = std::max(std::min(wanted, high - gap), low);
+  const double centre = std::min(std::max(hidden + gap, 0.0), high);
+  const Buffer<std::uint8_t> live = draw_live(random, tensor.shape, domain.line_axis);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = live[i] != 0 ? std::clamp(centre + random.normal(), low, high) : hidden;
+}
+
+void fill_regime(std::span<double> values, Regime regime, const Tensor& tensor,
+                 const ValueLimits& limits, const Domain& domain, Random& random) {
+  const FloatFormat format = format_of(tensor.dtype);
   const double sign = random.chance(50) ? 1 : -1;
   const auto each = [&](auto next) { fill(values, random, next); };
   switch (regime) {
@@ -102,7 +148,6 @@ void fill_regime(std::span<double> values, Regime regime, const FloatFormat& for
           [=](Random& own, int) { return sign * scale * (least + (1 - least) * own.uniform()); });
     }
     case Regime::special: {
-      // Runs of -inf are what attention masks leave.
       const double special = any_of(random, {-INFINITY, -INFINITY, INFINITY, NAN});
       const auto percent = static_cast<int>(random.between(2, 60));
       const int64_t run =
@@ -112,6 +157,8 @@ void fill_regime(std::span<double> values, Regime regime, const FloatFormat& for
         return is_special ? special : own.normal();
       });
     }
+    case Regime::sparse: return fill_sparse(values, tensor, limits.reals, domain, random);
+    case Regime::masked: return fill_masked(values, tensor, limits, domain, random);
   }
 }
 
@@ -132,7 +179,9 @@ double near_a_landmark(Choices& choose, DType dtype) {
 void place_hard_elements(Choices& choose, std::span<double> values, DType dtype,
                          const RealRange& range) {
   const FloatFormat format = format_of(dtype);
-  for (int left = choose.weighted({72, 18, 6, 4}); left > 0; --left) {
+  const int count = choose.purpose() == Purpose::evidence ? choose.weighted({1, 0, 0, 0})
+                                                          : choose.weighted({72, 18, 6, 4});
+  for (int left = count; left > 0; --left) {
     const double value =
         choose.chance(20)
             ? near_a_landmark(choose, dtype)
@@ -179,12 +228,18 @@ void shrink_factors(std::span<double> values, int64_t factors, const FloatFormat
     value = value == 0 ? 1 : std::copysign(std::pow(std::fabs(value), power), value);
 }
 
-void mask_some(Choices& choose, std::span<double> values, Random& random) {
-  const int percent = choose.one_of({0, 50, 10, 90, 100});
-  const double masked = choose.one_of<double>({-INFINITY, -INFINITY, -INFINITY, -10000});
+void mask_some(Choices& choose, std::span<double> values, const Shape& shape,
+               const ValueLimits& limits, Random& random) {
+  const std::optional<int> percent = draw_mask_percent(choose, {0, 50, 10, 90, 100});
+  constexpr double finite_mask = -10000;
+  const double drawn = choose.one_of<double>({-INFINITY, -INFINITY, -INFINITY, finite_mask});
+  const double masked = limits.finite ? std::max(finite_mask, limits.reals.low) : drawn;
   const bool has_only_zeros_besides = choose.chance(50);
-  for (double& value : values)
-    value = random.chance(percent) ? masked : has_only_zeros_besides ? 0 : value;
+  const Buffer<std::uint8_t> live = percent ? Buffer<std::uint8_t>() : draw_live(random, shape);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool is_masked = percent ? random.chance(*percent) : live[i] == 0;
+    values[i] = is_masked ? masked : has_only_zeros_besides ? 0 : values[i];
+  }
 }
 
 }  // namespace
@@ -194,21 +249,21 @@ void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
   const FloatFormat format = format_of(tensor.dtype);
   Random random(choose.seed());
   Buffer<double> values(tensor.size());
-  fill_regime(values, regime, format, random);
-  if (domain.mostly_positive && !choose.chance(12)) {
+  fill_regime(values, regime, tensor, limits, domain, random);
+  if (domain.mostly_positive && !choose.risk(12)) {
     for (double& value : values) value = std::fabs(value);
   }
-  if (domain.mostly_nonzero && !choose.chance(12))
+  if (domain.mostly_nonzero && !choose.risk(12))
     std::replace(values.begin(), values.end(), 0.0, 1.0);
-  if (domain.factors > 1 && !choose.chance(10)) shrink_factors(values, domain.factors, format);
+  if (domain.factors > 1 && !choose.risk(10)) shrink_factors(values, domain.factors, format);
   place_hard_elements(choose, values, tensor.dtype, limits.reals);
-  if (domain.decidable && !choose.chance(25))
+  if (domain.decidable && !choose.risk(25))
     confine(values, *domain.decidable, format, random, true);
-  if (domain.defined && !choose.chance(5)) confine(values, *domain.defined, format, random);
-  if (domain.mostly_whole && !choose.chance(5)) {
+  if (domain.defined && !choose.risk(5)) confine(values, *domain.defined, format, random);
+  if (domain.mostly_whole && !choose.risk(5)) {
     for (double& value : values) value = std::round(value);
   }
-  if (domain.is_additive_mask) mask_some(choose, values, random);
+  if (domain.is_additive_mask) mask_some(choose, values, tensor.shape, limits, random);
   if (limits.finite) confine(values, limits.reals, format, random);
 
   with_float_storage(tensor.dtype, [&]<class T>() {

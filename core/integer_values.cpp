@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/masks.hpp"
 #include "core/random.hpp"
 
 namespace shapefuzz {
@@ -66,11 +67,11 @@ int64_t draw_element(Choices& choose, int64_t size) {
 void draw_integers(Choices& choose, Tensor& tensor, Regime regime, IntegerRange allowed,
                    const Domain& domain) {
   Random random(choose.seed());
-  if (domain.defined && !choose.chance(5)) allowed = within(integers_in(*domain.defined), allowed);
+  if (domain.defined && !choose.risk(5)) allowed = within(integers_in(*domain.defined), allowed);
   IntegerRange range = within(range_for(regime, range_of(tensor.dtype)), allowed);
-  if (domain.mostly_positive && !choose.chance(12)) range = within({.low = 0}, range);
-  const bool avoids_zero = domain.mostly_nonzero && allowed.contains(1) && !choose.chance(12);
-  const bool is_mostly_units = domain.factors > 1 && allowed.contains(1) && !choose.chance(5);
+  if (domain.mostly_positive && !choose.risk(12)) range = within({.low = 0}, range);
+  const bool avoids_zero = domain.mostly_nonzero && allowed.contains(1) && !choose.risk(12);
+  const bool is_mostly_units = domain.factors > 1 && allowed.contains(1) && !choose.risk(5);
   if (is_mostly_units) range = within({-9, 9}, range);
   fill(tensor, [&](int64_t) -> int64_t {
     if (is_mostly_units && random.below(domain.factors) >= 3)
@@ -78,7 +79,9 @@ void draw_integers(Choices& choose, Tensor& tensor, Regime regime, IntegerRange 
     const int64_t value = random.between(range.low, range.high);
     return avoids_zero && value == 0 ? 1 : value;
   });
-  for (int left = choose.weighted({84, 12, 4}); left > 0; --left) {
+  const int count = choose.purpose() == Purpose::evidence ? choose.weighted({1, 0, 0})
+                                                          : choose.weighted({84, 12, 4});
+  for (int left = count; left > 0; --left) {
     const int64_t value = choose.one_of<int64_t>(
         {0, allowed.high, allowed.low, -1, 1, allowed.high - (allowed.high > 0 ? 1 : 0)});
     const int64_t position = draw_element(choose, tensor.size());
@@ -143,7 +146,7 @@ void draw_tuples(Choices& choose, Tensor& tensor, const Shape& dims, bool may_be
 
 void draw_mask(Choices& choose, Tensor& tensor, IntegerRange allowed,
                std::optional<int64_t> true_count) {
-  const int percent = choose.one_of({50, 0, 100, 90, 10, 50});
+  const std::optional<int> percent = draw_mask_percent(choose, {50, 0, 100, 90, 10, 50});
   Random random(choose.seed());
   if (true_count && *true_count <= tensor.size() && allowed.low < allowed.high) {
     fill(tensor, [](int64_t) { return 0; });
@@ -151,7 +154,15 @@ void draw_mask(Choices& choose, Tensor& tensor, IntegerRange allowed,
       tensor.set_integer(position, 1);
     return;
   }
-  fill(tensor, [&](int64_t) { return random.chance(percent) ? allowed.high : allowed.low; });
+  if (percent) {
+    fill(tensor, [&](int64_t) { return random.chance(*percent) ? allowed.high : allowed.low; });
+    return;
+  }
+  // True keeps an element in attention, and hides it in a masked fill.
+  const bool is_live_true = random.chance(70);
+  const Buffer<std::uint8_t> live = draw_live(random, tensor.shape);
+  fill(tensor,
+       [&](int64_t i) { return (live[i] != 0) == is_live_true ? allowed.high : allowed.low; });
 }
 
 }  // namespace shapefuzz

@@ -6,13 +6,13 @@
 
 namespace shapefuzz {
 
-RandomSource::RandomSource(Random& random, int64_t volume, std::span<const int64_t> hints)
+RandomSource::RandomSource(Random& random, Volume volume, std::span<const int64_t> hints)
     : random_(random),
       volume_(volume),
       hints_(hints),
       has_zeros_(random.chance(12)),
       has_one_long_dim_(random.chance(45)),
-      fills_ranges_(volume >= 1024 && random.chance(volume == 1024 ? 40 : 75)) {}
+      fills_ranges_(volume.count >= 1024 && random.chance(volume.count == 1024 ? 40 : 75)) {}
 
 int64_t RandomSource::answer(const Request& request) {
   if (request.kind == Request::Kind::dim) return previous_dim_ = draw_dim(request);
@@ -26,21 +26,23 @@ int64_t RandomSource::answer(const Request& request) {
 }
 
 int64_t RandomSource::draw_dim(const Request& request) {
-  const auto [min, max, step] = request.range;
+  const auto [min, max, step, tile] = request.range;
   const int64_t most = std::min(room(request), max);
   if (has_zeros_ && random_.chance(40)) return min;
   // A limit that the signature states is an edge too.
   if (max == most && random_.chance(10)) return max - random_.between(0, 1);
   if (fills_ranges_ && max == most && max >= 8) return random_.between(std::max(min, max / 2), max);
 
-  int64_t dim = dim_up_to(std::min(share_of_room(request), max), most);
-  if (dim < step) dim *= random_.chance(70) ? step : 1;
-  if (dim < min) dim = min + (dim - 1) * step;
-  return dim;
+  const int64_t limit = std::min(share_of_room(request) * unit_of(request), max);
+  const int64_t dim = dim_up_to(limit, most);
+  if (dim == 0 || dim >= std::max(min, step)) return dim;
+  // A number below the range counts steps into it, as far as there is room.
+  const int64_t steps = std::min(dim, std::max<int64_t>(limit / step, 2));
+  return (min > 0 ? min : step) + (random_.chance(70) ? (steps - 1) * step : 0);
 }
 
 int64_t RandomSource::share_of_room(const Request& request) {
-  const int64_t all = room(request);
+  const int64_t all = units_left(request);
   const int sharers = request.dims_to_come + 1;
   if (has_one_long_dim_) {
     if (long_dim_is_drawn_ || random_.below(sharers) != 0) return std::min<int64_t>(all, 3);
@@ -73,7 +75,7 @@ int64_t RandomSource::near_a_width(int64_t limit) {
   return (multiple << power) + random_.between(-1, 1);
 }
 
-MutatingSource::MutatingSource(std::span<const int64_t> parent, Random& random, int64_t volume,
+MutatingSource::MutatingSource(std::span<const int64_t> parent, Random& random, Volume volume,
                                std::span<const int64_t> hints)
     : RandomSource(random, volume, hints),
       parent_(parent),

@@ -4,6 +4,18 @@
 #include "core/integer_values.hpp"
 
 namespace shapefuzz {
+namespace {
+
+// One for each regime, in order.
+using Weights = std::array<int, static_cast<int>(Regime::masked) + 1>;
+
+constexpr Weights for_variety = {4, 18, 8, 20, 4, 6, 5, 6, 4, 3, 4, 5, 3, 2, 5, 3, 2};
+// Values that differ from place to place. A ramp puts the maximum at an end.
+constexpr Weights for_evidence = {5, 20, 5, 45, 0, 0, 0, 0, 0, 20, 0, 0, 0, 0, 0, 5, 0};
+// Sums of small integers are exact, so one term that is lost or doubled shows.
+constexpr Weights for_evidence_of_sums = {0, 55, 30, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0};
+
+}  // namespace
 
 bool ValueLimits::admits(const Tensor& tensor) const {
   if (!is_float(tensor.dtype)) {
@@ -31,8 +43,24 @@ void ValueLimits::clamp(Tensor& tensor) const {
   }
 }
 
-Regime draw_regime(Choices& choose) {
-  return static_cast<Regime>(choose.weighted({4, 18, 8, 20, 4, 6, 5, 6, 4, 3, 4, 5, 3, 2, 5}));
+Regime draw_regime(Choices& choose, Leaning leaning) {
+  const bool is_for_evidence = choose.purpose() == Purpose::evidence;
+  Weights weights = !is_for_evidence ? for_variety
+                    : leaning.is_sum ? for_evidence_of_sums
+                                     : for_evidence;
+  int& sparse = weights[static_cast<int>(Regime::sparse)];
+  int& masked = weights[static_cast<int>(Regime::masked)];
+  // Each table adds up to about 100, so these make theirs half of the cases, or nearly all.
+  const int lead = is_for_evidence && leaning.is_bound_wide ? 900 : 100;
+  if (leaning.has_long_scores) masked = lead;
+  if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? lead / 4 : lead;
+  if (leaning.is_sum) masked = 0;
+  return static_cast<Regime>(choose.weighted(weights));
+}
+
+int64_t terms_of(const Tensor& tensor, const Domain& domain) {
+  if (domain.terms > 0) return domain.terms;
+  return tensor.rank() == 0 ? 1 : std::ranges::max(tensor.shape);
 }
 
 bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,

@@ -50,6 +50,14 @@ struct Domain {
   bool is_additive_mask = false;
   // For positions whose last axis runs over these dims. `positions` is then that of the largest.
   Shape tuple_dims;
+  // How many terms one result adds up, or 0 if the operator does not say.
+  int64_t terms = 0;
+  // Whether each term is a product of elements of two inputs.
+  bool is_paired = false;
+  // For the input of a softmax, of which models mask long runs.
+  bool is_scores = false;
+  // The axis that sums and masks run along. A negative one counts from the end.
+  int line_axis = -1;
 };
 
 enum class Regime : std::uint8_t {
@@ -69,9 +77,25 @@ enum class Regime : std::uint8_t {
   subnormal,
   huge,
   special,
+  // In these two, few terms of a sum count, so its bound is tight however long it is.
+  sparse,
+  masked,
 };
 
-Regime draw_regime(Choices& choose);
+// What makes some regimes worth more to a case than they usually are.
+struct Leaning {
+  // On dense data, the bound would hide a wrong answer.
+  bool is_bound_wide = false;
+  // It has lines that a model might mask, and they are long enough to span a kernel's tiles.
+  bool has_long_scores = false;
+  // It adds up its inputs or their products, and so has no use for masks.
+  bool is_sum = false;
+};
+
+Regime draw_regime(Choices& choose, Leaning leaning = {});
+
+// The terms of a tensor's longest sum. Where the operator does not say, that is its longest dim.
+int64_t terms_of(const Tensor& tensor, const Domain& domain);
 
 // Returns false if the limits admit no value.
 bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,

@@ -12,6 +12,13 @@ namespace {
 
 constexpr int most_attempts = 20;
 constexpr int64_t most_work = 2 * max_elements;
+// Sizes that a signature spells out get more. This admits one product of 1024 along every dim.
+constexpr int64_t most_work_of_symbols = 16 * max_elements;
+// The share of a sum's magnitude past which its bound is too wide to catch a gross error.
+constexpr double wide_bound = 0.125;
+// Shorter lines fit in one tile of most kernels, and the usual share of masks serves them.
+constexpr int64_t long_line = 256;
+constexpr int invalid_percent = 10;
 
 // One try at a case's types, shapes, attributes and parameters.
 class Outline {
@@ -128,10 +135,31 @@ class Outline {
   std::array<std::optional<DType>, 4> group_types_;
 };
 
+Leaning leaning_of(const Contract& contract, const Tensor& first, const Domain& domain) {
+  if (!is_float(first.dtype)) return {};
+  const int64_t terms = terms_of(first, domain);
+  const bool is_narrow = contract.declared().narrow_accumulator || size_of(first.dtype) > 2;
+  const double roundoff = format_of(is_narrow ? first.dtype : DType::f32).unit_roundoff;
+  const bool is_bound_wide = static_cast<double>(terms) * roundoff >= wide_bound;
+  // A user's own operator may well be a softmax or a sampler, if it takes infinities.
+  const TensorSpec* spec = contract.tensor_at(0);
+  const bool may_be_scores = domain.is_scores || (contract.abilities().has_own_reference &&
+                                                  spec != nullptr && !spec->finite && !spec->range);
+  return {.is_bound_wide = is_bound_wide,
+          .has_long_scores = may_be_scores && (is_bound_wide || terms >= long_line),
+          .is_sum = domain.terms > 0 && !domain.is_scores};
+}
+
 bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choices& choose) {
   const Buffer<int64_t> symbols = contract.symbol_values(c);
+  const auto domain_at = [&](int position) {
+    return has_valid_shapes ? contract.op().domain_of(c, position) : Domain();
+  };
+  const Domain first_domain = c.has_input(0) ? domain_at(0) : Domain();
+  const Leaning leaning =
+      c.has_input(0) ? leaning_of(contract, c.input(0), first_domain) : Leaning();
   // Shared, because an exact sum needs every input to be exact.
-  const Regime shared_regime = draw_regime(choose);
+  const Regime shared_regime = draw_regime(choose, leaning);
   for (int position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
     if (spec == nullptr || !c.has_input(position)) continue;
@@ -139,12 +167,12 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
 
     Tensor& tensor = c.input(position);
     const ValueLimits limits = spec->limits(tensor.dtype, symbols);
-    const Domain domain = has_valid_shapes ? contract.op().domain_of(c, position) : Domain();
-    const Regime regime = position > 0 && !domain.positions && choose.chance(20)
-                              ? draw_regime(choose)
+    const Domain domain = position == 0 ? first_domain : domain_at(position);
+    const Regime regime = position > 0 && !domain.positions && choose.risk(20)
+                              ? draw_regime(choose, leaning)
                               : shared_regime;
     if (!draw_values(choose, tensor, regime, limits, domain)) return false;
-    if (domain.positions && contract.declared().validates && choose.chance(6))
+    if (domain.positions && contract.declared().validates && choose.risk(6))
       draw_stray_position(choose, tensor, limits, domain);
     if (spec->strided) draw_strides(choose, tensor);
     if (spec->unaligned) tensor.layout.offset = draw_offset(choose);
@@ -155,12 +183,26 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
 bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs) {
   // An operator's generator may multiply dims by more than it drew them for, and a reference takes
   // some 80 bytes for each element. Sizes that a signature spells out are the user's to choose.
-  const int64_t most = contract.signature().is_open() ? largest_volume : max_elements;
+  const bool is_open = contract.signature().is_open();
+  const int64_t most = is_open ? largest_volume : max_elements;
   const auto fits = [&](const TensorType& output) {
     return is_within_limits(output.shape) && output.shape.elements() <= most;
   };
   return std::all_of(outputs.begin(), outputs.end(), fits) &&
-         work_of(contract.op(), c, outputs) <= most_work;
+         work_of(contract.op(), c, outputs) <= (is_open ? most_work : most_work_of_symbols);
+}
+
+bool draw_wish_for_invalid(const Contract& contract, Choices& choose) {
+  const bool sees_invalid = contract.declared().validates || contract.abilities().infers_shapes;
+  return sees_invalid && choose.risk(invalid_percent);
+}
+
+// Whether a case with these shapes may be given to the target.
+bool is_usable(const Contract& contract, const Case& c, const Inferred& inferred,
+               bool wants_invalid) {
+  return (inferred.ruling.is_invalid() ? wants_invalid : contract.takes(inferred.ruling)) &&
+         contract.suits_outputs(inferred.outputs.size()) &&
+         is_affordable(contract, c, inferred.outputs);
 }
 
 void check_output_specs(const Contract& contract, const Case& c, OutputTypes types) {
@@ -181,16 +223,12 @@ void check_output_specs(const Contract& contract, const Case& c, OutputTypes typ
 }  // namespace
 
 std::optional<Case> generate(const Contract& contract, Choices& choose) {
-  const bool sees_invalid = contract.declared().validates || contract.abilities().infers_shapes;
-  const bool wants_invalid = sees_invalid && choose.chance(10);
+  const bool wants_invalid = draw_wish_for_invalid(contract, choose);
   for (int attempt = 0; attempt < most_attempts; ++attempt, choose.restart_dims()) {
     std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
     if (!c) continue;
     const Inferred inferred = contract.op().infer(*c);
-    const bool is_invalid = inferred.ruling.is_invalid();
-    if (is_invalid ? !wants_invalid : !contract.takes(inferred.ruling)) continue;
-    if (!contract.suits_outputs(inferred.outputs.size())) continue;
-    if (!is_affordable(contract, *c, inferred.outputs)) continue;
+    if (!is_usable(contract, *c, inferred, wants_invalid)) continue;
 
     const InPlace in_place = contract.declared().in_place;
     if (in_place != InPlace::never) {
@@ -199,13 +237,27 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
       if (is_possible && (in_place == InPlace::always || choose.chance(50)))
         c->variants.set(in_place_variant, 1);
     }
-    if (!fill_inputs(contract, *c, !is_invalid, choose)) continue;
+    if (!fill_inputs(contract, *c, !inferred.ruling.is_invalid(), choose)) continue;
     if (choose.chance(30)) c->variants.set(guard_before_variant, 1);
     draw_variants(contract, *c, choose);
     if (contract.abilities().has_device && choose.chance(75)) c->schedule = choose.seed();
     return c;
   }
   return std::nullopt;
+}
+
+std::optional<Cost> draw_cost(const Contract& contract, Choices& choose) {
+  const bool wants_invalid = draw_wish_for_invalid(contract, choose);
+  const std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
+  if (!c) return std::nullopt;
+  const Inferred inferred = contract.op().infer(*c);
+  if (!is_usable(contract, *c, inferred, wants_invalid)) return std::nullopt;
+  Cost cost{.work = work_of(contract.op(), *c, inferred.outputs),
+            .elements = c->input_elements(),
+            .is_empty = inferred.outputs.empty() || inferred.outputs[0].shape.elements() == 0 ||
+                        (c->has_input(0) && c->input(0).size() == 0)};
+  for (const TensorType& output : inferred.outputs) cost.elements += output.shape.elements();
+  return cost;
 }
 
 std::optional<Case> random_case(const Contract& contract, Random& random, int64_t volume) {

@@ -32,7 +32,8 @@ Ruling check_axes(const Case& c, std::size_t input) {
 }
 
 Domain domain_of_products(DType dtype, int64_t terms) {
-  if (is_float(dtype)) return {.decidable = RealRange{-1e15, 1e15}};
+  if (is_float(dtype))
+    return {.decidable = RealRange{-1e15, 1e15}, .terms = terms, .is_paired = true};
   const double root =
       std::sqrt(static_cast<double>(range_of(dtype).high) / static_cast<double>(terms + 1));
   return {.defined = RealRange{-root, root}};

@@ -158,6 +158,7 @@ SymbolSpace::SymbolSpace(const Signature& signature)
         step.alone = thin_out(step.alone, condition, *symbol, scratch);
       }
     }
+    step.alone.tile = step.alone.min > 0 ? step.alone.min : step.alone.step;
     steps_.push_back(std::move(step));
   }
 }
@@ -175,6 +176,7 @@ std::optional<Buffer<int64_t>> SymbolSpace::attempt(Choices& choose) const {
       for (const Condition& condition : step.completed)
         range = thin_out(range, condition, step.symbol, values);
     }
+    range.tile = step.alone.tile;
     int64_t& value = values[step.symbol];
     value = choose.dim(range);
     // Gets past the few values that a condition such as `n % 4 != 0` rules out.

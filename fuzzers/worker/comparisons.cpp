@@ -22,6 +22,7 @@ struct Site {
   int64_t last_left = 0;
   int64_t last_right = 0;
   int steadiness = 0;
+  bool is_launch_limit = false;
 };
 
 struct Sighting {
@@ -75,12 +76,26 @@ void add_once(std::vector<T>& list, const T& item) {
     list.push_back(item);
 }
 
+// The choices with one dim changed, and the others cut to 1 where the case would be too large.
+Buffer<int64_t> with_dim(const Recording& choices, std::size_t index, int64_t dim) {
+  Buffer<int64_t> values = values_of(choices);
+  values[index] = dim;
+  int64_t volume = dim;
+  for (std::size_t other = 0; other < choices.size(); ++other) {
+    if (other == index || choices[other].kind != Request::Kind::dim) continue;
+    if (volume * values[other] > largest_proposed_volume) values[other] = 1;
+    volume *= std::max<int64_t>(values[other], 1);
+  }
+  return values;
+}
+
 }  // namespace
 
 // Most of a launch's sizes are fixed, and guesses at those would be large cases run for nothing.
 void sight_limit(const LaunchLimit& limit) {
   Site* site = heeds_limits ? first_visit(limit.kernel, limit.number + 1) : nullptr;
   if (site == nullptr) return;
+  site->is_launch_limit = true;
   const int64_t last = std::exchange(site->last_left, limit.size);
   if (last != 0 && last != limit.size) sight(site, limit.most, limit.size);
 }
@@ -107,6 +122,7 @@ void ComparisonHarvest::collect(const Recording& choices) {
       // Smaller dims equal loop counters and flags by chance.
       if (dim == variable && dim > 2 && constant > 2) add_once(matches_, {turn, constant});
       ++turn;
+      if (site->is_launch_limit) aim_past_limit(choices, index, site->key, constant, variable);
       if (!may_guess || dim <= 1) continue;
       has_guessed = true;
       // The variable may be the dim plus something, the dim times something, or a count of tiles.
@@ -125,17 +141,27 @@ void ComparisonHarvest::collect(const Recording& choices) {
   }
 }
 
+// A launch's size is mostly a dim over a tile, rounded up. The dim is scaled by the largest tile
+// that could have given this size, since any dim past the limit will do.
+void ComparisonHarvest::aim_past_limit(const Recording& choices, std::size_t index,
+                                       std::uint64_t site, int64_t limit, int64_t size) {
+  const int64_t dim = choices[index].value;
+  if (dim <= 1 || size <= 1 || size > limit) return;
+  const int64_t past = std::max(
+      {(limit + 1) * (dim - 1) / (size - 1), (limit + 1) * dim / size + 1, dim + limit + 1 - size});
+  if (past <= largest_proposed_volume && proposed_.insert(combine(site, index)).second)
+    past_limits_.push_back(with_dim(choices, index, past));
+}
+
 void ComparisonHarvest::propose(const Recording& choices, std::size_t index, int64_t dim,
                                 bool is_likely) {
   // The search meets small dims often enough without help.
   if (dim <= 8 || dim > largest_volume || proposals_.size() > most_proposals) return;
-  Buffer<int64_t> values = values_of(choices);
-  values[index] = dim;
+  Buffer<int64_t> values = with_dim(choices, index, dim);
   int64_t volume = dim;
   std::uint64_t hash = combine(index, dim);
   for (std::size_t other = 0; other < choices.size(); ++other) {
     if (other == index || choices[other].kind != Request::Kind::dim) continue;
-    if (volume * values[other] > largest_proposed_volume) values[other] = 1;
     volume *= std::max<int64_t>(values[other], 1);
     if (is_likely) hash = combine(hash, values[other]);
   }

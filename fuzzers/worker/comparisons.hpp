@@ -37,13 +37,18 @@ class ComparisonHarvest {
   std::span<const DimMatch> matches() const { return matches_; }
   // Choices to try next, and to trace in their turn.
   std::deque<Buffer<int64_t>>& proposals() { return proposals_; }
+  // Choices that should take a launch past one of its limits: one for each limit and dim.
+  std::deque<Buffer<int64_t>>& past_limits() { return past_limits_; }
 
  private:
+  void aim_past_limit(const Recording& choices, std::size_t index, std::uint64_t site,
+                      int64_t limit, int64_t size);
   void propose(const Recording& choices, std::size_t index, int64_t dim, bool is_likely);
 
   std::vector<int64_t> constants_;
   std::vector<DimMatch> matches_;
   std::deque<Buffer<int64_t>> proposals_;
+  std::deque<Buffer<int64_t>> past_limits_;
   std::set<std::uint64_t> proposed_;
 };
 

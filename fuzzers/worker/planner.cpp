@@ -1,17 +1,44 @@
 #include "fuzzers/worker/planner.hpp"
 
+#include <numeric>
+
 #include "core/random_source.hpp"
+#include "fuzzers/work.hpp"
 #include "oracles/generate.hpp"
 #include "oracles/variants.hpp"
 
 namespace shapefuzz {
 namespace {
 
-constexpr int64_t sweep_length = 729;
+// Every mix of 0, 1 and 2 for six dims.
+constexpr int64_t longest_sweep = 729;
+// Shares of the work, on top of the size classes' 100. A tiled signature has few cases, and the
+// ladder's are those that tell the most.
 constexpr int proposals_percent = 30;
+constexpr int ladder_percent = 20;
+constexpr int tiled_ladder_percent = 80;
+constexpr int tiled_sweep_percent = 10;
+// That of a product of 4 by 4 by 4. Below it, tiles are small enough to be drawn as elements.
+constexpr int64_t least_tiled_work = 64;
+// Two inputs and an output.
+constexpr int64_t work_per_volume = 3;
+// A rung of up to this work takes less than a millisecond, so it does not wait for its share. It is
+// also tried several times, since a fault at that size may need particular values too.
+constexpr int64_t free_rung_work = 40'000;
+constexpr int64_t least_repeated_work = 2000;
+constexpr int tries_per_free_rung = 4;
+constexpr int most_times_put_off = 4;
+// Cases that cost this much are few, so half of them are for evidence.
+constexpr double costly_price = 500'000;
 // Tracing is tens of times slower, and a signature may allow no small cases.
 constexpr int64_t first_traced_work = 200'000;
 constexpr int64_t work_per_traced_work = 200;
+// A tiled signature starts with enough for its first few rungs, up to a second or so.
+constexpr int64_t first_traced_multiple = 16;
+constexpr int64_t most_first_traced_work = 4'000'000;
+// The first rungs are always traced. They show how each comparison and launch follows each dim.
+constexpr int64_t most_traced_tiles = 17;
+constexpr double always_traced_price = 20'000;
 
 // The dims are the digits of a number in base 3; all else is random.
 class SweepSource : public RandomSource {
@@ -43,77 +70,242 @@ class ChildSource : public MutatingSource {
   }
 };
 
+// Repeats the choices that another source has made, and then goes on with it. It borrows both.
+class ResumedSource : public ChoiceSource {
+ public:
+  ResumedSource(const Recording& made, ChoiceSource& rest) : made_(made), rest_(rest) {}
+
+  int64_t answer(const Request& request) override {
+    return next_ < made_.size() ? made_[next_++].value : rest_.answer(request);
+  }
+
+ private:
+  const Recording& made_;
+  ChoiceSource& rest_;
+  std::size_t next_ = 0;
+};
+
+int64_t product_of(std::span<const int64_t> numbers) {
+  return std::reduce(numbers.begin(), numbers.end(), int64_t{1}, std::multiplies());
+}
+
 }  // namespace
 
-Plan plan_from(const Contract& contract, ChoiceSource& source) {
-  Choices choose(source);
+Plan plan_from(const Contract& contract, ChoiceSource& source, Purpose purpose) {
+  Choices choose(source, purpose);
   std::optional<Case> c = generate(contract, choose);
   return {choose.recording(), std::move(c)};
 }
 
-// Each class starts in debt by one case, so that the small ones go first.
 Planner::Planner(const Contract& contract, std::uint64_t seed)
     : contract_(contract),
       random_(seed),
+      ladder_(contract),
+      is_tiled_(!ladder_.rungs().empty() && ladder_.rungs()[0].cost.work >= least_tiled_work),
+      sweep_length_(longest_sweep),
       tracing_credit_(first_traced_work * work_per_traced_work) {
+  for (const Rung& rung : ladder_.rungs()) {
+    const bool is_repeated =
+        rung.cost.work >= least_repeated_work && rung.cost.work <= free_rung_work;
+    for (int tries = is_repeated ? tries_per_free_rung : 1; tries > 0; --tries)
+      climbs_.emplace(rung.cost.work, Climb{&rung});
+  }
   for (std::size_t size = 0; size < size_classes.size(); ++size)
-    spent_[size] = size_classes[size].volume / 2;
+    class_work_[size] = size_classes[size].volume;
+  if (!is_tiled_) return;
+
+  const Rung& smallest = ladder_.rungs().front();
+  for (std::size_t size = 0; size < size_classes.size(); ++size) {
+    class_work_[size] = std::min(std::max(work_per_volume * size_classes[size].volume,
+                                          size_classes[size].least_multiple * smallest.cost.work),
+                                 ladder_.most().work);
+  }
+  // Most of the sweep's cases are empty, so it goes round only once.
+  sweep_length_ = 1;
+  for (std::size_t turn = 0; turn < smallest.tiles.size(); ++turn)
+    sweep_length_ = std::min(3 * sweep_length_, longest_sweep);
+  tracing_credit_ = work_per_traced_work * std::clamp(first_traced_multiple * smallest.cost.work,
+                                                      first_traced_work, most_first_traced_work);
 }
 
 void Planner::charge(int64_t work) {
   spent_[account_] += work;
+  total_spent_ += work;
+  spent_on_plan_ += work;
   tracing_credit_ += is_sampled_for_tracing_ ? -work * work_per_traced_work : work;
 }
 
-void Planner::choose_account() {
-  const auto debt = [&](std::size_t account) {
-    return static_cast<double>(spent_[account]) /
-           (account == proposals_account ? proposals_percent : size_classes[account].percent);
-  };
-  account_ = 0;
-  for (std::size_t account = 1; account < size_classes.size(); ++account) {
-    if (debt(account) < debt(account_)) account_ = account;
+void Planner::put_off() {
+  const std::optional<Climb> climb = std::exchange(last_climb_, std::nullopt);
+  if (!climb || climb->times_put_off == most_times_put_off) return;
+  const int times = climb->times_put_off + 1;
+  climbs_.emplace(climb->rung->cost.work * (times + 1), Climb{climb->rung, times});
+}
+
+void Planner::learn_price() {
+  const auto spent = static_cast<double>(std::exchange(spent_on_plan_, 0));
+  if (const std::optional<Climb> climb = std::exchange(last_climb_, std::nullopt)) {
+    price_of_work_ =
+        std::max(1.0, spent / static_cast<double>(climb->rung->cost.work + work_per_call));
   }
-  if (!harvest_.proposals().empty() && debt(proposals_account) <= debt(account_))
-    account_ = proposals_account;
+}
+
+// Rounded up to whole tiles, most proposals are the same case, and some cost seconds.
+void Planner::weigh_proposals() {
+  for (auto* proposals : {&harvest_.proposals(), &harvest_.past_limits()}) {
+    for (; !proposals->empty(); proposals->pop_front()) {
+      RecordedSource source(proposals->front());
+      Choices choose(source);
+      const std::optional<Cost> cost = draw_cost(contract_, choose);
+      if (cost && !cost->is_empty && ladder_.can_afford(*cost) &&
+          proposed_dims_.insert(dims_of(choose.recording())).second)
+        tiled_proposals_.emplace(cost->work, std::move(proposals->front()));
+    }
+  }
+}
+
+// Each account is in debt by half of its next case, so that the small ones go first.
+void Planner::choose_account() {
+  double least_debt = INFINITY;
+  const auto consider = [&](std::size_t account, double next_price, int percent) {
+    const double debt = (static_cast<double>(spent_[account]) + next_price / 2) / percent;
+    if (debt >= least_debt) return;
+    least_debt = debt;
+    account_ = account;
+  };
+  if (!harvest_.proposals().empty()) consider(proposals_account, 0, proposals_percent);
+  if (!tiled_proposals_.empty())
+    consider(proposals_account, price_of(tiled_proposals_.begin()->first), proposals_percent);
+  if (!climbs_.empty()) {
+    consider(ladder_account, price_of(climbs_.begin()->first),
+             is_tiled_ ? tiled_ladder_percent : ladder_percent);
+  }
+  for (std::size_t size = 0; size < size_classes.size(); ++size) {
+    consider(size, is_tiled_ ? price_of(class_work_[size]) : static_cast<double>(class_work_[size]),
+             size_classes[size].percent);
+  }
+}
+
+bool Planner::is_sweep_due() const {
+  return sweeps_ < sweep_length_ && plans_ % 3 == 0 &&
+         (!is_tiled_ || 100 * spent_[sweep_account] <= tiled_sweep_percent * total_spent_);
+}
+
+bool Planner::is_free_rung_due() const {
+  return plans_ % 3 == 1 && !climbs_.empty() && climbs_.begin()->first <= free_rung_work &&
+         price_of(climbs_.begin()->first) <= costly_price;
 }
 
 Plan Planner::next(std::span<const int64_t> parent) {
   ++plans_;
   is_sampled_for_tracing_ = false;
-  if (sweeps_ < sweep_length && plans_ % 3 == 0) return sweep();
-  choose_account();
-  if (account_ == proposals_account) {
-    RecordedSource source(std::move(harvest_.proposals().front()));
-    harvest_.proposals().pop_front();
-    Plan plan = plan_from(contract_, source);
-    plan.is_worth_tracing = true;
+  learn_price();
+  if (is_tiled_) weigh_proposals();
+  if (!harvest_.past_limits().empty()) {
+    // There are few, and a launch past a limit fails at once. They are large, so the largest class
+    // pays for them.
+    account_ = size_classes.size() - 1;
+    Plan plan = replay(std::move(harvest_.past_limits().front()));
+    harvest_.past_limits().pop_front();
     return plan;
   }
+  if (is_sweep_due()) return sweep();
+  if (is_free_rung_due()) return climb();
+  choose_account();
+  if (account_ == ladder_account) return climb();
+  return account_ == proposals_account ? propose() : draw_in_class(parent);
+}
 
+Plan Planner::sweep() {
+  account_ = is_tiled_ ? sweep_account : 0;
+  SweepSource source(random_, sweeps_++);
+  return plan_from(contract_, source);
+}
+
+Plan Planner::climb() {
+  account_ = ladder_account;
+  last_climb_ = climbs_.extract(climbs_.begin()).mapped();
+  const Rung& rung = *last_climb_->rung;
+  RungSource source(random_, rung);
+  Plan plan = plan_from(contract_, source, Purpose::evidence);
+  if (std::ranges::any_of(rung.tiles, [](int64_t tiles) { return tiles > most_traced_tiles; }))
+    return plan;
+  const bool is_cheap = price_of(rung.cost.work) <= always_traced_price;
+  is_sampled_for_tracing_ = !is_cheap && is_tiled_ && tracing_credit_ > 0;
+  plan.is_worth_tracing = is_cheap || is_sampled_for_tracing_;
+  return plan;
+}
+
+Plan Planner::propose() {
+  if (is_tiled_) {
+    auto cheapest = tiled_proposals_.extract(tiled_proposals_.begin());
+    Plan plan = replay(std::move(cheapest.mapped()));
+    plan.is_worth_tracing = price_of(cheapest.key()) <= costly_price;
+    return plan;
+  }
+  Plan plan = replay(std::move(harvest_.proposals().front()));
+  harvest_.proposals().pop_front();
+  plan.is_worth_tracing = true;
+  return plan;
+}
+
+Plan Planner::replay(Buffer<int64_t> values) const {
+  RecordedSource source(std::move(values));
+  return plan_from(contract_, source);
+}
+
+Plan Planner::draw_in_class(std::span<const int64_t> parent) {
   const int64_t volume = size_classes[account_].volume;
+  const bool is_costly = static_cast<double>(class_work_[account_]) >= costly_price;
+  const Purpose purpose = is_costly && random_.chance(50) ? Purpose::evidence : Purpose::variety;
   // A parent is mostly small, and a large class is there to try large dims.
-  const bool is_fresh = random_.chance(volume > 10'000 ? 75 : 50);
-  ChildSource source(is_fresh ? parent.first(0) : parent, random_, volume, harvest_.constants());
-  Plan plan = plan_from(contract_, source);
+  const bool is_fresh = purpose == Purpose::evidence || random_.chance(volume > 10'000 ? 75 : 50);
+  if (is_fresh) parent = {};
+  Plan plan;
+  if (is_tiled_) {
+    plan = draw_tiled(parent, purpose);
+  } else {
+    ChildSource source(parent, random_, volume, harvest_.constants());
+    plan = plan_from(contract_, source, purpose);
+  }
   if (!harvest_.matches().empty() && random_.chance(8))
-    plan = with_matched_dims(std::move(plan), volume);
+    plan = with_matched_dims(std::move(plan));
   else if (!harvest_.matches().empty() && random_.chance(volume > 10'000 ? 25 : 5))
-    plan = past_thresholds(std::move(plan), volume);
+    plan = past_thresholds(std::move(plan));
   is_sampled_for_tracing_ =
       volume <= 1024 && (plans_ < 300 || random_.chance(3)) && tracing_credit_ > 0;
   plan.is_worth_tracing = is_sampled_for_tracing_;
   return plan;
 }
 
-Plan Planner::sweep() {
-  account_ = 0;
-  SweepSource source(random_, sweeps_++);
-  return plan_from(contract_, source);
+// Work need not be in proportion to tiles: attention's grows with the square of its length. So
+// shapes are drawn again, smaller, until they suit the class, and only then are values drawn.
+Plan Planner::draw_tiled(std::span<const int64_t> parent, Purpose purpose) {
+  const Rung& smallest = ladder_.rungs().front();
+  int64_t tiles = product_of(smallest.tiles) * class_work_[account_] /
+                  std::max<int64_t>(ladder_.work_per_tile(), 1);
+  constexpr int most_attempts = 16;
+  for (int attempt = 0; attempt < most_attempts; ++attempt, tiles = tiles * 2 / 3) {
+    ChildSource source(parent, random_, {tiles, Volume::Unit::tiles}, harvest_.constants());
+    Choices choose(source, purpose);
+    const std::optional<Cost> cost = draw_cost(contract_, choose);
+    // libFuzzer keeps only cheap cases, so most parents are empty, and their children would be too.
+    const bool is_born_empty = cost && cost->is_empty && !parent.empty();
+    if (is_born_empty) parent = {};
+    if (is_born_empty || !suits_class(cost)) continue;
+    ResumedSource resumed(choose.recording(), source);
+    return plan_from(contract_, resumed, purpose);
+  }
+  RungSource source(random_, smallest);
+  return plan_from(contract_, source, purpose);
+}
+
+bool Planner::suits_class(const std::optional<Cost>& cost) const {
+  return cost && cost->work <= 2 * class_work_[account_] && ladder_.can_afford(*cost);
 }
 
 // Several at once, since `rows == 37 && cols == 4099` may be compiled with no branch between them.
-Plan Planner::with_matched_dims(Plan plan, int64_t volume) {
+Plan Planner::with_matched_dims(Plan plan) {
   Buffer<int64_t> values = values_of(plan.choices);
   const DimMatch* const chosen[] = {&harvest_.matches()[random_.below(harvest_.matches().size())],
                                     &harvest_.matches()[random_.below(harvest_.matches().size())],
@@ -128,12 +320,12 @@ Plan Planner::with_matched_dims(Plan plan, int64_t volume) {
     }
     ++turn;
   }
-  return redrawn(std::move(plan), std::move(values), volume);
+  return redrawn(std::move(plan), std::move(values));
 }
 
 // A blocked kernel's last path needs a second block along every axis, which is seldom drawn by
 // chance in a case that can be afforded.
-Plan Planner::past_thresholds(Plan plan, int64_t volume) {
+Plan Planner::past_thresholds(Plan plan) {
   Buffer<int64_t> values = values_of(plan.choices);
   int turn = 0;
   for (std::size_t index = 0; index < values.size(); ++index) {
@@ -145,18 +337,23 @@ Plan Planner::past_thresholds(Plan plan, int64_t volume) {
     }
     ++turn;
   }
-  return redrawn(std::move(plan), std::move(values), volume);
+  return redrawn(std::move(plan), std::move(values));
 }
 
-Plan Planner::redrawn(Plan plan, Buffer<int64_t> values, int64_t volume) const {
+Plan Planner::redrawn(Plan plan, Buffer<int64_t> values) const {
+  if (is_tiled_) {
+    RecordedSource source(values);
+    Choices choose(source);
+    if (!suits_class(draw_cost(contract_, choose))) return plan;
+    return replay(std::move(values));
+  }
   double product = 1;
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (plan.choices[index].kind == Request::Kind::dim)
       product *= static_cast<double>(std::max<int64_t>(values[index], 1));
   }
-  if (product > 4.0 * static_cast<double>(volume)) return plan;
-  RecordedSource source(std::move(values));
-  return plan_from(contract_, source);
+  if (product > 4.0 * static_cast<double>(size_classes[account_].volume)) return plan;
+  return replay(std::move(values));
 }
 
 }  // namespace shapefuzz

@@ -1,15 +1,20 @@
-// Decides what a search tries next: a sweep of the smallest shapes, a fresh case, a change to one
-// of libFuzzer's, or a dim that the kernel was seen to compare with.
+// Decides what a search tries next: a sweep of the smallest shapes, a rung of the ladder, a fresh
+// case, a change to one of libFuzzer's, or a dim that the kernel was seen to compare with.
 //
 // Cases come in size classes, and each class gets a fixed share of the work done. So large cases
 // come at the rate that their cost allows. Work is counted and not timed, so a seed repeats.
+//
+// A signature is tiled if even its smallest case that is not empty takes some work. Its classes are
+// then multiples of that work, and its dims are counted in tiles.
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 
 #include "core/random.hpp"
 #include "fuzzers/worker/comparisons.hpp"
+#include "fuzzers/worker/ladder.hpp"
 #include "oracles/contract.hpp"
 
 namespace shapefuzz {
@@ -20,7 +25,7 @@ struct Plan {
   bool is_worth_tracing = false;
 };
 
-Plan plan_from(const Contract& contract, ChoiceSource& source);
+Plan plan_from(const Contract& contract, ChoiceSource& source, Purpose purpose = Purpose::variety);
 
 class Planner {
  public:
@@ -29,6 +34,8 @@ class Planner {
   Plan next(std::span<const int64_t> parent);
   // What the last plan cost.
   void charge(int64_t work);
+  // The last plan was given up unjudged. If it was a rung, it is tried again later.
+  void put_off();
 
   ComparisonHarvest& harvest() { return harvest_; }
 
@@ -36,25 +43,68 @@ class Planner {
   struct SizeClass {
     int64_t volume;
     int percent;
+    // For a tiled signature: the least work, as a multiple of the smallest case's.
+    int64_t least_multiple;
   };
-  static constexpr std::array<SizeClass, 7> size_classes = {
-      {{16, 8}, {128, 20}, {1024, 26}, {8192, 18}, {40'000, 8}, {280'000, 16}, {1'200'000, 4}}};
+  static constexpr std::array<SizeClass, 7> size_classes = {{{16, 8, 2},
+                                                             {128, 20, 4},
+                                                             {1024, 26, 8},
+                                                             {8192, 18, 16},
+                                                             {40'000, 8, 32},
+                                                             {280'000, 16, 128},
+                                                             {1'200'000, 4, 512}}};
+  // Work is charged to a size class, or to one of these.
   static constexpr std::size_t proposals_account = size_classes.size();
+  static constexpr std::size_t ladder_account = proposals_account + 1;
+  static constexpr std::size_t sweep_account = ladder_account + 1;
 
+  struct Climb {
+    const Rung* rung;
+    int times_put_off = 0;
+  };
+
+  // What a case of this much work is likely to be charged.
+  double price_of(int64_t work) const { return static_cast<double>(work) * price_of_work_; }
+  void learn_price();
+  void weigh_proposals();
   void choose_account();
+  bool is_sweep_due() const;
+  bool is_free_rung_due() const;
+
   Plan sweep();
-  Plan with_matched_dims(Plan plan, int64_t volume);
-  Plan past_thresholds(Plan plan, int64_t volume);
-  // The plan with other values for its choices, unless they make it far larger than `volume`.
-  Plan redrawn(Plan plan, Buffer<int64_t> values, int64_t volume) const;
+  Plan climb();
+  Plan propose();
+  Plan replay(Buffer<int64_t> values) const;
+  Plan draw_in_class(std::span<const int64_t> parent);
+  Plan draw_tiled(std::span<const int64_t> parent, Purpose purpose);
+  bool suits_class(const std::optional<Cost>& cost) const;
+  Plan with_matched_dims(Plan plan);
+  Plan past_thresholds(Plan plan);
+  // The plan with other values for its choices, unless they make it far larger than its class.
+  Plan redrawn(Plan plan, Buffer<int64_t> values) const;
 
   const Contract& contract_;
   Random random_;
   ComparisonHarvest harvest_;
-  std::array<int64_t, size_classes.size() + 1> spent_{};
+  const Ladder ladder_;
+  const bool is_tiled_;
+  // The work of a usual case of each class.
+  std::array<int64_t, size_classes.size()> class_work_{};
+  std::array<int64_t, sweep_account + 1> spent_{};
   std::size_t account_ = 0;
+  int64_t total_spent_ = 0;
+  int64_t spent_on_plan_ = 0;
+  // What was charged for each unit of the last rung's work. A simulated launch costs more than its
+  // case's size tells.
+  double price_of_work_ = 1;
   int64_t plans_ = 0;
   int64_t sweeps_ = 0;
+  int64_t sweep_length_;
+  // Both are by their work, so that the cheapest comes first.
+  std::multimap<int64_t, Climb> climbs_;
+  std::multimap<int64_t, Buffer<int64_t>> tiled_proposals_;
+  std::set<Buffer<int64_t>> proposed_dims_;
+  std::optional<Climb> last_climb_;
   // The work that sampled cases may still do in the traced copy, in parts of
   // `work_per_traced_work`.
   int64_t tracing_credit_;

@@ -150,6 +150,7 @@ class Search {
                                                 ? c.input_elements()
                                                 : status_.work.load(std::memory_order_relaxed));
     charge(work);
+    if (verdict.outcome == Outcome::discarded) planner_.put_off();
     count(verdict, status_.tally);
     status_.cases_so_far.store(status_.tally.cases, std::memory_order_relaxed);
     if (verdict.has_failed() && !is_known(verdict.failure, c)) finish(verdict);

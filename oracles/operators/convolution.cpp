@@ -3,6 +3,7 @@
 // Conv sums x times w over a window and over the input channels of a group. ConvTranspose is its
 // adjoint: each element of x adds a scaled copy of w to a window of y.
 
+#include "oracles/matrix_product.hpp"
 #include "oracles/operators/windows.hpp"
 #include "oracles/reference.hpp"
 
@@ -126,7 +127,7 @@ struct Channels {
   }
 };
 
-Sums sum_products(const Case& c, Kind kind, const TensorType& y) {
+Sums sum_tap_by_tap(const Case& c, Kind kind, const TensorType& y) {
   const Values<Real> x(c.input(0));
   const Values<Real> w(c.input(1));
   const Windows windows = windows_of(c, kind);
@@ -151,13 +152,67 @@ Sums sum_products(const Case& c, Kind kind, const TensorType& y) {
           const auto [from, to] =
               is_forward ? std::pair(tap.in_channel, window) : std::pair(window, tap.in_channel);
           sums.totals[plane * y_places + to] +=
-              x[(first_input + input) * x_places + from] * w[kernel + tap.in_kernel];
+              product_term(x[(first_input + input) * x_places + from], w[kernel + tap.in_kernel]);
         }
       }
     }
     ++window;
   });
   return sums;
+}
+
+// Conv as a matrix product, whose rows are windows of x. A tap that misses x is 0.
+Sums sum_as_matrices(const Case& c, const TensorType& y) {
+  const Values<Real> x(c.input(0));
+  const Windows windows = windows_of(c, Kind::forward);
+  const Channels channels(c, y);
+  const int64_t x_places = x.shape().from(2).elements();
+  const int64_t y_places = y.shape.from(2).elements();
+  const int64_t kernel_size = kernel_of(c).elements();
+  const int64_t depth = channels.inputs * kernel_size;
+  // Enough to pay for laying out the weights, in memory that does not grow with x.
+  constexpr int64_t windows_at_once = 64;
+
+  Sums sums{Buffer<Real>(y.shape.elements()), Buffer<int64_t>(y_places, 0)};
+  std::array<Buffer<Tap>, windows_at_once> taps;
+  Buffer<Real> rows;
+  for (int64_t first = 0; first < y_places; first += windows_at_once) {
+    const int64_t count = std::min(windows_at_once, y_places - first);
+    for (int64_t row = 0; row < count; ++row) {
+      find_taps(windows, index_at(first + row, windows.counts()), taps[row]);
+      sums.counts[first + row] = std::ssize(taps[row]);
+    }
+    for (int64_t group = 0; group < y.shape[0] * channels.groups; ++group) {
+      rows.assign(count * depth, Real());
+      for (int64_t row = 0; row < count; ++row) {
+        for (int64_t input = 0; input < channels.inputs; ++input) {
+          for (const Tap& tap : taps[row]) {
+            rows[row * depth + input * kernel_size + tap.in_kernel] =
+                x[(group * channels.inputs + input) * x_places + tap.in_channel];
+          }
+        }
+      }
+      const int64_t first_weight = group % channels.groups * channels.outputs * depth;
+      multiply(Matrix<Real>{rows.data(), count, depth},
+               InputMatrix{c.input(1), first_weight, depth, channels.outputs, 1, depth},
+               [&](int64_t row, int64_t output, const Real& sum) {
+                 sums.totals[(group * channels.outputs + output) * y_places + first + row] = sum;
+               });
+    }
+  }
+  return sums;
+}
+
+Sums sum_products(const Case& c, Kind kind, const TensorType& y) {
+  // With fewer output channels in a group, gathering the windows costs more than it saves.
+  constexpr int64_t fewest_outputs = 4;
+  return kind == Kind::forward && Channels(c, y).outputs >= fewest_outputs
+             ? sum_as_matrices(c, y)
+             : sum_tap_by_tap(c, kind, y);
+}
+
+int64_t terms_per_output(const Case& c) {
+  return c.input(0).dim(1) / c.attr("group") * kernel_of(c).elements();
 }
 
 // For each output channel.
@@ -199,12 +254,9 @@ Operator convolution(Name name, Kind kind) {
       .draw = [kind](Choices& choose, Draft& draft) { draw(choose, draft, kind); },
       .infer = [kind](const Case& c) { return infer(c, kind); },
       .domain = [](const Case& c,
-                   int) { return domain_of_products(c.input(0).dtype, c.input(1).size()); },
+                   int) { return domain_of_products(c.input(0).dtype, terms_per_output(c)); },
       .reference = [kind](const Case& c, OutputTypes out) { return reference(c, kind, out[0]); },
-      .steps_per_output =
-          [](const Case& c) {
-            return c.input(0).dim(1) / c.attr("group") * kernel_of(c).elements();
-          },
+      .steps_per_output = terms_per_output,
   };
   op.attributes.push_back(integer_attribute("group", 1));
   if (kind == Kind::transposed)

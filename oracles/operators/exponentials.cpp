@@ -35,13 +35,13 @@ void Exponentials::take(std::span<const Real> line) {
   is_in_range_ = is_sum_in_range(widest, line.size());
 
   powers_.resize(line.size());
-  sum_ = 0;
+  SumOfPowers terms(std::ssize(line));
   for (std::size_t i = 0; i < line.size(); ++i) {
     const double at_most = line[i].value() + line[i].bound() - highest.value() + highest_bound_;
-    sum_ += powers_[i] =
+    terms += powers_[i] =
         stored(exp(at_most < negligible_exponent ? -INFINITY : shifted_by(line[i], highest_)));
   }
-  sum_ = is_in_range_ ? stored(sum_) : Real::undecided();
+  sum_ = is_in_range_ ? stored(terms.result()) : Real::undecided();
   log_of_sum_ = stored(log(sum_));
   exact_sum_ = sum_.value();
   if (std::isinf(sum_.bound())) {

@@ -33,6 +33,36 @@ inline Real log_of_share(const Real& shifted, double highest, const Real& log_of
                              Real::within(0, arithmetic.storage_roundoff * whole));
 }
 
+// The sum of a line's exponentials, of which the largest is 1. Adding a number is never off by more
+// than that number, so the slight ones that a mask leaves are not charged a rounding each.
+class SumOfPowers {
+ public:
+  explicit SumOfPowers(std::int64_t length)
+      : slight_below_(arithmetic.roundoff / static_cast<double>(length)) {}
+
+  void operator+=(const Real& power) {
+    if (power.value() < slight_below_) {
+      slight_ += power.value();
+      slight_bound_ += power.bound();
+    } else {
+      others_ += power;
+    }
+  }
+
+  Real result() const {
+    if (slight_ == 0 && slight_bound_ == 0) return others_;
+    // Twice, since the slight ones may first be added to each other.
+    const double rounding = 2 * (slight_ + slight_bound_);
+    return Real::within(others_.value() + slight_, others_.bound() + slight_bound_ + rounding);
+  }
+
+ private:
+  double slight_below_;
+  double slight_ = 0;
+  double slight_bound_ = 0;
+  Real others_;
+};
+
 class Exponentials {
  public:
   // Borrows the line until the next call.

@@ -48,7 +48,7 @@ Inferred infer(const Case& c) {
 Real scaled(const Real& x, double factor) {
   if (factor == 0 && !(std::isfinite(x.value()) && std::isfinite(x.bound())))
     return Real::undecided();
-  return factor == 1 ? x : stored(factor) * x;
+  return factor == 1 ? x : product_term(stored(factor), x);
 }
 Whole scaled(const Whole& x, double factor) { return x * static_cast<int64_t>(factor); }
 
@@ -59,15 +59,15 @@ Whole finish(const Whole& sum, const Whole& addend) { return sum + addend; }
 
 template <class T>
 Expected gemm(const Case& c, const TensorType& type) {
+  if (type.shape.elements() == 0) return Tensor::unset(type.dtype, type.shape);
   const double alpha = c.real_attr("alpha");
   const double beta = c.real_attr("beta");
   const ScalingAtAnyStage scaling(alpha);
   const Tensor zero = Tensor::zeros(type.dtype, {});
   const Values<T> a(c.input(0));
-  const Values<T> b(c.input(1));
   const Values<T> addend(c.has_input(2) ? c.input(2) : zero, 2);
   const Strides a_strides = oriented(c, 0, a.strides());
-  const Strides b_strides = oriented(c, 1, b.strides());
+  const Strides b_strides = oriented(c, 1, dense_strides(c.input(1).shape));
   const int64_t depth = oriented(c, 0, a.shape())[1];
   const bool is_plain = alpha == 1 && !c.has_input(2);
 
@@ -77,7 +77,7 @@ Expected gemm(const Case& c, const TensorType& type) {
   for (int64_t i = 0; i < scaled_a.size(); ++i) scaled_a[i] = scaled(a[i], alpha_first);
   Output<T> y(type);
   multiply(Matrix<T>{scaled_a.data(), type.shape[0], depth, a_strides[0], a_strides[1]},
-           Matrix<T>{b.data(), depth, type.shape[1], b_strides[0], b_strides[1]},
+           InputMatrix{c.input(1), 0, depth, type.shape[1], b_strides[0], b_strides[1]},
            [&](int64_t row, int64_t column, const T& sum) {
              y.set(row * type.shape[1] + column,
                    is_plain ? sum

@@ -52,13 +52,12 @@ Expected reference(const Case& c, OutputTypes out) {
 
   return with_numbers_of(out[0].dtype, [&]<class T>() {
     const Values<T> a(c.input(0));
-    const Values<T> b(c.input(1));
     Output<T> y(out[0]);
     int64_t position = 0;
     for_each_index(batch, [&](const Index& at) {
       multiply(
           Matrix<T>{a.data() + offset_of(at, a_matrix) * operands.m * depth, operands.m, depth},
-          Matrix<T>{b.data() + offset_of(at, b_matrix) * depth * operands.n, depth, operands.n},
+          InputMatrix{c.input(1), offset_of(at, b_matrix) * depth * operands.n, depth, operands.n},
           [&](int64_t, int64_t, const T& sum) { y.set(position++, sum); });
     });
     return y.finish();

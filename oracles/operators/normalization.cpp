@@ -5,6 +5,7 @@
 //   GroupNormalization  takes them over each group of channels of each instance
 //   BatchNormalization  is given them for each channel, or in training takes them over the batch
 
+#include "oracles/matrix_product.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
@@ -50,8 +51,14 @@ Statistics about_the_mean(std::span<const Real> group, double epsilon) {
 
 Statistics about_zero(std::span<const Real> group, double epsilon) {
   Real squares;
-  for (const Real& x : group) squares += x * x;
-  const Real variance = mean(squares, static_cast<int64_t>(group.size()));
+  for (const Real& x : group) squares += product_term(x, x);
+  // A running mean rounds at every step. Past this count it may be off by a quarter whatever the
+  // data, so no right kernel keeps one, and zeros cost nothing.
+  const auto count = static_cast<double>(group.size());
+  const bool may_keep_running = count * arithmetic.roundoff < 0.25;
+  const Real variance = may_keep_running
+                            ? mean(squares, std::ssize(group))
+                            : squares / count + Real::within(0, count * arithmetic.underflow);
   return {0, variance, inverse_deviation(variance, 0, epsilon)};
 }
 

@@ -1,6 +1,7 @@
 // ONNX's reductions, along `axes`, which are all axes if none is given: ReduceSum, ReduceMean,
 // ReduceMax, ReduceMin, ReduceProd, ReduceL2 and ReduceLogSumExp.
 
+#include "oracles/matrix_product.hpp"
 #include "oracles/operators/exponentials.hpp"
 #include "oracles/reference.hpp"
 
@@ -89,7 +90,7 @@ T sum_of(Group<T> group) {
 template <class T>
 T sum_of_squares(Group<T> group) {
   T sum;
-  for (const T& x : group) sum += x * x;
+  for (const T& x : group) sum += product_term(x, x);
   return sum;
 }
 
@@ -183,13 +184,27 @@ Expected reduce_log_sum_exp(const Case& c, OutputTypes out) {
 
 Domain domain_of_prod(const Case& c, int /*input*/) { return {.factors = group_size(c)}; }
 
-Domain domain_of_l2(const Case& c, int /*input*/) {
-  return domain_of_products(c.input(0).dtype, group_size(c));
+Domain domain_of_sum(const Case& c, int /*input*/) {
+  Domain domain{.terms = group_size(c)};
+  const Shape is_reduced = reduced_axes(c);
+  for (int axis = 0; axis < is_reduced.rank(); ++axis) {
+    if (is_reduced[axis] != 0) domain.line_axis = axis;
+  }
+  return domain;
 }
 
-Domain domain_of_log_sum_exp(const Case& c, int /*input*/) {
-  constexpr RealRange moderate = {-3e4, 3e4};
-  return is_float(c.input(0).dtype) ? Domain{.decidable = moderate} : Domain{.defined = moderate};
+Domain domain_of_l2(const Case& c, int input) {
+  Domain domain = domain_of_products(c.input(0).dtype, group_size(c));
+  domain.is_paired = false;
+  domain.line_axis = domain_of_sum(c, input).line_axis;
+  return domain;
+}
+
+Domain domain_of_log_sum_exp(const Case& c, int input) {
+  Domain domain = domain_of_sum(c, input);
+  domain.is_scores = is_float(c.input(0).dtype);
+  (domain.is_scores ? domain.decidable : domain.defined) = RealRange{-3e4, 3e4};
+  return domain;
 }
 
 Operator reduction(Name name, Expected (*reference)(const Case&, OutputTypes),
@@ -214,8 +229,8 @@ Operator extreme(Name name, Expected (*reference)(const Case&, OutputTypes)) {
 }
 
 const bool registered = register_operators({
-    reduction("ReduceSum", reduce_sum),
-    reduction("ReduceMean", reduce_mean),
+    reduction("ReduceSum", reduce_sum, domain_of_sum),
+    reduction("ReduceMean", reduce_mean, domain_of_sum),
     reduction("ReduceProd", reduce_prod, domain_of_prod),
     reduction("ReduceL2", reduce_l2, domain_of_l2),
     reduction("ReduceLogSumExp", reduce_log_sum_exp, domain_of_log_sum_exp),

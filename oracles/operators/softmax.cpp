@@ -17,6 +17,13 @@ Inferred infer(const Case& c) {
   return c.input(0);
 }
 
+Domain domain(const Case& c, int /*input*/) {
+  return {.decidable = RealRange{-3e4, 3e4},
+          .terms = c.input(0).dim(axis_of(c)),
+          .is_scores = true,
+          .line_axis = axis_of(c)};
+}
+
 bool define(Name name, Share share) {
   return register_operator({
       .name = name,
@@ -24,7 +31,7 @@ bool define(Name name, Share share) {
       .attributes = {axis_attribute("axis", -1)},
       .draw = draw,
       .infer = infer,
-      .domain = [](const Case&, int) { return Domain{.decidable = RealRange{-3e4, 3e4}}; },
+      .domain = domain,
       .reference = [share](const Case& c,
                            OutputTypes) { return softmax_lines(c.input(0), axis_of(c), share); },
   });

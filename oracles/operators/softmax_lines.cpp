@@ -92,10 +92,10 @@ class Softmax {
   }
 
   void take_sum(const Line& line) {
-    Real terms;
+    SumOfPowers terms(line.length);
     for (int64_t i = 0; i < line.length; ++i)
       terms += Real::within(powers_[line[i]], bounds_[line[i]]);
-    const Real sum = stored(terms);
+    const Real sum = stored(terms.result());
     const Estimate estimate = {sum.value(), sum.bound()};
     for (int64_t i = 0; i < line.length; ++i) sums_[line[i]] = estimate;
     if (!is_clear_of_zero(sum)) {

@@ -35,8 +35,9 @@ TEST_F(Simulated, ALimitIsFoundWithoutRunningTheLaunchesBelowIt) {
          "launch.*m = 65536.*limit on y is 65535.*sum_rows<<<.*1 new finding");
 }
 
+// So few cases leave no room for one of this size by chance.
 TEST_F(Simulated, ALimitIsAimedAtThroughACountOfTiles) {
-  expect(fuzz({sums_, "--only", "outgrows_the_grid_in_tiles"}, "1000"), 1,
+  expect(fuzz({sums_, "--only", "outgrows_the_grid_in_tiles"}, "200"), 1,
          "launch.*n = 196606.*limit on z is 65535");
 }
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "oracles/compare.hpp"
+#include "oracles/matrix_product.hpp"
 #include "oracles/operators/exponentials.hpp"
 #include "oracles/reference.hpp"
 #include "tests/oracles/sampling.hpp"
@@ -57,10 +58,44 @@ TEST_P(FastPaths, MatMul) {
     const Values<Real> b(c.input(1));
     return tabulate({c.input(0).dtype, {a.dim(0), b.dim(1)}}, [&](const Index& at) {
       Real sum;
-      for (int64_t k = 0; k < a.dim(1); ++k) sum += a[{at[0], k}] * b[{k, at[1]}];
+      for (int64_t k = 0; k < a.dim(1); ++k) sum += product_term(a[{at[0], k}], b[{k, at[1]}]);
       return sum;
     });
   });
+}
+
+TEST_P(FastPaths, GemmOfTransposes) {
+  expect_same("Gemm(a: f16|bf16|f32|f64[k, m], b: f16|bf16|f32|f64[n, k], transA=1, transB=1)",
+              [](const Case& c) {
+                const Values<Real> a(c.input(0));
+                const Values<Real> b(c.input(1));
+                return tabulate({c.input(0).dtype, {a.dim(1), b.dim(0)}}, [&](const Index& at) {
+                  Real sum;
+                  for (int64_t k = 0; k < a.dim(0); ++k)
+                    sum += product_term(a[{k, at[0]}], b[{at[1], k}]);
+                  return sum;
+                });
+              });
+}
+
+TEST_P(FastPaths, ConvWithGroupsAndPadding) {
+  expect_same(
+      "Conv(x: f16|bf16|f32|f64[n, 2 * c, length], w: f16|bf16|f32|f64[10, c, 3] finite, "
+      "group=2, pads=[1, 1])",
+      [](const Case& c) {
+        const Values<Real> x(c.input(0));
+        const Values<Real> w(c.input(1));
+        return tabulate({c.input(0).dtype, {x.dim(0), 10, x.dim(2)}}, [&](const Index& at) {
+          Real sum;
+          for_each_index({w.dim(1), 3}, [&](const Index& tap) {
+            const int64_t place = at[2] + tap[1] - 1;
+            if (place < 0 || place >= x.dim(2)) return;
+            sum += product_term(x[{at[0], at[1] / 5 * w.dim(1) + tap[0], place}],
+                                w[{at[1], tap[0], tap[1]}]);
+          });
+          return sum;
+        });
+      });
 }
 
 TEST_P(FastPaths, MulWithBroadcasting) {

@@ -1,0 +1,5 @@
+shapefuzz_add_tests(worker shapefuzz_fuzzers)
+# The rest of the worker needs the sanitizers' runtimes.
+foreach(part comparisons ladder planner)
+  target_sources(worker_tests PRIVATE "${PROJECT_SOURCE_DIR}/fuzzers/worker/${part}.cpp")
+endforeach()
