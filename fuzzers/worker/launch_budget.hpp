@@ -25,6 +25,8 @@ class LaunchBudget {
     return budget;
   }
 
+  // Until the next call, a launch of up to this much work is not refused.
+  void expect(std::int64_t work) { expected_ = work; }
   void begin_case();
   // Throws TooCostly.
   void charge(const LaunchProgress& progress);
@@ -40,6 +42,7 @@ class LaunchBudget {
   std::array<std::int64_t, 33> spent_by_size_{};
   // The least that a case has needed. A kernel may have a huge grid whatever its input.
   std::int64_t least_need_ = 0;
+  std::int64_t expected_ = 0;
   std::int64_t need_ = 0;
   std::int64_t launch_ = 0;
   bool has_refused_ = false;

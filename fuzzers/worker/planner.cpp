@@ -28,6 +28,8 @@ constexpr int64_t free_rung_work = 40'000;
 constexpr int64_t least_repeated_work = 2000;
 constexpr int tries_per_free_rung = 4;
 constexpr int most_times_put_off = 4;
+// A launch's price for each unit of work differs by about this factor from one dim to another.
+constexpr double price_margin = 4;
 // Cases that cost this much are few, so half of them are for evidence.
 constexpr double costly_price = 500'000;
 // Tracing is tens of times slower, and a signature may allow no small cases.
@@ -200,7 +202,19 @@ Plan Planner::next(std::span<const int64_t> parent) {
   ++plans_;
   is_sampled_for_tracing_ = false;
   learn_price();
-  if (is_tiled_) weigh_proposals();
+  if (!is_tiled_) return choose_plan(parent);
+
+  weigh_proposals();
+  Plan plan = choose_plan(parent);
+  // The smallest case is run whatever it costs, and sets the price of the rest.
+  if (last_climb_ && last_climb_->rung == &ladder_.rungs().front())
+    plan.allowance = INT64_MAX;
+  else if (plan.c)
+    plan.allowance = static_cast<int64_t>(price_margin * price_of(work_of(contract_, *plan.c)));
+  return plan;
+}
+
+Plan Planner::choose_plan(std::span<const int64_t> parent) {
   if (!harvest_.past_limits().empty()) {
     // There are few, and a launch past a limit fails at once. They are large, so the largest class
     // pays for them.

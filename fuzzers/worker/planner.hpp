@@ -23,6 +23,8 @@ struct Plan {
   Recording choices;
   std::optional<Case> c;
   bool is_worth_tracing = false;
+  // The simulated work that the planner has allowed for, and that need not be rationed again.
+  int64_t allowance = 0;
 };
 
 Plan plan_from(const Contract& contract, ChoiceSource& source, Purpose purpose = Purpose::variety);
@@ -71,6 +73,7 @@ class Planner {
   bool is_sweep_due() const;
   bool is_free_rung_due() const;
 
+  Plan choose_plan(std::span<const int64_t> parent);
   Plan sweep();
   Plan climb();
   Plan propose();

@@ -140,9 +140,11 @@ class Search {
     in_flight.is_traced = is_traced;
     const bool is_rerun = status_.cases_begun <= fewest_cases || random_.chance(rerun_percent);
     if (is_traced) ComparisonHarvest::heed_limits();
-    const Verdict verdict = session_.examine_if_affordable(c, is_traced  ? traced
-                                                              : is_rerun ? sampled_with_rerun
-                                                                         : sampled);
+    const Verdict verdict = session_.examine_if_affordable(c,
+                                                           is_traced  ? traced
+                                                           : is_rerun ? sampled_with_rerun
+                                                                      : sampled,
+                                                           plan.allowance);
     if (is_traced) planner_.harvest().collect(plan.choices);
 
     const int64_t work =

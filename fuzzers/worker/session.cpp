@@ -45,7 +45,8 @@ std::optional<Verdict> Session::examine_within(LaunchBudget& budget, const Case&
   return verdict;
 }
 
-Verdict Session::examine_if_affordable(const Case& c, Mode mode) {
+Verdict Session::examine_if_affordable(const Case& c, Mode mode, int64_t allowance) {
+  budget_.expect(allowance);
   if (std::optional<Verdict> verdict = examine_within(budget_, c, mode)) return std::move(*verdict);
   return {.outcome = Outcome::discarded, .note = "it launches too many threads"};
 }

@@ -25,7 +25,7 @@ class Session {
   enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, complete };
   Verdict examine(const Case& c, Mode mode);
   // The same for a search, which discards a case whose launches it cannot afford.
-  Verdict examine_if_affordable(const Case& c, Mode mode);
+  Verdict examine_if_affordable(const Case& c, Mode mode, int64_t allowance = 0);
   // What the last such case cost the simulator, whether or not it was given up.
   int64_t simulated_work() const { return budget_.need(); }
   // Passes as soon as a huge launch proves to be within the device's limits.
