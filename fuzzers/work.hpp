@@ -5,8 +5,9 @@
 
 namespace shapefuzz {
 
-// What any call costs, in units of work.
-inline constexpr int64_t work_per_call = 150;
+// What any call costs, in units of work. It takes about 2 microseconds, and a unit from 2 to 10
+// nanoseconds.
+inline constexpr int64_t work_per_call = 250;
 // And each thread of a simulated launch.
 inline constexpr int64_t work_per_thread = 8;
 

@@ -272,8 +272,12 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
   const int64_t volume = size_classes[account_].volume;
   const bool is_costly = static_cast<double>(class_work_[account_]) >= costly_price;
   const Purpose purpose = is_costly && random_.chance(50) ? Purpose::evidence : Purpose::variety;
-  // A parent is mostly small, and a large class is there to try large dims.
-  const bool is_fresh = purpose == Purpose::evidence || random_.chance(volume > 10'000 ? 75 : 50);
+  // A parent is mostly small, and a large class is there to try large dims. One that is above
+  // the signature's limits draws near them, which a child would not.
+  const bool is_above_limits =
+      !ladder_.rungs().empty() && ladder_.rungs().back().cost.work < volume;
+  const bool is_fresh =
+      is_above_limits || purpose == Purpose::evidence || random_.chance(volume > 10'000 ? 75 : 50);
   if (is_fresh) parent = {};
   Plan plan;
   if (is_tiled_) {

@@ -127,20 +127,20 @@ TEST(Ladder, HasNoRungsIfOnlyEmptyCasesAreWithinTheLimits) {
 
 TEST(Planner, TriesARungAgainIfItWasGivenUp) {
   const Contract contract(product + "m % 64 == 0, n % 64 == 0, k % 64 == 0, m > 0, n > 0, k > 0");
-  const auto rungs_of_129_tiles = [&](bool gives_up) {
+  const auto rungs_of_65_tiles = [&](bool gives_up) {
     Planner planner(contract, 1);
     int count = 0;
     for (int64_t work = 0; work < 300'000'000;) {
       const Plan plan = planner.next({});
-      const bool is_that_rung = dims_of(plan.choices) == Buffer<int64_t>{64, 129 * 64, 64};
+      const bool is_that_rung = dims_of(plan.choices) == Buffer<int64_t>{64, 65 * 64, 64};
       work += work_of(contract, *plan.c);
       planner.charge(work_of(contract, *plan.c));
       if (is_that_rung && count++ == 0 && gives_up) planner.put_off();
     }
     return count;
   };
-  EXPECT_EQ(rungs_of_129_tiles(false), 1);
-  EXPECT_EQ(rungs_of_129_tiles(true), 2);
+  EXPECT_EQ(rungs_of_65_tiles(false), 1);
+  EXPECT_EQ(rungs_of_65_tiles(true), 2);
 }
 
 }  // namespace
