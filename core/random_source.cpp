@@ -12,7 +12,7 @@ RandomSource::RandomSource(Random& random, Volume volume, std::span<const int64_
       hints_(hints),
       has_zeros_(random.chance(12)),
       has_one_long_dim_(random.chance(45)),
-      fills_ranges_(volume.count >= 1024 && random.chance(volume.count == 1024 ? 40 : 75)) {}
+      fills_ranges_(volume.count >= 1024 && random.chance(volume.count == 1024 ? 40 : 90)) {}
 
 int64_t RandomSource::answer(const Request& request) {
   if (request.kind == Request::Kind::dim) return previous_dim_ = draw_dim(request);
