@@ -26,7 +26,7 @@ bool are_one_wrong_answer(const Conclusion& a, const Conclusion& b) {
   const auto holds = [](const Conclusion& with_rule, const Conclusion& with_case) {
     return with_rule.finding.rule && with_rule.survey.contains(with_case.finding.smallest);
   };
-  if (holds(a, b) || holds(b, a)) return true;
+  if (holds(a, b) || holds(b, a) || overlap(a, b, Aim::any_failure)) return true;
   // Rounding shows by luck, so its symptoms have no sharp regions to tell them apart.
   const auto is_rounding = [](const Conclusion& one) {
     return one.finding.failure.kind != FailureKind::special_value &&

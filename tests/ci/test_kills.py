@@ -69,6 +69,23 @@ class Kills(Repository):
             shown += len(self.check_remains(out, printed))
         self.assertGreater(shown, 20)
 
+    def test_a_failure_is_saved_before_it_is_shrunk(self):
+        # Every call after the first failure waits, so that shrinking never ends.
+        self.write_kernels(
+            "#include <unistd.h>\n#include <cstdio>\n#include <cstdlib>\n"
+            'SHAPEFUZZ_KERNEL(stalls, "Neg(x: f32[n]) -> y where n > 0") {\n'
+            '  if (access("failed", F_OK) == 0) pause();\n'
+            '  std::fopen("failed", "w");\n'
+            "  std::abort();\n}\n"
+        )
+        command = [PROGRAM, "fuzz", "fuzz/kernels.cpp", "--jobs", "1"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
+            next(line for line in run.stdout if line.startswith("FOUND stalls crash"))
+            run.kill()
+        (finding,) = results_in("out")["findings"]
+        self.assertEqual(json.loads(Path("out", finding["case"]).read_text())["op"], "Neg")
+        self.assertIn("cannot be accepted", self.shapefuzz("accept", finding["id"], status=2))
+
     def test_a_full_disk(self):
         mount = 'mkdir -p disk && mount -t tmpfs -o size=100k tmpfs disk && "$@"; status=$?'
         keep = "cp -R disk/out out; exit $status"

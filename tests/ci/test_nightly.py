@@ -15,6 +15,7 @@ MENDED = add_kernel("wraps")
 class Nights(Repository):
     def command(self, *more):
         options = ["--time", "1", "--jobs", "1", "--no-standalone"]
+        options += ["--known", "known"] if Path("known").exists() else []
         return [ROOT / "ci/nightly", "fuzz/kernels.cpp", *options, *more]
 
     def night(self, *more, status):
@@ -37,6 +38,10 @@ class Nights(Repository):
         self.assertEqual(self.junit_failures(), 1)
 
         self.write_kernels("// The lines move.\n", SOUND, WRONG)
+        self.night(status=1)
+        self.assertEqual(self.statuses(), [(name, "new")])
+
+        self.shapefuzz("accept", name, "--from", "out", "--to", "known")
         self.night(status=0)
         self.assertEqual(self.statuses(), [(name, "known")])
         self.assertEqual(self.junit_failures(), 0)
@@ -51,12 +56,16 @@ class Nights(Repository):
         self.night(status=1)
         self.assertEqual(self.statuses(), [(name, "regressed")])
         self.assertIn("### Regressed", Path("out/summary.md").read_text())
+        self.night(status=1)
+        self.assertEqual(self.statuses(), [(name, "regressed")])
+        self.shapefuzz("accept", name)
         self.night(status=0)
         self.assertEqual(self.statuses(), [(name, "known")])
 
     def test_a_known_fault_excuses_no_other(self):
         self.write_kernels(WRONG)
         self.night(status=1)
+        self.shapefuzz("accept", self.results["findings"][0]["id"])
         self.write_kernels(add_kernel("wraps", index="i % 16", count="n + (n == 5)"))
         self.night(status=1)
         kinds = {(finding["kind"], finding["status"]) for finding in self.results["findings"]}
@@ -118,6 +127,20 @@ class Nights(Repository):
         runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
         self.assertEqual([run.wait() for run in runs], [1, 1])
         self.assertTrue(any(Path(".shapefuzz/corpus/sound").iterdir()))
+
+    def test_two_runs_on_one_folder_keep_both_findings(self):
+        self.write_kernels(WRONG, OVERRUN)
+        slow = self.command("--only", "wraps")
+        slow[slow.index("--time") + 1] = "10000"
+        with subprocess.Popen(slow, stdout=subprocess.PIPE, text=True) as run:
+            next(line for line in run.stdout if line.startswith("FAIL"))
+            self.night("--only", "overruns", status=1)
+            run.terminate()
+            run.communicate()
+        for folder in ("out", ".shapefuzz"):
+            found = {finding["target"] for finding in results_in(folder)["findings"]}
+            self.assertEqual(found, {"wraps", "overruns"})
+            self.assertEqual(list(Path(folder).glob(".shapefuzz-run-*")), [])
 
     def test_lines_that_never_ran_are_shown(self):
         self.write_kernels(

@@ -35,6 +35,28 @@ TEST(Survey, StatesRulesOnSymbols) {
   EXPECT_EQ(rule_for({1, 1025}, [](int64_t, int64_t cols) { return cols > 1024; }), "cols > 1024");
 }
 
+TEST(Survey, TellsAProductFromItsFactors) {
+  EXPECT_EQ(rule_for("Abs(x: f32[t, h, w]) -> y", Tensor::zeros(DType::f32, {1, 1, 513}),
+                     [](const Tensor& x) { return x.dim(1) * x.dim(2) > 512; }),
+            "h * w > 512");
+}
+
+TEST(Survey, LeavesOutAVariantThatPlaysNoPart) {
+  // So few cases fail that all of them descend from the smallest, and have its variant.
+  Tensor x = Tensor::zeros(DType::i32, {1});
+  x.set_integer(0, -77);
+  const Contract contract("Abs(x: i32[n]) -> y varying plan=cached|fresh, threads=1|2|4");
+  Case smallest{.op = "Abs", .inputs = {x}, .variants = {{"plan", Name("fresh")}, {"threads", 4}}};
+  admit_saved(contract, smallest);
+  Survey survey(contract, smallest, {}, FailureKind::crash);
+  survey.explore([](const Case& c) {
+    const bool fails = std::ranges::count(c.integers(0), -77) > 0;
+    return Sighting{fails ? Sighting::What::failure : Sighting::What::pass};
+  });
+  for (const char* word : {"plan", "threads"})
+    EXPECT_EQ(survey.rule().text().find(word), std::string::npos) << survey.rule().text();
+}
+
 TEST(Survey, StatesRulesOnTypesLayoutsAndValues) {
   EXPECT_EQ(rule_for("Abs(x: f32|i32|i64[n]) -> y", Tensor::zeros(DType::i64, {1}),
                      [](const Tensor& x) { return x.dtype == DType::i64; }),
