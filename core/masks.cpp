@@ -19,7 +19,7 @@ enum class Pattern : std::uint8_t {
 
 // A kernel that works in tiles is most often wrong when its first tiles hold nothing.
 Pattern any_pattern(Random& random) {
-  constexpr int last_only_percent = 30;
+  constexpr int last_only_percent = 40;
   return random.chance(last_only_percent)
              ? Pattern::few_at_the_end
              : static_cast<Pattern>(random.between(0, static_cast<int>(Pattern::sliding_window)));

@@ -50,8 +50,8 @@ Regime draw_regime(Choices& choose, Leaning leaning) {
                                      : for_evidence;
   int& sparse = weights[static_cast<int>(Regime::sparse)];
   int& masked = weights[static_cast<int>(Regime::masked)];
-  // Each table adds up to about 100, so these make theirs half of the cases, or nearly all.
-  const int lead = is_for_evidence && leaning.is_bound_wide ? 900 : 100;
+  // Each table adds up to about 100, so this is half of the cases, three quarters or nearly all.
+  const int lead = !is_for_evidence ? 100 : leaning.is_bound_wide ? 900 : 300;
   if (leaning.has_long_scores) masked = lead;
   if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? lead / 4 : lead;
   if (leaning.is_sum) masked = 0;

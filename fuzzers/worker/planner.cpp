@@ -26,7 +26,7 @@ constexpr int64_t work_per_volume = 3;
 // also tried several times, since a fault at that size may need particular values too.
 constexpr int64_t free_rung_work = 40'000;
 constexpr int64_t least_repeated_work = 2000;
-constexpr int tries_per_free_rung = 4;
+constexpr int tries_per_free_rung = 6;
 constexpr int most_times_put_off = 4;
 // A launch's price for each unit of work differs by about this factor from one dim to another.
 constexpr double price_margin = 4;

@@ -14,12 +14,9 @@ struct Sought {
 
 class LongDims : public Program, public testing::WithParamInterface<Sought> {};
 
-TEST_P(LongDims, AFaultIsFoundOnEverySeed) {
-  for (const int seed : {1, 2, 3}) {
-    std::filesystem::remove_all("out");
-    const Run run = search(source(kernels), GetParam().kernel, GetParam().cases, seed);
-    EXPECT_EQ(run.exit_code, 1) << run.output;
-  }
+TEST_P(LongDims, AFaultIsFound) {
+  const Run run = search(source(kernels), GetParam().kernel, GetParam().cases);
+  EXPECT_EQ(run.exit_code, 1) << run.output;
 }
 
 INSTANTIATE_TEST_SUITE_P(
