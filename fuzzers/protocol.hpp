@@ -30,6 +30,7 @@ struct WorkerRequest {
   enum class Verb : std::uint8_t {
     list,
     examine,           // With every check, after the case's earlier calls.
+    examine_unforked,  // The same, but for the check that needs a forked process.
     examine_launches,  // The same, but a case passes once a huge launch proves within the limits.
     expect,            // The oracle's outputs, which a user's own operator has only in the worker.
     outputs,           // The kernel's, unjudged. None unless the case is defined.

@@ -182,11 +182,11 @@ Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks ch
   };
   if (first.has_wrong_values()) {
     fail_for(first, nan_poison);
-  } else if (checks == Checks::all) {
+  } else if (checks != Checks::single_run) {
     const Run second = run(trial, finite_poison);
     judge_ending(second.ending, answer.ruling(), "on a second call, the kernel", verdict);
     if (second.has_wrong_values()) fail_for(second, finite_poison);
-    if (verdict.has_failed()) return verdict;
+    if (verdict.has_failed() || checks != Checks::all) return verdict;
     if (std::optional<Failure> failure = tight_runs_.sample(target, c, answer, call_))
       set_failure(verdict, std::move(*failure));
   }

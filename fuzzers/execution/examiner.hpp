@@ -9,7 +9,8 @@
 namespace shapefuzz {
 
 // Checks that need the kernel to run again cost as much as another case, so a search samples them.
-enum class Checks : std::uint8_t { single_run, all };
+// `all` adds a run in a forked process, which costs as much as hundreds.
+enum class Checks : std::uint8_t { single_run, two_runs, all };
 
 class Examiner {
  public:

@@ -18,6 +18,8 @@ class Scout {
   // Each gives nothing if its try came to no case that the contract admits.
   std::optional<Case> fresh();
   std::optional<Case> near_a_failure();
+  // A failing case with its data changed.
+  std::optional<Case> with_other_values();
   // What is queued, and then a mixture of the others.
   std::optional<Case> next(bool varies_values);
 
@@ -29,8 +31,6 @@ class Scout {
   void probe_edges(const Rule& rule);
 
  private:
-  // A failing case with its data changed.
-  std::optional<Case> with_other_values();
   std::optional<Case> drawn(ChoiceSource& source);
   std::optional<Case> admitted(std::optional<Case> c) const;
   const Case& some_failure();

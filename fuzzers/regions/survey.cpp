@@ -20,6 +20,9 @@ constexpr int64_t smallest_cases_per_stage = 16;
 constexpr int cases_to_check = 100;
 constexpr int cost_to_check = 10;
 constexpr int most_checks = 3;
+// Most of these fall inside the rule and are not run, and the rest pass, which is cheap.
+constexpr int tries_just_outside = 400;
+constexpr int enough_to_refute = 8;
 constexpr int64_t largest_kept_case = 100'000;
 constexpr int64_t largest_case_for_a_band = 10'000;
 constexpr int cost_of_a_band = 16;
@@ -282,6 +285,26 @@ void Survey::check_afresh(const Observe& observe) {
     ++count;
     if (*fails) ++(is_in ? check_.failing_inside : check_.failing_outside);
   }
+  look_just_outside(observe);
+}
+
+// Fresh cases are mostly far from a rule. A clause that is there by luck shows up only on cases
+// that are like the failures in all else.
+void Survey::look_just_outside(const Observe& observe) {
+  Allowance allowance{cost_to_check, work_per_stage_};
+  for (int tries = 0; tries < tries_just_outside && !rule_.is_always() && !allowance.is_spent() &&
+                      check_.failing_outside < enough_to_refute;
+       ++tries) {
+    std::optional<Case> c =
+        depends_on_data() && tries % 2 == 0 ? scout_.with_other_values() : scout_.near_a_failure();
+    if (!c || contains(*c) || !allowance.take_work(*contract_, *c)) continue;
+    const Sighting sighting = look_at(*c, observe);
+    allowance.cost -= sighting.cost;
+    if (sighting.what != failure || contains(*c)) continue;
+    note(*c, sighting);
+    ++check_.outside;
+    ++check_.failing_outside;
+  }
 }
 
 // Cases that refute the rule are learnt from, and the rule that comes of it is checked on others.
@@ -360,7 +383,8 @@ bool Survey::is_worth_stating() const {
                                   : check_.failing_inside >= 0.15 * check_.inside;
   // A rule says that the cases outside it pass, so some of them must have been seen to.
   const bool has_passes_outside = rule_.is_always() || check_.outside > 0;
-  return check_.failing_inside > 0 && check_.failing_outside == 0 && has_passes_outside && says_something;
+  return check_.failing_inside > 0 && check_.failing_outside == 0 && has_passes_outside &&
+         says_something;
 }
 
 }  // namespace shapefuzz

@@ -106,6 +106,7 @@ class Survey {
   void set_strays_aside();
   void hold_every_failure();
   void check_afresh(const Observe& observe);
+  void look_just_outside(const Observe& observe);
   void settle(const Observe& observe);
 
   const Contract* contract_;

@@ -113,7 +113,9 @@ class TraitList {
         [](const Tensor& tensor) { return tensor.size() == 0; }, {name_ + " is not empty"});
     if (contract_.signature().is_open() && definition_->parameter == Parameter::none)
       add_open_shape();
-    add("size(" + name_ + ")", Scale::size, 5, [](const Tensor& tensor) { return tensor.size(); });
+    // Where there are symbols, a product of the few that matter says more than that of them all.
+    add("size(" + name_ + ")", Scale::size, contract_.signature().is_open() ? 5 : 9,
+        [](const Tensor& tensor) { return tensor.size(); });
   }
 
   void add_open_shape() {

@@ -71,7 +71,7 @@ std::vector<std::string> record_baseline(Prober& prober, const Finding& finding,
     if (!tried.insert(entry.stored_case).second) continue;
     work_left -= work_of(contract, c) + work_per_call;
     const Verdict verdict = prober.examine(c, probing_for(finding.failure));
-    if (verdict.was_fatal && --crashes_left < -most_crashes) break;
+    if (ends_its_process(verdict) && --crashes_left < -most_crashes) break;
     if (verdict.has_failed()) {
       if (!is_about_outputs(verdict.failure.kind) || !any_covers(matchers, verdict.failure, c))
         continue;

@@ -315,7 +315,7 @@ void FindingSet::finish(Prober& prober) {
       scope.symptom.error =
           symptom.repeats >= enough_repeats ? error : std::max(error, scope.symptom.error);
       is_exact &= symptom.survey.check().is_exact() && scope.region == symptom.survey.rule();
-      if (symptom.is_fatal)
+      if (is_fatal(symptom.finding.failure.kind))
         std::ranges::copy(symptom.survey.rule().alternatives,
                           std::back_inserter(avoided.alternatives));
     }

@@ -32,7 +32,7 @@ bool is_sought(const Failure& seen, const Failure& sought) {
 
 Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
   using enum Sighting::What;
-  const int cost = !verdict.was_fatal                                          ? 0
+  const int cost = !ends_its_process(verdict)                                  ? 0
                    : !verdict.has_failed() || is_slow_to_show(verdict.failure) ? 4
                                                                                : 1;
   if (verdict.has_failed()) {
@@ -214,7 +214,9 @@ bool is_slow_to_show(const Failure& failure) {
 Prober::Manner probing_for(const Failure& failure) {
   return {.with_short_patience = true,
           .only_for_launch_limits = failure.kind == FailureKind::launch,
-          .is_frugal = is_out_of_memory(failure)};
+          .is_frugal = is_out_of_memory(failure),
+          // That run finds only stray accesses that have no source line.
+          .skips_forked_run = failure.kind != FailureKind::memory || failure.has_source_site()};
 }
 
 Observe Conclusion::observer(Prober& prober, IsTaken is_taken) {
@@ -230,7 +232,8 @@ Observe Conclusion::observer(Prober& prober, IsTaken is_taken) {
     if (!verdict.has_failed()) return sighting;
     const bool is_counted = sighting.what == Sighting::What::failure;
     if (is_taken(verdict.failure, c)) {
-      if (is_same_symptom(verdict.failure, finding.failure)) sighting.what = Sighting::What::masking_failure;
+      if (is_same_symptom(verdict.failure, finding.failure))
+        sighting.what = Sighting::What::masking_failure;
     } else if (is_counted) {
       largest_error = std::max(largest_error, verdict.failure.error);
     } else {

@@ -18,10 +18,7 @@ WorkerReply Prober::ask(WorkerRequest::Verb verb, const Case& c, const Patience&
   if (coverage != nullptr) coverage->add(worker->process->status().coverage);
   // Only a thread that was left running kills a worker between calls.
   has_deadly_stragglers_ |= reply.verdict.was_fatal && !worker->process->status().is_in_kernel();
-  // A stray write that did not end the process may have damaged it.
-  const Verdict& verdict = reply.verdict;
-  if (verdict.was_fatal || worker->process->is_worn() ||
-      (verdict.has_failed() && verdict.failure.kind == FailureKind::memory)) {
+  if (ends_its_process(reply.verdict) || worker->process->is_worn()) {
     retire(*worker->process);
     workers_.erase(worker);
   }
@@ -41,6 +38,7 @@ double Prober::stop() {
 Verdict Prober::examine(const Case& c, Manner manner) {
   if (manner.in_fresh_process || !c.earlier.empty()) stop();
   return ask(manner.only_for_launch_limits ? WorkerRequest::Verb::examine_launches
+             : manner.skips_forked_run     ? WorkerRequest::Verb::examine_unforked
                                            : WorkerRequest::Verb::examine,
              c,
              {.pace = pace_,

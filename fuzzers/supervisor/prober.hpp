@@ -6,6 +6,11 @@
 
 namespace shapefuzz {
 
+// A stray write that did not end the process may have damaged it, so it is replaced all the same.
+inline bool ends_its_process(const Verdict& verdict) {
+  return verdict.was_fatal || (verdict.has_failed() && verdict.failure.kind == FailureKind::memory);
+}
+
 class Prober {
  public:
   Prober(const Workshop& workshop, const Target& target, const Pace& pace = {})
@@ -19,6 +24,7 @@ class Prober {
     bool with_short_patience = false;
     bool only_for_launch_limits = false;
     bool is_frugal = false;
+    bool skips_forked_run = false;
     // The target is known to hang, so a call that is overdue is not waited for any longer.
     bool has_hung = false;
   };

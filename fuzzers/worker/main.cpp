@@ -39,9 +39,9 @@ WorkerReply list(const std::vector<RegisteredTarget>& targets) {
   return reply;
 }
 
-WorkerReply examine(Session& session, const Case& c) {
+WorkerReply examine(Session& session, const Case& c, Session::Mode mode) {
   for (const Case& earlier : c.earlier) session.examine(earlier, Session::Mode::sampled);
-  WorkerReply reply{.verdict = session.examine(c, Session::Mode::complete)};
+  WorkerReply reply{.verdict = session.examine(c, mode)};
   std::fflush(stdout);
   return reply;
 }
@@ -56,7 +56,8 @@ WorkerReply cover(Session& session, const Case& c) {
 WorkerReply answer(Session& session, const WorkerRequest& request) try {
   using Verb = WorkerRequest::Verb;
   switch (request.verb) {
-    case Verb::examine: return examine(session, *request.c);
+    case Verb::examine: return examine(session, *request.c, Session::Mode::complete);
+    case Verb::examine_unforked: return examine(session, *request.c, Session::Mode::unforked);
     case Verb::examine_launches: return {.verdict = session.examine_launches(*request.c)};
     case Verb::cover: return cover(session, *request.c);
     case Verb::expect: return {.expected = session.expect(*request.c)};

@@ -16,8 +16,9 @@ Session::Session(const WorkerContext& context, const RegisteredTarget& plain,
 
 Verdict Session::examine(const Case& c, Mode mode) {
   const RegisteredTarget& target = mode == Mode::traced ? *traced_ : plain_;
-  const Checks checks =
-      mode == Mode::sampled || mode == Mode::traced ? Checks::single_run : Checks::all;
+  const Checks checks = mode == Mode::sampled || mode == Mode::traced ? Checks::single_run
+                        : mode == Mode::unforked                      ? Checks::two_runs
+                                                                      : Checks::all;
   // A repeat that was given up for its cost has left this set.
   status().is_repeating.store(false, std::memory_order_relaxed);
   const Stopwatch stopwatch;
@@ -45,7 +46,7 @@ Verdict Session::examine(const Case& c, Mode mode) {
   }
   if (!verdict.has_failed())
     sanitizer::check_for_leaks([&] { examiner_.examine(target, c, Checks::single_run); },
-                               mode != Mode::complete);
+                               mode < Mode::unforked);
   return verdict;
 }
 

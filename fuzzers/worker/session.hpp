@@ -22,7 +22,7 @@ class Session {
   bool has_traced_copy() const { return traced_ != nullptr; }
 
   // A sampled case is one of a search's many, which may go without the checks that cost most.
-  enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, complete };
+  enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, unforked, complete };
   Verdict examine(const Case& c, Mode mode);
   // The same for a search, which discards a case whose launches it cannot afford.
   Verdict examine_if_affordable(const Case& c, Mode mode, int64_t allowance = 0);
