@@ -35,13 +35,16 @@ Finding finding_named(const RunResults& run, const std::string& id, const std::s
 
 // The folder is committed, so it keeps no path of this machine's, and of the files only the case.
 Finding made_portable(Finding finding) {
-  const auto shorten_paths = [](Failure& failure) {
-    for (std::optional<Frame>* site : {&failure.site, &failure.other_site}) {
-      if (!*site) continue;
-      const Path file = path_in_repository((*site)->file);
-      (*site)->file = file.is_relative() ? file : file.filename();
-    }
+  const auto shorten_path = [](std::optional<Frame>& frame) {
+    if (!frame || Path(frame->file).is_relative()) return;
+    const Path file = path_in_repository(frame->file);
+    frame->file = file.is_relative() ? file : file.filename();
   };
+  const auto shorten_paths = [&](Failure& failure) {
+    shorten_path(failure.site);
+    shorten_path(failure.other_site);
+  };
+  shorten_path(finding.location);
   shorten_paths(finding.failure);
   for (Failure& failure : finding.also) shorten_paths(failure);
   for (Scope& scope : finding.scopes) shorten_paths(scope.symptom);

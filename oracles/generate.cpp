@@ -135,18 +135,21 @@ class Outline {
   std::array<std::optional<DType>, 4> group_types_;
 };
 
-Leaning leaning_of(const Contract& contract, const Tensor& first, const Domain& domain) {
+Leaning leaning_of(const Contract& contract, const Tensor& first, const Domain& domain,
+                   Choices& choose) {
   if (!is_float(first.dtype)) return {};
   const int64_t terms = terms_of(first, domain);
   const bool is_narrow = contract.declared().narrow_accumulator || size_of(first.dtype) > 2;
   const double roundoff = format_of(is_narrow ? first.dtype : DType::f32).unit_roundoff;
   const bool is_bound_wide = static_cast<double>(terms) * roundoff >= wide_bound;
-  // A user's own operator may well be a softmax or a sampler, if it takes infinities.
+  // A user's own operator may be a softmax or a sampler, if it takes infinities. Most are not, and
+  // in those a mask leaves little to judge.
   const TensorSpec* spec = contract.tensor_at(0);
-  const bool may_be_scores = domain.is_scores || (contract.abilities().has_own_reference &&
-                                                  spec != nullptr && !spec->finite && !spec->range);
+  const bool may_be_scores =
+      contract.abilities().has_own_reference && spec != nullptr && !spec->finite && !spec->range;
+  const bool is_long = is_bound_wide || terms >= long_line;
   return {.is_bound_wide = is_bound_wide,
-          .has_long_scores = may_be_scores && (is_bound_wide || terms >= long_line),
+          .has_long_scores = is_long && (domain.is_scores || (may_be_scores && choose.chance(25))),
           .is_sum = domain.terms > 0 && !domain.is_scores};
 }
 
@@ -157,7 +160,7 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
   };
   const Domain first_domain = c.has_input(0) ? domain_at(0) : Domain();
   const Leaning leaning =
-      c.has_input(0) ? leaning_of(contract, c.input(0), first_domain) : Leaning();
+      c.has_input(0) ? leaning_of(contract, c.input(0), first_domain, choose) : Leaning();
   // Shared, because an exact sum needs every input to be exact.
   const Regime shared_regime = draw_regime(choose, leaning);
   for (int position = 0; position < c.inputs.size(); ++position) {

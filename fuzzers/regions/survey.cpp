@@ -15,7 +15,7 @@ constexpr int cases_per_round = 110;
 constexpr int cost_per_round = 8;
 constexpr int64_t least_work_per_stage = 1'500'000;
 // Where even the smallest case is large, as under a tiled signature, a stage can afford this many.
-constexpr int64_t smallest_cases_per_stage = 16;
+constexpr int64_t smallest_cases_per_stage = 8;
 
 constexpr int cases_to_check = 100;
 constexpr int cost_to_check = 10;
@@ -23,6 +23,7 @@ constexpr int most_checks = 3;
 // Most of these fall inside the rule and are not run, and the rest pass, which is cheap.
 constexpr int tries_just_outside = 400;
 constexpr int enough_to_refute = 8;
+constexpr int64_t largest_measured_tensor = 100'000;
 constexpr int64_t largest_kept_case = 100'000;
 constexpr int64_t largest_case_for_a_band = 10'000;
 constexpr int cost_of_a_band = 16;
@@ -97,6 +98,13 @@ Survey::Survey(const Contract& contract, const Case& smallest, const Recording& 
       is_usable_(traits_.size(), true),
       scout_(contract, smallest, choices),
       rule_(Rule::always()) {
+  // Measuring a huge tensor's values takes seconds for each case.
+  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
+    const int input = traits_[trait].reads_values_of;
+    if (input >= 0 && smallest.has_input(input) &&
+        smallest.input(input).size() > largest_measured_tensor)
+      leave_out(trait);
+  }
   note(smallest, {failure});
 }
 

@@ -27,6 +27,8 @@ constexpr double error_margin = 16;
 // With fewer failures than this, the largest error so far says little.
 constexpr int64_t enough_repeats = 30;
 
+// To avoid a crash that has no region is to stop searching, so it is first put up with this often.
+constexpr int64_t most_unavoidable_repeats = 50;
 // About what a restart costs.
 constexpr double first_work_between_samples = 1e6;
 
@@ -391,7 +393,9 @@ std::vector<Steering> FindingSet::steering(bool has_time_limit) const {
   for (const Symptom& symptom : symptoms_) {
     Steering& steering = all.emplace_back(symptom.matcher->scope());
     // A fault that needs earlier calls, or luck, has no region to avoid unless it keeps coming.
-    if (!symptom.is_fatal || (!symptom.is_repeatable() && symptom.repeats <= 2)) continue;
+    if (!symptom.is_fatal ||
+        (!symptom.is_repeatable() && symptom.repeats <= most_unavoidable_repeats))
+      continue;
     // The region is still sampled, for a fault that it hides, but less often after each repeat.
     const double work = first_work_between_samples *
                         (is_slow_to_show(symptom.finding.failure) ? 16 : 1) *

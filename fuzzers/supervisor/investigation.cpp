@@ -15,7 +15,10 @@ constexpr int replays = 3;
 constexpr int replays_if_flaky = 12;
 // Most failures take well under a second for each. These bound the work on a huge or slow case.
 constexpr double most_seconds_to_shrink = 25;
-constexpr double most_seconds_to_survey = 25;
+constexpr double most_seconds_to_survey = 15;
+// A survey makes hundreds of copies of the smallest case, and at this size that alone takes a
+// minute.
+constexpr int64_t largest_surveyed_case = 4'000'000;
 constexpr std::size_t most_side_leads = 6;
 
 // Whether a failure counts as the one whose region is sought.
@@ -258,12 +261,17 @@ Conclusion replay_failure(Prober& prober, const Lead& lead) {
 }
 
 void map_region(Conclusion& conclusion, Prober& prober, const IsTaken& is_taken) {
-  if (!conclusion.is_repeatable()) return;
+  if (!conclusion.is_repeatable() ||
+      conclusion.finding.smallest.input_elements() > largest_surveyed_case)
+    return;
   const Stopwatch stopwatch;
   const Failure& failure = conclusion.finding.failure;
   const bool is_rounding = is_about_values(failure.kind) &&
                            (is_slight(failure) || failure.kind == FailureKind::precision);
   conclusion.survey.explore(conclusion.observer(prober, is_taken), is_rounding);
+  // If learning the rule took all the time, checking it gets as much again.
+  if (stopwatch.seconds() > most_seconds_to_survey)
+    conclusion.survey.verify(conclusion.observer(prober, is_taken));
   conclusion.state_rule();
   conclusion.finding.seconds_to_investigate += stopwatch.seconds();
 }

@@ -110,8 +110,8 @@ TEST_F(Commands, MinimizeNpyFiles) {
 }
 
 TEST_F(Commands, MinimizeALibFuzzerArtifact) {
-  // The first choices are the dims.
-  write_file("crash-0a1b", "\x05\x63 and so on");
+  // The first choices are the dims, and the next is the sort of values.
+  write_file("crash-0a1b", "\x05\x63\x03 and so on");
   const Run run = with_results(
       shapefuzz({"minimize", "crash-0a1b", "--on", faulty_softmax_, "--no-standalone"}));
   EXPECT_EQ(types_of(run.only_finding().smallest), "f32[1, 33]");
