@@ -32,6 +32,15 @@ constexpr int64_t most_unavoidable_repeats = 50;
 // About what a restart costs.
 constexpr double first_work_between_samples = 1e6;
 
+// Where shapes are written [...], a rule can speak of only some dims, so one that is not exact is a
+// guess. A crash or a reason says more, and the baseline then stands in for the region.
+Rule region_to_accept(const Contract& contract, const Conclusion& symptom) {
+  const Failure& failure = symptom.finding.failure;
+  const bool is_guess = contract.signature().is_open() && !symptom.survey.check().is_exact();
+  const bool has_more = names_its_cause(failure) || is_fatal(failure.kind);
+  return is_guess && has_more ? Rule::always() : symptom.survey.region();
+}
+
 }  // namespace
 
 FindingSet::FindingSet(const Target& target, std::span<const Finding> earlier,
@@ -312,7 +321,8 @@ void FindingSet::finish(Prober& prober) {
         symptom.state_rule();
         update_matcher(symptom);
       }
-      Scope& scope = scopes.emplace_back(symptom.matcher->scope().symptom, symptom.survey.region());
+      Scope& scope = scopes.emplace_back(symptom.matcher->scope().symptom,
+                                         region_to_accept(*target_.contract, symptom));
       const double error = std::min(error_margin * symptom.largest_error, 1.0);
       scope.symptom.error =
           symptom.repeats >= enough_repeats ? error : std::max(error, scope.symptom.error);
