@@ -35,6 +35,21 @@ TEST(Survey, StatesRulesOnSymbols) {
   EXPECT_EQ(rule_for({1, 1025}, [](int64_t, int64_t cols) { return cols > 1024; }), "cols > 1024");
 }
 
+TEST(Survey, DoesNotTakeAnEmptyRowForAMultiple) {
+  const Contract contract("ReduceSum(x: f32[rows, cols], axes=[1]) -> y");
+  Case smallest{
+      .op = "ReduceSum",
+      .inputs = {Tensor::zeros(DType::f32, {5, 8}), Tensor::list(std::vector<int64_t>{1})}};
+  admit_saved(contract, smallest);
+  Survey survey(contract, smallest, {}, FailureKind::wrong_value);
+  survey.explore([](const Case& c) {
+    const int64_t cols = c.input(0).dim(1);
+    const bool fails = c.input(0).dim(0) > 4 && cols > 0 && cols % 8 == 0;
+    return Sighting{fails ? Sighting::What::failure : Sighting::What::pass};
+  });
+  EXPECT_EQ(survey.rule().text().find("!= 0"), std::string::npos) << survey.rule().text();
+}
+
 TEST(Survey, TellsAProductFromItsFactors) {
   EXPECT_EQ(rule_for("Abs(x: f32[t, h, w]) -> y", Tensor::zeros(DType::f32, {1, 1, 513}),
                      [](const Tensor& x) { return x.dim(1) * x.dim(2) > 512; }),
