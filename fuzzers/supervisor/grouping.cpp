@@ -65,6 +65,9 @@ bool are_one_finding(const Contract& contract, const Conclusion& earlier, const 
   const Failure& b = later.finding.failure;
   if (is_about_outputs(a.kind) && is_about_outputs(b.kind))
     return are_one_wrong_answer(earlier, later);
+  // A refusal is a check at work, and does no harm that could show in another way.
+  if ((a.kind == FailureKind::rejected_valid) != (b.kind == FailureKind::rejected_valid))
+    return false;
   // A missing check and a slip on valid input are two faults, though their regions may touch.
   const bool is_invalid = is_on_invalid_case(earlier.finding);
   if (is_invalid != is_on_invalid_case(later.finding)) return false;
