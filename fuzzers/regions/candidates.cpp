@@ -59,14 +59,10 @@ int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
   return inside;
 }
 
-void add_remainders(const std::set<int64_t>& failing, const std::set<int64_t>& passing,
-                    std::vector<Clause>& clauses) {
+void add_remainders(const std::set<int64_t>& failing, std::vector<Clause>& clauses) {
   for (const int64_t modulus :
        {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 3, 5, 6, 7, 12, 24, 48, 96}) {
-    // That an empty case passes says nothing of the other multiples.
-    if (std::ranges::any_of(passing,
-                            [&](int64_t value) { return value != 0 && value % modulus == 0; }))
-      clauses.push_back({.test = unequal, .modulus = modulus});
+    clauses.push_back({.test = unequal, .modulus = modulus});
     std::set<int64_t> remainders;
     for (const int64_t value : failing) remainders.insert(value % modulus);
     // Where failures have many remainders, no single one explains them.
@@ -108,7 +104,10 @@ std::vector<Clause> clauses_for(Scale scale, const std::set<int64_t>& failing,
     if (above != passing.end() && (std::next(at) == failing.end() || *above <= *std::next(at)))
       clauses.push_back(clause(at_most, roundest_between(*above, *at, scale)));
   }
-  if (scale == Scale::size) add_remainders(failing, passing, clauses);
+  if (scale != Scale::size) return clauses;
+  // Without this, an empty case that passes would be explained as a multiple of some large number.
+  if (passing.contains(0)) clauses.push_back(clause(at_least, 1));
+  add_remainders(failing, clauses);
   return clauses;
 }
 
