@@ -225,20 +225,22 @@ Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t po
 }
 
 FailureKind Examiner::rank_wrong_values(const Trial& trial, double error) {
-  // A slip of rounding on tame values does not explain a grave error on hard ones.
-  const double least_error = error >= least_grave_error ? least_grave_error : 0;
-  const auto is_wrong_with = [&](const ValueEdit& edit) {
+  const auto is_wrong_with = [&](const ValueEdit& edit, double least_error) {
     const Case edited = with_floats_edited(contract_, trial.c, edit);
     Answer answer = consult(trial.target, edited, Twin::Bound::unmeasured);
     if (!answer.ruling().is_defined()) return false;
     const Run again = run({trial.target, edited, answer}, nan_poison);
     return again.has_wrong_values() && again.differences.error >= least_error;
   };
-  if (has_only_tame_floats(trial.c) || std::ranges::any_of(taming_edits(), is_wrong_with))
+  // A slip of rounding on tame values does not explain a grave error on hard ones.
+  const auto is_as_wrong_with = [&](const ValueEdit& edit) {
+    return is_wrong_with(edit, error >= least_grave_error ? least_grave_error : 0);
+  };
+  if (has_only_tame_floats(trial.c) || std::ranges::any_of(taming_edits(), is_as_wrong_with))
     return FailureKind::wrong_value;
   const bool is_finite = std::ranges::all_of(
       trial.c.inputs, [](const auto& input) { return !input || input->is_finite(); });
-  if (!is_finite && !is_wrong_with(made_finite)) return FailureKind::special_value;
+  if (!is_finite && !is_wrong_with(made_finite, 0)) return FailureKind::special_value;
   return contract_.op().rounds && is_float(trial.answer.types.front().dtype)
              ? FailureKind::precision
              : FailureKind::wrong_value;

@@ -71,7 +71,8 @@ Trait band(const std::string& subject, int input, RealRange range, bool is_of_ma
           .oddness = 9,
           .of = of,
           .words = {subject + " holds no value from " + ends},
-          .reads_values_of = input};
+          .reads_values_of = input,
+          .trend = 1};
 }
 
 }  // namespace

@@ -59,6 +59,12 @@ int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
   return inside;
 }
 
+bool follows_trend(const Trait& trait, const Clause& clause) {
+  if (trait.trend == 0) return true;
+  if (trait.scale == Scale::flag) return clause.value == 1;
+  return clause.test == (trait.trend > 0 ? at_least : at_most);
+}
+
 void add_remainders(const std::set<int64_t>& failing, std::vector<Clause>& clauses) {
   for (const int64_t modulus :
        {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 3, 5, 6, 7, 12, 24, 48, 96}) {
@@ -126,6 +132,7 @@ std::vector<Candidate> candidates_for(const std::vector<Trait>& traits,
     }
     if (failing.empty()) continue;
     for (const Clause& clause : clauses_for(traits[trait].scale, failing, passing)) {
+      if (!follows_trend(traits[trait], clause)) continue;
       Candidate candidate{
           trait, clause,
           oddness_of_a_clause + traits[trait].oddness + oddness_of(traits[trait].scale, clause),

@@ -39,6 +39,10 @@ struct Trait {
   std::vector<std::string> words;
   // The input whose values it reads, or -1.
   int reads_values_of = -1;
+  // 1 if more elements can only raise it, as with "x holds NaN" or max(x), and -1 if they can only
+  // lower it. A fault in one row does not go away for another row's values, so a rule never asks
+  // that such a trait stay small.
+  int trend = 0;
   // For a way of making the call, such as a variant or a layout: the same case, made in the other
   // ways. If those fail too, the trait plays no part.
   std::function<std::vector<Case>(const Case&)> other_ways;

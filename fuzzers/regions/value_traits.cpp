@@ -79,6 +79,8 @@ class ValueTraits {
   void add_all() {
     const DTypeSet dtypes = contract_.dtypes_at(input_, count_);
     if (dtypes.size() == 1 && dtypes.contains(DType::boolean)) {
+      // A mask that selects nothing at all is a case of its own.
+      flag_trend_ = 0;
       add_holds("true", "true", 4, [](double value) { return value != 0; });
       add_holds("false", "false", 4, [](double value) { return value == 0; });
       add_rows("false", [](double value) { return value == 0; });
@@ -89,10 +91,16 @@ class ValueTraits {
     add_flag(name_ + " holds duplicates", name_ + " holds no duplicates", 6, has_duplicates);
     for (const auto& [pattern, sign] :
          {std::pair("max({})", 1), {"min({})", -1}, {"max(abs({}))", 0}}) {
-      add({fmt::format(fmt::runtime(pattern), name_), Trait::Scale::real, 6},
+      add({.name = fmt::format(fmt::runtime(pattern), name_),
+           .scale = Trait::Scale::real,
+           .oddness = 6,
+           .trend = sign < 0 ? -1 : 1},
           [sign](const Case&, const Tensor& tensor) { return as_trait(extreme_of(tensor, sign)); });
     }
-    add({"significant bits of " + name_, Trait::Scale::count, 8},
+    add({.name = "significant bits of " + name_,
+         .scale = Trait::Scale::count,
+         .oddness = 8,
+         .trend = 1},
         [](const Case&, const Tensor& tensor) {
           int most = 0;
           for (int64_t position = 0, size = tensor.size(); position < size; ++position)
@@ -120,7 +128,7 @@ class ValueTraits {
   template <class Test>
   void add_flag(const std::string& presence, const std::string& absence, double oddness,
                 const Test& test) {
-    add({.name = presence, .oddness = oddness, .words = {absence}},
+    add({.name = presence, .oddness = oddness, .words = {absence}, .trend = flag_trend_},
         [test](const Case&, const Tensor& tensor) { return test(tensor); });
   }
 
@@ -155,7 +163,8 @@ class ValueTraits {
     add({.name = fmt::format("{} of a row of {}", what, name_),
          .scale = Trait::Scale::real,
          .oddness = 7,
-         .words = {worded(at_least), worded(at_most)}},
+         .words = {worded(at_least), worded(at_most)},
+         .trend = sign},
         [=](const Case&, const Tensor& tensor) {
           return as_trait(extreme_over_rows(tensor, sign, measure));
         });
@@ -257,6 +266,7 @@ class ValueTraits {
   std::size_t count_;
   std::string name_;
   std::vector<Trait>& traits_;
+  int flag_trend_ = 1;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "fuzzers/supervisor/finding_set.hpp"
 
 #include "core/random.hpp"
+#include "fuzzers/supervisor/acceptance.hpp"
 #include "fuzzers/supervisor/baseline.hpp"
 #include "fuzzers/supervisor/description.hpp"
 #include "fuzzers/supervisor/grouping.hpp"
@@ -22,24 +23,10 @@ constexpr int most_redraws_with_cases = 3;
 constexpr int most_redraws_by_learning = 10;
 constexpr int most_refutations = 3;
 
-// The largest error that a new seed draws is seldom this far above the largest of the last run.
-constexpr double error_margin = 16;
-// With fewer failures than this, the largest error so far says little.
-constexpr int64_t enough_repeats = 30;
-
 // To avoid a crash that has no region is to stop searching, so it is first put up with this often.
 constexpr int64_t most_unavoidable_repeats = 50;
 // About what a restart costs.
 constexpr double first_work_between_samples = 1e6;
-
-// Where shapes are written [...], a rule can speak of only some dims, so one that is not exact is a
-// guess. A crash or a reason says more, and the baseline then stands in for the region.
-Rule region_to_accept(const Contract& contract, const Conclusion& symptom) {
-  const Failure& failure = symptom.finding.failure;
-  const bool is_guess = contract.signature().is_open() && !symptom.survey.check().is_exact();
-  const bool has_more = names_its_cause(failure) || is_fatal(failure.kind);
-  return is_guess && has_more ? Rule::always() : symptom.survey.region();
-}
 
 }  // namespace
 
@@ -321,12 +308,10 @@ void FindingSet::finish(Prober& prober) {
         symptom.state_rule();
         update_matcher(symptom);
       }
-      Scope& scope = scopes.emplace_back(symptom.matcher->scope().symptom,
-                                         region_to_accept(*target_.contract, symptom));
-      const double error = std::min(error_margin * symptom.largest_error, 1.0);
-      scope.symptom.error =
-          symptom.repeats >= enough_repeats ? error : std::max(error, scope.symptom.error);
-      is_exact &= symptom.survey.check().is_exact() && scope.region == symptom.survey.rule();
+      for (Scope& scope : scopes_to_accept(*target_.contract, symptom, symptom.repeats)) {
+        is_exact &= symptom.survey.check().is_exact() && scope.region == symptom.survey.rule();
+        scopes.push_back(std::move(scope));
+      }
       if (is_fatal(symptom.finding.failure.kind))
         std::ranges::copy(symptom.survey.rule().alternatives,
                           std::back_inserter(avoided.alternatives));
