@@ -27,6 +27,9 @@ bool is_sought(const Failure& seen, const Failure& sought) {
   // Rounding that shows on tame values is the same fault where it shows only on others.
   if (is_slight(sought) && is_slight(seen))
     return seen.kind != FailureKind::special_value || sought.kind == seen.kind;
+  // What is wrong on some tame values is wrong on the hard ones beside them.
+  if (hardness_of(sought.kind) == 0 && seen.kind == FailureKind::precision)
+    return !is_graver(seen, sought);
   // An error of shape is slight or grave by the size of the case, but one of precision is grave on
   // values of its own.
   return hardness_of(seen.kind) == hardness_of(sought.kind) && !is_graver(seen, sought) &&

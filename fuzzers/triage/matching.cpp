@@ -31,13 +31,14 @@ bool is_same_site(const Failure& a, const Failure& b) {
          Path(a.site->file).filename() == Path(b.site->file).filename();
 }
 
-// Either side of a race may be the one that comes second.
-bool is_mirrored_race(const Failure& a, const Failure& b) {
+// One missing barrier makes a line race with several others, and either may come second.
+bool share_a_racing_line(const Failure& a, const Failure& b) {
   const auto is_one_line = [](const std::optional<Frame>& x, const std::optional<Frame>& y) {
     return x && y && x->line == y->line && x->function == y->function;
   };
   return a.kind == FailureKind::race && b.kind == FailureKind::race &&
-         is_one_line(a.site, b.other_site) && is_one_line(a.other_site, b.site);
+         (is_one_line(a.site, b.other_site) || is_one_line(a.other_site, b.site) ||
+          is_one_line(a.other_site, b.other_site));
 }
 
 // At one line, a bad index is an overrun, a crash or a UBSan report, by how far off it is.
@@ -60,7 +61,8 @@ bool is_same_reason(std::string_view a, std::string_view b) {
 
 bool is_same_symptom(const Failure& a, const Failure& b) {
   if (has_telling_site(a) && has_telling_site(b))
-    return (are_alike_at_one_line(a.kind, b.kind) && is_same_site(a, b)) || is_mirrored_race(a, b);
+    return (are_alike_at_one_line(a.kind, b.kind) && is_same_site(a, b)) ||
+           share_a_racing_line(a, b);
   if (family_of(a) != family_of(b)) return false;
   // A stray write has a line if it meets a guard page, and none if it only damages a canary.
   if (family_of(a) != Family::own_kind) return true;

@@ -45,6 +45,10 @@ Failure crash_of(CrashType type, const char* reason = "") {
   return {.crash_type = type, .reason = reason};
 }
 
+Failure race_between(int line, int other) {
+  return {race, "", Frame{"softmax", "k.cu", line}, "", Frame{"softmax", "k.cu", other}};
+}
+
 struct Row {
   const char* name;
   Failure accepted;
@@ -76,6 +80,8 @@ const Row rows[] = {
     {"a_line_that_has_moved", overrun, at_line(memory, 14, "y[i] = x[i];"), 15, true},
     {"a_line_that_now_crashes", overrun, at_line(crash, 10, "y[i] = x[i];"), 15, true},
     {"a_line_that_now_races", overrun, at_line(race, 10, "y[i] = x[i];"), 15, false},
+    {"a_race_with_one_line_in_common", race_between(5, 9), race_between(9, 6), 15, true},
+    {"a_race_of_other_lines", race_between(5, 9), race_between(12, 14), 15, false},
     {"another_line", overrun, at_line(memory, 10, "sum += x[i];"), 15, false},
     {"the_same_line_elsewhere", overrun, overrun, 5, false},
     {"a_canary_for_a_guard_page", overrun, {memory}, 15, true},
