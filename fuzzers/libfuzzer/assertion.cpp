@@ -4,8 +4,8 @@
 #include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "fuzzers/execution/in_process.hpp"
-#include "fuzzers/triage/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
+#include "fuzzers/triage/matching.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -42,7 +42,8 @@ TEST_P(SecondFault, IsRedUntilItIsAcceptedToo) {
     if (met == changed.findings.end()) continue;
     EXPECT_EQ(met->rule, accepted.rule);
     EXPECT_EQ(met->baseline, accepted.baseline);
-    EXPECT_TRUE(std::ranges::equal(met->scopes, accepted.scopes, {}, &Scope::region, &Scope::region));
+    EXPECT_TRUE(
+        std::ranges::equal(met->scopes, accepted.scopes, {}, &Scope::region, &Scope::region));
   }
 
   accept_new(changed);
@@ -51,8 +52,9 @@ TEST_P(SecondFault, IsRedUntilItIsAcceptedToo) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, SecondFault,
-                         testing::Values("other_shapes", "same_line", "same_refusal", "larger_error",
-                                         "grave_among_slight", "other_special", "no_rule"),
+                         testing::Values("other_shapes", "same_line", "same_refusal",
+                                         "larger_error", "grave_among_slight", "other_special",
+                                         "no_rule"),
                          [](const auto& info) { return info.param; });
 
 TEST_F(Accepting, TakesOnlyTheFindingsThatAreNamed) {
@@ -82,11 +84,14 @@ TEST_F(Accepting, ReadsAFileThatHasNoScopes) {
   EXPECT_EQ(unchanged.exit_code, 0) << unchanged.output;
   EXPECT_EQ(unchanged.findings.size(), read_findings_file(released).findings.size());
   for (const char* kernel : {"other_shapes", "same_line", "same_refusal"})
-    EXPECT_EQ(search_for(kernel, 2, {"--known", released, "--", "-DSECOND"}).exit_code, 1) << kernel;
+    EXPECT_EQ(search_for(kernel, 2, {"--known", released, "--", "-DSECOND"}).exit_code, 1)
+        << kernel;
 }
 
 TEST_F(Accepting, AnEntryWithOnlyAKindExcusesThatKind) {
-  write_file("known.json", R"({"version": 1, "findings": [{"id": "any", "target": "same_line", "kind": "memory"}]})");
+  write_file(
+      "known.json",
+      R"({"version": 1, "findings": [{"id": "any", "target": "same_line", "kind": "memory"}]})");
   const Run run = search_for("same_line", 1, {"--known", "known.json", "--", "-DSECOND"});
   EXPECT_EQ(run.exit_code, 0) << run.output;
   EXPECT_EQ(run.only_finding().id, "any");

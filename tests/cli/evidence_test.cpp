@@ -11,7 +11,8 @@ class Evidence : public Program {
 };
 
 TEST_F(Evidence, ATargetWithNoneIsAnError) {
-  for (const char* kernel : {"takes_only_empty", "has_only_zeros", "has_an_idle_reference", "has_no_answer"}) {
+  for (const char* kernel :
+       {"takes_only_empty", "has_only_zeros", "has_an_idle_reference", "has_no_answer"}) {
     const Run run = search(file_, kernel, 100);
     EXPECT_EQ(run.exit_code, 2) << run.output;
     EXPECT_THAT(run.targets.at(0).error, HasSubstr("no case gave evidence"));
@@ -33,7 +34,8 @@ TEST_F(Evidence, AShortSearchGoesOnUntilItHasSome) {
 }
 
 TEST_F(Evidence, TheLargestSizeIsOfACaseThatWasChecked) {
-  EXPECT_THAT(search(file_, "declines_long_rows", 3000).output, HasSubstr("checked up to n = 100\n"));
+  EXPECT_THAT(search(file_, "declines_long_rows", 3000).output,
+              HasSubstr("checked up to n = 100\n"));
 }
 
 TEST_F(Evidence, ACallThatIsSlowOnlyOnceIsNoHang) {
@@ -44,9 +46,11 @@ TEST_F(Evidence, ACallThatIsSlowOnlyOnceIsNoHang) {
 
 TEST_F(Evidence, ARegressionCaseThatCannotRunIsAnError) {
   const auto night_with = [&](const std::string& op, const std::string& dtype, int size) {
-    write_file("case.json", R"({"version": 1, "op": ")" + op + R"(", "inputs": [{"dtype": ")" + dtype +
-                                R"(", "shape": [)" + std::to_string(size) + R"(], "values": 1}]})");
-    return shapefuzz({"nightly", file_, "--only", "declines_long_rows", "--cases", "20", "--regressions", "case.json"});
+    write_file("case.json", R"({"version": 1, "op": ")" + op + R"(", "inputs": [{"dtype": ")" +
+                                dtype + R"(", "shape": [)" + std::to_string(size) +
+                                R"(], "values": 1}]})");
+    return shapefuzz({"nightly", file_, "--only", "declines_long_rows", "--cases", "20",
+                      "--regressions", "case.json"});
   };
   for (const auto& [result, why] : {std::pair(night_with("NEG", "f32", 2), "did you mean 'Neg'?"),
                                     {night_with("Neg", "f64", 2), "outside the signature"},

@@ -40,8 +40,10 @@ TEST_F(Gpu, CannotCallFixedWhatTheSimulatorFound) {
   write_file(scratch_.path() / "case.json", R"({"version": 1, "op": "Reshape", "inputs": [
       {"dtype": "u8", "shape": [3], "values": 1}, {"dtype": "i64", "shape": [1], "values": [-1]}]})");
   const auto output_for = [&](const std::string& device) {
-    write_file(known, R"({"version": 1, "findings": [{"id": "old", "target": "right", "kind": "race",
-        "case": "case.json", "device": ")" + device + R"("}]})");
+    write_file(known,
+               R"({"version": 1, "findings": [{"id": "old", "target": "right", "kind": "race",
+        "case": "case.json", "device": ")" +
+                   device + R"("}]})");
     return fuzz({file_, "--device", "gpu", "--only", "right", "--known", known}).output;
   };
   EXPECT_THAT(output_for("sim"), testing::Not(testing::HasSubstr("FIXED")));
