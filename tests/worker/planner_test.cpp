@@ -132,7 +132,7 @@ TEST(Planner, TriesARungAgainIfItWasGivenUp) {
     int count = 0;
     for (int64_t work = 0; work < 300'000'000;) {
       const Plan plan = planner.next({});
-      const bool is_that_rung = dims_of(plan.choices) == Buffer<int64_t>{64, 65 * 64, 64};
+      const bool is_that_rung = dims_of(plan.choices) == Buffer<int64_t>{64, int64_t{65} * 64, 64};
       work += work_of(contract, *plan.c);
       planner.charge(work_of(contract, *plan.c));
       if (is_that_rung && count++ == 0 && gives_up) planner.put_off();
