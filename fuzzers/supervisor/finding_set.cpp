@@ -58,6 +58,13 @@ IsTaken FindingSet::taken_apart_from(const Symptom* symptom) const {
   };
 }
 
+Observe FindingSet::observer_for(Prober& prober, Symptom& symptom) const {
+  return [&symptom, observe = symptom.observer(prober, taken_apart_from(&symptom))](const Case& c) {
+    // A failure outside an accepted scope is new, and is left for the search to meet.
+    return !symptom.is_accepted || symptom.matcher->contains(c) ? observe(c) : Sighting{};
+  };
+}
+
 // While its run goes on, a symptom takes any error of its own order: slight, or grave.
 void FindingSet::update_matcher(Symptom& symptom) const {
   Failure limit = symptom.finding.failure;
@@ -86,8 +93,7 @@ FindingSet::Symptom* FindingSet::redrawable_for(const Failure& failure) {
 
 void FindingSet::redraw(Prober& prober, Symptom& symptom, const Case& c) {
   if (++symptom.redraws <= most_redraws_with_cases && symptom.is_fatal) {
-    symptom.survey.reconsider(c, {Sighting::What::failure, 1},
-                              symptom.observer(prober, taken_apart_from(&symptom)));
+    symptom.survey.reconsider(c, {Sighting::What::failure, 1}, observer_for(prober, symptom));
   } else if (symptom.redraws <= most_redraws_by_learning) {
     symptom.survey.add_failure(c);
   }
@@ -145,11 +151,7 @@ void FindingSet::add_accepted(Prober& prober, const Accepted& accepted, const Le
   if (!added.is_fatal || !added.is_repeatable()) return;
 
   // The search needs to know where the process ends, which may be in a small part of the scope.
-  const Observe observe = added.observer(prober, taken_apart_from(&added));
-  added.survey.explore([&](const Case& c) {
-    // A failure outside the scope is new, and is left for the search to meet.
-    return accepted.matcher.contains(c) ? observe(c) : Sighting{};
-  });
+  added.survey.explore(observer_for(prober, added));
 }
 
 void FindingSet::triage(Prober& prober, Lead lead, double cpu_seconds) {
@@ -285,10 +287,7 @@ void FindingSet::add_repeats(std::size_t index, const Repeats& repeats) {
 void FindingSet::refute(Prober& prober, std::size_t index, const Case& c) {
   Symptom& symptom = symptoms_[index];
   ++symptom.refutations;
-  const Observe observe = symptom.observer(prober, taken_apart_from(&symptom));
-  symptom.survey.reconsider(c, {Sighting::What::pass}, [&](const Case& other) {
-    return !symptom.is_accepted || symptom.matcher->contains(other) ? observe(other) : Sighting{};
-  });
+  symptom.survey.reconsider(c, {Sighting::What::pass}, observer_for(prober, symptom));
   if (symptom.is_accepted) return;
   symptom.state_rule();
   update_matcher(symptom);
@@ -304,7 +303,7 @@ void FindingSet::finish(Prober& prober) {
     for (Symptom& symptom : symptoms_) {
       if (symptom.group != index) continue;
       if (symptom.redraws > 0 && symptom.is_repeatable()) {
-        symptom.survey.verify(symptom.observer(prober, taken_apart_from(&symptom)));
+        symptom.survey.verify(observer_for(prober, symptom));
         symptom.state_rule();
         update_matcher(symptom);
       }

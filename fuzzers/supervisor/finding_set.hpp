@@ -91,6 +91,7 @@ class FindingSet {
   bool absorb(Prober& prober, const Lead& lead, std::deque<Lead>& leads);
   bool is_taken(const Failure& failure, const Case& c, const Symptom* apart_from = nullptr) const;
   IsTaken taken_apart_from(const Symptom* symptom) const;
+  Observe observer_for(Prober& prober, Symptom& symptom) const;
   Symptom* redrawable_for(const Failure& failure);
   void redraw(Prober& prober, Symptom& symptom, const Case& c);
   void update_matcher(Symptom& symptom) const;

@@ -1,6 +1,5 @@
 #include "fuzzers/triage/identity.hpp"
 
-#include <map>
 #include <set>
 
 #include "oracles/admission.hpp"
