@@ -91,6 +91,8 @@ struct Failure {
   // infinite for a NaN or an infinity where a number is right.
   double error = 0;
   int64_t wrong_elements = 0;
+  // For a bad access that ASan stopped: how many bytes it covered.
+  int64_t access_bytes = 0;
 
   // An address in a prebuilt library is not one: a single slip has a copy for each type, and
   // several in each unrolled loop.

@@ -36,6 +36,7 @@ struct CrashRecord {
   std::array<char, 2048> message;
   CrashType type;
   std::array<char, 1024> reason;
+  int64_t access_bytes;
   int depth;
   std::array<CodeAddress, 48> stack;
   // Where UBSan says that its check is. The compiler may share one call among several checks.

@@ -62,7 +62,7 @@ Command CudaSteps::host_object(const Path& object, const Path& depfile,
 Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
                                   const Path& depfile) const {
   const Path headers = toolchain_.installation.library_folder() / "cuda-include";
-  Command command = {toolchain_.clang, "-std=c++20", "-O1", "-g"};
+  Command command = {toolchain_.clang, "-std=c++20", "-O1", "-g", "-fno-finite-loops"};
   append(command,
          {"--cuda-path=" + toolchain_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
           "-Wno-unknown-cuda-version", "-D_NV_RSQRT_SPECIFIER=", "-D__CUDA_ARCH_LIST__=800"});

@@ -41,7 +41,7 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
       opening("Builds the reproducer with the kernel's files where they are, and runs it.",
               build.working_folder) +
       preparation;
-  Flags flags = {"-O1", "-g"};
+  Flags flags = {"-O1", "-g", "-fno-finite-loops"};
   append(flags, arguments.this_cpu_flags());
   script += fmt::format(
       "compiler={}\nchecked() {{\n  \"$compiler\" {} -ftrivial-auto-var-init=pattern \\\n"

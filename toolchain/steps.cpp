@@ -20,6 +20,9 @@ Flags operator+(Flags flags, const Flags& more) {
 const Flags code_generation = {"-O1", "-g", "-fPIC", "-fno-omit-frame-pointer",
                                "-fno-optimize-sibling-calls",
 
+                               // Otherwise clang deletes an endless loop that has no side effects.
+                               "-fno-finite-loops",
+
                                // Steps are given flags that are meant for other steps.
                                "-Qunused-arguments"};
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from .draw import Mutant
 from .kernels import ROOT, VECTORS, extract
 
-CLANG = ["clang++-19", "-std=c++20", "-O2", "-w", f"-I{ROOT}", f"-I{ROOT}/include"]
+INCLUDES = [f"-I{ROOT}", f"-I{ROOT}/include"]
+CLANG = ["clang++-19", "-std=c++20", "-O2", "-fno-finite-loops", "-w", *INCLUDES]
 
 
 def optimised_ir(flags: tuple[str, ...], text: str) -> str:

@@ -121,7 +121,8 @@ Failure examine_remains(const Workshop& workshop, const Module& module, const Cr
                   .message = crash.message.data(),
                   .site = site_in(workshop, stack, wants_a_line),
                   .crash_type = crash.type,
-                  .reason = crash.reason.data()};
+                  .reason = crash.reason.data(),
+                  .access_bytes = crash.access_bytes};
   if (failure.site && crash.check_line > 0 &&
       Path(crash.check_file.data()).filename() == Path(failure.site->file).filename()) {
     failure.site->line = crash.check_line;

@@ -49,6 +49,13 @@ std::vector<std::string> record_baseline(Prober& prober, const Finding& finding,
 
   std::vector<std::string> entries;
   std::set<std::string> tried;
+  // Each crash costs every later run a new process, so only the finding's own case is kept.
+  if (finding.failure.access_bytes > 0) {
+    BaselineEntry entry = baseline_entry_of(smallest);
+    entry.outcome = outcome_of(finding.failure);
+    tried.insert(entry.stored_case);
+    entries.push_back(text_of(entry));
+  }
   Quota left = is_exact ? exact_quota : rough_quota;
   int crashes_left = is_exact ? 0 : most_crashes;
   const int64_t all_work =

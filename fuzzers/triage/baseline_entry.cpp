@@ -30,23 +30,28 @@ Json as_written(const Case& c) { return parse_json(case_text(c), "a case"); }
 }  // namespace
 
 bool BaselineOutcome::is_worse_than(const BaselineOutcome& before) const {
-  return error > most_growth * before.error ||
-         static_cast<double>(wrong_elements) >
-             most_growth * static_cast<double>(before.wrong_elements);
+  const auto has_grown = [&](auto BaselineOutcome::* measure) {
+    return static_cast<double>(this->*measure) > most_growth * static_cast<double>(before.*measure);
+  };
+  return has_grown(&BaselineOutcome::error) || has_grown(&BaselineOutcome::wrong_elements) ||
+         has_grown(&BaselineOutcome::access_bytes);
 }
 
 void BaselineOutcome::include(const BaselineOutcome& other) {
-  *this = {std::max(error, other.error), std::max(wrong_elements, other.wrong_elements)};
+  *this = {std::max(error, other.error), std::max(wrong_elements, other.wrong_elements),
+           std::max(access_bytes, other.access_bytes)};
 }
 
 std::string BaselineOutcome::describe(const std::string& id) const {
   if (wrong_elements == 0) return fmt::format("this case passed when {} was accepted", id);
+  if (access_bytes > 0)
+    return fmt::format("when {} was accepted, the access was of {} bytes", id, access_bytes);
   return fmt::format("when {} was accepted, {} {} wrong, by up to {:.2g} of the largest", id,
                      wrong_elements, wrong_elements == 1 ? "was" : "were", error);
 }
 
 BaselineOutcome outcome_of(const Failure& failure) {
-  return {failure.error, std::max<int64_t>(failure.wrong_elements, 1)};
+  return {failure.error, std::max<int64_t>(failure.wrong_elements, 1), failure.access_bytes};
 }
 
 Case with_repeating_values(const Contract& contract, Case c) {
@@ -76,9 +81,10 @@ BaselineEntry baseline_entry_of(const Case& c) {
 
 std::string text_of(const BaselineEntry& entry) {
   Json object = Json::parse(entry.stored_case);
-  if (const auto [error, wrong_elements] = entry.outcome; wrong_elements > 0) {
+  if (const auto [error, wrong_elements, access_bytes] = entry.outcome; wrong_elements > 0) {
     object["error"] = std::isinf(error) ? Json("inf") : Json(error);
     object["wrong_elements"] = wrong_elements;
+    if (access_bytes > 0) object["access_bytes"] = access_bytes;
   }
   return json_text(object);
 }
@@ -92,6 +98,8 @@ BaselineEntry read_baseline_entry(const std::string& text, const std::string& or
     entry.outcome = {field["error"].value() == "inf" ? INFINITY : field["error"].number(),
                      field["wrong_elements"].integer_within(1, INT64_MAX)};
   }
+  if (field.has("access_bytes"))
+    entry.outcome.access_bytes = field["access_bytes"].integer_within(1, INT64_MAX);
   return entry;
 }
 

@@ -6,11 +6,12 @@
 
 namespace shapefuzz {
 
-// What the kernel did on the case. Both numbers are 0 if it passed.
+// What the kernel did on the case. All numbers are 0 if it passed.
 struct BaselineOutcome {
   double error = 0;
   // 1 for a failure that is not about outputs.
   int64_t wrong_elements = 0;
+  int64_t access_bytes = 0;
 
   bool is_worse_than(const BaselineOutcome& before) const;
   // Becomes at least as bad as the other.

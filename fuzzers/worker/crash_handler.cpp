@@ -256,6 +256,10 @@ void CrashHandler::note_crash(CrashType type, const char* reason) {
   status_.crash.reason = printed("%s", reason);
 }
 
+void CrashHandler::note_access(int64_t bytes) {
+  if (!is_forked_copy) status_.crash.access_bytes = bytes;
+}
+
 void CrashHandler::die_of_damage(FailureKind kind, const char* message) {
   if (is_in_kernel() || !is_main_thread || call_ == nullptr || status_.is_in_reference)
     die(kind, message);

@@ -54,6 +54,7 @@ class CrashHandler final : public Watch {
 
   // Gives the details of the failure that the process is about to die of.
   void note_crash(CrashType type, const char* reason);
+  void note_access(int64_t bytes);
 
   // With the current stack. Outside the code under test and its threads, it is an error.
   [[noreturn]] void die(FailureKind kind, const char* message, const void* site = nullptr);

@@ -54,7 +54,7 @@ TEST_P(SecondFault, IsRedUntilItIsAcceptedToo) {
 INSTANTIATE_TEST_SUITE_P(, SecondFault,
                          testing::Values("other_shapes", "same_line", "same_refusal",
                                          "larger_error", "grave_among_slight", "other_special",
-                                         "no_rule"),
+                                         "no_rule", "larger_overrun"),
                          [](const auto& info) { return info.param; });
 
 TEST_F(Accepting, TakesOnlyTheFindingsThatAreNamed) {
@@ -80,9 +80,13 @@ TEST_F(Accepting, TakesOnlyTheFindingsThatAreNamed) {
 // The folder is what the release before scopes wrote for these kernels.
 TEST_F(Accepting, ReadsAFileThatHasNoScopes) {
   const std::string released = source("tests/cli/released");
-  const Run unchanged = search_for("*", 2, {"--known", released});
+  Command arguments = {file_, "--cases", "2000", "--no-standalone", "--known", released};
+  const RunResults stored = read_findings_file(released);
+  for (const TargetSummary& target : stored.targets)
+    arguments.insert(arguments.end(), {"--only", target.name});
+  const Run unchanged = fuzz(arguments, 2);
   EXPECT_EQ(unchanged.exit_code, 0) << unchanged.output;
-  EXPECT_EQ(unchanged.findings.size(), read_findings_file(released).findings.size());
+  EXPECT_EQ(unchanged.findings.size(), stored.findings.size());
   for (const char* kernel : {"other_shapes", "same_line", "same_refusal"})
     EXPECT_EQ(search_for(kernel, 2, {"--known", released, "--", "-DSECOND"}).exit_code, 1)
         << kernel;

@@ -33,6 +33,7 @@ void on_address_report(const char* /*log*/) {
   const char* problem = __asan_get_report_description();
   if (is_shortage(problem)) handler->die(FailureKind::memory, problem);
   if (size == 0) handler->die_of_damage(FailureKind::memory, problem);
+  handler->note_access(static_cast<int64_t>(size));
   handler->die_of_access(
       is_write ? "wrote" : "read", __asan_get_report_address(), FailureKind::memory,
       printed("%s in a %s of %zu bytes", problem, is_write ? "write" : "read", size).data());

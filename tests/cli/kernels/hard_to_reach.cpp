@@ -75,9 +75,9 @@ SHAPEFUZZ_KERNEL(assumes_alignment, "Add(a: f32[n] unaligned, b: f32[n]) -> y wh
 }
 
 SHAPEFUZZ_KERNEL(never_returns, ROW_SUM) {
-  // Counts in fours, and so steps over the end of a row of any other length past 8.
-  for (volatile int64_t col = 0; call["cols"] > 8 && col != call["cols"];
-       col = (col + 4) % (1 << 24)) {
+  // Counts in fours, and so steps over the end of a row of any other length past 8. The loop
+  // has no side effects, so by default a compiler would delete it.
+  for (int64_t col = 0, cols = call["cols"]; cols > 8 && col != cols; col = (col + 4) % (1 << 24)) {
   }
   sum_rows(call, call["rows"], call["cols"]);
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 
 #include <shapefuzz/shapefuzz.hpp>
 
@@ -63,6 +64,11 @@ SHAPEFUZZ_KERNEL(grave_among_slight, "Exp(x: f32[n]) -> y") {
 SHAPEFUZZ_KERNEL(other_special, "Abs(x: f32[n]) -> y") {
   map(call,
       [](float x) { return std::isnan(x) || (has_second && std::isinf(x)) ? 0 : std::fabs(x); });
+}
+
+SHAPEFUZZ_KERNEL(larger_overrun, "Neg(x: f32[n]) -> y") {
+  map(call, [](float x) { return -x; });
+  if (call["n"] > 16) std::memset(call.out<float>("y") + call["n"], 0, has_second ? 256 : 4);
 }
 
 // The first fault follows no rule, so only cases that passed can show the second.
