@@ -2,11 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/completion.hpp"
-#include "core/error.hpp"
-#include "core/words.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/completion.hpp"
 #include "fuzzers/supervisor/worker_process.hpp"
+#include "support/base/error.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -89,7 +89,8 @@ class CommandLine {
     return app;
   }
 
-  // `kind` is how the help names the value, and tells completion what to offer: see cli/syntax.hpp.
+  // `kind` is how the help names the value, and tells completion what to offer: see
+  // cli/commands/syntax.hpp.
   template <class Value>
   static CLI::Option* add(CLI::App& app, const std::string& name, const std::string& kind,
                           Value& value, const char* description) {
@@ -106,7 +107,7 @@ class CommandLine {
         ->check(CLI::IsMember(choices).description(""));
   }
 
-  // `read` is one of cli/option_values.hpp.
+  // `read` is one of cli/commands/option_values.hpp.
   template <class Value, class Read, class... Limits>
   static void add_number(CLI::App& app, const char* name, const char* kind, Value& value,
                          const char* description, Read read, Limits... limits) {

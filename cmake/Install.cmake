@@ -1,4 +1,4 @@
-# An installation has the layout of core/installation.hpp on every system, so that it can be moved.
+# An installation has the layout of core/module/installation.hpp on every system, so that it can be moved.
 # Backends install themselves: see Backends.cmake and Libraries.cmake.
 
 # The target shapefuzz_installed builds all that is installed.

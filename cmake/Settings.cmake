@@ -27,15 +27,9 @@ add_link_options(-fuse-ld=lld)
 file(REAL_PATH "${CMAKE_CXX_COMPILER}" clang_program)
 cmake_path(GET clang_program PARENT_PATH SHAPEFUZZ_LLVM_BIN_DIR)
 
-# The program finds everything else relative to itself: see core/installation.hpp.
+# The program finds everything else relative to itself: see core/module/installation.hpp.
 set(SHAPEFUZZ_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(SHAPEFUZZ_LIB_DIR "${PROJECT_BINARY_DIR}/lib/shapefuzz")
 file(MAKE_DIRECTORY "${SHAPEFUZZ_LIB_DIR}/backends")
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME shapefuzz)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-
-# A folder's library. Its sources include headers by their path from the repository's root.
-function(shapefuzz_add_library name)
-  add_library(shapefuzz_${name} STATIC ${ARGN})
-  target_include_directories(shapefuzz_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
-endfunction()

@@ -1,6 +1,6 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-shapefuzz_add_library(core ${sources})
-target_link_libraries(shapefuzz_core PUBLIC shapefuzz_include fmt::fmt nlohmann_json::nlohmann_json)
+shapefuzz_add_part(tensor USES support/text)
+shapefuzz_add_part(case USES core/tensor)
+shapefuzz_add_part(signature USES core/case)
+shapefuzz_add_part(finding USES core/case)
+shapefuzz_add_part(formats USES core/finding)
+shapefuzz_add_part(module USES support/os)

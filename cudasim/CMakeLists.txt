@@ -9,13 +9,14 @@ endfunction()
 ask_llvm_config(llvm_headers --includedir)
 ask_llvm_config(llvm_library --link-shared --libfiles)
 
-file(GLOB lower_sources CONFIGURE_DEPENDS lower/*.cpp)
+file(GLOB_RECURSE lower_sources CONFIGURE_DEPENDS lower/*.cpp)
 add_executable(shapefuzz_lower ${lower_sources})
 target_include_directories(shapefuzz_lower PRIVATE "${PROJECT_SOURCE_DIR}")
 target_include_directories(shapefuzz_lower SYSTEM PRIVATE "${llvm_headers}")
 target_link_libraries(shapefuzz_lower PRIVATE "${llvm_library}")
 # Its time is spent inside libLLVM, and it compiles much faster unoptimised.
 target_compile_options(shapefuzz_lower PRIVATE -O0)
+target_precompile_headers(shapefuzz_lower PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 set_target_properties(shapefuzz_lower PROPERTIES OUTPUT_NAME shapefuzz-lower
                       RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
 
@@ -25,7 +26,7 @@ foreach(header IN LISTS headers)
   configure_file("${header}" "${SHAPEFUZZ_LIB_DIR}/cuda-include/${name}" COPYONLY)
 endforeach()
 
-# The names of the toolkit's functions, for runtime/api_missing.cpp.
+# The names of the toolkit's functions, for runtime/api/missing.cpp.
 set(functions "")
 foreach(header cuda_runtime_api.h cuda_profiler_api.h cuda.h cublas_api.h cublasLt.h curand.h
                cudnn_graph.h cudnn_ops.h cudnn_cnn.h cudnn_adv.h cufft.h cusparse.h cusolverDn.h)
@@ -44,7 +45,7 @@ file(CONFIGURE OUTPUT toolkit_functions.inc CONTENT "${functions}\n")
 find_library(SHAPEFUZZ_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
 find_path(SHAPEFUZZ_BOOST_HEADERS boost/context/detail/fcontext.hpp REQUIRED)
 
-file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
 add_library(shapefuzz_cudasim SHARED ${runtime_sources})
 target_include_directories(shapefuzz_cudasim PRIVATE "${PROJECT_SOURCE_DIR}"
@@ -54,8 +55,8 @@ target_include_directories(shapefuzz_cudasim SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_RO
 # A hook's path crosses several files, and runs millions of times a second.
 target_compile_options(shapefuzz_cudasim PRIVATE -O2 -flto=thin -fno-omit-frame-pointer
                        -fno-semantic-interposition)
-set_source_files_properties(runtime/api_missing.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
-set_source_files_properties(runtime/float_arithmetic.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(runtime/api/missing.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
+set_source_files_properties(runtime/math/float_arithmetic.cpp PROPERTIES COMPILE_OPTIONS
                             "-frounding-math;-ffp-contract=off")
 target_link_libraries(shapefuzz_cudasim PRIVATE shapefuzz_include "${SHAPEFUZZ_BOOST_CONTEXT}")
 target_link_options(shapefuzz_cudasim PRIVATE "LINKER:--version-script=${exports}"

@@ -1,9 +1,12 @@
-find_package(Threads REQUIRED)
-
-file(GLOB sources CONFIGURE_DEPENDS *.cpp execution/*.cpp regions/*.cpp shrink/*.cpp supervisor/*.cpp
-     triage/*.cpp)
-shapefuzz_add_library(fuzzers ${sources})
-target_link_libraries(shapefuzz_fuzzers PUBLIC shapefuzz_oracles Threads::Threads)
+shapefuzz_add_part(generate USES oracles/contract)
+shapefuzz_add_part(protocol USES oracles/contract core/formats)
+shapefuzz_add_part(shrink USES fuzzers/generate)
+shapefuzz_add_part(regions USES fuzzers/generate fuzzers/protocol)
+shapefuzz_add_part(matching USES fuzzers/regions)
+shapefuzz_add_part(execution USES fuzzers/matching)
+shapefuzz_add_part(supervisor USES fuzzers/generate fuzzers/protocol core/module)
+shapefuzz_add_part(triage USES fuzzers/supervisor fuzzers/matching fuzzers/shrink)
+shapefuzz_add_part(campaign USES fuzzers/triage)
 
 # The worker's own code is not instrumented: it only brings the runtimes that modules need.
 execute_process(
@@ -13,9 +16,7 @@ if(NOT link_line MATCHES "\"([^\"]*libclang_rt\\.fuzzer)(-[^\"/]*)?\\.a\"")
 endif()
 set(libfuzzer "${CMAKE_MATCH_1}_no_main${CMAKE_MATCH_2}.a")
 
-file(GLOB worker_sources CONFIGURE_DEPENDS worker/*.cpp)
-add_library(shapefuzz_worker_parts OBJECT ${worker_sources})
-target_link_libraries(shapefuzz_worker_parts PUBLIC shapefuzz_fuzzers)
+shapefuzz_add_part(worker OBJECT USES fuzzers/execution)
 
 function(add_worker target sanitizers)
   list(TRANSFORM ARGN PREPEND worker/sanitizers/)
@@ -23,7 +24,7 @@ function(add_worker target sanitizers)
   string(REPLACE _ - name ${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
   target_link_libraries(${target} PRIVATE
-                        shapefuzz_worker_parts -Wl,--whole-archive "${libfuzzer}" -Wl,--no-whole-archive)
+                        shapefuzz_fuzzers_worker -Wl,--whole-archive "${libfuzzer}" -Wl,--no-whole-archive)
   target_link_options(${target} PRIVATE -fsanitize=${sanitizers}
                       "LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/worker/exports.list")
 endfunction()
@@ -35,17 +36,12 @@ add_worker(shapefuzz_worker_thread thread thread.cpp no_leaks.cpp)
 add_worker(shapefuzz_worker_memory memory memory.cpp no_leaks.cpp)
 add_dependencies(shapefuzz_worker shapefuzz_worker_thread shapefuzz_worker_memory)
 
-# ci/oss-fuzz builds these, with a toolchain of its own. They are listed here for clang-tidy.
-file(GLOB libfuzzer_sources CONFIGURE_DEPENDS libfuzzer/*.cpp)
-add_library(shapefuzz_libfuzzer OBJECT EXCLUDE_FROM_ALL ${libfuzzer_sources})
-target_link_libraries(shapefuzz_libfuzzer PRIVATE shapefuzz_fuzzers)
+# ci/oss-fuzz builds this, with a toolchain of its own. It is listed here for clang-tidy.
+shapefuzz_add_part(drivers/libfuzzer OBJECT USES fuzzers/worker fuzzers/shrink)
+set_target_properties(shapefuzz_fuzzers_drivers_libfuzzer PROPERTIES EXCLUDE_FROM_ALL ON)
 
-# A library of its own, so that nothing else depends on RapidCheck.
-find_package(rapidcheck REQUIRED)
-file(GLOB property_sources CONFIGURE_DEPENDS properties/*.cpp)
-shapefuzz_add_library(properties ${property_sources})
-target_link_libraries(shapefuzz_properties PUBLIC shapefuzz_fuzzers rapidcheck)
-target_compile_features(shapefuzz_properties PUBLIC cxx_std_20)
 # RapidCheck's templates build in half the time unoptimised.
-target_compile_options(shapefuzz_properties PRIVATE -O0)
-add_library(shapefuzz::gtest ALIAS shapefuzz_properties)
+find_package(rapidcheck REQUIRED)
+shapefuzz_add_part(drivers/gtest USES fuzzers/execution fuzzers/shrink LINKS rapidcheck OPTIMIZE 0)
+target_compile_features(shapefuzz_fuzzers_drivers_gtest PUBLIC cxx_std_20)
+add_library(shapefuzz::gtest ALIAS shapefuzz_fuzzers_drivers_gtest)

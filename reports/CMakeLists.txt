@@ -1,5 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp html/*.cpp)
-shapefuzz_add_library(reports ${sources})
-target_link_libraries(shapefuzz_reports PUBLIC shapefuzz_core)
 # Text is put together once a run, and -O1 builds much sooner.
-target_compile_options(shapefuzz_reports PRIVATE -O1)
+shapefuzz_add_part(terminal USES core/finding OPTIMIZE 1)
+shapefuzz_add_part(formats USES reports/terminal OPTIMIZE 1)
+shapefuzz_add_part(reproducers USES core/finding OPTIMIZE 1)

@@ -13,10 +13,11 @@ endfunction()
 set(tokens "${root}/core/signature/tokens.cpp")
 
 # All of this is linked: the entry points, what kernels call, and what registers itself.
-add_folders(engine fuzzers/libfuzzer fuzzers/execution oracles oracles/operators)
+add_folders(engine fuzzers/drivers/libfuzzer fuzzers/execution oracles/custom oracles/numbers
+            oracles/operators)
 # Of this the linker takes the files that are used.
-add_folders(support core core/signature fuzzers fuzzers/regions fuzzers/shrink fuzzers/triage
-            fuzzers/worker)
+add_folders(support support/* core/* oracles/contract oracles/fast oracles/framework fuzzers/generate
+            fuzzers/matching fuzzers/protocol fuzzers/regions fuzzers/shrink fuzzers/worker)
 
 # OSS-Fuzz's build check asks for more calls of a program's sanitizer than a small kernel has. So one
 # part, which runs only at the start, is instrumented, and not optimised.
@@ -32,12 +33,12 @@ foreach(part engine support tokens_address tokens_undefined tokens_plain)
   target_include_directories(${part} PRIVATE "${root}" "${root}/include")
   target_compile_definitions(${part} PRIVATE FMT_HEADER_ONLY)
 endforeach()
-target_precompile_headers(engine PRIVATE "${root}/oracles/contract.hpp")
+target_precompile_headers(engine PRIVATE "${root}/oracles/contract/contract.hpp")
 target_precompile_headers(support REUSE_FROM engine)
 
 # This gives libFuzzer the kinds of case to tell apart, and a small kernel's program the 100 edges
 # that OSS-Fuzz's build check asks for.
-set_source_files_properties("${root}/oracles/generate.cpp" PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties("${root}/fuzzers/generate/generate.cpp" PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS -fsanitize-coverage=inline-8bit-counters,pc-table)
 
 # The build check takes a direct call of ASan, even a weak one, for a sign of the wrong sanitizer.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/element.hpp"
+#include "core/tensor/dtypes.hpp"
 
 namespace shapefuzz {
 

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "core/files.hpp"
+#include "support/os/files.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "core/signature/signature.hpp"
 #include "core/signature/tokens.hpp"
-#include "core/words.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,5 +1,5 @@
 // What a kernel promises to handle, as written. docs/signatures.md has the grammar. Nothing here
-// knows any operator: oracles/contract.hpp checks a signature against the one it names.
+// knows any operator: oracles/contract/contract.hpp checks a signature against the one it names.
 #pragma once
 
 #include <map>
@@ -8,10 +8,10 @@
 #include <variant>
 #include <vector>
 
-#include "core/case.hpp"
-#include "core/error.hpp"
+#include "core/case/case.hpp"
+#include "core/case/values.hpp"
 #include "core/signature/expression.hpp"
-#include "core/values.hpp"
+#include "support/base/error.hpp"
 
 namespace shapefuzz {
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/choices.hpp"
+#include "core/case/choices.hpp"
 #include "core/signature/signature.hpp"
 
 namespace shapefuzz {

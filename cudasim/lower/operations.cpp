@@ -8,7 +8,7 @@
 #include <map>
 
 #include "cudasim/lower/nvvm_intrinsics.hpp"
-#include "cudasim/lower/ptx_emitter.hpp"
+#include "cudasim/lower/ptx/emitter.hpp"
 #include "cudasim/lower/steps.hpp"
 
 namespace shapefuzz::cudasim {

@@ -2,8 +2,8 @@
 
 #include "fuzzers/execution/guarded_call.hpp"
 
-#include "core/words.hpp"
-#include "oracles/symbol_values.hpp"
+#include "oracles/custom/symbol_values.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

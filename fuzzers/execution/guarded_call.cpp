@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "fuzzers/execution/library_memory.hpp"
-#include "oracles/compare.hpp"
+#include "oracles/framework/compare.hpp"
 
 namespace shapefuzz {
 

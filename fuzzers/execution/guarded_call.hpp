@@ -4,10 +4,10 @@
 #include <deque>
 #include <string>
 
-#include "core/finding.hpp"
+#include "core/finding/finding.hpp"
 #include "fuzzers/execution/placed_tensor.hpp"
 #include "fuzzers/execution/registry.hpp"
-#include "oracles/oracle.hpp"
+#include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz {
 

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "core/error.hpp"
+#include "support/base/error.hpp"
 
 // Weak, because a program has one sanitizer at most.
 extern "C" {

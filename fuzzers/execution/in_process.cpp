@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/case_file.hpp"
-#include "fuzzers/execution/deathwatch.hpp"
-#include "oracles/checked_contract.hpp"
+#include "core/formats/case_file.hpp"
+#include "fuzzers/execution/crash_message_guard.hpp"
+#include "fuzzers/generate/checked_contract.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,7 +1,7 @@
 // Runs the kernels that this program declares, in this process.
 #pragma once
 
-#include "fuzzers/execution/examiner.hpp"
+#include "fuzzers/execution/case_runner.hpp"
 
 namespace shapefuzz {
 

@@ -1,6 +1,6 @@
 #include "fuzzers/execution/placed_tensor.hpp"
 
-#include "core/strided_copy.hpp"
+#include "core/tensor/strided_copy.hpp"
 
 namespace shapefuzz {
 namespace {

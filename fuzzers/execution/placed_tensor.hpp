@@ -6,7 +6,7 @@
 
 #include <shapefuzz/device.hpp>
 
-#include "core/case.hpp"
+#include "core/case/case.hpp"
 #include "fuzzers/execution/guarded_slot.hpp"
 
 namespace shapefuzz {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "core/words.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

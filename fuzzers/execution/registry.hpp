@@ -8,7 +8,7 @@
 #include <shapefuzz/backend.hpp>
 #include <shapefuzz/reference.hpp>
 
-#include "oracles/contract.hpp"
+#include "oracles/contract/contract.hpp"
 
 namespace shapefuzz {
 

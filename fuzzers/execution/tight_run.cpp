@@ -9,9 +9,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "core/descriptor.hpp"
 #include "fuzzers/execution/fault_context.hpp"
-#include "oracles/compare.hpp"
+#include "oracles/framework/compare.hpp"
+#include "support/os/descriptor.hpp"
 
 // Null without a sanitizer.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)

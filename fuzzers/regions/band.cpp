@@ -1,8 +1,8 @@
 #include "fuzzers/regions/band.hpp"
 
+#include "fuzzers/generate/edits.hpp"
 #include "fuzzers/regions/reals.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
-#include "fuzzers/shrink/edits.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,7 +2,7 @@
 // A maximum or a minimum cannot say this, since other elements may lie on both sides.
 #pragma once
 
-#include "fuzzers/regions/traits.hpp"
+#include "fuzzers/regions/features.hpp"
 
 namespace shapefuzz {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "fuzzers/regions/traits.hpp"
+#include "fuzzers/regions/features.hpp"
 
 namespace shapefuzz {
 

@@ -2,10 +2,10 @@
 // input that the signature allows, such as "x holds NaN".
 #pragma once
 
-#include "core/results.hpp"
-#include "fuzzers/regions/traits.hpp"
-#include "fuzzers/verdict.hpp"
-#include "fuzzers/worker_status.hpp"
+#include "core/finding/results.hpp"
+#include "fuzzers/protocol/verdict.hpp"
+#include "fuzzers/protocol/worker_status.hpp"
+#include "fuzzers/regions/features.hpp"
 
 namespace shapefuzz {
 

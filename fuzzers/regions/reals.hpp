@@ -1,7 +1,7 @@
 // Real numbers in rules, whose traits and thresholds are all integers.
 #pragma once
 
-#include "core/ordinal.hpp"
+#include "support/base/ordinal.hpp"
 
 namespace shapefuzz {
 

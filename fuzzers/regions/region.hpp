@@ -1,7 +1,7 @@
 // Testing a rule on a case.
 #pragma once
 
-#include "fuzzers/regions/traits.hpp"
+#include "fuzzers/regions/features.hpp"
 
 namespace shapefuzz {
 

@@ -1,7 +1,7 @@
 #include "fuzzers/regions/revealing_data.hpp"
 
-#include "core/random.hpp"
-#include "fuzzers/shrink/edits.hpp"
+#include "fuzzers/generate/edits.hpp"
+#include "support/base/random.hpp"
 
 namespace shapefuzz {
 

@@ -1,7 +1,7 @@
 // Data on which a fault shows if the case's shapes, types and indices allow it to.
 #pragma once
 
-#include "oracles/contract.hpp"
+#include "oracles/contract/contract.hpp"
 
 namespace shapefuzz {
 

@@ -1,6 +1,6 @@
 // A survey's cases as points, for the picture of where a failure occurs.
 
-#include "fuzzers/regions/survey.hpp"
+#include "fuzzers/regions/region_mapper.hpp"
 
 namespace shapefuzz {
 

@@ -1,8 +1,8 @@
 #include "fuzzers/regions/widening.hpp"
 
-#include "core/ordinal.hpp"
 #include "fuzzers/regions/band.hpp"
 #include "fuzzers/regions/region.hpp"
+#include "support/base/ordinal.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,7 +1,7 @@
 // Makes a rule hold more cases.
 #pragma once
 
-#include "fuzzers/regions/traits.hpp"
+#include "fuzzers/regions/features.hpp"
 
 namespace shapefuzz {
 

@@ -1,7 +1,7 @@
 // A fault of rounding needs values that suit the shape, and one of strides a layout that does. Cut
 // short, such a case passes, though another of the smaller shape would fail.
 
-#include "core/random_source.hpp"
+#include "fuzzers/generate/random_source.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {

@@ -1,7 +1,7 @@
 // Shrinks the choices that made a case, and lets the generator keep its parts consistent.
 
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
-#include "oracles/generate.hpp"
 
 namespace shapefuzz {
 namespace {

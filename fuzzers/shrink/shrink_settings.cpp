@@ -1,7 +1,7 @@
 // Everything but shapes and values: earlier calls, variants, layouts, attributes and dtypes.
 
 #include "fuzzers/shrink/shrinker.hpp"
-#include "oracles/admission.hpp"
+#include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "oracles/admission.hpp"
-#include "oracles/oracle.hpp"
+#include "oracles/contract/admission.hpp"
+#include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz {
 

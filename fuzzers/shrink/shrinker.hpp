@@ -7,8 +7,8 @@
 
 #include <functional>
 
-#include "core/choices.hpp"
-#include "fuzzers/shrink/edits.hpp"
+#include "core/case/choices.hpp"
+#include "fuzzers/generate/edits.hpp"
 
 namespace shapefuzz {
 

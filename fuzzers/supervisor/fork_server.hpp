@@ -5,7 +5,7 @@
 
 #include <mutex>
 
-#include "fuzzers/fork_orders.hpp"
+#include "fuzzers/protocol/fork_messages.hpp"
 #include "fuzzers/supervisor/worker_process.hpp"
 
 namespace shapefuzz {

@@ -4,8 +4,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
+#include "support/base/error.hpp"
+#include "support/text/json.hpp"
 
 namespace shapefuzz {
 

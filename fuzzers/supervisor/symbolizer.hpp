@@ -5,9 +5,9 @@
 #include <mutex>
 #include <optional>
 
-#include "core/files.hpp"
-#include "core/finding.hpp"
-#include "core/process.hpp"
+#include "core/finding/finding.hpp"
+#include "support/os/files.hpp"
+#include "support/os/process.hpp"
 
 namespace shapefuzz {
 

@@ -1,7 +1,7 @@
 #include "fuzzers/supervisor/target.hpp"
 
+#include "fuzzers/generate/checked_contract.hpp"
 #include "fuzzers/supervisor/fork_server.hpp"
-#include "oracles/checked_contract.hpp"
 
 namespace shapefuzz {
 

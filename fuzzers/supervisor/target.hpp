@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "core/results.hpp"
-#include "fuzzers/protocol.hpp"
-#include "fuzzers/supervisor/autopsy.hpp"
+#include "core/finding/results.hpp"
+#include "fuzzers/protocol/messages.hpp"
+#include "fuzzers/supervisor/crash_report.hpp"
 
 namespace shapefuzz {
 

@@ -1,9 +1,9 @@
 // What starts the worker for a module.
 #pragma once
 
-#include "core/installation.hpp"
-#include "core/module.hpp"
-#include "core/process.hpp"
+#include "core/module/installation.hpp"
+#include "core/module/module.hpp"
+#include "support/os/process.hpp"
 
 namespace shapefuzz {
 

@@ -7,10 +7,10 @@
 
 #include <cstring>
 
-#include "core/demangle.hpp"
-#include "fuzzers/supervisor/appetite.hpp"
 #include "fuzzers/supervisor/fork_server.hpp"
-#include "fuzzers/supervisor/interruption.hpp"
+#include "fuzzers/supervisor/resource_limits.hpp"
+#include "support/os/interruption.hpp"
+#include "support/text/demangle.hpp"
 
 namespace shapefuzz {
 namespace {

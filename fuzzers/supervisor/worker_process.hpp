@@ -5,11 +5,11 @@
 #include <functional>
 #include <memory>
 
-#include "core/stopwatch.hpp"
-#include "fuzzers/protocol.hpp"
-#include "fuzzers/supervisor/autopsy.hpp"
-#include "fuzzers/supervisor/pace.hpp"
+#include "fuzzers/protocol/messages.hpp"
+#include "fuzzers/supervisor/crash_report.hpp"
+#include "fuzzers/supervisor/timing_model.hpp"
 #include "fuzzers/supervisor/worker_command.hpp"
+#include "support/os/stopwatch.hpp"
 
 namespace shapefuzz {
 

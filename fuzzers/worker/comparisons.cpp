@@ -3,7 +3,7 @@
 #include <atomic>
 #include <type_traits>
 
-#include "core/random.hpp"
+#include "support/base/random.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -12,7 +12,7 @@
 
 #include <shapefuzz/device.hpp>
 
-#include "core/choices.hpp"
+#include "core/case/choices.hpp"
 
 namespace shapefuzz {
 

@@ -1,6 +1,6 @@
 #include "fuzzers/worker/coverage.hpp"
 
-#include "core/random.hpp"
+#include "support/base/random.hpp"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" void __sanitizer_cov_8bit_counters_init(std::uint8_t* first, std::uint8_t* last);

@@ -1,8 +1,8 @@
 // What a case reached. libFuzzer reads the same counters, but keeps what it learns to itself.
 #pragma once
 
-#include "fuzzers/verdict.hpp"
-#include "fuzzers/worker_status.hpp"
+#include "fuzzers/protocol/verdict.hpp"
+#include "fuzzers/protocol/worker_status.hpp"
 
 namespace shapefuzz {
 

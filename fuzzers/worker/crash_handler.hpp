@@ -9,8 +9,8 @@
 #include <span>
 
 #include "fuzzers/execution/guarded_call.hpp"
+#include "fuzzers/protocol/worker_status.hpp"
 #include "fuzzers/worker/launch_budget.hpp"
-#include "fuzzers/worker_status.hpp"
 
 namespace shapefuzz {
 

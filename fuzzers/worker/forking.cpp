@@ -6,7 +6,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "fuzzers/fork_orders.hpp"
+#include "fuzzers/protocol/fork_messages.hpp"
 
 namespace shapefuzz {
 namespace {

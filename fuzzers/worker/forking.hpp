@@ -1,7 +1,7 @@
 // How a worker begins and ends with its parent, which is the supervisor or a ForkServer.
 #pragma once
 
-#include "fuzzers/worker_status.hpp"
+#include "fuzzers/protocol/worker_status.hpp"
 
 namespace shapefuzz {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "fuzzers/work.hpp"
+#include "fuzzers/generate/work.hpp"
 
 namespace shapefuzz {
 namespace {

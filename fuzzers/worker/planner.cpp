@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-#include "core/random_source.hpp"
-#include "fuzzers/work.hpp"
-#include "oracles/generate.hpp"
-#include "oracles/variants.hpp"
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/generate/random_source.hpp"
+#include "fuzzers/generate/work.hpp"
+#include "oracles/contract/variants.hpp"
 
 namespace shapefuzz {
 namespace {

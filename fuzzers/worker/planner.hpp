@@ -12,10 +12,10 @@
 #include <map>
 #include <optional>
 
-#include "core/random.hpp"
 #include "fuzzers/worker/comparisons.hpp"
-#include "fuzzers/worker/ladder.hpp"
-#include "oracles/contract.hpp"
+#include "fuzzers/worker/size_schedule.hpp"
+#include "oracles/contract/contract.hpp"
+#include "support/base/random.hpp"
 
 namespace shapefuzz {
 

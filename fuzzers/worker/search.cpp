@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
+#include "fuzzers/generate/work.hpp"
+#include "fuzzers/matching/matching.hpp"
 #include "fuzzers/regions/input_classes.hpp"
-#include "fuzzers/triage/matching.hpp"
-#include "fuzzers/work.hpp"
 #include "fuzzers/worker/coverage.hpp"
 #include "fuzzers/worker/planner.hpp"
-#include "oracles/variants.hpp"
+#include "oracles/contract/variants.hpp"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
                                    int (*test)(const std::uint8_t*, std::size_t));

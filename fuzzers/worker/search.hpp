@@ -4,7 +4,7 @@
 // to build on; the Planner, as its custom mutator, changes them a typed choice at a time.
 #pragma once
 
-#include "fuzzers/protocol.hpp"
+#include "fuzzers/protocol/messages.hpp"
 #include "fuzzers/worker/session.hpp"
 
 namespace shapefuzz {

@@ -1,8 +1,8 @@
 #include "fuzzers/worker/session.hpp"
 
-#include "core/stopwatch.hpp"
-#include "fuzzers/work.hpp"
+#include "fuzzers/generate/work.hpp"
 #include "fuzzers/worker/sanitizer.hpp"
+#include "support/os/stopwatch.hpp"
 
 namespace shapefuzz {
 

@@ -1,7 +1,7 @@
 // One target as a worker runs it, with the book-keeping that its supervisor relies on.
 #pragma once
 
-#include "fuzzers/execution/examiner.hpp"
+#include "fuzzers/execution/case_runner.hpp"
 #include "fuzzers/worker/crash_handler.hpp"
 
 namespace shapefuzz {

@@ -4,7 +4,7 @@
 // head of keys and values, and earlier keys and values may come from a cache. As in ONNX's errata,
 // the softcap comes before the mask, and a row whose keys are all masked gives zeros.
 
-#include "oracles/matrix_product.hpp"
+#include "oracles/fast/matrix_product.hpp"
 #include "oracles/operators/exponentials.hpp"
 #include "oracles/reference.hpp"
 

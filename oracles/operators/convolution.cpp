@@ -3,7 +3,7 @@
 // Conv sums x times w over a window and over the input channels of a group. ConvTranspose is its
 // adjoint: each element of x adds a scaled copy of w to a window of y.
 
-#include "oracles/matrix_product.hpp"
+#include "oracles/fast/matrix_product.hpp"
 #include "oracles/operators/windows.hpp"
 #include "oracles/reference.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <shapefuzz/real.hpp>
 
-#include "core/buffer.hpp"
-#include "oracles/arithmetic.hpp"
+#include "oracles/numbers/arithmetic.hpp"
+#include "support/base/buffer.hpp"
 
 namespace shapefuzz {
 

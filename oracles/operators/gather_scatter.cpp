@@ -6,7 +6,7 @@
 //
 // Where a scatter without a `reduction` names a place twice, any of the updates may stay.
 
-#include "oracles/compare.hpp"
+#include "oracles/framework/compare.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

@@ -1,6 +1,6 @@
 // ONNX Gemm: alpha * a b + beta * c, where either matrix may be transposed first and c broadcasts.
 
-#include "oracles/matrix_product.hpp"
+#include "oracles/fast/matrix_product.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

@@ -1,7 +1,7 @@
 // ONNX MatMul: NumPy's matmul. A vector operand is a matrix whose added axis is then dropped, and
 // the axes before the last two broadcast.
 
-#include "oracles/matrix_product.hpp"
+#include "oracles/fast/matrix_product.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

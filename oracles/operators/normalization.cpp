@@ -5,7 +5,7 @@
 //   GroupNormalization  takes them over each group of channels of each instance
 //   BatchNormalization  is given them for each channel, or in training takes them over the batch
 
-#include "oracles/matrix_product.hpp"
+#include "oracles/fast/matrix_product.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

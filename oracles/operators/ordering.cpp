@@ -5,8 +5,8 @@
 
 #include <numeric>
 
-#include "core/ordinal.hpp"
 #include "oracles/reference.hpp"
+#include "support/base/ordinal.hpp"
 
 namespace shapefuzz {
 namespace {

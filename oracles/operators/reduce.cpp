@@ -1,7 +1,7 @@
 // ONNX's reductions, along `axes`, which are all axes if none is given: ReduceSum, ReduceMean,
 // ReduceMax, ReduceMin, ReduceProd, ReduceL2 and ReduceLogSumExp.
 
-#include "oracles/matrix_product.hpp"
+#include "oracles/fast/matrix_product.hpp"
 #include "oracles/operators/exponentials.hpp"
 #include "oracles/reference.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <numbers>
 
-#include "oracles/budgets.hpp"
+#include "oracles/numbers/budgets.hpp"
 #include "oracles/operators/exponentials.hpp"
 
 namespace shapefuzz {

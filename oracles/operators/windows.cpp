@@ -1,6 +1,6 @@
 #include "oracles/operators/windows.hpp"
 
-#include "oracles/shape_rules.hpp"
+#include "oracles/framework/shape_rules.hpp"
 
 namespace shapefuzz {
 namespace {

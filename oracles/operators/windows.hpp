@@ -1,7 +1,7 @@
 // The windows that convolutions and poolings slide over the axes after the batch and the channel.
 #pragma once
 
-#include "oracles/operator.hpp"
+#include "oracles/framework/operator.hpp"
 
 namespace shapefuzz {
 

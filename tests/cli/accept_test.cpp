@@ -1,6 +1,6 @@
 // An accepted finding excuses its own fault, and no other.
 
-#include "core/findings_file.hpp"
+#include "core/formats/findings_file.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {

@@ -1,6 +1,6 @@
 // Help, bad values, colour and completion.
 
-#include "core/shell_text.hpp"
+#include "support/text/shell_text.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {

@@ -1,6 +1,6 @@
 // --known, --corpus, report, minimize, replay and list, and what they make of bad input.
 
-#include "core/npy.hpp"
+#include "core/formats/npy.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {

@@ -1,7 +1,7 @@
 // `shapefuzz doctor`, on this machine and on damaged copies of its parts.
 
-#include "core/error.hpp"
-#include "core/json.hpp"
+#include "support/base/error.hpp"
+#include "support/text/json.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {

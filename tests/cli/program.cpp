@@ -1,7 +1,7 @@
 #include "tests/cli/program.hpp"
 
-#include "core/findings_file.hpp"
-#include "core/words.hpp"
+#include "core/formats/findings_file.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 

@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "core/case_file.hpp"
-#include "core/process.hpp"
-#include "core/results.hpp"
+#include "core/finding/results.hpp"
+#include "core/formats/case_file.hpp"
+#include "support/os/process.hpp"
 
 namespace shapefuzz {
 

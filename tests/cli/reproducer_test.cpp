@@ -1,7 +1,7 @@
 // What is in a finding's folder, and that its reproducers tell a faulty kernel from a mended one.
 
-#include "core/npy.hpp"
-#include "core/shell_text.hpp"
+#include "core/formats/npy.hpp"
+#include "support/text/shell_text.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {

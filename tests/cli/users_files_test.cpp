@@ -1,6 +1,6 @@
 // Files as users save them, under names as users choose them, and users' files in our folders.
 
-#include "core/shell_text.hpp"
+#include "support/text/shell_text.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {

@@ -1,1 +1,1 @@
-shapefuzz_add_tests(core shapefuzz_core)
+shapefuzz_add_tests(core shapefuzz_core_formats)

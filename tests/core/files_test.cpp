@@ -3,12 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "core/case_file.hpp"
-#include "core/error.hpp"
-#include "core/findings_file.hpp"
-#include "core/npy.hpp"
-#include "core/random.hpp"
-#include "core/run_folder.hpp"
+#include "core/formats/case_file.hpp"
+#include "core/formats/findings_file.hpp"
+#include "core/formats/npy.hpp"
+#include "runs/outputs/run_folder.hpp"
+#include "support/base/error.hpp"
+#include "support/base/random.hpp"
 
 namespace shapefuzz {
 namespace {

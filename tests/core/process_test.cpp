@@ -1,9 +1,9 @@
-#include "core/process.hpp"
+#include "support/os/process.hpp"
 
 #include <gtest/gtest.h>
 
-#include "core/error.hpp"
-#include "core/shell_text.hpp"
+#include "support/base/error.hpp"
+#include "support/text/shell_text.hpp"
 
 namespace shapefuzz {
 namespace {

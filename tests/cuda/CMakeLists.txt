@@ -3,7 +3,7 @@ if(NOT SHAPEFUZZ_CUDA_ROOT)
   return()
 endif()
 
-shapefuzz_add_tests(cuda shapefuzz_core)
+shapefuzz_add_tests(cuda shapefuzz_core_formats)
 add_dependencies(cuda_tests shapefuzz shapefuzz_simulator shapefuzz_backend_cuda)
 
 # Takes the place of libcudart, under its name and symbol version, when it is first on the path.

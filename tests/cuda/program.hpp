@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "core/files.hpp"
-#include "core/process.hpp"
+#include "support/os/files.hpp"
+#include "support/os/process.hpp"
 
 namespace shapefuzz {
 

@@ -4,11 +4,11 @@
 
 #include <shapefuzz/gtest.hpp>
 
-#include "core/case_file.hpp"
-#include "fuzzers/properties/cases.hpp"
+#include "core/formats/case_file.hpp"
+#include "fuzzers/drivers/gtest/cases.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
-#include "oracles/admission.hpp"
-#include "oracles/generate.hpp"
+#include "oracles/contract/admission.hpp"
 
 #include <rapidcheck/gtest.h>
 

@@ -1,10 +1,10 @@
 // Runs generated cases on a kernel that this program declares.
 #pragma once
 
-#include "core/case_file.hpp"
-#include "core/random.hpp"
+#include "core/formats/case_file.hpp"
 #include "fuzzers/execution/in_process.hpp"
-#include "oracles/generate.hpp"
+#include "fuzzers/generate/generate.hpp"
+#include "support/base/random.hpp"
 
 namespace shapefuzz {
 

@@ -1,8 +1,8 @@
-#include "fuzzers/regions/survey.hpp"
+#include "fuzzers/regions/region_mapper.hpp"
 
 #include <gtest/gtest.h>
 
-#include "oracles/admission.hpp"
+#include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {
 namespace {

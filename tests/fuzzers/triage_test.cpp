@@ -2,12 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include "core/finding_json.hpp"
+#include "core/formats/finding_json.hpp"
+#include "fuzzers/matching/baseline_entry.hpp"
+#include "fuzzers/matching/identity.hpp"
+#include "fuzzers/matching/merge.hpp"
 #include "fuzzers/regions/widening.hpp"
-#include "fuzzers/triage/baseline_entry.hpp"
-#include "fuzzers/triage/identity.hpp"
-#include "fuzzers/triage/merge.hpp"
-#include "oracles/admission.hpp"
+#include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {
 namespace {

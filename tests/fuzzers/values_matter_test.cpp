@@ -4,9 +4,9 @@
 
 #include "fuzzers/regions/reals.hpp"
 #include "fuzzers/regions/region.hpp"
-#include "fuzzers/regions/survey.hpp"
+#include "fuzzers/regions/region_mapper.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
-#include "oracles/admission.hpp"
+#include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,5 +1,5 @@
-#include "cli/native_reproducer.hpp"
-#include "cli/trials.hpp"
+#include "cli/commands/doctor_trials.hpp"
+#include "targets/library/native_reproducer.hpp"
 #include "tests/libraries/library.hpp"
 
 namespace shapefuzz {

@@ -1,12 +1,12 @@
 // The findings in reports/found are accounted for, and are still there in the pinned packages.
 
-#include "core/findings_file.hpp"
-#include "core/words.hpp"
-#include "fuzzers/supervisor/prober.hpp"
-#include "oracles/admission.hpp"
-#include "reports/native.hpp"
+#include "core/formats/findings_file.hpp"
+#include "fuzzers/supervisor/remote_runner.hpp"
+#include "oracles/contract/admission.hpp"
+#include "reports/reproducers/native.hpp"
+#include "support/text/words.hpp"
+#include "targets/toolchain/scripts.hpp"
 #include "tests/libraries/library.hpp"
-#include "toolchain/scripts.hpp"
 
 namespace shapefuzz {
 namespace {

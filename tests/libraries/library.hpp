@@ -1,7 +1,7 @@
 // Tests that hold for every real library. They skip one that is not built, which CI does not allow.
 #pragma once
 
-#include "cli/catalog.hpp"
+#include "targets/catalog/catalog.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {

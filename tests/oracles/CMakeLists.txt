@@ -1,2 +1,2 @@
-shapefuzz_add_tests(oracles shapefuzz_oracles shapefuzz_onnx)
+shapefuzz_add_tests(oracles shapefuzz_fuzzers_generate shapefuzz_oracles_onnx)
 add_dependencies(oracles_tests shapefuzz)

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "oracles/admission.hpp"
+#include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "oracles/admission.hpp"
-#include "oracles/compare.hpp"
+#include "oracles/contract/admission.hpp"
+#include "oracles/framework/compare.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

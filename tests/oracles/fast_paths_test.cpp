@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "oracles/compare.hpp"
-#include "oracles/matrix_product.hpp"
+#include "oracles/fast/matrix_product.hpp"
+#include "oracles/framework/compare.hpp"
+#include "oracles/framework/tabulate.hpp"
 #include "oracles/operators/exponentials.hpp"
-#include "oracles/reference.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

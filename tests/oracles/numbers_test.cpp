@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "oracles/compare.hpp"
-#include "oracles/oracle.hpp"
-#include "oracles/reference.hpp"
+#include "oracles/framework/compare.hpp"
+#include "oracles/framework/oracle.hpp"
+#include "oracles/framework/tabulate.hpp"
 
 namespace shapefuzz {
 namespace {

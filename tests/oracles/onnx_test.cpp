@@ -4,12 +4,12 @@
 
 #include <sstream>
 
-#include "cli/onnx_export.hpp"
-#include "cli/onnx_folder.hpp"
-#include "cli/onnx_opsets.hpp"
-#include "core/case_file.hpp"
-#include "core/process.hpp"
-#include "core/words.hpp"
+#include "core/formats/case_file.hpp"
+#include "oracles/onnx/export.hpp"
+#include "oracles/onnx/opsets.hpp"
+#include "oracles/onnx/test_folder.hpp"
+#include "support/os/process.hpp"
+#include "support/text/words.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

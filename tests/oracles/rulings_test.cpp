@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "core/case_file.hpp"
-#include "core/words.hpp"
-#include "oracles/oracle.hpp"
-#include "oracles/stated_outputs.hpp"
+#include "core/formats/case_file.hpp"
+#include "oracles/framework/oracle.hpp"
+#include "oracles/framework/stated_outputs.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "core/random_source.hpp"
-#include "oracles/generate.hpp"
-#include "oracles/oracle.hpp"
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/generate/random_source.hpp"
+#include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz {
 

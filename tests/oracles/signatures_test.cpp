@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "core/files.hpp"
-#include "oracles/admission.hpp"
-#include "oracles/operator_table.hpp"
-#include "oracles/unused_parts.hpp"
+#include "fuzzers/generate/unused_parts.hpp"
+#include "oracles/contract/admission.hpp"
+#include "oracles/framework/operator_table.hpp"
+#include "support/os/files.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

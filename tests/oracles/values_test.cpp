@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "core/masks.hpp"
+#include "fuzzers/generate/masks.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

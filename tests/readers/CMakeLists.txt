@@ -3,16 +3,18 @@
 set(checks -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link -fno-sanitize=vptr
            -fno-sanitize-recover=all)
 set(readers artifact case findings npy onnx signature)
-set(sources buffer case_file case_json choices finding_json findings_file json json_limits npy shape
-            signature/expression signature/locate signature/parser signature/signature
-            signature/symbols signature/tokens tensor)
-list(TRANSFORM sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cpp")
+set(sources support/base/buffer support/text/json support/text/json_limits core/tensor/shape
+            core/tensor/tensor core/case/choices core/formats/case_file core/formats/case_json
+            core/formats/finding_json core/formats/findings_file core/formats/npy
+            core/signature/expression core/signature/locate core/signature/parser
+            core/signature/signature core/signature/symbols core/signature/tokens)
+list(TRANSFORM sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
 
-add_library(checked_readers OBJECT ${sources} "${PROJECT_SOURCE_DIR}/cli/onnx_folder.cpp"
-            "${PROJECT_SOURCE_DIR}/cli/onnx_opsets.cpp")
+add_library(checked_readers OBJECT ${sources} "${PROJECT_SOURCE_DIR}/oracles/onnx/test_folder.cpp"
+            "${PROJECT_SOURCE_DIR}/oracles/onnx/opsets.cpp")
 target_compile_options(checked_readers PRIVATE ${checks} -O0 -g1)
-target_compile_definitions(checked_readers PRIVATE $<TARGET_PROPERTY:shapefuzz_onnx,COMPILE_DEFINITIONS>)
-target_link_libraries(checked_readers PUBLIC shapefuzz_onnx)
+target_compile_definitions(checked_readers PRIVATE $<TARGET_PROPERTY:shapefuzz_oracles_onnx,COMPILE_DEFINITIONS>)
+target_link_libraries(checked_readers PUBLIC shapefuzz_oracles_onnx shapefuzz_fuzzers_generate)
 target_link_options(checked_readers INTERFACE ${checks})
 # Most of the time would go to the same headers. The plain copies are the ones to lint.
 set_target_properties(checked_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
@@ -24,8 +26,8 @@ target_link_libraries(reader_targets PUBLIC checked_readers)
 
 if(TARGET shapefuzz_lower)
   list(APPEND readers ptx)
-  target_sources(checked_readers PRIVATE "${PROJECT_SOURCE_DIR}/cudasim/lower/ptx_opcode.cpp"
-                 "${PROJECT_SOURCE_DIR}/cudasim/lower/ptx_parser.cpp")
+  target_sources(checked_readers PRIVATE "${PROJECT_SOURCE_DIR}/cudasim/lower/ptx/opcode.cpp"
+                 "${PROJECT_SOURCE_DIR}/cudasim/lower/ptx/parser.cpp")
   target_include_directories(checked_readers SYSTEM PRIVATE $<TARGET_PROPERTY:shapefuzz_lower,INCLUDE_DIRECTORIES>)
   target_link_libraries(checked_readers PUBLIC $<TARGET_PROPERTY:shapefuzz_lower,LINK_LIBRARIES>)
   target_sources(reader_targets PRIVATE targets/ptx_reader.cpp)

@@ -5,11 +5,11 @@
 #include <sanitizer/allocator_interface.h>
 #include <sys/stat.h>
 
-#include "cli/onnx_export.hpp"
-#include "cli/onnx_folder.hpp"
-#include "core/case_file.hpp"
-#include "core/findings_file.hpp"
-#include "core/npy.hpp"
+#include "core/formats/case_file.hpp"
+#include "core/formats/findings_file.hpp"
+#include "core/formats/npy.hpp"
+#include "oracles/onnx/export.hpp"
+#include "oracles/onnx/test_folder.hpp"
 #include "tests/readers/targets/readers.hpp"
 
 namespace shapefuzz {

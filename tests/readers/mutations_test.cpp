@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/random.hpp"
+#include "support/base/random.hpp"
 #include "tests/readers/targets/readers.hpp"
 
 namespace shapefuzz {

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "reports/markdown.hpp"
-#include "reports/markup.hpp"
-#include "reports/reproducer.hpp"
-#include "reports/text.hpp"
+#include "reports/formats/markdown.hpp"
+#include "reports/formats/markup.hpp"
+#include "reports/reproducers/reproducer.hpp"
+#include "reports/terminal/finding_text.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "cli/starter.hpp"
-#include "cli/starter_signature.hpp"
+#include "cli/starters/starter.hpp"
+#include "cli/starters/starter_signature.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

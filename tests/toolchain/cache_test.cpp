@@ -1,4 +1,4 @@
-#include "toolchain/cache.hpp"
+#include "targets/toolchain/cache.hpp"
 
 #include <future>
 

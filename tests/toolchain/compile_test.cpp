@@ -1,5 +1,5 @@
+#include "targets/toolchain/build.hpp"
 #include "tests/toolchain/workspace.hpp"
-#include "toolchain/build.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -6,10 +6,10 @@
 
 #include <cstdlib>
 
-#include "core/error.hpp"
-#include "core/process.hpp"
-#include "toolchain/arguments.hpp"
-#include "toolchain/compile.hpp"
+#include "support/base/error.hpp"
+#include "support/os/process.hpp"
+#include "targets/toolchain/arguments.hpp"
+#include "targets/toolchain/compile.hpp"
 
 namespace shapefuzz {
 

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "fuzzers/work.hpp"
+#include "fuzzers/generate/work.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "bench/faults/runner/scoreboard.hpp"
 #include "bench/faults/runner/usual_tests.hpp"
-#include "core/random.hpp"
-#include "toolchain/compile.hpp"
+#include "support/base/random.hpp"
+#include "targets/toolchain/compile.hpp"
 
 namespace shapefuzz::bench {
 namespace {

@@ -1,7 +1,7 @@
 #include "bench/faults/runner/hunt.hpp"
 
-#include "core/stopwatch.hpp"
-#include "fuzzers/supervisor/target_run.hpp"
+#include "fuzzers/campaign/target_run.hpp"
+#include "support/os/stopwatch.hpp"
 
 namespace shapefuzz::bench {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "fuzzers/shrink/edits.hpp"
+#include "fuzzers/generate/edits.hpp"
 
 namespace shapefuzz::bench {
 namespace {

@@ -1,10 +1,10 @@
 #include "bench/faults/runner/rule_score.hpp"
 
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/regions/features.hpp"
 #include "fuzzers/regions/region.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
-#include "fuzzers/regions/traits.hpp"
-#include "fuzzers/supervisor/prober.hpp"
-#include "oracles/generate.hpp"
+#include "fuzzers/supervisor/remote_runner.hpp"
 
 namespace shapefuzz::bench {
 namespace {

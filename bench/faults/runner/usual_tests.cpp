@@ -2,12 +2,12 @@
 
 #include <random>
 
-#include "core/random_source.hpp"
-#include "fuzzers/shrink/edits.hpp"
+#include "fuzzers/generate/edits.hpp"
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/generate/random_source.hpp"
 #include "fuzzers/supervisor/worker_process.hpp"
-#include "oracles/admission.hpp"
-#include "oracles/generate.hpp"
-#include "oracles/oracle.hpp"
+#include "oracles/contract/admission.hpp"
+#include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz::bench {
 namespace {

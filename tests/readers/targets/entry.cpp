@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/files.hpp"
+#include "support/os/files.hpp"
 #include "tests/readers/targets/readers.hpp"
 
 // NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer declares it.

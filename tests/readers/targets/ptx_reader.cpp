@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "cudasim/lower/ptx_opcode.hpp"
-#include "cudasim/lower/ptx_parser.hpp"
+#include "cudasim/lower/ptx/opcode.hpp"
+#include "cudasim/lower/ptx/parser.hpp"
 #include "tests/readers/targets/readers.hpp"
 
 namespace shapefuzz {

@@ -3,17 +3,17 @@
 #include <deque>
 #include <ranges>
 
-#include "cli/onnx_export.hpp"
-#include "cli/onnx_folder.hpp"
-#include "core/case_file.hpp"
-#include "core/findings_file.hpp"
-#include "core/npy.hpp"
-#include "core/random.hpp"
+#include "core/formats/case_file.hpp"
+#include "core/formats/findings_file.hpp"
+#include "core/formats/npy.hpp"
 #include "core/signature/locate.hpp"
-#include "core/words.hpp"
-#include "oracles/admission.hpp"
-#include "oracles/oracle.hpp"
-#include "oracles/recorded.hpp"
+#include "fuzzers/generate/recorded.hpp"
+#include "oracles/contract/admission.hpp"
+#include "oracles/framework/oracle.hpp"
+#include "oracles/onnx/export.hpp"
+#include "oracles/onnx/test_folder.hpp"
+#include "support/base/random.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,0 +1,76 @@
+// The commands. Each returns the exit status, or throws Error for status 2.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/commands/option_values.hpp"
+
+namespace shapefuzz {
+
+inline constexpr int exit_nothing_new = 0;
+inline constexpr int exit_found = 1;
+inline constexpr int exit_not_done = 2;
+
+// Which targets a command is about.
+struct Selection {
+  // Source files, backends, targets and globs.
+  std::vector<std::string> words;
+  std::vector<std::string> only;
+  std::vector<std::string> compiler_flags;
+  std::string device = "sim";  // Where CUDA kernels run: that, or "gpu".
+
+  std::string sanitizer = "address";
+  bool counts_lines = false;
+
+  bool is_on_gpu() const { return device == "gpu"; }
+};
+
+struct Arguments {
+  Selection selection;
+  bool lists_operators = false;
+  bool lists_libraries = false;
+  std::vector<std::string> case_files;
+  std::optional<double> time;
+  std::optional<std::int64_t> cases;
+  std::optional<std::uint64_t> seed;
+  std::optional<int> jobs;
+  std::optional<double> timeout;
+  std::string out = "out";
+  std::string corpus;
+  std::vector<std::string> known;
+  std::vector<std::string> checkers;  // compute-sanitizer's tools.
+  Shard shard;
+  bool fails_fast = false;
+  // For nightly, and for the report that merges its shards.
+  std::optional<std::string> state;
+  std::vector<std::string> regressions;
+  std::vector<std::string> exports;
+  bool skips_standalone = false;
+  // For .npy files, and for init.
+  std::string op;
+  std::vector<std::string> attributes;
+  std::string starter_file;
+  bool wants_cuda = false;
+  std::string shell;
+
+  // For accept, which reads from `out`.
+  std::vector<std::string> ids;
+  std::string accepted_folder = "known";
+  std::string why;
+};
+
+int run_init(const Arguments& arguments);
+int run_list(const Arguments& arguments);
+int run_fuzz(const Arguments& arguments);
+int run_nightly(const Arguments& arguments);
+int run_replay(const Arguments& arguments);
+int run_minimize(const Arguments& arguments);
+int run_accept(const Arguments& arguments);
+int run_report(const Arguments& arguments);
+int run_doctor(const Arguments& arguments);
+int run_completion(const Arguments& arguments);
+
+}  // namespace shapefuzz

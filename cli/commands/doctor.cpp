@@ -1,0 +1,188 @@
+// Tries each part that shapefuzz needs, and says how to mend one that does not work.
+
+#include <sstream>
+
+#include "cli/commands/doctor_trials.hpp"
+#include "support/text/colour.hpp"
+#include "support/text/wording.hpp"
+#include "targets/catalog/manifest.hpp"
+#include "targets/toolchain/compile.hpp"
+#include "targets/toolchain/gpu_steps.hpp"
+#include "targets/toolchain/locations.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr int most_lines_of_a_cause = 8;
+
+constexpr const char* sanitizer_remedy =
+    "If it cannot map its memory, lift any limit on addresses (ulimit -v unlimited), or as root run "
+    "'sysctl vm.mmap_rnd_bits=28'. If a file is missing, build or install "
+    "shapefuzz again.";
+
+// An optional part that this machine lacks. It says how to get it.
+struct Absent : Error {
+  using Error::Error;
+};
+
+template <class Look>
+auto unless_absent(const char* meaning, const Look& look) {
+  try {
+    return look();
+  } catch (const Error& error) {
+    throw Absent(fmt::format("{}\n{}", meaning, error.what()));
+  }
+}
+
+class Doctor {
+ public:
+  int run() {
+    const bool has_llvm = find_llvm_folder().has_value();
+    if (has_llvm) catalog_.emplace();
+    const bool compiles = check("compiler", true, try_compiler, has_llvm ? llvm_remedy() : "");
+    const bool symbolizes =
+        check("symbolizer", compiles, saying("finds source lines", try_symbolizer), llvm_remedy());
+    check("reproducers", compiles, saying("link with ASan and UBSan", try_sanitizer_runtimes),
+          llvm_remedy());
+    const bool runs_kernels = check_kernels(compiles);
+    check_sanitizers(runs_kernels && symbolizes);
+    check_cuda(runs_kernels && symbolizes);
+    check_libraries(symbolizes);
+
+    fmt::print("\n{}\n",
+               broken_ == 0 ? "Nothing is broken." : counted(broken_, "part") + " to mend.");
+    return broken_ == 0 ? exit_nothing_new : exit_found;
+  }
+
+ private:
+  using Trial = std::function<std::string()>;
+  using enum TrialKernels::Language;
+
+  static Trial saying(const char* success, const std::function<void()>& trial) {
+    return [=] {
+      trial();
+      return success;
+    };
+  }
+
+  static void print_row(const char* state, Colour colour, const std::string& part,
+                        const std::string& text) {
+    std::istringstream lines(text);
+    std::string line;
+    std::getline(lines, line);
+    fmt::print("{} {:<18} {}\n", painted(fmt::format("{:<7}", state), colour), part,
+               printable(line));
+    for (int count = 1; count < most_lines_of_a_cause && std::getline(lines, line); ++count)
+      fmt::print("          {}\n", printable(line));
+  }
+
+  // Returns whether the part works.
+  bool check(const std::string& part, bool can_be_tried, const Trial& trial,
+             const std::string& remedy) {
+    if (!can_be_tried) {
+      print_row("untried", Colour::yellow, part, "needs what is broken above");
+      return false;
+    }
+    try {
+      print_row("ok", Colour::green, part, trial());
+      return true;
+    } catch (const Absent& absence) {
+      print_row("absent", Colour::yellow, part, absence.what());
+    } catch (const std::exception& error) {
+      ++broken_;
+      print_row("BROKEN", Colour::red, part, error.what());
+      if (!remedy.empty()) fmt::print("        To mend it: {}\n", remedy);
+    }
+    return false;
+  }
+
+  bool check_kernels(bool can_be_tried) {
+    const auto trial = [&] { kernels_.emplace(*catalog_, Selection(), cpp).expect_pass(); };
+    return check("kernels", can_be_tried, saying("compile, load and pass", trial),
+                 std::string("If the cache cannot be written, set XDG_CACHE_HOME to a folder that "
+                             "can. As for the worker: ") +
+                     sanitizer_remedy);
+  }
+
+  void check_sanitizers(bool can_be_tried) {
+    const auto check_one = [&](const char* part, const char* success, Sanitizer sanitizer,
+                               const char* kernel, FailureKind kind) {
+      const auto trial = [&] {
+        if (sanitizer == Sanitizer::address) return kernels_->expect_failure(kernel, kind);
+        const TrialKernels rebuilt(*catalog_, {.sanitizer = name_of(sanitizer)}, cpp);
+        rebuilt.expect_pass();
+        rebuilt.expect_failure(kernel, kind);
+      };
+      check(part, can_be_tried, saying(success, trial), sanitizer_remedy);
+    };
+    check_one("ASan", "caught an overrun", Sanitizer::address, "overruns_the_heap",
+              FailureKind::memory);
+    check_one("UBSan", "caught an overflow", Sanitizer::address, "overflows",
+              FailureKind::undefined);
+    check_one("ThreadSanitizer", "caught a race", Sanitizer::thread, "races", FailureKind::race);
+    check_one("MemorySanitizer", "caught a read of unset memory", Sanitizer::memory, "reads_unset",
+              FailureKind::undefined);
+  }
+
+  void check_cuda(bool can_be_tried) {
+    const auto simulate = [&] {
+      const Path toolkit = find_cuda_toolkit(installation_);
+      if (toolkit.empty()) throw Absent(cuda_remedy());
+      const TrialKernels kernels(*catalog_, {}, cuda);
+      kernels.expect_pass();
+      kernels.expect_failure("races", FailureKind::race);
+      return "caught a race, with the toolkit in " + toolkit.string();
+    };
+    check("CUDA simulator", can_be_tried, simulate,
+          cuda_remedy() + " If a file of shapefuzz's is missing, build or install it again.");
+
+    const auto run_on_gpu = [&] {
+      const std::string architecture =
+          unless_absent("Only --device gpu needs one, with its driver and the whole toolkit.",
+                        [&] { return find_gpu_architecture({installation_}); });
+      TrialKernels(*catalog_, {.device = "gpu"}, cuda).expect_pass();
+      return "ran a kernel on " + architecture;
+    };
+    check("GPU", can_be_tried, run_on_gpu,
+          "Install the whole CUDA toolkit, with nvcc, and a driver that is at least as new.");
+
+    const auto ask_version = [] {
+      const Path program =
+          unless_absent("Only --compute-sanitizer needs it.", compute_sanitizer_path);
+      const CommandResult result = run_command({program, "--version"});
+      if (result.exit_code != 0) fail("{} does not start\n{}", program.string(), result.output);
+      return "starts, as " + program.string();
+    };
+    check("compute-sanitizer", can_be_tried, ask_version,
+          "Install it again, from the CUDA toolkit.");
+  }
+
+  void check_libraries(bool can_be_tried) {
+    for (const Manifest& manifest : read_manifests(installation_)) {
+      const std::string& name = manifest.backend;
+      // Only the backends that shapefuzz compiles have arguments.
+      if (!manifest.module.is_adapter && !manifest.arguments.empty()) continue;
+      const auto trial = [&] {
+        if (manifest.module.library.empty()) throw Absent(manifest.remedy);
+        return try_library(*catalog_, name) + " answers, and its reproducers run";
+      };
+      check(
+          name, can_be_tried || manifest.module.library.empty(), trial,
+          fmt::format("In shapefuzz's checkout, run ./dev build {0}, or ./dev build {0}=FOLDER for "
+                      "your own build of it.",
+                      name));
+    }
+  }
+
+  const Installation installation_ = Installation::of_this_program();
+  // These two need LLVM.
+  std::optional<Catalog> catalog_;
+  std::optional<TrialKernels> kernels_;
+  int broken_ = 0;
+};
+
+}  // namespace
+
+int run_doctor(const Arguments& /*arguments*/) { return Doctor().run(); }
+
+}  // namespace shapefuzz

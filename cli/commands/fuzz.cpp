@@ -1,0 +1,157 @@
+#include "cli/commands/fuzz.hpp"
+
+#include <random>
+
+#include "core/formats/findings_file.hpp"
+#include "fuzzers/matching/identity.hpp"
+#include "reports/terminal/progress_line.hpp"
+#include "reports/terminal/run_summary.hpp"
+#include "runs/inputs/target_cases.hpp"
+#include "runs/outputs/publish.hpp"
+#include "support/base/random.hpp"
+#include "support/os/in_parallel.hpp"
+#include "support/os/interruption.hpp"
+#include "support/text/shell_text.hpp"
+#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
+#include "targets/native/coverage_warning.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr double default_seconds = 30;
+
+RunRecord record_of(Shard shard) {
+  std::random_device random;
+  return {fmt::format("{:08x}{:08x}", random(), random()), shard.index, shard.count};
+}
+
+CampaignOptions options_from(const Arguments& arguments, const RunResults& state) {
+  std::vector<RunResults> accepted;
+  std::ranges::transform(arguments.known, std::back_inserter(accepted), read_findings_file);
+  return {.seconds = arguments.time || arguments.cases ? arguments.time : default_seconds,
+          .cases = arguments.cases,
+          .jobs = arguments.jobs.value_or(usable_cores()),
+          .corpus = arguments.corpus,
+          .earlier = earlier_findings(accepted, state),
+          .fails_fast = arguments.fails_fast,
+          .run = record_of(arguments.shard)};
+}
+
+std::string progress_text(const Progress& progress) {
+  std::vector<std::string> running = progress.running;
+  running.erase(std::unique(running.begin(), running.end()), running.end());
+  return fmt::format("{:3.0f}%  {}, {}  {}", 100 * progress.fraction_done,
+                     counted(progress.cases, "case"),
+                     counted(static_cast<int64_t>(progress.findings), "finding"), join(running));
+}
+
+}  // namespace
+
+FuzzRun::FuzzRun(const Arguments& arguments, const RunResults& state)
+    : out(arguments.out),
+      options(options_from(arguments, state)),
+      catalog(arguments.timeout),
+      targets(catalog.prepare(arguments.selection)),
+      arguments_(arguments),
+      seed_(arguments.seed.value_or(std::random_device()())) {
+  if (targets.empty()) fail("there is no target to search");
+  options.seed = combine(seed_, options.run.shard);
+  if (options.corpus.empty()) return;
+  std::filesystem::create_directories(options.corpus);
+  for (SavedCase& saved : read_cases(options.corpus)) {
+    if (fit(saved, targets).empty()) continue;
+    options.saved_cases.push_back(std::move(saved.c));
+    options.required_cases.emplace_back();
+  }
+}
+
+// A user's own operator is known by its kernels, which --only may have left out.
+bool FuzzRun::is_operator(Name name) const {
+  if (find_operator(name) != nullptr) return true;
+  Selection all = arguments_.selection;
+  return !std::exchange(all.only, {}).empty() &&
+         std::ranges::any_of(catalog.prepare(all), [&](const Target& target) {
+           return target.contract->op().name == name;
+         });
+}
+
+std::string FuzzRun::add_regressions(const Path& file_or_folder) {
+  std::vector<SavedCase> cases = read_cases(file_or_folder);
+  if (cases.empty()) fail("{} holds no regression case", file_or_folder.string());
+  int64_t added = 0;
+  std::string skipped;
+  for (SavedCase& saved : cases) {
+    if (!saved.obstacle.empty()) fail("{}: {}", saved.origin, saved.obstacle);
+    const std::vector<Fitting> fittings = fit(saved, targets);
+    if (fittings.empty()) {
+      if (!is_operator(saved.c.op)) fail("{}: {}", saved.origin, why_no_target(saved));
+      skipped += fmt::format("SKIP {}: {}\n", printable(saved.origin), why_no_target(saved));
+      continue;
+    }
+    if (std::ranges::all_of(fittings, [](const Fitting& one) { return one.objection.has_value(); }))
+      fail("{}: it is outside the signature of {}: {}", saved.origin, fittings[0].target->name,
+           *fittings[0].objection);
+    options.saved_cases.push_back(std::move(saved.c));
+    options.required_cases.push_back(saved.origin);
+    ++added;
+  }
+  return fmt::format("{}Replaying {} from {}\n", skipped, counted(added, "regression case"),
+                     file_or_folder.string());
+}
+
+RunResults FuzzRun::search() {
+  std::vector<std::string> limits;
+  if (options.seconds) limits.push_back(fmt::format("{:g} s", *options.seconds));
+  if (options.cases) limits.push_back(counted(*options.cases, "case") + " each");
+  fmt::print("Fuzzing {} for {} with {}, seed {}\n\n",
+             targets.size() == 1 ? targets[0].name : counted(std::ssize(targets), "target"),
+             join(limits, " or "), counted(options.jobs, "job"), seed_);
+
+  watch_for_interruption();
+  ProgressLine line;
+  Publisher publisher(catalog.workshop(), arguments_, targets, out);
+  const auto calling = [&](auto show) {
+    return [&, show](const Finding& finding, const RunResults& results) {
+      line.clear();
+      (publisher.*show)(finding, results);
+    };
+  };
+  const auto on_progress = [&](const Progress& progress) { line.show(progress_text(progress)); };
+  RunResults results = run_campaign(catalog.workshop(), targets, options,
+                                    {calling(&Publisher::show), calling(&Publisher::show_unshrunk),
+                                     calling(&Publisher::withdraw), on_progress});
+  line.clear();
+  publisher.finish(results);
+  if (results.runs[0].is_finished)
+    warn_of_missing_coverage(catalog.workshop(), targets, options.jobs);
+  return results;
+}
+
+int conclude(const RunResults& results, const Path& out) {
+  fmt::print("{}", summary_text(results));
+  if (!results.findings.empty())
+    fmt::print("Each finding has a report.md and a reproducer in {}\n",
+               (out / "findings").string());
+  if (const auto first = std::ranges::find(results.findings, false, &Finding::is_known);
+      first != results.findings.end() && !first->scopes.empty())
+    fmt::print("To live with one: {}\n",
+               shell_text({"shapefuzz", "accept", first->id, "--from", out, "--to", "known"}));
+  if (is_interrupted()) {
+    fmt::print(stderr, "shapefuzz: interrupted\n");
+    return results.has_something_new() ? exit_found : exit_not_done;
+  }
+  bool is_done = true;
+  for (const TargetSummary& target : results.targets) {
+    if (target.error.empty()) continue;
+    fmt::print(stderr, "shapefuzz: {}: {}\n", target.name, target.error);
+    is_done = false;
+  }
+  return !is_done ? exit_not_done : results.has_something_new() ? exit_found : exit_nothing_new;
+}
+
+int run_fuzz(const Arguments& arguments) {
+  return conclude(FuzzRun(arguments).search(), arguments.out);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,49 @@
+#include "cli/commands/measure_lines.hpp"
+
+#include <map>
+
+#include "fuzzers/campaign/corpus.hpp"
+#include "oracles/contract/admission.hpp"
+#include "targets/toolchain/line_coverage.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// Between them, these cases reach every edge that the search did.
+void replay_everything(const FuzzRun& run, const Target& target, const RunResults& results) {
+  Prober prober(run.catalog.workshop(), target);
+  const auto replay = [&](Case c) {
+    if (c.op == target.contract->op().name && !admit_saved(*target.contract, c))
+      prober.examine(c, {.with_short_patience = true});
+  };
+  for (const Path& file : corpus_files(run.options.corpus / target.name))
+    replay(read_corpus_case(*target.contract, file).value_or(Case()));
+  for (const Case& c : run.options.saved_cases) replay(c);
+  for (const Finding& finding : results.findings) {
+    if (finding.target == target.name) replay(finding.smallest);
+  }
+}
+
+}  // namespace
+
+std::vector<FileCoverage> measure_lines(const FuzzRun& run, Selection selection,
+                                        const RunResults& results) {
+  selection.counts_lines = true;
+  std::map<Path, ScratchFolder> profiles;
+  for (Target& target : run.catalog.find(selection).targets) {
+    if (target.module.is_adapter ||
+        std::ranges::count(run.targets, target.name, &Target::name) == 0)
+      continue;
+    target.prepare();
+    target.module.environment.push_back(profile_setting(profiles[target.module.library].path()));
+    replay_everything(run, target, results);
+  }
+  std::vector<FileCoverage> files;
+  for (const auto& [library, folder] : profiles) {
+    for (const FileCoverage& file : read_line_coverage(library, folder.path()))
+      add_line_coverage(files, file);
+  }
+  return files;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,115 @@
+#include "fuzzers/triage/finding_set.hpp"
+#include "runs/inputs/foreign_cases.hpp"
+#include "runs/inputs/target_cases.hpp"
+#include "runs/outputs/publish.hpp"
+#include "support/text/colour.hpp"
+#include "support/text/words.hpp"
+#include "targets/catalog/catalog.hpp"
+
+namespace shapefuzz {
+namespace {
+
+class Minimizer {
+ public:
+  Minimizer(const Workshop& workshop, Publisher& publisher)
+      : workshop_(workshop), publisher_(publisher) {}
+
+  // Stops at the first case that fails.
+  void try_on(const Target& target, const std::vector<SavedCase>& cases) {
+    Prober prober(workshop_, target);
+    TargetSummary summary{.name = target.name, .op = target.contract->op().name.str()};
+    std::optional<Finding> finding;
+    for (auto saved = cases.begin(); saved != cases.end() && !finding; ++saved)
+      finding = try_case(prober, *saved, summary.tally);
+    if (summary.tally.cases == 0) return;
+    summary.cpu_seconds = prober.stop();
+    results_.targets.push_back(std::move(summary));
+    if (!finding)
+      return fmt::print("{} {}  {}: there is nothing to minimize\n", painted("PASS", Colour::green),
+                        target.name, cases.front().origin);
+    results_.findings.push_back(*finding);
+    publisher_.show(*finding, results_);
+  }
+
+  int finish() {
+    if (results_.targets.empty()) fail("{}", why_unchecked_);
+    if (results_.findings.empty()) return exit_nothing_new;
+    publisher_.finish(results_);
+    return exit_found;
+  }
+
+ private:
+  std::optional<Finding> try_case(Prober& prober, const SavedCase& saved, Tally& tally) {
+    if (why_unchecked_.empty())
+      why_unchecked_ =
+          saved.origin + ": " + (saved.obstacle.empty() ? why_no_target(saved) : saved.obstacle);
+    if (!saved.obstacle.empty()) return std::nullopt;
+    for (const auto& [target, c, objection] : fit(saved, {&prober.target(), 1})) {
+      Verdict verdict{.outcome = Outcome::discarded,
+                      .note = "it is outside the signature: " + objection.value_or("")};
+      if (!objection) with_origin(saved, [&] { verdict = prober.examine(c, {}); });
+      count(verdict, tally);
+      why_unchecked_ =
+          fmt::format("{}: {} did not check it: {}", saved.origin, target->name, verdict.note);
+      if (!verdict.has_failed()) continue;
+      FindingSet findings(prober.target(), {}, {.stops_at_first = true});
+      findings.triage(prober, {c, verdict}, 0);
+      findings.finish(prober);
+      return findings.findings().front();
+    }
+    return std::nullopt;
+  }
+
+  const Workshop& workshop_;
+  Publisher& publisher_;
+  RunResults results_;
+  std::string why_unchecked_;
+};
+
+void keep_operator(std::vector<Target>& targets, const Arguments& arguments, InputForm form) {
+  if (form != InputForm::npy && (!arguments.op.empty() || !arguments.attributes.empty()))
+    fail("--op and --attr go with .npy files");
+  std::vector<std::string> operators;
+  for (const Target& target : targets) {
+    if (std::ranges::count(operators, target.contract->op().name.str()) == 0)
+      operators.push_back(target.contract->op().name.str());
+  }
+  if (form == InputForm::npy && arguments.op.empty() && operators.size() > 1)
+    fail("say with --op which operator the .npy files are the inputs of");
+  if (form == InputForm::artifact && targets.size() > 1)
+    fail("an artifact means something only to the target that made it; choose that with --only");
+  if (arguments.op.empty()) return;
+  std::erase_if(targets, [&](const Target& target) {
+    return target.contract->op().name.view() != arguments.op;
+  });
+  if (targets.empty())
+    fail("no selected target is a {}; {}", arguments.op, suggest(arguments.op, operators));
+}
+
+}  // namespace
+
+int run_minimize(const Arguments& arguments) {
+  const std::string& file = arguments.case_files.front();
+  const InputForm form = form_of(arguments.case_files);
+  std::vector<SavedCase> cases;
+  if (form == InputForm::cases) {
+    cases = read_cases(file);
+    if (cases.empty()) fail("{} holds no case", file);
+  }
+  const Catalog catalog(arguments.timeout);
+  std::vector<Target> targets = catalog.prepare(arguments.selection);
+  keep_operator(targets, arguments, form);
+
+  const SharedFolder out(arguments.out);
+  Publisher publisher(catalog.workshop(), arguments, targets, out);
+  Minimizer minimizer(catalog.workshop(), publisher);
+  for (const Target& target : targets) {
+    if (form != InputForm::cases)
+      cases = {form == InputForm::npy ? case_from_npy(arguments, target)
+                                      : case_from_artifact(file, target)};
+    minimizer.try_on(target, cases);
+  }
+  return minimizer.finish();
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,85 @@
+// A search that remembers: its state folder has the corpus, and the results of the night before.
+
+#include "cli/commands/fuzz.hpp"
+#include "cli/commands/measure_lines.hpp"
+#include "core/formats/findings_file.hpp"
+#include "fuzzers/campaign/corpus.hpp"
+#include "runs/outputs/results_folder.hpp"
+#include "runs/outputs/run_folder.hpp"
+#include "support/os/in_parallel.hpp"
+#include "support/os/interruption.hpp"
+#include "support/text/wording.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::size_t most_coverage_points = 120;
+
+void prune(const FuzzRun& run) {
+  std::atomic<int64_t> before = 0;
+  std::atomic<int64_t> after = 0;
+  in_parallel(run.targets.size(), run.options.jobs, [&](std::size_t index) {
+    const Path folder = run.options.corpus / run.targets[index].name;
+    Prober prober(run.catalog.workshop(), run.targets[index]);
+    before += std::ssize(corpus_files(folder));
+    after += static_cast<int64_t>(prune_corpus(prober, folder));
+  });
+  fmt::print("The corpus was pruned from {} to {}\n", counted(before, "input"), with_commas(after));
+}
+
+void continue_curves(const RunResults& earlier, RunResults& results) {
+  for (TargetSummary& target : results.targets) {
+    const auto before = std::ranges::find(earlier.targets, target.name, &TargetSummary::name);
+    if (before == earlier.targets.end() || before->coverage.empty() || target.coverage.empty())
+      continue;
+    std::vector<CoveragePoint> points = before->coverage;
+    // Until its corpus has been run, a search has not yet caught up with the last.
+    const CoveragePoint last = points.back();
+    for (const CoveragePoint& point : target.coverage) {
+      if (point.edges >= std::min(last.edges, target.coverage.back().edges))
+        points.push_back({last.seconds + point.seconds, point.edges});
+    }
+    if (points.size() > most_coverage_points) {
+      std::size_t age = points.size();
+      std::erase_if(points, [&](const CoveragePoint&) { return --age % 2 == 1; });
+    }
+    target.coverage = std::move(points);
+  }
+}
+
+}  // namespace
+
+int run_nightly(const Arguments& given) {
+  const SharedFolder state(given.state.value_or(".shapefuzz"));
+  const RunResults past =
+      exists(state.path() / "findings.json") ? read_findings_file(state.path()) : RunResults();
+  Arguments arguments = given;
+  arguments.corpus = state.path() / "corpus";
+  check_room_for_reports(arguments.out);
+
+  FuzzRun run(arguments, past);
+  run.options.favours_coverage = true;
+  for (const std::string& folder : arguments.regressions)
+    fmt::print("{}", run.add_regressions(folder));
+  RunResults results = run.search();
+  continue_curves(past, results);
+
+  // A target that could not be searched would fail these too, and its reports matter more.
+  const bool is_sound =
+      results.runs[0].is_finished &&
+      std::ranges::all_of(results.targets, &std::string::empty, &TargetSummary::error);
+  // Another sanitizer's build has other edges, and one shard is enough.
+  if (is_sound && arguments.selection.sanitizer == Selection().sanitizer &&
+      !arguments.selection.is_on_gpu() && run.options.run.shard == 0) {
+    try {
+      prune(run);
+      results.line_coverage = measure_lines(run, arguments.selection, results);
+    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): what was found is still reported.
+    }
+  }
+  // Shards leave the state to the merge.
+  store_results(results, run.out, run.options.run.shards == 1 ? &state : nullptr);
+  return conclude(results, arguments.out);
+}
+
+}  // namespace shapefuzz

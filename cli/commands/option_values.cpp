@@ -1,0 +1,48 @@
+#include "cli/commands/option_values.hpp"
+
+#include <charconv>
+
+#include "core/finding/results.hpp"
+#include "support/base/error.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A reproducer holds its time limit in an int.
+constexpr double most_seconds = 1e9;
+
+template <class Number>
+std::optional<Number> number_in(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+std::uint64_t read_whole_number(const std::string& option, const std::string& text,
+                                std::uint64_t least, std::uint64_t most) {
+  const auto number = number_in<std::uint64_t>(text);
+  if (!number || *number < least || *number > most)
+    fail("{} takes a whole number from {} to {}, not '{}'", option, least, most, text);
+  return *number;
+}
+
+double read_seconds(const std::string& option, const std::string& text) {
+  const double seconds = number_in<double>(text).value_or(0);
+  if (seconds > 0 && seconds <= most_seconds) return seconds;
+  fail("{} takes a number of seconds above 0 and up to {:.0f}, not '{}'", option, most_seconds,
+       text);
+}
+
+Shard read_shard(const std::string& option, const std::string& text) {
+  const std::size_t slash = text.find('/');
+  const Shard shard{number_in<int64_t>(text.substr(0, slash)).value_or(-1),
+                    number_in<int64_t>(text.substr(slash + 1)).value_or(0)};
+  if (shard.index < 0 || shard.index >= shard.count || shard.count > most_shards)
+    fail("{} takes I/N, with I from 0 to N - 1 and at most {} shards, not '{}'", option,
+         most_shards, text);
+  return shard;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,192 @@
+#include <map>
+
+#include "fuzzers/supervisor/remote_runner.hpp"
+#include "oracles/framework/compare.hpp"
+#include "oracles/framework/cost_limit.hpp"
+#include "oracles/framework/stated_outputs.hpp"
+#include "reports/terminal/finding_text.hpp"
+#include "reports/terminal/side_by_side.hpp"
+#include "runs/inputs/target_cases.hpp"
+#include "support/text/colour.hpp"
+#include "support/text/wording.hpp"
+#include "targets/catalog/catalog.hpp"
+#include "targets/gpu/compute_sanitizer.hpp"
+#include "targets/toolchain/compile.hpp"
+
+namespace shapefuzz {
+namespace {
+
+std::string word_for(const Verdict& verdict) {
+  switch (verdict.outcome) {
+    case Outcome::failed: return name_of(verdict.failure.kind);
+    case Outcome::passed: return verdict.case_class == CaseClass::invalid ? "refused" : "pass";
+    case Outcome::undecided: return "undecided";
+    default: return "unsupported";
+  }
+}
+
+// The answers of the targets that took one case, after the oracle's.
+class Lineup {
+ public:
+  void add(Prober& prober, const Case& c, const Verdict& verdict) {
+    if (replies_.empty()) ask_oracle(prober, c);
+    // Targets of a user's own operator need not agree on its outputs.
+    std::vector<Tensor> outputs = verdict.was_fatal ? std::vector<Tensor>() : prober.outputs(c);
+    const std::vector<Tensor>& right = replies_.front().outputs;
+    const auto [unlike, _] = std::ranges::mismatch(outputs, right, std::equal_to<TensorType>());
+    outputs.erase(unlike, outputs.end());
+    replies_.push_back({prober.target().name, word_for(verdict), std::move(outputs)});
+  }
+
+  std::string text() const { return replies_.empty() ? "" : side_by_side(replies_, output_names_); }
+
+ private:
+  void ask_oracle(Prober& prober, const Case& c) {
+    Expectation expected = prober.expect(c).value_or(Expectation{.may_refuse = true});
+    for (std::size_t index = 0; index < expected.values.size(); ++index)
+      output_names_.push_back(prober.target().contract->output_name(index).str());
+    replies_.push_back({"oracle",
+                        expected.must_refuse  ? "invalid"
+                        : expected.may_refuse ? "unspecified"
+                                              : "defined",
+                        std::move(expected.values)});
+  }
+
+  std::vector<Reply> replies_;
+  std::vector<std::string> output_names_;
+};
+
+class Replay {
+ public:
+  Replay(std::optional<Checker> checker, bool compares)
+      : checker_(std::move(checker)), compares_(compares) {}
+
+  void on_oracle(const SavedCase& saved) {
+    const Operator* op = find_operator(saved.c.op);
+    if (op == nullptr) return skip("oracle", saved, unknown_operator(saved.c.op));
+    Case c = saved.c;
+    OutputCheck check;
+    with_origin(saved, [&] {
+      op->check_form(c);
+      check_cost(*op, c);
+      check = check_stated_outputs(*op, c,
+                                   saved.is_from_onnx ? Digits::maybe_four_decimals : Digits::all);
+    });
+    if (check.failure) return report_failure("oracle", saved, *check.failure);
+    if (!check.is_judged) return skip("oracle", saved, check.note);
+    pass("oracle", saved, check.note);
+  }
+
+  void on_targets(const Workshop& workshop, const SavedCase& saved,
+                  const std::vector<Target>& targets) {
+    const std::vector<Fitting> fittings = fit(saved, targets);
+    if (fittings.empty()) skip("-", saved, why_no_target(saved));
+    Lineup lineup;
+    for (const auto& [target, c, objection] : fittings) {
+      if (objection) {
+        skip(target->name, saved, "outside its signature: " + *objection);
+        continue;
+      }
+      Prober prober(workshop, *target);
+      Verdict verdict;
+      with_origin(saved, [&] { verdict = prober.examine(c, {}); });
+      if (!verdict.was_fatal) fmt::print(stderr, "{}", prober.output());
+      if (compares_) lineup.add(prober, c, verdict);
+      prober.stop();
+      // Its report has the source line, which the GPU's own error lacks.
+      if (checker_ && verdict.outcome != Outcome::discarded) {
+        if (auto failure = checker_->check(*target, c))
+          verdict = {Outcome::failed, std::move(*failure)};
+      }
+      report(target->name, saved, verdict);
+    }
+    fmt::print("{}", lineup.text());
+  }
+
+  void skip(std::string_view name, const SavedCase& saved, const std::string& why) {
+    ++skipped_;
+    ++skipped_by_reason_[why];
+    fmt::print("{} {}  {}: {}\n", painted("SKIP", Colour::yellow), name, printable(saved.origin),
+               printable(why));
+  }
+
+  int finish() const {
+    for (const auto& [why, count] : skipped_by_reason_) {
+      if (skipped_ > 1) fmt::print("{:>5} skipped: {}\n", count, printable(why));
+    }
+    fmt::print("{} passed, {} failed, {} skipped\n", passed_, failed_, skipped_);
+    if (passed_ + failed_ == 0) fail("no case was checked");
+    return failed_ > 0 ? exit_found : exit_nothing_new;
+  }
+
+ private:
+  void report(const std::string& name, const SavedCase& saved, const Verdict& verdict) {
+    switch (verdict.outcome) {
+      case Outcome::failed: return report_failure(name, saved, verdict.failure);
+      case Outcome::unsupported: return skip(name, saved, "unsupported: " + verdict.note);
+      case Outcome::undecided: return skip(name, saved, "undecided: no element has a bound");
+      case Outcome::discarded:
+        return skip(name, saved, "it does not validate its input, and " + verdict.note);
+      case Outcome::passed:
+        if (verdict.case_class == CaseClass::invalid)
+          return pass(name, saved, "invalid, and refused");
+        if (verdict.case_class == CaseClass::unspecified)
+          return pass(name, saved, "unspecified, and safe");
+        return pass(name, saved, describe_right(verdict.decided, verdict.undecided));
+    }
+  }
+
+  void pass(std::string_view name, const SavedCase& saved, const std::string& note) {
+    ++passed_;
+    fmt::print("{} {}  {}: {}\n", painted("PASS", Colour::green), name, printable(saved.origin),
+               printable(note));
+  }
+
+  void report_failure(std::string_view name, const SavedCase& saved, const Failure& failure) {
+    ++failed_;
+    fmt::print("{} {}  {}  {}\n{}", painted("FAIL", Colour::red), name, name_of(failure.kind),
+               printable(saved.origin), failure_text(failure));
+  }
+
+  std::optional<Checker> checker_;
+  bool compares_;
+  int passed_ = 0;
+  int failed_ = 0;
+  int skipped_ = 0;
+  std::map<std::string, int> skipped_by_reason_;
+};
+
+}  // namespace
+
+int run_replay(const Arguments& arguments) {
+  std::vector<SavedCase> cases;
+  for (const std::string& path : arguments.case_files)
+    std::ranges::move(read_cases(path), std::back_inserter(cases));
+  Selection selection = arguments.selection;
+  const bool is_on_oracle = std::erase(selection.words, "oracle") > 0;
+  const Catalog catalog(arguments.timeout);
+  std::optional<Checker> checker;
+  if (!arguments.checkers.empty()) {
+    checker.emplace(catalog.workshop().installation, arguments.checkers);
+    selection.device = "gpu";
+  }
+  const std::vector<Target> targets =
+      selection.words.empty() ? std::vector<Target>() : catalog.prepare(selection);
+
+  // Several files are one program.
+  const auto files = std::ranges::count_if(
+      selection.words, [](const std::string& word) { return is_source_file(word); });
+  Replay replay(std::move(checker),
+                std::ssize(arguments.selection.words) - files + (files > 0 ? 1 : 0) > 1);
+  for (const SavedCase& saved : cases) {
+    if (!saved.obstacle.empty()) {
+      replay.skip("-", saved, saved.obstacle);
+      continue;
+    }
+    if (is_on_oracle) replay.on_oracle(saved);
+    if (!targets.empty()) replay.on_targets(catalog.workshop(), saved, targets);
+  }
+  return replay.finish();
+}
+
+}  // namespace shapefuzz

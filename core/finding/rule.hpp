@@ -1,0 +1,59 @@
+// A region of cases, in the user's own terms: "cols > 32 and cols % 8 != 0".
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace shapefuzz {
+
+using std::int64_t;
+
+// A test of one trait of a case. fuzzers/regions/features.hpp says what the traits are.
+struct Clause {
+  enum class Test : std::uint8_t { equal, unequal, at_least, at_most };
+
+  std::string trait;
+  Test test = Test::equal;
+  int64_t value = 0;
+  // If not 0, what is tested is the remainder of the trait by this.
+  int64_t modulus = 0;
+  std::string text;
+
+  bool holds_for(int64_t trait_value) const {
+    const int64_t tested = modulus == 0 ? trait_value : trait_value % modulus;
+    switch (test) {
+      case Test::equal: return tested == value;
+      case Test::unequal: return tested != value;
+      case Test::at_least: return tested >= value;
+      default: return tested <= value;
+    }
+  }
+  bool operator==(const Clause&) const = default;
+};
+
+struct Rule {
+  // A case is inside if it meets every clause of one of these.
+  std::vector<std::vector<Clause>> alternatives;
+
+  static Rule always() { return {{{}}}; }
+
+  bool is_always() const { return !alternatives.empty() && alternatives.front().empty(); }
+  std::string text() const;
+  bool operator==(const Rule&) const = default;
+};
+
+// How a rule fared on cases that it was not learnt from.
+struct RuleCheck {
+  int inside = 0;
+  int failing_inside = 0;
+  int outside = 0;
+  int failing_outside = 0;
+
+  // Whether the rule alone decides which cases fail, as far as enough of them could show.
+  bool is_exact() const { return inside >= 5 && failing_inside == inside && failing_outside == 0; }
+  // Some passing cases are to be expected: a wrong kernel is right on zeros, say.
+  bool mostly_fails() const { return failing_inside >= 0.8 * inside; }
+};
+
+}  // namespace shapefuzz

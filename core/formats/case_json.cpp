@@ -1,0 +1,256 @@
+#include "core/formats/case_json.hpp"
+
+#include <strings.h>
+
+#include "core/formats/element_count.hpp"
+#include "support/base/error.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr int case_version = 1;
+// Of a case's tensors, its earlier calls, and an attribute's integers.
+constexpr std::size_t most_items = 1 << 16;
+// Far above any that reaches a second element, and too low to overflow a kernel's arithmetic.
+constexpr int64_t largest_stride = INT32_MAX;
+
+std::vector<int64_t> list_of(std::span<const int64_t> values) {
+  return {values.begin(), values.end()};
+}
+
+Json json_of(const Attribute& value) {
+  switch (type_of(value)) {
+    case AttributeType::integer: return std::get<int64_t>(value);
+    case AttributeType::real: {
+      const std::string text = to_text(value);
+      return std::isfinite(std::get<double>(value)) ? Json(std::strtod(text.c_str(), nullptr))
+                                                    : Json(text);
+    }
+    case AttributeType::text: return std::get<Name>(value).str();
+    default: return list_of(std::get<Buffer<int64_t>>(value));
+  }
+}
+
+template <class Value>
+Json json_of_names(const NameMap<Value>& values) {
+  Json object = Json::object();
+  for (const auto& [name, value] : values) object[name.str()] = json_of(Attribute(value));
+  return object;
+}
+
+std::optional<double> special_named(const std::string& text) {
+  const auto is = [&](const char* word) { return strcasecmp(text.c_str(), word) == 0; };
+  if (is("nan")) return NAN;
+  if (is("inf") || is("+inf") || is("infinity")) return INFINITY;
+  if (is("-inf") || is("-infinity")) return -INFINITY;
+  return std::nullopt;
+}
+
+double real_from(const JsonField& field, DType dtype) {
+  if (field.value().is_string()) {
+    if (const auto special = special_named(field.text())) return *special;
+    field.refuse("the only strings that are numbers are \"nan\", \"inf\" and \"-inf\"");
+  }
+  const double rounded = round_to(dtype, field.number());
+  if (std::isinf(rounded)) {
+    field.refuse(fmt::format("{} is too large for {}", field.number(), name_of(dtype)));
+  }
+  return rounded;
+}
+
+void read_element(const JsonField& field, Tensor& tensor, int64_t position) {
+  if (is_float(tensor.dtype)) return tensor.set_real(position, real_from(field, tensor.dtype));
+  if (tensor.dtype == DType::boolean && field.value().is_boolean()) {
+    return tensor.set_integer(position, field.value().get<bool>() ? 1 : 0);
+  }
+  if (!range_of(tensor.dtype).contains(field.integer())) {
+    field.refuse(fmt::format("{} does not fit in {}", field.integer(), name_of(tensor.dtype)));
+  }
+  tensor.set_integer(position, field.integer());
+}
+
+void read_values(const JsonField& field, Tensor& tensor) {
+  const int64_t size = tensor.size();
+  if (field.value().is_array() && field.length() != size) {
+    field.refuse(fmt::format("{} needs a flat list of {} values, and this one has {}",
+                             to_text(tensor), size, field.length()));
+  }
+  tensor.allocate();
+  if (field.value().is_binary()) {
+    const auto bytes = std::as_bytes(std::span(field.value().get_binary()));
+    std::copy(bytes.begin(), bytes.end(), tensor.element(0));
+  } else if (field.value().is_array()) {
+    for (int64_t position = 0; position < size; ++position)
+      read_element(field.at(position), tensor, position);
+  } else {
+    Tensor fill = Tensor::unset(tensor.dtype, {});
+    read_element(field, fill, 0);
+    if (size > 0) tensor.copy_element(0, fill, 0);
+    for (int64_t filled = 1; filled < size; filled *= 2)
+      std::copy(tensor.element(0), tensor.element(std::min(filled, size - filled)),
+                tensor.element(filled));
+  }
+}
+
+JsonField short_list(JsonField field) {
+  if (field.length() > most_items)
+    field.refuse(fmt::format("above the limit of {} items", most_items));
+  return field;
+}
+
+Shape dims_from(const JsonField& field) {
+  if (field.length() > max_rank)
+    field.refuse(fmt::format("the rank is above the limit of {}", max_rank));
+  const Shape dims = Shape::of(field.integers());
+  if (std::any_of(dims.begin(), dims.end(), [](int64_t dim) { return dim < 0; })) {
+    field.refuse("none of these can be negative");
+  }
+  return dims;
+}
+
+void read_layout(const JsonField& field, Tensor& tensor) {
+  if (field.has("offset")) tensor.layout.offset = field["offset"].integer_within(0, max_elements);
+  if (!field.has("strides")) return;
+  const JsonField strides = field["strides"];
+  tensor.layout.strides = dims_from(strides);
+  if (tensor.layout.strides.rank() != tensor.rank())
+    strides.refuse("there must be one for each dim");
+  for (const JsonField& stride : strides.items()) stride.integer_within(0, largest_stride);
+  if (tensor.extent() > max_elements) {
+    strides.refuse(fmt::format("they reach past the limit of {} elements", max_elements));
+  }
+  if (!tensor.is_free_of_overlap()) strides.refuse("they make elements overlap or interleave");
+}
+
+// With no values yet.
+Tensor declared_in(const JsonField& field) {
+  field.allow_only({"dtype", "shape", "strides", "offset", "values"});
+  const std::string dtype_name = field["dtype"].text();
+  const std::optional<DType> dtype = dtype_named(dtype_name);
+  if (!dtype)
+    field["dtype"].refuse(
+        fmt::format("unknown type '{}'; {}", dtype_name, suggest_dtype(dtype_name)));
+
+  Tensor tensor = Tensor::declared(*dtype, dims_from(field["shape"]));
+  if (!is_within_limits(tensor.shape)) {
+    field["shape"].refuse(fmt::format("above the limit of {} elements", max_elements));
+  }
+  read_layout(field, tensor);
+  return tensor;
+}
+
+// Counted before any is allocated, since a bare value lets a short file ask for much memory.
+int64_t elements_in(const JsonField& field) {
+  field.check_version(case_version);
+  int64_t elements = 0;
+  for (const char* key : {"inputs", "outputs", "earlier"}) {
+    if (!field.has(key)) continue;
+    for (const JsonField& item : short_list(field[key]).items()) {
+      if (item.value().is_null()) continue;
+      elements += key == std::string_view("earlier") ? elements_in(item) : declared_in(item).size();
+      if (elements > most_elements_in_all)
+        item.refuse(
+            fmt::format("the case is above the limit of {} elements in all", most_elements_in_all));
+    }
+  }
+  return elements;
+}
+
+// The operator, which knows each attribute's type, converts between integers and reals.
+Attribute attribute_from(const JsonField& field) {
+  const Json& value = field.value();
+  if (value.is_boolean()) return int64_t{value.get<bool>()};
+  if (value.is_number_integer()) return field.integer();
+  if (value.is_array()) {
+    const std::vector<int64_t> values = short_list(field).integers();
+    return Buffer<int64_t>(values.begin(), values.end());
+  }
+  if (value.is_string() && !special_named(field.text())) return Name::of(field.text());
+  return real_from(field, DType::f32);
+}
+
+NameMap<int64_t> named_integers(const JsonField& parent, const std::string& key) {
+  NameMap<int64_t> values;
+  if (!parent.has(key)) return values;
+  for (const std::string& name : parent[key].keys())
+    values.set(Name::of(name), parent[key][name].integer());
+  return values;
+}
+
+NameMap<Attribute> named_attributes(const JsonField& parent, const std::string& key) {
+  return parent.has(key) ? attributes_from(parent[key]) : NameMap<Attribute>();
+}
+
+Case counted_case_from(const JsonField& field) {
+  field.allow_only({"version", "op", "attrs", "inputs", "symbols", "variants", "schedule",
+                    "earlier", "outputs", "comment"});
+  Case c{.op = Name::of(field["op"].text()),
+         .attrs = named_attributes(field, "attrs"),
+         .symbols = named_integers(field, "symbols"),
+         .variants = named_attributes(field, "variants"),
+         .schedule = field.has("schedule") ? field["schedule"].integer() : 0};
+
+  for (const JsonField& input : field["inputs"].items()) {
+    c.inputs.emplace_back();
+    if (!input.value().is_null()) c.inputs.back() = tensor_from(input);
+  }
+  if (field.has("outputs")) {
+    for (const JsonField& output : field["outputs"].items())
+      c.outputs.push_back(tensor_from(output));
+  }
+  if (field.has("earlier")) {
+    for (const JsonField& call : field["earlier"].items())
+      c.earlier.push_back(counted_case_from(call));
+  }
+  return c;
+}
+
+}  // namespace
+
+Json json_of(const Tensor& tensor) {
+  Json object = {{"dtype", name_of(tensor.dtype)}, {"shape", list_of(tensor.shape)}};
+  if (tensor.layout.strides.rank() > 0) object["strides"] = list_of(tensor.layout.strides);
+  if (tensor.layout.offset != 0) object["offset"] = tensor.layout.offset;
+  const auto bytes = tensor.as<std::uint8_t>();
+  object["values"] = Json::binary({bytes.begin(), bytes.end()});
+  return object;
+}
+
+Json json_of(const Case& c) {
+  Json object = {{"version", case_version},
+                 {"op", c.op.str()},
+                 {"attrs", json_of_names(c.attrs)},
+                 {"inputs", Json::array()}};
+
+  for (const std::optional<Tensor>& input : c.inputs)
+    object["inputs"].push_back(input ? json_of(*input) : Json());
+  if (!c.symbols.empty()) object["symbols"] = json_of_names(c.symbols);
+  if (!c.variants.empty()) object["variants"] = json_of_names(c.variants);
+  if (c.schedule != 0) object["schedule"] = c.schedule;
+  for (const Case& call : c.earlier) object["earlier"].push_back(json_of(call));
+  for (const Tensor& output : c.outputs) object["outputs"].push_back(json_of(output));
+  return object;
+}
+
+Json json_of(const NameMap<Attribute>& values) { return json_of_names(values); }
+
+NameMap<Attribute> attributes_from(const JsonField& field) {
+  NameMap<Attribute> values;
+  for (const std::string& name : field.keys()) {
+    if (field.has(name)) values.set(Name::of(name), attribute_from(field[name]));
+  }
+  return values;
+}
+
+Tensor tensor_from(const JsonField& field) {
+  Tensor tensor = declared_in(field);
+  if (tensor.size() > 0 || field.has("values")) read_values(field["values"], tensor);
+  return tensor;
+}
+
+Case case_from(const JsonField& field) {
+  elements_in(field);
+  return counted_case_from(field);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,18 @@
+// Cases and tensors as JSON values. Elements are written as one binary value, which is how they
+// travel between processes, and are read from that or from the text form.
+#pragma once
+
+#include "core/case/case.hpp"
+#include "support/text/json.hpp"
+
+namespace shapefuzz {
+
+Json json_of(const Tensor& tensor);
+Json json_of(const Case& c);
+Json json_of(const NameMap<Attribute>& values);
+
+Tensor tensor_from(const JsonField& field);
+Case case_from(const JsonField& field);
+NameMap<Attribute> attributes_from(const JsonField& field);
+
+}  // namespace shapefuzz

@@ -1,0 +1,38 @@
+// The limit on what a reader may hold, whatever the format of its files.
+#pragma once
+
+#include <string>
+
+#include "core/case/case.hpp"
+#include "support/base/error.hpp"
+
+namespace shapefuzz {
+
+// Of one case, and of all the cases that one file or folder holds.
+inline constexpr int64_t most_elements_in_all = 8 * max_elements;
+
+// Counts the elements of cases as they are read, and throws Error past that limit.
+class ElementCount {
+ public:
+  explicit ElementCount(std::string origin) : origin_(std::move(origin)) {}
+
+  void add(const Tensor& tensor) {
+    elements_ += tensor.size();
+    if (elements_ > most_elements_in_all)
+      fail("{}: above the limit of {} elements in all", origin_, most_elements_in_all);
+  }
+
+  void add(const Case& c) {
+    for (const std::optional<Tensor>& input : c.inputs) {
+      if (input) add(*input);
+    }
+    for (const Tensor& output : c.outputs) add(output);
+    for (const Case& call : c.earlier) add(call);
+  }
+
+ private:
+  std::string origin_;
+  int64_t elements_ = 0;
+};
+
+}  // namespace shapefuzz

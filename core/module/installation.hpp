@@ -1,0 +1,38 @@
+// Where the parts of shapefuzz are. A build folder has the same layout as an installation:
+//
+//   bin/shapefuzz
+//   include/shapefuzz/
+//   lib/shapefuzz/           the worker, the CUDA simulator and its tools
+//   lib/shapefuzz/backends/  a manifest and modules for each bundled backend
+//   share/shapefuzz/kernels/ the bundled kernels' sources
+#pragma once
+
+#include "support/os/files.hpp"
+
+namespace shapefuzz {
+
+struct Installation {
+  Path root;
+
+  // For a program in bin/.
+  static Installation of_this_program() {
+    return {std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()};
+  }
+
+  Path program() const { return root / "bin/shapefuzz"; }
+  Path include_folder() const { return root / "include"; }
+  Path library_folder() const { return root / "lib/shapefuzz"; }
+  Path backend_folder() const { return library_folder() / "backends"; }
+  Path worker() const { return library_folder() / "shapefuzz-worker"; }
+
+  // An installation can be moved, so its modules and manifests name its files from a stand-in for
+  // the root (see cmake/Backends.cmake). Any other text is returned as it is.
+  std::string resolve(const std::string& file) const {
+    constexpr std::string_view stand_in = "/shapefuzz-installation/";
+    return file.starts_with(stand_in)
+               ? weakly_canonical(root / file.substr(stand_in.size())).string()
+               : file;
+  }
+};
+
+}  // namespace shapefuzz

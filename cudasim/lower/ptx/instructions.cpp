@@ -1,0 +1,354 @@
+// What each PTX instruction does, in IR. Most arithmetic is left to the runtime.
+
+#include <array>
+#include <bit>
+#include <set>
+
+#include "cudasim/lower/ptx/emitter.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+const std::string carry_register = "#carry";
+
+WarpOperation choose(PtxOpcode& opcode, WarpOperation first,
+                     std::initializer_list<std::string_view> words) {
+  return static_cast<WarpOperation>(static_cast<int>(first) + opcode.take_one_of(words).value());
+}
+
+}  // namespace
+
+void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
+  using Handler = void (PtxEmitter::*)(PtxOpcode&);
+  static const std::map<std::string_view, Handler> handlers = {
+      {"mov", &PtxEmitter::move},
+      {"ld", &PtxEmitter::load_or_store},
+      {"ldu", &PtxEmitter::load_or_store},
+      {"st", &PtxEmitter::load_or_store},
+      {"atom", &PtxEmitter::atomic},
+      {"red", &PtxEmitter::atomic},
+      {"cp", &PtxEmitter::async_copy},
+      {"cvta", &PtxEmitter::address_space},
+      {"isspacep", &PtxEmitter::address_space},
+      {"bar", &PtxEmitter::barrier},
+      {"barrier", &PtxEmitter::barrier},
+      {"mbarrier", &PtxEmitter::memory_barrier},
+      {"wmma", &PtxEmitter::matrix_instruction},
+      {"mma", &PtxEmitter::matrix_instruction},
+      {"ldmatrix", &PtxEmitter::matrix_instruction},
+      {"shfl", &PtxEmitter::warp_instruction},
+      {"vote", &PtxEmitter::warp_instruction},
+      {"match", &PtxEmitter::warp_instruction},
+      {"redux", &PtxEmitter::warp_instruction}};
+  static const std::set<std::string_view> without_effect = {"prefetch", "prefetchu", "pmevent"};
+
+  const std::string& name = opcode.name();
+  if (const auto handler = handlers.find(name); handler != handlers.end()) {
+    (this->*handler->second)(opcode);
+    opcode.finish();
+  } else if (name == "selp") {
+    const Scalar type = opcode.require_type().scalar;
+    output(ir_.CreateSelect(input_predicate(3), input(1, type), input(2, type)));
+  } else if (name == "cvt" && opcode.take("rna") && opcode.take("tf32")) {
+    output(ir_.CreateAnd(ir_.CreateAdd(input32(1), ir_.constant(0x1000)), 0xffffe000));
+  } else if (name == "bra") {
+    ir_.CreateBr(labels_.at(operand(0).terms.at(0)));
+    ir_.SetInsertPoint(ir_.make_block());
+  } else if (name == "membar" || name == "fence") {
+    ir_.fence(!opcode.take("cta"));
+  } else if (name == "activemask") {
+    output(ir_.call_hook("cudasim_active_lanes", ir_.getInt32Ty(), {ir_.constant(0)}));
+  } else if (name == "nanosleep") {
+    ir_.call_hook("cudasim_sleep", ir_.getVoidTy(), {});
+  } else if (name == "exit") {
+    ir_.call_hook(exit_marker, ir_.getVoidTy(), {});
+  } else if (name == "trap" || name == "brkpt") {
+    ir_.call_hook("cudasim_trap", ir_.getVoidTy(), {});
+  } else if (!without_effect.contains(name)) {
+    arithmetic(opcode);
+  }
+}
+
+// Also packs and unpacks: mov.b32 {low, high}, pair.
+void PtxEmitter::move(PtxOpcode& opcode) {
+  const Scalar type = opcode.require_type().scalar;
+  const auto& sources = operand(1).terms;
+  const auto& targets = operand(0).terms;
+  if (sources.empty() || targets.empty()) throw UnsupportedPtx();
+  const auto part = [&](Value* bits, std::size_t parts) {
+    return ir_.CreateAnd(bits, llvm::maskTrailingOnes<std::uint64_t>(width_of(type) / parts));
+  };
+  Value* whole = part(read(sources[0], type), sources.size());
+  for (std::size_t index = 1; index < sources.size(); ++index) {
+    whole = ir_.CreateOr(whole, ir_.CreateShl(part(read(sources[index]), sources.size()),
+                                              index * width_of(type) / sources.size()));
+  }
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    write(targets[index],
+          part(ir_.CreateLShr(whole, index * width_of(type) / targets.size()), targets.size()));
+  }
+}
+
+void PtxEmitter::arithmetic(PtxOpcode& opcode) {
+  const std::string& name = opcode.name();
+  const bool sets_carry = opcode.take("cc");
+  if (sets_carry || name == "addc" || name == "subc" || name == "madc") {
+    carrying_arithmetic(opcode, sets_carry);
+    return;
+  }
+  Instruction instruction = opcode.take_arithmetic(name);
+  if (operand(0).terms.size() != 1) throw UnsupportedPtx();
+  std::vector<Value*> inputs;
+  for (std::size_t index = 1; index < operand_count(); ++index) {
+    inputs.push_back(input(index, instruction.source));
+  }
+  if (instruction.opcode == Opcode::convert && instruction.lanes == 2) {
+    // cvt.f16x2.f32 takes two operands, and the first becomes the high half.
+    instruction.lanes = 1;
+    output(ir_.CreateOr(ir_.CreateShl(compute(instruction, {inputs.at(0)}), 16),
+                        compute(instruction, {inputs.at(1)})));
+  } else {
+    output(compute(instruction, inputs));
+  }
+}
+
+void PtxEmitter::carrying_arithmetic(PtxOpcode& opcode, bool sets_carry) {
+  const std::string_view name = std::string_view(opcode.name()).substr(0, 3);
+  const Instruction product = opcode.take_arithmetic("mul");
+  const int width = width_of(product.type);
+  const auto widen = [&](Value* bits) {
+    return ir_.CreateZExt(ir_.CreateTrunc(bits, ir_.getIntNTy(width)), ir_.getInt128Ty());
+  };
+  const bool multiplies = name == "mad";
+  const auto operation = name == "sub" ? llvm::Instruction::Sub : llvm::Instruction::Add;
+  Value* first = multiplies ? compute(product, {input(1), input(2)}) : input(1);
+  Value* total = ir_.CreateBinOp(operation, widen(first), widen(input(multiplies ? 3 : 2)));
+  if (name != opcode.name()) total = ir_.CreateBinOp(operation, total, widen(read(carry_register)));
+  if (sets_carry) {
+    write(carry_register,
+          ir_.to_bits(ir_.CreateTrunc(ir_.CreateLShr(total, width), ir_.getInt1Ty())));
+  }
+  output(ir_.CreateTrunc(total, ir_.getIntNTy(width)));
+}
+
+// The plain IEEE operations, of which libdevice is mostly made. Null for any other.
+llvm::Value* PtxEmitter::compute_natively(const Instruction& instruction,
+                                          const std::vector<Value*>& inputs) {
+  const Scalar scalar = instruction.type;
+  if ((scalar != Scalar::f32 && scalar != Scalar::f64) || instruction.source != scalar ||
+      instruction.rounding != Rounding::nearest || instruction.modifiers != 0) {
+    return nullptr;
+  }
+  llvm::Type* type = scalar == Scalar::f32 ? ir_.getFloatTy() : ir_.getDoubleTy();
+  const auto real = [&](int index) { return ir_.from_bits(inputs.at(index), type); };
+  switch (instruction.opcode) {
+    case Opcode::add: return ir_.CreateFAdd(real(0), real(1));
+    case Opcode::subtract: return ir_.CreateFSub(real(0), real(1));
+    case Opcode::multiply: return ir_.CreateFMul(real(0), real(1));
+    case Opcode::divide: return ir_.CreateFDiv(real(0), real(1));
+    case Opcode::absolute: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, real(0));
+    case Opcode::square_root: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, real(0));
+    case Opcode::multiply_add:
+      return ir_.CreateIntrinsic(type, llvm::Intrinsic::fma, {real(0), real(1), real(2)});
+    default: return nullptr;
+  }
+}
+
+llvm::Value* PtxEmitter::compute(const Instruction& instruction, std::vector<Value*> inputs) {
+  if (Value* result = compute_natively(instruction, inputs)) return ir_.to_bits(result);
+  const bool on_floats = is_float(instruction.type) || is_float(instruction.source);
+  const bool takes_three = instruction.opcode == Opcode::multiply_add;
+  if (inputs.size() > (!on_floats ? 4 : takes_three ? 3 : 2)) throw UnsupportedPtx();
+  inputs.resize(on_floats ? 3 : 4, ir_.getInt64(0));
+  inputs.insert(inputs.begin(), ir_.getInt64(std::bit_cast<std::uint64_t>(instruction)));
+  return ir_.call_pure_hook(on_floats ? "cudasim_float" : "cudasim_integer", ir_.getInt64Ty(),
+                            inputs);
+}
+
+// A release is a fence and then the access. An acquire needs nothing more: see Ordering.
+PtxEmitter::MemoryOrder PtxEmitter::take_memory_order(PtxOpcode& opcode) {
+  const bool device_wide = !opcode.take("cta");
+  opcode.drop({"gpu", "sys", "weak"});
+  opcode.drop_cache_hints();
+  const bool releases = opcode.take_one_of({"release", "acq_rel"}).has_value();
+  if (releases) ir_.fence(device_wide);
+  return {.is_atomic = releases || opcode.take_one_of({"relaxed", "acquire"}),
+          .is_volatile = opcode.take("volatile")};
+}
+
+llvm::Value* PtxEmitter::address(std::size_t index, bool is_shared) {
+  if (!operand(index).is_address) throw UnsupportedPtx();
+  Value* sum = read(operand(index).terms.at(0));
+  for (const std::string& term : llvm::drop_begin(operand(index).terms)) {
+    sum = ir_.CreateAdd(sum, read(term));
+  }
+  return ir_.CreateIntToPtr(is_shared ? ir_.CreateAnd(sum, 0xffffffff) : sum, ir_.getPtrTy());
+}
+
+void PtxEmitter::load_or_store(PtxOpcode& opcode) {
+  const bool stores = opcode.name() == "st";
+  const MemoryOrder order = take_memory_order(opcode);
+  const Scalar scalar = opcode.require_type().scalar;
+  opcode.drop({"v2", "v4"});
+  llvm::Type* type = ir_.getIntNTy(width_of(scalar));
+  Value* first = address(stores ? 0 : 1, opcode.take_space_is_shared());
+  const auto& terms = operand(stores ? 1 : 0).terms;
+  const auto ordering =
+      order.is_atomic ? llvm::AtomicOrdering::Monotonic : llvm::AtomicOrdering::NotAtomic;
+
+  for (std::size_t index = 0; index < terms.size(); ++index) {
+    Value* pointer = ir_.CreateConstGEP1_64(type, first, index);
+    // A vector is aligned to its whole size.
+    const llvm::Align alignment(width_of(scalar) / 8 * (index == 0 ? terms.size() : 1));
+    if (stores) {
+      Value* value = ir_.CreateTrunc(read(terms[index], scalar), type);
+      ir_.CreateAlignedStore(value, pointer, alignment, order.is_volatile)->setOrdering(ordering);
+    } else {
+      llvm::LoadInst* load = ir_.CreateAlignedLoad(type, pointer, alignment, order.is_volatile);
+      load->setOrdering(ordering);
+      write(terms[index], ir_.CreateIntCast(load, ir_.getInt64Ty(), is_signed(scalar)));
+    }
+  }
+}
+
+// A load and a store, between which the runtime lets no other thread run.
+void PtxEmitter::atomic(PtxOpcode& opcode) {
+  take_memory_order(opcode);
+  const std::size_t first = opcode.name() == "atom" ? 1 : 0;
+  Value* pointer = address(first, opcode.take_space_is_shared());
+  static constexpr std::array operations = {"cas", "exch", "add", "min", "max",
+                                            "and", "or",   "xor", "inc", "dec"};
+  const auto* found = llvm::find_if(operations, [&](auto word) { return opcode.take(word); });
+  if (found == operations.end()) throw UnsupportedPtx();
+  const std::string_view name = *found;
+  const bool replaces = name == "cas" || name == "exch";
+  const Instruction instruction = opcode.take_arithmetic(replaces ? "add" : name);
+
+  llvm::Type* type = ir_.getIntNTy(width_of(instruction.type) * instruction.lanes);
+  Value* given = input(first + 1, instruction.type);
+  Value* swapped = name == "cas" ? input(first + 2) : nullptr;
+  llvm::LoadInst* old = ir_.CreateLoad(type, pointer);
+  old->setOrdering(llvm::AtomicOrdering::Monotonic);
+  const auto store = [&](Value* bits) {
+    ir_.CreateStore(ir_.CreateTrunc(bits, type), pointer)->setOrdering(old->getOrdering());
+  };
+  if (swapped != nullptr) {
+    ir_.only_if(ir_.CreateICmpEQ(old, ir_.CreateTrunc(given, type)), [&] { store(swapped); });
+  } else {
+    store(replaces ? given : compute(instruction, {ir_.to_bits(old), given}));
+  }
+  if (first == 1) output(old);
+}
+
+// The copy is made at once, so there is nothing to commit or wait for.
+void PtxEmitter::async_copy(PtxOpcode& opcode) {
+  if (!opcode.take("async")) throw UnsupportedPtx();
+  if (opcode.take_one_of({"commit_group", "wait_group", "wait_all", "commit", "wait"})) {
+    opcode.drop({"group", "all"});
+    return;
+  }
+  const bool is_shared = opcode.take_space_is_shared();
+  opcode.drop_cache_hints();
+  if (opcode.take("mbarrier")) {
+    opcode.drop({"arrive", "b64"});
+    // Without .noinc, it adds to the pending count as much as its arrival takes away.
+    if (opcode.take("noinc")) arrive(address(0, is_shared), ir_.getInt64(1), false);
+    return;
+  }
+  opcode.finish();
+  // The size is 4, 8 or 16, and both ends are aligned to it. Bytes beyond `copied` become zero.
+  const auto* size = llvm::dyn_cast<llvm::ConstantInt>(input(2));
+  if (size == nullptr) throw UnsupportedPtx();
+  const llvm::Align alignment(size->getZExtValue());
+  Value* target = address(0, true);
+  Value* copied = input(operand_count() > 3 ? 3 : 2);
+  ir_.CreateMemCpy(target, alignment, address(1, false), alignment, copied);
+  ir_.CreateMemSet(ir_.CreatePtrAdd(target, copied), ir_.getInt8(0),
+                   ir_.CreateSub(input(2), copied), llvm::MaybeAlign());
+}
+
+// Every space has the same addresses as the generic one.
+void PtxEmitter::address_space(PtxOpcode& opcode) {
+  if (opcode.name() == "cvta") {
+    opcode.drop({"to", "u32", "u64"});
+    opcode.take_space_is_shared();
+    output(input(1));
+    return;
+  }
+  const int space = opcode.take_one_of({"global", "shared", "local"}).value();
+  output(
+      ir_.call_pure_hook("cudasim_is_in_space", ir_.getInt32Ty(), {input(1), ir_.constant(space)}));
+}
+
+void PtxEmitter::barrier(PtxOpcode& opcode) {
+  opcode.drop({"cta", "aligned", "sync", "u32", "pred"});
+  if (opcode.take("warp")) {
+    meet_in_warp(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0), ir_.constant(0));
+    return;
+  }
+  const bool reduces = opcode.take("red");
+  const bool all = opcode.take("and");
+  const std::size_t number = reduces ? 1 : 0;
+  const bool counts_threads = operand_count() == (reduces ? 4 : 2);
+  // An intrinsic's predicate is any non-zero int. `and` counts the false ones.
+  Value* vote = reduces ? ir_.CreateIsNotNull(input32(operand_count() - 1)) : ir_.getFalse();
+  const std::uint32_t identity = opcode.take("syncthreads") ? 1
+                                 : opcode.take("group")     ? 1 | barrier_may_differ
+                                                            : 0;
+  Value* votes = ir_.call_hook("cudasim_barrier", ir_.getInt32Ty(),
+                               {ir_.constant(identity), input32(number),
+                                counts_threads ? input32(number + 1) : ir_.constant(0),
+                                ir_.CreateZExt(all ? ir_.CreateNot(vote) : vote, ir_.getInt32Ty()),
+                                ir_.constant(!opcode.take("arrive"))});
+  if (!reduces) return;
+  if (opcode.take("popc")) {
+    output(votes);
+  } else {
+    opcode.take("or");
+    output(all ? ir_.CreateIsNull(votes) : ir_.CreateIsNotNull(votes));
+  }
+}
+
+void PtxEmitter::warp_instruction(PtxOpcode& opcode) {
+  using enum WarpOperation;
+  if (!opcode.take("sync")) throw UnsupportedPtx();
+  const auto type = opcode.take_type();
+  const Scalar scalar = type ? type->scalar : Scalar::u32;
+  Value* value = scalar == Scalar::u64 ? input(1) : ir_.to_bits(input32(1));
+  Value* zero = ir_.constant(0);
+  if (opcode.name() == "shfl") {
+    meet_in_warp(choose(opcode, shuffle_up, {"up", "down", "bfly", "idx"}), value, input32(2),
+                 input32(3));
+  } else if (opcode.name() == "vote") {
+    meet_in_warp(choose(opcode, vote_all, {"all", "any", "uni", "ballot"}),
+                 ir_.to_bits(input_predicate(1)), zero, zero);
+  } else if (opcode.name() == "match") {
+    meet_in_warp(choose(opcode, match_any, {"any", "all"}), value, zero, zero);
+  } else {
+    WarpOperation operation =
+        choose(opcode, reduce_add, {"add", "min", "max", "umin", "umax", "and", "or", "xor"});
+    if (!is_signed(scalar) && operation == reduce_min) operation = reduce_unsigned_min;
+    if (!is_signed(scalar) && operation == reduce_max) operation = reduce_unsigned_max;
+    meet_in_warp(operation, value, zero, zero);
+  }
+}
+
+// The value's taint is filled in by hook_accesses.
+llvm::Value* PtxEmitter::call_warp_hook(WarpOperation operation, Value* value, Value* mask,
+                                        Value* selector, Value* bounds) {
+  return ir_.call_hook("cudasim_warp", ir_.tainted_type(),
+                       {value, ir_.constant(0), ir_.constant(operation), mask, selector, bounds});
+}
+
+// The mask is always the last operand.
+void PtxEmitter::meet_in_warp(WarpOperation operation, Value* value, Value* selector,
+                              Value* bounds) {
+  Value* met = call_warp_hook(operation, value, input32(operand_count() - 1), selector, bounds);
+  if (operation == WarpOperation::sync) return;
+  Value* result = ir_.CreateExtractValue(met, 0);
+  output(ir_.CreateTrunc(result, ir_.getInt32Ty()));
+  const auto& targets = operand(0).terms;
+  if (targets.size() > 1) write(targets[1], ir_.CreateLShr(result, warp_predicate_bit));
+}
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,129 @@
+#include "cudasim/lower/ptx/parser.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include <tuple>
+
+namespace shapefuzz::cudasim {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef spaces = " \t\r\n";
+
+// Drops comments, and undoes LLVM's escapes: `${0:r}` is an operand, and `$$` a dollar sign.
+std::string tidy(StringRef rest) {
+  static const llvm::Regex braced_operand(R"(^\$\{([0-9]+)(:[a-z])?\}$)");
+  std::string text;
+  llvm::SmallVector<StringRef> match;
+  while (!rest.empty()) {
+    if (rest.starts_with("//")) {
+      rest = rest.substr(rest.find('\n'));
+    } else if (rest.consume_front("/*")) {
+      rest = rest.split("*/").second;
+    } else if (rest.starts_with("${") &&
+               braced_operand.match(rest.take_front(rest.take_front(16).find('}') + 1), &match)) {
+      text += "$" + match[1].str();
+      rest = rest.drop_front(match[0].size());
+    } else if (!rest.consume_front("$$") && !rest.consume_front("${:uid}")) {
+      text += rest.front();
+      rest = rest.drop_front();
+    }
+  }
+  return text;
+}
+
+// The `name` of a leading `name:`, or nothing. Two colons are part of an opcode.
+StringRef leading_label(StringRef text) {
+  const StringRef name = text.take_while(
+      [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '%'; });
+  const StringRef rest = text.drop_front(name.size()).ltrim(' ');
+  return rest.starts_with(":") && !rest.starts_with("::") ? name : "";
+}
+
+}  // namespace
+
+std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
+  const std::string tidied = tidy(text);
+  std::vector<PtxStatement> statements;
+  for (StringRef rest = tidied; !(rest = rest.ltrim(" \t\r\n;")).empty();) {
+    if (rest.consume_front("{")) {
+      scopes_.emplace_back();
+    } else if (rest.consume_front("}")) {
+      if (scopes_.size() > 1) scopes_.pop_back();
+    } else if (const StringRef label = leading_label(rest); !label.empty()) {
+      statements.push_back({.label = label.str()});
+      rest = rest.split(':').second;
+    } else {
+      StringRef statement;
+      std::tie(statement, rest) = rest.split(';');
+      if (statement.consume_front(".reg")) {
+        declare(statement.substr(statement.find_first_of(spaces, statement.rfind('.'))));
+      } else if (!statement.starts_with(".pragma")) {
+        statements.push_back(parse_statement(statement));
+      }
+    }
+  }
+  return statements;
+}
+
+void PtxParser::declare(std::string_view names) {
+  for (const StringRef declared : llvm::split(names, ',')) {
+    const auto [name, range] = declared.trim().split('<');
+    Declaration declaration{declarations_++};
+    range.rtrim('>').getAsInteger(10, declaration.count);
+    scopes_.back()[name.str() + (range.empty() ? "" : "<")] = declaration;
+  }
+}
+
+PtxStatement PtxParser::parse_statement(std::string_view text) const {
+  PtxStatement statement;
+  StringRef rest = text;
+  if (rest.consume_front("@")) {
+    StringRef guard;
+    std::tie(guard, rest) = llvm::getToken(rest);
+    statement.guard = resolve(guard);
+  }
+  rest = rest.ltrim();
+  statement.opcode = rest.substr(0, rest.find_first_of(" \t\r\n[{$")).str();
+  rest = rest.drop_front(statement.opcode.size());
+
+  while (!(rest = rest.trim()).empty()) {
+    const bool bracketed = rest.front() == '{' || rest.front() == '[';
+    const std::size_t end = rest.find(',', bracketed ? rest.find_first_of("}]") : 0);
+    statement.operands.push_back(parse_operand(rest.substr(0, end).trim()));
+    rest = rest.substr(end).substr(1);
+  }
+  return statement;
+}
+
+PtxOperand PtxParser::parse_operand(std::string_view text) const {
+  PtxOperand operand{.is_address = text.starts_with('[')};
+  llvm::SmallVector<StringRef> terms;
+  llvm::SplitString(text, terms, operand.is_address ? "[]+ \t" : "{},| \t\n");
+  for (const StringRef term : terms) operand.terms.push_back(resolve(term));
+  return operand;
+}
+
+std::string PtxParser::resolve(std::string_view term) const {
+  const StringRef name = StringRef(term).ltrim('!');
+  const std::string sign = (term.size() - name.size()) % 2 == 1 ? "!" : "";
+  for (const auto& scope : llvm::reverse(scopes_)) {
+    if (const auto found = scope.find(std::string_view(name)); found != scope.end())
+      return sign + "#" + std::to_string(found->second.number);
+    // r12 may be the thirteenth of r<16>, or the third of r1<4>.
+    std::uint32_t index = 0;
+    for (std::size_t digits = 1;
+         digits < name.size() && digits < 10 && !name.take_back(digits).getAsInteger(10, index);
+         ++digits) {
+      const auto found = scope.find(name.drop_back(digits).str() + "<");
+      if (found != scope.end() && index < found->second.count)
+        return sign + "#" + std::to_string(found->second.number) + "_" + std::to_string(index);
+    }
+  }
+  return sign + name.str();
+}
+
+}  // namespace shapefuzz::cudasim

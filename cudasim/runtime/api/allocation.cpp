@@ -1,0 +1,157 @@
+// The runtime API's allocations. Their bytes come from malloc, so that one that is never freed
+// shows as a leak like any other.
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "cudasim/runtime/api/errors.hpp"
+#include "cudasim/runtime/exec/limits.hpp"
+#include "cudasim/runtime/memory/global_memory.hpp"
+
+using namespace shapefuzz::cudasim;
+
+namespace {
+
+constexpr const char* registered_name = "registered host memory";
+
+// Beyond this, a block is fresh pages of zeros: as repeatable, and free until it is touched.
+constexpr std::size_t most_bytes_filled = kibibyte * kibibyte;
+
+cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const char* name) {
+  *pointer = nullptr;
+  if (bytes == 0) return cudaSuccess;
+  void* storage = nullptr;
+  if (bytes >= global_memory_bytes || posix_memalign(&storage, allocation_alignment, bytes) != 0) {
+    return fail(cudaErrorMemoryAllocation);
+  }
+  std::memset(storage, garbage_byte, std::min(bytes, most_bytes_filled));
+  if (type != Region::Type::allocation) {
+    global_memory.add_in_place(type, name, storage, bytes);
+    *pointer = storage;
+    return cudaSuccess;
+  }
+  Region& region = global_memory.add_slot(type, name, storage, bytes);
+  region.set.reset(false);
+  *pointer = reinterpret_cast<void*>(region.address);
+  return cudaSuccess;
+}
+
+Region& region_starting_at(const char* function, void* pointer, auto is_right) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  Region* region = global_memory.near(address);
+  if (region == nullptr || region->address != address || !is_right(*region)) {
+    report(Kind::memory,
+           Text("%s of a pointer that was not allocated for it, or is already freed", function));
+  }
+  return *region;
+}
+
+cudaError_t release(const char* function, void* pointer, auto is_right) {
+  if (pointer == nullptr) return cudaSuccess;
+  Region& region = region_starting_at(function, pointer, is_right);
+  std::free(region.storage);
+  global_memory.remove(region);
+  return cudaSuccess;
+}
+
+}  // namespace
+
+// malloc and free in device code.
+extern "C" void* cudasim_malloc(std::size_t bytes) {
+  void* pointer = nullptr;
+  allocate(&pointer, bytes, Region::Type::allocation, "a block of the device's heap");
+  return pointer;
+}
+
+extern "C" void cudasim_free(void* pointer) {
+  release("free", pointer,
+          [](const Region& region) { return region.type == Region::Type::allocation; });
+}
+
+cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
+  return allocate(pointer, bytes, Region::Type::allocation, "a cudaMalloc block");
+}
+
+cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t /*stream*/) {
+  return cudaMalloc(pointer, bytes);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPool_t /*pool*/,
+                                    cudaStream_t /*stream*/) {
+  return cudaMalloc(pointer, bytes);
+}
+
+cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
+                            std::size_t height) {
+  *pitch = (width + allocation_alignment - 1) / allocation_alignment * allocation_alignment;
+  return cudaMalloc(pointer, *pitch * height);
+}
+
+cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned /*flags*/) {
+  return allocate(pointer, bytes, Region::Type::managed, "a cudaMallocManaged block");
+}
+
+cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) {
+  return allocate(pointer, bytes, Region::Type::pinned, "a pinned host block");
+}
+
+cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/) {
+  return cudaMallocHost(pointer, bytes);
+}
+
+cudaError_t cudaFree(void* pointer) {
+  return release("cudaFree", pointer, [](const Region& region) {
+    return region.type == Region::Type::allocation || region.type == Region::Type::managed;
+  });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return cudaFree(pointer); }
+
+cudaError_t cudaFreeHost(void* pointer) {
+  return release("cudaFreeHost", pointer, [](const Region& region) {
+    return region.type == Region::Type::pinned && region.name != registered_name;
+  });
+}
+
+cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
+  global_memory.add_in_place(Region::Type::pinned, registered_name, pointer, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  global_memory.remove(region_starting_at("cudaHostUnregister", pointer, [](const Region& region) {
+    return region.name == registered_name;
+  }));
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
+  const Region* region = global_memory.near(reinterpret_cast<std::uintptr_t>(host));
+  if (region == nullptr || !region->is_host_accessible()) return fail(cudaErrorInvalidValue);
+  *device = host;
+  return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const Region* region = global_memory.near(address);
+  const bool known = region != nullptr && region->contains(address, 0);
+  *attributes = {};
+  attributes->type = !known                                  ? cudaMemoryTypeUnregistered
+                     : region->type == Region::Type::pinned  ? cudaMemoryTypeHost
+                     : region->type == Region::Type::managed ? cudaMemoryTypeManaged
+                                                             : cudaMemoryTypeDevice;
+  if (known) attributes->devicePointer = const_cast<void*>(pointer);
+  if (!known || region->is_host_accessible()) attributes->hostPointer = const_cast<void*>(pointer);
+  return cudaSuccess;
+}
+
+// The answer does not depend on earlier calls, so that a case replays alike.
+cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
+  *total_bytes = global_memory_bytes;
+  *free_bytes = global_memory_bytes / 2;
+  return cudaSuccess;
+}

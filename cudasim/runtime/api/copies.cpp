@@ -1,0 +1,146 @@
+// The runtime API's copies and fills. The Async forms run at once, which is one of the orders
+// that their streams allow.
+
+#include <cuda_runtime_api.h>
+
+#include <cstring>
+
+#include "cudasim/runtime/api/errors.hpp"
+#include "cudasim/runtime/exec/registry.hpp"
+#include "cudasim/runtime/memory/global_memory.hpp"
+
+using namespace shapefuzz::cudasim;
+
+namespace {
+
+enum class Side : std::uint8_t { host, device, either };
+
+// Where the bytes of one side of a copy are. ASan checks the host's own memory.
+void* bytes_at(const void* pointer, std::size_t count, Side side, bool is_write) {
+  const char* verb = is_write ? "a copy or fill wrote" : "a copy read";
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  Region* region = global_memory.near(address);
+  const bool inside = region != nullptr && region->contains(address, count);
+  if (GlobalMemory::in_slots(address)) {
+    if (side == Side::host) {
+      report(Kind::memory, Text("%s a device pointer as if it were the host's", verb));
+    }
+  } else if (side != Side::device && !inside) {
+    return const_cast<void*>(pointer);
+  }
+  if (!inside) report_stray(verb, region, address, count);
+  const std::size_t offset = address - region->address;
+  if (is_write) region->set.assign(offset, count, true);
+  return region->storage + offset;
+}
+
+Side side_of(cudaMemcpyKind kind, cudaMemcpyKind one_way) {
+  if (kind == cudaMemcpyDefault) return Side::either;
+  return kind == one_way || kind == cudaMemcpyDeviceToDevice ? Side::device : Side::host;
+}
+
+void* within_symbol(const void* symbol, std::size_t offset, std::size_t count) {
+  const VariableEntry& variable = variable_of(symbol);
+  const auto address = reinterpret_cast<std::uintptr_t>(variable.address);
+  const Region* region = global_memory.near(address);
+  if (count != 0 && !region->contains(address + offset, count)) {
+    report_stray("a copy reached", region, address + offset, count);
+  }
+  return static_cast<std::byte*>(variable.address) + offset;
+}
+
+}  // namespace
+
+cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpyKind kind) {
+  if (count == 0) return cudaSuccess;
+  const void* source = bytes_at(from, count, side_of(kind, cudaMemcpyDeviceToHost), false);
+  std::memmove(bytes_at(to, count, side_of(kind, cudaMemcpyHostToDevice), true), source, count);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t count, cudaMemcpyKind kind,
+                            cudaStream_t /*stream*/) {
+  return cudaMemcpy(to, from, count, kind);
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int /*to_device*/, const void* from, int /*from_device*/,
+                           std::size_t count) {
+  return cudaMemcpy(to, from, count, cudaMemcpyDeviceToDevice);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                std::size_t count, cudaStream_t /*stream*/) {
+  return cudaMemcpyPeer(to, to_device, from, from_device, count);
+}
+
+cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                         std::size_t width, std::size_t height, cudaMemcpyKind kind) {
+  if (height != 0 && (width > to_pitch || width > from_pitch)) {
+    return fail(cudaErrorInvalidPitchValue);
+  }
+  for (std::size_t row = 0; row < height; ++row) {
+    cudaMemcpy(static_cast<char*>(to) + row * to_pitch,
+               static_cast<const char*>(from) + row * from_pitch, width, kind);
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
+                              std::size_t from_pitch, std::size_t width, std::size_t height,
+                              cudaMemcpyKind kind, cudaStream_t /*stream*/) {
+  return cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
+}
+
+cudaError_t cudaMemset(void* to, int value, std::size_t count) {
+  if (count != 0) std::memset(bytes_at(to, count, Side::device, true), value, count);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemsetAsync(void* to, int value, std::size_t count, cudaStream_t /*stream*/) {
+  return cudaMemset(to, value, count);
+}
+
+cudaError_t cudaMemset2D(void* to, std::size_t pitch, int value, std::size_t width,
+                         std::size_t height) {
+  for (std::size_t row = 0; row < height; ++row) {
+    cudaMemset(static_cast<char*>(to) + row * pitch, value, width);
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemset2DAsync(void* to, std::size_t pitch, int value, std::size_t width,
+                              std::size_t height, cudaStream_t /*stream*/) {
+  return cudaMemset2D(to, pitch, value, width, height);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t count,
+                               std::size_t offset, cudaMemcpyKind kind) {
+  return cudaMemcpy(within_symbol(symbol, offset, count), from, count, kind);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t count,
+                                    std::size_t offset, cudaMemcpyKind kind,
+                                    cudaStream_t /*stream*/) {
+  return cudaMemcpyToSymbol(symbol, from, count, offset, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, std::size_t count,
+                                 std::size_t offset, cudaMemcpyKind kind) {
+  return cudaMemcpy(to, within_symbol(symbol, offset, count), count, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t count,
+                                      std::size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t /*stream*/) {
+  return cudaMemcpyFromSymbol(to, symbol, count, offset, kind);
+}
+
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  *pointer = variable_of(symbol).address;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetSymbolSize(std::size_t* bytes, const void* symbol) {
+  *bytes = variable_of(symbol).bytes;
+  return cudaSuccess;
+}

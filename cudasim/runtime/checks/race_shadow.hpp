@@ -1,0 +1,75 @@
+// Remembers the last write and two reads of every cell of memory that a launch touches.
+//
+// Cells are made a page at a time, on first touch. They start as wide as that access, and the page
+// is split when a narrower one comes, so neighbouring halves never alias and a float4 costs one.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "cudasim/runtime/checks/ordering.hpp"
+#include "cudasim/runtime/memory/region.hpp"
+
+namespace shapefuzz::cudasim {
+
+struct Cell {
+  Access write;
+  std::array<Access, 2> reads;
+  Taint taint = 0;  // Of the value last written.
+};
+
+class RaceShadow {
+ public:
+  void clear() {
+    cells_.clear();
+    generation_ = ++generations_;
+  }
+
+  // Calls visit(cell, offset of the cell in the region, its size).
+  [[gnu::always_inline]] void for_each_cell(Region& region, std::size_t offset, std::size_t size,
+                                            auto visit) {
+    const std::uint32_t shift = std::countr_zero(offset | size | widest_cell);
+    for (const std::size_t end = offset + size; offset < end;) {
+      const std::size_t index = offset / page_bytes;
+      if (index >= region.pages.size() || region.pages[index].generation != generation_ ||
+          region.pages[index].cell_shift > shift) [[unlikely]] {
+        make_page(region, index, shift);
+      }
+      const ShadowPage page = region.pages[index];
+      const std::size_t cell_bytes = std::size_t{1} << page.cell_shift;
+      visit(cells_[page.first_cell + (offset % page_bytes >> page.cell_shift)], offset, cell_bytes);
+      offset += cell_bytes;
+    }
+  }
+
+ private:
+  static constexpr std::size_t page_bytes = 256;
+  static constexpr std::size_t widest_cell = 16;
+
+  [[gnu::noinline]] void make_page(Region& region, std::size_t index, std::uint32_t shift) {
+    if (index >= region.pages.size()) region.pages.resize(index + 1);
+    const ShadowPage old = region.pages[index];
+    const std::uint32_t first = cells_.size();
+    const std::size_t count = page_bytes >> shift;
+    cells_.resize(first + count);
+    if (old.generation == generation_) {
+      for (std::size_t cell = 0; cell < count; ++cell) {
+        cells_[first + cell] = cells_[old.first_cell + (cell >> (old.cell_shift - shift))];
+      }
+    }
+    region.pages[index] = {.generation = generation_, .first_cell = first, .cell_shift = shift};
+  }
+
+  static inline std::uint64_t generations_ = 0;
+
+  Vector<Cell> cells_;
+  std::uint64_t generation_ = 0;
+};
+
+// Each block has another, for its shared memory.
+[[clang::no_destroy]] inline RaceShadow global_shadow;
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,138 @@
+#include "cudasim/runtime/exec/block.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace shapefuzz::cudasim {
+namespace {
+
+constexpr std::uint32_t polls_per_turn = 32;
+constexpr std::uint32_t polling_rounds_per_run = 4;
+constexpr int steps_per_wait = 2;
+
+}  // namespace
+
+void Block::begin(std::uint64_t index) {
+  index_ = index;
+  position_ = coordinates(index, current_launch.grid);
+  live_threads_ = volume(current_launch.block);
+  warp_count_ = (live_threads_ + warp_size - 1) / warp_size;
+  for (int warp = 0; warp < warp_count_; ++warp) {
+    const std::uint32_t lanes = low_bits(live_threads_ - warp * warp_size);
+    warps_[warp] = {.live = lanes, .ready = lanes};
+  }
+  ready_warps_ = low_bits(warp_count_);
+  // An arrival that did not wait may have been left by the block before.
+  for_each_bit(std::exchange(open_barriers_, 0), [&](int number) { barriers_[number] = {}; });
+  bypass_ = {};
+  polls_ = 0;
+
+  const std::size_t slots = std::size_t{warp_size} * warp_count_;
+  if (contexts_.size() < slots) {
+    contexts_.resize(slots);
+    requests_.resize(slots);
+  }
+  ordering_.begin_block(index);
+  shared_.begin_block(current_launch);
+  draw_order();
+  thread_ = warp_order_.first_of(ready_warps_) * warp_size;
+}
+
+bool Block::run() {
+  running_block = this;
+  polling_rounds_ = 0;
+  choose_thread();
+  fibers.enter(host_, chosen_context());
+  running_block = nullptr;
+  return live_threads_ == 0;
+}
+
+void Block::poll() {
+  if (++polls_ >= polls_per_turn) give_way();
+}
+
+void Block::give_way() {
+  warps_[warp_index()].polling |= lane_bit();
+  polls_ = 0;
+  wait();
+}
+
+void Block::run_threads() {
+  Block& block = *running_block;
+  do {
+    block.warps_[block.warp_index()].started |= block.lane_bit();
+    current_launch.kernel->run_thread(current_launch.arguments);
+    block.end_thread();
+    block.choose_thread();
+  } while (block.thread_ != no_thread && !block.has_started());
+  fibers.park(block.chosen_context());
+}
+
+// On compute capability 7.0 and later, nothing waits for a thread that has ended.
+void Block::end_thread() {
+  const int index = warp_index();
+  Warp& warp = warps_[index];
+  warp.live &= ~lane_bit();
+  --live_threads_;
+  polls_ = 0;
+  if (current_launch.steps >= current_launch.steps_at_next_report) report_progress(false);
+  for_each_bit(warp.meeting, [&](int lane) {
+    if ((warp.meeting & bit(lane)) != 0) try_exchange(index, lane);
+  });
+  for_each_bit(open_barriers_, [&](int number) { try_release(number); });
+}
+
+[[gnu::always_inline]] void Block::wait() {
+  const int self = thread_;
+  current_launch.steps += steps_per_wait;
+  choose_thread();
+  if (thread_ != self) switch_context(contexts_[self], chosen_context());
+}
+
+void Block::make_ready(int warp, std::uint32_t lanes) {
+  warps_[warp].ready |= lanes;
+  if (lanes != 0) ready_warps_ |= bit(warp);
+}
+
+// Stays in one warp for as long as it can, which keeps few stacks in the cache.
+[[gnu::always_inline]] void Block::choose_thread() {
+  int index = thread_ == no_thread ? 0 : warp_index();
+  if (warps_[index].ready == 0) {
+    if (ready_warps_ == 0) wake_stalled();
+    if (ready_warps_ == 0) {
+      thread_ = no_thread;
+      return;
+    }
+    index = warp_order_.first_of(ready_warps_);
+  }
+  Warp& warp = warps_[index];
+  const int lane = lane_order_.first_of(warp.ready);
+  warp.ready &= ~bit(lane);
+  if (warp.ready == 0) ready_warps_ &= ~bit(index);
+  thread_ = index * warp_size + lane;
+}
+
+// Leaves no thread ready if the block has ended, or should give way to another.
+[[gnu::noinline]] void Block::wake_stalled() {
+  if (live_threads_ == 0) return;
+  const auto warps = std::span(warps_).first(warp_count_);
+  const bool polling = std::ranges::any_of(warps, [](Warp& warp) { return warp.polling != 0; });
+  if (polling && ++polling_rounds_ > polling_rounds_per_run) return;
+  for (int warp = 0; warp < warp_count_; ++warp) {
+    converge(warp);
+    make_ready(warp, std::exchange(warps_[warp].polling, 0));
+  }
+  if (ready_warps_ == 0) report_deadlock();
+}
+
+Context Block::chosen_context() {
+  if (thread_ == no_thread) return host_;
+  return has_started() ? contexts_[thread_] : fibers.take_idle(&run_threads);
+}
+
+void Block::draw_order() {
+  warp_order_ = schedule.draw();
+  lane_order_ = schedule.draw();
+}
+
+}  // namespace shapefuzz::cudasim

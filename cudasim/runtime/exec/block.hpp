@@ -1,0 +1,135 @@
+// One running block: its threads, and how they take turns.
+//
+// A thread runs until it ends or has to wait. One that ends hands its fiber straight to the next
+// new thread, so a kernel without barriers needs one stack. block.cpp takes the turns, and
+// block_sync.cpp has what threads wait for.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "cudasim/runtime/checks/ordering.hpp"
+#include "cudasim/runtime/exec/fiber.hpp"
+#include "cudasim/runtime/exec/launch.hpp"
+#include "cudasim/runtime/exec/schedule.hpp"
+#include "cudasim/runtime/math/bits.hpp"
+#include "cudasim/runtime/math/warp_exchange.hpp"
+#include "cudasim/runtime/memory/shared_memory.hpp"
+
+namespace shapefuzz::cudasim {
+
+struct BarrierRequest {
+  std::uint32_t number = 0;
+  std::uint32_t threads = 0;  // Zero for all that have not ended.
+  bool predicate = false;
+  bool waits = true;
+  std::uint32_t identity = 0;  // See barrier_may_differ.
+  Site site = 0;
+};
+
+class Block {
+ public:
+  void begin(std::uint64_t index);
+  // False if the block has stopped early, as it may be waiting for another. Run it again later.
+  bool run();
+
+  std::uint64_t index() const { return index_; }
+  const Extent& position() const { return position_; }
+  int thread() const { return thread_; }
+  Text describe(int thread) const { return current_launch.describe_thread(index_, thread); }
+  SharedMemory& shared() { return shared_; }
+  Ordering& ordering() { return ordering_; }
+
+  // The rest is called by the running thread.
+
+  // Returns how many threads came with a true predicate.
+  std::uint32_t meet_at_barrier(const BarrierRequest& request);
+  // The thread is at work beyond these __syncthreads: bit i stands for identity i + 1.
+  void note_bypass(std::uint64_t identities, Site site);
+  Tainted meet_in_warp(const LaneRequest& request);
+  // `position` tells the calls apart, and grows in program order.
+  std::uint32_t active_lanes(std::uint32_t position);
+  // Lets other threads run now and then, as this one may be spinning until they do something.
+  void poll();
+  void give_way();
+
+ private:
+  static constexpr int no_thread = -1;
+  static constexpr int barrier_count = 16;
+
+  // Sets of lanes.
+  struct Warp {
+    std::uint32_t live = 0;
+    std::uint32_t started = 0;
+    std::uint32_t ready = 0;
+    std::uint32_t polling = 0;
+    std::uint32_t meeting = 0;
+    std::uint32_t converging = 0;
+  };
+
+  struct Barrier {
+    BarrierRequest first;
+    int first_thread = 0;
+    std::uint32_t arrived = 0;
+    std::uint32_t votes = 0;
+    std::uint32_t result = 0;
+    std::array<std::uint32_t, max_block_warps> waiting = {};
+  };
+
+  struct Bypass {
+    std::uint64_t identities = 0;
+    int thread = 0;
+    Site site = 0;
+  };
+
+  int warp_index() const { return static_cast<unsigned>(thread_) / warp_size; }
+  std::uint32_t lane_bit() const { return bit(static_cast<unsigned>(thread_) % warp_size); }
+  std::span<LaneRequest, warp_size> requests_of(int warp) {
+    return std::span(requests_).subspan(std::size_t{warp_size} * warp).first<warp_size>();
+  }
+
+  static void run_threads();
+  void end_thread();
+  void wait();
+  void make_ready(int warp, std::uint32_t lanes);
+  void choose_thread();
+  void wake_stalled();
+  bool has_started() const { return (warps_[warp_index()].started & lane_bit()) != 0; }
+  Context chosen_context();
+  void draw_order();
+
+  void try_release(int number);
+  void release(int number);
+  void try_exchange(int warp, int lane);
+  void exchange_if_agreed(int warp, std::uint32_t lanes);
+  void converge(int warp);
+  [[noreturn]] void report_other_barrier(const Barrier& barrier) const;
+  [[noreturn]] static void report_outside_mask(std::uint32_t mask);
+  [[noreturn]] void report_deadlock();
+
+  std::uint64_t index_ = 0;
+  Extent position_ = {};
+  int thread_ = 0;
+  int warp_count_ = 0;
+  std::uint32_t live_threads_ = 0;
+  std::uint32_t ready_warps_ = 0;
+  std::uint32_t open_barriers_ = 0;
+  std::uint32_t polls_ = 0;
+  std::uint32_t polling_rounds_ = 0;
+  Rotation warp_order_;
+  Rotation lane_order_;
+  Context host_ = nullptr;
+  Bypass bypass_;
+  std::array<Warp, max_block_warps> warps_;
+  std::array<Barrier, barrier_count> barriers_;
+  Vector<Context> contexts_;
+  Vector<LaneRequest> requests_;
+  Ordering ordering_;
+  SharedMemory shared_;
+};
+
+// Null while the host runs.
+inline Block* running_block = nullptr;
+
+}  // namespace shapefuzz::cudasim

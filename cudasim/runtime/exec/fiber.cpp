@@ -1,0 +1,56 @@
+#include "cudasim/runtime/exec/fiber.hpp"
+
+#include <sanitizer/common_interface_defs.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cudasim/runtime/checks/report.hpp"
+
+namespace shapefuzz::cudasim {
+
+Context Fibers::take_idle(void (*work)()) {
+  work_ = work;
+  if (idle_.empty()) return create();
+  Context fiber = idle_.back();
+  idle_.pop_back();
+  return fiber;
+}
+
+void Fibers::park(Context next) { switch_context(idle_.emplace_back(), next); }
+
+// ASan is told of one large stack that holds every fiber's. It needs no more, since device code
+// has no fake frames, and switches between fibers then cost half as much.
+void Fibers::enter(Context& host, Context fiber) {
+  void* fake_stack = nullptr;
+  const void* host_stack = nullptr;
+  std::size_t host_stack_bytes = 0;
+  __sanitizer_start_switch_fiber(&fake_stack, stacks_, capacity * stack_bytes);
+  __sanitizer_finish_switch_fiber(fake_stack, &host_stack, &host_stack_bytes);
+  switch_context(host, fiber);
+  __sanitizer_start_switch_fiber(&fake_stack, host_stack, host_stack_bytes);
+  __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
+}
+
+void Fibers::start(boost::context::detail::transfer_t from) {
+  boost::context::detail::jump_fcontext(from.fctx, nullptr);
+  for (;;) fibers.work_();
+}
+
+Context Fibers::create() {
+  if (stacks_ == nullptr) {
+    stacks_ = static_cast<std::byte*>(map_pages(capacity * stack_bytes, PROT_NONE));
+  }
+  const std::size_t guard_bytes = getpagesize();
+  std::byte* bottom = stacks_ + (capacity - ++created_) * stack_bytes + guard_bytes;
+  if (mprotect(bottom, stack_bytes - guard_bytes, PROT_READ | PROT_WRITE) != 0) {
+    report_missing("more waiting threads than this machine can give stacks to");
+  }
+  // Stacks whose tops were aligned alike would all compete for the same cache sets.
+  constexpr std::size_t stagger_bytes = std::size_t{7} * 64;
+  const std::size_t bytes = stack_bytes - guard_bytes - created_ % 256 * stagger_bytes;
+  // switch_context can resume only a fiber that has run, so this one comes straight back.
+  Context fresh = boost::context::detail::make_fcontext(bottom + bytes, bytes, &start);
+  return boost::context::detail::jump_fcontext(fresh, nullptr).fctx;
+}
+
+}  // namespace shapefuzz::cudasim

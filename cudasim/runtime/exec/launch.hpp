@@ -1,0 +1,49 @@
+// One launch of a kernel. Launches run to their end before the host goes on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cudasim/abi.hpp"
+#include "cudasim/runtime/checks/report.hpp"
+#include "cudasim/runtime/exec/limits.hpp"
+
+namespace shapefuzz::cudasim {
+
+// A return address in device code, relative to its kernel so that it fits in 30 bits.
+using Site = std::int32_t;
+
+struct Launch {
+  const KernelEntry* kernel = nullptr;
+  void** arguments = nullptr;
+  Extent grid = {};
+  Extent block = {};
+  std::size_t dynamic_shared_bytes = 0;
+  std::uint64_t clock = 0;
+  std::int64_t steps = 0;  // Accesses and waits.
+  std::int64_t steps_at_next_report = 0;
+
+  Site site_of(const void* return_address) const {
+    return static_cast<Site>(reinterpret_cast<std::intptr_t>(return_address) - origin());
+  }
+  const void* address_of(Site site) const { return reinterpret_cast<const void*>(origin() + site); }
+
+  Text describe_thread(std::uint64_t block_index, int thread_index) const {
+    const Extent b = coordinates(block_index, grid);
+    const Extent t = coordinates(thread_index, block);
+    return Text("block (%u, %u, %u), thread (%u, %u, %u)", b[0], b[1], b[2], t[0], t[1], t[2]);
+  }
+
+ private:
+  std::intptr_t origin() const { return reinterpret_cast<std::intptr_t>(kernel->run_thread); }
+};
+
+inline Launch current_launch;
+
+// Tells the monitor how far the launch has come. It can be given up only between blocks.
+void report_progress(bool is_between_blocks);
+
+// The launch must be within the device's limits.
+void run_grid(const Launch& launch);
+
+}  // namespace shapefuzz::cudasim

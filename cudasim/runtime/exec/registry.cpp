@@ -1,0 +1,92 @@
+#include "cudasim/runtime/exec/registry.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+#include "cudasim/runtime/exec/limits.hpp"
+#include "cudasim/runtime/memory/global_memory.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+[[clang::no_destroy]] Map<const void*, Kernel> kernels;
+[[clang::no_destroy]] Map<const void*, const VariableEntry*> variables;
+
+Kernel describe(const KernelEntry& entry) {
+  std::size_t shared_bytes = 0;
+  for (const SharedVariable& variable : std::span(entry.shared, entry.shared_count)) {
+    if (variable.slot >= first_static_slot) shared_bytes += variable.bytes;
+  }
+  return {
+      .entry = &entry,
+      .static_shared_bytes = shared_bytes,
+      .dynamic_shared_limit = default_shared_limit - std::min(shared_bytes, default_shared_limit),
+      .max_threads =
+          entry.max_threads == 0 ? max_block_threads : static_cast<int>(entry.max_threads)};
+}
+
+}  // namespace
+
+Kernel& kernel_of(const void* host_stub) {
+  const auto found = kernels.find(host_stub);
+  if (found == kernels.end()) {
+    report(Kind::launch, Text("the function is not a kernel, or has no device code"));
+  }
+  return found->second;
+}
+
+const VariableEntry& variable_of(const void* host_symbol) {
+  const auto found = variables.find(host_symbol);
+  if (found == variables.end()) {
+    report(Kind::memory, Text("the symbol is not a __device__ or __constant__ variable"));
+  }
+  return *found->second;
+}
+
+// Clang's static initializer calls these. The prelude makes the file's Unit its "fat binary".
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+
+const Unit* cudasim_register_unit(const Unit* unit) {
+  for (const VariableEntry& variable : std::span(unit->variables, unit->variable_count)) {
+    global_memory.add_in_place(Region::Type::variable, variable.name, variable.address,
+                               variable.bytes);
+  }
+  return unit;
+}
+
+int __cudaRegisterFunction(const Unit* unit, const void* host_stub, const char* name) {
+  const std::span entries(unit->kernels, unit->kernel_count);
+  const auto found = std::ranges::find(entries, std::string_view(name), &KernelEntry::name);
+  if (found != entries.end()) kernels[host_stub] = describe(*found);
+  return 0;
+}
+
+void __cudaRegisterVar(const Unit* unit, void* host_symbol, const char* name) {
+  const std::span entries(unit->variables, unit->variable_count);
+  const auto found = std::ranges::find(entries, std::string_view(name), &VariableEntry::symbol);
+  if (found == entries.end()) return;
+  variables[host_symbol] = &*found;
+  if (found->is_managed == 0) return;
+  // The host's copy becomes the only one, under both addresses.
+  std::memcpy(host_symbol, found->address, found->bytes);
+  global_memory.add_in_place(Region::Type::managed, found->name, host_symbol, found->bytes);
+  global_memory.near(reinterpret_cast<std::uintptr_t>(found->address))->storage =
+      static_cast<std::byte*>(host_symbol);
+}
+
+void __cudaRegisterFatBinaryEnd(const Unit* /*unit*/) {}
+
+void __cudaUnregisterFatBinary(const Unit* unit) {
+  for (const VariableEntry& variable : std::span(unit->variables, unit->variable_count)) {
+    const auto address = reinterpret_cast<std::uintptr_t>(variable.address);
+    Region* region = global_memory.near(address);
+    if (region != nullptr && region->address == address) global_memory.remove(*region);
+  }
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,73 @@
+// The tensor cores' product. Each element is summed in double and rounded once, which is among the
+// results that the PTX ISA allows.
+
+#include "cudasim/runtime/math/matrix_product.hpp"
+
+#include "cudasim/matrix.hpp"
+#include "cudasim/runtime/math/numbers.hpp"
+
+namespace shapefuzz::cudasim {
+namespace {
+
+using Requests = std::span<LaneRequest, warp_size>;
+using Part = decltype(&MatrixRegisters::a);
+using Matrix = std::array<double, std::size_t{warp_size} * most_fragment_registers * 4>;
+
+MatrixRegisters& registers_of(const LaneRequest& request) {
+  return *reinterpret_cast<MatrixRegisters*>(request.value.bits);
+}
+
+// Calls visit(the register, the element's first bit in it, the element's row-major position).
+void for_each_element(Requests requests, Part part, const Fragment& fragment, auto visit) {
+  for (int element = 0; element < fragment.elements_per_lane(); ++element) {
+    const int index = element / fragment.elements_per_register();
+    const int shift = element % fragment.elements_per_register() * width_of(fragment.type);
+    const int first = fragment.row_of(element) * fragment.columns + fragment.column_of(element);
+    for (int lane = 0; lane < warp_size; ++lane) {
+      visit((registers_of(requests[lane]).*part)[index], shift,
+            first + lane / 4 * fragment.columns + lane % 4 * fragment.run);
+    }
+  }
+}
+
+void gather(Requests requests, Part part, const Fragment& fragment, Matrix& matrix) {
+  const Scalar type = fragment.type;
+  const bool is_tf32 = type == Scalar::f32 && part != &MatrixRegisters::c;
+  for_each_element(requests, part, fragment, [&](std::uint64_t bits, int shift, int position) {
+    bits = is_tf32 ? bits & ~low_bits(13) : bits >> shift;
+    matrix[position] =
+        is_float(type) ? real_of(bits, type) : static_cast<std::int32_t>(integer_of(bits, type));
+  });
+}
+
+std::uint64_t result_bits(double sum, const MatrixProduct& product) {
+  if (is_float(product.d_type)) return bits_of(sum, product.d_type, Rounding::nearest);
+  const auto whole = static_cast<std::int64_t>(sum);
+  return static_cast<std::uint32_t>(product.saturates ? saturate(whole, 32, true) : whole);
+}
+
+}  // namespace
+
+void multiply_matrices_of(Requests requests) {
+  const MatrixProduct product = registers_of(requests[0]).product;
+  // Static, or every fiber that came here would keep the pages.
+  static Matrix a;
+  static Matrix b;
+  static Matrix c;
+  gather(requests, &MatrixRegisters::a, product.a(), a);
+  gather(requests, &MatrixRegisters::b, product.b(), b);
+  gather(requests, &MatrixRegisters::c, product.c(), c);
+
+  const auto store_sum = [&](std::uint64_t& bits, int shift, int position) {
+    const int row = position / product.n;
+    const int column = position % product.n;
+    double sum = c[position];
+    for (int step = 0; step < product.k; ++step) {
+      sum += a[row * product.k + step] * b[column * product.k + step];
+    }
+    bits = (bits & low_bits(shift)) | result_bits(sum, product) << shift;
+  };
+  for_each_element(requests, &MatrixRegisters::c, product.d(), store_sum);
+}
+
+}  // namespace shapefuzz::cudasim

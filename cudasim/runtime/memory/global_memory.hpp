@@ -1,0 +1,62 @@
+// The device's global address space.
+//
+// Tensors and cudaMalloc's blocks each get a slot of 32 GiB at addresses where the host has
+// nothing mapped. No 32-bit index reaches from one to another. Variables, and pinned and managed
+// memory, keep their host addresses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cudasim/runtime/exec/limits.hpp"
+#include "cudasim/runtime/memory/region.hpp"
+
+namespace shapefuzz::cudasim {
+
+class GlobalMemory {
+ public:
+  // Forgets the last call's tensors. Allocations stay: a static pointer may hold one.
+  void begin_call();
+
+  // The device's address is aligned as `storage` is.
+  Region& add_slot(Region::Type type, const char* name, void* storage, std::size_t bytes);
+  void add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
+  void remove(Region& region);
+
+  // The call has changed a variable or a counter, which the next may expect to find put back.
+  void note_lasting_state() { has_lasting_state_ = true; }
+  // An abandoned call never frees its allocations, so there must be slots to spare.
+  bool can_abandon_call() const { return !has_lasting_state_ && live_slots_ < slot_count / 2; }
+
+  // The region that an address is in or has strayed from, or null.
+  Region* near(std::uintptr_t address) {
+    return in_slots(address) ? &slots_[(address - first_address) >> slot_bits] : in_place(address);
+  }
+  static bool in_slots(std::uintptr_t address) {
+    return (address - first_address) >> slot_bits < slot_count;
+  }
+
+ private:
+  static constexpr std::size_t slot_count = 1024;
+  // Between ASan's shadow and its heap.
+  static constexpr std::uintptr_t first_address = 0x2000'0000'0000;
+  static constexpr int slot_bits = 35;
+
+  Region* in_place(std::uintptr_t address);
+
+  Vector<Region> slots_ = Vector<Region>(slot_count);  // Where LeakSanitizer does not look.
+  std::size_t slots_used_ = 0;
+  std::size_t live_slots_ = 0;
+  std::size_t next_slot_ = 0;
+  bool has_lasting_state_ = false;
+  Map<std::uintptr_t, Region> in_place_;
+};
+
+[[clang::no_destroy]] inline GlobalMemory global_memory;
+
+// Reports an access that is not inside `region`, which is what `near` gave. `verb` is "read",
+// "wrote", or the like.
+[[noreturn]] void report_stray(const char* verb, const Region* region, std::uintptr_t address,
+                               std::size_t size);
+
+}  // namespace shapefuzz::cudasim

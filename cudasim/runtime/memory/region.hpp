@@ -1,0 +1,86 @@
+// One object that device code may touch: a tensor, an allocation or a variable.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "cudasim/runtime/checks/report.hpp"
+#include "cudasim/runtime/memory/uncounted.hpp"
+
+namespace shapefuzz::cudasim {
+
+// What unset memory holds: NaN in every float type, and -1 as an integer.
+constexpr int garbage_byte = 0xff;
+
+// Which bytes hold a meaningful value. Grows only as far as the bytes that change.
+class SetBytes {
+ public:
+  void reset(bool all_set) {
+    words_.clear();
+    beyond_ = all_set ? all_ones : 0;
+  }
+
+  bool any(std::size_t offset, std::size_t size) const {
+    bool found = false;
+    for_each_word(offset, size, [&](std::size_t word, std::uint64_t mask) {
+      found |= ((word < words_.size() ? words_[word] : beyond_) & mask) != 0;
+    });
+    return found;
+  }
+
+  void assign(std::size_t offset, std::size_t size, bool set) {
+    for_each_word(offset, size, [&](std::size_t word, std::uint64_t mask) {
+      if (word >= words_.size()) {
+        if (set == (beyond_ != 0)) return;
+        words_.resize(word + words_per_growth, beyond_);
+      }
+      words_[word] = set ? words_[word] | mask : words_[word] & ~mask;
+    });
+  }
+
+ private:
+  static constexpr std::uint64_t all_ones = ~std::uint64_t{0};
+  static constexpr std::size_t words_per_growth = 16;
+
+  static void for_each_word(std::size_t offset, std::size_t size, auto visit) {
+    for (const std::size_t end = offset + size; offset < end;) {
+      const std::size_t count = std::min(end - offset, 64 - offset % 64);
+      visit(offset / 64, all_ones >> (64 - count) << (offset % 64));
+      offset += count;
+    }
+  }
+
+  Vector<std::uint64_t> words_;
+  std::uint64_t beyond_ = all_ones;
+};
+
+// Where a RaceShadow keeps its cells for a stretch of a region.
+struct ShadowPage {
+  std::uint64_t generation = 0;
+  std::uint32_t first_cell = 0;
+  std::uint32_t cell_shift = 0;
+};
+
+struct Region {
+  enum class Type : std::uint8_t { none, tensor, allocation, managed, pinned, variable, shared };
+
+  // A region of type `none` has been freed, or never was.
+  Type type = Type::none;
+  const char* name = "";
+  std::uintptr_t address = 0;  // As device code sees it.
+  std::size_t bytes = 0;
+  std::byte* storage = nullptr;
+  bool is_read_only = false;  // Until it is written to all the same.
+  SetBytes set;
+  Vector<ShadowPage> pages;
+
+  bool contains(std::uintptr_t first, std::size_t size) const {
+    return first - address <= bytes && size <= bytes - (first - address);
+  }
+  bool is_host_accessible() const { return type == Type::managed || type == Type::pinned; }
+  // "x", or "shared tile".
+  Text title() const { return Text("%s%s", type == Type::shared ? "shared " : "", name); }
+};
+
+}  // namespace shapefuzz::cudasim

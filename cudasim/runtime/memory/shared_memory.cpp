@@ -1,0 +1,45 @@
+#include "cudasim/runtime/memory/shared_memory.hpp"
+
+#include <cstring>
+#include <span>
+
+namespace shapefuzz::cudasim {
+
+void SharedMemory::begin_block(const Launch& launch) {
+  const auto for_each_variable = [&](auto visit) {
+    visit(SharedVariable{"dynamic memory", dynamic_slot, launch.dynamic_shared_bytes});
+    for (const auto& variable : std::span(launch.kernel->shared, launch.kernel->shared_count)) {
+      visit(variable);
+    }
+  };
+  const auto chunks_of = [](const SharedVariable& variable) {
+    return (variable.bytes + sizeof(Chunk) - 1) / sizeof(Chunk);
+  };
+
+  std::size_t chunks = 0;
+  for_each_variable([&](const SharedVariable& variable) {
+    chunks += chunks_of(variable);
+    if (variable.slot >= slots_.size()) slots_.resize(variable.slot + 1);
+  });
+  if (chunks >= storage_.size()) storage_.resize(chunks + 1);
+  std::memset(storage_.data(), garbage_byte, chunks * sizeof(Chunk));
+
+  for (Region& region : slots_) {
+    region.type = Region::Type::none;
+    region.bytes = 0;
+  }
+  Chunk* next = storage_.data();
+  for_each_variable([&](const SharedVariable& variable) {
+    Region& region = slots_[variable.slot];
+    region.type = Region::Type::shared;
+    region.name = variable.name;
+    region.address = shared_address(variable.slot);
+    region.bytes = variable.bytes;
+    region.storage = next->bytes.data();
+    region.set.reset(false);
+    next += chunks_of(variable);
+  });
+  shadow_.clear();
+}
+
+}  // namespace shapefuzz::cudasim

@@ -1,0 +1,321 @@
+#include "fuzzers/campaign/target_run.hpp"
+
+#include "fuzzers/campaign/corpus.hpp"
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/supervisor/resource_limits.hpp"
+#include "oracles/contract/admission.hpp"
+#include "oracles/contract/variants.hpp"
+#include "support/os/cpu_clock.hpp"
+#include "support/os/stopwatch.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// With no time limit, a failure that cannot be steered around would restart the search for hours.
+constexpr int most_restarts_without_time_limit = 300;
+// How long after its time is up a search may take to finish a case that is not suspect.
+constexpr double seconds_of_grace = 0.5;
+
+// The same, while no case has yet shown that the kernel is right.
+constexpr double seconds_of_grace_for_evidence = 60;
+// A failure that came and went is fixed if it stays away for this many fresh processes.
+constexpr int replays_of_a_flaky_finding = 50;
+
+FindingListener noting_new(FindingListener listener, std::atomic<bool>& has_new) {
+  listener.on_first_seen = [tell = listener.on_first_seen, &has_new](const Finding& finding) {
+    has_new = true;
+    return tell(finding);
+  };
+  return listener;
+}
+
+// Why a target's cases show nothing of whether it is right.
+std::string lack_of_evidence(const Tally& tally, const std::string& note) {
+  if (tally.cases == 0 && tally.undecided == 0)
+    return "no case was checked" + (note.empty() ? "" : ": " + note);
+  const auto share = [&](int64_t part) {
+    return 100 * part / (tally.cases + tally.undecided + tally.unsupported);
+  };
+  return fmt::format(
+      "no case gave evidence that it is right: {}% were empty, {}% invalid or unspecified, {}% "
+      "unsupported{} and {}% undecided, and in any others the bound would admit zero or half the "
+      "answer. If it is meant to be tested only for safety, add `with safety_only` to its signature",
+      share(tally.empty), share(tally.invalid + tally.unspecified), share(tally.unsupported),
+      tally.unsupported == 0 ? "" : " (" + note + ")", share(tally.undecided));
+}
+
+}  // namespace
+
+TargetRun::TargetRun(const Workshop& workshop, const Target& target,
+                     std::span<const Finding> earlier, Path corpus, FindingListener listener)
+    : workshop_(workshop),
+      target_(target),
+      corpus_(std::move(corpus)),
+      findings_(target, earlier, noting_new(std::move(listener), has_new_finding_)),
+      input_classes_(*target.contract),
+      summary_{.name = target.name, .op = target.contract->op().name.str()} {}
+
+template <class Inquire>
+void TargetRun::with_prober(const Inquire& inquire) {
+  const std::scoped_lock guard(findings_lock_);
+  std::unique_lock figures(figures_lock_);
+  Prober prober(workshop_, target_, pace_);
+  figures.unlock();
+  inquire(prober);
+  figures.lock();
+  summary_.cpu_seconds += prober.stop();
+}
+
+template <class Work>
+void TargetRun::keeping_errors(const Work& work) {
+  const double cpu_before = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  std::string error;
+  try {
+    work();
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): what was done so far stands.
+  } catch (const std::exception& exception) {
+    error = exception.what();
+  }
+  const std::scoped_lock guard(figures_lock_);
+  if (summary_.error.empty()) summary_.error = error;
+  summary_.cpu_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
+}
+
+void TargetRun::run(const Slice& slice) {
+  keeping_errors([&] {
+    std::filesystem::create_directories(corpus_);
+    if (slice.is_first) {
+      replay(slice.saved_cases);
+      with_prober([&](Prober& prober) { findings_.check_baselines(prober); });
+    }
+    const std::vector<Variants> all = all_process_variants(*target_.contract);
+    const auto count = static_cast<int64_t>(all.size());
+    for (int64_t index = 0; index < count; ++index) {
+      Slice share = slice;
+      share.seed += index << 32;
+      if (share.seconds) *share.seconds /= static_cast<double>(count);
+      share.cases = slice.cases / count + (index < slice.cases % count ? 1 : 0);
+      search(share, all[index]);
+    }
+  });
+}
+
+void TargetRun::replay(std::span<const Case> saved_cases) {
+  Prober prober(workshop_, target_);
+  for (std::size_t index = 0; index < saved_cases.size(); ++index) {
+    if (saved_cases[index].op != target_.contract->op().name) continue;
+    Case c = saved_cases[index];
+    if (admit_saved(*target_.contract, c)) continue;
+    Verdict verdict = prober.examine(c, {});
+    const bool has_run =
+        verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded;
+    replayed_[index] = has_run ? "" : "the target did not run it: " + verdict.note;
+    {
+      const std::scoped_lock guard(figures_lock_);
+      count(verdict, summary_.tally);
+      if (has_run) input_classes_.mark(c, verdict, checked_);
+    }
+    if (verdict.has_failed()) follow({std::move(c), std::move(verdict)});
+  }
+  const std::scoped_lock guard(figures_lock_);
+  summary_.cpu_seconds += prober.stop();
+}
+
+void TargetRun::search(Slice& slice, const Variants& settled) {
+  for (int restarts = 0; slice.cases > 0;) {
+    const Ending ending = search_once(slice, settled);
+    if (ending == Ending::finished) break;
+    if (ending == Ending::cut_short) ++restarts;
+    if (slice.seconds ? *slice.seconds <= 0 : restarts > most_restarts_without_time_limit) break;
+    if (slice.is_enough(slice.cpu_seconds_searched)) break;
+  }
+}
+
+TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) {
+  slice.seed = scramble(slice.seed + 1);
+  WorkerRequest request{WorkerRequest::Verb::search,
+                        target_.declaration.name,
+                        {},
+                        {.seed = slice.seed,
+                         .most_cases = slice.cases,
+                         .corpus = corpus_,
+                         .process_variants = settled}};
+  Patience patience;
+  {
+    const std::scoped_lock guard(findings_lock_, figures_lock_);
+    if (findings_.is_full()) return Ending::finished;
+    request.job.needs_evidence = checked_.cases == 0;
+    request.job.steering = findings_.steering(slice.seconds.has_value());
+    request.job.most_elements = most_elements_;
+    patience = {.pace = pace_,
+                .is_short = findings_.has_failure(is_hang),
+                .may_skip_case = true,
+                .is_frugal = findings_.has_failure(is_out_of_memory),
+                .may_replace_worker = true};
+  }
+
+  const Stopwatch stopwatch;
+  WorkerProcess worker(workshop_, target_.module, Copies::plain_and_traced,
+                       target_.fork_server.get());
+  WorkerStatus& status = worker.status();
+  {
+    const std::scoped_lock guard(figures_lock_);
+    status.coverage.add(*coverage_);
+  }
+  int64_t cases_shown = 0;
+  double seconds_shown = 0;
+  double seconds_before_suspicion = 0;
+  const auto show_progress = [&] {
+    const int64_t cases = status.cases_so_far;
+    const double seconds = stopwatch.seconds();
+    cases_so_far_ += cases - std::exchange(cases_shown, cases);
+    seconds_so_far_ += seconds - std::exchange(seconds_shown, seconds);
+    note_edges(__atomic_load_n(&status.coverage.edges, __ATOMIC_RELAXED));
+  };
+  patience.on_wait = [&](bool is_call_suspect) {
+    show_progress();
+    if (!is_call_suspect) seconds_before_suspicion = stopwatch.seconds();
+    const double overtime =
+        slice.seconds ? stopwatch.seconds() - status.warm_up_seconds - *slice.seconds : -1;
+    if (overtime >= 0 || slice.is_enough(slice.cpu_seconds_searched + worker.cpu_seconds()))
+      status.should_stop = true;
+    const bool lacks_evidence =
+        request.job.needs_evidence && __atomic_load_n(&status.checked.cases, __ATOMIC_RELAXED) == 0;
+    if (overtime > (lacks_evidence ? seconds_of_grace_for_evidence : seconds_of_grace) &&
+        (cases_shown > 0 || lacks_evidence) && !is_call_suspect)
+      throw Abandoned();
+  };
+
+  WorkerReply reply;
+  const Verdict& verdict = reply.verdict;
+  try {
+    reply = worker.ask(request, patience);
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): its cases still count.
+  }
+  const double cpu_seconds = worker.stop();
+  show_progress();
+  if (verdict.was_fatal) count(verdict, status.tally);
+  // Waiting out the first such is part of making its finding, and could take a target's whole
+  // share.
+  const bool was_waited_out = is_hang(verdict.failure)
+                                  ? !patience.is_short
+                                  : is_out_of_memory(verdict.failure) && !patience.is_frugal;
+  if (slice.seconds)
+    *slice.seconds -= was_waited_out ? seconds_before_suspicion : stopwatch.seconds();
+  slice.cases -= status.tally.cases;
+  slice.cpu_seconds_searched += cpu_seconds;
+  {
+    const std::scoped_lock guard(findings_lock_, figures_lock_);
+    for (std::size_t index = 0;
+         index < std::min(request.job.steering.size(), status.repeats.size()); ++index)
+      findings_.add_repeats(index, status.repeats[index]);
+    summary_.tally += status.tally;
+    summary_.cpu_seconds += cpu_seconds;
+    pace_ = pace_.with(status);
+    checked_.add(status.checked);
+    coverage_->add(status.coverage);
+    if (!verdict.note.empty()) last_note_ = verdict.note;
+  }
+  if (!verdict.has_failed() && !verdict.was_fatal && reply.refuted_region < 0)
+    return Ending::finished;
+  if (verdict.outcome == Outcome::discarded && worker.is_worn() && status.tally.cases > 0)
+    return Ending::worn;
+
+  Lead lead = lead_from(status, verdict, settled);
+  if (verdict.has_failed()) {
+    follow(std::move(lead));
+  } else if (reply.refuted_region >= 0) {
+    with_prober([&](Prober& prober) { findings_.refute(prober, reply.refuted_region, lead.c); });
+  } else {
+    const std::scoped_lock guard(figures_lock_);
+    most_elements_ = std::min(most_elements_, lead.c.input_elements() / 4);
+  }
+  return Ending::cut_short;
+}
+
+void TargetRun::note_edges(int64_t edges) {
+  const std::scoped_lock guard(figures_lock_);
+  std::vector<CoveragePoint>& points = summary_.coverage;
+  if (edges <= (points.empty() ? 0 : points.back().edges)) return;
+  // Spaced by ratio, so that a long search has few.
+  if (points.size() > 1 && seconds_so_far_ < 1.5 * points[points.size() - 2].seconds)
+    points.pop_back();
+  points.push_back({seconds_so_far_, edges});
+}
+
+std::size_t TargetRun::corpus_size() const { return corpus_files(corpus_).size(); }
+
+Lead TargetRun::lead_from(const WorkerStatus& status, const Verdict& verdict,
+                          const Variants& settled) const {
+  Lead lead{.verdict = verdict};
+  const std::uint64_t kept = std::min<std::uint64_t>(status.cases_begun, status.history.size());
+  for (std::uint64_t number = status.cases_begun - kept; number < status.cases_begun; ++number) {
+    const WorkerStatus::Choices& saved = status.history[number % status.history.size()];
+    if (saved.is_traced !=
+        status.history[(status.cases_begun - 1) % status.history.size()].is_traced)
+      continue;
+    RecordedSource source(decode(std::span(saved.bytes).first(saved.size)));
+    Choices choose(source);
+    set_variants(lead.history.emplace_back(generate(*target_.contract, choose).value()), settled);
+    lead.choices = choose.recording();
+  }
+  lead.c = std::move(lead.history.back());
+  lead.history.pop_back();
+  return lead;
+}
+
+void TargetRun::follow(Lead lead) {
+  std::unique_lock figures(figures_lock_);
+  input_classes_.mark(lead.c, lead.verdict, checked_);
+  const double cpu_seconds = summary_.cpu_seconds;
+  figures.unlock();
+  with_prober([&](Prober& prober) { findings_.triage(prober, std::move(lead), cpu_seconds); });
+}
+
+bool TargetRun::is_fixed(const Finding& earlier) {
+  Lead lead{earlier.smallest};
+  if (lead.c.op.empty() || admit_saved(*target_.contract, lead.c)) return false;
+  // Only the sanitizer and the device that found a fault can show that it is gone.
+  const std::string sanitizer = earlier.sanitizer.empty() ? "address" : earlier.sanitizer;
+  const bool can_tell = !earlier.is_fixed && sanitizer == name_of(target_.module.sanitizer) &&
+                        earlier.was_on_gpu == target_.module.uses_gpu &&
+                        // By luck it would be fixed one night, and have regressed the next.
+                        !(earlier.is_known && earlier.is_chancy());
+  const int replays = can_tell && earlier.is_chancy() ? replays_of_a_flaky_finding : 1;
+  with_prober([&](Prober& prober) {
+    for (int replay = 0; replay < replays && lead.verdict.outcome == Outcome::passed; ++replay)
+      lead.verdict = prober.examine(lead.c, {.in_fresh_process = true});
+    if (lead.verdict.has_failed()) findings_.recall(prober, earlier, lead);
+  });
+  return can_tell && lead.verdict.outcome == Outcome::passed;
+}
+
+std::vector<const Finding*> TargetRun::review(std::span<const Finding> earlier) {
+  std::vector<const Finding*> fixed;
+  keeping_errors([&] {
+    for (const Finding& finding : earlier) {
+      if (finding.target == target_.name && summary_.error.empty() && !findings_.is_full() &&
+          !findings_.has_found(finding) && is_fixed(finding))
+        fixed.push_back(&finding);
+    }
+  });
+  std::erase_if(fixed, [&](const Finding* finding) { return findings_.has_found(*finding); });
+  return fixed;
+}
+
+void TargetRun::finish() {
+  keeping_errors([&] { with_prober([&](Prober& prober) { findings_.finish(prober); }); });
+}
+
+TargetSummary TargetRun::summary() const {
+  const std::scoped_lock guard(figures_lock_);
+  TargetSummary summary = summary_;
+  input_classes_.summarize(checked_, summary);
+  if (!summary.coverage.empty())
+    summary.coverage.push_back({seconds_so_far_, summary.coverage.back().edges});
+  if (summary.error.empty() && checked_.cases == 0 && !has_new_finding_)
+    summary.error = lack_of_evidence(summary.tally, last_note_);
+  return summary;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,48 @@
+#include "fuzzers/drivers/libfuzzer/assertion.hpp"
+
+#include "core/formats/case_file.hpp"
+#include "fuzzers/execution/in_process.hpp"
+#include "fuzzers/matching/matching.hpp"
+#include "fuzzers/shrink/shrinker.hpp"
+#include "support/base/random.hpp"
+#include "support/os/stopwatch.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// OSS-Fuzz allows an input 25.
+constexpr double most_seconds_to_shrink = 10;
+
+// ClusterFuzz takes digits for addresses and line numbers, and removes them.
+std::string in_letters(std::uint64_t hash) {
+  std::string letters;
+  for (; letters.size() < 10; hash /= 26) letters += static_cast<char>('a' + hash % 26);
+  return letters;
+}
+
+}  // namespace
+
+void abort_with(const std::string& kernel, const Case& c, const Recording& choices,
+                Failure failure) {
+  const Stopwatch stopwatch;
+  const auto still_fails = [&](const Case& candidate) {
+    return renew_failure(failure, examine_here(kernel, candidate, Checks::all));
+  };
+  const Case smallest =
+      shrink(contract_of(kernel), c, choices,
+             {still_fails, [&] { return stopwatch.seconds() > most_seconds_to_shrink; }});
+
+  // Every such failure has the same stack, by which ClusterFuzz would group them all as one. It
+  // keeps apart those whose assertions have different hashes, and one fault mostly has one smallest
+  // shape.
+  std::string cause = kernel + name_of(failure.kind);
+  for (const std::optional<Tensor>& input : smallest.inputs) cause += input ? to_text(*input) : "-";
+  fmt::print(
+      stderr,
+      "ASSERT FAILED: FuzzerHash={} {} in {}\n{}\nThe smallest case, for 'shapefuzz replay':\n{}",
+      in_letters(stable_hash(cause)), name_of(failure.kind), kernel, failure.message,
+      case_text(smallest));
+  std::abort();
+}
+
+}  // namespace shapefuzz

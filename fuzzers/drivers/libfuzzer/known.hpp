@@ -1,0 +1,24 @@
+// Keeps a plain libFuzzer target away from known findings, each of which would end its every run.
+#pragma once
+
+#include "fuzzers/matching/matching.hpp"
+#include "fuzzers/regions/region.hpp"
+#include "support/os/files.hpp"
+
+namespace shapefuzz {
+
+class KnownFindings {
+ public:
+  // Those of this kernel, of whichever backend. The file need not exist.
+  KnownFindings(const Path& findings_file, const std::string& kernel, const Contract& contract);
+
+  // Whether it is in the region of one that ends the process.
+  bool should_avoid(const Case& c) const;
+  bool excuses(const Failure& failure, const Case& c) const;
+
+ private:
+  std::vector<Matcher> matchers_;
+  std::vector<Region> avoided_;
+};
+
+}  // namespace shapefuzz

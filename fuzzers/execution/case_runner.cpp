@@ -1,0 +1,249 @@
+#include "fuzzers/execution/case_runner.hpp"
+
+#include "fuzzers/generate/edits.hpp"
+#include "fuzzers/matching/matching.hpp"
+#include "oracles/custom/own_operator.hpp"
+#include "support/os/stopwatch.hpp"
+
+namespace shapefuzz {
+namespace {
+
+std::uint16_t other_poison(std::uint16_t poison) {
+  return poison == nan_poison ? finite_poison : nan_poison;
+}
+
+bool is_poison(const Tensor& output, int64_t position, std::uint16_t poison) {
+  return find_other_than(
+             {output.element(position), static_cast<std::size_t>(size_of(output.dtype))}, poison) ==
+         nullptr;
+}
+
+bool agree(const Tensor& a, const Tensor& b, const ExpectedTensor& expected, int64_t position) {
+  if (!is_float(a.dtype)) return a.integer(position) == b.integer(position);
+  const double x = a.real(position);
+  const double y = b.real(position);
+  const double bound = expected.estimates.empty() ? 0 : expected.estimates[position].bound;
+  const double rounding =
+      2 * format_of(a.dtype).unit_roundoff * std::min(std::fabs(x), std::fabs(y));
+  return x == y || (std::isnan(x) && std::isnan(y)) || std::fabs(x - y) <= 2 * bound + rounding;
+}
+
+bool has_empty_tensor(const Case& c, OutputTypes outputs) {
+  return c.input(0).size() == 0 || std::ranges::any_of(outputs, [](const TensorType& type) {
+           return type.shape.elements() == 0;
+         });
+}
+
+void set_failure(Verdict& verdict, Failure failure) {
+  verdict.outcome = Outcome::failed;
+  verdict.evidence = 0;
+  verdict.failure = std::move(failure);
+}
+
+// How far a kernel's value may be from the rounded one.
+Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
+  Tensor tolerances = Tensor::zeros(DType::f64, rounded.shape);
+  for (int64_t position = 0; position < expected.estimates.size(); ++position) {
+    const auto [value, bound] = expected.estimates[position];
+    const double low = round_to(rounded.dtype, value - bound);
+    const double high = round_to(rounded.dtype, value + bound);
+    const double furthest = std::max(high - rounded.real(position), rounded.real(position) - low);
+    const bool is_exact = std::isfinite(bound) && (low == high || std::isnan(value));
+    tolerances.set_real(position, is_exact ? 0 : std::isfinite(furthest) ? furthest : INFINITY);
+  }
+  return tolerances;
+}
+
+}  // namespace
+
+Answer Examiner::consult(const RegisteredTarget& target, const Case& c, Twin::Bound bound) {
+  Answer answer = consult_oracle(contract_.op(), c, contract_.declared());
+  if (!target.reference || !answer.ruling().is_defined()) return answer;
+
+  const Stopwatch stopwatch;
+  watch_.consulting(true);
+  answer.expected =
+      target.reference->kernel != nullptr
+          ? twin_.answer(target.reference->kernel, c, answer.types, bound)
+          : run_reference(target.reference->arithmetic, contract_.signature(), c, answer.types);
+  watch_.consulting(false);
+  // Short times are left out, so that for a cheap operator a seed still repeats.
+  constexpr double work_per_second = 2e7;
+  call_.set_measured_work(
+      stopwatch.seconds() < 0.05 ? 0 : static_cast<int64_t>(stopwatch.seconds() * work_per_second));
+  return answer;
+}
+
+Expectation Examiner::expect(const RegisteredTarget& target, const Case& c) {
+  const Answer answer = consult(target, c, Twin::Bound::measured);
+  Expectation expectation{.must_refuse = answer.ruling().is_invalid(),
+                          .may_refuse = !answer.ruling().is_defined(),
+                          .is_only_for_inference = !contract_.takes(answer.ruling()),
+                          .types = {answer.types.begin(), answer.types.end()},
+                          .has_other_answers = answer.expected.also_allowed != nullptr};
+  if (!answer.types.empty()) expectation.types.resize(contract_.output_count(answer.types.size()));
+  for (const ExpectedTensor& output : answer.expected.outputs) {
+    if (expectation.values.size() == expectation.types.size()) break;
+    expectation.values.push_back(output.rounded());
+    expectation.tolerances.push_back(tolerances_of(output, expectation.values.back()));
+  }
+  return expectation;
+}
+
+std::vector<Tensor> Examiner::outputs(const RegisteredTarget& target, const Case& c) {
+  Answer answer = consult(target, c, Twin::Bound::unmeasured);
+  const Run result = run({target, c, answer}, nan_poison);
+  return {result.outputs.begin(), result.outputs.end()};
+}
+
+NativeCalls Examiner::write_native(const RegisteredTarget& target, const Case& c) {
+  return call_.write_native(target, c, consult(target, c, Twin::Bound::unmeasured));
+}
+
+Examiner::Run Examiner::run(const Trial& trial, std::uint16_t poison) {
+  Run result{call_.run(trial.target, trial.c, trial.answer, poison)};
+  if (result.ending.how == CallEnding::How::returned && trial.answer.ruling().is_defined()) {
+    result.outputs = call_.read_outputs();
+    result.differences = compare(trial.answer.expected, result.outputs);
+    if (result.has_wrong_values() && trial.target.reference &&
+        trial.target.reference->kernel != nullptr && !std::exchange(trial.is_measured, true)) {
+      trial.answer = consult(trial.target, trial.c, Twin::Bound::measured);
+      result.differences = compare(trial.answer.expected, result.outputs);
+    }
+  }
+  return result;
+}
+
+void Examiner::judge_ending(const CallEnding& ending, const Ruling& ruling, const char* speaker,
+                            Verdict& verdict) const {
+  using How = CallEnding::How;
+  if (ending.how == How::failed) set_failure(verdict, {ending.kind, ending.message});
+  if (ending.how == How::declined) {
+    verdict.outcome = Outcome::unsupported;
+    verdict.note = ending.message;
+  }
+  if (ending.how == How::rejected && ruling.is_defined()) {
+    set_failure(verdict,
+                {.kind = FailureKind::rejected_valid,
+                 .message = fmt::format("{} refused a valid case: {}", speaker, ending.message),
+                 .reason = ending.message});
+  }
+  if (ending.how == How::returned && ruling.is_invalid()) {
+    set_failure(verdict,
+                {.kind = FailureKind::accepted_invalid,
+                 .message = fmt::format("{} accepted an invalid case: {}", speaker, ruling.why),
+                 .reason = ruling.why});
+  }
+}
+
+Verdict Examiner::examine(const RegisteredTarget& target, const Case& c, Checks checks) {
+  try {
+    return judge(target, c, checks);
+  } catch (const Twin::Fault& fault) {
+    watch_.consulting(false);
+    return {Outcome::failed, fault.failure};
+  }
+}
+
+Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks checks) {
+  Answer answer = consult(target, c, Twin::Bound::unmeasured);
+  const Trial trial{target, c, answer};
+  Verdict verdict{.case_class = answer.ruling().case_class,
+                  .is_empty = has_empty_tensor(c, answer.types)};
+
+  const bool is_taken = contract_.takes(answer.ruling());
+  if (target.infer_shapes != nullptr && (is_taken || answer.shape_ruling.is_invalid())) {
+    // Where only the values are at fault, shape inference may or may not notice.
+    const bool may_refuse = !answer.ruling().is_defined() &&
+                            (answer.shape_ruling.is_defined() || target.is_inference_partial);
+    judge_ending(call_.infer_shapes(target, c, answer),
+                 may_refuse ? unspecified("") : answer.shape_ruling, "shape inference", verdict);
+    verdict.failure.is_in_shape_inference = verdict.has_failed();
+    if (verdict.outcome != Outcome::passed || !is_taken) return verdict;
+  }
+  if (!is_taken) {
+    verdict.outcome = Outcome::discarded;
+    verdict.note = answer.ruling().why;
+    return verdict;
+  }
+
+  const Run first = run(trial, nan_poison);
+  judge_ending(first.ending, answer.ruling(), "the kernel", verdict);
+  if (verdict.outcome != Outcome::passed || !answer.ruling().is_defined()) return verdict;
+
+  verdict.decided = first.differences.decided;
+  verdict.undecided = first.differences.undecided;
+  if (verdict.decided == 0 && verdict.undecided > 0) verdict.outcome = Outcome::undecided;
+  if (!verdict.is_empty) verdict.evidence = first.differences.evidence;
+  const auto fail_for = [&](const Run& wrong, std::uint16_t poison) {
+    set_failure(verdict, explain(trial, wrong, poison));
+    verdict.failure.error = wrong.differences.error;
+    verdict.failure.wrong_elements = wrong.differences.wrong;
+  };
+  if (first.has_wrong_values()) {
+    fail_for(first, nan_poison);
+  } else if (checks != Checks::single_run) {
+    const Run second = run(trial, finite_poison);
+    judge_ending(second.ending, answer.ruling(), "on a second call, the kernel", verdict);
+    if (second.has_wrong_values()) fail_for(second, finite_poison);
+    if (verdict.has_failed() || checks != Checks::all) return verdict;
+    if (std::optional<Failure> failure = tight_runs_.sample(target, c, answer, call_))
+      set_failure(verdict, std::move(*failure));
+  }
+  return verdict;
+}
+
+// More runs tell a wrong value from one that was never written, or that changes from run to run.
+Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t poison) {
+  const int index = wrong.differences.output;
+  const int64_t position = wrong.differences.first_wrong;
+  const Tensor& output = wrong.outputs[index];
+  const Name name = contract_.output_name(index);
+  const std::string difference =
+      describe(wrong.differences, trial.answer.expected, wrong.outputs, name);
+  const auto repeats = [&](const Run& again) {
+    return again.has_wrong_values() &&
+           agree(output, again.outputs[index], trial.answer.expected.outputs[index], position);
+  };
+
+  const Run other = run(trial, other_poison(poison));
+  if (!other.outputs.empty() && is_poison(output, position, poison) &&
+      is_poison(other.outputs[index], position, other_poison(poison))) {
+    return {FailureKind::unwritten,
+            fmt::format("{} was never written; {}", describe_element(name, output.shape, position),
+                        describe_wrong(wrong.differences.wrong, output.size()))};
+  }
+  if (repeats(other)) return {rank_wrong_values(trial, wrong.differences.error), difference};
+  // Twice, since a kernel with a toggle in it would repeat on every second call.
+  if (repeats(run(trial, poison)) && repeats(run(trial, poison)) &&
+      !repeats(run(trial, other_poison(poison)))) {
+    return {FailureKind::unwritten,
+            fmt::format("the result depends on what {} held before the call: {}", name.view(),
+                        difference)};
+  }
+  return {FailureKind::nondeterministic, "the same case gives different answers: " + difference};
+}
+
+FailureKind Examiner::rank_wrong_values(const Trial& trial, double error) {
+  const auto is_wrong_with = [&](const ValueEdit& edit, double least_error) {
+    const Case edited = with_floats_edited(contract_, trial.c, edit);
+    Answer answer = consult(trial.target, edited, Twin::Bound::unmeasured);
+    if (!answer.ruling().is_defined()) return false;
+    const Run again = run({trial.target, edited, answer}, nan_poison);
+    return again.has_wrong_values() && again.differences.error >= least_error;
+  };
+  // A slip of rounding on tame values does not explain a grave error on hard ones.
+  const auto is_as_wrong_with = [&](const ValueEdit& edit) {
+    return is_wrong_with(edit, error >= least_grave_error ? least_grave_error : 0);
+  };
+  if (has_only_tame_floats(trial.c) || std::ranges::any_of(taming_edits(), is_as_wrong_with))
+    return FailureKind::wrong_value;
+  const bool is_finite = std::ranges::all_of(
+      trial.c.inputs, [](const auto& input) { return !input || input->is_finite(); });
+  if (!is_finite && !is_wrong_with(made_finite, 0)) return FailureKind::special_value;
+  return contract_.op().rounds && is_float(trial.answer.types.front().dtype)
+             ? FailureKind::precision
+             : FailureKind::wrong_value;
+}
+
+}  // namespace shapefuzz

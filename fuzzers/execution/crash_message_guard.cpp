@@ -1,0 +1,63 @@
+#include "fuzzers/execution/crash_message_guard.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <utility>
+
+// Null without a sanitizer.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+
+// Made before each call, since a dying process cannot be trusted to allocate.
+std::string last_words;
+std::array<struct sigaction, NSIG> earlier_actions;
+
+void say_last_words() {
+  if (write(STDERR_FILENO, last_words.data(), last_words.size()) >= 0) last_words.clear();
+}
+
+// The signal comes again, to whoever had it before.
+void on_signal(int number, siginfo_t* details, void* /*context*/) {
+  say_last_words();
+  sigaction(number, &earlier_actions[number], nullptr);
+  if (details->si_code <= 0 || number == SIGTRAP) raise(number);
+}
+
+bool set_up() {
+  // For a kernel that overflows its stack.
+  static std::array<char, 1 << 16> spare;
+  stack_t stack{};
+  sigaltstack(nullptr, &stack);
+  if ((stack.ss_flags & SS_DISABLE) != 0) {
+    stack = {.ss_sp = spare.data(), .ss_size = spare.size()};
+    sigaltstack(&stack, nullptr);
+  }
+  if (__sanitizer_set_death_callback != nullptr) __sanitizer_set_death_callback(say_last_words);
+  return std::atexit(say_last_words) == 0;
+}
+
+}  // namespace
+
+Deathwatch::Deathwatch(std::string words) {
+  last_words = std::move(words);
+  [[maybe_unused]] static const bool is_set_up = set_up();
+  struct sigaction action = {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int number : fatal_signals) sigaction(number, &action, &earlier_actions[number]);
+}
+
+Deathwatch::~Deathwatch() {
+  last_words.clear();
+  for (const int number : fatal_signals) sigaction(number, &earlier_actions[number], nullptr);
+}
+
+}  // namespace shapefuzz

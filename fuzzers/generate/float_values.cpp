@@ -1,0 +1,284 @@
+#include "fuzzers/generate/float_values.hpp"
+
+#include "fuzzers/generate/integer_values.hpp"
+#include "fuzzers/generate/masks.hpp"
+#include "support/base/random.hpp"
+#include "support/base/vectorized.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// `next` has a copy of the generator, whose state is then a loop counter and not a memory access.
+template <class Next>
+void fill(std::span<double> values, Random& shared, Next next) {
+  vectorized([&] {
+    Random random = shared;
+    double* const first = values.data();
+    const Next own = next;
+    for (int i = 0, size = static_cast<int>(values.size()); i < size; ++i)
+      first[i] = own(random, i);
+    shared = random;
+  });
+}
+
+// In 32 bits, which vector units can multiply and convert.
+double whole(Random& random, int low, int high) {
+  return low +
+         static_cast<int>((random.bits() >> 32) * static_cast<std::uint32_t>(high - low + 1) >> 32);
+}
+
+bool chance(Random& random, int percent) { return whole(random, 0, 99) < percent; }
+
+double any_of(Random& random, std::initializer_list<double> values) {
+  return values.begin()[random.below(values.size())];
+}
+
+// Zeros and a few ones, which sum exactly even in the tensor's own type. Where the limits rule
+// those out, the nearest values stand in for them.
+void fill_sparse(std::span<double> values, const Tensor& tensor, const RealRange& range,
+                 const Domain& domain, Random& random) {
+  const auto terms = static_cast<double>(std::max<int64_t>(terms_of(tensor, domain), 2));
+  // The most live terms are the likeliest to include one that a kernel loses. Few keep the bound
+  // tight where the sum is scaled, or its terms are not whole.
+  const double most_live = std::min(terms, 1 / format_of(tensor.dtype).unit_roundoff) / 2;
+  const double live = random.chance(35) ? most_live : std::pow(most_live, random.uniform());
+  const double density = domain.is_paired ? std::sqrt(live / terms) : live / terms;
+  const double zero = std::clamp(0.0, range.low, range.high);
+  const double one = std::clamp(range.high > 0 ? zero + 1 : zero - 1, range.low, range.high);
+  const double other = random.chance(50) && -one >= range.low && -one <= range.high ? -one : one;
+  fill(values, random, [=](Random& own, int) {
+    const double ticket = own.uniform();
+    return ticket >= density ? zero : ticket < density / 2 ? one : other;
+  });
+  // Loops are most often wrong at their ends.
+  if (values.empty() || tensor.rank() == 0 || !random.chance(50)) return;
+  const int axis = domain.line_axis < 0 ? domain.line_axis + tensor.rank() : domain.line_axis;
+  const int64_t slab = tensor.shape.from(axis).elements();
+  const int64_t stride = slab / tensor.dim(axis);
+  for (int64_t first = 0; first < tensor.size(); first += slab) {
+    for (int64_t line = first; line < first + stride; ++line)
+      values[random.chance(30) ? line : line + slab - stride] = one;
+  }
+}
+
+// Scores that have been through a mask.
+void fill_masked(std::span<double> values, const Tensor& tensor, const ValueLimits& limits,
+                 const Domain& domain, Random& random) {
+  // Models use -10000 too, but in a 16-bit type that is rounded too coarsely to judge the line.
+  const double finite = size_of(tensor.dtype) > 2 && random.chance(50) ? -10000 : -100;
+  const double wanted = limits.finite || random.chance(15) ? finite : -INFINITY;
+  // This far below the live scores, a million hidden ones add up to less than 1% of one.
+  constexpr double gap = 20;
+  const auto [low, high] = limits.reals;
+  const double hidden = std::max(std::min(wanted, high - gap), low);
+  const double centre = std::min(std::max(hidden + gap, 0.0), high);
+  const Buffer<std::uint8_t> live = draw_live(random, tensor.shape, domain.line_axis);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = live[i] != 0 ? std::clamp(centre + random.normal(), low, high) : hidden;
+}
+
+void fill_regime(std::span<double> values, Regime regime, const Tensor& tensor,
+                 const ValueLimits& limits, const Domain& domain, Random& random) {
+  const FloatFormat format = format_of(tensor.dtype);
+  const double sign = random.chance(50) ? 1 : -1;
+  const auto each = [&](auto next) { fill(values, random, next); };
+  switch (regime) {
+    case Regime::counting:
+      // A prime period, so that rows of any usual width differ.
+      return each([](Random&, int i) { return static_cast<double>(i % 251 + 1); });
+    case Regime::small_integers: return each([=](Random& own, int) { return whole(own, -4, 4); });
+    case Regime::positive_integers: {
+      const auto highest = static_cast<int>(random.between(1, 4));
+      return each([=](Random& own, int) { return whole(own, 1, highest); });
+    }
+    case Regime::normal: {
+      const double scale = any_of(random, {1, 1, 1, 4, 0.01, 16});
+      return each([=](Random& own, int) { return scale * own.normal(); });
+    }
+    case Regime::unit_interval: return each([=](Random& own, int) { return own.uniform(); });
+    case Regime::negative: {
+      const double top = any_of(random, {0, -1, -20, -120, -1000});
+      return each([=](Random& own, int) { return top - 4 * own.uniform(); });
+    }
+    case Regime::far_from_zero: {
+      const double scale = any_of(random, {30, 100, 300, 1e4, std::sqrt(format.largest)});
+      return each([=](Random& own, int) { return scale * own.normal(); });
+    }
+    case Regime::large_mean: {
+      const double mean =
+          sign * std::min(any_of(random, {100, 1000, 1e4, 1e6, 1e9}), 0.25 / format.unit_roundoff);
+      const double spread = any_of(random, {1, 1, 0.1});
+      return each([=](Random& own, int) { return mean + spread * own.normal(); });
+    }
+    case Regime::ties: {
+      // Halves are ties for rounding, as repeats are for comparisons.
+      const double first = random.chance(50) ? whole(random, -7, 7) / 2 : random.normal();
+      const double second = any_of(random, {first, -first, 0, first + 1});
+      return each([=](Random& own, int) { return chance(own, 50) ? first : second; });
+    }
+    case Regime::ramp: {
+      const double step = sign * any_of(random, {1, 0.125, 0.01, 10});
+      const double start = any_of(random, {0, -step * static_cast<double>(values.size()) / 2});
+      return each([=](Random&, int i) { return start + step * static_cast<double>(i); });
+    }
+    case Regime::cancelling: {
+      const double scale = any_of(random, {10, 1000, 0.01 / format.unit_roundoff});
+      return each([=](Random& own, int i) {
+        return i % 2 == 0 ? scale * own.normal() : own.normal() - values[i - 1];
+      });
+    }
+    case Regime::mixed_scales: {
+      const int widest = random.chance(70) ? 12 : std::ilogb(format.largest) - 2;
+      return each([=](Random& own, int) {
+        const double normal = own.normal();
+        const int exponent = 1023 + static_cast<int>(whole(own, -widest, widest));
+        return normal * std::bit_cast<double>(static_cast<std::uint64_t>(exponent) << 52);
+      });
+    }
+    case Regime::subnormal: {
+      // The square root gives products that underflow.
+      const double scale = any_of(random, {format.smallest_normal / 2, format.smallest * 8,
+                                           std::sqrt(format.smallest_normal) / 4});
+      return each([=](Random& own, int) { return scale * own.normal(); });
+    }
+    case Regime::huge: {
+      const double scale = format.largest * any_of(random, {1, 0.25, 0.001});
+      const double least = any_of(random, {-1, 0.5});
+      return each(
+          [=](Random& own, int) { return sign * scale * (least + (1 - least) * own.uniform()); });
+    }
+    case Regime::special: {
+      const double special = any_of(random, {-INFINITY, -INFINITY, INFINITY, NAN});
+      const auto percent = static_cast<int>(random.between(2, 60));
+      const int64_t run =
+          random.chance(40) ? random.between(1, static_cast<int64_t>(values.size()) + 1) : 0;
+      return each([=](Random& own, int i) {
+        const bool is_special = run > 0 ? (i < run) == (sign > 0) : chance(own, percent);
+        return is_special ? special : own.normal();
+      });
+    }
+    case Regime::sparse: return fill_sparse(values, tensor, limits.reals, domain, random);
+    case Regime::masked: return fill_masked(values, tensor, limits, domain, random);
+  }
+}
+
+// Where rounding, a conversion or an exponential changes its ways, or the number on either side.
+double near_a_landmark(Choices& choose, DType dtype) {
+  const FloatFormat format = format_of(dtype);
+  const double landmark = round_to(
+      dtype, std::min(format.largest / 2,
+                      choose.one_of<double>({0.5, 1, 1.5, 2, 128, 256, 0x1p15, 0x1p31, 0x1p63,
+                                             0.5 / format.unit_roundoff, 1 / format.unit_roundoff,
+                                             std::sqrt(format.largest), std::log(format.largest),
+                                             -std::log(format.smallest_normal)})));
+  const double size =
+      choose.one_of({landmark, -next_above(dtype, -landmark), next_above(dtype, landmark)});
+  return choose.chance(35) ? -size : size;
+}
+
+void place_hard_elements(Choices& choose, std::span<double> values, DType dtype,
+                         const RealRange& range) {
+  const FloatFormat format = format_of(dtype);
+  const int count = choose.purpose() == Purpose::evidence ? choose.weighted({1, 0, 0, 0})
+                                                          : choose.weighted({72, 18, 6, 4});
+  for (int left = count; left > 0; --left) {
+    const double value =
+        choose.chance(20)
+            ? near_a_landmark(choose, dtype)
+            : choose.one_of<double>({0, NAN, range.high, range.low, -0.0, 1, -1, 100, -100,
+                                     format.largest, -format.largest, format.smallest_normal,
+                                     format.smallest, 0.5 / format.unit_roundoff});
+    const int64_t position = draw_element(choose, static_cast<int64_t>(values.size()));
+    if (!values.empty()) values[position] = value;
+  }
+}
+
+// A value that is out of range is drawn again, and stays an integer if it was one.
+void confine(std::span<double> values, RealRange range, const FloatFormat& format, Random& random,
+             bool keeps_specials = false) {
+  range = {std::max(range.low, -format.largest), std::min(range.high, format.largest)};
+  const bool is_whole_type = range.low == -format.largest && range.high == format.largest;
+  const bool is_all_inside = vectorized([values, range] {
+    int64_t inside = 0;
+    for (const double value : values) inside += value >= range.low && value <= range.high ? 1 : 0;
+    return inside == std::ssize(values);
+  });
+  if (is_all_inside) return;
+  for (double& value : values) {
+    if (value >= range.low && value <= range.high) continue;
+    if (keeps_specials && !std::isfinite(value)) continue;
+    const double share = random.uniform();
+    double inside = is_whole_type ? random.normal() : range.low * (1 - share) + range.high * share;
+    if (-value >= range.low && -value <= range.high) inside = -value;
+    if (value == std::trunc(value) && range.high - range.low >= 2) inside = std::round(inside);
+    value = std::clamp(inside, range.low, range.high);
+  }
+}
+
+// Takes roots, so that a product of `factors` values is about as large as one of a few.
+void shrink_factors(std::span<double> values, int64_t factors, const FloatFormat& format) {
+  double widest = 0;
+  for (const double value : values) {
+    if (value != 0 && std::isfinite(value))
+      widest = std::max(widest, std::fabs(std::log(std::fabs(value))));
+  }
+  const double power = std::log(format.largest) / 2 / (widest * static_cast<double>(factors));
+  if (power >= 1) return;
+  for (double& value : values)
+    value = value == 0 ? 1 : std::copysign(std::pow(std::fabs(value), power), value);
+}
+
+void mask_some(Choices& choose, std::span<double> values, const Shape& shape,
+               const ValueLimits& limits, Random& random) {
+  const std::optional<int> percent = draw_mask_percent(choose, {0, 50, 10, 90, 100});
+  constexpr double finite_mask = -10000;
+  const double drawn = choose.one_of<double>({-INFINITY, -INFINITY, -INFINITY, finite_mask});
+  const double masked = limits.finite ? std::max(finite_mask, limits.reals.low) : drawn;
+  const bool has_only_zeros_besides = choose.chance(50);
+  const Buffer<std::uint8_t> live = percent ? Buffer<std::uint8_t>() : draw_live(random, shape);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool is_masked = percent ? random.chance(*percent) : live[i] == 0;
+    values[i] = is_masked ? masked : has_only_zeros_besides ? 0 : values[i];
+  }
+}
+
+}  // namespace
+
+void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
+                 const Domain& domain) {
+  const FloatFormat format = format_of(tensor.dtype);
+  Random random(choose.seed());
+  Buffer<double> values(tensor.size());
+  fill_regime(values, regime, tensor, limits, domain, random);
+  if (domain.mostly_positive && !choose.risk(12)) {
+    for (double& value : values) value = std::fabs(value);
+  }
+  if (domain.mostly_nonzero && !choose.risk(12))
+    std::replace(values.begin(), values.end(), 0.0, 1.0);
+  if (domain.factors > 1 && !choose.risk(10)) shrink_factors(values, domain.factors, format);
+  place_hard_elements(choose, values, tensor.dtype, limits.reals);
+  if (domain.decidable && !choose.risk(25))
+    confine(values, *domain.decidable, format, random, true);
+  if (domain.defined && !choose.risk(5)) confine(values, *domain.defined, format, random);
+  if (domain.mostly_whole && !choose.risk(5)) {
+    for (double& value : values) value = std::round(value);
+  }
+  if (domain.is_additive_mask) mask_some(choose, values, tensor.shape, limits, random);
+  if (limits.finite) {
+    confine(values, limits.reals, format, random);
+  } else if (limits.excludes_nan) {
+    const auto is_ruled_out = [range = limits.reals](double value) {
+      return !std::isfinite(value) && value != range.low && value != range.high;
+    };
+    std::ranges::replace_if(values, is_ruled_out, 0.0);
+    confine(values, limits.reals, format, random, true);
+  }
+
+  with_float_storage(tensor.dtype, [&]<class T>() {
+    vectorized([from = std::span(values), to = tensor.as<T>().data()] {
+      for (std::size_t i = 0; i < from.size(); ++i) to[i] = T(from[i]);
+    });
+  });
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,11 @@
+// The regimes, for floats.
+#pragma once
+
+#include "core/case/values.hpp"
+
+namespace shapefuzz {
+
+void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
+                 const Domain& domain);
+
+}  // namespace shapefuzz

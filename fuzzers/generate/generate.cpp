@@ -1,0 +1,301 @@
+#include "fuzzers/generate/generate.hpp"
+
+#include "fuzzers/generate/corrupt.hpp"
+#include "fuzzers/generate/layouts.hpp"
+#include "fuzzers/generate/random_source.hpp"
+#include "oracles/contract/admission.hpp"
+#include "oracles/contract/variants.hpp"
+#include "oracles/framework/oracle.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr int most_attempts = 20;
+constexpr int64_t most_work = 2 * max_elements;
+// Sizes that a signature spells out get more. This admits one product of 1024 along every dim.
+constexpr int64_t most_work_of_symbols = 16 * max_elements;
+// The share of a sum's magnitude past which its bound is too wide to catch a gross error.
+constexpr double wide_bound = 0.125;
+// Shorter lines fit in one tile of most kernels, and the usual share of masks serves them.
+constexpr int64_t long_line = 256;
+constexpr int invalid_percent = 10;
+
+// One try at a case's types, shapes, attributes and parameters.
+class Outline {
+ public:
+  Outline(const Contract& contract, Choices& choose)
+      : contract_(contract), op_(contract.op()), choose_(choose) {}
+
+  std::optional<Case> draw(bool wants_invalid) {
+    case_.op = op_.name;
+    if (!(contract_.signature().is_open() ? draw_by_operator(wants_invalid) : draw_by_symbols()))
+      return std::nullopt;
+    for (const AttributeSpec& spec : contract_.signature().attributes) {
+      if (spec.options.empty()) continue;
+      const AttributeOption& option =
+          spec.options[choose_.integer(0, static_cast<int64_t>(spec.options.size()) - 1)];
+      if (!apply_option(contract_, case_, spec, option, symbols_)) return std::nullopt;
+    }
+    op_.fill_defaults(case_);
+    for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
+      if (!case_.has_input(position)) continue;
+      if (!is_within_limits(case_.input(position).shape) || !fill_if_parameter(position))
+        return std::nullopt;
+    }
+    return std::move(case_);
+  }
+
+ private:
+  DType dtype_at(std::size_t position, std::size_t count) {
+    const TypeGroup group = contract_.group_at(position, count);
+    std::optional<DType>& shared = group_types_[static_cast<int>(group)];
+    if (!shared || group == TypeGroup::own) {
+      const DTypeSet dtypes = contract_.dtypes_at(position, count);
+      constexpr std::array<int, dtype_count> weights = {4, 2, 2, 2, 1, 1, 1, 1, 1, 1};
+      shared =
+          dtypes[dtypes.size() == 1 ? 0
+                                    : choose_.weighted(std::span(weights).first(dtypes.size()))];
+    }
+    return *shared;
+  }
+
+  bool draw_by_symbols() {
+    std::optional<Buffer<int64_t>> symbols = contract_.symbols().draw(choose_);
+    if (!symbols) return false;
+    symbols_ = std::move(*symbols);
+    contract_.set_symbols(case_, symbols_);
+    case_.inputs.resize(contract_.input_count());
+    for (std::size_t position = 0; position < contract_.input_count(); ++position) {
+      const TensorSpec* spec = contract_.tensor_at(position);
+      if (spec == nullptr || (spec->optional && !choose_.chance(75))) continue;
+      const std::optional<Shape> shape = evaluate_shape(*spec->dims, symbols_);
+      if (!shape) return false;
+      case_.inputs[position] =
+          Tensor::declared(dtype_at(position, contract_.input_count()), *shape);
+    }
+    return true;
+  }
+
+  bool draw_by_operator(bool wants_invalid) {
+    Draft draft(case_, dtype_at(0, op_.inputs.size()), wants_invalid);
+    op_.draw(choose_, draft);
+    const bool takes_everything = contract_.signature().every_input.has_value();
+    if (!takes_everything) {
+      if (op_.is_variadic() && case_.inputs.size() != contract_.input_count()) return false;
+      case_.inputs.resize(contract_.input_count());
+    }
+    for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
+      const TensorSpec* spec = contract_.tensor_at(position);
+      if (spec == nullptr && contract_.parameter_at(position) == nullptr)
+        case_.inputs[position].reset();
+      if (!case_.has_input(position)) {
+        if (spec != nullptr && !spec->optional && !takes_everything) return false;
+        continue;
+      }
+      Tensor& tensor = case_.input(position);
+      if (draft.is_untyped(position))
+        tensor.dtype = position == 0 ? draft.dtype : dtype_at(position, case_.inputs.size());
+      if (spec != nullptr && !spec->dtypes.contains(tensor.dtype)) return false;
+      const TypeGroup group = contract_.group_at(position, case_.inputs.size());
+      if (group != TypeGroup::own && group == contract_.group_at(0, case_.inputs.size()) &&
+          tensor.dtype != case_.input(0).dtype)
+        return false;
+    }
+    if (wants_invalid && choose_.chance(75)) corrupt(op_, case_, choose_);
+    for (const AttributeDefinition& definition : op_.attributes) {
+      if (contract_.attribute(definition.name) == nullptr) case_.attrs.erase(definition.name);
+    }
+    return true;
+  }
+
+  // The shape rule reads parameters, so one that is written as a tensor gets its values early.
+  bool fill_if_parameter(std::size_t position) {
+    const InputDefinition& definition = op_.input_at(position, case_.inputs.size());
+    if (definition.parameter == Parameter::none) return true;
+    Tensor& tensor = case_.input(position);
+    const TensorSpec* spec = contract_.tensor_at(position);
+    const ValueLimits limits =
+        spec == nullptr ? ValueLimits() : spec->limits(tensor.dtype, symbols_);
+    if (tensor.has_values()) return limits.admits(tensor);
+    Domain domain;
+    if (const int rank = case_.input(0).rank(); definition.is_axis)
+      domain = {.positions = IntegerRange{-rank, rank - 1}, .distinct = true};
+    if (spec != nullptr && spec->range && !is_float(tensor.dtype) && !definition.is_axis)
+      domain.positions = limits.integers;
+    return draw_values(choose_, tensor,
+                       is_float(tensor.dtype) ? draw_regime(choose_) : Regime::small_integers,
+                       limits, domain);
+  }
+
+  const Contract& contract_;
+  const Operator& op_;
+  Choices& choose_;
+  Case case_;
+  Buffer<int64_t> symbols_;
+  std::array<std::optional<DType>, 4> group_types_;
+};
+
+Leaning leaning_of(const Contract& contract, const Tensor& first, const Domain& domain,
+                   Choices& choose) {
+  if (!is_float(first.dtype)) return {};
+  const int64_t terms = terms_of(first, domain);
+  const bool is_narrow = contract.declared().narrow_accumulator || size_of(first.dtype) > 2;
+  const double roundoff = format_of(is_narrow ? first.dtype : DType::f32).unit_roundoff;
+  const bool is_bound_wide = static_cast<double>(terms) * roundoff >= wide_bound;
+  // A user's own operator may be a softmax or a sampler, if it takes infinities. Most are not, and
+  // in those a mask leaves little to judge.
+  const TensorSpec* spec = contract.tensor_at(0);
+  const bool may_be_scores =
+      contract.abilities().has_own_reference && spec != nullptr && !spec->finite && !spec->range;
+  const bool is_long = is_bound_wide || terms >= long_line;
+  return {.is_bound_wide = is_bound_wide,
+          .has_long_scores = is_long && (domain.is_scores || (may_be_scores && choose.chance(25))),
+          .is_sum = domain.terms > 0 && !domain.is_scores};
+}
+
+bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choices& choose) {
+  const Buffer<int64_t> symbols = contract.symbol_values(c);
+  const auto domain_at = [&](int position) {
+    return has_valid_shapes ? contract.op().domain_of(c, position) : Domain();
+  };
+  const Domain first_domain = c.has_input(0) ? domain_at(0) : Domain();
+  const Leaning leaning =
+      c.has_input(0) ? leaning_of(contract, c.input(0), first_domain, choose) : Leaning();
+  // Shared, because an exact sum needs every input to be exact.
+  const Regime shared_regime = draw_regime(choose, leaning);
+  for (int position = 0; position < c.inputs.size(); ++position) {
+    const TensorSpec* spec = contract.tensor_at(position);
+    if (spec == nullptr || !c.has_input(position)) continue;
+    if (contract.op().input_at(position, c.inputs.size()).parameter != Parameter::none) continue;
+
+    Tensor& tensor = c.input(position);
+    const ValueLimits limits = spec->limits(tensor.dtype, symbols);
+    const Domain domain = position == 0 ? first_domain : domain_at(position);
+    const Regime regime = position > 0 && !domain.positions && choose.risk(20)
+                              ? draw_regime(choose, leaning)
+                              : shared_regime;
+    if (!draw_values(choose, tensor, regime, limits, domain)) return false;
+    if (domain.positions && contract.declared().validates && choose.risk(6))
+      draw_stray_position(choose, tensor, limits, domain);
+    if (spec->strided) draw_strides(choose, tensor);
+    if (spec->unaligned) tensor.layout.offset = draw_offset(choose);
+  }
+  return true;
+}
+
+bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs) {
+  // An operator's generator may multiply dims by more than it drew them for, and a reference takes
+  // some 80 bytes for each element. Sizes that a signature spells out are the user's to choose.
+  const bool is_open = contract.signature().is_open();
+  const int64_t most = is_open ? largest_volume : max_elements;
+  const auto fits = [&](const TensorType& output) {
+    return is_within_limits(output.shape) && output.shape.elements() <= most;
+  };
+  return std::all_of(outputs.begin(), outputs.end(), fits) &&
+         work_of(contract.op(), c, outputs) <= (is_open ? most_work : most_work_of_symbols);
+}
+
+bool draw_wish_for_invalid(const Contract& contract, Choices& choose) {
+  const bool sees_invalid = contract.declared().validates || contract.abilities().infers_shapes;
+  return sees_invalid && choose.risk(invalid_percent);
+}
+
+// Whether a case with these shapes may be given to the target.
+bool is_usable(const Contract& contract, const Case& c, const Inferred& inferred,
+               bool wants_invalid) {
+  return (inferred.ruling.is_invalid() ? wants_invalid : contract.takes(inferred.ruling)) &&
+         contract.suits_outputs(inferred.outputs.size()) &&
+         is_affordable(contract, c, inferred.outputs);
+}
+
+void check_output_specs(const Contract& contract, const Case& c, OutputTypes types) {
+  const Buffer<int64_t> symbols = contract.symbol_values(c);
+  for (std::size_t index = 0; index < std::min(contract.signature().outputs.size(), types.size());
+       ++index) {
+    const TensorSpec& spec = contract.signature().outputs[index];
+    const bool has_wrong_type = !spec.dtypes.empty() && !spec.dtypes.contains(types[index].dtype);
+    if (has_wrong_type ||
+        (spec.dims && evaluate_shape(*spec.dims, symbols) != types[index].shape)) {
+      refuse_at(spec.offset, "when {} is {}, {} makes '{}' {}; correct its type, or leave that out",
+                contract.input_name(0, c.inputs.size()).view(), to_text(c.input(0)), c.op.view(),
+                spec.name.view(), to_text(types[index]));
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Case> generate(const Contract& contract, Choices& choose) {
+  const bool wants_invalid = draw_wish_for_invalid(contract, choose);
+  for (int attempt = 0; attempt < most_attempts; ++attempt, choose.restart_dims()) {
+    std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
+    if (!c) continue;
+    const Inferred inferred = contract.op().infer(*c);
+    if (!is_usable(contract, *c, inferred, wants_invalid)) continue;
+
+    const InPlace in_place = contract.declared().in_place;
+    if (in_place != InPlace::never) {
+      const bool is_possible = can_run_in_place(contract, *c, inferred.outputs);
+      if (in_place == InPlace::always && !is_possible) continue;
+      if (is_possible && (in_place == InPlace::always || choose.chance(50)))
+        c->variants.set(in_place_variant, 1);
+    }
+    if (!fill_inputs(contract, *c, !inferred.ruling.is_invalid(), choose)) continue;
+    if (choose.chance(30)) c->variants.set(guard_before_variant, 1);
+    draw_variants(contract, *c, choose);
+    if (contract.abilities().has_device && choose.chance(75)) c->schedule = choose.seed();
+    return c;
+  }
+  return std::nullopt;
+}
+
+std::optional<Cost> draw_cost(const Contract& contract, Choices& choose) {
+  const bool wants_invalid = draw_wish_for_invalid(contract, choose);
+  const std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
+  if (!c) return std::nullopt;
+  const Inferred inferred = contract.op().infer(*c);
+  if (!is_usable(contract, *c, inferred, wants_invalid)) return std::nullopt;
+  Cost cost{.work = work_of(contract.op(), *c, inferred.outputs),
+            .elements = c->input_elements(),
+            .is_empty = inferred.outputs.empty() || inferred.outputs[0].shape.elements() == 0 ||
+                        (c->has_input(0) && c->input(0).size() == 0)};
+  for (const TensorType& output : inferred.outputs) cost.elements += output.shape.elements();
+  return cost;
+}
+
+std::optional<Case> random_case(const Contract& contract, Random& random, int64_t volume) {
+  RandomSource source(random, volume);
+  Choices choose(source);
+  return generate(contract, choose);
+}
+
+void check_by_sampling(const Contract& contract) {
+  Random random(0);
+  const char* why = "no shapes were found that meet its conditions";
+  int valid_cases = 0;
+  for (int sample = 0; sample < 5000 && valid_cases < 20; ++sample) {
+    RandomSource source(random, int64_t{8} << sample % 10);
+    Choices choose(source);
+    const std::optional<Case> c = Outline(contract, choose).draw(false);
+    if (!c) continue;
+    const Inferred inferred = contract.op().infer(*c);
+    if (!inferred.ruling.is_defined()) {
+      why = inferred.ruling.why;
+    } else if (!contract.suits_outputs(inferred.outputs.size())) {
+      why = "these attributes give another number of outputs";
+    } else if (contract.declared().in_place == InPlace::always &&
+               !can_run_in_place(contract, *c, inferred.outputs)) {
+      why = "the output does not have the type of the input whose place it takes";
+    } else if (!is_affordable(contract, *c, inferred.outputs)) {
+      why = "its tensors are too large";
+    } else {
+      check_output_specs(contract, *c, inferred.outputs);
+      ++valid_cases;
+    }
+  }
+  if (valid_cases == 0)
+    refuse_at(contract.signature().op_offset, "this signature allows no valid case of {}: {}",
+              contract.op().name.view(), why);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,75 @@
+// Random answers, with dims drawn where kernels break: 0, 1, and around vector and warp widths.
+#pragma once
+
+#include <span>
+
+#include "core/case/choices.hpp"
+#include "support/base/random.hpp"
+
+namespace shapefuzz {
+
+// How large a case may be: the product of its dims stays near or below `count`.
+struct Volume {
+  enum class Unit : std::uint8_t { elements, tiles };
+
+  Volume(int64_t most, Unit counted_in = Unit::elements) : count(most), unit(counted_in) {}
+
+  int64_t count;
+  Unit unit;
+};
+
+// Serves one case.
+class RandomSource : public ChoiceSource {
+ public:
+  // `hints` are dims worth trying.
+  RandomSource(Random& random, Volume volume, std::span<const int64_t> hints = {});
+
+  int64_t answer(const Request& request) override;
+
+  // The largest dim that keeps the case within its volume.
+  int64_t room(const Request& request) const { return units_left(request) * unit_of(request); }
+
+ protected:
+  Random& random_;
+
+ private:
+  int64_t unit_of(const Request& request) const {
+    return volume_.unit == Volume::Unit::tiles ? request.range.tile : 1;
+  }
+  int64_t units_left(const Request& request) const {
+    const double used =
+        volume_.unit == Volume::Unit::tiles ? request.tiles : static_cast<double>(request.volume);
+    return std::max<int64_t>(static_cast<int64_t>(static_cast<double>(volume_.count) / used), 2);
+  }
+  int64_t draw_dim(const Request& request);
+  int64_t share_of_room(const Request& request);
+  int64_t dim_up_to(int64_t limit, int64_t room);
+  int64_t near_a_width(int64_t limit);
+
+  Volume volume_;
+  std::span<const int64_t> hints_;
+  // Decided per case, or nearly every tensor of high rank would be empty.
+  bool has_zeros_;
+  bool has_one_long_dim_;
+  // Where a signature's limits keep a case below its volume, it is as large as they allow.
+  // Otherwise every size class would repeat the small cases.
+  bool fills_ranges_;
+  bool long_dim_is_drawn_ = false;
+  int64_t previous_dim_ = 1;
+};
+
+// Repeats an earlier case's choices, apart from a few. It borrows them.
+class MutatingSource : public RandomSource {
+ public:
+  MutatingSource(std::span<const int64_t> parent, Random& random, Volume volume,
+                 std::span<const int64_t> hints = {});
+
+  int64_t answer(const Request& request) override;
+
+ private:
+  std::span<const int64_t> parent_;
+  std::size_t next_ = 0;
+  std::size_t surely_changed_;
+};
+
+}  // namespace shapefuzz

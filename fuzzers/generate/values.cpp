@@ -1,0 +1,110 @@
+#include "core/case/values.hpp"
+
+#include "fuzzers/generate/float_values.hpp"
+#include "fuzzers/generate/integer_values.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// One for each regime, in order.
+using Weights = std::array<int, static_cast<int>(Regime::masked) + 1>;
+
+constexpr Weights for_variety = {4, 18, 8, 20, 4, 6, 5, 6, 4, 3, 4, 5, 3, 2, 5, 3, 2};
+// Values that differ from place to place. A ramp puts the maximum at an end.
+constexpr Weights for_evidence = {5, 20, 5, 45, 0, 0, 0, 0, 0, 20, 0, 0, 0, 0, 0, 5, 0};
+// Sums of small integers are exact, so one term that is lost or doubled shows.
+constexpr Weights for_evidence_of_sums = {0, 55, 30, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0};
+
+}  // namespace
+
+bool ValueLimits::admits(const Tensor& tensor) const {
+  if (!is_float(tensor.dtype)) {
+    return with_integer_storage(tensor.dtype, [&]<class T>() {
+      return std::ranges::all_of(tensor.as<T>(), [&](T value) { return integers.contains(value); });
+    });
+  }
+  return with_float_storage(tensor.dtype, [&]<class T>() {
+    return std::ranges::none_of(tensor.as<T>(), [&](double value) {
+      return value < reals.low || value > reals.high || (finite && !std::isfinite(value)) ||
+             (excludes_nan && std::isnan(value));
+    });
+  });
+}
+
+void ValueLimits::clamp(Tensor& tensor) const {
+  if (is_float(tensor.dtype) ? reals.low > reals.high : integers.empty()) return;
+  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
+    if (!is_float(tensor.dtype)) {
+      tensor.set_integer(position,
+                         std::clamp(tensor.integer(position), integers.low, integers.high));
+    } else if (const double value = tensor.real(position);
+               value < reals.low || value > reals.high) {
+      tensor.set_real(position, std::clamp(value, reals.low, reals.high));
+    }
+  }
+}
+
+Regime draw_regime(Choices& choose, Leaning leaning) {
+  const bool is_for_evidence = choose.purpose() == Purpose::evidence;
+  Weights weights = !is_for_evidence ? for_variety
+                    : leaning.is_sum ? for_evidence_of_sums
+                                     : for_evidence;
+  int& sparse = weights[static_cast<int>(Regime::sparse)];
+  int& masked = weights[static_cast<int>(Regime::masked)];
+  // Each table adds up to about 100, so this is half of the cases, three quarters or nearly all.
+  const int lead = !is_for_evidence ? 100 : leaning.is_bound_wide ? 900 : 300;
+  if (leaning.has_long_scores) masked = lead;
+  if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? lead / 4 : lead;
+  if (leaning.is_sum) masked = 0;
+  return static_cast<Regime>(choose.weighted(weights));
+}
+
+int64_t terms_of(const Tensor& tensor, const Domain& domain) {
+  if (domain.terms > 0) return domain.terms;
+  return tensor.rank() == 0 ? 1 : std::ranges::max(tensor.shape);
+}
+
+bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
+                 const Domain& domain) {
+  tensor.allocate();
+  if (is_float(tensor.dtype)) {
+    if (limits.reals.low > limits.reals.high) return tensor.size() == 0;
+    draw_floats(choose, tensor, regime, limits, domain);
+    return true;
+  }
+  const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
+  if (allowed.empty()) return tensor.size() == 0;
+  if (tensor.dtype == DType::boolean) {
+    draw_mask(choose, tensor, allowed, domain.true_count);
+  } else if (domain.tuple_dims.rank() > 0 && domain.tuple_dims.elements() > 0) {
+    draw_tuples(choose, tensor, domain.tuple_dims, allowed.low < 0, domain.distinct);
+    limits.clamp(tensor);
+  } else if (domain.positions) {
+    IntegerRange defined = allowed & *domain.positions;
+    if (domain.mostly_nonzero && defined.low == 0 && defined.high > 0 && !choose.chance(10))
+      defined.low = 1;
+    draw_positions(choose, tensor, defined.empty() ? allowed : defined, domain.distinct);
+  } else {
+    draw_integers(choose, tensor, regime, allowed, domain);
+  }
+  return true;
+}
+
+void draw_stray_position(Choices& choose, Tensor& tensor, const ValueLimits& limits,
+                         const Domain& domain) {
+  const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
+  const int64_t position = draw_element(choose, tensor.size());
+  auto [low, high] = *domain.positions;
+  if (const Shape& dims = domain.tuple_dims; dims.rank() > 0) {
+    low = -dims[position % dims.rank()];
+    high = -low - 1;
+  }
+  // The last is in range once it has been cut to 32 bits.
+  const int64_t stray = choose.one_of<int64_t>(
+      {high + 1, low - 1, allowed.high, allowed.low, high + 1000, (int64_t{1} << 32) + high});
+  if (tensor.size() > 0 && allowed.contains(stray)) tensor.set_integer(position, stray);
+}
+
+bool is_tame(double value) { return std::fabs(value) <= 8 && value * 8 == std::trunc(value * 8); }
+
+}  // namespace shapefuzz

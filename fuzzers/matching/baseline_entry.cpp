@@ -1,0 +1,121 @@
+#include "fuzzers/matching/baseline_entry.hpp"
+
+#include "core/formats/case_file.hpp"
+#include "core/formats/case_json.hpp"
+#include "fuzzers/generate/edits.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A prime, so that rows of the usual widths differ from one another.
+constexpr int64_t period = 13;
+constexpr int64_t longest_kept_whole = 2 * period;
+
+// Unchanged code repeats its errors exactly. This leaves room for another compiler or CPU.
+constexpr double most_growth = 1.5;
+
+void repeat_into(Tensor& tensor, const Tensor& pattern) {
+  for (int64_t position = 0, size = tensor.size(); position < size; ++position)
+    tensor.copy_element(position, pattern, position % pattern.size());
+}
+
+Tensor first_values_of(const Tensor& tensor) {
+  Tensor pattern = Tensor::unset(tensor.dtype, {period});
+  repeat_into(pattern, tensor);
+  return pattern;
+}
+
+Json as_written(const Case& c) { return parse_json(case_text(c), "a case"); }
+
+}  // namespace
+
+bool BaselineOutcome::is_worse_than(const BaselineOutcome& before) const {
+  const auto has_grown = [&](auto BaselineOutcome::* measure) {
+    return static_cast<double>(this->*measure) > most_growth * static_cast<double>(before.*measure);
+  };
+  return has_grown(&BaselineOutcome::error) || has_grown(&BaselineOutcome::wrong_elements) ||
+         has_grown(&BaselineOutcome::access_bytes);
+}
+
+void BaselineOutcome::include(const BaselineOutcome& other) {
+  *this = {std::max(error, other.error), std::max(wrong_elements, other.wrong_elements),
+           std::max(access_bytes, other.access_bytes)};
+}
+
+std::string BaselineOutcome::describe(const std::string& id) const {
+  if (wrong_elements == 0) return fmt::format("this case passed when {} was accepted", id);
+  if (access_bytes > 0)
+    return fmt::format("when {} was accepted, the access was of {} bytes", id, access_bytes);
+  return fmt::format("when {} was accepted, {} {} wrong, by up to {:.2g} of the largest", id,
+                     wrong_elements, wrong_elements == 1 ? "was" : "were", error);
+}
+
+BaselineOutcome outcome_of(const Failure& failure) {
+  return {failure.error, std::max<int64_t>(failure.wrong_elements, 1), failure.access_bytes};
+}
+
+Case with_repeating_values(const Contract& contract, Case c) {
+  for (int input = 0; input < c.inputs.size(); ++input) {
+    if (c.has_input(input) && c.input(input).size() > longest_kept_whole &&
+        !is_parameter(contract, c, input))
+      repeat_into(c.input(input), first_values_of(c.input(input)));
+  }
+  return c;
+}
+
+BaselineEntry baseline_entry_of(const Case& c) {
+  // A tensor that repeats is written as zeros, which take one number, and its pattern stands apart.
+  Case outline = c;
+  Case patterns{.op = c.op};
+  for (std::optional<Tensor>& input : outline.inputs) {
+    std::optional<Tensor>& pattern = patterns.inputs.emplace_back();
+    if (!input || input->size() <= longest_kept_whole) continue;
+    const std::span<const std::byte> bytes = input->bytes();
+    if (!std::equal(bytes.begin() + period * size_of(input->dtype), bytes.end(), bytes.begin()))
+      continue;
+    pattern = first_values_of(*input);
+    std::ranges::fill(input->as<char>(), 0);
+  }
+  return {json_text({{"case", as_written(outline)}, {"repeat", as_written(patterns)["inputs"]}})};
+}
+
+std::string text_of(const BaselineEntry& entry) {
+  Json object = Json::parse(entry.stored_case);
+  if (const auto [error, wrong_elements, access_bytes] = entry.outcome; wrong_elements > 0) {
+    object["error"] = std::isinf(error) ? Json("inf") : Json(error);
+    object["wrong_elements"] = wrong_elements;
+    if (access_bytes > 0) object["access_bytes"] = access_bytes;
+  }
+  return json_text(object);
+}
+
+BaselineEntry read_baseline_entry(const std::string& text, const std::string& origin) {
+  const Json object = parse_json(text, origin);
+  const JsonField field(object, origin);
+  BaselineEntry entry{
+      json_text({{"case", field["case"].value()}, {"repeat", field["repeat"].value()}})};
+  if (field.has("wrong_elements")) {
+    entry.outcome = {field["error"].value() == "inf" ? INFINITY : field["error"].number(),
+                     field["wrong_elements"].integer_within(1, INT64_MAX)};
+  }
+  if (field.has("access_bytes"))
+    entry.outcome.access_bytes = field["access_bytes"].integer_within(1, INT64_MAX);
+  return entry;
+}
+
+Case case_of(const BaselineEntry& entry, const std::string& origin) {
+  const Json object = Json::parse(entry.stored_case);
+  const JsonField field(object, origin);
+  Case c = case_from(field["case"]);
+  for (std::size_t input = 0; input < field["repeat"].length(); ++input) {
+    const JsonField stored = field["repeat"].at(input);
+    if (stored.value().is_null()) continue;
+    const Tensor pattern = tensor_from(stored);
+    if (!c.has_input(input) || pattern.dtype != c.input(input).dtype || pattern.size() == 0)
+      stored.refuse("it must have values, of the type of the input in its place");
+    repeat_into(c.input(input), pattern);
+  }
+  return c;
+}
+
+}  // namespace shapefuzz

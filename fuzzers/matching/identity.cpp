@@ -1,0 +1,109 @@
+#include "fuzzers/matching/identity.hpp"
+
+#include <set>
+
+#include "oracles/contract/admission.hpp"
+
+namespace shapefuzz {
+namespace {
+
+bool have_one_id_and_symptom(const Finding& a, const Finding& b) {
+  return a.id == b.id && a.target == b.target && is_same_symptom(a.failure, b.failure);
+}
+
+bool is_same_scope(const Scope& a, const Scope& b) {
+  return a.symptom.kind == b.symptom.kind && is_same_symptom(a.symptom, b.symptom) &&
+         a.symptom.error == b.symptom.error && a.region == b.region &&
+         a.is_whole_kind == b.is_whole_kind;
+}
+
+}  // namespace
+
+Comparable::Comparable(const Finding& whose, const Contract* contract,
+                       const std::vector<Trait>& traits)
+    : finding(&whose), matchers(matchers_of(whose, traits)) {
+  Case c = whose.smallest;
+  if (contract != nullptr && !c.op.empty() && !admit_saved(*contract, c)) admitted = std::move(c);
+}
+
+bool is_same_finding(const Comparable& later, const Comparable& earlier) {
+  const Failure& failure = later.finding->failure;
+  if (later.finding->target != earlier.finding->target) return false;
+  if (!later.admitted || earlier.matchers.empty())
+    return have_one_id_and_symptom(*later.finding, *earlier.finding);
+  return any_covers(earlier.matchers, failure, *later.admitted);
+}
+
+void keep_as_accepted(Finding& met, const Finding& accepted) {
+  met.id = accepted.id;
+  met.is_known = true;
+  met.also = accepted.also;
+  met.rule = accepted.rule;
+  met.rule_check = accepted.rule_check;
+  met.scopes = accepted.scopes;
+  met.baseline = accepted.baseline;
+  met.why_accepted = accepted.why_accepted;
+  met.times_fixed = accepted.times_fixed;
+}
+
+Finding& add_accepted(std::vector<Finding>& all, Finding finding) {
+  finding.is_known = true;
+  finding.is_regressed = false;
+  const std::string stem = finding.id;
+  for (int number = 2;; finding.id = fmt::format("{}-{}", stem, number++)) {
+    const auto namesake = std::ranges::find(all, finding.id, &Finding::id);
+    if (namesake == all.end()) return all.emplace_back(std::move(finding));
+    if (!have_one_id_and_symptom(*namesake, finding)) continue;
+    // One that has been fixed in between is another fault, whatever it looks like.
+    if (finding.times_fixed > namesake->times_fixed) *namesake = finding;
+    if (finding.times_fixed < namesake->times_fixed) return *namesake;
+
+    for (Scope& scope : finding.scopes) {
+      const auto is_it = [&](const Scope& other) { return is_same_scope(scope, other); };
+      if (std::ranges::none_of(namesake->scopes, is_it))
+        namesake->scopes.push_back(std::move(scope));
+    }
+    const std::set<std::string> kept(namesake->baseline.begin(), namesake->baseline.end());
+    for (std::string& entry : finding.baseline) {
+      if (!kept.contains(entry)) namesake->baseline.push_back(std::move(entry));
+    }
+    if (!finding.why_accepted.empty()) namesake->why_accepted = finding.why_accepted;
+    return *namesake;
+  }
+}
+
+std::vector<Finding> earlier_findings(std::span<const RunResults> accepted,
+                                      const RunResults& state) {
+  std::vector<Finding> all;
+  std::vector<Finding> others;
+  const auto take = [&](const RunResults& file, bool is_accepted) {
+    for (const auto& [name, list] : finding_lists) {
+      for (const Finding& finding : file.*list) {
+        if (is_accepted && !finding.is_fixed) {
+          add_accepted(all, finding);
+        } else {
+          others.emplace_back(finding).is_known = false;
+        }
+      }
+    }
+  };
+  for (const RunResults& file : accepted) take(file, true);
+  take(state, false);
+
+  // Of the records of one finding, the latest decides. It is fixed, comes back, and is then
+  // accepted.
+  const auto age_of = [](const Finding& finding) {
+    return std::tuple(finding.times_fixed, !finding.is_fixed, finding.is_known);
+  };
+  for (Finding& finding : others) {
+    const auto namesake = std::ranges::find(all, finding.id, &Finding::id);
+    if (namesake == all.end()) {
+      all.push_back(std::move(finding));
+    } else if (age_of(finding) > age_of(*namesake)) {
+      *namesake = std::move(finding);
+    }
+  }
+  return all;
+}
+
+}  // namespace shapefuzz

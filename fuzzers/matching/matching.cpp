@@ -1,0 +1,126 @@
+#include "fuzzers/matching/matching.hpp"
+
+#include "support/os/files.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// The kinds that one slip may show as, depending on the data and on where an access lands.
+enum class Family : std::uint8_t { wrong_output, stack_overflow, bad_access, own_kind };
+
+Family family_of(const Failure& failure) {
+  if (is_about_outputs(failure.kind)) return Family::wrong_output;
+  if (failure.crash_type == CrashType::stack_overflow) return Family::stack_overflow;
+  const bool is_bad_access =
+      failure.kind == FailureKind::memory || failure.crash_type == CrashType::bad_address;
+  return is_bad_access ? Family::bad_access : Family::own_kind;
+}
+
+// A hang, or a recursion that runs out of stack, is stopped wherever it happens to be.
+bool has_telling_site(const Failure& failure) {
+  return failure.has_source_site() && failure.kind != FailureKind::hang &&
+         failure.crash_type != CrashType::stack_overflow;
+}
+
+// The line's text is compared where it is known, since edits move lines.
+bool is_same_site(const Failure& a, const Failure& b) {
+  const bool is_same_function = a.site->function == b.site->function;
+  if (!a.source_line.empty() && !b.source_line.empty())
+    return a.source_line == b.source_line && (is_same_function || a.site->line == b.site->line);
+  return is_same_function && a.site->line == b.site->line &&
+         Path(a.site->file).filename() == Path(b.site->file).filename();
+}
+
+// One missing barrier makes a line race with several others, and either may come second.
+bool share_a_racing_line(const Failure& a, const Failure& b) {
+  const auto is_one_line = [](const std::optional<Frame>& x, const std::optional<Frame>& y) {
+    return x && y && x->line == y->line && x->function == y->function;
+  };
+  return a.kind == FailureKind::race && b.kind == FailureKind::race &&
+         (is_one_line(a.site, b.other_site) || is_one_line(a.other_site, b.site) ||
+          is_one_line(a.other_site, b.other_site));
+}
+
+// At one line, a bad index is an overrun, a crash or a UBSan report, by how far off it is.
+bool are_alike_at_one_line(FailureKind a, FailureKind b) {
+  return a == b || std::max(a, b) <= FailureKind::undefined;
+}
+
+// A reason often quotes the case's sizes, which are no part of it.
+bool is_same_reason(std::string_view a, std::string_view b) {
+  const auto letters_of = [](std::string_view text) {
+    std::string letters;
+    std::ranges::copy_if(text, std::back_inserter(letters),
+                         [](unsigned char letter) { return std::isalpha(letter) != 0; });
+    return letters;
+  };
+  return a == b || letters_of(a) == letters_of(b);
+}
+
+}  // namespace
+
+bool is_same_symptom(const Failure& a, const Failure& b) {
+  if (has_telling_site(a) && has_telling_site(b))
+    return (are_alike_at_one_line(a.kind, b.kind) && is_same_site(a, b)) ||
+           share_a_racing_line(a, b);
+  if (family_of(a) != family_of(b)) return false;
+  // A stray write has a line if it meets a guard page, and none if it only damages a canary.
+  if (family_of(a) != Family::own_kind) return true;
+  return a.kind == b.kind && a.crash_type == b.crash_type &&
+         has_telling_site(a) == has_telling_site(b) && is_same_reason(a.reason, b.reason);
+}
+
+bool names_its_cause(const Failure& failure) {
+  return has_telling_site(failure) ||
+         (family_of(failure) == Family::own_kind && !failure.reason.empty());
+}
+
+int hardness_of(FailureKind kind) {
+  return kind == FailureKind::special_value ? 2 : kind == FailureKind::precision ? 1 : 0;
+}
+
+bool is_graver(const Failure& a, const Failure& b) {
+  return is_about_outputs(a.kind) && is_about_outputs(b.kind) &&
+         (hardness_of(a.kind) < hardness_of(b.kind) || (!is_slight(a) && is_slight(b)));
+}
+
+bool Matcher::covers_symptom(const Failure& failure) const {
+  const Failure& symptom = scope_.symptom;
+  if (scope_.is_whole_kind) return failure.kind == symptom.kind;
+  // What is wrong on any values is wrong on hard ones too. But NaN and infinity have code of their
+  // own, so a loss of precision does not stand for them.
+  const bool needs_no_easier_values =
+      hardness_of(symptom.kind) == 0 || failure.kind == symptom.kind;
+  return is_same_symptom(symptom, failure) && needs_no_easier_values &&
+         std::min(failure.error, 1.0) <= symptom.error;
+}
+
+std::vector<Matcher> matchers_of(const Finding& finding, const std::vector<Trait>& traits) {
+  std::vector<Matcher> matchers;
+  matchers.reserve(finding.scopes.size());
+  for (const Scope& scope : finding.scopes) matchers.emplace_back(scope, traits);
+  return matchers;
+}
+
+bool any_covers(std::span<const Matcher> matchers, const Failure& failure, const Case& c) {
+  return std::ranges::any_of(matchers,
+                             [&](const Matcher& matcher) { return matcher.covers(failure, c); });
+}
+
+bool renew_failure(Failure& sought, const Verdict& verdict) {
+  const Failure& seen = verdict.failure;
+  if (!verdict.has_failed() || !is_same_symptom(seen, sought) || is_graver(sought, seen))
+    return false;
+  // A report should keep the source line, and the NaN that hard values gave.
+  if (sought.has_source_site() && !seen.has_source_site()) return false;
+  if (seen.kind == FailureKind::precision && std::isinf(sought.error) && !std::isinf(seen.error))
+    return false;
+  // An element that is never written is another slip than a wrong one.
+  if (is_about_values(sought.kind) ? !is_about_values(seen.kind)
+                                   : is_about_outputs(sought.kind) && seen.kind != sought.kind)
+    return false;
+  sought = seen;
+  return true;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,179 @@
+#include "fuzzers/matching/merge.hpp"
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "fuzzers/matching/identity.hpp"
+
+namespace shapefuzz {
+namespace {
+
+void add_target(TargetSummary& merged, const TargetSummary& target) {
+  // One shard may have been stopped before it came to a target that the others checked.
+  if (merged.tally.cases == 0 && target.tally.cases > 0) merged.error.clear();
+  if (merged.error.empty() && (target.tally.cases > 0 || merged.tally.cases == 0))
+    merged.error = target.error;
+  merged.tally += target.tally;
+  merged.cpu_seconds += target.cpu_seconds;
+  for (const auto& [name, size] : target.largest) {
+    const auto found =
+        std::ranges::find(merged.largest, name, &std::pair<std::string, int64_t>::first);
+    if (found == merged.largest.end()) {
+      merged.largest.emplace_back(name, size);
+    } else {
+      found->second = std::max(found->second, size);
+    }
+  }
+  std::erase_if(merged.unreached, [&](const std::string& edge) {
+    return std::ranges::count(target.unreached, edge) == 0;
+  });
+  if (!target.coverage.empty() &&
+      (merged.coverage.empty() || target.coverage.back().edges > merged.coverage.back().edges))
+    merged.coverage = target.coverage;
+}
+
+// A file that was merged already goes before those that it was made from, and one that is finished
+// before an earlier copy of itself.
+std::vector<const RunResults*> files_to_count(std::span<const RunResults> files) {
+  std::vector<const RunResults*> by_size;
+  for (const RunResults& file : files) by_size.push_back(&file);
+  std::ranges::sort(by_size, {}, [](const RunResults* file) {
+    return std::tuple(-std::ssize(file->runs),
+                      -std::ranges::count(file->runs, true, &RunRecord::is_finished), file);
+  });
+  std::set<std::string> ids;
+  std::vector<const RunResults*> counted;
+  for (const RunResults* file : by_size) {
+    const auto fresh = std::ranges::count_if(
+        file->runs, [&](const RunRecord& run) { return ids.insert(run.id).second; });
+    if (fresh > 0 && fresh < std::ssize(file->runs))
+      fail(
+          "two merged reports share only some of their runs, so their counts cannot be added; name the runs themselves");
+    if (fresh > 0 || file->runs.empty()) counted.push_back(file);
+  }
+  std::ranges::sort(counted);
+  return counted;
+}
+
+// The findings that have been kept, by target.
+class Causes {
+ public:
+  struct Kept {
+    std::vector<Finding> RunResults::* list;
+    std::size_t index;
+    Comparable comparable;
+  };
+
+  // The findings must outlive this.
+  Comparable prepare(const Finding& finding) {
+    const auto [place, is_new] = targets_.try_emplace(finding.target);
+    OfTarget& target = place->second;
+    if (is_new && !finding.signature.empty()) {
+      try {
+        target.contract.emplace(finding.signature,
+                                Abilities{.has_own_reference = finding.has_own_reference});
+        target.traits = traits_of(*target.contract);
+      } catch (const SignatureError&) {  // NOLINT(bugprone-empty-catch): then only failures are
+                                         // compared.
+      }
+    }
+    return {finding, target.contract ? &*target.contract : nullptr, target.traits};
+  }
+
+  const Kept* find(const Comparable& later) {
+    OfTarget& target = targets_[later.finding->target];
+    const Finding& finding = *later.finding;
+    // A known finding has one id in every run. It never takes in one that its own run called new.
+    const auto is_it = [&](const Kept& earlier) {
+      const Finding& other = *earlier.comparable.finding;
+      if (finding.is_known || other.is_known) return finding.id == other.id;
+      return is_same_finding(later, earlier.comparable);
+    };
+    const auto namesake = target.by_id.find(finding.id);
+    if (namesake != target.by_id.end() && is_it(*namesake->second)) return namesake->second;
+    const auto found = std::ranges::find_if(target.kept, is_it);
+    return found == target.kept.end() ? nullptr : &*found;
+  }
+
+  void keep(RunResults& merged, std::vector<Finding> RunResults::* list, Comparable comparable) {
+    const Finding& original = *comparable.finding;
+    Finding& finding = (merged.*list).emplace_back(original);
+    for (int& number = ids_[original.id]; number++ > 0;) {
+      finding.id = fmt::format("{}-{}", original.id, number);
+      if (ids_.try_emplace(finding.id, 1).second) break;
+    }
+    OfTarget& target = targets_[original.target];
+    target.by_id.emplace(finding.id, &target.kept.emplace_back(Kept{list, (merged.*list).size() - 1,
+                                                                    std::move(comparable)}));
+  }
+
+ private:
+  struct OfTarget {
+    std::optional<Contract> contract;
+    std::vector<Trait> traits;
+    std::deque<Kept> kept;
+    std::map<std::string, const Kept*> by_id;
+  };
+
+  std::map<std::string, OfTarget> targets_;
+  // How often each has been asked for.
+  std::map<std::string, int> ids_;
+};
+
+// Within one run findings have been told apart already, and with more to go by.
+void add_findings(RunResults& merged, Causes& causes, std::vector<Finding> RunResults::* list,
+                  const RunResults& file) {
+  std::vector<Comparable> added;
+  for (const Finding& finding : file.*list) {
+    Comparable comparable = causes.prepare(finding);
+    const Causes::Kept* kept = causes.find(comparable);
+    const bool is_in_this_file =
+        kept != nullptr && kept->list != list &&
+        std::ranges::count(file.*kept->list, kept->comparable.finding->id, &Finding::id) > 0 &&
+        kept->comparable.finding->id != finding.id;
+    if (kept == nullptr || is_in_this_file) {
+      added.push_back(std::move(comparable));
+    } else if (list == &RunResults::findings) {
+      Finding& earlier = merged.findings[kept->index];
+      earlier.is_known &= finding.is_known;
+      // A run that was cut short may have left one with no scopes.
+      if (earlier.scopes.empty()) {
+        earlier.scopes = finding.scopes;
+        earlier.baseline = finding.baseline;
+      }
+      earlier.is_regressed = (earlier.is_regressed || finding.is_regressed) && !earlier.is_known;
+    }
+  }
+  for (Comparable& comparable : added) causes.keep(merged, list, std::move(comparable));
+}
+
+}  // namespace
+
+RunResults merge(std::span<const RunResults> files) {
+  RunResults merged;
+  std::map<std::string, std::size_t> places;
+  std::vector<const RunResults*> counted = files_to_count(files);
+  for (const RunResults* file : counted) {
+    std::ranges::copy(file->runs, std::back_inserter(merged.runs));
+    for (const FileCoverage& coverage : file->line_coverage)
+      add_line_coverage(merged.line_coverage, coverage);
+    for (const TargetSummary& target : file->targets) {
+      const auto [place, is_new] = places.try_emplace(target.name, merged.targets.size());
+      is_new ? merged.targets.push_back(target) : add_target(merged.targets[place->second], target);
+    }
+  }
+  // In this order, since a fault that any run met is not fixed, and one that any run saw fixed has
+  // been checked.
+  Causes causes;
+  // What a run that was cut short has not shrunk yet is best matched against the others' scopes.
+  std::ranges::sort(counted, {}, [](const RunResults* file) {
+    return std::pair(!std::ranges::all_of(file->runs, &RunRecord::is_finished), file);
+  });
+  for (const auto& [name, list] : finding_lists) {
+    for (const RunResults* file : counted) add_findings(merged, causes, list, *file);
+  }
+  return merged;
+}
+
+}  // namespace shapefuzz

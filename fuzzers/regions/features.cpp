@@ -1,0 +1,327 @@
+#include "fuzzers/regions/features.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using Scale = Trait::Scale;
+
+class TraitList {
+ public:
+  explicit TraitList(const Contract& contract) : contract_(contract) {}
+
+  std::vector<Trait> build() {
+    add_symbols();
+    for (const AttributeDefinition& definition : contract_.op().attributes)
+      add_attribute(definition);
+    for_each_input([&] { add_shape(); });
+    for_each_input([&] { add_layout_and_type(); });
+    add_relations();
+    add_combinations();
+    add_manner_of_call();
+    for_each_input([&] { add_value_traits(contract_, input_, traits_); });
+    return std::move(traits_);
+  }
+
+ private:
+  template <class Add>
+  void for_each_input(const Add& add) {
+    const std::size_t count = described_inputs(contract_);
+    for (input_ = 0; input_ < count; ++input_) {
+      name_ = contract_.input_name(input_, count).str();
+      definition_ = &contract_.op().input_at(input_, count);
+      dtypes_ = contract_.dtypes_at(input_, count);
+      const AttributeSpec* parameter = contract_.parameter_at(input_);
+      if (contract_.tensor_at(input_) != nullptr ||
+          (parameter != nullptr && parameter->options.size() != 1))
+        add();
+    }
+  }
+
+  // A trait of the current input.
+  template <class Read>
+  void add(std::string name, Scale scale, double oddness, Read read,
+           std::vector<std::string> words = {}) {
+    const auto of = [input = input_, read](const Case& c) -> int64_t {
+      return c.has_input(input) ? read(c.input(input)) : no_value;
+    };
+    traits_.push_back({std::move(name), scale, oddness, of, std::move(words)});
+  }
+
+  void add_symbols() {
+    for (const Name symbol : contract_.signature().symbols)
+      traits_.push_back({symbol.str(), Scale::size, 2,
+                         [symbol](const Case& c) { return *c.symbols.find(symbol); }});
+  }
+
+  void add_attribute(const AttributeDefinition& definition) {
+    const AttributeSpec* spec = contract_.attribute(definition.name);
+    if (spec == nullptr || spec->options.size() == 1) return;
+    const auto add_reading = [&](std::string name, Scale scale, const auto& read,
+                                 std::vector<std::string> words = {}) {
+      const auto of = [&definition, read](const Case& c) -> int64_t {
+        const Attribute* value = c.attrs.find(definition.name);
+        return value == nullptr ? no_value : read(*value);
+      };
+      traits_.push_back({std::move(name), scale, 3, of, std::move(words)});
+    };
+    const std::string name = definition.name.str();
+    switch (definition.type) {
+      case AttributeType::integer:
+        return add_reading(name, Scale::count,
+                           [](const Attribute& value) { return std::get<int64_t>(value); });
+      case AttributeType::text:
+        return add_reading(
+            name, Scale::category,
+            [&words = definition.words](const Attribute& value) {
+              return std::ranges::find(words, to_text(value)) - words.begin();
+            },
+            definition.words);
+      case AttributeType::real: {
+        const Attribute usual =
+            spec->options.empty()
+                ? definition.default_value.value_or(0.0)
+                : *convert(spec->options.front()
+                               .evaluate(Buffer<int64_t>(contract_.signature().symbols.size(), 1))
+                               .value_or(0.0),
+                           definition.type);
+        return add_reading(name + " != " + to_text(usual), Scale::flag,
+                           [usual](const Attribute& value) { return value != usual; },
+                           {name + " == " + to_text(usual)});
+      }
+      default:
+        for (const bool is_max : {true, false}) {
+          add_reading((is_max ? "max(" : "min(") + name + ")", Scale::amount,
+                      [is_max](const Attribute& value) {
+                        const auto& list = std::get<Buffer<int64_t>>(value);
+                        return list.empty() ? no_value
+                               : is_max     ? std::ranges::max(list)
+                                            : std::ranges::min(list);
+                      });
+        }
+    }
+  }
+
+  void add_shape() {
+    if (definition_->optional) {
+      traits_.push_back({name_ + " is given",
+                         Scale::flag,
+                         3,
+                         [input = input_](const Case& c) { return c.has_input(input); },
+                         {name_ + " is left out"}});
+    }
+    add(name_ + " is empty", Scale::flag, 5,
+        [](const Tensor& tensor) { return tensor.size() == 0; }, {name_ + " is not empty"});
+    if (contract_.signature().is_open() && definition_->parameter == Parameter::none)
+      add_open_shape();
+    // Where there are symbols, a product of the few that matter says more than that of them all.
+    add("size(" + name_ + ")", Scale::size, contract_.signature().is_open() ? 5 : 9,
+        [](const Tensor& tensor) { return tensor.size(); });
+  }
+
+  void add_open_shape() {
+    add("rank(" + name_ + ")", Scale::count, 4, [](const Tensor& tensor) { return tensor.rank(); });
+    for (const int axis : {-1, 0, 1, -2, 2}) {
+      add(fmt::format("{}.shape[{}]", name_, axis), Scale::size, 4 + std::abs(axis + 0.6),
+          [axis](const Tensor& tensor) {
+            const std::optional<int> normalized = normalize_axis(axis, tensor.rank());
+            return normalized ? tensor.dim(*normalized) : no_value;
+          });
+    }
+    if (input_ == 0 && contract_.op().find_attribute("axis") != nullptr) {
+      const auto axis_of = [](const Case& c) {
+        return c.has_attr("axis") ? normalize_axis(c.attr("axis"), c.input(0).rank())
+                                  : std::nullopt;
+      };
+      traits_.push_back({name_ + ".shape[axis]", Scale::size, 4, [axis_of](const Case& c) {
+                           return axis_of(c) ? c.input(0).dim(*axis_of(c)) : no_value;
+                         }});
+      add_axis_place("first", [axis_of](const Case& c) { return axis_of(c) == 0; });
+      add_axis_place("last",
+                     [axis_of](const Case& c) { return axis_of(c) == c.input(0).rank() - 1; });
+    }
+    add_comparison_with_first("shape", [](const Tensor& tensor) { return tensor.shape; });
+  }
+
+  void add_axis_place(const std::string& place, std::function<int64_t(const Case&)> is_there) {
+    traits_.push_back({"the axis is not the " + place,
+                       Scale::flag,
+                       4,
+                       [is_there = std::move(is_there)](const Case& c) { return 1 - is_there(c); },
+                       {"the axis is the " + place}});
+  }
+
+  void add_comparison_with_first(const std::string& what, Shape (*read)(const Tensor&)) {
+    if (input_ == 0) return;
+    const std::string both = fmt::format(
+        "{} and {}", contract_.input_name(0, contract_.op().inputs.size()).view(), name_);
+    traits_.push_back({both + " differ in " + what,
+                       Scale::flag,
+                       6,
+                       [input = input_, read](const Case& c) -> int64_t {
+                         return c.has_input(input) ? read(c.input(input)) != read(c.input(0))
+                                                   : no_value;
+                       },
+                       {both + " have the same " + what}});
+  }
+
+  void add_layout_and_type() {
+    if (dtypes_.size() > 1) {
+      add(
+          input_ == 0 ? "dtype" : "dtype of " + name_, Scale::category, 3,
+          [](const Tensor& tensor) { return static_cast<int>(tensor.dtype); }, all_types.names());
+    }
+    if (const int floats = (dtypes_ & float_types).size();
+        floats > 1 && dtypes_.size() > floats + 1) {
+      add(name_ + " holds floats", Scale::flag, 3,
+          [](const Tensor& tensor) { return is_float(tensor.dtype); },
+          {name_ + " holds no floats"});
+    }
+    const TensorSpec* spec = contract_.tensor_at(input_);
+    if (spec != nullptr && spec->strided) {
+      const std::size_t first = traits_.size();
+      add(name_ + " is not dense", Scale::flag, 2,
+          [](const Tensor& tensor) { return !tensor.is_dense(); }, {name_ + " is dense"});
+      add_comparison_with_first("strides", [](const Tensor& tensor) { return tensor.strides(); });
+      for (const int axis : {-1, 0}) {
+        add(fmt::format("stride({}, {})", name_, axis), Scale::size, 4,
+            [axis](const Tensor& tensor) {
+              return tensor.rank() == 0 ? no_value
+                                        : tensor.strides()[*normalize_axis(axis, tensor.rank())];
+            });
+      }
+      for (Trait& trait : std::span(traits_).subspan(first))
+        trait.other_ways = with_layout_changed(toggle_gaps);
+    }
+    if (spec != nullptr && spec->unaligned) {
+      add("offset(" + name_ + ")", Scale::size, 3,
+          [](const Tensor& tensor) { return tensor.layout.offset; });
+      traits_.back().other_ways = with_layout_changed(
+          [](Tensor& tensor) { tensor.layout.offset = tensor.layout.offset == 0 ? 1 : 0; });
+    }
+  }
+
+  static void toggle_gaps(Tensor& tensor) {
+    Strides stepped = dense_strides(tensor.shape);
+    for (int64_t& stride : stepped) stride *= 2;
+    tensor.layout.strides =
+        tensor.is_dense() && 2 * tensor.size() <= max_elements ? stepped : Strides();
+  }
+
+  std::function<std::vector<Case>(const Case&)> with_layout_changed(void (*change)(Tensor&)) const {
+    return [input = input_, change](const Case& c) {
+      std::vector<Case> others = {c};
+      if (c.has_input(input)) change(others[0].input(input));
+      return others;
+    };
+  }
+
+  // Kernels flatten axes together, and lay tiles side by side.
+  void add_combinations() {
+    constexpr std::size_t most_symbols_combined = 6;
+    const std::vector<Name>& symbols = contract_.signature().symbols;
+    const std::size_t count = symbols.size() <= most_symbols_combined ? symbols.size() : 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      for (std::size_t j = i + 1; j < count; ++j) {
+        const Name a = symbols[i];
+        const Name b = symbols[j];
+        traits_.push_back({a.str() + " + " + b.str(), Scale::amount, 9,
+                           [=](const Case& c) { return *c.symbols.find(a) + *c.symbols.find(b); }});
+        for (const Name third : std::span(symbols).subspan(j + 1)) {
+          traits_.push_back({fmt::format("{} * {} * {}", a.view(), b.view(), third.view()),
+                             Scale::size, 8, [=](const Case& c) {
+                               return Shape{*c.symbols.find(a), *c.symbols.find(b),
+                                            *c.symbols.find(third)}
+                                   .elements();
+                             }});
+        }
+      }
+    }
+  }
+
+  void add_relations() {
+    for (const Name a : contract_.signature().symbols) {
+      bool is_after_a = false;
+      for (const Name b : contract_.signature().symbols) {
+        const auto combining = [a, b](auto operation) {
+          return [=](const Case& c) -> int64_t {
+            return operation(*c.symbols.find(a), *c.symbols.find(b));
+          };
+        };
+        if (is_after_a) {
+          traits_.push_back({a.str() + " - " + b.str(),
+                             Scale::difference,
+                             5,
+                             combining(std::minus()),
+                             {a.str(), b.str()}});
+          traits_.push_back(
+              {a.str() + " * " + b.str(), Scale::size, 6, combining(std::multiplies())});
+        }
+        is_after_a |= a == b;
+        if (a == b) continue;
+        const std::string remainder = a.str() + " % " + b.str();
+        traits_.push_back({remainder + " != 0",
+                           Scale::flag,
+                           9,
+                           combining([](int64_t x, int64_t y) -> int64_t {
+                             return y == 0 ? no_value : x % y != 0;
+                           }),
+                           {remainder + " == 0"}});
+      }
+    }
+  }
+
+  void add_variant(const VariantSpec& spec) {
+    if (type_of(spec.values.front()) == AttributeType::integer) {
+      traits_.push_back({spec.name.str(), Scale::count, 3,
+                         [&spec](const Case& c) { return c.variant(spec.name); }});
+      return;
+    }
+    std::vector<std::string> words;
+    words.reserve(spec.values.size());
+    for (const Attribute& value : spec.values) words.push_back(to_text(value));
+    const auto index_of = [&spec](const Case& c) {
+      return std::ranges::find(spec.values, *c.variants.find(spec.name)) - spec.values.begin();
+    };
+    traits_.push_back({spec.name.str(), Scale::category, 3, index_of, std::move(words)});
+  }
+
+  void add_manner_of_call() {
+    for (const VariantSpec& spec : contract_.signature().variants) {
+      if (spec.values.size() == 1) continue;
+      add_variant(spec);
+      traits_.back().other_ways = [&spec](const Case& c) {
+        std::vector<Case> others;
+        for (const Attribute& value : spec.values) {
+          if (value != *c.variants.find(spec.name))
+            others.emplace_back(c).variants.set(spec.name, value);
+        }
+        return others;
+      };
+    }
+    if (contract_.declared().in_place == InPlace::sometimes) {
+      traits_.push_back({"it runs in place",
+                         Scale::flag,
+                         3,
+                         [](const Case& c) { return c.variant(in_place_variant); },
+                         {"it does not run in place"}});
+    }
+    const auto is_invalid = [&op = contract_.op()](const Case& c) {
+      return op.infer(c).ruling.is_invalid();
+    };
+    traits_.push_back(
+        {"the shapes are invalid", Scale::flag, 6, is_invalid, {"the shapes are valid"}});
+  }
+
+  const Contract& contract_;
+  std::vector<Trait> traits_;
+  int input_ = 0;
+  std::string name_;
+  const InputDefinition* definition_ = nullptr;
+  DTypeSet dtypes_;
+};
+
+}  // namespace
+
+std::vector<Trait> traits_of(const Contract& contract) { return TraitList(contract).build(); }
+
+}  // namespace shapefuzz

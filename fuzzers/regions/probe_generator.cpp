@@ -1,0 +1,219 @@
+#include "fuzzers/regions/probe_generator.hpp"
+
+#include <memory>
+
+#include "fuzzers/generate/edits.hpp"
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/generate/random_source.hpp"
+#include "fuzzers/regions/revealing_data.hpp"
+#include "oracles/contract/admission.hpp"
+
+namespace shapefuzz {
+namespace {
+
+double product_of(SymbolValues symbols) {
+  double product = 1;
+  for (const int64_t value : symbols) product *= static_cast<double>(std::max<int64_t>(value, 1));
+  return product;
+}
+
+}  // namespace
+
+Scout::Scout(const Contract& contract, const Case& smallest, const Recording& choices)
+    : contract_(&contract),
+      random_(0),
+      failing_{smallest},
+      volume_(std::max<int64_t>(4 * smallest.input_elements(), 1024)) {
+  if (!choices.empty()) failing_choices_.push_back(values_of(choices));
+  // Where most cases fail, those that pass are most likely to have round dims.
+  const Buffer<int64_t> symbols = contract.symbol_values(smallest);
+  for (const int64_t width : {64, 8, 2}) {
+    for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol)
+      queue_symbol(smallest, symbol, (symbols[symbol] / width + 1) * width);
+  }
+  probe_trades();
+}
+
+// Resizing repeats a tensor's elements, so a proposal must be refused before it is made.
+bool Scout::is_modest(SymbolValues symbols) const {
+  return product_of(symbols) <=
+         std::max(16.0 * static_cast<double>(volume_),
+                  4 * product_of(contract_->symbol_values(failing_.front())));
+}
+
+void Scout::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
+  Buffer<int64_t> symbols = contract_->symbol_values(c);
+  if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_modest(symbols)) return;
+  queue_.emplace_back([contract = contract_, c, symbols] {
+    return with_symbols(*contract, c, symbols, Keep::head);
+  });
+}
+
+std::optional<Case> Scout::admitted(std::optional<Case> c) const {
+  if (!c || admit(*contract_, *c)) return std::nullopt;
+  return c;
+}
+
+std::optional<Case> Scout::drawn(ChoiceSource& source) {
+  Choices choose(source);
+  std::optional<Case> c = generate(*contract_, choose);
+  last_choices_ = values_of(choose.recording());
+  return c;
+}
+
+std::optional<Case> Scout::fresh() {
+  const std::array<int64_t, 5> volumes = {16, 128, 128, 1024, std::max<int64_t>(volume_, 8192)};
+  RandomSource source(random_, volumes[random_.below(volumes.size())]);
+  return drawn(source);
+}
+
+const Case& Scout::some_failure() {
+  return failing_[random_.chance(25) ? 0 : random_.below(failing_.size())];
+}
+
+int64_t Scout::near_dim(int64_t dim) {
+  const int64_t roll = random_.between(0, 99);
+  if (roll < 45) return std::max<int64_t>(dim + random_.between(-3, 9), 0);
+  if (roll < 60) return random_.between(0, 3);
+  if (roll < 75)
+    return (int64_t{1} << random_.between(2, 8)) * random_.between(1, 3) +
+           random_.between(0, 3) / 3;
+  return random_.between(0, 2 * dim + 16);
+}
+
+std::optional<Case> Scout::near_a_failure() {
+  last_choices_.clear();
+  if (!failing_choices_.empty() && random_.chance(contract_->signature().is_open() ? 60 : 30)) {
+    MutatingSource source(failing_choices_[random_.below(failing_choices_.size())], random_,
+                          volume_);
+    return drawn(source);
+  }
+  const Case& parent = some_failure();
+  if (!parent.symbols.empty()) {
+    Buffer<int64_t> symbols = contract_->symbol_values(parent);
+    do {
+      int64_t& changed = symbols[random_.below(symbols.size())];
+      changed = near_dim(changed);
+    } while (random_.chance(30));
+    if (!is_modest(symbols)) return std::nullopt;
+    return admitted(with_symbols(*contract_, parent, symbols, Keep::head));
+  }
+  if (!contract_->signature().is_open() || parent.input(0).rank() == 0) return std::nullopt;
+  const int64_t dim = parent.input(0).dim(random_.between(0, parent.input(0).rank() - 1));
+  std::vector<DimPlace> places = places_of(*contract_, parent, dim);
+  if (random_.chance(50)) std::erase_if(places, [&](DimPlace) { return random_.chance(50); });
+  const int64_t changed = near_dim(dim);
+  if (!is_modest(Buffer<int64_t>(places.size(), changed))) return std::nullopt;
+  return admitted(with_dims(*contract_, parent, places, changed, Keep::head));
+}
+
+std::optional<Case> Scout::with_other_values() {
+  last_choices_.clear();
+  Case c = some_failure();
+  const auto input = static_cast<int>(random_.below(c.inputs.size()));
+  if (!is_data(*contract_, c, input) || c.input(input).size() == 0) return std::nullopt;
+  const double factor =
+      std::exp2(random_.normal() * (random_.chance(50) ? 0.3 : 3)) * (random_.chance(15) ? -1 : 1);
+  const int64_t spot = random_.between(0, c.input(input).size() - 1);
+  const bool changes_one = random_.chance(40);
+  edit_values(*contract_, c, input, [&](double value, int64_t position) {
+    return !changes_one       ? value * factor
+           : position == spot ? std::round(4 * random_.normal())
+                              : value;
+  });
+  return admitted(std::move(c));
+}
+
+std::optional<Case> Scout::next(bool varies_values) {
+  if (!queue_.empty()) {
+    last_choices_.clear();
+    std::optional<Case> c = queue_.front()();
+    queue_.pop_front();
+    return admitted(std::move(c));
+  }
+  if (varies_values && random_.chance(25)) return with_other_values();
+  return random_.chance(45) ? fresh() : near_a_failure();
+}
+
+void Scout::note_failure(const Case& c) {
+  if (c.input_elements() <= volume_ && failing_.size() < 200) failing_.push_back(c);
+  if (!last_choices_.empty()) failing_choices_.push_back(std::exchange(last_choices_, {}));
+}
+
+void Scout::look_around(const Case& passing) {
+  const Buffer<int64_t> symbols = contract_->symbol_values(passing);
+  const Buffer<int64_t> smallest = contract_->symbol_values(failing_.front());
+  for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol) {
+    const int64_t value = symbols[symbol];
+    for (const int64_t near : {2 * value, 3 * value, value / 2, value + 1, smallest[symbol]})
+      queue_symbol(passing, symbol, near);
+  }
+}
+
+// Shrinking puts all of a product, or of a sum, into one symbol, which then looks like the
+// condition. So half of each large symbol is handed to each of the others.
+void Scout::probe_trades() {
+  constexpr int64_t least_large = 8;
+  const auto shared = std::make_shared<const Case>(failing_.front());
+  const Buffer<int64_t> symbols = contract_->symbol_values(*shared);
+  for (std::size_t lowered = 0; lowered < symbols.size(); ++lowered) {
+    for (std::size_t raised = 0; raised < symbols.size(); ++raised) {
+      if (lowered == raised || symbols[lowered] < least_large) continue;
+      const int64_t half = symbols[lowered] / 2;
+      for (const int64_t value : {3 * symbols[raised], symbols[raised] + half + 2}) {
+        Buffer<int64_t> traded = symbols;
+        traded[lowered] = half;
+        traded[raised] = value;
+        if (!is_modest(traded)) continue;
+        queue_.emplace_front([contract = contract_, shared, traded] {
+          return with_symbols(*contract, *shared, traded, Keep::head);
+        });
+      }
+    }
+  }
+}
+
+// A threshold on a product explains the smallest case as well as one on each factor does.
+void Scout::probe_factors() {
+  const Case& smallest = failing_.front();
+  const Buffer<int64_t> symbols = contract_->symbol_values(smallest);
+  for (std::size_t lowered = 0; lowered < symbols.size(); ++lowered) {
+    for (std::size_t raised = 0; raised < symbols.size(); ++raised) {
+      if (lowered == raised || symbols[lowered] <= 2 || symbols[raised] <= 2) continue;
+      Buffer<int64_t> traded = symbols;
+      --traded[lowered];
+      traded[raised] += traded[raised] / traded[lowered] + 2;
+      queue_.emplace_front([contract = contract_, smallest, traded] {
+        return with_symbols(*contract, smallest, traded, Keep::head);
+      });
+    }
+  }
+}
+
+void Scout::probe_edges(const Rule& rule) {
+  const std::vector<Name>& symbols = contract_->signature().symbols;
+  for (const std::vector<Clause>& clauses : rule.alternatives) {
+    for (const Clause& clause : clauses) {
+      const auto symbol = static_cast<std::size_t>(
+          std::ranges::find(symbols, Name::of(clause.trait)) - symbols.begin());
+      const bool is_product =
+          clause.trait.starts_with("size(") || clause.trait.find(" * ") != std::string::npos;
+      if (is_product && !std::exchange(has_probed_factors_, true)) probe_factors();
+      if (symbol == symbols.size()) continue;
+      const Case& parent = some_failure();
+      const int64_t value = contract_->symbol_values(parent)[symbol];
+      if (clause.modulus != 0) {
+        // Half a step tells the modulus from its half, and an odd multiple from its double.
+        const int64_t multiple = (value / clause.modulus + random_.between(0, 3)) * clause.modulus;
+        for (const int64_t step : {int64_t{0}, clause.modulus, clause.modulus / 2})
+          queue_symbol(parent, symbol, multiple + step + clause.value);
+        continue;
+      }
+      for (const int64_t near : {clause.value - 1, clause.value + 1, clause.value, 2 * clause.value,
+                                 clause.value - random_.between(0, std::abs(clause.value) / 2)})
+        queue_symbol(parent, symbol, near);
+    }
+  }
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,278 @@
+// What a rule can say about the values of one input.
+
+#include <bit>
+
+#include "fuzzers/regions/features.hpp"
+#include "fuzzers/regions/reals.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using Row = std::span<const double>;
+
+// The largest of `sign` times each row's measure, times `sign`. A row is along the last axis, and
+// one whose measure is NaN is left out.
+double extreme_over_rows(const Tensor& tensor, int sign,
+                         const std::function<double(Row)>& measure) {
+  Buffer<double> row(tensor.rank() == 0 ? 1 : tensor.shape.back());
+  double largest = NAN;
+  for (int64_t position = 0, size = tensor.size(); position < size;) {
+    for (double& value : row) value = tensor.real(position++);
+    largest = std::fmax(largest, sign * measure(row));
+  }
+  return sign * largest;
+}
+
+// The largest of `sign` times each value, or of the absolute values if `sign` is 0.
+double extreme_of(const Tensor& tensor, int sign) {
+  double largest = NAN;
+  for (int64_t position = 0, size = tensor.size(); position < size; ++position)
+    largest = std::fmax(
+        largest, sign == 0 ? std::fabs(tensor.real(position)) : sign * tensor.real(position));
+  return sign < 0 ? -largest : largest;
+}
+
+int64_t as_trait(double real) { return std::isnan(real) ? no_value : ordinal_of(real); }
+
+// Of the values that a mask has left. NaN for a row that spoils whatever is computed from it.
+RealRange range_of_row(Row row) {
+  RealRange range = {NAN, NAN};
+  for (const double value : row) {
+    if (std::isnan(value) || value == INFINITY) return {NAN, NAN};
+    if (value != -INFINITY) range = {std::fmin(range.low, value), std::fmax(range.high, value)};
+  }
+  return range;
+}
+
+double mean_in_deviations(Row row) {
+  const auto count = static_cast<double>(row.size());
+  double mean = 0;
+  for (const double value : row) mean += value / count;
+  double variance = 0;
+  for (const double value : row) variance += (value - mean) * (value - mean) / count;
+  return variance > 0 ? std::fabs(mean) / std::sqrt(variance) : NAN;
+}
+
+int significant_bits(double value) {
+  if (value == 0 || !std::isfinite(value)) return 0;
+  return 53 - std::countr_zero(std::bit_cast<std::uint64_t>(value) | std::uint64_t{1} << 52);
+}
+
+bool has_duplicates(const Tensor& tensor) {
+  Buffer<double> values;
+  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
+    if (!std::isnan(tensor.real(position))) values.push_back(tensor.real(position));
+  }
+  std::ranges::sort(values);
+  return std::ranges::adjacent_find(values) != values.end();
+}
+
+class ValueTraits {
+ public:
+  ValueTraits(const Contract& contract, int input, std::vector<Trait>& traits)
+      : contract_(contract),
+        input_(input),
+        count_(described_inputs(contract)),
+        name_(contract.input_name(input, count_).str()),
+        traits_(traits) {}
+
+  void add_all() {
+    const DTypeSet dtypes = contract_.dtypes_at(input_, count_);
+    if (dtypes.size() == 1 && dtypes.contains(DType::boolean)) {
+      // A mask that selects nothing at all is a case of its own.
+      flag_trend_ = 0;
+      add_holds("true", "true", 4, [](double value) { return value != 0; });
+      add_holds("false", "false", 4, [](double value) { return value == 0; });
+      add_rows("false", [](double value) { return value == 0; });
+      return;
+    }
+    add_holds("0", "0", 4, [](double value) { return value == 0; });
+    add_holds("a negative value", "negative value", 4, [](double value) { return value < 0; });
+    add_flag(name_ + " holds duplicates", name_ + " holds no duplicates", 6, has_duplicates);
+    for (const auto& [pattern, sign] :
+         {std::pair("max({})", 1), {"min({})", -1}, {"max(abs({}))", 0}}) {
+      add({.name = fmt::format(fmt::runtime(pattern), name_),
+           .scale = Trait::Scale::real,
+           .oddness = 6,
+           .trend = sign < 0 ? -1 : 1},
+          [sign](const Case&, const Tensor& tensor) { return as_trait(extreme_of(tensor, sign)); });
+    }
+    add({.name = "significant bits of " + name_,
+         .scale = Trait::Scale::count,
+         .oddness = 8,
+         .trend = 1},
+        [](const Case&, const Tensor& tensor) {
+          int most = 0;
+          for (int64_t position = 0, size = tensor.size(); position < size; ++position)
+            most = std::max(most, significant_bits(tensor.real(position)));
+          return most;
+        });
+    add_some_row("a tie for its maximum",
+                 [](Row row) { return std::ranges::count(row, range_of_row(row).high) > 1; });
+    if (!(dtypes & float_types).empty()) add_floats();
+    if ((dtypes & integer_types).empty()) return;
+    add_positions();
+    add_comparisons_with_symbols();
+  }
+
+ private:
+  template <class Read>
+  void add(Trait trait, const Read& read) {
+    trait.reads_values_of = input_;
+    trait.of = [input = input_, read](const Case& c) -> int64_t {
+      return c.has_input(input) ? read(c, c.input(input)) : no_value;
+    };
+    traits_.push_back(std::move(trait));
+  }
+
+  template <class Test>
+  void add_flag(const std::string& presence, const std::string& absence, double oddness,
+                const Test& test) {
+    add({.name = presence, .oddness = oddness, .words = {absence}, .trend = flag_trend_},
+        [test](const Case&, const Tensor& tensor) { return test(tensor); });
+  }
+
+  void add_holds(const char* what, const char* absence, double oddness, bool (*test)(double)) {
+    add_flag(name_ + " holds " + what, name_ + " holds no " + absence, oddness,
+             [test](const Tensor& tensor) { return holds_any(tensor, test); });
+  }
+
+  void add_row_flag(const std::string& presence, const std::string& absence,
+                    const std::function<bool(Row)>& test) {
+    add_flag(presence, absence, 7,
+             [test](const Tensor& tensor) { return extreme_over_rows(tensor, 1, test) == 1; });
+  }
+
+  void add_rows(const char* what, bool (*test)(double)) {
+    add_row_flag(fmt::format("a row of {} is all {}", name_, what),
+                 fmt::format("no row of {} is all {}", name_, what),
+                 [test](Row row) { return std::ranges::all_of(row, test); });
+  }
+
+  void add_some_row(const char* what, bool (*test)(Row)) {
+    add_row_flag(fmt::format("a row of {} has {}", name_, what),
+                 fmt::format("no row of {} has {}", name_, what), test);
+  }
+
+  // In the wordings, {0} is the input's name and {1} the threshold.
+  void add_row_measure(const char* what, int sign, const char* at_least, const char* at_most,
+                       double (*measure)(Row)) {
+    const auto worded = [&](const char* format) {
+      return fmt::format(fmt::runtime(format), name_, "{}");
+    };
+    add({.name = fmt::format("{} of a row of {}", what, name_),
+         .scale = Trait::Scale::real,
+         .oddness = 7,
+         .words = {worded(at_least), worded(at_most)},
+         .trend = sign},
+        [=](const Case&, const Tensor& tensor) {
+          return as_trait(extreme_over_rows(tensor, sign, measure));
+        });
+  }
+
+  // What softmax and the normalisations are sensitive to.
+  void add_row_measures() {
+    add_row_measure("lowest maximum", -1, "every row of {0} reaches {1}",
+                    "a row of {0} is all <= {1}", [](Row row) { return range_of_row(row).high; });
+    add_row_measure("lowest magnitude", -1, "every row of abs({0}) reaches {1}",
+                    "a row of abs({0}) is all <= {1}", [](Row row) {
+                      const auto [low, high] = range_of_row(row);
+                      return low == 0 && high == 0 ? NAN : std::fmax(-low, high);
+                    });
+    add_row_measure("widest span", 1, "a row of {0} spans {1} or more",
+                    "no row of {0} spans more than {1}",
+                    [](Row row) { return range_of_row(row).high - range_of_row(row).low; });
+    add_row_measure("furthest mean", 1, "a row of {0} has a mean of {1} deviations or more",
+                    "no row of {0} has a mean of more than {1} deviations", mean_in_deviations);
+  }
+
+  void add_comparisons_with_symbols() {
+    const std::string maximum = "max(" + name_ + ")";
+    for (const Name symbol : contract_.signature().symbols) {
+      add({.name = maximum + " - " + symbol.str(),
+           .scale = Trait::Scale::difference,
+           .oddness = 8,
+           .words = {maximum, symbol.str()}},
+          [symbol](const Case& c, const Tensor& tensor) {
+            return as_trait(extreme_of(tensor, 1) - static_cast<double>(*c.symbols.find(symbol)));
+          });
+    }
+  }
+
+  void add_floats() {
+    add_holds("NaN", "NaN", 3, [](double value) { return std::isnan(value); });
+    add_holds("an infinity", "infinity", 4, [](double value) { return std::isinf(value); });
+    add_holds("inf", "inf", 5, [](double value) { return value == INFINITY; });
+    add_holds("-inf", "-inf", 5, [](double value) { return value == -INFINITY; });
+    add_holds("a fraction", "fraction", 6,
+              [](double value) { return std::isfinite(value) && value != std::trunc(value); });
+    add_holds("a number ending in .5", "number ending in .5", 8,
+              [](double value) { return std::fabs(value - std::trunc(value)) == 0.5; });
+    add_flag(name_ + " holds a subnormal", name_ + " holds no subnormal", 6,
+             [](const Tensor& tensor) {
+               return holds_any(tensor, [&](double value) {
+                 return value != 0 && std::fabs(value) < format_of(tensor.dtype).smallest_normal;
+               });
+             });
+    add_holds("a value halfway between two of bf16", "value halfway between two of bf16", 9,
+              [](double value) { return significant_bits(value) == 9; });
+    add_holds("a value halfway between two of f16", "value halfway between two of f16", 9,
+              [](double value) { return significant_bits(value) == 12; });
+    add_some_row("-inf first", [](Row row) {
+      return row.front() == -INFINITY && !std::isnan(range_of_row(row).high);
+    });
+    add_row_measures();
+    add_rows("negative", [](double value) { return value < 0; });
+    add_rows("0", [](double value) { return value == 0; });
+    add_rows("-inf", [](double value) { return value == -INFINITY; });
+  }
+
+  // Where an index or a length lies in the range that the operator gives it.
+  void add_positions() {
+    const auto add_place = [&](const char* what, bool (*test)(double, IntegerRange)) {
+      add({.name = name_ + " holds " + what,
+           .oddness = 5,
+           .words = {name_ + " does not hold " + what}},
+          [&op = contract_.op(), input = input_, test](const Case& c,
+                                                       const Tensor& tensor) -> int64_t {
+            const auto range =
+                op.infer(c).ruling.is_invalid() ? std::nullopt : op.domain_of(c, input).positions;
+            return range ? holds_any(tensor, [&](double value) { return test(value, *range); })
+                         : no_value;
+          });
+    };
+    add_place("a value out of range", [](double value, IntegerRange range) {
+      return value < static_cast<double>(range.low) || value > static_cast<double>(range.high);
+    });
+    add_place("a value above its range", [](double value, IntegerRange range) {
+      return value > static_cast<double>(range.high);
+    });
+    add_place("a value below its range", [](double value, IntegerRange range) {
+      return value < static_cast<double>(range.low);
+    });
+    add_place("the highest value allowed", [](double value, IntegerRange range) {
+      return value == static_cast<double>(range.high);
+    });
+    add_place("the lowest value allowed", [](double value, IntegerRange range) {
+      return value == static_cast<double>(range.low);
+    });
+    add_place("one past the highest value allowed", [](double value, IntegerRange range) {
+      return value - 1 == static_cast<double>(range.high);
+    });
+  }
+
+  const Contract& contract_;
+  int input_;
+  std::size_t count_;
+  std::string name_;
+  std::vector<Trait>& traits_;
+  int flag_trend_ = 1;
+};
+
+}  // namespace
+
+void add_value_traits(const Contract& contract, int input, std::vector<Trait>& traits) {
+  ValueTraits(contract, input, traits).add_all();
+}
+
+}  // namespace shapefuzz

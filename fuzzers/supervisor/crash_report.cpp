@@ -1,0 +1,145 @@
+#include "fuzzers/supervisor/crash_report.hpp"
+
+#include <charconv>
+#include <fstream>
+#include <sstream>
+
+#include "support/base/error.hpp"
+
+namespace shapefuzz {
+namespace {
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+}
+
+bool is_runtime(std::string_view module) {
+  return module.empty() ||
+         contains_any(module, {"/shapefuzz-worker", "/libshapefuzz_", "/libc.so", "/libm.so",
+                               "/libstdc++.so", "/libc++", "/libgcc_s.so", "/ld-linux", "vdso"});
+}
+
+// Inline code of the compiler, the standard library, CUDA, Highway or our header.
+bool is_borrowed_source(std::string_view file) {
+  return file.starts_with("/usr/include/") || file.starts_with("/usr/local/include/") ||
+         contains_any(file, {"/include/c++/", "/lib/clang/", "/include/shapefuzz/",
+                             "/cuda-include/", "/include/cuda_", "/include/cccl/", "/include/crt/",
+                             "/include/cub/", "/include/cooperative_groups", "/include/device_",
+                             "/include/sm_", "/include/vector_", "/include/hwy/", "/include/cuda/",
+                             "/include/curand_", "/include/thrust/"});
+}
+
+std::vector<Frame> frames_at(const Workshop& workshop, const std::string& module,
+                             std::uintptr_t offset) {
+  std::vector<Frame> frames = workshop.symbolizer.frames_at(module, offset);
+  for (Frame& frame : frames) frame.file = workshop.installation.resolve(frame.file);
+  return frames;
+}
+
+// In a prebuilt library the lines are our adapter's, and would make every crash look alike.
+std::optional<Frame> site_in(const Workshop& workshop, std::span<const CodeAddress> stack,
+                             bool wants_a_line) {
+  std::optional<Frame> without_line;
+  for (const CodeAddress& address : stack) {
+    if (is_runtime(address.module.data())) continue;
+    for (const Frame& frame : frames_at(workshop, address.module.data(), address.offset)) {
+      if (is_borrowed_source(frame.file)) continue;
+      if (frame.line > 0 || !wants_a_line) return frame;
+      if (!without_line) without_line = frame;
+    }
+  }
+  return without_line;
+}
+
+std::string line_at(const Frame& frame) {
+  std::ifstream file(frame.file);
+  std::string line;
+  for (int number = 0; number < frame.line; ++number) {
+    if (!std::getline(file, line)) return "";
+  }
+  const std::size_t first = line.find_first_not_of(" \t");
+  return first == std::string::npos
+             ? ""
+             : line.substr(first, line.find_last_not_of(" \t\r") + 1 - first);
+}
+
+// How glibc begins the text of an assertion that has failed.
+constexpr std::string_view assertion_marker = ": Assertion `";
+
+// "rank > 0' failed.", or "".
+std::string failed_assertion_in(std::string_view output) {
+  const std::size_t at = output.rfind(assertion_marker);
+  if (at == std::string_view::npos) return "";
+  output.remove_prefix(at + assertion_marker.size());
+  return std::string(output.substr(0, output.find('\n')));
+}
+
+std::string text_of(const Frame& frame) {
+  return frame.line == 0
+             ? fmt::format("{} ({})", frame.function, frame.file)
+             : fmt::format("{} {}:{}:{}", frame.function, frame.file, frame.line, frame.column);
+}
+
+std::string stack_text(const Workshop& workshop, std::span<const CodeAddress> stack) {
+  std::string text;
+  int number = 0;
+  for (const CodeAddress& address : stack) {
+    if (is_runtime(address.module.data())) continue;
+    for (const Frame& frame : frames_at(workshop, address.module.data(), address.offset))
+      text += fmt::format("    #{} {}\n", number++, text_of(frame));
+  }
+  return text;
+}
+
+// A sanitizer's frames read "#0 0x7f12 (/path/module.so+0x12ab) (BuildId: ...)".
+std::string with_source_lines(const Workshop& workshop, std::string_view output) {
+  std::istringstream lines{std::string(output)};
+  std::string text;
+  for (std::string line; std::getline(lines, line); text += line + "\n") {
+    const std::size_t open = line.find(" (/");
+    const std::size_t plus = line.rfind("+0x");
+    if (!line.starts_with("    #") || open == std::string::npos || plus == std::string::npos ||
+        plus < open)
+      continue;
+    const std::string module = line.substr(open + 2, plus - open - 2);
+    std::uintptr_t offset = 0;
+    std::from_chars(&line[plus + 3], line.data() + line.size(), offset, 16);
+    if (!is_runtime(module))
+      line = line.substr(0, open) + "in " + text_of(frames_at(workshop, module, offset).front());
+  }
+  return text;
+}
+
+}  // namespace
+
+Failure examine_remains(const Workshop& workshop, const Module& module, const CrashRecord& crash,
+                        std::string_view output) {
+  const std::span<const CodeAddress> stack = std::span(crash.stack).first(crash.depth);
+  const bool wants_a_line = !module.is_adapter && !module.uses_gpu;
+  Failure failure{.kind = crash.kind,
+                  .message = crash.message.data(),
+                  .site = site_in(workshop, stack, wants_a_line),
+                  .crash_type = crash.type,
+                  .reason = crash.reason.data(),
+                  .access_bytes = crash.access_bytes};
+  if (failure.site && crash.check_line > 0 &&
+      Path(crash.check_file.data()).filename() == Path(failure.site->file).filename()) {
+    failure.site->line = crash.check_line;
+    failure.site->column = crash.check_column;
+  }
+  if (failure.site) failure.source_line = line_at(*failure.site);
+  // With no line, nothing else tells one abort from another.
+  if (const std::string assertion = failed_assertion_in(output);
+      !failure.has_source_site() && failure.reason == "SIGABRT" && !assertion.empty()) {
+    failure.message += fmt::format("{}{}", assertion_marker, assertion);
+    failure.reason = assertion;
+  }
+  if (crash.has_other_site)
+    failure.other_site = site_in(workshop, std::span(&crash.other_site, 1), wants_a_line);
+  failure.log = fmt::format("{}: {}\n{}\n{}", name_of(failure.kind), failure.message,
+                            stack_text(workshop, stack), with_source_lines(workshop, output));
+  return failure;
+}
+
+}  // namespace shapefuzz

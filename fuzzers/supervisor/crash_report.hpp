@@ -1,0 +1,14 @@
+// Makes a Failure of what a dead worker left behind.
+#pragma once
+
+#include "core/module/module.hpp"
+#include "fuzzers/protocol/worker_status.hpp"
+#include "fuzzers/supervisor/worker_config.hpp"
+
+namespace shapefuzz {
+
+// `output` is the last of what the worker printed.
+Failure examine_remains(const Workshop& workshop, const Module& module, const CrashRecord& crash,
+                        std::string_view output);
+
+}  // namespace shapefuzz

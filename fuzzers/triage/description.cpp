@@ -1,0 +1,119 @@
+#include "fuzzers/triage/description.hpp"
+
+#include "core/formats/case_file.hpp"
+#include "fuzzers/matching/matching.hpp"
+#include "support/base/random.hpp"
+#include "support/os/repository.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// Written as in a signature. Attributes that the signature leaves at their defaults are left out.
+std::string call_text(const Contract& contract, const Case& c) {
+  std::vector<std::string> settings;
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    const AttributeSpec* parameter = contract.parameter_at(position);
+    if (parameter == nullptr || !c.has_input(position)) continue;
+    const Tensor& tensor = c.input(position);
+    settings.push_back(
+        parameter->name.str() + "=" +
+        (tensor.rank() == 0 ? tensor.element_text(0) : to_text(Attribute(tensor.integers()))));
+  }
+  for (const auto& [name, value] : c.attrs) {
+    if (contract.attribute(name) != nullptr) settings.push_back(name.str() + "=" + to_text(value));
+  }
+  std::vector<std::string> symbols;
+  for (const auto& [name, value] : c.symbols)
+    symbols.push_back(fmt::format("{} = {}", name.view(), value));
+  std::string manner = c.variant(in_place_variant) != 0 ? ", in place" : "";
+  for (const VariantSpec& spec : contract.signature().variants) {
+    const Attribute& value = *c.variants.find(spec.name);
+    if (value != spec.values.front())
+      manner += fmt::format(", {}={}", spec.name.view(), to_text(value));
+  }
+  return c.op.str() + (settings.empty() ? "" : "(" + join(settings) + ")") +
+         (symbols.empty() ? "" : " with " + join(symbols)) + manner;
+}
+
+TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t outputs) {
+  TensorNames names{.in_place_input = contract.in_place_input()};
+  for (std::size_t position = 0; position < inputs; ++position) {
+    names.inputs.push_back(contract.input_name(position, inputs).str());
+    const InputDefinition& definition = contract.op().input_at(position, inputs);
+    const AttributeSpec* parameter = contract.parameter_at(position);
+    names.parameters.push_back(parameter != nullptr                      ? parameter->name.str()
+                               : definition.parameter == Parameter::none ? ""
+                                                                         : definition.name.str());
+  }
+  for (std::size_t index = 0; index < std::max(outputs, contract.signature().outputs.size());
+       ++index)
+    names.outputs.push_back(contract.output_name(index).str());
+  return names;
+}
+
+// It comes from the cause, so that other runs mostly arrive at it too.
+std::string id_of(const Finding& finding) {
+  const Failure& failure = finding.failure;
+  const std::string cause = !names_its_cause(failure) ? case_text(finding.smallest)
+                            : failure.has_source_site()
+                                ? failure.site->function + failure.source_line
+                                : failure.reason;
+  return fmt::format("{}-{:04x}", finding.target, stable_hash(cause) & 0xffff);
+}
+
+std::optional<Frame> location_of(const Failure& failure, const ListedTarget& declaration) {
+  std::optional<Frame> location;
+  if (declaration.line > 0) location = {declaration.name, declaration.file, declaration.line};
+  // A site in another repository's header is of no use to this one's code host.
+  if (failure.has_source_site() &&
+      (!location || path_in_repository(failure.site->file).is_relative()))
+    location = failure.site;
+  if (location) location->file = path_in_repository(location->file);
+  return location;
+}
+
+}  // namespace
+
+void describe_briefly(Finding& finding, const Target& target) {
+  const Contract& contract = *target.contract;
+  finding.target = target.name;
+  finding.signature = target.declaration.signature;
+  finding.has_own_reference = contract.abilities().has_own_reference;
+  finding.replay_arguments = target.replay_arguments;
+  finding.overread_bytes = contract.declared().overread_bytes;
+  finding.location = location_of(finding.failure, target.declaration);
+  if (target.module.sanitizer != Sanitizer::address)
+    finding.sanitizer = name_of(target.module.sanitizer);
+  finding.was_on_gpu = target.module.uses_gpu;
+  finding.call = call_text(contract, finding.smallest);
+  finding.names = names_of(contract, finding.smallest.inputs.size(), 0);
+}
+
+void describe(Finding& finding, Prober& prober, const Case& original) {
+  const Contract& contract = *prober.target().contract;
+  Case& c = finding.smallest;
+  describe_briefly(finding, prober.target());
+  finding.id = id_of(finding);
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    const bool is_shown =
+        contract.parameter_at(position) == nullptr && original.has_input(position);
+    finding.shrunk_from.push_back(is_shown ? to_text(original.input(position)) : "");
+  }
+
+  std::size_t inputs = c.inputs.size();
+  for (const Case& call : c.earlier) {
+    inputs = std::max(inputs, call.inputs.size());
+    finding.expected.push_back(prober.expect(call).value_or(Expectation()));
+  }
+  const std::optional<Expectation> expected = prober.expect(c);
+  if (expected) {
+    finding.expected.push_back(*expected);
+    c.outputs = expected->values;
+  } else {
+    finding.expected.clear();
+  }
+  finding.names = names_of(contract, inputs, expected ? expected->types.size() : 0);
+}
+
+}  // namespace shapefuzz

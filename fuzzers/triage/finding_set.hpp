@@ -1,0 +1,117 @@
+// The findings of one target in one run. Each failure is matched against their scopes, by the rule
+// of fuzzers/matching/matching.hpp, and one that matches none is investigated.
+#pragma once
+
+#include <deque>
+
+#include "fuzzers/matching/matching.hpp"
+#include "fuzzers/triage/triage.hpp"
+
+namespace shapefuzz {
+
+struct FindingListener {
+  // Called for a finding, and again, with the same id, if it later shows in a graver way.
+  std::function<void(const Finding&)> on_finding = [](const Finding&) {};
+  // Called with a new failure as it was met, before any work on it. If it returns false, the
+  // failure is dropped.
+  std::function<bool(const Finding&)> on_first_seen = [](const Finding&) { return true; };
+  // Called with the same, once its findings have taken its place.
+  std::function<void(const Finding&)> on_replaced = [](const Finding&) {};
+  // Whether to follow no more leads, once there is a finding.
+  bool stops_at_first = false;
+};
+
+class FindingSet {
+ public:
+  // Of the `earlier` findings, those that are known excuse failures. The others only lend their
+  // ids.
+  FindingSet(const Target& target, std::span<const Finding> earlier, FindingListener listener);
+
+  // Also follows up the other failures that turn up on the way. `cpu_seconds` is what the target
+  // has had so far.
+  void triage(Prober& prober, Lead lead, double cpu_seconds);
+
+  // Runs the baselines of the known findings, and makes a finding of each that has become worse.
+  void check_baselines(Prober& prober);
+
+  // Takes an earlier finding's own case, which still fails.
+  void recall(Prober& prober, const Finding& earlier, const Lead& lead);
+
+  // What the search has seen of the steering at an index: failures that it passed over, or a case
+  // that passed where the process was expected to end.
+  void add_repeats(std::size_t index, const Repeats& repeats);
+  void refute(Prober& prober, std::size_t index, const Case& c);
+
+  // After the last search: gives each new finding its final scopes, and a baseline.
+  void finish(Prober& prober);
+
+  // Without a time limit, regions must soon be left alone, or the search would not end.
+  std::vector<Steering> steering(bool has_time_limit) const;
+
+  // Whether so much is new that searching on would only add to the list.
+  bool is_full() const;
+  bool has_failure(bool (*is_sought)(const Failure&)) const;
+  bool has_found(const Finding& earlier) const;
+  // As they now stand: a rule may have been redrawn since it was announced.
+  std::vector<Finding> findings() const;
+
+ private:
+  // One way in which a finding shows.
+  struct Symptom : Conclusion {
+    std::size_t group = 0;
+    // The failures that belong to it. An accepted scope never changes.
+    std::optional<Matcher> matcher;
+    bool is_accepted = false;
+    int64_t repeats = 0;
+    // Failures outside its rule that were taken for it, and passes where a crash was expected.
+    int redraws = 0;
+    int refutations = 0;
+  };
+
+  // The symptoms that are reported as one finding.
+  struct Group {
+    std::string id;
+    // The earlier run's finding that it is, if any.
+    const Finding* earlier = nullptr;
+    // The symptom that heads it.
+    std::size_t head = 0;
+    bool is_announced = false;
+    // Once they are final.
+    std::optional<std::vector<Scope>> scopes;
+    std::vector<std::string> baseline;
+
+    bool is_accepted() const { return earlier != nullptr && earlier->is_known; }
+  };
+
+  struct Accepted {
+    const Finding* finding;
+    Matcher matcher;
+  };
+
+  bool absorb(Prober& prober, const Lead& lead, std::deque<Lead>& leads);
+  bool is_taken(const Failure& failure, const Case& c, const Symptom* apart_from = nullptr) const;
+  IsTaken taken_apart_from(const Symptom* symptom) const;
+  Observe observer_for(Prober& prober, Symptom& symptom) const;
+  Symptom* redrawable_for(const Failure& failure);
+  void redraw(Prober& prober, Symptom& symptom, const Case& c);
+  void update_matcher(Symptom& symptom) const;
+  void add_accepted(Prober& prober, const Accepted& accepted, const Lead& lead);
+  void add_new(Conclusion conclusion);
+  Group new_group(std::size_t symptom) const;
+  std::string unused_id(const std::string& stem) const;
+  std::vector<const Symptom*> symptoms_of(std::size_t group) const;
+  Finding finding_of(std::size_t group) const;
+  void announce();
+
+  const Target& target_;
+  const std::vector<Trait> traits_;
+  std::vector<const Finding*> earlier_;
+  std::vector<Accepted> accepted_;
+  FindingListener listener_;
+  std::deque<Symptom> symptoms_;
+  std::vector<Group> groups_;
+  // The failure that is being worked on, as it was met.
+  std::optional<Finding> unshrunk_;
+};
+
+}  // namespace shapefuzz

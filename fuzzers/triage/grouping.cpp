@@ -1,0 +1,125 @@
+#include "fuzzers/triage/grouping.hpp"
+
+#include "fuzzers/matching/matching.hpp"
+#include "fuzzers/shrink/shrinker.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using Aim = Survey::Aim;
+
+// A longer rule is of no help to a reader.
+constexpr std::size_t most_alternatives = 3;
+
+// Whether each one's smallest case lies in the other's rule, as learnt with this aim.
+bool overlap(const Conclusion& a, const Conclusion& b, Aim aim) {
+  const auto holds = [aim](const Conclusion& with_rule, const Conclusion& with_case) {
+    const Rule rule = with_rule.survey.rule_for(aim);
+    // A kernel that always fails may do so for any number of reasons.
+    return !(aim == Aim::any_failure && rule.is_always()) &&
+           with_rule.survey.holds(rule, with_case.finding.smallest);
+  };
+  return holds(a, b) && holds(b, a);
+}
+
+bool are_one_wrong_answer(const Conclusion& a, const Conclusion& b) {
+  const auto holds = [](const Conclusion& with_rule, const Conclusion& with_case) {
+    return with_rule.finding.rule && with_rule.survey.contains(with_case.finding.smallest);
+  };
+  if (holds(a, b) || holds(b, a) || overlap(a, b, Aim::any_failure)) return true;
+  // Rounding shows by luck, so its symptoms have no sharp regions to tell them apart.
+  const auto is_rounding = [](const Conclusion& one) {
+    return one.finding.failure.kind != FailureKind::special_value &&
+           (is_slight(one.finding.failure) || one.survey.depends_on_data());
+  };
+  const bool are_both_sharp = a.survey.check().is_exact() && b.survey.check().is_exact();
+  return is_rounding(a) && is_rounding(b) && !are_both_sharp;
+}
+
+bool is_on_invalid_case(const Finding& finding) {
+  return !finding.expected.empty() && finding.expected.back().must_refuse;
+}
+
+// An invalid case that is not refused may go on to crash in any way, or return.
+bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b) {
+  const auto flaw_of = [&](const Finding& finding) -> std::string_view {
+    return contract.op().infer(finding.smallest).ruling.why;
+  };
+  return (is_fatal(a.failure.kind) || is_fatal(b.failure.kind)) && flaw_of(a) == flaw_of(b);
+}
+
+// An access that goes astray lands outside its tensor, in another thread's element, or on a wrong
+// one.
+bool may_be_one_stray_access(FailureKind a, FailureKind b) {
+  if (a > b) std::swap(a, b);
+  const bool is_wrong =
+      b == FailureKind::input_changed || (is_about_outputs(b) && hardness_of(b) == 0);
+  return (a <= FailureKind::race && is_wrong) ||
+         (a == FailureKind::memory && b == FailureKind::race);
+}
+
+}  // namespace
+
+bool are_one_finding(const Contract& contract, const Conclusion& earlier, const Conclusion& later) {
+  const Failure& a = earlier.finding.failure;
+  const Failure& b = later.finding.failure;
+  if (is_about_outputs(a.kind) && is_about_outputs(b.kind))
+    return are_one_wrong_answer(earlier, later);
+  // A refusal is a check at work, and does no harm that could show in another way.
+  if ((a.kind == FailureKind::rejected_valid) != (b.kind == FailureKind::rejected_valid))
+    return false;
+  // A missing check and a slip on valid input are two faults, though their regions may touch.
+  const bool is_invalid = is_on_invalid_case(earlier.finding);
+  if (is_invalid != is_on_invalid_case(later.finding)) return false;
+  if (is_invalid && lack_one_check(contract, earlier.finding, later.finding)) return true;
+  if (!earlier.finding.rule || !later.finding.rule) return false;
+  // A rule may reach over cases in which the other failure came first. Two that each name a cause
+  // are one only if they overlap without those.
+  const bool are_both_named = names_its_cause(a) && names_its_cause(b);
+  const bool needs_own_failures = are_both_named || later.finding.rule->is_always();
+  return overlap(earlier, later,
+                 needs_own_failures ? Aim::this_failure_alone : Aim::this_failure) ||
+         (may_be_one_stray_access(a.kind, b.kind) && overlap(earlier, later, Aim::any_failure));
+}
+
+void join_symptoms(Finding& finding, std::span<const Conclusion* const> symptoms) {
+  const Conclusion& head = *symptoms.front();
+  for (const Conclusion* symptom : symptoms.subspan(1)) {
+    const Finding& other = symptom->finding;
+    finding.cpu_seconds_to_find = std::min(finding.cpu_seconds_to_find, other.cpu_seconds_to_find);
+    const auto is_listed = [&](const Failure& listed) {
+      return listed.kind == other.failure.kind && is_same_symptom(listed, other.failure) &&
+             is_slight(listed) == is_slight(other.failure);
+    };
+    if (!is_listed(finding.failure) && std::ranges::none_of(finding.also, is_listed))
+      finding.also.push_back(other.failure);
+
+    if (!finding.rule || symptom->survey.are_failures_in(*finding.rule)) continue;
+    if (other.rule && head.survey.are_failures_in(*other.rule) &&
+        finding.rule == head.finding.rule) {
+      finding.rule = other.rule;
+      finding.rule_check = other.rule_check;
+    } else if (other.rule && !other.rule->is_always() &&
+               finding.rule->alternatives.size() + other.rule->alternatives.size() <=
+                   most_alternatives) {
+      std::ranges::copy(other.rule->alternatives, std::back_inserter(finding.rule->alternatives));
+      finding.rule_check.inside += other.rule_check.inside;
+      finding.rule_check.failing_inside += other.rule_check.failing_inside;
+      finding.rule_check.outside = std::min(finding.rule_check.outside, other.rule_check.outside);
+    } else {
+      finding.rule.reset();
+    }
+  }
+}
+
+bool is_more_severe(const Conclusion& a, const Conclusion& b) {
+  // A slight error is no graver for showing on tame values, so the smaller case is the better one.
+  if (is_slight(a.finding.failure) && is_slight(b.finding.failure))
+    return bulk_of(a.finding.smallest) < bulk_of(b.finding.smallest);
+  const auto rank_of = [](const Failure& failure) {
+    return std::tuple(!is_fatal(failure.kind), is_slight(failure), hardness_of(failure.kind));
+  };
+  return rank_of(a.finding.failure) < rank_of(b.finding.failure);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,60 @@
+// From one failing case to a finding: reproduce it, shrink it, confirm it, and map its region.
+#pragma once
+
+#include "fuzzers/regions/region_mapper.hpp"
+#include "fuzzers/supervisor/remote_runner.hpp"
+
+namespace shapefuzz {
+
+struct Lead {
+  Case c;
+  Verdict verdict;
+  // What made the case, if a search did.
+  Recording choices;
+  // The cases that the process had run just before.
+  std::vector<Case> history;
+};
+
+// Whether a failure belongs to a finding other than the one that is being worked on. Shrinking
+// keeps away from those, and a rule is not learnt from them.
+using IsTaken = std::function<bool(const Failure&, const Case&)>;
+
+struct Conclusion {
+  Finding finding;
+  Survey survey;
+  bool is_fatal = false;
+  // Other failures that were seen on the way.
+  std::vector<Lead> side_leads;
+  // Of the failures that were taken for this one.
+  double largest_error = 0;
+
+  // Whether a survey can learn anything by running single cases.
+  bool is_repeatable() const {
+    return finding.failed_replays > 0 && finding.smallest.earlier.empty();
+  }
+
+  // Runs cases, and tells this failure from others. It borrows this and the prober.
+  Observe observer(Prober& prober, IsTaken is_taken);
+
+  // Gives the finding the survey's rule, if that is worth stating.
+  void state_rule();
+};
+
+// How to run the many cases that look for this failure.
+Prober::Manner probing_for(const Failure& failure);
+
+inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind::hang; }
+
+// Whether each case that fails in this way takes a long wait.
+bool is_slow_to_show(const Failure& failure);
+
+// Reproduces and shrinks the failure, and runs no survey.
+Conclusion shrink_failure(Prober& prober, const Lead& lead, const IsTaken& is_taken);
+
+// The same for a case that is small already, which is only replayed.
+Conclusion replay_failure(Prober& prober, const Lead& lead);
+
+// Learns the rule, if the failure can be repeated.
+void map_region(Conclusion& conclusion, Prober& prober, const IsTaken& is_taken);
+
+}  // namespace shapefuzz

@@ -1,0 +1,274 @@
+#include "oracles/contract/admission.hpp"
+
+#include "oracles/contract/variants.hpp"
+#include "oracles/framework/implied_defaults.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using Objection = std::optional<std::string>;
+
+// The attribute's value in the case, or that of the parameter input of the same name.
+std::optional<Attribute> stated_value(const Operator& op, const Case& c, Name name) {
+  if (const Attribute* value = c.attrs.find(name)) return *value;
+  const std::optional<int> position = op.find_parameter(name);
+  if (!position || !c.has_input(*position)) return std::nullopt;
+  const Tensor& tensor = c.input(*position);
+  if (op.inputs[*position].parameter == Parameter::list) {
+    return tensor.rank() == 1 ? std::optional<Attribute>(tensor.integers()) : std::nullopt;
+  }
+  if (tensor.size() != 1) return std::nullopt;
+  return is_float(tensor.dtype) ? Attribute(tensor.real(0)) : Attribute(tensor.integer(0));
+}
+
+void add_equations(const std::vector<Expression>& expressions, std::span<const int64_t> values,
+                   std::vector<Condition>& equations) {
+  for (std::size_t index = 0; index < std::min(expressions.size(), values.size()); ++index) {
+    equations.push_back(
+        {expressions[index], Comparison::equal, Expression::constant(values[index])});
+  }
+}
+
+std::vector<Condition> equations_of(const Contract& contract, const Case& c) {
+  std::vector<Condition> equations;
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    const TensorSpec* spec = contract.tensor_at(position);
+    if (spec != nullptr && spec->dims && c.has_input(position))
+      add_equations(*spec->dims, c.input(position).shape, equations);
+  }
+  for (const AttributeSpec& spec : contract.signature().attributes) {
+    const std::optional<Attribute> value = stated_value(contract.op(), c, spec.name);
+    const std::optional<Attribute> list =
+        value ? convert(*value, AttributeType::integers) : std::nullopt;
+    if (spec.options.size() != 1 || !list) continue;
+    const auto& option = spec.options.front().value;
+    // A constant that differs is left to the check of attributes, which can name it.
+    std::vector<Condition> found;
+    if (const auto* items = std::get_if<std::vector<Expression>>(&option))
+      add_equations(*items, std::get<Buffer<int64_t>>(*list), found);
+    if (const auto* item = std::get_if<Expression>(&option))
+      add_equations({*item}, std::get<Buffer<int64_t>>(*list), found);
+    for (const Condition& equation : found) {
+      for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
+        if (!equation.mentions(symbol)) continue;
+        equations.push_back(equation);
+        break;
+      }
+    }
+  }
+  return equations;
+}
+
+Objection bind_symbols(const Contract& contract, Case& c) {
+  const std::vector<Condition> equations = equations_of(contract, c);
+  Buffer<int64_t> values = contract.symbol_values(c);
+  const auto holds = [&](const Condition& equation) { return equation.holds(values); };
+  const bool are_stated =
+      std::none_of(values.begin(), values.end(), [](int64_t value) { return value < 0; });
+  if (!are_stated || !std::all_of(equations.begin(), equations.end(), holds) ||
+      contract.symbols().broken_by(values) != nullptr) {
+    const std::optional<Buffer<int64_t>> solved = contract.symbols().solve(equations);
+    if (!solved) return "no values of the signature's symbols give its shapes";
+    values = *solved;
+  }
+  if (const Condition* broken = contract.symbols().broken_by(values))
+    return fmt::format("it breaks '{}'", broken->text);
+  contract.set_symbols(c, values);
+  return std::nullopt;
+}
+
+Objection check_structure(const Contract& contract, const Case& c) {
+  if (contract.op().is_variadic() && !contract.signature().every_input &&
+      c.inputs.size() != contract.input_count()) {
+    return fmt::format("it has {} inputs, not {}", c.inputs.size(), contract.input_count());
+  }
+  for (std::size_t position = 0; position < std::max(c.inputs.size(), contract.input_count());
+       ++position) {
+    const TensorSpec* spec = contract.tensor_at(position);
+    const std::string_view name = contract.input_name(position, c.inputs.size());
+    if (!c.has_input(position)) {
+      if (spec != nullptr && !spec->optional && !contract.signature().every_input)
+        return fmt::format("{} is left out", name);
+      continue;
+    }
+    if (spec == nullptr) {
+      if (contract.parameter_at(position) == nullptr)
+        return fmt::format("the signature does not take {}", name);
+      continue;
+    }
+    const Tensor& tensor = c.input(position);
+    if (!spec->dtypes.contains(tensor.dtype))
+      return fmt::format("{} is {}", name, name_of(tensor.dtype));
+    if (contract.group_at(position, c.inputs.size()) == contract.group_at(0, c.inputs.size()) &&
+        contract.group_at(0, c.inputs.size()) != TypeGroup::own && tensor.dtype != c.input(0).dtype)
+      return fmt::format("{} does not have the type of the first input", name);
+    if (spec->dims && spec->dims->size() != tensor.rank())
+      return fmt::format("{} has rank {}", name, tensor.rank());
+    if (!spec->strided && !tensor.is_dense()) return fmt::format("{} is not dense", name);
+    if (!spec->unaligned && tensor.layout.offset != 0) return fmt::format("{} has an offset", name);
+  }
+  return std::nullopt;
+}
+
+Objection check_attributes(const Contract& contract, const Case& c, SymbolValues symbols) {
+  for (const AttributeSpec& spec : contract.signature().attributes) {
+    if (spec.options.empty() || matching_option(contract, c, spec, symbols) != nullptr) continue;
+    const std::optional<Attribute> value = stated_value(contract.op(), c, spec.name);
+    return fmt::format("{} is {}", spec.name.view(), value ? to_text(*value) : "left out");
+  }
+  for (const auto& [name, value] : c.attrs) {
+    if (contract.attribute(name) != nullptr ||
+        value == contract.op().find_attribute(name)->default_value)
+      continue;
+    return fmt::format("{} is {}", name.view(), to_text(value));
+  }
+  return std::nullopt;
+}
+
+// Softmax along axis 1 of a matrix is softmax along axis -1.
+void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
+  const int rank = c.input(0).rank();
+  for (const AttributeDefinition& definition : contract.op().attributes) {
+    if (!definition.is_axis || definition.type != AttributeType::integer ||
+        !c.has_attr(definition.name))
+      continue;
+    const int64_t axis = c.attr(definition.name);
+    if (!normalize_axis(axis, rank) || !check_attributes(contract, c, symbols)) continue;
+    const bool was_valid = !contract.op().infer(c).ruling.is_invalid();
+    c.attrs.set(definition.name, axis < 0 ? axis + rank : axis - rank);
+    const bool is_valid = !contract.op().infer(c).ruling.is_invalid();
+    if (!was_valid || !is_valid || check_attributes(contract, c, symbols))
+      c.attrs.set(definition.name, axis);
+  }
+}
+
+// A default may be written or left out. Here it is written just where the signature lists values.
+void respell_default_attributes(const Contract& contract, Case& c) {
+  for (const AttributeDefinition& definition : contract.op().attributes) {
+    const std::optional<Attribute> implied = implied_default(c, definition.name);
+    if (!implied) continue;
+    const AttributeSpec* spec = contract.attribute(definition.name);
+    const Attribute* stated = c.attrs.find(definition.name);
+    if (spec != nullptr && !spec->options.empty() && stated == nullptr)
+      c.attrs.set(definition.name, *implied);
+    if (spec == nullptr && stated != nullptr && *stated == *implied) c.attrs.erase(definition.name);
+  }
+}
+
+void respell_default_parameters(const Contract& contract, Case& c) {
+  for (std::size_t position = 0; position < contract.op().inputs.size(); ++position) {
+    const InputDefinition& definition = contract.op().inputs[position];
+    const std::optional<Attribute> implied = implied_default(c, definition.name);
+    if (!implied || contract.tensor_at(position) != nullptr) continue;
+    std::optional<Tensor> tensor = contract.parameter_tensor(c, position, *implied);
+    if (!tensor) continue;
+    // Slice's lists all have the type of its first.
+    if (definition.group == TypeGroup::second)
+      tensor = Tensor::list(tensor->integers(), c.input(1).dtype);
+    const AttributeSpec* spec = contract.parameter_at(position);
+    if (!c.has_input(position)) {
+      if (spec != nullptr && !spec->options.empty()) c.set_input(position, std::move(*tensor));
+    } else if (spec == nullptr && c.input(position) == *tensor) {
+      c.inputs[position].reset();
+    }
+  }
+  while (!c.inputs.back()) c.inputs.pop_back();
+}
+
+void fit_to_operator(const Contract& contract, Case& c) {
+  contract.op().check_form(c);
+  if (contract.abilities().has_own_reference) return;
+  respell_default_attributes(contract, c);
+  respell_default_parameters(contract, c);
+}
+
+}  // namespace
+
+const AttributeOption* matching_option(const Contract& contract, const Case& c,
+                                       const AttributeSpec& spec, SymbolValues symbols) {
+  const std::optional<Attribute> stated = stated_value(contract.op(), c, spec.name);
+  if (!stated) return nullptr;
+  const std::optional<int> position =
+      c.has_attr(spec.name) ? std::nullopt : contract.op().find_parameter(spec.name);
+  for (const AttributeOption& option : spec.options) {
+    const std::optional<Attribute> value = option.evaluate(symbols);
+    if (!value) continue;
+    if (convert(*value, type_of(*stated)) == stated) return &option;
+    // A scalar has been rounded to its tensor's type.
+    if (position && contract.parameter_tensor(c, *position, *value) == c.input(*position))
+      return &option;
+  }
+  return nullptr;
+}
+
+bool apply_option(const Contract& contract, Case& c, const AttributeSpec& spec,
+                  const AttributeOption& option, SymbolValues symbols) {
+  const std::optional<Attribute> value = option.evaluate(symbols);
+  if (!value) return false;
+  if (const AttributeDefinition* definition = contract.op().find_attribute(spec.name)) {
+    c.attrs.set(definition->name, *convert(*value, definition->type));
+    return true;
+  }
+  const int position = *contract.op().find_parameter(spec.name);
+  std::optional<Tensor> tensor = contract.parameter_tensor(c, position, *value);
+  if (tensor) c.set_input(position, std::move(*tensor));
+  return tensor.has_value();
+}
+
+bool can_run_in_place(const Contract& contract, const Case& c, OutputTypes outputs) {
+  const int position = contract.in_place_input();
+  return c.has_input(position) &&
+         (outputs.empty() || outputs.front() == static_cast<const TensorType&>(c.input(position)));
+}
+
+std::optional<std::string> admit(const Contract& contract, Case& c) {
+  if (c.op != contract.op().name)
+    return fmt::format("it is a case of {}, not of {}", c.op.view(), contract.op().name.view());
+  for (Case& earlier : c.earlier) {
+    if (Objection objection = admit(contract, earlier)) return "in an earlier call, " + *objection;
+  }
+  if (Objection objection = check_structure(contract, c)) return objection;
+  if (Objection objection = bind_symbols(contract, c)) return objection;
+
+  const Buffer<int64_t> symbols = contract.symbol_values(c);
+  respell_axes(contract, c, symbols);
+  if (Objection objection = check_attributes(contract, c, symbols)) return objection;
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    const TensorSpec* spec = contract.tensor_at(position);
+    if (spec == nullptr || !c.has_input(position) || !(spec->finite || spec->range)) continue;
+    if (!spec->limits(c.input(position).dtype, symbols).admits(c.input(position))) {
+      return fmt::format("{} holds a value that the signature rules out",
+                         contract.input_name(position, c.inputs.size()).view());
+    }
+  }
+
+  if (const std::size_t count = contract.op().infer(c).outputs.size();
+      !contract.suits_outputs(count))
+    return fmt::format("it has {} output{}", count, count == 1 ? "" : "s");
+
+  const InPlace in_place = contract.declared().in_place;
+  if (in_place == InPlace::never) c.variants.erase(in_place_variant);
+  if (in_place == InPlace::always) c.variants.set(in_place_variant, 1);
+  if (c.variant(in_place_variant) != 0 &&
+      !can_run_in_place(contract, c, contract.op().infer(c).outputs)) {
+    return "the output cannot take the input's place";
+  }
+  return admit_variants(contract, c);
+}
+
+std::optional<std::string> admit_saved(const Contract& contract, Case& c) {
+  if (c.op != contract.op().name) return admit(contract, c);
+  try {
+    fit_to_operator(contract, c);
+    for (Case& earlier : c.earlier) {
+      if (earlier.op == c.op) fit_to_operator(contract, earlier);
+    }
+  } catch (const Error& error) {
+    if (!contract.abilities().has_own_reference) throw;
+    return error.what();
+  }
+  c.outputs.clear();
+  return admit(contract, c);
+}
+
+}  // namespace shapefuzz

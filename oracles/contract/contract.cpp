@@ -1,0 +1,322 @@
+#include "oracles/contract/contract.hpp"
+
+#include "oracles/custom/own_operator.hpp"
+#include "oracles/custom/symbol_values.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+namespace {
+
+bool takes_word(std::string_view op, std::string_view attribute) {
+  const Operator* found = find_operator(op);
+  const AttributeDefinition* definition =
+      found == nullptr ? nullptr : found->find_attribute(attribute);
+  return definition != nullptr && (definition->type == AttributeType::text || definition->is_dtype);
+}
+
+// The words of a user's own operator are written in quotes.
+bool takes_no_word(std::string_view /*op*/, std::string_view /*attribute*/) { return false; }
+
+const Operator* operator_of(const Signature& signature) {
+  const Operator* op = find_operator(signature.op);
+  if (op == nullptr) {
+    refuse_at(signature.op_offset, "{} (an operator of your own needs a SHAPEFUZZ_REFERENCE({}))",
+              unknown_operator(signature.op), signature.op.view());
+  }
+  return op;
+}
+
+std::string usage_of(const Operator& op) {
+  std::vector<std::string> names;
+  names.reserve(op.inputs.size());
+  for (const InputDefinition& input : op.inputs) {
+    names.push_back(input.name.str() + (input.optional ? "?" : "") + (input.variadic ? "..." : ""));
+  }
+  return fmt::format("{}({})", op.name.view(), join(names));
+}
+
+void check_options(const AttributeSpec& spec, AttributeType type,
+                   const std::vector<std::string>& words, std::size_t symbol_count) {
+  const Buffer<int64_t> ones(symbol_count, 1);
+  for (const AttributeOption& option : spec.options) {
+    const Attribute value = option.evaluate(ones).value_or(
+        std::holds_alternative<Expression>(option.value) ? Attribute() : Buffer<int64_t>());
+    if (!convert(value, type) && type == AttributeType::integer &&
+        std::holds_alternative<Name>(value))
+      refuse_at(spec.offset, "'{}' cannot be '{}'; {}", spec.name.view(), to_text(value),
+                suggest_dtype(to_text(value)));
+    if (!convert(value, type))
+      refuse_at(spec.offset, "'{}' must be {}", spec.name.view(), describe(type));
+    if (!words.empty() && std::find(words.begin(), words.end(), to_text(value)) == words.end()) {
+      refuse_at(spec.offset, "'{}' cannot be '{}'; {}", spec.name.view(), to_text(value),
+                suggest(to_text(value), words));
+    }
+  }
+}
+
+AttributeType type_of_parameter(const InputDefinition& definition) {
+  if (definition.parameter == Parameter::list) return AttributeType::integers;
+  return (definition.dtypes & float_types).empty() ? AttributeType::integer : AttributeType::real;
+}
+
+// A declaration about arithmetic needs a tensor of a type that it bears on.
+void check_arithmetic(const Signature& signature, const Operator& op) {
+  DTypeSet dtypes;
+  for (const TensorSpec& input : signature.inputs) dtypes = dtypes | input.dtypes;
+  for (const TensorSpec& output : signature.outputs) dtypes = dtypes | output.dtypes;
+  // An attribute such as Cast's `to` may bring in any other type.
+  const auto names_a_type = [&](const AttributeSpec& spec) {
+    const AttributeDefinition* definition = op.find_attribute(spec.name);
+    return definition != nullptr && definition->is_dtype;
+  };
+  if (std::ranges::any_of(signature.attributes, names_a_type)) return;
+
+  const auto require = [&](const char* declaration, DTypeSet needed) {
+    const auto written = signature.declaration_offsets.find(declaration);
+    if (written == signature.declaration_offsets.end() || !(dtypes & needed).empty()) return;
+    refuse_at(written->second, "'{}' bears only on tensors of {}; remove it", declaration,
+              join(needed.names()));
+  };
+  require("narrow_accumulator", {DType::f16, DType::bf16});
+  // A reference may compute integers from reals, in f32.
+  if (!op.reference) return;
+  require("approximate", float_types);
+  require("keeps_subnormals", float_types);
+}
+
+}  // namespace
+
+Contract::Contract(const std::string& signature, Abilities abilities)
+    : signature_(
+          parse_signature(signature, abilities.has_own_reference ? takes_no_word : takes_word)),
+      own_op_(abilities.has_own_reference ? operator_from(signature_) : Operator()),
+      op_(abilities.has_own_reference ? &own_op_ : operator_of(signature_)),
+      symbols_(signature_),
+      abilities_(abilities) {
+  check_variants();
+  if (!signature_.every_input) {
+    place_attributes();
+    place_inputs();
+    check_types();
+    check_outputs();
+    check_arithmetic(signature_, *op_);
+  }
+  place_in_place_input();
+}
+
+// Variants are read as attributes are, so their names must differ.
+void Contract::check_variants() const {
+  constexpr std::size_t most_processes = 16;
+  std::size_t processes = 1;
+  for (const VariantSpec& spec : signature_.variants) {
+    if (op_->find_attribute(spec.name) != nullptr || op_->find_parameter(spec.name) ||
+        spec.name == in_place_variant || spec.name == guard_before_variant)
+      refuse_at(spec.offset, "'{}' already has a meaning; give the variant another name",
+                spec.name.view());
+    if (spec.is_per_process) processes *= spec.values.size();
+    if (processes > most_processes)
+      refuse_at(spec.offset, "per_process variants may have at most {} combinations",
+                most_processes);
+  }
+}
+
+void Contract::place_attributes() {
+  positions_.resize(op_->inputs.size());
+  for (const AttributeSpec& spec : signature_.attributes) {
+    if (const AttributeDefinition* definition = op_->find_attribute(spec.name)) {
+      check_options(spec, definition->type, definition->words, signature_.symbols.size());
+    } else if (const std::optional<int> position = op_->find_parameter(spec.name)) {
+      check_options(spec, type_of_parameter(op_->inputs[*position]), {}, signature_.symbols.size());
+      if (const AttributeSpec* earlier = positions_[*position].parameter)
+        refuse_at(spec.offset, "'{}' is already given as '{}'", spec.name.view(),
+                  earlier->name.view());
+      positions_[*position].parameter = &spec;
+    } else {
+      throw SignatureError(spec.offset, op_->unknown_attribute(spec.name));
+    }
+    if (spec.options.empty() && !signature_.is_open()) {
+      refuse_at(spec.offset, "'*' goes with shapes written [...]; list the values, as in {}=0|1",
+                spec.name.view());
+    }
+  }
+  for (const AttributeDefinition& definition : op_->attributes) {
+    if (definition.required && attribute(definition.name) == nullptr) {
+      refuse_at(signature_.op_offset, "{} needs the attribute '{}'", op_->name.view(),
+                definition.name.view());
+    }
+  }
+}
+
+void Contract::place_inputs() {
+  std::size_t position = 0;
+  for (const TensorSpec& input : signature_.inputs) {
+    while (position < positions_.size() && positions_[position].parameter != nullptr) ++position;
+    // An input that has the ONNX name of a later one leaves out the optional ones before that.
+    for (std::size_t later = position + 1;
+         later < op_->inputs.size() && op_->inputs[later - 1].optional; ++later) {
+      if (op_->inputs[later].name == input.name) position = later;
+    }
+    if (position == positions_.size()) {
+      if (!op_->is_variadic())
+        refuse_at(input.offset, "'{}' is one input too many for {}", input.name.view(),
+                  usage_of(*op_));
+      positions_.emplace_back();
+    }
+    positions_[position++].tensor = &input;
+  }
+  for (position = 0; position < positions_.size(); ++position) {
+    const InputDefinition& definition = op_->input_at(position, positions_.size());
+    const auto [tensor, parameter] = positions_[position];
+    if (definition.optional || parameter != nullptr) continue;
+    if (tensor == nullptr) {
+      refuse_at(signature_.op_offset, "the input '{}' of {} is missing{}", definition.name.view(),
+                usage_of(*op_),
+                definition.parameter == Parameter::none
+                    ? ""
+                    : fmt::format("; write {}=...", definition.name.view()));
+    }
+    if (tensor->optional)
+      refuse_at(tensor->offset, "'{}' is not optional in {}; remove the '?'", tensor->name.view(),
+                usage_of(*op_));
+  }
+}
+
+void Contract::check_types() const {
+  for (std::size_t position = 0; position < positions_.size(); ++position) {
+    const TensorSpec* tensor = positions_[position].tensor;
+    if (tensor == nullptr) continue;
+    const InputDefinition& definition = op_->input_at(position, positions_.size());
+    if ((tensor->dtypes & definition.dtypes).size() != tensor->dtypes.size()) {
+      refuse_at(tensor->offset, "'{}' is the input '{}' of {}, whose types are {}",
+                tensor->name.view(), definition.name.view(), usage_of(*op_),
+                join(definition.dtypes.names()));
+    }
+    if (dtypes_at(position, positions_.size()).size() != tensor->dtypes.size()) {
+      refuse_at(tensor->offset, "{} needs '{}' to have the same types as its other operands",
+                op_->name.view(), tensor->name.view());
+    }
+    if (definition.parameter != Parameter::none && (tensor->strided || tensor->unaligned)) {
+      refuse_at(tensor->offset, "'{}' is a parameter of {}, which is always dense and aligned",
+                tensor->name.view(), op_->name.view());
+    }
+  }
+}
+
+void Contract::check_outputs() {
+  if ((signature_.outputs.size() > op_->outputs.size() && !op_->has_variadic_output) ||
+      signature_.outputs.size() < op_->required_outputs) {
+    std::vector<std::string> names;
+    names.reserve(op_->outputs.size());
+    for (const Name name : op_->outputs) names.push_back(name.str());
+    refuse_at(signature_.outputs.back().offset, "the outputs of {} are: {}", op_->name.view(),
+              join(names));
+  }
+}
+
+void Contract::place_in_place_input() {
+  if (declared().in_place_input.empty()) return;
+  const std::size_t count = signature_.every_input ? op_->inputs.size() : positions_.size();
+  while (tensor_at(in_place_input_) == nullptr ||
+         input_name(in_place_input_, count) != declared().in_place_input) {
+    if (++in_place_input_ == count)
+      refuse_at(declared().in_place_offset, "there is no input '{}'",
+                declared().in_place_input.view());
+  }
+}
+
+const TensorSpec* Contract::tensor_at(std::size_t position) const {
+  if (signature_.every_input) return &*signature_.every_input;
+  return position < positions_.size() ? positions_[position].tensor : nullptr;
+}
+
+const AttributeSpec* Contract::parameter_at(std::size_t position) const {
+  return position < positions_.size() ? positions_[position].parameter : nullptr;
+}
+
+const AttributeSpec* Contract::attribute(std::string_view name) const {
+  static const AttributeSpec any_value;
+  if (signature_.every_input) return &any_value;
+  for (const AttributeSpec& spec : signature_.attributes) {
+    if (spec.name.view() == name) return &spec;
+  }
+  return nullptr;
+}
+
+DTypeSet Contract::dtypes_at(std::size_t position, std::size_t count) const {
+  const InputDefinition& definition = op_->input_at(position, count);
+  DTypeSet dtypes = definition.dtypes;
+  for (std::size_t other = 0; other < positions_.size(); ++other) {
+    const bool is_tied =
+        other == position || (definition.group != TypeGroup::own &&
+                              op_->input_at(other, positions_.size()).group == definition.group);
+    if (is_tied && positions_[other].tensor != nullptr)
+      dtypes = dtypes & positions_[other].tensor->dtypes;
+  }
+  return dtypes;
+}
+
+TypeGroup Contract::group_at(std::size_t position, std::size_t count) const {
+  const TensorSpec* first = tensor_at(0);
+  const TensorSpec* tensor = tensor_at(position);
+  const auto floats_in = [](DTypeSet dtypes) { return (dtypes & float_types).size(); };
+  const bool is_written_alike = !signature_.every_input && first != nullptr && tensor != nullptr &&
+                                tensor->dtypes == first->dtypes &&
+                                floats_in(first->dtypes) == first->dtypes.size();
+  return is_written_alike ? op_->inputs[0].group : op_->input_at(position, count).group;
+}
+
+Name Contract::input_name(std::size_t position, std::size_t count) const {
+  if (const TensorSpec* tensor = tensor_at(position); tensor != nullptr && !tensor->name.empty())
+    return tensor->name;
+  const InputDefinition& definition = op_->input_at(position, count);
+  if (!definition.variadic || count == op_->inputs.size()) return definition.name;
+  return Name::of(fmt::format("{}_{}", definition.name.view(), position));
+}
+
+Name Contract::output_name(std::size_t index) const {
+  if (op_->has_variadic_output && index >= signature_.outputs.size())
+    return Name::of(fmt::format("{}_{}", op_->outputs[0].view(), index));
+  return index < signature_.outputs.size() ? signature_.outputs[index].name
+                                           : op_->outputs[std::min(index, op_->outputs.size() - 1)];
+}
+
+std::size_t Contract::output_count(std::size_t given) const {
+  return signature_.every_input ? given : signature_.outputs.size();
+}
+
+bool Contract::suits_outputs(std::size_t given) const {
+  return given == 0 || given == output_count(given) ||
+         (given > output_count(given) && !op_->has_variadic_output);
+}
+
+Buffer<int64_t> Contract::symbol_values(const Case& c) const {
+  return shapefuzz::symbol_values(signature_, c);
+}
+
+void Contract::set_symbols(Case& c, SymbolValues values) const {
+  c.symbols = {};
+  for (std::size_t symbol = 0; symbol < values.size(); ++symbol)
+    c.symbols.set(signature_.symbols[symbol], values[symbol]);
+}
+
+std::optional<Tensor> Contract::parameter_tensor(const Case& c, std::size_t position,
+                                                 const Attribute& value) const {
+  const InputDefinition& definition = op_->inputs[position];
+  const DType dtype =
+      definition.group == TypeGroup::first ? c.input(0).dtype : definition.dtypes[0];
+  if (definition.parameter == Parameter::list) {
+    const std::optional<Attribute> list = convert(value, AttributeType::integers);
+    if (!list) return std::nullopt;
+    return Tensor::list(std::get<Buffer<int64_t>>(*list), dtype);
+  }
+  if (const double* real = std::get_if<double>(&value); real != nullptr && is_float(dtype)) {
+    Tensor scalar = Tensor::unset(dtype, {});
+    scalar.set_real(0, *real);
+    return scalar;
+  }
+  const std::optional<Attribute> integer = convert(value, AttributeType::integer);
+  if (!integer || !range_of(dtype).contains(std::get<int64_t>(*integer))) return std::nullopt;
+  return Tensor::scalar(std::get<int64_t>(*integer), dtype);
+}
+
+}  // namespace shapefuzz

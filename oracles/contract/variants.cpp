@@ -1,0 +1,52 @@
+#include "oracles/contract/variants.hpp"
+
+namespace shapefuzz {
+
+void draw_variants(const Contract& contract, Case& c, Choices& choose) {
+  for (const VariantSpec& spec : contract.signature().variants) {
+    const auto others = static_cast<int64_t>(spec.values.size()) - 1;
+    const bool is_unusual = others > 0 && choose.chance(spec.is_seldom ? seldom_percent : 35);
+    c.variants.set(spec.name, spec.values[is_unusual ? choose.integer(1, others) : 0]);
+  }
+}
+
+std::optional<std::string> admit_variants(const Contract& contract, Case& c) {
+  Variants admitted;
+  for (const Name ours : {in_place_variant, guard_before_variant}) {
+    if (c.variant(ours) != 0) admitted.set(ours, 1);
+  }
+  for (const VariantSpec& spec : contract.signature().variants) {
+    const Attribute* value = c.variants.find(spec.name);
+    if (value != nullptr && std::ranges::count(spec.values, *value) == 0)
+      return fmt::format("{} cannot be {} here", spec.name.view(), to_text(*value));
+    admitted.set(spec.name, value == nullptr ? spec.values.front() : *value);
+  }
+  c.variants = std::move(admitted);
+  for (Case& earlier : c.earlier) set_variants(earlier, process_variants(contract, c));
+  return std::nullopt;
+}
+
+Variants process_variants(const Contract& contract, const Case& c) {
+  Variants settled;
+  for (const VariantSpec& spec : contract.signature().variants) {
+    if (spec.is_per_process) settled.set(spec.name, *c.variants.find(spec.name));
+  }
+  return settled;
+}
+
+std::vector<Variants> all_process_variants(const Contract& contract) {
+  std::vector<Variants> all(1);
+  for (const VariantSpec& spec : contract.signature().variants) {
+    if (!spec.is_per_process) continue;
+    for (const Variants& partial : std::exchange(all, {})) {
+      for (const Attribute& value : spec.values) all.emplace_back(partial).set(spec.name, value);
+    }
+  }
+  return all;
+}
+
+void set_variants(Case& c, const Variants& variants) {
+  for (const auto& [name, value] : variants) c.variants.set(name, value);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,21 @@
+// An operator of the user's own, which a kernel's signature defines but for its values.
+#pragma once
+
+#include <shapefuzz/reference.hpp>
+
+#include "core/signature/signature.hpp"
+#include "oracles/framework/operator.hpp"
+
+namespace shapefuzz {
+
+// It has no generator and no reference. The signature must outlive it. Throws SignatureError.
+Operator operator_from(const Signature& signature);
+
+// The narrowest float type among the tensors, which bounds what a kernel can be held to.
+DType narrowest_float(const Case& c, OutputTypes outputs);
+
+// Throws Error if the reference misuses its call.
+Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
+                       OutputTypes outputs);
+
+}  // namespace shapefuzz

@@ -1,0 +1,315 @@
+// Runs a reference that a user wrote with Real.
+
+#include "oracles/custom/own_operator.hpp"
+#include "oracles/custom/symbol_values.hpp"
+#include "oracles/framework/oracle.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A kernel of f16 or bf16 tensors may round any step to that type: a fused operator often does, to
+// match the operators that it replaces.
+Arithmetic arithmetic_of(DType dtype, const Declarations& declared) {
+  Arithmetic result = arithmetic_for(dtype, declared);
+  if (result.storage_roundoff == 0) return result;
+  result.step_roundoff = result.storage_roundoff;
+  result.underflow = std::max(result.underflow, result.storage_underflow);
+  result.largest = result.storage_largest;
+  result.exact_limit = 1 / result.storage_roundoff;
+  return result;
+}
+
+// A kernel may multiply and sum in another order than its reference does. Beyond this, one order
+// may overflow where the other does not.
+double largest_safe_input(DType dtype) { return dtype == DType::f64 ? 0x1p250 : 0x1p30; }
+
+// For the same reason, what one order loses by underflow may then be multiplied by two inputs.
+double growth_after_underflow(const Case& c, double largest_safe) {
+  double largest = 1;
+  for (const std::optional<Tensor>& input : c.inputs) {
+    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
+         ++position) {
+      const double size = std::fabs(input->real(position));
+      if (size <= largest_safe) largest = std::max(largest, size);
+    }
+  }
+  return largest * largest;
+}
+
+// Where a reference clamps a coordinate, a kernel may keep weights that add up to 1 only once they
+// are rounded. That costs four roundings for each axis, and this allows for four axes.
+constexpr double roundings_of_a_choice = 16;
+
+// Whether an element of one input may be a factor of several terms, as a scale is.
+bool may_share_factors(const Case& c) {
+  return std::ranges::any_of(c.inputs, [&](const std::optional<Tensor>& input) {
+    return input && input->size() != c.input(0).size();
+  });
+}
+
+// An empty sum is 0 if each term is scaled. If the sum is, it may be 0 times infinity, or 0 / 0.
+bool may_scale_an_empty_sum(const Case& c, double largest_safe) {
+  const auto is_empty = [](const auto& input) { return input && input->size() == 0; };
+  const auto has_unsafe_factor = [&](const std::optional<Tensor>& input) {
+    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
+         ++position) {
+      const double size = std::fabs(input->real(position));
+      if (!(size >= 1 / largest_safe && size <= largest_safe)) return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(c.inputs, is_empty) &&
+         std::ranges::any_of(c.inputs, has_unsafe_factor);
+}
+
+// For each output, an estimate of each element.
+using Estimates = std::vector<Buffer<Estimate>>;
+
+void widen_to_hold(Estimates& all, const Estimates& others) {
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    for (std::size_t position = 0; position < all[index].size(); ++position) {
+      auto& [value, bound] = all[index][position];
+      const Estimate other = others[index][position];
+      const bool is_same = value == other.value || (std::isnan(value) && std::isnan(other.value));
+      const double apart = is_same ? 0 : std::fabs(value - other.value);
+      bound = std::isnan(apart) ? Real::unbounded : std::max(bound, apart + other.bound);
+    }
+  }
+}
+
+// An integer with a bound this wide may be its neighbour.
+bool is_loose(Estimate estimate) { return estimate.bound >= 0.5; }
+
+Verdicts other_right_answers(const Tensor& actual, const Buffer<Estimate>& estimates) {
+  Verdicts allowed(actual.size(), 0);
+  for (int64_t position = 0; position < estimates.size(); ++position) {
+    const auto [value, bound] = estimates[position];
+    allowed[position] = is_float(actual.dtype)
+                            ? std::isinf(value) && std::isnan(actual.real(position))
+                            : std::fabs(actual.real(position) - value) <= bound + 0.5;
+  }
+  return allowed;
+}
+
+class Reference final : public ReferenceCall {
+ public:
+  struct Leaving {
+    Ruling ruling;
+  };
+
+  Reference(const Signature& signature, const Case& c, OutputTypes types)
+      : signature_(signature),
+        case_(c),
+        types_(types),
+        inputs_(c.inputs.size()),
+        outputs_(types.size()) {}
+
+  Elements<const Real> in(const char* name) override {
+    const std::size_t position = input_named(name);
+    const Tensor& tensor = case_.input(position);
+    Buffer<Real>& reals = inputs_[position].reals;
+    reals.reserve(tensor.size());
+    const double largest_safe = largest_safe_input(narrowest_float(case_, types_));
+    while (reals.size() < tensor.size()) {
+      const double value = tensor.real(static_cast<int64_t>(reals.size()));
+      const bool is_too_large =
+          is_float(tensor.dtype) && std::isfinite(value) && std::fabs(value) > largest_safe;
+      reals.push_back(is_too_large ? Real::undecided() : Real::input(value));
+    }
+    return {name, tensor.shape, reals.data(), tensor.size()};
+  }
+
+  Elements<const int64_t> in_integers(const char* name) override {
+    const std::size_t position = input_named(name);
+    const Tensor& tensor = case_.input(position);
+    if (is_float(tensor.dtype))
+      fail("'{}' is {}; read it with call.in", name, name_of(tensor.dtype));
+    Buffer<int64_t>& integers = inputs_[position].integers;
+    if (integers.empty()) integers = tensor.integers();
+    return {name, tensor.shape, integers.data(), tensor.size()};
+  }
+
+  Elements<Real> out(const char* name) override { return output(name, &Numbers::reals); }
+  Elements<int64_t> out_integers(const char* name) override {
+    return output(name, &Numbers::integers);
+  }
+
+  int64_t operator[](const char* symbol) override {
+    if (const int64_t* value = case_.symbols.find(symbol)) return *value;
+    if (case_.has_attr(symbol)) return attr(symbol);
+    refuse_symbol(case_, symbol);
+  }
+
+  // One reference serves several kernels, and some may never take the input.
+  bool has(const char* name) override {
+    const auto spec = std::ranges::find_if(
+        signature_.inputs, [&](const TensorSpec& input) { return input.name == name; });
+    return spec != signature_.inputs.end() && case_.has_input(spec - signature_.inputs.begin());
+  }
+
+  Estimates estimates() const {
+    Estimates all;
+    for (std::size_t index = 0; index < types_.size(); ++index) all.push_back(estimates_of(index));
+    return all;
+  }
+
+  Expected expected(Estimates estimates) const {
+    Expected all;
+    // Filled for the outputs that have other right answers.
+    Estimates open(types_.size());
+    for (std::size_t index = 0; index < types_.size(); ++index) {
+      const TensorType& type = types_[index];
+      if (is_float(type.dtype)) {
+        // A shared infinity gives NaN in a kernel that applies it to a term that is zero.
+        if (arithmetic.has_infinite_term && may_share_factors(case_))
+          open[index] = estimates[index];
+        all.outputs.push_back(
+            {Tensor::declared(type.dtype, type.shape), std::move(estimates[index])});
+        continue;
+      }
+      std::optional<Tensor> exact = integers_of(index, estimates[index]);
+      if (!exact) return out_of_contract("an integer result does not fit its type");
+      const int64_t loose = std::ranges::count_if(estimates[index], is_loose);
+      all.outputs.push_back({.exact = std::move(*exact), .loose = loose});
+      if (loose > 0) open[index] = std::move(estimates[index]);
+    }
+    if (std::ranges::all_of(open, &Buffer<Estimate>::empty)) return all;
+    all.also_allowed = [open = std::move(open)](std::span<const Tensor> actual, int index) {
+      return other_right_answers(actual[index], open[index]);
+    };
+    return all;
+  }
+
+ private:
+  struct Numbers {
+    Buffer<Real> reals;
+    Buffer<int64_t> integers;
+  };
+
+  static std::size_t place_of(const char* name, const std::vector<TensorSpec>& specs,
+                              const char* what) {
+    const auto found =
+        std::ranges::find_if(specs, [&](const TensorSpec& spec) { return spec.name == name; });
+    if (found != specs.end()) return found - specs.begin();
+    std::vector<std::string> names;
+    names.reserve(specs.size());
+    for (const TensorSpec& spec : specs) names.push_back(spec.name.str());
+    fail("the signature has no {} '{}'; {}", what, name, suggest(name, names));
+  }
+
+  std::size_t input_named(const char* name) const {
+    const std::size_t position = place_of(name, signature_.inputs, "input");
+    if (!case_.has_input(position)) refuse_left_out(name);
+    return position;
+  }
+
+  template <class T>
+  Elements<T> output(const char* name, Buffer<T> Numbers::* kind) {
+    const std::size_t index = place_of(name, signature_.outputs, "output");
+    Buffer<T>& numbers = outputs_[index].*kind;
+    numbers.resize(types_[index].shape.elements(), T());
+    return {name, types_[index].shape, numbers.data(), types_[index].shape.elements()};
+  }
+
+  Buffer<Estimate> estimates_of(std::size_t index) const {
+    const auto& [reals, integers] = outputs_[index];
+    if (!reals.empty() && !integers.empty()) {
+      fail("the reference of {} must write '{}' through call.out or call.out_integers, not both",
+           signature_.op.view(), signature_.outputs[index].name.view());
+    }
+    // An output that the reference never asked for keeps the zeros that it starts with.
+    Buffer<Estimate> estimates(types_[index].shape.elements(), Estimate{0, 0});
+    for (std::size_t position = 0; position < integers.size(); ++position)
+      estimates[position].value = static_cast<double>(integers[position]);
+
+    const double choosing = arithmetic.has_chosen && is_float(types_[index].dtype)
+                                ? roundings_of_a_choice * arithmetic.roundoff
+                                : 0;
+    for (std::size_t position = 0; position < reals.size(); ++position) {
+      const Real& real = reals[position];
+      const double room = std::isfinite(real.magnitude()) ? choosing * real.magnitude() : 0;
+      // A kernel may factor out an infinity whose terms cancel here. One that interpolates may skip
+      // a neighbour that has no weight, or give an edge two weights of opposite signs.
+      const bool is_open = (arithmetic.has_infinite_term && std::isnan(real.value())) ||
+                           (arithmetic.has_taken_value && !std::isfinite(real.value()));
+      estimates[position] = {real.value(), is_open ? Real::unbounded : real.final_bound() + room};
+    }
+    if (arithmetic.is_in_doubt) {
+      for (Estimate& estimate : estimates) estimate.bound = Real::unbounded;
+    }
+    return estimates;
+  }
+
+  std::optional<Tensor> integers_of(std::size_t index, const Buffer<Estimate>& estimates) const {
+    Tensor tensor = Tensor::unset(types_[index].dtype, types_[index].shape);
+    const Buffer<int64_t>& integers = outputs_[index].integers;
+    for (int64_t position = 0; position < tensor.size(); ++position) {
+      if (integers.empty() && !(std::fabs(estimates[position].value) < 0x1p62)) return std::nullopt;
+      const int64_t value =
+          integers.empty() ? std::llround(estimates[position].value) : integers[position];
+      if (!range_of(tensor.dtype).contains(value)) return std::nullopt;
+      tensor.set_integer(position, value);
+    }
+    return tensor;
+  }
+
+  AttributeView attribute(const char* name, AttributeType type) override {
+    const Attribute* value = case_.attrs.find(name);
+    if (value == nullptr) fail("the signature has no attribute '{}'", name);
+    return checked_as(view_of(Name::of(name), *value), type);
+  }
+
+  void leave(bool is_invalid, const char* why) override {
+    const char* lasting = Name::of(why).c_str();
+    throw Leaving{is_invalid ? invalid(lasting) : shapefuzz::unspecified(lasting)};
+  }
+
+  const Signature& signature_;
+  const Case& case_;
+  OutputTypes types_;
+  std::vector<Numbers> inputs_;
+  std::vector<Numbers> outputs_;
+};
+
+}  // namespace
+
+void refuse_index(const char* tensor, Ints shape, Ints index) {
+  fail("the reference uses {} at {}, but its shape is {}", tensor,
+       to_text(std::span(index.data(), index.size())),
+       to_text(std::span(shape.data(), shape.size())));
+}
+
+Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
+                       OutputTypes outputs) {
+  const DType dtype = narrowest_float(c, outputs);
+  arithmetic = arithmetic_of(dtype, signature.declarations);
+  arithmetic.underflow =
+      std::max(arithmetic.underflow,
+               arithmetic.flush_below * growth_after_underflow(c, largest_safe_input(dtype)));
+  arithmetic.may_regroup = true;
+  arithmetic.is_in_doubt = may_scale_an_empty_sum(c, largest_safe_input(dtype));
+  Reference call(signature, c, outputs);
+  try {
+    reference(call);
+  } catch (const Reference::Leaving& leaving) {
+    return leaving.ruling;
+  }
+  Estimates estimates = call.estimates();
+  if (!arithmetic.has_taken_value) return call.expected(std::move(estimates));
+
+  // A kernel's own value may lie anywhere within the bound, and so lead it to another index.
+  for (const int lean : {-1, 1}) {
+    arithmetic.lean = lean;
+    Reference leaning(signature, c, outputs);
+    try {
+      reference(leaning);
+    } catch (const Reference::Leaving&) {
+      return unspecified("rounding decides whether the reference takes the case");
+    }
+    widen_to_hold(estimates, leaning.estimates());
+  }
+  return call.expected(std::move(estimates));
+}
+
+}  // namespace shapefuzz

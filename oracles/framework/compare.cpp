@@ -1,0 +1,192 @@
+#include "oracles/framework/compare.hpp"
+
+#include <fmt/core.h>
+
+#include "support/base/vectorized.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// With no branches, so that a loop of these is vectorised.
+template <class Stored>
+[[gnu::always_inline]] inline bool is_allowed(double actual, const Estimate& estimate) {
+  const auto [value, bound] = estimate;
+  const bool is_within = std::fabs(actual - value) <= bound;
+  const bool are_both_nan = std::isnan(value) && std::isnan(actual);
+  const bool is_above_lowest = actual >= Stored(value - bound);
+  const bool is_below_highest = actual <= Stored(value + bound);
+  return is_within | are_both_nan | (is_above_lowest & is_below_highest);
+}
+
+struct Counts {
+  int64_t undecided = 0;
+  int64_t evidence = 0;
+};
+
+// An exact answer is evidence unless it is zero, or is no number.
+int64_t evidence_in(const Tensor& exact) {
+  const auto count = []<class T>(std::span<const T> values, auto is_evidence) {
+    return vectorized([&] {
+      int64_t evidence = 0;
+      for (const T& value : values) evidence += is_evidence(value) ? 1 : 0;
+      return evidence;
+    });
+  };
+  if (!is_float(exact.dtype)) {
+    return with_integer_storage(exact.dtype, [&]<class T>() {
+      return count(exact.as<T>(), [](T value) { return value != 0; });
+    });
+  }
+  return with_float_storage(exact.dtype, [&]<class T>() {
+    return count(exact.as<T>(), [](T stored) {
+      const auto size = std::fabs(static_cast<double>(stored));
+      return (size > 0) & (size < INFINITY);
+    });
+  });
+}
+
+template <class OnMismatch>
+Counts compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
+                      const OnMismatch& on_mismatch) {
+  const int64_t size = actual.size();
+  if (expected.estimates.empty()) {
+    const bool are_equal =
+        std::ranges::equal(actual.as<unsigned char>(), expected.exact.as<unsigned char>());
+    for (int64_t position = 0; !are_equal && position < size; ++position) {
+      if (!are_same(actual, position, expected.exact, position)) on_mismatch(position);
+    }
+    return {expected.loose, std::max<int64_t>(evidence_in(expected.exact) - expected.loose, 0)};
+  }
+  Counts counts;
+  const FloatFormat format = format_of(actual.dtype);
+  with_float_storage(actual.dtype, [&]<class Stored>() {
+    const std::span<const Stored> values = actual.as<Stored>();
+    const auto is_wrong = [values, estimates = expected.estimates.data()](int64_t position) {
+      const bool is_right = is_allowed<Stored>(values[position], estimates[position]);
+      return !is_right & (estimates[position].bound != INFINITY);
+    };
+    const bool has_wrong = vectorized([&, smallest = format.smallest, largest = format.largest] {
+      int64_t wrong = 0;
+      int64_t unbounded = 0;
+      int64_t evidence = 0;
+      for (int64_t position = 0; position < size; ++position) {
+        const auto [value, bound] = expected.estimates[position];
+        [[clang::always_inline]] wrong += is_wrong(position) ? 1 : 0;
+        unbounded += bound == INFINITY ? 1 : 0;
+        const bool is_far_from_zero = std::fabs(value) > 2 * (bound + smallest);
+        const bool is_in_range = std::fabs(value) <= largest;
+        evidence += static_cast<int64_t>(is_far_from_zero & is_in_range);
+      }
+      counts = {unbounded, evidence};
+      return wrong > 0;
+    });
+    for (int64_t position = 0; has_wrong && position < size; ++position) {
+      if (is_wrong(position)) on_mismatch(position);
+    }
+  });
+  return counts;
+}
+
+// Measures the wrong elements of one output. Errors are relative to the whole output, so that an
+// element which happens to cancel does not make a slip of rounding look grave.
+class ErrorSize {
+ public:
+  explicit ErrorSize(const ExpectedTensor& expected) : expected_(expected) {}
+
+  void add(int64_t position, double actual) {
+    const double right = value_at(position);
+    if (!std::isfinite(actual) || !std::isfinite(right)) {
+      at_least_ = std::max<double>(at_least_, std::isfinite(right) ? INFINITY : 1);
+      return;
+    }
+    // Halved, since the difference of two doubles may overflow.
+    half_distance_ = std::max(half_distance_, std::fabs(actual / 2 - right / 2));
+    largest_actual_ = std::max(largest_actual_, std::fabs(actual));
+  }
+
+  double share() const {
+    double largest = std::max(largest_actual_, std::numeric_limits<double>::min());
+    for (int64_t position = 0, size = expected_.exact.size(); position < size; ++position) {
+      const double magnitude = std::fabs(value_at(position));
+      if (std::isfinite(magnitude)) largest = std::max(largest, magnitude);
+    }
+    return std::max(at_least_, std::min(half_distance_ / largest * 2, 1.0));
+  }
+
+ private:
+  double value_at(int64_t position) const {
+    return expected_.estimates.empty() ? expected_.exact.real(position)
+                                       : expected_.estimates[position].value;
+  }
+
+  const ExpectedTensor& expected_;
+  double half_distance_ = 0;
+  double largest_actual_ = 0;
+  double at_least_ = 0;
+};
+
+std::string expected_text(const ExpectedTensor& expected, int64_t position) {
+  if (expected.estimates.empty()) return expected.exact.element_text(position);
+  const auto [value, bound] = expected.estimates[position];
+  // In f16 the nearest number can be further from the value than the bound is.
+  const DType digits_of = expected.exact.dtype == DType::f64 ? DType::f64 : DType::f32;
+  if (bound == 0 || !std::isfinite(round_to(expected.exact.dtype, value))) {
+    return shortest_text(expected.exact.dtype, round_to(expected.exact.dtype, value));
+  }
+  return fmt::format("{} ± {:.2g}", shortest_text(digits_of, round_to(digits_of, value)), bound);
+}
+
+}  // namespace
+
+bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_position) {
+  return is_float(a.dtype) ? is_allowed<double>(a.real(a_position), {b.real(b_position), 0})
+                           : a.integer(a_position) == b.integer(b_position);
+}
+
+Differences compare(const Expected& expected, std::span<const Tensor> actual) {
+  Differences differences;
+  for (int output = 0; output < actual.size() && differences.wrong == 0; ++output) {
+    Verdicts allowed;
+    ErrorSize error(expected.outputs[output]);
+    const auto [undecided, evidence] =
+        compare_tensor(expected.outputs[output], actual[output], [&](int64_t position) {
+          if (expected.also_allowed) {
+            if (allowed.empty()) allowed = expected.also_allowed(actual, output);
+            if (allowed[position] != 0) return;
+          }
+          if (differences.wrong++ == 0) differences.first_wrong = position;
+          error.add(position, actual[output].real(position));
+        });
+    differences.output = output;
+    differences.undecided += undecided;
+    differences.evidence += evidence;
+    if (differences.wrong > 0) differences.error = error.share();
+    differences.decided += actual[output].size() - undecided;
+  }
+  return differences;
+}
+
+std::string describe_right(int64_t decided, int64_t undecided) {
+  return fmt::format("{} element{} right{}", decided, decided == 1 ? "" : "s",
+                     undecided == 0 ? "" : fmt::format(", {} undecided", undecided));
+}
+
+std::string describe_wrong(int64_t wrong, int64_t all) {
+  return fmt::format("{} of {} {} wrong", wrong, all, wrong == 1 ? "is" : "are");
+}
+
+std::string describe_element(std::string_view name, const Shape& shape, int64_t position) {
+  return std::string(name) + (shape.rank() == 0 ? "" : to_text(index_at(position, shape)));
+}
+
+std::string describe(const Differences& differences, const Expected& expected,
+                     std::span<const Tensor> actual, std::string_view name) {
+  const Tensor& output = actual[differences.output];
+  const int64_t position = differences.first_wrong;
+  return fmt::format("{} is {}, expected {}; {}", describe_element(name, output.shape, position),
+                     output.element_text(position),
+                     expected_text(expected.outputs[differences.output], position),
+                     describe_wrong(differences.wrong, output.size()));
+}
+
+}  // namespace shapefuzz

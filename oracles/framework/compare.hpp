@@ -1,0 +1,43 @@
+// Holds a kernel's outputs against the oracle's.
+#pragma once
+
+#include <string>
+
+#include "oracles/framework/expected.hpp"
+
+namespace shapefuzz {
+
+struct Differences {
+  int64_t decided = 0;
+  int64_t undecided = 0;
+  // Elements whose bound admits neither zero nor half of the answer. A kernel that gets only the
+  // others right may still be writing zeros.
+  int64_t evidence = 0;
+  // Of the first output that has a wrong element.
+  int output = 0;
+  int64_t first_wrong = 0;
+  int64_t wrong = 0;
+  // As in Failure::error.
+  double error = 0;
+};
+
+// Of two elements of one type. Any NaN matches any NaN, and both zeros are equal.
+bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_position);
+
+// The outputs have the expected types; trailing ones may be missing.
+Differences compare(const Expected& expected, std::span<const Tensor> actual);
+
+// "36 elements right, 2 undecided".
+std::string describe_right(int64_t decided, int64_t undecided);
+
+// "3 of 36 are wrong".
+std::string describe_wrong(int64_t wrong, int64_t all);
+
+// "y[0, 2]".
+std::string describe_element(std::string_view name, const Shape& shape, int64_t position);
+
+// "y[0, 0] is 0.03125, expected 0.0277778 ± 1.3e-07; 36 of 36 are wrong".
+std::string describe(const Differences& differences, const Expected& expected,
+                     std::span<const Tensor> actual, std::string_view name);
+
+}  // namespace shapefuzz

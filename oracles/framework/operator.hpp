@@ -1,0 +1,176 @@
+// An operator, as its specification has it. Each file in operators/ defines one, or one family.
+//
+// A case passes through an operator's parts in this order:
+//   draw       chooses attributes, shapes and parameters, unless a signature gives the shapes
+//   infer      the shape rule: it sees any shapes, attributes and parameters, but no other values
+//   domain     says which values of an input are defined, so that they can be drawn
+//   reference  computes the outputs; it sees only cases that `infer` has ruled defined
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/case/case.hpp"
+#include "core/case/values.hpp"
+#include "oracles/framework/expected.hpp"
+
+namespace shapefuzz {
+
+// Inputs of one group have one dtype, as ONNX's type variables do.
+enum class TypeGroup : std::uint8_t { own, first, second, third };
+
+// An input that a signature may write as `name=value`.
+enum class Parameter : std::uint8_t { none, list, scalar };
+
+struct InputDefinition {
+  Name name;
+  DTypeSet dtypes;
+  TypeGroup group = TypeGroup::first;
+  bool optional = false;
+  // Stands for one or more inputs. An operator that has such an input has no optional one.
+  bool variadic = false;
+  Parameter parameter = Parameter::none;
+  // Whether its values are axes of the first input.
+  bool is_axis = false;
+};
+
+// Such as `shape` or `pads`.
+inline InputDefinition integer_list(Name name, bool optional = false) {
+  return {name, {DType::i64}, TypeGroup::own, optional, false, Parameter::list};
+}
+
+inline InputDefinition axis_list(Name name, bool optional = false) {
+  return {name, {DType::i64}, TypeGroup::own, optional, false, Parameter::list, true};
+}
+
+struct AttributeDefinition {
+  Name name;
+  AttributeType type = AttributeType::integer;
+  std::optional<Attribute> default_value;
+  bool required = false;
+  bool is_axis = false;
+  // Every value that a word may have.
+  std::vector<std::string> words;
+  // Whether it is ONNX's number for a type, which may also be written as the type's name.
+  bool is_dtype = false;
+};
+
+inline AttributeDefinition required(AttributeDefinition definition) {
+  definition.default_value.reset();
+  definition.required = true;
+  return definition;
+}
+
+inline AttributeDefinition integer_attribute(Name name, int64_t value) {
+  return {name, AttributeType::integer, value};
+}
+inline AttributeDefinition axis_attribute(Name name, int64_t value) {
+  return {.name = name, .default_value = value, .is_axis = true};
+}
+inline AttributeDefinition real_attribute(Name name, float value) {
+  return {name, AttributeType::real, double{value}};
+}
+inline AttributeDefinition list_attribute(Name name) { return {name, AttributeType::integers}; }
+inline AttributeDefinition dtype_attribute(Name name, std::optional<DType> dtype = {}) {
+  AttributeDefinition definition{.name = name, .is_dtype = true};
+  if (dtype) definition.default_value = onnx_number_of(*dtype);
+  return definition;
+}
+// The first word is the default.
+inline AttributeDefinition word_attribute(Name name, const std::vector<std::string>& words) {
+  return {.name = name,
+          .type = AttributeType::text,
+          .default_value = Name::of(words.front()),
+          .words = words};
+}
+
+// What a generator writes to. It need only draw valid cases: the engine makes invalid ones by
+// changing a dim, a rank, an axis or a parameter. Values are drawn later, from `domain`.
+class Draft {
+ public:
+  Draft(Case& c, DType first_dtype, bool wants_invalid)
+      : dtype(first_dtype), may_be_invalid(wants_invalid), case_(c) {}
+
+  // The first input's.
+  const DType dtype;
+  // For invalid cases that only the operator would think of.
+  const bool may_be_invalid;
+
+  void attr(Name name, Attribute value) { case_.attrs.set(name, std::move(value)); }
+  // Each of these adds the next input. The engine chooses a dtype that is not given.
+  void input(const Shape& shape) {
+    untyped_ |= std::uint64_t{1} << case_.inputs.size();
+    input(shape, dtype);
+  }
+  void input(const Shape& shape, DType type) {
+    case_.inputs.emplace_back(Tensor::declared(type, shape));
+  }
+  // For an input that may have a type of its own, and seldom has.
+  void input_of_like_type(const Shape& shape, Choices& choose) {
+    choose.chance(15) ? input(shape) : input(shape, dtype);
+  }
+  void parameter(Tensor tensor) { case_.inputs.emplace_back(std::move(tensor)); }
+  void leave_out() { case_.inputs.emplace_back(); }
+
+  bool is_untyped(std::size_t position) const { return (untyped_ >> position & 1) != 0; }
+
+ private:
+  Case& case_;
+  std::uint64_t untyped_ = 0;
+};
+
+using OutputTypes = std::span<const TensorType>;
+
+struct Operator {
+  Name name;
+  std::vector<InputDefinition> inputs;
+  std::vector<AttributeDefinition> attributes;
+  // All after the first `required_outputs` are optional.
+  std::vector<Name> outputs = {"y"};
+  int required_outputs = 1;
+  // Whether the one output named stands for any number of them.
+  bool has_variadic_output = false;
+
+  std::function<void(Choices&, Draft&)> draw;
+  std::function<Inferred(const Case&)> infer;
+  // Optional. It may read the values of earlier inputs, and is called only if the shapes are valid.
+  std::function<Domain(const Case&, int input)> domain;
+  std::function<Expected(const Case&, OutputTypes)> reference;
+  // Optional: the multiply-adds of each output element, if they can outnumber the inputs.
+  std::function<int64_t(const Case&)> steps_per_output;
+  // False for an operator that only moves its inputs' elements.
+  bool rounds = true;
+  // Whether sums are kept in the output itself, and so in its type, as in a scatter.
+  bool accumulates_in_place = false;
+  bool is_in_onnx = true;
+
+  // The definition of the input at `position`, of `count`.
+  const InputDefinition& input_at(std::size_t position, std::size_t count) const;
+  bool is_variadic() const;
+  const AttributeDefinition* find_attribute(std::string_view attribute) const;
+  // "Softmax has no attribute 'axes'; did you mean ...".
+  std::string unknown_attribute(std::string_view attribute) const;
+  // Ignores case, since ONNX has TopK's K.
+  std::optional<int> find_parameter(std::string_view parameter) const;
+  Domain domain_of(const Case& c, int input) const { return domain ? domain(c, input) : Domain(); }
+
+  void fill_defaults(Case& c) const;
+  // For a case from outside: fills in defaults, and throws Error if it is not a call of this
+  // operator at all, having the wrong attributes, dtypes or number of inputs.
+  void check_form(Case& c) const;
+};
+
+// An integer where a real is wanted, and so on. Nothing if the value cannot be of that type.
+std::optional<Attribute> convert(const Attribute& value, AttributeType type);
+
+// Call it from a static initializer.
+bool register_operator(Operator op);
+bool register_operators(std::initializer_list<Operator> family);
+// In order of name.
+std::vector<const Operator*> all_operators();
+const Operator* find_operator(std::string_view name);
+// "unknown operator 'Sofmax'; did you mean ...".
+std::string unknown_operator(std::string_view name);
+
+}  // namespace shapefuzz

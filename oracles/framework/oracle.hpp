@@ -1,0 +1,31 @@
+// Runs an operator's shape rule and reference on a case.
+#pragma once
+
+#include <shapefuzz/real.hpp>
+
+#include "core/signature/signature.hpp"
+#include "oracles/framework/operator.hpp"
+
+namespace shapefuzz {
+
+struct Answer {
+  // Empty if the shapes or attributes are invalid.
+  Buffer<TensorType> types;
+  // What shape inference can know.
+  Ruling shape_ruling;
+  Expected expected;
+
+  const Ruling& ruling() const { return expected.ruling; }
+};
+
+// What a right kernel may compute with, if its tensors have this type.
+Arithmetic arithmetic_for(DType dtype, const Declarations& declared);
+
+// The case must have the operator's form. The bounds allow for what the kernel has declared.
+// Throws Error if an output would be above the limits. One thread at a time.
+Answer consult_oracle(const Operator& op, const Case& c, const Declarations& declared = {});
+
+// A measure of a case's cost: the elements that it reads and writes, and its multiply-adds.
+int64_t work_of(const Operator& op, const Case& c, OutputTypes outputs);
+
+}  // namespace shapefuzz

@@ -1,0 +1,48 @@
+// What operators' shape rules, domains and generators share.
+#pragma once
+
+#include "oracles/framework/operator.hpp"
+
+namespace shapefuzz {
+
+bool all_within(const Tensor& integers, IntegerRange range);
+
+// For an index in [-count, count).
+inline int64_t wrap(int64_t index, int64_t count) { return index < 0 ? index + count : index; }
+inline IntegerRange indices_into(int64_t count) { return {-count, count - 1}; }
+
+// The axis that the attribute `axis` names, once the shape rule has found it in range.
+inline int axis_of(const Case& c) {
+  return static_cast<int>(wrap(c.attr("axis"), c.input(0).rank()));
+}
+
+// NumPy's rule, where only `from` may grow.
+inline bool broadcasts_to(const Shape& from, const Shape& to) { return broadcast(from, to) == to; }
+
+// Libraries return before they look at indices that select nothing.
+inline Ruling stray_index(const TensorType& selected) {
+  return selected.shape.elements() == 0 ? out_of_contract("an unused index is out of range")
+                                        : invalid("an index is out of range");
+}
+
+// The graver of the two.
+inline Ruling operator&(const Ruling& first, const Ruling& second) {
+  return first.is_defined() || (second.is_invalid() && !first.is_invalid()) ? second : first;
+}
+
+// For a parameter, which may be left out. Many libraries take a list of one for a scalar.
+Ruling check_scalar(const Case& c, std::size_t input);
+Ruling check_list(const Case& c, std::size_t input);
+// A list of the first input's axes.
+Ruling check_axes(const Case& c, std::size_t input);
+
+// For the operands of a sum of `terms` products.
+Domain domain_of_products(DType dtype, int64_t terms);
+
+// Some of the axes of a tensor of this rank, in any order and counted from either end.
+Buffer<int64_t> draw_axes(Choices& choose, int rank);
+
+// ONNX does not say what a flag other than 0 or 1 means.
+Ruling check_flags(const Case& c, std::initializer_list<std::string_view> names);
+
+}  // namespace shapefuzz

@@ -1,0 +1,100 @@
+#include <set>
+
+#include "reports/formats/html_sections.hpp"
+#include "reports/formats/markup.hpp"
+#include "reports/terminal/finding_text.hpp"
+#include "support/base/error.hpp"
+#include "support/text/wording.hpp"
+
+namespace shapefuzz::html {
+namespace {
+
+// So that a page of ten thousand findings still opens at once.
+constexpr std::size_t most_in_full = 300;
+constexpr std::size_t most_opened = 3;
+constexpr std::size_t batch_size = 500;
+constexpr std::uintmax_t largest_picture = 200'000;
+constexpr std::size_t longest_listing = 12'000;
+
+// As an image, an SVG file can run no script, whoever wrote it.
+std::string picture(const Path& file, const std::string& description) {
+  if (!is_regular_file(file) || file_size(file) > largest_picture) return "";
+  std::string data;
+  for (const char letter : read_file(file)) {
+    const bool is_plain = letter >= ' ' && letter < 0x7f &&
+                          std::string_view("%#\"&<>").find(letter) == std::string_view::npos;
+    data += is_plain ? std::string(1, letter) : percent_encoded({&letter, 1});
+  }
+  return fmt::format("<img src=\"data:image/svg+xml,{}\" alt=\"{}\">\n", data,
+                     escaped(description));
+}
+
+std::string listing(const Path& file) {
+  if (!is_regular_file(file)) return "";
+  const std::string text = read_file(file);
+  return fmt::format("<details><summary><code>{}</code></summary><pre>{}{}</pre></details>\n",
+                     file.filename().string(), escaped(text.substr(0, longest_listing)),
+                     text.size() > longest_listing ? "\n(the rest is in the file)" : "");
+}
+
+std::string heading(const Finding& finding) {
+  const std::optional<std::string> condition = condition_of(finding);
+  return fmt::format(
+      R"(<span class="status {0}">{0}</span> <code>{1}</code> {2}{3} <span class="faint">{4}</span>)",
+      finding.status(), escaped(finding.id), symptom_of(finding.failure.kind),
+      condition ? " when <code>" + escaped(*condition) + "</code>" : "",
+      name_of(finding.failure.kind));
+}
+
+std::string body(const Finding& finding, const Path& out) {
+  const Path folder = out / finding.folder();
+  std::string text = "<pre>" + escaped(evidence_text(finding)) + "</pre>\n<div class=\"pictures\">";
+  text += picture(folder / "shapes.svg", "The shapes that pass and fail. " + rule_text(finding));
+  text += picture(folder / "output.svg", "Where the output is wrong. " + finding.failure.message) +
+          "</div>\n";
+  text += fmt::format("<p>{}To reproduce it, run <code>{}</code> in <code>{}</code>.</p>\n",
+                      finding.location
+                          ? fmt::format("It is at <code>{}:{}</code>. ",
+                                        escaped(finding.location->file), finding.location->line)
+                          : "",
+                      escaped(finding.reproduce), escaped(finding.folder()));
+  for (const char* name : {"repro.py", "repro.cpp", "repro.cu", "repro.sh", "case.json"})
+    text += listing(folder / name);
+  return finding.failure.site ? text + listing(folder / "log.txt") : text;
+}
+
+}  // namespace
+
+std::string findings_section(const RunResults& results, const Path& out) {
+  std::vector<const Finding*> findings = news_first(results);
+  for (const Finding& finding : results.fixed) findings.push_back(&finding);
+  if (findings.empty()) return "<p>None.</p>\n";
+
+  std::string text =
+      R"(<div hidden><label for="filter">Filter</label><input id="filter" type="search"><span id="shown" class="faint" aria-live="polite"></span></div>)"
+      "\n";
+  std::set<std::string> targets;
+  for (std::size_t rank = 0; rank < findings.size(); ++rank) {
+    const Finding& finding = *findings[rank];
+    const std::string id =
+        targets.insert(finding.target).second ? " id=\"" + anchor_of(finding.target) + "\"" : "";
+    if (rank < most_in_full) {
+      const bool is_open = rank < most_opened && !finding.is_known && !finding.is_fixed;
+      text += fmt::format("<details class=\"finding\"{}{}><summary>{}</summary>\n{}</details>\n",
+                          id, is_open ? " open" : "", heading(finding), body(finding, out));
+      continue;
+    }
+    const std::size_t place = (rank - most_in_full) % batch_size;
+    if (place == 0) {
+      text += fmt::format(
+          "<details class=\"batch\"><summary>{} to {}, whose details are in their folders</summary>\n",
+          with_commas(static_cast<int64_t>(rank) + 1),
+          with_commas(static_cast<int64_t>(std::min(rank + batch_size, findings.size()))));
+    }
+    text += fmt::format("<div class=\"finding\"{}>{}</div>\n", id, heading(finding));
+    if (place + 1 == batch_size || rank + 1 == findings.size()) text += "</details>\n";
+  }
+  return text;
+}
+
+}  // namespace shapefuzz::html

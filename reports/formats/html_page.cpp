@@ -1,0 +1,68 @@
+// report.html: one file, which loads nothing, and needs its script only to filter.
+
+#include "reports/formats/html_sections.hpp"
+#include "reports/formats/markup.hpp"
+#include "reports/terminal/run_summary.hpp"
+#include "support/base/error.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+
+std::string html::anchor_of(const std::string& target) { return "t-" + percent_encoded(target); }
+
+std::string html::list_of(const std::vector<std::string>& items) {
+  return items.empty() ? "" : "<ul><li>" + join(items, "</li>\n<li>") + "</li></ul>\n";
+}
+
+std::string html_page(const RunResults& results, const Path& out) {
+  std::vector<std::string> troubles = results.losses();
+  for (const TargetSummary& target : results.targets) {
+    if (!target.error.empty())
+      troubles.push_back(
+          fmt::format("<code>{}</code>: {}", escaped(target.name), escaped(target.error)));
+  }
+  struct Section {
+    const char* id;
+    const char* title;
+    std::string content;
+  };
+  std::string links;
+  std::string sections;
+  for (const auto& [id, title, content] : std::initializer_list<Section>{
+           {"not-done", "Not done", html::list_of(troubles)},
+           {"findings", "Findings", html::findings_section(results, out)},
+           {"grid", "Backends and operators", html::grid_section(results)},
+           {"targets", "Coverage over time", html::targets_section(results)},
+           {"lines", "Line coverage", html::lines_section(results)},
+           {"gaps", "Never exercised", html::gaps_section(results)}}) {
+    if (content.empty()) continue;
+    links += fmt::format("<a href=\"#{}\">{}</a>\n", id, title);
+    sections += fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n{}</section>\n", id, title, content);
+  }
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>shapefuzz: {0}</title>
+<style>{1}</style>
+</head>
+<body>
+<header class="{2}"><h1>shapefuzz</h1><p>{0}</p></header>
+<nav aria-label="Sections">
+{3}</nav>
+<main>
+{4}</main>
+<script>{5}</script>
+</body>
+</html>
+)",
+                     headline(results), html::style,
+                     results.has_something_new() ? "red"
+                     : troubles.empty()          ? "green"
+                                                 : "amber",
+                     links, sections, html::script);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,26 @@
+// A run's results in the forms that CI systems take.
+#pragma once
+
+#include "core/finding/results.hpp"
+#include "support/os/files.hpp"
+
+namespace shapefuzz {
+
+std::string sarif_text(const RunResults& results, const std::string& version);
+std::string junit_text(const RunResults& results);
+std::string job_summary(const RunResults& results);
+// It takes pictures and reproducers from the findings' folders in `out`.
+std::string html_page(const RunResults& results, const Path& out);
+
+// What makes a job fail goes first. Otherwise the order is kept.
+inline std::vector<const Finding*> news_first(const RunResults& results) {
+  std::vector<const Finding*> ordered;
+  for (const bool is_known : {false, true}) {
+    for (const Finding& finding : results.findings) {
+      if (finding.is_known == is_known) ordered.push_back(&finding);
+    }
+  }
+  return ordered;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,71 @@
+// summary.md, for a CI job's own page. GitHub shows at most 1 MiB of it.
+
+#include "reports/formats/job_reports.hpp"
+#include "reports/formats/markup.hpp"
+#include "reports/terminal/finding_text.hpp"
+#include "reports/terminal/run_summary.hpp"
+#include "support/base/error.hpp"
+#include "support/text/wording.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::size_t most_in_full = 20;
+constexpr std::size_t most_in_a_list = 200;
+constexpr std::size_t longest_line = 300;
+
+std::string brief(std::string_view text) { return code_span(text.substr(0, longest_line)); }
+
+std::string section(const char* title, const std::vector<std::string>& items) {
+  if (items.empty()) return "";
+  std::string text = fmt::format("\n### {}\n\n", title);
+  for (std::size_t index = 0; index < std::min(items.size(), most_in_a_list); ++index)
+    text += "- " + items[index] + "\n";
+  return items.size() <= most_in_a_list
+             ? text
+             : text + fmt::format("- and {} more, in report.html\n",
+                                  with_commas(std::ssize(items) - most_in_a_list));
+}
+
+std::string line_for(const Finding& finding) {
+  const std::optional<std::string> condition = condition_of(finding);
+  return fmt::format("{} {}{}", brief(finding.id), symptom_of(finding.failure.kind),
+                     condition ? " when " + brief(*condition) : "");
+}
+
+}  // namespace
+
+std::string job_summary(const RunResults& results) {
+  std::vector<std::string> troubles = results.losses();
+  std::vector<std::string> checked;
+  for (const TargetSummary& target : results.targets) {
+    if (!target.error.empty()) troubles.push_back(brief(target.name) + ": " + brief(target.error));
+    const Tally& tally = target.tally;
+    checked.push_back(fmt::format("{}: {}; {} unsupported, {} undecided", brief(target.name),
+                                  counted(tally.cases, "case"), with_commas(tally.unsupported),
+                                  with_commas(tally.undecided)));
+  }
+  std::string text =
+      fmt::format("## shapefuzz: {}\n", headline(results)) + section("Not done", troubles);
+
+  std::size_t in_full = 0;
+  std::vector<std::string> more;
+  std::vector<std::string> known;
+  for (const Finding* finding : news_first(results)) {
+    if (!finding->is_known && in_full++ < most_in_full) {
+      text += fmt::format("\n### {}: {} {}\n\n{}", finding->is_regressed ? "Regressed" : "New",
+                          brief(finding->id), symptom_of(finding->failure.kind),
+                          code_block(evidence_text(*finding).substr(0, 10 * longest_line)));
+    } else {
+      (finding->is_known ? known : more).push_back(line_for(*finding));
+    }
+  }
+  std::vector<std::string> fixed(results.fixed.size());
+  std::ranges::transform(results.fixed, fixed.begin(),
+                         [](const Finding& finding) { return brief(finding.id); });
+  text += section("More that are new or regressed", more) + section("Fixed", fixed) +
+          section("Known", known) + section("Checked", checked);
+  return as_utf8(text);
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,64 @@
+#include "reports/reproducers/literals.hpp"
+
+#include <map>
+
+#include "support/base/error.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+
+const char* cpp_type(DType dtype) {
+  constexpr const char* types[] = {"_Float16", "__bf16",  "float",   "double",  "int8_t",
+                                   "int16_t",  "int32_t", "int64_t", "uint8_t", "bool"};
+  return types[static_cast<int>(dtype)];
+}
+
+std::string braced(std::span<const int64_t> values) {
+  std::vector<std::string> parts;
+  for (const int64_t value : values)
+    parts.push_back(value == INT64_MIN ? "INT64_MIN" : std::to_string(value));
+  return "{" + join(parts) + "}";
+}
+
+std::string number_text(const Tensor& tensor, int64_t position) {
+  if (!is_float(tensor.dtype)) return std::to_string(tensor.integer(position));
+  const std::string text = tensor.element_text(position);
+  // Without a point, a long run of digits would be too large for an integer.
+  const bool needs_point = text.size() > 15 && text.find_first_of(".e") == std::string::npos;
+  return needs_point ? text + ".0" : text;
+}
+
+std::string cpp_number(const std::string& number) {
+  static const std::map<std::string, std::string> names = {
+      {"nan", "NAN"},
+      {"inf", "INFINITY"},
+      {"-inf", "-INFINITY"},
+      {std::to_string(INT64_MIN), "INT64_MIN"}};
+  return names.contains(number) ? names.at(number) : number;
+}
+
+Tensor rounded_up(Tensor tolerances) {
+  for (double& tolerance : tolerances.as<double>()) {
+    if (tolerance > 0 && std::isfinite(tolerance))
+      tolerance = std::strtod(fmt::format("{:.2e}", tolerance * 1.006).c_str(), nullptr);
+  }
+  return tolerances;
+}
+
+std::string wrapped(const std::vector<std::string>& items, std::string_view indentation) {
+  constexpr std::size_t width = 72;
+  std::string text;
+  std::size_t line_start = 0;
+  for (const std::string& item : items) {
+    if (text.size() - line_start > width) {
+      text += fmt::format(",\n{}", indentation);
+      line_start = text.size();
+    } else if (!text.empty()) {
+      text += ", ";
+    }
+    text += item;
+  }
+  return text;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,49 @@
+#include "reports/reproducers/native.hpp"
+
+#include <sstream>
+
+#include "support/base/error.hpp"
+#include "support/text/wording.hpp"
+
+namespace shapefuzz {
+
+std::vector<int> NativePlan::inputs() const {
+  std::vector<int> named;
+  for (int position = 0; position < c().inputs.size(); ++position) {
+    const std::string name = fmt::format("in{}", position);
+    std::size_t at = call.body.find(name);
+    const auto is_in_word = [&](std::size_t index) {
+      return index < call.body.size() &&
+             std::isalnum(static_cast<unsigned char>(call.body[index])) != 0;
+    };
+    while (at != std::string::npos && (is_in_word(at - 1) || is_in_word(at + name.size())))
+      at = call.body.find(name, at + 1);
+    if (at != std::string::npos && c().has_input(position)) named.push_back(position);
+  }
+  return named;
+}
+
+std::string NativePlan::preface(std::string_view comment_mark) const {
+  std::string text;
+  for (std::string line :
+       {fmt::format("{}: {}", library_version, finding.call),
+        fmt::format("{}: {}", name_of(finding.failure.kind), finding.failure.message)}) {
+    // Other characters could end a comment, continue it, or name an encoding to Python.
+    line = printable(line.substr(0, 300));
+    std::erase_if(line, [](unsigned char letter) { return letter == '\\' || letter > 0x7f; });
+    text += fmt::format("{} {}\n", comment_mark, line);
+  }
+  return fmt::format(
+      "{0} Exits with {1}, or crashes, for as long as this fault is there.\n{0}\n{2}", comment_mark,
+      native_fault_status, text);
+}
+
+std::string indented(const std::string& lines, std::string_view indentation) {
+  std::istringstream stream(lines);
+  std::string text;
+  for (std::string line; std::getline(stream, line);)
+    text += fmt::format("{}{}\n", line.empty() ? "" : indentation, line);
+  return text;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,198 @@
+#include "reports/reproducers/literals.hpp"
+#include "reports/reproducers/native.hpp"
+#include "support/base/error.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr const char* bf16_function = R"(def bf16(values):
+    return (values.view(np.uint32) >> 16).astype(np.uint16)
+)";
+
+constexpr const char* strided_function = R"(def strided(values, strides, offset, extent):
+    storage = np.zeros(offset + extent, values.dtype)
+    steps = [stride * values.itemsize for stride in strides]
+    view = np.ndarray(values.shape, values.dtype, storage, offset * values.itemsize, steps)
+    view[...] = values
+    return view
+)";
+
+constexpr const char* guarded_function = R"(def guarded(values, strides, offset, extent):
+    """A copy that {} unreadable memory, with NaN in any gaps."""
+    guard, used = 1 << 28, -(-(offset + extent) * values.itemsize // 16) * 16
+    size = (used // mmap.PAGESIZE + 1) * mmap.PAGESIZE
+    block = mmap.mmap(-1, guard + size + guard, flags=mmap.MAP_PRIVATE)
+    block[guard : guard + size] = b"\xff" * size
+    base = ctypes.addressof(ctypes.c_char.from_buffer(block))
+    for address in (base, base + guard + size):
+        ctypes.CDLL(None).mprotect(ctypes.c_void_p(address), ctypes.c_size_t(guard), 0)
+    steps = [stride * values.itemsize for stride in strides]
+    start = {} + offset * values.itemsize
+    view = np.ndarray(values.shape, values.dtype, block, start, steps)
+    view[...] = values
+    return view
+)";
+
+constexpr const char* fault_function = R"(def fault(*what):
+    print("FAULT", *what)
+    sys.exit({})
+)";
+
+constexpr const char* check_function = R"(def check(actual, expected, tolerance):
+    actual = np.asarray(actual)
+    if actual.shape != expected.shape:
+        fault("wrong-shape:", actual.shape, "should be", expected.shape)
+    right = (actual == expected) | ((actual != actual) & (expected != expected))
+    if tolerance is not None:
+        with np.errstate(invalid="ignore"):
+            error = abs(actual.astype(np.float64) - expected)
+        right = right | (error <= tolerance) | np.isinf(tolerance)
+    if not np.all(right):
+        fault("wrong-value:", actual[~right], "should be", expected[~right])
+)";
+
+constexpr const char* check_shape_function = R"(def check_shape(actual, expected):
+    if list(actual) != expected:
+        fault("wrong-shape:", list(actual), "should be", expected)
+)";
+
+std::string number(const Tensor& tensor, int64_t position) {
+  const std::string text = number_text(tensor, position);
+  return text == "nan" || text == "inf" ? "np." + text : text == "-inf" ? "-np.inf" : text;
+}
+
+// NumPy has no bf16, and an f32 holds one exactly.
+std::string array(Tensor tensor) {
+  constexpr const char* types[] = {"float16", "float32", "float32", "float64", "int8",
+                                   "int16",   "int32",   "int64",   "uint8",   "bool_"};
+  if (tensor.dtype == DType::bf16) {
+    const Tensor narrow = std::exchange(tensor, Tensor::unset(DType::f32, tensor.shape));
+    for (int64_t position = 0; position < narrow.size(); ++position)
+      tensor.set_real(position, narrow.real(position));
+  }
+  const char* type = types[static_cast<int>(tensor.dtype)];
+  const std::string shape = to_text(tensor.shape);
+  if (tensor.size() == 0) return fmt::format("np.zeros({}, np.{})", shape, type);
+  if (tensor.is_uniform())
+    return fmt::format("np.full({}, {}, np.{})", shape, number(tensor, 0), type);
+  std::vector<std::string> values;
+  values.reserve(tensor.size());
+  for (int64_t position = 0; position < tensor.size(); ++position)
+    values.push_back(number(tensor, position));
+  return fmt::format("np.array([{}], np.{}){}", wrapped(values, "            "), type,
+                     tensor.rank() == 1 ? "" : ".reshape(" + shape + ")");
+}
+
+class Writer {
+ public:
+  explicit Writer(const NativePlan& plan) : plan_(plan) {}
+
+  std::string program() {
+    define(fmt::format(fault_function, native_fault_status));
+    std::string main =
+        inputs() + "try:\n    outputs = run(" + arguments() + ")\n" + refusal() + checks();
+    if (plan_.rounds() > 1)
+      main = fmt::format("for _ in range({}):\n{}", plan_.rounds(), indented(main, "    "));
+
+    std::string imports;
+    if (plan_.is_guarded || plan_.poisons_malloc()) imports += "import ctypes\n";
+    if (plan_.is_guarded) imports += "import mmap\n";
+    if (plan_.finding.failure.kind == FailureKind::hang) {
+      imports += "import signal\n";
+      main = fmt::format("signal.alarm({})\n{}", plan_.seconds_for_a_call, main);
+    }
+    if (plan_.poisons_malloc())
+      main =
+          "ctypes.CDLL(None).mallopt(-6, 1)  # M_PERTURB: new memory is not zero by luck.\n" + main;
+    return fmt::format(
+        "{}\n{}import sys\n\nimport numpy as np\n{}\n\ndef run({}):\n{}\n\n{}\n\n{}print(\"no fault\")\n",
+        plan_.preface("#"), imports, plan_.call.heading, arguments(),
+        indented(plan_.call.body, "    "), join(functions_, "\n\n"), main);
+  }
+
+ private:
+  void define(const std::string& function) {
+    if (std::ranges::count(functions_, function) == 0) functions_.push_back(function);
+  }
+
+  std::string arguments() const {
+    std::vector<std::string> names;
+    for (const int position : plan_.inputs()) names.push_back(fmt::format("in{}", position));
+    return join(names);
+  }
+
+  std::string values_of(const Tensor& tensor) {
+    if (tensor.dtype != DType::bf16) return array(tensor);
+    define(bf16_function);
+    // Arithmetic on an array of rank 0 gives a scalar.
+    return fmt::format(
+        tensor.rank() == 0 ? fmt::runtime("np.array(bf16({}))") : fmt::runtime("bf16({})"),
+        array(tensor));
+  }
+
+  std::string laid_out(const Tensor& tensor) {
+    if (!plan_.is_guarded && tensor.layout == Layout()) return values_of(tensor);
+    const bool starts_at_guard = plan_.c().variant(guard_before_variant) != 0;
+    define(!plan_.is_guarded ? strided_function
+           : starts_at_guard ? fmt::format(guarded_function, "begins at", "guard")
+                             : fmt::format(guarded_function, "ends at", "guard + size - used"));
+    return fmt::format("{}({}, {}, {}, {})", plan_.is_guarded ? "guarded" : "strided",
+                       values_of(tensor), to_text(tensor.strides()), tensor.layout.offset,
+                       tensor.extent());
+  }
+
+  std::string inputs() {
+    std::string text;
+    for (const int position : plan_.inputs())
+      text += fmt::format("in{} = {}  # {}\n", position, laid_out(plan_.c().input(position)),
+                          plan_.finding.names.inputs[position]);
+    return text;
+  }
+
+  std::string refusal() const {
+    return fmt::format(
+        "except {} as error:\n    {}\n{}", plan_.call.refusal,
+        plan_.expected().may_refuse ? "print(\"refused:\", error)"
+                                    : "fault(\"rejected-valid:\", error)",
+        plan_.expected().must_refuse ? "else:\n    fault(\"accepted-invalid:\", outputs)\n" : "");
+  }
+
+  std::string checks() {
+    std::string text;
+    const Expectation& expected = plan_.expected();
+    for (std::size_t index = 0; plan_.checks_shapes() && index < expected.types.size(); ++index) {
+      define(plan_.checks_values() ? check_function : check_shape_function);
+      if (!plan_.checks_values()) {
+        text +=
+            fmt::format("check_shape(outputs[{}]{}, {})\n", index,
+                        plan_.is_inference ? "" : ".shape", to_text(expected.types[index].shape));
+        continue;
+      }
+      const Tensor tolerances = rounded_up(expected.tolerances[index]);
+      const bool is_exact =
+          tolerances.size() == 0 || (tolerances.is_uniform() && tolerances.real(0) == 0);
+      text += fmt::format("expected = {}\ncheck(outputs[{}], expected, {})\n",
+                          array(expected.values[index]), index,
+                          is_exact                  ? "None"
+                          : tolerances.is_uniform() ? number(tolerances, 0)
+                                                    : array(tolerances));
+    }
+    for (const int position : plan_.inputs()) {
+      if (!plan_.checks_input(position)) continue;
+      text += fmt::format(
+          "if in{0}.tobytes() != {1}.tobytes():\n    fault(\"input-changed:\", in{0})\n", position,
+          values_of(plan_.c().input(position)));
+    }
+    return text;
+  }
+
+  const NativePlan& plan_;
+  std::vector<std::string> functions_;
+};
+
+}  // namespace
+
+std::string python_program(const NativePlan& plan) { return Writer(plan).program(); }
+
+}  // namespace shapefuzz

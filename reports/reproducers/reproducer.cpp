@@ -1,0 +1,208 @@
+#include "reports/reproducers/reproducer.hpp"
+
+#include "reports/reproducers/literals.hpp"
+#include "support/base/error.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr int64_t most_values_in_source = 128;
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char letter : text) {
+    const bool is_plain = letter >= ' ' && letter < 0x7f && letter != '"' && letter != '\\';
+    literal +=
+        is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
+  }
+  return literal + '"';
+}
+
+class Writer {
+ public:
+  explicit Writer(const Finding& finding) : finding_(finding) {}
+
+  std::string calls() {
+    std::string text;
+    for (const Case& earlier : finding_.smallest.earlier) text += call(earlier);
+    return text + call(finding_.smallest);
+  }
+
+  std::map<std::string, std::string> take_data_files() { return std::move(data_files_); }
+
+ private:
+  std::string numbers(const Tensor& tensor, const std::string& label) {
+    if (tensor.is_uniform()) return "{" + cpp_number(number_text(tensor, 0)) + "}";
+    const bool is_long = tensor.size() > most_values_in_source;
+    std::string text;
+    for (int64_t position = 0; position < tensor.size(); ++position) {
+      if (position > 0) text += is_long ? "\n" : position % 12 == 0 ? ",\n                 " : ", ";
+      text += is_long ? number_text(tensor, position) : cpp_number(number_text(tensor, position));
+    }
+    if (!is_long) return "{" + text + "}";
+    const std::string file = fmt::format("call{}-{}.txt", call_number_, label);
+    data_files_[file] = text + "\n";
+    return fmt::format("numbers_in({}, __FILE__)", string_literal(file));
+  }
+
+  static std::string head(const std::string& name, const TensorType& type) {
+    return fmt::format("{{.name = {}, .dtype = DType::{}, .shape = {}", string_literal(name),
+                       type.dtype == DType::boolean ? "boolean" : name_of(type.dtype),
+                       braced(type.shape));
+  }
+
+  std::string input(const Case& c, std::size_t position) {
+    const std::string& name = finding_.names.inputs[position];
+    if (!c.has_input(position))
+      return fmt::format("{{.name = {}, .is_left_out = true}}", string_literal(name));
+    const Tensor& tensor = c.input(position);
+    std::string text = head(name, tensor) + ", .values = " + numbers(tensor, name);
+    if (tensor.layout.strides.rank() > 0) text += ", .strides = " + braced(tensor.layout.strides);
+    if (tensor.layout.offset != 0) text += fmt::format(", .offset = {}", tensor.layout.offset);
+    return text + "}";
+  }
+
+  std::string output(const Case& c, const Expectation& expected, std::size_t index,
+                     bool has_values) {
+    const std::string& name = finding_.names.outputs[index];
+    std::string text =
+        head(name, index < expected.types.size() ? expected.types[index]
+                                                 : TensorType{c.input(0).dtype, {0}});
+    if (!has_values) return text + "}";
+    text += ", .values = " + numbers(expected.values[index], name);
+    const std::string tolerances =
+        numbers(rounded_up(expected.tolerances[index]), name + "-tolerances");
+    return text +
+           (tolerances == "{0}" || tolerances == "{}"
+                ? ""
+                : ",\n            .tolerances = " + tolerances) +
+           "}";
+  }
+
+  static std::string attribute(std::string_view name, const Attribute& value) {
+    const std::string head = "{.name = " + string_literal(name);
+    switch (type_of(value)) {
+      case AttributeType::integer:
+        return head + ", .integers = " + braced({&std::get<int64_t>(value), 1}) + "}";
+      case AttributeType::real:
+        return fmt::format("{}, .real = {}, .type = AttributeView::Type::real}}", head,
+                           cpp_number(shortest_text(DType::f64, std::get<double>(value))));
+      case AttributeType::text:
+        return fmt::format("{}, .text = {}, .type = AttributeView::Type::text}}", head,
+                           string_literal(to_text(value)));
+      default:
+        return head + ", .integers = " + braced(std::get<Buffer<int64_t>>(value)) +
+               ", .type = AttributeView::Type::integers}";
+    }
+  }
+
+  std::vector<std::string> attributes(const Case& c) const {
+    std::vector<std::string> all;
+    for (const auto& [name, value] : c.attrs) all.push_back(attribute(name, value));
+    for (const auto& [name, value] : c.variants) {
+      if (name != in_place_variant && name != guard_before_variant)
+        all.push_back(attribute(name, value));
+    }
+    for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+      const std::string& name = finding_.names.parameters[position];
+      if (name.empty() || !c.has_input(position)) continue;
+      const Tensor& tensor = c.input(position);
+      if (!is_float(tensor.dtype)) all.push_back(attribute(name, tensor.integers()));
+      if (is_float(tensor.dtype) && tensor.size() == 1)
+        all.push_back(attribute(name, tensor.real(0)));
+    }
+    return all;
+  }
+
+  std::string call(const Case& c) {
+    const Expectation& expected = finding_.expected[call_number_];
+    const bool is_checked =
+        &c == &finding_.smallest && !expected.may_refuse && !expected.has_other_answers;
+    std::vector<std::string> symbols;
+    for (const auto& [name, value] : c.symbols)
+      symbols.push_back(fmt::format("{{{}, {}}}", string_literal(name), value));
+    std::vector<std::string> inputs;
+    inputs.reserve(c.inputs.size());
+    for (std::size_t position = 0; position < c.inputs.size(); ++position)
+      inputs.push_back(input(c, position));
+    std::vector<std::string> outputs;
+    outputs.reserve(finding_.names.outputs.size());
+    for (std::size_t index = 0;
+         index < (expected.types.empty() ? finding_.names.outputs.size() : expected.types.size());
+         ++index)
+      outputs.push_back(output(c, expected, index, is_checked));
+
+    std::vector<std::string> fields = {".op = " + string_literal(c.op)};
+    const auto add_list = [&](const char* field, const std::vector<std::string>& items,
+                              const char* separator) {
+      if (!items.empty())
+        fields.push_back(fmt::format(".{} = {{{}}}", field, join(items, separator)));
+    };
+    add_list("symbols", symbols, ", ");
+    add_list("attributes", attributes(c), ",\n            ");
+    add_list("inputs", inputs, ",\n            ");
+    add_list("outputs", outputs, ",\n            ");
+    if (!is_checked)
+      fields.push_back(std::string(".expected = Outcome::") +
+                       (expected.must_refuse ? "refusal" : "anything_safe"));
+    if (expected.types.empty()) fields.emplace_back(".has_output_shapes = false");
+    if (expected.is_only_for_inference) fields.emplace_back(".is_only_for_inference = true");
+    if (c.variant(in_place_variant) != 0)
+      fields.push_back(".in_place = " +
+                       string_literal(finding_.names.inputs[finding_.names.in_place_input]));
+    if (c.variant(guard_before_variant) != 0 || finding_.overread_bytes > 0) {
+      fields.push_back(
+          fmt::format(".placement = {{.starts_at_guard_page = {}, .readable_bytes_after = {}}}",
+                      c.variant(guard_before_variant) != 0, finding_.overread_bytes));
+    }
+    ++call_number_;
+    return "      {" + join(fields, ",\n       ") + "},\n";
+  }
+
+  const Finding& finding_;
+  std::size_t call_number_ = 0;
+  std::map<std::string, std::string> data_files_;
+};
+
+std::string identifier_from(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return text;
+}
+
+}  // namespace
+
+std::string why_not_standalone(const Finding& finding) {
+  if (finding.expected.empty()) return "the fault is in the reference kernel";
+  const bool needs_answer = is_about_outputs(finding.failure.kind) ||
+                            finding.failure.kind == FailureKind::rejected_valid ||
+                            finding.failure.kind == FailureKind::wrong_shape;
+  return needs_answer && finding.expected.back().has_other_answers
+             ? "the case has several right answers, which only the oracle can tell"
+             : "";
+}
+
+Reproducer reproducer_of(const Finding& finding, double seconds_for_a_call) {
+  Writer writer(finding);
+  const std::string trial = fmt::format(
+      "using namespace shapefuzz;\nusing namespace shapefuzz::standalone;\n\n"
+      "static Trial trial() {{\n  return {{\n    .kernel = {},\n    .signature = {},\n    .calls = {{\n{}    }},\n"
+      "    .rounds = {},\n    .seconds_for_a_call = {},\n  }};\n}}\n\n",
+      string_literal(finding.target.substr(finding.target.rfind('.') + 1)),
+      string_literal(finding.signature), writer.calls(), finding.is_chancy() ? 200 : 2,
+      std::lround(std::ceil(seconds_for_a_call)));
+  const std::string name = identifier_from(finding.id);
+  return {
+      fmt::format(
+          "#include <shapefuzz/standalone.hpp>\n\n{}int main() {{ return report(trial()); }}\n",
+          trial),
+      fmt::format(
+          "// Link this with the kernel's files, compile all with -DSHAPEFUZZ_STANDALONE, and put this folder on\n"
+          "// the include path.\n\n#include <gtest/gtest.h>\n\n#include <shapefuzz/standalone.hpp>\n\n"
+          "{}TEST(ShapefuzzRegression, {}) {{ EXPECT_EQ(run(trial()), \"\"); }}\n",
+          trial, name),
+      writer.take_data_files()};
+}
+
+}  // namespace shapefuzz

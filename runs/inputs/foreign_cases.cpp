@@ -1,0 +1,91 @@
+#include "runs/inputs/foreign_cases.hpp"
+
+#include "core/formats/case_json.hpp"
+#include "core/formats/npy.hpp"
+#include "fuzzers/generate/recorded.hpp"
+#include "oracles/contract/admission.hpp"
+#include "support/os/input_file.hpp"
+#include "support/text/words.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::size_t largest_artifact = 1 << 20;
+
+// As in a case file, except that a word needs no quotes.
+std::pair<Name, Attribute> attribute_from(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos) fail("--attr takes NAME=VALUE, as in axis=0, not '{}'", setting);
+  const std::string value = setting.substr(equals + 1);
+  const std::string origin = "--attr " + setting;
+  const Json one = {
+      {setting.substr(0, equals), Json::accept(value) ? parse_json(value, origin) : Json(value)}};
+  const NameMap<Attribute> attributes = attributes_from({one, origin});
+  if (attributes.empty()) fail("{} has no value", origin);
+  return attributes[0];
+}
+
+void set_attribute(const Contract& contract, Case& c, Name name, const Attribute& value) {
+  const std::optional<int> position = contract.op().find_parameter(name);
+  if (contract.op().find_attribute(name) != nullptr || !position) return c.attrs.set(name, value);
+  std::optional<Tensor> tensor = contract.parameter_tensor(c, *position, value);
+  if (!tensor) fail("--attr: {} does not suit '{}'", to_text(value), name.view());
+  c.set_input(*position, std::move(*tensor));
+}
+
+void take_fixed_attributes(const Contract& contract, Case& c) {
+  const std::size_t symbols = contract.signature().symbols.size();
+  for (const AttributeSpec& spec : contract.signature().attributes) {
+    const std::optional<int> position = contract.op().find_parameter(spec.name);
+    if (spec.options.size() != 1 || c.has_attr(spec.name) || (position && c.has_input(*position)))
+      continue;
+    const Buffer<int64_t> ones(symbols, 1);
+    if (spec.options[0].evaluate(ones) == spec.options[0].evaluate(Buffer<int64_t>(symbols, 7)))
+      apply_option(contract, c, spec, spec.options[0], ones);
+  }
+}
+
+}  // namespace
+
+InputForm form_of(const std::vector<std::string>& files) {
+  const Path first = files.front();
+  if (first.extension() == ".npz")
+    fail(
+        "{} is an archive; unzip it, and name its .npy files in the order of the operator's inputs",
+        first.string());
+  if (first.extension() == ".npy") return InputForm::npy;
+  if (files.size() > 1) fail("name one case, or the .npy files of one case's inputs");
+  // A pipe can be read only once, and no artifact is large.
+  if (!first.extension().empty() || !is_regular_file(first) ||
+      file_size(first) > largest_artifact) {
+    return first.extension() == ".bin" ? InputForm::artifact : InputForm::cases;
+  }
+  // Fuzzers give their artifacts no extension. A case may lack one too, and then it names its
+  // operator.
+  return read_file(first).find("\"op\"") != std::string::npos ? InputForm::cases
+                                                              : InputForm::artifact;
+}
+
+SavedCase case_from_npy(const Arguments& arguments, const Target& target) {
+  const Contract& contract = *target.contract;
+  SavedCase saved{join(arguments.case_files), {.op = contract.op().name}};
+  for (const std::string& file : arguments.case_files) {
+    saved.c.inputs.emplace_back();
+    if (file != "-") saved.c.inputs.back() = read_npy_file(file);
+  }
+  for (const std::string& setting : arguments.attributes) {
+    const auto [name, value] = attribute_from(setting);
+    set_attribute(contract, saved.c, name, value);
+  }
+  take_fixed_attributes(contract, saved.c);
+  return saved;
+}
+
+SavedCase case_from_artifact(const Path& file, const Target& target) {
+  std::optional<Case> c = case_from_bytes(*target.contract, read_at_most(file, largest_artifact));
+  if (!c)
+    fail("{}: read as a libFuzzer artifact, it gives no case of {}", file.string(), target.name);
+  return {file, std::move(*c)};
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,40 @@
+// What `fuzz` and `minimize` do with their findings.
+#pragma once
+
+#include <map>
+
+#include "cli/commands/commands.hpp"
+#include "fuzzers/supervisor/target.hpp"
+#include "runs/outputs/shared_folder.hpp"
+
+namespace shapefuzz {
+
+// Everything is written before it is printed, so what has been shown is never lost.
+class Publisher {
+ public:
+  Publisher(const Workshop& workshop, const Arguments& arguments,
+            const std::vector<Target>& targets, const SharedFolder& out)
+      : workshop_(workshop), arguments_(arguments), targets_(targets), out_(out) {}
+
+  // A failure as it was met. `withdraw` removes it again, once findings have taken its place.
+  void show_unshrunk(const Finding& finding, const RunResults& results) const;
+  void withdraw(const Finding& finding, const RunResults& results) const;
+
+  void show(const Finding& finding, const RunResults& results);
+
+  // Ranks the findings, and makes their reproducers, which would have held the search up.
+  void finish(RunResults& results) const;
+
+ private:
+  const Target& target_of(const Finding& finding) const;
+  void write_index(const RunResults& results) const;
+
+  const Workshop& workshop_;
+  const Arguments& arguments_;
+  const std::vector<Target>& targets_;
+  const SharedFolder& out_;
+  // By id.
+  std::map<std::string, std::optional<Rule>> rules_shown_;
+};
+
+}  // namespace shapefuzz

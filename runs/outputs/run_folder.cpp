@@ -1,0 +1,81 @@
+#include "runs/outputs/run_folder.hpp"
+
+#include "core/formats/case_file.hpp"
+#include "core/formats/findings_file.hpp"
+#include "support/base/error.hpp"
+#include "support/os/output_folder.hpp"
+
+namespace shapefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_to_replace(const Path& file) {
+  fail("{} is not as shapefuzz wrote it, and would be replaced; move it, or name another folder",
+       file.string());
+}
+
+// An archive may drop the hidden list. All the files of a report, together, are still ours.
+void adopt_unlisted_reports(const OutputFolder& folder) {
+  const auto is_plain_file = [&](const char* name) {
+    return is_regular_file(symlink_status(folder.path() / name));
+  };
+  if (exists(folder.path() / OutputFolder::list_name) ||
+      !std::ranges::all_of(report_names, is_plain_file) ||
+      !is_from_a_run(folder.path() / "findings.json"))
+    return;
+  for (const char* name : report_names) folder.adopt(name);
+}
+
+}  // namespace
+
+void check_room_for_findings(const Path& out) {
+  const Path file = out / "findings.json";
+  const fs::file_status status = symlink_status(file);
+  if (exists(status) && !(is_regular_file(status) && is_from_a_run(file))) refuse_to_replace(file);
+}
+
+void check_room_for_reports(const Path& out) {
+  const OutputFolder folder(out);
+  adopt_unlisted_reports(folder);
+  for (const char* name : report_names) {
+    if (folder.is_users(name)) refuse_to_replace(out / name);
+  }
+}
+
+void write_report_files(const Path& out,
+                        const std::array<std::string, report_names.size()>& texts) {
+  check_room_for_reports(out);
+  OutputFolder folder(out);
+  for (std::size_t index = 0; index < texts.size(); ++index)
+    folder.write(report_names[index], texts[index]);
+}
+
+void copy_finding_folder(const Finding& finding, const Path& out) {
+  OutputFolder folder(out / finding.folder());
+  create_directories(folder.path());
+  bool has_case = false;
+  if (!finding.stored_in.empty()) {
+    const bool is_there = equivalent(finding.stored_in, folder.path());
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(finding.stored_in)) {
+      const Path name = entry.path().lexically_relative(finding.stored_in);
+      if (entry.is_symlink() || !entry.is_regular_file() || name.extension() == ".part" ||
+          name == OutputFolder::list_name)
+        continue;
+      has_case |= name == "case.json";
+      if (!is_there) folder.write(name, read_file(entry));
+    }
+  }
+  if (!has_case && !finding.smallest.op.empty())
+    folder.write("case.json", case_text(finding.smallest));
+}
+
+void remove_finding_folder(const Finding& finding, const Path& out) {
+  const OutputFolder folder(out / finding.folder());
+  folder.remove("case.json");
+  fs::remove(folder.path() / OutputFolder::list_name);
+  std::error_code has_other_files;
+  fs::remove(folder.path(), has_other_files);
+}
+
+}  // namespace shapefuzz

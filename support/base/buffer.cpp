@@ -1,0 +1,42 @@
+#include "support/base/buffer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace shapefuzz {
+namespace {
+
+#if __has_feature(address_sanitizer)
+// When our own code is the one under ASan, reuse would hide its faults.
+constexpr std::size_t largest_kept = 0;
+#else
+// Larger blocks are rare, and keeping them would make a long search grow.
+constexpr std::size_t largest_kept = std::size_t{1} << 24;
+#endif
+
+struct FreeBlock {
+  FreeBlock* next;
+};
+
+// One list per power of two. Plain data, so that it outlives every Buffer of the thread.
+thread_local std::array<FreeBlock*, 64> free_lists{};
+
+int size_class(std::size_t bytes) { return std::bit_width(std::max<std::size_t>(bytes, 16) - 1); }
+
+}  // namespace
+
+void* take_block(std::size_t bytes) {
+  if (bytes > largest_kept || bytes == 0) return ::operator new(bytes);
+  FreeBlock*& first = free_lists[size_class(bytes)];
+  if (first == nullptr) return ::operator new(std::size_t{1} << size_class(bytes));
+  return std::exchange(first, first->next);
+}
+
+void return_block(void* block, std::size_t bytes) {
+  if (bytes > largest_kept || bytes == 0) return ::operator delete(block);
+  FreeBlock*& first = free_lists[size_class(bytes)];
+  first = ::new (block) FreeBlock{first};
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,31 @@
+// From the words on a command line to targets: the user's files, and the bundled backends.
+#pragma once
+
+#include "cli/commands/commands.hpp"
+#include "targets/catalog/globs.hpp"
+
+namespace shapefuzz {
+
+class Catalog {
+ public:
+  explicit Catalog(std::optional<double> timeout = std::nullopt,
+                   Installation installation = Installation::of_this_program());
+
+  const Workshop& workshop() const { return workshop_; }
+
+  // No words select every bundled target. A word that matches nothing is an Error.
+  Selected find(const Selection& selection) const;
+  // The same, prepared. A word that matches only unavailable targets is an Error too.
+  std::vector<Target> prepare(const Selection& selection) const;
+
+ private:
+  Selected find(const Selection& selection, bool must_be_available) const;
+  std::vector<Target> compile(const std::vector<std::string>& files,
+                              const Selection& selection) const;
+  Selected bundled(const std::vector<std::string>& globs, const Selection& selection) const;
+
+  Symbolizer symbolizer_;
+  Workshop workshop_;
+};
+
+}  // namespace shapefuzz

@@ -1,0 +1,80 @@
+#include "targets/gpu/compute_sanitizer.hpp"
+
+#include <array>
+#include <sstream>
+
+#include "core/formats/case_file.hpp"
+#include "support/os/process.hpp"
+#include "targets/toolchain/compile.hpp"
+
+namespace shapefuzz {
+namespace {
+
+struct Tool {
+  const char* name;
+  FailureKind kind;
+};
+
+// The others assume that memcheck has found nothing.
+constexpr std::array tools = {
+    Tool{"memcheck", FailureKind::memory}, Tool{"initcheck", FailureKind::memory},
+    Tool{"synccheck", FailureKind::race}, Tool{"racecheck", FailureKind::race}};
+
+constexpr int found_errors = 86;
+// The runner's status after a fault on the device, which a tool may not count as its own.
+constexpr int kernel_failed = 1;
+
+// The lines of the first report, up to its backtrace. Each begins with a row of equals signs.
+std::string first_report(const std::string& output) {
+  std::istringstream lines(output);
+  std::string report;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("=====") || line.ends_with("COMPUTE-SANITIZER")) continue;
+    const std::size_t start = line.find_first_not_of("= ");
+    if (start == std::string::npos || line.find("Saved host backtrace") != std::string::npos ||
+        line.find("SUMMARY:") != std::string::npos) {
+      if (report.empty()) continue;
+      break;
+    }
+    report += (report.empty() ? "" : " ") + line.substr(start);
+  }
+  return report;
+}
+
+// It says so when it cannot attach, or does not support the device.
+bool is_own_trouble(const std::string& report) {
+  return report.starts_with("Internal Sanitizer Error") ||
+         (report.starts_with("Error: ") && report.find("Race reported") == std::string::npos &&
+          report.find("hazard") == std::string::npos &&
+          report.find("terminate successfully") == std::string::npos);
+}
+
+}  // namespace
+
+Checker::Checker(const Installation& installation, const std::vector<std::string>& names)
+    : program_(compute_sanitizer_path()),
+      runner_(installation.library_folder() / "shapefuzz-gpu-runner"),
+      names_(names) {}
+
+std::optional<Failure> Checker::check(const Target& target, const Case& c) const {
+  const ScratchFolder scratch;
+  const Path case_file = scratch.path() / "case.json";
+  write_file(case_file, case_text(c));
+  for (const auto& [name, kind] : tools) {
+    if (std::ranges::count(names_, name) + std::ranges::count(names_, "all") == 0) continue;
+    const CommandResult result =
+        run_command({program_, "--tool", name, "--error-exitcode", std::to_string(found_errors),
+                     runner_, target.module.library, target.declaration.name, case_file});
+    if (result.exit_code == 0) continue;
+    const std::string report = first_report(result.output);
+    if ((result.exit_code != found_errors && result.exit_code != kernel_failed) || report.empty() ||
+        is_own_trouble(report)) {
+      fail("compute-sanitizer's {} could not check {}:\n{}", name, target.name, result.output);
+    }
+    return Failure{
+        .kind = kind, .message = fmt::format("{}: {}", name, report), .log = result.output};
+  }
+  return std::nullopt;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,67 @@
+// A real GPU as the engine sees it. The order of its threads is its own.
+
+#include <cstdlib>
+#include <span>
+#include <vector>
+
+#include <shapefuzz/device.hpp>
+
+#include "targets/gpu/runtime/errors.hpp"
+#include "targets/gpu/runtime/guarded_buffer.hpp"
+
+namespace shapefuzz {
+namespace gpu {
+namespace {
+
+class Gpu final : public Device {
+ public:
+  void begin_call(const DeviceCall& call) override {
+    monitor = call.monitor;
+    buffers_used_ = 0;
+    // The last call may have left an error that does no lasting harm.
+    cudaGetLastError();
+  }
+
+  void* upload(const DeviceBuffer& buffer) override {
+    if (is_under_checker_) return upload_unguarded(buffer);
+    if (buffers_used_ == buffers_.size()) buffers_.emplace_back();
+    return buffers_[buffers_used_++].upload(buffer);
+  }
+
+  // The tensors come back here, while a damaged guard can still be put down to the kernel.
+  void end_call() override {
+    blame_kernel(cudaDeviceSynchronize(), DeviceFault::Kind::crash);
+    for (GuardedBuffer& buffer : used()) {
+      if (const auto damage = buffer.download()) {
+        monitor->fault({.kind = DeviceFault::Kind::memory, .message = damage->c_str()});
+      }
+    }
+  }
+
+  void describe_thread(char* text, std::size_t /*capacity*/) override { *text = '\0'; }
+
+  const char* owner_of(const void* address) override {
+    for (const GuardedBuffer& buffer : used()) {
+      if (buffer.holds(address)) return buffer.name();
+    }
+    return nullptr;
+  }
+
+ private:
+  std::span<GuardedBuffer> used() { return std::span(buffers_).first(buffers_used_); }
+
+  // runner.cpp sets it.
+  const bool is_under_checker_ = std::getenv("SHAPEFUZZ_UNDER_CHECKER") != nullptr;
+  std::vector<GuardedBuffer> buffers_;
+  std::size_t buffers_used_ = 0;
+};
+
+}  // namespace
+}  // namespace gpu
+
+Device& cuda_device() {
+  static gpu::Gpu device;
+  return device;
+}
+
+}  // namespace shapefuzz

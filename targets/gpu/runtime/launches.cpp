@@ -1,0 +1,53 @@
+// Sees every launch's error, whether or not the host code would check it. A module is linked with
+// --wrap for each of these functions: see targets/toolchain/gpu_steps.cpp.
+
+#include <cuda_runtime_api.h>
+
+#include <utility>
+
+#include "targets/gpu/runtime/errors.hpp"
+
+namespace {
+
+// The line of the <<<...>>> in progress. The stack would show the kernel's own line first.
+thread_local const void* launch_site = nullptr;
+
+cudaError_t checked(cudaError_t error) {
+  shapefuzz::gpu::blame_kernel(error, shapefuzz::DeviceFault::Kind::launch,
+                               std::exchange(launch_site, nullptr));
+  return error;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
+extern "C" {
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream);
+
+unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                            cudaStream_t stream) {
+  launch_site = __builtin_return_address(0);
+  return __cudaPushCallConfiguration(grid, block, shared_bytes, stream);
+}
+
+// Weak, since CUDA 12 lacks some.
+#define SHAPEFUZZ_CHECKED_LAUNCH(name)                                                   \
+  [[gnu::weak]] cudaError_t name(const void*, dim3, dim3, void**, size_t, cudaStream_t); \
+  cudaError_t __wrap_##name(const void* kernel, dim3 grid, dim3 block, void** arguments, \
+                            size_t shared_bytes, cudaStream_t stream) {                  \
+    return checked(name(kernel, grid, block, arguments, shared_bytes, stream));          \
+  }
+SHAPEFUZZ_CHECKED_LAUNCH(__cudaLaunchKernel)
+SHAPEFUZZ_CHECKED_LAUNCH(__cudaLaunchKernel_ptsz)
+SHAPEFUZZ_CHECKED_LAUNCH(cudaLaunchKernel)
+SHAPEFUZZ_CHECKED_LAUNCH(cudaLaunchKernel_ptsz)
+SHAPEFUZZ_CHECKED_LAUNCH(cudaLaunchCooperativeKernel)
+
+cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                       void** arguments) {
+  return checked(cudaLaunchKernelExC(config, kernel, arguments));
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)

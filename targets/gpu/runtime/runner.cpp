@@ -1,0 +1,48 @@
+// The program that compute-sanitizer watches: shapefuzz-gpu-runner MODULE KERNEL CASE
+//
+// It calls the kernel once, and judges nothing. Unlike a worker it has no AddressSanitizer, which
+// does not get on with the checker.
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/formats/case_file.hpp"
+#include "fuzzers/execution/guarded_call.hpp"
+#include "support/os/tool_main.hpp"
+
+namespace shapefuzz {
+namespace {
+
+class Printer final : public Watch {
+  void entering(GuardedCall& /*call*/) override {}
+  void leaving() override {}
+  void consulting(bool /*is_in_reference*/) override {}
+  void launching(const LaunchProgress& /*progress*/) override {}
+  void fault(const DeviceFault& fault) override { stop(fault.message, 1); }
+  void cannot_continue(const char* why) override { stop(why, 2); }
+
+  static void stop(const char* message, int status) {
+    std::fprintf(stderr, "%s\n", message);
+    std::exit(status);
+  }
+};
+
+void run(const std::vector<std::string>& words) {
+  if (words.size() != 3) fail("shapefuzz-gpu-runner is started by shapefuzz replay.");
+  setenv("SHAPEFUZZ_UNDER_CHECKER", "1", 1);
+  if (dlopen(words[0].c_str(), RTLD_LAZY | RTLD_LOCAL) == nullptr) fail("{}", dlerror());
+  const std::vector<RegisteredTarget> targets = take_registered_targets();
+  const RegisteredTarget& target = find_target(targets, words[1]);
+  const Contract contract(target.signature, target.abilities());
+  const Case c = read_case_file(words[2]);
+  Printer printer;
+  GuardedCall(contract, printer)
+      .run(target, c, consult_oracle(contract.op(), c, contract.declared()), canary_pattern);
+}
+
+}  // namespace
+}  // namespace shapefuzz
+
+int main(int argc, char** argv) { return shapefuzz::tool_main(argc, argv, shapefuzz::run); }

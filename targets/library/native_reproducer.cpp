@@ -1,0 +1,86 @@
+#include "targets/library/native_reproducer.hpp"
+
+#include "cli/commands/commands.hpp"
+#include "fuzzers/supervisor/remote_runner.hpp"
+
+#include "reports/reproducers/reproducer.hpp"
+#include "targets/toolchain/scripts.hpp"
+
+namespace shapefuzz {
+namespace {
+
+constexpr std::size_t longest_program = 8 << 20;
+
+// A slip in a reproducer could make it fail too, but hardly in the finding's own way.
+bool fails_alike(FailureKind kind, const std::string& output) {
+  const auto says = [&](std::string_view what) {
+    return output.find(fmt::format("FAULT {}", what)) != std::string::npos;
+  };
+  // Without guard pages, a stray access may just as well give a wrong answer.
+  if (kind == FailureKind::memory) return !says("rejected-valid") && !says("accepted-invalid");
+  if (is_fatal(kind)) return !says("");
+  return says(is_about_outputs(kind) ? "wrong-value" : name_of(kind));
+}
+
+}  // namespace
+
+NativeReproducer try_plan(const NativeTools& tools, const NativePlan& plan) {
+  const Path here = std::filesystem::current_path();
+  NativeReproducer tried =
+      tools.python.empty()
+          ? NativeReproducer{{"repro.cpp", "cpp", cpp_program(plan)},
+                             native_cpp_script(here, tools.flags, native_fault_status)}
+          : NativeReproducer{{"repro.py", "python", python_program(plan)},
+                             native_python_script(here, tools.python, native_fault_status)};
+  if (tried.program.text.size() > longest_program)
+    return {.shortfall = "its tensors are too large to write out"};
+
+  const ScratchFolder scratch;
+  write_file(scratch.path() / tried.program.file, tried.program.text);
+  write_file(scratch.path() / "repro.sh", tried.script);
+  // A library that hangs only outside shapefuzz must not hold the run up.
+  const CommandResult result =
+      run_command({"timeout", std::to_string(plan.seconds_for_a_call + 120), "/bin/sh",
+                   scratch.path() / "repro.sh"});
+  tried.output = result.output;
+  if (result.exit_code != exit_found) {
+    tried.shortfall =
+        result.exit_code == 0 ? "it does not show the fault" : "it could not be built or run";
+  } else if (!fails_alike(plan.finding.failure.kind, result.output)) {
+    tried.shortfall = "it fails in another way";
+  }
+  return tried;
+}
+
+NativeReproducer make_native_reproducer(const Workshop& workshop, const Target& target,
+                                        const Finding& finding, int seconds_for_a_call) {
+  const FailureKind kind = finding.failure.kind;
+  // Where there are several right answers, a program can still check the shapes.
+  if (std::string why = why_not_standalone(finding);
+      !why.empty() && (finding.expected.empty() || is_about_outputs(kind)))
+    return {.shortfall = why};
+  if (!finding.smallest.earlier.empty()) return {.shortfall = "the fault needs earlier calls"};
+  if (kind == FailureKind::leak) return {.shortfall = "a leak shows only under a sanitizer"};
+
+  const NativeCalls calls = Prober(workshop, target).write_native(finding.smallest);
+  NativeReproducer first{.shortfall = "the adapter cannot write this call"};
+  const auto shows_fault = [&](bool is_inference, bool is_guarded) {
+    const NativeCall& call = is_inference ? calls.inference : calls.kernel;
+    if (call.body.empty()) return false;
+    NativeReproducer tried =
+        try_plan(target.native_tools, {finding, call, is_inference, is_guarded, seconds_for_a_call,
+                                       target.declaration.library_version});
+    if (!tried.shortfall.empty() && !first.program.file.empty()) return false;
+    first = std::move(tried);
+    return first.shortfall.empty();
+  };
+  // A crash does not say which of the two it was in.
+  const bool is_in_inference = finding.failure.is_in_shape_inference;
+  if (!is_in_inference &&
+      ((kind != FailureKind::memory && shows_fault(false, false)) || shows_fault(false, true)))
+    return first;
+  if (is_in_inference || is_fatal(kind)) shows_fault(true, false);
+  return first;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,166 @@
+// A count of edges cannot tell a wrapper from a kernel: a loop over rows that calls a library has
+// as many as a loop that adds. What tells them apart is that a kernel's own loops run more often as
+// its tensors grow. So cases are run whose tensors are large, and the counts are read.
+
+#include "targets/native/coverage_warning.hpp"
+
+#include <set>
+
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/supervisor/remote_runner.hpp"
+#include "support/os/in_parallel.hpp"
+#include "support/os/interruption.hpp"
+#include "support/text/words.hpp"
+#include "targets/toolchain/arguments.hpp"
+#include "targets/toolchain/locations.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A loop that takes 128 elements at a time still runs 8 times.
+constexpr int64_t fewest_elements = 1024;
+constexpr int64_t most_elements = 1 << 16;
+// Coverage's ranges for the counts up to 7.
+constexpr std::uint8_t few_runs = 0b1111;
+
+constexpr int most_draws = 400;
+// A signature may allow only cases that are too large to use, and slow to draw.
+constexpr int64_t most_drawn_elements = 1 << 25;
+constexpr int most_cases = 24;
+constexpr int fewest_unseen = 3;
+constexpr int most_seen_at_first = 7;
+constexpr int most_fatal_cases = 3;
+
+// The user's objects and libraries, which we have not compiled.
+std::vector<std::string> prebuilt_in(const Target& target) {
+  const std::set<std::string> runtimes = {"c", "dl", "m", "omp", "pthread", "rt", "stdc++"};
+  const BuildArguments arguments = sort_arguments(target.sources, target.compiler_flags);
+  std::vector<std::string> names;
+  names.reserve(arguments.link_flags.size());
+  for (const Path& file : arguments.linked_files) names.push_back(file.filename());
+  const Flags& flags = arguments.link_flags;
+  for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
+    if (!flag->starts_with("-l")) continue;
+    const std::string name = *flag == "-l" ? flag[1] : flag->substr(2);
+    if (!runtimes.contains(name)) names.push_back("-l" + name);
+  }
+  return names;
+}
+
+bool is_large(const Contract& contract, const Case& c) {
+  const Inferred inferred = contract.op().infer(c);
+  if (!inferred.ruling.is_defined()) return false;
+  const int64_t written = inferred.outputs[0].shape.elements();
+  const int64_t elements = std::max(c.input_elements(), written);
+  // Counters have 8 bits, so a count just past a multiple of 256 reads as a small one.
+  const auto wraps = [](int64_t count) { return count >= 256 && count % 256 < 8; };
+  return written > 0 && elements >= fewest_elements && elements <= most_elements &&
+         !wraps(written) && !wraps(c.input(0).size());
+}
+
+// What a case asks of a kernel.
+enum class Work : std::uint8_t { little, bulk_copies, each_element };
+
+Work work_in(Prober& prober, const Case& c) {
+  const std::optional<Expectation> expected = prober.expect(c);
+  if (!expected || expected->values.empty()) return Work::little;
+  // By their bits, so that NaN is a value like any other.
+  const auto value = [](const Tensor& tensor, int64_t at) {
+    return std::bit_cast<std::uint64_t>(tensor.real(std::max<int64_t>(at, 0)));
+  };
+  std::set<std::uint64_t> values = {0};
+  std::set<std::pair<std::uint64_t, std::uint64_t>> neighbours;
+  for (const std::optional<Tensor>& input : c.inputs) {
+    for (int64_t at = 0; input && at < input->size(); ++at) {
+      values.insert(value(*input, at));
+      neighbours.emplace(value(*input, at - 1), value(*input, at));
+    }
+  }
+  const Tensor& output = expected->values[0];
+  int64_t computed = 0;
+  int64_t moved = 0;
+  for (int64_t at = 0; at < output.size(); ++at) {
+    const std::pair pair(value(output, at - 1), value(output, at));
+    computed += !values.contains(pair.second);
+    moved += pair.first != pair.second && !neighbours.contains(pair);
+  }
+  if (2 * computed > output.size() && prober.target().contract->op().rounds)
+    return Work::each_element;
+  if (output.size() < fewest_elements) return Work::little;
+  return 4 * moved > output.size() ? Work::each_element : Work::bulk_copies;
+}
+
+// Instrumented code copies through the sanitizer's own functions.
+bool copies_in_bulk(const Module& module) {
+  const std::string imports =
+      run_command({llvm_program("llvm-nm"), "--dynamic", "--undefined-only", module.library})
+          .output;
+  return imports.find("san_memcpy") != std::string::npos ||
+         imports.find("san_memmove") != std::string::npos;
+}
+
+// With prebuilt code to blame, a quarter of the cases are enough, since a wrapper may loop over
+// rows. Without, as when a library is opened at run time, no case may show a loop.
+bool works_unseen(const Workshop& workshop, const Target& target, bool has_prebuilt) {
+  Prober prober(workshop, target);
+  Random random(0);
+  int seen = 0;
+  int unseen = 0;
+  int unseen_copies = 0;
+  int fatal = 0;
+  int64_t drawn = 0;
+  for (int draw = 0, cases = 0; draw < most_draws && cases < most_cases; ++draw) {
+    const std::optional<Case> c =
+        random_case(*target.contract, random, 4 * fewest_elements << draw % 3);
+    drawn += c ? c->input_elements() : 0;
+    if (drawn > most_drawn_elements) break;
+    if (!c || !is_large(*target.contract, *c)) continue;
+    ++cases;
+    const auto coverage = std::make_unique<Coverage>();
+    const Verdict verdict = prober.cover(*c, *coverage);
+    if (verdict.was_fatal &&
+        (++fatal == most_fatal_cases || verdict.failure.kind == FailureKind::hang))
+      break;
+    if (std::ranges::any_of(coverage->counts, [](auto ranges) { return ranges > few_runs; })) {
+      if (!has_prebuilt || ++seen > most_seen_at_first + 3 * unseen) return false;
+      prober.stop();  // A worker's coverage adds up.
+    } else if (verdict.has_failed() ? is_about_values(verdict.failure.kind) : verdict.decided > 0) {
+      const Work work = work_in(prober, *c);
+      unseen += work == Work::each_element;
+      unseen_copies += work == Work::bulk_copies;
+    }
+  }
+  if (unseen >= fewest_unseen) return 3 * unseen >= seen;
+  // An ordinary kernel may do its copies by memcpy.
+  return has_prebuilt && seen == 0 && unseen + unseen_copies >= fewest_unseen &&
+         !copies_in_bulk(target.module);
+}
+
+}  // namespace
+
+void warn_of_missing_coverage(const Workshop& workshop, const std::vector<Target>& targets,
+                              int jobs) {
+  in_parallel(targets.size(), jobs, [&](std::size_t index) {
+    const Target& target = targets[index];
+    const bool is_bundled = target.name != target.declaration.name;
+    if (is_bundled || target.module.is_adapter || target.module.uses_gpu || is_interrupted())
+      return;
+    const std::vector<std::string> prebuilt = prebuilt_in(target);
+    try {
+      if (!works_unseen(workshop, target, !prebuilt.empty())) return;
+    } catch (const std::exception&) {
+      // The search has met the same trouble, and reports it.
+      return;
+    }
+    fmt::print(stderr,
+               "shapefuzz: warning: {} gives no coverage: its work is done by code that is not "
+               "instrumented{}.\n"
+               "  Its answers and guard pages are checked, but sanitizers do not see that code, "
+               "and the search cannot steer through it.\n"
+               "  Give shapefuzz the kernel's source files in its place, or in CMake, give the "
+               "library's target to shapefuzz_add_fuzzer().\n",
+               target.name, prebuilt.empty() ? "" : " (" + join(prebuilt) + ")");
+  });
+}
+
+}  // namespace shapefuzz

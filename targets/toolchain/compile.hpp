@@ -1,0 +1,40 @@
+// Turns kernels' source files into a module that a worker can load.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/module/installation.hpp"
+#include "core/module/module.hpp"
+#include "support/os/files.hpp"
+
+namespace shapefuzz {
+
+struct Instrumentation {
+  Sanitizer sanitizer = Sanitizer::address;
+  bool counts_lines = false;
+
+  bool operator==(const Instrumentation&) const = default;
+};
+
+// Compiles for this machine's CPU, unless a -m flag names a target. `user_flags` follow ours, so
+// they win. The result lives in the user's cache, and stays there at least until this process
+// ends. Throws Error with the compiler's own output.
+Module compile_module(const Installation& installation, const std::vector<Path>& files,
+                      const std::vector<std::string>& user_flags,
+                      Instrumentation instrumentation = {});
+
+// The same with nvcc, for this machine's GPU. Throws Error, before compiling, if there is none.
+Module compile_module_for_gpu(const Installation& installation, const std::vector<Path>& files,
+                              const std::vector<std::string>& user_flags);
+
+// Throws Error if it is not installed.
+Path compute_sanitizer_path();
+
+// Whether compile_module takes a file of this name, to compile or to link.
+bool is_source_file(const Path& file);
+
+// The llvm-symbolizer of the clang that compiles modules.
+Path symbolizer_path();
+
+}  // namespace shapefuzz

@@ -1,0 +1,17 @@
+// The lists of files read that compilers and linkers write, in Make's syntax.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/os/files.hpp"
+
+namespace shapefuzz {
+
+// The prerequisites of the first rule.
+std::vector<Path> parse_depfile(std::string_view text);
+
+std::string depfile_text(const Path& target, const std::vector<Path>& prerequisites);
+
+}  // namespace shapefuzz

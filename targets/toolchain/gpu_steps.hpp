@@ -1,0 +1,28 @@
+// The commands that build a module for a real GPU. nvcc compiles every file, with no sanitizer and
+// no coverage, so that the same module can run under compute-sanitizer.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/module/module.hpp"
+#include "targets/toolchain/arguments.hpp"
+#include "targets/toolchain/recipe.hpp"
+#include "targets/toolchain/toolchain.hpp"
+
+namespace shapefuzz {
+
+// On PATH, or else in the toolkit. Throws Error if it is in neither.
+Path find_cuda_program(const Toolchain& toolchain, const char* name);
+
+// Such as "sm_90". Throws Error if there is no GPU.
+std::string find_gpu_architecture(const Toolchain& toolchain);
+
+// These three are as in steps.hpp.
+Recipe gpu_compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                          const Path& source);
+Recipe gpu_link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                       const std::vector<Path>& compiled);
+Module gpu_module_in(const Path& folder);
+
+}  // namespace shapefuzz

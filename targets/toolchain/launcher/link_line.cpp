@@ -1,0 +1,118 @@
+#include "targets/toolchain/launcher/link_line.hpp"
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "support/base/error.hpp"
+#include "targets/toolchain/launcher/commands.hpp"
+#include "targets/toolchain/launcher/project_flags.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using ObjectsByTarget = std::map<Path, std::vector<Path>>;
+
+ObjectsByTarget read_objects(const Path& file) {
+  ObjectsByTarget targets;
+  std::istringstream lines(read_file(file));
+  for (std::string target; std::getline(lines, target);) {
+    std::vector<Path>& objects = targets[weakly_canonical(Path(target))];
+    for (std::string object; std::getline(lines, object) && !object.empty();) {
+      // Precompiled headers are among them.
+      if (object.ends_with(".o")) objects.push_back(weakly_canonical(Path(object)));
+    }
+  }
+  return targets;
+}
+
+// That of a file in the language, or "" for a language that shapefuzz does not compile.
+std::string extension_for(const Path& source, const std::string& named_language) {
+  const std::string own = source.extension();
+  if (own == ".cu" || named_language == "cu" || named_language == "cuda") return ".cu";
+  if (named_language == "c") return ".c";
+  if (kind_of(source) == FileKind::cpp || (own == ".c" && named_language != "c++"))
+    return source.extension();
+  return named_language == "c++" ? ".cpp" : "";
+}
+
+bool is_older_than_cpp17(const std::string& flag) {
+  return flag.starts_with("-std=") &&
+         std::ranges::any_of(Flags{"++98", "++03", "++11", "++14"},
+                             [&](auto& year) { return flag.ends_with(year); });
+}
+
+class FuzzerBuilder {
+ public:
+  FuzzerBuilder(const Path& output, const Path& compile_commands)
+      : output_(output),
+        commands_(read_compile_commands(compile_commands)),
+        targets_(read_objects(output.string() + ".objects")) {}
+
+  void add(const Flags& words) {
+    if (words[0].starts_with('-')) {
+      if (is_kept_link_flag(words)) append(fuzzer_.link, words);
+    } else if (const Path file = weakly_canonical(absolute(Path(words[0])));
+               targets_.contains(file)) {
+      for (const Path& object : targets_[file]) add_object(object);
+    } else if (file.extension() == ".o") {
+      add_object(file);
+    } else if (!file.filename().string().starts_with("libgomp.")) {
+      // gcc's OpenMP runtime would take some of the calls that are meant for clang's.
+      fuzzer_.link.push_back(absolute(Path(words[0])));
+    }
+  }
+
+  const FuzzerFile& fuzzer() const { return fuzzer_; }
+
+ private:
+  void add_object(const Path& object) {
+    if (!added_.insert(object).second) return;
+    const auto found = commands_.find(object);
+    if (found == commands_.end()) return fuzzer_.link.push_back(object);
+    const auto& [folder, source, command] = found->second;
+    const Command words = with_flag_files_read(command, folder);
+    const std::string extension = extension_for(source, value_of("-x", words));
+    if (extension.empty()) return fuzzer_.link.push_back(object);
+
+    // Code that gcc accepts with a warning is often an error to clang.
+    Flags flags = kept_compile_flags(words);
+    flags.emplace_back("-Wno-everything");
+    if (std::ranges::count(targets_[output_], object) != 0) {
+      // shapefuzz's headers need these.
+      std::erase_if(flags, is_older_than_cpp17);
+      std::erase(flags, "-fno-exceptions");
+    } else if (extension != ".cu") {
+      // CMake names no standard if the compiler's default will do.
+      flags.insert(flags.begin(), "-std=gnu++17");
+    }
+    if (std::ranges::count(flags, "-fopenmp") != 0) fuzzer_.link.emplace_back("-fopenmp");
+    fuzzer_.sources.push_back({with_extension(source, extension), flags});
+  }
+
+  // shapefuzz goes by a file's extension, where CMake may have been told another language.
+  Path with_extension(const Path& source, const std::string& extension) const {
+    if (source.extension() == extension) return source;
+    const Path includer =
+        fmt::format("{}.sources/{}{}", output_.string(), fuzzer_.sources.size(), extension);
+    write_file(includer, fmt::format("#include \"{}\"\n", source.string()));
+    return includer;
+  }
+
+  Path output_;
+  std::map<Path, CompileCommand> commands_;
+  ObjectsByTarget targets_;
+  std::set<Path> added_;
+  FuzzerFile fuzzer_;
+};
+
+}  // namespace
+
+FuzzerFile fuzzer_of(const Command& link_line, const Path& output, const Path& compile_commands) {
+  FuzzerBuilder builder(output, compile_commands);
+  for (const Flags& words : group_flags({link_line.begin() + 1, link_line.end()}))
+    builder.add(words);
+  return builder.fuzzer();
+}
+
+}  // namespace shapefuzz

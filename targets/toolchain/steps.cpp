@@ -1,0 +1,191 @@
+#include "targets/toolchain/steps.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "support/base/error.hpp"
+#include "targets/toolchain/cuda_steps.hpp"
+#include "targets/toolchain/library_stubs.hpp"
+#include "targets/toolchain/nvcc_dialect.hpp"
+
+namespace shapefuzz {
+namespace {
+
+Flags operator+(Flags flags, const Flags& more) {
+  append(flags, more);
+  return flags;
+}
+
+// Sanitizers instrument what the optimiser leaves, and -O2 merges more accesses and lines.
+const Flags code_generation = {"-O1", "-g", "-fPIC", "-fno-omit-frame-pointer",
+                               "-fno-optimize-sibling-calls",
+
+                               // Otherwise clang deletes an endless loop that has no side effects.
+                               "-fno-finite-loops",
+
+                               // Steps are given flags that are meant for other steps.
+                               "-Qunused-arguments"};
+
+Flags sanitizers(const Toolchain& toolchain) {
+  if (toolchain.sanitizer == Sanitizer::memory) return {"-fsanitize=memory"};
+  // It makes a read of an unset variable repeatable.
+  const Flags pattern = {"-ftrivial-auto-var-init=pattern"};
+  if (toolchain.sanitizer == Sanitizer::thread) return pattern + Flags{"-fsanitize=thread"};
+  // vptr and function would need type information from every library that a kernel calls.
+  return pattern + Flags{"-fsanitize=address,undefined,float-cast-overflow",
+                         "-fno-sanitize=vptr,function", "-fno-sanitize-recover=all"};
+}
+
+// The counters are mapped to their file, so that they outlast a worker however it ends.
+Flags line_counters(const Toolchain& toolchain) {
+  if (!toolchain.counts_lines) return {};
+  // A worker that only lists the kernels is given no file, and would leave a default.profraw.
+  return {"-fprofile-instr-generate=/dev/null", "-fcoverage-mapping", "-mllvm",
+          "-runtime-counter-relocation"};
+}
+
+const Flags stop_at_bitcode = {"-emit-llvm", "-Xclang", "-disable-llvm-passes"};
+
+enum class Copy : std::uint8_t { plain, traced };
+constexpr std::array copies = {Copy::plain, Copy::traced};
+
+Flags instrumentation(const Toolchain& toolchain, Copy copy) {
+  const std::string coverage = "-fsanitize-coverage=inline-8bit-counters,pc-table";
+  // Pruning leaves out a loop's last test, which is where a block's size meets a dim.
+  return code_generation + sanitizers(toolchain) + line_counters(toolchain) +
+         Flags{copy == Copy::traced ? coverage + ",trace-cmp,no-prune" : coverage};
+}
+
+// Sends comparisons to the worker, which harvests constants before libFuzzer sees them.
+Flags comparison_wrappers() {
+  Flags flags;
+  for (const char* hook : {"cmp1", "cmp2", "cmp4", "cmp8", "const_cmp1", "const_cmp2", "const_cmp4",
+                           "const_cmp8", "switch"}) {
+    flags.push_back(fmt::format("-Wl,--wrap=__sanitizer_cov_trace_{}", hook));
+  }
+  return flags;
+}
+
+Path file_of(const Path& folder, const char* part, Copy copy, const char* extension) {
+  return folder / fmt::format("{}{}.{}", part, copy == Copy::traced ? ".traced" : "", extension);
+}
+
+Flags cpu_flags(const Toolchain& toolchain, const BuildArguments& arguments) {
+  return toolchain.for_this_cpu ? arguments.this_cpu_flags() : Flags{};
+}
+
+Stage host_objects(const Toolchain& toolchain, const Command& compiler, const Flags& user_flags,
+                   const Path& folder) {
+  Stage stage;
+  for (const Copy copy : copies) {
+    stage.push_back(
+        compiler + instrumentation(toolchain, copy) + user_flags +
+        Flags{"-c", "-x", "ir", folder / "host.bc", "-o", file_of(folder, "host", copy, "o")});
+  }
+  return stage;
+}
+
+std::vector<Stage> cpu_stages(const Toolchain& toolchain, const BuildArguments& arguments,
+                              const Path& source, const Path& folder) {
+  const bool is_c = kind_of(source) == FileKind::c;
+  const Flags& user_flags = is_c ? arguments.c_flags : arguments.cpp_flags;
+  const Command compiler = Command{toolchain.clang} + cpu_flags(toolchain, arguments);
+  const Flags cuda_headers =
+      arguments.has_cuda() ? cuda_header_arguments(toolchain.cuda_root) : Flags{};
+  const Command parse =
+      compiler + (is_c ? Flags{"-x", "c"} : Flags{"-std=c++20"}) + code_generation +
+      sanitizers(toolchain) + line_counters(toolchain) + stop_at_bitcode +
+      Flags{"-I", toolchain.installation.include_folder()} + cuda_headers + user_flags +
+      Flags{"-MD", "-MF", folder / "host.d", "-c", source, "-o", folder / "host.bc"};
+  return {{parse}, host_objects(toolchain, compiler, user_flags, folder)};
+}
+
+std::vector<Stage> cuda_stages(const Toolchain& toolchain, const BuildArguments& arguments,
+                               const Path& source, const Path& folder) {
+  const CudaSteps cuda(toolchain, source,
+                       Flags{"-Qunused-arguments"} + arguments.cpp_flags + arguments.cuda_flags);
+  const Stage parse = {cuda.host_object(folder / "host.bc", folder / "host.d",
+                                        code_generation + sanitizers(toolchain) + stop_at_bitcode),
+                       cuda.front_end(folder / "device.bc", folder / "device.d")};
+  const Stage lower = {
+      cuda.lower(folder / "device.bc", folder / "lowered.bc", arguments.allowed_races)};
+  Stage objects = host_objects(toolchain, {toolchain.clang}, arguments.cpp_flags, folder);
+  for (const Copy copy : copies) {
+    objects.push_back(cuda.device_object(folder / "lowered.bc",
+                                         file_of(folder, "device", copy, "o"),
+                                         instrumentation(toolchain, copy)));
+  }
+  return {parse, lower, objects};
+}
+
+bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
+
+// Prints clang's version, its flags with every @FILE and variable applied, and the headers that it
+// finds, those of __has_include too.
+Command dry_run_of(Command parse) {
+  std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
+  return parse + Flags{"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"};
+}
+
+Command link_command(const Toolchain& toolchain, const BuildArguments& arguments,
+                     const std::vector<Path>& compiled, Copy copy, const Path& folder) {
+  // A worker loads both copies, so each must call its own functions. Lazy binding lets a file
+  // mention functions that its kernels never reach, as in a main() of its own.
+  Command command = {toolchain.clang,  "--ld-path=" + toolchain.linker.string(),
+                     "-shared",        "-Qunused-arguments",
+                     "-Wl,-Bsymbolic", "-Wl,-z,lazy"};
+  // The worker follows the plain copy's counters itself.
+  command = command + line_counters(toolchain) +
+            (copy == Copy::traced ? comparison_wrappers()
+                                  : Flags{"-Wl,--wrap=__sanitizer_cov_8bit_counters_init"});
+  for (std::size_t index = 0; index < compiled.size(); ++index) {
+    command.push_back(file_of(compiled[index], "host", copy, "o"));
+    if (is_cuda(arguments.sources[index])) {
+      command.push_back(file_of(compiled[index], "device", copy, "o"));
+    }
+  }
+  if (arguments.has_cuda()) {
+    command = command + cuda_link_arguments(toolchain.installation, toolchain.is_bundled);
+  }
+  return command + arguments.rpath_flags() + library_stubs(arguments, folder) +
+         arguments.link_flags +
+         Flags{"-Xlinker", "--dependency-file=" + file_of(folder, "module", copy, "d").string(),
+               "-o", file_of(folder, "module", copy, "so")};
+}
+
+}  // namespace
+
+Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                      const Path& source) {
+  Recipe recipe = {.purpose = "compile " + source.string(), .other_inputs = arguments.flag_files};
+  if (is_cuda(source)) {
+    if (toolchain.cuda_root.empty()) fail("cannot compile {}. {}", source.string(), cuda_remedy());
+    recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
+    recipe.amend = accept_nvcc_dialect;
+  }
+  recipe.stages = [=](const Path& folder) {
+    return (is_cuda(source) ? cuda_stages : cpu_stages)(toolchain, arguments, source, folder);
+  };
+  const std::vector<Stage> stages = recipe.stages("");
+  for (const Command& parse : stages.front()) recipe.dry_runs.push_back(dry_run_of(parse));
+  return recipe;
+}
+
+Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
+                   const std::vector<Path>& compiled) {
+  Recipe recipe = {.purpose = "link the kernels", .other_inputs = arguments.flag_files};
+  recipe.other_inputs.push_back(toolchain.linker);
+  recipe.stages = [=](const Path& folder) {
+    return std::vector<Stage>{library_stub_commands(toolchain.clang, arguments, folder),
+                              {link_command(toolchain, arguments, compiled, Copy::plain, folder),
+                               link_command(toolchain, arguments, compiled, Copy::traced, folder)}};
+  };
+  return recipe;
+}
+
+Module module_in(const Path& folder) {
+  return {.library = file_of(folder, "module", Copy::plain, "so"),
+          .traced_library = file_of(folder, "module", Copy::traced, "so")};
+}
+
+}  // namespace shapefuzz

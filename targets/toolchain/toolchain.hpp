@@ -1,0 +1,28 @@
+// The programs that build modules, and what they build for.
+#pragma once
+
+#include <string>
+
+#include "core/module/installation.hpp"
+#include "core/module/module.hpp"
+#include "support/os/files.hpp"
+#include "targets/toolchain/locations.hpp"
+
+namespace shapefuzz {
+
+struct Toolchain {
+  Installation installation;
+  // Lets code use every instruction of this CPU. Such a module may not run on another machine.
+  bool for_this_cpu = false;
+  Path clang = llvm_program("clang++");
+  Path linker = llvm_program("ld.lld");
+  Path cuda_root = find_cuda_toolkit(installation);  // Empty without a toolkit.
+  std::string gpu_architecture;                      // Empty to build for the simulator.
+  Sanitizer sanitizer = Sanitizer::address;
+  // For llvm-cov. Device code is left out.
+  bool counts_lines = false;
+  // The module goes in the installation's folder of backends, and moves with it.
+  bool is_bundled = false;
+};
+
+}  // namespace shapefuzz
