@@ -8,7 +8,6 @@
 #include "runs/outputs/shared_folder.hpp"
 #include "support/base/error.hpp"
 #include "support/os/repository.hpp"
-#include "support/text/wording.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

@@ -4,7 +4,7 @@
 
 #include "cli/commands/doctor_trials.hpp"
 #include "support/text/colour.hpp"
-#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
 #include "targets/catalog/manifest.hpp"
 #include "targets/toolchain/compile.hpp"
 #include "targets/toolchain/gpu_steps.hpp"

@@ -1,5 +1,5 @@
 #include "oracles/framework/operator_table.hpp"
-#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
 #include "targets/catalog/library_table.hpp"
 
 namespace shapefuzz {

@@ -1,6 +1,6 @@
 #include "fuzzers/triage/finding_set.hpp"
+#include "runs/inputs/case_files.hpp"
 #include "runs/inputs/foreign_cases.hpp"
-#include "runs/inputs/target_cases.hpp"
 #include "runs/outputs/publish.hpp"
 #include "support/text/colour.hpp"
 #include "support/text/words.hpp"

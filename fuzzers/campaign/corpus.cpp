@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "fuzzers/generate/recorded.hpp"
+#include "fuzzers/generate/generate.hpp"
 
 namespace shapefuzz {
 

@@ -5,8 +5,7 @@
 #include "fuzzers/supervisor/resource_limits.hpp"
 #include "oracles/contract/admission.hpp"
 #include "oracles/contract/variants.hpp"
-#include "support/os/cpu_clock.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -3,7 +3,7 @@
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "oracles/custom/own_operator.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -11,4 +11,9 @@ namespace shapefuzz {
 std::unique_ptr<const Contract> checked_contract(const std::string& signature, Abilities abilities,
                                                  const std::string& file, int line);
 
+// Draws cases until each type, value and range of the signature has been in one. Throws
+// SignatureError if one never is. With shapes written [...] the operator chooses what suits it, so
+// those are not checked.
+void check_that_parts_are_used(const Contract& contract);
+
 }  // namespace shapefuzz

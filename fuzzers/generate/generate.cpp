@@ -298,4 +298,8 @@ void check_by_sampling(const Contract& contract) {
               contract.op().name.view(), why);
 }
 
+int64_t work_of(const Contract& contract, const Case& c) {
+  return work_of(contract.op(), c, contract.op().infer(c).outputs);
+}
+
 }  // namespace shapefuzz

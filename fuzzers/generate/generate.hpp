@@ -31,4 +31,20 @@ std::optional<Case> random_case(const Contract& contract, Random& random, int64_
 // Throws SignatureError if the signature allows no valid case, or misstates an output.
 void check_by_sampling(const Contract& contract);
 
+// The case that a libFuzzer input stands for.
+inline std::optional<Case> case_from_bytes(const Contract& contract, std::string_view bytes) {
+  RecordedSource source(
+      decode({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}));
+  Choices choose(source);
+  return generate(contract, choose);
+}
+
+// What any call costs, in units of work. It takes about 2 microseconds, and a unit from 2 to 10
+// nanoseconds.
+inline constexpr int64_t work_per_call = 250;
+// And each thread of a simulated launch.
+inline constexpr int64_t work_per_thread = 8;
+
+int64_t work_of(const Contract& contract, const Case& c);
+
 }  // namespace shapefuzz

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "fuzzers/protocol/known_region.hpp"
+#include "core/finding/finding.hpp"
 #include "fuzzers/protocol/verdict.hpp"
 #include "oracles/contract/contract.hpp"
 #include "support/os/files.hpp"
@@ -72,5 +72,17 @@ void send(int descriptor, const WorkerRequest& request);
 void send(int descriptor, const WorkerReply& reply);
 std::optional<WorkerRequest> receive_request(int descriptor);
 std::optional<WorkerReply> receive_reply(int descriptor);
+
+// Failures that the search has met already, and what it does about them.
+struct Steering {
+  // It does not stop for these.
+  Scope scope;
+  // Where the failure is expected to end the process. Such cases are run only after this much other
+  // work. It is 0 for a failure that leaves the process alive.
+  Rule avoided;
+  int64_t work_between_samples = 0;
+  // Whether a sample that passes ends the search, so that `avoided` can be drawn again.
+  bool is_open_to_refuting = false;
+};
 
 }  // namespace shapefuzz

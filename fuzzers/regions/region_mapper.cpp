@@ -1,6 +1,6 @@
 #include "fuzzers/regions/region_mapper.hpp"
 
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/regions/band.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
 #include "fuzzers/regions/widening.hpp"

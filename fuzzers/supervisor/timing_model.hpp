@@ -1,7 +1,7 @@
 // How long a target's calls take, and so when one has hung.
 #pragma once
 
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/protocol/worker_status.hpp"
 
 namespace shapefuzz {

@@ -10,7 +10,7 @@
 #include "fuzzers/supervisor/fork_server.hpp"
 #include "fuzzers/supervisor/resource_limits.hpp"
 #include "support/os/interruption.hpp"
-#include "support/text/demangle.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

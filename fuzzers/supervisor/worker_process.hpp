@@ -9,7 +9,7 @@
 #include "fuzzers/supervisor/crash_report.hpp"
 #include "fuzzers/supervisor/timing_model.hpp"
 #include "fuzzers/supervisor/worker_command.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 

@@ -3,10 +3,10 @@
 #include <map>
 #include <set>
 
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/matching/baseline_entry.hpp"
 #include "oracles/contract/admission.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 namespace {

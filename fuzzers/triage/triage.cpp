@@ -5,7 +5,7 @@
 #include "fuzzers/supervisor/resource_limits.hpp"
 #include "fuzzers/triage/description.hpp"
 #include "oracles/contract/admission.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -14,7 +14,7 @@
 
 #include "fuzzers/execution/fault_context.hpp"
 #include "fuzzers/execution/tight_run.hpp"
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/worker/comparisons.hpp"
 #include "fuzzers/worker/sanitizer.hpp"
 

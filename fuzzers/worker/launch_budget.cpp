@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "fuzzers/regions/input_classes.hpp"
 #include "fuzzers/worker/coverage.hpp"

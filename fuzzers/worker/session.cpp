@@ -1,8 +1,8 @@
 #include "fuzzers/worker/session.hpp"
 
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/worker/sanitizer.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 

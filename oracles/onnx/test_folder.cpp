@@ -7,9 +7,9 @@
 #include <map>
 
 #include "core/formats/element_count.hpp"
-#include "oracles/framework/cost_limit.hpp"
+#include "oracles/framework/oracle.hpp"
 #include "oracles/onnx/opsets.hpp"
-#include "support/os/input_file.hpp"
+#include "support/os/files.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -8,7 +8,6 @@
 #include "reports/formats/pictures.hpp"
 #include "reports/terminal/run_summary.hpp"
 #include "support/base/error.hpp"
-#include "support/text/wording.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz::html {

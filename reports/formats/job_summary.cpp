@@ -5,7 +5,7 @@
 #include "reports/terminal/finding_text.hpp"
 #include "reports/terminal/run_summary.hpp"
 #include "support/base/error.hpp"
-#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include "reports/formats/markup.hpp"
 #include "reports/terminal/finding_text.hpp"
 #include "support/base/error.hpp"
-#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

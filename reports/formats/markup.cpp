@@ -2,7 +2,7 @@
 
 #include "support/base/error.hpp"
 #include "support/text/json.hpp"
-#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "support/base/error.hpp"
-#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 

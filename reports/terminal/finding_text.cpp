@@ -5,7 +5,6 @@
 #include "support/os/repository.hpp"
 #include "support/text/colour.hpp"
 #include "support/text/shell_text.hpp"
-#include "support/text/wording.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

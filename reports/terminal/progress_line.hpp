@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 

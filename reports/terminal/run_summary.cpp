@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "support/text/wording.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

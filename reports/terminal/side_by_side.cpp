@@ -1,7 +1,6 @@
 #include "reports/terminal/side_by_side.hpp"
 
 #include "support/base/error.hpp"
-#include "support/text/wording.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

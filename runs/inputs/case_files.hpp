@@ -1,7 +1,8 @@
-// The cases that a command line names.
+// Reads the cases that a command line names, and fits them to the selected targets.
 #pragma once
 
 #include "core/case/case.hpp"
+#include "fuzzers/supervisor/target.hpp"
 #include "support/base/error.hpp"
 #include "support/os/files.hpp"
 
@@ -28,5 +29,20 @@ void with_origin(const SavedCase& saved, const Work& work) {
 
 // A case file, or every case file and ONNX test case in a folder and the folders below it.
 std::vector<SavedCase> read_cases(const Path& path);
+
+// Which of the selected targets a saved case can run on.
+struct Fitting {
+  const Target* target;
+  // With the symbols and variants that this target gives it.
+  Case c;
+  // Why it is outside the target's signature, if it is.
+  std::optional<std::string> objection;
+};
+
+// One for each target of the case's operator. Throws Error if the case is not a call of it.
+std::vector<Fitting> fit(const SavedCase& saved, std::span<const Target> targets);
+
+// For a case that has no fitting.
+std::string why_no_target(const SavedCase& saved);
 
 }  // namespace shapefuzz

@@ -2,9 +2,9 @@
 
 #include "core/formats/case_json.hpp"
 #include "core/formats/npy.hpp"
-#include "fuzzers/generate/recorded.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "oracles/contract/admission.hpp"
-#include "support/os/input_file.hpp"
+#include "support/os/files.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

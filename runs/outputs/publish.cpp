@@ -6,7 +6,7 @@
 #include "runs/outputs/run_folder.hpp"
 #include "support/os/in_parallel.hpp"
 #include "support/os/interruption.hpp"
-#include "support/text/wording.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 

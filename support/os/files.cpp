@@ -1,5 +1,10 @@
 #include "support/os/files.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -7,7 +12,7 @@
 #include <random>
 
 #include "support/base/error.hpp"
-#include "support/os/input_file.hpp"
+#include "support/os/descriptor.hpp"
 
 namespace shapefuzz {
 
@@ -40,6 +45,32 @@ ScratchFolder::ScratchFolder() {
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+}
+
+std::string read_at_most(const Path& path, std::size_t most_bytes) {
+  const auto refuse = [&](std::string_view why) { fail("cannot read {}: {}", path.string(), why); };
+  const auto check_size = [&](std::size_t size) {
+    if (size > most_bytes) refuse(fmt::format("it is above the limit of {} MiB", most_bytes >> 20));
+  };
+  // Or opening a pipe would wait for a writer.
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  struct stat status = {};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) refuse(std::strerror(errno));
+  if (S_ISDIR(status.st_mode)) fail("{} is a folder, not a file", path.string());
+  if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode)) refuse("it is a device, not a file");
+  check_size(status.st_size);
+  fcntl(file.number(), F_SETFL, 0);
+
+  std::string content;
+  content.reserve(status.st_size);
+  std::array<char, 1 << 16> chunk;
+  while (const ssize_t size = TEMP_FAILURE_RETRY(read(file.number(), chunk.data(), chunk.size()))) {
+    if (size < 0) refuse(std::strerror(errno));
+    check_size(content.size() + size);
+    content.append(chunk.data(), size);
+  }
+  if (content.empty() && S_ISFIFO(status.st_mode)) refuse("nothing was written to this pipe");
+  return content;
 }
 
 }  // namespace shapefuzz

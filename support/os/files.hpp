@@ -1,4 +1,4 @@
-// Whole files, and scratch folders.
+// Reads and writes whole files, and makes scratch folders.
 #pragma once
 
 #include <filesystem>
@@ -26,5 +26,8 @@ class ScratchFolder {
  private:
   Path path_;
 };
+
+// A file, or a pipe that something is writing to. One that is above the limit is refused unread.
+std::string read_at_most(const Path& path, std::size_t most_bytes);
 
 }  // namespace shapefuzz

@@ -18,7 +18,7 @@
 #include <string_view>
 
 #include "support/base/error.hpp"
-#include "support/os/cpu_clock.hpp"
+#include "support/os/clocks.hpp"
 #include "support/os/process_tree.hpp"
 
 namespace shapefuzz {

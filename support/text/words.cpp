@@ -1,5 +1,7 @@
 #include "support/text/words.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -58,6 +60,22 @@ std::string suggest(std::string_view word, const std::vector<std::string>& candi
     return "did you mean '" + best + "'?";
   }
   return candidates.empty() ? "there are none" : "the choices are " + join(candidates);
+}
+
+std::string with_commas(int64_t number) {
+  std::string digits = std::to_string(number);
+  for (auto at = static_cast<int>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+std::string counted(int64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
+  return text;
 }
 
 }  // namespace shapefuzz

@@ -1,6 +1,11 @@
-// Lists of words in messages, and suggestions for a misspelt one.
+// Puts numbers, lists and users' words into messages, and suggests a word for a misspelt one.
 #pragma once
 
+#include <cxxabi.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,5 +19,19 @@ std::string closest(std::string_view word, const std::vector<std::string>& candi
 
 // "did you mean 'cols'?" if one is close, and otherwise the choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& candidates);
+
+// Numbers and users' words, as they stand in a sentence.
+std::string with_commas(std::int64_t number);                     // "1,234,567"
+std::string counted(std::int64_t number, std::string_view noun);  // "1 case", "2,048 cases"
+
+// Control characters, as in a kernel's message, would move a terminal's cursor.
+std::string printable(std::string text);
+
+// The symbol itself, if it is not C++'s.
+inline std::string demangled(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> readable(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return readable ? readable.get() : symbol;
+}
 
 }  // namespace shapefuzz

@@ -4,7 +4,7 @@
 
 #include "support/base/error.hpp"
 #include "support/os/process.hpp"
-#include "support/text/demangle.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "fuzzers/generate/unused_parts.hpp"
+#include "fuzzers/generate/checked_contract.hpp"
 #include "oracles/contract/admission.hpp"
 #include "oracles/framework/operator_table.hpp"
 #include "support/os/files.hpp"

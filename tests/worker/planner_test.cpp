@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -1,7 +1,7 @@
 #include "bench/faults/runner/hunt.hpp"
 
 #include "fuzzers/campaign/target_run.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include "fuzzers/matching/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 #include "support/base/random.hpp"
-#include "support/os/stopwatch.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include "fuzzers/drivers/libfuzzer/assertion.hpp"
 #include "fuzzers/drivers/libfuzzer/known.hpp"
 #include "fuzzers/execution/in_process.hpp"
-#include "fuzzers/generate/work.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/protocol/worker_status.hpp"
 #include "fuzzers/worker/planner.hpp"
 

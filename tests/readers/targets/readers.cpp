@@ -7,7 +7,7 @@
 #include "core/formats/findings_file.hpp"
 #include "core/formats/npy.hpp"
 #include "core/signature/locate.hpp"
-#include "fuzzers/generate/recorded.hpp"
+#include "fuzzers/generate/generate.hpp"
 #include "oracles/contract/admission.hpp"
 #include "oracles/framework/oracle.hpp"
 #include "oracles/onnx/export.hpp"

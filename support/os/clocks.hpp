@@ -1,6 +1,8 @@
+// Measures wall time and CPU time.
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 namespace shapefuzz {
 
@@ -13,5 +15,12 @@ class Stopwatch {
 
   Clock::time_point start_ = Clock::now();
 };
+
+// 0 if the clock's process has gone.
+inline double seconds_on(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
 
 }  // namespace shapefuzz
