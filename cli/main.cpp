@@ -13,8 +13,8 @@ namespace {
 
 using Run = int (*)(const Arguments&);
 
-constexpr std::uint64_t most_cases = std::uint64_t{1} << 48;
-constexpr std::uint64_t most_jobs = 4096;
+constexpr std::uint64_t max_cases = std::uint64_t{1} << 48;
+constexpr std::uint64_t max_jobs = 4096;
 
 class CommandLine {
  public:
@@ -148,11 +148,11 @@ class CommandLine {
     add_number(app, "--time", "SECONDS", arguments_.time,
                "Wall time for the whole search: 30, or no limit if --cases is given", read_seconds);
     add_number(app, "--cases", "N", arguments_.cases, "Cases for each target", read_whole_number, 1,
-               most_cases);
+               max_cases);
     add_number(app, "--seed", "N", arguments_.seed, "Repeats an earlier search; random by default",
                read_whole_number, 0, UINT64_MAX);
     add_number(app, "--jobs", "N", arguments_.jobs, "Workers; one for each core by default",
-               read_whole_number, 1, most_jobs);
+               read_whole_number, 1, max_jobs);
     add(app, "--known", "FILE", arguments_.known,
         "Accepted findings: the folder that accept writes, or an earlier findings.json");
     app.add_flag("--fail-fast", arguments_.fails_fast,
@@ -269,7 +269,7 @@ class CommandLine {
 
   void add_aids() {
     add_command("doctor",
-                "Try the compiler, sanitizers, CUDA and libraries, and say how to mend each",
+                "Try the compiler, sanitizers, CUDA and libraries, and say how to fix each",
                 {"doctor"}, run_doctor);
     add_choice(
         add_command("completion", "Print a shell's completion script",

@@ -58,14 +58,14 @@ struct MatrixProduct {
 };
 static_assert(sizeof(MatrixProduct) == 8);
 
-constexpr int most_fragment_registers = 8;
+constexpr int max_fragment_registers = 8;
 
 // One lane's part, on its stack. D takes the place of C.
 struct MatrixRegisters {
   MatrixProduct product;
-  std::array<std::uint64_t, most_fragment_registers> a;
-  std::array<std::uint64_t, most_fragment_registers> b;
-  std::array<std::uint64_t, most_fragment_registers> c;
+  std::array<std::uint64_t, max_fragment_registers> a;
+  std::array<std::uint64_t, max_fragment_registers> b;
+  std::array<std::uint64_t, max_fragment_registers> c;
 };
 
 }  // namespace shapefuzz::cudasim

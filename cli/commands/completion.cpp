@@ -93,7 +93,7 @@ class Completer {
   void offer_targets() const {
     if (before_.back() == "--only" && offer_users_kernels()) return;
     const Catalog catalog;
-    for (const Manifest& manifest : read_manifests(catalog.workshop().installation)) {
+    for (const Manifest& manifest : read_manifests(catalog.config().installation)) {
       if (manifest.module.library.empty()) continue;
       offer(manifest.backend);
       // A library takes up to a second to load, so its targets wait until it has been named.

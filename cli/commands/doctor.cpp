@@ -1,4 +1,4 @@
-// Tries each part that shapefuzz needs, and says how to mend one that does not work.
+// Tries each part that shapefuzz needs, and says how to fix one that does not work.
 
 #include <sstream>
 
@@ -13,7 +13,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int most_lines_of_a_cause = 8;
+constexpr int max_lines_of_a_cause = 8;
 
 constexpr const char* sanitizer_remedy =
     "If it cannot map its memory, lift any limit on addresses (ulimit -v unlimited), or as root run "
@@ -50,7 +50,7 @@ class Doctor {
     check_libraries(symbolizes);
 
     fmt::print("\n{}\n",
-               broken_ == 0 ? "Nothing is broken." : counted(broken_, "part") + " to mend.");
+               broken_ == 0 ? "Nothing is broken." : counted(broken_, "part") + " to fix.");
     return broken_ == 0 ? exit_nothing_new : exit_found;
   }
 
@@ -72,7 +72,7 @@ class Doctor {
     std::getline(lines, line);
     fmt::print("{} {:<18} {}\n", painted(fmt::format("{:<7}", state), colour), part,
                printable(line));
-    for (int count = 1; count < most_lines_of_a_cause && std::getline(lines, line); ++count)
+    for (int count = 1; count < max_lines_of_a_cause && std::getline(lines, line); ++count)
       fmt::print("          {}\n", printable(line));
   }
 
@@ -91,7 +91,7 @@ class Doctor {
     } catch (const std::exception& error) {
       ++broken_;
       print_row("BROKEN", Colour::red, part, error.what());
-      if (!remedy.empty()) fmt::print("        To mend it: {}\n", remedy);
+      if (!remedy.empty()) fmt::print("        To fix it: {}\n", remedy);
     }
     return false;
   }

@@ -97,7 +97,7 @@ Verdict TrialKernels::run(const std::string& kernel) const {
   Case c{.op = "Neg"};
   c.set_input(0, Tensor::zeros(DType::f32, {1}));
   c.input(0).set_real(0, 2);
-  return Prober(catalog_.workshop(), target).examine(c, {});
+  return RemoteRunner(catalog_.config(), target).run_case(c, {});
 }
 
 void TrialKernels::expect_pass() const {
@@ -115,27 +115,27 @@ void TrialKernels::expect_failure(const std::string& kernel, FailureKind kind) c
 std::string try_library(const Catalog& catalog, const std::string& name) {
   Target target = catalog.find({.words = {name}}).targets.at(0);
   target.prepare();
-  Prober prober(catalog.workshop(), target);
-  const std::optional<Finding> finding = passing_case(prober);
+  RemoteRunner runner(catalog.config(), target);
+  const std::optional<Finding> finding = passing_case(runner);
   if (!finding) fail("{} passes no case", target.name);
   const NativeReproducer tried =
       try_plan(target.native_tools,
-               {*finding, prober.write_native(finding->smallest).kernel, false, false, 60});
+               {*finding, runner.write_native(finding->smallest).kernel, false, false, 60});
   if (!tried.output.ends_with("no fault\n"))
     fail("it can be fuzzed, but its reproducers do not run\n{}", tried.output);
   return target.declaration.library_version;
 }
 
-std::optional<Finding> passing_case(Prober& prober) {
-  Random random(stable_hash(prober.target().name));
+std::optional<Finding> passing_case(RemoteRunner& runner) {
+  Random random(stable_hash(runner.target().name));
   for (int attempt = 0; attempt < 2000; ++attempt) {
     const std::optional<Case> c =
-        random_case(*prober.target().contract, random, 32 << attempt / 500);
+        random_case(*runner.target().contract, random, 32 << attempt / 500);
     if (!c || c->input(0).size() < 2 || c->input(0).is_uniform()) continue;
-    const Verdict verdict = prober.examine(*c, {.with_short_patience = true});
+    const Verdict verdict = runner.run_case(*c, {.with_short_timeout = true});
     if (verdict.outcome != Outcome::passed || verdict.decided == 0) continue;
     Finding finding{.failure = {FailureKind::wrong_value}, .smallest = *c};
-    describe(finding, prober, *c);
+    describe(finding, runner, *c);
     if (!finding.expected.back().has_other_answers) return finding;
   }
   return std::nullopt;

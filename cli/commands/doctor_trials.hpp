@@ -35,6 +35,6 @@ std::string try_library(const Catalog& catalog, const std::string& name);
 
 // With several elements, and one right answer, so that a wrong program would show. It is described
 // as a finding is.
-std::optional<Finding> passing_case(Prober& prober);
+std::optional<Finding> passing_case(RemoteRunner& runner);
 
 }  // namespace shapefuzz

@@ -82,15 +82,16 @@ std::string FuzzRun::add_regressions(const Path& file_or_folder) {
   std::string skipped;
   for (SavedCase& saved : cases) {
     if (!saved.obstacle.empty()) fail("{}: {}", saved.origin, saved.obstacle);
-    const std::vector<Fitting> fittings = fit(saved, targets);
-    if (fittings.empty()) {
+    const std::vector<TargetCase> target_cases = fit(saved, targets);
+    if (target_cases.empty()) {
       if (!is_operator(saved.c.op)) fail("{}: {}", saved.origin, why_no_target(saved));
       skipped += fmt::format("SKIP {}: {}\n", printable(saved.origin), why_no_target(saved));
       continue;
     }
-    if (std::ranges::all_of(fittings, [](const Fitting& one) { return one.objection.has_value(); }))
-      fail("{}: it is outside the signature of {}: {}", saved.origin, fittings[0].target->name,
-           *fittings[0].objection);
+    if (std::ranges::all_of(target_cases,
+                            [](const TargetCase& one) { return one.violation.has_value(); }))
+      fail("{}: it is outside the signature of {}: {}", saved.origin, target_cases[0].target->name,
+           *target_cases[0].violation);
     options.saved_cases.push_back(std::move(saved.c));
     options.required_cases.push_back(saved.origin);
     ++added;
@@ -109,7 +110,7 @@ RunResults FuzzRun::search() {
 
   watch_for_interruption();
   ProgressLine line;
-  Publisher publisher(catalog.workshop(), arguments_, targets, out);
+  Publisher publisher(catalog.config(), arguments_, targets, out);
   const auto calling = [&](auto show) {
     return [&, show](const Finding& finding, const RunResults& results) {
       line.clear();
@@ -117,13 +118,13 @@ RunResults FuzzRun::search() {
     };
   };
   const auto on_progress = [&](const Progress& progress) { line.show(progress_text(progress)); };
-  RunResults results = run_campaign(catalog.workshop(), targets, options,
+  RunResults results = run_campaign(catalog.config(), targets, options,
                                     {calling(&Publisher::show), calling(&Publisher::show_unshrunk),
                                      calling(&Publisher::withdraw), on_progress});
   line.clear();
   publisher.finish(results);
   if (results.runs[0].is_finished)
-    warn_of_missing_coverage(catalog.workshop(), targets, options.jobs);
+    warn_of_missing_coverage(catalog.config(), targets, options.jobs);
   return results;
 }
 

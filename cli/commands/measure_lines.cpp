@@ -11,10 +11,10 @@ namespace {
 
 // Between them, these cases reach every edge that the search did.
 void replay_everything(const FuzzRun& run, const Target& target, const RunResults& results) {
-  Prober prober(run.catalog.workshop(), target);
+  RemoteRunner runner(run.catalog.config(), target);
   const auto replay = [&](Case c) {
-    if (c.op == target.contract->op().name && !admit_saved(*target.contract, c))
-      prober.examine(c, {.with_short_patience = true});
+    if (c.op == target.contract->op().name && !find_violation_in_saved(*target.contract, c))
+      runner.run_case(c, {.with_short_timeout = true});
   };
   for (const Path& file : corpus_files(run.options.corpus / target.name))
     replay(read_corpus_case(*target.contract, file).value_or(Case()));

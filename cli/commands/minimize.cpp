@@ -11,18 +11,18 @@ namespace {
 
 class Minimizer {
  public:
-  Minimizer(const Workshop& workshop, Publisher& publisher)
-      : workshop_(workshop), publisher_(publisher) {}
+  Minimizer(const WorkerConfig& config, Publisher& publisher)
+      : config_(config), publisher_(publisher) {}
 
   // Stops at the first case that fails.
   void try_on(const Target& target, const std::vector<SavedCase>& cases) {
-    Prober prober(workshop_, target);
+    RemoteRunner runner(config_, target);
     TargetSummary summary{.name = target.name, .op = target.contract->op().name.str()};
     std::optional<Finding> finding;
     for (auto saved = cases.begin(); saved != cases.end() && !finding; ++saved)
-      finding = try_case(prober, *saved, summary.tally);
+      finding = try_case(runner, *saved, summary.tally);
     if (summary.tally.cases == 0) return;
-    summary.cpu_seconds = prober.stop();
+    summary.cpu_seconds = runner.stop();
     results_.targets.push_back(std::move(summary));
     if (!finding)
       return fmt::print("{} {}  {}: there is nothing to minimize\n", painted("PASS", Colour::green),
@@ -39,28 +39,28 @@ class Minimizer {
   }
 
  private:
-  std::optional<Finding> try_case(Prober& prober, const SavedCase& saved, Tally& tally) {
+  std::optional<Finding> try_case(RemoteRunner& runner, const SavedCase& saved, Tally& tally) {
     if (why_unchecked_.empty())
       why_unchecked_ =
           saved.origin + ": " + (saved.obstacle.empty() ? why_no_target(saved) : saved.obstacle);
     if (!saved.obstacle.empty()) return std::nullopt;
-    for (const auto& [target, c, objection] : fit(saved, {&prober.target(), 1})) {
+    for (const auto& [target, c, violation] : fit(saved, {&runner.target(), 1})) {
       Verdict verdict{.outcome = Outcome::discarded,
-                      .note = "it is outside the signature: " + objection.value_or("")};
-      if (!objection) with_origin(saved, [&] { verdict = prober.examine(c, {}); });
+                      .note = "it is outside the signature: " + violation.value_or("")};
+      if (!violation) with_origin(saved, [&] { verdict = runner.run_case(c, {}); });
       count(verdict, tally);
       why_unchecked_ =
           fmt::format("{}: {} did not check it: {}", saved.origin, target->name, verdict.note);
       if (!verdict.has_failed()) continue;
-      FindingSet findings(prober.target(), {}, {.stops_at_first = true});
-      findings.triage(prober, {c, verdict}, 0);
-      findings.finish(prober);
+      FindingSet findings(runner.target(), {}, {.stops_at_first = true});
+      findings.triage(runner, {c, verdict}, 0);
+      findings.finish(runner);
       return findings.findings().front();
     }
     return std::nullopt;
   }
 
-  const Workshop& workshop_;
+  const WorkerConfig& config_;
   Publisher& publisher_;
   RunResults results_;
   std::string why_unchecked_;
@@ -101,8 +101,8 @@ int run_minimize(const Arguments& arguments) {
   keep_operator(targets, arguments, form);
 
   const SharedFolder out(arguments.out);
-  Publisher publisher(catalog.workshop(), arguments, targets, out);
-  Minimizer minimizer(catalog.workshop(), publisher);
+  Publisher publisher(catalog.config(), arguments, targets, out);
+  Minimizer minimizer(catalog.config(), publisher);
   for (const Target& target : targets) {
     if (form != InputForm::cases)
       cases = {form == InputForm::npy ? case_from_npy(arguments, target)

@@ -13,16 +13,16 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t most_coverage_points = 120;
+constexpr std::size_t max_coverage_points = 120;
 
 void prune(const FuzzRun& run) {
   std::atomic<int64_t> before = 0;
   std::atomic<int64_t> after = 0;
   in_parallel(run.targets.size(), run.options.jobs, [&](std::size_t index) {
     const Path folder = run.options.corpus / run.targets[index].name;
-    Prober prober(run.catalog.workshop(), run.targets[index]);
+    RemoteRunner runner(run.catalog.config(), run.targets[index]);
     before += std::ssize(corpus_files(folder));
-    after += static_cast<int64_t>(prune_corpus(prober, folder));
+    after += static_cast<int64_t>(prune_corpus(runner, folder));
   });
   fmt::print("The corpus was pruned from {} to {}\n", counted(before, "input"), with_commas(after));
 }
@@ -39,7 +39,7 @@ void continue_curves(const RunResults& earlier, RunResults& results) {
       if (point.edges >= std::min(last.edges, target.coverage.back().edges))
         points.push_back({last.seconds + point.seconds, point.edges});
     }
-    if (points.size() > most_coverage_points) {
+    if (points.size() > max_coverage_points) {
       std::size_t age = points.size();
       std::erase_if(points, [&](const CoveragePoint&) { return --age % 2 == 1; });
     }

@@ -26,25 +26,25 @@ std::string word_for(const Verdict& verdict) {
 }
 
 // The answers of the targets that took one case, after the oracle's.
-class Lineup {
+class SideBySideTable {
  public:
-  void add(Prober& prober, const Case& c, const Verdict& verdict) {
-    if (replies_.empty()) ask_oracle(prober, c);
+  void add(RemoteRunner& runner, const Case& c, const Verdict& verdict) {
+    if (replies_.empty()) ask_oracle(runner, c);
     // Targets of a user's own operator need not agree on its outputs.
-    std::vector<Tensor> outputs = verdict.was_fatal ? std::vector<Tensor>() : prober.outputs(c);
+    std::vector<Tensor> outputs = verdict.was_fatal ? std::vector<Tensor>() : runner.outputs(c);
     const std::vector<Tensor>& right = replies_.front().outputs;
     const auto [unlike, _] = std::ranges::mismatch(outputs, right, std::equal_to<TensorType>());
     outputs.erase(unlike, outputs.end());
-    replies_.push_back({prober.target().name, word_for(verdict), std::move(outputs)});
+    replies_.push_back({runner.target().name, word_for(verdict), std::move(outputs)});
   }
 
   std::string text() const { return replies_.empty() ? "" : side_by_side(replies_, output_names_); }
 
  private:
-  void ask_oracle(Prober& prober, const Case& c) {
-    Expectation expected = prober.expect(c).value_or(Expectation{.may_refuse = true});
+  void ask_oracle(RemoteRunner& runner, const Case& c) {
+    ExpectedBehavior expected = runner.expect(c).value_or(ExpectedBehavior{.may_refuse = true});
     for (std::size_t index = 0; index < expected.values.size(); ++index)
-      output_names_.push_back(prober.target().contract->output_name(index).str());
+      output_names_.push_back(runner.target().contract->output_name(index).str());
     replies_.push_back({"oracle",
                         expected.must_refuse  ? "invalid"
                         : expected.may_refuse ? "unspecified"
@@ -58,7 +58,7 @@ class Lineup {
 
 class Replay {
  public:
-  Replay(std::optional<Checker> checker, bool compares)
+  Replay(std::optional<ComputeSanitizer> checker, bool compares)
       : checker_(std::move(checker)), compares_(compares) {}
 
   void on_oracle(const SavedCase& saved) {
@@ -77,22 +77,22 @@ class Replay {
     pass("oracle", saved, check.note);
   }
 
-  void on_targets(const Workshop& workshop, const SavedCase& saved,
+  void on_targets(const WorkerConfig& config, const SavedCase& saved,
                   const std::vector<Target>& targets) {
-    const std::vector<Fitting> fittings = fit(saved, targets);
-    if (fittings.empty()) skip("-", saved, why_no_target(saved));
-    Lineup lineup;
-    for (const auto& [target, c, objection] : fittings) {
-      if (objection) {
-        skip(target->name, saved, "outside its signature: " + *objection);
+    const std::vector<TargetCase> target_cases = fit(saved, targets);
+    if (target_cases.empty()) skip("-", saved, why_no_target(saved));
+    SideBySideTable table;
+    for (const auto& [target, c, violation] : target_cases) {
+      if (violation) {
+        skip(target->name, saved, "outside its signature: " + *violation);
         continue;
       }
-      Prober prober(workshop, *target);
+      RemoteRunner runner(config, *target);
       Verdict verdict;
-      with_origin(saved, [&] { verdict = prober.examine(c, {}); });
-      if (!verdict.was_fatal) fmt::print(stderr, "{}", prober.output());
-      if (compares_) lineup.add(prober, c, verdict);
-      prober.stop();
+      with_origin(saved, [&] { verdict = runner.run_case(c, {}); });
+      if (!verdict.was_fatal) fmt::print(stderr, "{}", runner.output());
+      if (compares_) table.add(runner, c, verdict);
+      runner.stop();
       // Its report has the source line, which the GPU's own error lacks.
       if (checker_ && verdict.outcome != Outcome::discarded) {
         if (auto failure = checker_->check(*target, c))
@@ -100,7 +100,7 @@ class Replay {
       }
       report(target->name, saved, verdict);
     }
-    fmt::print("{}", lineup.text());
+    fmt::print("{}", table.text());
   }
 
   void skip(std::string_view name, const SavedCase& saved, const std::string& why) {
@@ -148,7 +148,7 @@ class Replay {
                printable(saved.origin), failure_text(failure));
   }
 
-  std::optional<Checker> checker_;
+  std::optional<ComputeSanitizer> checker_;
   bool compares_;
   int passed_ = 0;
   int failed_ = 0;
@@ -165,9 +165,9 @@ int run_replay(const Arguments& arguments) {
   Selection selection = arguments.selection;
   const bool is_on_oracle = std::erase(selection.words, "oracle") > 0;
   const Catalog catalog(arguments.timeout);
-  std::optional<Checker> checker;
+  std::optional<ComputeSanitizer> checker;
   if (!arguments.checkers.empty()) {
-    checker.emplace(catalog.workshop().installation, arguments.checkers);
+    checker.emplace(catalog.config().installation, arguments.checkers);
     selection.device = "gpu";
   }
   const std::vector<Target> targets =
@@ -184,7 +184,7 @@ int run_replay(const Arguments& arguments) {
       continue;
     }
     if (is_on_oracle) replay.on_oracle(saved);
-    if (!targets.empty()) replay.on_targets(catalog.workshop(), saved, targets);
+    if (!targets.empty()) replay.on_targets(catalog.config(), saved, targets);
   }
   return replay.finish();
 }

@@ -22,7 +22,7 @@ class Example {
   }
 
   // Less is plainer: matrices of f32, with many symbols and few fixed dims.
-  auto oddness() const {
+  auto complexity() const {
     int other_types = 0;
     int fixed_dims = 0;
     int other_ranks = 0;
@@ -68,7 +68,7 @@ class Example {
 
   bool is_valid(const Case& c) const {
     try {
-      return op_->infer(c).ruling.is_defined();
+      return op_->infer(c).validity.is_defined();
     } catch (const Error&) {
       return false;  // An output would be above the limits.
     }
@@ -142,9 +142,9 @@ std::string derived_signature(const Operator& op) {
   std::optional<Example> plainest;
   for (int draw = 0; draw < draws; ++draw) {
     std::optional<Case> c = random_case(everything, random, volume);
-    if (!c || c->input(0).size() == 0 || !op.infer(*c).ruling.is_defined()) continue;
+    if (!c || c->input(0).size() == 0 || !op.infer(*c).validity.is_defined()) continue;
     Example example(everything, std::move(*c));
-    if (!plainest || example.oddness() < plainest->oddness()) plainest = std::move(example);
+    if (!plainest || example.complexity() < plainest->complexity()) plainest = std::move(example);
   }
   if (!plainest) fail("the generator of {} draws no valid case", op.name.view());
   return plainest->signature();

@@ -30,8 +30,8 @@ std::uint32_t Choices::seed() {
 
 int64_t Choices::dim(DimRange range) {
   planned_dims_ = std::max(planned_dims_ - 1, 0);
-  const int64_t most_tiles = std::max<int64_t>(static_cast<int64_t>(largest_volume / tiles_), 1);
-  range.max = std::max(range.min, std::min(range.max, most_tiles * range.tile));
+  const int64_t max_tiles = std::max<int64_t>(static_cast<int64_t>(largest_volume / tiles_), 1);
+  range.max = std::max(range.min, std::min(range.max, max_tiles * range.tile));
   const int64_t value = ask({.kind = Request::Kind::dim,
                              .range = range,
                              .volume = volume_,

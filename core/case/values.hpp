@@ -1,5 +1,5 @@
-// Fills tensors. Bulk values come from a drawn regime and seed, since drawing each one would leave
-// most of them constant; a few drawn elements go on top.
+// Fills tensors. Bulk values come from a drawn distribution and seed, since drawing each one would
+// leave most of them constant; a few drawn elements go on top.
 #pragma once
 
 #include <cmath>
@@ -62,7 +62,7 @@ struct Domain {
   int line_axis = -1;
 };
 
-enum class Regime : std::uint8_t {
+enum class Distribution : std::uint8_t {
   // The first three are exact in sums of any order.
   counting,
   small_integers,
@@ -84,8 +84,8 @@ enum class Regime : std::uint8_t {
   masked,
 };
 
-// What makes some regimes worth more to a case than they usually are.
-struct Leaning {
+// What makes some distributions worth more to a case than they usually are.
+struct DistributionBias {
   // On dense data, the bound would hide a wrong answer.
   bool is_bound_wide = false;
   // It has lines that a model might mask, and they are long enough to span a kernel's tiles.
@@ -94,20 +94,20 @@ struct Leaning {
   bool is_sum = false;
 };
 
-Regime draw_regime(Choices& choose, Leaning leaning = {});
+Distribution draw_distribution(Choices& choose, DistributionBias leaning = {});
 
 // The terms of a tensor's longest sum. Where the operator does not say, that is its longest dim.
 int64_t terms_of(const Tensor& tensor, const Domain& domain);
 
 // Returns false if the limits admit no value.
-bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
-                 const Domain& domain);
+bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
+                 const ValueLimits& limits, const Domain& domain);
 
 // Moves one position out of the domain, if the limits allow it.
 void draw_stray_position(Choices& choose, Tensor& tensor, const ValueLimits& limits,
                          const Domain& domain);
 
 // Multiples of 1/8 from -8 to 8, on which a kernel has no excuse for a wrong answer.
-bool is_tame(double value);
+bool is_simple_value(double value);
 
 }  // namespace shapefuzz

@@ -109,7 +109,7 @@ struct Scope {
 };
 
 // What a right kernel does with a case, for reports, which have no oracle.
-struct Expectation {
+struct ExpectedBehavior {
   bool must_refuse = false;
   bool may_refuse = false;
   // The kernel does not validate its input, so only its shape inference is given the case.
@@ -203,7 +203,7 @@ struct Finding {
   // The inputs' types before shrinking, by position; "" for one that `call` already shows.
   std::vector<std::string> shrunk_from;
   // For each earlier call, and then for the case itself.
-  std::vector<Expectation> expected;
+  std::vector<ExpectedBehavior> expected;
   // What the kernel gave, if the failure is about that.
   std::vector<Tensor> actual;
   ShapeMap shapes;
@@ -214,7 +214,9 @@ struct Finding {
     return is_fixed ? "fixed" : is_regressed ? "regressed" : is_known ? "known" : "new";
   }
   bool is_flaky() const { return failed_replays < replays; }
-  bool is_chancy() const { return is_flaky() || failure.kind == FailureKind::nondeterministic; }
+  bool is_intermittent() const {
+    return is_flaky() || failure.kind == FailureKind::nondeterministic;
+  }
   std::string folder() const { return "findings/" + id; }
   std::string case_path() const { return folder() + "/case.json"; }
 };

@@ -70,6 +70,6 @@ inline constexpr std::pair<const char*, std::vector<Finding> RunResults::*> find
     {"not_checked", &RunResults::not_checked},
     {"fixed_earlier", &RunResults::fixed_earlier}};
 
-inline constexpr int64_t most_shards = 100'000;
+inline constexpr int64_t max_shards = 100'000;
 
 }  // namespace shapefuzz

@@ -9,19 +9,19 @@ namespace shapefuzz {
 
 using std::int64_t;
 
-// A test of one trait of a case. fuzzers/regions/features.hpp says what the traits are.
+// A test of one feature of a case. fuzzers/regions/features.hpp says what the features are.
 struct Clause {
   enum class Test : std::uint8_t { equal, unequal, at_least, at_most };
 
-  std::string trait;
+  std::string feature;
   Test test = Test::equal;
   int64_t value = 0;
-  // If not 0, what is tested is the remainder of the trait by this.
+  // If not 0, what is tested is the remainder of the feature by this.
   int64_t modulus = 0;
   std::string text;
 
-  bool holds_for(int64_t trait_value) const {
-    const int64_t tested = modulus == 0 ? trait_value : trait_value % modulus;
+  bool holds_for(int64_t feature_value) const {
+    const int64_t tested = modulus == 0 ? feature_value : feature_value % modulus;
     switch (test) {
       case Test::equal: return tested == value;
       case Test::unequal: return tested != value;

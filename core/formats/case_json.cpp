@@ -10,7 +10,7 @@ namespace {
 
 constexpr int case_version = 1;
 // Of a case's tensors, its earlier calls, and an attribute's integers.
-constexpr std::size_t most_items = 1 << 16;
+constexpr std::size_t max_items = 1 << 16;
 // Far above any that reaches a second element, and too low to overflow a kernel's arithmetic.
 constexpr int64_t largest_stride = INT32_MAX;
 
@@ -93,8 +93,8 @@ void read_values(const JsonField& field, Tensor& tensor) {
 }
 
 JsonField short_list(JsonField field) {
-  if (field.length() > most_items)
-    field.refuse(fmt::format("above the limit of {} items", most_items));
+  if (field.length() > max_items)
+    field.refuse(fmt::format("above the limit of {} items", max_items));
   return field;
 }
 
@@ -148,9 +148,9 @@ int64_t elements_in(const JsonField& field) {
     for (const JsonField& item : short_list(field[key]).items()) {
       if (item.value().is_null()) continue;
       elements += key == std::string_view("earlier") ? elements_in(item) : declared_in(item).size();
-      if (elements > most_elements_in_all)
+      if (elements > max_elements_in_all)
         item.refuse(
-            fmt::format("the case is above the limit of {} elements in all", most_elements_in_all));
+            fmt::format("the case is above the limit of {} elements in all", max_elements_in_all));
     }
   }
   return elements;

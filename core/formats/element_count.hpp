@@ -9,7 +9,7 @@
 namespace shapefuzz {
 
 // Of one case, and of all the cases that one file or folder holds.
-inline constexpr int64_t most_elements_in_all = 8 * max_elements;
+inline constexpr int64_t max_elements_in_all = 8 * max_elements;
 
 // Counts the elements of cases as they are read, and throws Error past that limit.
 class ElementCount {
@@ -18,8 +18,8 @@ class ElementCount {
 
   void add(const Tensor& tensor) {
     elements_ += tensor.size();
-    if (elements_ > most_elements_in_all)
-      fail("{}: above the limit of {} elements in all", origin_, most_elements_in_all);
+    if (elements_ > max_elements_in_all)
+      fail("{}: above the limit of {} elements in all", origin_, max_elements_in_all);
   }
 
   void add(const Case& c) {

@@ -72,7 +72,7 @@ Json json_of(const Rule& rule) {
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     alternatives.push_back(Json::array());
     for (const Clause& clause : clauses) {
-      alternatives.back().push_back({{"trait", clause.trait},
+      alternatives.back().push_back({{"trait", clause.feature},
                                      {"test", test_names[static_cast<int>(clause.test)]},
                                      {"value", clause.value},
                                      {"text", clause.text}});

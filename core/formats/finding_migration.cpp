@@ -46,7 +46,7 @@ Failure with_details(Failure failure) {
 bool has_reliable_rule(const Finding& finding) {
   const bool was_checked = finding.rule_check.inside > 0;
   const auto is_about_symbol = [&](const Clause& clause) {
-    return finding.smallest.symbols.find(clause.trait) != nullptr;
+    return finding.smallest.symbols.find(clause.feature) != nullptr;
   };
   const auto is_reliable = [&](const std::vector<Clause>& clauses) {
     return std::ranges::all_of(clauses, is_about_symbol);

@@ -63,7 +63,7 @@ Json json_of(const RunRecord& run) {
 }
 
 RunRecord run_from(const JsonField& field) {
-  const int64_t shards = field["shards"].integer_within(1, most_shards);
+  const int64_t shards = field["shards"].integer_within(1, max_shards);
   return {field["id"].text(), field["shard"].integer_within(0, shards - 1), shards,
           is_true(field, "finished")};
 }

@@ -5,8 +5,8 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int most_attempts = 30;
-constexpr int most_guesses = 100'000;
+constexpr int max_attempts = 30;
+constexpr int max_guesses = 100'000;
 
 bool can_all_hold(const std::vector<Condition>& conditions, SymbolRanges ranges) {
   return std::all_of(conditions.begin(), conditions.end(),
@@ -190,7 +190,7 @@ std::optional<Buffer<int64_t>> SymbolSpace::attempt(Choices& choose) const {
 }
 
 std::optional<Buffer<int64_t>> SymbolSpace::draw(Choices& choose) const {
-  for (int attempts = 0; attempts < most_attempts; ++attempts) {
+  for (int attempts = 0; attempts < max_attempts; ++attempts) {
     if (auto values = attempt(choose)) return values;
     choose.restart_dims();
   }
@@ -209,11 +209,11 @@ std::optional<Buffer<int64_t>> SymbolSpace::solve(const std::vector<Condition>& 
   Buffer<IntegerRange> ranges(ranges_.size(), IntegerRange{0, max_elements});
   std::vector<Condition> all = equations;
   all.insert(all.end(), conditions_.begin(), conditions_.end());
-  int guesses_left = most_guesses;
+  int guesses_left = max_guesses;
   // Failing that, values for the equations alone let the caller name the condition that is broken.
   if (Buffer<IntegerRange> first = ranges; search(all, first, guesses_left)) {
     ranges = first;
-  } else if (guesses_left = most_guesses; !search(equations, ranges, guesses_left)) {
+  } else if (guesses_left = max_guesses; !search(equations, ranges, guesses_left)) {
     return std::nullopt;
   }
   Buffer<int64_t> values;

@@ -19,7 +19,7 @@ namespace shapefuzz::cudasim {
 namespace {
 
 // The hook takes a set of barriers as the bits of one word.
-constexpr std::size_t most_barriers_watched = 64;
+constexpr std::size_t max_barriers_watched = 64;
 
 // Costs nothing, survives simplification, and is not otherwise in device code.
 bool is_join_mark(const llvm::Instruction& instruction) {
@@ -70,7 +70,7 @@ llvm::Instruction* first_join_or_visible_store(llvm::BasicBlock& block) {
 void mark_bypasses(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> barriers) {
   const llvm::DominatorTree dominators(function);
   llvm::MapVector<llvm::Instruction*, std::uint64_t> beyond;
-  for (const auto& [index, barrier] : llvm::enumerate(barriers.take_front(most_barriers_watched))) {
+  for (const auto& [index, barrier] : llvm::enumerate(barriers.take_front(max_barriers_watched))) {
     const auto ancestors = llvm::inverse_depth_first(barrier);
     const llvm::SmallPtrSet<llvm::BasicBlock*, 32> before(ancestors.begin(), ancestors.end());
     for (llvm::BasicBlock* block : llvm::depth_first(barrier)) {

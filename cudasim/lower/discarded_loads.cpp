@@ -13,7 +13,7 @@ using llvm::BasicBlock;
 using llvm::Instruction;
 
 // Keeps the search cheap in large kernels.
-constexpr std::size_t most_instructions_between = 400;
+constexpr std::size_t max_instructions_between = 400;
 
 bool may_let_others_run(const Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
@@ -27,7 +27,7 @@ bool is_reached_undisturbed(const Instruction& load, const Instruction& place) {
   for (llvm::SmallVector<const Instruction*> pending = {&place}; !pending.empty();) {
     const Instruction* at = pending.pop_back_val();
     if (at == &load || !seen.insert(at).second) continue;
-    if (seen.size() > most_instructions_between) return false;
+    if (seen.size() > max_instructions_between) return false;
     if (at != &place && may_let_others_run(*at)) return false;
     if (const Instruction* previous = at->getPrevNode()) {
       pending.push_back(previous);

@@ -65,7 +65,7 @@ std::deque<Booking> schedule(const std::vector<Target>& targets, const CampaignO
 
 class Campaign {
  public:
-  Campaign(const Workshop& workshop, const std::vector<Target>& targets,
+  Campaign(const WorkerConfig& config, const std::vector<Target>& targets,
            const CampaignOptions& options, const CampaignListener& listener)
       : targets_(targets), options_(options), listener_(listener), results_{.runs = {options.run}} {
     results_.runs[0].is_finished = false;
@@ -77,7 +77,7 @@ class Campaign {
                                   [this](const Finding& finding) { remove_unshrunk(finding); },
                                   options.fails_fast};
     for (const Target& target : targets) {
-      runs_.emplace_back(workshop, target, options.earlier,
+      runs_.emplace_back(config, target, options.earlier,
                          std::filesystem::absolute(corpus / target.name), to_this);
     }
   }
@@ -239,9 +239,9 @@ class Campaign {
 
 }  // namespace
 
-RunResults run_campaign(const Workshop& workshop, const std::vector<Target>& targets,
+RunResults run_campaign(const WorkerConfig& config, const std::vector<Target>& targets,
                         const CampaignOptions& options, const CampaignListener& listener) {
-  return Campaign(workshop, targets, options, listener).run();
+  return Campaign(config, targets, options, listener).run();
 }
 
 }  // namespace shapefuzz

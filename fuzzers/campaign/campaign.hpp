@@ -47,7 +47,7 @@ struct CampaignListener {
 };
 
 // The targets must be prepared.
-RunResults run_campaign(const Workshop& workshop, const std::vector<Target>& targets,
+RunResults run_campaign(const WorkerConfig& config, const std::vector<Target>& targets,
                         const CampaignOptions& options, const CampaignListener& listener);
 
 }  // namespace shapefuzz

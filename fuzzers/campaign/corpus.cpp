@@ -29,8 +29,8 @@ std::optional<Case> read_corpus_case(const Contract& contract, const Path& file)
   return case_from_bytes(contract, {bytes.data(), static_cast<std::size_t>(stream.gcount())});
 }
 
-std::size_t prune_corpus(Prober& prober, const Path& folder) {
-  const Contract& contract = *prober.target().contract;
+std::size_t prune_corpus(RemoteRunner& runner, const Path& folder) {
+  const Contract& contract = *runner.target().contract;
   // The cases themselves could fill the memory.
   std::vector<std::pair<int64_t, Path>> by_size;
   for (const Path& file : corpus_files(folder)) {
@@ -44,8 +44,8 @@ std::size_t prune_corpus(Prober& prober, const Path& folder) {
   for (const auto& [size, file] : by_size) {
     const std::optional<Case> c = read_corpus_case(contract, file);
     const int64_t before = coverage->features;
-    // One that fails is kept, since a fault hides what it will reach once that is mended.
-    if (c && (prober.cover(*c, *coverage).has_failed() || coverage->features > before)) continue;
+    // One that fails is kept, since a fault hides what it will reach once that is fixed.
+    if (c && (runner.cover(*c, *coverage).has_failed() || coverage->features > before)) continue;
     std::filesystem::remove(file);
     --left;
   }

@@ -11,6 +11,6 @@ std::vector<Path> corpus_files(const Path& folder);
 std::optional<Case> read_corpus_case(const Contract& contract, const Path& file);
 
 // Deletes the inputs that reach nothing beyond what smaller ones do. Returns how many are left.
-std::size_t prune_corpus(Prober& prober, const Path& folder);
+std::size_t prune_corpus(RemoteRunner& runner, const Path& folder);
 
 }  // namespace shapefuzz

@@ -11,7 +11,7 @@ namespace shapefuzz {
 namespace {
 
 // With no time limit, a failure that cannot be steered around would restart the search for hours.
-constexpr int most_restarts_without_time_limit = 300;
+constexpr int max_restarts_without_time_limit = 300;
 // How long after its time is up a search may take to finish a case that is not suspect.
 constexpr double seconds_of_grace = 0.5;
 
@@ -45,9 +45,9 @@ std::string lack_of_evidence(const Tally& tally, const std::string& note) {
 
 }  // namespace
 
-TargetRun::TargetRun(const Workshop& workshop, const Target& target,
+TargetRun::TargetRun(const WorkerConfig& config, const Target& target,
                      std::span<const Finding> earlier, Path corpus, FindingListener listener)
-    : workshop_(workshop),
+    : config_(config),
       target_(target),
       corpus_(std::move(corpus)),
       findings_(target, earlier, noting_new(std::move(listener), has_new_finding_)),
@@ -55,14 +55,14 @@ TargetRun::TargetRun(const Workshop& workshop, const Target& target,
       summary_{.name = target.name, .op = target.contract->op().name.str()} {}
 
 template <class Inquire>
-void TargetRun::with_prober(const Inquire& inquire) {
+void TargetRun::with_runner(const Inquire& inquire) {
   const std::scoped_lock guard(findings_lock_);
   std::unique_lock figures(figures_lock_);
-  Prober prober(workshop_, target_, pace_);
+  RemoteRunner runner(config_, target_, timing_);
   figures.unlock();
-  inquire(prober);
+  inquire(runner);
   figures.lock();
-  summary_.cpu_seconds += prober.stop();
+  summary_.cpu_seconds += runner.stop();
 }
 
 template <class Work>
@@ -85,7 +85,7 @@ void TargetRun::run(const Slice& slice) {
     std::filesystem::create_directories(corpus_);
     if (slice.is_first) {
       replay(slice.saved_cases);
-      with_prober([&](Prober& prober) { findings_.check_baselines(prober); });
+      with_runner([&](RemoteRunner& runner) { findings_.check_baselines(runner); });
     }
     const std::vector<Variants> all = all_process_variants(*target_.contract);
     const auto count = static_cast<int64_t>(all.size());
@@ -100,12 +100,12 @@ void TargetRun::run(const Slice& slice) {
 }
 
 void TargetRun::replay(std::span<const Case> saved_cases) {
-  Prober prober(workshop_, target_);
+  RemoteRunner runner(config_, target_);
   for (std::size_t index = 0; index < saved_cases.size(); ++index) {
     if (saved_cases[index].op != target_.contract->op().name) continue;
     Case c = saved_cases[index];
-    if (admit_saved(*target_.contract, c)) continue;
-    Verdict verdict = prober.examine(c, {});
+    if (find_violation_in_saved(*target_.contract, c)) continue;
+    Verdict verdict = runner.run_case(c, {});
     const bool has_run =
         verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded;
     replayed_[index] = has_run ? "" : "the target did not run it: " + verdict.note;
@@ -117,7 +117,7 @@ void TargetRun::replay(std::span<const Case> saved_cases) {
     if (verdict.has_failed()) follow({std::move(c), std::move(verdict)});
   }
   const std::scoped_lock guard(figures_lock_);
-  summary_.cpu_seconds += prober.stop();
+  summary_.cpu_seconds += runner.stop();
 }
 
 void TargetRun::search(Slice& slice, const Variants& settled) {
@@ -125,7 +125,7 @@ void TargetRun::search(Slice& slice, const Variants& settled) {
     const Ending ending = search_once(slice, settled);
     if (ending == Ending::finished) break;
     if (ending == Ending::cut_short) ++restarts;
-    if (slice.seconds ? *slice.seconds <= 0 : restarts > most_restarts_without_time_limit) break;
+    if (slice.seconds ? *slice.seconds <= 0 : restarts > max_restarts_without_time_limit) break;
     if (slice.is_enough(slice.cpu_seconds_searched)) break;
   }
 }
@@ -136,25 +136,25 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
                         target_.declaration.name,
                         {},
                         {.seed = slice.seed,
-                         .most_cases = slice.cases,
+                         .max_cases = slice.cases,
                          .corpus = corpus_,
                          .process_variants = settled}};
-  Patience patience;
+  TimeoutPolicy policy;
   {
     const std::scoped_lock guard(findings_lock_, figures_lock_);
     if (findings_.is_full()) return Ending::finished;
     request.job.needs_evidence = checked_.cases == 0;
-    request.job.steering = findings_.steering(slice.seconds.has_value());
-    request.job.most_elements = most_elements_;
-    patience = {.pace = pace_,
-                .is_short = findings_.has_failure(is_hang),
-                .may_skip_case = true,
-                .is_frugal = findings_.has_failure(is_out_of_memory),
-                .may_replace_worker = true};
+    request.job.known_regions = findings_.known_regions(slice.seconds.has_value());
+    request.job.max_case_elements = max_case_elements_;
+    policy = {.timing = timing_,
+              .is_short = findings_.has_failure(is_hang),
+              .may_skip_case = true,
+              .has_low_memory_limit = findings_.has_failure(is_out_of_memory),
+              .may_replace_worker = true};
   }
 
   const Stopwatch stopwatch;
-  WorkerProcess worker(workshop_, target_.module, Copies::plain_and_traced,
+  WorkerProcess worker(config_, target_.module, Copies::plain_and_traced,
                        target_.fork_server.get());
   WorkerStatus& status = worker.status();
   {
@@ -171,7 +171,7 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
     seconds_so_far_ += seconds - std::exchange(seconds_shown, seconds);
     note_edges(__atomic_load_n(&status.coverage.edges, __ATOMIC_RELAXED));
   };
-  patience.on_wait = [&](bool is_call_suspect) {
+  policy.on_wait = [&](bool is_call_suspect) {
     show_progress();
     if (!is_call_suspect) seconds_before_suspicion = stopwatch.seconds();
     const double overtime =
@@ -188,7 +188,7 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
   WorkerReply reply;
   const Verdict& verdict = reply.verdict;
   try {
-    reply = worker.ask(request, patience);
+    reply = worker.ask(request, policy);
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): its cases still count.
   }
   const double cpu_seconds = worker.stop();
@@ -196,9 +196,9 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
   if (verdict.was_fatal) count(verdict, status.tally);
   // Waiting out the first such is part of making its finding, and could take a target's whole
   // share.
-  const bool was_waited_out = is_hang(verdict.failure)
-                                  ? !patience.is_short
-                                  : is_out_of_memory(verdict.failure) && !patience.is_frugal;
+  const bool was_waited_out =
+      is_hang(verdict.failure) ? !policy.is_short
+                               : is_out_of_memory(verdict.failure) && !policy.has_low_memory_limit;
   if (slice.seconds)
     *slice.seconds -= was_waited_out ? seconds_before_suspicion : stopwatch.seconds();
   slice.cases -= status.tally.cases;
@@ -206,28 +206,29 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
   {
     const std::scoped_lock guard(findings_lock_, figures_lock_);
     for (std::size_t index = 0;
-         index < std::min(request.job.steering.size(), status.repeats.size()); ++index)
+         index < std::min(request.job.known_regions.size(), status.repeats.size()); ++index)
       findings_.add_repeats(index, status.repeats[index]);
     summary_.tally += status.tally;
     summary_.cpu_seconds += cpu_seconds;
-    pace_ = pace_.with(status);
+    timing_ = timing_.with(status);
     checked_.add(status.checked);
     coverage_->add(status.coverage);
     if (!verdict.note.empty()) last_note_ = verdict.note;
   }
   if (!verdict.has_failed() && !verdict.was_fatal && reply.refuted_region < 0)
     return Ending::finished;
-  if (verdict.outcome == Outcome::discarded && worker.is_worn() && status.tally.cases > 0)
-    return Ending::worn;
+  if (verdict.outcome == Outcome::discarded && worker.needs_restart() && status.tally.cases > 0)
+    return Ending::restarted;
 
-  Lead lead = lead_from(status, verdict, settled);
+  FailingCase failing = failing_case_from(status, verdict, settled);
   if (verdict.has_failed()) {
-    follow(std::move(lead));
+    follow(std::move(failing));
   } else if (reply.refuted_region >= 0) {
-    with_prober([&](Prober& prober) { findings_.refute(prober, reply.refuted_region, lead.c); });
+    with_runner(
+        [&](RemoteRunner& runner) { findings_.refute(runner, reply.refuted_region, failing.c); });
   } else {
     const std::scoped_lock guard(figures_lock_);
-    most_elements_ = std::min(most_elements_, lead.c.input_elements() / 4);
+    max_case_elements_ = std::min(max_case_elements_, failing.c.input_elements() / 4);
   }
   return Ending::cut_short;
 }
@@ -244,9 +245,9 @@ void TargetRun::note_edges(int64_t edges) {
 
 std::size_t TargetRun::corpus_size() const { return corpus_files(corpus_).size(); }
 
-Lead TargetRun::lead_from(const WorkerStatus& status, const Verdict& verdict,
-                          const Variants& settled) const {
-  Lead lead{.verdict = verdict};
+FailingCase TargetRun::failing_case_from(const WorkerStatus& status, const Verdict& verdict,
+                                         const Variants& settled) const {
+  FailingCase failing{.verdict = verdict};
   const std::uint64_t kept = std::min<std::uint64_t>(status.cases_begun, status.history.size());
   for (std::uint64_t number = status.cases_begun - kept; number < status.cases_begun; ++number) {
     const WorkerStatus::Choices& saved = status.history[number % status.history.size()];
@@ -255,38 +256,40 @@ Lead TargetRun::lead_from(const WorkerStatus& status, const Verdict& verdict,
       continue;
     RecordedSource source(decode(std::span(saved.bytes).first(saved.size)));
     Choices choose(source);
-    set_variants(lead.history.emplace_back(generate(*target_.contract, choose).value()), settled);
-    lead.choices = choose.recording();
+    set_variants(failing.history.emplace_back(generate(*target_.contract, choose).value()),
+                 settled);
+    failing.choices = choose.recording();
   }
-  lead.c = std::move(lead.history.back());
-  lead.history.pop_back();
-  return lead;
+  failing.c = std::move(failing.history.back());
+  failing.history.pop_back();
+  return failing;
 }
 
-void TargetRun::follow(Lead lead) {
+void TargetRun::follow(FailingCase failing) {
   std::unique_lock figures(figures_lock_);
-  input_classes_.mark(lead.c, lead.verdict, checked_);
+  input_classes_.mark(failing.c, failing.verdict, checked_);
   const double cpu_seconds = summary_.cpu_seconds;
   figures.unlock();
-  with_prober([&](Prober& prober) { findings_.triage(prober, std::move(lead), cpu_seconds); });
+  with_runner(
+      [&](RemoteRunner& runner) { findings_.triage(runner, std::move(failing), cpu_seconds); });
 }
 
 bool TargetRun::is_fixed(const Finding& earlier) {
-  Lead lead{earlier.smallest};
-  if (lead.c.op.empty() || admit_saved(*target_.contract, lead.c)) return false;
+  FailingCase failing{earlier.smallest};
+  if (failing.c.op.empty() || find_violation_in_saved(*target_.contract, failing.c)) return false;
   // Only the sanitizer and the device that found a fault can show that it is gone.
   const std::string sanitizer = earlier.sanitizer.empty() ? "address" : earlier.sanitizer;
   const bool can_tell = !earlier.is_fixed && sanitizer == name_of(target_.module.sanitizer) &&
                         earlier.was_on_gpu == target_.module.uses_gpu &&
                         // By luck it would be fixed one night, and have regressed the next.
-                        !(earlier.is_known && earlier.is_chancy());
-  const int replays = can_tell && earlier.is_chancy() ? replays_of_a_flaky_finding : 1;
-  with_prober([&](Prober& prober) {
-    for (int replay = 0; replay < replays && lead.verdict.outcome == Outcome::passed; ++replay)
-      lead.verdict = prober.examine(lead.c, {.in_fresh_process = true});
-    if (lead.verdict.has_failed()) findings_.recall(prober, earlier, lead);
+                        !(earlier.is_known && earlier.is_intermittent());
+  const int replays = can_tell && earlier.is_intermittent() ? replays_of_a_flaky_finding : 1;
+  with_runner([&](RemoteRunner& runner) {
+    for (int replay = 0; replay < replays && failing.verdict.outcome == Outcome::passed; ++replay)
+      failing.verdict = runner.run_case(failing.c, {.in_fresh_process = true});
+    if (failing.verdict.has_failed()) findings_.recall(runner, earlier, failing);
   });
-  return can_tell && lead.verdict.outcome == Outcome::passed;
+  return can_tell && failing.verdict.outcome == Outcome::passed;
 }
 
 std::vector<const Finding*> TargetRun::review(std::span<const Finding> earlier) {
@@ -303,7 +306,7 @@ std::vector<const Finding*> TargetRun::review(std::span<const Finding> earlier) 
 }
 
 void TargetRun::finish() {
-  keeping_errors([&] { with_prober([&](Prober& prober) { findings_.finish(prober); }); });
+  keeping_errors([&] { with_runner([&](RemoteRunner& runner) { findings_.finish(runner); }); });
 }
 
 TargetSummary TargetRun::summary() const {

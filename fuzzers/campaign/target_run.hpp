@@ -27,7 +27,7 @@ struct Slice {
 // Several threads may run slices of one target at once.
 class TargetRun {
  public:
-  TargetRun(const Workshop& workshop, const Target& target, std::span<const Finding> earlier,
+  TargetRun(const WorkerConfig& config, const Target& target, std::span<const Finding> earlier,
             Path corpus, FindingListener listener);
 
   // An Error ends this target's run, and is kept in its summary.
@@ -56,16 +56,17 @@ class TargetRun {
   void replay(std::span<const Case> saved_cases);
   // `settled` are the variants that every case of a process shares.
   void search(Slice& slice, const Variants& settled);
-  enum class Ending : std::uint8_t { finished, cut_short, worn };
+  enum class Ending : std::uint8_t { finished, cut_short, restarted };
   // Takes what it used from the slice.
   Ending search_once(Slice& slice, const Variants& settled);
-  Lead lead_from(const WorkerStatus& status, const Verdict& verdict, const Variants& settled) const;
+  FailingCase failing_case_from(const WorkerStatus& status, const Verdict& verdict,
+                                const Variants& settled) const;
   template <class Inquire>
-  void with_prober(const Inquire& inquire);
-  void follow(Lead lead);
+  void with_runner(const Inquire& inquire);
+  void follow(FailingCase failing);
   void note_edges(int64_t edges);
 
-  const Workshop& workshop_;
+  const WorkerConfig& config_;
   const Target& target_;
   Path corpus_;
 
@@ -81,8 +82,8 @@ class TargetRun {
 
   mutable std::mutex figures_lock_;
   TargetSummary summary_;
-  Pace pace_;
-  int64_t most_elements_ = INT64_MAX;
+  TimingModel timing_;
+  int64_t max_case_elements_ = INT64_MAX;
   CheckedInputs checked_{};
   std::unique_ptr<Coverage> coverage_ = std::make_unique<Coverage>();
   std::string last_note_;

@@ -153,7 +153,7 @@ void GuardedCall::set_output_shape(int index, Ints shape) {
   const std::string stated =
       is_readable ? "shape " + to_text(dims) : fmt::format("rank {}", shape.size());
   const char* speaker = is_inferring_ ? "shape inference" : "the kernel";
-  if (answer_->ruling().is_defined()) {
+  if (answer_->validity().is_defined()) {
     leave_with({CallEnding::How::failed, FailureKind::wrong_shape,
                 fmt::format("{} gave {} the {}, expected {}", speaker, name.view(), stated,
                             to_text(answer_->types[index].shape))});

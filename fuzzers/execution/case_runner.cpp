@@ -56,17 +56,18 @@ Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
 
 }  // namespace
 
-Answer Examiner::consult(const RegisteredTarget& target, const Case& c, Twin::Bound bound) {
-  Answer answer = consult_oracle(contract_.op(), c, contract_.declared());
-  if (!target.reference || !answer.ruling().is_defined()) return answer;
+OracleResult CaseRunner::consult(const RegisteredTarget& target, const Case& c,
+                                 KernelReference::Bound bound) {
+  OracleResult answer = consult_oracle(contract_.op(), c, contract_.declared());
+  if (!target.reference || !answer.validity().is_defined()) return answer;
 
   const Stopwatch stopwatch;
-  watch_.consulting(true);
+  observer_.consulting(true);
   answer.expected =
       target.reference->kernel != nullptr
-          ? twin_.answer(target.reference->kernel, c, answer.types, bound)
+          ? kernel_reference_.answer(target.reference->kernel, c, answer.types, bound)
           : run_reference(target.reference->arithmetic, contract_.signature(), c, answer.types);
-  watch_.consulting(false);
+  observer_.consulting(false);
   // Short times are left out, so that for a cheap operator a seed still repeats.
   constexpr double work_per_second = 2e7;
   call_.set_measured_work(
@@ -74,13 +75,13 @@ Answer Examiner::consult(const RegisteredTarget& target, const Case& c, Twin::Bo
   return answer;
 }
 
-Expectation Examiner::expect(const RegisteredTarget& target, const Case& c) {
-  const Answer answer = consult(target, c, Twin::Bound::measured);
-  Expectation expectation{.must_refuse = answer.ruling().is_invalid(),
-                          .may_refuse = !answer.ruling().is_defined(),
-                          .is_only_for_inference = !contract_.takes(answer.ruling()),
-                          .types = {answer.types.begin(), answer.types.end()},
-                          .has_other_answers = answer.expected.also_allowed != nullptr};
+ExpectedBehavior CaseRunner::expect(const RegisteredTarget& target, const Case& c) {
+  const OracleResult answer = consult(target, c, KernelReference::Bound::measured);
+  ExpectedBehavior expectation{.must_refuse = answer.validity().is_invalid(),
+                               .may_refuse = !answer.validity().is_defined(),
+                               .is_only_for_inference = !contract_.takes(answer.validity()),
+                               .types = {answer.types.begin(), answer.types.end()},
+                               .has_other_answers = answer.expected.also_allowed != nullptr};
   if (!answer.types.empty()) expectation.types.resize(contract_.output_count(answer.types.size()));
   for (const ExpectedTensor& output : answer.expected.outputs) {
     if (expectation.values.size() == expectation.types.size()) break;
@@ -90,86 +91,86 @@ Expectation Examiner::expect(const RegisteredTarget& target, const Case& c) {
   return expectation;
 }
 
-std::vector<Tensor> Examiner::outputs(const RegisteredTarget& target, const Case& c) {
-  Answer answer = consult(target, c, Twin::Bound::unmeasured);
+std::vector<Tensor> CaseRunner::outputs(const RegisteredTarget& target, const Case& c) {
+  OracleResult answer = consult(target, c, KernelReference::Bound::unmeasured);
   const Run result = run({target, c, answer}, nan_poison);
   return {result.outputs.begin(), result.outputs.end()};
 }
 
-NativeCalls Examiner::write_native(const RegisteredTarget& target, const Case& c) {
-  return call_.write_native(target, c, consult(target, c, Twin::Bound::unmeasured));
+NativeCalls CaseRunner::write_native(const RegisteredTarget& target, const Case& c) {
+  return call_.write_native(target, c, consult(target, c, KernelReference::Bound::unmeasured));
 }
 
-Examiner::Run Examiner::run(const Trial& trial, std::uint16_t poison) {
+CaseRunner::Run CaseRunner::run(const Trial& trial, std::uint16_t poison) {
   Run result{call_.run(trial.target, trial.c, trial.answer, poison)};
-  if (result.ending.how == CallEnding::How::returned && trial.answer.ruling().is_defined()) {
+  if (result.ending.how == CallEnding::How::returned && trial.answer.validity().is_defined()) {
     result.outputs = call_.read_outputs();
     result.differences = compare(trial.answer.expected, result.outputs);
     if (result.has_wrong_values() && trial.target.reference &&
         trial.target.reference->kernel != nullptr && !std::exchange(trial.is_measured, true)) {
-      trial.answer = consult(trial.target, trial.c, Twin::Bound::measured);
+      trial.answer = consult(trial.target, trial.c, KernelReference::Bound::measured);
       result.differences = compare(trial.answer.expected, result.outputs);
     }
   }
   return result;
 }
 
-void Examiner::judge_ending(const CallEnding& ending, const Ruling& ruling, const char* speaker,
-                            Verdict& verdict) const {
+void CaseRunner::judge_ending(const CallEnding& ending, const Validity& validity,
+                              const char* speaker, Verdict& verdict) const {
   using How = CallEnding::How;
   if (ending.how == How::failed) set_failure(verdict, {ending.kind, ending.message});
   if (ending.how == How::declined) {
     verdict.outcome = Outcome::unsupported;
     verdict.note = ending.message;
   }
-  if (ending.how == How::rejected && ruling.is_defined()) {
+  if (ending.how == How::rejected && validity.is_defined()) {
     set_failure(verdict,
                 {.kind = FailureKind::rejected_valid,
                  .message = fmt::format("{} refused a valid case: {}", speaker, ending.message),
                  .reason = ending.message});
   }
-  if (ending.how == How::returned && ruling.is_invalid()) {
+  if (ending.how == How::returned && validity.is_invalid()) {
     set_failure(verdict,
                 {.kind = FailureKind::accepted_invalid,
-                 .message = fmt::format("{} accepted an invalid case: {}", speaker, ruling.why),
-                 .reason = ruling.why});
+                 .message = fmt::format("{} accepted an invalid case: {}", speaker, validity.why),
+                 .reason = validity.why});
   }
 }
 
-Verdict Examiner::examine(const RegisteredTarget& target, const Case& c, Checks checks) {
+Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Checks checks) {
   try {
     return judge(target, c, checks);
-  } catch (const Twin::Fault& fault) {
-    watch_.consulting(false);
+  } catch (const KernelReference::Fault& fault) {
+    observer_.consulting(false);
     return {Outcome::failed, fault.failure};
   }
 }
 
-Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks checks) {
-  Answer answer = consult(target, c, Twin::Bound::unmeasured);
+Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks checks) {
+  OracleResult answer = consult(target, c, KernelReference::Bound::unmeasured);
   const Trial trial{target, c, answer};
-  Verdict verdict{.case_class = answer.ruling().case_class,
+  Verdict verdict{.case_class = answer.validity().case_class,
                   .is_empty = has_empty_tensor(c, answer.types)};
 
-  const bool is_taken = contract_.takes(answer.ruling());
-  if (target.infer_shapes != nullptr && (is_taken || answer.shape_ruling.is_invalid())) {
+  const bool is_taken = contract_.takes(answer.validity());
+  if (target.infer_shapes != nullptr && (is_taken || answer.shape_validity.is_invalid())) {
     // Where only the values are at fault, shape inference may or may not notice.
-    const bool may_refuse = !answer.ruling().is_defined() &&
-                            (answer.shape_ruling.is_defined() || target.is_inference_partial);
+    const bool may_refuse = !answer.validity().is_defined() &&
+                            (answer.shape_validity.is_defined() || target.is_inference_partial);
     judge_ending(call_.infer_shapes(target, c, answer),
-                 may_refuse ? unspecified("") : answer.shape_ruling, "shape inference", verdict);
+                 may_refuse ? unspecified("") : answer.shape_validity, "shape inference", verdict);
     verdict.failure.is_in_shape_inference = verdict.has_failed();
     if (verdict.outcome != Outcome::passed || !is_taken) return verdict;
   }
   if (!is_taken) {
     verdict.outcome = Outcome::discarded;
-    verdict.note = answer.ruling().why;
+    verdict.note = answer.validity().why;
     return verdict;
   }
 
   const Run first = run(trial, nan_poison);
-  judge_ending(first.ending, answer.ruling(), "the kernel", verdict);
-  if (verdict.outcome != Outcome::passed || !answer.ruling().is_defined()) return verdict;
+  judge_ending(first.ending, answer.validity(), "the kernel", verdict);
+  if (verdict.outcome != Outcome::passed || !answer.validity().is_defined()) return verdict;
 
   verdict.decided = first.differences.decided;
   verdict.undecided = first.differences.undecided;
@@ -184,7 +185,7 @@ Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks ch
     fail_for(first, nan_poison);
   } else if (checks != Checks::single_run) {
     const Run second = run(trial, finite_poison);
-    judge_ending(second.ending, answer.ruling(), "on a second call, the kernel", verdict);
+    judge_ending(second.ending, answer.validity(), "on a second call, the kernel", verdict);
     if (second.has_wrong_values()) fail_for(second, finite_poison);
     if (verdict.has_failed() || checks != Checks::all) return verdict;
     if (std::optional<Failure> failure = tight_runs_.sample(target, c, answer, call_))
@@ -194,7 +195,7 @@ Verdict Examiner::judge(const RegisteredTarget& target, const Case& c, Checks ch
 }
 
 // More runs tell a wrong value from one that was never written, or that changes from run to run.
-Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t poison) {
+Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t poison) {
   const int index = wrong.differences.output;
   const int64_t position = wrong.differences.first_wrong;
   const Tensor& output = wrong.outputs[index];
@@ -224,19 +225,19 @@ Failure Examiner::explain(const Trial& trial, const Run& wrong, std::uint16_t po
   return {FailureKind::nondeterministic, "the same case gives different answers: " + difference};
 }
 
-FailureKind Examiner::rank_wrong_values(const Trial& trial, double error) {
-  const auto is_wrong_with = [&](const ValueEdit& edit, double least_error) {
+FailureKind CaseRunner::rank_wrong_values(const Trial& trial, double error) {
+  const auto is_wrong_with = [&](const ValueEdit& edit, double min_error) {
     const Case edited = with_floats_edited(contract_, trial.c, edit);
-    Answer answer = consult(trial.target, edited, Twin::Bound::unmeasured);
-    if (!answer.ruling().is_defined()) return false;
+    OracleResult answer = consult(trial.target, edited, KernelReference::Bound::unmeasured);
+    if (!answer.validity().is_defined()) return false;
     const Run again = run({trial.target, edited, answer}, nan_poison);
-    return again.has_wrong_values() && again.differences.error >= least_error;
+    return again.has_wrong_values() && again.differences.error >= min_error;
   };
   // A slip of rounding on tame values does not explain a grave error on hard ones.
   const auto is_as_wrong_with = [&](const ValueEdit& edit) {
-    return is_wrong_with(edit, error >= least_grave_error ? least_grave_error : 0);
+    return is_wrong_with(edit, error >= min_severe_error ? min_severe_error : 0);
   };
-  if (has_only_tame_floats(trial.c) || std::ranges::any_of(taming_edits(), is_as_wrong_with))
+  if (has_only_simple_floats(trial.c) || std::ranges::any_of(simplifying_edits(), is_as_wrong_with))
     return FailureKind::wrong_value;
   const bool is_finite = std::ranges::all_of(
       trial.c.inputs, [](const auto& input) { return !input || input->is_finite(); });

@@ -12,18 +12,18 @@ namespace shapefuzz {
 // `all` adds a run in a forked process, which costs as much as hundreds.
 enum class Checks : std::uint8_t { single_run, two_runs, all };
 
-class Examiner {
+class CaseRunner {
  public:
-  Examiner(const Contract& contract, Watch& watch)
+  CaseRunner(const Contract& contract, CallObserver& watch)
       : contract_(contract),
-        watch_(watch),
+        observer_(watch),
         call_(contract, watch),
-        twin_(contract, watch),
+        kernel_reference_(contract, watch),
         tight_runs_(contract) {}
 
   // The contract must admit the case.
-  Verdict examine(const RegisteredTarget& target, const Case& c, Checks checks);
-  Expectation expect(const RegisteredTarget& target, const Case& c);
+  Verdict run_case(const RegisteredTarget& target, const Case& c, Checks checks);
+  ExpectedBehavior expect(const RegisteredTarget& target, const Case& c);
   std::vector<Tensor> outputs(const RegisteredTarget& target, const Case& c);
   NativeCalls write_native(const RegisteredTarget& target, const Case& c);
 
@@ -39,22 +39,22 @@ class Examiner {
     const RegisteredTarget& target;
     const Case& c;
     // A twin's is replaced by a measured one if the kernel differs from it.
-    Answer& answer;
+    OracleResult& answer;
     mutable bool is_measured = false;
   };
 
-  Answer consult(const RegisteredTarget& target, const Case& c, Twin::Bound bound);
+  OracleResult consult(const RegisteredTarget& target, const Case& c, KernelReference::Bound bound);
   Verdict judge(const RegisteredTarget& target, const Case& c, Checks checks);
   Run run(const Trial& trial, std::uint16_t poison);
-  void judge_ending(const CallEnding& ending, const Ruling& ruling, const char* speaker,
+  void judge_ending(const CallEnding& ending, const Validity& validity, const char* speaker,
                     Verdict& verdict) const;
   Failure explain(const Trial& trial, const Run& wrong, std::uint16_t poison);
   FailureKind rank_wrong_values(const Trial& trial, double error);
 
   const Contract& contract_;
-  Watch& watch_;
+  CallObserver& observer_;
   GuardedCall call_;
-  Twin twin_;
+  KernelReference kernel_reference_;
   TightRuns tight_runs_;
 };
 

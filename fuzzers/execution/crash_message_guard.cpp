@@ -46,7 +46,7 @@ bool set_up() {
 
 }  // namespace
 
-Deathwatch::Deathwatch(std::string words) {
+CrashMessageGuard::CrashMessageGuard(std::string words) {
   last_words = std::move(words);
   [[maybe_unused]] static const bool is_set_up = set_up();
   struct sigaction action = {};
@@ -55,7 +55,7 @@ Deathwatch::Deathwatch(std::string words) {
   for (const int number : fatal_signals) sigaction(number, &action, &earlier_actions[number]);
 }
 
-Deathwatch::~Deathwatch() {
+CrashMessageGuard::~CrashMessageGuard() {
   last_words.clear();
   for (const int number : fatal_signals) sigaction(number, &earlier_actions[number], nullptr);
 }

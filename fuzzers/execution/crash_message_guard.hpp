@@ -5,12 +5,12 @@
 
 namespace shapefuzz {
 
-class Deathwatch {
+class CrashMessageGuard {
  public:
-  explicit Deathwatch(std::string words);
-  Deathwatch(const Deathwatch&) = delete;
-  Deathwatch& operator=(const Deathwatch&) = delete;
-  ~Deathwatch();
+  explicit CrashMessageGuard(std::string words);
+  CrashMessageGuard(const CrashMessageGuard&) = delete;
+  CrashMessageGuard& operator=(const CrashMessageGuard&) = delete;
+  ~CrashMessageGuard();
 };
 
 }  // namespace shapefuzz

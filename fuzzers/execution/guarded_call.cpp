@@ -16,7 +16,7 @@ PlacedTensor& GuardedCall::next_slot() {
   return slots_[slots_used_++];
 }
 
-void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
+void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* device,
                           std::uint16_t poison) {
   case_ = &c;
   mark_as_set(c.op.c_str(), c.op.view().size() + 1);
@@ -29,8 +29,8 @@ void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
   slots_used_ = 0;
   ending_ = {};
   if (device != nullptr) {
-    const bool may_race = !answer.ruling().is_defined() || answer.expected.stores_may_race;
-    device->begin_call({.monitor = &watch_,
+    const bool may_race = !answer.validity().is_defined() || answer.expected.stores_may_race;
+    device->begin_call({.monitor = &observer_,
                         .schedule = static_cast<std::uint64_t>(c.schedule),
                         .stores_may_race = may_race});
   }
@@ -60,13 +60,13 @@ void GuardedCall::lay_out(const Case& c, const Answer& answer, Device* device,
 
 template <class Body>
 void GuardedCall::enter(const Body& body) {
-  watch_.entering(*this);
+  observer_.entering(*this);
   try {
     body();
   } catch (const Leaving&) {  // NOLINT(bugprone-empty-catch): ending_ already says why.
   }
   if (rules_.device != nullptr) rules_.device->end_call();
-  watch_.leaving();
+  observer_.leaving();
   // The oracle needs the usual rounding and subnormals, whatever the kernel has switched to.
   fesetmode(FE_DFL_MODE);
 }
@@ -92,8 +92,8 @@ void GuardedCall::check_memory() {
   }
 }
 
-CallEnding GuardedCall::run(const RegisteredTarget& target, const Case& c, const Answer& answer,
-                            std::uint16_t poison) {
+CallEnding GuardedCall::run(const RegisteredTarget& target, const Case& c,
+                            const OracleResult& answer, std::uint16_t poison) {
   is_inferring_ = false;
   lay_out(c, answer, target.backend->device(), poison);
   library_memory::begin_call(rules_.against_lower_guard, poison);
@@ -105,12 +105,12 @@ CallEnding GuardedCall::run(const RegisteredTarget& target, const Case& c, const
 }
 
 CallEnding GuardedCall::infer_shapes(const RegisteredTarget& target, const Case& c,
-                                     const Answer& answer) {
+                                     const OracleResult& answer) {
   is_inferring_ = true;
   lay_out(c, answer, nullptr, canary_pattern);
   enter([&] { target.infer_shapes(*this); });
   const auto unstated = static_cast<std::size_t>(std::countr_one(stated_outputs_));
-  if (ending_.how == CallEnding::How::returned && answer.shape_ruling.is_defined() &&
+  if (ending_.how == CallEnding::How::returned && answer.shape_validity.is_defined() &&
       unstated < outputs_.size() && !target.is_inference_partial) {
     return {CallEnding::How::failed, FailureKind::wrong_shape,
             fmt::format("shape inference gave no shape for {}",
@@ -120,7 +120,7 @@ CallEnding GuardedCall::infer_shapes(const RegisteredTarget& target, const Case&
 }
 
 NativeCalls GuardedCall::write_native(const RegisteredTarget& target, const Case& c,
-                                      const Answer& answer) {
+                                      const OracleResult& answer) {
   const auto written_by = [&](auto write) {
     NativeCall source;
     lay_out(c, answer, nullptr, canary_pattern);

@@ -14,7 +14,7 @@ namespace shapefuzz {
 class GuardedCall;
 
 // Told when the code under test is running, and of what a Device sees.
-class Watch : public DeviceMonitor {
+class CallObserver : public DeviceMonitor {
  public:
   virtual void entering(GuardedCall& call) = 0;
   virtual void leaving() = 0;
@@ -22,7 +22,7 @@ class Watch : public DeviceMonitor {
   virtual void consulting(bool is_in_reference) = 0;
 
  protected:
-  ~Watch() = default;
+  ~CallObserver() = default;
 };
 
 struct CallEnding {
@@ -35,14 +35,16 @@ struct CallEnding {
 
 class GuardedCall final : public Call {
  public:
-  GuardedCall(const Contract& contract, Watch& watch, Fit fit = Fit::aligned)
-      : contract_(contract), watch_(watch), fit_(fit) {}
+  GuardedCall(const Contract& contract, CallObserver& watch, Fit fit = Fit::aligned)
+      : contract_(contract), observer_(watch), fit_(fit) {}
 
   // Each lays the case out afresh. An exception that is not a refusal is left to go on.
-  CallEnding run(const RegisteredTarget& target, const Case& c, const Answer& answer,
+  CallEnding run(const RegisteredTarget& target, const Case& c, const OracleResult& answer,
                  std::uint16_t poison);
-  CallEnding infer_shapes(const RegisteredTarget& target, const Case& c, const Answer& answer);
-  NativeCalls write_native(const RegisteredTarget& target, const Case& c, const Answer& answer);
+  CallEnding infer_shapes(const RegisteredTarget& target, const Case& c,
+                          const OracleResult& answer);
+  NativeCalls write_native(const RegisteredTarget& target, const Case& c,
+                           const OracleResult& answer);
   // After a run that returned.
   Buffer<Tensor> read_outputs() const;
   // Whether an access just past some tensor would have missed the guard page.
@@ -86,7 +88,7 @@ class GuardedCall final : public Call {
   AttributeView attribute(const char* name, AttributeType type) override;
   void leave(Reason reason, const char* why) override;
 
-  void lay_out(const Case& c, const Answer& answer, Device* device, std::uint16_t poison);
+  void lay_out(const Case& c, const OracleResult& answer, Device* device, std::uint16_t poison);
   PlacedTensor& next_slot();
   template <class Body>
   void enter(const Body& body);
@@ -99,13 +101,13 @@ class GuardedCall final : public Call {
   [[noreturn]] void leave_with(CallEnding ending);
 
   const Contract& contract_;
-  Watch& watch_;
+  CallObserver& observer_;
   Fit fit_;
   std::deque<PlacedTensor> slots_;
   std::size_t slots_used_ = 0;
 
   const Case* case_ = nullptr;
-  const Answer* answer_ = nullptr;
+  const OracleResult* answer_ = nullptr;
   int64_t work_ = 0;
   int64_t measured_work_ = 0;
   PlacementRules rules_;

@@ -9,7 +9,7 @@
 namespace shapefuzz {
 namespace {
 
-class AbortingWatch final : public Watch {
+class AbortingObserver final : public CallObserver {
  public:
   void entering(GuardedCall&) override {}
   void leaving() override {}
@@ -29,13 +29,14 @@ class AbortingWatch final : public Watch {
 struct Kernel {
   explicit Kernel(const RegisteredTarget& registered)
       : target(registered),
-        contract(checked_contract(target.signature, target.abilities(), target.file, target.line)),
-        examiner(*contract, watch) {}
+        contract(
+            checked_contract(target.signature, target.capabilities(), target.file, target.line)),
+        runner(*contract, watch) {}
 
   const RegisteredTarget& target;
   std::unique_ptr<const Contract> contract;
-  AbortingWatch watch;
-  Examiner examiner;
+  AbortingObserver watch;
+  CaseRunner runner;
 };
 
 Kernel& kernel_named(const std::string& name) {
@@ -52,19 +53,19 @@ const std::vector<RegisteredTarget>& targets_of_this_program() {
 
 const Contract& contract_of(const std::string& kernel) { return *kernel_named(kernel).contract; }
 
-Verdict examine_here(const std::string& kernel, const Case& c) {
-  const Deathwatch watch(fmt::format(
+Verdict run_case_here(const std::string& kernel, const Case& c) {
+  const CrashMessageGuard watch(fmt::format(
       "\nshapefuzz: {} ended the process on this case, which 'shapefuzz minimize' can shrink:\n{}",
       kernel, case_text(c)));
-  return examine_here(kernel, c, Checks::all);
+  return run_case_here(kernel, c, Checks::all);
 }
 
-Verdict examine_here(const std::string& kernel, const Case& c, Checks checks) {
+Verdict run_case_here(const std::string& kernel, const Case& c, Checks checks) {
   Kernel& found = kernel_named(kernel);
   try {
     for (const Case& earlier : c.earlier)
-      found.examiner.examine(found.target, earlier, Checks::single_run);
-    return found.examiner.examine(found.target, c, checks);
+      found.runner.run_case(found.target, earlier, Checks::single_run);
+    return found.runner.run_case(found.target, c, checks);
   } catch (const Error&) {
     throw;
   } catch (const std::exception& exception) {

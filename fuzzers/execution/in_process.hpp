@@ -11,8 +11,8 @@ const std::vector<RegisteredTarget>& targets_of_this_program();
 const Contract& contract_of(const std::string& kernel);
 
 // If the kernel ends the process, the case is printed first.
-Verdict examine_here(const std::string& kernel, const Case& c);
+Verdict run_case_here(const std::string& kernel, const Case& c);
 // The same without that, for a fuzzer that keeps its input by itself.
-Verdict examine_here(const std::string& kernel, const Case& c, Checks checks);
+Verdict run_case_here(const std::string& kernel, const Case& c, Checks checks);
 
 }  // namespace shapefuzz

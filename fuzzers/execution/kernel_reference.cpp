@@ -10,7 +10,7 @@ namespace shapefuzz {
 namespace {
 
 constexpr int pairs_of_nudges = 16;
-constexpr int most_ulps_of_a_nudge = 4;
+constexpr int max_ulps_of_a_nudge = 4;
 constexpr double margin = 8;
 // A shove is far more than rounding does to a value, and far less than a step of an 8-bit result.
 // It has an absolute part too, for a value that is added to a constant.
@@ -47,12 +47,12 @@ struct Scale {
 
 Scale scale_of(const Case& c, OutputTypes types) {
   Scale scale;
-  int64_t fewest_outputs = max_elements;
+  int64_t min_outputs = max_elements;
   for (const TensorType& type : types)
-    fewest_outputs = std::clamp<int64_t>(type.shape.elements(), 1, fewest_outputs);
+    min_outputs = std::clamp<int64_t>(type.shape.elements(), 1, min_outputs);
   for (const std::optional<Tensor>& input : c.inputs) {
     if (!input) continue;
-    int64_t terms = input->size() / fewest_outputs;
+    int64_t terms = input->size() / min_outputs;
     for (const int64_t dim : input->shape) terms = std::max(terms, dim);
     scale.terms = std::max(scale.terms, static_cast<double>(terms));
     for (int64_t position = 0; is_float(input->dtype) && position < input->size(); ++position) {
@@ -74,7 +74,7 @@ Case nudged(const Contract& contract, const Case& c, int number) {
     if (!c.has_input(input) || !is_float(c.input(input).dtype)) continue;
     const double ulp =
         2 * format_of(c.input(input).dtype).unit_roundoff * (number % 2 == 0 ? 1 : -1);
-    const int most = size_of(c.input(input).dtype) == 2 ? 1 : most_ulps_of_a_nudge;
+    const int most = size_of(c.input(input).dtype) == 2 ? 1 : max_ulps_of_a_nudge;
     edit_values(contract, edited, input, [&](double value, int64_t) {
       return value * (1 + ulp * static_cast<double>(random.between(-most, most)));
     });
@@ -127,9 +127,10 @@ bool is_step(const Tensor& a, const Tensor& b, int64_t position) {
 
 }  // namespace
 
-Twin::Run Twin::run(CallFunction kernel, const Case& c, OutputTypes types, int rounding) {
+KernelReference::Run KernelReference::run(CallFunction kernel, const Case& c, OutputTypes types,
+                                          int rounding) {
   RoundingBackend backend(kernel, rounding);
-  const Answer outline{.types = {types.begin(), types.end()}};
+  const OracleResult outline{.types = {types.begin(), types.end()}};
   const CallEnding ending = call_.run({{.backend = &backend}}, c, outline, nan_poison);
   switch (ending.how) {
     case CallEnding::How::returned: return {.outputs = call_.read_outputs()};
@@ -139,8 +140,8 @@ Twin::Run Twin::run(CallFunction kernel, const Case& c, OutputTypes types, int r
   }
 }
 
-Twin::Spread Twin::measure(CallFunction kernel, const Case& c, OutputTypes types,
-                           const Buffer<Tensor>& outputs) {
+KernelReference::Spread KernelReference::measure(CallFunction kernel, const Case& c,
+                                                 OutputTypes types, const Buffer<Tensor>& outputs) {
   Spread spread;
   for (const Tensor& output : outputs) spread.emplace_back(output.size(), 0);
   const auto for_each_element = [&](const Run& other, const auto& visit) {
@@ -187,9 +188,10 @@ Twin::Spread Twin::measure(CallFunction kernel, const Case& c, OutputTypes types
   return spread;
 }
 
-Expected Twin::answer(CallFunction kernel, const Case& c, OutputTypes types, Bound bound) {
+Expected KernelReference::answer(CallFunction kernel, const Case& c, OutputTypes types,
+                                 Bound bound) {
   Run first = run(kernel, c, types, FE_TONEAREST);
-  if (!first.ruling.is_defined()) return first.ruling;
+  if (!first.validity.is_defined()) return first.validity;
   const Scale scale = scale_of(c, types);
   const bool has_floats =
       std::ranges::any_of(types, [](const TensorType& type) { return is_float(type.dtype); });
@@ -233,7 +235,7 @@ Expected Twin::answer(CallFunction kernel, const Case& c, OutputTypes types, Bou
       !std::ranges::all_of(types, [](const TensorType& type) { return is_float(type.dtype); })) {
     expected.also_allowed = [spread, outputs = expected.outputs, scale](
                                 std::span<const Tensor> actual, int index) {
-      Verdicts allowed(actual[index].size(), 0);
+      ElementFlags allowed(actual[index].size(), 0);
       for (int64_t position = 0; !is_float(actual[index].dtype) && position < allowed.size();
            ++position) {
         const double moved = spread[index][position];

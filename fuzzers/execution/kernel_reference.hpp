@@ -7,14 +7,15 @@
 
 namespace shapefuzz {
 
-class Twin {
+class KernelReference {
  public:
   // Thrown when the twin itself is at fault.
   struct Fault {
     Failure failure;
   };
 
-  Twin(const Contract& contract, Watch& watch) : contract_(contract), call_(contract, watch) {}
+  KernelReference(const Contract& contract, CallObserver& watch)
+      : contract_(contract), call_(contract, watch) {}
 
   // Measuring takes dozens of runs, so the first answer has only the part of the bound that needs
   // none. A kernel that is outside it must be held against the measured one.
@@ -23,7 +24,7 @@ class Twin {
 
  private:
   struct Run {
-    Ruling ruling;
+    Validity validity;
     Buffer<Tensor> outputs;
   };
   // For each output, how far each element has moved from the first run's.

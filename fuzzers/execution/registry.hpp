@@ -18,7 +18,7 @@ struct RegisteredTarget : TargetDeclaration {
 
   std::optional<ReferenceDeclaration> reference;
 
-  Abilities abilities() const {
+  Capabilities capabilities() const {
     // A hosted operator is listed before its host is loaded.
     return {infer_shapes != nullptr, backend != nullptr && backend->device() != nullptr,
             reference.has_value()};

@@ -26,7 +26,7 @@ constexpr int64_t first_runs = 32;
 // After those, a run is due each time that the cases offered have grown by one part in this many.
 constexpr int64_t growth_divisor = 4;
 // A misaligned kernel may never return, and small cases take a thousandth of this.
-constexpr unsigned most_seconds = 1;
+constexpr unsigned max_seconds = 1;
 
 // The forked process's exit status. The numbers are unlike any that a kernel or a sanitizer gives.
 enum Ending : std::uint8_t { inconclusive = 80, right, wrong, touched_guard, timed_out };
@@ -37,7 +37,7 @@ struct Report {
 };
 
 // The real Watch writes to memory that the supervisor reads.
-class SilentWatch final : public Watch {
+class SilentObserver final : public CallObserver {
  public:
   void entering(GuardedCall&) override {}
   void leaving() override {}
@@ -75,17 +75,17 @@ void isolate() {
   const auto leave = [] { _exit(inconclusive); };
   if (__sanitizer_set_death_callback != nullptr) __sanitizer_set_death_callback(leave);
   std::atexit(leave);
-  alarm(most_seconds);
+  alarm(max_seconds);
 }
 
 Report run_forked(const Contract& contract, const RegisteredTarget& target, const Case& c,
-                  const Answer& answer, Fit fit) {
+                  const OracleResult& answer, Fit fit) {
   auto [ours, theirs] = connected_pair();
   // With one thread there is nothing for fork's handlers to do, and ASan's take 10 ms.
   const pid_t child = _Fork();
   if (child < 0) fail("cannot fork: {}", std::strerror(errno));
   if (child == 0) {
-    SilentWatch watch;
+    SilentObserver watch;
     GuardedCall call(contract, watch, fit);
     running_call = &call;
     report_descriptor = theirs.number();
@@ -130,7 +130,7 @@ bool TightRuns::is_due() {
 }
 
 std::optional<Failure> TightRuns::sample(const RegisteredTarget& target, const Case& c,
-                                         const Answer& answer, const GuardedCall& call) {
+                                         const OracleResult& answer, const GuardedCall& call) {
   if (needs_alignment_ || !target.backend->is_plain_function() || !call.has_slack() || !is_due() ||
       has_other_threads())
     return std::nullopt;

@@ -20,8 +20,8 @@ class TightRuns {
 
   // For a case that has just passed in `call`. A fork costs as much as hundreds of small cases, so
   // the first few cases are run, and then ever fewer. Once one has failed, all are.
-  std::optional<Failure> sample(const RegisteredTarget& target, const Case& c, const Answer& answer,
-                                const GuardedCall& call);
+  std::optional<Failure> sample(const RegisteredTarget& target, const Case& c,
+                                const OracleResult& answer, const GuardedCall& call);
 
  private:
   bool is_due();

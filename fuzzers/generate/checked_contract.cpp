@@ -7,10 +7,11 @@
 
 namespace shapefuzz {
 
-std::unique_ptr<const Contract> checked_contract(const std::string& signature, Abilities abilities,
-                                                 const std::string& file, int line) {
+std::unique_ptr<const Contract> checked_contract(const std::string& signature,
+                                                 Capabilities capabilities, const std::string& file,
+                                                 int line) {
   try {
-    auto contract = std::make_unique<const Contract>(signature, abilities);
+    auto contract = std::make_unique<const Contract>(signature, capabilities);
     check_by_sampling(*contract);
     check_that_parts_are_used(*contract);
     return contract;
@@ -23,7 +24,7 @@ namespace {
 
 // A part that one case in 500 has is missed by this many less than once in 20,000 signatures. The
 // draws stop as soon as every part has been seen, which is usually within ten.
-constexpr int most_draws = 5000;
+constexpr int max_draws = 5000;
 
 struct Part {
   std::size_t offset;
@@ -76,7 +77,7 @@ void check_that_parts_are_used(const Contract& contract) {
   }
 
   Random random(0);
-  for (int draw = 0; draw < most_draws && !unseen.empty(); ++draw) {
+  for (int draw = 0; draw < max_draws && !unseen.empty(); ++draw) {
     if (const std::optional<Case> c = random_case(contract, random, int64_t{8} << draw % 10))
       std::erase_if(unseen, [&](const Part& part) { return part.is_in(*c); });
   }

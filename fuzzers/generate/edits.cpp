@@ -58,7 +58,7 @@ void select_exactly(Tensor& mask, int64_t wanted) {
 }
 
 // A position that was out of range stays just out of range, since that may be the point.
-void mend_positions(Tensor& tensor, IntegerRange before, IntegerRange now) {
+void repair_positions(Tensor& tensor, IntegerRange before, IntegerRange now) {
   for (int64_t at = 0; at < tensor.size(); ++at) {
     const int64_t value = tensor.integer(at);
     if (before.contains(value) && !now.empty())
@@ -68,15 +68,16 @@ void mend_positions(Tensor& tensor, IntegerRange before, IntegerRange now) {
   }
 }
 
-void mend_values(const Contract& contract, const Case& old, Case& c) {
+void repair_values(const Contract& contract, const Case& old, Case& c) {
   const Operator& op = contract.op();
-  const bool have_domains = !op.infer(old).ruling.is_invalid() && !op.infer(c).ruling.is_invalid();
+  const bool have_domains =
+      !op.infer(old).validity.is_invalid() && !op.infer(c).validity.is_invalid();
   for (int input = 0; input < c.inputs.size(); ++input) {
     if (!c.has_input(input)) continue;
     const Domain now = have_domains ? op.domain_of(c, input) : Domain();
     if (now.positions)
-      mend_positions(c.input(input), op.domain_of(old, input).positions.value_or(*now.positions),
-                     *now.positions);
+      repair_positions(c.input(input), op.domain_of(old, input).positions.value_or(*now.positions),
+                       *now.positions);
     if (now.true_count) select_exactly(c.input(input), *now.true_count);
     limits_of(contract, c, input).clamp(c.input(input));
   }
@@ -139,7 +140,7 @@ std::optional<Case> with_symbols(const Contract& contract, const Case& c, Symbol
     if (option == nullptr || !apply_option(contract, edited, spec, *option, *symbols))
       return std::nullopt;
   }
-  mend_values(contract, c, edited);
+  repair_values(contract, c, edited);
   return edited;
 }
 
@@ -173,7 +174,7 @@ std::optional<Case> with_dims(const Contract& contract, const Case& c,
         resized(edited.input(input), edited.input(input).shape.with(axis, dim), keep);
     if (!edited.has_input(input)) return std::nullopt;
   }
-  mend_values(contract, c, edited);
+  repair_values(contract, c, edited);
   return edited;
 }
 

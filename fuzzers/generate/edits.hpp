@@ -1,4 +1,4 @@
-// Cases that differ from a given one in one way, and are mended so as to stay usable: indices are
+// Cases that differ from a given one in one way, and are fixed so as to stay usable: indices are
 // brought back in range, masks select as many as before, and strides keep their character.
 #pragma once
 
@@ -40,9 +40,9 @@ Case with_floats_edited(const Contract& contract, const Case& c, const ValueEdit
 void edit_values(const Contract& contract, Case& c, int input, const ValueEdit& edit);
 
 // Edits that leave only tame values.
-const std::vector<ValueEdit>& taming_edits();
+const std::vector<ValueEdit>& simplifying_edits();
 double made_finite(double value, int64_t position);
-bool has_only_tame_floats(const Case& c);
+bool has_only_simple_floats(const Case& c);
 
 bool is_parameter(const Contract& contract, const Case& c, int input);
 bool holds_float_data(const Contract& contract, const Case& c, int input);

@@ -40,8 +40,8 @@ void fill_sparse(std::span<double> values, const Tensor& tensor, const RealRange
   const auto terms = static_cast<double>(std::max<int64_t>(terms_of(tensor, domain), 2));
   // The most live terms are the likeliest to include one that a kernel loses. Few keep the bound
   // tight where the sum is scaled, or its terms are not whole.
-  const double most_live = std::min(terms, 1 / format_of(tensor.dtype).unit_roundoff) / 2;
-  const double live = random.chance(35) ? most_live : std::pow(most_live, random.uniform());
+  const double max_live = std::min(terms, 1 / format_of(tensor.dtype).unit_roundoff) / 2;
+  const double live = random.chance(35) ? max_live : std::pow(max_live, random.uniform());
   const double density = domain.is_paired ? std::sqrt(live / terms) : live / terms;
   const double zero = std::clamp(0.0, range.low, range.high);
   const double one = std::clamp(range.high > 0 ? zero + 1 : zero - 1, range.low, range.high);
@@ -77,57 +77,58 @@ void fill_masked(std::span<double> values, const Tensor& tensor, const ValueLimi
     values[i] = live[i] != 0 ? std::clamp(centre + random.normal(), low, high) : hidden;
 }
 
-void fill_regime(std::span<double> values, Regime regime, const Tensor& tensor,
-                 const ValueLimits& limits, const Domain& domain, Random& random) {
+void fill_distribution(std::span<double> values, Distribution distribution, const Tensor& tensor,
+                       const ValueLimits& limits, const Domain& domain, Random& random) {
   const FloatFormat format = format_of(tensor.dtype);
   const double sign = random.chance(50) ? 1 : -1;
   const auto each = [&](auto next) { fill(values, random, next); };
-  switch (regime) {
-    case Regime::counting:
+  switch (distribution) {
+    case Distribution::counting:
       // A prime period, so that rows of any usual width differ.
       return each([](Random&, int i) { return static_cast<double>(i % 251 + 1); });
-    case Regime::small_integers: return each([=](Random& own, int) { return whole(own, -4, 4); });
-    case Regime::positive_integers: {
+    case Distribution::small_integers:
+      return each([=](Random& own, int) { return whole(own, -4, 4); });
+    case Distribution::positive_integers: {
       const auto highest = static_cast<int>(random.between(1, 4));
       return each([=](Random& own, int) { return whole(own, 1, highest); });
     }
-    case Regime::normal: {
+    case Distribution::normal: {
       const double scale = any_of(random, {1, 1, 1, 4, 0.01, 16});
       return each([=](Random& own, int) { return scale * own.normal(); });
     }
-    case Regime::unit_interval: return each([=](Random& own, int) { return own.uniform(); });
-    case Regime::negative: {
+    case Distribution::unit_interval: return each([=](Random& own, int) { return own.uniform(); });
+    case Distribution::negative: {
       const double top = any_of(random, {0, -1, -20, -120, -1000});
       return each([=](Random& own, int) { return top - 4 * own.uniform(); });
     }
-    case Regime::far_from_zero: {
+    case Distribution::far_from_zero: {
       const double scale = any_of(random, {30, 100, 300, 1e4, std::sqrt(format.largest)});
       return each([=](Random& own, int) { return scale * own.normal(); });
     }
-    case Regime::large_mean: {
+    case Distribution::large_mean: {
       const double mean =
           sign * std::min(any_of(random, {100, 1000, 1e4, 1e6, 1e9}), 0.25 / format.unit_roundoff);
       const double spread = any_of(random, {1, 1, 0.1});
       return each([=](Random& own, int) { return mean + spread * own.normal(); });
     }
-    case Regime::ties: {
+    case Distribution::ties: {
       // Halves are ties for rounding, as repeats are for comparisons.
       const double first = random.chance(50) ? whole(random, -7, 7) / 2 : random.normal();
       const double second = any_of(random, {first, -first, 0, first + 1});
       return each([=](Random& own, int) { return chance(own, 50) ? first : second; });
     }
-    case Regime::ramp: {
+    case Distribution::ramp: {
       const double step = sign * any_of(random, {1, 0.125, 0.01, 10});
       const double start = any_of(random, {0, -step * static_cast<double>(values.size()) / 2});
       return each([=](Random&, int i) { return start + step * static_cast<double>(i); });
     }
-    case Regime::cancelling: {
+    case Distribution::cancelling: {
       const double scale = any_of(random, {10, 1000, 0.01 / format.unit_roundoff});
       return each([=](Random& own, int i) {
         return i % 2 == 0 ? scale * own.normal() : own.normal() - values[i - 1];
       });
     }
-    case Regime::mixed_scales: {
+    case Distribution::mixed_scales: {
       const int widest = random.chance(70) ? 12 : std::ilogb(format.largest) - 2;
       return each([=](Random& own, int) {
         const double normal = own.normal();
@@ -135,19 +136,19 @@ void fill_regime(std::span<double> values, Regime regime, const Tensor& tensor,
         return normal * std::bit_cast<double>(static_cast<std::uint64_t>(exponent) << 52);
       });
     }
-    case Regime::subnormal: {
+    case Distribution::subnormal: {
       // The square root gives products that underflow.
       const double scale = any_of(random, {format.smallest_normal / 2, format.smallest * 8,
                                            std::sqrt(format.smallest_normal) / 4});
       return each([=](Random& own, int) { return scale * own.normal(); });
     }
-    case Regime::huge: {
+    case Distribution::huge: {
       const double scale = format.largest * any_of(random, {1, 0.25, 0.001});
       const double least = any_of(random, {-1, 0.5});
       return each(
           [=](Random& own, int) { return sign * scale * (least + (1 - least) * own.uniform()); });
     }
-    case Regime::special: {
+    case Distribution::special: {
       const double special = any_of(random, {-INFINITY, -INFINITY, INFINITY, NAN});
       const auto percent = static_cast<int>(random.between(2, 60));
       const int64_t run =
@@ -157,8 +158,8 @@ void fill_regime(std::span<double> values, Regime regime, const Tensor& tensor,
         return is_special ? special : own.normal();
       });
     }
-    case Regime::sparse: return fill_sparse(values, tensor, limits.reals, domain, random);
-    case Regime::masked: return fill_masked(values, tensor, limits, domain, random);
+    case Distribution::sparse: return fill_sparse(values, tensor, limits.reals, domain, random);
+    case Distribution::masked: return fill_masked(values, tensor, limits, domain, random);
   }
 }
 
@@ -244,12 +245,12 @@ void mask_some(Choices& choose, std::span<double> values, const Shape& shape,
 
 }  // namespace
 
-void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
-                 const Domain& domain) {
+void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
+                 const ValueLimits& limits, const Domain& domain) {
   const FloatFormat format = format_of(tensor.dtype);
   Random random(choose.seed());
   Buffer<double> values(tensor.size());
-  fill_regime(values, regime, tensor, limits, domain, random);
+  fill_distribution(values, distribution, tensor, limits, domain, random);
   if (domain.mostly_positive && !choose.risk(12)) {
     for (double& value : values) value = std::fabs(value);
   }

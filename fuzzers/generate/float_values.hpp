@@ -1,11 +1,11 @@
-// The regimes, for floats.
+// The distributions, for floats.
 #pragma once
 
 #include "core/case/values.hpp"
 
 namespace shapefuzz {
 
-void draw_floats(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
-                 const Domain& domain);
+void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
+                 const ValueLimits& limits, const Domain& domain);
 
 }  // namespace shapefuzz

@@ -10,10 +10,10 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int most_attempts = 20;
-constexpr int64_t most_work = 2 * max_elements;
+constexpr int max_attempts = 20;
+constexpr int64_t max_work = 2 * max_elements;
 // Sizes that a signature spells out get more. This admits one product of 1024 along every dim.
-constexpr int64_t most_work_of_symbols = 16 * max_elements;
+constexpr int64_t max_work_of_symbols = 16 * max_elements;
 // The share of a sum's magnitude past which its bound is too wide to catch a gross error.
 constexpr double wide_bound = 0.125;
 // Shorter lines fit in one tile of most kernels, and the usual share of masks serves them.
@@ -122,9 +122,10 @@ class Outline {
       domain = {.positions = IntegerRange{-rank, rank - 1}, .distinct = true};
     if (spec != nullptr && spec->range && !is_float(tensor.dtype) && !definition.is_axis)
       domain.positions = limits.integers;
-    return draw_values(choose_, tensor,
-                       is_float(tensor.dtype) ? draw_regime(choose_) : Regime::small_integers,
-                       limits, domain);
+    return draw_values(
+        choose_, tensor,
+        is_float(tensor.dtype) ? draw_distribution(choose_) : Distribution::small_integers, limits,
+        domain);
   }
 
   const Contract& contract_;
@@ -135,8 +136,8 @@ class Outline {
   std::array<std::optional<DType>, 4> group_types_;
 };
 
-Leaning leaning_of(const Contract& contract, const Tensor& first, const Domain& domain,
-                   Choices& choose) {
+DistributionBias bias_of(const Contract& contract, const Tensor& first, const Domain& domain,
+                         Choices& choose) {
   if (!is_float(first.dtype)) return {};
   const int64_t terms = terms_of(first, domain);
   const bool is_narrow = contract.declared().narrow_accumulator || size_of(first.dtype) > 2;
@@ -146,7 +147,7 @@ Leaning leaning_of(const Contract& contract, const Tensor& first, const Domain& 
   // in those a mask leaves little to judge.
   const TensorSpec* spec = contract.tensor_at(0);
   const bool may_be_scores =
-      contract.abilities().has_own_reference && spec != nullptr && !spec->finite && !spec->range;
+      contract.capabilities().has_own_reference && spec != nullptr && !spec->finite && !spec->range;
   const bool is_long = is_bound_wide || terms >= long_line;
   return {.is_bound_wide = is_bound_wide,
           .has_long_scores = is_long && (domain.is_scores || (may_be_scores && choose.chance(25))),
@@ -159,10 +160,10 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     return has_valid_shapes ? contract.op().domain_of(c, position) : Domain();
   };
   const Domain first_domain = c.has_input(0) ? domain_at(0) : Domain();
-  const Leaning leaning =
-      c.has_input(0) ? leaning_of(contract, c.input(0), first_domain, choose) : Leaning();
+  const DistributionBias leaning =
+      c.has_input(0) ? bias_of(contract, c.input(0), first_domain, choose) : DistributionBias();
   // Shared, because an exact sum needs every input to be exact.
-  const Regime shared_regime = draw_regime(choose, leaning);
+  const Distribution shared_distribution = draw_distribution(choose, leaning);
   for (int position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
     if (spec == nullptr || !c.has_input(position)) continue;
@@ -171,10 +172,10 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     Tensor& tensor = c.input(position);
     const ValueLimits limits = spec->limits(tensor.dtype, symbols);
     const Domain domain = position == 0 ? first_domain : domain_at(position);
-    const Regime regime = position > 0 && !domain.positions && choose.risk(20)
-                              ? draw_regime(choose, leaning)
-                              : shared_regime;
-    if (!draw_values(choose, tensor, regime, limits, domain)) return false;
+    const Distribution distribution = position > 0 && !domain.positions && choose.risk(20)
+                                          ? draw_distribution(choose, leaning)
+                                          : shared_distribution;
+    if (!draw_values(choose, tensor, distribution, limits, domain)) return false;
     if (domain.positions && contract.declared().validates && choose.risk(6))
       draw_stray_position(choose, tensor, limits, domain);
     if (spec->strided) draw_strides(choose, tensor);
@@ -192,18 +193,18 @@ bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs)
     return is_within_limits(output.shape) && output.shape.elements() <= most;
   };
   return std::all_of(outputs.begin(), outputs.end(), fits) &&
-         work_of(contract.op(), c, outputs) <= (is_open ? most_work : most_work_of_symbols);
+         work_of(contract.op(), c, outputs) <= (is_open ? max_work : max_work_of_symbols);
 }
 
 bool draw_wish_for_invalid(const Contract& contract, Choices& choose) {
-  const bool sees_invalid = contract.declared().validates || contract.abilities().infers_shapes;
+  const bool sees_invalid = contract.declared().validates || contract.capabilities().infers_shapes;
   return sees_invalid && choose.risk(invalid_percent);
 }
 
 // Whether a case with these shapes may be given to the target.
 bool is_usable(const Contract& contract, const Case& c, const Inferred& inferred,
                bool wants_invalid) {
-  return (inferred.ruling.is_invalid() ? wants_invalid : contract.takes(inferred.ruling)) &&
+  return (inferred.validity.is_invalid() ? wants_invalid : contract.takes(inferred.validity)) &&
          contract.suits_outputs(inferred.outputs.size()) &&
          is_affordable(contract, c, inferred.outputs);
 }
@@ -227,7 +228,7 @@ void check_output_specs(const Contract& contract, const Case& c, OutputTypes typ
 
 std::optional<Case> generate(const Contract& contract, Choices& choose) {
   const bool wants_invalid = draw_wish_for_invalid(contract, choose);
-  for (int attempt = 0; attempt < most_attempts; ++attempt, choose.restart_dims()) {
+  for (int attempt = 0; attempt < max_attempts; ++attempt, choose.restart_dims()) {
     std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
     if (!c) continue;
     const Inferred inferred = contract.op().infer(*c);
@@ -240,10 +241,10 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
       if (is_possible && (in_place == InPlace::always || choose.chance(50)))
         c->variants.set(in_place_variant, 1);
     }
-    if (!fill_inputs(contract, *c, !inferred.ruling.is_invalid(), choose)) continue;
+    if (!fill_inputs(contract, *c, !inferred.validity.is_invalid(), choose)) continue;
     if (choose.chance(30)) c->variants.set(guard_before_variant, 1);
     draw_variants(contract, *c, choose);
-    if (contract.abilities().has_device && choose.chance(75)) c->schedule = choose.seed();
+    if (contract.capabilities().has_device && choose.chance(75)) c->schedule = choose.seed();
     return c;
   }
   return std::nullopt;
@@ -279,8 +280,8 @@ void check_by_sampling(const Contract& contract) {
     const std::optional<Case> c = Outline(contract, choose).draw(false);
     if (!c) continue;
     const Inferred inferred = contract.op().infer(*c);
-    if (!inferred.ruling.is_defined()) {
-      why = inferred.ruling.why;
+    if (!inferred.validity.is_defined()) {
+      why = inferred.validity.why;
     } else if (!contract.suits_outputs(inferred.outputs.size())) {
       why = "these attributes give another number of outputs";
     } else if (contract.declared().in_place == InPlace::always &&

@@ -26,21 +26,21 @@ IntegerRange integers_in(RealRange range) {
           range.high >= 0x1p63 ? INT64_MAX : static_cast<int64_t>(range.high)};
 }
 
-// Most regimes are narrow, since a case that overflows is of use to few kernels.
-IntegerRange range_for(Regime regime, IntegerRange type) {
+// Most distributions are narrow, since a case that overflows is of use to few kernels.
+IntegerRange range_for(Distribution distribution, IntegerRange type) {
   const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(type.high)));
-  switch (regime) {
-    case Regime::positive_integers: return {1, 4};
-    case Regime::unit_interval:
-    case Regime::ties: return {0, 1};
-    case Regime::negative: return {-9, -1};
-    case Regime::counting:
-    case Regime::normal: return {-std::min<int64_t>(root, 100), std::min<int64_t>(root, 100)};
-    case Regime::far_from_zero: return {-root, root};
+  switch (distribution) {
+    case Distribution::positive_integers: return {1, 4};
+    case Distribution::unit_interval:
+    case Distribution::ties: return {0, 1};
+    case Distribution::negative: return {-9, -1};
+    case Distribution::counting:
+    case Distribution::normal: return {-std::min<int64_t>(root, 100), std::min<int64_t>(root, 100)};
+    case Distribution::far_from_zero: return {-root, root};
     // Past what a float holds exactly, for kernels that compute in one.
-    case Regime::large_mean: return {type.high / 64 - 8, type.high / 64 + 8};
-    case Regime::mixed_scales: return {type.low / 2, type.high / 2};
-    case Regime::huge: return type;
+    case Distribution::large_mean: return {type.high / 64 - 8, type.high / 64 + 8};
+    case Distribution::mixed_scales: return {type.low / 2, type.high / 2};
+    case Distribution::huge: return type;
     default: return {-4, 4};
   }
 }
@@ -64,11 +64,11 @@ int64_t draw_element(Choices& choose, int64_t size) {
   return size - 1 - anywhere % (place == 2 ? std::min<int64_t>(size, 16) : size);
 }
 
-void draw_integers(Choices& choose, Tensor& tensor, Regime regime, IntegerRange allowed,
+void draw_integers(Choices& choose, Tensor& tensor, Distribution distribution, IntegerRange allowed,
                    const Domain& domain) {
   Random random(choose.seed());
   if (domain.defined && !choose.risk(5)) allowed = within(integers_in(*domain.defined), allowed);
-  IntegerRange range = within(range_for(regime, range_of(tensor.dtype)), allowed);
+  IntegerRange range = within(range_for(distribution, range_of(tensor.dtype)), allowed);
   if (domain.mostly_positive && !choose.risk(12)) range = within({.low = 0}, range);
   const bool avoids_zero = domain.mostly_nonzero && allowed.contains(1) && !choose.risk(12);
   const bool is_mostly_units = domain.factors > 1 && allowed.contains(1) && !choose.risk(5);

@@ -5,7 +5,7 @@
 
 namespace shapefuzz {
 
-void draw_integers(Choices& choose, Tensor& tensor, Regime regime, IntegerRange allowed,
+void draw_integers(Choices& choose, Tensor& tensor, Distribution distribution, IntegerRange allowed,
                    const Domain& domain);
 void draw_positions(Choices& choose, Tensor& tensor, IntegerRange range, bool distinct);
 // Each row of the tensor's last axis is an index into a tensor of shape `dims`, which is not empty.

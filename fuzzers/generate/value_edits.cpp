@@ -42,7 +42,7 @@ Case with_floats_edited(const Contract& contract, const Case& c, const ValueEdit
   return edited;
 }
 
-const std::vector<ValueEdit>& taming_edits() {
+const std::vector<ValueEdit>& simplifying_edits() {
   static const std::vector<ValueEdit> edits = {
       [](double, int64_t) { return 0.0; },
       [](double, int64_t) { return 1.0; },
@@ -62,11 +62,11 @@ const std::vector<ValueEdit>& taming_edits() {
 
 double made_finite(double value, int64_t /*position*/) { return std::isfinite(value) ? value : 0; }
 
-bool has_only_tame_floats(const Case& c) {
+bool has_only_simple_floats(const Case& c) {
   return std::ranges::all_of(c.inputs, [](const std::optional<Tensor>& input) {
     for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
          ++position) {
-      if (!is_tame(input->real(position))) return false;
+      if (!is_simple_value(input->real(position))) return false;
     }
     return true;
   });

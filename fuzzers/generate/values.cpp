@@ -6,8 +6,8 @@
 namespace shapefuzz {
 namespace {
 
-// One for each regime, in order.
-using Weights = std::array<int, static_cast<int>(Regime::masked) + 1>;
+// One for each distribution, in order.
+using Weights = std::array<int, static_cast<int>(Distribution::masked) + 1>;
 
 constexpr Weights for_variety = {4, 18, 8, 20, 4, 6, 5, 6, 4, 3, 4, 5, 3, 2, 5, 3, 2};
 // Values that differ from place to place. A ramp puts the maximum at an end.
@@ -44,19 +44,19 @@ void ValueLimits::clamp(Tensor& tensor) const {
   }
 }
 
-Regime draw_regime(Choices& choose, Leaning leaning) {
+Distribution draw_distribution(Choices& choose, DistributionBias leaning) {
   const bool is_for_evidence = choose.purpose() == Purpose::evidence;
   Weights weights = !is_for_evidence ? for_variety
                     : leaning.is_sum ? for_evidence_of_sums
                                      : for_evidence;
-  int& sparse = weights[static_cast<int>(Regime::sparse)];
-  int& masked = weights[static_cast<int>(Regime::masked)];
+  int& sparse = weights[static_cast<int>(Distribution::sparse)];
+  int& masked = weights[static_cast<int>(Distribution::masked)];
   // Each table adds up to about 100, so this is half of the cases, three quarters or nearly all.
-  const int lead = !is_for_evidence ? 100 : leaning.is_bound_wide ? 900 : 300;
-  if (leaning.has_long_scores) masked = lead;
-  if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? lead / 4 : lead;
+  const int emphasis = !is_for_evidence ? 100 : leaning.is_bound_wide ? 900 : 300;
+  if (leaning.has_long_scores) masked = emphasis;
+  if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? emphasis / 4 : failing;
   if (leaning.is_sum) masked = 0;
-  return static_cast<Regime>(choose.weighted(weights));
+  return static_cast<Distribution>(choose.weighted(weights));
 }
 
 int64_t terms_of(const Tensor& tensor, const Domain& domain) {
@@ -64,12 +64,12 @@ int64_t terms_of(const Tensor& tensor, const Domain& domain) {
   return tensor.rank() == 0 ? 1 : std::ranges::max(tensor.shape);
 }
 
-bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimits& limits,
-                 const Domain& domain) {
+bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
+                 const ValueLimits& limits, const Domain& domain) {
   tensor.allocate();
   if (is_float(tensor.dtype)) {
     if (limits.reals.low > limits.reals.high) return tensor.size() == 0;
-    draw_floats(choose, tensor, regime, limits, domain);
+    draw_floats(choose, tensor, distribution, limits, domain);
     return true;
   }
   const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
@@ -85,7 +85,7 @@ bool draw_values(Choices& choose, Tensor& tensor, Regime regime, const ValueLimi
       defined.low = 1;
     draw_positions(choose, tensor, defined.empty() ? allowed : defined, domain.distinct);
   } else {
-    draw_integers(choose, tensor, regime, allowed, domain);
+    draw_integers(choose, tensor, distribution, allowed, domain);
   }
   return true;
 }
@@ -105,6 +105,8 @@ void draw_stray_position(Choices& choose, Tensor& tensor, const ValueLimits& lim
   if (tensor.size() > 0 && allowed.contains(stray)) tensor.set_integer(position, stray);
 }
 
-bool is_tame(double value) { return std::fabs(value) <= 8 && value * 8 == std::trunc(value * 8); }
+bool is_simple_value(double value) {
+  return std::fabs(value) <= 8 && value * 8 == std::trunc(value * 8);
+}
 
 }  // namespace shapefuzz

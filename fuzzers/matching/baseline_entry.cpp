@@ -12,7 +12,7 @@ constexpr int64_t period = 13;
 constexpr int64_t longest_kept_whole = 2 * period;
 
 // Unchanged code repeats its errors exactly. This leaves room for another compiler or CPU.
-constexpr double most_growth = 1.5;
+constexpr double max_growth = 1.5;
 
 void repeat_into(Tensor& tensor, const Tensor& pattern) {
   for (int64_t position = 0, size = tensor.size(); position < size; ++position)
@@ -31,7 +31,7 @@ Json as_written(const Case& c) { return parse_json(case_text(c), "a case"); }
 
 bool BaselineOutcome::is_worse_than(const BaselineOutcome& before) const {
   const auto has_grown = [&](auto BaselineOutcome::* measure) {
-    return static_cast<double>(this->*measure) > most_growth * static_cast<double>(before.*measure);
+    return static_cast<double>(this->*measure) > max_growth * static_cast<double>(before.*measure);
   };
   return has_grown(&BaselineOutcome::error) || has_grown(&BaselineOutcome::wrong_elements) ||
          has_grown(&BaselineOutcome::access_bytes);

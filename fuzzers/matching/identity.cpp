@@ -20,10 +20,11 @@ bool is_same_scope(const Scope& a, const Scope& b) {
 }  // namespace
 
 Comparable::Comparable(const Finding& whose, const Contract* contract,
-                       const std::vector<Trait>& traits)
-    : finding(&whose), matchers(matchers_of(whose, traits)) {
+                       const std::vector<Feature>& features)
+    : finding(&whose), matchers(matchers_of(whose, features)) {
   Case c = whose.smallest;
-  if (contract != nullptr && !c.op.empty() && !admit_saved(*contract, c)) admitted = std::move(c);
+  if (contract != nullptr && !c.op.empty() && !find_violation_in_saved(*contract, c))
+    admitted = std::move(c);
 }
 
 bool is_same_finding(const Comparable& later, const Comparable& earlier) {

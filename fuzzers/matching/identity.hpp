@@ -9,7 +9,7 @@ namespace shapefuzz {
 // A finding with its case and its scopes made ready, for when it is to be compared with many.
 struct Comparable {
   // It borrows the finding and the contract. Without a contract, only ids can be compared.
-  Comparable(const Finding& whose, const Contract* contract, const std::vector<Trait>& traits);
+  Comparable(const Finding& whose, const Contract* contract, const std::vector<Feature>& features);
 
   const Finding* finding;
   std::optional<Case> admitted;

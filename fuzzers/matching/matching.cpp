@@ -79,9 +79,9 @@ int hardness_of(FailureKind kind) {
   return kind == FailureKind::special_value ? 2 : kind == FailureKind::precision ? 1 : 0;
 }
 
-bool is_graver(const Failure& a, const Failure& b) {
+bool is_more_severe(const Failure& a, const Failure& b) {
   return is_about_outputs(a.kind) && is_about_outputs(b.kind) &&
-         (hardness_of(a.kind) < hardness_of(b.kind) || (!is_slight(a) && is_slight(b)));
+         (hardness_of(a.kind) < hardness_of(b.kind) || (!is_minor(a) && is_minor(b)));
 }
 
 bool Matcher::covers_symptom(const Failure& failure) const {
@@ -95,10 +95,10 @@ bool Matcher::covers_symptom(const Failure& failure) const {
          std::min(failure.error, 1.0) <= symptom.error;
 }
 
-std::vector<Matcher> matchers_of(const Finding& finding, const std::vector<Trait>& traits) {
+std::vector<Matcher> matchers_of(const Finding& finding, const std::vector<Feature>& features) {
   std::vector<Matcher> matchers;
   matchers.reserve(finding.scopes.size());
-  for (const Scope& scope : finding.scopes) matchers.emplace_back(scope, traits);
+  for (const Scope& scope : finding.scopes) matchers.emplace_back(scope, features);
   return matchers;
 }
 
@@ -109,7 +109,7 @@ bool any_covers(std::span<const Matcher> matchers, const Failure& failure, const
 
 bool renew_failure(Failure& sought, const Verdict& verdict) {
   const Failure& seen = verdict.failure;
-  if (!verdict.has_failed() || !is_same_symptom(seen, sought) || is_graver(sought, seen))
+  if (!verdict.has_failed() || !is_same_symptom(seen, sought) || is_more_severe(sought, seen))
     return false;
   // A report should keep the source line, and the NaN that hard values gave.
   if (sought.has_source_site() && !seen.has_source_site()) return false;

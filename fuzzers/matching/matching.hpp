@@ -12,10 +12,10 @@
 namespace shapefuzz {
 
 // An error of 1% is more than a few roundings explain, even in bf16.
-inline constexpr double least_grave_error = 0.01;
+inline constexpr double min_severe_error = 0.01;
 
-inline bool is_slight(const Failure& failure) {
-  return is_about_outputs(failure.kind) && failure.error < least_grave_error;
+inline bool is_minor(const Failure& failure) {
+  return is_about_outputs(failure.kind) && failure.error < min_severe_error;
 }
 
 // Whether two failures show in the same way: as wrong outputs of any sort, at one source line, or
@@ -31,13 +31,13 @@ bool names_its_cause(const Failure& failure);
 int hardness_of(FailureKind kind);
 
 // Whether `a` needs easier values than `b`, or is a grave error where `b` is a slight one.
-bool is_graver(const Failure& a, const Failure& b);
+bool is_more_severe(const Failure& a, const Failure& b);
 
 // A scope, ready to be tested on the cases of one target.
 class Matcher {
  public:
-  Matcher(Scope scope, const std::vector<Trait>& traits)
-      : scope_(std::move(scope)), region_(scope_.region, traits) {}
+  Matcher(Scope scope, const std::vector<Feature>& features)
+      : scope_(std::move(scope)), region_(scope_.region, features) {}
 
   const Scope& scope() const { return scope_; }
 
@@ -53,7 +53,7 @@ class Matcher {
   Region region_;
 };
 
-std::vector<Matcher> matchers_of(const Finding& finding, const std::vector<Trait>& traits);
+std::vector<Matcher> matchers_of(const Finding& finding, const std::vector<Feature>& features);
 bool any_covers(std::span<const Matcher> matchers, const Failure& failure, const Case& c);
 
 // For shrinking: whether the verdict is the failure `sought`, whose place it then takes. It may

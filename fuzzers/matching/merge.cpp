@@ -72,13 +72,13 @@ class Causes {
     if (is_new && !finding.signature.empty()) {
       try {
         target.contract.emplace(finding.signature,
-                                Abilities{.has_own_reference = finding.has_own_reference});
-        target.traits = traits_of(*target.contract);
+                                Capabilities{.has_own_reference = finding.has_own_reference});
+        target.features = features_of(*target.contract);
       } catch (const SignatureError&) {  // NOLINT(bugprone-empty-catch): then only failures are
                                          // compared.
       }
     }
-    return {finding, target.contract ? &*target.contract : nullptr, target.traits};
+    return {finding, target.contract ? &*target.contract : nullptr, target.features};
   }
 
   const Kept* find(const Comparable& later) {
@@ -111,7 +111,7 @@ class Causes {
  private:
   struct OfTarget {
     std::optional<Contract> contract;
-    std::vector<Trait> traits;
+    std::vector<Feature> features;
     std::deque<Kept> kept;
     std::map<std::string, const Kept*> by_id;
   };

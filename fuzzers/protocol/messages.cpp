@@ -55,7 +55,7 @@ std::vector<Tensor> tensors_from(const Json& list) {
   return tensors;
 }
 
-Json json_of_expectation(const Expectation& expected) {
+Json json_of_expectation(const ExpectedBehavior& expected) {
   Json types = Json::array();
   for (const TensorType& type : expected.types)
     types.push_back({type.dtype, std::vector(type.shape.begin(), type.shape.end())});
@@ -65,8 +65,8 @@ Json json_of_expectation(const Expectation& expected) {
           expected.has_other_answers};
 }
 
-Expectation expectation_from(const Json& parts) {
-  Expectation expected{
+ExpectedBehavior expectation_from(const Json& parts) {
+  ExpectedBehavior expected{
       parts[0], parts[1], parts[2], {}, tensors_from(parts[4]), tensors_from(parts[5]), parts[6]};
   for (const Json& type : parts[3])
     expected.types.push_back({type[0], Shape::of(type[1].get<std::vector<int64_t>>())});
@@ -80,14 +80,14 @@ NativeCall native_from(const Json& parts) { return {parts[0], parts[1], parts[2]
 }  // namespace
 
 void send(int descriptor, const WorkerRequest& request) {
-  Json steering = Json::array();
-  for (const Steering& known : request.job.steering) {
-    steering.push_back({json_of(known.scope), json_of(known.avoided), known.work_between_samples,
-                        known.is_open_to_refuting});
+  Json known_regions = Json::array();
+  for (const KnownRegion& known : request.job.known_regions) {
+    known_regions.push_back({json_of(known.scope), json_of(known.avoided),
+                             known.work_between_samples, known.is_open_to_refuting});
   }
   send_message(descriptor, {request.verb, request.target, request.c ? json_of(*request.c) : Json(),
-                            request.job.seed, request.job.most_cases, request.job.corpus.string(),
-                            steering, request.job.most_elements,
+                            request.job.seed, request.job.max_cases, request.job.corpus.string(),
+                            known_regions, request.job.max_case_elements,
                             json_of(request.job.process_variants), request.job.needs_evidence});
 }
 
@@ -106,7 +106,7 @@ std::optional<WorkerRequest> receive_request(int descriptor) {
                                 parts[9]}};
   if (!parts[2].is_null()) request.c = case_from(field_of(parts[2]));
   for (const Json& known : parts[6]) {
-    request.job.steering.push_back(
+    request.job.known_regions.push_back(
         {scope_from(field_of(known[0])), rule_from(field_of(known[1])), known[2], known[3]});
   }
   return request;
@@ -116,8 +116,8 @@ void send(int descriptor, const WorkerReply& reply) {
   Json targets = Json::array();
   for (const ListedTarget& target : reply.targets) {
     targets.push_back({target.name, target.signature, target.file, target.line,
-                       target.abilities.infers_shapes, target.abilities.has_device,
-                       target.abilities.has_own_reference, target.host, target.library_version});
+                       target.capabilities.infers_shapes, target.capabilities.has_device,
+                       target.capabilities.has_own_reference, target.host, target.library_version});
   }
   const Verdict& verdict = reply.verdict;
   send_message(

@@ -14,12 +14,12 @@ namespace shapefuzz {
 
 struct SearchJob {
   std::uint64_t seed = 0;
-  int64_t most_cases = INT64_MAX;
+  int64_t max_cases = INT64_MAX;
   // Where libFuzzer keeps the inputs that reach new code, across restarts.
   Path corpus;
-  std::vector<Steering> steering;
+  std::vector<KnownRegion> known_regions;
   // Lowered for a user's reference that takes too long on large cases.
-  int64_t most_elements = INT64_MAX;
+  int64_t max_case_elements = INT64_MAX;
   // What every case of this search has.
   Variants process_variants;
   // Whether to go on a little past the limits, until a case has shown the kernel to be right.
@@ -29,15 +29,16 @@ struct SearchJob {
 struct WorkerRequest {
   enum class Verb : std::uint8_t {
     list,
-    examine,           // With every check, after the case's earlier calls.
-    examine_unforked,  // The same, but for the check that needs a forked process.
-    examine_launches,  // The same, but a case passes once a huge launch proves within the limits.
-    expect,            // The oracle's outputs, which a user's own operator has only in the worker.
-    outputs,           // The kernel's, unjudged. None unless the case is defined.
-    cover,             // Runs it once, and adds what it reached to the status.
-    write_native,      // The case as source code, for a real library.
-    serve_forks,       // From then on the worker answers only a ForkServer's orders.
-    search,            // Until told to stop, or the first failure. It is a worker's last request.
+    run_case,               // With every check, after the case's earlier calls.
+    run_case_unforked,      // The same, but for the check that needs a forked process.
+    run_for_launch_limits,  // The same, but a case passes once a huge launch proves within the
+                            // limits.
+    expect,        // The oracle's outputs, which a user's own operator has only in the worker.
+    outputs,       // The kernel's, unjudged. None unless the case is defined.
+    cover,         // Runs it once, and adds what it reached to the status.
+    write_native,  // The case as source code, for a real library.
+    serve_forks,   // From then on the worker answers only a ForkServer's orders.
+    search,        // Until told to stop, or the first failure. It is a worker's last request.
   };
 
   Verb verb = Verb::list;
@@ -51,7 +52,7 @@ struct ListedTarget {
   std::string signature;
   std::string file;
   int line = 0;
-  Abilities abilities;
+  Capabilities capabilities;
   // The backend that runs it, if it is an operator in the user's shared library.
   std::string host;
   std::string library_version;
@@ -60,7 +61,7 @@ struct ListedTarget {
 struct WorkerReply {
   std::vector<ListedTarget> targets;
   Verdict verdict;
-  Expectation expected;
+  ExpectedBehavior expected;
   // Which of a search's regions its last case passed in, or -1.
   int refuted_region = -1;
   std::vector<Tensor> outputs;
@@ -74,7 +75,7 @@ std::optional<WorkerRequest> receive_request(int descriptor);
 std::optional<WorkerReply> receive_reply(int descriptor);
 
 // Failures that the search has met already, and what it does about them.
-struct Steering {
+struct KnownRegion {
   // It does not stop for these.
   Scope scope;
   // Where the failure is expected to end the process. Such cases are run only after this much other

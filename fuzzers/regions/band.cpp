@@ -8,8 +8,8 @@ namespace shapefuzz {
 namespace {
 
 constexpr std::string_view holds_from = " holds a value from ";
-constexpr int most_bisections = 12;
-constexpr int most_digits = 4;
+constexpr int max_bisections = 12;
+constexpr int max_digits = 4;
 // Rounding lets some values inside a band pass by luck.
 constexpr int passes_that_end_a_band = 3;
 
@@ -50,15 +50,15 @@ double edge_of(double start, double limit, const std::function<bool(double)>& fa
     }
   }
   if (!outside) return roundest_real_between(inside * (limit > 1 ? 1.1 : 0.5), inside);
-  for (int step = 0; step < most_bisections; ++step) {
+  for (int step = 0; step < max_bisections; ++step) {
     const double middle = roundest_real_between(*outside, std::nextafter(inside, *outside));
-    if (significant_digits(middle) > most_digits) break;
+    if (significant_digits(middle) > max_digits) break;
     (fails(middle) ? inside : *outside) = middle;
   }
   return roundest_real_between(*outside, inside);
 }
 
-Trait band(const std::string& subject, int input, RealRange range, bool is_of_magnitudes) {
+Feature band(const std::string& subject, int input, RealRange range, bool is_of_magnitudes) {
   const std::string ends = fmt::format("{} to {}", range.low, range.high);
   const auto of = [=](const Case& c) -> int64_t {
     if (!c.has_input(input)) return no_value;
@@ -68,7 +68,7 @@ Trait band(const std::string& subject, int input, RealRange range, bool is_of_ma
     });
   };
   return {.name = fmt::format("{}{}{}", subject, holds_from, ends),
-          .oddness = 9,
+          .complexity = 9,
           .of = of,
           .words = {subject + " holds no value from " + ends},
           .reads_values_of = input,
@@ -77,8 +77,8 @@ Trait band(const std::string& subject, int input, RealRange range, bool is_of_ma
 
 }  // namespace
 
-std::optional<Trait> find_band(const Contract& contract, const Case& smallest,
-                               const std::function<bool(const Case&)>& fails) {
+std::optional<Feature> find_band(const Contract& contract, const Case& smallest,
+                                 const std::function<bool(const Case&)>& fails) {
   const std::optional<Spot> spot = odd_element_of(contract, smallest);
   if (!spot || !is_float(smallest.input(spot->input).dtype)) return std::nullopt;
   const Tensor& tensor = smallest.input(spot->input);
@@ -100,14 +100,14 @@ std::optional<Trait> find_band(const Contract& contract, const Case& smallest,
   return band(name, spot->input, start > 0 ? sizes : RealRange{-sizes.high, -sizes.low}, false);
 }
 
-std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::string& name,
-                                double margin) {
+std::optional<Feature> band_named(const std::vector<Feature>& features, const std::string& name,
+                                  double margin) {
   const std::size_t split = name.find(holds_from);
   const std::size_t to = name.rfind(" to ");
   if (split == std::string::npos || to == std::string::npos) return std::nullopt;
   const std::string subject = name.substr(0, split);
-  const auto maximum = std::ranges::find(traits, "max(" + subject + ")", &Trait::name);
-  if (maximum == traits.end()) return std::nullopt;
+  const auto maximum = std::ranges::find(features, "max(" + subject + ")", &Feature::name);
+  if (maximum == features.end()) return std::nullopt;
   const RealRange range = {std::strtod(name.c_str() + split + holds_from.size(), nullptr),
                            std::strtod(name.c_str() + to + 4, nullptr)};
   const double factor = range.low > 0 ? margin : 1 / margin;

@@ -8,12 +8,12 @@ namespace shapefuzz {
 
 // Moves the one odd element of `smallest` both ways until the case passes. Nothing if there is no
 // such element.
-std::optional<Trait> find_band(const Contract& contract, const Case& smallest,
-                               const std::function<bool(const Case&)>& fails);
+std::optional<Feature> find_band(const Contract& contract, const Case& smallest,
+                                 const std::function<bool(const Case&)>& fails);
 
 // A band is known by its name alone, so that a saved rule can be read back. Its ends are moved
 // apart by the factor `margin`.
-std::optional<Trait> band_named(const std::vector<Trait>& traits, const std::string& name,
-                                double margin = 1);
+std::optional<Feature> band_named(const std::vector<Feature>& features, const std::string& name,
+                                  double margin = 1);
 
 }  // namespace shapefuzz

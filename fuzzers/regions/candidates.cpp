@@ -10,18 +10,18 @@ namespace shapefuzz {
 namespace {
 
 using enum Clause::Test;
-using Scale = Trait::Scale;
+using Scale = Feature::Scale;
 
 // Stating any clause at all.
-constexpr double oddness_of_a_clause = 3;
+constexpr double complexity_of_a_clause = 3;
 
-double oddness_of(int64_t number) {
+double complexity_of(int64_t number) {
   const auto size = static_cast<std::uint64_t>(std::abs(number));
   if (size <= 1) return static_cast<double>(size);
   return std::has_single_bit(size) ? 2.5 : 3 + std::log2(static_cast<double>(size));
 }
 
-double oddness_of(Scale scale, const Clause& clause) {
+double complexity_of(Scale scale, const Clause& clause) {
   if (scale == Scale::flag) return clause.value == 1 ? 0 : 2;
   if (scale == Scale::category || scale == Scale::difference) return clause.test == equal ? 1 : 1.5;
   if (clause.modulus != 0) {
@@ -32,11 +32,11 @@ double oddness_of(Scale scale, const Clause& clause) {
   }
   if (scale == Scale::amount) return 4;
   if (scale == Scale::real) return 3 + 2 * significant_digits(real_at(clause.value));
-  if (clause.test == equal) return oddness_of(clause.value);
-  if (clause.test == unequal) return 3 + oddness_of(clause.value);
+  if (clause.test == equal) return complexity_of(clause.value);
+  if (clause.test == unequal) return 3 + complexity_of(clause.value);
   // A threshold reads from either side, and faults are more often above one than below.
   const int64_t other_side = clause.test == at_least ? clause.value - 1 : clause.value + 1;
-  return std::min(oddness_of(clause.value), oddness_of(other_side) + 0.1) +
+  return std::min(complexity_of(clause.value), complexity_of(other_side) + 0.1) +
          (clause.test == at_most ? 2 : 0.1);
 }
 
@@ -59,10 +59,10 @@ int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
   return inside;
 }
 
-bool follows_trend(const Trait& trait, const Clause& clause) {
-  if (trait.trend == 0) return true;
-  if (trait.scale == Scale::flag) return clause.value == 1;
-  return clause.test == (trait.trend > 0 ? at_least : at_most);
+bool follows_trend(const Feature& feature, const Clause& clause) {
+  if (feature.trend == 0) return true;
+  if (feature.scale == Scale::flag) return clause.value == 1;
+  return clause.test == (feature.trend > 0 ? at_least : at_most);
 }
 
 void add_remainders(const std::set<int64_t>& failing, std::vector<Clause>& clauses) {
@@ -119,29 +119,30 @@ std::vector<Clause> clauses_for(Scale scale, const std::set<int64_t>& failing,
 
 }  // namespace
 
-std::vector<Candidate> candidates_for(const std::vector<Trait>& traits,
+std::vector<Candidate> candidates_for(const std::vector<Feature>& features,
                                       std::span<const Sample> samples) {
   std::vector<Candidate> candidates;
   std::map<SampleSet, std::size_t> places;
-  for (std::size_t trait = 0; trait < traits.size(); ++trait) {
+  for (std::size_t feature = 0; feature < features.size(); ++feature) {
     std::set<int64_t> failing;
     std::set<int64_t> passing;
     for (const Sample& sample : samples) {
-      if (sample.traits[trait] != no_value)
-        (sample.fails ? failing : passing).insert(sample.traits[trait]);
+      if (sample.features[feature] != no_value)
+        (sample.fails ? failing : passing).insert(sample.features[feature]);
     }
     if (failing.empty()) continue;
-    for (const Clause& clause : clauses_for(traits[trait].scale, failing, passing)) {
-      if (!follows_trend(traits[trait], clause)) continue;
-      Candidate candidate{
-          trait, clause,
-          oddness_of_a_clause + traits[trait].oddness + oddness_of(traits[trait].scale, clause),
-          samples_where(samples,
-                        [&](const Sample& sample) { return meets(clause, sample.traits[trait]); })};
+    for (const Clause& clause : clauses_for(features[feature].scale, failing, passing)) {
+      if (!follows_trend(features[feature], clause)) continue;
+      Candidate candidate{feature, clause,
+                          complexity_of_a_clause + features[feature].complexity +
+                              complexity_of(features[feature].scale, clause),
+                          samples_where(samples, [&](const Sample& sample) {
+                            return meets(clause, sample.features[feature]);
+                          })};
       const auto [place, is_new] = places.try_emplace(candidate.holds, candidates.size());
       if (is_new) {
         candidates.push_back(std::move(candidate));
-      } else if (candidate.oddness < candidates[place->second].oddness) {
+      } else if (candidate.complexity < candidates[place->second].complexity) {
         candidates[place->second] = std::move(candidate);
       }
     }

@@ -9,8 +9,8 @@
 namespace shapefuzz {
 
 struct Sample {
-  // In the order of the traits.
-  std::span<const int64_t> traits;
+  // In the order of the features.
+  std::span<const int64_t> features;
   bool fails = false;
 };
 
@@ -30,16 +30,16 @@ SampleSet samples_where(std::span<const Sample> samples, const Test& test) {
 }
 
 struct Candidate {
-  std::size_t trait = 0;
-  // Without its trait's name or its text.
+  std::size_t feature = 0;
+  // Without its feature's name or its text.
   Clause clause;
   // How surprising it is, in bits, that a kernel's author would have made this the condition.
-  double oddness = 0;
+  double complexity = 0;
   SampleSet holds;
 };
 
 // Of those that hold for the same samples, only the least odd.
-std::vector<Candidate> candidates_for(const std::vector<Trait>& traits,
+std::vector<Candidate> candidates_for(const std::vector<Feature>& features,
                                       std::span<const Sample> samples);
 
 }  // namespace shapefuzz

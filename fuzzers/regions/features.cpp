@@ -3,13 +3,13 @@
 namespace shapefuzz {
 namespace {
 
-using Scale = Trait::Scale;
+using Scale = Feature::Scale;
 
-class TraitList {
+class FeatureList {
  public:
-  explicit TraitList(const Contract& contract) : contract_(contract) {}
+  explicit FeatureList(const Contract& contract) : contract_(contract) {}
 
-  std::vector<Trait> build() {
+  std::vector<Feature> build() {
     add_symbols();
     for (const AttributeDefinition& definition : contract_.op().attributes)
       add_attribute(definition);
@@ -17,9 +17,9 @@ class TraitList {
     for_each_input([&] { add_layout_and_type(); });
     add_relations();
     add_combinations();
-    add_manner_of_call();
-    for_each_input([&] { add_value_traits(contract_, input_, traits_); });
-    return std::move(traits_);
+    add_call_options();
+    for_each_input([&] { add_value_features(contract_, input_, features_); });
+    return std::move(features_);
   }
 
  private:
@@ -37,20 +37,20 @@ class TraitList {
     }
   }
 
-  // A trait of the current input.
+  // A feature of the current input.
   template <class Read>
-  void add(std::string name, Scale scale, double oddness, Read read,
+  void add(std::string name, Scale scale, double complexity, Read read,
            std::vector<std::string> words = {}) {
     const auto of = [input = input_, read](const Case& c) -> int64_t {
       return c.has_input(input) ? read(c.input(input)) : no_value;
     };
-    traits_.push_back({std::move(name), scale, oddness, of, std::move(words)});
+    features_.push_back({std::move(name), scale, complexity, of, std::move(words)});
   }
 
   void add_symbols() {
     for (const Name symbol : contract_.signature().symbols)
-      traits_.push_back({symbol.str(), Scale::size, 2,
-                         [symbol](const Case& c) { return *c.symbols.find(symbol); }});
+      features_.push_back({symbol.str(), Scale::size, 2,
+                           [symbol](const Case& c) { return *c.symbols.find(symbol); }});
   }
 
   void add_attribute(const AttributeDefinition& definition) {
@@ -62,7 +62,7 @@ class TraitList {
         const Attribute* value = c.attrs.find(definition.name);
         return value == nullptr ? no_value : read(*value);
       };
-      traits_.push_back({std::move(name), scale, 3, of, std::move(words)});
+      features_.push_back({std::move(name), scale, 3, of, std::move(words)});
     };
     const std::string name = definition.name.str();
     switch (definition.type) {
@@ -103,11 +103,11 @@ class TraitList {
 
   void add_shape() {
     if (definition_->optional) {
-      traits_.push_back({name_ + " is given",
-                         Scale::flag,
-                         3,
-                         [input = input_](const Case& c) { return c.has_input(input); },
-                         {name_ + " is left out"}});
+      features_.push_back({name_ + " is given",
+                           Scale::flag,
+                           3,
+                           [input = input_](const Case& c) { return c.has_input(input); },
+                           {name_ + " is left out"}});
     }
     add(name_ + " is empty", Scale::flag, 5,
         [](const Tensor& tensor) { return tensor.size() == 0; }, {name_ + " is not empty"});
@@ -132,9 +132,9 @@ class TraitList {
         return c.has_attr("axis") ? normalize_axis(c.attr("axis"), c.input(0).rank())
                                   : std::nullopt;
       };
-      traits_.push_back({name_ + ".shape[axis]", Scale::size, 4, [axis_of](const Case& c) {
-                           return axis_of(c) ? c.input(0).dim(*axis_of(c)) : no_value;
-                         }});
+      features_.push_back({name_ + ".shape[axis]", Scale::size, 4, [axis_of](const Case& c) {
+                             return axis_of(c) ? c.input(0).dim(*axis_of(c)) : no_value;
+                           }});
       add_axis_place("first", [axis_of](const Case& c) { return axis_of(c) == 0; });
       add_axis_place("last",
                      [axis_of](const Case& c) { return axis_of(c) == c.input(0).rank() - 1; });
@@ -143,25 +143,26 @@ class TraitList {
   }
 
   void add_axis_place(const std::string& place, std::function<int64_t(const Case&)> is_there) {
-    traits_.push_back({"the axis is not the " + place,
-                       Scale::flag,
-                       4,
-                       [is_there = std::move(is_there)](const Case& c) { return 1 - is_there(c); },
-                       {"the axis is the " + place}});
+    features_.push_back(
+        {"the axis is not the " + place,
+         Scale::flag,
+         4,
+         [is_there = std::move(is_there)](const Case& c) { return 1 - is_there(c); },
+         {"the axis is the " + place}});
   }
 
   void add_comparison_with_first(const std::string& what, Shape (*read)(const Tensor&)) {
     if (input_ == 0) return;
     const std::string both = fmt::format(
         "{} and {}", contract_.input_name(0, contract_.op().inputs.size()).view(), name_);
-    traits_.push_back({both + " differ in " + what,
-                       Scale::flag,
-                       6,
-                       [input = input_, read](const Case& c) -> int64_t {
-                         return c.has_input(input) ? read(c.input(input)) != read(c.input(0))
-                                                   : no_value;
-                       },
-                       {both + " have the same " + what}});
+    features_.push_back({both + " differ in " + what,
+                         Scale::flag,
+                         6,
+                         [input = input_, read](const Case& c) -> int64_t {
+                           return c.has_input(input) ? read(c.input(input)) != read(c.input(0))
+                                                     : no_value;
+                         },
+                         {both + " have the same " + what}});
   }
 
   void add_layout_and_type() {
@@ -178,7 +179,7 @@ class TraitList {
     }
     const TensorSpec* spec = contract_.tensor_at(input_);
     if (spec != nullptr && spec->strided) {
-      const std::size_t first = traits_.size();
+      const std::size_t first = features_.size();
       add(name_ + " is not dense", Scale::flag, 2,
           [](const Tensor& tensor) { return !tensor.is_dense(); }, {name_ + " is dense"});
       add_comparison_with_first("strides", [](const Tensor& tensor) { return tensor.strides(); });
@@ -189,13 +190,13 @@ class TraitList {
                                         : tensor.strides()[*normalize_axis(axis, tensor.rank())];
             });
       }
-      for (Trait& trait : std::span(traits_).subspan(first))
-        trait.other_ways = with_layout_changed(toggle_gaps);
+      for (Feature& feature : std::span(features_).subspan(first))
+        feature.other_ways = with_layout_changed(toggle_gaps);
     }
     if (spec != nullptr && spec->unaligned) {
       add("offset(" + name_ + ")", Scale::size, 3,
           [](const Tensor& tensor) { return tensor.layout.offset; });
-      traits_.back().other_ways = with_layout_changed(
+      features_.back().other_ways = with_layout_changed(
           [](Tensor& tensor) { tensor.layout.offset = tensor.layout.offset == 0 ? 1 : 0; });
     }
   }
@@ -217,22 +218,23 @@ class TraitList {
 
   // Kernels flatten axes together, and lay tiles side by side.
   void add_combinations() {
-    constexpr std::size_t most_symbols_combined = 6;
+    constexpr std::size_t max_symbols_combined = 6;
     const std::vector<Name>& symbols = contract_.signature().symbols;
-    const std::size_t count = symbols.size() <= most_symbols_combined ? symbols.size() : 0;
+    const std::size_t count = symbols.size() <= max_symbols_combined ? symbols.size() : 0;
     for (std::size_t i = 0; i < count; ++i) {
       for (std::size_t j = i + 1; j < count; ++j) {
         const Name a = symbols[i];
         const Name b = symbols[j];
-        traits_.push_back({a.str() + " + " + b.str(), Scale::amount, 9,
-                           [=](const Case& c) { return *c.symbols.find(a) + *c.symbols.find(b); }});
-        for (const Name third : std::span(symbols).subspan(j + 1)) {
-          traits_.push_back({fmt::format("{} * {} * {}", a.view(), b.view(), third.view()),
-                             Scale::size, 8, [=](const Case& c) {
-                               return Shape{*c.symbols.find(a), *c.symbols.find(b),
-                                            *c.symbols.find(third)}
-                                   .elements();
+        features_.push_back({a.str() + " + " + b.str(), Scale::amount, 9, [=](const Case& c) {
+                               return *c.symbols.find(a) + *c.symbols.find(b);
                              }});
+        for (const Name third : std::span(symbols).subspan(j + 1)) {
+          features_.push_back({fmt::format("{} * {} * {}", a.view(), b.view(), third.view()),
+                               Scale::size, 8, [=](const Case& c) {
+                                 return Shape{*c.symbols.find(a), *c.symbols.find(b),
+                                              *c.symbols.find(third)}
+                                     .elements();
+                               }});
         }
       }
     }
@@ -248,32 +250,32 @@ class TraitList {
           };
         };
         if (is_after_a) {
-          traits_.push_back({a.str() + " - " + b.str(),
-                             Scale::difference,
-                             5,
-                             combining(std::minus()),
-                             {a.str(), b.str()}});
-          traits_.push_back(
+          features_.push_back({a.str() + " - " + b.str(),
+                               Scale::difference,
+                               5,
+                               combining(std::minus()),
+                               {a.str(), b.str()}});
+          features_.push_back(
               {a.str() + " * " + b.str(), Scale::size, 6, combining(std::multiplies())});
         }
         is_after_a |= a == b;
         if (a == b) continue;
         const std::string remainder = a.str() + " % " + b.str();
-        traits_.push_back({remainder + " != 0",
-                           Scale::flag,
-                           9,
-                           combining([](int64_t x, int64_t y) -> int64_t {
-                             return y == 0 ? no_value : x % y != 0;
-                           }),
-                           {remainder + " == 0"}});
+        features_.push_back({remainder + " != 0",
+                             Scale::flag,
+                             9,
+                             combining([](int64_t x, int64_t y) -> int64_t {
+                               return y == 0 ? no_value : x % y != 0;
+                             }),
+                             {remainder + " == 0"}});
       }
     }
   }
 
   void add_variant(const VariantSpec& spec) {
     if (type_of(spec.values.front()) == AttributeType::integer) {
-      traits_.push_back({spec.name.str(), Scale::count, 3,
-                         [&spec](const Case& c) { return c.variant(spec.name); }});
+      features_.push_back({spec.name.str(), Scale::count, 3,
+                           [&spec](const Case& c) { return c.variant(spec.name); }});
       return;
     }
     std::vector<std::string> words;
@@ -282,14 +284,14 @@ class TraitList {
     const auto index_of = [&spec](const Case& c) {
       return std::ranges::find(spec.values, *c.variants.find(spec.name)) - spec.values.begin();
     };
-    traits_.push_back({spec.name.str(), Scale::category, 3, index_of, std::move(words)});
+    features_.push_back({spec.name.str(), Scale::category, 3, index_of, std::move(words)});
   }
 
-  void add_manner_of_call() {
+  void add_call_options() {
     for (const VariantSpec& spec : contract_.signature().variants) {
       if (spec.values.size() == 1) continue;
       add_variant(spec);
-      traits_.back().other_ways = [&spec](const Case& c) {
+      features_.back().other_ways = [&spec](const Case& c) {
         std::vector<Case> others;
         for (const Attribute& value : spec.values) {
           if (value != *c.variants.find(spec.name))
@@ -299,21 +301,21 @@ class TraitList {
       };
     }
     if (contract_.declared().in_place == InPlace::sometimes) {
-      traits_.push_back({"it runs in place",
-                         Scale::flag,
-                         3,
-                         [](const Case& c) { return c.variant(in_place_variant); },
-                         {"it does not run in place"}});
+      features_.push_back({"it runs in place",
+                           Scale::flag,
+                           3,
+                           [](const Case& c) { return c.variant(in_place_variant); },
+                           {"it does not run in place"}});
     }
     const auto is_invalid = [&op = contract_.op()](const Case& c) {
-      return op.infer(c).ruling.is_invalid();
+      return op.infer(c).validity.is_invalid();
     };
-    traits_.push_back(
+    features_.push_back(
         {"the shapes are invalid", Scale::flag, 6, is_invalid, {"the shapes are valid"}});
   }
 
   const Contract& contract_;
-  std::vector<Trait> traits_;
+  std::vector<Feature> features_;
   int input_ = 0;
   std::string name_;
   const InputDefinition* definition_ = nullptr;
@@ -322,6 +324,6 @@ class TraitList {
 
 }  // namespace
 
-std::vector<Trait> traits_of(const Contract& contract) { return TraitList(contract).build(); }
+std::vector<Feature> features_of(const Contract& contract) { return FeatureList(contract).build(); }
 
 }  // namespace shapefuzz

@@ -5,7 +5,7 @@ namespace shapefuzz {
 using enum Clause::Test;
 
 InputClasses::InputClasses(const Contract& contract)
-    : traits_(traits_of(contract)), is_for_safety_only_(contract.declared().safety_only) {
+    : features_(features_of(contract)), is_for_safety_only_(contract.declared().safety_only) {
   const std::size_t count = described_inputs(contract);
   const std::string first = contract.input_name(0, count).str();
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
@@ -31,23 +31,24 @@ InputClasses::InputClasses(const Contract& contract)
   }
 }
 
-const Trait* InputClasses::find(const std::string& name) const {
-  const auto found = std::ranges::find(traits_, name, &Trait::name);
-  return found == traits_.end() ? nullptr : &*found;
+const Feature* InputClasses::find(const std::string& name) const {
+  const auto found = std::ranges::find(features_, name, &Feature::name);
+  return found == features_.end() ? nullptr : &*found;
 }
 
-// A trait that the target does not have, such as the dtype of one that takes only f32, is no class.
-void InputClasses::add(const std::string& trait, Clause::Test test, int64_t value,
+// A feature that the target does not have, such as the dtype of one that takes only f32, is no
+// class.
+void InputClasses::add(const std::string& feature, Clause::Test test, int64_t value,
                        bool needs_evidence) {
-  if (const Trait* found = find(trait); found != nullptr && classes_.size() < 64)
+  if (const Feature* found = find(feature); found != nullptr && classes_.size() < 64)
     classes_.push_back({found->clause(test, value), found->of, needs_evidence});
 }
 
-void InputClasses::add_size(const std::string& trait, IntegerRange range, int64_t step) {
+void InputClasses::add_size(const std::string& feature, IntegerRange range, int64_t step) {
   for (const int64_t size : {0, 1}) {
-    if (range.contains(size) && (size - range.low) % step == 0) add(trait, equal, size, false);
+    if (range.contains(size) && (size - range.low) % step == 0) add(feature, equal, size, false);
   }
-  const Trait* found = find(trait);
+  const Feature* found = find(feature);
   if (found != nullptr && sizes_.size() < CheckedInputs().largest.size()) sizes_.push_back(*found);
 }
 

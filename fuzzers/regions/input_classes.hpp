@@ -28,14 +28,14 @@ class InputClasses {
     bool needs_evidence;
   };
 
-  const Trait* find(const std::string& name) const;
-  void add(const std::string& trait, Clause::Test test, int64_t value, bool needs_evidence);
-  void add_size(const std::string& trait, IntegerRange range, int64_t step);
+  const Feature* find(const std::string& name) const;
+  void add(const std::string& feature, Clause::Test test, int64_t value, bool needs_evidence);
+  void add_size(const std::string& feature, IntegerRange range, int64_t step);
 
-  std::vector<Trait> traits_;
+  std::vector<Feature> features_;
   bool is_for_safety_only_;
   std::vector<InputClass> classes_;
-  std::vector<Trait> sizes_;
+  std::vector<Feature> sizes_;
 };
 
 }  // namespace shapefuzz

@@ -9,8 +9,8 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int most_clauses = 4;
-constexpr int most_alternatives = 3;
+constexpr int max_clauses = 4;
+constexpr int max_alternatives = 3;
 constexpr std::size_t beam_width = 6;
 // A pass may be a failure that its values masked, but a failure outside refutes a rule.
 constexpr double bits_for_a_failure_outside = 3;
@@ -21,8 +21,8 @@ using Disjunction = std::vector<Conjunction>;
 
 class Learner {
  public:
-  Learner(const std::vector<Trait>& traits, std::span<const Sample> samples)
-      : candidates_(candidates_for(traits, samples)),
+  Learner(const std::vector<Feature>& features, std::span<const Sample> samples)
+      : candidates_(candidates_for(features, samples)),
         all_(samples_where(samples, [](const Sample&) { return true; })),
         failing_(samples_where(samples, [](const Sample& sample) { return sample.fails; })),
         total_(static_cast<int>(samples.size())),
@@ -35,7 +35,7 @@ class Learner {
   Disjunction learn() {
     Disjunction best = {{}};
     Disjunction grown;
-    for (std::size_t anchor = 0; anchor < total_ && grown.size() < most_alternatives; ++anchor) {
+    for (std::size_t anchor = 0; anchor < total_ && grown.size() < max_alternatives; ++anchor) {
       if (!has(failing_, anchor) || has(inside_of(grown), anchor)) continue;
       grown.push_back(grow(grown, anchor));
       const Disjunction revised = revise(grown);
@@ -45,9 +45,9 @@ class Learner {
   }
 
  private:
-  static double oddness_of(const Conjunction& clauses) {
+  static double complexity_of(const Conjunction& clauses) {
     double bits = bits_for_an_alternative;
-    for (const Candidate* candidate : clauses) bits += candidate->oddness;
+    for (const Candidate* candidate : clauses) bits += candidate->complexity;
     return bits;
   }
 
@@ -89,7 +89,7 @@ class Learner {
   double length_of(const Disjunction& rule) const {
     double bits =
         bits_for(SampleSet(all_.size()), inside_of(rule), all_, bits_for_a_failure_outside);
-    for (const Conjunction& clauses : rule) bits += oddness_of(clauses);
+    for (const Conjunction& clauses : rule) bits += complexity_of(clauses);
     return bits;
   }
 
@@ -98,21 +98,21 @@ class Learner {
   Conjunction grow(const Disjunction& earlier, std::size_t anchor) const {
     using Scored = std::pair<double, Conjunction>;
     const SampleSet others = inside_of(earlier);
-    Scored best = {bits_for(others, all_, all_, 0) + oddness_of({}), {}};
+    Scored best = {bits_for(others, all_, all_, 0) + complexity_of({}), {}};
     std::vector<Scored> beam = {best};
-    for (int depth = 0; depth < most_clauses; ++depth) {
+    for (int depth = 0; depth < max_clauses; ++depth) {
       std::vector<Scored> next;
       for (const auto& [bits_before, clauses] : beam) {
         const SampleSet narrowed = inside_of(clauses);
         for (const Candidate& candidate : candidates_) {
           if (!has(candidate.holds, anchor)) continue;
-          const double bits = bits_for(others, narrowed, candidate.holds, 0) + oddness_of(clauses) +
-                              candidate.oddness;
+          const double bits = bits_for(others, narrowed, candidate.holds, 0) +
+                              complexity_of(clauses) + candidate.complexity;
           const auto place = std::ranges::lower_bound(next, bits, {}, &Scored::first);
           // An equal length is most likely the same clauses in another order.
           const bool is_repeat = place != next.end() && place->first == bits;
           if (place - next.begin() >= beam_width || is_repeat ||
-              bits >= bits_before + candidate.oddness)
+              bits >= bits_before + candidate.complexity)
             continue;
           next.insert(place, {bits, clauses})->second.push_back(&candidate);
           if (next.size() > beam_width) next.pop_back();
@@ -136,7 +136,7 @@ class Learner {
     for (const Candidate& candidate : candidates_) {
       if (alternative == 0 && !has(candidate.holds, 0)) continue;
       const double bits = bits_for(others, narrowed, candidate.holds, bits_for_a_failure_outside) +
-                          candidate.oddness;
+                          candidate.complexity;
       if (bits >= shortest) continue;
       shortest = bits;
       best = &candidate;
@@ -174,27 +174,28 @@ class Learner {
 
 }  // namespace
 
-Rule learn_rule(const std::vector<Trait>& traits, std::span<const Sample> samples) {
-  Learner learner(traits, samples);
+Rule learn_rule(const std::vector<Feature>& features, std::span<const Sample> samples) {
+  Learner learner(features, samples);
   Rule rule;
   for (Conjunction& chosen : learner.learn()) {
     // Thresholds first, as in "cols > 32 and cols % 8 != 0".
     std::ranges::sort(chosen, {}, [](const Candidate* candidate) {
-      return std::tuple(candidate->trait, candidate->clause.modulus, candidate->clause.test);
+      return std::tuple(candidate->feature, candidate->clause.modulus, candidate->clause.test);
     });
     std::vector<Clause>& clauses = rule.alternatives.emplace_back();
     for (const Candidate* candidate : chosen)
-      clauses.push_back(traits[candidate->trait].clause(
+      clauses.push_back(features[candidate->feature].clause(
           candidate->clause.test, candidate->clause.value, candidate->clause.modulus));
   }
   return rule;
 }
 
-bool is_inside(const Rule& rule, const std::vector<Trait>& traits,
+bool is_inside(const Rule& rule, const std::vector<Feature>& features,
                std::span<const int64_t> values) {
   const auto is_met = [&](const Clause& clause) {
-    return meets(clause,
-                 values[std::ranges::find(traits, clause.trait, &Trait::name) - traits.begin()]);
+    return meets(
+        clause,
+        values[std::ranges::find(features, clause.feature, &Feature::name) - features.begin()]);
   };
   return std::ranges::any_of(rule.alternatives, [&](const std::vector<Clause>& clauses) {
     return std::ranges::all_of(clauses, is_met);

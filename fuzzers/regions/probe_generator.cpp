@@ -19,7 +19,8 @@ double product_of(SymbolValues symbols) {
 
 }  // namespace
 
-Scout::Scout(const Contract& contract, const Case& smallest, const Recording& choices)
+ProbeGenerator::ProbeGenerator(const Contract& contract, const Case& smallest,
+                               const Recording& choices)
     : contract_(&contract),
       random_(0),
       failing_{smallest},
@@ -35,13 +36,13 @@ Scout::Scout(const Contract& contract, const Case& smallest, const Recording& ch
 }
 
 // Resizing repeats a tensor's elements, so a proposal must be refused before it is made.
-bool Scout::is_modest(SymbolValues symbols) const {
+bool ProbeGenerator::is_modest(SymbolValues symbols) const {
   return product_of(symbols) <=
          std::max(16.0 * static_cast<double>(volume_),
                   4 * product_of(contract_->symbol_values(failing_.front())));
 }
 
-void Scout::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
+void ProbeGenerator::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
   Buffer<int64_t> symbols = contract_->symbol_values(c);
   if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_modest(symbols)) return;
   queue_.emplace_back([contract = contract_, c, symbols] {
@@ -49,29 +50,29 @@ void Scout::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
   });
 }
 
-std::optional<Case> Scout::admitted(std::optional<Case> c) const {
-  if (!c || admit(*contract_, *c)) return std::nullopt;
+std::optional<Case> ProbeGenerator::admitted(std::optional<Case> c) const {
+  if (!c || find_violation(*contract_, *c)) return std::nullopt;
   return c;
 }
 
-std::optional<Case> Scout::drawn(ChoiceSource& source) {
+std::optional<Case> ProbeGenerator::drawn(ChoiceSource& source) {
   Choices choose(source);
   std::optional<Case> c = generate(*contract_, choose);
   last_choices_ = values_of(choose.recording());
   return c;
 }
 
-std::optional<Case> Scout::fresh() {
+std::optional<Case> ProbeGenerator::fresh() {
   const std::array<int64_t, 5> volumes = {16, 128, 128, 1024, std::max<int64_t>(volume_, 8192)};
   RandomSource source(random_, volumes[random_.below(volumes.size())]);
   return drawn(source);
 }
 
-const Case& Scout::some_failure() {
+const Case& ProbeGenerator::some_failure() {
   return failing_[random_.chance(25) ? 0 : random_.below(failing_.size())];
 }
 
-int64_t Scout::near_dim(int64_t dim) {
+int64_t ProbeGenerator::near_dim(int64_t dim) {
   const int64_t roll = random_.between(0, 99);
   if (roll < 45) return std::max<int64_t>(dim + random_.between(-3, 9), 0);
   if (roll < 60) return random_.between(0, 3);
@@ -81,7 +82,7 @@ int64_t Scout::near_dim(int64_t dim) {
   return random_.between(0, 2 * dim + 16);
 }
 
-std::optional<Case> Scout::near_a_failure() {
+std::optional<Case> ProbeGenerator::near_a_failure() {
   last_choices_.clear();
   if (!failing_choices_.empty() && random_.chance(contract_->signature().is_open() ? 60 : 30)) {
     MutatingSource source(failing_choices_[random_.below(failing_choices_.size())], random_,
@@ -107,7 +108,7 @@ std::optional<Case> Scout::near_a_failure() {
   return admitted(with_dims(*contract_, parent, places, changed, Keep::head));
 }
 
-std::optional<Case> Scout::with_other_values() {
+std::optional<Case> ProbeGenerator::with_other_values() {
   last_choices_.clear();
   Case c = some_failure();
   const auto input = static_cast<int>(random_.below(c.inputs.size()));
@@ -124,7 +125,7 @@ std::optional<Case> Scout::with_other_values() {
   return admitted(std::move(c));
 }
 
-std::optional<Case> Scout::next(bool varies_values) {
+std::optional<Case> ProbeGenerator::next(bool varies_values) {
   if (!queue_.empty()) {
     last_choices_.clear();
     std::optional<Case> c = queue_.front()();
@@ -135,12 +136,12 @@ std::optional<Case> Scout::next(bool varies_values) {
   return random_.chance(45) ? fresh() : near_a_failure();
 }
 
-void Scout::note_failure(const Case& c) {
+void ProbeGenerator::note_failure(const Case& c) {
   if (c.input_elements() <= volume_ && failing_.size() < 200) failing_.push_back(c);
   if (!last_choices_.empty()) failing_choices_.push_back(std::exchange(last_choices_, {}));
 }
 
-void Scout::look_around(const Case& passing) {
+void ProbeGenerator::look_around(const Case& passing) {
   const Buffer<int64_t> symbols = contract_->symbol_values(passing);
   const Buffer<int64_t> smallest = contract_->symbol_values(failing_.front());
   for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol) {
@@ -152,13 +153,13 @@ void Scout::look_around(const Case& passing) {
 
 // Shrinking puts all of a product, or of a sum, into one symbol, which then looks like the
 // condition. So half of each large symbol is handed to each of the others.
-void Scout::probe_trades() {
-  constexpr int64_t least_large = 8;
+void ProbeGenerator::probe_trades() {
+  constexpr int64_t min_large = 8;
   const auto shared = std::make_shared<const Case>(failing_.front());
   const Buffer<int64_t> symbols = contract_->symbol_values(*shared);
   for (std::size_t lowered = 0; lowered < symbols.size(); ++lowered) {
     for (std::size_t raised = 0; raised < symbols.size(); ++raised) {
-      if (lowered == raised || symbols[lowered] < least_large) continue;
+      if (lowered == raised || symbols[lowered] < min_large) continue;
       const int64_t half = symbols[lowered] / 2;
       for (const int64_t value : {3 * symbols[raised], symbols[raised] + half + 2}) {
         Buffer<int64_t> traded = symbols;
@@ -174,7 +175,7 @@ void Scout::probe_trades() {
 }
 
 // A threshold on a product explains the smallest case as well as one on each factor does.
-void Scout::probe_factors() {
+void ProbeGenerator::probe_factors() {
   const Case& smallest = failing_.front();
   const Buffer<int64_t> symbols = contract_->symbol_values(smallest);
   for (std::size_t lowered = 0; lowered < symbols.size(); ++lowered) {
@@ -190,14 +191,14 @@ void Scout::probe_factors() {
   }
 }
 
-void Scout::probe_edges(const Rule& rule) {
+void ProbeGenerator::probe_edges(const Rule& rule) {
   const std::vector<Name>& symbols = contract_->signature().symbols;
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     for (const Clause& clause : clauses) {
       const auto symbol = static_cast<std::size_t>(
-          std::ranges::find(symbols, Name::of(clause.trait)) - symbols.begin());
+          std::ranges::find(symbols, Name::of(clause.feature)) - symbols.begin());
       const bool is_product =
-          clause.trait.starts_with("size(") || clause.trait.find(" * ") != std::string::npos;
+          clause.feature.starts_with("size(") || clause.feature.find(" * ") != std::string::npos;
       if (is_product && !std::exchange(has_probed_factors_, true)) probe_factors();
       if (symbol == symbols.size()) continue;
       const Case& parent = some_failure();

@@ -10,10 +10,10 @@
 
 namespace shapefuzz {
 
-class Scout {
+class ProbeGenerator {
  public:
   // `choices` made a failing case, and may be empty.
-  Scout(const Contract& contract, const Case& smallest, const Recording& choices);
+  ProbeGenerator(const Contract& contract, const Case& smallest, const Recording& choices);
 
   // Each gives nothing if its try came to no case that the contract admits.
   std::optional<Case> fresh();

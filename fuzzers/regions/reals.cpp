@@ -9,7 +9,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int most_digits = 17;
+constexpr int max_digits = 17;
 
 double to_digits(double real, int digits) {
   return std::strtod(fmt::format("{:.{}e}", real, digits - 1).c_str(), nullptr);
@@ -19,7 +19,7 @@ double to_digits(double real, int digits) {
 
 int significant_digits(double real) {
   int digits = 1;
-  while (digits < most_digits && to_digits(real, digits) != real) ++digits;
+  while (digits < max_digits && to_digits(real, digits) != real) ++digits;
   return digits;
 }
 
@@ -31,7 +31,7 @@ double roundest_real_between(double outside, double inside) {
   if (fits(0)) return 0;
   const double mean = std::sqrt(std::fabs(outside)) * std::sqrt(std::fabs(inside));
   const double middle = std::isnormal(mean) ? std::copysign(mean, inside) : inside;
-  for (int digits = 1; digits < most_digits; ++digits) {
+  for (int digits = 1; digits < max_digits; ++digits) {
     for (const double near : {middle, inside}) {
       if (const double rounded = to_digits(near, digits); fits(rounded)) return rounded;
     }

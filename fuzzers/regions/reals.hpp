@@ -1,4 +1,4 @@
-// Real numbers in rules, whose traits and thresholds are all integers.
+// Real numbers in rules, whose features and thresholds are all integers.
 #pragma once
 
 #include "support/base/ordinal.hpp"

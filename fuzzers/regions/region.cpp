@@ -4,16 +4,17 @@
 
 namespace shapefuzz {
 
-std::optional<Trait> trait_named(const std::vector<Trait>& traits, const std::string& name) {
-  const auto found = std::ranges::find(traits, name, &Trait::name);
-  return found != traits.end() ? *found : band_named(traits, name);
+std::optional<Feature> feature_named(const std::vector<Feature>& features,
+                                     const std::string& name) {
+  const auto found = std::ranges::find(features, name, &Feature::name);
+  return found != features.end() ? *found : band_named(features, name);
 }
 
-Region::Region(Rule rule, const std::vector<Trait>& traits) : rule_(std::move(rule)) {
+Region::Region(Rule rule, const std::vector<Feature>& features) : rule_(std::move(rule)) {
   for (const std::vector<Clause>& clauses : rule_.alternatives) {
     for (const Clause& clause : clauses) {
-      const std::optional<Trait> trait = trait_named(traits, clause.trait);
-      readers_.push_back(trait ? trait->of : [](const Case&) { return no_value; });
+      const std::optional<Feature> feature = feature_named(features, clause.feature);
+      readers_.push_back(feature ? feature->of : [](const Case&) { return no_value; });
     }
   }
 }

@@ -6,12 +6,12 @@
 namespace shapefuzz {
 
 // Also finds a band, which is not in the list.
-std::optional<Trait> trait_named(const std::vector<Trait>& traits, const std::string& name);
+std::optional<Feature> feature_named(const std::vector<Feature>& features, const std::string& name);
 
-// A rule, ready to be tested on cases. A clause about an unknown trait never holds.
+// A rule, ready to be tested on cases. A clause about an unknown feature never holds.
 class Region {
  public:
-  Region(Rule rule, const std::vector<Trait>& traits);
+  Region(Rule rule, const std::vector<Feature>& features);
 
   bool contains(const Case& c) const;
 

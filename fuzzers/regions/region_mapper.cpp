@@ -8,18 +8,18 @@
 namespace shapefuzz {
 namespace {
 
-using enum Sighting::What;
+using enum Observation::What;
 
 constexpr int rounds = 5;
 constexpr int cases_per_round = 110;
 constexpr int cost_per_round = 8;
-constexpr int64_t least_work_per_stage = 1'500'000;
+constexpr int64_t min_work_per_stage = 1'500'000;
 // Where even the smallest case is large, as under a tiled signature, a stage can afford this many.
 constexpr int64_t smallest_cases_per_stage = 8;
 
 constexpr int cases_to_check = 100;
 constexpr int cost_to_check = 10;
-constexpr int most_checks = 3;
+constexpr int max_checks = 3;
 // Most of these fall inside the rule and are not run, and the rest pass, which is cheap.
 constexpr int tries_just_outside = 400;
 constexpr int enough_to_refute = 8;
@@ -34,23 +34,23 @@ bool is_hidden_by_no_data(FailureKind kind) {
 }
 
 // Nothing if the sighting says nothing about that aim.
-std::optional<bool> counts_as_failure(Sighting::What what, Survey::Aim aim) {
-  if (what == nothing || (what == masking_failure && aim == Survey::Aim::this_failure))
+std::optional<bool> counts_as_failure(Observation::What what, RegionMapper::Aim aim) {
+  if (what == nothing || (what == masking_failure && aim == RegionMapper::Aim::this_failure))
     return std::nullopt;
-  return what == failure || (what != pass && aim == Survey::Aim::any_failure);
+  return what == failure || (what != pass && aim == RegionMapper::Aim::any_failure);
 }
 
 template <class Records, class Label>
-Rule learn_from(const Records& records, const std::vector<Trait>& traits, const Label& label) {
+Rule learn_from(const Records& records, const std::vector<Feature>& features, const Label& label) {
   std::vector<Sample> samples;
   for (const auto& record : records) {
-    if (const std::optional<bool> fails = label(record.sighting))
-      samples.push_back({record.traits, *fails});
+    if (const std::optional<bool> fails = label(record.observation))
+      samples.push_back({record.features, *fails});
   }
   const auto first_failure = std::ranges::find_if(samples, &Sample::fails);
   if (first_failure == samples.end()) return {};
   std::iter_swap(samples.begin(), first_failure);
-  return learn_rule(traits, samples);
+  return learn_rule(features, samples);
 }
 
 // One slip often shows along several axes alike: a tile's tail in "m % 8 != 0 or n % 4 != 0".
@@ -62,7 +62,7 @@ bool are_alike(const std::vector<Clause>& a, const std::vector<Clause>& b) {
     // "rows > 0" is in any rule whose failure needs an element.
     if (x.modulus == 0 && x.test == Clause::Test::at_least && x.value <= 2) return false;
     return is_shared(x) || std::ranges::any_of(b, [&](const Clause& y) {
-             return x.trait != y.trait && x.test == y.test && x.value == y.value &&
+             return x.feature != y.feature && x.test == y.test && x.value == y.value &&
                     (x.modulus == 0) == (y.modulus == 0);
            });
   });
@@ -86,44 +86,44 @@ struct Allowance {
 
 }  // namespace
 
-Survey::Survey(const Contract& contract, const Case& smallest, const Recording& choices,
-               FailureKind kind)
+RegionMapper::RegionMapper(const Contract& contract, const Case& smallest, const Recording& choices,
+                           FailureKind kind)
     : contract_(&contract),
       smallest_(smallest),
       may_be_several_(is_about_outputs(kind)),
       fills_(is_hidden_by_no_data(kind) ? 1 : revealing_fills),
       work_per_stage_(
-          std::max(least_work_per_stage, smallest_cases_per_stage * work_of(contract, smallest))),
-      traits_(traits_of(contract)),
-      is_usable_(traits_.size(), true),
-      scout_(contract, smallest, choices),
+          std::max(min_work_per_stage, smallest_cases_per_stage * work_of(contract, smallest))),
+      features_(features_of(contract)),
+      is_usable_(features_.size(), true),
+      probes_(contract, smallest, choices),
       rule_(Rule::always()) {
   // Measuring a huge tensor's values takes seconds for each case.
-  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
-    const int input = traits_[trait].reads_values_of;
+  for (std::size_t feature = 0; feature < features_.size(); ++feature) {
+    const int input = features_[feature].reads_values_of;
     if (input >= 0 && smallest.has_input(input) &&
         smallest.input(input).size() > largest_measured_tensor)
-      leave_out(trait);
+      leave_out(feature);
   }
   note(smallest, {failure});
 }
 
-std::vector<int64_t> Survey::values_of(const Case& c) const {
-  std::vector<int64_t> values(traits_.size(), no_value);
-  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
-    if (is_usable_[trait]) values[trait] = traits_[trait].of(c);
+std::vector<int64_t> RegionMapper::values_of(const Case& c) const {
+  std::vector<int64_t> values(features_.size(), no_value);
+  for (std::size_t feature = 0; feature < features_.size(); ++feature) {
+    if (is_usable_[feature]) values[feature] = features_[feature].of(c);
   }
   return values;
 }
 
-void Survey::note(const Case& c, Sighting sighting) {
-  if (sighting.what == nothing) return;
-  const bool is_kept = sighting.what == failure && c.input_elements() <= largest_kept_case;
-  records_.push_back({values_of(c), sighting, is_kept ? std::optional(c) : std::nullopt});
-  if (sighting.what == failure) scout_.note_failure(c);
+void RegionMapper::note(const Case& c, Observation observation) {
+  if (observation.what == nothing) return;
+  const bool is_kept = observation.what == failure && c.input_elements() <= largest_kept_case;
+  records_.push_back({values_of(c), observation, is_kept ? std::optional(c) : std::nullopt});
+  if (observation.what == failure) probes_.note_failure(c);
 }
 
-Survey::Data Survey::data_needed(const Observe& observe, bool is_rounding) const {
+RegionMapper::Data RegionMapper::data_needed(const Observe& observe, bool is_rounding) const {
   const auto failures_with = [&](auto with_data, int fills, int enough) {
     int failures = 0;
     for (int fill = 0; fill < fills && failures < enough; ++fill)
@@ -142,106 +142,109 @@ Survey::Data Survey::data_needed(const Observe& observe, bool is_rounding) const
   return plain > 0 ? Data::plain : Data::hard;
 }
 
-void Survey::add_band(const Observe& observe) {
+void RegionMapper::add_band(const Observe& observe) {
   if (smallest_.input_elements() > largest_case_for_a_band) return;
   Allowance allowance{cost_of_a_band, work_per_stage_};
-  std::vector<std::pair<Case, Sighting>> probes;
-  std::optional<Trait> band = find_band(*contract_, smallest_, [&](const Case& c) {
+  std::vector<std::pair<Case, Observation>> probes;
+  std::optional<Feature> band = find_band(*contract_, smallest_, [&](const Case& c) {
     if (allowance.is_spent()) return false;
-    const Sighting sighting = probes.emplace_back(c, observe(c)).second;
-    allowance.cost -= sighting.cost;
-    return sighting.what == failure;
+    const Observation observation = probes.emplace_back(c, observe(c)).second;
+    allowance.cost -= observation.cost;
+    return observation.what == failure;
   });
   if (band && !allowance.is_spent()) {
-    for (Record& record : records_) record.traits.push_back(no_value);
-    records_.front().traits.back() = band->of(smallest_);
-    traits_.push_back(std::move(*band));
+    for (Record& record : records_) record.features.push_back(no_value);
+    records_.front().features.back() = band->of(smallest_);
+    features_.push_back(std::move(*band));
     is_usable_.push_back(true);
   }
-  for (const auto& [c, sighting] : probes) note(c, sighting);
+  for (const auto& [c, observation] : probes) note(c, observation);
 }
 
-void Survey::leave_out(std::size_t trait) {
-  is_usable_[trait] = false;
-  for (Record& record : records_) record.traits[trait] = no_value;
+void RegionMapper::leave_out(std::size_t feature) {
+  is_usable_[feature] = false;
+  for (Record& record : records_) record.features[feature] = no_value;
 }
 
-void Survey::leave_data_out() {
-  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
-    const int input = traits_[trait].reads_values_of;
-    if (input >= 0 && is_data(*contract_, smallest_, input)) leave_out(trait);
+void RegionMapper::leave_data_out() {
+  for (std::size_t feature = 0; feature < features_.size(); ++feature) {
+    const int input = features_[feature].reads_values_of;
+    if (input >= 0 && is_data(*contract_, smallest_, input)) leave_out(feature);
   }
 }
 
 // Most failures that a survey sees descend from the smallest, and share its settings by that alone.
-void Survey::leave_idle_settings_out(const Observe& observe) {
+void RegionMapper::leave_idle_settings_out(const Observe& observe) {
   std::vector<Case> tried;
   bool all_fail = false;
-  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
-    if (!traits_[trait].other_ways) continue;
-    // The traits of one input's strides come one after another.
-    if (std::vector<Case> others = traits_[trait].other_ways(smallest_); others != tried) {
+  for (std::size_t feature = 0; feature < features_.size(); ++feature) {
+    if (!features_[feature].other_ways) continue;
+    // The features of one input's strides come one after another.
+    if (std::vector<Case> others = features_[feature].other_ways(smallest_); others != tried) {
       tried = std::move(others);
       all_fail = std::ranges::all_of(tried, [&](const Case& c) {
-        const Sighting sighting = c == smallest_ ? Sighting{failure} : observe(c);
-        if (sighting.what == pass && depends_on_data()) note(c, sighting);
-        return sighting.what != pass;
+        const Observation observation = c == smallest_ ? Observation{failure} : observe(c);
+        if (observation.what == pass && depends_on_data()) note(c, observation);
+        return observation.what != pass;
       });
     }
-    if (all_fail) leave_out(trait);
+    if (all_fail) leave_out(feature);
   }
 }
 
 // Leaves the case with the data on which it failed.
-Sighting Survey::look_at(Case& c, const Observe& observe) {
+Observation RegionMapper::look_at(Case& c, const Observe& observe) {
   if (depends_on_data()) {
-    const Sighting sighting = observe(c);
-    if (sighting.what != failure || !may_be_several_) return sighting;
+    const Observation observation = observe(c);
+    if (observation.what != failure || !may_be_several_) return observation;
     Case plain = with_revealing_data(*contract_, c, 0);
-    if (observe(plain).what != failure) return sighting;
+    if (observe(plain).what != failure) return observation;
     if (strays_.empty()) strays_.push_back(std::move(plain));
     return {masking_failure};
   }
-  Sighting sighting;
+  Observation observation;
   const int normal_fills = data_ == Data::normal ? normal_fills_for(c) : 0;
-  for (int fill = 0; fill < fills_ + normal_fills && (fill == 0 || sighting.what == pass); ++fill) {
+  for (int fill = 0; fill < fills_ + normal_fills && (fill == 0 || observation.what == pass);
+       ++fill) {
     c = fill < normal_fills ? with_normal_data(*contract_, std::move(c), fill)
                             : with_revealing_data(*contract_, std::move(c), fill - normal_fills);
-    sighting = observe(c);
+    observation = observe(c);
   }
-  if (sighting.what == failure && holds(foreign_, c) && !contains(c))
-    sighting.what = masking_failure;
-  return sighting;
+  if (observation.what == failure && holds(foreign_, c) && !contains(c))
+    observation.what = masking_failure;
+  return observation;
 }
 
-void Survey::run_round(const Observe& observe) {
-  const Rule dear = learn_from(records_, traits_,
-                               [](Sighting sighting) { return std::optional(sighting.cost > 0); });
+void RegionMapper::run_round(const Observe& observe) {
+  const Rule costly = learn_from(records_, features_, [](Observation observation) {
+    return std::optional(observation.cost > 0);
+  });
   Allowance allowance{cost_per_round, work_per_stage_};
   for (int tries = 0; tries < cases_per_round && !allowance.is_spent(); ++tries) {
-    std::optional<Case> c = scout_.next(depends_on_data());
+    std::optional<Case> c = probes_.next(depends_on_data());
     // Half of the crashes that can be afforded are kept for surprises.
-    if (!c || (allowance.cost <= cost_per_round / 2 && holds(dear, *c)) ||
+    if (!c || (allowance.cost <= cost_per_round / 2 && holds(costly, *c)) ||
         !allowance.take_work(*contract_, *c))
       continue;
-    const Sighting sighting = look_at(*c, observe);
-    allowance.cost -= sighting.cost;
-    note(*c, sighting);
+    const Observation observation = look_at(*c, observe);
+    allowance.cost -= observation.cost;
+    note(*c, observation);
   }
 }
 
-Rule Survey::rule_for(Aim aim) const {
-  Rule rule = learn_from(records_, traits_,
-                         [&](Sighting sighting) { return counts_as_failure(sighting.what, aim); });
+Rule RegionMapper::rule_for(Aim aim) const {
+  Rule rule = learn_from(records_, features_, [&](Observation observation) {
+    return counts_as_failure(observation.what, aim);
+  });
   if (aim == Aim::any_failure) rule.alternatives.resize(1);
   return rule;
 }
 
-void Survey::learn() { rule_ = rule_for(Aim::this_failure); }
+void RegionMapper::learn() { rule_ = rule_for(Aim::this_failure); }
 
 // Wrong outputs on plain data have sharp regions. So failures that need an alternative of their
 // own, or that lie outside a rule which otherwise fits, are taken for another fault's.
-void Survey::set_strays_aside() {
+void RegionMapper::set_strays_aside() {
   if (!may_be_several_ || data_ != Data::plain) return;
   const Rule whole = rule_;
   std::erase_if(rule_.alternatives, [&](const std::vector<Clause>& clauses) {
@@ -252,43 +255,43 @@ void Survey::set_strays_aside() {
       foreign_.alternatives.push_back(clauses);
   }
   const bool fits = std::ranges::none_of(records_, [&](const Record& record) {
-    return record.sighting.what == pass && is_inside(rule_, traits_, record.traits);
+    return record.observation.what == pass && is_inside(rule_, features_, record.features);
   });
   for (Record& record : records_) {
-    if (record.sighting.what != failure || is_inside(rule_, traits_, record.traits) ||
-        !(fits || is_inside(whole, traits_, record.traits)))
+    if (record.observation.what != failure || is_inside(rule_, features_, record.features) ||
+        !(fits || is_inside(whole, features_, record.features)))
       continue;
-    record.sighting.what = masking_failure;
+    record.observation.what = masking_failure;
     if (record.c && strays_.size() < 8) strays_.push_back(*record.c);
   }
 }
 
-void Survey::hold_every_failure() {
+void RegionMapper::hold_every_failure() {
   for (const Record& record : records_) {
-    if (record.sighting.what == failure && !is_inside(rule_, traits_, record.traits))
-      rule_ = widened_to_hold(std::move(rule_), traits_, record.traits);
+    if (record.observation.what == failure && !is_inside(rule_, features_, record.features))
+      rule_ = widened_to_hold(std::move(rule_), features_, record.features);
   }
 }
 
-void Survey::check_afresh(const Observe& observe) {
+void RegionMapper::check_afresh(const Observe& observe) {
   check_ = {};
   Allowance inside{cost_to_check, work_per_stage_};
   Allowance outside{cost_to_check, work_per_stage_};
   for (int tries = 0; tries < 6 * cases_to_check; ++tries) {
     // A small region is seldom hit by chance.
     const bool is_near = tries % 2 == 1 && tries > cases_to_check;
-    std::optional<Case> c = is_near ? scout_.near_a_failure() : scout_.fresh();
+    std::optional<Case> c = is_near ? probes_.near_a_failure() : probes_.fresh();
     if (!c) continue;
     const bool is_in = contains(*c);
     Allowance& allowance = is_in ? inside : outside;
     int& count = is_in ? check_.inside : check_.outside;
     if (count == cases_to_check || allowance.is_spent() || !allowance.take_work(*contract_, *c))
       continue;
-    const Sighting sighting = look_at(*c, observe);
-    allowance.cost -= sighting.cost;
-    note(*c, sighting);
-    const std::optional<bool> fails = counts_as_failure(sighting.what, Aim::this_failure);
-    const bool is_another_fault = !is_in && sighting.what != failure && sighting.what != pass;
+    const Observation observation = look_at(*c, observe);
+    allowance.cost -= observation.cost;
+    note(*c, observation);
+    const std::optional<bool> fails = counts_as_failure(observation.what, Aim::this_failure);
+    const bool is_another_fault = !is_in && observation.what != failure && observation.what != pass;
     if (!fails || is_another_fault) continue;
     ++count;
     if (*fails) ++(is_in ? check_.failing_inside : check_.failing_outside);
@@ -298,26 +301,26 @@ void Survey::check_afresh(const Observe& observe) {
 
 // Fresh cases are mostly far from a rule. A clause that is there by luck shows up only on cases
 // that are like the failures in all else.
-void Survey::look_just_outside(const Observe& observe) {
+void RegionMapper::look_just_outside(const Observe& observe) {
   Allowance allowance{cost_to_check, work_per_stage_};
   for (int tries = 0; tries < tries_just_outside && !rule_.is_always() && !allowance.is_spent() &&
                       check_.failing_outside < enough_to_refute;
        ++tries) {
-    std::optional<Case> c =
-        depends_on_data() && tries % 2 == 0 ? scout_.with_other_values() : scout_.near_a_failure();
+    std::optional<Case> c = depends_on_data() && tries % 2 == 0 ? probes_.with_other_values()
+                                                                : probes_.near_a_failure();
     if (!c || contains(*c) || !allowance.take_work(*contract_, *c)) continue;
-    const Sighting sighting = look_at(*c, observe);
-    allowance.cost -= sighting.cost;
-    if (sighting.what != failure || contains(*c)) continue;
-    note(*c, sighting);
+    const Observation observation = look_at(*c, observe);
+    allowance.cost -= observation.cost;
+    if (observation.what != failure || contains(*c)) continue;
+    note(*c, observation);
     ++check_.outside;
     ++check_.failing_outside;
   }
 }
 
 // Cases that refute the rule are learnt from, and the rule that comes of it is checked on others.
-void Survey::settle(const Observe& observe) {
-  for (int checks = 0; checks < most_checks; ++checks) {
+void RegionMapper::settle(const Observe& observe) {
+  for (int checks = 0; checks < max_checks; ++checks) {
     const Rule checked = rule_;
     learn();
     set_strays_aside();
@@ -329,8 +332,8 @@ void Survey::settle(const Observe& observe) {
   if (check_.failing_outside > 0) verify(observe);
 }
 
-void Survey::verify(const Observe& observe) {
-  for (int checks = 0; checks < most_checks; ++checks) {
+void RegionMapper::verify(const Observe& observe) {
+  for (int checks = 0; checks < max_checks; ++checks) {
     hold_every_failure();
     check_afresh(observe);
     if (check_.failing_outside == 0) return;
@@ -338,7 +341,7 @@ void Survey::verify(const Observe& observe) {
   hold_every_failure();
 }
 
-void Survey::explore(const Observe& observe, bool is_rounding) {
+void RegionMapper::explore(const Observe& observe, bool is_rounding) {
   data_ = data_needed(observe, is_rounding);
   depends_on_data() ? add_band(observe) : leave_data_out();
   leave_idle_settings_out(observe);
@@ -347,44 +350,44 @@ void Survey::explore(const Observe& observe, bool is_rounding) {
     const Rule before = rule_;
     learn();
     unchanged = rule_ == before && !rule_.is_always() ? unchanged + 1 : 0;
-    scout_.probe_edges(rule_);
+    probes_.probe_edges(rule_);
   }
   settle(observe);
 }
 
-void Survey::reconsider(const Case& c, Sighting sighting, const Observe& observe) {
+void RegionMapper::reconsider(const Case& c, Observation observation, const Observe& observe) {
   Case plain = c;
-  if (sighting.what == pass) sighting = look_at(plain, observe);
-  note(plain, sighting);
-  scout_.look_around(c);
+  if (observation.what == pass) observation = look_at(plain, observe);
+  note(plain, observation);
+  probes_.look_around(c);
   run_round(observe);
   learn();
-  scout_.probe_edges(rule_);
+  probes_.probe_edges(rule_);
   run_round(observe);
   settle(observe);
 }
 
-void Survey::add_failure(const Case& c) {
+void RegionMapper::add_failure(const Case& c) {
   note(c, {failure, 1});
   learn();
   hold_every_failure();
 }
 
-void Survey::widen_to(const Case& c) {
+void RegionMapper::widen_to(const Case& c) {
   note(c, {failure, 1});
   hold_every_failure();
 }
 
-Rule Survey::region() const { return with_margins(rule_, traits_, check_.is_exact()); }
+Rule RegionMapper::region() const { return with_margins(rule_, features_, check_.is_exact()); }
 
-bool Survey::are_failures_in(const Rule& rule) const {
-  const Region region(rule, traits_);
+bool RegionMapper::are_failures_in(const Rule& rule) const {
+  const Region region(rule, features_);
   return region.contains(smallest_) && std::ranges::all_of(records_, [&](const Record& record) {
-           return record.sighting.what != failure || !record.c || region.contains(*record.c);
+           return record.observation.what != failure || !record.c || region.contains(*record.c);
          });
 }
 
-bool Survey::is_worth_stating() const {
+bool RegionMapper::is_worth_stating() const {
   // Several alternatives in which many cases pass are a description of the samples' luck.
   const bool says_something = rule_.is_always() || rule_.alternatives.size() > 1
                                   ? check_.mostly_fails()

@@ -16,7 +16,7 @@
 
 namespace shapefuzz {
 
-struct Sighting {
+struct Observation {
   enum class What : std::uint8_t {
     nothing,  // The case was not judged, or could not have shown the failure.
     pass,
@@ -32,9 +32,9 @@ struct Sighting {
   static constexpr int all_there_is = 1000;
 };
 
-using Observe = std::function<Sighting(const Case&)>;
+using Observe = std::function<Observation(const Case&)>;
 
-class Survey {
+class RegionMapper {
  public:
   // Which failures the rule is to hold.
   enum class Aim : std::uint8_t {
@@ -46,16 +46,16 @@ class Survey {
   };
 
   // `smallest` fails. `choices` made a case that fails in the same way, and may be empty.
-  Survey(const Contract& contract, const Case& smallest, const Recording& choices,
-         FailureKind kind);
+  RegionMapper(const Contract& contract, const Case& smallest, const Recording& choices,
+               FailureKind kind);
 
   // A case that has been run already.
-  void note(const Case& c, Sighting sighting);
+  void note(const Case& c, Observation observation);
   // `is_rounding` if the values are wrong by no more than too few digits would explain.
   void explore(const Observe& observe, bool is_rounding = false);
 
   // After a case that the rule was wrong about.
-  void reconsider(const Case& c, Sighting sighting, const Observe& observe);
+  void reconsider(const Case& c, Observation observation, const Observe& observe);
   // These two take in a failure without running any case. The first learns the rule again, and the
   // second only widens it. Call `verify` before the rule is stated.
   void add_failure(const Case& c);
@@ -72,7 +72,7 @@ class Survey {
   bool is_worth_stating() const;
   bool depends_on_data() const { return data_ == Data::hard; }
   bool contains(const Case& c) const { return holds(rule_, c); }
-  bool holds(const Rule& rule, const Case& c) const { return Region(rule, traits_).contains(c); }
+  bool holds(const Rule& rule, const Case& c) const { return Region(rule, features_).contains(c); }
 
   // Whether another survey's rule holds the failures that this one has kept.
   bool are_failures_in(const Rule& rule) const;
@@ -88,19 +88,19 @@ class Survey {
   enum class Data : std::uint8_t { plain, normal, hard };
 
   struct Record {
-    std::vector<int64_t> traits;
-    Sighting sighting;
+    std::vector<int64_t> features;
+    Observation observation;
     // Kept for a failure, unless it is large.
     std::optional<Case> c;
   };
 
   Data data_needed(const Observe& observe, bool is_rounding) const;
-  void leave_out(std::size_t trait);
+  void leave_out(std::size_t feature);
   void leave_data_out();
   void leave_idle_settings_out(const Observe& observe);
   void add_band(const Observe& observe);
   std::vector<int64_t> values_of(const Case& c) const;
-  Sighting look_at(Case& c, const Observe& observe);
+  Observation look_at(Case& c, const Observe& observe);
   void run_round(const Observe& observe);
   void learn();
   void set_strays_aside();
@@ -117,10 +117,10 @@ class Survey {
   int fills_;
   // What one stage of the survey may spend.
   int64_t work_per_stage_;
-  std::vector<Trait> traits_;
-  // Whether each trait may appear in the rule.
+  std::vector<Feature> features_;
+  // Whether each feature may appear in the rule.
   std::vector<bool> is_usable_;
-  Scout scout_;
+  ProbeGenerator probes_;
   std::vector<Record> records_;
   Data data_ = Data::hard;
   Rule rule_;

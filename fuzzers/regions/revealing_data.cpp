@@ -10,7 +10,7 @@ bool is_data(const Contract& contract, const Case& c, int input) {
   if (is_float(c.input(input).dtype)) return true;
   if (contract.tensor_at(input)->range || (c.input(input).dtype == DType::boolean && input > 0))
     return false;
-  if (contract.op().infer(c).ruling.is_invalid()) return input == 0;
+  if (contract.op().infer(c).validity.is_invalid()) return input == 0;
   return c.input(input).dtype != DType::boolean && !contract.op().domain_of(c, input).positions;
 }
 
@@ -28,7 +28,7 @@ Case with_revealing_data(const Contract& contract, Case c, int fill) {
   }
   // Code that is not instrumented shows a stray access only on the side that has the guard page.
   fill % 2 == 0 ? c.variants.erase(guard_before_variant) : c.variants.set(guard_before_variant, 1);
-  if (contract.abilities().has_device && fill > 0)
+  if (contract.capabilities().has_device && fill > 0)
     c.schedule = static_cast<int64_t>(random.below(INT32_MAX));
   return c;
 }

@@ -4,38 +4,38 @@
 
 namespace shapefuzz {
 
-ShapeMap Survey::map() const {
-  using enum Sighting::What;
+ShapeMap RegionMapper::map() const {
+  using enum Observation::What;
   std::vector<std::size_t> sizes;
-  for (std::size_t trait = 0; trait < traits_.size(); ++trait) {
+  for (std::size_t feature = 0; feature < features_.size(); ++feature) {
     const auto differs = [&](const Record& record) {
-      return record.traits[trait] != records_.front().traits[trait];
+      return record.features[feature] != records_.front().features[feature];
     };
-    if (traits_[trait].scale == Trait::Scale::size && records_.front().traits[trait] != no_value &&
-        std::ranges::any_of(records_, differs))
-      sizes.push_back(trait);
+    if (features_[feature].scale == Feature::Scale::size &&
+        records_.front().features[feature] != no_value && std::ranges::any_of(records_, differs))
+      sizes.push_back(feature);
   }
   if (sizes.empty()) return {};
-  std::ranges::sort(sizes, {}, [&](std::size_t trait) {
+  std::ranges::sort(sizes, {}, [&](std::size_t feature) {
     const auto mentions = [&](const std::vector<Clause>& clauses) {
-      return std::ranges::count(clauses, traits_[trait].name, &Clause::trait) > 0;
+      return std::ranges::count(clauses, features_[feature].name, &Clause::feature) > 0;
     };
-    return std::tuple(std::ranges::none_of(rule_.alternatives, mentions), traits_[trait].oddness,
-                      trait);
+    return std::tuple(std::ranges::none_of(rule_.alternatives, mentions),
+                      features_[feature].complexity, feature);
   });
   // size(x) says nothing beside the n of x: f32[n].
-  const auto second = std::ranges::find_if(sizes, [&](std::size_t trait) {
+  const auto second = std::ranges::find_if(sizes, [&](std::size_t feature) {
     return std::ranges::any_of(records_, [&](const Record& record) {
-      return record.traits[trait] != record.traits[sizes[0]];
+      return record.features[feature] != record.features[sizes[0]];
     });
   });
-  ShapeMap map{traits_[sizes[0]].name, second == sizes.end() ? "" : traits_[*second].name};
+  ShapeMap map{features_[sizes[0]].name, second == sizes.end() ? "" : features_[*second].name};
   for (const Record& record : records_) {
-    const ShapeMap::Point point{record.traits[sizes[0]],
-                                second == sizes.end() ? 0 : record.traits[*second],
-                                record.sighting.what == failure};
+    const ShapeMap::Point point{record.features[sizes[0]],
+                                second == sizes.end() ? 0 : record.features[*second],
+                                record.observation.what == failure};
     if (point.across != no_value && point.down != no_value &&
-        (point.fails || record.sighting.what == pass))
+        (point.fails || record.observation.what == pass))
       map.points.push_back(point);
   }
   return map;

@@ -32,7 +32,7 @@ double extreme_of(const Tensor& tensor, int sign) {
   return sign < 0 ? -largest : largest;
 }
 
-int64_t as_trait(double real) { return std::isnan(real) ? no_value : ordinal_of(real); }
+int64_t as_feature(double real) { return std::isnan(real) ? no_value : ordinal_of(real); }
 
 // Of the values that a mask has left. NaN for a row that spoils whatever is computed from it.
 RealRange range_of_row(Row row) {
@@ -67,14 +67,14 @@ bool has_duplicates(const Tensor& tensor) {
   return std::ranges::adjacent_find(values) != values.end();
 }
 
-class ValueTraits {
+class ValueFeatures {
  public:
-  ValueTraits(const Contract& contract, int input, std::vector<Trait>& traits)
+  ValueFeatures(const Contract& contract, int input, std::vector<Feature>& features)
       : contract_(contract),
         input_(input),
         count_(described_inputs(contract)),
         name_(contract.input_name(input, count_).str()),
-        traits_(traits) {}
+        features_(features) {}
 
   void add_all() {
     const DTypeSet dtypes = contract_.dtypes_at(input_, count_);
@@ -92,14 +92,16 @@ class ValueTraits {
     for (const auto& [pattern, sign] :
          {std::pair("max({})", 1), {"min({})", -1}, {"max(abs({}))", 0}}) {
       add({.name = fmt::format(fmt::runtime(pattern), name_),
-           .scale = Trait::Scale::real,
-           .oddness = 6,
+           .scale = Feature::Scale::real,
+           .complexity = 6,
            .trend = sign < 0 ? -1 : 1},
-          [sign](const Case&, const Tensor& tensor) { return as_trait(extreme_of(tensor, sign)); });
+          [sign](const Case&, const Tensor& tensor) {
+            return as_feature(extreme_of(tensor, sign));
+          });
     }
     add({.name = "significant bits of " + name_,
-         .scale = Trait::Scale::count,
-         .oddness = 8,
+         .scale = Feature::Scale::count,
+         .complexity = 8,
          .trend = 1},
         [](const Case&, const Tensor& tensor) {
           int most = 0;
@@ -117,23 +119,23 @@ class ValueTraits {
 
  private:
   template <class Read>
-  void add(Trait trait, const Read& read) {
-    trait.reads_values_of = input_;
-    trait.of = [input = input_, read](const Case& c) -> int64_t {
+  void add(Feature feature, const Read& read) {
+    feature.reads_values_of = input_;
+    feature.of = [input = input_, read](const Case& c) -> int64_t {
       return c.has_input(input) ? read(c, c.input(input)) : no_value;
     };
-    traits_.push_back(std::move(trait));
+    features_.push_back(std::move(feature));
   }
 
   template <class Test>
-  void add_flag(const std::string& presence, const std::string& absence, double oddness,
+  void add_flag(const std::string& presence, const std::string& absence, double complexity,
                 const Test& test) {
-    add({.name = presence, .oddness = oddness, .words = {absence}, .trend = flag_trend_},
+    add({.name = presence, .complexity = complexity, .words = {absence}, .trend = flag_trend_},
         [test](const Case&, const Tensor& tensor) { return test(tensor); });
   }
 
-  void add_holds(const char* what, const char* absence, double oddness, bool (*test)(double)) {
-    add_flag(name_ + " holds " + what, name_ + " holds no " + absence, oddness,
+  void add_holds(const char* what, const char* absence, double complexity, bool (*test)(double)) {
+    add_flag(name_ + " holds " + what, name_ + " holds no " + absence, complexity,
              [test](const Tensor& tensor) { return holds_any(tensor, test); });
   }
 
@@ -161,12 +163,12 @@ class ValueTraits {
       return fmt::format(fmt::runtime(format), name_, "{}");
     };
     add({.name = fmt::format("{} of a row of {}", what, name_),
-         .scale = Trait::Scale::real,
-         .oddness = 7,
+         .scale = Feature::Scale::real,
+         .complexity = 7,
          .words = {worded(at_least), worded(at_most)},
          .trend = sign},
         [=](const Case&, const Tensor& tensor) {
-          return as_trait(extreme_over_rows(tensor, sign, measure));
+          return as_feature(extreme_over_rows(tensor, sign, measure));
         });
   }
 
@@ -190,11 +192,11 @@ class ValueTraits {
     const std::string maximum = "max(" + name_ + ")";
     for (const Name symbol : contract_.signature().symbols) {
       add({.name = maximum + " - " + symbol.str(),
-           .scale = Trait::Scale::difference,
-           .oddness = 8,
+           .scale = Feature::Scale::difference,
+           .complexity = 8,
            .words = {maximum, symbol.str()}},
           [symbol](const Case& c, const Tensor& tensor) {
-            return as_trait(extreme_of(tensor, 1) - static_cast<double>(*c.symbols.find(symbol)));
+            return as_feature(extreme_of(tensor, 1) - static_cast<double>(*c.symbols.find(symbol)));
           });
     }
   }
@@ -231,12 +233,12 @@ class ValueTraits {
   void add_positions() {
     const auto add_place = [&](const char* what, bool (*test)(double, IntegerRange)) {
       add({.name = name_ + " holds " + what,
-           .oddness = 5,
+           .complexity = 5,
            .words = {name_ + " does not hold " + what}},
           [&op = contract_.op(), input = input_, test](const Case& c,
                                                        const Tensor& tensor) -> int64_t {
             const auto range =
-                op.infer(c).ruling.is_invalid() ? std::nullopt : op.domain_of(c, input).positions;
+                op.infer(c).validity.is_invalid() ? std::nullopt : op.domain_of(c, input).positions;
             return range ? holds_any(tensor, [&](double value) { return test(value, *range); })
                          : no_value;
           });
@@ -265,14 +267,14 @@ class ValueTraits {
   int input_;
   std::size_t count_;
   std::string name_;
-  std::vector<Trait>& traits_;
+  std::vector<Feature>& features_;
   int flag_trend_ = 1;
 };
 
 }  // namespace
 
-void add_value_traits(const Contract& contract, int input, std::vector<Trait>& traits) {
-  ValueTraits(contract, input, traits).add_all();
+void add_value_features(const Contract& contract, int input, std::vector<Feature>& features) {
+  ValueFeatures(contract, input, features).add_all();
 }
 
 }  // namespace shapefuzz

@@ -8,25 +8,26 @@ namespace shapefuzz {
 namespace {
 
 using enum Clause::Test;
-using Scale = Trait::Scale;
+using Scale = Feature::Scale;
 
 constexpr int margin = 2;
 
-bool is_threshold(const Trait& trait, const Clause& clause) {
+bool is_threshold(const Feature& feature, const Clause& clause) {
   return (clause.test == at_least || clause.test == at_most) && clause.modulus == 0 &&
-         (trait.scale == Scale::size || trait.scale == Scale::amount || trait.scale == Scale::real);
+         (feature.scale == Scale::size || feature.scale == Scale::amount ||
+          feature.scale == Scale::real);
 }
 
 // The threshold, moved by the margin towards the cases that it leaves out.
-Clause with_margin(const Trait& trait, const Clause& clause) {
+Clause with_margin(const Feature& feature, const Clause& clause) {
   const bool grows = (clause.test == at_most) == (clause.value > 0);
-  if (trait.scale == Scale::real) {
+  if (feature.scale == Scale::real) {
     const double moved = real_at(clause.value) * (grows ? margin : 1.0 / margin);
-    return trait.clause(clause.test, std::isfinite(moved) ? ordinal_of(moved) : clause.value);
+    return feature.clause(clause.test, std::isfinite(moved) ? ordinal_of(moved) : clause.value);
   }
   // A limit of 0, 1 or 2 is about an empty or a single thing, and is no estimate.
   if (std::abs(clause.value) <= 2 || std::abs(clause.value) > INT64_MAX / margin) return clause;
-  return trait.clause(clause.test, grows ? clause.value * margin : clause.value / margin);
+  return feature.clause(clause.test, grows ? clause.value * margin : clause.value / margin);
 }
 
 // An alternative with no clauses holds every case.
@@ -37,10 +38,11 @@ Rule simplified(Rule rule) {
 
 }  // namespace
 
-Rule widened_to_hold(Rule rule, const std::vector<Trait>& traits, std::span<const int64_t> values) {
+Rule widened_to_hold(Rule rule, const std::vector<Feature>& features,
+                     std::span<const int64_t> values) {
   if (rule.alternatives.empty()) return Rule::always();
   const auto index_of = [&](const Clause& clause) {
-    return std::ranges::find(traits, clause.trait, &Trait::name) - traits.begin();
+    return std::ranges::find(features, clause.feature, &Feature::name) - features.begin();
   };
   const auto is_broken = [&](const Clause& clause) {
     return !meets(clause, values[index_of(clause)]);
@@ -50,27 +52,27 @@ Rule widened_to_hold(Rule rule, const std::vector<Trait>& traits, std::span<cons
         return std::ranges::count_if(clauses, is_broken);
       });
   // A threshold that is far out was not the condition, and goes like any other broken clause.
-  constexpr int most_moves = 3;
+  constexpr int max_moves = 3;
   for (Clause& clause : nearest) {
-    const Trait& trait = traits[index_of(clause)];
-    for (int moves = 0; moves < most_moves && is_broken(clause) && is_threshold(trait, clause);
+    const Feature& feature = features[index_of(clause)];
+    for (int moves = 0; moves < max_moves && is_broken(clause) && is_threshold(feature, clause);
          ++moves)
-      clause = with_margin(trait, clause);
+      clause = with_margin(feature, clause);
   }
   std::erase_if(nearest, is_broken);
   return simplified(std::move(rule));
 }
 
-Rule with_margins(Rule rule, const std::vector<Trait>& traits, bool is_exact) {
+Rule with_margins(Rule rule, const std::vector<Feature>& features, bool is_exact) {
   for (std::vector<Clause>& clauses : rule.alternatives) {
     for (Clause& clause : clauses) {
-      if (const std::optional<Trait> wider = band_named(traits, clause.trait, margin)) {
+      if (const std::optional<Feature> wider = band_named(features, clause.feature, margin)) {
         if (clause.holds_for(1)) clause = wider->clause(clause.test, clause.value);
         continue;
       }
-      const std::optional<Trait> trait = trait_named(traits, clause.trait);
-      if (trait && is_threshold(*trait, clause) && (!is_exact || trait->scale == Scale::real))
-        clause = with_margin(*trait, clause);
+      const std::optional<Feature> feature = feature_named(features, clause.feature);
+      if (feature && is_threshold(*feature, clause) && (!is_exact || feature->scale == Scale::real))
+        clause = with_margin(*feature, clause);
     }
   }
   return rule;

@@ -8,10 +8,11 @@ namespace shapefuzz {
 namespace {
 
 constexpr int64_t largest_dim_tried = 4;
-constexpr int64_t most_elements = 4096;
+constexpr int64_t max_case_elements = 4096;
 constexpr int draws_per_shape = 24;
-constexpr std::array<Regime, 4> regimes = {Regime::normal, Regime::mixed_scales, Regime::cancelling,
-                                           Regime::large_mean};
+constexpr std::array<Distribution, 4> distributions = {
+    Distribution::normal, Distribution::mixed_scales, Distribution::cancelling,
+    Distribution::large_mean};
 
 Case with_drawn_floats(const Contract& contract, Case c, int draw) {
   Random random(draw);
@@ -23,7 +24,7 @@ Case with_drawn_floats(const Contract& contract, Case c, int draw) {
     ValueLimits limits = limits_of(contract, c, input);
     // Or the failure could turn into one about NaN.
     limits.finite = true;
-    draw_values(choose, tensor, regimes[draw % regimes.size()], limits, {});
+    draw_values(choose, tensor, distributions[draw % distributions.size()], limits, {});
   }
   return c;
 }
@@ -42,7 +43,7 @@ bool attempt_refilled(Shrinker& shrinker, const std::optional<Case>& smaller) {
   if (!smaller || smaller->input_elements() >= shrinker.best().input_elements()) return false;
   const Case stepped = with_stepped_layouts(*smaller, shrinker.best());
   if (stepped != *smaller && shrinker.attempt(stepped)) return true;
-  if (has_only_tame_floats(shrinker.best())) return false;
+  if (has_only_simple_floats(shrinker.best())) return false;
   for (int draw = 0; draw < draws_per_shape; ++draw) {
     if (shrinker.attempt(with_drawn_floats(shrinker.contract, *smaller, draw))) return true;
   }
@@ -80,7 +81,7 @@ bool lower_a_dim(Shrinker& shrinker) {
 }  // namespace
 
 void shrink_by_refilling(Shrinker& shrinker) {
-  while (shrinker.best().input_elements() <= most_elements && lower_a_dim(shrinker)) {
+  while (shrinker.best().input_elements() <= max_case_elements && lower_a_dim(shrinker)) {
   }
 }
 

@@ -6,32 +6,32 @@ namespace shapefuzz {
 namespace {
 
 // Tensors up to this size have their elements simplified one by one.
-constexpr int64_t most_single_elements = 64;
-constexpr int most_runs = 128;
+constexpr int64_t max_single_elements = 64;
+constexpr int max_runs = 128;
 
 // Lower is plainer. Only edits that lower a tensor's total are tried, so the passes cannot cycle.
-double oddness_of(double value) {
+double complexity_of(double value) {
   if (!std::isfinite(value)) return std::isnan(value) ? 3000 : 2900 + (value < 0 ? 1 : 0);
   if (value == 0) return std::signbit(value) ? 0.5 : 0;
   const double size = std::fabs(value);
   const double sign = value < 0 ? 0.25 : 0;
   if (size <= 1000 && size == std::trunc(size))
-    return std::log2(size) + 1 + sign + (is_tame(value) ? 0 : 20);
-  if (is_tame(value)) return 10 + size / 8 + sign;
+    return std::log2(size) + 1 + sign + (is_simple_value(value) ? 0 : 20);
+  if (is_simple_value(value)) return 10 + size / 8 + sign;
   const auto digits =
       static_cast<double>(shortest_text(DType::f32, round_to(DType::f32, size)).size());
   return 40 + 4 * digits + std::fabs(std::log2(size)) + sign;
 }
 
-double oddness_of(const Tensor& tensor) {
+double complexity_of(const Tensor& tensor) {
   double total = 0;
   for (int64_t position = 0; position < tensor.size(); ++position) {
     const double value = tensor.real(position);
     // Counting digits is slow, and a large tensor is only ever edited in bulk.
-    total += tensor.size() > most_single_elements && std::isfinite(value) &&
-                     value != std::trunc(value) && !is_tame(value)
+    total += tensor.size() > max_single_elements && std::isfinite(value) &&
+                     value != std::trunc(value) && !is_simple_value(value)
                  ? 100
-                 : oddness_of(value);
+                 : complexity_of(value);
   }
   return total;
 }
@@ -41,7 +41,7 @@ bool attempt_if_plainer(Shrinker& shrinker, Case candidate) {
   for (std::size_t input = 0; input < candidate.inputs.size(); ++input) {
     if (!candidate.has_input(input) || candidate.input(input) == shrinker.best().input(input))
       continue;
-    change += oddness_of(candidate.input(input)) - oddness_of(shrinker.best().input(input));
+    change += complexity_of(candidate.input(input)) - complexity_of(shrinker.best().input(input));
   }
   return change < 0 && shrinker.attempt(std::move(candidate));
 }
@@ -60,7 +60,7 @@ double to_digits(double value, int digits) {
 }
 
 void simplify_whole(Shrinker& shrinker, int input) {
-  for (const ValueEdit& edit : taming_edits()) attempt_edit(shrinker, input, edit);
+  for (const ValueEdit& edit : simplifying_edits()) attempt_edit(shrinker, input, edit);
   attempt_edit(shrinker, input, made_finite);
   attempt_edit(shrinker, input, [](double value, int64_t) { return std::fabs(value); });
   const Tensor& tensor = shrinker.best().input(input);
@@ -76,8 +76,8 @@ void simplify_whole(Shrinker& shrinker, int input) {
 void clear_runs(Shrinker& shrinker, int input) {
   const int64_t size = shrinker.best().input(input).size();
   int misses = 0;
-  for (int64_t run = (size + 1) / 2; run > 1 && misses < most_runs; run = (run + 1) / 2) {
-    for (int64_t first = 0; first < size && misses < most_runs; first += run) {
+  for (int64_t run = (size + 1) / 2; run > 1 && misses < max_runs; run = (run + 1) / 2) {
+    for (int64_t first = 0; first < size && misses < max_runs; first += run) {
       const int64_t last = std::min(first + run, size);
       const Tensor& tensor = shrinker.best().input(input);
       if (std::all_of(tensor.element(first), tensor.element(last),
@@ -127,13 +127,13 @@ void move_lone_element_to_front(Shrinker& shrinker, int input) {
 }
 
 void simplify_elements(Shrinker& shrinker, int input) {
-  int64_t left = most_single_elements;
+  int64_t left = max_single_elements;
   const int64_t size = shrinker.best().input(input).size();
-  if (size > most_single_elements && shrinker.best().input(input).is_uniform()) return;
+  if (size > max_single_elements && shrinker.best().input(input).is_uniform()) return;
   clear_runs(shrinker, input);
   for (int64_t position = 0; position < size && left > 0 && !shrinker.is_out_of_time();
        ++position) {
-    if (oddness_of(shrinker.best().input(input).real(position)) == 0) continue;
+    if (complexity_of(shrinker.best().input(input).real(position)) == 0) continue;
     --left;
     simplify_element(shrinker, input, position);
   }
@@ -143,7 +143,7 @@ void simplify_elements(Shrinker& shrinker, int input) {
 }  // namespace
 
 void shrink_values(Shrinker& shrinker, bool thorough) {
-  for (const ValueEdit& edit : taming_edits()) {
+  for (const ValueEdit& edit : simplifying_edits()) {
     if (shrinker.is_out_of_time()) return;
     attempt_if_plainer(shrinker, with_floats_edited(shrinker.contract, shrinker.best(), edit));
   }

@@ -8,7 +8,7 @@
 namespace shapefuzz {
 
 bool Shrinker::attempt(std::optional<Case> candidate) {
-  if (!candidate || is_out_of_time() || admit(contract, *candidate) || *candidate == best_)
+  if (!candidate || is_out_of_time() || find_violation(contract, *candidate) || *candidate == best_)
     return false;
   for (const TensorType& output : contract.op().infer(*candidate).outputs) {
     if (!is_within_limits(output.shape)) return false;
@@ -66,9 +66,9 @@ Case shrink(const Contract& contract, Case failing, const Recording& choices,
   if (contract.signature().is_open() && !choices.empty() && shrinker.best().earlier.empty())
     shrink_choices(shrinker, choices);
 
-  constexpr int most_rounds = 12;
+  constexpr int max_rounds = 12;
   for (const bool thorough : {false, true}) {
-    for (int round = 0, before = -1; round < most_rounds && before != shrinker.improvements();
+    for (int round = 0, before = -1; round < max_rounds && before != shrinker.improvements();
          ++round) {
       before = shrinker.improvements();
       shrink_settings(shrinker);

@@ -30,20 +30,20 @@ bool is_borrowed_source(std::string_view file) {
                              "/include/curand_", "/include/thrust/"});
 }
 
-std::vector<Frame> frames_at(const Workshop& workshop, const std::string& module,
+std::vector<Frame> frames_at(const WorkerConfig& config, const std::string& module,
                              std::uintptr_t offset) {
-  std::vector<Frame> frames = workshop.symbolizer.frames_at(module, offset);
-  for (Frame& frame : frames) frame.file = workshop.installation.resolve(frame.file);
+  std::vector<Frame> frames = config.symbolizer.frames_at(module, offset);
+  for (Frame& frame : frames) frame.file = config.installation.resolve(frame.file);
   return frames;
 }
 
 // In a prebuilt library the lines are our adapter's, and would make every crash look alike.
-std::optional<Frame> site_in(const Workshop& workshop, std::span<const CodeAddress> stack,
+std::optional<Frame> site_in(const WorkerConfig& config, std::span<const CodeAddress> stack,
                              bool wants_a_line) {
   std::optional<Frame> without_line;
   for (const CodeAddress& address : stack) {
     if (is_runtime(address.module.data())) continue;
-    for (const Frame& frame : frames_at(workshop, address.module.data(), address.offset)) {
+    for (const Frame& frame : frames_at(config, address.module.data(), address.offset)) {
       if (is_borrowed_source(frame.file)) continue;
       if (frame.line > 0 || !wants_a_line) return frame;
       if (!without_line) without_line = frame;
@@ -81,19 +81,19 @@ std::string text_of(const Frame& frame) {
              : fmt::format("{} {}:{}:{}", frame.function, frame.file, frame.line, frame.column);
 }
 
-std::string stack_text(const Workshop& workshop, std::span<const CodeAddress> stack) {
+std::string stack_text(const WorkerConfig& config, std::span<const CodeAddress> stack) {
   std::string text;
   int number = 0;
   for (const CodeAddress& address : stack) {
     if (is_runtime(address.module.data())) continue;
-    for (const Frame& frame : frames_at(workshop, address.module.data(), address.offset))
+    for (const Frame& frame : frames_at(config, address.module.data(), address.offset))
       text += fmt::format("    #{} {}\n", number++, text_of(frame));
   }
   return text;
 }
 
 // A sanitizer's frames read "#0 0x7f12 (/path/module.so+0x12ab) (BuildId: ...)".
-std::string with_source_lines(const Workshop& workshop, std::string_view output) {
+std::string with_source_lines(const WorkerConfig& config, std::string_view output) {
   std::istringstream lines{std::string(output)};
   std::string text;
   for (std::string line; std::getline(lines, line); text += line + "\n") {
@@ -106,20 +106,20 @@ std::string with_source_lines(const Workshop& workshop, std::string_view output)
     std::uintptr_t offset = 0;
     std::from_chars(&line[plus + 3], line.data() + line.size(), offset, 16);
     if (!is_runtime(module))
-      line = line.substr(0, open) + "in " + text_of(frames_at(workshop, module, offset).front());
+      line = line.substr(0, open) + "in " + text_of(frames_at(config, module, offset).front());
   }
   return text;
 }
 
 }  // namespace
 
-Failure examine_remains(const Workshop& workshop, const Module& module, const CrashRecord& crash,
-                        std::string_view output) {
+Failure failure_from_crash(const WorkerConfig& config, const Module& module,
+                           const CrashRecord& crash, std::string_view output) {
   const std::span<const CodeAddress> stack = std::span(crash.stack).first(crash.depth);
   const bool wants_a_line = !module.is_adapter && !module.uses_gpu;
   Failure failure{.kind = crash.kind,
                   .message = crash.message.data(),
-                  .site = site_in(workshop, stack, wants_a_line),
+                  .site = site_in(config, stack, wants_a_line),
                   .crash_type = crash.type,
                   .reason = crash.reason.data(),
                   .access_bytes = crash.access_bytes};
@@ -136,9 +136,9 @@ Failure examine_remains(const Workshop& workshop, const Module& module, const Cr
     failure.reason = assertion;
   }
   if (crash.has_other_site)
-    failure.other_site = site_in(workshop, std::span(&crash.other_site, 1), wants_a_line);
+    failure.other_site = site_in(config, std::span(&crash.other_site, 1), wants_a_line);
   failure.log = fmt::format("{}: {}\n{}\n{}", name_of(failure.kind), failure.message,
-                            stack_text(workshop, stack), with_source_lines(workshop, output));
+                            stack_text(config, stack), with_source_lines(config, output));
   return failure;
 }
 

@@ -8,7 +8,7 @@
 namespace shapefuzz {
 
 // `output` is the last of what the worker printed.
-Failure examine_remains(const Workshop& workshop, const Module& module, const CrashRecord& crash,
-                        std::string_view output);
+Failure failure_from_crash(const WorkerConfig& config, const Module& module,
+                           const CrashRecord& crash, std::string_view output);
 
 }  // namespace shapefuzz

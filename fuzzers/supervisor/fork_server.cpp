@@ -4,9 +4,9 @@
 
 namespace shapefuzz {
 
-ForkServer::ForkServer(const Workshop& workshop, Module module)
+ForkServer::ForkServer(const WorkerConfig& config, Module module)
     : module_(std::move(module)),
-      server_(workshop, module_, Copies::plain),
+      server_(config, module_, Copies::plain),
       targets_(server_.ask({}).targets) {
   send(server_.channel(), WorkerRequest{WorkerRequest::Verb::serve_forks});
 }

@@ -13,7 +13,7 @@ namespace shapefuzz {
 class ForkServer {
  public:
   // The server ends with the thread that makes it.
-  ForkServer(const Workshop& workshop, Module module);
+  ForkServer(const WorkerConfig& config, Module module);
 
   const std::vector<ListedTarget>& targets() const { return targets_; }
   // For any thread. The server must outlive the process.

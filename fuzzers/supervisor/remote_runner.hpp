@@ -11,30 +11,30 @@ inline bool ends_its_process(const Verdict& verdict) {
   return verdict.was_fatal || (verdict.has_failed() && verdict.failure.kind == FailureKind::memory);
 }
 
-class Prober {
+class RemoteRunner {
  public:
-  Prober(const Workshop& workshop, const Target& target, const Pace& pace = {})
-      : workshop_(workshop), target_(target), pace_(pace) {}
+  RemoteRunner(const WorkerConfig& config, const Target& target, const TimingModel& timing = {})
+      : config_(config), target_(target), timing_(timing) {}
 
   const Target& target() const { return target_; }
 
-  struct Manner {
+  struct RunOptions {
     // So that nothing is left from other cases. A case with earlier calls always gets that.
     bool in_fresh_process = false;
-    bool with_short_patience = false;
+    bool with_short_timeout = false;
     bool only_for_launch_limits = false;
-    bool is_frugal = false;
+    bool has_low_memory_limit = false;
     bool skips_forked_run = false;
     // The target is known to hang, so a call that is overdue is not waited for any longer.
     bool has_hung = false;
   };
   // The target's contract must admit the case.
-  Verdict examine(const Case& c, Manner manner);
+  Verdict run_case(const Case& c, RunOptions options);
   // What the kernel printed during the last case.
   const std::string& output() const { return output_; }
 
   // Nothing if the reference is a kernel, and is itself at fault.
-  std::optional<Expectation> expect(const Case& c);
+  std::optional<ExpectedBehavior> expect(const Case& c);
   // What the kernel gives, unjudged. None if it does not return.
   std::vector<Tensor> outputs(const Case& c);
   NativeCalls write_native(const Case& c);
@@ -51,13 +51,13 @@ class Prober {
     std::unique_ptr<WorkerProcess> process;
   };
 
-  WorkerReply ask(WorkerRequest::Verb verb, const Case& c, const Patience& patience,
+  WorkerReply ask(WorkerRequest::Verb verb, const Case& c, const TimeoutPolicy& policy,
                   Coverage* coverage = nullptr);
   void retire(WorkerProcess& worker);
 
-  const Workshop& workshop_;
+  const WorkerConfig& config_;
   const Target& target_;
-  Pace pace_;
+  TimingModel timing_;
   std::vector<Worker> workers_;
   std::string output_;
   double cpu_seconds_ = 0;

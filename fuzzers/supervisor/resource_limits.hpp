@@ -10,9 +10,9 @@ namespace shapefuzz {
 
 // Whether calls have left so much behind that the worker had better be replaced. That accuses
 // nobody: a cache grows too.
-inline bool is_worn_by(const Footprint& footprint) {
-  static const int64_t most_tasks = 128 + 8 * int64_t{std::thread::hardware_concurrency()};
-  return footprint.resident_bytes > int64_t{2} << 30 || footprint.tasks > most_tasks;
+inline bool should_restart(const Footprint& footprint) {
+  static const int64_t max_tasks = 128 + 8 * int64_t{std::thread::hardware_concurrency()};
+  return footprint.resident_bytes > int64_t{2} << 30 || footprint.tasks > max_tasks;
 }
 
 inline Failure out_of_memory() {

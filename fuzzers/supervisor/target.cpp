@@ -6,19 +6,19 @@
 namespace shapefuzz {
 
 void Target::prepare() {
-  contract = checked_contract(declaration.signature, declaration.abilities, declaration.file,
+  contract = checked_contract(declaration.signature, declaration.capabilities, declaration.file,
                               declaration.line);
 }
 
-std::vector<Target> targets_in(const Workshop& workshop, const Module& module,
+std::vector<Target> targets_in(const WorkerConfig& config, const Module& module,
                                const std::string& prefix) {
-  const auto server = module.is_adapter ? std::make_shared<ForkServer>(workshop, module) : nullptr;
+  const auto server = module.is_adapter ? std::make_shared<ForkServer>(config, module) : nullptr;
   const std::vector<ListedTarget> declared =
-      server ? server->targets() : WorkerProcess(workshop, module, Copies::plain).ask({}).targets;
+      server ? server->targets() : WorkerProcess(config, module, Copies::plain).ask({}).targets;
   std::vector<Target> targets;
   targets.reserve(declared.size());
   for (ListedTarget listed : declared) {
-    listed.file = workshop.installation.resolve(listed.file);
+    listed.file = config.installation.resolve(listed.file);
     targets.push_back({prefix + listed.name, module, server, listed});
   }
   return targets;

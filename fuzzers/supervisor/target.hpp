@@ -40,7 +40,7 @@ struct Target {
 };
 
 // Each name begins with `prefix`.
-std::vector<Target> targets_in(const Workshop& workshop, const Module& module,
+std::vector<Target> targets_in(const WorkerConfig& config, const Module& module,
                                const std::string& prefix);
 
 }  // namespace shapefuzz

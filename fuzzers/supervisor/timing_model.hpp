@@ -6,7 +6,7 @@
 
 namespace shapefuzz {
 
-struct Pace {
+struct TimingModel {
   double seconds = 0;
   int64_t work = 0;
   // A process's first call may compile or load things.
@@ -15,7 +15,7 @@ struct Pace {
   double warm_up_seconds = 0;
 
   // With what a worker has measured so far.
-  Pace with(const WorkerStatus& status) const {
+  TimingModel with(const WorkerStatus& status) const {
     return {seconds + status.passing_seconds, work + status.passing_work,
             std::max<double>(first_call_seconds, status.first_call_seconds),
             std::max<double>(warm_up_seconds, status.warm_up_seconds)};

@@ -8,7 +8,7 @@
 
 namespace shapefuzz {
 
-struct Workshop {
+struct WorkerConfig {
   Installation installation;
   Symbolizer& symbolizer;
   // --timeout: the time for one call, in place of one predicted from the passing cases.

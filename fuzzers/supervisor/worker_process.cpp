@@ -39,9 +39,9 @@ void refuse_if_unlinked(const std::string& output) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const Workshop& workshop, const Module& module, Copies copies,
+WorkerProcess::WorkerProcess(const WorkerConfig& config, const Module& module, Copies copies,
                              ForkServer* server)
-    : workshop_(workshop), module_(module) {
+    : config_(config), module_(module) {
   const Descriptor memory(memfd_create("shapefuzz-status", MFD_CLOEXEC));
   std::array<int, 2> pipe_ends{};
   if (ftruncate(memory.number(), sizeof(WorkerStatus)) != 0 ||
@@ -57,7 +57,7 @@ WorkerProcess::WorkerProcess(const Workshop& workshop, const Module& module, Cop
   process_ = server != nullptr
                  ? server->fork({printing.number(), theirs.number(), memory.number()})
                  : std::make_unique<Process>(ProcessSetup{
-                       worker_command(workshop.installation, module, copies),
+                       worker_command(config.installation, module, copies),
                        {-1, printing.number(), printing.number(), theirs.number(), memory.number()},
                        worker_environment(module)});
   status_ = static_cast<WorkerStatus*>(
@@ -90,28 +90,29 @@ bool WorkerProcess::wait_for_reply(int milliseconds) {
   return watched[0].revents != 0;
 }
 
-bool WorkerProcess::Vigil::has_grown_much() const {
-  return most_bytes > *first_bytes + suspect_growth_in_bytes;
+bool WorkerProcess::Watchdog::has_grown_much() const {
+  return max_bytes > *first_bytes + suspect_growth_in_bytes;
 }
 
-void WorkerProcess::watch_footprint(Vigil& vigil, const Patience& patience) {
+void WorkerProcess::watch_footprint(Watchdog& watchdog, const TimeoutPolicy& policy) {
   const Footprint footprint = footprint_of(process_->id());
   since_footprint_ = {};
-  const bool is_new_call = !vigil.first_bytes;
-  if (is_new_call) vigil.first_bytes = vigil.most_bytes = footprint.resident_bytes;
+  const bool is_new_call = !watchdog.first_bytes;
+  if (is_new_call) watchdog.first_bytes = watchdog.max_bytes = footprint.resident_bytes;
   // While one call goes on, what it takes is its own doing.
-  is_worn_ = is_worn_ || (is_new_call && status_->crossings > 2 && is_worn_by(footprint));
-  if (is_worn_ && patience.may_replace_worker) return drop_case("");
+  needs_restart_ =
+      needs_restart_ || (is_new_call && status_->crossings > 2 && should_restart(footprint));
+  if (needs_restart_ && policy.may_replace_worker) return drop_case("");
 
   // A call that fills memory has not hung, and will meet the limit.
   constexpr int64_t quick_growth = 2 << 20;
-  if (footprint.resident_bytes > vigil.most_bytes + quick_growth &&
-      (patience.is_frugal || (!patience.is_short && !workshop_.timeout)))
-    vigil.seconds = 0;
-  vigil.most_bytes = std::max(vigil.most_bytes, footprint.resident_bytes);
+  if (footprint.resident_bytes > watchdog.max_bytes + quick_growth &&
+      (policy.has_low_memory_limit || (!policy.is_short && !config_.timeout)))
+    watchdog.seconds = 0;
+  watchdog.max_bytes = std::max(watchdog.max_bytes, footprint.resident_bytes);
 
   if (!killed_for_) killed_for_ = excess_in(footprint, elements_given_);
-  if (patience.is_frugal && status_->is_in_kernel() && vigil.has_grown_much())
+  if (policy.has_low_memory_limit && status_->is_in_kernel() && watchdog.has_grown_much())
     killed_for_ = out_of_memory();
 }
 
@@ -120,44 +121,47 @@ void WorkerProcess::drop_case(const char* why) {
   process_->send_signal(SIGKILL);
 }
 
-void WorkerProcess::keep_vigil(Vigil& vigil, double elapsed, const Patience& patience) {
+void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
+                                   const TimeoutPolicy& policy) {
   const std::uint64_t crossings = status_->crossings;
   // Time that this process did not see pass, as when the machine slept, is not held against it.
-  vigil.seconds += std::min(elapsed, 5e-3 * tick_milliseconds);
-  if (crossings != vigil.crossings) vigil = {.crossings = crossings};
+  watchdog.seconds += std::min(elapsed, 5e-3 * tick_milliseconds);
+  if (crossings != watchdog.crossings) watchdog = {.crossings = crossings};
   const std::uint64_t progress = status_->progress;
-  if (std::exchange(vigil.progress, progress) != progress && !patience.is_short &&
-      !workshop_.timeout)
-    vigil.seconds = 0;
-  watch_footprint(vigil, patience);
+  if (std::exchange(watchdog.progress, progress) != progress && !policy.is_short &&
+      !config_.timeout)
+    watchdog.seconds = 0;
+  watch_footprint(watchdog, policy);
 
   const bool is_in_reference = status_->is_in_reference;
-  if (is_in_reference && patience.may_skip_case && vigil.seconds > longest_wait_for_a_reference)
+  if (is_in_reference && policy.may_skip_case && watchdog.seconds > longest_wait_for_a_reference)
     drop_case("the reference takes too long");
   const bool is_in_kernel = crossings % 2 == 1 && !is_in_reference;
-  const Pace pace = patience.pace.with(*status_);
+  const TimingModel timing = policy.timing.with(*status_);
   const bool is_repeating = status_->is_repeating;
-  const double predicted = pace.suspect_after(status_->work, crossings == 1);
-  const double warm_up = is_repeating ? 0 : 2 * pace.warm_up_seconds;
+  const double predicted = timing.suspect_after(status_->work, crossings == 1);
+  const double warm_up = is_repeating ? 0 : 2 * timing.warm_up_seconds;
   const double suspect_after = predicted + warm_up;
-  const double hung_after = workshop_.timeout.value_or(predicted * Pace::hang_factor + warm_up);
-  vigil.limit = patience.is_short ? std::min(suspect_after, hung_after) : hung_after;
-  if (!patience.is_short && patience.allows_warm_up && !workshop_.timeout && !is_repeating) {
-    if (is_in_kernel && vigil.seconds > predicted * Pace::hang_factor) status_->is_overdue = true;
-    vigil.limit = std::max(vigil.limit, Pace::longest_warm_up);
+  const double hung_after =
+      config_.timeout.value_or(predicted * TimingModel::hang_factor + warm_up);
+  watchdog.limit = policy.is_short ? std::min(suspect_after, hung_after) : hung_after;
+  if (!policy.is_short && policy.allows_warm_up && !config_.timeout && !is_repeating) {
+    if (is_in_kernel && watchdog.seconds > predicted * TimingModel::hang_factor)
+      status_->is_overdue = true;
+    watchdog.limit = std::max(watchdog.limit, TimingModel::longest_warm_up);
   }
-  if (is_in_kernel && vigil.seconds > vigil.limit) process_->send_signal(hang_signal);
-  if (is_in_kernel && vigil.seconds > vigil.limit + 2)
+  if (is_in_kernel && watchdog.seconds > watchdog.limit) process_->send_signal(hang_signal);
+  if (is_in_kernel && watchdog.seconds > watchdog.limit + 2)
     killed_for_ = {FailureKind::hang, "the call did not return"};
   if (killed_for_) process_->send_signal(SIGKILL);
-  if (is_loading_ && vigil.seconds > longest_time_to_load)
+  if (is_loading_ && watchdog.seconds > longest_time_to_load)
     refuse(fmt::format("it did not return within {} s", longest_time_to_load));
-  if (!is_in_kernel && vigil.seconds > longest_time_outside_kernels)
+  if (!is_in_kernel && watchdog.seconds > longest_time_outside_kernels)
     refuse("it has stopped answering");
   if (is_interrupted()) throw Abandoned();
-  if (patience.on_wait)
-    patience.on_wait(is_in_kernel && (vigil.seconds > std::min(suspect_after, hung_after / 2) ||
-                                      vigil.has_grown_much()));
+  if (policy.on_wait)
+    policy.on_wait(is_in_kernel && (watchdog.seconds > std::min(suspect_after, hung_after / 2) ||
+                                    watchdog.has_grown_much()));
 }
 
 bool WorkerProcess::outlives_stragglers() {
@@ -174,36 +178,36 @@ bool WorkerProcess::outlives_stragglers() {
   }
 }
 
-WorkerReply WorkerProcess::ask(const WorkerRequest& request, const Patience& patience) {
+WorkerReply WorkerProcess::ask(const WorkerRequest& request, const TimeoutPolicy& policy) {
   output_.clear();
   is_loading_ = request.verb == WorkerRequest::Verb::list;
   elements_given_ = request.c ? request.c->input_elements() : 0;
   send(channel_.number(), request);
-  Vigil vigil{.crossings = status_->crossings};
+  Watchdog watchdog{.crossings = status_->crossings};
   for (Stopwatch tick;;) {
     const bool is_hung_up = channel_.number() < 0;
     if (wait_for_reply(is_hung_up ? 1 : tick_milliseconds)) {
       if (std::optional<WorkerReply> reply = receive_reply(channel_.number()))
-        return accept(std::move(*reply), patience);
-      if (status_->crash.state != CrashRecord::State::none) return report_death(vigil);
+        return accept(std::move(*reply), policy);
+      if (status_->crash.state != CrashRecord::State::none) return report_death(watchdog);
       // A kernel may have closed it, and the worker gone on.
       channel_ = Descriptor();
       status_->should_stop = true;
     }
     const bool is_tick = tick.seconds() >= 1e-3 * tick_milliseconds;
     // A child that a kernel forked may hold the channel open after the worker has gone.
-    if ((is_tick || is_hung_up) && process_->has_ended()) return report_death(vigil);
-    if (is_tick) keep_vigil(vigil, std::exchange(tick, {}).seconds(), patience);
+    if ((is_tick || is_hung_up) && process_->has_ended()) return report_death(watchdog);
+    if (is_tick) check_timeouts(watchdog, std::exchange(tick, {}).seconds(), policy);
   }
 }
 
-WorkerReply WorkerProcess::accept(WorkerReply reply, const Patience& patience) {
-  if (patience.waits_for_stragglers && !outlives_stragglers()) return report_death({});
+WorkerReply WorkerProcess::accept(WorkerReply reply, const TimeoutPolicy& policy) {
+  if (policy.waits_for_stragglers && !outlives_stragglers()) return report_death({});
   // It may have answered just as it was killed.
-  is_worn_ = is_worn_ || killed_for_ || dropped_for_;
+  needs_restart_ = needs_restart_ || killed_for_ || dropped_for_;
   if (since_footprint_.seconds() > 1e-3 * tick_milliseconds) {
     since_footprint_ = {};
-    is_worn_ = is_worn_ || is_worn_by(footprint_of(process_->id()));
+    needs_restart_ = needs_restart_ || should_restart(footprint_of(process_->id()));
   }
   read_output();
   return reply;
@@ -232,7 +236,7 @@ Failure WorkerProcess::unrecorded_failure(const Process::Ending& ending) const {
   return failure;
 }
 
-WorkerReply WorkerProcess::report_death(const Vigil& vigil) {
+WorkerReply WorkerProcess::report_death(const Watchdog& watchdog) {
   // It flushes what it has printed as it dies, for which the pipe must have room.
   read_output();
   const Process::Ending ending = process_->wait();
@@ -247,15 +251,15 @@ WorkerReply WorkerProcess::report_death(const Vigil& vigil) {
 
   Failure failure = crash.state == CrashRecord::State::none
                         ? unrecorded_failure(ending)
-                        : examine_remains(workshop_, module_, crash, output_);
+                        : failure_from_crash(config_, module_, crash, output_);
   if (crash.state == CrashRecord::State::error) {
     if (failure.has_source_site())
       fail("{}:{}: {}", failure.site->file, failure.site->line, failure.message);
     fail("{}", failure.message);
   }
-  if (failure.kind == FailureKind::hang && vigil.seconds > vigil.limit)
+  if (failure.kind == FailureKind::hang && watchdog.seconds > watchdog.limit)
     failure.message +=
-        fmt::format(" within {:.2g} s; if it needs longer, pass --timeout", vigil.limit);
+        fmt::format(" within {:.2g} s; if it needs longer, pass --timeout", watchdog.limit);
   if (failure.has_source_site() && failure.kind != FailureKind::leak && !status_->is_in_kernel())
     failure.message += ", in a thread that outlived the call";
   return {

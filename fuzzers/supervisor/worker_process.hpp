@@ -16,8 +16,8 @@ namespace shapefuzz {
 // The run was interrupted, or a search's time ran out in the middle of a long case.
 struct Abandoned {};
 
-struct Patience {
-  Pace pace;
+struct TimeoutPolicy {
+  TimingModel timing;
   // Whether being suspect is enough, as it is when the target is already known to hang.
   bool is_short = false;
   // Whether a call that is overdue gets the time to turn out to be warming up.
@@ -25,7 +25,7 @@ struct Patience {
   // Whether to give up on a case for which a user's reference is slow.
   bool may_skip_case = false;
   // Whether a call that gains much memory is taken to run out of it, as the target is known to.
-  bool is_frugal = false;
+  bool has_low_memory_limit = false;
   // Whether to end a worker that is worn, and drop the case in flight.
   bool may_replace_worker = false;
   // Whether to wait a little for threads that a call has left running, since they may yet crash.
@@ -38,7 +38,7 @@ class ForkServer;
 
 class WorkerProcess {
  public:
-  WorkerProcess(const Workshop& workshop, const Module& module, Copies copies,
+  WorkerProcess(const WorkerConfig& config, const Module& module, Copies copies,
                 ForkServer* server = nullptr);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
@@ -46,44 +46,44 @@ class WorkerProcess {
 
   // If the code under test kills the worker or hangs, the reply's verdict is that fatal failure.
   // Any other death is an Error.
-  WorkerReply ask(const WorkerRequest& request, const Patience& patience = {});
+  WorkerReply ask(const WorkerRequest& request, const TimeoutPolicy& policy = {});
 
   int channel() const { return channel_.number(); }
   WorkerStatus& status() const { return *status_; }
   // The last of what the worker printed during the latest request.
   const std::string& output() const { return output_; }
   // Whether it holds so much memory, or so many threads and processes, that it should be replaced.
-  bool is_worn() const { return is_worn_; }
+  bool needs_restart() const { return needs_restart_; }
   double cpu_seconds() const { return process_->cpu_seconds(); }
   // Ends the worker, and returns the CPU seconds that it used.
   double stop();
 
  private:
   // Follows one call of the code under test.
-  struct Vigil {
+  struct Watchdog {
     std::uint64_t crossings = 0;
     std::uint64_t progress = 0;
     double seconds = 0;
     double limit = 0;
     std::optional<int64_t> first_bytes;
-    int64_t most_bytes = 0;
+    int64_t max_bytes = 0;
 
     bool has_grown_much() const;
   };
 
   bool wait_for_reply(int milliseconds);
   bool read_output();
-  void keep_vigil(Vigil& vigil, double elapsed, const Patience& patience);
-  void watch_footprint(Vigil& vigil, const Patience& patience);
+  void check_timeouts(Watchdog& watchdog, double elapsed, const TimeoutPolicy& policy);
+  void watch_footprint(Watchdog& watchdog, const TimeoutPolicy& policy);
   void drop_case(const char* why);
   bool outlives_stragglers();
-  WorkerReply accept(WorkerReply reply, const Patience& patience);
+  WorkerReply accept(WorkerReply reply, const TimeoutPolicy& policy);
   // For what went wrong outside any kernel.
   [[noreturn]] void refuse(const std::string& what) const;
   Failure unrecorded_failure(const Process::Ending& ending) const;
-  WorkerReply report_death(const Vigil& vigil);
+  WorkerReply report_death(const Watchdog& watchdog);
 
-  const Workshop& workshop_;
+  const WorkerConfig& config_;
   const Module& module_;
   WorkerStatus* status_ = nullptr;
   Descriptor channel_;
@@ -94,7 +94,7 @@ class WorkerProcess {
   int64_t elements_given_ = 0;
   Stopwatch since_footprint_;
   int64_t lasting_tasks_ = 1;
-  bool is_worn_ = false;
+  bool needs_restart_ = false;
   // Why the supervisor killed the worker, if it did: for a failure, or to drop the case.
   std::optional<Failure> killed_for_;
   std::optional<std::string> dropped_for_;

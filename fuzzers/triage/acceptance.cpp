@@ -12,21 +12,21 @@ constexpr int64_t enough_repeats = 30;
 
 // A crash or a reason already says much of the cause, so its region keeps only the clauses that are
 // well founded.
-Rule region_of(const Contract& contract, const Conclusion& symptom) {
+Rule region_of(const Contract& contract, const TriagedFailure& symptom) {
   const Failure& failure = symptom.finding.failure;
-  const bool is_exact = symptom.survey.check().is_exact();
-  Rule region = symptom.survey.region();
+  const bool is_exact = symptom.mapper.check().is_exact();
+  Rule region = symptom.mapper.region();
   if (!names_its_cause(failure) && !is_fatal(failure.kind))
-    return symptom.survey.depends_on_data() && !symptom.finding.rule ? Rule::always() : region;
+    return symptom.mapper.depends_on_data() && !symptom.finding.rule ? Rule::always() : region;
   // Where shapes are written [...], a rule can speak of only some of the dims.
   if (contract.signature().is_open() && !is_exact) return Rule::always();
 
-  const std::vector<Trait> traits = traits_of(contract);
+  const std::vector<Feature> features = features_of(contract);
   for (std::vector<Clause>& clauses : region.alternatives) {
     std::erase_if(clauses, [&](const Clause& clause) {
       // Values are not tried from both sides as sizes are, and a few samples fit many remainders.
-      const std::optional<Trait> trait = trait_named(traits, clause.trait);
-      return (trait && trait->reads_values_of >= 0) || (!is_exact && clause.modulus != 0);
+      const std::optional<Feature> feature = feature_named(features, clause.feature);
+      return (feature && feature->reads_values_of >= 0) || (!is_exact && clause.modulus != 0);
     });
     if (clauses.empty()) return Rule::always();
   }
@@ -35,21 +35,21 @@ Rule region_of(const Contract& contract, const Conclusion& symptom) {
 
 }  // namespace
 
-std::vector<Scope> scopes_to_accept(const Contract& contract, const Conclusion& symptom,
+std::vector<Scope> scopes_to_accept(const Contract& contract, const TriagedFailure& symptom,
                                     int64_t repeats) {
   Scope scope{symptom.finding.failure, region_of(contract, symptom)};
   scope.symptom.log.clear();
   if (!is_about_outputs(scope.symptom.kind)) return {scope};
 
-  const double least = repeats >= enough_repeats  ? 0
-                       : is_slight(scope.symptom) ? least_grave_error
-                                                  : 1;
+  const double least = repeats >= enough_repeats ? 0
+                       : is_minor(scope.symptom) ? min_severe_error
+                                                 : 1;
   scope.symptom.error = std::clamp(error_margin * symptom.largest_error, least, 1.0);
-  if (scope.symptom.kind != FailureKind::precision || is_slight(symptom.finding.failure) ||
-      scope.region.is_always() || symptom.survey.check().is_exact())
+  if (scope.symptom.kind != FailureKind::precision || is_minor(symptom.finding.failure) ||
+      scope.region.is_always() || symptom.mapper.check().is_exact())
     return {scope};
   // A grave loss of precision fades into slight ones, well outside its own region.
-  return {scope, {.symptom = {.kind = FailureKind::precision, .error = least_grave_error}}};
+  return {scope, {.symptom = {.kind = FailureKind::precision, .error = min_severe_error}}};
 }
 
 }  // namespace shapefuzz

@@ -8,7 +8,7 @@
 namespace shapefuzz {
 
 // `repeats` is how many of the symptom's failures the search has met.
-std::vector<Scope> scopes_to_accept(const Contract& contract, const Conclusion& symptom,
+std::vector<Scope> scopes_to_accept(const Contract& contract, const TriagedFailure& symptom,
                                     int64_t repeats);
 
 }  // namespace shapefuzz

@@ -20,32 +20,32 @@ constexpr Quota rough_quota = {250, 80};
 // Where the rule is exact, the few cases that pass do so because their values hide the fault.
 constexpr Quota exact_quota = {40, 40};
 
-constexpr int most_tries = 2500;
-constexpr int most_crashes = 6;
-constexpr double most_seconds = 10;
+constexpr int max_tries = 2500;
+constexpr int max_crashes = 6;
+constexpr double max_seconds = 10;
 // Every run pays this again to check the baseline. It is about a quarter of a second.
-constexpr int64_t least_work = 8'000'000;
+constexpr int64_t min_work = 8'000'000;
 constexpr int64_t smallest_cases_afforded = 16;
-constexpr std::size_t most_other_failures = 8;
+constexpr std::size_t max_other_failures = 8;
 
 // What such a kernel did on one call says little of the next.
-bool is_intermittent(const Finding& finding) {
-  return finding.is_chancy() || !finding.smallest.earlier.empty() ||
+bool has_unreliable_outcomes(const Finding& finding) {
+  return finding.is_intermittent() || !finding.smallest.earlier.empty() ||
          std::ranges::count(finding.also, FailureKind::nondeterministic, &Failure::kind) > 0;
 }
 
 }  // namespace
 
-std::vector<std::string> record_baseline(Prober& prober, const Finding& finding,
+std::vector<std::string> record_baseline(RemoteRunner& runner, const Finding& finding,
                                          const Rule& avoided, bool is_exact) {
-  if (is_intermittent(finding)) return {};
-  const Contract& contract = *prober.target().contract;
-  const std::vector<Trait> traits = traits_of(contract);
-  const std::vector<Matcher> matchers = matchers_of(finding, traits);
-  const Region crashing(avoided, traits);
+  if (has_unreliable_outcomes(finding)) return {};
+  const Contract& contract = *runner.target().contract;
+  const std::vector<Feature> features = features_of(contract);
+  const std::vector<Matcher> matchers = matchers_of(finding, features);
+  const Region crashing(avoided, features);
   Case smallest = finding.smallest;
   smallest.outputs.clear();
-  Scout scout(contract, smallest, {});
+  ProbeGenerator probes(contract, smallest, {});
 
   std::vector<std::string> entries;
   std::set<std::string> tried;
@@ -57,32 +57,32 @@ std::vector<std::string> record_baseline(Prober& prober, const Finding& finding,
     entries.push_back(text_of(entry));
   }
   Quota left = is_exact ? exact_quota : rough_quota;
-  int crashes_left = is_exact ? 0 : most_crashes;
+  int crashes_left = is_exact ? 0 : max_crashes;
   const int64_t all_work =
-      std::max(least_work, smallest_cases_afforded * work_of(contract, smallest));
+      std::max(min_work, smallest_cases_afforded * work_of(contract, smallest));
   int64_t work_left = all_work;
   const Stopwatch stopwatch;
-  for (int tries = 0; tries < most_tries && (left.passing > 0 || left.failing > 0) &&
-                      work_left > 0 && stopwatch.seconds() < most_seconds;
+  for (int tries = 0; tries < max_tries && (left.passing > 0 || left.failing > 0) &&
+                      work_left > 0 && stopwatch.seconds() < max_seconds;
        ++tries) {
     if (left.passing == 0 && !is_about_outputs(finding.failure.kind)) break;
-    const std::optional<Case> drawn = tries % 3 == 0 ? scout.next(true) : scout.fresh();
+    const std::optional<Case> drawn = tries % 3 == 0 ? probes.next(true) : probes.fresh();
     if (!drawn || work_of(contract, *drawn) > all_work / 8) continue;
     Case c = with_repeating_values(contract, *drawn);
     const auto contains = [&](const Matcher& matcher) { return matcher.contains(c); };
-    if (admit(contract, c) || std::ranges::none_of(matchers, contains) ||
+    if (find_violation(contract, c) || std::ranges::none_of(matchers, contains) ||
         (crashes_left <= 0 && crashing.contains(c)))
       continue;
 
     BaselineEntry entry = baseline_entry_of(c);
     if (!tried.insert(entry.stored_case).second) continue;
     work_left -= work_of(contract, c) + work_per_call;
-    const Verdict verdict = prober.examine(c, probing_for(finding.failure));
-    if (ends_its_process(verdict) && --crashes_left < -most_crashes) break;
+    const Verdict verdict = runner.run_case(c, probing_for(finding.failure));
+    if (ends_its_process(verdict) && --crashes_left < -max_crashes) break;
     if (verdict.has_failed()) {
       if (!is_about_outputs(verdict.failure.kind) || !any_covers(matchers, verdict.failure, c))
         continue;
-      scout.note_failure(c);
+      probes.note_failure(c);
       if (left.failing == 0) continue;
       --left.failing;
       entry.outcome = outcome_of(verdict.failure);
@@ -96,10 +96,10 @@ std::vector<std::string> record_baseline(Prober& prober, const Finding& finding,
   return entries;
 }
 
-std::vector<BaselineCheck> check_baselines(Prober& prober,
+std::vector<BaselineCheck> check_baselines(RemoteRunner& runner,
                                            const std::vector<const Finding*>& accepted) {
-  const Contract& contract = *prober.target().contract;
-  const std::vector<Trait> traits = traits_of(contract);
+  const Contract& contract = *runner.target().contract;
+  const std::vector<Feature> features = features_of(contract);
   std::map<const Finding*, std::vector<BaselineEntry>> entries;
   std::map<std::string, BaselineOutcome> worst;
   for (const Finding* finding : accepted) {
@@ -113,23 +113,23 @@ std::vector<BaselineCheck> check_baselines(Prober& prober,
   std::vector<BaselineCheck> checks;
   for (const Finding* finding : accepted) {
     BaselineCheck& check = checks.emplace_back(finding);
-    const std::vector<Matcher> matchers = matchers_of(*finding, traits);
+    const std::vector<Matcher> matchers = matchers_of(*finding, features);
     for (BaselineEntry& entry : entries[finding]) {
       Case c = case_of(entry, "the baseline of " + finding->id);
       // The signature may have been narrowed since.
-      if (admit_saved(contract, c)) continue;
-      Verdict verdict = prober.examine(c, probing_for(finding->failure));
+      if (find_violation_in_saved(contract, c)) continue;
+      Verdict verdict = runner.run_case(c, probing_for(finding->failure));
       BaselineOutcome& allowed = worst[entry.stored_case];
       const auto is_worse = [&](const Verdict& now) {
         return now.has_failed() && outcome_of(now.failure).is_worse_than(allowed);
       };
       if (verdict.has_failed() && !any_covers(matchers, verdict.failure, c)) {
-        if (check.others.size() < most_other_failures) check.others.push_back({c, verdict});
+        if (check.others.size() < max_other_failures) check.others.push_back({c, verdict});
       } else if (is_worse(verdict)) {
         const bool is_smaller =
             !check.worse || c.input_elements() < check.worse->c.input_elements();
         // The failure may be owed to the cases before it, or be a hang only under short patience.
-        if (is_smaller && is_worse(prober.examine(c, {.in_fresh_process = true}))) {
+        if (is_smaller && is_worse(runner.run_case(c, {.in_fresh_process = true}))) {
           check.worse = {c, verdict};
           check.worse->verdict.note = allowed.describe(finding->id);
         }

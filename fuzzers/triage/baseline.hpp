@@ -10,22 +10,22 @@ namespace shapefuzz {
 
 // Runs cases of the finding's scopes, and gives the entries of Finding::baseline. `avoided` is
 // where the process is expected to end.
-std::vector<std::string> record_baseline(Prober& prober, const Finding& finding,
+std::vector<std::string> record_baseline(RemoteRunner& runner, const Finding& finding,
                                          const Rule& avoided, bool is_exact);
 
 // What has changed since a finding was accepted.
 struct BaselineCheck {
   const Finding* accepted = nullptr;
   // The smallest case that does worse, if any does. Its message says what it did before.
-  std::optional<Lead> worse;
+  std::optional<FailingCase> worse;
   // The baseline as the kernel now behaves.
   std::vector<std::string> entries;
   // Failures that the finding does not cover.
-  std::vector<Lead> others;
+  std::vector<FailingCase> others;
 };
 
 // One check for each of the findings. What any of them has recorded of a case is accepted.
-std::vector<BaselineCheck> check_baselines(Prober& prober,
+std::vector<BaselineCheck> check_baselines(RemoteRunner& runner,
                                            const std::vector<const Finding*>& accepted);
 
 }  // namespace shapefuzz

@@ -26,14 +26,14 @@ std::string call_text(const Contract& contract, const Case& c) {
   std::vector<std::string> symbols;
   for (const auto& [name, value] : c.symbols)
     symbols.push_back(fmt::format("{} = {}", name.view(), value));
-  std::string manner = c.variant(in_place_variant) != 0 ? ", in place" : "";
+  std::string options = c.variant(in_place_variant) != 0 ? ", in place" : "";
   for (const VariantSpec& spec : contract.signature().variants) {
     const Attribute& value = *c.variants.find(spec.name);
     if (value != spec.values.front())
-      manner += fmt::format(", {}={}", spec.name.view(), to_text(value));
+      options += fmt::format(", {}={}", spec.name.view(), to_text(value));
   }
   return c.op.str() + (settings.empty() ? "" : "(" + join(settings) + ")") +
-         (symbols.empty() ? "" : " with " + join(symbols)) + manner;
+         (symbols.empty() ? "" : " with " + join(symbols)) + options;
 }
 
 TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t outputs) {
@@ -79,7 +79,7 @@ void describe_briefly(Finding& finding, const Target& target) {
   const Contract& contract = *target.contract;
   finding.target = target.name;
   finding.signature = target.declaration.signature;
-  finding.has_own_reference = contract.abilities().has_own_reference;
+  finding.has_own_reference = contract.capabilities().has_own_reference;
   finding.replay_arguments = target.replay_arguments;
   finding.overread_bytes = contract.declared().overread_bytes;
   finding.location = location_of(finding.failure, target.declaration);
@@ -90,10 +90,10 @@ void describe_briefly(Finding& finding, const Target& target) {
   finding.names = names_of(contract, finding.smallest.inputs.size(), 0);
 }
 
-void describe(Finding& finding, Prober& prober, const Case& original) {
-  const Contract& contract = *prober.target().contract;
+void describe(Finding& finding, RemoteRunner& runner, const Case& original) {
+  const Contract& contract = *runner.target().contract;
   Case& c = finding.smallest;
-  describe_briefly(finding, prober.target());
+  describe_briefly(finding, runner.target());
   finding.id = id_of(finding);
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const bool is_shown =
@@ -104,9 +104,9 @@ void describe(Finding& finding, Prober& prober, const Case& original) {
   std::size_t inputs = c.inputs.size();
   for (const Case& call : c.earlier) {
     inputs = std::max(inputs, call.inputs.size());
-    finding.expected.push_back(prober.expect(call).value_or(Expectation()));
+    finding.expected.push_back(runner.expect(call).value_or(ExpectedBehavior()));
   }
-  const std::optional<Expectation> expected = prober.expect(c);
+  const std::optional<ExpectedBehavior> expected = runner.expect(c);
   if (expected) {
     finding.expected.push_back(*expected);
     c.outputs = expected->values;

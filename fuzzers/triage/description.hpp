@@ -9,6 +9,6 @@ namespace shapefuzz {
 void describe_briefly(Finding& finding, const Target& target);
 
 // The finding has its failure and its smallest case. `original` is the case before shrinking.
-void describe(Finding& finding, Prober& prober, const Case& original);
+void describe(Finding& finding, RemoteRunner& runner, const Case& original);
 
 }  // namespace shapefuzz

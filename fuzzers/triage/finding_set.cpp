@@ -11,20 +11,20 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int most_investigations_per_lead = 8;
+constexpr int max_triages_per_failure = 8;
 // Real libraries have had up to a dozen in one operator.
-constexpr int most_new_symptoms = 32;
+constexpr int max_new_symptoms = 32;
 // Beyond this many regions for one symptom, the fault has no simple rule, and the last is widened.
-constexpr int most_regions_per_symptom = 3;
+constexpr int max_regions_per_symptom = 3;
 
 // The first redraws of a rule run more cases. The next only learn it again, and the rest widen it,
 // so that they come to an end.
-constexpr int most_redraws_with_cases = 3;
-constexpr int most_redraws_by_learning = 10;
-constexpr int most_refutations = 3;
+constexpr int max_redraws_with_cases = 3;
+constexpr int max_redraws_by_learning = 10;
+constexpr int max_refutations = 3;
 
 // To avoid a crash that has no region is to stop searching, so it is first put up with this often.
-constexpr int64_t most_unavoidable_repeats = 50;
+constexpr int64_t max_unavoidable_repeats = 50;
 // About what a restart costs.
 constexpr double first_work_between_samples = 1e6;
 
@@ -32,12 +32,12 @@ constexpr double first_work_between_samples = 1e6;
 
 FindingSet::FindingSet(const Target& target, std::span<const Finding> earlier,
                        FindingListener listener)
-    : target_(target), traits_(traits_of(*target.contract)), listener_(std::move(listener)) {
+    : target_(target), features_(features_of(*target.contract)), listener_(std::move(listener)) {
   for (const Finding& finding : earlier) {
     if (finding.target != target.name) continue;
     earlier_.push_back(&finding);
     if (!finding.is_known) continue;
-    for (Matcher& matcher : matchers_of(finding, traits_))
+    for (Matcher& matcher : matchers_of(finding, features_))
       accepted_.push_back({&finding, std::move(matcher)});
   }
 }
@@ -58,10 +58,10 @@ IsTaken FindingSet::taken_apart_from(const Symptom* symptom) const {
   };
 }
 
-Observe FindingSet::observer_for(Prober& prober, Symptom& symptom) const {
-  return [&symptom, observe = symptom.observer(prober, taken_apart_from(&symptom))](const Case& c) {
+Observe FindingSet::observer_for(RemoteRunner& runner, Symptom& symptom) const {
+  return [&symptom, observe = symptom.observer(runner, taken_apart_from(&symptom))](const Case& c) {
     // A failure outside an accepted scope is new, and is left for the search to meet.
-    return !symptom.is_accepted || symptom.matcher->contains(c) ? observe(c) : Sighting{};
+    return !symptom.is_accepted || symptom.matcher->contains(c) ? observe(c) : Observation{};
   };
 }
 
@@ -70,8 +70,8 @@ void FindingSet::update_matcher(Symptom& symptom) const {
   Failure limit = symptom.finding.failure;
   limit.log.clear();
   if (is_about_outputs(limit.kind))
-    limit.error = is_slight(limit) ? std::nextafter(least_grave_error, 0) : 1;
-  symptom.matcher.emplace(Scope{std::move(limit), symptom.survey.rule()}, traits_);
+    limit.error = is_minor(limit) ? std::nextafter(min_severe_error, 0) : 1;
+  symptom.matcher.emplace(Scope{std::move(limit), symptom.mapper.rule()}, features_);
 }
 
 // A rule that this run has learnt is corrected if a failure outside it is surely of its cause: one
@@ -81,68 +81,71 @@ FindingSet::Symptom* FindingSet::redrawable_for(const Failure& failure) {
   for (Symptom& symptom : symptoms_) {
     if (symptom.is_accepted || !symptom.matcher->covers_symptom(failure)) continue;
     const Failure& own = symptom.finding.failure;
-    const bool is_alike = !is_graver(own, failure);
-    const bool is_luck = is_slight(own) || symptom.survey.depends_on_data();
+    const bool is_alike = !is_more_severe(own, failure);
+    const bool is_luck = is_minor(own) || symptom.mapper.depends_on_data();
     if (names_its_cause(own) || is_hang(own) ||
-        (is_alike && is_luck && !symptom.survey.check().is_exact()) ||
-        (is_alike && ++regions >= most_regions_per_symptom && !symptom.survey.check().is_exact()))
+        (is_alike && is_luck && !symptom.mapper.check().is_exact()) ||
+        (is_alike && ++regions >= max_regions_per_symptom && !symptom.mapper.check().is_exact()))
       return &symptom;
   }
   return nullptr;
 }
 
-void FindingSet::redraw(Prober& prober, Symptom& symptom, const Case& c) {
-  if (++symptom.redraws <= most_redraws_with_cases && symptom.is_fatal) {
-    symptom.survey.reconsider(c, {Sighting::What::failure, 1}, observer_for(prober, symptom));
-  } else if (symptom.redraws <= most_redraws_by_learning) {
-    symptom.survey.add_failure(c);
+void FindingSet::redraw(RemoteRunner& runner, Symptom& symptom, const Case& c) {
+  if (++symptom.redraws <= max_redraws_with_cases && symptom.is_fatal) {
+    symptom.mapper.reconsider(c, {Observation::What::failure, 1}, observer_for(runner, symptom));
+  } else if (symptom.redraws <= max_redraws_by_learning) {
+    symptom.mapper.add_failure(c);
   }
-  if (!symptom.survey.contains(c)) symptom.survey.widen_to(c);
+  if (!symptom.mapper.contains(c)) symptom.mapper.widen_to(c);
   symptom.state_rule();
   update_matcher(symptom);
 }
 
 // Returns whether the failure belongs to a finding. Work on an accepted one may add to `leads`.
-bool FindingSet::absorb(Prober& prober, const Lead& lead, std::deque<Lead>& leads) {
-  const Failure& failure = lead.verdict.failure;
+bool FindingSet::absorb(RemoteRunner& runner, const FailingCase& failing,
+                        std::deque<FailingCase>& pending) {
+  const Failure& failure = failing.verdict.failure;
   for (Symptom& symptom : symptoms_) {
-    if (!symptom.matcher->covers(failure, lead.c)) continue;
+    if (!symptom.matcher->covers(failure, failing.c)) continue;
     ++symptom.repeats;
     symptom.largest_error = std::max(symptom.largest_error, failure.error);
     // The rule of an accepted symptom only steers the search away from crashes.
-    if (symptom.is_accepted && lead.verdict.was_fatal && !symptom.survey.contains(lead.c))
-      ++symptom.redraws <= most_redraws_by_learning ? symptom.survey.add_failure(lead.c)
-                                                    : symptom.survey.widen_to(lead.c);
+    if (symptom.is_accepted && failing.verdict.was_fatal && !symptom.mapper.contains(failing.c))
+      ++symptom.redraws <= max_redraws_by_learning ? symptom.mapper.add_failure(failing.c)
+                                                   : symptom.mapper.widen_to(failing.c);
     return true;
   }
   for (const Accepted& accepted : accepted_) {
-    if (!accepted.matcher.covers(failure, lead.c)) continue;
-    add_accepted(prober, accepted, lead);
-    std::ranges::move(std::exchange(symptoms_.back().side_leads, {}), std::back_inserter(leads));
+    if (!accepted.matcher.covers(failure, failing.c)) continue;
+    add_accepted(runner, accepted, failing);
+    std::ranges::move(std::exchange(symptoms_.back().other_failures, {}),
+                      std::back_inserter(pending));
     return true;
   }
   // Once a target has hung, a search waits only until a call is suspect.
-  if (is_hang(failure) && has_failure(is_hang) && !prober.examine(lead.c, {}).has_failed())
+  if (is_hang(failure) && has_failure(is_hang) && !runner.run_case(failing.c, {}).has_failed())
     return true;
   Symptom* symptom = redrawable_for(failure);
   if (symptom == nullptr) return false;
   symptom->largest_error = std::max(symptom->largest_error, failure.error);
-  redraw(prober, *symptom, lead.c);
+  redraw(runner, *symptom, failing.c);
   return true;
 }
 
-void FindingSet::add_accepted(Prober& prober, const Accepted& accepted, const Lead& lead) {
+void FindingSet::add_accepted(RemoteRunner& runner, const Accepted& accepted,
+                              const FailingCase& failing) {
   const Finding& known = *accepted.finding;
   const auto is_elsewhere = [&](const Failure& failure, const Case& c) {
     return !accepted.matcher.covers(failure, c);
   };
   // Its own case is shown if that still fails, which saves shrinking another.
-  Lead own{known.smallest};
-  if (!own.c.op.empty() && !admit_saved(*target_.contract, own.c))
-    own.verdict = prober.examine(own.c, probing_for(known.failure));
+  FailingCase own{known.smallest};
+  if (!own.c.op.empty() && !find_violation_in_saved(*target_.contract, own.c))
+    own.verdict = runner.run_case(own.c, probing_for(known.failure));
   const bool is_recalled = own.verdict.has_failed() && !is_elsewhere(own.verdict.failure, own.c);
   Symptom& added = symptoms_.emplace_back(Symptom{
-      is_recalled ? replay_failure(prober, own) : shrink_failure(prober, lead, is_elsewhere)});
+      is_recalled ? replay_failure(runner, own) : shrink_failure(runner, failing, is_elsewhere)});
   added.matcher = accepted.matcher;
   added.is_accepted = true;
   added.group = std::ranges::find(groups_, &known, &Group::earlier) - groups_.begin();
@@ -151,15 +154,15 @@ void FindingSet::add_accepted(Prober& prober, const Accepted& accepted, const Le
   if (!added.is_fatal || !added.is_repeatable()) return;
 
   // The search needs to know where the process ends, which may be in a small part of the scope.
-  added.survey.explore(observer_for(prober, added));
+  added.mapper.explore(observer_for(runner, added));
 }
 
-void FindingSet::triage(Prober& prober, Lead lead, double cpu_seconds) {
-  std::deque<Lead> leads = {std::move(lead)};
-  for (int followed = 0; !leads.empty() && followed < most_investigations_per_lead && !is_full();
-       leads.pop_front()) {
-    const Lead& next = leads.front();
-    if (absorb(prober, next, leads)) continue;
+void FindingSet::triage(RemoteRunner& runner, FailingCase failing, double cpu_seconds) {
+  std::deque<FailingCase> pending = {std::move(failing)};
+  for (int followed = 0; !pending.empty() && followed < max_triages_per_failure && !is_full();
+       pending.pop_front()) {
+    const FailingCase& next = pending.front();
+    if (absorb(runner, next, pending)) continue;
     if (!unshrunk_) {
       Finding seen{.id = fmt::format("{}-{:04x}-unshrunk", target_.name,
                                      stable_hash(next.verdict.failure.message) & 0xffff),
@@ -172,36 +175,36 @@ void FindingSet::triage(Prober& prober, Lead lead, double cpu_seconds) {
       unshrunk_ = std::move(seen);
     }
 
-    Conclusion conclusion = shrink_failure(prober, next, taken_apart_from(nullptr));
+    TriagedFailure triaged = shrink_failure(runner, next, taken_apart_from(nullptr));
     // A side lead may owe its failure to what the survey ran before it. If not, the search will
     // meet it.
-    if (followed++ > 0 && conclusion.finding.failed_replays == 0) continue;
-    map_region(conclusion, prober, taken_apart_from(nullptr));
-    conclusion.finding.cpu_seconds_to_find = cpu_seconds;
-    std::ranges::move(std::exchange(conclusion.side_leads, {}), std::back_inserter(leads));
-    for (Case& stray : conclusion.survey.take_strays()) {
-      Verdict verdict = prober.examine(stray, probing_for(next.verdict.failure));
-      if (verdict.has_failed()) leads.push_back({std::move(stray), std::move(verdict)});
+    if (followed++ > 0 && triaged.finding.failed_replays == 0) continue;
+    map_region(triaged, runner, taken_apart_from(nullptr));
+    triaged.finding.cpu_seconds_to_find = cpu_seconds;
+    std::ranges::move(std::exchange(triaged.other_failures, {}), std::back_inserter(pending));
+    for (Case& stray : triaged.mapper.take_strays()) {
+      Verdict verdict = runner.run_case(stray, probing_for(next.verdict.failure));
+      if (verdict.has_failed()) pending.push_back({std::move(stray), std::move(verdict)});
     }
-    add_new(std::move(conclusion));
+    add_new(std::move(triaged));
     if (listener_.stops_at_first) break;
     // Shrinking may have crossed into the region of another fault. Then this one is still to do.
-    if (!is_taken(next.verdict.failure, next.c)) leads.push_back(next);
+    if (!is_taken(next.verdict.failure, next.c)) pending.push_back(next);
 
     // A lead that is still to be followed may be a graver symptom of the same finding.
-    const auto is_graver_lead = [&](const Lead& other) {
+    const auto is_more_severe_case = [&](const FailingCase& other) {
       const Failure& added = symptoms_.back().finding.failure;
-      return is_graver(other.verdict.failure, added) ||
+      return is_more_severe(other.verdict.failure, added) ||
              (is_fatal(other.verdict.failure.kind) && !is_fatal(added.kind));
     };
-    if (std::none_of(leads.begin() + 1, leads.end(), is_graver_lead)) announce();
+    if (std::none_of(pending.begin() + 1, pending.end(), is_more_severe_case)) announce();
   }
   announce();
   if (unshrunk_) listener_.on_replaced(*std::exchange(unshrunk_, std::nullopt));
 }
 
-void FindingSet::add_new(Conclusion conclusion) {
-  Symptom& added = symptoms_.emplace_back(Symptom{std::move(conclusion)});
+void FindingSet::add_new(TriagedFailure triaged) {
+  Symptom& added = symptoms_.emplace_back(Symptom{std::move(triaged)});
   update_matcher(added);
   const auto sibling = std::find_if(symptoms_.begin(), symptoms_.end() - 1, [&](Symptom& earlier) {
     return !earlier.is_accepted && are_one_finding(*target_.contract, earlier, added);
@@ -231,29 +234,29 @@ std::string FindingSet::unused_id(const std::string& stem) const {
 FindingSet::Group FindingSet::new_group(std::size_t symptom) const {
   Finding finding = symptoms_[symptom].finding;
   finding.scopes = {symptoms_[symptom].matcher->scope()};
-  const Comparable later(finding, target_.contract.get(), traits_);
+  const Comparable later(finding, target_.contract.get(), features_);
   for (const Finding* earlier : earlier_) {
     if (!earlier->is_known && std::ranges::count(groups_, earlier, &Group::earlier) == 0 &&
-        is_same_finding(later, {*earlier, target_.contract.get(), traits_}))
+        is_same_finding(later, {*earlier, target_.contract.get(), features_}))
       return {earlier->id, earlier, symptom};
   }
   return {unused_id(finding.id), nullptr, symptom};
 }
 
-void FindingSet::check_baselines(Prober& prober) {
+void FindingSet::check_baselines(RemoteRunner& runner) {
   std::vector<const Finding*> known;
   std::ranges::copy_if(earlier_, std::back_inserter(known), &Finding::is_known);
-  for (BaselineCheck& check : shapefuzz::check_baselines(prober, known)) {
-    for (Lead& lead : check.others) triage(prober, std::move(lead), 0);
+  for (BaselineCheck& check : shapefuzz::check_baselines(runner, known)) {
+    for (FailingCase& failing : check.others) triage(runner, std::move(failing), 0);
     if (!check.worse || is_full()) continue;
     // Shrinking it would lead back to the accepted fault. The new finding is that one as it now is.
-    Conclusion conclusion = replay_failure(prober, *check.worse);
-    Finding seen = conclusion.finding;
+    TriagedFailure triaged = replay_failure(runner, *check.worse);
+    Finding seen = triaged.finding;
     seen.id += "-unshrunk";
     if (!listener_.on_first_seen(seen)) return;
-    conclusion.finding.failure.message += "; " + check.worse->verdict.note;
-    Symptom& added = symptoms_.emplace_back(Symptom{std::move(conclusion), groups_.size()});
-    added.matcher.emplace(Scope{.region = {}}, traits_);
+    triaged.finding.failure.message += "; " + check.worse->verdict.note;
+    Symptom& added = symptoms_.emplace_back(Symptom{std::move(triaged), groups_.size()});
+    added.matcher.emplace(Scope{.region = {}}, features_);
     added.is_accepted = true;
     const std::string id = check.accepted->id + "-worse";
     const auto open = std::ranges::find_if(
@@ -268,14 +271,15 @@ void FindingSet::check_baselines(Prober& prober) {
   }
 }
 
-void FindingSet::recall(Prober& prober, const Finding& earlier, const Lead& lead) {
+void FindingSet::recall(RemoteRunner& runner, const Finding& earlier, const FailingCase& failing) {
   for (const Accepted& accepted : accepted_) {
-    if (accepted.finding != &earlier || !accepted.matcher.covers(lead.verdict.failure, lead.c))
+    if (accepted.finding != &earlier ||
+        !accepted.matcher.covers(failing.verdict.failure, failing.c))
       continue;
-    add_accepted(prober, accepted, lead);
+    add_accepted(runner, accepted, failing);
     return announce();
   }
-  triage(prober, lead, 0);
+  triage(runner, failing, 0);
 }
 
 void FindingSet::add_repeats(std::size_t index, const Repeats& repeats) {
@@ -284,16 +288,16 @@ void FindingSet::add_repeats(std::size_t index, const Repeats& repeats) {
   symptom.largest_error = std::max(symptom.largest_error, repeats.largest_error);
 }
 
-void FindingSet::refute(Prober& prober, std::size_t index, const Case& c) {
+void FindingSet::refute(RemoteRunner& runner, std::size_t index, const Case& c) {
   Symptom& symptom = symptoms_[index];
   ++symptom.refutations;
-  symptom.survey.reconsider(c, {Sighting::What::pass}, observer_for(prober, symptom));
+  symptom.mapper.reconsider(c, {Observation::What::pass}, observer_for(runner, symptom));
   if (symptom.is_accepted) return;
   symptom.state_rule();
   update_matcher(symptom);
 }
 
-void FindingSet::finish(Prober& prober) {
+void FindingSet::finish(RemoteRunner& runner) {
   for (std::size_t index = 0; index < groups_.size(); ++index) {
     Group& group = groups_[index];
     if (group.is_accepted() || group.scopes) continue;
@@ -303,21 +307,21 @@ void FindingSet::finish(Prober& prober) {
     for (Symptom& symptom : symptoms_) {
       if (symptom.group != index) continue;
       if (symptom.redraws > 0 && symptom.is_repeatable()) {
-        symptom.survey.verify(observer_for(prober, symptom));
+        symptom.mapper.verify(observer_for(runner, symptom));
         symptom.state_rule();
         update_matcher(symptom);
       }
       for (Scope& scope : scopes_to_accept(*target_.contract, symptom, symptom.repeats)) {
-        is_exact &= symptom.survey.check().is_exact() && scope.region == symptom.survey.rule();
+        is_exact &= symptom.mapper.check().is_exact() && scope.region == symptom.mapper.rule();
         scopes.push_back(std::move(scope));
       }
       if (is_fatal(symptom.finding.failure.kind))
-        std::ranges::copy(symptom.survey.rule().alternatives,
+        std::ranges::copy(symptom.mapper.rule().alternatives,
                           std::back_inserter(avoided.alternatives));
     }
     Finding finding = finding_of(index);
     finding.scopes = std::move(scopes);
-    group.baseline = record_baseline(prober, finding, avoided, is_exact);
+    group.baseline = record_baseline(runner, finding, avoided, is_exact);
     group.scopes = std::move(finding.scopes);
   }
 }
@@ -344,8 +348,8 @@ Finding FindingSet::finding_of(std::size_t index) const {
     finding.times_fixed = group.earlier->times_fixed;
     finding.is_regressed = finding.times_fixed > 0;
   }
-  std::vector<const Conclusion*> conclusions(members.begin(), members.end());
-  join_symptoms(finding, conclusions);
+  std::vector<const TriagedFailure*> all_triaged(members.begin(), members.end());
+  join_symptoms(finding, all_triaged);
   finding.baseline = group.baseline;
   if (group.scopes) {
     finding.scopes = *group.scopes;
@@ -353,7 +357,7 @@ Finding FindingSet::finding_of(std::size_t index) const {
   }
   // Until there is a baseline, only an exact rule is safe to accept.
   for (const Symptom* symptom : members) {
-    if (symptom->survey.check().is_exact()) finding.scopes.push_back(symptom->matcher->scope());
+    if (symptom->mapper.check().is_exact()) finding.scopes.push_back(symptom->matcher->scope());
   }
   return finding;
 }
@@ -378,26 +382,26 @@ bool FindingSet::has_found(const Finding& earlier) const {
 
 bool FindingSet::is_full() const {
   const auto count = std::ranges::count(symptoms_, false, &Symptom::is_accepted);
-  return count >= most_new_symptoms ||
+  return count >= max_new_symptoms ||
          (listener_.stops_at_first && !std::ranges::all_of(groups_, &Group::is_accepted));
 }
 
-std::vector<Steering> FindingSet::steering(bool has_time_limit) const {
-  std::vector<Steering> all;
+std::vector<KnownRegion> FindingSet::known_regions(bool has_time_limit) const {
+  std::vector<KnownRegion> all;
   for (const Symptom& symptom : symptoms_) {
-    Steering& steering = all.emplace_back(symptom.matcher->scope());
+    KnownRegion& known_regions = all.emplace_back(symptom.matcher->scope());
     // A fault that needs earlier calls, or luck, has no region to avoid unless it keeps coming.
     if (!symptom.is_fatal ||
-        (!symptom.is_repeatable() && symptom.repeats <= most_unavoidable_repeats))
+        (!symptom.is_repeatable() && symptom.repeats <= max_unavoidable_repeats))
       continue;
     // The region is still sampled, for a fault that it hides, but less often after each repeat.
     const double work = first_work_between_samples *
                         (is_slow_to_show(symptom.finding.failure) ? 16 : 1) *
                         std::pow(has_time_limit ? 1.1 : 2, symptom.repeats);
-    steering.avoided = symptom.survey.rule();
-    steering.work_between_samples = static_cast<int64_t>(std::min(work, 1e15));
-    steering.is_open_to_refuting =
-        symptom.is_repeatable() && symptom.refutations < most_refutations;
+    known_regions.avoided = symptom.mapper.rule();
+    known_regions.work_between_samples = static_cast<int64_t>(std::min(work, 1e15));
+    known_regions.is_open_to_refuting =
+        symptom.is_repeatable() && symptom.refutations < max_refutations;
   }
   return all;
 }

@@ -29,24 +29,24 @@ class FindingSet {
 
   // Also follows up the other failures that turn up on the way. `cpu_seconds` is what the target
   // has had so far.
-  void triage(Prober& prober, Lead lead, double cpu_seconds);
+  void triage(RemoteRunner& runner, FailingCase failing, double cpu_seconds);
 
   // Runs the baselines of the known findings, and makes a finding of each that has become worse.
-  void check_baselines(Prober& prober);
+  void check_baselines(RemoteRunner& runner);
 
   // Takes an earlier finding's own case, which still fails.
-  void recall(Prober& prober, const Finding& earlier, const Lead& lead);
+  void recall(RemoteRunner& runner, const Finding& earlier, const FailingCase& failing);
 
   // What the search has seen of the steering at an index: failures that it passed over, or a case
   // that passed where the process was expected to end.
   void add_repeats(std::size_t index, const Repeats& repeats);
-  void refute(Prober& prober, std::size_t index, const Case& c);
+  void refute(RemoteRunner& runner, std::size_t index, const Case& c);
 
   // After the last search: gives each new finding its final scopes, and a baseline.
-  void finish(Prober& prober);
+  void finish(RemoteRunner& runner);
 
   // Without a time limit, regions must soon be left alone, or the search would not end.
-  std::vector<Steering> steering(bool has_time_limit) const;
+  std::vector<KnownRegion> known_regions(bool has_time_limit) const;
 
   // Whether so much is new that searching on would only add to the list.
   bool is_full() const;
@@ -57,7 +57,7 @@ class FindingSet {
 
  private:
   // One way in which a finding shows.
-  struct Symptom : Conclusion {
+  struct Symptom : TriagedFailure {
     std::size_t group = 0;
     // The failures that belong to it. An accepted scope never changes.
     std::optional<Matcher> matcher;
@@ -88,15 +88,15 @@ class FindingSet {
     Matcher matcher;
   };
 
-  bool absorb(Prober& prober, const Lead& lead, std::deque<Lead>& leads);
+  bool absorb(RemoteRunner& runner, const FailingCase& failing, std::deque<FailingCase>& pending);
   bool is_taken(const Failure& failure, const Case& c, const Symptom* apart_from = nullptr) const;
   IsTaken taken_apart_from(const Symptom* symptom) const;
-  Observe observer_for(Prober& prober, Symptom& symptom) const;
+  Observe observer_for(RemoteRunner& runner, Symptom& symptom) const;
   Symptom* redrawable_for(const Failure& failure);
-  void redraw(Prober& prober, Symptom& symptom, const Case& c);
+  void redraw(RemoteRunner& runner, Symptom& symptom, const Case& c);
   void update_matcher(Symptom& symptom) const;
-  void add_accepted(Prober& prober, const Accepted& accepted, const Lead& lead);
-  void add_new(Conclusion conclusion);
+  void add_accepted(RemoteRunner& runner, const Accepted& accepted, const FailingCase& failing);
+  void add_new(TriagedFailure triaged);
   Group new_group(std::size_t symptom) const;
   std::string unused_id(const std::string& stem) const;
   std::vector<const Symptom*> symptoms_of(std::size_t group) const;
@@ -104,7 +104,7 @@ class FindingSet {
   void announce();
 
   const Target& target_;
-  const std::vector<Trait> traits_;
+  const std::vector<Feature> features_;
   std::vector<const Finding*> earlier_;
   std::vector<Accepted> accepted_;
   FindingListener listener_;

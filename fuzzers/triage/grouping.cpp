@@ -6,33 +6,33 @@
 namespace shapefuzz {
 namespace {
 
-using Aim = Survey::Aim;
+using Aim = RegionMapper::Aim;
 
 // A longer rule is of no help to a reader.
-constexpr std::size_t most_alternatives = 3;
+constexpr std::size_t max_alternatives = 3;
 
 // Whether each one's smallest case lies in the other's rule, as learnt with this aim.
-bool overlap(const Conclusion& a, const Conclusion& b, Aim aim) {
-  const auto holds = [aim](const Conclusion& with_rule, const Conclusion& with_case) {
-    const Rule rule = with_rule.survey.rule_for(aim);
+bool overlap(const TriagedFailure& a, const TriagedFailure& b, Aim aim) {
+  const auto holds = [aim](const TriagedFailure& with_rule, const TriagedFailure& with_case) {
+    const Rule rule = with_rule.mapper.rule_for(aim);
     // A kernel that always fails may do so for any number of reasons.
     return !(aim == Aim::any_failure && rule.is_always()) &&
-           with_rule.survey.holds(rule, with_case.finding.smallest);
+           with_rule.mapper.holds(rule, with_case.finding.smallest);
   };
   return holds(a, b) && holds(b, a);
 }
 
-bool are_one_wrong_answer(const Conclusion& a, const Conclusion& b) {
-  const auto holds = [](const Conclusion& with_rule, const Conclusion& with_case) {
-    return with_rule.finding.rule && with_rule.survey.contains(with_case.finding.smallest);
+bool are_one_wrong_answer(const TriagedFailure& a, const TriagedFailure& b) {
+  const auto holds = [](const TriagedFailure& with_rule, const TriagedFailure& with_case) {
+    return with_rule.finding.rule && with_rule.mapper.contains(with_case.finding.smallest);
   };
   if (holds(a, b) || holds(b, a) || overlap(a, b, Aim::any_failure)) return true;
   // Rounding shows by luck, so its symptoms have no sharp regions to tell them apart.
-  const auto is_rounding = [](const Conclusion& one) {
+  const auto is_rounding = [](const TriagedFailure& one) {
     return one.finding.failure.kind != FailureKind::special_value &&
-           (is_slight(one.finding.failure) || one.survey.depends_on_data());
+           (is_minor(one.finding.failure) || one.mapper.depends_on_data());
   };
-  const bool are_both_sharp = a.survey.check().is_exact() && b.survey.check().is_exact();
+  const bool are_both_sharp = a.mapper.check().is_exact() && b.mapper.check().is_exact();
   return is_rounding(a) && is_rounding(b) && !are_both_sharp;
 }
 
@@ -43,7 +43,7 @@ bool is_on_invalid_case(const Finding& finding) {
 // An invalid case that is not refused may go on to crash in any way, or return.
 bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b) {
   const auto flaw_of = [&](const Finding& finding) -> std::string_view {
-    return contract.op().infer(finding.smallest).ruling.why;
+    return contract.op().infer(finding.smallest).validity.why;
   };
   return (is_fatal(a.failure.kind) || is_fatal(b.failure.kind)) && flaw_of(a) == flaw_of(b);
 }
@@ -60,7 +60,8 @@ bool may_be_one_stray_access(FailureKind a, FailureKind b) {
 
 }  // namespace
 
-bool are_one_finding(const Contract& contract, const Conclusion& earlier, const Conclusion& later) {
+bool are_one_finding(const Contract& contract, const TriagedFailure& earlier,
+                     const TriagedFailure& later) {
   const Failure& a = earlier.finding.failure;
   const Failure& b = later.finding.failure;
   if (is_about_outputs(a.kind) && is_about_outputs(b.kind))
@@ -82,26 +83,26 @@ bool are_one_finding(const Contract& contract, const Conclusion& earlier, const 
          (may_be_one_stray_access(a.kind, b.kind) && overlap(earlier, later, Aim::any_failure));
 }
 
-void join_symptoms(Finding& finding, std::span<const Conclusion* const> symptoms) {
-  const Conclusion& head = *symptoms.front();
-  for (const Conclusion* symptom : symptoms.subspan(1)) {
+void join_symptoms(Finding& finding, std::span<const TriagedFailure* const> symptoms) {
+  const TriagedFailure& head = *symptoms.front();
+  for (const TriagedFailure* symptom : symptoms.subspan(1)) {
     const Finding& other = symptom->finding;
     finding.cpu_seconds_to_find = std::min(finding.cpu_seconds_to_find, other.cpu_seconds_to_find);
     const auto is_listed = [&](const Failure& listed) {
       return listed.kind == other.failure.kind && is_same_symptom(listed, other.failure) &&
-             is_slight(listed) == is_slight(other.failure);
+             is_minor(listed) == is_minor(other.failure);
     };
     if (!is_listed(finding.failure) && std::ranges::none_of(finding.also, is_listed))
       finding.also.push_back(other.failure);
 
-    if (!finding.rule || symptom->survey.are_failures_in(*finding.rule)) continue;
-    if (other.rule && head.survey.are_failures_in(*other.rule) &&
+    if (!finding.rule || symptom->mapper.are_failures_in(*finding.rule)) continue;
+    if (other.rule && head.mapper.are_failures_in(*other.rule) &&
         finding.rule == head.finding.rule) {
       finding.rule = other.rule;
       finding.rule_check = other.rule_check;
     } else if (other.rule && !other.rule->is_always() &&
                finding.rule->alternatives.size() + other.rule->alternatives.size() <=
-                   most_alternatives) {
+                   max_alternatives) {
       std::ranges::copy(other.rule->alternatives, std::back_inserter(finding.rule->alternatives));
       finding.rule_check.inside += other.rule_check.inside;
       finding.rule_check.failing_inside += other.rule_check.failing_inside;
@@ -112,12 +113,12 @@ void join_symptoms(Finding& finding, std::span<const Conclusion* const> symptoms
   }
 }
 
-bool is_more_severe(const Conclusion& a, const Conclusion& b) {
+bool is_more_severe(const TriagedFailure& a, const TriagedFailure& b) {
   // A slight error is no graver for showing on tame values, so the smaller case is the better one.
-  if (is_slight(a.finding.failure) && is_slight(b.finding.failure))
+  if (is_minor(a.finding.failure) && is_minor(b.finding.failure))
     return bulk_of(a.finding.smallest) < bulk_of(b.finding.smallest);
   const auto rank_of = [](const Failure& failure) {
-    return std::tuple(!is_fatal(failure.kind), is_slight(failure), hardness_of(failure.kind));
+    return std::tuple(!is_fatal(failure.kind), is_minor(failure), hardness_of(failure.kind));
   };
   return rank_of(a.finding.failure) < rank_of(b.finding.failure);
 }

@@ -7,13 +7,14 @@
 
 namespace shapefuzz {
 
-bool are_one_finding(const Contract& contract, const Conclusion& earlier, const Conclusion& later);
+bool are_one_finding(const Contract& contract, const TriagedFailure& earlier,
+                     const TriagedFailure& later);
 
 // Lists the symptoms after the first under `also`, and gives the finding a rule that holds them
 // all, or none. The finding is the first one's.
-void join_symptoms(Finding& finding, std::span<const Conclusion* const> symptoms);
+void join_symptoms(Finding& finding, std::span<const TriagedFailure* const> symptoms);
 
 // Whether `a` is the one to head their finding.
-bool is_more_severe(const Conclusion& a, const Conclusion& b);
+bool is_more_severe(const TriagedFailure& a, const TriagedFailure& b);
 
 }  // namespace shapefuzz

@@ -14,36 +14,36 @@ constexpr int replays = 3;
 // So that a failure which is seen to come and go is counted more exactly, and is not lost.
 constexpr int replays_if_flaky = 12;
 // Most failures take well under a second for each. These bound the work on a huge or slow case.
-constexpr double most_seconds_to_shrink = 25;
-constexpr double most_seconds_to_survey = 15;
+constexpr double max_seconds_to_shrink = 25;
+constexpr double max_seconds_to_map = 15;
 // A survey makes hundreds of copies of the smallest case, and at this size that alone takes a
 // minute.
-constexpr int64_t largest_surveyed_case = 4'000'000;
-constexpr std::size_t most_side_leads = 6;
+constexpr int64_t max_mapped_elements = 4'000'000;
+constexpr std::size_t max_other_failures = 6;
 
 // Whether a failure counts as the one whose region is sought.
 bool is_sought(const Failure& seen, const Failure& sought) {
   if (!is_same_symptom(seen, sought)) return false;
   // Rounding that shows on tame values is the same fault where it shows only on others.
-  if (is_slight(sought) && is_slight(seen))
+  if (is_minor(sought) && is_minor(seen))
     return seen.kind != FailureKind::special_value || sought.kind == seen.kind;
   // What is wrong on some tame values is wrong on the hard ones beside them.
   if (hardness_of(sought.kind) == 0 && seen.kind == FailureKind::precision)
-    return !is_graver(seen, sought);
+    return !is_more_severe(seen, sought);
   // An error of shape is slight or grave by the size of the case, but one of precision is grave on
   // values of its own.
-  return hardness_of(seen.kind) == hardness_of(sought.kind) && !is_graver(seen, sought) &&
-         (hardness_of(sought.kind) == 0 || !is_graver(sought, seen));
+  return hardness_of(seen.kind) == hardness_of(sought.kind) && !is_more_severe(seen, sought) &&
+         (hardness_of(sought.kind) == 0 || !is_more_severe(sought, seen));
 }
 
-Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
-  using enum Sighting::What;
+Observation observation_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
+  using enum Observation::What;
   const int cost = !ends_its_process(verdict)                                  ? 0
                    : !verdict.has_failed() || is_slow_to_show(verdict.failure) ? 4
                                                                                : 1;
   if (verdict.has_failed()) {
     if (is_sought(verdict.failure, sought)) return {failure, cost};
-    const bool is_milder = is_slight(verdict.failure) && hardness_of(sought.kind) > 0;
+    const bool is_milder = is_minor(verdict.failure) && hardness_of(sought.kind) > 0;
     return {(is_fatal && !verdict.was_fatal) || is_milder ? other_failure : masking_failure, cost};
   }
   // An empty output, or one that is not defined, cannot have wrong values whatever the fault.
@@ -53,67 +53,67 @@ Sighting sighting_of(const Verdict& verdict, const Failure& sought, bool is_fata
   return {has_returned && could_have_failed ? pass : nothing, cost};
 }
 
-void keep_if_new(std::vector<Lead>& leads, const Case& c, const Verdict& verdict) {
-  const auto is_alike = [&](const Lead& lead) {
-    return is_same_symptom(lead.verdict.failure, verdict.failure) &&
-           !is_graver(verdict.failure, lead.verdict.failure);
+void keep_if_new(std::vector<FailingCase>& pending, const Case& c, const Verdict& verdict) {
+  const auto is_alike = [&](const FailingCase& failing) {
+    return is_same_symptom(failing.verdict.failure, verdict.failure) &&
+           !is_more_severe(verdict.failure, failing.verdict.failure);
   };
   // With short patience, a hang is only a suspicion.
-  if (verdict.failure.kind != FailureKind::hang && leads.size() < most_side_leads &&
-      std::ranges::none_of(leads, is_alike))
-    leads.push_back({c, verdict});
+  if (verdict.failure.kind != FailureKind::hang && pending.size() < max_other_failures &&
+      std::ranges::none_of(pending, is_alike))
+    pending.push_back({c, verdict});
 }
 
-class Investigation {
+class Triage {
  public:
-  Investigation(Prober& prober, const Lead& lead, IsTaken is_taken)
-      : prober_(prober),
-        contract_(*prober.target().contract),
-        lead_(lead),
+  Triage(RemoteRunner& runner, const FailingCase& failing, IsTaken is_taken)
+      : runner_(runner),
+        contract_(*runner.target().contract),
+        failing_(failing),
         is_taken_(std::move(is_taken)),
-        failure_(lead.verdict.failure) {}
+        failure_(failing.verdict.failure) {}
 
-  Conclusion shrink_it() {
-    Finding finding{.smallest = lead_.c, .replays = replays_if_flaky};
+  TriagedFailure shrink_it() {
+    Finding finding{.smallest = failing_.c, .replays = replays_if_flaky};
     if (reproduce(finding.smallest)) shrink_and_confirm(finding);
     return conclude(std::move(finding));
   }
 
-  Conclusion replay_it() {
-    Finding finding{.smallest = lead_.c};
+  TriagedFailure replay_it() {
+    Finding finding{.smallest = failing_.c};
     confirm(finding);
     return conclude(std::move(finding));
   }
 
  private:
-  bool is_late() const { return stopwatch_.seconds() > most_seconds_to_shrink; }
+  bool is_late() const { return stopwatch_.seconds() > max_seconds_to_shrink; }
 
   bool is_repeat(const Verdict& verdict) const {
     return verdict.has_failed() && is_same_symptom(verdict.failure, failure_);
   }
 
-  Conclusion conclude(Finding finding) {
+  TriagedFailure conclude(Finding finding) {
     finding.failure = failure_;
-    describe(finding, prober_, lead_.c);
-    const Survey survey(contract_, finding.smallest, lead_.choices, failure_.kind);
-    Conclusion conclusion{std::move(finding), survey, lead_.verdict.was_fatal,
-                          std::move(side_leads_),
-                          std::max(failure_.error, lead_.verdict.failure.error)};
-    if (conclusion.is_repeatable()) {
-      for (const auto& [c, sighting] : seen_) conclusion.survey.note(c, sighting);
+    describe(finding, runner_, failing_.c);
+    const RegionMapper mapper(contract_, finding.smallest, failing_.choices, failure_.kind);
+    TriagedFailure triaged{std::move(finding), mapper, failing_.verdict.was_fatal,
+                           std::move(other_failures_),
+                           std::max(failure_.error, failing_.verdict.failure.error)};
+    if (triaged.is_repeatable()) {
+      for (const auto& [c, observation] : seen_) triaged.mapper.note(c, observation);
       if (is_about_outputs(failure_.kind))
-        conclusion.finding.actual = prober_.outputs(conclusion.finding.smallest);
+        triaged.finding.actual = runner_.outputs(triaged.finding.smallest);
     }
-    conclusion.finding.seconds_to_investigate = stopwatch_.seconds();
-    return conclusion;
+    triaged.finding.seconds_to_investigate = stopwatch_.seconds();
+    return triaged;
   }
 
   // Adds the calls before it to a case that does not fail by itself.
   bool reproduce(Case& c) {
     const auto fails_afresh = [&] {
-      return is_repeat(prober_.examine(c, {.in_fresh_process = true,
-                                           .with_short_patience = is_hang(failure_),
-                                           .is_frugal = is_out_of_memory(failure_)}));
+      return is_repeat(runner_.run_case(c, {.in_fresh_process = true,
+                                            .with_short_timeout = is_hang(failure_),
+                                            .has_low_memory_limit = is_out_of_memory(failure_)}));
     };
     // Or a failure that comes by chance would be put down to the earlier calls.
     const auto fails_twice = [&] {
@@ -121,8 +121,8 @@ class Investigation {
       return has_failed && fails_afresh();
     };
     if (fails_afresh()) return true;
-    if (!lead_.history.empty()) {
-      const std::vector<Case> own = std::exchange(c.earlier, lead_.history);
+    if (!failing_.history.empty()) {
+      const std::vector<Case> own = std::exchange(c.earlier, failing_.history);
       if (fails_twice()) return true;
       c.earlier = own;
     }
@@ -132,8 +132,8 @@ class Investigation {
     }
     // A search runs two copies of the kernel, so only some of those calls left their state in this.
     const std::vector<Case> own = c.earlier;
-    for (auto call = lead_.history.rbegin();
-         call != lead_.history.rend() && !is_hang(failure_) && !is_late(); ++call) {
+    for (auto call = failing_.history.rbegin();
+         call != failing_.history.rend() && !is_hang(failure_) && !is_late(); ++call) {
       c.earlier = {*call};
       if (fails_twice()) return true;
     }
@@ -154,15 +154,16 @@ class Investigation {
   }
 
   bool still_fails(const Case& candidate, bool in_fresh_process) {
-    Prober::Manner manner = probing_for(failure_);
-    manner.in_fresh_process = in_fresh_process;
-    const Verdict verdict = prober_.examine(candidate, manner);
+    RemoteRunner::RunOptions options = probing_for(failure_);
+    options.in_fresh_process = in_fresh_process;
+    const Verdict verdict = runner_.run_case(candidate, options);
     if (verdict.has_failed() && is_taken_(verdict.failure, candidate)) return false;
-    // Plain values hide a wrong answer but seldom a crash, and crashes are dear to come by.
-    if (lead_.verdict.was_fatal && candidate.input_elements() < 10'000 && seen_.size() < 200)
-      seen_.emplace_back(candidate, sighting_of(verdict, failure_, true));
+    // Plain values hide a wrong answer but seldom a crash, and crashes are costly to come by.
+    if (failing_.verdict.was_fatal && candidate.input_elements() < 10'000 && seen_.size() < 200)
+      seen_.emplace_back(candidate, observation_of(verdict, failure_, true));
     if (!verdict.has_failed()) return false;
-    if (!is_same_symptom(verdict.failure, failure_)) keep_if_new(side_leads_, candidate, verdict);
+    if (!is_same_symptom(verdict.failure, failure_))
+      keep_if_new(other_failures_, candidate, verdict);
     return renew_failure(failure_, verdict);
   }
 
@@ -173,7 +174,7 @@ class Investigation {
       }
       return false;
     };
-    Case smallest = shrink(contract_, c, lead_.choices, {fails, [&] { return is_late(); }});
+    Case smallest = shrink(contract_, c, failing_.choices, {fails, [&] { return is_late(); }});
     if (failure_.kind != FailureKind::unwritten) return smallest;
     // Fresh memory often holds zeros, so with those as its answer the case would pass elsewhere.
     Case telling = with_floats_edited(contract_, smallest,
@@ -187,28 +188,28 @@ class Investigation {
     finding.replays = is_slow ? 1 : replays;
     finding.failed_replays = 0;
     for (int replay = 0; replay < finding.replays; ++replay) {
-      const Verdict verdict = prober_.examine(
+      const Verdict verdict = runner_.run_case(
           finding.smallest, {.in_fresh_process = true, .has_hung = is_hang(failure_)});
       if (is_repeat(verdict)) {
-        if (!is_graver(failure_, verdict.failure)) failure_ = verdict.failure;
+        if (!is_more_severe(failure_, verdict.failure)) failure_ = verdict.failure;
         ++finding.failed_replays;
       } else if (!is_slow) {
         finding.replays = replays_if_flaky;
       }
     }
-    if (finding.failed_replays == 0) failure_ = lead_.verdict.failure;
+    if (finding.failed_replays == 0) failure_ = failing_.verdict.failure;
     return finding.failed_replays > 0;
   }
 
-  Prober& prober_;
+  RemoteRunner& runner_;
   const Contract& contract_;
-  const Lead& lead_;
+  const FailingCase& failing_;
   IsTaken is_taken_;
   const Stopwatch stopwatch_;
   Failure failure_;
   int tries_per_case_ = 1;
-  std::vector<std::pair<Case, Sighting>> seen_;
-  std::vector<Lead> side_leads_;
+  std::vector<std::pair<Case, Observation>> seen_;
+  std::vector<FailingCase> other_failures_;
 };
 
 }  // namespace
@@ -217,66 +218,66 @@ bool is_slow_to_show(const Failure& failure) {
   return failure.kind == FailureKind::hang || is_out_of_memory(failure);
 }
 
-Prober::Manner probing_for(const Failure& failure) {
-  return {.with_short_patience = true,
+RemoteRunner::RunOptions probing_for(const Failure& failure) {
+  return {.with_short_timeout = true,
           .only_for_launch_limits = failure.kind == FailureKind::launch,
-          .is_frugal = is_out_of_memory(failure),
+          .has_low_memory_limit = is_out_of_memory(failure),
           // That run finds only stray accesses that have no source line.
           .skips_forked_run = failure.kind != FailureKind::memory || failure.has_source_site()};
 }
 
-Observe Conclusion::observer(Prober& prober, IsTaken is_taken) {
+Observe TriagedFailure::observer(RemoteRunner& runner, IsTaken is_taken) {
   // A GPU's context takes several times as long to make again.
-  const int restart_cost = prober.target().module.uses_gpu ? 3 : 1;
-  return [this, &prober, is_taken = std::move(is_taken), restart_cost,
+  const int restart_cost = runner.target().module.uses_gpu ? 3 : 1;
+  return [this, &runner, is_taken = std::move(is_taken), restart_cost,
           stopwatch = Stopwatch()](const Case& c) {
-    if (stopwatch.seconds() > most_seconds_to_survey)
-      return Sighting{.cost = Sighting::all_there_is};
-    const Verdict verdict = prober.examine(c, probing_for(finding.failure));
-    Sighting sighting = sighting_of(verdict, finding.failure, is_fatal);
-    sighting.cost *= restart_cost;
-    if (!verdict.has_failed()) return sighting;
-    const bool is_counted = sighting.what == Sighting::What::failure;
+    if (stopwatch.seconds() > max_seconds_to_map)
+      return Observation{.cost = Observation::all_there_is};
+    const Verdict verdict = runner.run_case(c, probing_for(finding.failure));
+    Observation observation = observation_of(verdict, finding.failure, is_fatal);
+    observation.cost *= restart_cost;
+    if (!verdict.has_failed()) return observation;
+    const bool is_counted = observation.what == Observation::What::failure;
     if (is_taken(verdict.failure, c)) {
       if (is_same_symptom(verdict.failure, finding.failure))
-        sighting.what = Sighting::What::masking_failure;
+        observation.what = Observation::What::masking_failure;
     } else if (is_counted) {
       largest_error = std::max(largest_error, verdict.failure.error);
     } else {
-      keep_if_new(side_leads, c, verdict);
+      keep_if_new(other_failures, c, verdict);
     }
-    return sighting;
+    return observation;
   };
 }
 
-void Conclusion::state_rule() {
-  finding.rule = survey.is_worth_stating() ? std::optional(survey.rule()) : std::nullopt;
-  finding.rule_check = survey.check();
-  finding.shapes = survey.map();
+void TriagedFailure::state_rule() {
+  finding.rule = mapper.is_worth_stating() ? std::optional(mapper.rule()) : std::nullopt;
+  finding.rule_check = mapper.check();
+  finding.shapes = mapper.map();
 }
 
-Conclusion shrink_failure(Prober& prober, const Lead& lead, const IsTaken& is_taken) {
-  return Investigation(prober, lead, is_taken).shrink_it();
+TriagedFailure shrink_failure(RemoteRunner& runner, const FailingCase& failing,
+                              const IsTaken& is_taken) {
+  return Triage(runner, failing, is_taken).shrink_it();
 }
 
-Conclusion replay_failure(Prober& prober, const Lead& lead) {
-  return Investigation(prober, lead, nullptr).replay_it();
+TriagedFailure replay_failure(RemoteRunner& runner, const FailingCase& failing) {
+  return Triage(runner, failing, nullptr).replay_it();
 }
 
-void map_region(Conclusion& conclusion, Prober& prober, const IsTaken& is_taken) {
-  if (!conclusion.is_repeatable() ||
-      conclusion.finding.smallest.input_elements() > largest_surveyed_case)
+void map_region(TriagedFailure& triaged, RemoteRunner& runner, const IsTaken& is_taken) {
+  if (!triaged.is_repeatable() || triaged.finding.smallest.input_elements() > max_mapped_elements)
     return;
   const Stopwatch stopwatch;
-  const Failure& failure = conclusion.finding.failure;
+  const Failure& failure = triaged.finding.failure;
   const bool is_rounding = is_about_values(failure.kind) &&
-                           (is_slight(failure) || failure.kind == FailureKind::precision);
-  conclusion.survey.explore(conclusion.observer(prober, is_taken), is_rounding);
+                           (is_minor(failure) || failure.kind == FailureKind::precision);
+  triaged.mapper.explore(triaged.observer(runner, is_taken), is_rounding);
   // If learning the rule took all the time, checking it gets as much again.
-  if (stopwatch.seconds() > most_seconds_to_survey)
-    conclusion.survey.verify(conclusion.observer(prober, is_taken));
-  conclusion.state_rule();
-  conclusion.finding.seconds_to_investigate += stopwatch.seconds();
+  if (stopwatch.seconds() > max_seconds_to_map)
+    triaged.mapper.verify(triaged.observer(runner, is_taken));
+  triaged.state_rule();
+  triaged.finding.seconds_to_investigate += stopwatch.seconds();
 }
 
 }  // namespace shapefuzz

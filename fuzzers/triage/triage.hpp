@@ -6,7 +6,7 @@
 
 namespace shapefuzz {
 
-struct Lead {
+struct FailingCase {
   Case c;
   Verdict verdict;
   // What made the case, if a search did.
@@ -19,12 +19,12 @@ struct Lead {
 // keeps away from those, and a rule is not learnt from them.
 using IsTaken = std::function<bool(const Failure&, const Case&)>;
 
-struct Conclusion {
+struct TriagedFailure {
   Finding finding;
-  Survey survey;
+  RegionMapper mapper;
   bool is_fatal = false;
   // Other failures that were seen on the way.
-  std::vector<Lead> side_leads;
+  std::vector<FailingCase> other_failures;
   // Of the failures that were taken for this one.
   double largest_error = 0;
 
@@ -34,14 +34,14 @@ struct Conclusion {
   }
 
   // Runs cases, and tells this failure from others. It borrows this and the prober.
-  Observe observer(Prober& prober, IsTaken is_taken);
+  Observe observer(RemoteRunner& runner, IsTaken is_taken);
 
   // Gives the finding the survey's rule, if that is worth stating.
   void state_rule();
 };
 
 // How to run the many cases that look for this failure.
-Prober::Manner probing_for(const Failure& failure);
+RemoteRunner::RunOptions probing_for(const Failure& failure);
 
 inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind::hang; }
 
@@ -49,12 +49,13 @@ inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind
 bool is_slow_to_show(const Failure& failure);
 
 // Reproduces and shrinks the failure, and runs no survey.
-Conclusion shrink_failure(Prober& prober, const Lead& lead, const IsTaken& is_taken);
+TriagedFailure shrink_failure(RemoteRunner& runner, const FailingCase& failing,
+                              const IsTaken& is_taken);
 
 // The same for a case that is small already, which is only replayed.
-Conclusion replay_failure(Prober& prober, const Lead& lead);
+TriagedFailure replay_failure(RemoteRunner& runner, const FailingCase& failing);
 
 // Learns the rule, if the failure can be repeated.
-void map_region(Conclusion& conclusion, Prober& prober, const IsTaken& is_taken);
+void map_region(TriagedFailure& triaged, RemoteRunner& runner, const IsTaken& is_taken);
 
 }  // namespace shapefuzz

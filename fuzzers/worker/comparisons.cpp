@@ -9,9 +9,9 @@ namespace shapefuzz {
 namespace {
 
 // A site that stays unequal after this many guesses is comparing something other than a dim.
-constexpr int most_guesses = 6;
-constexpr std::size_t most_constants = 256;
-constexpr std::size_t most_proposals = 2000;
+constexpr int max_guesses = 6;
+constexpr std::size_t max_constants = 256;
+constexpr std::size_t max_proposals = 2000;
 constexpr int64_t largest_proposed_volume = int64_t{1} << 19;
 
 struct Site {
@@ -25,7 +25,7 @@ struct Site {
   bool is_launch_limit = false;
 };
 
-struct Sighting {
+struct Observation {
   Site* site;
   int64_t constant;
   int64_t variable;
@@ -34,8 +34,8 @@ struct Sighting {
 // The hooks take no argument to carry these. A kernel's threads may race on them, which at worst
 // loses a hint.
 std::array<Site, 8192> sites;
-std::array<Sighting, 512> sightings;
-std::atomic<std::size_t> sighting_count = 0;
+std::array<Observation, 512> observations;
+std::atomic<std::size_t> observation_count = 0;
 std::uint64_t current_run = 1;
 bool heeds_limits = false;
 
@@ -50,19 +50,19 @@ Site* first_visit(const void* address, std::uint64_t detail = 0) {
   return std::exchange(site.last_run, current_run) == current_run ? nullptr : &site;
 }
 
-void sight(Site* site, int64_t constant, int64_t variable) {
+void observe(Site* site, int64_t constant, int64_t variable) {
   if (site == nullptr) return;
-  const std::size_t index = sighting_count.fetch_add(1, std::memory_order_relaxed);
-  if (index < sightings.size()) sightings[index] = {site, constant, variable};
+  const std::size_t index = observation_count.fetch_add(1, std::memory_order_relaxed);
+  if (index < observations.size()) observations[index] = {site, constant, variable};
 }
 
-void sight_variables(Site* site, int64_t left, int64_t right) {
+void observe_variables(Site* site, int64_t left, int64_t right) {
   if (site == nullptr) return;
   const bool left_stayed = std::exchange(site->last_left, left) == left;
   const bool right_stayed = std::exchange(site->last_right, right) == right;
   if (left_stayed && right_stayed) return;
   site->steadiness = left_stayed || right_stayed ? site->steadiness + 1 : -8;
-  if (site->steadiness >= 3) sight(site, left_stayed ? left : right, left_stayed ? right : left);
+  if (site->steadiness >= 3) observe(site, left_stayed ? left : right, left_stayed ? right : left);
 }
 
 template <class T>
@@ -72,7 +72,7 @@ int64_t widened(T value) {
 
 template <class T>
 void add_once(std::vector<T>& list, const T& item) {
-  if (list.size() < most_constants && std::ranges::find(list, item) == list.end())
+  if (list.size() < max_constants && std::ranges::find(list, item) == list.end())
     list.push_back(item);
 }
 
@@ -92,28 +92,28 @@ Buffer<int64_t> with_dim(const Recording& choices, std::size_t index, int64_t di
 }  // namespace
 
 // Most of a launch's sizes are fixed, and guesses at those would be large cases run for nothing.
-void sight_limit(const LaunchLimit& limit) {
+void observe_limit(const LaunchLimit& limit) {
   Site* site = heeds_limits ? first_visit(limit.kernel, limit.number + 1) : nullptr;
   if (site == nullptr) return;
   site->is_launch_limit = true;
   const int64_t last = std::exchange(site->last_left, limit.size);
-  if (last != 0 && last != limit.size) sight(site, limit.most, limit.size);
+  if (last != 0 && last != limit.size) observe(site, limit.most, limit.size);
 }
 
-void ComparisonHarvest::heed_limits() { heeds_limits = true; }
+void ComparisonLog::heed_limits() { heeds_limits = true; }
 
-void ComparisonHarvest::collect(const Recording& choices) {
+void ComparisonLog::collect(const Recording& choices) {
   heeds_limits = false;
-  const std::size_t count = std::min(sighting_count.exchange(0), sightings.size());
+  const std::size_t count = std::min(observation_count.exchange(0), observations.size());
   ++current_run;
-  for (const auto& [site, constant, variable] : std::span(sightings).first(count)) {
+  for (const auto& [site, constant, variable] : std::span(observations).first(count)) {
     const auto is_dim_sized = [](int64_t value) {
       return value >= -largest_volume && value <= largest_volume;
     };
     if (!is_dim_sized(constant) || !is_dim_sized(variable)) continue;
     if (constant > 4) add_once(constants_, constant);
 
-    const bool may_guess = constant != variable && site->guesses < most_guesses;
+    const bool may_guess = constant != variable && site->guesses < max_guesses;
     bool has_guessed = false;
     int turn = 0;
     for (std::size_t index = 0; index < choices.size(); ++index) {
@@ -143,8 +143,8 @@ void ComparisonHarvest::collect(const Recording& choices) {
 
 // A launch's size is mostly a dim over a tile, rounded up. The dim is scaled by the largest tile
 // that could have given this size, since any dim past the limit will do.
-void ComparisonHarvest::aim_past_limit(const Recording& choices, std::size_t index,
-                                       std::uint64_t site, int64_t limit, int64_t size) {
+void ComparisonLog::aim_past_limit(const Recording& choices, std::size_t index, std::uint64_t site,
+                                   int64_t limit, int64_t size) {
   const int64_t dim = choices[index].value;
   if (dim <= 1 || size <= 1 || size > limit) return;
   const int64_t past = std::max(
@@ -153,10 +153,10 @@ void ComparisonHarvest::aim_past_limit(const Recording& choices, std::size_t ind
     past_limits_.push_back(with_dim(choices, index, past));
 }
 
-void ComparisonHarvest::propose(const Recording& choices, std::size_t index, int64_t dim,
-                                bool is_likely) {
+void ComparisonLog::propose(const Recording& choices, std::size_t index, int64_t dim,
+                            bool is_likely) {
   // The search meets small dims often enough without help.
-  if (dim <= 8 || dim > largest_volume || proposals_.size() > most_proposals) return;
+  if (dim <= 8 || dim > largest_volume || proposals_.size() > max_proposals) return;
   Buffer<int64_t> values = with_dim(choices, index, dim);
   int64_t volume = dim;
   std::uint64_t hash = combine(index, dim);
@@ -173,15 +173,15 @@ void ComparisonHarvest::propose(const Recording& choices, std::size_t index, int
 }  // namespace shapefuzz
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
-#define SHAPEFUZZ_COMPARISON_HOOKS(size, Unsigned)                                            \
-  extern "C" void __wrap___sanitizer_cov_trace_const_cmp##size(Unsigned constant,             \
-                                                               Unsigned value) {              \
-    using namespace shapefuzz;                                                                \
-    sight(first_visit(__builtin_return_address(0)), widened(constant), widened(value));       \
-  }                                                                                           \
-  extern "C" void __wrap___sanitizer_cov_trace_cmp##size(Unsigned left, Unsigned right) {     \
-    using namespace shapefuzz;                                                                \
-    sight_variables(first_visit(__builtin_return_address(0)), widened(left), widened(right)); \
+#define SHAPEFUZZ_COMPARISON_HOOKS(size, Unsigned)                                              \
+  extern "C" void __wrap___sanitizer_cov_trace_const_cmp##size(Unsigned constant,               \
+                                                               Unsigned value) {                \
+    using namespace shapefuzz;                                                                  \
+    observe(first_visit(__builtin_return_address(0)), widened(constant), widened(value));       \
+  }                                                                                             \
+  extern "C" void __wrap___sanitizer_cov_trace_cmp##size(Unsigned left, Unsigned right) {       \
+    using namespace shapefuzz;                                                                  \
+    observe_variables(first_visit(__builtin_return_address(0)), widened(left), widened(right)); \
   }
 
 SHAPEFUZZ_COMPARISON_HOOKS(1, std::uint8_t)
@@ -196,7 +196,7 @@ extern "C" void __wrap___sanitizer_cov_trace_switch(std::uint64_t value,
   for (std::uint64_t index = 0; index < cases[0]; ++index) {
     Site* site = first_visit(__builtin_return_address(0), index + 1);
     if (site == nullptr) return;
-    sight(site, widened(cases[2 + index]), widened(value));
+    observe(site, widened(cases[2 + index]), widened(value));
   }
 }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)

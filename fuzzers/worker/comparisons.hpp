@@ -24,9 +24,9 @@ struct DimMatch {
   auto operator<=>(const DimMatch&) const = default;
 };
 
-void sight_limit(const LaunchLimit& limit);
+void observe_limit(const LaunchLimit& limit);
 
-class ComparisonHarvest {
+class ComparisonLog {
  public:
   // Call it before a traced run, since the simulator tells of its limits in every run.
   static void heed_limits();

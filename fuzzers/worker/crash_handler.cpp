@@ -150,7 +150,7 @@ void CrashHandler::finish_loading() {
 void CrashHandler::entering(GuardedCall& call) {
   call_ = &call;
   sanitizer::before_call(call);
-  most_steps_ = 0;
+  max_steps_ = 0;
   status_.work.store(call.work(), std::memory_order_relaxed);
   status_.crossings.store(status_.crossings.load(std::memory_order_relaxed) + 1,
                           std::memory_order_release);
@@ -170,12 +170,12 @@ void CrashHandler::launching(const LaunchProgress& progress) {
   if (budget_ != nullptr) budget_->charge(progress);
   status_.work = std::max(status_.work.load(), call_->work() + work_per_thread * progress.threads);
   constexpr std::int64_t steps_worth_telling = 1 << 20;
-  if (progress.steps < most_steps_ + steps_worth_telling) return;
-  most_steps_ = progress.steps;
+  if (progress.steps < max_steps_ + steps_worth_telling) return;
+  max_steps_ = progress.steps;
   ++status_.progress;
 }
 
-void CrashHandler::within(const LaunchLimit& limit) { sight_limit(limit); }
+void CrashHandler::within(const LaunchLimit& limit) { observe_limit(limit); }
 
 bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>& run) {
   budget_ = &budget;

@@ -24,7 +24,7 @@ Text printed(const char* format, Args... args) {
   return text;
 }
 
-class CrashHandler final : public Watch {
+class CrashHandler final : public CallObserver {
  public:
   // One per process. It installs itself.
   explicit CrashHandler(WorkerStatus& status);
@@ -80,7 +80,7 @@ class CrashHandler final : public Watch {
   WorkerStatus& status_;
   bool is_loading_ = true;
   GuardedCall* call_ = nullptr;
-  std::int64_t most_steps_ = 0;  // Of any launch in this call.
+  std::int64_t max_steps_ = 0;  // Of any launch in this call.
   LaunchBudget* budget_ = nullptr;
   std::jmp_buf given_up_;
 };

@@ -17,8 +17,7 @@ std::size_t size_class(std::int64_t work) {
 
 void LaunchBudget::begin_case() {
   end_launch();
-  if (need_ > 0 && !has_refused_)
-    least_need_ = least_need_ == 0 ? need_ : std::min(least_need_, need_);
+  if (need_ > 0 && !has_refused_) min_need_ = min_need_ == 0 ? need_ : std::min(min_need_, need_);
   need_ = 0;
   has_refused_ = false;
 }
@@ -34,8 +33,8 @@ void LaunchBudget::end_launch() {
 void LaunchBudget::charge(const LaunchProgress& progress) {
   if (progress.steps == 0) end_launch();
   const std::int64_t work = std::max(work_per_thread * progress.threads, progress.steps);
-  const bool is_usual = least_need_ == 0 || work <= std::max({always_affordable, 2 * least_need_,
-                                                              2 * need_, expected_});
+  const bool is_usual =
+      min_need_ == 0 || work <= std::max({always_affordable, 2 * min_need_, 2 * need_, expected_});
   if (progress.may_be_given_up && !is_usual &&
       work > total_ / 2 - spent_by_size_[size_class(work)]) {
     has_refused_ = true;

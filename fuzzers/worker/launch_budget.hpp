@@ -21,7 +21,7 @@ class LaunchBudget {
   // One that has no room for a launch larger than those that are always affordable.
   static LaunchBudget least() {
     LaunchBudget budget;
-    budget.least_need_ = 1;
+    budget.min_need_ = 1;
     return budget;
   }
 
@@ -41,7 +41,7 @@ class LaunchBudget {
   std::int64_t total_ = 0;
   std::array<std::int64_t, 33> spent_by_size_{};
   // The least that a case has needed. A kernel may have a huge grid whatever its input.
-  std::int64_t least_need_ = 0;
+  std::int64_t min_need_ = 0;
   std::int64_t expected_ = 0;
   std::int64_t need_ = 0;
   std::int64_t launch_ = 0;

@@ -34,21 +34,21 @@ WorkerReply list(const std::vector<RegisteredTarget>& targets) {
   WorkerReply reply;
   for (const RegisteredTarget& target : targets)
     reply.targets.push_back({target.name, target.signature, target.file, target.line,
-                             target.abilities(), target.hosted.host,
+                             target.capabilities(), target.hosted.host,
                              target.backend == nullptr ? "" : target.backend->version()});
   return reply;
 }
 
-WorkerReply examine(Session& session, const Case& c, Session::Mode mode) {
-  for (const Case& earlier : c.earlier) session.examine(earlier, Session::Mode::sampled);
-  WorkerReply reply{.verdict = session.examine(c, mode)};
+WorkerReply run_case(Session& session, const Case& c, Session::Mode mode) {
+  for (const Case& earlier : c.earlier) session.run_case(earlier, Session::Mode::sampled);
+  WorkerReply reply{.verdict = session.run_case(c, mode)};
   std::fflush(stdout);
   return reply;
 }
 
 WorkerReply cover(Session& session, const Case& c) {
   clear_counters();
-  const Verdict verdict = session.examine_if_affordable(c, Session::Mode::sampled);
+  const Verdict verdict = session.run_if_affordable(c, Session::Mode::sampled);
   note_coverage(c, verdict, session.status().coverage);
   return {.verdict = verdict};
 }
@@ -56,16 +56,16 @@ WorkerReply cover(Session& session, const Case& c) {
 WorkerReply answer(Session& session, const WorkerRequest& request) try {
   using Verb = WorkerRequest::Verb;
   switch (request.verb) {
-    case Verb::examine: return examine(session, *request.c, Session::Mode::complete);
-    case Verb::examine_unforked: return examine(session, *request.c, Session::Mode::unforked);
-    case Verb::examine_launches: return {.verdict = session.examine_launches(*request.c)};
+    case Verb::run_case: return run_case(session, *request.c, Session::Mode::complete);
+    case Verb::run_case_unforked: return run_case(session, *request.c, Session::Mode::unforked);
+    case Verb::run_for_launch_limits: return {.verdict = session.run_for_launch_limits(*request.c)};
     case Verb::cover: return cover(session, *request.c);
     case Verb::expect: return {.expected = session.expect(*request.c)};
     case Verb::outputs: return {.outputs = session.outputs(*request.c)};
     case Verb::write_native: return {.native = session.write_native(*request.c)};
     default: search(session, request.job);
   }
-} catch (const Twin::Fault& fault) {
+} catch (const KernelReference::Fault& fault) {
   session.status().is_in_reference = false;
   return {.verdict = {Outcome::failed, fault.failure}};
 }

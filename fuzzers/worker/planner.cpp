@@ -14,19 +14,19 @@ constexpr int64_t longest_sweep = 729;
 // Shares of the work, on top of the size classes' 100. A tiled signature has few cases, and the
 // ladder's are those that tell the most.
 constexpr int proposals_percent = 30;
-constexpr int ladder_percent = 20;
-constexpr int tiled_ladder_percent = 80;
+constexpr int schedule_percent = 20;
+constexpr int tiled_schedule_percent = 80;
 constexpr int tiled_sweep_percent = 10;
 // That of a product of 4 by 4 by 4. Below it, tiles are small enough to be drawn as elements.
-constexpr int64_t least_tiled_work = 64;
+constexpr int64_t min_tiled_work = 64;
 // Two inputs and an output.
 constexpr int64_t work_per_volume = 3;
 // A rung of up to this work takes less than a millisecond, so it does not wait for its share. It is
 // also tried several times, since a fault at that size may need particular values too.
-constexpr int64_t free_rung_work = 40'000;
-constexpr int64_t least_repeated_work = 2000;
-constexpr int tries_per_free_rung = 6;
-constexpr int most_times_put_off = 4;
+constexpr int64_t free_step_work = 40'000;
+constexpr int64_t min_repeated_work = 2000;
+constexpr int tries_per_free_step = 6;
+constexpr int max_times_put_off = 4;
 // A launch's price for each unit of work differs by about this factor from one dim to another.
 constexpr double price_margin = 4;
 // Cases that cost this much are few, so half of them are for evidence.
@@ -36,9 +36,9 @@ constexpr int64_t first_traced_work = 200'000;
 constexpr int64_t work_per_traced_work = 200;
 // A tiled signature starts with enough for its first few rungs, up to a second or so.
 constexpr int64_t first_traced_multiple = 16;
-constexpr int64_t most_first_traced_work = 4'000'000;
+constexpr int64_t max_first_traced_work = 4'000'000;
 // The first rungs are always traced. They show how each comparison and launch follows each dim.
-constexpr int64_t most_traced_tiles = 17;
+constexpr int64_t max_traced_tiles = 17;
 constexpr double always_traced_price = 20'000;
 
 // The dims are the digits of a number in base 3; all else is random.
@@ -57,7 +57,7 @@ class SweepSource : public RandomSource {
   int64_t digits_;
 };
 
-// A seldom variant is dear. It is drawn afresh, or it would come with every child of one parent,
+// A seldom variant is costly. It is drawn afresh, or it would come with every child of one parent,
 // and wherever a change of rank has moved another choice's 1 to its place.
 class ChildSource : public MutatingSource {
  public:
@@ -101,32 +101,33 @@ Plan plan_from(const Contract& contract, ChoiceSource& source, Purpose purpose) 
 Planner::Planner(const Contract& contract, std::uint64_t seed)
     : contract_(contract),
       random_(seed),
-      ladder_(contract),
-      is_tiled_(!ladder_.rungs().empty() && ladder_.rungs()[0].cost.work >= least_tiled_work),
+      size_schedule_(contract),
+      is_tiled_(!size_schedule_.size_steps().empty() &&
+                size_schedule_.size_steps()[0].cost.work >= min_tiled_work),
       sweep_length_(longest_sweep),
       tracing_credit_(first_traced_work * work_per_traced_work) {
-  for (const Rung& rung : ladder_.rungs()) {
+  for (const SizeStep& size_step : size_schedule_.size_steps()) {
     const bool is_repeated =
-        rung.cost.work >= least_repeated_work && rung.cost.work <= free_rung_work;
-    for (int tries = is_repeated ? tries_per_free_rung : 1; tries > 0; --tries)
-      climbs_.emplace(rung.cost.work, Climb{&rung});
+        size_step.cost.work >= min_repeated_work && size_step.cost.work <= free_step_work;
+    for (int tries = is_repeated ? tries_per_free_step : 1; tries > 0; --tries)
+      climbs_.emplace(size_step.cost.work, Climb{&size_step});
   }
   for (std::size_t size = 0; size < size_classes.size(); ++size)
     class_work_[size] = size_classes[size].volume;
   if (!is_tiled_) return;
 
-  const Rung& smallest = ladder_.rungs().front();
+  const SizeStep& smallest = size_schedule_.size_steps().front();
   for (std::size_t size = 0; size < size_classes.size(); ++size) {
     class_work_[size] = std::min(std::max(work_per_volume * size_classes[size].volume,
                                           size_classes[size].least_multiple * smallest.cost.work),
-                                 ladder_.most().work);
+                                 size_schedule_.most().work);
   }
   // Most of the sweep's cases are empty, so it goes round only once.
   sweep_length_ = 1;
   for (std::size_t turn = 0; turn < smallest.tiles.size(); ++turn)
     sweep_length_ = std::min(3 * sweep_length_, longest_sweep);
   tracing_credit_ = work_per_traced_work * std::clamp(first_traced_multiple * smallest.cost.work,
-                                                      first_traced_work, most_first_traced_work);
+                                                      first_traced_work, max_first_traced_work);
 }
 
 void Planner::charge(int64_t work) {
@@ -138,27 +139,27 @@ void Planner::charge(int64_t work) {
 
 void Planner::put_off() {
   const std::optional<Climb> climb = std::exchange(last_climb_, std::nullopt);
-  if (!climb || climb->times_put_off == most_times_put_off) return;
+  if (!climb || climb->times_put_off == max_times_put_off) return;
   const int times = climb->times_put_off + 1;
-  climbs_.emplace(climb->rung->cost.work * (times + 1), Climb{climb->rung, times});
+  climbs_.emplace(climb->size_step->cost.work * (times + 1), Climb{climb->size_step, times});
 }
 
 void Planner::learn_price() {
   const auto spent = static_cast<double>(std::exchange(spent_on_plan_, 0));
   if (const std::optional<Climb> climb = std::exchange(last_climb_, std::nullopt)) {
     price_of_work_ =
-        std::max(1.0, spent / static_cast<double>(climb->rung->cost.work + work_per_call));
+        std::max(1.0, spent / static_cast<double>(climb->size_step->cost.work + work_per_call));
   }
 }
 
 // Rounded up to whole tiles, most proposals are the same case, and some cost seconds.
 void Planner::weigh_proposals() {
-  for (auto* proposals : {&harvest_.proposals(), &harvest_.past_limits()}) {
+  for (auto* proposals : {&comparisons_.proposals(), &comparisons_.past_limits()}) {
     for (; !proposals->empty(); proposals->pop_front()) {
       RecordedSource source(proposals->front());
       Choices choose(source);
       const std::optional<Cost> cost = draw_cost(contract_, choose);
-      if (cost && !cost->is_empty && ladder_.can_afford(*cost) &&
+      if (cost && !cost->is_empty && size_schedule_.can_afford(*cost) &&
           proposed_dims_.insert(dims_of(choose.recording())).second)
         tiled_proposals_.emplace(cost->work, std::move(proposals->front()));
     }
@@ -167,19 +168,19 @@ void Planner::weigh_proposals() {
 
 // Each account is in debt by half of its next case, so that the small ones go first.
 void Planner::choose_account() {
-  double least_debt = INFINITY;
+  double min_debt = INFINITY;
   const auto consider = [&](std::size_t account, double next_price, int percent) {
     const double debt = (static_cast<double>(spent_[account]) + next_price / 2) / percent;
-    if (debt >= least_debt) return;
-    least_debt = debt;
+    if (debt >= min_debt) return;
+    min_debt = debt;
     account_ = account;
   };
-  if (!harvest_.proposals().empty()) consider(proposals_account, 0, proposals_percent);
+  if (!comparisons_.proposals().empty()) consider(proposals_account, 0, proposals_percent);
   if (!tiled_proposals_.empty())
     consider(proposals_account, price_of(tiled_proposals_.begin()->first), proposals_percent);
   if (!climbs_.empty()) {
-    consider(ladder_account, price_of(climbs_.begin()->first),
-             is_tiled_ ? tiled_ladder_percent : ladder_percent);
+    consider(schedule_account, price_of(climbs_.begin()->first),
+             is_tiled_ ? tiled_schedule_percent : schedule_percent);
   }
   for (std::size_t size = 0; size < size_classes.size(); ++size) {
     consider(size, is_tiled_ ? price_of(class_work_[size]) : static_cast<double>(class_work_[size]),
@@ -192,8 +193,8 @@ bool Planner::is_sweep_due() const {
          (!is_tiled_ || 100 * spent_[sweep_account] <= tiled_sweep_percent * total_spent_);
 }
 
-bool Planner::is_free_rung_due() const {
-  return plans_ % 3 == 1 && !climbs_.empty() && climbs_.begin()->first <= free_rung_work &&
+bool Planner::is_free_step_due() const {
+  return plans_ % 3 == 1 && !climbs_.empty() && climbs_.begin()->first <= free_step_work &&
          price_of(climbs_.begin()->first) <= costly_price;
 }
 
@@ -206,7 +207,7 @@ Plan Planner::next(std::span<const int64_t> parent) {
   weigh_proposals();
   Plan plan = choose_plan(parent);
   // The smallest case is run whatever it costs, and sets the price of the rest.
-  if (last_climb_ && last_climb_->rung == &ladder_.rungs().front())
+  if (last_climb_ && last_climb_->size_step == &size_schedule_.size_steps().front())
     plan.allowance = INT64_MAX;
   else if (plan.c)
     plan.allowance = static_cast<int64_t>(price_margin * price_of(work_of(contract_, *plan.c)));
@@ -214,18 +215,18 @@ Plan Planner::next(std::span<const int64_t> parent) {
 }
 
 Plan Planner::choose_plan(std::span<const int64_t> parent) {
-  if (!harvest_.past_limits().empty()) {
+  if (!comparisons_.past_limits().empty()) {
     // There are few, and a launch past a limit fails at once. They are large, so the largest class
     // pays for them.
     account_ = size_classes.size() - 1;
-    Plan plan = replay(std::move(harvest_.past_limits().front()));
-    harvest_.past_limits().pop_front();
+    Plan plan = replay(std::move(comparisons_.past_limits().front()));
+    comparisons_.past_limits().pop_front();
     return plan;
   }
   if (is_sweep_due()) return sweep();
-  if (is_free_rung_due()) return climb();
+  if (is_free_step_due()) return climb();
   choose_account();
-  if (account_ == ladder_account) return climb();
+  if (account_ == schedule_account) return climb();
   return account_ == proposals_account ? propose() : draw_in_class(parent);
 }
 
@@ -236,14 +237,14 @@ Plan Planner::sweep() {
 }
 
 Plan Planner::climb() {
-  account_ = ladder_account;
+  account_ = schedule_account;
   last_climb_ = climbs_.extract(climbs_.begin()).mapped();
-  const Rung& rung = *last_climb_->rung;
-  RungSource source(random_, rung);
+  const SizeStep& size_step = *last_climb_->size_step;
+  SizeStepSource source(random_, size_step);
   Plan plan = plan_from(contract_, source, Purpose::evidence);
-  if (std::ranges::any_of(rung.tiles, [](int64_t tiles) { return tiles > most_traced_tiles; }))
+  if (std::ranges::any_of(size_step.tiles, [](int64_t tiles) { return tiles > max_traced_tiles; }))
     return plan;
-  const bool is_cheap = price_of(rung.cost.work) <= always_traced_price;
+  const bool is_cheap = price_of(size_step.cost.work) <= always_traced_price;
   is_sampled_for_tracing_ = !is_cheap && is_tiled_ && tracing_credit_ > 0;
   plan.is_worth_tracing = is_cheap || is_sampled_for_tracing_;
   return plan;
@@ -256,8 +257,8 @@ Plan Planner::propose() {
     plan.is_worth_tracing = price_of(cheapest.key()) <= costly_price;
     return plan;
   }
-  Plan plan = replay(std::move(harvest_.proposals().front()));
-  harvest_.proposals().pop_front();
+  Plan plan = replay(std::move(comparisons_.proposals().front()));
+  comparisons_.proposals().pop_front();
   plan.is_worth_tracing = true;
   return plan;
 }
@@ -274,7 +275,7 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
   // A parent is mostly small, and a large class is there to try large dims. One that is above
   // the signature's limits draws near them, which a child would not.
   const bool is_above_limits =
-      !ladder_.rungs().empty() && ladder_.rungs().back().cost.work < volume;
+      !size_schedule_.size_steps().empty() && size_schedule_.size_steps().back().cost.work < volume;
   const bool is_fresh =
       is_above_limits || purpose == Purpose::evidence || random_.chance(volume > 10'000 ? 75 : 50);
   if (is_fresh) parent = {};
@@ -282,12 +283,12 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
   if (is_tiled_) {
     plan = draw_tiled(parent, purpose);
   } else {
-    ChildSource source(parent, random_, volume, harvest_.constants());
+    ChildSource source(parent, random_, volume, comparisons_.constants());
     plan = plan_from(contract_, source, purpose);
   }
-  if (!harvest_.matches().empty() && random_.chance(8))
+  if (!comparisons_.matches().empty() && random_.chance(8))
     plan = with_matched_dims(std::move(plan));
-  else if (!harvest_.matches().empty() && random_.chance(volume > 10'000 ? 25 : 5))
+  else if (!comparisons_.matches().empty() && random_.chance(volume > 10'000 ? 25 : 5))
     plan = past_thresholds(std::move(plan));
   is_sampled_for_tracing_ =
       volume <= 1024 && (plans_ < 300 || random_.chance(3)) && tracing_credit_ > 0;
@@ -298,12 +299,12 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
 // Work need not be in proportion to tiles: attention's grows with the square of its length. So
 // shapes are drawn again, smaller, until they suit the class, and only then are values drawn.
 Plan Planner::draw_tiled(std::span<const int64_t> parent, Purpose purpose) {
-  const Rung& smallest = ladder_.rungs().front();
+  const SizeStep& smallest = size_schedule_.size_steps().front();
   int64_t tiles = product_of(smallest.tiles) * class_work_[account_] /
-                  std::max<int64_t>(ladder_.work_per_tile(), 1);
-  constexpr int most_attempts = 16;
-  for (int attempt = 0; attempt < most_attempts; ++attempt, tiles = tiles * 2 / 3) {
-    ChildSource source(parent, random_, {tiles, Volume::Unit::tiles}, harvest_.constants());
+                  std::max<int64_t>(size_schedule_.work_per_tile(), 1);
+  constexpr int max_attempts = 16;
+  for (int attempt = 0; attempt < max_attempts; ++attempt, tiles = tiles * 2 / 3) {
+    ChildSource source(parent, random_, {tiles, Volume::Unit::tiles}, comparisons_.constants());
     Choices choose(source, purpose);
     const std::optional<Cost> cost = draw_cost(contract_, choose);
     // libFuzzer keeps only cheap cases, so most parents are empty, and their children would be too.
@@ -313,20 +314,21 @@ Plan Planner::draw_tiled(std::span<const int64_t> parent, Purpose purpose) {
     ResumedSource resumed(choose.recording(), source);
     return plan_from(contract_, resumed, purpose);
   }
-  RungSource source(random_, smallest);
+  SizeStepSource source(random_, smallest);
   return plan_from(contract_, source, purpose);
 }
 
 bool Planner::suits_class(const std::optional<Cost>& cost) const {
-  return cost && cost->work <= 2 * class_work_[account_] && ladder_.can_afford(*cost);
+  return cost && cost->work <= 2 * class_work_[account_] && size_schedule_.can_afford(*cost);
 }
 
 // Several at once, since `rows == 37 && cols == 4099` may be compiled with no branch between them.
 Plan Planner::with_matched_dims(Plan plan) {
   Buffer<int64_t> values = values_of(plan.choices);
-  const DimMatch* const chosen[] = {&harvest_.matches()[random_.below(harvest_.matches().size())],
-                                    &harvest_.matches()[random_.below(harvest_.matches().size())],
-                                    &harvest_.matches()[random_.below(harvest_.matches().size())]};
+  const DimMatch* const chosen[] = {
+      &comparisons_.matches()[random_.below(comparisons_.matches().size())],
+      &comparisons_.matches()[random_.below(comparisons_.matches().size())],
+      &comparisons_.matches()[random_.below(comparisons_.matches().size())]};
   int turn = 0;
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (plan.choices[index].kind != Request::Kind::dim) continue;
@@ -349,7 +351,7 @@ Plan Planner::past_thresholds(Plan plan) {
     if (plan.choices[index].kind != Request::Kind::dim) continue;
     values[index] = random_.between(1, 3);
     int seen = 0;
-    for (const DimMatch& match : harvest_.matches()) {
+    for (const DimMatch& match : comparisons_.matches()) {
       if (match.turn == turn && random_.below(++seen) == 0) values[index] = match.constant + 1;
     }
     ++turn;

@@ -39,7 +39,7 @@ class Planner {
   // The last plan was given up unjudged. If it was a rung, it is tried again later.
   void put_off();
 
-  ComparisonHarvest& harvest() { return harvest_; }
+  ComparisonLog& comparisons() { return comparisons_; }
 
  private:
   struct SizeClass {
@@ -57,11 +57,11 @@ class Planner {
                                                              {1'200'000, 4, 512}}};
   // Work is charged to a size class, or to one of these.
   static constexpr std::size_t proposals_account = size_classes.size();
-  static constexpr std::size_t ladder_account = proposals_account + 1;
-  static constexpr std::size_t sweep_account = ladder_account + 1;
+  static constexpr std::size_t schedule_account = proposals_account + 1;
+  static constexpr std::size_t sweep_account = schedule_account + 1;
 
   struct Climb {
-    const Rung* rung;
+    const SizeStep* size_step;
     int times_put_off = 0;
   };
 
@@ -71,7 +71,7 @@ class Planner {
   void weigh_proposals();
   void choose_account();
   bool is_sweep_due() const;
-  bool is_free_rung_due() const;
+  bool is_free_step_due() const;
 
   Plan choose_plan(std::span<const int64_t> parent);
   Plan sweep();
@@ -88,8 +88,8 @@ class Planner {
 
   const Contract& contract_;
   Random random_;
-  ComparisonHarvest harvest_;
-  const Ladder ladder_;
+  ComparisonLog comparisons_;
+  const SizeSchedule size_schedule_;
   const bool is_tiled_;
   // The work of a usual case of each class.
   std::array<int64_t, size_classes.size()> class_work_{};

@@ -24,10 +24,10 @@ constexpr int rerun_percent = 6;
 // A restart runs the whole corpus again.
 constexpr int64_t largest_kept_work = 400'000;
 // However short its time, a target gets a few cases.
-constexpr int64_t fewest_cases = 20;
-constexpr int64_t most_unjudged_in_a_row = 200'000;
+constexpr int64_t min_cases = 20;
+constexpr int64_t max_unjudged_in_a_row = 200'000;
 // A right target gives evidence in its first few cases, unless the signature makes that rare.
-constexpr int64_t most_tries_for_evidence = 2000;
+constexpr int64_t max_tries_for_evidence = 2000;
 
 class Search {
  public:
@@ -38,10 +38,10 @@ class Search {
         planner_(session.contract(), job.seed),
         random_(~job.seed),
         input_classes_(session.contract()) {
-    const std::vector<Trait> traits = traits_of(session.contract());
-    for (const Steering& known : job.steering) {
-      matchers_.emplace_back(known.scope, traits);
-      avoided_.emplace_back(known.avoided, traits);
+    const std::vector<Feature> features = features_of(session.contract());
+    for (const KnownRegion& known : job.known_regions) {
+      matchers_.emplace_back(known.scope, features);
+      avoided_.emplace_back(known.avoided, features);
     }
   }
 
@@ -86,7 +86,7 @@ class Search {
     ++unjudged_in_a_row_;
     charge(work_per_call);
     if (!plan.c || plan.choices.size() * 5 > longest_recording ||
-        plan.c->input_elements() > job_.most_elements) {
+        plan.c->input_elements() > job_.max_case_elements) {
       ++status_.tally.discarded;
       if (plan.c) charge(plan.c->input_elements());
       return not_to_be_kept;
@@ -101,11 +101,11 @@ class Search {
   }
 
   bool is_over() const {
-    if (job_.needs_evidence && status_.checked.cases == 0 && attempts_ < most_tries_for_evidence)
+    if (job_.needs_evidence && status_.checked.cases == 0 && attempts_ < max_tries_for_evidence)
       return false;
     const bool has_had_enough =
-        status_.tally.cases >= fewest_cases || unjudged_in_a_row_ > 100 * fewest_cases;
-    return status_.tally.cases >= job_.most_cases || unjudged_in_a_row_ > most_unjudged_in_a_row ||
+        status_.tally.cases >= min_cases || unjudged_in_a_row_ > 100 * min_cases;
+    return status_.tally.cases >= job_.max_cases || unjudged_in_a_row_ > max_unjudged_in_a_row ||
            (status_.should_stop && has_had_enough);
   }
 
@@ -118,7 +118,7 @@ class Search {
   bool should_avoid(const Case& c) {
     sampled_region_ = -1;
     for (int index = 0; index < avoided_.size(); ++index) {
-      const Steering& known = job_.steering[index];
+      const KnownRegion& known = job_.known_regions[index];
       if (known.work_between_samples == 0 || !avoided_[index].contains(c) ||
           !matchers_[index].contains(c))
         continue;
@@ -151,14 +151,14 @@ class Search {
     using enum Session::Mode;
     const bool is_traced = plan.is_worth_tracing && session_.has_traced_copy();
     in_flight.is_traced = is_traced;
-    const bool is_rerun = status_.cases_begun <= fewest_cases || random_.chance(rerun_percent);
-    if (is_traced) ComparisonHarvest::heed_limits();
-    const Verdict verdict = session_.examine_if_affordable(c,
-                                                           is_traced  ? traced
-                                                           : is_rerun ? sampled_with_rerun
-                                                                      : sampled,
-                                                           plan.allowance);
-    if (is_traced) planner_.harvest().collect(plan.choices);
+    const bool is_rerun = status_.cases_begun <= min_cases || random_.chance(rerun_percent);
+    if (is_traced) ComparisonLog::heed_limits();
+    const Verdict verdict = session_.run_if_affordable(c,
+                                                       is_traced  ? traced
+                                                       : is_rerun ? sampled_with_rerun
+                                                                  : sampled,
+                                                       plan.allowance);
+    if (is_traced) planner_.comparisons().collect(plan.choices);
 
     const int64_t work =
         std::max(session_.simulated_work(), verdict.outcome == Outcome::discarded

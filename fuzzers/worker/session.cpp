@@ -11,10 +11,10 @@ Session::Session(const WorkerContext& context, const RegisteredTarget& plain,
     : context_(context),
       plain_(plain),
       traced_(traced),
-      contract_(plain.signature, plain.abilities()),
-      examiner_(contract_, context.handler) {}
+      contract_(plain.signature, plain.capabilities()),
+      runner_(contract_, context.handler) {}
 
-Verdict Session::examine(const Case& c, Mode mode) {
+Verdict Session::run_case(const Case& c, Mode mode) {
   const RegisteredTarget& target = mode == Mode::traced ? *traced_ : plain_;
   const Checks checks = mode == Mode::sampled || mode == Mode::traced ? Checks::single_run
                         : mode == Mode::unforked                      ? Checks::two_runs
@@ -22,12 +22,12 @@ Verdict Session::examine(const Case& c, Mode mode) {
   // A repeat that was given up for its cost has left this set.
   status().is_repeating.store(false, std::memory_order_relaxed);
   const Stopwatch stopwatch;
-  Verdict verdict = examiner_.examine(target, c, checks);
+  Verdict verdict = runner_.run_case(target, c, checks);
   if (verdict.outcome == Outcome::discarded) return verdict;
   if (status().is_overdue.load(std::memory_order_relaxed)) {
     const double seconds = stopwatch.seconds();
     status().is_repeating = true;
-    examiner_.examine(target, c, Checks::single_run);
+    runner_.run_case(target, c, Checks::single_run);
     status().is_repeating = status().is_overdue = false;
     status().warm_up_seconds = std::max<double>(status().warm_up_seconds, seconds);
     has_been_called_ = true;
@@ -45,28 +45,29 @@ Verdict Session::examine(const Case& c, Mode mode) {
         shared.passing_work.load(relaxed) + shared.work.load(relaxed) + work_per_call, relaxed);
   }
   if (!verdict.has_failed())
-    sanitizer::check_for_leaks([&] { examiner_.examine(target, c, Checks::single_run); },
+    sanitizer::check_for_leaks([&] { runner_.run_case(target, c, Checks::single_run); },
                                mode < Mode::unforked);
   return verdict;
 }
 
-std::optional<Verdict> Session::examine_within(LaunchBudget& budget, const Case& c, Mode mode) {
+std::optional<Verdict> Session::run_within_budget(LaunchBudget& budget, const Case& c, Mode mode) {
   std::optional<Verdict> verdict;
-  const auto run = [&] { verdict = examine(c, mode); };
+  const auto run = [&] { verdict = run_case(c, mode); };
   if (!context_.handler.run_within(budget, std::cref(run))) verdict.reset();
   return verdict;
 }
 
-Verdict Session::examine_if_affordable(const Case& c, Mode mode, int64_t allowance) {
+Verdict Session::run_if_affordable(const Case& c, Mode mode, int64_t allowance) {
   budget_.expect(allowance);
-  if (std::optional<Verdict> verdict = examine_within(budget_, c, mode)) return std::move(*verdict);
+  if (std::optional<Verdict> verdict = run_within_budget(budget_, c, mode))
+    return std::move(*verdict);
   return {.outcome = Outcome::discarded, .note = "it launches too many threads"};
 }
 
-Verdict Session::examine_launches(const Case& c) {
-  for (const Case& earlier : c.earlier) examine(earlier, Mode::sampled);
+Verdict Session::run_for_launch_limits(const Case& c) {
+  for (const Case& earlier : c.earlier) run_case(earlier, Mode::sampled);
   LaunchBudget budget = LaunchBudget::least();
-  return examine_within(budget, c, Mode::sampled).value_or(Verdict());
+  return run_within_budget(budget, c, Mode::sampled).value_or(Verdict());
 }
 
 }  // namespace shapefuzz

@@ -23,25 +23,25 @@ class Session {
 
   // A sampled case is one of a search's many, which may go without the checks that cost most.
   enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, unforked, complete };
-  Verdict examine(const Case& c, Mode mode);
+  Verdict run_case(const Case& c, Mode mode);
   // The same for a search, which discards a case whose launches it cannot afford.
-  Verdict examine_if_affordable(const Case& c, Mode mode, int64_t allowance = 0);
+  Verdict run_if_affordable(const Case& c, Mode mode, int64_t allowance = 0);
   // What the last such case cost the simulator, whether or not it was given up.
   int64_t simulated_work() const { return budget_.need(); }
   // Passes as soon as a huge launch proves to be within the device's limits.
-  Verdict examine_launches(const Case& c);
-  Expectation expect(const Case& c) { return examiner_.expect(plain_, c); }
-  std::vector<Tensor> outputs(const Case& c) { return examiner_.outputs(plain_, c); }
-  NativeCalls write_native(const Case& c) { return examiner_.write_native(plain_, c); }
+  Verdict run_for_launch_limits(const Case& c);
+  ExpectedBehavior expect(const Case& c) { return runner_.expect(plain_, c); }
+  std::vector<Tensor> outputs(const Case& c) { return runner_.outputs(plain_, c); }
+  NativeCalls write_native(const Case& c) { return runner_.write_native(plain_, c); }
 
  private:
-  std::optional<Verdict> examine_within(LaunchBudget& budget, const Case& c, Mode mode);
+  std::optional<Verdict> run_within_budget(LaunchBudget& budget, const Case& c, Mode mode);
 
   WorkerContext context_;
   const RegisteredTarget& plain_;
   const RegisteredTarget* traced_;
   Contract contract_;
-  Examiner examiner_;
+  CaseRunner runner_;
   LaunchBudget budget_;
   bool has_been_called_ = false;
 };

@@ -12,15 +12,15 @@ constexpr int64_t elements_over_smallest = 4;
 // The same for work. The upper limit is a thousand million multiply-adds, a few seconds under ASan.
 constexpr int64_t usual_work = 8'000'000;
 constexpr int64_t work_over_smallest = 1024;
-constexpr int64_t most_work = int64_t{1} << 28;
+constexpr int64_t max_work = int64_t{1} << 28;
 // Shapes may suit only some of a signature's attributes, which are drawn at random.
-constexpr int attempts_per_rung = 4;
+constexpr int attempts_per_step = 4;
 
 constexpr int64_t next_count(int64_t tiles) { return tiles == 1 ? 2 : 2 * tiles - 1; }
 
 // A rung, and the values that the conditions made of it.
 struct Measured {
-  Rung rung;
+  SizeStep size_step;
   Buffer<int64_t> dims;
 };
 
@@ -28,12 +28,12 @@ struct Measured {
 std::optional<Measured> measure(const Contract& contract, const Buffer<int64_t>& tiles) {
   Random random(0);
   Measured measured{{tiles}};
-  for (int attempt = 0; attempt < attempts_per_rung; ++attempt) {
-    RungSource source(random, measured.rung);
+  for (int attempt = 0; attempt < attempts_per_step; ++attempt) {
+    SizeStepSource source(random, measured.size_step);
     Choices choose(source, Purpose::evidence);
     const std::optional<Cost> cost = draw_cost(contract, choose);
     if (!cost || cost->is_empty) continue;
-    measured.rung.cost = *cost;
+    measured.size_step.cost = *cost;
     measured.dims = dims_of(choose.recording());
     return measured;
   }
@@ -47,8 +47,8 @@ std::optional<Measured> find_smallest(const Contract& contract) {
   for (int64_t count = 1; !best && count <= largest_volume; count = next_count(count))
     best = measure(contract, Buffer<int64_t>(symbols, count));
   for (std::size_t turn = 0; best && turn < symbols; ++turn) {
-    Buffer<int64_t> tiles = best->rung.tiles;
-    for (tiles[turn] = 1; tiles[turn] < best->rung.tiles[turn];
+    Buffer<int64_t> tiles = best->size_step.tiles;
+    for (tiles[turn] = 1; tiles[turn] < best->size_step.tiles[turn];
          tiles[turn] = next_count(tiles[turn])) {
       if (std::optional<Measured> lower = measure(contract, tiles)) best = std::move(lower);
     }
@@ -58,7 +58,7 @@ std::optional<Measured> find_smallest(const Contract& contract) {
 
 // Takes one symbol to `count` tiles, and so above the value that it has `reached`. A condition such
 // as `k <= n` may need another symbol to come along.
-std::optional<Measured> raise(const Contract& contract, const Rung& smallest, std::size_t turn,
+std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest, std::size_t turn,
                               int64_t count, int64_t reached) {
   const std::size_t symbols = smallest.tiles.size();
   for (std::size_t offset = 0; offset < symbols; ++offset) {
@@ -73,36 +73,37 @@ std::optional<Measured> raise(const Contract& contract, const Rung& smallest, st
 
 }  // namespace
 
-int64_t RungSource::answer(const Request& request) {
+int64_t SizeStepSource::answer(const Request& request) {
   if (request.kind != Request::Kind::dim) return RandomSource::answer(request);
-  const int64_t tiles = rung_.tiles[rung_.tiles.size() - 1 - request.dims_to_come];
+  const int64_t tiles = size_step_.tiles[size_step_.tiles.size() - 1 - request.dims_to_come];
   // Where only a lower limit makes the tile, a remainder is allowed, and is the harder case.
   const bool has_remainder = tiles > 1 && request.range.step == 1 && request.range.tile > 1;
   return tiles * request.range.tile + (has_remainder ? 1 : 0);
 }
 
-Ladder::Ladder(const Contract& contract) {
+SizeSchedule::SizeSchedule(const Contract& contract) {
   if (contract.signature().is_open()) return;
   const std::optional<Measured> smallest = find_smallest(contract);
   if (!smallest) return;
-  const Cost& least = smallest->rung.cost;
-  most_ = {.work = std::max(std::clamp(work_over_smallest * least.work, usual_work, most_work),
+  const Cost& least = smallest->size_step.cost;
+  most_ = {.work = std::max(std::clamp(work_over_smallest * least.work, usual_work, max_work),
                             least.work),
            .elements = std::max(usual_elements, elements_over_smallest * least.elements)};
 
   std::set<Buffer<int64_t>> seen;
   const auto add = [&](const Measured& measured) {
-    if (can_afford(measured.rung.cost) && seen.insert(measured.dims).second)
-      rungs_.push_back(measured.rung);
+    if (can_afford(measured.size_step.cost) && seen.insert(measured.dims).second)
+      size_steps_.push_back(measured.size_step);
   };
   add(*smallest);
   for (std::size_t turn = 0; turn < smallest->dims.size(); ++turn) {
     int64_t reached = smallest->dims[turn];
     for (int64_t count = 2; count <= largest_volume; count = next_count(count)) {
-      const std::optional<Measured> higher = raise(contract, smallest->rung, turn, count, reached);
+      const std::optional<Measured> higher =
+          raise(contract, smallest->size_step, turn, count, reached);
       if (!higher) continue;
       if (reached == smallest->dims[turn])
-        work_per_tile_ = std::max(work_per_tile_, higher->rung.cost.work - least.work);
+        work_per_tile_ = std::max(work_per_tile_, higher->size_step.cost.work - least.work);
       reached = higher->dims[turn];
       add(*higher);
     }
@@ -111,8 +112,9 @@ Ladder::Ladder(const Contract& contract) {
     if (const auto all = measure(contract, Buffer<int64_t>(smallest->dims.size(), count)))
       add(*all);
   }
-  std::ranges::sort(rungs_.begin() + 1, rungs_.end(), {},
-                    [](const Rung& rung) { return std::tie(rung.cost.work, rung.tiles); });
+  std::ranges::sort(size_steps_.begin() + 1, size_steps_.end(), {}, [](const SizeStep& size_step) {
+    return std::tie(size_step.cost.work, size_step.tiles);
+  });
 }
 
 Buffer<int64_t> dims_of(const Recording& recording) {

@@ -14,30 +14,31 @@ namespace shapefuzz {
 // The dims among these choices, in the order that they were drawn.
 Buffer<int64_t> dims_of(const Recording& recording);
 
-struct Rung {
+struct SizeStep {
   // Of each symbol, in the order that they are drawn.
   Buffer<int64_t> tiles;
   Cost cost;
 };
 
 // Gives the symbols a rung's sizes. All else is random. It borrows the rung.
-class RungSource : public RandomSource {
+class SizeStepSource : public RandomSource {
  public:
-  RungSource(Random& random, const Rung& rung) : RandomSource(random, 1), rung_(rung) {}
+  SizeStepSource(Random& random, const SizeStep& size_step)
+      : RandomSource(random, 1), size_step_(size_step) {}
 
   int64_t answer(const Request& request) override;
 
  private:
-  const Rung& rung_;
+  const SizeStep& size_step_;
 };
 
-class Ladder {
+class SizeSchedule {
  public:
-  explicit Ladder(const Contract& contract);
+  explicit SizeSchedule(const Contract& contract);
 
   // Cheapest first, from the smallest case that is not empty. There are none if the operator draws
   // the shapes, or if no such case is within the limits.
-  const std::vector<Rung>& rungs() const { return rungs_; }
+  const std::vector<SizeStep>& size_steps() const { return size_steps_; }
   // The most work that doubling one symbol adds to the smallest case.
   int64_t work_per_tile() const { return work_per_tile_; }
   // The most that any case of a search should cost.
@@ -47,7 +48,7 @@ class Ladder {
   }
 
  private:
-  std::vector<Rung> rungs_;
+  std::vector<SizeStep> size_steps_;
   int64_t work_per_tile_ = 0;
   Cost most_;
 };

@@ -80,8 +80,8 @@ class FunctionBackend final : public Backend {
 // The same, by a second kernel. Its `call` is a shapefuzz::Call, with host pointers even in a .cu
 // file.
 #define SHAPEFUZZ_REFERENCE_KERNEL(op) SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)
-#define SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)                                             \
-  [[maybe_unused]] static void shapefuzz_twin_##op(::shapefuzz::Call& call);                \
-  [[maybe_unused]] static const bool shapefuzz_reference_##op =                             \
-      SHAPEFUZZ_REGISTER_REFERENCE(#op, __FILE__, __LINE__, nullptr, &shapefuzz_twin_##op); \
-  static void shapefuzz_twin_##op([[maybe_unused]] ::shapefuzz::Call& call)
+#define SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)                                               \
+  [[maybe_unused]] static void shapefuzz_reference_kernel_##op(::shapefuzz::Call& call);      \
+  [[maybe_unused]] static const bool shapefuzz_reference_##op = SHAPEFUZZ_REGISTER_REFERENCE( \
+      #op, __FILE__, __LINE__, nullptr, &shapefuzz_reference_kernel_##op);                    \
+  static void shapefuzz_reference_kernel_##op([[maybe_unused]] ::shapefuzz::Call& call)

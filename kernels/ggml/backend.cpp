@@ -126,7 +126,7 @@ bool register_rows(std::initializer_list<Row> rows) {
     const char* name = register_operator(
         backends.emplace_back(row.build),
         fmt::format("{} varying {}{}threads=1|2|{}, cpu_kernels=fast|reference seldom",
-                    row.signature, row.variants, *row.variants == '\0' ? "" : ", ", most_threads),
+                    row.signature, row.variants, *row.variants == '\0' ? "" : ", ", max_threads),
         row.form);
     shapefuzz::register_backend_inference(name, shapefuzz::Inference::partial);
   }

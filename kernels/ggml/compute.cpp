@@ -12,7 +12,7 @@
 namespace kernels::ggml {
 namespace {
 
-constexpr int most_nodes = 32;
+constexpr int max_nodes = 32;
 
 using Block = std::unique_ptr<void, decltype([](void* data) { shapefuzz::free_guarded(data); })>;
 
@@ -27,7 +27,7 @@ class Memory {
     static std::map<std::size_t, Block> kept;
     if (bytes < std::size_t{16} << 20) return allocate(bytes);
     if (kept.contains(bytes)) return kept[bytes].get();
-    if (kept.size() == most_threads) kept.clear();
+    if (kept.size() == max_threads) kept.clear();
     return (kept[bytes] = new_block(bytes)).get();
   }
 
@@ -44,7 +44,7 @@ class Memory {
 // ggml would otherwise make a pool for each call, and lose it when an assertion is caught.
 ggml_threadpool* thread_pool() {
   static ggml_threadpool* const pool = [] {
-    ggml_threadpool_params settings = ggml_threadpool_params_default(most_threads);
+    ggml_threadpool_params settings = ggml_threadpool_params_default(max_threads);
     settings.poll = 0;
     return ggml_threadpool_new(&settings);
   }();
@@ -66,7 +66,7 @@ class Computation {
         context_(context),
         graph_(graph),
         results_(results),
-        nodes_(ggml_new_graph_custom(context, most_nodes, false)) {
+        nodes_(ggml_new_graph_custom(context, max_nodes, false)) {
     for (const Node& result : results) ggml_build_forward_expand(nodes_, result.tensor);
   }
 

@@ -5,7 +5,7 @@
 
 namespace kernels::ggml {
 
-inline constexpr int most_threads = 3;
+inline constexpr int max_threads = 3;
 
 // Leaves the results in the call's outputs, whose shapes must be theirs.
 void compute(Call& call, ggml_context* context, const Graph& graph, const Results& results);

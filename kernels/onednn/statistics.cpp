@@ -35,9 +35,8 @@ void bind_measured_statistics(Call& call, Plan& plan) {
   plan.bind(opaque("variance", SPELLED(DNNL_ARG_VARIANCE)));
 }
 
-View with_trailing_axes(View view, int least_rank) {
-  while (view.layout.rank() < least_rank)
-    view.layout = view.layout.with_axis_at(view.layout.rank());
+View with_trailing_axes(View view, int min_rank) {
+  while (view.layout.rank() < min_rank) view.layout = view.layout.with_axis_at(view.layout.rank());
   return view;
 }
 

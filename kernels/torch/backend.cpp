@@ -48,9 +48,9 @@ void check_meta_device(const char* target) {
 
 void RecipeBackend::infer_shapes(Call& call) {
   // Being told that there is no Meta kernel takes longer than most cases do.
-  constexpr int most_misses = 16;
+  constexpr int max_misses = 16;
   if (!call.has_output_shapes() || !variants_of(call, words_).checks_meta ||
-      meta_misses_in_a_row_ == most_misses)
+      meta_misses_in_a_row_ == max_misses)
     return;
   const Program program = program_for(call, Device::meta);
   const std::optional<Refusal> refusal = execute(program);

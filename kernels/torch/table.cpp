@@ -8,8 +8,8 @@ std::string signature_of(const Row& row) {
   replace_all(text, "float", "f32|f16|bf16|f64");
   replace_all(text, "]", "] strided unaligned");
   replace_all(text, "(*)", "(* strided unaligned)");
-  const auto append_if = [&](Trait trait, const char* words) {
-    if ((row.traits & trait) != 0) text += words;
+  const auto append_if = [&](Feature feature, const char* words) {
+    if ((row.features & feature) != 0) text += words;
   };
   text += " with validates";
   append_if(in_place, ", maybe_in_place");

@@ -8,7 +8,7 @@
 namespace kernels::pytorch {
 
 // What applies to a row, besides strides, offsets, threads and instruction sets.
-enum Trait : std::uint8_t {
+enum Feature : std::uint8_t {
   takes_out = 1,
   in_place = 2,
   takes_numbers = 4,
@@ -21,7 +21,7 @@ struct Row {
   // `float` stands for the four float types, and every input may be strided and unaligned.
   const char* signature;
   Recipe recipe;
-  int traits = 0;
+  int features = 0;
   const char* form = "";
 };
 

@@ -6,7 +6,7 @@
 namespace shapefuzz {
 namespace {
 
-using Objection = std::optional<std::string>;
+using Violation = std::optional<std::string>;
 
 // The attribute's value in the case, or that of the parameter input of the same name.
 std::optional<Attribute> stated_value(const Operator& op, const Case& c, Name name) {
@@ -59,7 +59,7 @@ std::vector<Condition> equations_of(const Contract& contract, const Case& c) {
   return equations;
 }
 
-Objection bind_symbols(const Contract& contract, Case& c) {
+Violation bind_symbols(const Contract& contract, Case& c) {
   const std::vector<Condition> equations = equations_of(contract, c);
   Buffer<int64_t> values = contract.symbol_values(c);
   const auto holds = [&](const Condition& equation) { return equation.holds(values); };
@@ -77,7 +77,7 @@ Objection bind_symbols(const Contract& contract, Case& c) {
   return std::nullopt;
 }
 
-Objection check_structure(const Contract& contract, const Case& c) {
+Violation check_structure(const Contract& contract, const Case& c) {
   if (contract.op().is_variadic() && !contract.signature().every_input &&
       c.inputs.size() != contract.input_count()) {
     return fmt::format("it has {} inputs, not {}", c.inputs.size(), contract.input_count());
@@ -110,7 +110,7 @@ Objection check_structure(const Contract& contract, const Case& c) {
   return std::nullopt;
 }
 
-Objection check_attributes(const Contract& contract, const Case& c, SymbolValues symbols) {
+Violation check_attributes(const Contract& contract, const Case& c, SymbolValues symbols) {
   for (const AttributeSpec& spec : contract.signature().attributes) {
     if (spec.options.empty() || matching_option(contract, c, spec, symbols) != nullptr) continue;
     const std::optional<Attribute> value = stated_value(contract.op(), c, spec.name);
@@ -134,9 +134,9 @@ void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
       continue;
     const int64_t axis = c.attr(definition.name);
     if (!normalize_axis(axis, rank) || !check_attributes(contract, c, symbols)) continue;
-    const bool was_valid = !contract.op().infer(c).ruling.is_invalid();
+    const bool was_valid = !contract.op().infer(c).validity.is_invalid();
     c.attrs.set(definition.name, axis < 0 ? axis + rank : axis - rank);
-    const bool is_valid = !contract.op().infer(c).ruling.is_invalid();
+    const bool is_valid = !contract.op().infer(c).validity.is_invalid();
     if (!was_valid || !is_valid || check_attributes(contract, c, symbols))
       c.attrs.set(definition.name, axis);
   }
@@ -177,7 +177,7 @@ void respell_default_parameters(const Contract& contract, Case& c) {
 
 void fit_to_operator(const Contract& contract, Case& c) {
   contract.op().check_form(c);
-  if (contract.abilities().has_own_reference) return;
+  if (contract.capabilities().has_own_reference) return;
   respell_default_attributes(contract, c);
   respell_default_parameters(contract, c);
 }
@@ -221,18 +221,19 @@ bool can_run_in_place(const Contract& contract, const Case& c, OutputTypes outpu
          (outputs.empty() || outputs.front() == static_cast<const TensorType&>(c.input(position)));
 }
 
-std::optional<std::string> admit(const Contract& contract, Case& c) {
+std::optional<std::string> find_violation(const Contract& contract, Case& c) {
   if (c.op != contract.op().name)
     return fmt::format("it is a case of {}, not of {}", c.op.view(), contract.op().name.view());
   for (Case& earlier : c.earlier) {
-    if (Objection objection = admit(contract, earlier)) return "in an earlier call, " + *objection;
+    if (Violation violation = find_violation(contract, earlier))
+      return "in an earlier call, " + *violation;
   }
-  if (Objection objection = check_structure(contract, c)) return objection;
-  if (Objection objection = bind_symbols(contract, c)) return objection;
+  if (Violation violation = check_structure(contract, c)) return violation;
+  if (Violation violation = bind_symbols(contract, c)) return violation;
 
   const Buffer<int64_t> symbols = contract.symbol_values(c);
   respell_axes(contract, c, symbols);
-  if (Objection objection = check_attributes(contract, c, symbols)) return objection;
+  if (Violation violation = check_attributes(contract, c, symbols)) return violation;
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
     if (spec == nullptr || !c.has_input(position) || !(spec->finite || spec->range)) continue;
@@ -253,22 +254,22 @@ std::optional<std::string> admit(const Contract& contract, Case& c) {
       !can_run_in_place(contract, c, contract.op().infer(c).outputs)) {
     return "the output cannot take the input's place";
   }
-  return admit_variants(contract, c);
+  return find_variant_violation(contract, c);
 }
 
-std::optional<std::string> admit_saved(const Contract& contract, Case& c) {
-  if (c.op != contract.op().name) return admit(contract, c);
+std::optional<std::string> find_violation_in_saved(const Contract& contract, Case& c) {
+  if (c.op != contract.op().name) return find_violation(contract, c);
   try {
     fit_to_operator(contract, c);
     for (Case& earlier : c.earlier) {
       if (earlier.op == c.op) fit_to_operator(contract, earlier);
     }
   } catch (const Error& error) {
-    if (!contract.abilities().has_own_reference) throw;
+    if (!contract.capabilities().has_own_reference) throw;
     return error.what();
   }
   c.outputs.clear();
-  return admit(contract, c);
+  return find_violation(contract, c);
 }
 
 }  // namespace shapefuzz

@@ -86,13 +86,13 @@ void check_arithmetic(const Signature& signature, const Operator& op) {
 
 }  // namespace
 
-Contract::Contract(const std::string& signature, Abilities abilities)
+Contract::Contract(const std::string& signature, Capabilities capabilities)
     : signature_(
-          parse_signature(signature, abilities.has_own_reference ? takes_no_word : takes_word)),
-      own_op_(abilities.has_own_reference ? operator_from(signature_) : Operator()),
-      op_(abilities.has_own_reference ? &own_op_ : operator_of(signature_)),
+          parse_signature(signature, capabilities.has_own_reference ? takes_no_word : takes_word)),
+      own_op_(capabilities.has_own_reference ? operator_from(signature_) : Operator()),
+      op_(capabilities.has_own_reference ? &own_op_ : operator_of(signature_)),
       symbols_(signature_),
-      abilities_(abilities) {
+      capabilities_(capabilities) {
   check_variants();
   if (!signature_.every_input) {
     place_attributes();
@@ -106,7 +106,7 @@ Contract::Contract(const std::string& signature, Abilities abilities)
 
 // Variants are read as attributes are, so their names must differ.
 void Contract::check_variants() const {
-  constexpr std::size_t most_processes = 16;
+  constexpr std::size_t max_processes = 16;
   std::size_t processes = 1;
   for (const VariantSpec& spec : signature_.variants) {
     if (op_->find_attribute(spec.name) != nullptr || op_->find_parameter(spec.name) ||
@@ -114,9 +114,9 @@ void Contract::check_variants() const {
       refuse_at(spec.offset, "'{}' already has a meaning; give the variant another name",
                 spec.name.view());
     if (spec.is_per_process) processes *= spec.values.size();
-    if (processes > most_processes)
+    if (processes > max_processes)
       refuse_at(spec.offset, "per_process variants may have at most {} combinations",
-                most_processes);
+                max_processes);
   }
 }
 

@@ -10,7 +10,7 @@
 namespace shapefuzz {
 
 // What a target has besides its signature.
-struct Abilities {
+struct Capabilities {
   bool infers_shapes = false;
   bool has_device = false;
   // Then its operator is the user's own, even if one of ours has that name.
@@ -20,7 +20,7 @@ struct Abilities {
 class Contract {
  public:
   // Throws SignatureError.
-  explicit Contract(const std::string& signature, Abilities abilities = {});
+  explicit Contract(const std::string& signature, Capabilities capabilities = {});
   Contract(const Contract&) = delete;
   Contract& operator=(const Contract&) = delete;
 
@@ -28,7 +28,7 @@ class Contract {
   const Declarations& declared() const { return signature_.declarations; }
   const Operator& op() const { return *op_; }
   const SymbolSpace& symbols() const { return symbols_; }
-  const Abilities& abilities() const { return abilities_; }
+  const Capabilities& capabilities() const { return capabilities_; }
 
   // How the signature gives the input at a position: as a tensor, as `name=value`, or not at all.
   const TensorSpec* tensor_at(std::size_t position) const;
@@ -59,8 +59,8 @@ class Contract {
                                          const Attribute& value) const;
 
   // Whether the target is given a case with this ruling.
-  bool takes(const Ruling& ruling) const {
-    return !ruling.needs_validation || declared().validates;
+  bool takes(const Validity& validity) const {
+    return !validity.needs_validation || declared().validates;
   }
 
  private:
@@ -80,7 +80,7 @@ class Contract {
   Operator own_op_;
   const Operator* op_;
   SymbolSpace symbols_;
-  Abilities abilities_;
+  Capabilities capabilities_;
   std::vector<Position> positions_;
   int in_place_input_ = 0;
 };

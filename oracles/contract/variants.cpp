@@ -10,7 +10,7 @@ void draw_variants(const Contract& contract, Case& c, Choices& choose) {
   }
 }
 
-std::optional<std::string> admit_variants(const Contract& contract, Case& c) {
+std::optional<std::string> find_variant_violation(const Contract& contract, Case& c) {
   Variants admitted;
   for (const Name ours : {in_place_variant, guard_before_variant}) {
     if (c.variant(ours) != 0) admitted.set(ours, 1);

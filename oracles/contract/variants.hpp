@@ -13,7 +13,7 @@ void draw_variants(const Contract& contract, Case& c, Choices& choose);
 
 // Drops another target's variants, and gives the case the usual value of any that it lacks. Returns
 // an objection if it has a value that this target does not.
-std::optional<std::string> admit_variants(const Contract& contract, Case& c);
+std::optional<std::string> find_variant_violation(const Contract& contract, Case& c);
 
 // Those of the case's variants that need a process to themselves.
 Variants process_variants(const Contract& contract, const Case& c);

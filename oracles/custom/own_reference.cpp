@@ -81,8 +81,8 @@ void widen_to_hold(Estimates& all, const Estimates& others) {
 // An integer with a bound this wide may be its neighbour.
 bool is_loose(Estimate estimate) { return estimate.bound >= 0.5; }
 
-Verdicts other_right_answers(const Tensor& actual, const Buffer<Estimate>& estimates) {
-  Verdicts allowed(actual.size(), 0);
+ElementFlags other_right_answers(const Tensor& actual, const Buffer<Estimate>& estimates) {
+  ElementFlags allowed(actual.size(), 0);
   for (int64_t position = 0; position < estimates.size(); ++position) {
     const auto [value, bound] = estimates[position];
     allowed[position] = is_float(actual.dtype)
@@ -95,7 +95,7 @@ Verdicts other_right_answers(const Tensor& actual, const Buffer<Estimate>& estim
 class Reference final : public ReferenceCall {
  public:
   struct Leaving {
-    Ruling ruling;
+    Validity validity;
   };
 
   Reference(const Signature& signature, const Case& c, OutputTypes types)
@@ -293,7 +293,7 @@ Expected run_reference(ReferenceFunction reference, const Signature& signature, 
   try {
     reference(call);
   } catch (const Reference::Leaving& leaving) {
-    return leaving.ruling;
+    return leaving.validity;
   }
   Estimates estimates = call.estimates();
   if (!arithmetic.has_taken_value) return call.expected(std::move(estimates));

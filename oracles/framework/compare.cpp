@@ -146,7 +146,7 @@ bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_po
 Differences compare(const Expected& expected, std::span<const Tensor> actual) {
   Differences differences;
   for (int output = 0; output < actual.size() && differences.wrong == 0; ++output) {
-    Verdicts allowed;
+    ElementFlags allowed;
     ErrorSize error(expected.outputs[output]);
     const auto [undecided, evidence] =
         compare_tensor(expected.outputs[output], actual[output], [&](int64_t position) {

@@ -11,8 +11,8 @@ Tensor ExpectedTensor::rounded() const {
 }
 
 Expected operator+(Expected first, Expected second) {
-  if (!first.ruling.is_defined()) return first;
-  if (!second.ruling.is_defined()) return second;
+  if (!first.validity.is_defined()) return first;
+  if (!second.validity.is_defined()) return second;
   for (ExpectedTensor& output : second.outputs) first.outputs.push_back(std::move(output));
   return first;
 }

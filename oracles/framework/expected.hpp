@@ -14,7 +14,7 @@ enum class CaseClass : std::uint8_t {
   unspecified,  // It may do either, but must stay safe.
 };
 
-struct Ruling {
+struct Validity {
   CaseClass case_class = CaseClass::defined;
   const char* why = "";
   // Whether only a kernel that validates its input is given such a case.
@@ -24,20 +24,21 @@ struct Ruling {
   bool is_invalid() const { return case_class == CaseClass::invalid; }
 };
 
-constexpr Ruling invalid(const char* why) { return {CaseClass::invalid, why, true}; }
+constexpr Validity invalid(const char* why) { return {CaseClass::invalid, why, true}; }
 // An ordinary input that the specification happens to leave open, such as a length of zero.
-constexpr Ruling unspecified(const char* why) { return {CaseClass::unspecified, why, false}; }
+constexpr Validity unspecified(const char* why) { return {CaseClass::unspecified, why, false}; }
 // One that a kernel may assume it never gets, such as a zero divisor.
-constexpr Ruling out_of_contract(const char* why) { return {CaseClass::unspecified, why, true}; }
+constexpr Validity out_of_contract(const char* why) { return {CaseClass::unspecified, why, true}; }
 
 // The answer of an operator's shape rule. An invalid case has no outputs.
 struct Inferred {
-  Ruling ruling;
+  Validity validity;
   Buffer<TensorType> outputs;
 
-  Inferred(Ruling invalidity) : ruling(invalidity) {}
-  Inferred(const TensorType& output, Ruling caveat = {}) : ruling(caveat), outputs{output} {}
-  Inferred(Buffer<TensorType> all, Ruling caveat = {}) : ruling(caveat), outputs(std::move(all)) {}
+  Inferred(Validity invalidity) : validity(invalidity) {}
+  Inferred(const TensorType& output, Validity caveat = {}) : validity(caveat), outputs{output} {}
+  Inferred(Buffer<TensorType> all, Validity caveat = {})
+      : validity(caveat), outputs(std::move(all)) {}
 };
 
 // A right value is what one within `bound` of `value` rounds to. An infinite bound is undecided.
@@ -58,19 +59,19 @@ struct ExpectedTensor {
 };
 
 // For each element of one output, whether it is right even if it differs from the expected one.
-using Verdicts = Buffer<std::uint8_t>;
-using AlsoAllowed = std::function<Verdicts(std::span<const Tensor> actual, int output)>;
+using ElementFlags = Buffer<std::uint8_t>;
+using AlsoAllowed = std::function<ElementFlags(std::span<const Tensor> actual, int output)>;
 
 // The answer of an operator's reference. Only a defined case has outputs.
 struct Expected {
-  Ruling ruling;
+  Validity validity;
   Buffer<ExpectedTensor> outputs;
   // Set where the specification allows several answers.
   AlsoAllowed also_allowed;
   // Whether several threads may write one element, and any of them win.
   bool stores_may_race = false;
 
-  Expected(Ruling without_answer = {}) : ruling(without_answer) {}
+  Expected(Validity without_answer = {}) : validity(without_answer) {}
   Expected(Tensor output) { outputs.push_back({.exact = std::move(output)}); }
 
   // The outputs of both, unless one of them has no answer. Only the first may allow several.

@@ -10,7 +10,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t most_inputs = 32;
+constexpr std::size_t max_inputs = 32;
 
 std::map<std::string_view, Operator>& registry() {
   static std::map<std::string_view, Operator> operators;
@@ -40,7 +40,7 @@ void check_attributes(const Operator& op, Case& c) {
 }
 
 void check_inputs(const Operator& op, const Case& c) {
-  const std::size_t most = op.is_variadic() ? most_inputs : op.inputs.size();
+  const std::size_t most = op.is_variadic() ? max_inputs : op.inputs.size();
   if (c.inputs.size() > most)
     fail("{} takes at most {} inputs, not {}", op.name.view(), most, c.inputs.size());
   const std::size_t count = std::max(c.inputs.size(), op.inputs.size());

@@ -43,17 +43,17 @@ Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
   return result;
 }
 
-Answer consult_oracle(const Operator& op, const Case& c, const Declarations& declared) {
+OracleResult consult_oracle(const Operator& op, const Case& c, const Declarations& declared) {
   Inferred inferred = op.infer(c);
-  Answer answer{.types = std::move(inferred.outputs),
-                .shape_ruling = inferred.ruling,
-                .expected = inferred.ruling};
+  OracleResult answer{.types = std::move(inferred.outputs),
+                      .shape_validity = inferred.validity,
+                      .expected = inferred.validity};
   for (const TensorType& type : answer.types) {
     if (!is_within_limits(type.shape))
       fail("the output, {}, is above the limit of {} elements", to_text(type), max_elements);
   }
   // A user's own operator has its reference in the user's module.
-  if (inferred.ruling.is_defined() && op.reference) {
+  if (inferred.validity.is_defined() && op.reference) {
     const DType output = answer.types.front().dtype;
     const bool output_decides = is_float(output) && !is_float(c.input(0).dtype);
     Declarations allowed = declared;

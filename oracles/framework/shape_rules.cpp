@@ -9,26 +9,26 @@ bool all_within(const Tensor& integers, IntegerRange range) {
   return ValueLimits{.integers = range}.admits(integers);
 }
 
-Ruling check_scalar(const Case& c, std::size_t input) {
+Validity check_scalar(const Case& c, std::size_t input) {
   if (!c.has_input(input) || c.input(input).rank() == 0) return {};
   return c.input(input).size() == 1 ? out_of_contract("a scalar parameter has a rank above 0")
                                     : invalid("a scalar parameter does not hold one value");
 }
 
-Ruling check_list(const Case& c, std::size_t input) {
+Validity check_list(const Case& c, std::size_t input) {
   if (!c.has_input(input) || c.input(input).rank() == 1) return {};
   return invalid("a parameter is not a list");
 }
 
-Ruling check_axes(const Case& c, std::size_t input) {
+Validity check_axes(const Case& c, std::size_t input) {
   const int rank = c.input(0).rank();
-  Ruling ruling = check_list(c, input);
+  Validity validity = check_list(c, input);
   Shape uses = Shape::filled(rank, 0);
   for (const int64_t axis : c.integers(input)) {
     if (!normalize_axis(axis, rank)) return invalid("an axis is out of range");
-    if (uses[wrap(axis, rank)]++ > 0) ruling = ruling & out_of_contract("an axis is repeated");
+    if (uses[wrap(axis, rank)]++ > 0) validity = validity & out_of_contract("an axis is repeated");
   }
-  return ruling;
+  return validity;
 }
 
 Domain domain_of_products(DType dtype, int64_t terms) {
@@ -48,7 +48,7 @@ Buffer<int64_t> draw_axes(Choices& choose, int rank) {
   return axes;
 }
 
-Ruling check_flags(const Case& c, std::initializer_list<std::string_view> names) {
+Validity check_flags(const Case& c, std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
     if (c.attr(name) != 0 && c.attr(name) != 1) return out_of_contract("a flag is neither 0 nor 1");
   }

@@ -20,21 +20,21 @@ inline int axis_of(const Case& c) {
 inline bool broadcasts_to(const Shape& from, const Shape& to) { return broadcast(from, to) == to; }
 
 // Libraries return before they look at indices that select nothing.
-inline Ruling stray_index(const TensorType& selected) {
+inline Validity stray_index(const TensorType& selected) {
   return selected.shape.elements() == 0 ? out_of_contract("an unused index is out of range")
                                         : invalid("an index is out of range");
 }
 
 // The graver of the two.
-inline Ruling operator&(const Ruling& first, const Ruling& second) {
+inline Validity operator&(const Validity& first, const Validity& second) {
   return first.is_defined() || (second.is_invalid() && !first.is_invalid()) ? second : first;
 }
 
 // For a parameter, which may be left out. Many libraries take a list of one for a scalar.
-Ruling check_scalar(const Case& c, std::size_t input);
-Ruling check_list(const Case& c, std::size_t input);
+Validity check_scalar(const Case& c, std::size_t input);
+Validity check_list(const Case& c, std::size_t input);
 // A list of the first input's axes.
-Ruling check_axes(const Case& c, std::size_t input);
+Validity check_axes(const Case& c, std::size_t input);
 
 // For the operands of a sum of `terms` products.
 Domain domain_of_products(DType dtype, int64_t terms);
@@ -43,6 +43,6 @@ Domain domain_of_products(DType dtype, int64_t terms);
 Buffer<int64_t> draw_axes(Choices& choose, int rank);
 
 // ONNX does not say what a flag other than 0 or 1 means.
-Ruling check_flags(const Case& c, std::initializer_list<std::string_view> names);
+Validity check_flags(const Case& c, std::initializer_list<std::string_view> names);
 
 }  // namespace shapefuzz

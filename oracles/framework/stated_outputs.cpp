@@ -27,15 +27,15 @@ bool is_printout(const Tensor& tensor) {
 }  // namespace
 
 OutputCheck check_stated_outputs(const Operator& op, const Case& c, Digits digits) {
-  Answer answer = consult_oracle(op, c);
-  const Ruling& ruling = answer.ruling();
-  if (ruling.is_invalid() && !c.outputs.empty()) {
+  OracleResult answer = consult_oracle(op, c);
+  const Validity& validity = answer.validity();
+  if (validity.is_invalid() && !c.outputs.empty()) {
     return failed(FailureKind::accepted_invalid,
-                  fmt::format("the case has outputs, but is invalid: {}", ruling.why));
+                  fmt::format("the case has outputs, but is invalid: {}", validity.why));
   }
-  if (!ruling.is_defined())
-    return {.note =
-                fmt::format("{}: {}", ruling.is_invalid() ? "invalid" : "unspecified", ruling.why)};
+  if (!validity.is_defined())
+    return {.note = fmt::format("{}: {}", validity.is_invalid() ? "invalid" : "unspecified",
+                                validity.why)};
   if (c.outputs.empty()) return {.note = "the case has no outputs to check"};
 
   if (c.outputs.size() > answer.types.size()) {

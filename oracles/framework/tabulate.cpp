@@ -60,10 +60,10 @@ Expected Output<T>::finish() {
   if (leeway_.empty()) return expected;
   expected.also_allowed = [leeway = std::move(leeway_)](std::span<const Tensor> actual,
                                                         int output) {
-    Verdicts verdicts(actual[output].size(), 0);
+    ElementFlags flags(actual[output].size(), 0);
     for (const auto& [position, allowed] : leeway)
-      verdicts[position] = allowed.contains(actual[output].integer(position));
-    return verdicts;
+      flags[position] = allowed.contains(actual[output].integer(position));
+    return flags;
   };
   return expected;
 }

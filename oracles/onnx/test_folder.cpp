@@ -21,7 +21,7 @@ class Damaged : public Error {
 };
 
 constexpr std::size_t largest_model = std::size_t{64} << 20;
-constexpr int most_attributes = 1000;
+constexpr int max_attributes = 1000;
 
 template <class Message>
 Message parse(const Path& file) {
@@ -123,7 +123,7 @@ TensorsByName read_tensors(const onnx::GraphProto& graph, const Path& set) {
 // A case can leave out only its last outputs, so the oracle's own stand in for those between.
 void state_outputs(const Operator& op, Case& c, const onnx::NodeProto& node,
                    const TensorsByName& tensors) {
-  std::optional<Answer> answer;
+  std::optional<OracleResult> answer;
   int count = node.output_size();
   while (count > 0 && !tensors.contains(node.output(count - 1))) --count;
   for (int index = 0; index < count; ++index) {
@@ -160,8 +160,8 @@ Case case_of(const onnx::ModelProto& model, const Path& set) {
       throw Damaged(fmt::format("{} has no values for '{}'", set.string(), name));
     c.inputs.push_back(name.empty() ? std::nullopt : std::optional(tensors.at(name)));
   }
-  if (node.attribute_size() > most_attributes)
-    fail("the node has more than {} attributes", most_attributes);
+  if (node.attribute_size() > max_attributes)
+    fail("the node has more than {} attributes", max_attributes);
   for (const onnx::AttributeProto& attribute : node.attribute()) {
     if (c.has_attr(attribute.name()))
       throw Damaged(fmt::format("{}: the attribute '{}' is given twice",

@@ -94,7 +94,7 @@ int64_t attr_or(const Case& c, std::string_view name, int64_t otherwise) {
   return c.has_attr(name) ? c.attr(name) : otherwise;
 }
 
-Ruling check_attributes(const Case& c, const Sizes& n) {
+Validity check_attributes(const Case& c, const Sizes& n) {
   if (n.heads == 0 || n.query_heads == 0) return out_of_contract("there are no heads");
   if (attr_or(c, "q_num_heads", n.query_heads) != n.query_heads ||
       attr_or(c, "kv_num_heads", n.heads) != n.heads)
@@ -134,18 +134,18 @@ Inferred infer(const Case& c) {
       (c.input(past_key).shape != Shape{n.batch, n.heads, n.past, n.depth} ||
        c.input(past_value).shape != Shape{n.batch, n.heads, n.past, n.value_depth}))
     return invalid("the cache does not agree with k and v");
-  Ruling ruling = check_attributes(c, n);
+  Validity validity = check_attributes(c, n);
   if (c.has_input(mask) && !broadcasts_to(c.input(mask).shape, n.scores())) {
     // Opset 24 pads a mask that has too few keys.
     const Shape& shape = c.input(mask).shape;
     if (shape.back() >= n.all_keys()) return invalid("the mask does not broadcast to the scores");
-    ruling = ruling & out_of_contract("the mask has fewer keys than k");
+    validity = validity & out_of_contract("the mask has fewer keys than k");
   }
   return {{{q.dtype, laid_out(rank, {n.batch, n.query_heads, n.queries, n.value_depth})},
            {q.dtype, {n.batch, n.heads, n.all_keys(), n.depth}},
            {c.input(value).dtype, {n.batch, n.heads, n.all_keys(), n.value_depth}},
            {q.dtype, n.scores()}},
-          ruling};
+          validity};
 }
 
 // Queries and keys within this give scores whose weights have narrow bounds.
@@ -289,7 +289,7 @@ double drift_of_weights(std::span<const Real> scores) {
 // nothing for the others.
 std::vector<std::optional<double>> take_softmax(int64_t row_length, Buffer<Real>& scores) {
   // Below this, the bounds of a row's weights together still show an error of a quarter.
-  constexpr double most_uncertainty = 0.125;
+  constexpr double max_uncertainty = 0.125;
   std::vector<std::optional<double>> drifts;
   Exponentials exponentials;
   Buffer<Real> row;
@@ -304,8 +304,8 @@ std::vector<std::optional<double>> take_softmax(int64_t row_length, Buffer<Real>
       first[i] = is_all_masked ? 0 : exponentials.softmax(i);
       uncertainty += first[i].bound();
     }
-    drifts.push_back(uncertainty > most_uncertainty ? std::optional(drift_of_weights(row))
-                                                    : std::nullopt);
+    drifts.push_back(uncertainty > max_uncertainty ? std::optional(drift_of_weights(row))
+                                                   : std::nullopt);
   }
   return drifts;
 }

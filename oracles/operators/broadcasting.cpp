@@ -93,7 +93,7 @@ Operator mod() {
   op.infer = [](const Case& c) -> Inferred {
     if (is_float(c.input(0).dtype) && c.attr("fmod") == 0) return invalid("floats need fmod=1");
     Inferred inferred = broadcast_all(c, c.input(0).dtype);
-    inferred.ruling = inferred.ruling & check_flags(c, {"fmod"});
+    inferred.validity = inferred.validity & check_flags(c, {"fmod"});
     return inferred;
   };
   op.domain = domain_of_div;

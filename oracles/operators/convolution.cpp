@@ -47,7 +47,7 @@ void draw(Choices& choose, Draft& draft, Kind kind) {
 Shape kernel_of(const Case& c) { return c.input(1).shape.from(2); }
 
 // Gives each slide the length of y, and one window for each element of x.
-Ruling reverse_slide(const Case& c, int axis, Slide& slide) {
+Validity reverse_slide(const Case& c, int axis, Slide& slide) {
   const int64_t extra = c.has_attr("output_padding") ? c.list_attr("output_padding")[axis] : 0;
   if (extra < 0 || extra >= std::max(slide.stride, slide.dilation))
     return invalid("output_padding is not below the stride or the dilation");
@@ -66,20 +66,21 @@ Ruling reverse_slide(const Case& c, int axis, Slide& slide) {
   slide.before = total < 0 ? 0 : is_upper ? total / 2 : total - total / 2;
   // ONNX's own test adds one element at the end in this way.
   const bool is_one_over = total == -1 && !pads_to_same_size(c) && extra + 1 < slide.stride;
-  return total >= 0 || is_one_over ? Ruling() : out_of_contract("the padding comes out negative");
+  return total >= 0 || is_one_over ? Validity() : out_of_contract("the padding comes out negative");
 }
 
 Windows windows_of(const Case& c, Kind kind) {
   if (kind == Kind::forward) return slide_windows(c, kernel_of(c));
   Windows windows = read_windows(c, kernel_of(c));
   for (const std::string_view list : {"output_padding", "output_shape"}) {
-    if (windows.ruling.is_defined() && c.has_attr(list) &&
+    if (windows.validity.is_defined() && c.has_attr(list) &&
         c.list_attr(list).size() != windows.axes.size())
       return {invalid("a list does not have an entry for each spatial axis")};
   }
   for (int axis = 0; axis < windows.axes.size(); ++axis) {
-    if (const Ruling ruling = reverse_slide(c, axis, windows.axes[axis]); !ruling.is_defined())
-      return {ruling};
+    if (const Validity validity = reverse_slide(c, axis, windows.axes[axis]);
+        !validity.is_defined())
+      return {validity};
   }
   return windows;
 }
@@ -102,11 +103,11 @@ Inferred infer(const Case& c, Kind kind) {
   if (kernel_of(c).elements() == 0) return out_of_contract("the kernel is empty");
 
   const Windows windows = windows_of(c, kind);
-  if (windows.axes.empty()) return windows.ruling;
+  if (windows.axes.empty()) return windows.validity;
   TensorType y{x.dtype, {x.dim(0), outputs}};
   for (const Slide& slide : windows.axes)
     y.shape.push_back(kind == Kind::forward ? slide.windows : slide.length);
-  return {y, windows.ruling};
+  return {y, windows.validity};
 }
 
 // Sums of products, each with the number of its terms.
@@ -205,8 +206,8 @@ Sums sum_as_matrices(const Case& c, const TensorType& y) {
 
 Sums sum_products(const Case& c, Kind kind, const TensorType& y) {
   // With fewer output channels in a group, gathering the windows costs more than it saves.
-  constexpr int64_t fewest_outputs = 4;
-  return kind == Kind::forward && Channels(c, y).outputs >= fewest_outputs
+  constexpr int64_t min_outputs = 4;
+  return kind == Kind::forward && Channels(c, y).outputs >= min_outputs
              ? sum_as_matrices(c, y)
              : sum_tap_by_tap(c, kind, y);
 }

@@ -16,7 +16,7 @@ void draw(Choices& choose, Draft& draft) {
 }
 
 Inferred infer(const Case& c) {
-  const Ruling scalar = check_scalar(c, 1);
+  const Validity scalar = check_scalar(c, 1);
   if (scalar.is_invalid()) return scalar;
   if (!normalize_axis(c.input(1).integer(0), c.input(0).rank()))
     return invalid("the axis is out of range");

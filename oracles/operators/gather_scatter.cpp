@@ -49,9 +49,9 @@ Inferred selected_elements(const Case& c) {
     return invalid("the indices do not have the data's rank");
   for (int axis = 0; axis < data.rank(); ++axis) {
     if (axis == axis_of(c) || selected.shape[axis] <= data.dim(axis)) continue;
-    const Ruling ruling = stray_index(selected);
-    return ruling.is_invalid() ? invalid("the indices are larger than the data on another axis")
-                               : Inferred(selected, ruling);
+    const Validity validity = stray_index(selected);
+    return validity.is_invalid() ? invalid("the indices are larger than the data on another axis")
+                                 : Inferred(selected, validity);
   }
   return selected;
 }
@@ -181,10 +181,10 @@ Expected overwrite(const Case& c, const Buffer<int64_t>& places) {
   if (!has_repeats) return expected;
   expected.stores_may_race = true;
   expected.also_allowed = [places, updates = c.input(2)](std::span<const Tensor> actual, int) {
-    Verdicts verdicts(actual[0].size(), 0);
+    ElementFlags flags(actual[0].size(), 0);
     for (int64_t i = 0; i < places.size(); ++i)
-      verdicts[places[i]] |= are_same(actual[0], places[i], updates, i);
-    return verdicts;
+      flags[places[i]] |= are_same(actual[0], places[i], updates, i);
+    return flags;
   };
   return expected;
 }
@@ -223,7 +223,7 @@ Inferred infer_scatter(const Case& c, const Addressing& addressing) {
   const Name reduction = c.text_attr("reduction");
   if (c.input(0).dtype == DType::boolean && (reduction == "add" || reduction == "mul"))
     return {c.input(0), out_of_contract("booleans are added or multiplied")};
-  return {c.input(0), selected.ruling};
+  return {c.input(0), selected.validity};
 }
 
 Domain domain_of_scatter(const Case& c, int input, const Addressing& addressing) {

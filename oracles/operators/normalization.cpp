@@ -92,10 +92,10 @@ void draw_epsilon(Choices& choose, Draft& draft) {
 // Squares of larger values overflow.
 Domain domain(const Case& /*c*/, int /*input*/) { return {.decidable = RealRange{-1e7, 1e7}}; }
 
-Ruling check_epsilon(const Case& c) {
+Validity check_epsilon(const Case& c) {
   const double epsilon = c.real_attr("epsilon");
   return epsilon >= 0 && std::isfinite(epsilon)
-             ? Ruling()
+             ? Validity()
              : out_of_contract("epsilon is negative or not finite");
 }
 
@@ -104,7 +104,7 @@ std::optional<DType> stash_type_of(const Case& c) {
   return dtype && is_float(*dtype) ? dtype : std::nullopt;
 }
 
-Ruling check_attributes(const Case& c) {
+Validity check_attributes(const Case& c) {
   return stash_type_of(c) ? check_epsilon(c) : out_of_contract("stash_type is not a float type");
 }
 
@@ -144,10 +144,10 @@ Inferred infer_rows(const Case& c) {
 
 Inferred infer_layer(const Case& c) {
   Inferred inferred = infer_rows(c);
-  if (inferred.ruling.is_invalid()) return inferred;
+  if (inferred.validity.is_invalid()) return inferred;
   const DType stash = stash_type_of(c).value_or(DType::f32);
   if (stash != DType::f32 && stash != DType::bf16)
-    inferred.ruling = out_of_contract("stash_type is neither f32 nor bf16");
+    inferred.validity = out_of_contract("stash_type is neither f32 nor bf16");
   const Shape& shape = c.input(0).shape;
   const Shape kept = shape.slice(0, axis_of(c)) + Shape::filled(shape.rank() - axis_of(c), 1);
   inferred.outputs.insert(inferred.outputs.end(), 2, {stash, kept});
@@ -193,7 +193,7 @@ Shape channel_view(const Tensor& x) {
   return {x.dim(0), channels_of(x), x.rank() < 2 ? 1 : x.shape.from(2).elements()};
 }
 
-Ruling check_channels(const Case& c) {
+Validity check_channels(const Case& c) {
   for (std::size_t input = 1; input < c.inputs.size(); ++input) {
     if (c.input(input).shape != Shape{channels_of(c.input(0))})
       return invalid("an input does not have one value for each channel");
@@ -220,7 +220,7 @@ Inferred infer_group(const Case& c) {
   if (x.rank() < 2) return invalid("the rank is below 2");
   if (c.attr("num_groups") < 1 || x.dim(1) % c.attr("num_groups") != 0)
     return invalid("num_groups does not divide the channels");
-  if (const Ruling ruling = check_channels(c); ruling.is_invalid()) return ruling;
+  if (const Validity validity = check_channels(c); validity.is_invalid()) return validity;
   return {x, check_attributes(c)};
 }
 
@@ -254,7 +254,7 @@ void draw_batch(Choices& choose, Draft& draft) {
 
 Inferred infer_batch(const Case& c) {
   if (c.input(0).rank() == 0) return invalid("x is a scalar");
-  if (const Ruling ruling = check_channels(c); ruling.is_invalid()) return ruling;
+  if (const Validity validity = check_channels(c); validity.is_invalid()) return validity;
   Buffer<TensorType> outputs = {c.input(0)};
   if (c.attr("training_mode") != 0) outputs.insert(outputs.end(), 2, c.input(3));
   return {outputs, check_epsilon(c) & check_flags(c, {"training_mode"})};

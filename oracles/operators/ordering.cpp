@@ -88,9 +88,9 @@ bool is_an_answer(Buffer<int64_t> picked, const Line& line, const Selection& sel
 }
 
 // The last of the outputs holds the indices. For TopK the first must hold what they point to.
-Verdicts judge(const Tensor& x, const Selection& selection, std::span<const Tensor> actual) {
+ElementFlags judge(const Tensor& x, const Selection& selection, std::span<const Tensor> actual) {
   Ranking ranking(x, selection);
-  Verdicts verdicts(actual[0].size(), 0);
+  ElementFlags flags(actual[0].size(), 0);
   for_each_line(x.shape, selection.axis, [&](const Line& line) {
     const Line answer = selection.answer_to(line);
     Buffer<int64_t> picked(answer.length);
@@ -103,9 +103,9 @@ Verdicts judge(const Tensor& x, const Selection& selection, std::span<const Tens
       is_right = is_float(x.dtype) ? given == wanted || (given == 0 && ranking.is_flushable(wanted))
                                    : actual[0].integer(answer[i]) == x.integer(line[picked[i]]);
     }
-    for (int64_t i = 0; i < answer.length; ++i) verdicts[answer[i]] = is_right;
+    for (int64_t i = 0; i < answer.length; ++i) flags[answer[i]] = is_right;
   });
-  return verdicts;
+  return flags;
 }
 
 Expected select(const Tensor& x, const Selection& selection, OutputTypes out) {
@@ -127,7 +127,7 @@ Expected select(const Tensor& x, const Selection& selection, OutputTypes out) {
   if (has_one_answer) return expected;
   expected.also_allowed = [x, selection, count = out.size()](std::span<const Tensor> actual, int) {
     // Values that come without their indices are not judged.
-    return actual.size() < count ? Verdicts(actual[0].size(), 1) : judge(x, selection, actual);
+    return actual.size() < count ? ElementFlags(actual[0].size(), 1) : judge(x, selection, actual);
   };
   return expected;
 }
@@ -197,7 +197,7 @@ Inferred infer_top(const Case& c) {
   const Shape shape = x.shape.with(*axis, k);
   return {{{x.dtype, shape}, {DType::i64, shape}},
           check_flags(c, {"largest", "sorted"}) &
-              (k == 0 ? unspecified("k is not positive") : Ruling())};
+              (k == 0 ? unspecified("k is not positive") : Validity())};
 }
 
 const bool registered =

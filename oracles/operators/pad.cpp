@@ -57,7 +57,7 @@ Amounts amounts_of(const Case& c) {
 }
 
 // ONNX does not say whether elements are removed before or after others are copied from them.
-Ruling check_amounts(Name mode, int64_t length, int64_t before, int64_t after) {
+Validity check_amounts(Name mode, int64_t length, int64_t before, int64_t after) {
   const int64_t kept = length + std::min<int64_t>(before, 0) + std::min<int64_t>(after, 0);
   const int64_t added = std::max(before, after);
   if (kept < 0) return out_of_contract("more is removed than the axis has");
@@ -65,25 +65,26 @@ Ruling check_amounts(Name mode, int64_t length, int64_t before, int64_t after) {
   if (kept == 0) return out_of_contract("there is nothing to pad with");
   const bool order_matters =
       kept < length && (mode == "wrap" || (mode == "reflect" && added >= kept));
-  return order_matters ? out_of_contract("an axis is padded with what is removed") : Ruling();
+  return order_matters ? out_of_contract("an axis is padded with what is removed") : Validity();
 }
 
 Inferred infer(const Case& c) {
   TensorType y = c.input(data);
-  Ruling ruling = check_axes(c, axes) & check_scalar(c, constant_value);
-  if (ruling.is_invalid()) return ruling;
+  Validity validity = check_axes(c, axes) & check_scalar(c, constant_value);
+  if (validity.is_invalid()) return validity;
   if (c.input(pads).shape != Shape{2 * (c.has_input(axes) ? c.input(axes).size() : y.shape.rank())})
     return invalid("there are not two pads for each axis");
   if (!all_within(c.input(pads), range_of(DType::i32)))
     return out_of_contract("a pad does not fit 32 bits");
-  if (y.shape.rank() == 0) ruling = out_of_contract("a scalar is padded");
+  if (y.shape.rank() == 0) validity = out_of_contract("a scalar is padded");
   const auto [before, after] = amounts_of(c);
   for (int axis = 0; axis < y.shape.rank(); ++axis) {
-    ruling = ruling & check_amounts(c.text_attr("mode"), y.shape[axis], before[axis], after[axis]);
+    validity =
+        validity & check_amounts(c.text_attr("mode"), y.shape[axis], before[axis], after[axis]);
     y.shape[axis] += before[axis] + after[axis];
     if (y.shape[axis] < 0) return invalid("a dim of the output is negative");
   }
-  return {y, ruling};
+  return {y, validity};
 }
 
 // Where the element at `at`, which is outside an axis, comes from.

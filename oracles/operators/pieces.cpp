@@ -10,7 +10,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int64_t most_pieces = 64;
+constexpr int64_t max_pieces = 64;
 
 void draw_concat(Choices& choose, Draft& draft) {
   const Shape shape = choose.shape({.min_rank = 1});
@@ -74,7 +74,7 @@ Inferred infer_split(const Case& c) {
   const int64_t length = x.dim(*axis);
   const int64_t count = c.has_input(1) ? c.input(1).size() : c.attr("num_outputs");
   if (count < 1) return invalid("there are no pieces");
-  if (count > most_pieces) return out_of_contract("there are more pieces than shapefuzz allows");
+  if (count > max_pieces) return out_of_contract("there are more pieces than shapefuzz allows");
 
   Buffer<int64_t> sizes = c.integers(1);
   if (!c.has_input(1)) {

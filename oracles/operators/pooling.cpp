@@ -26,7 +26,7 @@ Windows windows_of(const Case& c) {
   return slide_windows(c, c.list_attr("kernel_shape"), c.attr("ceil_mode") != 0);
 }
 
-Ruling check_slide(const Case& c, const Slide& slide) {
+Validity check_slide(const Case& c, const Slide& slide) {
   const int64_t reach = slide.start(slide.windows - 1) + slide.span();
   // ONNX's text and its shape inference disagree on these.
   if (pads_to_same_size(c) && reach < slide.length)
@@ -47,10 +47,10 @@ Ruling check_slide(const Case& c, const Slide& slide) {
 
 Inferred infer(const Case& c, std::string_view flag) {
   const Windows windows = windows_of(c);
-  if (windows.axes.empty()) return windows.ruling;
-  Ruling ruling = windows.ruling & check_flags(c, {"ceil_mode", flag});
-  for (const Slide& slide : windows.axes) ruling = ruling & check_slide(c, slide);
-  return {TensorType{c.input(0).dtype, c.input(0).shape.slice(0, 2) + windows.counts()}, ruling};
+  if (windows.axes.empty()) return windows.validity;
+  Validity validity = windows.validity & check_flags(c, {"ceil_mode", flag});
+  for (const Slide& slide : windows.axes) validity = validity & check_slide(c, slide);
+  return {TensorType{c.input(0).dtype, c.input(0).shape.slice(0, 2) + windows.counts()}, validity};
 }
 
 // Calls `visit(position in y, start of the channel in x, window, taps)` for each element of y.
@@ -129,21 +129,21 @@ class Maxima {
   }
 
   // ONNX does not say whether NaN is a maximum, so a window that holds one may give anything.
-  Verdicts operator()(std::span<const Tensor> actual, int output) const {
-    Verdicts verdicts(actual[output].size(), 0);
+  ElementFlags operator()(std::span<const Tensor> actual, int output) const {
+    ElementFlags flags(actual[output].size(), 0);
     for_each_window(
         x_.shape, windows_,
         [&](int64_t at, int64_t channel, const Index&, const Buffer<Tap>& taps) {
           const double highest = flushed(x_.real(channel + first_maximum(channel, taps)));
-          verdicts[at] = std::isnan(highest) || std::ranges::any_of(taps, [&](const Tap& tap) {
-                           const double value = x_.real(channel + tap.in_channel);
-                           if (flushed(value) != highest) return false;
-                           return output == 0
-                                      ? actual[0].real(at) == value || actual[0].real(at) == highest
-                                      : actual[1].integer(at) == channel + numbered(tap.in_channel);
-                         });
+          flags[at] = std::isnan(highest) || std::ranges::any_of(taps, [&](const Tap& tap) {
+                        const double value = x_.real(channel + tap.in_channel);
+                        if (flushed(value) != highest) return false;
+                        return output == 0
+                                   ? actual[0].real(at) == value || actual[0].real(at) == highest
+                                   : actual[1].integer(at) == channel + numbered(tap.in_channel);
+                      });
         });
-    return verdicts;
+    return flags;
   }
 
  private:

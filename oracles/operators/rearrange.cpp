@@ -67,7 +67,7 @@ void draw_expand(Choices& choose, Draft& draft) {
 }
 
 Inferred infer_expand(const Case& c) {
-  if (const Ruling list = check_list(c, 1); list.is_invalid()) return list;
+  if (const Validity list = check_list(c, 1); list.is_invalid()) return list;
   if (!all_within(c.input(1), {.low = 0})) return invalid("a dim is negative");
   const std::optional<Shape> shape = broadcast(c.input(0).shape, Shape::of(c.integers(1)));
   if (!shape) return invalid("the shapes do not broadcast");
@@ -150,7 +150,7 @@ void draw_trilu(Choices& choose, Draft& draft) {
 
 Inferred infer_trilu(const Case& c) {
   if (c.input(0).rank() < 2) return invalid("the rank is below 2");
-  const Ruling scalar = check_scalar(c, 1);
+  const Validity scalar = check_scalar(c, 1);
   if (scalar.is_invalid()) return scalar;
   return {c.input(0), scalar & check_flags(c, {"upper"})};
 }

@@ -43,7 +43,7 @@ int64_t group_size(const Case& c) { return part_of(c, true).elements(); }
 
 Inferred infer(const Case& c) {
   const Tensor& data = c.input(0);
-  const Ruling axes = check_axes(c, 1);
+  const Validity axes = check_axes(c, 1);
   if (axes.is_invalid()) return axes;
   const Shape is_reduced = reduced_axes(c);
   TensorType out{data.dtype};

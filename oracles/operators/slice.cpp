@@ -76,10 +76,10 @@ Inferred infer(const Case& c) {
   if (!c.has_input(axes) && c.input(starts).size() > c.input(data).rank())
     return invalid("there are more starts than axes");
   if (std::ranges::count(c.integers(steps), 0) > 0) return invalid("a step is 0");
-  const Ruling ruling = check_axes(c, axes);
-  if (ruling.is_invalid()) return ruling;
+  const Validity validity = check_axes(c, axes);
+  if (validity.is_invalid()) return validity;
   return {TensorType{c.input(data).dtype, view_of(c).shape},
-          c.input(data).rank() == 0 ? out_of_contract("a scalar is sliced") : ruling};
+          c.input(data).rank() == 0 ? out_of_contract("a scalar is sliced") : validity};
 }
 
 Expected reference(const Case& c, OutputTypes out) {

@@ -142,8 +142,8 @@ Operator clip_operator() {
       .inputs = {{"x", number_types}, limit("min"), limit("max")},
       .draw = draw_clip,
       .infer = [](const Case& c) -> Inferred {
-        const Ruling ruling = check_scalar(c, 1) & check_scalar(c, 2);
-        return ruling.is_invalid() ? Inferred(ruling) : Inferred(c.input(0), ruling);
+        const Validity validity = check_scalar(c, 1) & check_scalar(c, 2);
+        return validity.is_invalid() ? Inferred(validity) : Inferred(c.input(0), validity);
       },
       .reference =
           [](const Case& c, OutputTypes out) {

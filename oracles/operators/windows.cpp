@@ -13,7 +13,7 @@ Buffer<int64_t> list_or(const Case& c, std::string_view name, std::size_t size, 
   return c.has_attr(name) ? c.list_attr(name) : Buffer<int64_t>(size, usual);
 }
 
-Ruling check_list_of(std::span<const int64_t> list, std::size_t size, int64_t least) {
+Validity check_list_of(std::span<const int64_t> list, std::size_t size, int64_t least) {
   if (list.size() != size) return invalid("a list does not have an entry for each spatial axis");
   for (const int64_t item : list) {
     if (item < least)
@@ -88,8 +88,8 @@ Windows read_windows(const Case& c, std::span<const int64_t> kernel) {
   Windows windows{check_list_of(kernel, count, 1) & check_list_of(strides, count, 1) &
                   check_list_of(dilations, count, 1) & check_list_of(pads, 2 * count, 0)};
   if (c.has_attr("pads") && c.text_attr("auto_pad") != "NOTSET")
-    windows.ruling = windows.ruling & out_of_contract("pads is given with auto_pad");
-  for (std::size_t axis = 0; axis < count && windows.ruling.is_defined(); ++axis) {
+    windows.validity = windows.validity & out_of_contract("pads is given with auto_pad");
+  for (std::size_t axis = 0; axis < count && windows.validity.is_defined(); ++axis) {
     windows.axes.push_back({c.input(0).dim(axis + 2), kernel[axis], strides[axis], dilations[axis],
                             pads[axis], pads[count + axis]});
   }
@@ -103,7 +103,7 @@ Windows slide_windows(const Case& c, std::span<const int64_t> kernel, bool ceil_
                          : count_windows(slide, ceil_mode);
     if (slide.windows < 0) return {invalid("the kernel is larger than the padded input")};
     if (slide.windows == 0 || slide.length == 0)
-      windows.ruling = out_of_contract("an axis is empty, or too short for one window");
+      windows.validity = out_of_contract("an axis is empty, or too short for one window");
   }
   return windows;
 }

@@ -22,7 +22,7 @@ struct Slide {
 };
 
 struct Windows {
-  Ruling ruling;
+  Validity validity;
   // Empty if the attributes make no sense.
   Buffer<Slide> axes;
 

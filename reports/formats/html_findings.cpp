@@ -10,8 +10,8 @@ namespace shapefuzz::html {
 namespace {
 
 // So that a page of ten thousand findings still opens at once.
-constexpr std::size_t most_in_full = 300;
-constexpr std::size_t most_opened = 3;
+constexpr std::size_t max_in_full = 300;
+constexpr std::size_t max_opened = 3;
 constexpr std::size_t batch_size = 500;
 constexpr std::uintmax_t largest_picture = 200'000;
 constexpr std::size_t longest_listing = 12'000;
@@ -78,13 +78,13 @@ std::string findings_section(const RunResults& results, const Path& out) {
     const Finding& finding = *findings[rank];
     const std::string id =
         targets.insert(finding.target).second ? " id=\"" + anchor_of(finding.target) + "\"" : "";
-    if (rank < most_in_full) {
-      const bool is_open = rank < most_opened && !finding.is_known && !finding.is_fixed;
+    if (rank < max_in_full) {
+      const bool is_open = rank < max_opened && !finding.is_known && !finding.is_fixed;
       text += fmt::format("<details class=\"finding\"{}{}><summary>{}</summary>\n{}</details>\n",
                           id, is_open ? " open" : "", heading(finding), body(finding, out));
       continue;
     }
-    const std::size_t place = (rank - most_in_full) % batch_size;
+    const std::size_t place = (rank - max_in_full) % batch_size;
     if (place == 0) {
       text += fmt::format(
           "<details class=\"batch\"><summary>{} to {}, whose details are in their folders</summary>\n",

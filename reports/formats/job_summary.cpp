@@ -10,8 +10,8 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t most_in_full = 20;
-constexpr std::size_t most_in_a_list = 200;
+constexpr std::size_t max_in_full = 20;
+constexpr std::size_t max_in_a_list = 200;
 constexpr std::size_t longest_line = 300;
 
 std::string brief(std::string_view text) { return code_span(text.substr(0, longest_line)); }
@@ -19,12 +19,12 @@ std::string brief(std::string_view text) { return code_span(text.substr(0, longe
 std::string section(const char* title, const std::vector<std::string>& items) {
   if (items.empty()) return "";
   std::string text = fmt::format("\n### {}\n\n", title);
-  for (std::size_t index = 0; index < std::min(items.size(), most_in_a_list); ++index)
+  for (std::size_t index = 0; index < std::min(items.size(), max_in_a_list); ++index)
     text += "- " + items[index] + "\n";
-  return items.size() <= most_in_a_list
+  return items.size() <= max_in_a_list
              ? text
              : text + fmt::format("- and {} more, in report.html\n",
-                                  with_commas(std::ssize(items) - most_in_a_list));
+                                  with_commas(std::ssize(items) - max_in_a_list));
 }
 
 std::string line_for(const Finding& finding) {
@@ -52,7 +52,7 @@ std::string job_summary(const RunResults& results) {
   std::vector<std::string> more;
   std::vector<std::string> known;
   for (const Finding* finding : news_first(results)) {
-    if (!finding->is_known && in_full++ < most_in_full) {
+    if (!finding->is_known && in_full++ < max_in_full) {
       text += fmt::format("\n### {}: {} {}\n\n{}", finding->is_regressed ? "Regressed" : "New",
                           brief(finding->id), symptom_of(finding->failure.kind),
                           code_block(evidence_text(*finding).substr(0, 10 * longest_line)));

@@ -30,7 +30,7 @@ std::string unindented(const std::string& text) {
 
 std::string expected_text(const Finding& finding) {
   if (finding.expected.empty()) return "The reference kernel runs safely.\n";
-  const Expectation& expected = finding.expected.back();
+  const ExpectedBehavior& expected = finding.expected.back();
   if (expected.must_refuse) return "The input is invalid, so it is refused.\n";
   if (expected.may_refuse)
     return "The specification leaves this input open: any answer or a refusal will do, given safely.\n";

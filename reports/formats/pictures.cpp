@@ -12,8 +12,8 @@ namespace {
 constexpr int cell = 13;
 constexpr int left = 64;
 constexpr int top = 44;
-constexpr int64_t most_columns = 44;
-constexpr int64_t most_rows = 18;
+constexpr int64_t max_columns = 44;
+constexpr int64_t max_rows = 18;
 
 // What a cell holds, as bits.
 enum Mark : std::uint8_t { nothing = 0, good = 1, bad = 2, both = 3 };
@@ -121,8 +121,8 @@ std::string shapes_picture(const ShapeMap& map) {
   Grid grid{"The shapes that were tried",
             map.across,
             map.down,
-            around(across, map.points[0].across, most_columns),
-            around(down, map.points[0].down, most_rows),
+            around(across, map.points[0].across, max_columns),
+            around(down, map.points[0].down, max_rows),
             {"passes", "fails", "some fail"}};
   for (const ShapeMap::Point& point : map.points) {
     const std::optional<int> column = place_of(grid.columns, point.across);
@@ -134,15 +134,15 @@ std::string shapes_picture(const ShapeMap& map) {
 
 std::string output_picture(const Finding& finding) {
   if (finding.expected.empty() || finding.expected.back().has_other_answers) return "";
-  const Expectation& expected = finding.expected.back();
+  const ExpectedBehavior& expected = finding.expected.back();
   for (std::size_t index = 0; index < std::min(finding.actual.size(), expected.values.size());
        ++index) {
     const Tensor& right = expected.values[index];
     if (right.size() == 0) continue;
     const int64_t columns = right.rank() == 0 ? 1 : right.shape.back();
     const int64_t rows = right.size() / columns;
-    const int64_t column_step = (columns + most_columns - 1) / most_columns;
-    const int64_t row_step = (rows + most_rows - 1) / most_rows;
+    const int64_t column_step = (columns + max_columns - 1) / max_columns;
+    const int64_t row_step = (rows + max_rows - 1) / max_rows;
     Grid grid{fmt::format("Where {}: {} is wrong", finding.names.outputs[index], to_text(right)),
               "the last axis",
               rows == 1 ? "" : "the others",

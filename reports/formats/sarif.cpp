@@ -21,7 +21,7 @@ Json rule_of(FailureKind kind) {
       {"fullDescription", {{"text", sentence + ", on an input that its signature allows."}}},
       {"help",
        {{"text",
-         "The finding's folder has the smallest such input, a report.md, and a repro.sh that fails until the fault is mended."}}},
+         "The finding's folder has the smallest such input, a report.md, and a repro.sh that fails until the fault is fixed."}}},
       {"defaultConfiguration", {{"level", level_of(kind)}}}};
 }
 

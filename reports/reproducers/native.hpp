@@ -20,7 +20,7 @@ struct NativePlan {
   std::string library_version;
 
   const Case& c() const { return finding.smallest; }
-  const Expectation& expected() const { return finding.expected.back(); }
+  const ExpectedBehavior& expected() const { return finding.expected.back(); }
   bool checks_shapes() const { return !expected().may_refuse; }
   bool checks_values() const {
     return checks_shapes() && !is_inference && !expected().has_other_answers;
@@ -36,7 +36,7 @@ struct NativePlan {
     return finding.failure.kind == FailureKind::unwritten ||
            finding.failure.kind == FailureKind::nondeterministic;
   }
-  int rounds() const { return finding.is_chancy() ? 50 : 1; }
+  int rounds() const { return finding.is_intermittent() ? 50 : 1; }
   // The positions of the inputs that the call names.
   std::vector<int> inputs() const;
   // What the program is for, as comment lines.

@@ -160,7 +160,7 @@ class Writer {
 
   std::string checks() {
     std::string text;
-    const Expectation& expected = plan_.expected();
+    const ExpectedBehavior& expected = plan_.expected();
     for (std::size_t index = 0; plan_.checks_shapes() && index < expected.types.size(); ++index) {
       define(plan_.checks_values() ? check_function : check_shape_function);
       if (!plan_.checks_values()) {

@@ -7,7 +7,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int64_t most_values_in_source = 128;
+constexpr int64_t max_values_in_source = 128;
 
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
@@ -34,7 +34,7 @@ class Writer {
  private:
   std::string numbers(const Tensor& tensor, const std::string& label) {
     if (tensor.is_uniform()) return "{" + cpp_number(number_text(tensor, 0)) + "}";
-    const bool is_long = tensor.size() > most_values_in_source;
+    const bool is_long = tensor.size() > max_values_in_source;
     std::string text;
     for (int64_t position = 0; position < tensor.size(); ++position) {
       if (position > 0) text += is_long ? "\n" : position % 12 == 0 ? ",\n                 " : ", ";
@@ -63,7 +63,7 @@ class Writer {
     return text + "}";
   }
 
-  std::string output(const Case& c, const Expectation& expected, std::size_t index,
+  std::string output(const Case& c, const ExpectedBehavior& expected, std::size_t index,
                      bool has_values) {
     const std::string& name = finding_.names.outputs[index];
     std::string text =
@@ -116,7 +116,7 @@ class Writer {
   }
 
   std::string call(const Case& c) {
-    const Expectation& expected = finding_.expected[call_number_];
+    const ExpectedBehavior& expected = finding_.expected[call_number_];
     const bool is_checked =
         &c == &finding_.smallest && !expected.may_refuse && !expected.has_other_answers;
     std::vector<std::string> symbols;
@@ -190,7 +190,7 @@ Reproducer reproducer_of(const Finding& finding, double seconds_for_a_call) {
       "static Trial trial() {{\n  return {{\n    .kernel = {},\n    .signature = {},\n    .calls = {{\n{}    }},\n"
       "    .rounds = {},\n    .seconds_for_a_call = {},\n  }};\n}}\n\n",
       string_literal(finding.target.substr(finding.target.rfind('.') + 1)),
-      string_literal(finding.signature), writer.calls(), finding.is_chancy() ? 200 : 2,
+      string_literal(finding.signature), writer.calls(), finding.is_intermittent() ? 200 : 2,
       std::lround(std::ceil(seconds_for_a_call)));
   const std::string name = identifier_from(finding.id);
   return {

@@ -8,7 +8,7 @@
 
 namespace shapefuzz {
 
-// Why no program could tell, from the stored answer alone, that the fault has been mended; or "".
+// Why no program could tell, from the stored answer alone, that the fault has been fixed; or "".
 std::string why_not_standalone(const Finding& finding);
 
 struct Reproducer {

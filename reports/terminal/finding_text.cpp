@@ -10,13 +10,13 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int64_t most_listed_values = 12;
+constexpr int64_t max_listed_values = 12;
 
 std::string values_text(const Tensor& tensor) {
   if (tensor.size() == 0) return "";
   if (tensor.size() > 1 && tensor.is_uniform()) return ", all " + tensor.element_text(0);
   std::vector<std::string> parts;
-  if (tensor.size() > most_listed_values) {
+  if (tensor.size() > max_listed_values) {
     for (int64_t position = 0; position < tensor.size() && parts.size() <= 4; ++position) {
       if (tensor.real(position) != 0)
         parts.push_back(fmt::format("{} at {}", tensor.element_text(position),
@@ -25,9 +25,9 @@ std::string values_text(const Tensor& tensor) {
     if (!parts.empty() && parts.size() <= 4) return ", all 0 but " + join(parts);
     parts.clear();
   }
-  for (int64_t position = 0; position < std::min(tensor.size(), most_listed_values); ++position)
+  for (int64_t position = 0; position < std::min(tensor.size(), max_listed_values); ++position)
     parts.push_back(tensor.element_text(position));
-  if (tensor.size() > most_listed_values) parts.emplace_back("...");
+  if (tensor.size() > max_listed_values) parts.emplace_back("...");
   return tensor.rank() == 0 ? " = " + parts[0] : " = [" + join(parts) + "]";
 }
 

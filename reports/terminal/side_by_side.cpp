@@ -6,7 +6,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int64_t most_columns = 6;
+constexpr int64_t max_columns = 6;
 
 const Tensor* output_of(const Reply& reply, std::size_t index) {
   return index < reply.outputs.size() ? &reply.outputs[index] : nullptr;
@@ -38,7 +38,7 @@ std::vector<int64_t> positions_to_show(const std::vector<Reply>& replies, std::s
   ranked.reserve(size);
   for (int64_t position = 0; position < size; ++position)
     ranked.emplace_back(-disagreement(replies, index, position), position);
-  std::vector<int64_t> positions(std::min(std::ssize(ranked), most_columns));
+  std::vector<int64_t> positions(std::min(std::ssize(ranked), max_columns));
   std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(positions));
   for (std::size_t column = 0; column < positions.size(); ++column)
     positions[column] = ranked[column].second;

@@ -28,20 +28,20 @@ std::vector<SavedCase> read_cases(const Path& path) {
   return cases;
 }
 
-std::vector<Fitting> fit(const SavedCase& saved, std::span<const Target> targets) {
-  std::vector<Fitting> fittings;
+std::vector<TargetCase> fit(const SavedCase& saved, std::span<const Target> targets) {
+  std::vector<TargetCase> target_cases;
   for (const Target& target : targets) {
     if (target.contract->op().name != saved.c.op) continue;
-    Fitting fitting{&target, saved.c};
+    TargetCase target_case{&target, saved.c};
     with_origin(saved, [&] {
-      fitting.objection = admit_saved(*target.contract, fitting.c);
-      if (fitting.objection) return;
-      check_cost(target.contract->op(), fitting.c);
-      for (const Case& call : fitting.c.earlier) check_cost(target.contract->op(), call);
+      target_case.violation = find_violation_in_saved(*target.contract, target_case.c);
+      if (target_case.violation) return;
+      check_cost(target.contract->op(), target_case.c);
+      for (const Case& call : target_case.c.earlier) check_cost(target.contract->op(), call);
     });
-    fittings.push_back(std::move(fitting));
+    target_cases.push_back(std::move(target_case));
   }
-  return fittings;
+  return target_cases;
 }
 
 std::string why_no_target(const SavedCase& saved) {

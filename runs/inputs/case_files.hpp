@@ -31,16 +31,16 @@ void with_origin(const SavedCase& saved, const Work& work) {
 std::vector<SavedCase> read_cases(const Path& path);
 
 // Which of the selected targets a saved case can run on.
-struct Fitting {
+struct TargetCase {
   const Target* target;
   // With the symbols and variants that this target gives it.
   Case c;
   // Why it is outside the target's signature, if it is.
-  std::optional<std::string> objection;
+  std::optional<std::string> violation;
 };
 
 // One for each target of the case's operator. Throws Error if the case is not a call of it.
-std::vector<Fitting> fit(const SavedCase& saved, std::span<const Target> targets);
+std::vector<TargetCase> fit(const SavedCase& saved, std::span<const Target> targets);
 
 // For a case that has no fitting.
 std::string why_no_target(const SavedCase& saved);

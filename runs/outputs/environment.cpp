@@ -38,7 +38,7 @@ Environment environment_of(const Target& target) {
   environment.emplace_back("System",
                            fmt::format("{} {} {}", system.sysname, system.release, system.machine));
   environment.emplace_back("CPU", cpu_name());
-  if (target.declaration.abilities.has_device)
+  if (target.declaration.capabilities.has_device)
     environment.emplace_back("GPU",
                              target.module.uses_gpu ? gpu_name() : "none: the CUDA simulator");
   return environment;

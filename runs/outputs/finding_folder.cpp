@@ -31,9 +31,9 @@ std::string sanitizer_tool_for(const Failure& failure) {
 
 }  // namespace
 
-FindingFolder::FindingFolder(const Workshop& workshop, const Arguments& arguments,
+FindingFolder::FindingFolder(const WorkerConfig& config, const Arguments& arguments,
                              const Target& target, const Finding& finding)
-    : workshop_(workshop),
+    : config_(config),
       arguments_(arguments),
       target_(target),
       finding_(finding),
@@ -45,7 +45,7 @@ bool FindingFolder::exports(std::string_view format) const {
 }
 
 Reproduction FindingFolder::write_replay_script(const std::string& explanation) {
-  folder_.write("repro.sh", replay_script(build_.working_folder, workshop_.installation.program(),
+  folder_.write("repro.sh", replay_script(build_.working_folder, config_.installation.program(),
                                           finding_.replay_arguments,
                                           finding_.is_flaky() ? replays_of_a_flaky_finding : 1));
   return {explanation + "`sh repro.sh` replays the case with shapefuzz, as this does:",
@@ -114,7 +114,7 @@ std::vector<Reproduction> FindingFolder::write_for_cpu(const Reproducer& reprodu
     return {withdraw("repro.cpp", why)};
   return {
       {"`sh repro.sh` needs only a compiler, the kernel's files and the headers in this finding's `shapefuzz` folder. "
-       "It was run, and failed. It passes once the fault is mended.",
+       "It was run, and failed. It passes once the fault is fixed.",
        {{"repro.cpp", "cpp", reproducer.program}, {"repro.sh", "sh", script}}},
       {"With shapefuzz:", {{"", "sh", replay_command(finding_, "case.json")}}}};
 }
@@ -139,14 +139,14 @@ std::vector<Reproduction> FindingFolder::write_for_gpu(const Reproducer& reprodu
 }
 
 double FindingFolder::seconds_for_a_call() const {
-  return workshop_.timeout.value_or(finding_.failure.kind == FailureKind::hang
-                                        ? seconds_to_wait_for_a_hang
-                                        : seconds_to_wait_otherwise);
+  return config_.timeout.value_or(finding_.failure.kind == FailureKind::hang
+                                      ? seconds_to_wait_for_a_hang
+                                      : seconds_to_wait_otherwise);
 }
 
 std::vector<Reproduction> FindingFolder::write_for_library() {
   const NativeReproducer native = make_native_reproducer(
-      workshop_, target_, finding_, static_cast<int>(std::ceil(seconds_for_a_call())));
+      config_, target_, finding_, static_cast<int>(std::ceil(seconds_for_a_call())));
   if (!native.shortfall.empty()) {
     std::string why = native.shortfall;
     if (!native.program.file.empty()) {
@@ -187,10 +187,10 @@ std::vector<Reproduction> FindingFolder::write_reproducers() {
   for (const char* header : {"attribute_text", "backend", "call", "canaries", "device", "dtype",
                              "real", "reference", "shapefuzz", "standalone", "standalone_tensor"}) {
     const std::string file = fmt::format("shapefuzz/{}.hpp", header);
-    folder_.write(file, read_file(workshop_.installation.include_folder() / file));
+    folder_.write(file, read_file(config_.installation.include_folder() / file));
   }
-  return target_.declaration.abilities.has_device ? write_for_gpu(reproducer)
-                                                  : write_for_cpu(reproducer);
+  return target_.declaration.capabilities.has_device ? write_for_gpu(reproducer)
+                                                     : write_for_cpu(reproducer);
 }
 
 void FindingFolder::export_tensors() {

@@ -12,7 +12,7 @@ namespace shapefuzz {
 
 class FindingFolder {
  public:
-  FindingFolder(const Workshop& workshop, const Arguments& arguments, const Target& target,
+  FindingFolder(const WorkerConfig& config, const Arguments& arguments, const Target& target,
                 const Finding& finding);
 
   // What takes no time: the case, the log, pictures, a report, and a repro.sh that replays with
@@ -38,7 +38,7 @@ class FindingFolder {
   void export_tensors();
   bool exports(std::string_view format) const;
 
-  const Workshop& workshop_;
+  const WorkerConfig& config_;
   const Arguments& arguments_;
   const Target& target_;
   const Finding& finding_;

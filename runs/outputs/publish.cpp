@@ -37,7 +37,7 @@ void Publisher::withdraw(const Finding& finding, const RunResults& results) cons
 }
 
 void Publisher::show(const Finding& finding, const RunResults& results) {
-  FindingFolder(workshop_, arguments_, target_of(finding), finding).write_essentials();
+  FindingFolder(config_, arguments_, target_of(finding), finding).write_essentials();
   // A known one is on record already, and a large index takes a while to write.
   if (!finding.is_known) write_index(results);
   rules_shown_[finding.id] = finding.rule;
@@ -58,7 +58,7 @@ void Publisher::finish(RunResults& results) const {
                 const Finding& finding = results.findings[index];
                 // One that was never shrunk has only its case.
                 if (finding.reproduce.empty()) return;
-                FindingFolder folder(workshop_, arguments_, target_of(finding), finding);
+                FindingFolder folder(config_, arguments_, target_of(finding), finding);
                 if (is_interrupted()) return folder.write_essentials();
                 for (const std::string& shortfall : folder.write_everything())
                   fmt::print(stderr, "{}: {}\n", printable(finding.id), shortfall);

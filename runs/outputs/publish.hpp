@@ -12,9 +12,9 @@ namespace shapefuzz {
 // Everything is written before it is printed, so what has been shown is never lost.
 class Publisher {
  public:
-  Publisher(const Workshop& workshop, const Arguments& arguments,
+  Publisher(const WorkerConfig& config, const Arguments& arguments,
             const std::vector<Target>& targets, const SharedFolder& out)
-      : workshop_(workshop), arguments_(arguments), targets_(targets), out_(out) {}
+      : config_(config), arguments_(arguments), targets_(targets), out_(out) {}
 
   // A failure as it was met. `withdraw` removes it again, once findings have taken its place.
   void show_unshrunk(const Finding& finding, const RunResults& results) const;
@@ -29,7 +29,7 @@ class Publisher {
   const Target& target_of(const Finding& finding) const;
   void write_index(const RunResults& results) const;
 
-  const Workshop& workshop_;
+  const WorkerConfig& config_;
   const Arguments& arguments_;
   const std::vector<Target>& targets_;
   const SharedFolder& out_;

@@ -47,10 +47,10 @@ ScratchFolder::~ScratchFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-std::string read_at_most(const Path& path, std::size_t most_bytes) {
+std::string read_at_most(const Path& path, std::size_t max_bytes) {
   const auto refuse = [&](std::string_view why) { fail("cannot read {}: {}", path.string(), why); };
   const auto check_size = [&](std::size_t size) {
-    if (size > most_bytes) refuse(fmt::format("it is above the limit of {} MiB", most_bytes >> 20));
+    if (size > max_bytes) refuse(fmt::format("it is above the limit of {} MiB", max_bytes >> 20));
   };
   // Or opening a pipe would wait for a writer.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));

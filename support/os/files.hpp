@@ -28,6 +28,6 @@ class ScratchFolder {
 };
 
 // A file, or a pipe that something is writing to. One that is above the limit is refused unread.
-std::string read_at_most(const Path& path, std::size_t most_bytes);
+std::string read_at_most(const Path& path, std::size_t max_bytes);
 
 }  // namespace shapefuzz

@@ -24,7 +24,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t most_output = std::size_t{64} << 20;
+constexpr std::size_t max_output = std::size_t{64} << 20;
 
 // This process adopts what its children leave running, and must tell those from the children.
 std::mutex children_lock;
@@ -157,7 +157,7 @@ CommandResult run_command(const Command& command, const std::vector<std::string>
     const ssize_t size = TEMP_FAILURE_RETRY(read(ours.number(), chunk.data(), chunk.size()));
     if (size <= 0) break;
     result.output.append(chunk.data(), size);
-    if (result.output.size() > 2 * most_output) result.output.erase(0, most_output);
+    if (result.output.size() > 2 * max_output) result.output.erase(0, max_output);
   }
   const Process::Ending& ending = process.wait();
   result.exit_code = ending.signal != 0 ? 128 + ending.signal : ending.exit_code;

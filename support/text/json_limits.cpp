@@ -9,9 +9,9 @@ namespace shapefuzz {
 namespace {
 
 constexpr std::size_t deepest_nesting = 16;
-constexpr std::size_t most_keys = 1000;
-constexpr std::size_t most_values = std::size_t{1} << 27;
-constexpr std::size_t most_lists_and_objects = std::size_t{1} << 22;
+constexpr std::size_t max_keys = 1000;
+constexpr std::size_t max_values = std::size_t{1} << 27;
+constexpr std::size_t max_lists_and_objects = std::size_t{1} << 22;
 
 // nlohmann's interface for parsing by events.
 class Inspector {
@@ -34,8 +34,8 @@ class Inspector {
     Level& object = levels_.back();
     object.key = name.substr(0, 40);
     if (!object.keys.insert(name).second) refuse("this key is given twice");
-    if (object.keys.size() > most_keys)
-      refuse(fmt::format("an object has at most {} keys", most_keys));
+    if (object.keys.size() > max_keys)
+      refuse(fmt::format("an object has at most {} keys", max_keys));
     return true;
   }
 
@@ -57,7 +57,7 @@ class Inspector {
 
   bool count_value() {
     if (!levels_.empty()) ++levels_.back().values;
-    if (++values_ > most_values) refuse(fmt::format("a file has at most {} values", most_values));
+    if (++values_ > max_values) refuse(fmt::format("a file has at most {} values", max_values));
     return true;
   }
 
@@ -65,8 +65,8 @@ class Inspector {
     count_value();
     if (levels_.size() == deepest_nesting)
       refuse(fmt::format("nested deeper than {} levels", deepest_nesting));
-    if (++opened_ > most_lists_and_objects)
-      refuse(fmt::format("a file has at most {} lists and objects", most_lists_and_objects));
+    if (++opened_ > max_lists_and_objects)
+      refuse(fmt::format("a file has at most {} lists and objects", max_lists_and_objects));
     levels_.emplace_back();
     return true;
   }

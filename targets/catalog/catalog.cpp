@@ -18,42 +18,42 @@ Instrumentation instrumentation_of(const Selection& selection) {
 }
 
 // What a command that replays a case must repeat.
-void add_options(const Workshop& workshop, const Selection& selection,
+void add_options(const WorkerConfig& config, const Selection& selection,
                  std::vector<std::string>& arguments) {
   if (selection.is_on_gpu()) arguments.insert(arguments.end(), {"--device", "gpu"});
   if (selection.sanitizer != Selection().sanitizer)
     arguments.insert(arguments.end(), {"--sanitizer", selection.sanitizer});
-  if (workshop.timeout)
-    arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", *workshop.timeout)});
+  if (config.timeout)
+    arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", *config.timeout)});
 }
 
 // A backend's CPU kernels, from the sources that its manifest names.
-std::vector<Target> rebuilt(const Workshop& workshop, Manifest manifest,
+std::vector<Target> rebuilt(const WorkerConfig& config, Manifest manifest,
                             Instrumentation instrumentation) {
   std::erase_if(manifest.arguments, is_cuda_file);
   const auto declares_kernels = [](const std::string& word) {
     return word.ends_with(".cpp") && read_file(word).find("SHAPEFUZZ_KERNEL") != std::string::npos;
   };
   if (std::ranges::none_of(manifest.arguments, declares_kernels)) return {};
-  return targets_in(workshop,
-                    compile_module(workshop.installation, {}, manifest.arguments, instrumentation),
+  return targets_in(config,
+                    compile_module(config.installation, {}, manifest.arguments, instrumentation),
                     manifest.backend + ".");
 }
 
 // A backend's CUDA kernels, from the sources that its manifest names.
-std::vector<Target> built_for_gpu(const Workshop& workshop, const Manifest& manifest) {
+std::vector<Target> built_for_gpu(const WorkerConfig& config, const Manifest& manifest) {
   if (std::ranges::none_of(manifest.arguments, is_cuda_file)) return {};
   std::vector<Target> targets =
-      targets_in(workshop, compile_module_for_gpu(workshop.installation, {}, manifest.arguments),
+      targets_in(config, compile_module_for_gpu(config.installation, {}, manifest.arguments),
                  manifest.backend + ".");
   std::erase_if(targets,
-                [](const Target& target) { return !target.declaration.abilities.has_device; });
+                [](const Target& target) { return !target.declaration.capabilities.has_device; });
 
   return targets;
 }
 
-std::vector<Target> as_built(const Workshop& workshop, const Manifest& manifest) {
-  std::vector<Target> targets = targets_in(workshop, manifest.module, manifest.backend + ".");
+std::vector<Target> as_built(const WorkerConfig& config, const Manifest& manifest) {
+  std::vector<Target> targets = targets_in(config, manifest.module, manifest.backend + ".");
   for (Target& target : targets) {
     target.native_tools = manifest.native_tools;
     if (!target.module.is_adapter && std::filesystem::exists(target.declaration.file))
@@ -63,14 +63,14 @@ std::vector<Target> as_built(const Workshop& workshop, const Manifest& manifest)
 }
 
 // A hosted operator was listed from the user's module alone, and is run with its host's beside it.
-void give_to_host(const Workshop& workshop, Manifest host, std::vector<Target>& targets) {
+void give_to_host(const WorkerConfig& config, Manifest host, std::vector<Target>& targets) {
   const auto is_its = [&](const Target& target) { return target.declaration.host == host.backend; };
   const auto first = std::ranges::find_if(targets, is_its);
   if (first == targets.end()) return;
   if (host.module.library.empty())
     fail("{} needs {}, which is unavailable. {}", first->name, host.backend, host.remedy);
   host.module.host_library = std::exchange(host.module.library, first->module.library);
-  const std::vector<Target> hosted = as_built(workshop, host);
+  const std::vector<Target> hosted = as_built(config, host);
   for (std::size_t index = 0; index < targets.size(); ++index) {
     if (!is_its(targets[index])) continue;
     Target target = hosted[index];
@@ -83,7 +83,7 @@ void give_to_host(const Workshop& workshop, Manifest host, std::vector<Target>& 
 }  // namespace
 
 Catalog::Catalog(std::optional<double> timeout, Installation installation)
-    : symbolizer_(symbolizer_path()), workshop_{std::move(installation), symbolizer_, timeout} {}
+    : symbolizer_(symbolizer_path()), config_{std::move(installation), symbolizer_, timeout} {}
 
 std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
                                      const Selection& selection) const {
@@ -91,9 +91,9 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
   const std::vector<Path> paths(files.begin(), files.end());
   const Module module =
       selection.is_on_gpu()
-          ? compile_module_for_gpu(workshop_.installation, paths, flags)
-          : compile_module(workshop_.installation, paths, flags, instrumentation_of(selection));
-  std::vector<Target> targets = targets_in(workshop_, module, "");
+          ? compile_module_for_gpu(config_.installation, paths, flags)
+          : compile_module(config_.installation, paths, flags, instrumentation_of(selection));
+  std::vector<Target> targets = targets_in(config_, module, "");
   if (targets.empty()) fail("there is no SHAPEFUZZ_KERNEL in {}", join(files));
   for (Target& target : targets) {
     std::vector<std::string>& arguments = target.replay_arguments;
@@ -102,7 +102,7 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
       arguments.push_back(file);
     }
     if (targets.size() > 1) arguments.insert(arguments.end(), {"--only", target.name});
-    add_options(workshop_, selection, arguments);
+    add_options(config_, selection, arguments);
     if (!target.declaration.host.empty() && module.sanitizer != Sanitizer::address)
       fail("{} runs in a prebuilt library, so it cannot have --sanitizer {}", target.name,
            selection.sanitizer);
@@ -111,15 +111,15 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
     if (!flags.empty()) arguments.emplace_back("--");
     arguments.insert(arguments.end(), flags.begin(), flags.end());
   }
-  for (const Manifest& manifest : read_manifests(workshop_.installation))
-    give_to_host(workshop_, manifest, targets);
+  for (const Manifest& manifest : read_manifests(config_.installation))
+    give_to_host(config_, manifest, targets);
   return targets;
 }
 
 Selected Catalog::bundled(const std::vector<std::string>& globs, const Selection& selection) const {
   const Instrumentation instrumentation = instrumentation_of(selection);
   Selected selected;
-  for (const Manifest& manifest : read_manifests(workshop_.installation)) {
+  for (const Manifest& manifest : read_manifests(config_.installation)) {
     const auto is_wanted = [&](const std::string& glob) {
       return could_match(glob, manifest.backend);
     };
@@ -127,12 +127,12 @@ Selected Catalog::bundled(const std::vector<std::string>& globs, const Selection
     for (const std::string& name : manifest.unavailable)
       selected.unavailable.push_back({manifest.backend + "." + name, manifest.remedy});
     if (manifest.module.library.empty()) continue;
-    for (Target& target : selection.is_on_gpu() ? built_for_gpu(workshop_, manifest)
+    for (Target& target : selection.is_on_gpu() ? built_for_gpu(config_, manifest)
                           : instrumentation == Instrumentation()
-                              ? as_built(workshop_, manifest)
-                              : rebuilt(workshop_, manifest, instrumentation)) {
+                              ? as_built(config_, manifest)
+                              : rebuilt(config_, manifest, instrumentation)) {
       target.replay_arguments = {target.name};
-      add_options(workshop_, selection, target.replay_arguments);
+      add_options(config_, selection, target.replay_arguments);
       selected.targets.push_back(std::move(target));
     }
   }

@@ -11,7 +11,7 @@ class Catalog {
   explicit Catalog(std::optional<double> timeout = std::nullopt,
                    Installation installation = Installation::of_this_program());
 
-  const Workshop& workshop() const { return workshop_; }
+  const WorkerConfig& config() const { return config_; }
 
   // No words select every bundled target. A word that matches nothing is an Error.
   Selected find(const Selection& selection) const;
@@ -25,7 +25,7 @@ class Catalog {
   Selected bundled(const std::vector<std::string>& globs, const Selection& selection) const;
 
   Symbolizer symbolizer_;
-  Workshop workshop_;
+  WorkerConfig config_;
 };
 
 }  // namespace shapefuzz

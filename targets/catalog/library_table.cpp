@@ -8,7 +8,7 @@ namespace shapefuzz {
 
 std::string library_table(const Catalog& catalog) {
   std::map<std::string, std::set<std::string_view>> by_library;
-  for (const Manifest& manifest : read_manifests(catalog.workshop().installation)) {
+  for (const Manifest& manifest : read_manifests(catalog.config().installation)) {
     if (!manifest.module.is_adapter) continue;
     for (const Target& target : catalog.prepare({.words = {manifest.backend}}))
       by_library[manifest.backend].insert(target.contract->op().name);

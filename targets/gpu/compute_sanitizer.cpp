@@ -51,12 +51,13 @@ bool is_own_trouble(const std::string& report) {
 
 }  // namespace
 
-Checker::Checker(const Installation& installation, const std::vector<std::string>& names)
+ComputeSanitizer::ComputeSanitizer(const Installation& installation,
+                                   const std::vector<std::string>& names)
     : program_(compute_sanitizer_path()),
       runner_(installation.library_folder() / "shapefuzz-gpu-runner"),
       names_(names) {}
 
-std::optional<Failure> Checker::check(const Target& target, const Case& c) const {
+std::optional<Failure> ComputeSanitizer::check(const Target& target, const Case& c) const {
   const ScratchFolder scratch;
   const Path case_file = scratch.path() / "case.json";
   write_file(case_file, case_text(c));

@@ -9,10 +9,10 @@
 
 namespace shapefuzz {
 
-class Checker {
+class ComputeSanitizer {
  public:
   // Each name is one of its tools, or "all". Throws Error if it is not installed.
-  Checker(const Installation& installation, const std::vector<std::string>& names);
+  ComputeSanitizer(const Installation& installation, const std::vector<std::string>& names);
 
   // What the first tool to object says. Throws Error if one could not do its work.
   std::optional<Failure> check(const Target& target, const Case& c) const;

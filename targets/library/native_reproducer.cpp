@@ -52,7 +52,7 @@ NativeReproducer try_plan(const NativeTools& tools, const NativePlan& plan) {
   return tried;
 }
 
-NativeReproducer make_native_reproducer(const Workshop& workshop, const Target& target,
+NativeReproducer make_native_reproducer(const WorkerConfig& config, const Target& target,
                                         const Finding& finding, int seconds_for_a_call) {
   const FailureKind kind = finding.failure.kind;
   // Where there are several right answers, a program can still check the shapes.
@@ -62,7 +62,7 @@ NativeReproducer make_native_reproducer(const Workshop& workshop, const Target& 
   if (!finding.smallest.earlier.empty()) return {.shortfall = "the fault needs earlier calls"};
   if (kind == FailureKind::leak) return {.shortfall = "a leak shows only under a sanitizer"};
 
-  const NativeCalls calls = Prober(workshop, target).write_native(finding.smallest);
+  const NativeCalls calls = RemoteRunner(config, target).write_native(finding.smallest);
   NativeReproducer first{.shortfall = "the adapter cannot write this call"};
   const auto shows_fault = [&](bool is_inference, bool is_guarded) {
     const NativeCall& call = is_inference ? calls.inference : calls.kernel;

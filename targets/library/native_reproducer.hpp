@@ -19,7 +19,7 @@ struct NativeReproducer {
 // Writes the plan's program, and runs it.
 NativeReproducer try_plan(const NativeTools& tools, const NativePlan& plan);
 
-NativeReproducer make_native_reproducer(const Workshop& workshop, const Target& target,
+NativeReproducer make_native_reproducer(const WorkerConfig& config, const Target& target,
                                         const Finding& finding, int seconds_for_a_call);
 
 }  // namespace shapefuzz

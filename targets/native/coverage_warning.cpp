@@ -18,18 +18,18 @@ namespace shapefuzz {
 namespace {
 
 // A loop that takes 128 elements at a time still runs 8 times.
-constexpr int64_t fewest_elements = 1024;
-constexpr int64_t most_elements = 1 << 16;
+constexpr int64_t min_case_elements = 1024;
+constexpr int64_t max_case_elements = 1 << 16;
 // Coverage's ranges for the counts up to 7.
 constexpr std::uint8_t few_runs = 0b1111;
 
-constexpr int most_draws = 400;
+constexpr int max_draws = 400;
 // A signature may allow only cases that are too large to use, and slow to draw.
-constexpr int64_t most_drawn_elements = 1 << 25;
-constexpr int most_cases = 24;
-constexpr int fewest_unseen = 3;
-constexpr int most_seen_at_first = 7;
-constexpr int most_fatal_cases = 3;
+constexpr int64_t max_drawn_elements = 1 << 25;
+constexpr int max_cases = 24;
+constexpr int min_unseen = 3;
+constexpr int max_seen_at_first = 7;
+constexpr int max_fatal_cases = 3;
 
 // The user's objects and libraries, which we have not compiled.
 std::vector<std::string> prebuilt_in(const Target& target) {
@@ -49,20 +49,20 @@ std::vector<std::string> prebuilt_in(const Target& target) {
 
 bool is_large(const Contract& contract, const Case& c) {
   const Inferred inferred = contract.op().infer(c);
-  if (!inferred.ruling.is_defined()) return false;
+  if (!inferred.validity.is_defined()) return false;
   const int64_t written = inferred.outputs[0].shape.elements();
   const int64_t elements = std::max(c.input_elements(), written);
   // Counters have 8 bits, so a count just past a multiple of 256 reads as a small one.
   const auto wraps = [](int64_t count) { return count >= 256 && count % 256 < 8; };
-  return written > 0 && elements >= fewest_elements && elements <= most_elements &&
+  return written > 0 && elements >= min_case_elements && elements <= max_case_elements &&
          !wraps(written) && !wraps(c.input(0).size());
 }
 
 // What a case asks of a kernel.
 enum class Work : std::uint8_t { little, bulk_copies, each_element };
 
-Work work_in(Prober& prober, const Case& c) {
-  const std::optional<Expectation> expected = prober.expect(c);
+Work work_in(RemoteRunner& runner, const Case& c) {
+  const std::optional<ExpectedBehavior> expected = runner.expect(c);
   if (!expected || expected->values.empty()) return Work::little;
   // By their bits, so that NaN is a value like any other.
   const auto value = [](const Tensor& tensor, int64_t at) {
@@ -84,9 +84,9 @@ Work work_in(Prober& prober, const Case& c) {
     computed += !values.contains(pair.second);
     moved += pair.first != pair.second && !neighbours.contains(pair);
   }
-  if (2 * computed > output.size() && prober.target().contract->op().rounds)
+  if (2 * computed > output.size() && runner.target().contract->op().rounds)
     return Work::each_element;
-  if (output.size() < fewest_elements) return Work::little;
+  if (output.size() < min_case_elements) return Work::little;
   return 4 * moved > output.size() ? Work::each_element : Work::bulk_copies;
 }
 
@@ -101,44 +101,44 @@ bool copies_in_bulk(const Module& module) {
 
 // With prebuilt code to blame, a quarter of the cases are enough, since a wrapper may loop over
 // rows. Without, as when a library is opened at run time, no case may show a loop.
-bool works_unseen(const Workshop& workshop, const Target& target, bool has_prebuilt) {
-  Prober prober(workshop, target);
+bool works_unseen(const WorkerConfig& config, const Target& target, bool has_prebuilt) {
+  RemoteRunner runner(config, target);
   Random random(0);
   int seen = 0;
   int unseen = 0;
   int unseen_copies = 0;
   int fatal = 0;
   int64_t drawn = 0;
-  for (int draw = 0, cases = 0; draw < most_draws && cases < most_cases; ++draw) {
+  for (int draw = 0, cases = 0; draw < max_draws && cases < max_cases; ++draw) {
     const std::optional<Case> c =
-        random_case(*target.contract, random, 4 * fewest_elements << draw % 3);
+        random_case(*target.contract, random, 4 * min_case_elements << draw % 3);
     drawn += c ? c->input_elements() : 0;
-    if (drawn > most_drawn_elements) break;
+    if (drawn > max_drawn_elements) break;
     if (!c || !is_large(*target.contract, *c)) continue;
     ++cases;
     const auto coverage = std::make_unique<Coverage>();
-    const Verdict verdict = prober.cover(*c, *coverage);
+    const Verdict verdict = runner.cover(*c, *coverage);
     if (verdict.was_fatal &&
-        (++fatal == most_fatal_cases || verdict.failure.kind == FailureKind::hang))
+        (++fatal == max_fatal_cases || verdict.failure.kind == FailureKind::hang))
       break;
     if (std::ranges::any_of(coverage->counts, [](auto ranges) { return ranges > few_runs; })) {
-      if (!has_prebuilt || ++seen > most_seen_at_first + 3 * unseen) return false;
-      prober.stop();  // A worker's coverage adds up.
+      if (!has_prebuilt || ++seen > max_seen_at_first + 3 * unseen) return false;
+      runner.stop();  // A worker's coverage adds up.
     } else if (verdict.has_failed() ? is_about_values(verdict.failure.kind) : verdict.decided > 0) {
-      const Work work = work_in(prober, *c);
+      const Work work = work_in(runner, *c);
       unseen += work == Work::each_element;
       unseen_copies += work == Work::bulk_copies;
     }
   }
-  if (unseen >= fewest_unseen) return 3 * unseen >= seen;
+  if (unseen >= min_unseen) return 3 * unseen >= seen;
   // An ordinary kernel may do its copies by memcpy.
-  return has_prebuilt && seen == 0 && unseen + unseen_copies >= fewest_unseen &&
+  return has_prebuilt && seen == 0 && unseen + unseen_copies >= min_unseen &&
          !copies_in_bulk(target.module);
 }
 
 }  // namespace
 
-void warn_of_missing_coverage(const Workshop& workshop, const std::vector<Target>& targets,
+void warn_of_missing_coverage(const WorkerConfig& config, const std::vector<Target>& targets,
                               int jobs) {
   in_parallel(targets.size(), jobs, [&](std::size_t index) {
     const Target& target = targets[index];
@@ -147,7 +147,7 @@ void warn_of_missing_coverage(const Workshop& workshop, const std::vector<Target
       return;
     const std::vector<std::string> prebuilt = prebuilt_in(target);
     try {
-      if (!works_unseen(workshop, target, !prebuilt.empty())) return;
+      if (!works_unseen(config, target, !prebuilt.empty())) return;
     } catch (const std::exception&) {
       // The search has met the same trouble, and reports it.
       return;

@@ -6,7 +6,7 @@
 namespace shapefuzz {
 
 // Runs a few more cases of each of the user's own kernels.
-void warn_of_missing_coverage(const Workshop& workshop, const std::vector<Target>& targets,
+void warn_of_missing_coverage(const WorkerConfig& config, const std::vector<Target>& targets,
                               int jobs);
 
 }  // namespace shapefuzz

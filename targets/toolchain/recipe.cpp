@@ -35,12 +35,12 @@ class CoreReservation {
   static inline unsigned free_cores_ = std::max(1U, std::thread::hardware_concurrency());
 };
 
-constexpr int most_amendments = 5;
+constexpr int max_amendments = 5;
 
 void run_step(Command command, const Recipe& recipe) {
   const CoreReservation core;
   CommandResult result = run_command(command);
-  for (int round = 0; result.exit_code != 0 && recipe.amend && round < most_amendments; ++round) {
+  for (int round = 0; result.exit_code != 0 && recipe.amend && round < max_amendments; ++round) {
     std::optional<Command> amended = recipe.amend(command, result.output);
     if (!amended) break;
     command = std::move(*amended);

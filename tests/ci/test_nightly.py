@@ -9,7 +9,7 @@ from pathlib import Path
 
 from support import OVERRUN, ROOT, SOUND, WRONG, Repository, add_kernel, results_in
 
-MENDED = add_kernel("wraps")
+FIXED = add_kernel("wraps")
 
 
 class Nights(Repository):
@@ -30,7 +30,7 @@ class Nights(Repository):
     def junit_failures(self):
         return int(ET.parse("out/junit.xml").getroot().get("failures"))
 
-    def test_a_fault_appears_stays_is_mended_and_returns(self):
+    def test_a_fault_appears_stays_is_fixed_and_returns(self):
         self.write_kernels(SOUND, WRONG)
         self.night(status=1)
         name = self.results["findings"][0]["id"]
@@ -46,7 +46,7 @@ class Nights(Repository):
         self.assertEqual(self.statuses(), [(name, "known")])
         self.assertEqual(self.junit_failures(), 0)
 
-        self.write_kernels(SOUND, MENDED)
+        self.write_kernels(SOUND, FIXED)
         self.assertIn(f"FIXED {name}", self.night(status=0))
         self.assertEqual(self.statuses(), [(name, "fixed")])
         self.night(status=0)

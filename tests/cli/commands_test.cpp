@@ -57,10 +57,10 @@ TEST_F(Commands, KeepAFindingKnownUntilItIsFixed) {
   EXPECT_EQ(ids_of(elsewhere.not_checked), ids);
 
   write_kernel("", false, true);
-  const Run mended = fuzz_kernel(3, {"--known", "out"});
-  EXPECT_EQ(mended.exit_code, 0) << mended.output;
-  EXPECT_THAT(ids_of(mended.findings), ElementsAre(ids[1]));
-  EXPECT_THAT(ids_of(mended.fixed), ElementsAre(ids[0]));
+  const Run fixed = fuzz_kernel(3, {"--known", "out"});
+  EXPECT_EQ(fixed.exit_code, 0) << fixed.output;
+  EXPECT_THAT(ids_of(fixed.findings), ElementsAre(ids[1]));
+  EXPECT_THAT(ids_of(fixed.fixed), ElementsAre(ids[0]));
 
   write_kernel("", true, true);
   const Run returned = fuzz_kernel(4, {"--known", "out"});

@@ -56,18 +56,18 @@ TEST_F(Doctor, FindsNothingBrokenHere) {
 TEST_F(Doctor, SaysHowToGetACompiler) {
   expect(doctor({"SHAPEFUZZ_LLVM=nowhere"}), 1,
          {"BROKEN +compiler +there is no clang.*apt-get install clang-", "untried +ASan",
-          "1 part to mend"});
+          "1 part to fix"});
 }
 
 TEST_F(Doctor, NoticesAMissingLinker) {
   expect(doctor({llvm_without("ld.lld")}), 1,
-         {"BROKEN +compiler.*ld.lld.*To mend it: .*lld-", "1 part to mend"});
+         {"BROKEN +compiler.*ld.lld.*To fix it: .*lld-", "1 part to fix"});
 }
 
 TEST_F(Doctor, NoticesAMissingSymbolizerAndAnUnwritableCache) {
   expect(doctor({llvm_without("llvm-symbolizer"), "XDG_CACHE_HOME=/dev/null/cache"}), 1,
-         {"ok +compiler", "BROKEN +symbolizer.*To mend it: .*llvm-",
-          "BROKEN +kernels.*set XDG_CACHE_HOME", "2 parts to mend"});
+         {"ok +compiler", "BROKEN +symbolizer.*To fix it: .*llvm-",
+          "BROKEN +kernels.*set XDG_CACHE_HOME", "2 parts to fix"});
 }
 
 TEST_F(Doctor, NoticesADamagedInstallation) {
@@ -85,7 +85,7 @@ TEST_F(Doctor, NoticesADamagedInstallation) {
   expect(doctor({}, "copy"), 1,
          {"ok +ASan", "BROKEN +ThreadSanitizer", "ok +MemorySanitizer",
           has_backend("cuda") ? "BROKEN +CUDA simulator" : "absent +CUDA simulator",
-          "BROKEN +torch.*To mend it: .*./dev build torch"});
+          "BROKEN +torch.*To fix it: .*./dev build torch"});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What is in a finding's folder, and that its reproducers tell a faulty kernel from a mended one.
+// What is in a finding's folder, and that its reproducers tell a faulty kernel from a fixed one.
 
 #include "core/formats/npy.hpp"
 #include "support/text/shell_text.hpp"
@@ -10,7 +10,7 @@ namespace {
 class Reproducers : public Program {
  protected:
   Path folder_of(const std::string& kernel, const Command& more = {}) {
-    Command arguments = {source("tests/cli/kernels/mendable.cpp"), "--only", kernel, "--cases",
+    Command arguments = {source("tests/cli/kernels/fixable.cpp"), "--only", kernel, "--cases",
                          "2000"};
     arguments.insert(arguments.end(), more.begin(), more.end());
     run_ = fuzz(arguments);
@@ -24,17 +24,17 @@ class Reproducers : public Program {
                        {"CPATH=" + include_path});
   }
 
-  static void mend() { write_file("mended.hpp", "constexpr bool is_mended = true;\n"); }
+  static void fix() { write_file("fixed.hpp", "constexpr bool is_fixed = true;\n"); }
 
-  void expect_fails_until_mended(const Path& folder, const std::string& symptom,
-                                 const std::string& include_path = ".") const {
+  void expect_fails_until_fixed(const Path& folder, const std::string& symptom,
+                                const std::string& include_path = ".") const {
     EXPECT_THAT(read_file(folder / "repro.sh"), Not(HasSubstr("bin/shapefuzz"))) << run_.output;
     const CommandResult faulty = run_in(folder, run_.only_finding().reproduce);
     EXPECT_EQ(faulty.exit_code, 1);
     EXPECT_THAT(faulty.output, HasSubstr(symptom));
-    mend();
-    const CommandResult mended = run_in(folder, run_.only_finding().reproduce, include_path);
-    EXPECT_EQ(mended.exit_code, 0) << mended.output;
+    fix();
+    const CommandResult fixed = run_in(folder, run_.only_finding().reproduce, include_path);
+    EXPECT_EQ(fixed.exit_code, 0) << fixed.output;
   }
 
   Run run_;
@@ -42,13 +42,13 @@ class Reproducers : public Program {
 
 TEST_F(Reproducers, ShowAStrayAccess) {
   const Path folder = folder_of("overrun", {"--export", "npy,onnx", "--", "-I."});
-  const CommandResult minimized = shapefuzz({"minimize", folder / "model.onnx", "--on",
-                                             source("tests/cli/kernels/mendable.cpp"),
-                                             "--no-standalone", "--out", "again", "--", "-I."});
+  const CommandResult minimized =
+      shapefuzz({"minimize", folder / "model.onnx", "--on", source("tests/cli/kernels/fixable.cpp"),
+                 "--no-standalone", "--out", "again", "--", "-I."});
   EXPECT_THAT(minimized.output, HasSubstr("FAIL overrun  memory"));
-  // Here only the recorded flag leads to mended.hpp.
-  expect_fails_until_mended(folder, "AddressSanitizer", "");
-  EXPECT_THAT(read_file(folder / "log.txt"), HasSubstr("mendable.cpp:"));
+  // Here only the recorded flag leads to fixed.hpp.
+  expect_fails_until_fixed(folder, "AddressSanitizer", "");
+  EXPECT_THAT(read_file(folder / "log.txt"), HasSubstr("fixable.cpp:"));
   EXPECT_THAT(parse_npy(read_file(folder / "input_1_ids.npy"), "").integers(), ElementsAre(-1));
   const std::string report = read_file(folder / "report.md");
   EXPECT_THAT(
@@ -61,28 +61,28 @@ TEST_F(Reproducers, ShowAStrayAccess) {
 }
 
 TEST_F(Reproducers, ShowAWrongValueInALargeStridedTensor) {
-  expect_fails_until_mended(folder_of("long_strided_rows"), " of y is ");
+  expect_fails_until_fixed(folder_of("long_strided_rows"), " of y is ");
 }
 
 TEST_F(Reproducers, ShowAnOverreadThatNoSanitizerSees) {
-  expect_fails_until_mended(folder_of("unseen_overread"), "reached past the end of a tensor");
+  expect_fails_until_fixed(folder_of("unseen_overread"), "reached past the end of a tensor");
 }
 
 TEST_F(Reproducers, ShowACopyOfTheBytesBesideAnInput) {
-  expect_fails_until_mended(folder_of("unseen_tail"), "wrote outside y");
+  expect_fails_until_fixed(folder_of("unseen_tail"), "wrote outside y");
 }
 
 TEST_F(Reproducers, MakeTheEarlierCalls) {
-  expect_fails_until_mended(folder_of("stale"), "is 1, expected 0");
+  expect_fails_until_fixed(folder_of("stale"), "is 1, expected 0");
 }
 
 TEST_F(Reproducers, ShowAWrongShapeOfAnOwnOperatorAsAGoogleTest) {
   const Path folder = folder_of("inferred", {"--export", "gtest"});
   ASSERT_TRUE(exists(folder / "regression_test.sh")) << run_.output;
-  mend();
-  const CommandResult mended = run_in(folder, "sh regression_test.sh");
-  EXPECT_EQ(mended.exit_code, 0) << mended.output;
-  EXPECT_THAT(mended.output, HasSubstr("PASSED"));
+  fix();
+  const CommandResult fixed = run_in(folder, "sh regression_test.sh");
+  EXPECT_EQ(fixed.exit_code, 0) << fixed.output;
+  EXPECT_THAT(fixed.output, HasSubstr("PASSED"));
 }
 
 TEST_F(Reproducers, SayWhenOnlyTheSimulatorCanShowAFault) {

@@ -59,8 +59,8 @@ class UsersFiles : public Program {
           testing::AnyOf(HasSubstr("The reproducer cannot run"), HasSubstr("ERROR SUMMARY")));
     }
     write_file(odd + " include/it's é $x.hpp", "#define PAST 0\n");
-    const CommandResult mended = in_shell(printed);
-    EXPECT_EQ(mended.exit_code, 0) << mended.output;
+    const CommandResult fixed = in_shell(printed);
+    EXPECT_EQ(fixed.exit_code, 0) << fixed.output;
   }
 };
 

@@ -77,7 +77,7 @@ RC_GTEST_PROP(Cases, MeanTheSameAfterBeingSaved, ()) {
   const Case c = *cases_of(constrained());
   Case read = parse_case(case_text(c), "case");
   read.symbols = {};
-  RC_ASSERT(!admit_saved(constrained(), read));
+  RC_ASSERT(!find_violation_in_saved(constrained(), read));
   RC_ASSERT(read == c);
 }
 

@@ -25,7 +25,7 @@ inline Searched search_here(const std::string& kernel, int cases,
     const std::optional<Case> c =
         random_case(contract_of(kernel), random, int64_t{8} << sample % 6);
     if (!c) continue;
-    const Verdict verdict = examine_here(kernel, *c, checks);
+    const Verdict verdict = run_case_here(kernel, *c, checks);
     if (verdict.has_failed()) {
       searched.failure =
           fmt::format("{}: {}", name_of(verdict.failure.kind), verdict.failure.message);

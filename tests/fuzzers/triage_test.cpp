@@ -24,7 +24,7 @@ const Contract& contract() {
 
 Case case_of_size(int64_t n) {
   Case c{.op = "Softmax", .inputs = {Tensor::zeros(DType::f32, {n})}};
-  admit_saved(contract(), c);
+  find_violation_in_saved(contract(), c);
   return c;
 }
 
@@ -109,7 +109,7 @@ TEST_P(Triage, FollowsTheRule) {
   for (const Scope& either : {scope, scope_from({stored, "a scope"})}) {
     Failure met = row.met;
     met.message = "Messages play no part.";
-    EXPECT_EQ(Matcher(either, traits_of(contract())).covers(met, case_of_size(row.size)),
+    EXPECT_EQ(Matcher(either, features_of(contract())).covers(met, case_of_size(row.size)),
               row.belongs);
   }
 }
@@ -131,12 +131,13 @@ TEST(Shrinking, NeverTradesAGraveErrorForAMilderOne) {
 }
 
 TEST(Widening, MovesAThresholdThatIsNearAndDropsOneThatIsFar) {
-  const std::vector<Trait> traits = traits_of(contract());
+  const std::vector<Feature> features = features_of(contract());
   const auto widened = [&](int64_t n) {
-    std::vector<int64_t> values(traits.size());
+    std::vector<int64_t> values(features.size());
     values.front() = n;
-    return widened_to_hold({{{traits[0].clause(at_least, 1000), traits[0].clause(unequal, 0, 8)}}},
-                           traits, values)
+    return widened_to_hold(
+               {{{features[0].clause(at_least, 1000), features[0].clause(unequal, 0, 8)}}},
+               features, values)
         .text();
   };
   EXPECT_EQ(widened(999), "n >= 500 and n % 8 != 0");
@@ -145,10 +146,10 @@ TEST(Widening, MovesAThresholdThatIsNearAndDropsOneThatIsFar) {
 }
 
 TEST(Widening, LeavesAnExactSizeAsItIs) {
-  const std::vector<Trait> traits = traits_of(contract());
-  const Rule rule{{{traits[0].clause(at_least, 64)}}};
-  EXPECT_EQ(with_margins(rule, traits, true).text(), "n >= 64");
-  EXPECT_EQ(with_margins(rule, traits, false).text(), "n >= 32");
+  const std::vector<Feature> features = features_of(contract());
+  const Rule rule{{{features[0].clause(at_least, 64)}}};
+  EXPECT_EQ(with_margins(rule, features, true).text(), "n >= 64");
+  EXPECT_EQ(with_margins(rule, features, false).text(), "n >= 32");
 }
 
 TEST(Baseline, StoresALongCaseExactlyAndInLittleRoom) {

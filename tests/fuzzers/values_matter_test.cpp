@@ -15,22 +15,22 @@ Case case_of(const Contract& contract, const std::vector<float>& values) {
   Tensor x = Tensor::zeros(DType::f32, {static_cast<int64_t>(values.size())});
   std::ranges::copy(values, x.as<float>().begin());
   Case c{.op = contract.op().name, .inputs = {x}};
-  admit_saved(contract, c);
+  find_violation_in_saved(contract, c);
   return c;
 }
 
 using Fails = bool (*)(std::span<const float>);
 
 Rule rule_for(const Contract& contract, const std::vector<float>& smallest, Fails fails) {
-  Survey survey(contract, case_of(contract, smallest), {}, FailureKind::wrong_value);
+  RegionMapper mapper(contract, case_of(contract, smallest), {}, FailureKind::wrong_value);
   const auto observe = [&](const Case& c) {
-    using enum Sighting::What;
-    return Sighting{c.input(0).size() == 0          ? nothing
-                    : fails(c.input(0).as<float>()) ? failure
-                                                    : pass};
+    using enum Observation::What;
+    return Observation{c.input(0).size() == 0          ? nothing
+                       : fails(c.input(0).as<float>()) ? failure
+                                                       : pass};
   };
-  survey.explore(observe, true);
-  return survey.rule();
+  mapper.explore(observe, true);
+  return mapper.rule();
 }
 
 // As a fault of rounding does, it needs three terms, and luck with their last digits.
@@ -45,7 +45,7 @@ TEST(ValueRules, StateABandThatCanBeReadBack) {
     return std::ranges::any_of(x, [](float value) { return value >= -20 && value <= -11.5; });
   });
   EXPECT_EQ(rule.text(), "x holds a value from -20 to -11.5");
-  const Region region(rule, traits_of(contract));
+  const Region region(rule, features_of(contract));
   EXPECT_TRUE(region.contains(case_of(contract, {-100, -15, 0})));
   EXPECT_FALSE(region.contains(case_of(contract, {-100, 15, 0})));
 }

@@ -9,13 +9,13 @@ namespace {
 TEST_P(Library, ProgramsPassWhereTheLibraryIsRight) {
   bool is_guarded = false;
   for (const Target& target : catalog_.prepare({.words = {GetParam()}})) {
-    Prober prober(catalog_.workshop(), target);
-    const std::optional<Finding> finding = passing_case(prober);
+    RemoteRunner runner(catalog_.config(), target);
+    const std::optional<Finding> finding = passing_case(runner);
     if (!finding) {
       ADD_FAILURE() << target.name << " passes no case";
       continue;
     }
-    const NativeCalls calls = prober.write_native(finding->smallest);
+    const NativeCalls calls = runner.write_native(finding->smallest);
     is_guarded = !is_guarded;
     const NativeReproducer tried =
         try_plan(target.native_tools, {*finding, calls.kernel, false, is_guarded, 60});
@@ -26,14 +26,14 @@ TEST_P(Library, ProgramsPassWhereTheLibraryIsRight) {
 
 TEST_P(Library, ProgramsNoticeOneWrongElement) {
   const Target target = catalog_.prepare({.words = {GetParam() + ".Add"}}).front();
-  Prober prober(catalog_.workshop(), target);
-  Finding finding = passing_case(prober).value();
-  Expectation& expected = finding.expected.back();
+  RemoteRunner runner(catalog_.config(), target);
+  Finding finding = passing_case(runner).value();
+  ExpectedBehavior& expected = finding.expected.back();
   expected.values[0].set_real(0, expected.values[0].real(0) == 7 ? 3 : 7);
   expected.tolerances[0].set_real(0, 0.5);
   const NativeReproducer tried =
       try_plan(target.native_tools,
-               {finding, prober.write_native(finding.smallest).kernel, false, false, 60});
+               {finding, runner.write_native(finding.smallest).kernel, false, false, 60});
   EXPECT_THAT(tried.output, HasSubstr("FAULT wrong-value"));
   EXPECT_EQ(tried.shortfall, "");
 }

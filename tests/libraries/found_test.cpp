@@ -60,9 +60,9 @@ TEST_P(Library, StillFailsItsStoredCases) {
   for (Finding& finding : findings) {
     const auto target = std::ranges::find(targets, finding.target, &Target::name);
     ASSERT_NE(target, targets.end()) << finding.target;
-    if (admit_saved(*target->contract, finding.smallest) ||
-        !Prober(catalog_.workshop(), *target)
-             .examine(finding.smallest, {.with_short_patience = true})
+    if (find_violation_in_saved(*target->contract, finding.smallest) ||
+        !RemoteRunner(catalog_.config(), *target)
+             .run_case(finding.smallest, {.with_short_timeout = true})
              .has_failed())
       gone.push_back(finding.id);
   }

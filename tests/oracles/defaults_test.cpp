@@ -11,8 +11,8 @@ using List = Buffer<int64_t>;
 
 Tensor zeros(const Shape& shape) { return Tensor::zeros(DType::f32, shape); }
 
-std::string objection_to(Case c, const std::string& signature) {
-  return admit_saved(Contract(signature), c).value_or("");
+std::string violation_in(Case c, const std::string& signature) {
+  return find_violation_in_saved(Contract(signature), c).value_or("");
 }
 
 const std::string convolution = "ConvTranspose(x: f32[n, c, h, w], f: f32[c, o, 2, 3]";
@@ -21,12 +21,12 @@ TEST(Defaults, StandInForAttributesThatAreLeftOut) {
   const Case c = {.op = "ConvTranspose", .inputs = {zeros({1, 1, 4, 4}), zeros({1, 1, 2, 3})}};
   for (const char* attribute : {"strides=[s, s]", "dilations=[2, 2]|[1, 1]", "pads=[p, q, p, q]",
                                 "output_padding=[0, 0]", "kernel_shape=[2, 3]"})
-    EXPECT_EQ(objection_to(c, convolution + ", " + attribute + ") -> y"), "") << attribute;
-  EXPECT_EQ(objection_to(c, convolution + ", strides=[2, 2]) -> y"), "strides is [1, 1]");
+    EXPECT_EQ(violation_in(c, convolution + ", " + attribute + ") -> y"), "") << attribute;
+  EXPECT_EQ(violation_in(c, convolution + ", strides=[2, 2]) -> y"), "strides is [1, 1]");
 
   const Case transpose = {.op = "Transpose", .inputs = {zeros({2, 3})}};
-  EXPECT_EQ(objection_to(transpose, "Transpose(x: f32[a, b], perm=[1, 0]) -> y"), "");
-  EXPECT_EQ(objection_to(transpose, "Transpose(x: f32[a, b], perm=[0, 1]) -> y"), "perm is [1, 0]");
+  EXPECT_EQ(violation_in(transpose, "Transpose(x: f32[a, b], perm=[1, 0]) -> y"), "");
+  EXPECT_EQ(violation_in(transpose, "Transpose(x: f32[a, b], perm=[0, 1]) -> y"), "perm is [1, 0]");
 }
 
 TEST(Defaults, MayBeWrittenWhereTheSignatureHasNone) {
@@ -34,28 +34,28 @@ TEST(Defaults, MayBeWrittenWhereTheSignatureHasNone) {
   c.attrs.set("strides", List{1, 1});
   c.attrs.set("pads", List{0, 0, 0, 0});
   c.attrs.set("kernel_shape", List{2, 3});
-  EXPECT_EQ(objection_to(c, convolution + ") -> y"), "");
+  EXPECT_EQ(violation_in(c, convolution + ") -> y"), "");
   c.attrs.set("strides", List{1, 2});
-  EXPECT_EQ(objection_to(c, convolution + ") -> y"), "strides is [1, 2]");
+  EXPECT_EQ(violation_in(c, convolution + ") -> y"), "strides is [1, 2]");
 }
 
 TEST(Defaults, HoldForParametersToo) {
   Case sum = {.op = "ReduceSum", .inputs = {zeros({2, 3})}};
-  EXPECT_EQ(objection_to(sum, "ReduceSum(x: f32[a, b], axes=[0, 1]) -> y"), "");
-  EXPECT_EQ(objection_to(sum, "ReduceSum(x: f32[a, b], axes=[1]) -> y"), "axes is [0, 1]");
+  EXPECT_EQ(violation_in(sum, "ReduceSum(x: f32[a, b], axes=[0, 1]) -> y"), "");
+  EXPECT_EQ(violation_in(sum, "ReduceSum(x: f32[a, b], axes=[1]) -> y"), "axes is [0, 1]");
   sum.set_input(1, Tensor::list(List{0, 1}));
-  EXPECT_EQ(objection_to(sum, "ReduceSum(x: f32[a, b]) -> y"), "");
+  EXPECT_EQ(violation_in(sum, "ReduceSum(x: f32[a, b]) -> y"), "");
   sum.attrs.set("noop_with_empty_axes", 1);
-  EXPECT_NE(objection_to(sum, "ReduceSum(x: f32[a, b], noop_with_empty_axes=1) -> y"), "");
+  EXPECT_NE(violation_in(sum, "ReduceSum(x: f32[a, b], noop_with_empty_axes=1) -> y"), "");
 
   const Case slice = {.op = "Slice",
                       .inputs = {zeros({4}), Tensor::list(List{1}), Tensor::list(List{3})}};
-  EXPECT_EQ(objection_to(slice, "Slice(x: f32[n], starts=[1], ends=[3], axes=[0], steps=[1]) -> y"),
+  EXPECT_EQ(violation_in(slice, "Slice(x: f32[n], starts=[1], ends=[3], axes=[0], steps=[1]) -> y"),
             "");
   const Case pad = {.op = "Pad", .inputs = {zeros({4}), Tensor::list(List{1, 1})}};
-  EXPECT_EQ(objection_to(pad, "Pad(x: f32[n], pads=[1, 1], constant_value=0) -> y"), "");
+  EXPECT_EQ(violation_in(pad, "Pad(x: f32[n], pads=[1, 1], constant_value=0) -> y"), "");
   EXPECT_EQ(
-      objection_to({.op = "Trilu", .inputs = {zeros({2, 2})}}, "Trilu(x: f32[n, n], k=0|1) -> y"),
+      violation_in({.op = "Trilu", .inputs = {zeros({2, 2})}}, "Trilu(x: f32[n, n], k=0|1) -> y"),
       "");
 }
 

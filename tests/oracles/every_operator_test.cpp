@@ -59,7 +59,7 @@ double share_of_valid_outlines(const Operator& op) {
     Draft draft(c, dtypes[choose.integer(0, dtypes.size() - 1)], false);
     op.draw(choose, draft);
     op.fill_defaults(c);
-    valid.count(op.infer(c).ruling.is_defined());
+    valid.count(op.infer(c).validity.is_defined());
   });
   return valid.value();
 }
@@ -70,9 +70,9 @@ TEST_P(EveryOperator, DrawsValidCasesAndTellsRightFromWrong) {
   const Contract contract(GetParam()->name.str() + "(*)");
   Share valid, undecided, changes_caught, zeros_caught;
   Random random(2);
-  for_each_case(contract, sample_size, [&](const Case& c, const Answer& answer) {
-    valid.count(answer.ruling().is_defined());
-    if (!answer.ruling().is_defined()) return;
+  for_each_case(contract, sample_size, [&](const Case& c, const OracleResult& answer) {
+    valid.count(answer.validity().is_defined());
+    if (!answer.validity().is_defined()) return;
     Buffer<Tensor> outputs = right_outputs(answer);
     ASSERT_TRUE(std::ranges::equal(outputs, answer.types, std::equal_to<TensorType>()));
     const Differences differences = compare(answer.expected, outputs);
@@ -104,13 +104,13 @@ TEST_P(EveryOperator, DrawsValidCasesAndTellsRightFromWrong) {
 TEST_P(EveryOperator, RulesOnDamagedCasesAndAdmitsItsOwn) {
   const Contract contract(GetParam()->name.str() + "(*) with validates");
   int not_defined = 0;
-  for_each_case(contract, sample_size, [&](const Case& drawn, const Answer& answer) {
+  for_each_case(contract, sample_size, [&](const Case& drawn, const OracleResult& answer) {
     Case c = drawn;
     ASSERT_NO_THROW(contract.op().check_form(c));
-    ASSERT_EQ(admit(contract, c), std::nullopt);
-    if (answer.ruling().is_defined()) return;
+    ASSERT_EQ(find_violation(contract, c), std::nullopt);
+    if (answer.validity().is_defined()) return;
     ++not_defined;
-    ASSERT_STRNE(answer.ruling().why, "");
+    ASSERT_STRNE(answer.validity().why, "");
   });
   // A function of one tensor takes any shape.
   const bool can_be_misused = contract.op().inputs.size() > 1 || contract.op().is_variadic();

@@ -25,20 +25,22 @@ class FastPaths : public testing::TestWithParam<const char*> {
       const std::string& call, const std::function<Expected(const Case&)>& plain,
       const std::function<double(const Case&)>& ulps = [](const Case&) { return 0; }) {
     int64_t elements = 0;
-    for_each_case(
-        Contract(call + " -> y" + GetParam()), 1000, [&](const Case& c, const Answer& answer) {
-          const Expected expected = plain(c);
-          const Buffer<Estimate>& wanted = expected.outputs.front().estimates;
-          const Buffer<Estimate>& got = answer.expected.outputs.front().estimates;
-          ASSERT_EQ(got.size(), wanted.size());
-          for (std::size_t at = 0; at < got.size(); ++at, ++elements) {
-            ASSERT_TRUE(is_near(got[at].bound, wanted[at].bound, 4 * ulps(c)))
-                << to_text(c.input(0)) << ": " << got[at].bound << " for " << wanted[at].bound;
-            ASSERT_TRUE(std::isinf(got[at].bound) ||
-                        is_near(got[at].value, wanted[at].value, ulps(c)))
-                << to_text(c.input(0)) << ": " << got[at].value << " for " << wanted[at].value;
-          }
-        });
+    for_each_case(Contract(call + " -> y" + GetParam()), 1000,
+                  [&](const Case& c, const OracleResult& answer) {
+                    const Expected expected = plain(c);
+                    const Buffer<Estimate>& wanted = expected.outputs.front().estimates;
+                    const Buffer<Estimate>& got = answer.expected.outputs.front().estimates;
+                    ASSERT_EQ(got.size(), wanted.size());
+                    for (std::size_t at = 0; at < got.size(); ++at, ++elements) {
+                      ASSERT_TRUE(is_near(got[at].bound, wanted[at].bound, 4 * ulps(c)))
+                          << to_text(c.input(0)) << ": " << got[at].bound << " for "
+                          << wanted[at].bound;
+                      ASSERT_TRUE(std::isinf(got[at].bound) ||
+                                  is_near(got[at].value, wanted[at].value, ulps(c)))
+                          << to_text(c.input(0)) << ": " << got[at].value << " for "
+                          << wanted[at].value;
+                    }
+                  });
     EXPECT_GT(elements, 20'000);
   }
 
@@ -119,7 +121,7 @@ TEST_P(FastPaths, LogSoftmax) {
   int64_t decided = 0;
   const Contract contract(std::string("LogSoftmax(x: f16|bf16|f32|f64[rows, cols]) -> y") +
                           GetParam());
-  for_each_case(contract, 1000, [&](const Case& c, const Answer& answer) {
+  for_each_case(contract, 1000, [&](const Case& c, const OracleResult& answer) {
     const Expected plain = by_exponentials(c, &Exponentials::log_softmax);
     const Buffer<Estimate>& got = answer.expected.outputs.front().estimates;
     for (std::size_t at = 0; at < got.size(); ++at)

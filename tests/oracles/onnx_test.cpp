@@ -63,7 +63,7 @@ TEST(OnnxFolder, KeepsACaseOfEveryOperator) {
   const ScratchFolder scratch;
   for (const Operator* op : all_operators()) {
     for_each_case(Contract(op->name.str() + "(*)"), 4,
-                  [&](const Case& drawn, const Answer& answer) {
+                  [&](const Case& drawn, const OracleResult& answer) {
                     const Buffer<Tensor> outputs = right_outputs(answer);
                     const Case c{.op = drawn.op,
                                  .attrs = drawn.attrs,

@@ -52,7 +52,7 @@ constexpr CaseClass left_open = CaseClass::unspecified;
 constexpr CaseClass refused = CaseClass::invalid;
 
 // clang-format off
-const std::vector<Ruled> rulings = {
+const std::vector<Ruled> validities = {
     {"LengthZeroIsACopy", "ReverseSequence", "", {"f32 [2, 1] [1, 2]", "i64 [1] [0]"},
      {"f32 [2, 1] [1, 2]"}, {"f32 [2, 1] [0, 0]"}},
     {"AttentionScalesInF32", "Attention", "", {"f64 [1, 1, 1, 2] [1, 0]", "f64 [1, 1, 2, 2] [1, 0, 0, 0]", "f64 [1, 1, 2, 1] [1, 0]"},
@@ -153,12 +153,12 @@ const std::vector<Ruled> rulings = {
 };
 // clang-format on
 
-class Rulings : public testing::TestWithParam<std::size_t> {};
+class Validities : public testing::TestWithParam<std::size_t> {};
 
-TEST_P(Rulings, Hold) {
-  const Ruled& ruled = rulings[GetParam()];
+TEST_P(Validities, Hold) {
+  const Ruled& ruled = validities[GetParam()];
   const Operator& op = *find_operator(ruled.op);
-  EXPECT_EQ(consult_oracle(op, case_of(ruled, "")).ruling().case_class, ruled.case_class);
+  EXPECT_EQ(consult_oracle(op, case_of(ruled, "")).validity().case_class, ruled.case_class);
   for (const std::string& answer : ruled.right) {
     const OutputCheck check = check_stated_outputs(op, case_of(ruled, answer));
     EXPECT_TRUE(check.is_judged && !check.failure) << answer;
@@ -167,8 +167,9 @@ TEST_P(Rulings, Hold) {
     EXPECT_TRUE(check_stated_outputs(op, case_of(ruled, answer)).failure) << answer;
 }
 
-INSTANTIATE_TEST_SUITE_P(Specification, Rulings, testing::Range<std::size_t>(0, rulings.size()),
-                         [](const auto& entry) { return rulings[entry.param].name; });
+INSTANTIATE_TEST_SUITE_P(Specification, Validities,
+                         testing::Range<std::size_t>(0, validities.size()),
+                         [](const auto& entry) { return validities[entry.param].name; });
 
 }  // namespace
 }  // namespace shapefuzz

@@ -20,14 +20,14 @@ inline void for_each_draw(int count, const std::function<void(Choices&)>& visit)
 }
 
 inline void for_each_case(const Contract& contract, int count,
-                          const std::function<void(const Case&, const Answer&)>& visit) {
+                          const std::function<void(const Case&, const OracleResult&)>& visit) {
   for_each_draw(count, [&](Choices& choose) {
     if (const std::optional<Case> c = generate(contract, choose))
       visit(*c, consult_oracle(contract.op(), *c, contract.declared()));
   });
 }
 
-inline Buffer<Tensor> right_outputs(const Answer& answer) {
+inline Buffer<Tensor> right_outputs(const OracleResult& answer) {
   Buffer<Tensor> outputs;
   for (const ExpectedTensor& output : answer.expected.outputs) outputs.push_back(output.rounded());
   return outputs;

@@ -94,10 +94,10 @@ TEST(Signatures, GiveMostlyDefinedCasesOfEveryOperator) {
     ASSERT_NO_THROW(check_by_sampling(contract));
     ASSERT_NO_THROW(check_that_parts_are_used(contract));
     int defined = 0;
-    for_each_case(contract, 200, [&](const Case& drawn, const Answer& answer) {
-      defined += answer.ruling().is_defined() ? 1 : 0;
+    for_each_case(contract, 200, [&](const Case& drawn, const OracleResult& answer) {
+      defined += answer.validity().is_defined() ? 1 : 0;
       Case c = drawn;
-      ASSERT_EQ(admit(contract, c), std::nullopt);
+      ASSERT_EQ(find_violation(contract, c), std::nullopt);
     });
     EXPECT_GE(defined, 150);
   }
@@ -106,9 +106,10 @@ TEST(Signatures, GiveMostlyDefinedCasesOfEveryOperator) {
 
 TEST(Signatures, TieInputsThatOfferTheSameFloatTypes) {
   std::set<std::pair<DType, DType>> seen;
-  for_each_case(
-      Contract("RMSNormalization(x: f16|f32[c], w: f16|f32[c]) -> y"), 50,
-      [&](const Case& c, const Answer&) { seen.emplace(c.input(0).dtype, c.input(1).dtype); });
+  for_each_case(Contract("RMSNormalization(x: f16|f32[c], w: f16|f32[c]) -> y"), 50,
+                [&](const Case& c, const OracleResult&) {
+                  seen.emplace(c.input(0).dtype, c.input(1).dtype);
+                });
   EXPECT_THAT(seen, testing::ElementsAre(std::pair(DType::f16, DType::f16),
                                          std::pair(DType::f32, DType::f32)));
 }
@@ -204,9 +205,9 @@ TEST(Signatures, IncludeAnInfiniteEndAsAnyOther) {
                                         {"in -1e9..=1e9", {}}}) {
     const Contract contract(fmt::format("Relu(x: f16[n] {}) -> y", range));
     Specials seen;
-    for_each_case(contract, 500, [&](const Case& drawn, const Answer&) {
+    for_each_case(contract, 500, [&](const Case& drawn, const OracleResult&) {
       Case c = drawn;
-      ASSERT_EQ(admit(contract, c), std::nullopt);
+      ASSERT_EQ(find_violation(contract, c), std::nullopt);
       for (int64_t position = 0; position < c.input(0).size(); ++position) {
         const double value = c.input(0).real(position);
         if (!std::isfinite(value)) seen.insert(fmt::format("{}", value));
@@ -221,7 +222,7 @@ TEST(Signatures, TieEachListOfAlternativesOfAnOwnOperator) {
       "Own(a: f16|f32[n], b: i8|u8[n], c: i16|i32[n], d: f32|f64[n], e: i32|i64[n], f: i32|i64[n], "
       "g: i16|i32[n], h: f32|f64[n]) -> y",
       {.has_own_reference = true});
-  for_each_case(contract, 50, [](const Case& c, const Answer&) {
+  for_each_case(contract, 50, [](const Case& c, const OracleResult&) {
     for (const auto& [first, second] : {std::pair(2, 6), {3, 7}, {4, 5}})
       EXPECT_EQ(c.input(first).dtype, c.input(second).dtype);
   });

@@ -15,7 +15,7 @@ TEST(Values, ReachTheNeighboursOfLandmarks) {
                             0x1p31F};
   for_each_draw(20'000, [&](Choices& choose) {
     Tensor tensor = Tensor::declared(DType::f32, {2});
-    draw_values(choose, tensor, Regime::small_integers, {}, {});
+    draw_values(choose, tensor, Distribution::small_integers, {}, {});
     for (const float value : tensor.as<float>()) {
       if (!std::isnan(value)) unseen.erase(value);
     }
@@ -32,7 +32,7 @@ double bound_of(const std::string& call, const std::vector<double>& first, doubl
     for (int64_t at = 0; at < input->size(); ++at)
       input->set_real(at, at < std::ssize(first) ? first[at] : rest);
   }
-  const Answer answer = consult_oracle(contract.op(), c, contract.declared());
+  const OracleResult answer = consult_oracle(contract.op(), c, contract.declared());
   const Estimate estimate = answer.expected.outputs[0].estimates[0];
   return estimate.bound / estimate.value;
 }
@@ -55,8 +55,8 @@ TEST(Values, KeepToTheirLimitsWhenSparseOrMasked) {
     const ValueLimits limits{.reals = range, .finite = true};
     for_each_draw(200, [&](Choices& choose) {
       Tensor tensor = Tensor::declared(DType::bf16, {3, 50});
-      draw_values(choose, tensor, choose.one_of({Regime::sparse, Regime::masked}), limits,
-                  {.is_additive_mask = choose.chance(30)});
+      draw_values(choose, tensor, choose.one_of({Distribution::sparse, Distribution::masked}),
+                  limits, {.is_additive_mask = choose.chance(30)});
       EXPECT_TRUE(limits.admits(tensor));
     });
   }
@@ -80,7 +80,7 @@ TEST(Masks, HaveTheShapesOfModels) {
                                     ".......#.......#.......#", "#.......#.......#......."};
     for_each_draw(20'000, [&](Choices& choose) {
       Tensor mask = Tensor::declared(dtype, {3, 8});
-      draw_values(choose, mask, Regime::counting, {}, {.is_additive_mask = true});
+      draw_values(choose, mask, Distribution::counting, {}, {.is_additive_mask = true});
       std::string picture;
       for (int64_t at = 0; at < mask.size(); ++at)
         picture += mask.real(at) == (dtype == DType::f32 ? -INFINITY : 0) ? '.' : '#';

@@ -12,8 +12,8 @@ namespace {
 int defined_of_a_hundred(const Contract& contract) {
   check_by_sampling(contract);
   int defined = 0;
-  for_each_case(contract, 100, [&](const Case&, const Answer& answer) {
-    defined += answer.ruling().is_defined();
+  for_each_case(contract, 100, [&](const Case&, const OracleResult& answer) {
+    defined += answer.validity().is_defined();
   });
   return defined;
 }

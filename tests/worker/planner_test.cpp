@@ -111,36 +111,37 @@ INSTANTIATE_TEST_SUITE_P(
     }),
     [](const testing::TestParamInfo<Tiled>& info) { return info.param.name; });
 
-TEST(Ladder, TakesEachSymbolToItsLimit) {
+TEST(SizeSchedule, TakesEachSymbolToItsLimit) {
   const Contract contract("Neg(x: f32[r, c]) -> y where r <= 4, c % 8 == 0, c <= 48");
-  const Ladder ladder(contract);
+  const SizeSchedule schedule(contract);
   std::vector<int64_t> elements;
-  for (const Rung& rung : ladder.rungs()) elements.push_back(rung.cost.elements / 2);
+  for (const SizeStep& size_step : schedule.size_steps())
+    elements.push_back(size_step.cost.elements / 2);
   EXPECT_THAT(elements, testing::ElementsAre(1 * 8, 2 * 8, 1 * 16, 3 * 8, 1 * 24, 4 * 8, 2 * 16,
                                              1 * 40, 1 * 48, 3 * 24, 4 * 40, 4 * 48));
 }
 
-TEST(Ladder, HasNoRungsIfOnlyEmptyCasesAreWithinTheLimits) {
+TEST(SizeSchedule, HasNoStepsIfOnlyEmptyCasesAreWithinTheLimits) {
   const Contract contract("Neg(x: f32[r, c]) -> y where r % 8192 == 0, c % 8192 == 0");
-  EXPECT_THAT(Ladder(contract).rungs(), testing::IsEmpty());
+  EXPECT_THAT(SizeSchedule(contract).size_steps(), testing::IsEmpty());
 }
 
-TEST(Planner, TriesARungAgainIfItWasGivenUp) {
+TEST(Planner, TriesAStepAgainIfItWasGivenUp) {
   const Contract contract(product + "m % 64 == 0, n % 64 == 0, k % 64 == 0, m > 0, n > 0, k > 0");
-  const auto rungs_of_65_tiles = [&](bool gives_up) {
+  const auto steps_of_65_tiles = [&](bool gives_up) {
     Planner planner(contract, 1);
     int count = 0;
     for (int64_t work = 0; work < 300'000'000;) {
       const Plan plan = planner.next({});
-      const bool is_that_rung = dims_of(plan.choices) == Buffer<int64_t>{64, int64_t{65} * 64, 64};
+      const bool is_that_step = dims_of(plan.choices) == Buffer<int64_t>{64, int64_t{65} * 64, 64};
       work += work_of(contract, *plan.c);
       planner.charge(work_of(contract, *plan.c));
-      if (is_that_rung && count++ == 0 && gives_up) planner.put_off();
+      if (is_that_step && count++ == 0 && gives_up) planner.put_off();
     }
     return count;
   };
-  EXPECT_EQ(rungs_of_65_tiles(false), 1);
-  EXPECT_EQ(rungs_of_65_tiles(true), 2);
+  EXPECT_EQ(steps_of_65_tiles(false), 1);
+  EXPECT_EQ(steps_of_65_tiles(true), 2);
 }
 
 }  // namespace

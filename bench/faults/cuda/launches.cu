@@ -32,17 +32,17 @@ void launch_bias(shapefuzz::Call& call, dim3 grid, dim3 block) {
 
 #define PAIRS_BIAS "Add(x: f32[rows, cols], bias: f32[cols]) -> y where rows > 0, cols > 0"
 
-constexpr int64_t most_rows_of_blocks = 65535;
+constexpr int64_t max_rows_of_blocks = 65535;
 
 // The fault: the grid has a row of blocks for each row, however many there are.
 FAULT_PAIR(cuda_bias_tall_grid, launch_limit, structural, "x[65536, 1] bias[1]", PAIRS_BIAS) {
-  const int64_t rows = is_faulty ? call["rows"] : std::min(call["rows"], most_rows_of_blocks);
+  const int64_t rows = is_faulty ? call["rows"] : std::min(call["rows"], max_rows_of_blocks);
   launch_bias(call, dim3(blocks_for(call["cols"]), rows), block_size);
 }
 
 // The fault: the block has a thread for each column, however many there are.
 FAULT_PAIR(cuda_bias_wide_block, launch_limit, structural, "x[1, 1025] bias[1025]", PAIRS_BIAS) {
-  launch_bias(call, dim3(1, std::min(call["rows"], most_rows_of_blocks)),
+  launch_bias(call, dim3(1, std::min(call["rows"], max_rows_of_blocks)),
               is_faulty ? call["cols"] : std::min<int64_t>(call["cols"], 1024));
 }
 

@@ -19,7 +19,7 @@ Hunt finished(TargetRun& run, Hunt hunt = {}) {
 
 }  // namespace
 
-Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t seed,
+Hunt hunt_fault(const WorkerConfig& config, const Target& target, std::uint64_t seed,
                 double cpu_seconds, double cpu_seconds_after_finding) {
   Hunt hunt;
   double searched = 0;
@@ -28,7 +28,7 @@ Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t se
   bool has_found = false;
 
   const ScratchFolder corpus;
-  TargetRun run(workshop, target, {}, corpus.path(), {[&](const Finding&) {
+  TargetRun run(config, target, {}, corpus.path(), {[&](const Finding&) {
                   if (std::exchange(has_found, true)) return;
                   hunt.seconds_to_report = since_searching.seconds();
                   limit = searched + cpu_seconds_after_finding;
@@ -43,9 +43,10 @@ Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t se
   return finished(run, hunt);
 }
 
-Hunt run_cases(const Workshop& workshop, const Target& target, std::uint64_t seed, int64_t cases) {
+Hunt run_cases(const WorkerConfig& config, const Target& target, std::uint64_t seed,
+               int64_t cases) {
   const ScratchFolder corpus;
-  TargetRun run(workshop, target, {}, corpus.path(), {});
+  TargetRun run(config, target, {}, corpus.path(), {});
   run.run({.cases = cases, .seed = seed});
   return finished(run);
 }

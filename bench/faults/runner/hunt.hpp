@@ -15,9 +15,9 @@ struct Hunt {
 };
 
 // Searches for `cpu_seconds`, or until `cpu_seconds_after_finding` past the first finding.
-Hunt hunt_fault(const Workshop& workshop, const Target& target, std::uint64_t seed,
+Hunt hunt_fault(const WorkerConfig& config, const Target& target, std::uint64_t seed,
                 double cpu_seconds, double cpu_seconds_after_finding);
 
-Hunt run_cases(const Workshop& workshop, const Target& target, std::uint64_t seed, int64_t cases);
+Hunt run_cases(const WorkerConfig& config, const Target& target, std::uint64_t seed, int64_t cases);
 
 }  // namespace shapefuzz::bench

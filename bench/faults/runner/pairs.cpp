@@ -71,7 +71,7 @@ std::string shapes_of(const Contract& contract, const Case& c) {
   return text;
 }
 
-std::vector<Pair> load_pairs(const Workshop& workshop, const Path& folder,
+std::vector<Pair> load_pairs(const WorkerConfig& config, const Path& folder,
                              const std::string& device, const std::vector<std::string>& globs) {
   std::vector<Pair> all;
   std::istringstream list(read_file(folder / "modules.txt"));
@@ -81,7 +81,7 @@ std::vector<Pair> load_pairs(const Workshop& workshop, const Path& folder,
     std::vector<Pair> pairs = pairs_stated_in(read_file(module.library));
     std::erase_if(pairs, [&](const Pair& pair) { return !is_picked(pair, globs); });
     if (pairs.empty()) continue;
-    const std::vector<Target> targets = targets_in(workshop, module, "");
+    const std::vector<Target> targets = targets_in(config, module, "");
     for (Pair& pair : pairs) {
       pair.right = prepared(targets, pair.name + "_right");
       pair.faulty = prepared(targets, pair.name + "_faulty");

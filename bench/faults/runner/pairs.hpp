@@ -32,7 +32,7 @@ std::string shapes_of(const Contract& contract, const Case& c);
 
 // Those whose name or cause matches one of the globs, or all if there is none. `folder` holds the
 // modules and their list.
-std::vector<Pair> load_pairs(const Workshop& workshop, const Path& folder,
+std::vector<Pair> load_pairs(const WorkerConfig& config, const Path& folder,
                              const std::string& device, const std::vector<std::string>& globs);
 
 }  // namespace shapefuzz::bench

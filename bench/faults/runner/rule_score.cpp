@@ -12,13 +12,13 @@ namespace {
 // The search's four smallest size classes, which have nearly all of its cases.
 constexpr std::array<int64_t, 4> volumes = {16, 128, 1024, 8192};
 constexpr int first_unseen_fill = 1000;
-constexpr std::size_t most_mistakes = 4;
+constexpr std::size_t max_mistakes = 4;
 
-bool speaks_of_data(const Contract& contract, const std::vector<Trait>& traits, const Rule& rule,
-                    const Case& c) {
+bool speaks_of_data(const Contract& contract, const std::vector<Feature>& features,
+                    const Rule& rule, const Case& c) {
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     for (const Clause& clause : clauses) {
-      const int input = trait_named(traits, clause.trait)->reads_values_of;
+      const int input = feature_named(features, clause.feature)->reads_values_of;
       if (input >= 0 && is_data(contract, c, input)) return true;
     }
   }
@@ -32,14 +32,14 @@ bool is_telling(const Verdict& verdict) {
 
 }  // namespace
 
-RuleScore score_rule(const Workshop& workshop, const Target& target, const Rule& rule,
+RuleScore score_rule(const WorkerConfig& config, const Target& target, const Rule& rule,
                      std::uint64_t seed, int cases) {
   const Contract& contract = *target.contract;
-  const std::vector<Trait> traits = traits_of(contract);
-  const Region region(rule, traits);
-  Prober prober(workshop, target);
-  const auto examine = [&](const Case& c) {
-    return prober.examine(c, {.with_short_patience = true});
+  const std::vector<Feature> features = features_of(contract);
+  const Region region(rule, features);
+  RemoteRunner runner(config, target);
+  const auto run_case = [&](const Case& c) {
+    return runner.run_case(c, {.with_short_timeout = true});
   };
 
   Random random(combine(seed, stable_hash("fresh cases")));
@@ -47,21 +47,21 @@ RuleScore score_rule(const Workshop& workshop, const Target& target, const Rule&
   for (int tries = 0; score.cases() < cases && tries < 10 * cases; ++tries) {
     const std::optional<Case> c = random_case(contract, random, volumes[tries % volumes.size()]);
     if (!c) continue;
-    const Verdict verdict = examine(*c);
+    const Verdict verdict = run_case(*c);
     if (!is_telling(verdict)) continue;
 
     const bool is_inside = region.contains(*c);
     bool fails = verdict.has_failed();
     if (fails == is_inside) ++score.right_at_first;
-    if (is_inside && !speaks_of_data(contract, traits, rule, *c)) {
+    if (is_inside && !speaks_of_data(contract, features, rule, *c)) {
       for (int fill = 0; fill < revealing_fills && !fails; ++fill)
-        fails = examine(with_revealing_data(contract, *c, fill)).has_failed();
+        fails = run_case(with_revealing_data(contract, *c, fill)).has_failed();
       for (int fill = 0; fill < normal_fills_for(*c) && !fails; ++fill)
-        fails = examine(with_normal_data(contract, *c, first_unseen_fill + fill)).has_failed();
+        fails = run_case(with_normal_data(contract, *c, first_unseen_fill + fill)).has_failed();
     }
     ++(is_inside ? score.counts.inside : score.counts.outside);
     if (fails) ++(is_inside ? score.counts.failing_inside : score.counts.failing_outside);
-    if (fails != is_inside && score.mistakes.size() < most_mistakes) score.mistakes.push_back(*c);
+    if (fails != is_inside && score.mistakes.size() < max_mistakes) score.mistakes.push_back(*c);
   }
   return score;
 }

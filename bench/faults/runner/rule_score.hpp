@@ -16,7 +16,7 @@ struct RuleScore {
   int right() const { return counts.failing_inside + counts.outside - counts.failing_outside; }
 };
 
-RuleScore score_rule(const Workshop& workshop, const Target& target, const Rule& rule,
+RuleScore score_rule(const WorkerConfig& config, const Target& target, const Rule& rule,
                      std::uint64_t seed, int cases);
 
 }  // namespace shapefuzz::bench

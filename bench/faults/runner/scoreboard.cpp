@@ -4,7 +4,7 @@ namespace shapefuzz::bench {
 namespace {
 
 constexpr const char* group_format = "{:<24}{:>14}{:>14}{:>14}{:>14}{:>16}{:>16}\n";
-constexpr int64_t most_values_shown = 12;
+constexpr int64_t max_values_shown = 12;
 
 std::string text_of(const Case& c) {
   std::string text;
@@ -12,9 +12,9 @@ std::string text_of(const Case& c) {
   for (const std::optional<Tensor>& input : c.inputs) {
     if (!input) continue;
     text += to_text(*input) + " {";
-    for (int64_t position = 0; position < std::min(input->size(), most_values_shown); ++position)
+    for (int64_t position = 0; position < std::min(input->size(), max_values_shown); ++position)
       text += (position == 0 ? "" : " ") + input->element_text(position);
-    text += input->size() > most_values_shown ? " ...} " : "} ";
+    text += input->size() > max_values_shown ? " ...} " : "} ";
   }
   return text;
 }

@@ -26,7 +26,7 @@ constexpr std::array<Dims, 8> usual_dims = {{{2, 3, 4, 5},
 constexpr int tests_per_shape = 4;
 constexpr int64_t largest_volume_of_a_test = 16'384;
 // Attention's cost grows faster than its dims' product.
-constexpr int64_t most_work = 200'000;
+constexpr int64_t max_work = 200'000;
 
 // Gives the dims in turn, each halved until the case is small enough. All else is random.
 class UsualSource : public RandomSource {
@@ -68,8 +68,8 @@ std::optional<Case> usual_case(const Contract& contract, const Dims& dims, Rando
   UsualSource source(random, dims, volume);
   Choices choose(source);
   std::optional<Case> c = generate(contract, choose);
-  if (!c || !contract.op().infer(*c).ruling.is_defined()) return std::nullopt;
-  if (volume > 1 && work_of(contract.op(), *c, contract.op().infer(*c).outputs) > most_work)
+  if (!c || !contract.op().infer(*c).validity.is_defined()) return std::nullopt;
+  if (volume > 1 && work_of(contract.op(), *c, contract.op().infer(*c).outputs) > max_work)
     return usual_case(contract, dims, random, volume / 4);
   c->variants = {};
   c->schedule = 0;
@@ -78,7 +78,7 @@ std::optional<Case> usual_case(const Contract& contract, const Dims& dims, Rando
     c->input(input).layout = {};
     fill_as_usual(contract, *c, input, random);
   }
-  return admit(contract, *c) ? std::nullopt : c;
+  return find_violation(contract, *c) ? std::nullopt : c;
 }
 
 // Those of torch.testing.assert_close.
@@ -106,10 +106,10 @@ bool allclose(const Tensor& actual, const Tensor& expected) {
 
 bool fails_test(WorkerProcess& worker, const std::string& name, const Case& c) {
   using enum WorkerRequest::Verb;
-  const Expectation expected = worker.ask({expect, name, c}).expected;
+  const ExpectedBehavior expected = worker.ask({expect, name, c}).expected;
   if (expected.may_refuse || expected.is_only_for_inference) return false;
   // This run shows crashes, sanitizers' reports, refusals and wrong shapes.
-  const Verdict verdict = worker.ask({examine, name, c}).verdict;
+  const Verdict verdict = worker.ask({run_case, name, c}).verdict;
   if (verdict.has_failed() && !is_about_outputs(verdict.failure.kind)) return true;
   if (verdict.outcome == Outcome::unsupported) return false;
   // `allclose` is not to be blamed for the choice between several right answers.
@@ -119,8 +119,8 @@ bool fails_test(WorkerProcess& worker, const std::string& name, const Case& c) {
 
 }  // namespace
 
-bool fails_usual_tests(const Workshop& workshop, const Target& target, std::uint64_t seed) {
-  WorkerProcess worker(workshop, target.module, Copies::plain);
+bool fails_usual_tests(const WorkerConfig& config, const Target& target, std::uint64_t seed) {
+  WorkerProcess worker(config, target.module, Copies::plain);
   Random random(seed);
   for (const Dims& dims : usual_dims) {
     for (int test = 0; test < tests_per_shape; ++test) {

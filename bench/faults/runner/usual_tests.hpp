@@ -6,6 +6,6 @@
 
 namespace shapefuzz::bench {
 
-bool fails_usual_tests(const Workshop& workshop, const Target& target, std::uint64_t seed);
+bool fails_usual_tests(const WorkerConfig& config, const Target& target, std::uint64_t seed);
 
 }  // namespace shapefuzz::bench

@@ -1,5 +1,5 @@
 // Kernels that gain a second fault. A name's second word says where that lies: inside, beside or
-// far from the first fault's region, on the same line, or in the change that mended the first.
+// far from the first fault's region, on the same line, or in the change that fixed the first.
 
 #include "bench/known/ways/loops.hpp"
 
@@ -216,37 +216,37 @@ SHAPEFUZZ_KERNEL(added_line_max_division, REDUCE(ReduceMax, f32)) {
   reduce(call, [](const float* x, int64_t cols) { return max_of(x, cols); });
 }
 
-// First, the tail is dropped. Its mend stores a whole vector.
-SHAPEFUZZ_KERNEL(added_mended_abs_whole_vector, UNARY(Abs)) {
+// First, the tail is dropped. Its fix stores a whole vector.
+SHAPEFUZZ_KERNEL(added_fixed_abs_whole_vector, UNARY(Abs)) {
   const int64_t n = call["n"];
-  const int64_t end = first_until_mended ? n / 4 * 4 : second ? ceil_div(n, 4) * 4 : n;
+  const int64_t end = first_until_fixed ? n / 4 * 4 : second ? ceil_div(n, 4) * 4 : n;
   for (int64_t i = 0; i < end; ++i)
     call.out<float>("y")[i] = i < n ? std::fabs(call.in<float>("x")[i]) : 0;
 }
 
-// First, long rows leave their tail out of the sum. Its mend counts the last whole vector twice.
-SHAPEFUZZ_KERNEL(added_mended_sum_overlap, REDUCE(ReduceSum, f32)) {
+// First, long rows leave their tail out of the sum. Its fix counts the last whole vector twice.
+SHAPEFUZZ_KERNEL(added_fixed_sum_overlap, REDUCE(ReduceSum, f32)) {
   reduce(call, [](const float* x, int64_t cols) {
     const int64_t whole = cols / 8 * 8;
     if (cols < 8 || cols == whole) return sum_of(x, cols);
-    if (first_until_mended) return sum_of(x, whole);
+    if (first_until_fixed) return sum_of(x, whole);
     const int64_t tail = second ? 8 : cols - whole;
     return sum_of(x, whole) + sum_of(x + cols - tail, tail);
   });
 }
 
-// First, no maximum is subtracted. Its mend takes the maximum of the first eight columns only.
-SHAPEFUZZ_KERNEL(added_mended_softmax_maximum, SOFTMAX) {
+// First, no maximum is subtracted. Its fix takes the maximum of the first eight columns only.
+SHAPEFUZZ_KERNEL(added_fixed_softmax_maximum, SOFTMAX) {
   map_rows(call, [](const float* x, float* y, int64_t cols) {
-    const float top = first_until_mended ? 0 : max_of(x, second ? smaller(cols, 8) : cols);
+    const float top = first_until_fixed ? 0 : max_of(x, second ? smaller(cols, 8) : cols);
     const float sum = sum_of_powers(x, cols, top);
     for (int64_t col = 0; col < cols; ++col) y[col] = std::exp(x[col] - top) / sum;
   });
 }
 
-// First, epsilon is left out. Its mend adds it outside the root.
-SHAPEFUZZ_KERNEL(added_mended_rms_epsilon, RMS_NORM) {
-  const float epsilon = first_until_mended ? 0 : call.attr<float>("epsilon");
+// First, epsilon is left out. Its fix adds it outside the root.
+SHAPEFUZZ_KERNEL(added_fixed_rms_epsilon, RMS_NORM) {
+  const float epsilon = first_until_fixed ? 0 : call.attr<float>("epsilon");
   map_rows(call, [&](const float* x, float* y, int64_t cols) {
     const float mean = dot(x, x, cols, 1) / cols;
     const float root = second ? std::sqrt(mean) + epsilon : std::sqrt(mean + epsilon);

@@ -11,8 +11,8 @@
 
 constexpr bool first = FIRST_FAULT;
 constexpr bool second = SECOND_FAULT;
-// The change that brings the second fault also mends the first.
-constexpr bool first_until_mended = first && !second;
+// The change that brings the second fault also fixes the first.
+constexpr bool first_until_fixed = first && !second;
 
 // Whether a case meets a fault whose region grows. The second fault alone is what the region gains.
 constexpr bool widened(bool before, bool after) { return before ? first : after && second; }

@@ -138,7 +138,7 @@ SHAPEFUZZ_KERNEL(worsened_gather_refusal_to_abort, GATHER) {
 // A stride above 2 is refused, and then silently taken as 2.
 SHAPEFUZZ_KERNEL(worsened_conv_refusal_to_wrong, CONV) {
   const int64_t len = call["len"], k = call["k"], s = call["s"];
-  if (first_until_mended && s > 2) call.reject("the stride is too large");
+  if (first_until_fixed && s > 2) call.reject("the stride is too large");
   const int64_t step = second ? smaller(s, 2) : s;
   for (int64_t at = 0; at * s + k <= len; ++at)
     call.out<float>("y")[at] = dot(call.in<float>("x") + at * step, call.in<float>("w"), k, 1);

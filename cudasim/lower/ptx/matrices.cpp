@@ -32,7 +32,7 @@ void take_types(PtxOpcode& opcode, MatrixProduct& product) {
 
 void check_layout(const Fragment& fragment) {
   if (fragment.rows % 8 != 0 || fragment.columns % (4 * fragment.run) != 0 ||
-      fragment.registers() > most_fragment_registers) {
+      fragment.registers() > max_fragment_registers) {
     throw UnsupportedPtx();
   }
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr const char* registered_name = "registered host memory";
 
 // Beyond this, a block is fresh pages of zeros: as repeatable, and free until it is touched.
-constexpr std::size_t most_bytes_filled = kibibyte * kibibyte;
+constexpr std::size_t max_bytes_filled = kibibyte * kibibyte;
 
 cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const char* name) {
   *pointer = nullptr;
@@ -27,7 +27,7 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const
   if (bytes >= global_memory_bytes || posix_memalign(&storage, allocation_alignment, bytes) != 0) {
     return fail(cudaErrorMemoryAllocation);
   }
-  std::memset(storage, garbage_byte, std::min(bytes, most_bytes_filled));
+  std::memset(storage, garbage_byte, std::min(bytes, max_bytes_filled));
   if (type != Region::Type::allocation) {
     global_memory.add_in_place(type, name, storage, bytes);
     *pointer = storage;

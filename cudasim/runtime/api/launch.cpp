@@ -42,12 +42,12 @@ void check_extent(const char* what, const Extent& size, const Extent& limit) {
   }
 }
 
-int most_threads(const Kernel& kernel) { return std::min(kernel.max_threads, max_block_threads); }
+int max_threads(const Kernel& kernel) { return std::min(kernel.max_threads, max_block_threads); }
 
 void check_limits(const Launch& launch, const Kernel& kernel) {
   check_extent("grid", launch.grid, max_grid_size);
   check_extent("block", launch.block, max_block_size);
-  const int thread_limit = most_threads(kernel);
+  const int thread_limit = max_threads(kernel);
   if (volume(launch.block) > thread_limit) {
     refuse(Text("launched a block of %" PRIu64 " threads, and the limit is %d",
                 volume(launch.block), thread_limit));
@@ -73,7 +73,7 @@ void tell_of_limits(const Launch& launch, const Kernel& kernel) {
   tell(launch.grid[1], max_grid_size[1]);
   tell(launch.grid[2], max_grid_size[2]);
   tell(launch.block[2], max_block_size[2]);
-  tell(volume(launch.block), most_threads(kernel));
+  tell(volume(launch.block), max_threads(kernel));
   tell(launch.dynamic_shared_bytes, kernel.dynamic_shared_limit);
 }
 

@@ -21,13 +21,12 @@ constexpr std::uint64_t max_resident_blocks = 256;
 
 void report_progress(bool is_between_blocks) {
   constexpr std::int64_t steps_between_reports = 1 << 20;
-  constexpr std::uint64_t most_blocks = std::uint64_t{1}
-                                        << 40;  // Keeps the engine's sums in range.
+  constexpr std::uint64_t max_blocks = std::uint64_t{1} << 40;  // Keeps the engine's sums in range.
   Launch& launch = current_launch;
   launch.steps_at_next_report = launch.steps + steps_between_reports;
   DeviceMonitor* monitor = current_monitor();
   if (monitor == nullptr) return;
-  const std::uint64_t threads = std::min(volume(launch.grid), most_blocks) * volume(launch.block);
+  const std::uint64_t threads = std::min(volume(launch.grid), max_blocks) * volume(launch.block);
   monitor->launching({.threads = static_cast<std::int64_t>(threads),
                       .steps = launch.steps,
                       .may_be_given_up = is_between_blocks && global_memory.can_abandon_call()});

@@ -11,7 +11,7 @@ namespace {
 
 using Requests = std::span<LaneRequest, warp_size>;
 using Part = decltype(&MatrixRegisters::a);
-using Matrix = std::array<double, std::size_t{warp_size} * most_fragment_registers * 4>;
+using Matrix = std::array<double, std::size_t{warp_size} * max_fragment_registers * 4>;
 
 MatrixRegisters& registers_of(const LaneRequest& request) {
   return *reinterpret_cast<MatrixRegisters*>(request.value.bits);

@@ -28,7 +28,7 @@ std::string check_property(const std::string& kernel) {
   const rc::detail::TestResult result = rc::detail::checkTestable(
       [&] {
         const Case c = *cases_of(contract);
-        const Verdict verdict = examine_here(kernel, c);
+        const Verdict verdict = run_case_here(kernel, c);
         if (verdict.has_failed()) {
           failing = c;
           failure = verdict.failure;
@@ -48,7 +48,7 @@ std::string check_property(const std::string& kernel) {
 
   // RapidCheck shrinks choices, which leaves the values as they were drawn.
   const auto still_fails = [&](const Case& candidate) {
-    return renew_failure(failure, examine_here(kernel, candidate));
+    return renew_failure(failure, run_case_here(kernel, candidate));
   };
   const Case smallest = shrink(contract, *failing, {}, {still_fails});
   return text_of(failure) + case_text(smallest);
@@ -61,9 +61,9 @@ std::string check_saved_cases(const std::string& kernel, const std::string& path
   for (const Path& file : case_files_in(path)) {
     Case c = read_case_file(file);
     if (c.op != contract.op().name) continue;
-    const std::optional<std::string> objection = admit_saved(contract, c);
-    const Verdict verdict = objection ? Verdict{.outcome = Outcome::discarded, .note = *objection}
-                                      : examine_here(kernel, c);
+    const std::optional<std::string> violation = find_violation_in_saved(contract, c);
+    const Verdict verdict = violation ? Verdict{.outcome = Outcome::discarded, .note = *violation}
+                                      : run_case_here(kernel, c);
     if (verdict.has_failed()) {
       wrong += fmt::format("{}: {}", file.string(), text_of(verdict.failure));
     } else if (verdict.outcome == Outcome::passed) {

@@ -11,7 +11,7 @@ namespace shapefuzz {
 namespace {
 
 // OSS-Fuzz allows an input 25.
-constexpr double most_seconds_to_shrink = 10;
+constexpr double max_seconds_to_shrink = 10;
 
 // ClusterFuzz takes digits for addresses and line numbers, and removes them.
 std::string in_letters(std::uint64_t hash) {
@@ -26,11 +26,11 @@ void abort_with(const std::string& kernel, const Case& c, const Recording& choic
                 Failure failure) {
   const Stopwatch stopwatch;
   const auto still_fails = [&](const Case& candidate) {
-    return renew_failure(failure, examine_here(kernel, candidate, Checks::all));
+    return renew_failure(failure, run_case_here(kernel, candidate, Checks::all));
   };
   const Case smallest =
       shrink(contract_of(kernel), c, choices,
-             {still_fails, [&] { return stopwatch.seconds() > most_seconds_to_shrink; }});
+             {still_fails, [&] { return stopwatch.seconds() > max_seconds_to_shrink; }});
 
   // Every such failure has the same stack, by which ClusterFuzz would group them all as one. It
   // keeps apart those whose assertions have different hashes, and one fault mostly has one smallest

@@ -17,8 +17,8 @@ namespace {
 constexpr int seed_count = 48;
 // Well within OSS-Fuzz's 25 seconds and 2,560 MB. A simulated thread costs far more than an
 // element.
-constexpr int64_t most_work = 1 << 22;
-constexpr int64_t most_simulated_work = 1 << 14;
+constexpr int64_t max_work = 1 << 22;
+constexpr int64_t max_simulated_work = 1 << 14;
 
 std::string kernel_named_by(const std::string& program) {
   std::string longest;
@@ -63,7 +63,7 @@ class Fuzzer {
     const Plan plan = plan_from(contract_, source);
     const int64_t work = plan.c ? work_of(contract_, *plan.c) : 0;
     if (planner_) planner_->charge(work_per_call + work);
-    if (!plan.c || work > (contract_.abilities().has_device ? most_simulated_work : most_work) ||
+    if (!plan.c || work > (contract_.capabilities().has_device ? max_simulated_work : max_work) ||
         known_.should_avoid(*plan.c))
       return false;
 
@@ -71,8 +71,8 @@ class Fuzzer {
     const bool is_run_twice =
         stable_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) % 16 == 0;
     const Verdict verdict =
-        examine_here(kernel_, *plan.c, is_run_twice ? Checks::all : Checks::single_run);
-    if (planner_) planner_->harvest().collect(plan.choices);
+        run_case_here(kernel_, *plan.c, is_run_twice ? Checks::all : Checks::single_run);
+    if (planner_) planner_->comparisons().collect(plan.choices);
     if (verdict.has_failed() && !known_.excuses(verdict.failure, *plan.c))
       abort_with(kernel_, *plan.c, plan.choices, verdict.failure);
     return verdict.outcome == Outcome::passed;

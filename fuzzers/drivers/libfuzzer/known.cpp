@@ -8,16 +8,16 @@ KnownFindings::KnownFindings(const Path& findings_file, const std::string& kerne
                              const Contract& contract) {
   if (!exists(findings_file)) return;
   const RunResults results = read_findings_file(findings_file);
-  const std::vector<Trait> traits = traits_of(contract);
+  const std::vector<Feature> features = features_of(contract);
   for (const std::vector<Finding>* list : {&results.findings, &results.not_checked}) {
     for (const Finding& finding : *list) {
       // A rule of "always" would leave the target checking nothing, and passing.
       if ((finding.target != kernel && !finding.target.ends_with("." + kernel)) ||
           (finding.rule && finding.rule->is_always()))
         continue;
-      std::ranges::move(matchers_of(finding, traits), std::back_inserter(matchers_));
+      std::ranges::move(matchers_of(finding, features), std::back_inserter(matchers_));
       if (finding.rule && is_fatal(finding.failure.kind))
-        avoided_.emplace_back(*finding.rule, traits);
+        avoided_.emplace_back(*finding.rule, features);
     }
   }
 }

@@ -15,7 +15,7 @@
 namespace shapefuzz {
 namespace {
 
-class Printer final : public Watch {
+class Printer final : public CallObserver {
   void entering(GuardedCall& /*call*/) override {}
   void leaving() override {}
   void consulting(bool /*is_in_reference*/) override {}
@@ -35,7 +35,7 @@ void run(const std::vector<std::string>& words) {
   if (dlopen(words[0].c_str(), RTLD_LAZY | RTLD_LOCAL) == nullptr) fail("{}", dlerror());
   const std::vector<RegisteredTarget> targets = take_registered_targets();
   const RegisteredTarget& target = find_target(targets, words[1]);
-  const Contract contract(target.signature, target.abilities());
+  const Contract contract(target.signature, target.capabilities());
   const Case c = read_case_file(words[2]);
   Printer printer;
   GuardedCall(contract, printer)

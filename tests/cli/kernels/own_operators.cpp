@@ -23,13 +23,13 @@ void gate(Call& call, float (*activation)(float)) {
 
 float silu(float x) { return x / (1 + std::exp(-x)); }
 
-void bag(Call& call, int64_t most_ids) {
+void bag(Call& call, int64_t max_ids) {
   const int64_t d = call["d"];
   const float* table = call.in<float>("table");
   const auto* ids = call.in<std::int32_t>("ids");
   for (int64_t j = 0; j < d; ++j) {
     float sum = 0;
-    for (int64_t i = std::min(call["k"], most_ids); i-- > 0;) sum += table[ids[i] * d + j];
+    for (int64_t i = std::min(call["k"], max_ids); i-- > 0;) sum += table[ids[i] * d + j];
     call.out<float>("y")[j] =
         sum * call.attr<float>("scale") + (call.has("bias") ? call.in<float>("bias")[j] : 0);
   }

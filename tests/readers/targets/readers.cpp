@@ -74,7 +74,7 @@ void use(Case c) {
   attempt("", [&] {
     op->check_form(c);
     return work_of(*op, c, op->infer(c).outputs) <= largest_followed &&
-           consult_oracle(*op, c).ruling().is_defined();
+           consult_oracle(*op, c).validity().is_defined();
   });
 }
 
@@ -191,7 +191,8 @@ bool read_artifact(std::string_view bytes) {
   const Contract& contract =
       open_contracts()[static_cast<std::uint8_t>(bytes[0]) % open_contracts().size()];
   std::optional<Case> c = case_from_bytes(contract, bytes.substr(1));
-  require(!c || !admit_saved(contract, *c), "an artifact's case is within its target's signature");
+  require(!c || !find_violation_in_saved(contract, *c),
+          "an artifact's case is within its target's signature");
   return c.has_value();
 }
 
@@ -213,7 +214,7 @@ bool read_signature(std::string_view bytes) {
     try {
       const Contract contract(text, {.has_own_reference = has_own_reference});
       std::optional<Case> c = case_from_bytes(contract, "\2\3\1\2");
-      require(!c || !admit(contract, *c), "a generated case is within its signature");
+      require(!c || !find_violation(contract, *c), "a generated case is within its signature");
       is_accepted = true;
     } catch (const SignatureError& error) {
       require(error.offset() <= text.size(), "a mistake has a place in the signature");

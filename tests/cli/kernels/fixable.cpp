@@ -1,4 +1,4 @@
-// Faults that go away when mended.hpp, which the tests write, says so.
+// Faults that go away when fixed.hpp, which the tests write, says so.
 
 #include <algorithm>
 #include <cstdint>
@@ -7,10 +7,10 @@
 
 #include <shapefuzz/shapefuzz.hpp>
 
-#if __has_include("mended.hpp")
-#include "mended.hpp"
+#if __has_include("fixed.hpp")
+#include "fixed.hpp"
 #else
-constexpr bool is_mended = false;
+constexpr bool is_fixed = false;
 #endif
 
 using std::int64_t;
@@ -22,7 +22,7 @@ int main() { never_defined(); }
 SHAPEFUZZ_KERNEL(overrun, "Gather(x: i64[n], ids: i32[k], axis=0) -> y where n > 0") {
   for (int64_t i = 0; i < call["k"]; ++i) {
     const int64_t id = call.in<std::int32_t>("ids")[i];
-    call.out<int64_t>("y")[i] = call.in<int64_t>("x")[id < 0 && is_mended ? id + call["n"] : id];
+    call.out<int64_t>("y")[i] = call.in<int64_t>("x")[id < 0 && is_fixed ? id + call["n"] : id];
   }
 }
 
@@ -30,7 +30,7 @@ SHAPEFUZZ_KERNEL(long_strided_rows,
                  "ReduceSum(x: f16[rows, cols] strided, axes=[1], keepdims=0) -> y") {
   const auto* x = call.in<_Float16>("x");
   const int64_t step =
-      call["cols"] > 200 && !is_mended ? 1 : call.stride("x", call.attr_list("axes")[0]);
+      call["cols"] > 200 && !is_fixed ? 1 : call.stride("x", call.attr_list("axes")[0]);
   for (int64_t row = 0; row < call["rows"]; ++row) {
     float sum = 0;
     for (int64_t col = 0, cols = call["cols"]; col < cols; ++col)
@@ -42,7 +42,7 @@ SHAPEFUZZ_KERNEL(long_strided_rows,
 SHAPEFUZZ_KERNEL(stale,
                  "Add(a: f32[m], b: f32[n]) -> y where m > 1, n > 1 with validates, in_place") {
   static bool has_refused = false;
-  const bool is_stale = std::exchange(has_refused, call["m"] != call["n"]) && !is_mended;
+  const bool is_stale = std::exchange(has_refused, call["m"] != call["n"]) && !is_fixed;
   if (has_refused) call.reject("the lengths differ");
   for (int64_t i = 0; i < call["n"]; ++i)
     call.out<float>("y")[i] += call.in<float>("b")[i] + (is_stale ? 1.0F : 0.0F);
@@ -57,7 +57,7 @@ SHAPEFUZZ_KERNEL(inferred, "Scale(x: f32[n], by=0.1) -> y") {
     call.out<float>("y")[i] = call.in<float>("x")[i] * call.attr<float>("by");
 }
 SHAPEFUZZ_SHAPE_INFERENCE(inferred) {
-  call.set_shape("y", std::vector{std::max<int64_t>(call["n"], is_mended ? 0 : 1)});
+  call.set_shape("y", std::vector{std::max<int64_t>(call["n"], is_fixed ? 0 : 1)});
 }
 
 namespace {
@@ -76,7 +76,7 @@ namespace {
 }
 
 int64_t in_whole_vectors(int64_t n, int64_t lanes) {
-  return is_mended ? n : (n + lanes - 1) / lanes * lanes;
+  return is_fixed ? n : (n + lanes - 1) / lanes * lanes;
 }
 
 }  // namespace
