@@ -16,7 +16,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set(SHAPEFUZZ_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare)
+# With -Wswitch-enum, a `default` cannot hide a new enumerator, such as a new dtype.
+set(SHAPEFUZZ_WARNINGS -Wall -Wextra -Wshadow -Wswitch-enum -Wno-missing-field-initializers -Wno-sign-compare)
 if(SHAPEFUZZ_WERROR)
   list(APPEND SHAPEFUZZ_WARNINGS -Werror)
 endif()

@@ -1,3 +1,6 @@
+# This code switches over other projects' enums, which have hundreds of values.
+add_compile_options(-Wno-switch-enum)
+
 # The lowering tool, against the libLLVM that the compiler itself uses.
 find_program(SHAPEFUZZ_LLVM_CONFIG llvm-config PATHS "${SHAPEFUZZ_LLVM_BIN_DIR}"
              NO_DEFAULT_PATH REQUIRED)

@@ -21,7 +21,8 @@ std::string word_for(const Verdict& verdict) {
     case Outcome::failed: return name_of(verdict.failure.kind);
     case Outcome::passed: return verdict.case_class == CaseClass::invalid ? "refused" : "pass";
     case Outcome::undecided: return "undecided";
-    default: return "unsupported";
+    case Outcome::unsupported:
+    case Outcome::discarded: return "unsupported";
   }
 }
 

@@ -88,8 +88,8 @@ class Body {
   }
 
   void add_tensor(Name name, DType dtype, bool is_input) {
-    const char* type = cpp_type(dtype);
-    if (is_cuda_ && is_float(dtype) && size_of(dtype) == 2) {
+    const char* type = info_of(dtype).cpp_name;
+    if (is_cuda_ && is_narrow_float(dtype)) {
       type = dtype == DType::f16 ? "__half" : "__nv_bfloat16";
       type_headers.insert(dtype == DType::f16 ? "#include <cuda_fp16.h>\n"
                                               : "#include <cuda_bf16.h>\n");
@@ -126,7 +126,8 @@ class Body {
       case AttributeType::integer: return add(name.str(), "const int64_t", R"(call.attr("{}"))");
       case AttributeType::real: return add(name.str(), "const float", R"(call.attr<float>("{}"))");
       case AttributeType::text: return add(name.str(), "const char*", R"(call.attr_text("{}"))");
-      default: return add(name.str(), "const shapefuzz::Ints", R"(call.attr_list("{}"))");
+      case AttributeType::integers:
+        return add(name.str(), "const shapefuzz::Ints", R"(call.attr_list("{}"))");
     }
   }
 

@@ -16,7 +16,8 @@ std::string to_text(const Attribute& value) {
     case AttributeType::real:
       return shortest_text(DType::f32, round_to(DType::f32, std::get<double>(value)));
     case AttributeType::text: return std::get<Name>(value).str();
-    default: return to_text(std::span<const int64_t>(std::get<Buffer<int64_t>>(value)));
+    case AttributeType::integers:
+      return to_text(std::span<const int64_t>(std::get<Buffer<int64_t>>(value)));
   }
 }
 

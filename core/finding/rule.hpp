@@ -26,7 +26,7 @@ struct Clause {
       case Test::equal: return tested == value;
       case Test::unequal: return tested != value;
       case Test::at_least: return tested >= value;
-      default: return tested <= value;
+      case Test::at_most: return tested <= value;
     }
   }
   bool operator==(const Clause&) const = default;

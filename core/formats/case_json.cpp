@@ -27,7 +27,7 @@ Json json_of(const Attribute& value) {
                                                     : Json(text);
     }
     case AttributeType::text: return std::get<Name>(value).str();
-    default: return list_of(std::get<Buffer<int64_t>>(value));
+    case AttributeType::integers: return list_of(std::get<Buffer<int64_t>>(value));
   }
 }
 

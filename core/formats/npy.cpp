@@ -13,10 +13,12 @@ constexpr std::string_view magic = "\x93NUMPY";
 
 constexpr std::size_t longest_header = 1 << 16;
 
-constexpr std::pair<DType, std::string_view> type_codes[] = {
-    {DType::f16, "f2"}, {DType::bf16, "V2"},   {DType::f32, "f4"}, {DType::f64, "f8"},
-    {DType::i8, "i1"},  {DType::i16, "i2"},    {DType::i32, "i4"}, {DType::i64, "i8"},
-    {DType::u8, "u1"},  {DType::boolean, "b1"}};
+// As in a header's `descr`, after the byte order: "f4". A float that NumPy lacks is stored as
+// ml_dtypes stores it, as opaque bytes.
+std::string type_code(const DTypeInfo& info) {
+  const char kind = info.dtype == DType::bf16 ? 'V' : info.numpy_name[0];
+  return fmt::format("{}{}", kind, size_of(info.dtype));
+}
 
 // The header is a Python dict with three keys, whose values are a string, a bool and a tuple.
 class Header {
@@ -82,12 +84,9 @@ Tensor from_column_major(const Tensor& stored) {
 std::string npy_bytes(const Tensor& tensor) {
   std::string dims;
   for (const int64_t dim : tensor.shape) dims += fmt::format("{}, ", dim);
-  std::string header = fmt::format(
-      "{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
-      size_of(tensor.dtype) == 1 ? '|' : '<',
-      std::ranges::find(type_codes, tensor.dtype, &std::pair<DType, std::string_view>::first)
-          ->second,
-      dims);
+  std::string header =
+      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                  size_of(tensor.dtype) == 1 ? '|' : '<', type_code(info_of(tensor.dtype)), dims);
   // The data begins at a multiple of 64 bytes.
   const std::size_t preamble = magic.size() + 4;
   header.resize((preamble + header.size() + 64) / 64 * 64 - preamble, ' ');
@@ -121,13 +120,13 @@ Tensor parse_npy(std::string_view bytes, const std::string& origin) {
   bytes.remove_prefix(header_size);
 
   const std::string_view code = header.between("descr", "'", '\'');
-  const auto* type = std::ranges::find_if(type_codes, [&](const auto& entry) {
+  const auto* type = std::ranges::find_if(dtype_table, [&](const DTypeInfo& info) {
     return code.size() == 3 && std::string_view("<>|=").find(code[0]) != std::string_view::npos &&
-           code.ends_with(entry.second);
+           code.ends_with(type_code(info));
   });
-  if (type == std::end(type_codes))
+  if (type == std::end(dtype_table))
     fail("{}: NumPy's type '{}' is none of {}", origin, code, join(all_types.names()));
-  Tensor tensor = Tensor::declared(type->first, header.shape());
+  Tensor tensor = Tensor::declared(type->dtype, header.shape());
   const int element_size = size_of(tensor.dtype);
   if (bytes.size() != tensor.size() * element_size)
     fail("{}: {} needs {} bytes of data, and the file has {}", origin, to_text(tensor),

@@ -36,7 +36,7 @@ bool can_compare(IntegerRange a, Comparison comparison, IntegerRange b) {
     case Comparison::less: return a.low < b.high;
     case Comparison::at_most: return a.low <= b.high;
     case Comparison::greater: return a.high > b.low;
-    default: return a.high >= b.low;
+    case Comparison::at_least: return a.high >= b.low;
   }
 }
 

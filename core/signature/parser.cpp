@@ -36,7 +36,8 @@ class Parser {
     result_.op_offset = op.offset;
     tokens_.expect("(", "'(' and the operator's inputs");
     if (tokens_.take_if("*")) {
-      result_.every_input = TensorSpec{.offset = op.offset, .dtypes = all_types};
+      result_.every_input = TensorSpec{.offset = op.offset, .dtypes = wildcard_types};
+      if (tokens_.take_if("|")) result_.every_input->dtypes = wildcard_types | dtypes();
       modifiers(*result_.every_input);
     } else {
       comma_separated([&] { argument(); });

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/case/case.hpp"
-#include "core/case/values.hpp"
+#include "core/case/value_constraint.hpp"
 #include "core/signature/expression.hpp"
 #include "support/base/error.hpp"
 

@@ -11,50 +11,44 @@
 namespace shapefuzz {
 
 DType DTypeSet::operator[](int index) const {
-  using enum DType;
-  for (const DType dtype : {f32, f64, f16, bf16, i64, i32, i16, i8, u8}) {
+  static constexpr auto simplest_first = [] {
+    std::array<DType, dtype_count> order{};
+    for (const DTypeInfo& info : dtype_table) order.at(info.simplicity) = info.dtype;
+    return order;
+  }();
+  for (const DType dtype : simplest_first) {
     if (contains(dtype) && index-- == 0) return dtype;
   }
-  return boolean;
+  assertion_failed("index < size()", __FILE_NAME__, __LINE__);
 }
 
 std::vector<std::string> DTypeSet::names() const {
   std::vector<std::string> names;
-  for (int index = 0; index < dtype_count; ++index) {
-    const auto dtype = static_cast<DType>(index);
-    if (contains(dtype)) names.emplace_back(name_of(dtype));
+  for (const DTypeInfo& info : dtype_table) {
+    if (contains(info.dtype)) names.emplace_back(info.name);
   }
   return names;
 }
 
-std::int64_t onnx_number_of(DType dtype) {
-  constexpr std::array<int, dtype_count> numbers = {10, 16, 1, 11, 3, 5, 6, 7, 2, 9};
-  return numbers[static_cast<int>(dtype)];
-}
-
 std::optional<DType> dtype_of_onnx_number(std::int64_t number) {
-  for (int index = 0; index < dtype_count; ++index) {
-    if (number == onnx_number_of(static_cast<DType>(index))) return static_cast<DType>(index);
-  }
-  return std::nullopt;
+  const auto* found = std::ranges::find(dtype_table, number, &DTypeInfo::onnx_number);
+  return found == std::end(dtype_table) ? std::nullopt : std::optional(found->dtype);
 }
 
 std::optional<DType> dtype_named(std::string_view name) {
-  for (int index = 0; index < dtype_count; ++index) {
-    if (name == name_of(static_cast<DType>(index))) return static_cast<DType>(index);
-  }
-  return std::nullopt;
+  const auto* found = std::ranges::find(dtype_table, name, &DTypeInfo::name);
+  return found == std::end(dtype_table) ? std::nullopt : std::optional(found->dtype);
 }
 
 std::string suggest_dtype(std::string_view name) {
-  static const std::map<std::string_view, std::string_view> elsewhere = {
-      {"half", "f16"},    {"float16", "f16"}, {"bfloat16", "bf16"}, {"float", "f32"},
-      {"float32", "f32"}, {"double", "f64"},  {"float64", "f64"},   {"int8", "i8"},
-      {"int16", "i16"},   {"int", "i32"},     {"int32", "i32"},     {"long", "i64"},
-      {"int64", "i64"},   {"uint8", "u8"},    {"boolean", "bool"}};
-  if (name.ends_with("_t")) name.remove_suffix(2);
-  const auto known = elsewhere.find(name);
-  return suggest(known == elsewhere.end() ? name : known->second, all_types.names());
+  static const std::map<std::string_view, std::string_view> nicknames = {
+      {"half", "f16"}, {"int", "i32"}, {"long", "i64"}};
+  if (const auto found = nicknames.find(name); found != nicknames.end()) name = found->second;
+  for (const DTypeInfo& info : dtype_table) {
+    if (name == info.numpy_name || name == info.cpp_name || name == info.identifier)
+      name = info.name;
+  }
+  return suggest(name, all_types.names());
 }
 
 double next_above(DType dtype, double value) {

@@ -1,6 +1,8 @@
-// What each element type can hold, and how it is stored.
+// Works out from the table in <shapefuzz/dtype.hpp> what each element type can hold, and how it is
+// stored.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -12,6 +14,8 @@
 
 #include <shapefuzz/dtype.hpp>
 
+#include "support/base/error.hpp"
+
 namespace shapefuzz {
 
 class DTypeSet {
@@ -21,10 +25,18 @@ class DTypeSet {
     for (const DType dtype : dtypes) bits_ |= 1U << static_cast<int>(dtype);
   }
 
+  static constexpr DTypeSet of_kind(DTypeKind kind) {
+    DTypeSet set;
+    for (const DTypeInfo& info : dtype_table) {
+      if (info.kind == kind) set = set | DTypeSet{info.dtype};
+    }
+    return set;
+  }
+
   constexpr bool contains(DType dtype) const { return (bits_ >> static_cast<int>(dtype) & 1) != 0; }
   constexpr int size() const { return std::popcount(bits_); }
   constexpr bool empty() const { return bits_ == 0; }
-  // Members in order of how plain they are: f32 first.
+  // The members, simplest first.
   DType operator[](int index) const;
   std::vector<std::string> names() const;
 
@@ -33,22 +45,37 @@ class DTypeSet {
   constexpr bool operator==(const DTypeSet&) const = default;
 
  private:
-  unsigned bits_ = 0;
+  static_assert(dtype_count <= 32);
+  std::uint32_t bits_ = 0;
 };
 
-inline constexpr DTypeSet float_types = {DType::f16, DType::bf16, DType::f32, DType::f64};
-inline constexpr DTypeSet index_types = {DType::i32, DType::i64};
-inline constexpr DTypeSet signed_types = index_types | DTypeSet{DType::i8, DType::i16};
-inline constexpr DTypeSet integer_types = signed_types | DTypeSet{DType::u8};
+inline constexpr DTypeSet float_types = DTypeSet::of_kind(DTypeKind::floating);
+inline constexpr DTypeSet signed_types = DTypeSet::of_kind(DTypeKind::signed_integer);
+inline constexpr DTypeSet integer_types =
+    signed_types | DTypeSet::of_kind(DTypeKind::unsigned_integer);
 inline constexpr DTypeSet number_types = float_types | integer_types;
 inline constexpr DTypeSet all_types = number_types | DTypeSet{DType::boolean};
+inline constexpr DTypeSet index_types = {DType::i32, DType::i64};
+inline constexpr DTypeSet narrow_float_types = [] {
+  DTypeSet set;
+  for (const DTypeInfo& info : dtype_table) {
+    if (is_narrow_float(info.dtype)) set = set | DTypeSet{info.dtype};
+  }
+  return set;
+}();
+
+// What `*` stands for in a signature. A new type is not added here, since kernels that were written
+// before it cannot be expected to handle it. A signature asks for it by name, as in `Add(*|u16)`.
+inline constexpr DTypeSet wildcard_types = {DType::f16, DType::bf16,   DType::f32, DType::f64,
+                                            DType::i8,  DType::i16,    DType::i32, DType::i64,
+                                            DType::u8,  DType::boolean};
 
 std::optional<DType> dtype_named(std::string_view name);
 // Knows other libraries' names too: "did you mean 'f32'?" for "float32".
 std::string suggest_dtype(std::string_view name);
 
 // As in ONNX's TensorProto.DataType.
-std::int64_t onnx_number_of(DType dtype);
+constexpr std::int64_t onnx_number_of(DType dtype) { return info_of(dtype).onnx_number; }
 std::optional<DType> dtype_of_onnx_number(std::int64_t number);
 
 struct FloatFormat {
@@ -58,13 +85,26 @@ struct FloatFormat {
   double smallest;
 };
 
-constexpr FloatFormat format_of(DType dtype) {
-  switch (dtype) {
-    case DType::f16: return {0x1p-11, 65504, 0x1p-14, 0x1p-24};
-    case DType::bf16: return {0x1p-8, 0x1.fep127, 0x1p-126, 0x1p-133};
-    case DType::f32: return {0x1p-24, 0x1.fffffep127, 0x1p-126, 0x1p-149};
-    default: return {0x1p-53, 0x1.fffffffffffffp1023, 0x1p-1022, 0x1p-1074};
+inline constexpr auto float_formats = [] {
+  const auto power_of_two = [](int exponent) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(1023 + exponent) << 52);
+  };
+  std::array<FloatFormat, dtype_count> formats{};
+  for (const DTypeInfo& info : dtype_table) {
+    if (!is_float(info.dtype)) continue;
+    const int max_exponent = (1 << (info.exponent_bits - 1)) - 1;
+    const double epsilon = power_of_two(-info.fraction_bits());
+    const double smallest_normal = power_of_two(1 - max_exponent);
+    formats[static_cast<int>(info.dtype)] = {epsilon / 2,
+                                             (2 - epsilon) * power_of_two(max_exponent),
+                                             smallest_normal, smallest_normal * epsilon};
   }
+  return formats;
+}();
+
+constexpr FloatFormat format_of(DType dtype) {
+  SHAPEFUZZ_ASSERT(is_float(dtype));
+  return float_formats[static_cast<int>(dtype)];
 }
 
 // Both ends are included.
@@ -79,23 +119,27 @@ struct IntegerRange {
   }
 };
 
+// The part of `wanted` that is allowed or, if there is none, all that is allowed.
+constexpr IntegerRange overlap_or_else(IntegerRange wanted, IntegerRange allowed) {
+  return (wanted & allowed).empty() ? allowed : wanted & allowed;
+}
+
 constexpr IntegerRange range_of(DType dtype) {
-  switch (dtype) {
-    case DType::i8: return {INT8_MIN, INT8_MAX};
-    case DType::i16: return {INT16_MIN, INT16_MAX};
-    case DType::i32: return {INT32_MIN, INT32_MAX};
-    case DType::u8: return {0, UINT8_MAX};
-    case DType::boolean: return {0, 1};
-    default: return {};
-  }
+  SHAPEFUZZ_ASSERT(!is_float(dtype));
+  if (dtype == DType::boolean) return {0, 1};
+  const int value_bits = info_of(dtype).bits - (is_unsigned(dtype) ? 0 : 1);
+  const std::int64_t high = INT64_MAX >> (63 - value_bits);
+  return {is_unsigned(dtype) ? 0 : -high - 1, high};
 }
 
 // A 16-bit float. Conversion from double rounds once, to nearest and ties to even.
-template <DType Type, int FractionBits>
+template <DType Type>
 struct ShortFloat {
+  static_assert(info_of(Type).bits == 16);
+  static constexpr int fraction_bits = info_of(Type).fraction_bits();
   static constexpr FloatFormat format = format_of(Type);
-  static constexpr int shift = 52 - FractionBits;
-  static constexpr std::uint16_t infinity = 0x7fff >> FractionBits << FractionBits;
+  static constexpr int shift = 52 - fraction_bits;
+  static constexpr std::uint16_t infinity = 0x7fff >> fraction_bits << fraction_bits;
   // Added to this type's exponent field to give a double's.
   static constexpr std::uint64_t rebias = std::bit_cast<std::uint64_t>(format.smallest_normal / 2);
 
@@ -104,7 +148,7 @@ struct ShortFloat {
   ShortFloat() = default;
   explicit ShortFloat(double value) {
     const double size = std::fabs(value);
-    std::uint64_t rounded = infinity | 1U << (FractionBits - 1);
+    std::uint64_t rounded = infinity | 1U << (fraction_bits - 1);
     if (size < format.smallest_normal) {
       // Adding 2^52 leaves the nearest integer in the low bits.
       rounded = std::bit_cast<std::uint64_t>(size / format.smallest + 0x1p52) & 0xffff;
@@ -119,36 +163,38 @@ struct ShortFloat {
   operator double() const {
     const std::uint64_t field = bits & 0x7fff;
     double size = std::bit_cast<double>((field << shift) + rebias);
-    if (field >> FractionBits == 0) size = static_cast<double>(field) * format.smallest;
+    if (field >> fraction_bits == 0) size = static_cast<double>(field) * format.smallest;
     if (field >= infinity) size = field == infinity ? INFINITY : NAN;
     return (bits & 0x8000) != 0 ? -size : size;
   }
 };
 
-using Half = ShortFloat<DType::f16, 10>;
-using BFloat16 = ShortFloat<DType::bf16, 7>;
-
-// Calls `visit.operator()<T>()` with the type that stores a float dtype.
+// Calls `visit.operator()<T>()` with a type that stores a float dtype and converts to double.
 template <class Visit>
 decltype(auto) with_float_storage(DType dtype, const Visit& visit) {
-  switch (dtype) {
-    case DType::f16: return visit.template operator()<Half>();
-    case DType::bf16: return visit.template operator()<BFloat16>();
-    case DType::f32: return visit.template operator()<float>();
-    default: return visit.template operator()<double>();
-  }
+#define SHAPEFUZZ_ROW(id, ...)                                   \
+  case DType::id:                                                \
+    if constexpr (is_narrow_float(DType::id)) {                  \
+      return visit.template operator()<ShortFloat<DType::id>>(); \
+    } else if constexpr (is_float(DType::id)) {                  \
+      return visit.template operator()<StoredAs<DType::id>>();   \
+    }                                                            \
+    break;
+  switch (dtype) { SHAPEFUZZ_DTYPES(SHAPEFUZZ_ROW) }
+#undef SHAPEFUZZ_ROW
+  assertion_failed("is_float(dtype)", __FILE_NAME__, __LINE__);
 }
 
 // The same for the other dtypes. A bool is a byte.
 template <class Visit>
 decltype(auto) with_integer_storage(DType dtype, const Visit& visit) {
-  switch (dtype) {
-    case DType::i8: return visit.template operator()<std::int8_t>();
-    case DType::i16: return visit.template operator()<std::int16_t>();
-    case DType::i32: return visit.template operator()<std::int32_t>();
-    case DType::i64: return visit.template operator()<std::int64_t>();
-    default: return visit.template operator()<std::uint8_t>();
-  }
+#define SHAPEFUZZ_ROW(id, ...)                                                                   \
+  case DType::id:                                                                                \
+    if constexpr (!is_float(DType::id)) return visit.template operator()<StoredAs<DType::id>>(); \
+    break;
+  switch (dtype) { SHAPEFUZZ_DTYPES(SHAPEFUZZ_ROW) }
+#undef SHAPEFUZZ_ROW
+  assertion_failed("!is_float(dtype)", __FILE_NAME__, __LINE__);
 }
 
 inline double round_to(DType dtype, double value) {

@@ -106,6 +106,15 @@ class Tensor : public TensorType {
   Buffer<std::byte> bytes_;
 };
 
+// Sets each element of an integer tensor to `value_at(position)`.
+template <class Function>
+void fill_integers(Tensor& tensor, Function value_at) {
+  with_integer_storage(tensor.dtype, [&]<class T>() {
+    int64_t position = 0;
+    for (T& value : tensor.as<T>()) value = static_cast<T>(value_at(position++));
+  });
+}
+
 // In bytes: the largest tensor's values, and room for a header.
 inline constexpr std::size_t largest_tensor_file = sizeof(double) * max_elements + (1 << 20);
 

@@ -136,7 +136,8 @@ KernelReference::Run KernelReference::run(CallFunction kernel, const Case& c, Ou
     case CallEnding::How::returned: return {.outputs = call_.read_outputs()};
     case CallEnding::How::rejected: return {invalid("the reference kernel refuses it")};
     case CallEnding::How::declined: return {out_of_contract("the reference kernel declines it")};
-    default: throw Fault{{ending.kind, "in the reference kernel: " + ending.message}};
+    case CallEnding::How::failed:
+      throw Fault{{ending.kind, "in the reference kernel: " + ending.message}};
   }
 }
 
@@ -166,7 +167,7 @@ KernelReference::Spread KernelReference::measure(CallFunction kernel, const Case
   }
 
   const DType dtype = narrowest_float(c, types);
-  const bool is_wide_inside = size_of(dtype) == 2 && !contract_.declared().narrow_accumulator;
+  const bool is_wide_inside = is_narrow_float(dtype) && !contract_.declared().narrow_accumulator;
   const double sums = scale.terms * (is_wide_inside ? 0x1p-24 / format_of(dtype).unit_roundoff : 1);
   const double factor = is_wide_inside ? 2 : margin;
   for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {

@@ -46,39 +46,16 @@ std::optional<Tensor> resized(const Tensor& old, const Shape& shape, Keep keep) 
   return tensor;
 }
 
-void select_exactly(Tensor& mask, int64_t wanted) {
-  int64_t selected =
-      std::ranges::count_if(mask.as<std::uint8_t>(), [](std::uint8_t flag) { return flag != 0; });
-  for (int64_t position = mask.size() - 1; position >= 0 && selected != wanted; --position) {
-    const bool wants_more = selected < wanted;
-    if ((mask.integer(position) != 0) == wants_more) continue;
-    mask.set_integer(position, wants_more ? 1 : 0);
-    selected += wants_more ? 1 : -1;
-  }
-}
-
-// A position that was out of range stays just out of range, since that may be the point.
-void repair_positions(Tensor& tensor, IntegerRange before, IntegerRange now) {
-  for (int64_t at = 0; at < tensor.size(); ++at) {
-    const int64_t value = tensor.integer(at);
-    if (before.contains(value) && !now.empty())
-      tensor.set_integer(at, std::clamp(value, now.low, now.high));
-    if (value == before.high + 1) tensor.set_integer(at, now.high + 1);
-    if (value == before.low - 1) tensor.set_integer(at, now.low - 1);
-  }
-}
-
 void repair_values(const Contract& contract, const Case& old, Case& c) {
   const Operator& op = contract.op();
   const bool have_domains =
       !op.infer(old).validity.is_invalid() && !op.infer(c).validity.is_invalid();
   for (int input = 0; input < c.inputs.size(); ++input) {
     if (!c.has_input(input)) continue;
-    const Domain now = have_domains ? op.domain_of(c, input) : Domain();
-    if (now.positions)
-      repair_positions(c.input(input), op.domain_of(old, input).positions.value_or(*now.positions),
-                       *now.positions);
-    if (now.true_count) select_exactly(c.input(input), *now.true_count);
+    if (const StructurePtr now = have_domains ? op.domain_of(c, input).structure : nullptr) {
+      const StructurePtr before = op.domain_of(old, input).structure;
+      now->repair(c.input(input), before ? *before : *now);
+    }
     limits_of(contract, c, input).clamp(c.input(input));
   }
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "fuzzers/generate/values.hpp"
 #include "oracles/contract/contract.hpp"
 
 namespace shapefuzz {

@@ -65,7 +65,7 @@ void fill_sparse(std::span<double> values, const Tensor& tensor, const RealRange
 void fill_masked(std::span<double> values, const Tensor& tensor, const ValueLimits& limits,
                  const Domain& domain, Random& random) {
   // Models use -10000 too, but in a 16-bit type that is rounded too coarsely to judge the line.
-  const double finite = size_of(tensor.dtype) > 2 && random.chance(50) ? -10000 : -100;
+  const double finite = !is_narrow_float(tensor.dtype) && random.chance(50) ? -10000 : -100;
   const double wanted = limits.finite || random.chance(15) ? finite : -INFINITY;
   // This far below the live scores, a million hidden ones add up to less than 1% of one.
   constexpr double gap = 20;

@@ -1,7 +1,7 @@
 // The distributions, for floats.
 #pragma once
 
-#include "core/case/values.hpp"
+#include "fuzzers/generate/values.hpp"
 
 namespace shapefuzz {
 

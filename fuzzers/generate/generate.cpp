@@ -51,7 +51,12 @@ class Outline {
     std::optional<DType>& shared = group_types_[static_cast<int>(group)];
     if (!shared || group == TypeGroup::own) {
       const DTypeSet dtypes = contract_.dtypes_at(position, count);
-      constexpr std::array<int, dtype_count> weights = {4, 2, 2, 2, 1, 1, 1, 1, 1, 1};
+      // The simplest type is drawn most often, and then the next three.
+      static constexpr auto weights = [] {
+        std::array<int, dtype_count> all{};
+        for (int rank = 0; rank < dtype_count; ++rank) all[rank] = rank == 0 ? 4 : rank < 4 ? 2 : 1;
+        return all;
+      }();
       shared =
           dtypes[dtypes.size() == 1 ? 0
                                     : choose_.weighted(std::span(weights).first(dtypes.size()))];
@@ -119,9 +124,9 @@ class Outline {
     if (tensor.has_values()) return limits.admits(tensor);
     Domain domain;
     if (const int rank = case_.input(0).rank(); definition.is_axis)
-      domain = {.positions = IntegerRange{-rank, rank - 1}, .distinct = true};
+      domain.structure = indices_in({-rank, rank - 1}, {.mostly_distinct = true});
     if (spec != nullptr && spec->range && !is_float(tensor.dtype) && !definition.is_axis)
-      domain.positions = limits.integers;
+      domain.structure = indices_in(limits.integers);
     return draw_values(
         choose_, tensor,
         is_float(tensor.dtype) ? draw_distribution(choose_) : Distribution::small_integers, limits,
@@ -140,7 +145,7 @@ DistributionBias bias_of(const Contract& contract, const Tensor& first, const Do
                          Choices& choose) {
   if (!is_float(first.dtype)) return {};
   const int64_t terms = terms_of(first, domain);
-  const bool is_narrow = contract.declared().narrow_accumulator || size_of(first.dtype) > 2;
+  const bool is_narrow = contract.declared().narrow_accumulator || !is_narrow_float(first.dtype);
   const double roundoff = format_of(is_narrow ? first.dtype : DType::f32).unit_roundoff;
   const bool is_bound_wide = static_cast<double>(terms) * roundoff >= wide_bound;
   // A user's own operator may be a softmax or a sampler, if it takes infinities. Most are not, and
@@ -172,12 +177,12 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     Tensor& tensor = c.input(position);
     const ValueLimits limits = spec->limits(tensor.dtype, symbols);
     const Domain domain = position == 0 ? first_domain : domain_at(position);
-    const Distribution distribution = position > 0 && !domain.positions && choose.risk(20)
+    const Distribution distribution = position > 0 && !domain.holds_indices() && choose.risk(20)
                                           ? draw_distribution(choose, leaning)
                                           : shared_distribution;
     if (!draw_values(choose, tensor, distribution, limits, domain)) return false;
-    if (domain.positions && contract.declared().validates && choose.risk(6))
-      draw_stray_position(choose, tensor, limits, domain);
+    if (domain.holds_indices() && contract.declared().validates && choose.risk(6))
+      draw_stray_index(choose, tensor, limits, *domain.structure);
     if (spec->strided) draw_strides(choose, tensor);
     if (spec->unaligned) tensor.layout.offset = draw_offset(choose);
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/case/choices.hpp"
+#include "fuzzers/generate/values.hpp"
 #include "oracles/contract/contract.hpp"
 #include "support/base/random.hpp"
 

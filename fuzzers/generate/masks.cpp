@@ -39,7 +39,7 @@ IntegerRange live_run(Random& random, Pattern pattern, int64_t length, int64_t d
     case Pattern::padded_at_the_end: return {0, anywhere};
     case Pattern::padded_at_the_start: return {anywhere, length - 1};
     case Pattern::causal: return {0, diagonal};
-    default: return {diagonal - length / 4, diagonal};
+    case Pattern::sliding_window: return {diagonal - length / 4, diagonal};
   }
 }
 

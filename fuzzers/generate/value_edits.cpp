@@ -16,7 +16,6 @@ bool holds_float_data(const Contract& contract, const Case& c, int input) {
 
 void edit_values(const Contract& contract, Case& c, int input, const ValueEdit& edit) {
   Tensor& tensor = c.input(input);
-  const IntegerRange range = range_of(tensor.dtype);
   for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
     const double old = tensor.real(position);
     const double value = edit(old, position);
@@ -24,6 +23,7 @@ void edit_values(const Contract& contract, Case& c, int input, const ValueEdit& 
     if (is_float(tensor.dtype)) {
       tensor.set_real(position, value);
     } else if (value != old && std::fabs(value) < 0x1p62) {
+      const IntegerRange range = range_of(tensor.dtype);
       tensor.set_integer(position, std::clamp(static_cast<int64_t>(value), range.low, range.high));
     }
   }

@@ -1,4 +1,4 @@
-#include "core/case/values.hpp"
+#include "fuzzers/generate/values.hpp"
 
 #include "fuzzers/generate/float_values.hpp"
 #include "fuzzers/generate/integer_values.hpp"
@@ -16,33 +16,6 @@ constexpr Weights for_evidence = {5, 20, 5, 45, 0, 0, 0, 0, 0, 20, 0, 0, 0, 0, 0
 constexpr Weights for_evidence_of_sums = {0, 55, 30, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0};
 
 }  // namespace
-
-bool ValueLimits::admits(const Tensor& tensor) const {
-  if (!is_float(tensor.dtype)) {
-    return with_integer_storage(tensor.dtype, [&]<class T>() {
-      return std::ranges::all_of(tensor.as<T>(), [&](T value) { return integers.contains(value); });
-    });
-  }
-  return with_float_storage(tensor.dtype, [&]<class T>() {
-    return std::ranges::none_of(tensor.as<T>(), [&](double value) {
-      return value < reals.low || value > reals.high || (finite && !std::isfinite(value)) ||
-             (excludes_nan && std::isnan(value));
-    });
-  });
-}
-
-void ValueLimits::clamp(Tensor& tensor) const {
-  if (is_float(tensor.dtype) ? reals.low > reals.high : integers.empty()) return;
-  for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
-    if (!is_float(tensor.dtype)) {
-      tensor.set_integer(position,
-                         std::clamp(tensor.integer(position), integers.low, integers.high));
-    } else if (const double value = tensor.real(position);
-               value < reals.low || value > reals.high) {
-      tensor.set_real(position, std::clamp(value, reals.low, reals.high));
-    }
-  }
-}
 
 Distribution draw_distribution(Choices& choose, DistributionBias leaning) {
   const bool is_for_evidence = choose.purpose() == Purpose::evidence;
@@ -74,31 +47,21 @@ bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
   }
   const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
   if (allowed.empty()) return tensor.size() == 0;
-  if (tensor.dtype == DType::boolean) {
-    draw_mask(choose, tensor, allowed, domain.true_count);
-  } else if (domain.tuple_dims.rank() > 0 && domain.tuple_dims.elements() > 0) {
-    draw_tuples(choose, tensor, domain.tuple_dims, allowed.low < 0, domain.distinct);
-    limits.clamp(tensor);
-  } else if (domain.positions) {
-    IntegerRange defined = allowed & *domain.positions;
-    if (domain.mostly_nonzero && defined.low == 0 && defined.high > 0 && !choose.chance(10))
-      defined.low = 1;
-    draw_positions(choose, tensor, defined.empty() ? allowed : defined, domain.distinct);
+  if (domain.structure) {
+    domain.structure->draw(choose, tensor, allowed);
+  } else if (tensor.dtype == DType::boolean) {
+    draw_mask(choose, tensor, allowed);
   } else {
     draw_integers(choose, tensor, distribution, allowed, domain);
   }
   return true;
 }
 
-void draw_stray_position(Choices& choose, Tensor& tensor, const ValueLimits& limits,
-                         const Domain& domain) {
+void draw_stray_index(Choices& choose, Tensor& tensor, const ValueLimits& limits,
+                      const Structure& structure) {
   const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
   const int64_t position = draw_element(choose, tensor.size());
-  auto [low, high] = *domain.positions;
-  if (const Shape& dims = domain.tuple_dims; dims.rank() > 0) {
-    low = -dims[position % dims.rank()];
-    high = -low - 1;
-  }
+  const auto [low, high] = structure.range_at(position);
   // The last is in range once it has been cut to 32 bits.
   const int64_t stray = choose.one_of<int64_t>(
       {high + 1, low - 1, allowed.high, allowed.low, high + 1000, (int64_t{1} << 32) + high});

@@ -10,7 +10,8 @@ void count(const Verdict& verdict, Tally& tally) {
     case Outcome::unsupported: ++tally.unsupported; break;
     case Outcome::undecided: ++tally.undecided; break;
     case Outcome::discarded: ++tally.discarded; break;
-    default:
+    case Outcome::passed:
+    case Outcome::failed:
       ++tally.cases;
       if (verdict.case_class == CaseClass::invalid) ++tally.invalid;
       if (verdict.case_class == CaseClass::unspecified) ++tally.unspecified;

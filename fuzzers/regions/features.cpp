@@ -88,7 +88,7 @@ class FeatureList {
                            [usual](const Attribute& value) { return value != usual; },
                            {name + " == " + to_text(usual)});
       }
-      default:
+      case AttributeType::integers:
         for (const bool is_max : {true, false}) {
           add_reading((is_max ? "max(" : "min(") + name + ")", Scale::amount,
                       [is_max](const Attribute& value) {

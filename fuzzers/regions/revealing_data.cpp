@@ -11,7 +11,7 @@ bool is_data(const Contract& contract, const Case& c, int input) {
   if (contract.tensor_at(input)->range || (c.input(input).dtype == DType::boolean && input > 0))
     return false;
   if (contract.op().infer(c).validity.is_invalid()) return input == 0;
-  return c.input(input).dtype != DType::boolean && !contract.op().domain_of(c, input).positions;
+  return c.input(input).dtype != DType::boolean && !contract.op().domain_of(c, input).structure;
 }
 
 Case with_revealing_data(const Contract& contract, Case c, int fill) {

@@ -210,12 +210,12 @@ class ValueFeatures {
               [](double value) { return std::isfinite(value) && value != std::trunc(value); });
     add_holds("a number ending in .5", "number ending in .5", 8,
               [](double value) { return std::fabs(value - std::trunc(value)) == 0.5; });
-    add_flag(name_ + " holds a subnormal", name_ + " holds no subnormal", 6,
-             [](const Tensor& tensor) {
-               return holds_any(tensor, [&](double value) {
-                 return value != 0 && std::fabs(value) < format_of(tensor.dtype).smallest_normal;
-               });
-             });
+    add_flag(
+        name_ + " holds a subnormal", name_ + " holds no subnormal", 6, [](const Tensor& tensor) {
+          return is_float(tensor.dtype) && holds_any(tensor, [&](double value) {
+                   return value != 0 && std::fabs(value) < format_of(tensor.dtype).smallest_normal;
+                 });
+        });
     add_holds("a value halfway between two of bf16", "value halfway between two of bf16", 9,
               [](double value) { return significant_bits(value) == 9; });
     add_holds("a value halfway between two of f16", "value halfway between two of f16", 9,

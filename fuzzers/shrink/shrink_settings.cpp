@@ -84,11 +84,11 @@ void simplify_attributes(Shrinker& shrinker) {
 Tensor converted(const Tensor& old, DType dtype) {
   Tensor tensor = Tensor::unset(dtype, old.shape);
   tensor.layout = old.layout;
-  const IntegerRange range = range_of(dtype);
   for (int64_t position = 0; position < old.size(); ++position) {
     if (is_float(old.dtype) || is_float(dtype)) {
       tensor.set_real(position, old.real(position));
     } else {
+      const IntegerRange range = range_of(dtype);
       tensor.set_integer(position, std::clamp(old.integer(position), range.low, range.high));
     }
   }

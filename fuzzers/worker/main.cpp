@@ -63,8 +63,11 @@ WorkerReply answer(Session& session, const WorkerRequest& request) try {
     case Verb::expect: return {.expected = session.expect(*request.c)};
     case Verb::outputs: return {.outputs = session.outputs(*request.c)};
     case Verb::write_native: return {.native = session.write_native(*request.c)};
-    default: search(session, request.job);
+    case Verb::search: search(session, request.job);
+    case Verb::list:
+    case Verb::serve_forks: break;
   }
+  assertion_failed("the request is about a target", __FILE_NAME__, __LINE__);
 } catch (const KernelReference::Fault& fault) {
   session.status().is_in_reference = false;
   return {.verdict = {Outcome::failed, fault.failure}};

@@ -1,31 +1,106 @@
-// The element types of tensors.
+// The element types of tensors. Everything that shapefuzz knows of a type is in its row of the
+// table below, so a new type is a new row.
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
+
+// The columns are those of DTypeInfo.
+// clang-format off
+#define SHAPEFUZZ_DTYPES(ROW)                                                                   \
+  ROW(f16,     "f16",  floating,         16,  5,  2, 10, "FLOAT16",  "float16",  "_Float16")    \
+  ROW(bf16,    "bf16", floating,         16,  8,  3, 16, "BFLOAT16", "bfloat16", "__bf16")      \
+  ROW(f32,     "f32",  floating,         32,  8,  0,  1, "FLOAT",    "float32",  "float")       \
+  ROW(f64,     "f64",  floating,         64, 11,  1, 11, "DOUBLE",   "float64",  "double")      \
+  ROW(i8,      "i8",   signed_integer,    8,  0,  7,  3, "INT8",     "int8",     "int8_t")      \
+  ROW(i16,     "i16",  signed_integer,   16,  0,  6,  5, "INT16",    "int16",    "int16_t")     \
+  ROW(i32,     "i32",  signed_integer,   32,  0,  5,  6, "INT32",    "int32",    "int32_t")     \
+  ROW(i64,     "i64",  signed_integer,   64,  0,  4,  7, "INT64",    "int64",    "int64_t")     \
+  ROW(u8,      "u8",   unsigned_integer,  8,  0,  8,  2, "UINT8",    "uint8",    "uint8_t")     \
+  ROW(boolean, "bool", boolean,           8,  0,  9,  9, "BOOL",     "bool",     "bool")
+// clang-format on
 
 namespace shapefuzz {
 
-enum class DType : std::uint8_t { f16, bf16, f32, f64, i8, i16, i32, i64, u8, boolean };
+#define SHAPEFUZZ_ROW(id, ...) id,
+enum class DType : std::uint8_t { SHAPEFUZZ_DTYPES(SHAPEFUZZ_ROW) };
+#undef SHAPEFUZZ_ROW
 
-inline constexpr int dtype_count = 10;
+enum class DTypeKind : std::uint8_t { floating, signed_integer, unsigned_integer, boolean };
 
-// The name that signatures and case files use.
-constexpr const char* name_of(DType dtype) {
-  constexpr const char* names[] = {"f16", "bf16", "f32", "f64", "i8",
-                                   "i16", "i32",  "i64", "u8",  "bool"};
-  return names[static_cast<int>(dtype)];
+struct DTypeInfo {
+  DType dtype;
+  // As signatures, case files and stored rules write it.
+  const char* name;
+  DTypeKind kind;
+  int bits;
+  // A float has IEEE 754's layout: a sign, an exponent of this many bits, and a fraction.
+  int exponent_bits;
+  // Shrinking prefers a lower number. A corpus records a choice of type in this order, so a new
+  // type takes the next number.
+  int simplicity;
+  // As in ONNX's TensorProto.DataType.
+  int onnx_number;
+  const char* onnx_name;
+  // As in NumPy, ml_dtypes and PyTorch.
+  const char* numpy_name;
+  const char* cpp_name;
+  // The enumerator, for generated code.
+  const char* identifier;
+
+  constexpr int fraction_bits() const { return bits - 1 - exponent_bits; }
+};
+
+#define SHAPEFUZZ_ROW(id, name, kind, ...) {DType::id, name, DTypeKind::kind, __VA_ARGS__, #id},
+inline constexpr DTypeInfo dtype_table[] = {SHAPEFUZZ_DTYPES(SHAPEFUZZ_ROW)};
+#undef SHAPEFUZZ_ROW
+
+inline constexpr int dtype_count = sizeof dtype_table / sizeof(DTypeInfo);
+
+constexpr const DTypeInfo& info_of(DType dtype) { return dtype_table[static_cast<int>(dtype)]; }
+constexpr const char* name_of(DType dtype) { return info_of(dtype).name; }
+constexpr int size_of(DType dtype) { return info_of(dtype).bits / 8; }
+constexpr bool is_float(DType dtype) { return info_of(dtype).kind == DTypeKind::floating; }
+constexpr bool is_unsigned(DType dtype) {
+  return info_of(dtype).kind == DTypeKind::unsigned_integer;
 }
 
-constexpr int size_of(DType dtype) {
-  constexpr int sizes[] = {2, 2, 4, 8, 1, 2, 4, 8, 1, 1};
-  return sizes[static_cast<int>(dtype)];
-}
-
-constexpr bool is_float(DType dtype) { return dtype <= DType::f64; }
+// Kernels store such a type, and usually compute in f32.
+constexpr bool is_narrow_float(DType dtype) { return is_float(dtype) && info_of(dtype).bits < 32; }
 
 // Lets a kernel write `call.dtype("x") == "f16"`.
 constexpr bool operator==(DType dtype, const char* name) {
   return __builtin_strcmp(name_of(dtype), name) == 0;
+}
+
+// A zero of the plain C++ type that stores one element. A narrow float is stored as its bits, and a
+// bool as a byte.
+template <DType Type>
+constexpr auto stored_zero() {
+  constexpr int bits = info_of(Type).bits;
+  if constexpr (is_float(Type) && !is_narrow_float(Type)) {
+    return std::conditional_t<bits == 32, float, double>();
+  } else {
+    using Word = std::conditional_t<
+        bits == 8, std::uint8_t,
+        std::conditional_t<bits == 16, std::uint16_t,
+                           std::conditional_t<bits == 32, std::uint32_t, std::uint64_t>>>;
+    return std::conditional_t<info_of(Type).kind == DTypeKind::signed_integer,
+                              std::make_signed_t<Word>, Word>();
+  }
+}
+
+template <DType Type>
+using StoredAs = decltype(stored_zero<Type>());
+
+// Calls `visit` with a zero of the type that stores a dtype.
+template <class Visit>
+auto with_stored_type(DType dtype, const Visit& visit) {
+#define SHAPEFUZZ_ROW(id, ...) \
+  case DType::id: return visit(StoredAs<DType::id>());
+  switch (dtype) { SHAPEFUZZ_DTYPES(SHAPEFUZZ_ROW) }
+#undef SHAPEFUZZ_ROW
+  __builtin_unreachable();
 }
 
 }  // namespace shapefuzz

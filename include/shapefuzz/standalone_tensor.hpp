@@ -99,25 +99,9 @@ inline constexpr bool has_device = false;
 inline std::string wait_for_device() { return ""; }
 #endif
 
-// Calls `visit` with a zero of the type that stores a dtype.
-template <class Visit>
-void with_storage(DType dtype, const Visit& visit) {
-  switch (dtype) {
-    case DType::f32: return visit(float{});
-    case DType::f64: return visit(double{});
-    case DType::i8: return visit(std::int8_t{});
-    case DType::i16: return visit(std::int16_t{});
-    case DType::i32: return visit(std::int32_t{});
-    case DType::i64: return visit(std::int64_t{});
-    case DType::f16:
-    case DType::bf16: return visit(std::uint16_t{});
-    default: return visit(std::uint8_t{});
-  }
-}
-
 // Compilers differ in which 16-bit floats they have, so these work on the bits.
 inline Number short_float_value(DType dtype, unsigned bits) {
-  const int fraction_bits = dtype == DType::f16 ? 10 : 7;
+  const int fraction_bits = info_of(dtype).fraction_bits();
   const int highest = 0x7fff >> fraction_bits;
   const int exponent = static_cast<int>(bits & 0x7fff) >> fraction_bits;
   const unsigned fraction = bits & ((1U << fraction_bits) - 1);
@@ -143,22 +127,20 @@ inline unsigned short_float_bits(DType dtype, Number value) {
 }
 
 inline void store(DType dtype, Number value, unsigned char* bytes) {
-  with_storage(dtype, [&](auto stored) {
-    const bool is_short = dtype == DType::f16 || dtype == DType::bf16;
-    stored = static_cast<decltype(stored)>(is_short ? short_float_bits(dtype, value) : value);
+  with_stored_type(dtype, [&](auto stored) {
+    stored = static_cast<decltype(stored)>(is_narrow_float(dtype) ? short_float_bits(dtype, value)
+                                                                  : value);
     std::memcpy(bytes, &stored, sizeof stored);
   });
 }
 
 inline Number load(DType dtype, const unsigned char* bytes) {
   Number value = 0;
-  with_storage(dtype, [&](auto stored) {
+  with_stored_type(dtype, [&](auto stored) {
     std::memcpy(&stored, bytes, sizeof stored);
     value = stored;
   });
-  return dtype == DType::f16 || dtype == DType::bf16
-             ? short_float_value(dtype, static_cast<unsigned>(value))
-             : value;
+  return is_narrow_float(dtype) ? short_float_value(dtype, static_cast<unsigned>(value)) : value;
 }
 
 class PlacedTensor {

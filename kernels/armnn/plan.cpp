@@ -1,6 +1,7 @@
 #include "kernels/armnn/plan.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace kernels::arm_nn {
 namespace {
@@ -9,14 +10,13 @@ using shapefuzz::DType;
 
 // ToTensorInfo, in TfLiteParser.cpp, takes no others.
 lite::Type type_of(Call& call, DType dtype) {
-  switch (dtype) {
-    case DType::f32: return lite::FLOAT32;
-    case DType::i32: return lite::INT32;
-    case DType::i16: return lite::INT16;
-    case DType::i8: return lite::INT8;
-    case DType::u8: return lite::UINT8;
-    default: call.unsupported("the parser lacks this type");
-  }
+  static const std::map<DType, lite::Type> types = {{DType::f32, lite::FLOAT32},
+                                                    {DType::i32, lite::INT32},
+                                                    {DType::i16, lite::INT16},
+                                                    {DType::i8, lite::INT8},
+                                                    {DType::u8, lite::UINT8}};
+  if (!types.contains(dtype)) call.unsupported("the parser lacks this type");
+  return types.at(dtype);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TypeNames names_of(lite::Type type) {
     case lite::INT32: return {"INT32", "int32_t"};
     case lite::INT16: return {"INT16", "int16_t"};
     case lite::INT8: return {"INT8", "int8_t"};
-    default: return {"UINT8", "uint8_t"};
+    case lite::UINT8: return {"UINT8", "uint8_t"};
   }
 }
 

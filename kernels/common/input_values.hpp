@@ -15,21 +15,13 @@ namespace kernels {
 // Converted to T. `offset` counts elements from the first.
 template <class T>
 T element_at(const shapefuzz::TensorView& tensor, std::int64_t offset) {
-  using enum shapefuzz::DType;
   const auto load = [&]<class Stored>(Stored /*type*/) {
     return static_cast<const Stored*>(tensor.data)[offset];
   };
-  switch (tensor.dtype) {
-    case f16: return static_cast<float>(load(_Float16{}));
-    case bf16: return std::bit_cast<float>(std::uint32_t{load(std::uint16_t{})} << 16);
-    case f32: return load(float{});
-    case f64: return load(double{});
-    case i8: return load(std::int8_t{});
-    case i16: return load(std::int16_t{});
-    case i32: return load(std::int32_t{});
-    case i64: return load(std::int64_t{});
-    default: return load(std::uint8_t{});
-  }
+  if (tensor.dtype == shapefuzz::DType::f16) return static_cast<float>(load(_Float16{}));
+  if (tensor.dtype == shapefuzz::DType::bf16)
+    return std::bit_cast<float>(std::uint32_t{load(std::uint16_t{})} << 16);
+  return with_stored_type(tensor.dtype, [&](auto zero) -> T { return load(zero); });
 }
 
 // Whether `test` holds for the offset of any element, among those that are first along

@@ -43,11 +43,8 @@ std::string source_of_shape(Node node, Ints expected) {
 
 // Of an output's elements in a reproducer. Only indices have another type than ours.
 const char* element_type(Call& call, int output) {
-  constexpr std::array types = {"_Float16", "__bf16",  "float",   "double",
-                                "int8_t",   "int16_t", "int32_t", "int64_t"};
   const DType dtype = call.output(output).dtype;
-  return dtype == DType::i64 && dtype != call.input(0)->dtype ? "int32_t"
-                                                              : types.at(static_cast<int>(dtype));
+  return dtype == DType::i64 && dtype != call.input(0)->dtype ? "int32_t" : info_of(dtype).cpp_name;
 }
 
 shapefuzz::NativeCall program_of(const Graph& graph, const std::string& ending) {

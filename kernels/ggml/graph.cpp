@@ -1,6 +1,7 @@
 #include "kernels/ggml/graph.hpp"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 namespace kernels::ggml {
@@ -38,11 +39,13 @@ Dims dims_of(Call& call, Ints shape) {
 }
 
 Named<ggml_type> type_of(DType dtype) {
-  // In the order of DType. No signature takes u8 or bool, which ggml lacks.
-  constexpr std::array types = {NAMED(GGML_TYPE_F16), NAMED(GGML_TYPE_BF16), NAMED(GGML_TYPE_F32),
-                                NAMED(GGML_TYPE_F64), NAMED(GGML_TYPE_I8),   NAMED(GGML_TYPE_I16),
-                                NAMED(GGML_TYPE_I32), NAMED(GGML_TYPE_I64)};
-  return types.at(static_cast<int>(dtype));
+  // No signature takes a type that ggml lacks.
+  static const std::map<DType, Named<ggml_type>> types = {
+      {DType::f16, NAMED(GGML_TYPE_F16)}, {DType::bf16, NAMED(GGML_TYPE_BF16)},
+      {DType::f32, NAMED(GGML_TYPE_F32)}, {DType::f64, NAMED(GGML_TYPE_F64)},
+      {DType::i8, NAMED(GGML_TYPE_I8)},   {DType::i16, NAMED(GGML_TYPE_I16)},
+      {DType::i32, NAMED(GGML_TYPE_I32)}, {DType::i64, NAMED(GGML_TYPE_I64)}};
+  return types.at(dtype);
 }
 
 std::string name_of(Node node) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace kernels::mxnet {
 
@@ -41,17 +42,12 @@ std::vector<int> Invocation::inputs(shapefuzz::Call& call) const {
 // There is no i16. bf16 is for models that contrib.amp has converted, and `from_numpy` lacks it.
 ElementType element_type(shapefuzz::DType dtype) {
   using enum shapefuzz::DType;
-  switch (dtype) {
-    case f32: return {"float32", 0, kDLFloat, 32};
-    case f64: return {"float64", 1, kDLFloat, 64};
-    case f16: return {"float16", 2, kDLFloat, 16};
-    case u8: return {"uint8", 3, kDLUInt, 8};
-    case i32: return {"int32", 4, kDLInt, 32};
-    case i8: return {"int8", 5, kDLInt, 8};
-    case i64: return {"int64", 6, kDLInt, 64};
-    case boolean: return {"bool", 7, kDLUInt, 1};
-    default: return {};
-  }
+  static const std::map<shapefuzz::DType, ElementType> types = {
+      {f32, {"float32", 0, kDLFloat, 32}}, {f64, {"float64", 1, kDLFloat, 64}},
+      {f16, {"float16", 2, kDLFloat, 16}}, {u8, {"uint8", 3, kDLUInt, 8}},
+      {i32, {"int32", 4, kDLInt, 32}},     {i8, {"int8", 5, kDLInt, 8}},
+      {i64, {"int64", 6, kDLInt, 64}},     {boolean, {"bool", 7, kDLUInt, 1}}};
+  return types.contains(dtype) ? types.at(dtype) : ElementType{};
 }
 
 }  // namespace kernels::mxnet

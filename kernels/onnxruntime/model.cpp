@@ -9,13 +9,7 @@ using shapefuzz::TensorView;
 using Type = shapefuzz::AttributeView::Type;
 
 ONNXTensorElementDataType element_type(shapefuzz::DType dtype) {
-  constexpr std::array<ONNXTensorElementDataType, shapefuzz::dtype_count> types = {
-      ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16, ONNX_TENSOR_ELEMENT_DATA_TYPE_BFLOAT16,
-      ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT,   ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE,
-      ONNX_TENSOR_ELEMENT_DATA_TYPE_INT8,    ONNX_TENSOR_ELEMENT_DATA_TYPE_INT16,
-      ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32,   ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64,
-      ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8,   ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL};
-  return types[static_cast<int>(dtype)];
+  return static_cast<ONNXTensorElementDataType>(info_of(dtype).onnx_number);
 }
 
 Ort::ValueInfo declare_tensor(const std::string& name, shapefuzz::DType dtype,
@@ -38,7 +32,7 @@ Ort::OpAttr convert(const Attribute& attribute) {
     case Type::text:
       return {name, attribute.text.data(), static_cast<int>(attribute.text.size()),
               ORT_OP_ATTR_STRING};
-    default:
+    case Type::integers:
       return {name, attribute.integers.data(), static_cast<int>(attribute.integers.size()),
               ORT_OP_ATTR_INTS};
   }

@@ -19,9 +19,7 @@ constexpr const char* refusal =
     "(errors.Fail, errors.InvalidArgument, errors.InvalidGraph, errors.RuntimeException)";
 
 std::string type_name(DType dtype) {
-  constexpr const char* names[] = {"FLOAT16", "BFLOAT16", "FLOAT", "DOUBLE", "INT8",
-                                   "INT16",   "INT32",    "INT64", "UINT8",  "BOOL"};
-  return fmt::format("TensorProto.{}", names[static_cast<int>(dtype)]);
+  return fmt::format("TensorProto.{}", info_of(dtype).onnx_name);
 }
 
 std::string value_of(const Attribute& attribute) {
@@ -29,7 +27,7 @@ std::string value_of(const Attribute& attribute) {
     case Type::integer: return std::to_string(attribute.integer);
     case Type::real: return python_real(attribute.real);
     case Type::text: return '"' + attribute.text + '"';
-    default: return "[" + listed(attribute.integers) + "]";
+    case Type::integers: return "[" + listed(attribute.integers) + "]";
   }
 }
 

@@ -10,10 +10,19 @@ namespace kernels::pytorch {
 namespace {
 
 c10::ScalarType scalar_type_of(DType dtype) {
-  constexpr c10::ScalarType types[] = {c10::kHalf, c10::kBFloat16, c10::kFloat, c10::kDouble,
-                                       c10::kChar, c10::kShort,    c10::kInt,   c10::kLong,
-                                       c10::kByte, c10::kBool};
-  return types[static_cast<int>(dtype)];
+  switch (dtype) {
+    case DType::f16: return c10::kHalf;
+    case DType::bf16: return c10::kBFloat16;
+    case DType::f32: return c10::kFloat;
+    case DType::f64: return c10::kDouble;
+    case DType::i8: return c10::kChar;
+    case DType::i16: return c10::kShort;
+    case DType::i32: return c10::kInt;
+    case DType::i64: return c10::kLong;
+    case DType::u8: return c10::kByte;
+    case DType::boolean: return c10::kBool;
+  }
+  __builtin_unreachable();
 }
 
 c10::IntArrayRef as_array(shapefuzz::Ints values) { return {values.begin(), values.end()}; }

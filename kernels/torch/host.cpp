@@ -198,7 +198,9 @@ class CustomOperator {
       case Kind::text: return call.attr_text(name);
       case Kind::integers:
         return is_symbol || stated == Type::integer ? DimList{integer()} : p.list(name);
-      default: misfit("'" + parameter.name + "' has a type that a signature cannot give");
+      case Kind::tensor:
+      case Kind::tensors:
+      case Kind::other: misfit("'" + parameter.name + "' has a type that a signature cannot give");
     }
   }
 

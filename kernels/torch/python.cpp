@@ -5,11 +5,7 @@
 namespace kernels::pytorch {
 namespace {
 
-std::string type_name(DType dtype) {
-  constexpr const char* names[] = {"float16", "bfloat16", "float32", "float64", "int8",
-                                   "int16",   "int32",    "int64",   "uint8",   "bool"};
-  return std::string("torch.") + names[static_cast<int>(dtype)];
-}
+std::string type_name(DType dtype) { return std::string("torch.") + info_of(dtype).numpy_name; }
 
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";

@@ -13,6 +13,8 @@ namespace {
 using Kind = Parameter::Kind;
 
 Kind kind_of(const c10::Type& type) {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wswitch-enum"  // The library has many more.
   switch (type.kind()) {
     case c10::TypeKind::OptionalType: return kind_of(*type.containedType(0));
     case c10::TypeKind::TensorType: return Kind::tensor;
@@ -30,6 +32,7 @@ Kind kind_of(const c10::Type& type) {
     }
     default: return Kind::other;
   }
+#pragma clang diagnostic pop
 }
 
 std::vector<Parameter> described(const std::vector<c10::Argument>& arguments) {

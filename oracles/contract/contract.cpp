@@ -77,7 +77,7 @@ void check_arithmetic(const Signature& signature, const Operator& op) {
     refuse_at(written->second, "'{}' bears only on tensors of {}; remove it", declaration,
               join(needed.names()));
   };
-  require("narrow_accumulator", {DType::f16, DType::bf16});
+  require("narrow_accumulator", narrow_float_types);
   // A reference may compute integers from reals, in f32.
   if (!op.reference) return;
   require("approximate", float_types);

@@ -69,8 +69,9 @@ Inferred infer(const Signature& signature, const Case& c) {
 Domain domain(const Signature& signature, const Case& c, int input) {
   const TensorSpec& spec = signature.inputs[input];
   const DType dtype = c.input(input).dtype;
-  if (!spec.range || is_float(dtype)) return {};
-  return {.positions = spec.limits(dtype, symbol_values(signature, c)).integers & range_of(dtype)};
+  if (!spec.range || !integer_types.contains(dtype)) return {};
+  return {.structure = indices_in(spec.limits(dtype, symbol_values(signature, c)).integers &
+                                  range_of(dtype))};
 }
 
 }  // namespace
@@ -109,10 +110,13 @@ DType narrowest_float(const Case& c, OutputTypes outputs) {
     if (input) present = present | DTypeSet{input->dtype};
   }
   for (const TensorType& output : outputs) present = present | DTypeSet{output.dtype};
-  for (const DType dtype : {DType::bf16, DType::f16, DType::f32, DType::f64}) {
-    if (present.contains(dtype)) return dtype;
+  const DTypeSet floats = present & float_types;
+  DType narrowest = floats.empty() ? DType::f32 : floats[0];
+  for (int index = 1; index < floats.size(); ++index) {
+    if (format_of(floats[index]).unit_roundoff > format_of(narrowest).unit_roundoff)
+      narrowest = floats[index];
   }
-  return DType::f32;
+  return narrowest;
 }
 
 }  // namespace shapefuzz

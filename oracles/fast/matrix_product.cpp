@@ -143,7 +143,7 @@ class MatrixProduct::Panels {
         switch (rounding_of(rows_[row], panel_)) {
           case Rounding::none: return sum_row<Rounding::none>(row, count, sums);
           case Rounding::all: return sum_row<Rounding::all>(row, count, sums);
-          default: return sum_row<Rounding::some>(row, count, sums);
+          case Rounding::some: return sum_row<Rounding::some>(row, count, sums);
         }
       });
       for (int lane = 0; lane < count; ++lane) {

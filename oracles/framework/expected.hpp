@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/tensor/tensor.hpp"
+#include "oracles/numbers/arithmetic.hpp"
 
 namespace shapefuzz {
 
@@ -39,12 +40,6 @@ struct Inferred {
   Inferred(const TensorType& output, Validity caveat = {}) : validity(caveat), outputs{output} {}
   Inferred(Buffer<TensorType> all, Validity caveat = {})
       : validity(caveat), outputs(std::move(all)) {}
-};
-
-// A right value is what one within `bound` of `value` rounds to. An infinite bound is undecided.
-struct Estimate {
-  double value;
-  double bound;
 };
 
 struct ExpectedTensor {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "core/case/case.hpp"
-#include "core/case/values.hpp"
+#include "core/case/value_constraint.hpp"
 #include "oracles/framework/expected.hpp"
 
 namespace shapefuzz {

@@ -17,7 +17,7 @@ Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
     integers.highest_integer = range_of(dtype).high;
     return integers;
   }
-  const bool is_short = size_of(dtype) == 2;
+  const bool is_short = is_narrow_float(dtype);
   const FloatFormat storage = format_of(dtype);
   const FloatFormat working =
       is_short && !declared.narrow_accumulator ? format_of(DType::f32) : storage;

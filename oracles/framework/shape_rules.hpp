@@ -9,7 +9,7 @@ bool all_within(const Tensor& integers, IntegerRange range);
 
 // For an index in [-count, count).
 inline int64_t wrap(int64_t index, int64_t count) { return index < 0 ? index + count : index; }
-inline IntegerRange indices_into(int64_t count) { return {-count, count - 1}; }
+inline IntegerRange index_range(int64_t count) { return {-count, count - 1}; }
 
 // The axis that the attribute `axis` names, once the shape rule has found it in range.
 inline int axis_of(const Case& c) {

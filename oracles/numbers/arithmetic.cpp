@@ -15,7 +15,7 @@ void allow_computing_in(DType dtype) {
 }
 
 void allow_rounding_to(DType dtype) {
-  if (size_of(dtype) > 2) return allow_computing_in(dtype);
+  if (!is_narrow_float(dtype)) return allow_computing_in(dtype);
   allow_computing_in(DType::f32);
   const FloatFormat format = format_of(dtype);
   arithmetic.storage_largest = arithmetic.storage_roundoff == 0

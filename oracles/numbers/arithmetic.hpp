@@ -8,6 +8,12 @@
 
 namespace shapefuzz {
 
+// A right value is what one within `bound` of `value` rounds to. An infinite bound is undecided.
+struct Estimate {
+  double value;
+  double bound;
+};
+
 // Both are called before any input is read.
 // Every step may round to this float type, sums too.
 void allow_computing_in(DType dtype);

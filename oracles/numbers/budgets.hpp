@@ -7,7 +7,7 @@
 
 #include <shapefuzz/real.hpp>
 
-#include "oracles/framework/expected.hpp"
+#include "oracles/numbers/arithmetic.hpp"
 
 namespace shapefuzz {
 

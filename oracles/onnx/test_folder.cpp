@@ -78,6 +78,8 @@ Tensor tensor_of(const onnx::TensorProto& message, const Path& origin) {
 }
 
 Attribute attribute_of(const onnx::AttributeProto& message) {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wswitch-enum"  // The library has many more.
   switch (message.type()) {
     case onnx::AttributeProto::INT: return message.i();
     case onnx::AttributeProto::FLOAT: return double{message.f()};
@@ -86,6 +88,7 @@ Attribute attribute_of(const onnx::AttributeProto& message) {
       return Buffer<int64_t>(message.ints().begin(), message.ints().end());
     default: fail("an attribute is not a number, a word or a list of integers");
   }
+#pragma clang diagnostic pop
 }
 
 bool is_default_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }

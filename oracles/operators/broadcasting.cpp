@@ -59,7 +59,7 @@ Operator arithmetic_operator(Name name, Function function, Domain (*domain)(cons
 
 // Unsigned differences are defined only if the first operand is the larger.
 Domain domain_of_sub(const Case& c, int input) {
-  if (c.input(0).dtype != DType::u8) return {};
+  if (!is_unsigned(c.input(0).dtype)) return {};
   return {.defined = input == 0 ? RealRange{16, 255} : RealRange{0, 16}};
 }
 

@@ -12,7 +12,8 @@ constexpr int64_t highest_type_number = 23;
 std::optional<DType> target_of(const Case& c) { return dtype_of_onnx_number(c.attr("to")); }
 
 void draw(Choices& choose, Draft& draft) {
-  const DType target = all_types[static_cast<int>(choose.integer(0, dtype_count - 1))];
+  const DType target =
+      wildcard_types[static_cast<int>(choose.integer(0, wildcard_types.size() - 1))];
   draft.attr("to", draft.may_be_invalid && choose.chance(30) ? 0 : onnx_number_of(target));
   draft.input(choose.shape());
 }
@@ -47,7 +48,7 @@ Expected to_float(const Tensor& x, const TensorType& type) {
     const double size = std::fabs(value);
     if (size < flush_below) return Real::within(value, size);
     // A kernel may round twice: to f32 on the way to a 16-bit type, or to f64 from an i64.
-    if (size_of(type.dtype) == 2 && size < format_of(DType::f32).largest)
+    if (is_narrow_float(type.dtype) && size < format_of(DType::f32).largest)
       return Real::within(value, std::fabs(round_to(DType::f32, value) - value) +
                                      (size > 0x1p53 ? size * 0x1p-52 : 0));
     const bool is_inexact = x.dtype == DType::i64 && type.dtype == DType::f32 && size > 0x1p53;

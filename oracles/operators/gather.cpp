@@ -24,14 +24,14 @@ Inferred infer(const Case& c) {
 
 Domain domain(const Case& c, int input) {
   if (input != 1) return {};
-  return {.positions = indices_into(c.input(0).dim(axis_of(c)))};
+  return {.structure = indices_in(index_range(c.input(0).dim(axis_of(c))))};
 }
 
 Expected reference(const Case& c, OutputTypes out) {
   const Values<Element> data(c.input(0));
   const Tensor& indices = c.input(1);
   const int64_t count = data.dim(axis_of(c));
-  if (!all_within(indices, indices_into(count))) return stray_index(out[0]);
+  if (!all_within(indices, index_range(count))) return stray_index(out[0]);
 
   const int64_t outer = data.shape().slice(0, axis_of(c)).elements();
   const int64_t inner = data.shape().from(axis_of(c) + 1).elements();

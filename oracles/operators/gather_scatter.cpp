@@ -58,13 +58,14 @@ Inferred selected_elements(const Case& c) {
 
 Domain domain_of_elements(const Case& c, int input) {
   if (input != 1) return {};
-  return {.positions = indices_into(c.input(0).dim(axis_of(c))), .distinct = c.has_input(2)};
+  return {.structure = indices_in(index_range(c.input(0).dim(axis_of(c))),
+                                  {.mostly_distinct = c.has_input(2)})};
 }
 
 std::optional<Buffer<int64_t>> places_of_elements(const Case& c) {
   const int axis = axis_of(c);
   const int64_t length = c.input(0).dim(axis);
-  if (!all_within(c.input(1), indices_into(length))) return std::nullopt;
+  if (!all_within(c.input(1), index_range(length))) return std::nullopt;
   const Strides strides = dense_strides(c.input(0).shape);
   Buffer<int64_t> places = c.integers(1);
   int64_t* place = places.data();
@@ -123,10 +124,7 @@ Inferred selected_by_tuples(const Case& c) {
 
 Domain domain_of_tuples(const Case& c, int input) {
   if (input != 1 || c.input(1).shape.back() == 0) return {};
-  const Shape dims = tuple_dims_of(c);
-  return {.positions = indices_into(std::ranges::max(dims)),
-          .distinct = c.has_input(2),
-          .tuple_dims = dims};
+  return {.structure = index_tuples(tuple_dims_of(c), {.mostly_distinct = c.has_input(2)})};
 }
 
 std::optional<Buffer<int64_t>> places_of_tuples(const Case& c) {
@@ -139,7 +137,7 @@ std::optional<Buffer<int64_t>> places_of_tuples(const Case& c) {
     int64_t slice = first / batch_size;
     for (int axis = 0; axis < dims.rank(); ++axis) {
       const int64_t index = c.input(1).integer(first + axis);
-      if (!indices_into(dims[axis]).contains(index)) return std::nullopt;
+      if (!index_range(dims[axis]).contains(index)) return std::nullopt;
       slice = slice * dims[axis] + wrap(index, dims[axis]);
     }
     for (int64_t i = 0; i < slice_size; ++i) places.push_back(slice * slice_size + i);

@@ -85,10 +85,10 @@ Inferred infer(const Case& c) {
 Domain domain(const Case& c, int input) {
   if (input == 0 || input > index_count(c)) return {};
   if (!is_mask(c.input(input)))
-    return {.positions = indices_into(c.input(0).dim(first_axis(c, input))),
-            .distinct = c.attr("accumulate") == 0};
+    return {.structure = indices_in(index_range(c.input(0).dim(first_axis(c, input))),
+                                    {.mostly_distinct = c.attr("accumulate") == 0})};
   const int row_axis = values_of(c).rank() - slice_shape(c).rank() - 1;
-  return {.true_count = row_axis < 0 ? std::nullopt : std::optional(values_of(c).dim(row_axis))};
+  return {.structure = row_axis < 0 ? nullptr : mask_selecting(values_of(c).dim(row_axis))};
 }
 
 // What one index adds to the position in x, for each of its selections.
@@ -106,7 +106,7 @@ std::optional<Offsets> offsets_of(const Case& c, int position) {
     if (is_mask(index)) {
       if (index.integer(at) != 0) offsets.values.push_back(at * stride);
     } else {
-      if (!indices_into(c.input(0).dim(axis)).contains(index.integer(at))) return std::nullopt;
+      if (!index_range(c.input(0).dim(axis)).contains(index.integer(at))) return std::nullopt;
       offsets.values.push_back(wrap(index.integer(at), c.input(0).dim(axis)) * stride);
     }
   }

@@ -68,13 +68,13 @@ Inferred infer(const Case& c) {
 }
 
 Domain domain(const Case& c, int input) {
-  if (input == 3) return {.positions = IntegerRange{0, c.input(1).dim(0) - 1}};
+  if (input == 3) return {.structure = indices_in({0, c.input(1).dim(0) - 1})};
   return input == 0 ? Domain() : Domain{.decidable = RealRange{-4, 4}};
 }
 
 Expected reference(const Case& c, OutputTypes out) {
   if (c.has_input(3) && !all_within(c.input(3), {0, c.input(1).dim(0) - 1})) {
-    return all_within(c.input(3), indices_into(c.input(1).dim(0)))
+    return all_within(c.input(3), index_range(c.input(1).dim(0)))
                ? out_of_contract("a position is negative")
                : stray_index(out[0]);
   }

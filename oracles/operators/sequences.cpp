@@ -39,7 +39,7 @@ Inferred infer_same_shape(const Case& c) {
 
 Domain domain(const Case& c, int input) {
   if (input != 1) return {};
-  return {.positions = IntegerRange{0, c.input(0).dim(time_axis_of(c))}};
+  return {.structure = indices_in({0, c.input(0).dim(time_axis_of(c))})};
 }
 
 // Calls `compute(lengths)` if they are in range.
@@ -150,10 +150,10 @@ Operator sequence_mask() {
 
 Operator sequence_last() {
   Operator op = mxnet_operator("SequenceLast", last);
-  op.domain = [](const Case& c, int input) {
-    Domain lengths = domain(c, input);
-    lengths.mostly_nonzero = input == 1;
-    return lengths;
+  op.domain = [](const Case& c, int input) -> Domain {
+    if (input != 1) return {};
+    return {.structure =
+                indices_in({0, c.input(0).dim(time_axis_of(c))}, {.mostly_nonzero = true})};
   };
   op.infer = [](const Case& c) {
     Inferred inferred = infer_same_shape(c);

@@ -125,7 +125,7 @@ void draw_clip(Choices& choose, Draft& draft) {
   for (const bool is_lower : {true, false}) {
     const int kind = choose.weighted({2, 3, 3});
     const int64_t limit =
-        is_lower && draft.dtype != DType::u8 ? -choose.integer(0, 2) : choose.integer(1, 6);
+        is_lower && !is_unsigned(draft.dtype) ? -choose.integer(0, 2) : choose.integer(1, 6);
     if (kind == 0) draft.leave_out();
     if (kind == 1) draft.parameter(Tensor::scalar(limit, draft.dtype));
     if (kind == 2) draft.input(draft.may_be_invalid && choose.chance(50) ? Shape{2} : Shape());

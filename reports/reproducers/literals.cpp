@@ -7,12 +7,6 @@
 
 namespace shapefuzz {
 
-const char* cpp_type(DType dtype) {
-  constexpr const char* types[] = {"_Float16", "__bf16",  "float",   "double",  "int8_t",
-                                   "int16_t",  "int32_t", "int64_t", "uint8_t", "bool"};
-  return types[static_cast<int>(dtype)];
-}
-
 std::string braced(std::span<const int64_t> values) {
   std::vector<std::string> parts;
   for (const int64_t value : values)

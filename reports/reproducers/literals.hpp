@@ -7,7 +7,6 @@
 
 namespace shapefuzz {
 
-const char* cpp_type(DType dtype);                    // "float"
 std::string braced(std::span<const int64_t> values);  // "{2, 3}"
 
 // Exact for the tensor's type. It may be "nan", "inf" or "-inf".

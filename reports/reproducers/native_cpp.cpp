@@ -111,7 +111,7 @@ std::string numbers(const Tensor& tensor) {
 std::string input_of(const Tensor& tensor) {
   const bool is_dense = tensor.is_dense();
   return fmt::format("{}<{}>({}, {}{}{})", is_dense ? "input" : "strided_input",
-                     cpp_type(tensor.dtype), tensor.extent(),
+                     info_of(tensor.dtype).cpp_name, tensor.extent(),
                      is_dense ? "" : braced(tensor.shape) + ", " + braced(tensor.strides()) + ", ",
                      numbers(tensor),
                      tensor.layout.offset == 0 ? "" : fmt::format(", {}", tensor.layout.offset));
@@ -159,7 +159,7 @@ std::string one_call(const NativePlan& plan) {
   std::string afterwards;
   for (const int position : plan.inputs()) {
     const Tensor& tensor = plan.c().input(position);
-    text += fmt::format("{}* in{} = {};  // {}: {}\n", cpp_type(tensor.dtype), position,
+    text += fmt::format("{}* in{} = {};  // {}: {}\n", info_of(tensor.dtype).cpp_name, position,
                         input_of(tensor), plan.finding.names.inputs[position], to_text(tensor));
     if (!plan.checks_input(position)) continue;
     afterwards += fmt::format(

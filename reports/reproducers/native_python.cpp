@@ -64,14 +64,13 @@ std::string number(const Tensor& tensor, int64_t position) {
 
 // NumPy has no bf16, and an f32 holds one exactly.
 std::string array(Tensor tensor) {
-  constexpr const char* types[] = {"float16", "float32", "float32", "float64", "int8",
-                                   "int16",   "int32",   "int64",   "uint8",   "bool_"};
   if (tensor.dtype == DType::bf16) {
     const Tensor narrow = std::exchange(tensor, Tensor::unset(DType::f32, tensor.shape));
     for (int64_t position = 0; position < narrow.size(); ++position)
       tensor.set_real(position, narrow.real(position));
   }
-  const char* type = types[static_cast<int>(tensor.dtype)];
+  // NumPy 1 has no `np.bool`.
+  const char* type = tensor.dtype == DType::boolean ? "bool_" : info_of(tensor.dtype).numpy_name;
   const std::string shape = to_text(tensor.shape);
   if (tensor.size() == 0) return fmt::format("np.zeros({}, np.{})", shape, type);
   if (tensor.is_uniform())

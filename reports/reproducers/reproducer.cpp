@@ -48,8 +48,7 @@ class Writer {
 
   static std::string head(const std::string& name, const TensorType& type) {
     return fmt::format("{{.name = {}, .dtype = DType::{}, .shape = {}", string_literal(name),
-                       type.dtype == DType::boolean ? "boolean" : name_of(type.dtype),
-                       braced(type.shape));
+                       info_of(type.dtype).identifier, braced(type.shape));
   }
 
   std::string input(const Case& c, std::size_t position) {
@@ -91,7 +90,7 @@ class Writer {
       case AttributeType::text:
         return fmt::format("{}, .text = {}, .type = AttributeView::Type::text}}", head,
                            string_literal(to_text(value)));
-      default:
+      case AttributeType::integers:
         return head + ", .integers = " + braced(std::get<Buffer<int64_t>>(value)) +
                ", .type = AttributeView::Type::integers}";
     }

@@ -81,7 +81,7 @@ const char* symptom_of(FailureKind kind) {
     case FailureKind::leak: return "leaks memory";
     case FailureKind::precision: return "loses precision";
     case FailureKind::special_value: return "mishandles NaN or infinity";
-    default: return "gives wrong values";
+    case FailureKind::wrong_value: return "gives wrong values";
   }
 }
 

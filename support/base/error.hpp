@@ -18,4 +18,14 @@ template <class... Args>
   throw Error(fmt::format(format, std::forward<Args>(args)...));
 }
 
+[[noreturn]] inline void assertion_failed(const char* condition, const char* file, int line) {
+  fail("internal error at {}:{}: {} is false. Please report this as a bug in shapefuzz", file, line,
+       condition);
+}
+
 }  // namespace shapefuzz
+
+// States an invariant. It is checked in every build: a harness that has lost its way must end with
+// status 2, and neither pass a kernel nor accuse one.
+#define SHAPEFUZZ_ASSERT(condition) \
+  ((condition) ? void() : ::shapefuzz::assertion_failed(#condition, __FILE_NAME__, __LINE__))

@@ -1,5 +1,6 @@
 #include "bench/faults/runner/usual_tests.hpp"
 
+#include <map>
 #include <random>
 
 #include "fuzzers/generate/edits.hpp"
@@ -54,10 +55,10 @@ void fill_as_usual(const Contract& contract, Case& c, int input, Random& random)
   std::normal_distribution normal;
   edit_values(contract, c, input, [&](double, int64_t position) -> double {
     if (has_floats) return domain.mostly_positive ? std::fabs(normal(engine)) : normal(engine);
-    if (const Shape& dims = domain.tuple_dims; dims.rank() > 0)
-      return random.between(0, dims[position % dims.rank()] - 1);
-    if (const auto range = domain.positions)
-      return random.between(std::min<int64_t>(range->low < 0 ? 0 : 1, range->high), range->high);
+    if (domain.holds_indices()) {
+      const IntegerRange range = domain.structure->range_at(position);
+      return random.between(std::min<int64_t>(range.low < 0 ? 0 : 1, range.high), range.high);
+    }
     if (c.input(input).dtype == DType::boolean) return random.between(0, 1);
     return random.between(domain.mostly_nonzero ? 1 : -9, 9);
   });
@@ -83,13 +84,12 @@ std::optional<Case> usual_case(const Contract& contract, const Dims& dims, Rando
 
 // Those of torch.testing.assert_close.
 std::pair<double, double> relative_and_absolute_tolerance(DType dtype) {
-  switch (dtype) {
-    case DType::f16: return {1e-3, 1e-5};
-    case DType::bf16: return {1.6e-2, 1e-5};
-    case DType::f32: return {1.3e-6, 1e-5};
-    case DType::f64: return {1e-7, 1e-7};
-    default: return {0, 0};
-  }
+  static const std::map<DType, std::pair<double, double>> of_floats = {
+      {DType::f16, {1e-3, 1e-5}},
+      {DType::bf16, {1.6e-2, 1e-5}},
+      {DType::f32, {1.3e-6, 1e-5}},
+      {DType::f64, {1e-7, 1e-7}}};
+  return is_float(dtype) ? of_floats.at(dtype) : std::pair(0.0, 0.0);
 }
 
 bool allclose(const Tensor& actual, const Tensor& expected) {

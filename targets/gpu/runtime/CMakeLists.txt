@@ -1,3 +1,6 @@
+# This code switches over other projects' enums, which have hundreds of values.
+add_compile_options(-Wno-switch-enum)
+
 # A real GPU. Nothing here needs one, or its driver, to be built.
 find_library(SHAPEFUZZ_CUDART cudart PATHS "${SHAPEFUZZ_CUDA_ROOT}"
              PATH_SUFFIXES lib64 lib targets/x86_64-linux/lib)
