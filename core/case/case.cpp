@@ -60,6 +60,10 @@ int64_t Case::variant(std::string_view name) const {
   return value == nullptr ? 0 : *value;
 }
 
+bool Case::is_in_place(std::size_t output) const {
+  return output < max_aliased_outputs && (variant(in_place_variant) >> output & 1) != 0;
+}
+
 int64_t Case::input_elements() const {
   int64_t elements = 0;
   for (const std::optional<Tensor>& tensor : inputs) elements += tensor ? tensor->size() : 0;

@@ -63,6 +63,7 @@ struct Case {
 
   // 0 if it is absent, or a word.
   int64_t variant(std::string_view name) const;
+  bool is_in_place(std::size_t output) const;
   int64_t input_elements() const;
 
   bool operator==(const Case&) const = default;
@@ -70,7 +71,8 @@ struct Case {
 
 // 1: each tensor begins at a guard page, instead of ending at one.
 inline constexpr Name guard_before_variant = "guard_before";
-// 1: the first output shares its memory with an input.
+// A bit for each output that shares its memory with an input. The signature says which input.
 inline constexpr Name in_place_variant = "in_place";
+inline constexpr std::size_t max_aliased_outputs = 63;
 
 }  // namespace shapefuzz

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -129,7 +130,8 @@ struct TensorNames {
   std::vector<std::string> outputs;
   // The operator's name for an input that is a parameter, such as `axes`. Otherwise "".
   std::vector<std::string> parameters;
-  int in_place_input = 0;
+  // For each output that may run in place, the position of the input whose memory it then has.
+  std::map<std::size_t, std::size_t> aliased_inputs;
 };
 
 // A case as a real library's adapter writes it.

@@ -141,10 +141,26 @@ class Parser {
         output.has_any_shape = !output.dims;
       }
     }
+    if (tokens_.take_if("over")) alias(output);
     for (const char* word : {"in", "finite", "strided", "unaligned"}) {
       if (tokens_.is(word)) refuse_at(tokens_.peek().offset, "'{}' is only for inputs", word);
     }
     result_.outputs.push_back(std::move(output));
+  }
+
+  // What the output does not state of its type and shape, it takes from the input.
+  void alias(TensorSpec& output) {
+    const Token name = tokens_.expect(Kind::word, "an input's name, as in y over x");
+    const auto input = std::ranges::find(result_.inputs, Name::of(name.text), &TensorSpec::name);
+    if (input == result_.inputs.end()) refuse_at(name.offset, "there is no input '{}'", name.text);
+    if (input->optional)
+      refuse_at(name.offset, "'{}' is optional, so no output can lie over it", name.text);
+    if (output.dtypes.empty()) output.dtypes = input->dtypes;
+    if (!output.dims && !output.has_any_shape) output.dims = input->dims;
+    result_.aliases.push_back({.output = result_.outputs.size(),
+                               .input = input->name,
+                               .offset = name.offset,
+                               .starts_with_input = true});
   }
 
   DTypeSet dtypes() {
@@ -366,16 +382,19 @@ class Parser {
         {"keeps_subnormals", &declared.keeps_subnormals},
         {"safety_only", &declared.safety_only}};
     const bool is_in_place = word.text == "in_place" || word.text == "maybe_in_place";
-    if (is_in_place && declared.in_place != InPlace::never)
-      refuse_at(word.offset, "only the first output can be in place, so declare that once");
+    if (is_in_place && std::ranges::count(result_.aliases, 0, &AliasSpec::output) > 0)
+      refuse_at(
+          word.offset,
+          "'{}' is about the first output, which is in place already; write others as in -> y over x, z over w",
+          word.text);
     if (!result_.declaration_offsets.emplace(word.text, word.offset).second) refuse_repeat(word);
     if (const auto flag = flags.find(word.text); flag != flags.end()) {
       *flag->second = true;
     } else if (is_in_place) {
-      declared.in_place = word.text == "in_place" ? InPlace::always : InPlace::sometimes;
-      declared.in_place_offset = word.offset;
+      result_.aliases.push_back(
+          {.offset = word.offset, .is_optional = word.text == "maybe_in_place"});
       if (!tokens_.take_if("(")) return;
-      declared.in_place_input = Name::of(tokens_.expect(Kind::word, "an input's name").text);
+      result_.aliases.back().input = Name::of(tokens_.expect(Kind::word, "an input's name").text);
       tokens_.expect(")", "')'");
     } else if (word.text == "overread") {
       tokens_.expect("(", "a number of bytes, as in overread(16)");

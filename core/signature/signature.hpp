@@ -70,13 +70,21 @@ struct AttributeSpec {
   std::vector<AttributeOption> options;  // None for `*`.
 };
 
-enum class InPlace : std::uint8_t { never, sometimes, always };
+// An output that shares its memory with an input: `y over x`, or for the first output,
+// `with in_place` or `with maybe_in_place`.
+struct AliasSpec {
+  std::size_t output = 0;
+  // Empty for the first input.
+  Name input;
+  std::size_t offset = 0;
+  // Whether only some cases run in place.
+  bool is_optional = false;
+  // Whether a user's reference finds the input's values in the output, as the kernel does.
+  bool starts_with_input = false;
+};
 
 struct Declarations {
   bool validates = false;
-  InPlace in_place = InPlace::never;
-  Name in_place_input;  // Empty for the first.
-  std::size_t in_place_offset = 0;
   bool narrow_accumulator = false;
   bool approximate = false;
   bool keeps_subnormals = false;
@@ -106,6 +114,7 @@ struct Signature {
   std::vector<TensorSpec> inputs;
   std::vector<AttributeSpec> attributes;
   std::vector<TensorSpec> outputs;
+  std::vector<AliasSpec> aliases;
   std::vector<Name> symbols;
   std::vector<Condition> conditions;
   Declarations declarations;

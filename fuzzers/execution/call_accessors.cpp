@@ -80,8 +80,12 @@ void* GuardedCall::data(const char* name, Direction direction, int element_size)
   const bool is_in = direction == Direction::in;
   const PlacedTensor* placed = find(is_in ? inputs_ : outputs_, direction, name);
   if (placed == nullptr) {
+    // Memory that is both an input and an output may be asked for as either.
     const TensorView& other = tensor(name);
-    if (other.data == outputs_.front()->view().data && case_->variant(in_place_variant) != 0)
+    const auto is_it = [&](const PlacedTensor* one) {
+      return one != nullptr && &one->view() == &other;
+    };
+    if (std::ranges::any_of(inputs_, is_it) && std::ranges::any_of(outputs_, is_it))
       return other.data;
     fail("'{}' is an {}; use call.{}", name, is_in ? "output" : "input", is_in ? "out" : "in");
   }
@@ -160,8 +164,8 @@ void GuardedCall::set_output_shape(int index, Ints shape) {
   }
   if (is_inferring_) return;
   // Any answer will do here, or none, but there is no memory to give for this one.
-  const bool is_in_place = index == 0 && case_->variant(in_place_variant) != 0;
-  if (!is_readable || !is_within_limits(Shape::of(dims)) || is_in_place) leave_with({});
+  if (!is_readable || !is_within_limits(Shape::of(dims)) || case_->is_in_place(index))
+    leave_with({});
   const DType dtype = current.dtype;
   outputs_[index] = &next_slot();
   outputs_[index]->place_output(name, {dtype, Shape::of(dims)}, poison_, rules_);

@@ -39,16 +39,18 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
   parameter_lists_.assign(c.inputs.size(), {});
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     if (!c.has_input(position)) continue;
+    const bool is_also_output = std::ranges::any_of(contract_.aliases(), [&](const Alias& alias) {
+      return alias.input == position && c.is_in_place(alias.output);
+    });
     inputs_[position] = &next_slot();
-    inputs_[position]->place_input(
-        contract_.input_name(position, c.inputs.size()), c.input(position), rules_,
-        position == contract_.in_place_input() && c.variant(in_place_variant) != 0);
+    inputs_[position]->place_input(contract_.input_name(position, c.inputs.size()),
+                                   c.input(position), rules_, is_also_output);
   }
   outputs_.resize(contract_.output_count(answer.types.empty() ? contract_.op().required_outputs
                                                               : answer.types.size()));
   for (std::size_t index = 0; index < outputs_.size(); ++index) {
-    if (index == 0 && c.variant(in_place_variant) != 0) {
-      outputs_[index] = inputs_[contract_.in_place_input()];
+    if (const std::optional<std::size_t> input = contract_.input_under(c, index)) {
+      outputs_[index] = inputs_[*input];
       continue;
     }
     outputs_[index] = &next_slot();
@@ -80,7 +82,7 @@ void GuardedCall::check_memory() {
   }
   for (std::size_t position = 0; position < inputs_.size(); ++position) {
     const PlacedTensor* placed = inputs_[position];
-    if (placed == nullptr || placed == outputs_.front()) continue;
+    if (placed == nullptr || std::ranges::count(outputs_, placed) > 0) continue;
     const std::optional<int64_t> changed = placed->find_change();
     if (!changed) continue;
     const Tensor& before = case_->input(position);

@@ -70,10 +70,11 @@ void check_that_parts_are_used(const Contract& contract) {
   std::vector<Part> unseen;
   add_inputs(contract, unseen);
   add_attributes(contract, unseen);
-  if (contract.declared().in_place == InPlace::sometimes) {
-    unseen.push_back({contract.declared().in_place_offset,
+  for (const AliasSpec& alias : contract.signature().aliases) {
+    if (!alias.is_optional) continue;
+    unseen.push_back({alias.offset,
                       "an output of the type and shape of the input whose place it may take",
-                      [](const Case& c) { return c.variant(in_place_variant) != 0; }});
+                      [&](const Case& c) { return c.is_in_place(alias.output); }});
   }
 
   Random random(0);

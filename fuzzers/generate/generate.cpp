@@ -239,13 +239,10 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
     const Inferred inferred = contract.op().infer(*c);
     if (!is_usable(contract, *c, inferred, wants_invalid)) continue;
 
-    const InPlace in_place = contract.declared().in_place;
-    if (in_place != InPlace::never) {
-      const bool is_possible = can_run_in_place(contract, *c, inferred.outputs);
-      if (in_place == InPlace::always && !is_possible) continue;
-      if (is_possible && (in_place == InPlace::always || choose.chance(50)))
-        c->variants.set(in_place_variant, 1);
-    }
+    const auto is_wanted = [&](const Alias& alias) {
+      return alias.is_possible(*c, inferred.outputs) && choose.chance(50);
+    };
+    if (!contract.place_outputs(*c, inferred.outputs, is_wanted)) continue;
     if (!fill_inputs(contract, *c, !inferred.validity.is_invalid(), choose)) continue;
     if (choose.chance(30)) c->variants.set(guard_before_variant, 1);
     draw_variants(contract, *c, choose);
@@ -289,8 +286,9 @@ void check_by_sampling(const Contract& contract) {
       why = inferred.validity.why;
     } else if (!contract.suits_outputs(inferred.outputs.size())) {
       why = "these attributes give another number of outputs";
-    } else if (contract.declared().in_place == InPlace::always &&
-               !can_run_in_place(contract, *c, inferred.outputs)) {
+    } else if (!std::ranges::all_of(contract.aliases(), [&](const Alias& alias) {
+                 return alias.is_optional || alias.is_possible(*c, inferred.outputs);
+               })) {
       why = "the output does not have the type of the input whose place it takes";
     } else if (!is_affordable(contract, *c, inferred.outputs)) {
       why = "its tensors are too large";

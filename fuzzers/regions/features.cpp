@@ -300,11 +300,11 @@ class FeatureList {
         return others;
       };
     }
-    if (contract_.declared().in_place == InPlace::sometimes) {
+    if (std::ranges::any_of(contract_.aliases(), &Alias::is_optional)) {
       features_.push_back({"it runs in place",
                            Scale::flag,
                            3,
-                           [](const Case& c) { return c.variant(in_place_variant); },
+                           [](const Case& c) { return c.is_in_place(0); },
                            {"it does not run in place"}});
     }
     const auto is_invalid = [&op = contract_.op()](const Case& c) {

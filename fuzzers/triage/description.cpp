@@ -37,7 +37,8 @@ std::string call_text(const Contract& contract, const Case& c) {
 }
 
 TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t outputs) {
-  TensorNames names{.in_place_input = contract.in_place_input()};
+  TensorNames names;
+  for (const Alias& alias : contract.aliases()) names.aliased_inputs[alias.output] = alias.input;
   for (std::size_t position = 0; position < inputs; ++position) {
     names.inputs.push_back(contract.input_name(position, inputs).str());
     const InputDefinition& definition = contract.op().input_at(position, inputs);

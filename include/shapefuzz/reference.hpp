@@ -60,7 +60,7 @@ class Elements {
 
 class ReferenceCall {
  public:
-  // For a tensor of any type. Outputs start as zeros.
+  // For a tensor of any type. An output starts as zeros, or as the input that it lies `over`.
   virtual Elements<const Real> in(const char* name) = 0;
   virtual Elements<Real> out(const char* name) = 0;
   // For indices, lengths, masks and other exact integers.

@@ -46,8 +46,8 @@ struct Case {
   Outcome expected = Outcome::answer;
   bool has_output_shapes = true;
   bool is_only_for_inference = false;
-  // The input whose memory the first output shares.
-  const char* in_place = nullptr;
+  // For each output that runs in place, the input whose memory it has.
+  std::map<std::string, std::string> in_place;
   Placement placement;
 };
 
@@ -66,7 +66,9 @@ class CaseCall final : public Call {
  public:
   CaseCall(const Case& c, unsigned char poison, bool is_on_device) : case_(c) {
     for (const Tensor& tensor : c.inputs) {
-      const bool is_in_place = c.in_place != nullptr && std::strcmp(c.in_place, tensor.name) == 0;
+      const bool is_in_place =
+          std::any_of(c.in_place.begin(), c.in_place.end(),
+                      [&](const auto& alias) { return alias.second == tensor.name; });
       inputs_.push_back(tensor.is_left_out
                             ? nullptr
                             : &memory_.emplace_back(tensor, c.placement, memory_.size(),
@@ -74,9 +76,9 @@ class CaseCall final : public Call {
       if (inputs_.back() != nullptr) by_name_[tensor.name] = inputs_.back();
     }
     for (const Tensor& tensor : c.outputs) {
-      const bool is_shared = outputs_.empty() && c.in_place != nullptr;
+      const bool is_shared = c.in_place.count(tensor.name) > 0;
       outputs_.push_back(by_name_[tensor.name] =
-                             is_shared ? by_name_.at(c.in_place)
+                             is_shared ? by_name_.at(c.in_place.at(tensor.name))
                                        : &memory_.emplace_back(tensor, c.placement, memory_.size(),
                                                                false, is_on_device, poison));
     }

@@ -215,12 +215,6 @@ bool apply_option(const Contract& contract, Case& c, const AttributeSpec& spec,
   return tensor.has_value();
 }
 
-bool can_run_in_place(const Contract& contract, const Case& c, OutputTypes outputs) {
-  const int position = contract.in_place_input();
-  return c.has_input(position) &&
-         (outputs.empty() || outputs.front() == static_cast<const TensorType&>(c.input(position)));
-}
-
 std::optional<std::string> find_violation(const Contract& contract, Case& c) {
   if (c.op != contract.op().name)
     return fmt::format("it is a case of {}, not of {}", c.op.view(), contract.op().name.view());
@@ -243,17 +237,12 @@ std::optional<std::string> find_violation(const Contract& contract, Case& c) {
     }
   }
 
-  if (const std::size_t count = contract.op().infer(c).outputs.size();
-      !contract.suits_outputs(count))
-    return fmt::format("it has {} output{}", count, count == 1 ? "" : "s");
-
-  const InPlace in_place = contract.declared().in_place;
-  if (in_place == InPlace::never) c.variants.erase(in_place_variant);
-  if (in_place == InPlace::always) c.variants.set(in_place_variant, 1);
-  if (c.variant(in_place_variant) != 0 &&
-      !can_run_in_place(contract, c, contract.op().infer(c).outputs)) {
+  const Buffer<TensorType> outputs = contract.op().infer(c).outputs;
+  if (!contract.suits_outputs(outputs.size()))
+    return fmt::format("it has {} output{}", outputs.size(), outputs.size() == 1 ? "" : "s");
+  if (!contract.place_outputs(c, outputs,
+                              [&](const Alias& alias) { return c.is_in_place(alias.output); }))
     return "the output cannot take the input's place";
-  }
   return find_variant_violation(contract, c);
 }
 

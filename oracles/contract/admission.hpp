@@ -25,7 +25,4 @@ const AttributeOption* matching_option(const Contract& contract, const Case& c,
 bool apply_option(const Contract& contract, Case& c, const AttributeSpec& spec,
                   const AttributeOption& option, SymbolValues symbols);
 
-// Whether the first output can share the memory of the input that the signature names.
-bool can_run_in_place(const Contract& contract, const Case& c, OutputTypes outputs);
-
 }  // namespace shapefuzz

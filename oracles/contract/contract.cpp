@@ -101,7 +101,7 @@ Contract::Contract(const std::string& signature, Capabilities capabilities)
     check_outputs();
     check_arithmetic(signature_, *op_);
   }
-  place_in_place_input();
+  resolve_aliases();
 }
 
 // Variants are read as attributes are, so their names must differ.
@@ -213,15 +213,39 @@ void Contract::check_outputs() {
   }
 }
 
-void Contract::place_in_place_input() {
-  if (declared().in_place_input.empty()) return;
+void Contract::resolve_aliases() {
   const std::size_t count = signature_.every_input ? op_->inputs.size() : positions_.size();
-  while (tensor_at(in_place_input_) == nullptr ||
-         input_name(in_place_input_, count) != declared().in_place_input) {
-    if (++in_place_input_ == count)
-      refuse_at(declared().in_place_offset, "there is no input '{}'",
-                declared().in_place_input.view());
+  for (const AliasSpec& spec : signature_.aliases) {
+    std::size_t input = 0;
+    while (!spec.input.empty() &&
+           (tensor_at(input) == nullptr || input_name(input, count) != spec.input)) {
+      if (++input == count) refuse_at(spec.offset, "there is no input '{}'", spec.input.view());
+    }
+    if (std::ranges::count(aliases_, input, &Alias::input) > 0)
+      refuse_at(spec.offset, "another output lies over '{}' already",
+                input_name(input, count).view());
+    if (spec.output >= max_aliased_outputs)
+      refuse_at(spec.offset, "only the first {} outputs can lie over inputs", max_aliased_outputs);
+    aliases_.push_back({spec.output, input, spec.is_optional});
   }
+}
+
+std::optional<std::size_t> Contract::input_under(const Case& c, std::size_t output) const {
+  const auto alias = std::ranges::find(aliases_, output, &Alias::output);
+  return alias != aliases_.end() && c.is_in_place(output) ? std::optional(alias->input)
+                                                          : std::nullopt;
+}
+
+bool Contract::place_outputs(Case& c, OutputTypes outputs,
+                             const std::function<bool(const Alias&)>& is_wanted) const {
+  int64_t in_place = 0;
+  for (const Alias& alias : aliases_) {
+    if (alias.is_optional && !is_wanted(alias)) continue;
+    if (!alias.is_possible(c, outputs)) return false;
+    in_place |= int64_t{1} << alias.output;
+  }
+  in_place == 0 ? c.variants.erase(in_place_variant) : c.variants.set(in_place_variant, in_place);
+  return true;
 }
 
 const TensorSpec* Contract::tensor_at(std::size_t position) const {

@@ -17,6 +17,20 @@ struct Capabilities {
   bool has_own_reference = false;
 };
 
+// An output that shares its memory with the input at a position.
+struct Alias {
+  std::size_t output = 0;
+  std::size_t input = 0;
+  bool is_optional = false;
+
+  // The output must have the input's type and shape. An invalid case has no outputs.
+  bool is_possible(const Case& c, OutputTypes outputs) const {
+    return c.has_input(input) &&
+           (output >= outputs.size() ||
+            outputs[output] == static_cast<const TensorType&>(c.input(input)));
+  }
+};
+
 class Contract {
  public:
   // Throws SignatureError.
@@ -49,7 +63,14 @@ class Contract {
   std::size_t output_count(std::size_t given) const;
   // Whether a case of which the operator gives this many outputs has those of the signature.
   bool suits_outputs(std::size_t given) const;
-  int in_place_input() const { return in_place_input_; }
+  // In the order of the signature's.
+  const std::vector<Alias>& aliases() const { return aliases_; }
+  // The position of the input whose memory an output has in this case, if any.
+  std::optional<std::size_t> input_under(const Case& c, std::size_t output) const;
+  // Makes the case run in place wherever the signature demands it, and where it is optional, if
+  // `is_wanted` says so. Returns false if an output cannot take its input's place.
+  bool place_outputs(Case& c, OutputTypes outputs,
+                     const std::function<bool(const Alias&)>& is_wanted) const;
 
   Buffer<int64_t> symbol_values(const Case& c) const;
   void set_symbols(Case& c, SymbolValues values) const;
@@ -74,7 +95,7 @@ class Contract {
   void place_inputs();
   void check_types() const;
   void check_outputs();
-  void place_in_place_input();
+  void resolve_aliases();
 
   Signature signature_;
   Operator own_op_;
@@ -82,7 +103,7 @@ class Contract {
   SymbolSpace symbols_;
   Capabilities capabilities_;
   std::vector<Position> positions_;
-  int in_place_input_ = 0;
+  std::vector<Alias> aliases_;
 };
 
 }  // namespace shapefuzz

@@ -12,9 +12,9 @@ void draw_variants(const Contract& contract, Case& c, Choices& choose) {
 
 std::optional<std::string> find_variant_violation(const Contract& contract, Case& c) {
   Variants admitted;
-  for (const Name ours : {in_place_variant, guard_before_variant}) {
-    if (c.variant(ours) != 0) admitted.set(ours, 1);
-  }
+  if (const int64_t outputs = c.variant(in_place_variant); outputs != 0)
+    admitted.set(in_place_variant, outputs);
+  if (c.variant(guard_before_variant) != 0) admitted.set(guard_before_variant, 1);
   for (const VariantSpec& spec : contract.signature().variants) {
     const Attribute* value = c.variants.find(spec.name);
     if (value != nullptr && std::ranges::count(spec.values, *value) == 0)

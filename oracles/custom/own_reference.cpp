@@ -148,7 +148,15 @@ class Reference final : public ReferenceCall {
     return spec != signature_.inputs.end() && case_.has_input(spec - signature_.inputs.begin());
   }
 
-  Estimates estimates() const {
+  Estimates estimates() {
+    // An output over an input keeps that input's values, if the reference never asked for it.
+    for (std::size_t index = 0; index < types_.size(); ++index) {
+      if (initial_values_of(index) == nullptr || !outputs_[index].reals.empty() ||
+          !outputs_[index].integers.empty())
+        continue;
+      const char* name = signature_.outputs[index].name.c_str();
+      is_float(types_[index].dtype) ? void(out(name)) : void(out_integers(name));
+    }
     Estimates all;
     for (std::size_t index = 0; index < types_.size(); ++index) all.push_back(estimates_of(index));
     return all;
@@ -204,10 +212,30 @@ class Reference final : public ReferenceCall {
     return position;
   }
 
+  // The input that the output starts as, or null if it starts as zeros.
+  const AliasSpec* initial_values_of(std::size_t output) const {
+    const auto alias = std::ranges::find(signature_.aliases, output, &AliasSpec::output);
+    return alias != signature_.aliases.end() && alias->starts_with_input ? &*alias : nullptr;
+  }
+
+  template <class T>
+  Elements<const T> input(const char* name) {
+    if constexpr (std::is_same_v<T, Real>) {
+      return in(name);
+    } else {
+      return in_integers(name);
+    }
+  }
+
   template <class T>
   Elements<T> output(const char* name, Buffer<T> Numbers::* kind) {
     const std::size_t index = place_of(name, signature_.outputs, "output");
     Buffer<T>& numbers = outputs_[index].*kind;
+    if (const AliasSpec* alias = initial_values_of(index); alias != nullptr && numbers.empty()) {
+      const Elements<const T> values = input<T>(alias->input.c_str());
+      for (int64_t position = 0; position < values.size(); ++position)
+        numbers.push_back(values[position]);
+    }
     numbers.resize(types_[index].shape.elements(), T());
     return {name, types_[index].shape, numbers.data(), types_[index].shape.elements()};
   }

@@ -28,7 +28,9 @@ struct NativePlan {
   // An input that the call overwrites with its output may change.
   bool checks_input(int position) const {
     const bool is_output =
-        c().variant(in_place_variant) != 0 && position == finding.names.in_place_input;
+        std::ranges::any_of(finding.names.aliased_inputs, [&](const auto& alias) {
+          return c().is_in_place(alias.first) && alias.second == position;
+        });
     return finding.failure.kind == FailureKind::input_changed && !is_output;
   }
   // Memory that was never written must not happen to hold the right answer.

@@ -147,9 +147,13 @@ class Writer {
                        (expected.must_refuse ? "refusal" : "anything_safe"));
     if (expected.types.empty()) fields.emplace_back(".has_output_shapes = false");
     if (expected.is_only_for_inference) fields.emplace_back(".is_only_for_inference = true");
-    if (c.variant(in_place_variant) != 0)
-      fields.push_back(".in_place = " +
-                       string_literal(finding_.names.inputs[finding_.names.in_place_input]));
+    std::vector<std::string> in_place;
+    for (const auto& [index, position] : finding_.names.aliased_inputs) {
+      if (c.is_in_place(index))
+        in_place.push_back(fmt::format("{{{}, {}}}", string_literal(finding_.names.outputs[index]),
+                                       string_literal(finding_.names.inputs[position])));
+    }
+    add_list("in_place", in_place, ", ");
     if (c.variant(guard_before_variant) != 0 || finding_.overread_bytes > 0) {
       fields.push_back(
           fmt::format(".placement = {{.starts_at_guard_page = {}, .readable_bytes_after = {}}}",
