@@ -7,26 +7,11 @@
 #include <vector>
 
 #include "cli/commands/option_values.hpp"
+#include "runs/outputs/finding_folder.hpp"
+#include "support/os/in_parallel.hpp"
+#include "targets/catalog/catalog.hpp"
 
 namespace shapefuzz {
-
-inline constexpr int exit_nothing_new = 0;
-inline constexpr int exit_found = 1;
-inline constexpr int exit_not_done = 2;
-
-// Which targets a command is about.
-struct Selection {
-  // Source files, backends, targets and globs.
-  std::vector<std::string> words;
-  std::vector<std::string> only;
-  std::vector<std::string> compiler_flags;
-  std::string device = "sim";  // Where CUDA kernels run: that, or "gpu".
-
-  std::string sanitizer = "address";
-  bool counts_lines = false;
-
-  bool is_on_gpu() const { return device == "gpu"; }
-};
 
 struct Arguments {
   Selection selection;
@@ -60,6 +45,10 @@ struct Arguments {
   std::vector<std::string> ids;
   std::string accepted_folder = "known";
   std::string why;
+
+  OutputOptions output_options() const {
+    return {out, exports, skips_standalone, jobs.value_or(usable_cores())};
+  }
 };
 
 int run_init(const Arguments& arguments);

@@ -3,6 +3,7 @@
 #include <regex>
 #include <sstream>
 
+#include "cli/commands/commands.hpp"
 #include "cli/completion_scripts.hpp"
 #include "targets/catalog/catalog.hpp"
 #include "targets/catalog/manifest.hpp"

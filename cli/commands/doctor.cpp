@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "cli/commands/commands.hpp"
 #include "cli/commands/doctor_trials.hpp"
 #include "support/text/colour.hpp"
 #include "support/text/words.hpp"

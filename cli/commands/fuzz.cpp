@@ -110,7 +110,7 @@ RunResults FuzzRun::search() {
 
   watch_for_interruption();
   ProgressLine line;
-  Publisher publisher(catalog.config(), arguments_, targets, out);
+  Publisher publisher(catalog.config(), arguments_.output_options(), targets, out);
   const auto calling = [&](auto show) {
     return [&, show](const Finding& finding, const RunResults& results) {
       line.clear();

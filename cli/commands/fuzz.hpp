@@ -1,6 +1,7 @@
 // The search that `fuzz` and `nightly` share.
 #pragma once
 
+#include "cli/commands/commands.hpp"
 #include "fuzzers/campaign/campaign.hpp"
 #include "runs/outputs/shared_folder.hpp"
 #include "targets/catalog/catalog.hpp"

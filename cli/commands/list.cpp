@@ -1,3 +1,4 @@
+#include "cli/commands/commands.hpp"
 #include "oracles/framework/operator_table.hpp"
 #include "support/text/words.hpp"
 #include "targets/catalog/library_table.hpp"

@@ -1,3 +1,4 @@
+#include "cli/commands/commands.hpp"
 #include "fuzzers/triage/finding_set.hpp"
 #include "runs/inputs/case_files.hpp"
 #include "runs/inputs/foreign_cases.hpp"
@@ -101,12 +102,13 @@ int run_minimize(const Arguments& arguments) {
   keep_operator(targets, arguments, form);
 
   const SharedFolder out(arguments.out);
-  Publisher publisher(catalog.config(), arguments, targets, out);
+  Publisher publisher(catalog.config(), arguments.output_options(), targets, out);
   Minimizer minimizer(catalog.config(), publisher);
   for (const Target& target : targets) {
     if (form != InputForm::cases)
-      cases = {form == InputForm::npy ? case_from_npy(arguments, target)
-                                      : case_from_artifact(file, target)};
+      cases = {form == InputForm::npy
+                   ? case_from_npy(arguments.case_files, arguments.attributes, target)
+                   : case_from_artifact(file, target)};
     minimizer.try_on(target, cases);
   }
   return minimizer.finish();

@@ -1,5 +1,6 @@
 // A search that remembers: its state folder has the corpus, and the results of the night before.
 
+#include "cli/commands/commands.hpp"
 #include "cli/commands/fuzz.hpp"
 #include "cli/commands/measure_lines.hpp"
 #include "core/formats/findings_file.hpp"

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "cli/commands/commands.hpp"
 #include "fuzzers/supervisor/remote_runner.hpp"
 #include "oracles/framework/compare.hpp"
 #include "oracles/framework/oracle.hpp"

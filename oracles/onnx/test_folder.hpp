@@ -1,7 +1,7 @@
 // ONNX's test-case folders: model.onnx, and folders test_data_set_N of input_N.pb and output_N.pb.
 #pragma once
 
-#include "runs/inputs/case_files.hpp"
+#include "core/formats/case_file.hpp"
 
 namespace shapefuzz {
 

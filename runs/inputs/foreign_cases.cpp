@@ -66,14 +66,15 @@ InputForm form_of(const std::vector<std::string>& files) {
                                                               : InputForm::artifact;
 }
 
-SavedCase case_from_npy(const Arguments& arguments, const Target& target) {
+SavedCase case_from_npy(const std::vector<std::string>& files,
+                        const std::vector<std::string>& settings, const Target& target) {
   const Contract& contract = *target.contract;
-  SavedCase saved{join(arguments.case_files), {.op = contract.op().name}};
-  for (const std::string& file : arguments.case_files) {
+  SavedCase saved{join(files), {.op = contract.op().name}};
+  for (const std::string& file : files) {
     saved.c.inputs.emplace_back();
     if (file != "-") saved.c.inputs.back() = read_npy_file(file);
   }
-  for (const std::string& setting : arguments.attributes) {
+  for (const std::string& setting : settings) {
     const auto [name, value] = attribute_from(setting);
     set_attribute(contract, saved.c, name, value);
   }

@@ -31,17 +31,17 @@ std::string sanitizer_tool_for(const Failure& failure) {
 
 }  // namespace
 
-FindingFolder::FindingFolder(const WorkerConfig& config, const Arguments& arguments,
+FindingFolder::FindingFolder(const WorkerConfig& config, const OutputOptions& options,
                              const Target& target, const Finding& finding)
     : config_(config),
-      arguments_(arguments),
+      options_(options),
       target_(target),
       finding_(finding),
-      folder_(fs::absolute(Path(arguments.out) / finding.folder())),
+      folder_(fs::absolute(Path(options.out) / finding.folder())),
       build_{fs::current_path(), target.sources, target.compiler_flags} {}
 
 bool FindingFolder::exports(std::string_view format) const {
-  return std::ranges::count(arguments_.exports, format) > 0;
+  return std::ranges::count(options_.exports, format) > 0;
 }
 
 Reproduction FindingFolder::write_replay_script(const std::string& explanation) {
@@ -173,9 +173,9 @@ std::vector<Reproduction> FindingFolder::write_reproducers() {
     shortfalls_.emplace_back("a prebuilt library gets no GoogleTest test");
   if (is_excess(finding_.failure))
     return {write_replay_script("A standalone reproducer could take the whole machine. ")};
-  if (target_.module.is_adapter && !arguments_.skips_standalone) return write_for_library();
+  if (target_.module.is_adapter && !options_.skips_standalone) return write_for_library();
   if (!finding_.sanitizer.empty()) return {write_replay_script("")};
-  if (target_.sources.empty() || (arguments_.skips_standalone && !exports("gtest")))
+  if (target_.sources.empty() || (options_.skips_standalone && !exports("gtest")))
     return {write_replay_script("")};
   if (const std::string why = why_not_standalone(finding_); !why.empty()) {
     shortfalls_.push_back("there is no standalone reproducer: " + why);

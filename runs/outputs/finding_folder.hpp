@@ -1,7 +1,6 @@
 // The files in one finding's folder.
 #pragma once
 
-#include "cli/commands/commands.hpp"
 #include "fuzzers/supervisor/target.hpp"
 #include "reports/formats/markdown.hpp"
 #include "reports/reproducers/reproducer.hpp"
@@ -10,9 +9,18 @@
 
 namespace shapefuzz {
 
+struct OutputOptions {
+  // The run's folder.
+  std::string out;
+  // The formats that --export names.
+  std::vector<std::string> exports;
+  bool skips_standalone = false;
+  int jobs = 1;
+};
+
 class FindingFolder {
  public:
-  FindingFolder(const WorkerConfig& config, const Arguments& arguments, const Target& target,
+  FindingFolder(const WorkerConfig& config, const OutputOptions& options, const Target& target,
                 const Finding& finding);
 
   // What takes no time: the case, the log, pictures, a report, and a repro.sh that replays with
@@ -39,7 +47,7 @@ class FindingFolder {
   bool exports(std::string_view format) const;
 
   const WorkerConfig& config_;
-  const Arguments& arguments_;
+  const OutputOptions& options_;
   const Target& target_;
   const Finding& finding_;
   OutputFolder folder_;

@@ -18,30 +18,30 @@ void Publisher::write_index(const RunResults& results) const {
   for (const std::vector<Finding>* carried :
        {&results.fixed, &results.not_checked, &results.fixed_earlier}) {
     for (const Finding& finding : *carried) {
-      if (!std::filesystem::exists(Path(arguments_.out) / finding.case_path()))
-        copy_finding_folder(finding, arguments_.out);
+      if (!std::filesystem::exists(Path(options_.out) / finding.case_path()))
+        copy_finding_folder(finding, options_.out);
     }
   }
   out_.publish(results);
 }
 
 void Publisher::show_unshrunk(const Finding& finding, const RunResults& results) const {
-  copy_finding_folder(finding, arguments_.out);
+  copy_finding_folder(finding, options_.out);
   write_index(results);
   fmt::print("{}", first_seen_text(finding));
 }
 
 void Publisher::withdraw(const Finding& finding, const RunResults& results) const {
   write_index(results);
-  remove_finding_folder(finding, arguments_.out);
+  remove_finding_folder(finding, options_.out);
 }
 
 void Publisher::show(const Finding& finding, const RunResults& results) {
-  FindingFolder(config_, arguments_, target_of(finding), finding).write_essentials();
+  FindingFolder(config_, options_, target_of(finding), finding).write_essentials();
   // A known one is on record already, and a large index takes a while to write.
   if (!finding.is_known) write_index(results);
   rules_shown_[finding.id] = finding.rule;
-  fmt::print("{}\n", finding_text(finding, arguments_.out));
+  fmt::print("{}\n", finding_text(finding, options_.out));
 }
 
 void Publisher::finish(RunResults& results) const {
@@ -53,16 +53,15 @@ void Publisher::finish(RunResults& results) const {
       fmt::print("The search has since corrected the rule of {}:\n{}\n", printable(finding.id),
                  rule_text(finding));
   }
-  in_parallel(results.findings.size(), arguments_.jobs.value_or(usable_cores()),
-              [&](std::size_t index) {
-                const Finding& finding = results.findings[index];
-                // One that was never shrunk has only its case.
-                if (finding.reproduce.empty()) return;
-                FindingFolder folder(config_, arguments_, target_of(finding), finding);
-                if (is_interrupted()) return folder.write_essentials();
-                for (const std::string& shortfall : folder.write_everything())
-                  fmt::print(stderr, "{}: {}\n", printable(finding.id), shortfall);
-              });
+  in_parallel(results.findings.size(), options_.jobs, [&](std::size_t index) {
+    const Finding& finding = results.findings[index];
+    // One that was never shrunk has only its case.
+    if (finding.reproduce.empty()) return;
+    FindingFolder folder(config_, options_, target_of(finding), finding);
+    if (is_interrupted()) return folder.write_essentials();
+    for (const std::string& shortfall : folder.write_everything())
+      fmt::print(stderr, "{}: {}\n", printable(finding.id), shortfall);
+  });
 }
 
 }  // namespace shapefuzz

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "cli/commands/commands.hpp"
 #include "fuzzers/supervisor/target.hpp"
+#include "runs/outputs/finding_folder.hpp"
 #include "runs/outputs/shared_folder.hpp"
 
 namespace shapefuzz {
@@ -12,9 +12,9 @@ namespace shapefuzz {
 // Everything is written before it is printed, so what has been shown is never lost.
 class Publisher {
  public:
-  Publisher(const WorkerConfig& config, const Arguments& arguments,
+  Publisher(const WorkerConfig& config, const OutputOptions& options,
             const std::vector<Target>& targets, const SharedFolder& out)
-      : config_(config), arguments_(arguments), targets_(targets), out_(out) {}
+      : config_(config), options_(options), targets_(targets), out_(out) {}
 
   // A failure as it was met. `withdraw` removes it again, once findings have taken its place.
   void show_unshrunk(const Finding& finding, const RunResults& results) const;
@@ -30,7 +30,7 @@ class Publisher {
   void write_index(const RunResults& results) const;
 
   const WorkerConfig& config_;
-  const Arguments& arguments_;
+  const OutputOptions options_;
   const std::vector<Target>& targets_;
   const SharedFolder& out_;
   // By id.

@@ -1,4 +1,4 @@
-// The job cannot be done. The message is for the user, and the exit status is 2.
+// How a run ends: its exit statuses, and the error for a job that cannot be done.
 #pragma once
 
 #include <fmt/core.h>
@@ -8,6 +8,11 @@
 
 namespace shapefuzz {
 
+inline constexpr int exit_nothing_new = 0;
+inline constexpr int exit_found = 1;
+inline constexpr int exit_not_done = 2;
+
+// The message is for the user, and the exit status is `exit_not_done`.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

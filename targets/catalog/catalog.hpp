@@ -1,10 +1,23 @@
 // From the words on a command line to targets: the user's files, and the bundled backends.
 #pragma once
 
-#include "cli/commands/commands.hpp"
 #include "targets/catalog/globs.hpp"
 
 namespace shapefuzz {
+
+// Which targets a command is about.
+struct Selection {
+  // Source files, backends, targets and globs.
+  std::vector<std::string> words;
+  std::vector<std::string> only;
+  std::vector<std::string> compiler_flags;
+  std::string device = "sim";  // Where CUDA kernels run: that, or "gpu".
+
+  std::string sanitizer = "address";
+  bool counts_lines = false;
+
+  bool is_on_gpu() const { return device == "gpu"; }
+};
 
 class Catalog {
  public:

@@ -1,6 +1,5 @@
 #include "targets/library/native_reproducer.hpp"
 
-#include "cli/commands/commands.hpp"
 #include "fuzzers/supervisor/remote_runner.hpp"
 
 #include "reports/reproducers/reproducer.hpp"
