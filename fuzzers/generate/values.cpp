@@ -27,7 +27,7 @@ Distribution draw_distribution(Choices& choose, DistributionBias leaning) {
   // Each table adds up to about 100, so this is half of the cases, three quarters or nearly all.
   const int emphasis = !is_for_evidence ? 100 : leaning.is_bound_wide ? 900 : 300;
   if (leaning.has_long_scores) masked = emphasis;
-  if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? emphasis / 4 : failing;
+  if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? emphasis / 4 : emphasis;
   if (leaning.is_sum) masked = 0;
   return static_cast<Distribution>(choose.weighted(weights));
 }

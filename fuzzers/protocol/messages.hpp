@@ -12,6 +12,18 @@
 
 namespace shapefuzz {
 
+// Failures that the search has met already, and what it does about them.
+struct KnownRegion {
+  // It does not stop for these.
+  Scope scope;
+  // Where the failure is expected to end the process. Such cases are run only after this much other
+  // work. It is 0 for a failure that leaves the process alive.
+  Rule avoided;
+  int64_t work_between_samples = 0;
+  // Whether a sample that passes ends the search, so that `avoided` can be drawn again.
+  bool is_open_to_refuting = false;
+};
+
 struct SearchJob {
   std::uint64_t seed = 0;
   int64_t max_cases = INT64_MAX;
@@ -73,17 +85,5 @@ void send(int descriptor, const WorkerRequest& request);
 void send(int descriptor, const WorkerReply& reply);
 std::optional<WorkerRequest> receive_request(int descriptor);
 std::optional<WorkerReply> receive_reply(int descriptor);
-
-// Failures that the search has met already, and what it does about them.
-struct KnownRegion {
-  // It does not stop for these.
-  Scope scope;
-  // Where the failure is expected to end the process. Such cases are run only after this much other
-  // work. It is 0 for a failure that leaves the process alive.
-  Rule avoided;
-  int64_t work_between_samples = 0;
-  // Whether a sample that passes ends the search, so that `avoided` can be drawn again.
-  bool is_open_to_refuting = false;
-};
 
 }  // namespace shapefuzz

@@ -17,6 +17,7 @@
   ROW(i32,     "i32",  signed_integer,   32,  0,  5,  6, "INT32",    "int32",    "int32_t")     \
   ROW(i64,     "i64",  signed_integer,   64,  0,  4,  7, "INT64",    "int64",    "int64_t")     \
   ROW(u8,      "u8",   unsigned_integer,  8,  0,  8,  2, "UINT8",    "uint8",    "uint8_t")     \
+  ROW(u16,     "u16",  unsigned_integer, 16,  0, 10,  4, "UINT16",   "uint16",   "uint16_t")    \
   ROW(boolean, "bool", boolean,           8,  0,  9,  9, "BOOL",     "bool",     "bool")
 // clang-format on
 

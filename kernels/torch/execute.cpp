@@ -20,6 +20,7 @@ c10::ScalarType scalar_type_of(DType dtype) {
     case DType::i32: return c10::kInt;
     case DType::i64: return c10::kLong;
     case DType::u8: return c10::kByte;
+    case DType::u16: return c10::kUInt16;
     case DType::boolean: return c10::kBool;
   }
   __builtin_unreachable();
