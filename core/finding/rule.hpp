@@ -13,12 +13,17 @@ using std::int64_t;
 struct Clause {
   enum class Test : std::uint8_t { equal, unequal, at_least, at_most };
 
+  // The feature's key, such as "cols" or "has_nan(x)".
   std::string feature;
   Test test = Test::equal;
   int64_t value = 0;
   // If not 0, what is tested is the remainder of the feature by this.
   int64_t modulus = 0;
+  // For people. Nothing is decided from it.
   std::string text;
+  // For a feature that has named values, such as a dtype: the name that `value` stands for. Files
+  // keep the name, since the numbering may change.
+  std::string category;
 
   bool holds_for(int64_t feature_value) const {
     const int64_t tested = modulus == 0 ? feature_value : feature_value % modulus;
@@ -29,7 +34,10 @@ struct Clause {
       case Test::at_most: return tested <= value;
     }
   }
-  bool operator==(const Clause&) const = default;
+  bool operator==(const Clause& other) const {
+    return feature == other.feature && test == other.test && modulus == other.modulus &&
+           category == other.category && (!category.empty() || value == other.value);
+  }
 };
 
 struct Rule {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/formats/finding_migration.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
@@ -31,10 +32,16 @@ double error_from(const JsonField& field) {
 Clause clause_from(const JsonField& field) {
   const auto* test = std::find(test_names.begin(), test_names.end(), field["test"].text());
   if (test == test_names.end()) field["test"].refuse("unknown test");
-  return {field["trait"].text(), static_cast<Clause::Test>(test - test_names.begin()),
-          field["value"].integer(),
-          field.has("modulus") ? field["modulus"].integer_within(0, INT64_MAX) : 0,
-          field["text"].text()};
+  const bool is_category = field["value"].value().is_string();
+  const bool is_version_1 = !field.has("feature") && field.has("trait");
+  const Clause clause{
+      .feature = field[is_version_1 ? "trait" : "feature"].text(),
+      .test = static_cast<Clause::Test>(test - test_names.begin()),
+      .value = is_category ? 0 : field["value"].integer(),
+      .modulus = field.has("modulus") ? field["modulus"].integer_within(0, INT64_MAX) : 0,
+      .text = field["text"].text(),
+      .category = is_category ? field["value"].text() : ""};
+  return is_version_1 ? migrate_clause(clause) : clause;
 }
 
 }  // namespace
@@ -72,10 +79,11 @@ Json json_of(const Rule& rule) {
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     alternatives.push_back(Json::array());
     for (const Clause& clause : clauses) {
-      alternatives.back().push_back({{"trait", clause.feature},
-                                     {"test", test_names[static_cast<int>(clause.test)]},
-                                     {"value", clause.value},
-                                     {"text", clause.text}});
+      alternatives.back().push_back(
+          {{"feature", clause.feature},
+           {"test", test_names[static_cast<int>(clause.test)]},
+           {"value", clause.category.empty() ? Json(clause.value) : Json(clause.category)},
+           {"text", clause.text}});
       if (clause.modulus != 0) alternatives.back().back()["modulus"] = clause.modulus;
     }
   }

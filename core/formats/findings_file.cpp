@@ -12,7 +12,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int findings_version = 1;
+constexpr int findings_version = 2;
 // Low enough that the counts of many runs can be added up.
 constexpr int64_t largest_count = 1'000'000'000'000'000;
 

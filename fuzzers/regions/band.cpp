@@ -1,5 +1,7 @@
 #include "fuzzers/regions/band.hpp"
 
+#include <cstdio>
+
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/regions/reals.hpp"
 #include "fuzzers/regions/revealing_data.hpp"
@@ -7,7 +9,6 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::string_view holds_from = " holds a value from ";
 constexpr int max_bisections = 12;
 constexpr int max_digits = 4;
 // Rounding lets some values inside a band pass by luck.
@@ -67,12 +68,13 @@ Feature band(const std::string& subject, int input, RealRange range, bool is_of_
       return value >= range.low && value <= range.high;
     });
   };
-  return {.name = fmt::format("{}{}{}", subject, holds_from, ends),
-          .complexity = 9,
-          .of = of,
-          .words = {subject + " holds no value from " + ends},
-          .reads_values_of = input,
-          .trend = 1};
+  return {
+      .key = fmt::format("has_value_between({}, {}, {})", subject, range.low, range.high),
+      .complexity = 9,
+      .of = of,
+      .words = {subject + " holds a value from " + ends, subject + " holds no value from " + ends},
+      .reads_values_of = input,
+      .trend = 1};
 }
 
 }  // namespace
@@ -100,16 +102,17 @@ std::optional<Feature> find_band(const Contract& contract, const Case& smallest,
   return band(name, spot->input, start > 0 ? sizes : RealRange{-sizes.high, -sizes.low}, false);
 }
 
-std::optional<Feature> band_named(const std::vector<Feature>& features, const std::string& name,
-                                  double margin) {
-  const std::size_t split = name.find(holds_from);
-  const std::size_t to = name.rfind(" to ");
-  if (split == std::string::npos || to == std::string::npos) return std::nullopt;
-  const std::string subject = name.substr(0, split);
-  const auto maximum = std::ranges::find(features, "max(" + subject + ")", &Feature::name);
+std::optional<Feature> band_from_key(const std::vector<Feature>& features, const std::string& key,
+                                     double margin) {
+  std::array<char, 256> text{};
+  RealRange range;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): an end may be infinite.
+  if (std::sscanf(key.c_str(), "has_value_between(%255[^,], %lf, %lf)", text.data(), &range.low,
+                  &range.high) != 3)
+    return std::nullopt;
+  const std::string subject = text.data();
+  const auto maximum = std::ranges::find(features, "max(" + subject + ")", &Feature::key);
   if (maximum == features.end()) return std::nullopt;
-  const RealRange range = {std::strtod(name.c_str() + split + holds_from.size(), nullptr),
-                           std::strtod(name.c_str() + to + 4, nullptr)};
   const double factor = range.low > 0 ? margin : 1 / margin;
   return band(subject, maximum->reads_values_of, {range.low / factor, range.high * factor},
               subject.starts_with("abs("));

@@ -11,9 +11,9 @@ namespace shapefuzz {
 std::optional<Feature> find_band(const Contract& contract, const Case& smallest,
                                  const std::function<bool(const Case&)>& fails);
 
-// A band is known by its name alone, so that a saved rule can be read back. Its ends are moved
+// A band is known by its key alone, so that a saved rule can be read back. Its ends are moved
 // apart by the factor `margin`.
-std::optional<Feature> band_named(const std::vector<Feature>& features, const std::string& name,
-                                  double margin = 1);
+std::optional<Feature> band_from_key(const std::vector<Feature>& features, const std::string& key,
+                                     double margin = 1);
 
 }  // namespace shapefuzz

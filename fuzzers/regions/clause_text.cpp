@@ -10,15 +10,17 @@ using Scale = Feature::Scale;
 
 std::string text_of(const Feature& feature, Clause::Test test, int64_t value, int64_t modulus) {
   using enum Clause::Test;
-  if (feature.scale == Scale::flag)
-    return (test == equal) == (value == 1) ? feature.name : feature.words[0];
+  if (feature.scale == Scale::flag) return feature.words[(test == equal) == (value == 1) ? 0 : 1];
   if (feature.scale == Scale::category)
-    return fmt::format("{} is {}{}", feature.name, test == equal ? "" : "not ",
+    return fmt::format("{} is {}{}", feature.key, test == equal ? "" : "not ",
                        feature.words[value]);
   if (feature.scale == Scale::real && !feature.words.empty())
     return fmt::format(fmt::runtime(feature.words[test == at_least ? 0 : 1]), real_at(value));
+  if (feature.scale == Scale::count && !feature.words.empty() &&
+      (test == at_least || test == at_most))
+    return fmt::format(fmt::runtime(feature.words[test == at_least ? 0 : 1]), value);
   if (feature.scale == Scale::real)
-    return fmt::format("{} {} {}", feature.name, test == at_least ? ">=" : "<=", real_at(value));
+    return fmt::format("{} {} {}", feature.key, test == at_least ? ">=" : "<=", real_at(value));
 
   // "cols > 32" says more than "cols >= 33": an odd threshold is given from its other side.
   const bool is_strict =
@@ -30,16 +32,21 @@ std::string text_of(const Feature& feature, Clause::Test test, int64_t value, in
   if (feature.scale == Scale::difference)
     return fmt::format("{} {} {}", feature.words[0], sign, feature.words[1]);
   if (feature.scale == Scale::amount)
-    return fmt::format("{} {} {:.7g}", feature.name, sign, static_cast<double>(value));
+    return fmt::format("{} {} {:.7g}", feature.key, sign, static_cast<double>(value));
   const int64_t shown = !is_strict ? value : test == at_least ? value - 1 : value + 1;
-  return fmt::format("{}{} {} {}", feature.name, modulus == 0 ? "" : fmt::format(" % {}", modulus),
+  return fmt::format("{}{} {} {}", feature.key, modulus == 0 ? "" : fmt::format(" % {}", modulus),
                      sign, shown);
 }
 
 }  // namespace
 
 Clause Feature::clause(Clause::Test test, int64_t value, int64_t modulus) const {
-  return {name, test, value, modulus, text_of(*this, test, value, modulus)};
+  return {key,
+          test,
+          value,
+          modulus,
+          text_of(*this, test, value, modulus),
+          scale == Scale::category ? words[value] : ""};
 }
 
 }  // namespace shapefuzz

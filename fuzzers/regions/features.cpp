@@ -39,12 +39,12 @@ class FeatureList {
 
   // A feature of the current input.
   template <class Read>
-  void add(std::string name, Scale scale, double complexity, Read read,
+  void add(std::string key, Scale scale, double complexity, Read read,
            std::vector<std::string> words = {}) {
     const auto of = [input = input_, read](const Case& c) -> int64_t {
       return c.has_input(input) ? read(c.input(input)) : no_value;
     };
-    features_.push_back({std::move(name), scale, complexity, of, std::move(words)});
+    features_.push_back({std::move(key), scale, complexity, of, std::move(words)});
   }
 
   void add_symbols() {
@@ -56,13 +56,13 @@ class FeatureList {
   void add_attribute(const AttributeDefinition& definition) {
     const AttributeSpec* spec = contract_.attribute(definition.name);
     if (spec == nullptr || spec->options.size() == 1) return;
-    const auto add_reading = [&](std::string name, Scale scale, const auto& read,
+    const auto add_reading = [&](std::string key, Scale scale, const auto& read,
                                  std::vector<std::string> words = {}) {
       const auto of = [&definition, read](const Case& c) -> int64_t {
         const Attribute* value = c.attrs.find(definition.name);
         return value == nullptr ? no_value : read(*value);
       };
-      features_.push_back({std::move(name), scale, 3, of, std::move(words)});
+      features_.push_back({std::move(key), scale, 3, of, std::move(words)});
     };
     const std::string name = definition.name.str();
     switch (definition.type) {
@@ -86,7 +86,7 @@ class FeatureList {
                            definition.type);
         return add_reading(name + " != " + to_text(usual), Scale::flag,
                            [usual](const Attribute& value) { return value != usual; },
-                           {name + " == " + to_text(usual)});
+                           {name + " != " + to_text(usual), name + " == " + to_text(usual)});
       }
       case AttributeType::integers:
         for (const bool is_max : {true, false}) {
@@ -103,19 +103,21 @@ class FeatureList {
 
   void add_shape() {
     if (definition_->optional) {
-      features_.push_back({name_ + " is given",
+      features_.push_back({"given(" + name_ + ")",
                            Scale::flag,
                            3,
                            [input = input_](const Case& c) { return c.has_input(input); },
-                           {name_ + " is left out"}});
+                           {name_ + " is given", name_ + " is left out"}});
     }
-    add(name_ + " is empty", Scale::flag, 5,
-        [](const Tensor& tensor) { return tensor.size() == 0; }, {name_ + " is not empty"});
+    add("empty(" + name_ + ")", Scale::flag, 5,
+        [](const Tensor& tensor) { return tensor.size() == 0; },
+        {name_ + " is empty", name_ + " is not empty"});
     if (contract_.signature().is_open() && definition_->parameter == Parameter::none)
       add_open_shape();
     // Where there are symbols, a product of the few that matter says more than that of them all.
     add("size(" + name_ + ")", Scale::size, contract_.signature().is_open() ? 5 : 9,
         [](const Tensor& tensor) { return tensor.size(); });
+    features_.back().is_product = true;
   }
 
   void add_open_shape() {
@@ -139,50 +141,54 @@ class FeatureList {
       add_axis_place("last",
                      [axis_of](const Case& c) { return axis_of(c) == c.input(0).rank() - 1; });
     }
-    add_comparison_with_first("shape", [](const Tensor& tensor) { return tensor.shape; });
+    add_comparison_with_first("shapes_differ", "shape",
+                              [](const Tensor& tensor) { return tensor.shape; });
   }
 
   void add_axis_place(const std::string& place, std::function<int64_t(const Case&)> is_there) {
     features_.push_back(
-        {"the axis is not the " + place,
+        {"axis_is_not_" + place + "()",
          Scale::flag,
          4,
          [is_there = std::move(is_there)](const Case& c) { return 1 - is_there(c); },
-         {"the axis is the " + place}});
+         {"the axis is not the " + place, "the axis is the " + place}});
   }
 
-  void add_comparison_with_first(const std::string& what, Shape (*read)(const Tensor&)) {
+  void add_comparison_with_first(const char* key, const std::string& what,
+                                 Shape (*read)(const Tensor&)) {
     if (input_ == 0) return;
-    const std::string both = fmt::format(
-        "{} and {}", contract_.input_name(0, contract_.op().inputs.size()).view(), name_);
-    features_.push_back({both + " differ in " + what,
+    const std::string first = contract_.input_name(0, contract_.op().inputs.size()).str();
+    const std::string both = first + " and " + name_;
+    features_.push_back({fmt::format("{}({}, {})", key, first, name_),
                          Scale::flag,
                          6,
                          [input = input_, read](const Case& c) -> int64_t {
                            return c.has_input(input) ? read(c.input(input)) != read(c.input(0))
                                                      : no_value;
                          },
-                         {both + " have the same " + what}});
+                         {both + " differ in " + what, both + " have the same " + what}});
   }
 
   void add_layout_and_type() {
     if (dtypes_.size() > 1) {
       add(
-          input_ == 0 ? "dtype" : "dtype of " + name_, Scale::category, 3,
+          input_ == 0 ? "dtype" : "dtype(" + name_ + ")", Scale::category, 3,
           [](const Tensor& tensor) { return static_cast<int>(tensor.dtype); }, all_types.names());
     }
     if (const int floats = (dtypes_ & float_types).size();
         floats > 1 && dtypes_.size() > floats + 1) {
-      add(name_ + " holds floats", Scale::flag, 3,
+      add("is_float(" + name_ + ")", Scale::flag, 3,
           [](const Tensor& tensor) { return is_float(tensor.dtype); },
-          {name_ + " holds no floats"});
+          {name_ + " has a float type", name_ + " has an integer or bool type"});
     }
     const TensorSpec* spec = contract_.tensor_at(input_);
     if (spec != nullptr && spec->strided) {
       const std::size_t first = features_.size();
-      add(name_ + " is not dense", Scale::flag, 2,
-          [](const Tensor& tensor) { return !tensor.is_dense(); }, {name_ + " is dense"});
-      add_comparison_with_first("strides", [](const Tensor& tensor) { return tensor.strides(); });
+      add("strided(" + name_ + ")", Scale::flag, 2,
+          [](const Tensor& tensor) { return !tensor.is_dense(); },
+          {name_ + " is not dense", name_ + " is dense"});
+      add_comparison_with_first("strides_differ", "strides",
+                                [](const Tensor& tensor) { return tensor.strides(); });
       for (const int axis : {-1, 0}) {
         add(fmt::format("stride({}, {})", name_, axis), Scale::size, 4,
             [axis](const Tensor& tensor) {
@@ -235,6 +241,7 @@ class FeatureList {
                                               *c.symbols.find(third)}
                                      .elements();
                                }});
+          features_.back().is_product = true;
         }
       }
     }
@@ -257,6 +264,7 @@ class FeatureList {
                                {a.str(), b.str()}});
           features_.push_back(
               {a.str() + " * " + b.str(), Scale::size, 6, combining(std::multiplies())});
+          features_.back().is_product = true;
         }
         is_after_a |= a == b;
         if (a == b) continue;
@@ -267,7 +275,7 @@ class FeatureList {
                              combining([](int64_t x, int64_t y) -> int64_t {
                                return y == 0 ? no_value : x % y != 0;
                              }),
-                             {remainder + " == 0"}});
+                             {remainder + " != 0", remainder + " == 0"}});
       }
     }
   }
@@ -301,17 +309,20 @@ class FeatureList {
       };
     }
     if (std::ranges::any_of(contract_.aliases(), &Alias::is_optional)) {
-      features_.push_back({"it runs in place",
+      features_.push_back({"in_place()",
                            Scale::flag,
                            3,
                            [](const Case& c) { return c.is_in_place(0); },
-                           {"it does not run in place"}});
+                           {"it runs in place", "it does not run in place"}});
     }
     const auto is_invalid = [&op = contract_.op()](const Case& c) {
       return op.infer(c).validity.is_invalid();
     };
-    features_.push_back(
-        {"the shapes are invalid", Scale::flag, 6, is_invalid, {"the shapes are valid"}});
+    features_.push_back({"invalid_shapes()",
+                         Scale::flag,
+                         6,
+                         is_invalid,
+                         {"the shapes are invalid", "the shapes are valid"}});
   }
 
   const Contract& contract_;

@@ -1,5 +1,5 @@
-// What rules can say about a target's cases. A feature is a named integer: a symbol, an attribute,
-// a dim, or a flag such as "x holds NaN".
+// Lists what a rule can say about a target's cases. A feature is an integer that is read from a
+// case: a symbol, an attribute, a dim, or a flag such as "x holds NaN".
 #pragma once
 
 #include <functional>
@@ -29,13 +29,15 @@ struct Feature {
     difference,  // Of two sizes; compared only with 0.
   };
 
-  std::string name;
+  // Stored rules refer to it by this, so it must never change: "rows * cols", or "has_nan(x)".
+  std::string key;
   Scale scale = Scale::flag;
   // How surprising it is, in bits, that a fault should depend on this feature.
   double complexity = 0;
   std::function<int64_t(const Case&)> of;
-  // What a flag's absence reads as, or the name of each category, or the two sides of a difference.
-  // A real may have a format for `at least`, and one for `at most`.
+  // How a clause reads. A flag has its wording when set and when not, a category the name of each
+  // value, and a difference its two sides. A number may have formats for `at least` and `at most`,
+  // and is otherwise shown by its key.
   std::vector<std::string> words;
   // The input whose values it reads, or -1.
   int reads_values_of = -1;
@@ -46,6 +48,9 @@ struct Feature {
   // For a way of making the call, such as a variant or a layout: the same case, made in the other
   // ways. If those fail too, the feature plays no part.
   std::function<std::vector<Case>(const Case&)> other_ways;
+
+  // Whether it is a product of sizes, so that a rule about it could as well be about its factors.
+  bool is_product = false;
 
   Clause clause(Clause::Test test, int64_t value, int64_t modulus = 0) const;
 };

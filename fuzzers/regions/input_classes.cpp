@@ -23,16 +23,16 @@ InputClasses::InputClasses(const Contract& contract)
       continue;
     const std::string name = contract.input_name(position, count).str();
     if (!spec->finite && !spec->range) {
-      add(name + " holds NaN", equal, 1, false);
-      add(name + " holds an infinity", equal, 1, false);
+      add("has_nan(" + name + ")", equal, 1, false);
+      add("has_infinity(" + name + ")", equal, 1, false);
     }
-    if (!spec->dims || !spec->dims->empty()) add(name + " is not dense", equal, 1, true);
+    if (!spec->dims || !spec->dims->empty()) add("strided(" + name + ")", equal, 1, true);
     add("offset(" + name + ")", at_least, 1, true);
   }
 }
 
 const Feature* InputClasses::find(const std::string& name) const {
-  const auto found = std::ranges::find(features_, name, &Feature::name);
+  const auto found = std::ranges::find(features_, name, &Feature::key);
   return found == features_.end() ? nullptr : &*found;
 }
 
@@ -80,7 +80,7 @@ void InputClasses::summarize(const CheckedInputs& checked, TargetSummary& summar
       summary.unreached.push_back(classes_[index].clause.text);
   }
   for (std::size_t index = 0; index < sizes_.size(); ++index)
-    summary.largest.emplace_back(sizes_[index].name, checked.largest[index]);
+    summary.largest.emplace_back(sizes_[index].key, checked.largest[index]);
 }
 
 }  // namespace shapefuzz

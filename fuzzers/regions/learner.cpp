@@ -195,7 +195,7 @@ bool is_inside(const Rule& rule, const std::vector<Feature>& features,
   const auto is_met = [&](const Clause& clause) {
     return meets(
         clause,
-        values[std::ranges::find(features, clause.feature, &Feature::name) - features.begin()]);
+        values[std::ranges::find(features, clause.feature, &Feature::key) - features.begin()]);
   };
   return std::ranges::any_of(rule.alternatives, [&](const std::vector<Clause>& clauses) {
     return std::ranges::all_of(clauses, is_met);

@@ -191,15 +191,16 @@ void ProbeGenerator::probe_factors() {
   }
 }
 
-void ProbeGenerator::probe_edges(const Rule& rule) {
+void ProbeGenerator::probe_boundaries(const Rule& rule, const std::vector<Feature>& features) {
   const std::vector<Name>& symbols = contract_->signature().symbols;
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     for (const Clause& clause : clauses) {
       const auto symbol = static_cast<std::size_t>(
           std::ranges::find(symbols, Name::of(clause.feature)) - symbols.begin());
-      const bool is_product =
-          clause.feature.starts_with("size(") || clause.feature.find(" * ") != std::string::npos;
-      if (is_product && !std::exchange(has_probed_factors_, true)) probe_factors();
+      const auto feature = std::ranges::find(features, clause.feature, &Feature::key);
+      if (feature != features.end() && feature->is_product &&
+          !std::exchange(has_probed_factors_, true))
+        probe_factors();
       if (symbol == symbols.size()) continue;
       const Case& parent = some_failure();
       const int64_t value = contract_->symbol_values(parent)[symbol];

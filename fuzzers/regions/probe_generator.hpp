@@ -5,6 +5,7 @@
 
 #include "core/case/choices.hpp"
 #include "core/finding/rule.hpp"
+#include "fuzzers/regions/features.hpp"
 #include "oracles/contract/contract.hpp"
 #include "support/base/random.hpp"
 
@@ -28,7 +29,7 @@ class ProbeGenerator {
   // Queues cases between a passing one and the smallest failing one.
   void look_around(const Case& passing);
   // Queues cases on both sides of each of the rule's clauses.
-  void probe_edges(const Rule& rule);
+  void probe_boundaries(const Rule& rule, const std::vector<Feature>& features);
 
  private:
   std::optional<Case> drawn(ChoiceSource& source);

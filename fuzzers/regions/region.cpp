@@ -4,16 +4,18 @@
 
 namespace shapefuzz {
 
-std::optional<Feature> feature_named(const std::vector<Feature>& features,
-                                     const std::string& name) {
-  const auto found = std::ranges::find(features, name, &Feature::name);
-  return found != features.end() ? *found : band_named(features, name);
+std::optional<Feature> find_feature(const std::vector<Feature>& features, const std::string& key) {
+  const auto found = std::ranges::find(features, key, &Feature::key);
+  return found != features.end() ? *found : band_from_key(features, key);
 }
 
 Region::Region(Rule rule, const std::vector<Feature>& features) : rule_(std::move(rule)) {
-  for (const std::vector<Clause>& clauses : rule_.alternatives) {
-    for (const Clause& clause : clauses) {
-      const std::optional<Feature> feature = feature_named(features, clause.feature);
+  for (std::vector<Clause>& clauses : rule_.alternatives) {
+    for (Clause& clause : clauses) {
+      const std::optional<Feature> feature = find_feature(features, clause.feature);
+      // A name that the feature no longer has gets a number that no case has.
+      if (feature && !clause.category.empty())
+        clause.value = std::ranges::find(feature->words, clause.category) - feature->words.begin();
       readers_.push_back(feature ? feature->of : [](const Case&) { return no_value; });
     }
   }

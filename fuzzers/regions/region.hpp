@@ -6,7 +6,7 @@
 namespace shapefuzz {
 
 // Also finds a band, which is not in the list.
-std::optional<Feature> feature_named(const std::vector<Feature>& features, const std::string& name);
+std::optional<Feature> find_feature(const std::vector<Feature>& features, const std::string& key);
 
 // A rule, ready to be tested on cases. A clause about an unknown feature never holds.
 class Region {

@@ -350,7 +350,7 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
     const Rule before = rule_;
     learn();
     unchanged = rule_ == before && !rule_.is_always() ? unchanged + 1 : 0;
-    probes_.probe_edges(rule_);
+    probes_.probe_boundaries(rule_, features_);
   }
   settle(observe);
 }
@@ -362,7 +362,7 @@ void RegionMapper::reconsider(const Case& c, Observation observation, const Obse
   probes_.look_around(c);
   run_round(observe);
   learn();
-  probes_.probe_edges(rule_);
+  probes_.probe_boundaries(rule_, features_);
   run_round(observe);
   settle(observe);
 }

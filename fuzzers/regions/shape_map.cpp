@@ -18,7 +18,7 @@ ShapeMap RegionMapper::map() const {
   if (sizes.empty()) return {};
   std::ranges::sort(sizes, {}, [&](std::size_t feature) {
     const auto mentions = [&](const std::vector<Clause>& clauses) {
-      return std::ranges::count(clauses, features_[feature].name, &Clause::feature) > 0;
+      return std::ranges::count(clauses, features_[feature].key, &Clause::feature) > 0;
     };
     return std::tuple(std::ranges::none_of(rule_.alternatives, mentions),
                       features_[feature].complexity, feature);
@@ -29,7 +29,7 @@ ShapeMap RegionMapper::map() const {
       return record.features[feature] != record.features[sizes[0]];
     });
   });
-  ShapeMap map{features_[sizes[0]].name, second == sizes.end() ? "" : features_[*second].name};
+  ShapeMap map{features_[sizes[0]].key, second == sizes.end() ? "" : features_[*second].key};
   for (const Record& record : records_) {
     const ShapeMap::Point point{record.features[sizes[0]],
                                 second == sizes.end() ? 0 : record.features[*second],

@@ -81,17 +81,19 @@ class ValueFeatures {
     if (dtypes.size() == 1 && dtypes.contains(DType::boolean)) {
       // A mask that selects nothing at all is a case of its own.
       flag_trend_ = 0;
-      add_holds("true", "true", 4, [](double value) { return value != 0; });
-      add_holds("false", "false", 4, [](double value) { return value == 0; });
-      add_rows("false", [](double value) { return value == 0; });
+      add_holds("has_true", "true", "true", 4, [](double value) { return value != 0; });
+      add_holds("has_false", "false", "false", 4, [](double value) { return value == 0; });
+      add_rows("has_false_row", "false", [](double value) { return value == 0; });
       return;
     }
-    add_holds("0", "0", 4, [](double value) { return value == 0; });
-    add_holds("a negative value", "negative value", 4, [](double value) { return value < 0; });
-    add_flag(name_ + " holds duplicates", name_ + " holds no duplicates", 6, has_duplicates);
+    add_holds("has_zero", "0", "0", 4, [](double value) { return value == 0; });
+    add_holds("has_negative", "a negative value", "negative value", 4,
+              [](double value) { return value < 0; });
+    add_flag("has_duplicates", name_ + " holds duplicates", name_ + " holds no duplicates", 6,
+             has_duplicates);
     for (const auto& [pattern, sign] :
          {std::pair("max({})", 1), {"min({})", -1}, {"max(abs({}))", 0}}) {
-      add({.name = fmt::format(fmt::runtime(pattern), name_),
+      add({.key = fmt::format(fmt::runtime(pattern), name_),
            .scale = Feature::Scale::real,
            .complexity = 6,
            .trend = sign < 0 ? -1 : 1},
@@ -99,9 +101,11 @@ class ValueFeatures {
             return as_feature(extreme_of(tensor, sign));
           });
     }
-    add({.name = "significant bits of " + name_,
+    add({.key = key_of("significant_bits"),
          .scale = Feature::Scale::count,
          .complexity = 8,
+         .words = {name_ + " holds a value that needs {} or more bits of precision",
+                   "no value of " + name_ + " needs more than {} bits of precision"},
          .trend = 1},
         [](const Case&, const Tensor& tensor) {
           int most = 0;
@@ -109,15 +113,17 @@ class ValueFeatures {
             most = std::max(most, significant_bits(tensor.real(position)));
           return most;
         });
-    add_some_row("a tie for its maximum",
+    add_some_row("has_row_with_tied_maximum", "a tie for its maximum",
                  [](Row row) { return std::ranges::count(row, range_of_row(row).high) > 1; });
     if (!(dtypes & float_types).empty()) add_floats();
     if ((dtypes & integer_types).empty()) return;
-    add_positions();
+    add_indices();
     add_comparisons_with_symbols();
   }
 
  private:
+  std::string key_of(const char* function) const { return fmt::format("{}({})", function, name_); }
+
   template <class Read>
   void add(Feature feature, const Read& read) {
     feature.reads_values_of = input_;
@@ -128,41 +134,45 @@ class ValueFeatures {
   }
 
   template <class Test>
-  void add_flag(const std::string& presence, const std::string& absence, double complexity,
-                const Test& test) {
-    add({.name = presence, .complexity = complexity, .words = {absence}, .trend = flag_trend_},
+  void add_flag(const char* key, const std::string& presence, const std::string& absence,
+                double complexity, const Test& test) {
+    add({.key = key_of(key),
+         .complexity = complexity,
+         .words = {presence, absence},
+         .trend = flag_trend_},
         [test](const Case&, const Tensor& tensor) { return test(tensor); });
   }
 
-  void add_holds(const char* what, const char* absence, double complexity, bool (*test)(double)) {
-    add_flag(name_ + " holds " + what, name_ + " holds no " + absence, complexity,
+  void add_holds(const char* key, const char* what, const char* absence, double complexity,
+                 bool (*test)(double)) {
+    add_flag(key, name_ + " holds " + what, name_ + " holds no " + absence, complexity,
              [test](const Tensor& tensor) { return holds_any(tensor, test); });
   }
 
-  void add_row_flag(const std::string& presence, const std::string& absence,
+  void add_row_flag(const char* key, const std::string& presence, const std::string& absence,
                     const std::function<bool(Row)>& test) {
-    add_flag(presence, absence, 7,
+    add_flag(key, presence, absence, 7,
              [test](const Tensor& tensor) { return extreme_over_rows(tensor, 1, test) == 1; });
   }
 
-  void add_rows(const char* what, bool (*test)(double)) {
-    add_row_flag(fmt::format("a row of {} is all {}", name_, what),
+  void add_rows(const char* key, const char* what, bool (*test)(double)) {
+    add_row_flag(key, fmt::format("a row of {} is all {}", name_, what),
                  fmt::format("no row of {} is all {}", name_, what),
                  [test](Row row) { return std::ranges::all_of(row, test); });
   }
 
-  void add_some_row(const char* what, bool (*test)(Row)) {
-    add_row_flag(fmt::format("a row of {} has {}", name_, what),
+  void add_some_row(const char* key, const char* what, bool (*test)(Row)) {
+    add_row_flag(key, fmt::format("a row of {} has {}", name_, what),
                  fmt::format("no row of {} has {}", name_, what), test);
   }
 
   // In the wordings, {0} is the input's name and {1} the threshold.
-  void add_row_measure(const char* what, int sign, const char* at_least, const char* at_most,
+  void add_row_measure(const char* key, int sign, const char* at_least, const char* at_most,
                        double (*measure)(Row)) {
     const auto worded = [&](const char* format) {
       return fmt::format(fmt::runtime(format), name_, "{}");
     };
-    add({.name = fmt::format("{} of a row of {}", what, name_),
+    add({.key = key_of(key),
          .scale = Feature::Scale::real,
          .complexity = 7,
          .words = {worded(at_least), worded(at_most)},
@@ -174,24 +184,24 @@ class ValueFeatures {
 
   // What softmax and the normalisations are sensitive to.
   void add_row_measures() {
-    add_row_measure("lowest maximum", -1, "every row of {0} reaches {1}",
+    add_row_measure("lowest_row_maximum", -1, "every row of {0} has a value >= {1}",
                     "a row of {0} is all <= {1}", [](Row row) { return range_of_row(row).high; });
-    add_row_measure("lowest magnitude", -1, "every row of abs({0}) reaches {1}",
+    add_row_measure("lowest_row_magnitude", -1, "every row of abs({0}) has a value >= {1}",
                     "a row of abs({0}) is all <= {1}", [](Row row) {
                       const auto [low, high] = range_of_row(row);
                       return low == 0 && high == 0 ? NAN : std::fmax(-low, high);
                     });
-    add_row_measure("widest span", 1, "a row of {0} spans {1} or more",
+    add_row_measure("widest_row_span", 1, "a row of {0} spans {1} or more",
                     "no row of {0} spans more than {1}",
                     [](Row row) { return range_of_row(row).high - range_of_row(row).low; });
-    add_row_measure("furthest mean", 1, "a row of {0} has a mean of {1} deviations or more",
+    add_row_measure("furthest_row_mean", 1, "a row of {0} has a mean of {1} deviations or more",
                     "no row of {0} has a mean of more than {1} deviations", mean_in_deviations);
   }
 
   void add_comparisons_with_symbols() {
     const std::string maximum = "max(" + name_ + ")";
     for (const Name symbol : contract_.signature().symbols) {
-      add({.name = maximum + " - " + symbol.str(),
+      add({.key = maximum + " - " + symbol.str(),
            .scale = Feature::Scale::difference,
            .complexity = 8,
            .words = {maximum, symbol.str()}},
@@ -202,65 +212,78 @@ class ValueFeatures {
   }
 
   void add_floats() {
-    add_holds("NaN", "NaN", 3, [](double value) { return std::isnan(value); });
-    add_holds("an infinity", "infinity", 4, [](double value) { return std::isinf(value); });
-    add_holds("inf", "inf", 5, [](double value) { return value == INFINITY; });
-    add_holds("-inf", "-inf", 5, [](double value) { return value == -INFINITY; });
-    add_holds("a fraction", "fraction", 6,
+    add_holds("has_nan", "NaN", "NaN", 3, [](double value) { return std::isnan(value); });
+    add_holds("has_infinity", "an infinity", "infinity", 4,
+              [](double value) { return std::isinf(value); });
+    add_holds("has_positive_infinity", "inf", "inf", 5,
+              [](double value) { return value == INFINITY; });
+    add_holds("has_negative_infinity", "-inf", "-inf", 5,
+              [](double value) { return value == -INFINITY; });
+    add_holds("has_fraction", "a fraction", "fraction", 6,
               [](double value) { return std::isfinite(value) && value != std::trunc(value); });
-    add_holds("a number ending in .5", "number ending in .5", 8,
+    add_holds("has_half", "a number ending in .5", "number ending in .5", 8,
               [](double value) { return std::fabs(value - std::trunc(value)) == 0.5; });
-    add_flag(
-        name_ + " holds a subnormal", name_ + " holds no subnormal", 6, [](const Tensor& tensor) {
-          return is_float(tensor.dtype) && holds_any(tensor, [&](double value) {
-                   return value != 0 && std::fabs(value) < format_of(tensor.dtype).smallest_normal;
-                 });
-        });
-    add_holds("a value halfway between two of bf16", "value halfway between two of bf16", 9,
+    add_flag("has_subnormal", name_ + " holds a subnormal", name_ + " holds no subnormal", 6,
+             [](const Tensor& tensor) {
+               return is_float(tensor.dtype) && holds_any(tensor, [&](double value) {
+                        return value != 0 &&
+                               std::fabs(value) < format_of(tensor.dtype).smallest_normal;
+                      });
+             });
+    add_holds("has_bf16_tie", "a value halfway between two of bf16",
+              "value halfway between two of bf16", 9,
               [](double value) { return significant_bits(value) == 9; });
-    add_holds("a value halfway between two of f16", "value halfway between two of f16", 9,
+    add_holds("has_f16_tie", "a value halfway between two of f16",
+              "value halfway between two of f16", 9,
               [](double value) { return significant_bits(value) == 12; });
-    add_some_row("-inf first", [](Row row) {
+    add_some_row("has_row_with_masked_start", "-inf first", [](Row row) {
       return row.front() == -INFINITY && !std::isnan(range_of_row(row).high);
     });
     add_row_measures();
-    add_rows("negative", [](double value) { return value < 0; });
-    add_rows("0", [](double value) { return value == 0; });
-    add_rows("-inf", [](double value) { return value == -INFINITY; });
+    add_rows("has_negative_row", "negative", [](double value) { return value < 0; });
+    add_rows("has_zero_row", "0", [](double value) { return value == 0; });
+    add_rows("has_masked_row", "-inf", [](double value) { return value == -INFINITY; });
   }
 
-  // Where an index or a length lies in the range that the operator gives it.
-  void add_positions() {
-    const auto add_place = [&](const char* what, bool (*test)(double, IntegerRange)) {
-      add({.name = name_ + " holds " + what,
-           .complexity = 5,
-           .words = {name_ + " does not hold " + what}},
-          [&op = contract_.op(), input = input_, test](const Case& c,
-                                                       const Tensor& tensor) -> int64_t {
-            const auto range =
-                op.infer(c).validity.is_invalid() ? std::nullopt : op.domain_of(c, input).positions;
-            return range ? holds_any(tensor, [&](double value) { return test(value, *range); })
-                         : no_value;
-          });
-    };
-    add_place("a value out of range", [](double value, IntegerRange range) {
-      return value < static_cast<double>(range.low) || value > static_cast<double>(range.high);
+  // A flag about how the input's values meet the structure that the operator gives them.
+  template <class Test>
+  void add_index_flag(const char* key, const char* what, const Test& test) {
+    add({.key = key_of(key),
+         .complexity = 5,
+         .words = {name_ + " holds " + what, name_ + " does not hold " + what}},
+        [&op = contract_.op(), input = input_, test](const Case& c,
+                                                     const Tensor& tensor) -> int64_t {
+          const Domain domain =
+              op.infer(c).validity.is_invalid() ? Domain() : op.domain_of(c, input);
+          return domain.holds_indices() ? test(tensor, *domain.structure) : no_value;
+        });
+  }
+
+  void add_index_place(const char* key, const char* what, bool (*test)(int64_t, IntegerRange)) {
+    add_index_flag(key, what, [test](const Tensor& tensor, const Structure& structure) {
+      for (int64_t position = 0; position < tensor.size(); ++position) {
+        if (test(tensor.integer(position), structure.range_at(position))) return true;
+      }
+      return false;
     });
-    add_place("a value above its range", [](double value, IntegerRange range) {
-      return value > static_cast<double>(range.high);
-    });
-    add_place("a value below its range", [](double value, IntegerRange range) {
-      return value < static_cast<double>(range.low);
-    });
-    add_place("the highest value allowed", [](double value, IntegerRange range) {
-      return value == static_cast<double>(range.high);
-    });
-    add_place("the lowest value allowed", [](double value, IntegerRange range) {
-      return value == static_cast<double>(range.low);
-    });
-    add_place("one past the highest value allowed", [](double value, IntegerRange range) {
-      return value - 1 == static_cast<double>(range.high);
-    });
+  }
+
+  void add_indices() {
+    add_index_flag(
+        "has_index_out_of_range", "a value out of range",
+        [](const Tensor& tensor, const Structure& structure) { return !structure.admits(tensor); });
+    add_index_place("has_index_above_range", "a value above its range",
+                    [](int64_t value, IntegerRange range) { return value > range.high; });
+    add_index_place("has_index_below_range", "a value below its range",
+                    [](int64_t value, IntegerRange range) { return value < range.low; });
+    add_index_place("has_highest_index", "the highest value allowed",
+                    [](int64_t value, IntegerRange range) { return value == range.high; });
+    add_index_place("has_lowest_index", "the lowest value allowed",
+                    [](int64_t value, IntegerRange range) { return value == range.low; });
+    add_index_place("has_index_past_highest", "one past the highest value allowed",
+                    [](int64_t value, IntegerRange range) {
+                      return value > range.high && value - 1 == range.high;
+                    });
   }
 
   const Contract& contract_;

@@ -42,7 +42,7 @@ Rule widened_to_hold(Rule rule, const std::vector<Feature>& features,
                      std::span<const int64_t> values) {
   if (rule.alternatives.empty()) return Rule::always();
   const auto index_of = [&](const Clause& clause) {
-    return std::ranges::find(features, clause.feature, &Feature::name) - features.begin();
+    return std::ranges::find(features, clause.feature, &Feature::key) - features.begin();
   };
   const auto is_broken = [&](const Clause& clause) {
     return !meets(clause, values[index_of(clause)]);
@@ -66,11 +66,11 @@ Rule widened_to_hold(Rule rule, const std::vector<Feature>& features,
 Rule with_margins(Rule rule, const std::vector<Feature>& features, bool is_exact) {
   for (std::vector<Clause>& clauses : rule.alternatives) {
     for (Clause& clause : clauses) {
-      if (const std::optional<Feature> wider = band_named(features, clause.feature, margin)) {
+      if (const std::optional<Feature> wider = band_from_key(features, clause.feature, margin)) {
         if (clause.holds_for(1)) clause = wider->clause(clause.test, clause.value);
         continue;
       }
-      const std::optional<Feature> feature = feature_named(features, clause.feature);
+      const std::optional<Feature> feature = find_feature(features, clause.feature);
       if (feature && is_threshold(*feature, clause) && (!is_exact || feature->scale == Scale::real))
         clause = with_margin(*feature, clause);
     }

@@ -25,7 +25,7 @@ Rule region_of(const Contract& contract, const TriagedFailure& symptom) {
   for (std::vector<Clause>& clauses : region.alternatives) {
     std::erase_if(clauses, [&](const Clause& clause) {
       // Values are not tried from both sides as sizes are, and a few samples fit many remainders.
-      const std::optional<Feature> feature = feature_named(features, clause.feature);
+      const std::optional<Feature> feature = find_feature(features, clause.feature);
       return (feature && feature->reads_values_of >= 0) || (!is_exact && clause.modulus != 0);
     });
     if (clauses.empty()) return Rule::always();

@@ -18,7 +18,7 @@ bool speaks_of_data(const Contract& contract, const std::vector<Feature>& featur
                     const Rule& rule, const Case& c) {
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     for (const Clause& clause : clauses) {
-      const int input = feature_named(features, clause.feature)->reads_values_of;
+      const int input = find_feature(features, clause.feature)->reads_values_of;
       if (input >= 0 && is_data(contract, c, input)) return true;
     }
   }
