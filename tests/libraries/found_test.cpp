@@ -1,5 +1,7 @@
 // The findings in reports/found are accounted for, and are still there in the pinned packages.
 
+#include <sstream>
+
 #include "core/formats/findings_file.hpp"
 #include "fuzzers/supervisor/remote_runner.hpp"
 #include "oracles/contract/admission.hpp"
@@ -23,6 +25,23 @@ std::vector<Path> reproducers_of(const std::string& library) {
   return files;
 }
 
+// A cause keeps the case of only one of its findings.
+std::vector<Finding> findings_with_cases(const std::string& library) {
+  std::vector<Finding> findings = read_findings_file(folder_of(library)).findings;
+  std::erase_if(findings, [](const Finding& finding) { return finding.smallest.op.empty(); });
+  return findings;
+}
+
+// The rows of the page's table of causes, without its heading.
+std::vector<std::string> causes_on(const std::string& page) {
+  std::vector<std::string> rows;
+  std::istringstream lines(page.substr(page.find("\n| Cause |")));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("| ") && !line.starts_with("| Cause |")) rows.push_back(line);
+  }
+  return rows;
+}
+
 // Libraries choose their kernels by the CPU, so a few faults are not on every machine.
 void expect_nearly_all(std::size_t count, const std::vector<std::string>& gone) {
   EXPECT_GT(count, 0);
@@ -35,10 +54,19 @@ TEST(Found, HasEveryFindingOnItsLibrarysPage) {
   for (const std::string& library : library_names()) {
     const Path folder = folder_of(library);
     const std::string page = read_file(folder / "README.md");
-    const std::vector<Finding> findings = read_findings_file(folder).findings;
-    for (const Finding& finding : findings) {
-      EXPECT_THAT(page, HasSubstr("`" + finding.id.substr(library.size() + 1) + "`"));
-      EXPECT_FALSE(finding.smallest.op.empty()) << finding.id << " has no case";
+    const auto quoted_name = [&](const Finding& finding) {
+      return "`" + finding.id.substr(library.size() + 1) + "`";
+    };
+    for (const Finding& finding : read_findings_file(folder).findings)
+      EXPECT_THAT(page, HasSubstr(quoted_name(finding)));
+    const std::vector<Finding> findings = findings_with_cases(library);
+    const std::vector<std::string> causes = causes_on(page);
+    EXPECT_EQ(findings.size(), causes.size()) << library;
+    for (const std::string& cause : causes) {
+      const auto is_named = [&](const Finding& finding) {
+        return cause.find(quoted_name(finding)) != std::string::npos;
+      };
+      EXPECT_EQ(std::ranges::count_if(findings, is_named), 1) << "cases are stored for " << cause;
     }
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "findings"), {}),
               findings.size())
@@ -55,7 +83,7 @@ TEST(Found, HasEveryFindingOnItsLibrarysPage) {
 
 TEST_P(Library, StillFailsItsStoredCases) {
   const std::vector<Target> targets = catalog_.prepare({.words = {GetParam()}});
-  std::vector<Finding> findings = read_findings_file(folder_of(GetParam())).findings;
+  std::vector<Finding> findings = findings_with_cases(GetParam());
   std::vector<std::string> gone;
   for (Finding& finding : findings) {
     const auto target = std::ranges::find(targets, finding.target, &Target::name);
@@ -71,14 +99,18 @@ TEST_P(Library, StillFailsItsStoredCases) {
 
 TEST_P(Library, StillFailsItsStoredReproducers) {
   const NativeTools tools = catalog_.find({.words = {GetParam()}}).targets.front().native_tools;
-  write_file("repro.sh", tools.python.empty()
-                             ? native_cpp_script(".", tools.flags, native_fault_status)
-                             : native_python_script(".", tools.python, native_fault_status));
+  // A reproducer finds the shared code three folders above its own.
+  const Path place = "library/findings/one";
+  std::filesystem::create_directories(place);
+  std::filesystem::copy(folder_of("common"), "common");
+  write_file(place / "repro.sh",
+             tools.python.empty() ? native_cpp_script(".", tools.flags, native_fault_status)
+                                  : native_python_script(".", tools.python, native_fault_status));
   const std::vector<Path> files = reproducers_of(GetParam());
   std::vector<std::string> gone;
   for (const Path& file : files) {
-    write_file(file.filename(), read_file(file));
-    const CommandResult result = run_command({"/bin/sh", "repro.sh"});
+    write_file(place / file.filename(), read_file(file));
+    const CommandResult result = run_command({"/bin/sh", place / "repro.sh"});
     EXPECT_NE(result.exit_code, 2) << file << "\n" << result.output;
     if (result.exit_code == 0) gone.push_back(file);
   }

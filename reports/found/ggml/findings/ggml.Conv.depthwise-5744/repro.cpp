@@ -3,91 +3,18 @@
 // ggml 0.12.0: Conv(group=1, strides=[1, 1], pads=[1, 1, 1, 1], dilations=[1, 1]) with n = 1, c = 1, h = 1, w = 1, kh = 2, kw = 3, sh = 1, sw = 1, ph = 1, pw = 1, dh = 1, dw = 1, convolution=direct
 // memory: read 6 bytes past the end of kernel
 
-#include <ggml-cpu.h>
-#include <ggml.h>
-#include <sys/mman.h>
+#include "../../../common/for_ggml.hpp"
 
-#include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <vector>
-
-// A list of one number stands for any count of it.
-using Numbers = std::vector<long double>;
-using Shape = std::vector<int64_t>;
-static long double at(const Numbers& numbers, size_t index) { return numbers[index % numbers.size()]; }
-
-// The memory ends at pages that cannot be accessed.
-template <class T>
-T* allocate(size_t count) {
-  const size_t guard = 1 << 28, used = (count * sizeof(T) + 15) / 16 * 16, size = (used / 4096 + 1) * 4096;
-  char* pages = static_cast<char*>(mmap(0, guard + size + guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) + guard;
-  mprotect(pages, size, PROT_READ | PROT_WRITE);
-  memset(pages, 0xff, size);
-  return reinterpret_cast<T*>(pages + size - used);
-}
-
-template <class T>
-T* input(size_t count, const Numbers& values, size_t offset = 0) {
-  T* data = allocate<T>(offset + count) + offset;
-  for (size_t index = 0; index < count; ++index) data[index] = static_cast<T>(at(values, index));
-  return data;
-}
-
-[[noreturn]] void refused(const char* why) {
-  printf("FAULT rejected-valid: %s\n", why);
-  exit(3);
-}
-
-void answer_shape(int output, const Shape& shape) {
-  const Shape expected[] = {{1, 1, 2, 1}};
-  if (shape == expected[output]) return;
-  printf("FAULT wrong-shape: output %d has the dims", output);
-  for (int64_t dim : shape) printf(" %ld", dim);
-  puts("");
-  exit(3);
-}
-
-template <class T>
-void answer(int output, const T* values, const Shape& shape) {
-  answer_shape(output, shape);
-  const Numbers expected[] = {{0}};
-  const Numbers tolerances[] = {{0}};
-  size_t count = 1;
-  for (int64_t dim : shape) count *= dim;
-  for (size_t index = 0; index < count; ++index) {
-    const long double is = values[index], right = static_cast<T>(at(expected[output], index));
-    const long double tolerance = at(tolerances[output], index);
-    if (is == right || (is != is && right != right) || fabsl(is - right) <= tolerance || std::isinf(tolerance)) continue;
-    printf("FAULT wrong-value: element %zu of output %d is %.9Lg, and should be %.9Lg\n", index, output, is, right);
-    exit(3);
-  }
-}
-
-int main() {
+void reproduce() {
+  expect({1, 1, 2, 1}, {0}, {0});
+  guard = Guard::after;
   _Float16* in0 = input<_Float16>(1, {0});  // x: f16[1, 1, 1, 1]
   _Float16* in1 = input<_Float16>(6, {0});  // kernel: f16[1, 1, 2, 3]
-  ggml_set_abort_callback(refused);
-  ggml_context* ctx = ggml_init({1 << 20, nullptr, /*no_alloc=*/true});
-  ggml_tensor* t0 = ggml_new_tensor_4d(ctx, GGML_TYPE_F16, 1, 1, 1, 1);
-  t0->data = in0;
+  ggml_tensor* t0 = holding(in0, ggml_new_tensor_4d(ctx, GGML_TYPE_F16, 1, 1, 1, 1));
   ggml_tensor* t1 = ggml_cast(ctx, t0, GGML_TYPE_F32);
-  ggml_tensor* t2 = ggml_new_tensor_4d(ctx, GGML_TYPE_F16, 3, 2, 1, 1);
-  t2->data = in1;
+  ggml_tensor* t2 = holding(in1, ggml_new_tensor_4d(ctx, GGML_TYPE_F16, 3, 2, 1, 1));
   ggml_tensor* t3 = ggml_conv_2d_dw_direct(ctx, t2, t1, 1, 1, 1, 1, 1, 1);
   ggml_tensor* t4 = ggml_cast(ctx, t3, GGML_TYPE_F16);
-
-  for (ggml_tensor* t = ggml_get_first_tensor(ctx); t; t = ggml_get_next_tensor(ctx, t)) {
-    if (t->view_src) t->data = (char*)t->view_src->data + t->view_offs;
-    if (!t->data) t->data = allocate<char>(ggml_nbytes(t));
-  }
-  ggml_cgraph* graph = ggml_new_graph(ctx);
-  ggml_build_forward_expand(graph, t4);
-  ggml_cplan plan = ggml_graph_plan(graph, /*n_threads=*/1, nullptr);
-  plan.work_data = allocate<uint8_t>(plan.work_size);
-  ggml_graph_compute(graph, &plan);
+  compute(t4, /*threads=*/1);
   answer(0, (_Float16*)t4->data, {t4->ne[3], t4->ne[2], t4->ne[1], t4->ne[0]});
-  puts("no fault");
 }

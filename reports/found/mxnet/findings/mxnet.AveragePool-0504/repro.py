@@ -3,40 +3,21 @@
 # MXNet 1.9.1: AveragePool(strides=[-2], kernel_shape=[2], ceil_mode=0, count_include_pad=0)
 # accepted-invalid: shape inference accepted an invalid case: a pad is negative, or a size, stride or dilation is not positive
 
+import os
 import sys
 
-import numpy as np
-import faulthandler
-import os
-
-faulthandler.enable()  # Or MXNet turns a segmentation fault into exit(-1).
-os.environ["MXNET_ENGINE_TYPE"] = "NaiveEngine"
-os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["MXNET_MKLDNN_ENABLED"] = "1"
-import mxnet as mx
-
-mx.set_np_shape(True)
+sys.path.append(f"{sys.path[0]}/../../../common")
+import numpy as np
+from checks import must_refuse
+from for_mxnet import REFUSALS, inferred_shapes, mx
 
 
 def run(in0):
     x0 = mx.sym.var("x0")
     y = mx.sym.Pooling(x0, kernel=(2,), stride=(-2,), pool_type="avg", count_include_pad=False)
-    shapes = y.infer_shape(x0=in0.shape)[1]
-    if shapes is None:
-        raise mx.MXNetError("some shapes are left unknown")
-    return shapes
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
+    return inferred_shapes(y, x0=in0.shape)
 
 
 in0 = np.zeros([0, 0, 2], np.float32)  # x
-try:
-    outputs = run(in0)
-except (mx.MXNetError, IndexError, ValueError) as error:
-    print("refused:", error)
-else:
-    fault("accepted-invalid:", outputs)
-print("no fault")
+must_refuse(REFUSALS, run, in0)

@@ -3,19 +3,14 @@
 # MXNet 1.9.1: BatchNormalization(epsilon=1e-05)
 # accepted-invalid: shape inference accepted an invalid case: an input does not have one value for each channel
 
+import os
 import sys
 
-import numpy as np
-import faulthandler
-import os
-
-faulthandler.enable()  # Or MXNet turns a segmentation fault into exit(-1).
-os.environ["MXNET_ENGINE_TYPE"] = "NaiveEngine"
-os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["MXNET_MKLDNN_ENABLED"] = "1"
-import mxnet as mx
-
-mx.set_np_shape(True)
+sys.path.append(f"{sys.path[0]}/../../../common")
+import numpy as np
+from checks import must_refuse
+from for_mxnet import REFUSALS, inferred_shapes, mx
 
 
 def run(in0, in1, in2, in3, in4):
@@ -25,15 +20,7 @@ def run(in0, in1, in2, in3, in4):
     x3 = mx.sym.var("x3")
     x4 = mx.sym.var("x4")
     y = mx.sym.BatchNorm(x0, x1, x2, x3, x4, eps=9.999999747378752e-06, fix_gamma=False)
-    shapes = y.infer_shape(x0=in0.shape, x1=in1.shape, x2=in2.shape, x3=in3.shape, x4=in4.shape)[1]
-    if shapes is None:
-        raise mx.MXNetError("some shapes are left unknown")
-    return shapes
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
+    return inferred_shapes(y, x0=in0.shape, x1=in1.shape, x2=in2.shape, x3=in3.shape, x4=in4.shape)
 
 
 in0 = np.zeros([0, 0], np.float32)  # x
@@ -41,10 +28,4 @@ in1 = np.full([], 0, np.float32)  # scale
 in2 = np.zeros([0], np.float32)  # bias
 in3 = np.full([], 0, np.float32)  # mean
 in4 = np.zeros([0], np.float32)  # var
-try:
-    outputs = run(in0, in1, in2, in3, in4)
-except (mx.MXNetError, IndexError, ValueError) as error:
-    print("refused:", error)
-else:
-    fault("accepted-invalid:", outputs)
-print("no fault")
+must_refuse(REFUSALS, run, in0, in1, in2, in3, in4)

@@ -3,19 +3,14 @@
 # MXNet 1.9.1: Conv(group=0)
 # crash: SIGFPE, Floating point exception
 
+import os
 import sys
 
-import numpy as np
-import faulthandler
-import os
-
-faulthandler.enable()  # Or MXNet turns a segmentation fault into exit(-1).
-os.environ["MXNET_ENGINE_TYPE"] = "NaiveEngine"
-os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["MXNET_MKLDNN_ENABLED"] = "1"
-import mxnet as mx
-
-mx.set_np_shape(True)
+sys.path.append(f"{sys.path[0]}/../../../common")
+import numpy as np
+from checks import must_refuse
+from for_mxnet import REFUSALS, mx
 
 
 def run(in0, in1):
@@ -25,17 +20,6 @@ def run(in0, in1):
     return [y.asnumpy()]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
 in0 = np.zeros([0, 0, 0], np.float32)  # x
 in1 = np.zeros([1, 0, 0], np.float32)  # w
-try:
-    outputs = run(in0, in1)
-except (mx.MXNetError, IndexError, ValueError) as error:
-    print("refused:", error)
-else:
-    fault("accepted-invalid:", outputs)
-print("no fault")
+must_refuse(REFUSALS, run, in0, in1)

@@ -3,19 +3,14 @@
 # MXNet 1.9.1: Relu
 # special-value: y[0] is 0, expected nan; 1 of 1 is wrong
 
+import os
 import sys
 
-import numpy as np
-import faulthandler
-import os
-
-faulthandler.enable()  # Or MXNet turns a segmentation fault into exit(-1).
-os.environ["MXNET_ENGINE_TYPE"] = "NaiveEngine"
-os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["MXNET_MKLDNN_ENABLED"] = "1"
-import mxnet as mx
-
-mx.set_np_shape(True)
+sys.path.append(f"{sys.path[0]}/../../../common")
+import numpy as np
+from checks import check, must_accept
+from for_mxnet import REFUSALS, mx
 
 
 def run(in0):
@@ -24,29 +19,6 @@ def run(in0):
     return [y.asnumpy()]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
-
-
 in0 = np.full([1], np.nan, np.float32)  # x
-try:
-    outputs = run(in0)
-except (mx.MXNetError, IndexError, ValueError) as error:
-    fault("rejected-valid:", error)
-expected = np.full([1], np.nan, np.float32)
-check(outputs[0], expected, None)
-print("no fault")
+outputs = must_accept(REFUSALS, run, in0)
+check(outputs[0], np.full([1], np.nan, np.float32), None)

@@ -3,19 +3,14 @@
 # MXNet 1.9.1: Reshape(allowzero=0)
 # crash: SIGFPE, Floating point exception
 
+import os
 import sys
 
-import numpy as np
-import faulthandler
-import os
-
-faulthandler.enable()  # Or MXNet turns a segmentation fault into exit(-1).
-os.environ["MXNET_ENGINE_TYPE"] = "NaiveEngine"
-os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["MXNET_MKLDNN_ENABLED"] = "1"
-import mxnet as mx
-
-mx.set_np_shape(True)
+sys.path.append(f"{sys.path[0]}/../../../common")
+import numpy as np
+from checks import may_refuse
+from for_mxnet import REFUSALS, mx
 
 
 def run(in0):
@@ -24,14 +19,5 @@ def run(in0):
     return [y.asnumpy()]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
 in0 = np.zeros([0, 0], np.float32)  # data
-try:
-    outputs = run(in0)
-except (mx.MXNetError, IndexError, ValueError) as error:
-    print("refused:", error)
-print("no fault")
+may_refuse(REFUSALS, run, in0)

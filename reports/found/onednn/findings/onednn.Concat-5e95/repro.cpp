@@ -3,103 +3,26 @@
 // oneDNN 3.13.4: Concat(axis=1), dnnl_target=channels_last
 // wrong-value: y[0, 0, 0] is 33554436, expected 33554437; 1 of 64 is wrong
 
-#include <oneapi/dnnl/dnnl.hpp>
+#include "../../../common/for_onednn.hpp"
 
-using namespace dnnl;
-using data_type = memory::data_type;
-using format_tag = memory::format_tag;
-// From the library's own OpenMP runtime.
-extern "C" [[gnu::weak]] void omp_set_num_threads(int);
-
-#include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <type_traits>
-#include <vector>
-
-// Compilers convert 16-bit floats only through float.
-template <class T>
-using Wide = std::conditional_t<sizeof(T) == 2 && !std::is_integral_v<T>, float, T>;
-// A list of one number stands for any count of it.
-using Numbers = std::vector<long double>;
-using Shape = std::vector<int64_t>;
-static long double at(const Numbers& numbers, size_t index) { return numbers[index % numbers.size()]; }
-
-template <class T>
-T* allocate(size_t count) {
-  const size_t bytes = (count * sizeof(T) / 64 + 1) * 64;
-  return static_cast<T*>(memset(aligned_alloc(64, bytes), 0xfe, bytes));
-}
-
-template <class T>
-T* input(size_t count, const Numbers& values, size_t offset = 0) {
-  T* data = allocate<T>(offset + count) + offset;
-  for (size_t index = 0; index < count; ++index) data[index] = T(Wide<T>(at(values, index)));
-  return data;
-}
-
-[[noreturn]] void refused(const char* why) {
-  printf("FAULT rejected-valid: %s\n", why);
-  exit(3);
-}
-
-void answer_shape(int output, const Shape& shape) {
-  const Shape expected[] = {{1, 8, 8}};
-  if (shape == expected[output]) return;
-  printf("FAULT wrong-shape: output %d has the dims", output);
-  for (int64_t dim : shape) printf(" %ld", dim);
-  puts("");
-  exit(3);
-}
-
-template <class T>
-void answer(int output, const T* values, const Shape& shape) {
-  answer_shape(output, shape);
-  const Numbers expected[] = {{33554437, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+void reproduce() {
+  expect({1, 8, 8}, {33554437, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
       0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-      0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
-  const Numbers tolerances[] = {{0}};
-  size_t count = 1;
-  for (int64_t dim : shape) count *= dim;
-  for (size_t index = 0; index < count; ++index) {
-    const long double is = Wide<T>(values[index]), right = Wide<T>(T(Wide<T>(at(expected[output], index))));
-    const long double tolerance = at(tolerances[output], index);
-    if (is == right || (is != is && right != right) || fabsl(is - right) <= tolerance || std::isinf(tolerance)) continue;
-    printf("FAULT wrong-value: element %zu of output %d is %.9Lg, and should be %.9Lg\n", index, output, is, right);
-    exit(3);
-  }
-}
-
-int main() {
+      0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, {0});
   int32_t* in0 = input<int32_t>(0, {});  // a: i32[1, 0, 8]
   int32_t* in1 = input<int32_t>(64, {33554437, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
         0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
         0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});  // b: i32[1, 8, 8]
-  try {
-    set_max_cpu_isa(cpu_isa::avx2);
-    if (omp_set_num_threads) omp_set_num_threads(1);
-    engine cpu(engine::kind::cpu, 0);
-    stream queue(cpu);
-    auto* out0 = allocate<int32_t>(64);
-    memory dst(memory::desc({1, 8, 8}, data_type::s32, format_tag::abc), cpu, out0);
-    memory src0(memory::desc({1, 0, 8}, data_type::s32, format_tag::abc), cpu, in0);
-    memory src1(memory::desc({1, 8, 8}, data_type::s32, format_tag::abc), cpu, in1);
-    primitive_attr attr;
-    attr.set_scratchpad_mode(scratchpad_mode::user);
-    concat::primitive_desc pd(cpu, memory::desc({1, 8, 8}, data_type::s32, format_tag::nwc), 1, {src0.get_desc(), src1.get_desc()}, attr);
-    auto memory_for = [&](int argument) {
-      const memory::desc layout = pd.query_md(query::exec_arg_md, argument);
-      return memory(layout, cpu, allocate<char>(layout.get_size()));
-    };
-    memory dst_copy = memory_for(DNNL_ARG_DST);
-    primitive(pd.get()).execute(queue, {{DNNL_ARG_DST, dst_copy}, {DNNL_ARG_MULTIPLE_SRC + 0, src0}, {DNNL_ARG_MULTIPLE_SRC + 1, src1}, {DNNL_ARG_SCRATCHPAD, memory_for(DNNL_ARG_SCRATCHPAD)}});
-    reorder(dst_copy, dst).execute(queue, dst_copy, dst);
-    queue.wait();
-    answer(0, out0, {1, 8, 8});
-  } catch (const dnnl::error& error) {
-    refused(error.what());
-  }
-  puts("no fault");
+  auto [cpu, queue] = start(cpu_isa::avx2, /*threads=*/1);
+  auto* out0 = allocate<int32_t>(64);
+  memory dst(memory::desc({1, 8, 8}, data_type::s32, format_tag::abc), cpu, out0);
+  memory src0(memory::desc({1, 0, 8}, data_type::s32, format_tag::abc), cpu, in0);
+  memory src1(memory::desc({1, 8, 8}, data_type::s32, format_tag::abc), cpu, in1);
+  auto attr = with_user_scratchpad();
+  concat::primitive_desc pd(cpu, memory::desc({1, 8, 8}, data_type::s32, format_tag::nwc), 1, {src0.get_desc(), src1.get_desc()}, attr);
+  memory dst_copy = memory_for(pd, DNNL_ARG_DST);
+  primitive(pd.get()).execute(queue, {{DNNL_ARG_DST, dst_copy}, {DNNL_ARG_MULTIPLE_SRC + 0, src0}, {DNNL_ARG_MULTIPLE_SRC + 1, src1}, {DNNL_ARG_SCRATCHPAD, memory_for(pd, DNNL_ARG_SCRATCHPAD)}});
+  reorder(dst_copy, dst).execute(queue, dst_copy, dst);
+  queue.wait();
+  answer(0, out0, {1, 8, 8});
 }

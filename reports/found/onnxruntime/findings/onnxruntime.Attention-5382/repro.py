@@ -5,68 +5,23 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import onnxruntime as ort
-from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.capi import onnxruntime_pybind11_state as errors
+from checks import check, must_accept
+from for_onnxruntime import REFUSALS, declare, helper, load
 
 
 def run(in0, in1, in2, in3):
     nodes = [helper.make_node("Attention", ["in0", "in1", "in2", "in3"], ["out0", "out1", "out2", "out3"], is_causal=0, softcap=0.0, qk_matmul_output_mode=0)]
-    inputs = [
-        helper.make_tensor_value_info("in0", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("in1", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("in2", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("in3", TensorProto.FLOAT, None),
-    ]
-    outputs = [
-        helper.make_tensor_value_info("out0", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("out1", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("out2", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("out3", TensorProto.FLOAT, None),
-    ]
-    graph = helper.make_graph(nodes, "graph", inputs, outputs)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 23)], ir_version=10)
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    session = ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
-    return session.run(None, {"in0": in0, "in1": in1, "in2": in2, "in3": in3})
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
+    return load(nodes, declare(in0="FLOAT", in1="FLOAT", in2="FLOAT", in3="FLOAT"), declare(out0="FLOAT", out1="FLOAT", out2="FLOAT", out3="FLOAT")).run(None, {"in0": in0, "in1": in1, "in2": in2, "in3": in3})
 
 
 in0 = np.zeros([1, 1, 0, 1], np.float32)  # q
 in1 = np.zeros([1, 1, 0, 1], np.float32)  # k
 in2 = np.zeros([1, 1, 0, 0], np.float32)  # v
 in3 = np.zeros([0], np.float32)  # attn_mask
-try:
-    outputs = run(in0, in1, in2, in3)
-except (errors.Fail, errors.InvalidArgument, errors.InvalidGraph, errors.RuntimeException) as error:
-    fault("rejected-valid:", error)
-expected = np.zeros([1, 1, 0, 0], np.float32)
-check(outputs[0], expected, None)
-expected = np.zeros([1, 1, 0, 1], np.float32)
-check(outputs[1], expected, None)
-expected = np.zeros([1, 1, 0, 0], np.float32)
-check(outputs[2], expected, None)
-expected = np.zeros([1, 1, 0, 0], np.float32)
-check(outputs[3], expected, None)
-print("no fault")
+outputs = must_accept(REFUSALS, run, in0, in1, in2, in3)
+check(outputs[0], np.zeros([1, 1, 0, 0], np.float32), None)
+check(outputs[1], np.zeros([1, 1, 0, 1], np.float32), None)
+check(outputs[2], np.zeros([1, 1, 0, 0], np.float32), None)
+check(outputs[3], np.zeros([1, 1, 0, 0], np.float32), None)

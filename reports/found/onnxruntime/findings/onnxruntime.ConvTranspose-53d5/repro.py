@@ -5,42 +5,19 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import onnxruntime as ort
-from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.capi import onnxruntime_pybind11_state as errors
+from checks import check_shape, must_accept
+from for_onnxruntime import REFUSALS, declare, helper, load, numpy_helper
 
 
 def run(in0, in1):
     nodes = [helper.make_node("ConvTranspose", ["in0", "in1"], ["out0"], auto_pad="SAME_LOWER", strides=[2, 2], output_padding=[1, 1], group=1)]
-    inputs = [helper.make_tensor_value_info("in0", TensorProto.FLOAT, [0, 0, 1, 1])]
-    outputs = [helper.make_tensor_value_info("out0", TensorProto.FLOAT, None)]
     constants = [numpy_helper.from_array(in1, "in1")]
-    graph = helper.make_graph(nodes, "graph", inputs, outputs, constants)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 23)], ir_version=10)
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    session = ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
-    return [output.shape for output in session.get_outputs()]
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check_shape(actual, expected):
-    if list(actual) != expected:
-        fault("wrong-shape:", list(actual), "should be", expected)
+    return [output.shape for output in load(nodes, declare(in0=("FLOAT", [0, 0, 1, 1])), declare(out0="FLOAT"), constants).get_outputs()]
 
 
 in0 = np.zeros([0, 0, 1, 1], np.float32)  # x
 in1 = np.zeros([0, 0, 1, 2], np.float32)  # w
-try:
-    outputs = run(in0, in1)
-except (errors.Fail, errors.InvalidArgument, errors.InvalidGraph, errors.RuntimeException) as error:
-    fault("rejected-valid:", error)
+outputs = must_accept(REFUSALS, run, in0, in1)
 check_shape(outputs[0], [0, 0, 2, 2])
-print("no fault")

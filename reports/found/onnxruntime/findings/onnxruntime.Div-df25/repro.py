@@ -5,38 +5,17 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import onnxruntime as ort
-from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.capi import onnxruntime_pybind11_state as errors
+from checks import may_refuse
+from for_onnxruntime import REFUSALS, declare, helper, load
 
 
 def run(in0, in1):
     nodes = [helper.make_node("Div", ["in0", "in1"], ["out0"])]
-    inputs = [
-        helper.make_tensor_value_info("in0", TensorProto.INT64, None),
-        helper.make_tensor_value_info("in1", TensorProto.INT64, None),
-    ]
-    outputs = [helper.make_tensor_value_info("out0", TensorProto.INT64, None)]
-    graph = helper.make_graph(nodes, "graph", inputs, outputs)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 23)], ir_version=10)
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    session = ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
-    return session.run(None, {"in0": in0, "in1": in1})
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
+    return load(nodes, declare(in0="INT64", in1="INT64"), declare(out0="INT64")).run(None, {"in0": in0, "in1": in1})
 
 
 in0 = np.full([], 0, np.int64)  # a
 in1 = np.full([], 0, np.int64)  # b
-try:
-    outputs = run(in0, in1)
-except (errors.Fail, errors.InvalidArgument, errors.InvalidGraph, errors.RuntimeException) as error:
-    print("refused:", error)
-print("no fault")
+may_refuse(REFUSALS, run, in0, in1)

@@ -5,55 +5,19 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import onnxruntime as ort
-from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.capi import onnxruntime_pybind11_state as errors
+from checks import check, must_accept
+from for_onnxruntime import REFUSALS, declare, helper, load
 
 
 def run(in0, in1, in2):
     nodes = [helper.make_node("Gemm", ["in0", "in1", "in2"], ["out0"], beta=-2.0, alpha=1.0, transA=0, transB=0)]
-    inputs = [
-        helper.make_tensor_value_info("in0", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("in1", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("in2", TensorProto.FLOAT, None),
-    ]
-    outputs = [helper.make_tensor_value_info("out0", TensorProto.FLOAT, None)]
-    graph = helper.make_graph(nodes, "graph", inputs, outputs)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 23)], ir_version=10)
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    session = ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
-    return session.run(None, {"in0": in0, "in1": in1, "in2": in2})
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
+    return load(nodes, declare(in0="FLOAT", in1="FLOAT", in2="FLOAT"), declare(out0="FLOAT")).run(None, {"in0": in0, "in1": in1, "in2": in2})
 
 
 in0 = np.zeros([1, 0], np.float32)  # a
 in1 = np.zeros([0, 1], np.float32)  # b
 in2 = np.full([], 1, np.float32)  # c
-try:
-    outputs = run(in0, in1, in2)
-except (errors.Fail, errors.InvalidArgument, errors.InvalidGraph, errors.RuntimeException) as error:
-    fault("rejected-valid:", error)
-expected = np.full([1, 1], -2, np.float32)
-check(outputs[0], expected, None)
-print("no fault")
+outputs = must_accept(REFUSALS, run, in0, in1, in2)
+check(outputs[0], np.full([1, 1], -2, np.float32), None)

@@ -5,61 +5,20 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import onnxruntime as ort
-from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.capi import onnxruntime_pybind11_state as errors
+from checks import check, must_accept
+from for_onnxruntime import REFUSALS, declare, helper, load
 
 
 def run(in0, in1):
     nodes = [helper.make_node("LayerNormalization", ["in0", "in1"], ["out0", "out1", "out2"], axis=-1, epsilon=9.999999747378752e-06, stash_type=1)]
-    inputs = [
-        helper.make_tensor_value_info("in0", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("in1", TensorProto.FLOAT, None),
-    ]
-    outputs = [
-        helper.make_tensor_value_info("out0", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("out1", TensorProto.FLOAT, None),
-        helper.make_tensor_value_info("out2", TensorProto.FLOAT, None),
-    ]
-    graph = helper.make_graph(nodes, "graph", inputs, outputs)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 23)], ir_version=10)
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    session = ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
-    return session.run(None, {"in0": in0, "in1": in1})
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
+    return load(nodes, declare(in0="FLOAT", in1="FLOAT"), declare(out0="FLOAT", out1="FLOAT", out2="FLOAT")).run(None, {"in0": in0, "in1": in1})
 
 
 in0 = np.zeros([0], np.float32)  # x
 in1 = np.zeros([0], np.float32)  # scale
-try:
-    outputs = run(in0, in1)
-except (errors.Fail, errors.InvalidArgument, errors.InvalidGraph, errors.RuntimeException) as error:
-    fault("rejected-valid:", error)
-expected = np.zeros([0], np.float32)
-check(outputs[0], expected, None)
-expected = np.full([1], 0, np.float32)
-check(outputs[1], expected, np.inf)
-expected = np.full([1], 0, np.float32)
-check(outputs[2], expected, np.inf)
-print("no fault")
+outputs = must_accept(REFUSALS, run, in0, in1)
+check(outputs[0], np.zeros([0], np.float32), None)
+check(outputs[1], np.full([1], 0, np.float32), np.inf)
+check(outputs[2], np.full([1], 0, np.float32), np.inf)

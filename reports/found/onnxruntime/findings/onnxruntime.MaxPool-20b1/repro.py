@@ -5,36 +5,16 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import onnxruntime as ort
-from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.capi import onnxruntime_pybind11_state as errors
+from checks import must_refuse
+from for_onnxruntime import REFUSALS, declare, helper, load
 
 
 def run(in0):
     nodes = [helper.make_node("MaxPool", ["in0"], ["out0"], strides=[0], kernel_shape=[3], auto_pad="NOTSET", ceil_mode=0, storage_order=0)]
-    inputs = [helper.make_tensor_value_info("in0", TensorProto.FLOAT, None)]
-    outputs = [helper.make_tensor_value_info("out0", TensorProto.FLOAT, None)]
-    graph = helper.make_graph(nodes, "graph", inputs, outputs)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 23)], ir_version=10)
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    session = ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
-    return session.run(None, {"in0": in0})
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
+    return load(nodes, declare(in0="FLOAT"), declare(out0="FLOAT")).run(None, {"in0": in0})
 
 
 in0 = np.zeros([0, 0, 0], np.float32)  # x
-try:
-    outputs = run(in0)
-except (errors.Fail, errors.InvalidArgument, errors.InvalidGraph, errors.RuntimeException) as error:
-    print("refused:", error)
-else:
-    fault("accepted-invalid:", outputs)
-print("no fault")
+must_refuse(REFUSALS, run, in0)

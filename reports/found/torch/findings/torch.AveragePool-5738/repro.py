@@ -5,10 +5,10 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
-
-torch.set_num_threads(1)
+from checks import check, must_accept
+from for_torch import REFUSALS, torch
 
 
 def run(in0):
@@ -18,31 +18,9 @@ def run(in0):
     return [t1]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
-
-
 in0 = np.array([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], np.float32).reshape([1, 1, 5, 1, 3])  # x
-try:
-    outputs = run(in0)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    fault("rejected-valid:", error)
+outputs = must_accept(REFUSALS, run, in0)
 expected = np.array([0.16666667, 0.11111111, 0, 0.125, 0.083333336, 0, 0.1, 0.06666667, 0, 0, 0,
             0, 0, 0, 0], np.float32).reshape([1, 1, 5, 1, 3])
 check(outputs[0], expected, np.array([7.5e-08, 6.75e-08, 9.26e-38, 7.5e-08, 6.75e-08, 1.17e-37, 6.75e-08, 6.75e-08,
             1.41e-37, 1.17e-37, 1.65e-37, 1.17e-37, 9.26e-38, 1.29e-37, 9.26e-38], np.float64).reshape([1, 1, 5, 1, 3]))
-print("no fault")

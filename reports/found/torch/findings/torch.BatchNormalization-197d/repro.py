@@ -5,10 +5,10 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
-
-torch.set_num_threads(1)
+from checks import must_refuse
+from for_torch import REFUSALS, torch
 
 
 def run(in0, in1, in2, in3, in4):
@@ -23,20 +23,9 @@ def run(in0, in1, in2, in3, in4):
     return [t2]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
 in0 = np.full([1], 0, np.float32)  # x
 in1 = np.full([], 0, np.float32)  # scale
 in2 = np.full([], 0, np.float32)  # bias
 in3 = np.full([1], 0, np.float32)  # mean
 in4 = np.full([1], 0, np.float32)  # var
-try:
-    outputs = run(in0, in1, in2, in3, in4)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    print("refused:", error)
-else:
-    fault("accepted-invalid:", outputs)
-print("no fault")
+must_refuse(REFUSALS, run, in0, in1, in2, in3, in4)

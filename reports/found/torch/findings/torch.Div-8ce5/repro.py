@@ -5,10 +5,10 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
-
-torch.set_num_threads(1)
+from checks import may_refuse
+from for_torch import REFUSALS, torch
 
 
 def run(in0, in1):
@@ -18,15 +18,6 @@ def run(in0, in1):
     return [t0]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
 in0 = np.full([], -9223372036854775808, np.int64)  # a
 in1 = np.full([], -1, np.int64)  # b
-try:
-    outputs = run(in0, in1)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    print("refused:", error)
-print("no fault")
+may_refuse(REFUSALS, run, in0, in1)

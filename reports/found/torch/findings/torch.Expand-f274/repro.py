@@ -5,10 +5,10 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
-
-torch.set_num_threads(1)
+from checks import must_refuse
+from for_torch import REFUSALS, torch
 
 
 def run(in0):
@@ -18,16 +18,5 @@ def run(in0):
     return [t1]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
 in0 = np.zeros([0], np.float32)  # input
-try:
-    outputs = run(in0)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    print("refused:", error)
-else:
-    fault("accepted-invalid:", outputs)
-print("no fault")
+must_refuse(REFUSALS, run, in0)

@@ -5,10 +5,11 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
+from checks import check_shape, must_accept, strided
+from for_torch import REFUSALS, torch
 
-torch.set_num_threads(1)
 # Python lays Meta kernels of its own over libtorch's, which this is about.
 torch._meta_registrations._meta_lib_dont_use_me_use_register_meta._destroy()
 
@@ -21,30 +22,8 @@ def run(in0, in1, in2):
     return [t0.shape]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def strided(values, strides, offset, extent):
-    storage = np.zeros(offset + extent, values.dtype)
-    steps = [stride * values.itemsize for stride in strides]
-    view = np.ndarray(values.shape, values.dtype, storage, offset * values.itemsize, steps)
-    view[...] = values
-    return view
-
-
-def check_shape(actual, expected):
-    if list(actual) != expected:
-        fault("wrong-shape:", list(actual), "should be", expected)
-
-
 in0 = strided(np.full([1, 2, 2], 0, np.float32), [1, 3, 1], 0, 5)  # x
 in1 = np.full([2], 0, np.float32)  # scale
 in2 = np.full([2], 0, np.float32)  # bias
-try:
-    outputs = run(in0, in1, in2)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    fault("rejected-valid:", error)
+outputs = must_accept(REFUSALS, run, in0, in1, in2)
 check_shape(outputs[0], [1, 2, 2])
-print("no fault")

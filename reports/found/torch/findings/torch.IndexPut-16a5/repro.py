@@ -5,10 +5,10 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
-
-torch.set_num_threads(1)
+from checks import check, must_accept
+from for_torch import REFUSALS, torch
 
 
 def run(in0, in1, in2):
@@ -19,31 +19,8 @@ def run(in0, in1, in2):
     return [t0]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
-
-
 in0 = np.full([1], 0, np.float32)  # x
 in1 = np.full([], 0, np.int64)  # index
 in2 = np.full([1], 0, np.float32)  # values
-try:
-    outputs = run(in0, in1, in2)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    fault("rejected-valid:", error)
-expected = np.full([1], 0, np.float32)
-check(outputs[0], expected, None)
-print("no fault")
+outputs = must_accept(REFUSALS, run, in0, in1, in2)
+check(outputs[0], np.full([1], 0, np.float32), None)

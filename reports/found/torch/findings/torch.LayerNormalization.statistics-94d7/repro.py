@@ -5,10 +5,11 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
+from checks import check_shape, must_accept
+from for_torch import REFUSALS, torch
 
-torch.set_num_threads(1)
 # Python lays Meta kernels of its own over libtorch's, which this is about.
 torch._meta_registrations._meta_lib_dont_use_me_use_register_meta._destroy()
 
@@ -20,23 +21,9 @@ def run(in0, in1):
     return [t0[0].shape, t0[1].shape, t0[2].shape]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check_shape(actual, expected):
-    if list(actual) != expected:
-        fault("wrong-shape:", list(actual), "should be", expected)
-
-
 in0 = np.zeros([0], np.float32)  # x
 in1 = np.zeros([0], np.float32)  # scale
-try:
-    outputs = run(in0, in1)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    fault("rejected-valid:", error)
+outputs = must_accept(REFUSALS, run, in0, in1)
 check_shape(outputs[0], [0])
 check_shape(outputs[1], [1])
 check_shape(outputs[2], [1])
-print("no fault")

@@ -5,10 +5,10 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
-
-torch.set_num_threads(1)
+from checks import check, must_accept
+from for_torch import REFUSALS, torch
 
 
 def run(in0):
@@ -18,29 +18,6 @@ def run(in0):
     return [t1]
 
 
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
-
-
 in0 = np.full([1, 2, 2, 64], 0, np.uint8)  # x
-try:
-    outputs = run(in0)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    fault("rejected-valid:", error)
-expected = np.full([1, 2, 2, 64], 0, np.uint8)
-check(outputs[0], expected, None)
-print("no fault")
+outputs = must_accept(REFUSALS, run, in0)
+check(outputs[0], np.full([1, 2, 2, 64], 0, np.uint8), None)

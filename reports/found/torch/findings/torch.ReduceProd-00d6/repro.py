@@ -5,38 +5,16 @@
 
 import sys
 
+sys.path.append(f"{sys.path[0]}/../../../common")
 import numpy as np
-import torch
-
-torch.set_num_threads(1)
+from checks import bf16, check, must_accept
+from for_torch import REFUSALS, torch
 
 
 def run(in0):
     in0 = torch.from_numpy(in0).view(torch.bfloat16)
     t0 = torch.ops.aten.prod.dim_int(in0, 0, True)
     return [t0.float()]
-
-
-def fault(*what):
-    print("FAULT", *what)
-    sys.exit(3)
-
-
-def bf16(values):
-    return (values.view(np.uint32) >> 16).astype(np.uint16)
-
-
-def check(actual, expected, tolerance):
-    actual = np.asarray(actual)
-    if actual.shape != expected.shape:
-        fault("wrong-shape:", actual.shape, "should be", expected.shape)
-    right = (actual == expected) | ((actual != actual) & (expected != expected))
-    if tolerance is not None:
-        with np.errstate(invalid="ignore"):
-            error = abs(actual.astype(np.float64) - expected)
-        right = right | (error <= tolerance) | np.isinf(tolerance)
-    if not np.all(right):
-        fault("wrong-value:", actual[~right], "should be", expected[~right])
 
 
 in0 = bf16(np.array([1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
@@ -56,10 +34,5 @@ in0 = bf16(np.array([1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
             1, 1, 1.125, 1, 1, 1, 1.25, 1.25, 1, 1, 1.125, 1.125, 1.125, 1, 1.125, 1, 1.25,
             1, 1.125, 1.125, 1, 1.125, 1, 1.125, 1, 1.25, 1.125, 1.125, 1, 1, 1.25, 1,
             1.125, 1.125], np.float32))  # data
-try:
-    outputs = run(in0)
-except (RuntimeError, IndexError, ValueError, TypeError) as error:
-    fault("rejected-valid:", error)
-expected = np.full([1], 178257920, np.float32)
-check(outputs[0], expected, None)
-print("no fault")
+outputs = must_accept(REFUSALS, run, in0)
+check(outputs[0], np.full([1], 178257920, np.float32), None)
