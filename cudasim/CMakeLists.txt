@@ -1,7 +1,10 @@
+# Builds the CUDA simulator: shapefuzz-lower, which turns device bitcode into host bitcode, and the
+# runtime library, which takes the place of libcudart.
+
 # This code switches over other projects' enums, which have hundreds of values.
 add_compile_options(-Wno-switch-enum)
 
-# The lowering tool, against the libLLVM that the compiler itself uses.
+# The lowering tool must link the same libLLVM as the compiler whose bitcode it reads.
 find_program(SHAPEFUZZ_LLVM_CONFIG llvm-config PATHS "${SHAPEFUZZ_LLVM_BIN_DIR}"
              NO_DEFAULT_PATH REQUIRED)
 function(ask_llvm_config result)
@@ -17,7 +20,7 @@ add_executable(shapefuzz_lower ${lower_sources})
 target_include_directories(shapefuzz_lower PRIVATE "${PROJECT_SOURCE_DIR}")
 target_include_directories(shapefuzz_lower SYSTEM PRIVATE "${llvm_headers}")
 target_link_libraries(shapefuzz_lower PRIVATE "${llvm_library}")
-# Its time is spent inside libLLVM, and it compiles much faster unoptimised.
+# The tool spends its time inside libLLVM, and compiles much faster unoptimised.
 target_compile_options(shapefuzz_lower PRIVATE -O0)
 target_precompile_headers(shapefuzz_lower PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 set_target_properties(shapefuzz_lower PROPERTIES OUTPUT_NAME shapefuzz-lower
@@ -29,7 +32,7 @@ foreach(header IN LISTS headers)
   configure_file("${header}" "${SHAPEFUZZ_LIB_DIR}/cuda-include/${name}" COPYONLY)
 endforeach()
 
-# The names of the toolkit's functions, for runtime/api/missing.cpp.
+# List the functions that the toolkit's headers declare, for runtime/api/missing.cpp.
 set(functions "")
 foreach(header cuda_runtime_api.h cuda_profiler_api.h cuda.h cublas_api.h cublasLt.h curand.h
                cudnn_graph.h cudnn_ops.h cudnn_cnn.h cudnn_adv.h cufft.h cusparse.h cusolverDn.h)
@@ -55,7 +58,7 @@ target_include_directories(shapefuzz_cudasim PRIVATE "${PROJECT_SOURCE_DIR}"
                            "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(shapefuzz_cudasim SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_ROOT}/include"
                            "${SHAPEFUZZ_BOOST_HEADERS}")
-# A hook's path crosses several files, and runs millions of times a second.
+# Hooks run millions of times a second and call across several files, so they need LTO.
 target_compile_options(shapefuzz_cudasim PRIVATE -O2 -flto=thin -fno-omit-frame-pointer
                        -fno-semantic-interposition)
 set_source_files_properties(runtime/api/missing.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")

@@ -1,33 +1,39 @@
-// What lowered device code and the runtime agree on: tables, addresses and the hooks' arguments.
+// Defines the interface between lowered device code (lower/) and the simulator's runtime
+// (runtime/): the tables that describe a .cu file, the layout of shared memory, and the arguments
+// of the hooks. A hook is a `cudasim_*` function of the runtime that lowered code calls.
 //
-// Device code never touches shared or global memory by the addresses that it computes. It hands
-// each one to a hook, which checks it and returns where the bytes really are. So every object can
-// lie far from every other, and host code that follows a device pointer faults.
+// Device code never dereferences a shared or global address that it computes. It passes the address
+// to a hook, which checks it and returns where the bytes really are. This lets every object lie far
+// from every other, so that an overrun cannot land in a neighbour, and makes host code crash if it
+// dereferences a device pointer.
 #pragma once
 
 #include <cstdint>
 
 namespace shapefuzz::cudasim {
 
-// Shared memory is the lowest 4 GiB of the device's addresses, since PTX holds its addresses in
-// 32 bits. Each variable lies in the middle of a slot of its own.
+// Shared memory is the lowest 4 GiB of the device's addresses, since PTX holds shared addresses in
+// 32 bits. That range is cut into slots of 4 MiB, and each variable lies in the middle of its own.
 constexpr int shared_slot_bits = 22;
 constexpr std::uint64_t shared_slot_count = 1024;
 constexpr std::uint64_t null_slot = 0;
-constexpr std::uint64_t empty_slot = 1;     // For `threadIdx` and its kin, which have no bytes.
+constexpr std::uint64_t empty_slot = 1;     // For built-ins like `threadIdx`, with no bytes.
 constexpr std::uint64_t dynamic_slot = 2;   // Every `extern __shared__` array.
-constexpr std::uint64_t reserved_slot = 3;  // The driver's kilobyte, for cooperative groups.
+constexpr std::uint64_t reserved_slot = 3;  // The 1 KiB that cooperative groups use.
 constexpr std::uint64_t first_static_slot = 4;
 
-// Staggered, so that a round index does not reach from one variable into another.
+// Returns the address of the variable in `slot`. Each slot adds a different offset, so that an
+// index that is a power of two does not reach from one variable exactly into another.
 constexpr std::uint64_t shared_address(std::uint64_t slot) {
   return ((2 * slot + 1) << (shared_slot_bits - 1)) + slot * 181 % 1024 * 1024;
 }
 
-// Where cooperative groups find the counter of a grid-wide barrier. Nothing is there.
+// The address at which cooperative groups look for the counter of a grid-wide barrier. No memory is
+// there: the runtime recognises the address, and reports that the feature is not simulated.
 constexpr std::uint64_t grid_workspace = shared_address(empty_slot) + 1024;
 
-// Every field of the tables is 8 bytes wide, so the lowering tool need not know of padding.
+// The next four structs are tables that lower/unit.cpp emits. Every field is 8 bytes wide, so the
+// lowering tool can ignore padding.
 struct SharedVariable {
   const char* name;
   std::uint64_t slot;
@@ -50,7 +56,7 @@ struct VariableEntry {
   std::uint64_t is_managed;
 };
 
-// The device side of one .cu file.
+// Describes the kernels and device variables of one .cu file.
 struct Unit {
   const KernelEntry* kernels;
   std::uint64_t kernel_count;
@@ -58,22 +64,26 @@ struct Unit {
   std::uint64_t variable_count;
 };
 
+// The bits of the `flags` argument of the hooks cudasim_read and cudasim_write.
 namespace access_flags {
 constexpr std::uint32_t alignment_mask = 15;  // The address's bits that must be zero.
 constexpr std::uint32_t is_atomic = 1 << 4;
 constexpr std::uint32_t is_volatile = 1 << 5;
-constexpr std::uint32_t may_race = 1 << 6;
-// A write's `value` is the bits written, unless one of these is set.
+constexpr std::uint32_t may_race = 1 << 6;  // The user allows races on this source line.
+// A write's `value` argument normally holds the bits written. With value_is_source it is the
+// address of the bytes, as for memcpy. With value_is_fill it is one repeated byte, as for memset.
 constexpr std::uint32_t value_is_source = 1 << 7;
 constexpr std::uint32_t value_is_fill = 1 << 8;
-// A read whose check for races is left to a second call, which is made if its value is used.
+// Skips the race check for this read. A second call makes the check if the value is used: see
+// lower/discarded_loads.hpp.
 constexpr std::uint32_t unrecorded = 1 << 9;
 constexpr std::uint32_t is_real = 1 << 10;  // A read of a floating-point number.
 // The bits from here up are the slot of the shared variable that the code indexes, if it is known.
 constexpr int slot_shift = 16;
 }  // namespace access_flags
 
-// Travels beside each value: zero, or where the garbage that it was computed from was picked up.
+// Accompanies each value in device code. It is zero for a good value. For one that was computed
+// from garbage, such as unset memory, it says where: see runtime/checks/garbage.hpp.
 using Taint = std::uint32_t;
 
 struct Tainted {
@@ -81,8 +91,9 @@ struct Tainted {
   Taint taint;
 };
 
-// A barrier's identity counts from 1 within its kernel, and is 0 if it is not watched. With this
-// bit, threads may meet it at different places, as they may a cooperative group's.
+// Each barrier call has an identity, with which the runtime checks that a block's threads all wait
+// at the same call. Identities count from 1 within a kernel, and 0 turns the check off. This bit in
+// an identity lets threads wait at different calls, as a cooperative group's sync() does.
 constexpr std::uint32_t barrier_may_differ = 1U << 31;
 
 enum class WarpOperation : std::uint8_t {

@@ -1,4 +1,5 @@
-// A PTX arithmetic instruction, decoded by the lowering tool and computed by the runtime.
+// Describes a PTX arithmetic instruction in 8 bytes. The lowering tool decodes the instruction's
+// text into this form, and the runtime computes its result.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,7 @@ enum class Opcode : std::uint8_t {
   minimum,
   maximum,
   test,  // setp: gives 0 or 1.
-  set,   // Gives 0, or else 1.0 or all ones.
+  set,   // set: gives 0 if false. If true, gives 1.0 as a float or all ones as an integer.
   convert,
   // For floats.
   reciprocal,
@@ -54,6 +55,7 @@ enum class Opcode : std::uint8_t {
   decrement,
 };
 
+// The functions below depend on this order.
 enum class Scalar : std::uint8_t { u8, u16, u32, u64, s8, s16, s32, s64, f16, bf16, f32, f64 };
 
 constexpr bool is_float(Scalar type) { return type >= Scalar::f16; }
@@ -88,14 +90,14 @@ enum class Modifier : std::uint8_t {
   accumulate,
 };
 
-// Passed in one register.
+// Lowered code passes this to the runtime as one 64-bit integer.
 struct Instruction {
   Opcode opcode = Opcode::add;
-  Scalar type = Scalar::u32;
+  Scalar type = Scalar::u32;    // The result's type.
   Scalar source = Scalar::u32;  // The operands' type: the last one that the instruction names.
   Rounding rounding = Rounding::nearest;
-  std::uint8_t outcomes = 0;
-  std::uint8_t lanes = 1;  // How many values are packed in each 32-bit operand.
+  std::uint8_t outcomes = 0;  // For a comparison, a set of `outcome` bits.
+  std::uint8_t lanes = 1;     // How many values are packed in each 32-bit operand.
   std::uint16_t modifiers = 0;
 
   constexpr bool has(Modifier modifier) const {

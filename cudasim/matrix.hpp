@@ -1,8 +1,10 @@
-// A warp's product of matrices, D = A * B + C, as wmma and mma.sync compute it.
+// Describes how a warp holds the matrices of a tensor-core product, D = A * B + C, for wmma and
+// mma.sync.
 //
-// A matrix is cut into tiles of 8 rows and 4 runs of elements. Each lane holds one run of every
-// tile, and the tiles are counted downwards first. B is held as its transpose. This is the layout
-// that the PTX ISA gives for mma.sync. It leaves wmma's unspecified, so that uses the same.
+// A matrix is cut into tiles that are 8 rows high and 4 runs wide, where a run is a few adjacent
+// elements of a row. Each of the 32 lanes holds one run of every tile, and tiles are numbered down
+// the columns first. B is held as its transpose. The PTX ISA gives this layout for mma.sync. It
+// leaves the layout of wmma unspecified, so the simulator uses the same one.
 #pragma once
 
 #include <array>
@@ -16,12 +18,14 @@ constexpr int packed_in_register(Scalar type) {
   return width_of(type) < 32 ? 32 / width_of(type) : 1;
 }
 
+// The shape of one matrix, and which of its elements each lane holds.
 struct Fragment {
   int rows;
   int columns;
   Scalar type;
-  int run;
+  int run;  // The number of elements in a run.
 
+  // A and B are the factors, and C and D are the sums.
   static constexpr Fragment of_factor(int rows, int depth, Scalar type) {
     return {rows, depth, type, packed_in_register(type)};
   }
@@ -33,14 +37,16 @@ struct Fragment {
   constexpr int elements_per_register() const { return packed_in_register(type); }
   constexpr int registers() const { return elements_per_lane() / elements_per_register(); }
 
-  // Of lane 0's element. Any other lane's is `lane / 4` rows and `lane % 4` runs further on.
+  // These give the position of lane 0's `element`. Any other lane's is `lane / 4` rows and `lane %
+  // 4` runs further on.
   constexpr int row_of(int element) const { return element / run % (rows / 8) * 8; }
   constexpr int column_of(int element) const {
     return element / run / (rows / 8) * 4 * run + element % run;
   }
 };
 
-// Passed in one register. A factor of type f32 is tf32.
+// The shape and types of a product, which lowered code stores as one 64-bit integer. A factor whose
+// type is f32 holds tf32 values.
 struct MatrixProduct {
   std::uint8_t m = 0;
   std::uint8_t n = 0;
@@ -60,7 +66,7 @@ static_assert(sizeof(MatrixProduct) == 8);
 
 constexpr int max_fragment_registers = 8;
 
-// One lane's part, on its stack. D takes the place of C.
+// One lane's operands, which live on its stack. The runtime overwrites `c` with the result D.
 struct MatrixRegisters {
   MatrixProduct product;
   std::array<std::uint64_t, max_fragment_registers> a;

@@ -1,4 +1,5 @@
-// Included before every .cu file that is compiled for the simulator.
+// Connects a .cu file's kernel registration and <<<...>>> launches to the simulator. It is included
+// before every .cu file that is compiled for the simulator.
 #pragma once
 #pragma clang system_header
 
@@ -16,8 +17,9 @@ __attribute__((used)) static void** shapefuzz_register_this_file(void*) {
 extern "C" void cudasim_configure(dim3 grid, dim3 block, size_t shared_bytes, void* stream,
                                   const void* site);
 
-// Clang turns <<<...>>> into a call of this. The simulator checks the limits. Here, in traced code,
-// the sizes are compared with round numbers just past them, which the search then aims for.
+// Clang turns <<<...>>> into a call of this function. The runtime checks the launch limits, so the
+// comparisons here decide nothing. They guide the fuzzer: it traces comparisons in this code and
+// mutates inputs towards their constants, which are sizes just past the device's limits.
 extern "C" inline __attribute__((noinline)) unsigned __cudaPushCallConfiguration(
     dim3 grid, dim3 block, size_t shared_bytes, void* stream) {
   volatile bool is_just_past = block.x * block.y * block.z == 1024 + 32;

@@ -1,4 +1,4 @@
-// What nvcc gives every file and clang does not.
+// Defines the macros and functions that nvcc provides to every .cu file and clang does not.
 #pragma once
 #pragma clang system_header
 
@@ -25,7 +25,8 @@
 #undef __managed__
 #define __managed__ __attribute__((device, section("cudasim_managed")))
 
-// Room for a __shared__ variable whose constructor nvcc would not run.
+// Raw storage for a __shared__ variable whose type has a constructor. nvcc accepts such a variable
+// and skips the constructor, but clang refuses it, so the declaration is rewritten to use this.
 template <class T>
 struct shapefuzz_raw {
   alignas(T) unsigned char bytes[sizeof(T)];
@@ -86,7 +87,7 @@ SHAPEFUZZ_WARP_REDUCTION(xor, unsigned, ".b32")
 #define __reduce_or_sync shapefuzz_reduce_or
 #define __reduce_xor_sync shapefuzz_reduce_xor
 
-// The host's side of functions that clang has only for the device.
+// These are host versions of functions that clang defines only for the device.
 template <class A, class B>
 using shapefuzz_common_number =
     typename std::enable_if<std::is_arithmetic<A>::value && std::is_arithmetic<B>::value,

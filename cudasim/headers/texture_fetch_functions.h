@@ -1,1 +1,1 @@
-// CUDA 13 dropped this header, and clang 19 still includes it.
+// This empty header stands in for one that CUDA 13 dropped and clang 19 still includes.

@@ -23,13 +23,15 @@ using namespace access_flags;
 
 constexpr std::uint64_t widest_access = alignment_mask + 1;
 
-// ASan checks locals and constants, and they cannot race.
+// Returns whether the pointer is into a local or a constant. Those need no hook, since ASan checks
+// their bounds and they cannot race.
 bool is_private(const Value* pointer) {
   const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(pointer, 0));
   return global != nullptr ? global->isConstant() : is_local(pointer);
 }
 
-// With it, an overrun is put down to the right variable however far it goes.
+// Returns the access flags that name the shared variable that `pointer` indexes, or 0 if that is
+// unknown. They let the runtime blame the right variable for an overrun of any distance.
 std::uint32_t slot_flags(const Value* pointer) {
   const auto* cast = llvm::dyn_cast<llvm::ConstantExpr>(llvm::getUnderlyingObject(pointer, 0));
   if (cast == nullptr || cast->getOpcode() != Instruction::IntToPtr) return 0;
@@ -38,12 +40,14 @@ std::uint32_t slot_flags(const Value* pointer) {
   return slot < shared_slot_count ? slot << slot_shift : 0;
 }
 
-// The fp16 and bf16 headers load their numbers as integers.
+// Returns whether a load of this type may be of a float. 16-bit integers count, since the fp16 and
+// bf16 headers load their numbers that way.
 bool may_be_real(const llvm::Type* type) {
   return type->isFPOrFPVectorTy() || type->isIntegerTy(16);
 }
 
-// Whether two values are written as the same expression, as `&y[i]` twice is.
+// Returns whether two values are the same expression, such as `&y[i]` written twice. `depth` bounds
+// the recursion, which a cycle of phis would otherwise make endless.
 bool look_alike(const Value* a, const Value* b, int depth = 8) {
   if (a == b) return true;
   const auto* first = llvm::dyn_cast<Instruction>(a);
@@ -56,8 +60,9 @@ bool look_alike(const Value* a, const Value* b, int depth = 8) {
                     [&](const Value* x, const Value* y) { return look_alike(x, y, depth - 1); });
 }
 
-// Plain loads that only prepare an atomic operation on the same place, as the first guess of a
-// compare-and-swap loop does. They may be stale, so they count as atomic.
+// Finds plain loads that come before an atomic operation on the same address, such as the first
+// read of a compare-and-swap loop. The code tolerates a stale value there, so the race check treats
+// these loads as atomic.
 llvm::SmallPtrSet<const Instruction*, 4> find_guesses(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
   llvm::SmallPtrSet<const Instruction*, 4> guesses;
@@ -77,6 +82,7 @@ llvm::SmallPtrSet<const Instruction*, 4> find_guesses(llvm::Function& function) 
   return guesses;
 }
 
+// Inserts the hooks in one function, and collects their taint results and arguments in a TaintFlow.
 class AccessHooks {
  public:
   explicit AccessHooks(llvm::Function& function)
@@ -99,7 +105,8 @@ class AccessHooks {
     } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
       hook(*call);
     } else if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-      // Kernels view local arrays as vectors, and get away with it as they end up in registers.
+      // Kernels cast local arrays to vector types. That works on a GPU, where the arrays end up in
+      // registers, so align them enough for it to work here.
       local->setAlignment(std::max(local->getAlign(), llvm::Align(widest_access)));
     }
   }
@@ -118,6 +125,8 @@ class AccessHooks {
         read(load.getOperandUse(0), size, uses.empty() ? flags : flags | unrecorded);
     load.dropUnknownNonDebugMetadata();
 
+    // Make the deferred race check at each use. A size of 0 turns it off when the value is not
+    // used.
     for (const auto& [place, condition, when] : uses) {
       ir_.SetInsertPoint(place);
       ir_.SetCurrentDebugLocation(load.getDebugLoc());
@@ -162,6 +171,7 @@ class AccessHooks {
   }
 
   void hook(llvm::CallInst& call) {
+    // A warp operation carries the value's taint from one lane to another.
     if (callee_name(&call) == "cudasim_warp") {
       flow_.sinks.emplace_back(&call.getArgOperandUse(1), call.getArgOperand(0));
       ir_.SetInsertPoint(call.getNextNode());
@@ -180,7 +190,8 @@ class AccessHooks {
                          {ir_.to_bits(pointer), size, ir_.constant(flags | slot_flags(pointer))});
   }
 
-  // Returns the taint of what is read, or null if the access needs no hook.
+  // Redirects `pointer` through the read hook. Returns the taint of what is read, or null if the
+  // access needs no hook.
   Value* read(llvm::Use& pointer, Value* size, std::uint32_t flags) {
     if (is_private(pointer)) return nullptr;
     Value* found = call_read_hook(pointer, size, flags);
@@ -188,7 +199,8 @@ class AccessHooks {
     return ir_.CreateExtractValue(found, 1);
   }
 
-  // Returns the hook's argument for the taint of what is written.
+  // Redirects `pointer` through the write hook. Returns the hook's taint argument, for the caller
+  // to fill in.
   llvm::Use& write(llvm::Use& pointer, Value* size, std::uint32_t flags, Value* value) {
     llvm::CallInst* found =
         ir_.call_hook("cudasim_write", ir_.getInt64Ty(),

@@ -1,8 +1,9 @@
 // Prepares a function's barriers for the runtime's check that all threads reach the same ones.
 //
-// A thread that returns early may skip a barrier. One that goes around it may not: the programming
-// guide allows __syncthreads in conditional code only if the whole block takes the same way. So the
-// code after the condition tells the runtime which barriers it lies beyond.
+// A thread may skip a barrier by returning early, but not by branching around it and carrying on:
+// the programming guide allows __syncthreads in conditional code only if the whole block takes the
+// same branch. To catch that, the code after the conditional calls cudasim_bypass with the barriers
+// that it comes after. If one of those then completes, the calling thread must have skipped it.
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
@@ -21,19 +22,22 @@ namespace {
 // The hook takes a set of barriers as the bits of one word.
 constexpr std::size_t max_barriers_watched = 64;
 
-// Costs nothing, survives simplification, and is not otherwise in device code.
+// mark_joins uses llvm.sideeffect as its marker, because it costs nothing, survives simplification,
+// and does not otherwise occur in device code.
 bool is_join_mark(const llvm::Instruction& instruction) {
   return callee_name(&instruction) == "llvm.sideeffect";
 }
 
-// By the names that clang gives. A `return` leaves through none of these.
+// Returns whether the block follows an `if`, a loop or a `switch`, judging by the name that clang
+// gave it. A `return` passes through no such block.
 bool ends_a_statement(const llvm::BasicBlock& block) {
   const llvm::StringRef name = block.getName().rtrim("0123456789");
   return name == "if.end" || name == "for.end" || name == "for.cond.cleanup" ||
          name == "while.end" || name == "sw.epilog";
 }
 
-// By the names that clang gives to a function's last block, and to the way out of its scopes.
+// Returns whether the function may have an early `return`. Clang then emits a block named "return",
+// or a variable that records where to go after a scope's cleanups.
 bool may_return_early(llvm::Function& function) {
   const auto has_name = [](const llvm::Value& value) {
     return value.getName() == "return" || value.getName() == "cleanup.dest.slot";
@@ -41,8 +45,9 @@ bool may_return_early(llvm::Function& function) {
   return llvm::any_of(function, has_name) || llvm::any_of(function.getEntryBlock(), has_name);
 }
 
-// Every block that has a barrier, or calls a function that may reach one. A function that returns
-// early is left out: it may be the kernel's whole body, which its threads leave only to end.
+// Returns every block that has a barrier, or calls a function that may reach one. Calls of a
+// function that may return early do not count: it may be the kernel's whole body, and then its
+// early return is a legal way to skip the barrier.
 llvm::SmallSetVector<llvm::BasicBlock*, 16> blocks_with_barriers(llvm::Module& module) {
   llvm::SmallSetVector<llvm::BasicBlock*, 16> blocks;
   llvm::SmallSetVector<llvm::Function*, 16> functions;
@@ -66,7 +71,8 @@ llvm::Instruction* first_join_or_visible_store(llvm::BasicBlock& block) {
   return found == block.end() ? nullptr : &*found;
 }
 
-// Code lies beyond a barrier if it follows it, cannot lead back to it, and has another way in.
+// Calls cudasim_bypass in each block that a thread could reach by going around a barrier: one that
+// follows the barrier, cannot lead back to it, and can also be reached without it.
 void mark_bypasses(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> barriers) {
   const llvm::DominatorTree dominators(function);
   llvm::MapVector<llvm::Instruction*, std::uint64_t> beyond;
@@ -115,7 +121,8 @@ void identify_barriers(llvm::Function& function) {
       const llvm::StringRef name = callee_name(&instruction);
       if (name == "cudasim_active_lanes") instruction.setOperand(0, ir.constant(position++));
       if (name != "cudasim_barrier" || instruction.getOperand(0) == ir.constant(0)) continue;
-      // Identities are unique only within a function, so a kernel's own barriers alone have them.
+      // Identities are unique only within a function, so only barriers in the kernel itself get
+      // one.
       const bool is_watched = is_kernel(function) && !allows_race(instruction);
       if (is_watched) barriers.push_back(block);
       const std::uint32_t may_differ =

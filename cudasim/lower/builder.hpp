@@ -1,4 +1,5 @@
-// An IRBuilder that can call the runtime's hooks.
+// Extends LLVM's IRBuilder with calls of the runtime's hooks, and defines the small helpers that
+// the lowering steps share.
 #pragma once
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -13,16 +14,17 @@ namespace shapefuzz::cudasim {
 
 constexpr unsigned shared_address_space = 3;
 
-// The variable that stands for the shared memory that the driver reserves.
+// The name of the variable that stands for the shared memory that the driver reserves.
 constexpr const char* reserved_shared_name = "memory of cooperative groups";
 
-// The prelude puts __managed__ variables in this section.
+// headers/shapefuzz_nvcc_extras.h puts __managed__ variables in this section.
 constexpr const char* managed_section = "cudasim_managed";
 
-// Other files know a device function or variable by its own name after this.
+// A device function or variable is exported to other files under its name with this prefix, which
+// keeps it apart from the host's symbol of the same name.
 constexpr const char* linked_prefix = "cudasim_linked.";
 
-// Called in place of PTX's `exit`, until lower_exits knows which function it has ended up in.
+// A call of this name stands for PTX's `exit` until lower_exits replaces it, after inlining.
 constexpr const char* exit_marker = "cudasim_exit";
 
 class Builder : public llvm::IRBuilder<> {
@@ -31,7 +33,8 @@ class Builder : public llvm::IRBuilder<> {
 
   llvm::Module& module() { return *GetInsertBlock()->getModule(); }
 
-  // Each call keeps its own return address, by which the runtime names its source line.
+  // Emits a call of the runtime function `name`. Such calls are never merged, since the runtime
+  // finds the source line from the return address.
   llvm::CallInst* call_hook(llvm::StringRef name, llvm::Type* result,
                             llvm::ArrayRef<llvm::Value*> arguments) {
     llvm::SmallVector<llvm::Type*> types;
@@ -45,7 +48,8 @@ class Builder : public llvm::IRBuilder<> {
     return call;
   }
 
-  // For a hook whose result, within one thread, depends on its arguments alone.
+  // Emits a call that the optimiser may move or drop. Within one thread, the hook's result must
+  // depend on its arguments alone.
   llvm::CallInst* call_pure_hook(llvm::StringRef name, llvm::Type* result,
                                  llvm::ArrayRef<llvm::Value*> arguments) {
     llvm::CallInst* call = call_hook(name, result, arguments);
@@ -55,6 +59,7 @@ class Builder : public llvm::IRBuilder<> {
     return call;
   }
 
+  // Emits a call that stops the run, if it is reached, and says that `feature` is not simulated.
   void stop_as_missing(const llvm::Twine& feature) {
     call_hook("cudasim_missing", getVoidTy(), {CreateGlobalString(feature.str())});
   }
@@ -64,7 +69,8 @@ class Builder : public llvm::IRBuilder<> {
   void fence(bool device_wide) { call_hook("cudasim_fence", getVoidTy(), {constant(device_wide)}); }
   llvm::Type* tainted_type() { return llvm::StructType::get(getInt64Ty(), getInt32Ty()); }
 
-  // Between a value of at most 64 bits and its bits in an i64.
+  // to_bits and from_bits convert between a value of at most 64 bits and an i64 that holds its
+  // bits.
   llvm::Value* to_bits(llvm::Value* value) {
     llvm::Type* type = value->getType();
     if (type->isPointerTy()) return CreatePtrToInt(value, getInt64Ty());
@@ -101,7 +107,8 @@ class Builder : public llvm::IRBuilder<> {
   llvm::BasicBlock* make_block() {
     return llvm::BasicBlock::Create(getContext(), "", GetInsertBlock()->getParent());
   }
-  // The insertion point must be at the end of an unfinished block, and is left at one.
+  // Emits `if (condition) { ... }`, whose body `emit` produces. The insertion point must be at the
+  // end of a block with no terminator, and is left at the end of another such block.
   void only_if(llvm::Value* condition, auto emit) {
     llvm::BasicBlock* then = make_block();
     llvm::BasicBlock* after = make_block();
@@ -118,23 +125,23 @@ class Builder : public llvm::IRBuilder<> {
   }
 };
 
-// Lets other files reach `definition`, if `declared` is not private to this one. The name is weak,
-// since files that nvcc compiles apart may each have their own.
+// Exports `definition` to other files' device code, unless `declared` is private to this file. The
+// exported name is weak, since files that nvcc compiles separately may each define it.
 inline void offer_to_other_files(const llvm::GlobalValue& declared, llvm::GlobalValue& definition) {
   if (declared.isDeclaration() || !declared.hasExternalLinkage()) return;
   llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, linked_prefix + definition.getName(),
                             &definition);
 }
 
-// A snapshot, which stays valid while instructions are added.
+// Returns a copy of the list of instructions, so that a loop over it can add or erase some.
 inline std::vector<llvm::Instruction*> instructions_of(llvm::Function& function) {
   std::vector<llvm::Instruction*> all;
   for (llvm::Instruction& instruction : llvm::instructions(function)) all.push_back(&instruction);
   return all;
 }
 
-// Once code has been inlined. Other functions are left only if they are recursive, or are called
-// through pointers.
+// Returns whether the function is a kernel. It is valid after define_unit, for functions that get
+// hooks: retarget marks them all AlwaysInline, and define_unit unmarks the kernels.
 inline bool is_kernel(const llvm::Function& function) {
   return !function.hasFnAttribute(llvm::Attribute::AlwaysInline);
 }
@@ -146,7 +153,7 @@ inline bool is_local(const llvm::Value* pointer) {
   return argument != nullptr ? argument->hasByValAttr() : llvm::isa<llvm::AllocaInst>(object);
 }
 
-// Empty unless the value is a direct call.
+// Returns the name of the function that `value` calls directly, or else an empty string.
 inline llvm::StringRef callee_name(const llvm::Value* value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
   return call == nullptr || call->getCalledFunction() == nullptr

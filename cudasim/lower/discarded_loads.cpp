@@ -21,7 +21,8 @@ bool may_let_others_run(const Instruction& instruction) {
   return !call->doesNotAccessMemory() && !callee_name(call).starts_with("llvm.");
 }
 
-// Walks back from `place` along every path to the load, which dominates it.
+// Returns whether no other thread can run on any path from `load` to `place`. The load must
+// dominate `place`.
 bool is_reached_undisturbed(const Instruction& load, const Instruction& place) {
   llvm::SmallPtrSet<const Instruction*, 32> seen;
   for (llvm::SmallVector<const Instruction*> pending = {&place}; !pending.empty();) {
@@ -42,7 +43,8 @@ bool is_reached_undisturbed(const Instruction& load, const Instruction& place) {
 
 using Blocks = llvm::SmallPtrSet<const BasicBlock*, 8>;
 
-// A block, and those that follow it with no branch but for UBSan's checks and assertions.
+// Returns `block` and the blocks that always run after it. Branches to a failed UBSan check or
+// assertion are ignored.
 Blocks straight_line_from(const BasicBlock* block) {
   Blocks line;
   while (block != nullptr && line.insert(block).second) {
@@ -55,7 +57,8 @@ Blocks straight_line_from(const BasicBlock* block) {
   return line;
 }
 
-// The end of the chain of arithmetic that is the load's only use.
+// Follows the load through arithmetic in `line` for as long as each value has one user, and returns
+// the last value.
 Instruction& last_result_of(Instruction& load, const Blocks& line) {
   Instruction* result = &load;
   while (result->hasOneUser()) {
@@ -69,6 +72,7 @@ Instruction& last_result_of(Instruction& load, const Blocks& line) {
   return *result;
 }
 
+// Describes `use`, or returns nothing if it happens every time that the load does.
 std::optional<ConditionalUse> as_conditional(const llvm::Use& use, const Blocks& line) {
   auto* user = llvm::cast<Instruction>(use.getUser());
   if (llvm::isa<llvm::SelectInst>(user) && use.getOperandNo() != 0 &&

@@ -1,5 +1,6 @@
-// Finds loads whose values are used only sometimes, as when an index is clamped for the load and
-// guarded for the use. Such a load cannot be harmed by a race when its value is thrown away.
+// Finds loads whose values are used only sometimes, as in `v = x[min(i, n - 1)]; if (i < n) ...`. A
+// race on such a load is harmless when the value is thrown away, so the race check is moved from
+// the load to the uses.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -22,8 +23,8 @@ struct ConditionalUse {
 
 using ConditionalUses = llvm::SmallVector<ConditionalUse, 1>;
 
-// No other thread can run between a load and any of its places, so checking it for races there
-// instead is exact.
+// Maps each such load to its uses. No other thread can run between a load and any of these uses, so
+// checking for races at the use gives the same answer as checking at the load.
 llvm::DenseMap<const llvm::Instruction*, ConditionalUses> find_discarded_loads(
     llvm::Function& function);
 

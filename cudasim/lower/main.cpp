@@ -1,7 +1,9 @@
-// shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL [FILE:LINE]...
+// This program turns the unoptimised device bitcode of one .cu file into bitcode for the host,
+// which calls the simulator's hooks. steps.hpp lists the steps.
 //
-// Turns the unoptimised device bitcode of one .cu file into bitcode for the host, which calls the
-// simulator's hooks. steps.hpp has the steps. Races are allowed at each FILE:LINE.
+//   shapefuzz-lower IN.bc OUT.bc UNIT_SYMBOL [FILE:LINE]...
+//
+// UNIT_SYMBOL names the file's Unit table (abi.hpp). Races are allowed at each FILE:LINE.
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
@@ -73,6 +75,7 @@ void lower(const std::string& input, const std::string& output, const std::strin
   run_passes(handle, "verify,globaldce,cgscc(inline,function(" + simplify +
                          ",loop(loop-unroll-full)," + simplify + ",adce)),globaldce");
   for (llvm::Function& function : module) {
+    // retarget gave this attribute to all device code except libdevice's arithmetic.
     if (!function.hasFnAttribute(llvm::Attribute::SanitizeAddress)) continue;
     lower_exits(function);
     identify_barriers(function);

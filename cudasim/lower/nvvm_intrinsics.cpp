@@ -14,7 +14,7 @@ struct Rule {
   const char* replacement;
 };
 
-// Applied in turn: they bring NVVM's spellings of types and operations nearer to PTX's.
+// These rules rewrite NVVM's spellings of types and operations towards PTX's. All apply, in order.
 constexpr auto spellings = std::to_array<Rule>({
     {R"(\.p[0-9]$)", ""},
     {R"(\.f$)", ".f32"},
@@ -46,9 +46,10 @@ constexpr auto spellings = std::to_array<Rule>({
     {R"(^saturate(.*)(\.f..)$)", R"(cvt.sat\1\2\2)"},
 });
 
-// The first that matches the whole name is used. `syncthreads` marks a barrier that every thread
-// must reach at the same place, and `group` one that it must reach somewhere. LLVM 21 renamed the
-// barriers.
+// These rules give the PTX statement, and the first that matches the whole name is used. Two words
+// are ours and not PTX's: `.syncthreads` marks a barrier that all threads must reach at the same
+// call, and `.group` marks one that they may reach at different calls. Barriers have two sets of
+// rules because LLVM 21 renamed them.
 constexpr auto translations = std::to_array<Rule>({
     {R"(read\.ptx\.sreg\.warpsize)", "mov.u32 $0, WARP_SZ"},
     {R"(read\.ptx\.sreg\.lanemask\.(..))", R"(mov.u32 $0, %lanemask_\1)"},
@@ -98,7 +99,8 @@ std::string vector_of(int first, int count) {
   return text + "}";
 }
 
-// The words of the name are PTX's own. The number of operands depends on them.
+// A wmma intrinsic is already named like its PTX opcode, so only its operands need arranging. A
+// store has no results, a load has two arguments, and a product has more.
 std::string ptx_of_wmma(std::string_view name, int results, int arguments) {
   const std::string opcode = llvm::Regex(R"(\.stride(\.[a-z0-9]+)\.p[0-9]$)").sub("\\1", name);
   const std::string stride = ", $" + std::to_string(results + arguments - 1);

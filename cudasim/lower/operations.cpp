@@ -22,7 +22,8 @@ void replace(llvm::Instruction& instruction, Value* value) {
   instruction.eraseFromParent();
 }
 
-// libdevice asks how it is being compiled. These are nvcc's defaults for sm_80.
+// Answers __nvvm_reflect, by which libdevice asks how it is being compiled, with nvcc's defaults
+// for sm_80.
 int reflect(const llvm::CallInst& call) {
   const auto* text = llvm::cast<llvm::GlobalVariable>(call.getArgOperand(0)->stripPointerCasts());
   const StringRef question =
@@ -31,7 +32,8 @@ int reflect(const llvm::CallInst& call) {
   return question.starts_with("__CUDA_PREC_") ? 1 : 0;
 }
 
-// As for PTX's atomics: a load and a store, between which no other thread runs.
+// Splits the operation into an atomic load and store. The runtime runs no other thread between
+// them.
 void lower_atomic(llvm::AtomicRMWInst& atomic) {
   Builder ir(&atomic);
   Value* pointer = atomic.getPointerOperand();
@@ -70,8 +72,9 @@ void saturate_conversion(llvm::CastInst& cast) {
   replace(cast, ir.CreateTrunc(ir.CreateIntrinsic(wide, intrinsic, {cast.getOperand(0)}), type));
 }
 
-// UBSan's check of an array index is kept for locals and parameters, where ASan sees only overruns
-// of the whole object. The hooks check other arrays, and say more.
+// Turns off one of UBSan's array index checks, unless the array is a local or a parameter, where
+// ASan would see only overruns of the whole object. For other arrays, the hooks give a better
+// report.
 void keep_only_for_locals(llvm::CallInst& report) {
   llvm::BasicBlock* check = report.getParent()->getSinglePredecessor();
   if (check == nullptr) return;
@@ -130,8 +133,9 @@ void lower_function(llvm::Function& function) {
   }
 }
 
-// Calls another file's device function, if there is one. Otherwise the host's function of that name
-// would be called, with the device's pointers.
+// Gives an undefined device function a body that calls another file's definition, or stops the run
+// if there is none. Left undefined, it would link to the host's function of the same name, which
+// would then get device pointers.
 void define_as_linked(llvm::Function& function) {
   function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
   auto* linked =

@@ -15,7 +15,7 @@ namespace {
 
 std::vector<std::string> named_places;
 
-// A comment on a line of its own is about the next line.
+// Returns the lines of a file that allow races. A comment alone on its line applies to the next.
 std::set<unsigned> allowed_lines(const std::filesystem::path& path) {
   std::set<unsigned> allowed;
   std::ifstream source(path);

@@ -1,5 +1,5 @@
-// The source lines on which the user allows races: by the comment `shapefuzz: allow-race`, or by
-// the flag --allow-race=FILE:LINE.
+// Finds the source lines on which the user allows races, either with the comment `shapefuzz:
+// allow-race` or with the flag --allow-race=FILE:LINE.
 #pragma once
 
 #include <string_view>
@@ -10,10 +10,11 @@ class Instruction;
 
 namespace shapefuzz::cudasim {
 
-// `place` is FILE:LINE, and FILE is the end of a path.
+// Allows races at `place`, which is FILE:LINE. FILE may be just the last components of a path.
 void allow_race_at(std::string_view place);
 
-// Whether the instruction's line is such a line, or that of a call that it was inlined from.
+// Returns whether races are allowed on the instruction's line, or on the line of any call that it
+// was inlined through.
 bool allows_race(const llvm::Instruction& instruction);
 
 }  // namespace shapefuzz::cudasim

@@ -1,4 +1,5 @@
-// Makes a device module the host's.
+// Changes the linkage, calling conventions and attributes of a device module so that it can be
+// compiled for the host.
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
@@ -65,7 +66,8 @@ void set_attributes(llvm::Function& function) {
   function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
   function.setCallingConv(llvm::CallingConv::C);
   function.setDoesNotThrow();
-  // Reports need whole stacks, and the hooks report null pointers.
+  // Reports need complete stack traces. Accesses through null must survive optimisation, so that
+  // the hooks can report them.
   function.setUWTableKind(llvm::UWTableKind::Default);
   function.addFnAttr("frame-pointer", "all");
   function.addFnAttr("disable-tail-calls", "true");
@@ -79,7 +81,7 @@ void set_attributes(llvm::Function& function) {
     function.addFnAttr(Attribute::AlwaysInline);
     function.addFnAttr(Attribute::SanitizeAddress);
   }
-  // Other threads change what a __restrict__ pointer points to, whenever this one waits.
+  // Drop __restrict__, since other threads may change the memory whenever this thread waits.
   for (llvm::Argument& argument : function.args()) argument.removeAttr(Attribute::NoAlias);
 
   for (llvm::BasicBlock& block : function) {

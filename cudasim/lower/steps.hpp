@@ -1,4 +1,4 @@
-// The steps that turn one file's device code into host code, in the order that they run.
+// Declares the steps that turn one file's device code into host code, in the order that they run.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,11 @@ namespace shapefuzz::cudasim {
 
 struct KernelFunction {
   llvm::Function* function = nullptr;
-  std::uint64_t max_threads = 0;
+  std::uint64_t max_threads = 0;  // From __launch_bounds__, or zero.
 };
 
-// Makes the module the host's, with every function private to it, and returns its kernels.
+// Prepares the module to be compiled for the host, gives its functions internal linkage, and
+// returns its kernels.
 std::vector<KernelFunction> retarget(llvm::Module& module);
 
 // Replaces inline PTX, intrinsics, atomics and undefined functions with plain IR and hooks.
@@ -30,16 +31,17 @@ void mark_joins(llvm::Module& module);
 void define_unit(llvm::Module& module, const std::vector<KernelFunction>& kernels,
                  std::string_view symbol);
 
-// Here the code is inlined and simplified, so that the steps below see whole kernels whose locals
-// are in registers.
+// At this point main.cpp inlines and simplifies the code, so that the steps below see whole kernels
+// whose locals are in registers.
 
 // Turns PTX's `exit` into a return from the kernel.
 void lower_exits(llvm::Function& function);
 
-// Tells apart the barriers in a function, and marks the code that a thread reaches by passing one.
+// Numbers the barriers in a function, and marks the code that a thread can reach by skipping one.
 void identify_barriers(llvm::Function& function);
 
-// Sends accesses to shared and global memory through the hooks, and tracks garbage between them.
+// Sends accesses to shared and global memory through the hooks, and carries taint from the values
+// that are loaded to the values that are stored.
 void hook_accesses(llvm::Function& function);
 
 }  // namespace shapefuzz::cudasim

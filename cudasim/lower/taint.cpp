@@ -11,7 +11,8 @@ namespace {
 using llvm::Instruction;
 using llvm::Value;
 
-// These can mask garbage away, or pack it beside a good value that is later taken out alone.
+// Returns whether the instruction can mask garbage away, or pack it beside a good value that is
+// later extracted alone. Its result is then tainted only if all of its variable operands are.
 bool may_discard_an_operand(const Instruction& instruction) {
   switch (instruction.getOpcode()) {
     case Instruction::And:
@@ -73,7 +74,8 @@ class Propagation {
     Value* if_true = taint_of(select.getTrueValue());
     Value* if_false = taint_of(select.getFalseValue());
     Value* chosen = if_true == if_false ? if_true : ir_.CreateSelect(condition, if_true, if_false);
-    // A select of booleans is && or ||, whose other side may decide it.
+    // A select of booleans is && or ||, where the other operand may decide the result whatever the
+    // condition is. So the condition's taint does not count there.
     return select.getType()->isIntegerTy(1) ? chosen : either(chosen, taint_of(condition));
   }
 

@@ -16,14 +16,14 @@ using llvm::Constant;
 using llvm::GlobalValue;
 using llvm::GlobalVariable;
 
-// "tile", for `kernel<float>(float*)::tile`.
+// Returns the variable's name without its scope, such as "tile" for `kernel<float>(float*)::tile`.
 std::string short_name(const GlobalVariable& variable) {
   const std::string name = llvm::demangle(variable.getName());
   const std::size_t scope = name.rfind("::");
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }
 
-// Every function that uses the variable, or may call one that does.
+// Returns every function, alias and constant that uses the variable, directly or through another.
 llvm::SmallPtrSet<llvm::Value*, 16> dependents_of(GlobalVariable& variable) {
   llvm::SmallPtrSet<llvm::Value*, 16> found;
   for (std::vector<llvm::Value*> pending = {&variable}; !pending.empty();) {
@@ -76,15 +76,16 @@ class UnitBuilder {
                                                   variable.getValueType()));
     } else if (is_shared) {
       place_shared(variable);
-    } else if (!variable.hasSanitizerMetadata()) {  // UBSan's descriptions of its checks have it.
+    } else if (!variable.hasSanitizerMetadata()) {  // Skips the data of UBSan's own checks.
       place_global(variable);
     }
   }
 
-  // Takes the first slot that is free in every kernel that uses the variable.
+  // Gives a __shared__ variable the first slot that is free in every kernel that uses it.
   void place_shared(GlobalVariable& variable) {
     const auto dependents = dependents_of(variable);
-    // Another file's kernels would have no room for it.
+    // Stop exporting functions that use the variable, since other files' kernels have no slot for
+    // it.
     for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module_.aliases())) {
       if (alias.hasWeakAnyLinkage() && dependents.contains(&alias)) alias.eraseFromParent();
     }
@@ -111,7 +112,8 @@ class UnitBuilder {
             llvm::ConstantExpr::getIntToPtr(number(shared_address(slot)), ir_.getPtrTy()));
   }
 
-  // ASan guards only the variables in address space 0.
+  // Recreates a device variable in address space 0, since ASan guards no other, and lists it in the
+  // table of variables.
   void place_global(GlobalVariable& variable) {
     Constant* contents = variable.getInitializer();
     // The host may write to a __constant__ variable.
@@ -133,7 +135,8 @@ class UnitBuilder {
     variable.eraseFromParent();
   }
 
-  // Unpacks the arguments as cudaLaunchKernel gets them, and runs one thread.
+  // Builds KernelEntry::run_thread, which unpacks cudaLaunchKernel's array of argument pointers and
+  // calls the kernel for one thread.
   llvm::Function* make_thunk(llvm::Function& kernel) {
     auto* thunk =
         llvm::Function::Create(llvm::FunctionType::get(ir_.getVoidTy(), {ir_.getPtrTy()}, false),

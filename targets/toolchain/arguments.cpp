@@ -19,7 +19,8 @@ constexpr auto flags_with_a_value = std::to_array<std::string_view>(
      "--param",    "-target",    "-isysroot", "--sysroot",    "-Xpreprocessor",
      "-Xassembler"});
 
-// The file itself may be a link, whose name and neighbours are the ones that the user means.
+// Resolves only the folder. If the file is a symbolic link, the user means the link's own name, and
+// the headers that are beside the link.
 Path absolute_file(const Path& file) {
   if (!is_regular_file(file)) fail("cannot compile {}: there is no such file", file.string());
   return canonical(absolute(file).parent_path()) / file.filename();
@@ -53,7 +54,7 @@ void add_file(BuildArguments& arguments, const Path& named) {
   }
 }
 
-// `words` is a flag, and its value if that stands apart.
+// `words` is a flag, followed by its value if that is a separate word.
 void add_clang_flag(BuildArguments& arguments, const Flags& words) {
   const std::string& flag = words.front();
   const auto add_to = [&](Flags& flags) { append(flags, words); };
@@ -107,6 +108,7 @@ void add_words(BuildArguments& arguments, const Flags& words) {
   }
 }
 
+// Returns whether the name is like libx.so or libx.so.1.2.
 bool is_versioned_library(Path file) {
   while (file.has_extension() &&
          file.extension().string().find_first_not_of(".0123456789") == std::string::npos) {

@@ -1,4 +1,4 @@
-// A user's files and compiler flags, sorted by the step that needs them.
+// Sorts the files and compiler flags that a user gives by the build step that needs them.
 #pragma once
 
 #include <cstdint>
@@ -24,37 +24,38 @@ enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, fuz
 FileKind kind_of(const Path& file);
 bool is_compiled(FileKind kind);
 
-// Each flag together with its value, if that stands apart. Throws Error if a value is missing.
+// Groups each flag with its value if that is a separate word, as in {"-I", "dir"}. Throws Error if
+// a value is missing.
 std::vector<Flags> group_flags(const Flags& words);
 
 struct BuildArguments {
-  // Absolute. Only a .fuzzer file can have one compiled twice.
+  // Absolute paths. A path repeats only if a .fuzzer file asks for it to be compiled twice.
   std::vector<Path> sources;
-  // What a .fuzzer file gives to one source alone, by its index.
+  // The flags that a .fuzzer file gives to a single source, by its index in `sources`.
   std::map<std::size_t, Flags> own_flags;
   Flags c_flags;
   Flags cpp_flags;
   Flags cuda_flags;                // For .cu files, after cpp_flags.
   Flags nvcc_flags;                // All of the user's, untranslated, for a real GPU.
   Flags allowed_races;             // The FILE:LINE of each --allow-race.
-  Flags link_flags;                // With the link inputs, in the user's order.
+  Flags link_flags;                // Flags and link inputs, in the user's order.
   std::vector<Path> linked_files;  // The link inputs alone.
-  // Where the shared libraries that were named must be found again when the module is loaded.
+  // The folders in which the loader must look for the user's shared libraries.
   std::vector<Path> library_folders;
   std::vector<Path> flag_files;  // Those named by @FILE.
   bool names_a_cpu = false;      // There is a -m flag, or the project's build decides.
 
   bool has_cuda() const;
-  // Unless a CPU is named: lets intrinsics compile, and leaves arithmetic as the user's flags have
-  // it.
+  // Returns flags that let this machine's intrinsics compile without changing how arithmetic is
+  // rounded. Returns none if `names_a_cpu` is set.
   Flags this_cpu_flags() const;
-  // For clang: has the program or module find `library_folders` when it is loaded.
+  // Returns clang's flags that make the loader search `library_folders`.
   Flags rpath_flags() const;
-  // What that source is compiled with: its own flags, and then the shared ones.
+  // Returns the arguments for one source: its own flags, followed by the shared ones.
   BuildArguments for_source(std::size_t index) const;
 };
 
-// Files may stand among the flags too. Throws Error for one that is missing or of an unknown kind.
+// `flags` may name further files. Throws Error if a file is missing or of an unknown kind.
 BuildArguments sort_arguments(const std::vector<Path>& files, const Flags& flags);
 
 }  // namespace shapefuzz

@@ -24,10 +24,11 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::system_clock;
 
-// Holds a fingerprint and a path for each input, both ended by a zero byte.
+// This file in an entry holds a fingerprint and a path for each input, each ended by a zero byte.
 constexpr const char* input_list = "inputs";
 constexpr const char* entry_prefix = "entry-";
-// Larger files are programs and libraries, which would take too long to read at every start.
+// Larger files are programs and libraries, which would take too long to hash at every start. Their
+// fingerprint uses the time of their last change.
 constexpr off_t largest_hashed_file = 8 << 20;
 
 std::string hash_of(const std::string& text) {
@@ -44,7 +45,7 @@ FileState state_of(const Path& file) {
   if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
   const bool is_hashed = status.st_size <= largest_hashed_file;
   const std::string hash = is_hashed ? hash_of(read_file(file)) : "";
-  // Taken after the content, so that it covers an edit made while that was read.
+  // Call stat again, so that the time covers any edit made while the content was being read.
   if (stat(file.c_str(), &status) != 0) return {};
   const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) +
                        std::chrono::nanoseconds(status.st_ctim.tv_nsec);
@@ -108,8 +109,9 @@ std::optional<CacheEntry> find_up_to_date(const Path& cache, const std::string& 
   return std::nullopt;
 }
 
-// An input that changed during the build may not be what was compiled. The entry then gets no
-// list, and serves this once.
+// Writes the entry's list of inputs, which makes it reusable. An input that changed during the
+// build may differ from what was compiled, so then no list is written and the entry is used only
+// once.
 void record_inputs(const CacheEntry& entry, Clock::time_point build_start) {
   std::string list;
   for (const Path& file : entry.inputs) {

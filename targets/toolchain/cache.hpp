@@ -1,9 +1,9 @@
-// The results of recipes, kept for as long as everything that they read is unchanged.
+// Caches the results of build recipes for as long as every file that they read is unchanged.
 //
-// An entry is a folder named by a hash of what decides its content, and a random suffix. It is
-// valid once it has its list of inputs, and never changes after that, so concurrent builds need not
-// wait for each other. A process locks the entries that it uses, since workers load a module again
-// after every crash, and eviction passes over locked entries.
+// An entry is a folder whose name is a hash of its commands, plus a random suffix. It becomes valid
+// when its list of inputs is written, and never changes after that, so concurrent builds need not
+// wait for each other. A process locks the entries that it uses, since workers reload a module
+// after every crash, and eviction skips locked entries.
 #pragma once
 
 #include <cstdint>
@@ -24,14 +24,15 @@ struct CacheEntry {
 
 struct Cache {
   Path folder;
-  // Whatever else decides what the commands do.
+  // Anything besides the commands that affects their results. It is part of every entry's hash.
   std::string context;
   int max_entries = 500;
   std::uintmax_t max_bytes = std::uintmax_t{1} << 30;
 
   // Runs the recipe only if no entry is up to date. May be called from several threads.
   CacheEntry get(const Recipe& recipe) const;
-  // Always runs the recipe, and gives an earlier entry only if that has the same results.
+  // Always runs the recipe. If a valid entry has identical results, returns that and drops the new
+  // one.
   CacheEntry rebuild(const Recipe& recipe) const;
 };
 

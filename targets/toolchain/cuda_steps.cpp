@@ -10,8 +10,8 @@
 namespace shapefuzz {
 namespace {
 
-// The driver silently drops -fsanitize for device code, so the checks go to the front end singly.
-// Alignment and null pointers are left to the simulator, which knows the device's memory.
+// Clang's driver silently drops -fsanitize for device code, so these go straight to the front end,
+// which needs each check named. The simulator itself checks alignment and null pointers.
 constexpr const char* device_checks =
     "-fsanitize=signed-integer-overflow,shift-exponent,integer-divide-by-zero,unreachable,return,"
     "array-bounds";
@@ -44,7 +44,8 @@ Command CudaSteps::device_object(const Path& lowered, const Path& object,
                                  const Flags& instrumentation) const {
   Command command = {toolchain_.clang, "-O1", "-g", "-fPIC", "-Wno-unused-command-line-argument"};
   append(command, instrumentation);
-  // The simulator knows a thread's locals by their being on its stack.
+  // The simulator recognises a thread's locals by their stack addresses, so ASan must not move them
+  // to a fake stack.
   append(command,
          {"-fsanitize-address-use-after-return=never", "-c", "-x", "ir", lowered, "-o", object});
   return command;
@@ -72,7 +73,8 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
                    "-Wno-unknown-warning-option"});
   append(command, cuda_header_arguments(toolchain_.cuda_root));
   append(command, {"-idirafter", headers});
-  // Not by its path: clang pastes that between double quotes, and it may hold one.
+  // Name the prelude without its path: clang pastes the name between double quotes, and the path
+  // may contain one.
   append(command,
          {"-include", "shapefuzz_cuda_prelude.h", "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
   append(command,
@@ -84,14 +86,15 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
   return command;
 }
 
-// The host object finds its own device object by this name, so kernels' names may repeat.
+// Returns the symbol by which the host object finds its device object. It is unique to this source
+// and its flags, so kernels in different files may share a name.
 std::string CudaSteps::unit_symbol() const {
   const std::string identity = source_.string() + shell_text(user_flags_);
   return fmt::format("shapefuzz_cuda_unit_{:x}", std::hash<std::string>{}(identity));
 }
 
 Flags cuda_header_arguments(const Path& cuda_root) {
-  // Before the system's folders, which may have another toolkit's headers.
+  // These are searched before the system's folders, which may have another toolkit's headers.
   return {"-isystem", cuda_root / "include", "-isystem", cuda_root / "include/cccl"};
 }
 

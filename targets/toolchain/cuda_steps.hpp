@@ -1,4 +1,4 @@
-// The commands that turn a .cu file into two host objects, for the CUDA simulator:
+// Builds the commands that turn a .cu file into two host objects, for the CUDA simulator:
 //
 //   source -> front_end -> bitcode -> lower -> lowered bitcode -> device_object
 //   source -> host_object
@@ -16,12 +16,13 @@
 
 namespace shapefuzz {
 
-// Every command already has -std=c++20 -O1 -g -fPIC and shapefuzz's include folder, as it needs.
+// The commands already include the basic flags that they need, such as -std=c++20, -O1, -g, -fPIC
+// and shapefuzz's include folder.
 class CudaSteps {
  public:
   CudaSteps(Toolchain toolchain, Path source, Flags user_flags);
 
-  // UBSan's checks of device code are chosen here, since only the front end can add them.
+  // Compiles the device code to bitcode, with UBSan's checks, which only the front end can add.
   Command front_end(const Path& bitcode, const Path& depfile) const;
   Command lower(const Path& bitcode, const Path& lowered, const Flags& allowed_races) const;
   // `instrumentation` is the sanitizer and coverage flags, as for a .cpp file.
@@ -38,7 +39,8 @@ class CudaSteps {
   Flags user_flags_;
 };
 
-// Also for a .cpp file that is linked with .cu files, and may call the runtime API.
+// Returns the flags that find the toolkit's headers. A .cpp file that is linked with .cu files gets
+// them too, since it may call the runtime API.
 Flags cuda_header_arguments(const Path& cuda_root);
 
 Flags cuda_link_arguments(const Installation& installation, bool is_bundled);

@@ -1,4 +1,5 @@
-// The lists of files read that compilers and linkers write, in Make's syntax.
+// Reads and writes depfiles, in which a compiler or linker lists the files that it read, in Make's
+// syntax.
 #pragma once
 
 #include <string>
@@ -9,7 +10,7 @@
 
 namespace shapefuzz {
 
-// The prerequisites of the first rule.
+// Returns the prerequisites of the first rule.
 std::vector<Path> parse_depfile(std::string_view text);
 
 std::string depfile_text(const Path& target, const std::vector<Path>& prerequisites);

@@ -1,4 +1,5 @@
-// NAME.fuzzer: the sources of a CMake project's fuzzer, each with flags of its own.
+// Reads and writes NAME.fuzzer, a JSON file that lists the sources of a CMake project's fuzz
+// target, each with its own flags. launcher/ writes it, and `shapefuzz fuzz` builds from it.
 #pragma once
 
 #include <string>
@@ -15,11 +16,11 @@ struct FuzzerFile {
   };
   // One file may be here several times, with different flags.
   std::vector<Source> sources;
-  // Flags and prebuilt files.
+  // The flags and prebuilt files to link with.
   Flags link;
 };
 
-// The paths of its sources are made absolute.
+// Reads the file, and makes the paths of its sources absolute.
 FuzzerFile read_fuzzer_file(const Path& file);
 std::string fuzzer_file_text(const FuzzerFile& fuzzer);
 

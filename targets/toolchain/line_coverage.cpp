@@ -25,7 +25,8 @@ std::vector<std::string> lines_of(const std::string& text) {
 
 }  // namespace
 
-// %c keeps the file up to date, and %m has all processes add to one.
+// %c updates the file continuously, so a crash loses nothing. %m merges all processes into one
+// file.
 std::string profile_setting(const Path& profile_folder) {
   return fmt::format("LLVM_PROFILE_FILE={}/%c%m.profraw", profile_folder.string());
 }

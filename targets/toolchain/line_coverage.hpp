@@ -1,4 +1,4 @@
-// Line coverage, by llvm-cov, of a module that was built to count lines.
+// Collects line coverage with llvm-cov, from a module that was built with line counters.
 #pragma once
 
 #include "core/finding/results.hpp"
@@ -6,10 +6,10 @@
 
 namespace shapefuzz {
 
-// For the environment of the processes that run the module.
+// Returns the NAME=VALUE environment setting that makes a process write its counts to the folder.
 std::string profile_setting(const Path& profile_folder);
 
-// Of the kernels' own files, without those of the system or of shapefuzz.
+// Returns the coverage of each source file, except the system's and shapefuzz's headers.
 std::vector<FileCoverage> read_line_coverage(const Path& library, const Path& profile_folder);
 
 }  // namespace shapefuzz

@@ -17,7 +17,7 @@ Path path_in_variable(const char* name) {
   return value == nullptr || *value == '\0' ? Path() : std::filesystem::absolute(value);
 }
 
-// A candidate that may not be searched is passed over, as one that is absent.
+// A path that we lack permission to examine counts as absent.
 bool is_there(const Path& path) {
   std::error_code ignored;
   return exists(path, ignored);

@@ -1,5 +1,4 @@
-// Where LLVM and the CUDA toolkit are on this machine, which need not be the one that built
-// shapefuzz.
+// Finds LLVM and the CUDA toolkit on this machine, which need not be the one that built shapefuzz.
 #pragma once
 
 #include <optional>
@@ -11,18 +10,19 @@
 
 namespace shapefuzz {
 
-// Every program of this name on PATH, in its order.
+// Returns every program of this name on PATH, in PATH's order.
 std::vector<Path> programs_on_path(const std::string& name);
 
-// The folder of the programs of an LLVM of the major version that built shapefuzz. The workers hold
-// its sanitizers' runtimes, so no other will do.
+// Returns the bin folder of an LLVM with the major version that built shapefuzz. No other version
+// works, since the workers are linked with that version's sanitizer runtimes.
 std::optional<Path> find_llvm_folder();
+// Returns the advice to print when LLVM is not found.
 std::string llvm_remedy();
-// Throws Error, with the remedy, if there is no such LLVM.
+// Returns the path of a program in that folder. Throws Error, with the advice, if there is none.
 Path llvm_program(const char* name);
 
-// A toolkit of the major version that the simulator was built for. Empty if there is none, or no
-// simulator.
+// Returns the root of a toolkit with the major version that the simulator was built for. The path
+// is empty if there is no such toolkit, or no simulator.
 Path find_cuda_toolkit(const Installation& installation);
 std::string cuda_remedy();
 

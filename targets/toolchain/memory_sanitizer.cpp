@@ -21,7 +21,8 @@ bool is_system_runtime(const Path& file) {
                           "libpthread.", "libdl.", "librt.", "ld-linux", "libgcc", "libstdc++."});
 }
 
-// They allocate, or do not return.
+// Returns whether a libstdc++ symbol is safe uninstrumented because it writes none of the kernel's
+// data, as when it only allocates or throws.
 bool writes_nothing(std::string_view function) {
   return starts_with_any(function, {"operator new", "operator delete", "std::__throw_",
                                     "std::terminate", "std::ios_base::Init",

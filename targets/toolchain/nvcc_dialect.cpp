@@ -19,7 +19,7 @@ constexpr std::size_t nowhere = std::string::npos;
 
 bool is_in_a_name(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
-// nvcc ignores one that no loop follows.
+// nvcc ignores a `#pragma unroll` that no loop follows.
 void drop_unroll_pragma(std::string& text, std::size_t at) {
   const std::size_t pragma = text.rfind("#pragma", at);
   if (pragma != nowhere) text.insert(pragma, "//");
@@ -89,7 +89,8 @@ constexpr auto remedies = std::to_array<Remedy>({
     {"call to 'free' is ambiguous", qualify_name},
 });
 
-// Line and column. The last come first, so that no rewrite moves a place that is still to come.
+// Maps a line and column to its fix. Later places come first, so that no rewrite shifts a place
+// that is still to be rewritten.
 using Places = std::map<std::pair<int, int>, const Remedy*, std::greater<>>;
 
 std::map<std::string, Places> places_in(const std::string& errors) {

@@ -1,7 +1,8 @@
-// Code that nvcc accepts and clang refuses.
+// Makes clang compile CUDA code that nvcc accepts and clang refuses.
 //
-// Clang's errors say exactly where it is. Each such place is rewritten, within its line, in a copy
-// of the file, and clang is told to read the copy under the file's own name.
+// Clang's errors give the line and column of such code. Each place is rewritten in a copy of the
+// file, without changing any line numbers, and clang is told to read the copy under the original's
+// name.
 #pragma once
 
 #include <optional>
@@ -11,7 +12,8 @@
 
 namespace shapefuzz {
 
-// `command` is clang's, and ends with its output file. Nothing if no error is of a known sort.
+// Returns a command to retry with, or nothing if none of the errors has a known fix. `command` is
+// the clang command that printed `errors`, and must end with `-o FILE`.
 std::optional<Command> accept_nvcc_dialect(const Command& command, const std::string& errors);
 
 }  // namespace shapefuzz

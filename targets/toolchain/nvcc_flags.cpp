@@ -7,7 +7,7 @@
 namespace shapefuzz {
 namespace {
 
-// These choose a GPU or tune its code.
+// These flags choose a GPU or tune the code for it, which means nothing to the simulator.
 constexpr auto ignored_with_a_value = std::to_array<std::string_view>({"-arch",
                                                                        "--gpu-architecture",
                                                                        "-code",
@@ -40,7 +40,7 @@ constexpr auto ignored_with_a_value = std::to_array<std::string_view>({"-arch",
                                                                        "-ccbin",
                                                                        "--compiler-bindir"});
 
-// Without their leading dashes, as nvcc takes most with one or two.
+// These flags take no value. They are listed without dashes, as nvcc takes most with one or two.
 constexpr auto ignored = std::to_array<std::string_view>(
     {"G", "device-debug", "lineinfo", "generate-line-info", "dc", "device-c", "extended-lambda",
      "expt-extended-lambda", "expt-relaxed-constexpr", "forward-unknown-to-host-compiler",

@@ -1,4 +1,4 @@
-// Lets the flags of a user's nvcc command serve for the simulator, whose compiler is clang.
+// Translates the flags of a user's nvcc command for clang, which compiles for the simulator.
 #pragma once
 
 #include <string_view>
@@ -7,14 +7,16 @@
 
 namespace shapefuzz {
 
-// Whether this is a flag of nvcc's whose value may be the next word.
+// Returns whether this is an nvcc flag whose value may be the next word.
 bool nvcc_flag_takes_a_value(std::string_view flag);
 
-// `words` is a flag, and its value if that stands apart. Returns false if clang takes it as it is.
-// Otherwise adds what stands for it to `for_all_files` and `for_cuda_files`.
+// Appends clang's equivalent of an nvcc flag, if there is one, to `for_all_files` or
+// `for_cuda_files`. Returns false if the flag is not nvcc's own, and should go to clang unchanged.
+// `words` is the flag, followed by its value if that is a separate word.
 bool translate_nvcc_flag(const Flags& words, Flags& for_all_files, Flags& for_cuda_files);
 
-// As -lcudart and /opt/cuda/lib/libcublas.so do. The simulator takes their place.
+// Returns whether a link argument names a library that the simulator replaces, as -lcudart and
+// /opt/cuda/lib/libcublas.so do.
 bool names_a_toolkit_library(std::string_view flag);
 
 }  // namespace shapefuzz

@@ -35,6 +35,8 @@ class CoreReservation {
   static inline unsigned free_cores_ = std::max(1U, std::thread::hardware_concurrency());
 };
 
+// Fixing one compile error can uncover another, so a command may need several retries. The limit
+// ends the loop if the fixes never converge.
 constexpr int max_amendments = 5;
 
 void run_step(Command command, const Recipe& recipe) {

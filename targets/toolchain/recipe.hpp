@@ -1,4 +1,5 @@
-// Commands that fill a folder, and how they are run.
+// Defines and runs a Recipe: the commands of one build job, which write their results into a
+// folder.
 #pragma once
 
 #include <functional>
@@ -16,22 +17,24 @@ using Stage = std::vector<Command>;
 
 struct Recipe {
   std::string purpose;  // Completes "cannot ...".
-  // The commands also list the files that they read, in depfiles named *.d in the same folder.
+  // Returns the stages to run, in order, to fill `folder`. Their commands must list the files that
+  // they read in depfiles named *.d in that folder.
   std::function<std::vector<Stage>(const Path& folder)> stages;
-  // Quick commands that print which files and flags the stages would take now. A list of the files
-  // that were read cannot show that a search would now find another.
+  // Quick commands that print which files and flags the stages would use now, for the cache's key.
+  // Depfiles alone cannot show that an include search would now find a different header.
   std::vector<Command> dry_runs;
   // Files that are read and that no depfile lists.
   std::vector<Path> other_inputs;
-  // May give a command to try in place of one that failed with this output.
+  // Optional. Given a failed command and its output, returns a command to retry with, if any.
   std::function<std::optional<Command>(const Command&, const std::string& output)> amend;
 };
 
-// Returns every file that was read, the programs included. However many threads call this, one
-// command runs per core. Throws Error with the output of a command that fails.
+// Runs the recipe, and returns every file that it read, including the programs. At most one command
+// runs per core, however many threads call this. Throws Error with the output of a command that
+// fails.
 std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder);
 
-// What the dry runs print, whether or not they fail.
+// Returns what the dry runs print, whether or not they fail.
 std::string dry_run_output(const Recipe& recipe);
 
 }  // namespace shapefuzz

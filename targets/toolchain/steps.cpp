@@ -16,7 +16,8 @@ Flags operator+(Flags flags, const Flags& more) {
   return flags;
 }
 
-// Sanitizers instrument what the optimiser leaves, and -O2 merges more accesses and lines.
+// This uses -O1 because sanitizers see only what the optimiser leaves, and -O2 merges more accesses
+// and source lines.
 const Flags code_generation = {"-O1", "-g", "-fPIC", "-fno-omit-frame-pointer",
                                "-fno-optimize-sibling-calls",
 
@@ -28,7 +29,7 @@ const Flags code_generation = {"-O1", "-g", "-fPIC", "-fno-omit-frame-pointer",
 
 Flags sanitizers(const Toolchain& toolchain) {
   if (toolchain.sanitizer == Sanitizer::memory) return {"-fsanitize=memory"};
-  // It makes a read of an unset variable repeatable.
+  // Filling locals with a pattern makes a read of an uninitialized variable repeatable.
   const Flags pattern = {"-ftrivial-auto-var-init=pattern"};
   if (toolchain.sanitizer == Sanitizer::thread) return pattern + Flags{"-fsanitize=thread"};
   // vptr and function would need type information from every library that a kernel calls.
@@ -36,10 +37,12 @@ Flags sanitizers(const Toolchain& toolchain) {
                          "-fno-sanitize=vptr,function", "-fno-sanitize-recover=all"};
 }
 
-// The counters are mapped to their file, so that they outlast a worker however it ends.
+// Returns the flags for line coverage. The counters are memory-mapped to their file, so they
+// survive a worker's crash.
 Flags line_counters(const Toolchain& toolchain) {
   if (!toolchain.counts_lines) return {};
-  // A worker that only lists the kernels is given no file, and would leave a default.profraw.
+  // The default file is /dev/null, or a worker that only lists kernels would leave a
+  // default.profraw.
   return {"-fprofile-instr-generate=/dev/null", "-fcoverage-mapping", "-mllvm",
           "-runtime-counter-relocation"};
 }
@@ -51,12 +54,14 @@ constexpr std::array copies = {Copy::plain, Copy::traced};
 
 Flags instrumentation(const Toolchain& toolchain, Copy copy) {
   const std::string coverage = "-fsanitize-coverage=inline-8bit-counters,pc-table";
-  // Pruning leaves out a loop's last test, which is where a block's size meets a dim.
+  // The traced copy needs no-prune, since pruning skips a loop's exit test, which is where a kernel
+  // compares its tile size with a dim.
   return code_generation + sanitizers(toolchain) + line_counters(toolchain) +
          Flags{copy == Copy::traced ? coverage + ",trace-cmp,no-prune" : coverage};
 }
 
-// Sends comparisons to the worker, which harvests constants before libFuzzer sees them.
+// Returns link flags that route traced comparisons through the worker, which collects their
+// constants before it passes them on to libFuzzer.
 Flags comparison_wrappers() {
   Flags flags;
   for (const char* hook : {"cmp1", "cmp2", "cmp4", "cmp8", "const_cmp1", "const_cmp2", "const_cmp4",
@@ -120,8 +125,8 @@ std::vector<Stage> cuda_stages(const Toolchain& toolchain, const BuildArguments&
 
 bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
 
-// Prints clang's version, its flags with every @FILE and variable applied, and the headers that it
-// finds, those of __has_include too.
+// Returns a command that prints clang's version, its flags after every @FILE and environment
+// variable is applied, and the headers that it finds, including those of __has_include.
 Command dry_run_of(Command parse) {
   std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
   return parse + Flags{"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"};
@@ -134,7 +139,7 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
   Command command = {toolchain.clang,  "--ld-path=" + toolchain.linker.string(),
                      "-shared",        "-Qunused-arguments",
                      "-Wl,-Bsymbolic", "-Wl,-z,lazy"};
-  // The worker follows the plain copy's counters itself.
+  // The worker reads the plain copy's coverage counters itself, so their registration is wrapped.
   command = command + line_counters(toolchain) +
             (copy == Copy::traced ? comparison_wrappers()
                                   : Flags{"-Wl,--wrap=__sanitizer_cov_8bit_counters_init"});

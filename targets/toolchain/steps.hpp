@@ -1,7 +1,9 @@
-// The commands that build a module: every flag that a kernel is compiled with is chosen here.
+// Builds the commands that compile and link a module, which is a shared library of kernels. The
+// compiler flags for kernels are chosen here, and in cuda_steps.hpp for .cu files.
 //
-// A source is parsed once, to unoptimised bitcode that holds UBSan's checks. That is optimised and
-// instrumented twice, with and without comparison tracing, and each set of objects is linked.
+// A source is parsed once, to unoptimised bitcode that holds UBSan's checks. The bitcode is then
+// optimised and instrumented twice, which gives two copies of the module: a "traced" copy that
+// reports comparisons to the fuzzer, and a faster "plain" copy that does not.
 #pragma once
 
 #include <vector>
@@ -14,7 +16,7 @@
 
 namespace shapefuzz {
 
-// The first of its commands is one that parses the source.
+// Returns the recipe that compiles one source. Its first command is one that parses the source.
 Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                       const Path& source);
 
@@ -22,7 +24,7 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
 Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                    const std::vector<Path>& compiled);
 
-// What link_recipe leaves in its folder.
+// Returns the module that link_recipe wrote to `folder`.
 Module module_in(const Path& folder);
 
 }  // namespace shapefuzz

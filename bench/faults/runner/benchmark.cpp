@@ -8,6 +8,7 @@
 namespace shapefuzz::bench {
 namespace {
 
+// Returns the CPU seconds of search within which a fault must be found to count.
 double cpu_limit_for(const std::string& device) { return device == "cuda" ? 10 : 5; }
 
 void measure(const WorkerConfig& config, const Options& options, const Pair& pair,

@@ -1,4 +1,6 @@
-// Measures the pairs of each device, and prints each result and the totals.
+// Runs the planted-fault benchmark. For each pair of a right and a faulty kernel, it measures
+// whether shapefuzz finds the fault and stays silent on the right kernel, and then prints the
+// totals for each device.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +9,7 @@
 
 namespace shapefuzz::bench {
 
+// The command line. main.cpp describes each option.
 struct Options {
   std::vector<std::string> globs;
   std::vector<std::string> devices = {"cpu", "cuda"};
@@ -18,7 +21,7 @@ struct Options {
   bool is_verbose = false;
 };
 
-// Throws Error if no pair is picked, or if one cannot be run.
+// Throws Error if the options select no pair, or if a pair cannot be run.
 void run_benchmark(const Options& options);
 
 }  // namespace shapefuzz::bench

@@ -6,7 +6,8 @@
 namespace shapefuzz::bench {
 namespace {
 
-// The search steers as it does under a time limit, but only CPU time ends it.
+// This limit is not meant to be reached. It makes the search behave as it does under --time, while
+// the limit on CPU time is what ends it.
 constexpr double wall_seconds = 3600;
 
 Hunt finished(TargetRun& run, Hunt hunt = {}) {

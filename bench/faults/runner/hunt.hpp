@@ -1,4 +1,4 @@
-// Fuzzes one form of a pair, as `shapefuzz fuzz --jobs 1` would.
+// Fuzzes one kernel of a pair, as `shapefuzz fuzz --jobs 1` would, and times the run.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"
@@ -10,7 +10,8 @@ struct Hunt {
   TargetSummary summary;
   // Wall time from the first failure until its finding was announced.
   double seconds_to_report = 0;
-  // All that was not searching: shrinking, replaying and surveying, for every failure.
+  // CPU time spent on anything but the search: shrinking and replaying each failure, and finding
+  // its "fails when" rule.
   double cpu_seconds_on_findings = 0;
 };
 
@@ -18,6 +19,7 @@ struct Hunt {
 Hunt hunt_fault(const WorkerConfig& config, const Target& target, std::uint64_t seed,
                 double cpu_seconds, double cpu_seconds_after_finding);
 
+// Runs a fixed number of cases, to count false alarms on a right kernel.
 Hunt run_cases(const WorkerConfig& config, const Target& target, std::uint64_t seed, int64_t cases);
 
 }  // namespace shapefuzz::bench

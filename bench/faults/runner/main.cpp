@@ -1,3 +1,4 @@
+// Parses the command line of `./dev bench faults`, and runs the benchmark.
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
@@ -20,7 +21,7 @@ int main(int argc, char** argv) try {
                  "CPU seconds of search after the first finding")
       ->check(CLI::NonNegativeNumber);
   app.add_flag("--verbose", options.is_verbose, "Show each finding, and where its rule is wrong");
-  // Or a list would take the globs that follow it.
+  // Otherwise these options would consume the globs that follow them as further values.
   for (const char* list : {"--device", "--parts", "--seeds"})
     app.get_option(list)->allow_extra_args(false);
   try {

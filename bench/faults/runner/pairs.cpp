@@ -9,6 +9,8 @@
 namespace shapefuzz::bench {
 namespace {
 
+// Finds the pairs in the bytes of a module. Each pair embeds a string of the form "fault
+// pair|NAME|CAUSE|NATURE|SMALLEST".
 std::vector<Pair> pairs_stated_in(const std::string& bytes) {
   constexpr std::string_view marker = "fault pair|";
   std::vector<Pair> pairs;

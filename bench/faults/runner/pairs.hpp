@@ -1,4 +1,5 @@
-// The pairs that the built modules declare.
+// Loads the benchmark's pairs from the built modules. A pair is one kernel in a right and a faulty
+// form, with the cause of the fault and the smallest input that shows it.
 #pragma once
 
 #include <compare>
@@ -7,7 +8,8 @@
 
 namespace shapefuzz::bench {
 
-// Of a case's tensors, leaving out parameters.
+// The total size of a case's tensors, without those that are parameters. Sizes compare by elements
+// first, and then by the sum of all ranks and dims.
 struct Size {
   int64_t elements = 0;
   int64_t ranks_and_dims = 0;
@@ -20,18 +22,18 @@ struct Pair {
   std::string name;
   std::string cause;
   bool is_numerical = false;
-  // As it is stated: "a[1, 9] b[9, 1]".
+  // The shapes of the smallest failing input as the pair declares them, such as "a[1, 9] b[9, 1]".
   std::string smallest;
   Target right;
   Target faulty;
 };
 
 Size size_of_shapes(const std::string& shapes);
-// In the form in which a pair states its smallest input.
+// Writes a case's shapes in the format of Pair::smallest.
 std::string shapes_of(const Contract& contract, const Case& c);
 
-// Those whose name or cause matches one of the globs, or all if there is none. `folder` holds the
-// modules and their list.
+// Returns the device's pairs whose name or cause matches a glob, or all of them if there are no
+// globs. `folder` holds the modules and modules.txt, which lists them.
 std::vector<Pair> load_pairs(const WorkerConfig& config, const Path& folder,
                              const std::string& device, const std::vector<std::string>& globs);
 

@@ -14,6 +14,8 @@ constexpr std::array<int64_t, 4> volumes = {16, 128, 1024, 8192};
 constexpr int first_unseen_fill = 1000;
 constexpr std::size_t max_mistakes = 4;
 
+// Returns whether the rule depends on the values of a data input, so that refilling that input
+// could move the case out of the rule.
 bool speaks_of_data(const Contract& contract, const std::vector<Feature>& features,
                     const Rule& rule, const Case& c) {
   for (const std::vector<Clause>& clauses : rule.alternatives) {
@@ -25,7 +27,8 @@ bool speaks_of_data(const Contract& contract, const std::vector<Feature>& featur
   return false;
 }
 
-// A case with no decided element can still fail by crashing, but its passing says nothing.
+// Returns whether the verdict can be scored. A pass says nothing if the oracle could check no
+// element of the output.
 bool is_telling(const Verdict& verdict) {
   return verdict.has_failed() || (verdict.outcome == Outcome::passed && verdict.decided > 0);
 }

@@ -13,13 +13,14 @@ class Scoreboard {
  public:
   Scoreboard(double cpu_limit, bool is_verbose) : cpu_limit_(cpu_limit), is_verbose_(is_verbose) {}
 
-  // `score` is of the first finding's rule.
+  // `score` is the score of the first finding's rule.
   void add_faulty(const Pair& pair, const Hunt& hunt, const RuleScore& score);
   void add_right(const Hunt& hunt);
   void add_usual(const Pair& pair, bool flags_faulty, bool flags_right);
   void print_totals() const;
 
  private:
+  // A fraction: `count` successes out of `of` trials.
   struct Share {
     int count = 0;
     int of = 0;
@@ -31,6 +32,7 @@ class Scoreboard {
     std::string text() const;
   };
 
+  // One row of the table of totals.
   struct Group {
     Share found;
     Share found_once;
@@ -40,7 +42,7 @@ class Scoreboard {
     Share usual_alarms;
   };
 
-  // The pair's cause, its nature, and all.
+  // Returns the rows that a pair counts in: its cause, numerical or structural, and "all".
   std::array<Group*, 3> groups_of(const Pair& pair);
   static void print_group(const std::string& name, const Group& group);
 

@@ -23,13 +23,15 @@ constexpr std::array<Dims, 8> usual_dims = {{{2, 3, 4, 5},
                                              {8, 128, 4, 16},
                                              {32, 256, 2, 8},
                                              {2, 1024, 4, 3}}};
-// Each draws the types, ranks and attributes again, as a parametrized test would vary them.
+// Each test of a shape draws new types, ranks and attributes, as a parametrized test would.
 constexpr int tests_per_shape = 4;
 constexpr int64_t largest_volume_of_a_test = 16'384;
-// Attention's cost grows faster than its dims' product.
+// Work has its own limit, since the cost of an operator like Attention grows faster than its
+// inputs.
 constexpr int64_t max_work = 200'000;
 
-// Gives the dims in turn, each halved until the case is small enough. All else is random.
+// Answers the generator's requests for dims from `dims` in turn, halving any that would make the
+// case too large. Every other choice is random.
 class UsualSource : public RandomSource {
  public:
   UsualSource(Random& random, const Dims& dims, int64_t volume)
@@ -47,7 +49,8 @@ class UsualSource : public RandomSource {
   std::size_t turn_ = 0;
 };
 
-// As randn and randint would: indices are not negative, and lengths are not 0.
+// Fills an input as a test would with randn and randint, so indices are not negative and lengths
+// are not 0.
 void fill_as_usual(const Contract& contract, Case& c, int input, Random& random) {
   const Domain domain = contract.op().domain_of(c, input);
   const bool has_floats = is_float(c.input(input).dtype);
@@ -82,7 +85,7 @@ std::optional<Case> usual_case(const Contract& contract, const Dims& dims, Rando
   return find_violation(contract, *c) ? std::nullopt : c;
 }
 
-// Those of torch.testing.assert_close.
+// Returns the default tolerances of torch.testing.assert_close.
 std::pair<double, double> relative_and_absolute_tolerance(DType dtype) {
   static const std::map<DType, std::pair<double, double>> of_floats = {
       {DType::f16, {1e-3, 1e-5}},
@@ -112,7 +115,8 @@ bool fails_test(WorkerProcess& worker, const std::string& name, const Case& c) {
   const Verdict verdict = worker.ask({run_case, name, c}).verdict;
   if (verdict.has_failed() && !is_about_outputs(verdict.failure.kind)) return true;
   if (verdict.outcome == Outcome::unsupported) return false;
-  // `allclose` is not to be blamed for the choice between several right answers.
+  // Where several answers are right, `allclose` would reject all but one. Use the oracle's verdict
+  // there, so that this does not count as a false alarm of the baseline.
   if (expected.has_other_answers) return verdict.has_failed();
   return !std::ranges::equal(worker.ask({outputs, name, c}).outputs, expected.values, allclose);
 }

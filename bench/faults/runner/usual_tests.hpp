@@ -1,5 +1,6 @@
-// What shapefuzz is compared with: a fixed list of usual shapes, normal random values, and
-// `allclose` with PyTorch's default tolerances.
+// Runs the baseline that shapefuzz is compared with, which imitates a conventional unit test: a
+// fixed list of shapes, normally distributed values, and `allclose` with PyTorch's default
+// tolerances.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"

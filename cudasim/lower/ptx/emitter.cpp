@@ -13,7 +13,8 @@ constexpr int reserved_shared_bytes = 1024;
 
 std::string operand_name(int index) { return "$" + std::to_string(index); }
 
-// Users know some features only by their names in CUDA C++.
+// Names an unsupported instruction for the user, who may know the feature only by its CUDA C++
+// name.
 std::string describe(const std::string& opcode, const std::string& source) {
   std::string instruction =
       "the PTX instruction " + opcode + (source.empty() ? "" : " of " + source);

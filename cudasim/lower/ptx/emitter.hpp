@@ -1,7 +1,7 @@
 // Lowers the PTX in one function to IR. Every register is an i64 local that holds raw bits.
 //
-// ptx_emitter.cpp has registers and control flow. What instructions do is in ptx_instructions.cpp,
-// ptx_matrices.cpp and ptx_mbarrier.cpp.
+// emitter.cpp handles registers and control flow. The instructions themselves are in
+// instructions.cpp, matrices.cpp and mbarrier.cpp.
 #pragma once
 
 #include <map>
@@ -20,7 +20,8 @@ class PtxEmitter {
  public:
   explicit PtxEmitter(llvm::LLVMContext& context) : ir_(context) {}
 
-  // `call` is inline PTX, or an intrinsic that `ptx` describes.
+  // Replaces `call`, which is inline assembly or an intrinsic, with IR that does what `ptx` says. A
+  // statement that is not simulated becomes a call that stops the run if it is reached.
   void replace(llvm::CallInst& call, std::string_view ptx);
 
  private:
@@ -29,9 +30,11 @@ class PtxEmitter {
   void bind_operands(llvm::CallInst& call, int results);
   void emit(const PtxStatement& statement);
 
+  // These read and write a term (see PtxOperand). `type` says how to encode a literal like 1.5.
   Value* read(std::string_view term, Scalar type = Scalar::u64);
   Value* read_special(std::string_view name);
   void write(const std::string& term, Value* bits);
+  // These access the operands of the current statement. `output` writes operand 0.
   const PtxOperand& operand(std::size_t index) const;
   std::size_t operand_count() const { return statement_->operands.size(); }
   Value* input(std::size_t index, Scalar type = Scalar::u64);

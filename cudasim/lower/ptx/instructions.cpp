@@ -1,4 +1,4 @@
-// What each PTX instruction does, in IR. Most arithmetic is left to the runtime.
+// Emits the IR for each PTX instruction. Most arithmetic becomes a call of runtime/math.
 
 #include <array>
 #include <bit>
@@ -11,6 +11,8 @@ namespace {
 
 const std::string carry_register = "#carry";
 
+// Returns the operation that the opcode names. `words` must follow the enum's order from `first`
+// on.
 WarpOperation choose(PtxOpcode& opcode, WarpOperation first,
                      std::initializer_list<std::string_view> words) {
   return static_cast<WarpOperation>(static_cast<int>(first) + opcode.take_one_of(words).value());
@@ -50,6 +52,7 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
     const Scalar type = opcode.require_type().scalar;
     output(ir_.CreateSelect(input_predicate(3), input(1, type), input(2, type)));
   } else if (name == "cvt" && opcode.take("rna") && opcode.take("tf32")) {
+    // tf32 drops the low 13 bits of an f32. Adding half of their range rounds ties away from zero.
     output(ir_.CreateAnd(ir_.CreateAdd(input32(1), ir_.constant(0x1000)), 0xffffe000));
   } else if (name == "bra") {
     ir_.CreateBr(labels_.at(operand(0).terms.at(0)));
@@ -69,7 +72,7 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
   }
 }
 
-// Also packs and unpacks: mov.b32 {low, high}, pair.
+// Emits mov, which can also pack or unpack a register, as in `mov.b32 {low, high}, pair`.
 void PtxEmitter::move(PtxOpcode& opcode) {
   const Scalar type = opcode.require_type().scalar;
   const auto& sources = operand(1).terms;
@@ -131,7 +134,8 @@ void PtxEmitter::carrying_arithmetic(PtxOpcode& opcode, bool sets_carry) {
   output(ir_.CreateTrunc(total, ir_.getIntNTy(width)));
 }
 
-// The plain IEEE operations, of which libdevice is mostly made. Null for any other.
+// Emits a plain IEEE operation as the host's own, and returns null for any other instruction.
+// libdevice consists mostly of these, so it saves many calls of the runtime.
 llvm::Value* PtxEmitter::compute_natively(const Instruction& instruction,
                                           const std::vector<Value*>& inputs) {
   const Scalar scalar = instruction.type;
@@ -165,7 +169,8 @@ llvm::Value* PtxEmitter::compute(const Instruction& instruction, std::vector<Val
                             inputs);
 }
 
-// A release is a fence and then the access. An acquire needs nothing more: see Ordering.
+// Takes the opcode's words for memory order and scope, and emits a fence if it is a release. An
+// acquire needs no code, since the runtime treats every atomic read as one (see Ordering).
 PtxEmitter::MemoryOrder PtxEmitter::take_memory_order(PtxOpcode& opcode) {
   const bool device_wide = !opcode.take("cta");
   opcode.drop({"gpu", "sys", "weak"});
@@ -211,7 +216,7 @@ void PtxEmitter::load_or_store(PtxOpcode& opcode) {
   }
 }
 
-// A load and a store, between which the runtime lets no other thread run.
+// Emits atom or red as a load and a store. The runtime runs no other thread between them.
 void PtxEmitter::atomic(PtxOpcode& opcode) {
   take_memory_order(opcode);
   const std::size_t first = opcode.name() == "atom" ? 1 : 0;
@@ -240,7 +245,7 @@ void PtxEmitter::atomic(PtxOpcode& opcode) {
   if (first == 1) output(old);
 }
 
-// The copy is made at once, so there is nothing to commit or wait for.
+// Emits cp.async as an immediate copy, so there is nothing to commit or wait for.
 void PtxEmitter::async_copy(PtxOpcode& opcode) {
   if (!opcode.take("async")) throw UnsupportedPtx();
   if (opcode.take_one_of({"commit_group", "wait_group", "wait_all", "commit", "wait"})) {
@@ -251,7 +256,7 @@ void PtxEmitter::async_copy(PtxOpcode& opcode) {
   opcode.drop_cache_hints();
   if (opcode.take("mbarrier")) {
     opcode.drop({"arrive", "b64"});
-    // Without .noinc, it adds to the pending count as much as its arrival takes away.
+    // Without .noinc, the instruction raises the pending count and then arrives, which cancels out.
     if (opcode.take("noinc")) arrive(address(0, is_shared), ir_.getInt64(1), false);
     return;
   }
@@ -267,7 +272,8 @@ void PtxEmitter::async_copy(PtxOpcode& opcode) {
                    ir_.CreateSub(input(2), copied), llvm::MaybeAlign());
 }
 
-// Every space has the same addresses as the generic one.
+// Emits cvta and isspacep. cvta is a plain move, since every address space in the simulator uses
+// generic addresses.
 void PtxEmitter::address_space(PtxOpcode& opcode) {
   if (opcode.name() == "cvta") {
     opcode.drop({"to", "u32", "u64"});
@@ -290,8 +296,10 @@ void PtxEmitter::barrier(PtxOpcode& opcode) {
   const bool all = opcode.take("and");
   const std::size_t number = reduces ? 1 : 0;
   const bool counts_threads = operand_count() == (reduces ? 4 : 2);
-  // An intrinsic's predicate is any non-zero int. `and` counts the false ones.
+  // An intrinsic's predicate is true if it is any non-zero int. The hook counts true votes, so for
+  // `.and` each thread votes its negated predicate, and the result is whether none voted.
   Value* vote = reduces ? ir_.CreateIsNotNull(input32(operand_count() - 1)) : ir_.getFalse();
+  // The 1 is a placeholder, which identify_barriers replaces with the barrier's real identity.
   const std::uint32_t identity = opcode.take("syncthreads") ? 1
                                  : opcode.take("group")     ? 1 | barrier_may_differ
                                                             : 0;
@@ -333,14 +341,14 @@ void PtxEmitter::warp_instruction(PtxOpcode& opcode) {
   }
 }
 
-// The value's taint is filled in by hook_accesses.
+// The hook's second argument is the value's taint, which hook_accesses fills in later.
 llvm::Value* PtxEmitter::call_warp_hook(WarpOperation operation, Value* value, Value* mask,
                                         Value* selector, Value* bounds) {
   return ir_.call_hook("cudasim_warp", ir_.tainted_type(),
                        {value, ir_.constant(0), ir_.constant(operation), mask, selector, bounds});
 }
 
-// The mask is always the last operand.
+// Emits a warp operation and writes its results. The statement's last operand is the lane mask.
 void PtxEmitter::meet_in_warp(WarpOperation operation, Value* value, Value* selector,
                               Value* bounds) {
   Value* met = call_warp_hook(operation, value, input32(operand_count() - 1), selector, bounds);

@@ -1,4 +1,5 @@
-// The tensor cores' instructions: wmma, mma.sync and ldmatrix. matrix.hpp has their layout.
+// Emits the tensor cores' instructions: wmma, mma.sync and ldmatrix. cudasim/matrix.hpp says which
+// lane holds which elements.
 //
 // Each lane loads and stores its own elements, so the usual checks see them.
 
@@ -10,14 +11,16 @@
 namespace shapefuzz::cudasim {
 namespace {
 
-// A wmma fragment of f16 factors has this many registers whatever its size, and repeats itself.
+// In wmma, an f16 fragment of A or B always has this many registers. If its elements need fewer,
+// they are repeated.
 constexpr int wmma_half_registers = 8;
 
 Scalar sum_type_for(Scalar factor) {
   return !is_float(factor) ? Scalar::s32 : factor == Scalar::f64 ? factor : Scalar::f32;
 }
 
-// mma names the types of D, A, B and C. wmma leaves out f16 factors, and NVVM names only factors.
+// Takes the types of D, A, B and C from the opcode. mma names all four. wmma names only D and C if
+// A and B are f16, and an NVVM intrinsic may name only the type of A and B.
 void take_types(PtxOpcode& opcode, MatrixProduct& product) {
   std::vector<Scalar> types;
   while (const auto type = opcode.take_type()) types.push_back(type->scalar);
@@ -63,7 +66,8 @@ void PtxEmitter::matrix_instruction(PtxOpcode& opcode) {
 }
 
 void PtxEmitter::multiply_matrices(PtxOpcode& opcode, MatrixProduct product) {
-  // wmma's layouts concern its loads. The one shape of mma.sync that has a choice is not simulated.
+  // The layout words can be ignored. In wmma they matter only to loads and stores, and the one
+  // shape of mma.sync that offers a choice of layout is not simulated.
   opcode.drop({"row", "col", "rn"});
   take_types(opcode, product);
   product.saturates = product.d_type == Scalar::s32 && opcode.take("satfinite");
@@ -122,7 +126,7 @@ void PtxEmitter::move_fragment(PtxOpcode& opcode, const MatrixProduct& shape) {
     return ir_.CreateGEP(element_type, first, ir_.CreateAdd(ir_.CreateMul(major, stride), minor));
   };
 
-  // The warp accesses the matrix as one, so its lanes are ordered on both sides.
+  // The access is collective, so synchronise the lanes before and after it.
   meet_whole_warp(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
   const auto& terms = operand(stores ? 1 : 0).terms;
   const int per_register = fragment.elements_per_register();

@@ -1,12 +1,14 @@
-// mbarrier, on which cuda::barrier and cuda::pipeline are built: a word of shared memory that is
-// changed as an atomic is. Its layout is opaque, so the simulator has its own.
+// Emits the mbarrier instructions, on which cuda::barrier and cuda::pipeline are built. An mbarrier
+// is a 64-bit word of shared memory that is updated atomically. PTX leaves its layout opaque, so
+// the simulator chooses its own.
 
 #include "cudasim/lower/ptx/emitter.hpp"
 
 namespace shapefuzz::cudasim {
 namespace {
 
-// From the lowest bit up: the arrivals still pending, those that a phase expects, and the phase.
+// From the lowest bit up, the word holds the number of arrivals still pending, the number that each
+// phase expects, and the phase bit.
 constexpr int count_bits = 20;
 constexpr std::uint64_t count_mask = (1 << count_bits) - 1;
 constexpr int phase_shift = 2 * count_bits;
@@ -20,6 +22,7 @@ void PtxEmitter::memory_barrier(PtxOpcode& opcode) {
   if (opcode.take("pending_count")) {
     output(ir_.CreateAnd(input(1), count_mask));
   } else if (opcode.take("init")) {
+    // Multiplying by 2^count_bits + 1 puts the count in both fields.
     ir_.CreateStore(ir_.CreateMul(ir_.to_bits(input32(1)), ir_.getInt64(count_mask + 2)),
                     address(0, is_shared));
   } else if (opcode.take_one_of({"test_wait", "try_wait"})) {
@@ -33,7 +36,8 @@ void PtxEmitter::memory_barrier(PtxOpcode& opcode) {
   }
 }
 
-// Returns the word as it was, which is the token to wait with.
+// Emits `count` arrivals, and starts the next phase if none is then pending. With `drops`, later
+// phases expect that many fewer. Returns the old word, which is the token to wait with.
 llvm::Value* PtxEmitter::arrive(Value* barrier, Value* count, bool drops) {
   ir_.fence(false);
   Value* old = ir_.load_atomic(barrier);

@@ -59,7 +59,7 @@ const Words<Opcode> opcodes = {{"add", Opcode::add},
                                {"dp2a", Opcode::dot_product},
                                {"dp4a", Opcode::dot_product}};
 
-// Each ends in its number of lanes, as in vadd4.
+// In PTX, each of these names is followed by its number of lanes, as in vadd4.
 const Words<Opcode> packed_opcodes = {
     {"vadd", Opcode::add},      {"vsub", Opcode::subtract},
     {"vmin", Opcode::minimum},  {"vmax", Opcode::maximum},

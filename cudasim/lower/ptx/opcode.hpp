@@ -1,4 +1,4 @@
-// What the dotted words of a PTX opcode mean.
+// Decodes a PTX opcode such as `add.rn.f32`, which is a name followed by dotted words.
 #pragma once
 
 #include <initializer_list>
@@ -12,21 +12,22 @@
 
 namespace shapefuzz::cudasim {
 
-// Each word is taken by the code that understands it. One that is left over makes the instruction
-// unsupported, so none is ever silently ignored.
+// The code that understands a word takes it, which removes it from the opcode. finish() refuses an
+// opcode with words left over, so that none is silently ignored.
 class PtxOpcode {
  public:
   explicit PtxOpcode(std::string_view text);
 
   const std::string& name() const { return name_; }
+  // Removes `word`, and returns whether it was there.
   bool take(std::string_view word);
-  // The position among `choices` of the first word that is one of them.
+  // Takes the first of `choices` that is present, and returns its index in `choices`.
   std::optional<int> take_one_of(std::initializer_list<std::string_view> choices);
-  // Words that make no difference in the simulator.
+  // Removes words that make no difference in the simulator.
   void drop(std::initializer_list<std::string_view> words);
   void drop_cache_hints();
   bool take_space_is_shared();
-  // From a word such as m16n8k16.
+  // Takes a word such as m16n8k16, and returns a product with only its dimensions filled in.
   MatrixProduct take_matrix_shape();
 
   struct Type {
@@ -36,8 +37,9 @@ class PtxOpcode {
   std::optional<Type> take_type();
   Type require_type();
 
-  // Takes every remaining word, as for the arithmetic instruction `name`.
+  // Decodes all remaining words as those of the arithmetic instruction `name`.
   Instruction take_arithmetic(std::string_view name);
+  // Throws UnsupportedPtx if any word has not been taken.
   void finish() const;
 
  private:

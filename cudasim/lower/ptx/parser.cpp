@@ -35,7 +35,8 @@ std::string tidy(StringRef rest) {
   return text;
 }
 
-// The `name` of a leading `name:`, or nothing. Two colons are part of an opcode.
+// Returns `name` if the text starts with `name:`, or else an empty string. A double colon is not a
+// label, but part of an opcode such as `ld.shared::cta`.
 StringRef leading_label(StringRef text) {
   const StringRef name = text.take_while(
       [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '%'; });

@@ -10,13 +10,15 @@
 
 namespace shapefuzz::cudasim {
 
-// Thrown for PTX that is not simulated. The statement is lowered to a stop that names it.
+// Thrown for PTX that is not simulated. The emitter catches it, and emits a call that stops the run
+// and names the instruction.
 struct UnsupportedPtx : std::exception {};
 
 struct PtxOperand {
   bool is_address = false;
-  // `a`, `a|p`, `{a, b}` or `[a+4]`. A term is `$n` for the asm's nth operand, `#n` for a declared
-  // register, a special register, a number or a label. It may start with `!`.
+  // The parts of an operand of the form `a`, `a|p`, `{a, b}` or `[a+4]`. A term is `$n` for the
+  // asm's nth operand, `#n` for a declared register, or else a special register, a number or a
+  // label. It may start with `!`.
   std::vector<std::string> terms;
 };
 
@@ -27,7 +29,8 @@ struct PtxStatement {
   std::vector<PtxOperand> operands;
 };
 
-// One for each function, since an asm statement may use registers that an earlier one declared.
+// Use one parser for a whole function, since an asm statement may use registers that an earlier one
+// declared.
 class PtxParser {
  public:
   std::vector<PtxStatement> parse(std::string_view text);
@@ -38,7 +41,7 @@ class PtxParser {
   PtxOperand parse_operand(std::string_view text) const;
   std::string resolve(std::string_view term) const;
 
-  // One register, or the `count` of `r<count>`, which is filed under "r<".
+  // Declares one register, or `count` registers as in `r<count>`, whose key in a scope is "r<".
   struct Declaration {
     int number = 0;
     std::uint32_t count = 0;

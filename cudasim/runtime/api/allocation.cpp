@@ -1,5 +1,5 @@
-// The runtime API's allocations. Their bytes come from malloc, so that one that is never freed
-// shows as a leak like any other.
+// Implements the CUDA runtime API's allocation functions. The bytes come from the host's heap, so a
+// block that is never freed is reported like any other leak.
 
 #include <cuda_runtime_api.h>
 
@@ -17,7 +17,8 @@ namespace {
 
 constexpr const char* registered_name = "registered host memory";
 
-// Beyond this, a block is fresh pages of zeros: as repeatable, and free until it is touched.
+// Only this much of a new block is filled with garbage. The rest of a larger block is fresh zero
+// pages, which are just as repeatable and cost nothing until they are touched.
 constexpr std::size_t max_bytes_filled = kibibyte * kibibyte;
 
 cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const char* name) {
@@ -39,6 +40,8 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const
   return cudaSuccess;
 }
 
+// Returns the region that `pointer` starts. Reports a fault in the API call `function` if there is
+// no such region, or if `is_right` rejects it.
 Region& region_starting_at(const char* function, void* pointer, auto is_right) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   Region* region = global_memory.near(address);
@@ -59,7 +62,7 @@ cudaError_t release(const char* function, void* pointer, auto is_right) {
 
 }  // namespace
 
-// malloc and free in device code.
+// Device code calls these two in place of malloc and free.
 extern "C" void* cudasim_malloc(std::size_t bytes) {
   void* pointer = nullptr;
   allocate(&pointer, bytes, Region::Type::allocation, "a block of the device's heap");
@@ -149,7 +152,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   return cudaSuccess;
 }
 
-// The answer does not depend on earlier calls, so that a case replays alike.
+// The answer does not depend on earlier calls, so that a replayed case behaves the same.
 cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
   *total_bytes = global_memory_bytes;
   *free_bytes = global_memory_bytes / 2;

@@ -1,5 +1,5 @@
-// The runtime API's copies and fills. The Async forms run at once, which is one of the orders
-// that their streams allow.
+// Implements the CUDA runtime API's copies and fills. The Async forms run at once, which is one of
+// the orders that their streams allow.
 
 #include <cuda_runtime_api.h>
 
@@ -15,7 +15,8 @@ namespace {
 
 enum class Side : std::uint8_t { host, device, either };
 
-// Where the bytes of one side of a copy are. ASan checks the host's own memory.
+// Checks the source or destination of a copy, and returns where its bytes really are. A pointer to
+// ordinary host memory is returned as it is, for ASan to check.
 void* bytes_at(const void* pointer, std::size_t count, Side side, bool is_write) {
   const char* verb = is_write ? "a copy or fill wrote" : "a copy read";
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
@@ -34,6 +35,8 @@ void* bytes_at(const void* pointer, std::size_t count, Side side, bool is_write)
   return region->storage + offset;
 }
 
+// Returns where one end of a copy must be. `one_way` is the direction between host and device in
+// which that end is on the device.
 Side side_of(cudaMemcpyKind kind, cudaMemcpyKind one_way) {
   if (kind == cudaMemcpyDefault) return Side::either;
   return kind == one_way || kind == cudaMemcpyDeviceToDevice ? Side::device : Side::host;

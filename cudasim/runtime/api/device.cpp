@@ -1,4 +1,4 @@
-// What the runtime API tells of the device, and of errors.
+// Implements the CUDA runtime API's queries about the device and about errors.
 
 #include <cuda_runtime_api.h>
 

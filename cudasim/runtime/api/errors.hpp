@@ -1,3 +1,6 @@
+// Holds the error that cudaGetLastError returns. The simulator returns only errors that a correct
+// program may meet, such as running out of memory. It reports misuse of the API as a fault, whether
+// or not the caller would have checked.
 #pragma once
 
 #include <cuda_runtime_api.h>

@@ -1,4 +1,5 @@
-// The runtime API's hints and settings, which change nothing that the simulator models.
+// Accepts the CUDA runtime API's hints and settings, which change nothing that the simulator
+// models.
 
 #include <cuda_profiler_api.h>
 #include <cuda_runtime_api.h>
@@ -21,7 +22,8 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void*, std::size_t, unsigned)
   return cudaSuccess;
 }
 
-// So that a file with textures stops at a function that has the word in its name.
+// Textures are not simulated. This call succeeds so that the run stops at a later one, such as
+// cudaCreateTextureObject, whose name tells the user what is missing.
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                             cudaChannelFormatKind kind) {
   return {x, y, z, w, kind};

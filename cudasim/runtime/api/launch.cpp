@@ -1,4 +1,5 @@
-// The runtime API's launches, and what it tells of kernels.
+// Implements the CUDA runtime API's kernel launches, with their checks of the device's limits, and
+// its queries about kernels.
 
 #include <cuda_runtime_api.h>
 
@@ -23,10 +24,12 @@ struct Configuration {
   const void* site;
 };
 
-// A stack, since a launch's arguments may be computed by other launches.
+// The pending <<<...>>> configurations. They form a stack, since computing one launch's arguments
+// may launch another kernel.
 [[clang::no_destroy]] Vector<Configuration> configurations;
 
-// The line of the <<<...>>> in progress. The stack would show the kernel's own line first.
+// The code address of the <<<...>>> in progress. Reports use it because a stack trace would start
+// in the kernel's host stub, whose line is the kernel's definition.
 const void* launch_site = nullptr;
 
 [[noreturn]] void refuse(const Text& why) { report(Kind::launch, why, launch_site); }
@@ -62,6 +65,7 @@ void check_limits(const Launch& launch, const Kernel& kernel) {
   }
 }
 
+// Tells the fuzzer each size of the launch with its limit, so that it can steer cases past them.
 void tell_of_limits(const Launch& launch, const Kernel& kernel) {
   shapefuzz::DeviceMonitor* monitor = current_monitor();
   if (monitor == nullptr) return;
@@ -141,7 +145,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   attributes->sharedSizeBytes = kernel.static_shared_bytes;
   attributes->maxDynamicSharedSizeBytes = kernel.dynamic_shared_limit;
   attributes->maxThreadsPerBlock = kernel.max_threads;
-  attributes->numRegs = 32;  // The most that never limits occupancy.
+  attributes->numRegs = 32;  // The highest count that never limits occupancy.
   attributes->ptxVersion = attributes->binaryVersion = 80;
   return cudaSuccess;
 }

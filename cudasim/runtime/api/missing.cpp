@@ -1,5 +1,6 @@
-// Every function that the toolkit's headers declare gets a weak definition that stops with its
-// name. So any file links, and what is not simulated matters only if it is reached.
+// Gives every function that the toolkit's headers declare a weak definition, which stops the run
+// and names the function. Any file therefore links, and a function that is not simulated matters
+// only if it is called.
 
 #include "cudasim/runtime/checks/report.hpp"
 

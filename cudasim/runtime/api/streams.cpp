@@ -1,5 +1,5 @@
-// The runtime API's streams and events. All work is done by the time it has been queued, so there
-// is never anything to wait for, and a handle need only be distinct.
+// Implements the CUDA runtime API's streams and events. Work runs as soon as it is queued, so there
+// is never anything to wait for, and a handle only has to be unique.
 
 #include <cuda_runtime_api.h>
 
@@ -58,7 +58,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t, cudaStream_t, unsigned) { retu
 cudaError_t cudaEventSynchronize(cudaEvent_t) { return cudaSuccess; }
 cudaError_t cudaEventQuery(cudaEvent_t) { return cudaSuccess; }
 
-// Constant, so that a case replays alike, and not zero, since callers divide by it.
+// The time is constant so that a replayed case behaves the same, and is not zero because callers
+// divide by it.
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t, cudaEvent_t) {
   *milliseconds = 1;
   return cudaSuccess;

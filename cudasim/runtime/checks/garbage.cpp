@@ -28,6 +28,7 @@ alignas(8) std::array<std::uint8_t, 8> real_bytes = {0xff, 0xff, 0xff, 0xff,
 }  // namespace
 
 void choose_unset_real(std::uint64_t schedule_number) {
+  // Repeated, these bytes make NaN, a huge positive number and a huge negative one.
   constexpr std::array<std::uint8_t, 3> fills = {garbage_byte, 0x7b, 0xfb};
   real_bytes.fill(fills[schedule_number % fills.size()]);
 }

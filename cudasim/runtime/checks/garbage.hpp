@@ -1,7 +1,9 @@
-// Values that mean nothing: read from unset memory, or shuffled from an inactive lane.
+// Reports garbage that reaches a tensor. Garbage is a value that was read from unset memory, or
+// shuffled from an inactive lane.
 //
-// Correct kernels pick these up and throw them away, so picking one up is no fault. It carries a
-// Taint instead, and is reported if what is computed from it is in a tensor when the call ends.
+// Correct kernels read such values and throw them away, so the read is not a fault. The value gets
+// a Taint instead, and is reported only if something computed from it is still in a tensor when the
+// call ends.
 #pragma once
 
 #include <cstddef>
@@ -15,20 +17,24 @@ namespace shapefuzz::cudasim {
 
 enum class Garbage : std::uint8_t { unset_global = 1, unset_shared, inactive_lane };
 
+// Packs the kind of garbage, in the low 2 bits, with the site that produced it.
 constexpr Taint make_taint(Garbage source, Site site) {
   return static_cast<Taint>(site) << 2 | static_cast<Taint>(source);
 }
 
-// What a float in unset memory reads as: NaN, or a huge number of either sign, since a comparison
-// hides NaN. Integers stay -1, which no sum that is thrown away overflows on.
+// Chooses what a float in unset memory reads as during this call: NaN, or a huge number of either
+// sign, since a comparison such as a maximum can hide NaN. Unset integers always read as -1, so
+// that a sum that is later thrown away does not overflow.
 void choose_unset_real(std::uint64_t schedule_number);
+// Returns 8 bytes that hold the chosen value in every float type.
 const std::byte* unset_real();
 
-// The running thread has stored a tainted value in a tensor.
+// Records that the running thread stored a tainted value in a tensor. Only one store is remembered:
+// the first, until good data overwrites it.
 void note_garbage_stored(const Region& tensor, std::size_t offset, Taint taint, Site store);
 void forget_garbage_stored();
 
-// At the end of a call.
+// Reports the remembered store, unless it was overwritten. Call this at the end of a call.
 void report_garbage_left();
 
 }  // namespace shapefuzz::cudasim

@@ -1,5 +1,5 @@
-// Called before every access to shared or global memory: checks its bounds and alignment, looks
-// for a race, and says where the bytes are.
+// Defines the hooks that device code calls before every access to shared or global memory. They
+// check bounds and alignment, look for a race, and return where the bytes really are.
 
 #include <cstring>
 
@@ -25,7 +25,8 @@ bool is_proper(const Region* region, std::uintptr_t address, std::size_t size,
          (address & flags & alignment_mask) == 0;
 }
 
-// Returns only for the accesses that are allowed, though they lie in no region.
+// Handles an access that is misaligned or not inside a region. Returns its address if it is empty
+// or on a thread's stack, and otherwise reports a fault.
 [[gnu::noinline]] std::uintptr_t resolve_improper(const Region* region, std::uintptr_t address,
                                                   std::size_t size, std::uint32_t flags,
                                                   bool is_write) {
@@ -53,8 +54,9 @@ RaceShadow& shadow_of(const Region& region) {
   return region.type == Region::Type::shared ? running_block->shared().shadow() : global_shadow;
 }
 
-// Lanes that share volatile memory with no __syncwarp rely on running in lockstep, which they have
-// not done since compute capability 7.0. With a fence, it is a flag that they share.
+// Returns whether two lanes of a warp share volatile memory with no __syncwarp. Such code relies on
+// the lanes running in lockstep, which they have not done since compute capability 7.0. If the
+// block has used a fence, the memory is taken to be a flag, which is legal.
 bool assumes_lockstep(const Access& earlier, const Access& access, const Region& region) {
   return region.type == Region::Type::shared && ((earlier.flags | access.flags) & is_atomic) == 0 &&
          earlier.thread / warp_size == access.thread / warp_size &&
@@ -65,6 +67,7 @@ bool may_be_unordered(const Access& earlier, const Access& access) {
   return earlier.time != 0 && !running_block->ordering().plainly_precedes(earlier, access.thread);
 }
 
+// Reports a race between two accesses to one cell, unless the race is allowed or they are ordered.
 [[gnu::noinline]] void check_conflict(const Access& earlier, Access access, const Region& region,
                                       std::size_t offset) {
   if (((earlier.flags | access.flags) & may_race) != 0) return;
@@ -81,7 +84,8 @@ bool may_be_unordered(const Access& earlier, const Access& access) {
          nullptr, current_launch.address_of(earlier.site));
 }
 
-// The first place keeps the oldest read that could still race, and the second the newest.
+// Records a read. reads[0] keeps the oldest read that could still race, preferring a plain read to
+// an atomic or volatile one, and reads[1] keeps the newest.
 void remember_read(Cell& cell, const Access& access) {
   const Access& oldest = cell.reads[0];
   const bool replaces = oldest.time == 0 || (oldest.is_strong() == access.is_strong()
@@ -90,7 +94,8 @@ void remember_read(Cell& cell, const Access& access) {
   cell.reads[replaces ? 0 : 1] = access;
 }
 
-// Whether `count` bytes, from `start` on in the write, are already at `bytes`.
+// Returns whether `bytes` already holds the `count` bytes at offset `start` of the value being
+// written.
 bool holds_already(const std::byte* bytes, std::size_t start, std::size_t count,
                    std::uint64_t value, std::uint32_t flags) {
   if ((flags & (value_is_source | value_is_fill)) == 0 && count == sizeof(std::uint32_t)) {
@@ -138,14 +143,15 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
   if (stored_taint != 0) return {bytes, stored_taint};
   const Garbage source =
       region->type == Region::Type::shared ? Garbage::unset_shared : Garbage::unset_global;
-  // An output keeps its poison, by which the engine knows it.
+  // A tensor keeps its own bytes, since the engine recognises an unwritten output by the pattern
+  // that it filled it with.
   const bool is_unset_real =
       (flags & is_real) != 0 && size <= sizeof(double) && region->type != Region::Type::tensor;
   return {is_unset_real ? reinterpret_cast<std::uintptr_t>(unset_real()) : bytes,
           make_taint(source, access.site)};
 }
 
-// Never lets another thread run, which is what makes a read and a write together atomic.
+// This hook never switches threads, which makes a read followed by a write atomic.
 extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size,
                                         std::uint32_t flags, std::uint64_t value, Taint taint) {
   Region* region = region_near(address, flags);
@@ -176,7 +182,8 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
         cell.write = access;
       });
 
-  // Garbage in memory that the host writes unseen could never be known to be gone.
+  // Managed and pinned memory is never marked as unset, because the host can overwrite it without
+  // the simulator seeing.
   if (!region->is_host_accessible()) region->set.assign(offset, size, taint == 0);
   if (taint != 0 && region->type == Region::Type::tensor) {
     note_garbage_stored(*region, offset, taint, access.site);

@@ -68,12 +68,12 @@ bool Ordering::precedes_in_warp(const Access& earlier, int thread) const {
          earlier.time < lane_times_[warp][thread % warp_size][earlier.thread % warp_size];
 }
 
-// This thread has polled something since, and the earlier access was atomic or its block has
-// fenced. Which flag was polled is not tracked.
+// Returns whether this thread has made an atomic or volatile read since `earlier`, and either
+// `earlier` was atomic or its block has fenced since. Which address was read is not tracked.
 bool Ordering::precedes_by_polling(const Access& earlier, int thread) const {
   const Time own = thread < thread_acquired_.size() ? thread_acquired_[thread] : 0;
   const Time acquired = std::max({own, warps_[thread / warp_size].acquired_known, acquired_known_});
-  // As when the last block to count itself in sets the counter back to zero.
+  // For example, the last block to increment a counter may then reset it with a plain store.
   if (acquired >= earlier.time && (earlier.flags & access_flags::is_atomic) != 0) return true;
   if (acquired <= earlier.time) return false;
   if (earlier.block == block_) return earlier.time < fence_;

@@ -1,7 +1,9 @@
-// Which earlier accesses a thread is ordered after, by barriers, warp operations and fences.
+// Tracks the happens-before order that barriers, warp operations and fences create, for the race
+// check.
 //
-// One clock ticks at every synchronisation in a launch, and each access notes its time. Where the
-// model is coarser than CUDA's it errs towards "ordered", so it may miss a race but invents none.
+// One clock ticks at every synchronisation in a launch, and each access records its time. Where
+// this model is coarser than CUDA's, it treats accesses as ordered, so it may miss a race but never
+// reports a false one.
 #pragma once
 
 #include <array>
@@ -30,7 +32,7 @@ struct Access {
   }
 };
 
-// One for each running block.
+// Holds the times at which the threads of one block last synchronised.
 class Ordering {
  public:
   static void begin_launch();
@@ -40,22 +42,24 @@ class Ordering {
   void pass_barrier();
   void sync_lanes(int warp, std::uint32_t lanes, bool whole_warp);
   void fence(bool device_wide);
-  // An atomic or volatile read, through which the thread may learn of others' fences.
+  // Records an atomic or volatile read, which may order the thread after other threads' fences.
   void acquire(int thread);
 
   bool has_fenced() const { return fence_ != 0; }
 
-  // The usual reasons, which are cheap to check.
+  // The fast path of `precedes`: the same thread made the earlier access, or a barrier came
+  // between.
   bool plainly_precedes(const Access& earlier, int thread) const {
     return earlier.block == block_ && (earlier.thread == thread || earlier.time < barrier_);
   }
+  // Returns whether `earlier` happens before whatever `thread` of this block does now.
   bool precedes(const Access& earlier, int thread) const;
 
  private:
   struct WarpTimes {
-    Time synced = 0;
-    Time acquired = 0;        // By any lane.
-    Time acquired_known = 0;  // The same, as of the last sync.
+    Time synced = 0;          // When the whole warp last synchronised.
+    Time acquired = 0;        // The last acquire by any lane.
+    Time acquired_known = 0;  // `acquired` as of the warp's last sync.
     bool has_lane_times = false;
   };
   // Entry [a][b]: lane a is ordered after what lane b did before this time.
@@ -70,8 +74,8 @@ class Ordering {
   std::uint32_t block_ = 0;
   Time barrier_ = 0;
   Time fence_ = 0;
-  Time acquired_ = 0;        // By any thread.
-  Time acquired_known_ = 0;  // The same, as of the last barrier.
+  Time acquired_ = 0;        // The last acquire by any thread.
+  Time acquired_known_ = 0;  // `acquired_` as of the last barrier.
   std::array<WarpTimes, max_block_warps> warps_;
   Vector<LaneTimes> lane_times_;
   Vector<Time> thread_acquired_;

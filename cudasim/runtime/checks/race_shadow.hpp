@@ -1,7 +1,9 @@
-// Remembers the last write and two reads of every cell of memory that a launch touches.
+// Keeps the race check's shadow memory: the last write and two reads of every cell that a launch
+// touches. A cell covers 1 to 16 bytes.
 //
-// Cells are made a page at a time, on first touch. They start as wide as that access, and the page
-// is split when a narrower one comes, so neighbouring halves never alias and a float4 costs one.
+// Cells are allocated a page at a time, on first touch. They start as wide as that first access,
+// and the page's cells are split when a narrower access comes. So two adjacent fp16 values that are
+// accessed separately never share a cell, while a float4 needs only one.
 #pragma once
 
 #include <algorithm>
@@ -23,12 +25,13 @@ struct Cell {
 
 class RaceShadow {
  public:
+  // Forgets all accesses. Pages of an older generation count as untouched, so none needs visiting.
   void clear() {
     cells_.clear();
     generation_ = ++generations_;
   }
 
-  // Calls visit(cell, offset of the cell in the region, its size).
+  // Calls visit(cell, its offset in the region, its size) for each cell that an access covers.
   [[gnu::always_inline]] void for_each_cell(Region& region, std::size_t offset, std::size_t size,
                                             auto visit) {
     const std::uint32_t shift = std::countr_zero(offset | size | widest_cell);
@@ -69,7 +72,7 @@ class RaceShadow {
   std::uint64_t generation_ = 0;
 };
 
-// Each block has another, for its shared memory.
+// The shadow of global memory. Each block has its own shadow for shared memory.
 [[clang::no_destroy]] inline RaceShadow global_shadow;
 
 }  // namespace shapefuzz::cudasim

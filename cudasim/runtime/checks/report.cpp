@@ -21,7 +21,8 @@ DeviceMonitor* current_monitor() {
 }
 
 void report(Kind kind, const Text& message, const void* site, const void* other_site) {
-  // The engine asks for the thread only if it knows that the kernel uses a device.
+  // The engine calls describe_thread only for a kernel that it knows to use a device. For any
+  // other, the message itself has to name the thread.
   const bool adds_thread = current_call.monitor == nullptr && running_block != nullptr;
   const Text text = adds_thread ? Text("%s, in %s", message.c_str(),
                                        running_block->describe(running_block->thread()).c_str())

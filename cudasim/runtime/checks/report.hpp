@@ -1,4 +1,5 @@
-// How the simulator stops: through the monitor of the call in progress.
+// Reports faults and unsupported features to the engine, through the DeviceMonitor of the call in
+// progress. A report never returns.
 #pragma once
 
 #include <array>
@@ -9,10 +10,10 @@ namespace shapefuzz::cudasim {
 
 using Kind = DeviceFault::Kind;
 
-// Has no monitor between calls, as in a static initializer.
+// The call in progress. Between calls, as in a static initializer, its monitor is null.
 inline DeviceCall current_call;
 
-// Formatted without the heap, and cut short if it is too long.
+// A printf-formatted string that does not use the heap. Text that is too long is truncated.
 class Text {
  public:
   [[gnu::format(printf, 2, 3)]] explicit Text(const char* format, ...);
@@ -22,11 +23,14 @@ class Text {
   std::array<char, 512> characters_;
 };
 
-// That of the call, or else the process's. Null only outside a worker.
+// Returns the current call's monitor, or else the process's. It is null only outside a worker.
 DeviceMonitor* current_monitor();
 
+// Reports a fault in the code under test. `site` is the code address to blame, if the stack does
+// not show it, and `other_site` is a second one, such as the other side of a race.
 [[noreturn]] void report(Kind kind, const Text& message, const void* site = nullptr,
                          const void* other_site = nullptr);
+// Stops the run because `feature` is not simulated. This is neither a pass nor a finding.
 [[noreturn]] void report_missing(const char* feature);
 
 }  // namespace shapefuzz::cudasim

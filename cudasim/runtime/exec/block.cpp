@@ -6,8 +6,12 @@
 namespace shapefuzz::cudasim {
 namespace {
 
+// A thread yields after this many atomic or volatile reads, so that a spin loop cannot starve the
+// thread that it waits for.
 constexpr std::uint32_t polls_per_turn = 32;
+// A block yields to other blocks once its polling threads have been woken this many times.
 constexpr std::uint32_t polling_rounds_per_run = 4;
+// What a wait adds to Launch::steps, where a memory access adds 1.
 constexpr int steps_per_wait = 2;
 
 }  // namespace
@@ -22,7 +26,7 @@ void Block::begin(std::uint64_t index) {
     warps_[warp] = {.live = lanes, .ready = lanes};
   }
   ready_warps_ = low_bits(warp_count_);
-  // An arrival that did not wait may have been left by the block before.
+  // This object is reused, and its last block may have left a bar.arrive that nothing completed.
   for_each_bit(std::exchange(open_barriers_, 0), [&](int number) { barriers_[number] = {}; });
   bypass_ = {};
   polls_ = 0;
@@ -94,7 +98,8 @@ void Block::make_ready(int warp, std::uint32_t lanes) {
   if (lanes != 0) ready_warps_ |= bit(warp);
 }
 
-// Stays in one warp for as long as it can, which keeps few stacks in the cache.
+// Sets thread_ to the next thread to run. It stays in one warp for as long as it can, so that few
+// stacks compete for the cache.
 [[gnu::always_inline]] void Block::choose_thread() {
   int index = thread_ == no_thread ? 0 : warp_index();
   if (warps_[index].ready == 0) {
@@ -112,7 +117,8 @@ void Block::make_ready(int warp, std::uint32_t lanes) {
   thread_ = index * warp_size + lane;
 }
 
-// Leaves no thread ready if the block has ended, or should give way to another.
+// When no thread is ready, wakes those that are polling or wait in __activemask, and reports a
+// deadlock if there are none. It wakes nothing if the block has ended or should yield.
 [[gnu::noinline]] void Block::wake_stalled() {
   if (live_threads_ == 0) return;
   const auto warps = std::span(warps_).first(warp_count_);

@@ -1,8 +1,8 @@
-// One running block: its threads, and how they take turns.
+// Runs the threads of one block as cooperative fibers.
 //
-// A thread runs until it ends or has to wait. One that ends hands its fiber straight to the next
-// new thread, so a kernel without barriers needs one stack. block.cpp takes the turns, and
-// block_sync.cpp has what threads wait for.
+// A thread runs until it ends or has to wait. A thread that ends hands its fiber straight to the
+// next new thread, so a kernel without barriers needs only one stack. block.cpp schedules the
+// threads, and block_sync.cpp implements barriers and warp operations.
 #pragma once
 
 #include <array>
@@ -19,19 +19,21 @@
 
 namespace shapefuzz::cudasim {
 
+// Describes one thread's arrival at a barrier.
 struct BarrierRequest {
-  std::uint32_t number = 0;
-  std::uint32_t threads = 0;  // Zero for all that have not ended.
+  std::uint32_t number = 0;   // Which of the block's named barriers. __syncthreads is 0.
+  std::uint32_t threads = 0;  // How many must arrive. Zero means all that have not ended.
   bool predicate = false;
   bool waits = true;
-  std::uint32_t identity = 0;  // See barrier_may_differ.
+  std::uint32_t identity = 0;  // See barrier_may_differ in abi.hpp.
   Site site = 0;
 };
 
 class Block {
  public:
   void begin(std::uint64_t index);
-  // False if the block has stopped early, as it may be waiting for another. Run it again later.
+  // Runs the block, and returns whether it finished. A block that keeps polling memory stops early,
+  // since it may be waiting for another block, and must be run again later.
   bool run();
 
   std::uint64_t index() const { return index_; }
@@ -41,16 +43,19 @@ class Block {
   SharedMemory& shared() { return shared_; }
   Ordering& ordering() { return ordering_; }
 
-  // The rest is called by the running thread.
+  // The running thread calls the remaining public functions.
 
-  // Returns how many threads came with a true predicate.
+  // Arrives at a barrier, and returns how many threads arrived with a true predicate.
   std::uint32_t meet_at_barrier(const BarrierRequest& request);
-  // The thread is at work beyond these __syncthreads: bit i stands for identity i + 1.
+  // Records that the thread has reached code that comes after certain barriers, where bit i stands
+  // for identity i + 1. If one of them is the next to complete, the thread skipped it.
   void note_bypass(std::uint64_t identities, Site site);
+  // Waits for the other lanes of a warp operation, and returns this lane's result.
   Tainted meet_in_warp(const LaneRequest& request);
-  // `position` tells the calls apart, and grows in program order.
+  // Implements __activemask. `position` identifies the call, and grows in program order.
   std::uint32_t active_lanes(std::uint32_t position);
-  // Lets other threads run now and then, as this one may be spinning until they do something.
+  // Counts an atomic or volatile read, and now and then yields, since the thread may be spinning
+  // until another does something.
   void poll();
   void give_way();
 
@@ -58,14 +63,14 @@ class Block {
   static constexpr int no_thread = -1;
   static constexpr int barrier_count = 16;
 
-  // Sets of lanes.
+  // Each field is a mask of lanes.
   struct Warp {
-    std::uint32_t live = 0;
+    std::uint32_t live = 0;  // Have not ended.
     std::uint32_t started = 0;
-    std::uint32_t ready = 0;
-    std::uint32_t polling = 0;
-    std::uint32_t meeting = 0;
-    std::uint32_t converging = 0;
+    std::uint32_t ready = 0;       // Can run now.
+    std::uint32_t polling = 0;     // Yielded in what may be a spin loop.
+    std::uint32_t meeting = 0;     // Wait in a warp operation.
+    std::uint32_t converging = 0;  // Wait in __activemask.
   };
 
   struct Barrier {

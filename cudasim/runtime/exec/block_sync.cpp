@@ -1,4 +1,4 @@
-// What a block's threads wait for: barriers, and the other lanes of a warp operation.
+// Implements the parts of Block that make threads wait: barriers and warp operations.
 
 #include <algorithm>
 #include <bit>
@@ -40,6 +40,7 @@ void Block::try_release(int number) {
 [[gnu::noinline]] void Block::release(int number) {
   Barrier& barrier = barriers_[number];
   const BarrierRequest& first = barrier.first;
+  // An identity of 0 wraps around here, and so fails the range test below.
   const std::uint32_t position = (first.identity & ~barrier_may_differ) - 1;
   if (position < 64 && (bypass_.identities >> position & 1) != 0) {
     thread_ = barrier.first_thread;
@@ -70,6 +71,7 @@ void Block::try_release(int number) {
   return own.result;
 }
 
+// Completes the warp operation that `lane` waits in, if every live lane of its mask has arrived.
 void Block::try_exchange(int warp, int lane) {
   const std::uint32_t lanes = requests_of(warp)[lane].mask & warps_[warp].live;
   if ((lanes & ~warps_[warp].meeting) == 0) exchange_if_agreed(warp, lanes);
@@ -92,8 +94,8 @@ void Block::try_exchange(int warp, int lane) {
   ordering_.sync_lanes(warp, lanes, lanes == state.live);
 }
 
-// Any set of lanes is a legal answer. Kernels expect the largest, so the lane waits until no other
-// can still arrive.
+// CUDA allows __activemask to return any subset of the lanes, but kernels expect the largest. So
+// the lane waits until no other lane can still arrive.
 std::uint32_t Block::active_lanes(std::uint32_t position) {
   LaneRequest& own = requests_[thread_];
   own.selector = position;
@@ -102,7 +104,8 @@ std::uint32_t Block::active_lanes(std::uint32_t position) {
   return own.result.bits;
 }
 
-// Only the lanes that are furthest behind go on, as they may yet catch up with the rest.
+// Releases the lanes that wait at the earliest __activemask call. Lanes at later calls keep
+// waiting, since the released ones may still catch up with them.
 void Block::converge(int warp) {
   Warp& state = warps_[warp];
   const auto requests = requests_of(warp);

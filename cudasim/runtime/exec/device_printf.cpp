@@ -1,4 +1,5 @@
-// printf in device code. Its arguments come packed in a buffer, each at its natural alignment.
+// Implements printf for device code, which packs its arguments in one buffer, each at its natural
+// alignment.
 
 #include <cstdint>
 #include <cstdio>

@@ -18,8 +18,9 @@ Context Fibers::take_idle(void (*work)()) {
 
 void Fibers::park(Context next) { switch_context(idle_.emplace_back(), next); }
 
-// ASan is told of one large stack that holds every fiber's. It needs no more, since device code
-// has no fake frames, and switches between fibers then cost half as much.
+// ASan is told of one large stack that spans every fiber's, and not of each switch between fibers,
+// which would double the cost of a switch. That is enough because device code does not use ASan's
+// fake stack frames.
 void Fibers::enter(Context& host, Context fiber) {
   void* fake_stack = nullptr;
   const void* host_stack = nullptr;

@@ -1,4 +1,5 @@
-// Stacks for simulated threads. Fibers are pooled, and live as long as the process.
+// Provides the fibers on which simulated threads run. They are pooled, and live as long as the
+// process.
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
@@ -12,8 +13,9 @@ namespace shapefuzz::cudasim {
 // A suspended fiber, or the suspended host.
 using Context = boost::context::detail::fcontext_t;
 
-// Suspends the caller into `saved`, and resumes `target`. jump_fcontext would do, but it is called
-// and never returns, so the processor mispredicts every return after it. This form does return.
+// Suspends the caller into `saved`, and resumes `target`. It uses ontop_fcontext because
+// jump_fcontext leaves by a jump and not a return, which makes the processor mispredict every later
+// return.
 inline void switch_context(Context& saved, Context target) {
   boost::context::detail::ontop_fcontext(target, static_cast<void*>(&saved), [](auto from) {
     *static_cast<Context*>(from.data) = from.fctx;
@@ -23,14 +25,16 @@ inline void switch_context(Context& saved, Context target) {
 
 class Fibers {
  public:
-  // Each stack has a guard page, and a process may have 65,530 mappings by default.
+  // Each stack and its guard page take two mappings, and Linux allows a process 65,530 by default.
   static constexpr std::size_t capacity = 16384;
 
-  // Resuming the result calls `work`, which is the same function every time and ends in `park`.
+  // Returns an idle fiber that calls `work` when it is resumed. `work` must be the same function
+  // every time, and must end by calling `park`.
   Context take_idle(void (*work)());
+  // Returns the calling fiber to the pool, and resumes `next`.
   void park(Context next);
 
-  // As switch_context, for the host. Returns when a fiber resumes `host`.
+  // Switches from the host's stack to `fiber`. Returns when a fiber resumes `host`.
   void enter(Context& host, Context fiber);
 
   bool holds(std::uintptr_t address) const {
@@ -38,7 +42,8 @@ class Fibers {
   }
 
  private:
-  // Twice the device's limit on local memory, for ASan's redzones and for writing a report.
+  // This is twice the device's limit on local memory, which leaves room for ASan's redzones and for
+  // writing a report.
   static constexpr std::size_t stack_bytes = std::size_t{1} << 20;
 
   static void start(boost::context::detail::transfer_t from);

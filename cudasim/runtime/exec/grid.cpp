@@ -1,5 +1,5 @@
-// Runs a launch's blocks, one at a time. A block that keeps polling is set aside, and others
-// become resident beside it, since it may be waiting for one of them.
+// Runs a launch's blocks, one at a time. A block that keeps polling may be waiting for another
+// block, so it is suspended and stays resident while more blocks are started.
 
 #include <algorithm>
 #include <list>
@@ -13,6 +13,7 @@ namespace {
 
 using Blocks = std::list<Block, Uncounted<Block>>;
 
+// Bounds how many suspended blocks keep their stacks and shared memory at once.
 constexpr std::uint64_t max_resident_blocks = 256;
 
 [[clang::no_destroy]] Blocks spare_blocks;
@@ -43,7 +44,7 @@ void run_grid(const Launch& launch) {
   BlockOrder order(volume(launch.grid), schedule.draw());
   Blocks resident;
   while (!order.done() || !resident.empty()) {
-    // While blocks are finishing, the waiting ones need no more company.
+    // Start another block only after a round in which no resident block finished.
     bool finished_any = false;
     for (auto next = resident.begin(); next != resident.end();) {
       const auto block = next++;

@@ -1,4 +1,4 @@
-// One launch of a kernel. Launches run to their end before the host goes on.
+// Describes one launch of a kernel. A launch runs to its end before the host code continues.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ struct Launch {
   Extent block = {};
   std::size_t dynamic_shared_bytes = 0;
   std::uint64_t clock = 0;
-  std::int64_t steps = 0;  // Accesses and waits.
+  std::int64_t steps = 0;  // The work done so far: memory accesses and waits.
   std::int64_t steps_at_next_report = 0;
 
   Site site_of(const void* return_address) const {
@@ -40,10 +40,11 @@ struct Launch {
 
 inline Launch current_launch;
 
-// Tells the monitor how far the launch has come. It can be given up only between blocks.
+// Tells the monitor how much work the launch has done. Between blocks, the monitor may respond by
+// abandoning a case that is too costly.
 void report_progress(bool is_between_blocks);
 
-// The launch must be within the device's limits.
+// Runs every block of the launch, which must be within the device's limits.
 void run_grid(const Launch& launch);
 
 }  // namespace shapefuzz::cudasim

@@ -1,5 +1,5 @@
-// The simulated device: compute capability 8.0, as in the CUDA programming guide's table of
-// technical specifications.
+// Defines the limits of the simulated device. They are those of compute capability 8.0, from the
+// CUDA programming guide's table of technical specifications.
 #pragma once
 
 #include <array>
@@ -34,7 +34,8 @@ constexpr std::size_t multiprocessor_shared_bytes = 164 * kibibyte;
 constexpr int multiprocessor_threads = 2048;
 constexpr int multiprocessor_blocks = 32;
 
-// These two are the simulator's own. Few multiprocessors keep grids that are sized by them small.
+// These two values are the simulator's own choice. Kernels often size their grids by the number of
+// multiprocessors, so a low number keeps launches cheap.
 constexpr int multiprocessors = 4;
 constexpr std::size_t global_memory_bytes = std::size_t{1} << 31;
 

@@ -45,7 +45,8 @@ const VariableEntry& variable_of(const void* host_symbol) {
   return *found->second;
 }
 
-// Clang's static initializer calls these. The prelude makes the file's Unit its "fat binary".
+// The static initializer that clang emits for a .cu file calls these functions. The prelude header
+// makes it pass the file's Unit where libcudart would get a handle to the fat binary.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
@@ -70,7 +71,7 @@ void __cudaRegisterVar(const Unit* unit, void* host_symbol, const char* name) {
   if (found == entries.end()) return;
   variables[host_symbol] = &*found;
   if (found->is_managed == 0) return;
-  // The host's copy becomes the only one, under both addresses.
+  // Host and device must see the same bytes, so back both addresses with the host's copy.
   std::memcpy(host_symbol, found->address, found->bytes);
   global_memory.add_in_place(Region::Type::managed, found->name, host_symbol, found->bytes);
   global_memory.near(reinterpret_cast<std::uintptr_t>(found->address))->storage =

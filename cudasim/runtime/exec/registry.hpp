@@ -1,4 +1,5 @@
-// The kernels and variables of every loaded .cu file, by the host's handles for them.
+// Looks up the kernels and variables of every loaded .cu file by the addresses that host code uses
+// for them.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +15,7 @@ struct Kernel {
   int max_threads = 0;
 };
 
-// Both report a handle that no file has registered.
+// Both functions report a fault if no file has registered the address.
 Kernel& kernel_of(const void* host_stub);
 const VariableEntry& variable_of(const void* host_symbol);
 

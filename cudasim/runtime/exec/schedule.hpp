@@ -1,4 +1,5 @@
-// The order of blocks, warps and lanes, all drawn from the case's schedule number.
+// Draws the order in which blocks, warps and lanes run. The order depends only on the case's
+// schedule number, so a replay repeats it. Schedule 0 runs everything in ascending order.
 #pragma once
 
 #include <bit>
@@ -7,12 +8,12 @@
 
 namespace shapefuzz::cudasim {
 
-// Counts up or down from a starting point, and wraps around.
+// An order that counts up or down from a starting point, and wraps around.
 struct Rotation {
   std::uint64_t start = 0;
   bool descending = false;
 
-  // The first of a set of lanes or warps, which must not be empty.
+  // Returns the member of `set` that comes first in this order. `set` is a non-empty bit mask.
   int first_of(std::uint32_t set) const {
     const unsigned shift = start % 32;
     const std::uint32_t rotated = std::rotr(set, shift);
@@ -29,7 +30,7 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
 
   Rotation draw() {
     if (ascending_) return {};
-    const std::uint64_t bits = random_();  // The high bits are the good ones.
+    const std::uint64_t bits = random_();  // An LCG's high bits are the most random.
     return {.start = bits >> 32, .descending = (bits >> 31 & 1) != 0};
   }
 
@@ -59,7 +60,8 @@ class BlockOrder {
     return lowest_++;
   }
 
-  // Kernels whose blocks wait for earlier ones rely on this order, as real devices keep to it.
+  // Hands out the remaining blocks in ascending order. Real devices start blocks in that order, and
+  // kernels whose blocks wait for earlier ones rely on it.
   void take_lowest_first() { lowest_first_ = true; }
 
  private:

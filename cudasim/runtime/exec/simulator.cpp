@@ -1,4 +1,5 @@
-// The simulator as the engine sees it.
+// Implements the Device interface, through which the engine gives the simulator each call's tensors
+// and schedule.
 
 #include <cstdio>
 

@@ -1,4 +1,5 @@
-// What device code calls for its place in the grid, to synchronise, and to stop.
+// Defines the hooks that device code calls to read its position in the grid, to synchronise with
+// other threads, and to stop.
 
 #include "cudasim/abi.hpp"
 #include "cudasim/runtime/exec/block.hpp"
@@ -55,7 +56,7 @@ void cudasim_fence(std::uint32_t device_wide) { running_block->ordering().fence(
 
 void cudasim_sleep() { running_block->give_way(); }
 
-// Advances whenever it is read, so that a loop that waits for it ends.
+// The clock advances whenever it is read, so that a loop that waits for it ends.
 std::uint64_t cudasim_clock() { return current_launch.clock += 1000; }
 
 void cudasim_trap() { report(Kind::crash, Text("the kernel trapped")); }

@@ -1,3 +1,4 @@
+// Builds and iterates over bit masks, such as sets of lanes.
 #pragma once
 
 #include <bit>

@@ -1,5 +1,5 @@
-// PTX's floating-point instructions and conversions. Narrow types are computed in double and
-// rounded once. Approximate instructions give the correctly rounded result, or nearly.
+// Computes PTX's floating-point instructions and conversions. Narrow types are computed in double
+// and rounded once. Approximate instructions give the correctly rounded result, or nearly.
 
 #include <array>
 #include <cfenv>
@@ -37,8 +37,8 @@ bool flushes(const Instruction& instruction, Scalar type) {
   return bits_of(flushed(real_of(bits, type), type), type, Rounding::nearest);
 }
 
-// Of the two doubles around an inexact result, the odd one rounds to any narrower type as the
-// exact result would.
+// Rounds to odd: of the two doubles around the exact result `rounded + error`, returns the one
+// whose last bit is 1. That one rounds to any narrower type as the exact result would.
 double to_odd(double rounded, double error) {
   const auto bits = std::bit_cast<std::uint64_t>(rounded);
   if (error == 0 || !std::isfinite(rounded) || bits % 2 == 1) return rounded;
@@ -49,6 +49,7 @@ double sum(const Instruction& instruction, double a, double b) {
   const double rounded = a + b;
   if (instruction.type == Scalar::f64) return rounded;
   if (rounded == 0 && instruction.rounding == Rounding::down) return -(-a - b);
+  // This is the TwoSum algorithm, which recovers the exact error of the addition.
   const double part_of_b = rounded - a;
   return to_odd(rounded, (a - (rounded - part_of_b)) + (b - part_of_b));
 }
@@ -90,7 +91,8 @@ double extreme(const Instruction& instruction, double a, double b) {
   }
 }
 
-// For f64 results, which have no wider type to be rounded from.
+// Runs `compute` in the given rounding mode. f64 results need this, since there is no wider type to
+// round them from.
 double with_host_rounding(Rounding rounding, auto compute) {
   if (rounding == Rounding::nearest) return compute();
   constexpr std::array modes = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
@@ -156,7 +158,8 @@ std::uint64_t convert(const Instruction& instruction, std::uint64_t bits) {
 
 extern "C" std::uint64_t cudasim_float(Instruction instruction, std::uint64_t a, std::uint64_t b,
                                        std::uint64_t c) {
-  // Most of libdevice. With the type known, the compiler drops most of the work.
+  // Most calls from libdevice are f32. In this branch the compiler knows the type, and inlines a
+  // much shorter copy of `compute`.
   if (instruction.type == Scalar::f32 && instruction.source == Scalar::f32) {
     return compute(instruction, a, b, c);
   }

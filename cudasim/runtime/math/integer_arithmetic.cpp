@@ -1,4 +1,4 @@
-// PTX's integer, bit and packed-integer instructions, as the PTX ISA defines them.
+// Computes PTX's integer, bit and packed-integer instructions, as the PTX ISA defines them.
 
 #include <algorithm>
 #include <bit>
@@ -74,7 +74,7 @@ Bits permute_bytes(Bits low, Bits high, Bits selectors) {
   return result;
 }
 
-// dp4a and dp2a: the lanes of `a`, with as many bytes of `b`.
+// Computes dp4a or dp2a: the dot product of the 4 or 2 lanes of `a` with as many bytes of `b`.
 Integer dot_product(const Instruction& instruction, Bits a, Bits b) {
   const int width = 32 / instruction.lanes;
   if (instruction.has(Modifier::high)) b >>= 16;
@@ -86,7 +86,7 @@ Integer dot_product(const Instruction& instruction, Bits a, Bits b) {
   return total;
 }
 
-// The exact result, before it is wrapped or saturated.
+// Returns the exact result, before it is wrapped or saturated.
 Integer evaluate(const Instruction& instruction, Integer a, Integer b, Bits c, Bits d) {
   const Scalar type = instruction.source;
   const int width = width_of(type);
@@ -137,7 +137,7 @@ Bits fit(const Instruction& instruction, Integer value, int width) {
                                              : extend(value, width, has_sign);
 }
 
-// vadd4 and its kin.
+// Computes a SIMD instruction such as vadd4, lane by lane.
 Bits compute_packed(const Instruction& instruction, Bits a, Bits b, Bits c) {
   const int width = 32 / instruction.lanes;
   const bool has_sign = is_signed(instruction.source);

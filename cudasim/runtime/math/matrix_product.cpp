@@ -1,5 +1,3 @@
-// The tensor cores' product. Each element is summed in double and rounded once, which is among the
-// results that the PTX ISA allows.
 
 #include "cudasim/runtime/math/matrix_product.hpp"
 
@@ -50,7 +48,8 @@ std::uint64_t result_bits(double sum, const MatrixProduct& product) {
 
 void multiply_matrices_of(Requests requests) {
   const MatrixProduct product = registers_of(requests[0]).product;
-  // Static, or every fiber that came here would keep the pages.
+  // These are static because, as locals, they would enlarge the resident stack of every fiber that
+  // runs this function.
   static Matrix a;
   static Matrix b;
   static Matrix c;

@@ -1,3 +1,5 @@
+// Computes a tensor-core product for a whole warp. Each element is summed in double and rounded
+// once, which is among the results that the PTX ISA allows.
 #pragma once
 
 #include <span>
@@ -6,7 +8,7 @@
 
 namespace shapefuzz::cudasim {
 
-// Every lane's value is the address of its MatrixRegisters.
+// Each request's value must be the address of its lane's MatrixRegisters, which get the result.
 void multiply_matrices_of(std::span<LaneRequest, warp_size> requests);
 
 }  // namespace shapefuzz::cudasim

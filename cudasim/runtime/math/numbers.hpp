@@ -1,4 +1,4 @@
-// PTX's scalar types, as the bits in a register and as the numbers that they mean.
+// Converts between the bits in a PTX register and the numbers that they stand for.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +14,7 @@ namespace shapefuzz::cudasim {
 // Holds any signed or unsigned 64-bit value.
 using Integer = __int128;
 
+// Sign-extends or zero-extends the low `width` bits.
 constexpr Integer extend(std::uint64_t bits, int width, bool has_sign) {
   const int spare = 64 - width;
   if (has_sign) return static_cast<std::int64_t>(bits << spare) >> spare;
@@ -38,6 +39,7 @@ constexpr bool holds(const Instruction& comparison, Number a, Number b) {
   return (comparison.outcomes & found) != 0;
 }
 
+// Decodes the bits of a float of the given type.
 inline double real_of(std::uint64_t bits, Scalar type) {
   if (type == Scalar::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
   if (type == Scalar::f64) return std::bit_cast<double>(bits);
@@ -52,7 +54,8 @@ inline double real_of(std::uint64_t bits, Scalar type) {
   return (bits & 0x8000) != 0 ? -value : value;
 }
 
-// Rounds to a float type. NaN becomes the one that the device produces.
+// Rounds `value` to a float type and returns its bits. In every type but f64, NaN becomes the
+// device's canonical NaN.
 inline std::uint64_t bits_of(double value, Scalar type, Rounding rounding) {
   const auto bits = std::bit_cast<std::uint64_t>(value);
   if (type == Scalar::f64) return bits;

@@ -15,7 +15,8 @@ using enum WarpOperation;
 
 constexpr std::uint64_t predicate = std::uint64_t{1} << warp_predicate_bit;
 
-// As the PTX ISA defines shfl.sync. A source that is out of range gives the lane its own value.
+// Returns one lane's result of shfl.sync, as the PTX ISA defines it. If the source lane is out of
+// range, the lane gets its own value back.
 Tainted shuffle(Requests requests, std::uint32_t lanes, int lane) {
   const LaneRequest& request = requests[lane];
   const int selector = request.selector % warp_size;
@@ -56,7 +57,7 @@ std::uint32_t combine(WarpOperation operation, std::uint32_t a, std::uint32_t b)
   }
 }
 
-// For the operations that give every lane the same.
+// Returns the result of an operation that gives every lane the same value.
 std::uint64_t common_result(Requests requests, std::uint32_t lanes) {
   const LaneRequest& first = requests[std::countr_zero(lanes)];
   switch (first.operation) {

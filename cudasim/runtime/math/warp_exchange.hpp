@@ -1,4 +1,4 @@
-// What shuffles, votes, matches and reductions give each lane, once all have arrived.
+// Computes each lane's result of a shuffle, vote, match or reduction, once all lanes have arrived.
 #pragma once
 
 #include <cstdint>

@@ -12,7 +12,8 @@
 namespace shapefuzz::cudasim {
 namespace {
 
-// An address this close after a variable has overrun it, and is not just some host pointer.
+// An address within this many bytes after an in-place region is reported as an overrun of it. One
+// further away is reported as a host pointer.
 constexpr std::size_t overrun_reach = 32;
 
 void describe(Region& region, Region::Type type, const char* name, void* storage,
@@ -31,8 +32,8 @@ void describe(Region& region, Region::Type type, const char* name, void* storage
 void GlobalMemory::begin_call() {
   for (Region& region : std::span(slots_).first(slots_used_)) {
     if (region.type == Region::Type::tensor) remove(region);
-    // The kernel's host code holds only the device's address, which LeakSanitizer cannot follow.
-    // So a block is judged in the call that made it, and is taken to be held if that one passed.
+    // The kernel's host code holds only the device address, which LeakSanitizer cannot follow. So a
+    // block is checked for leaking only in the call that allocated it, and is ignored afterwards.
     if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
   }
   next_slot_ = 0;
@@ -47,7 +48,8 @@ Region& GlobalMemory::add_slot(Region::Type type, const char* name, void* storag
     Region& region = slots_[slot];
     if (region.type != Region::Type::none) continue;
     describe(region, type, name, storage, bytes);
-    // A quarter of the way in: an unsigned index that wraps goes further than a negative one.
+    // Start a quarter of the way into the slot, since an unsigned index that wraps reaches further
+    // forwards than a negative index reaches backwards.
     region.address = first_address + ((4 * slot + 1) << (slot_bits - 2)) +
                      reinterpret_cast<std::uintptr_t>(storage) % allocation_alignment;
     ++live_slots_;

@@ -1,8 +1,8 @@
-// The device's global address space.
+// Maps the device's global addresses to the regions that own them.
 //
-// Tensors and cudaMalloc's blocks each get a slot of 32 GiB at addresses where the host has
-// nothing mapped. No 32-bit index reaches from one to another. Variables, and pinned and managed
-// memory, keep their host addresses.
+// Each tensor and each cudaMalloc block gets a slot of 32 GiB, at addresses where the host has
+// nothing mapped, so no 32-bit index reaches from one to another. Variables, pinned memory and
+// managed memory keep their host addresses, which the code calls "in place".
 #pragma once
 
 #include <cstddef>
@@ -18,17 +18,19 @@ class GlobalMemory {
   // Forgets the last call's tensors. Allocations stay: a static pointer may hold one.
   void begin_call();
 
-  // The device's address is aligned as `storage` is.
+  // Maps `storage` into a free slot, at a device address that has the same alignment.
   Region& add_slot(Region::Type type, const char* name, void* storage, std::size_t bytes);
   void add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
   void remove(Region& region);
 
-  // The call has changed a variable or a counter, which the next may expect to find put back.
+  // Records that the call wrote a device variable, or what may be a counter in an allocation. The
+  // next call may rely on this one running to its end and resetting the value.
   void note_lasting_state() { has_lasting_state_ = true; }
-  // An abandoned call never frees its allocations, so there must be slots to spare.
+  // Returns whether the call can be stopped midway without affecting later calls. An abandoned call
+  // never frees its allocations, so this also requires slots to spare.
   bool can_abandon_call() const { return !has_lasting_state_ && live_slots_ < slot_count / 2; }
 
-  // The region that an address is in or has strayed from, or null.
+  // Returns the region that an address is in or has overrun, or null if there is none.
   Region* near(std::uintptr_t address) {
     return in_slots(address) ? &slots_[(address - first_address) >> slot_bits] : in_place(address);
   }
@@ -38,13 +40,14 @@ class GlobalMemory {
 
  private:
   static constexpr std::size_t slot_count = 1024;
-  // Between ASan's shadow and its heap.
+  // The slots lie in the unused addresses between ASan's shadow memory and its heap.
   static constexpr std::uintptr_t first_address = 0x2000'0000'0000;
   static constexpr int slot_bits = 35;
 
   Region* in_place(std::uintptr_t address);
 
-  Vector<Region> slots_ = Vector<Region>(slot_count);  // Where LeakSanitizer does not look.
+  // LeakSanitizer does not scan a Vector, so these pointers do not hide a leaked block from it.
+  Vector<Region> slots_ = Vector<Region>(slot_count);
   std::size_t slots_used_ = 0;
   std::size_t live_slots_ = 0;
   std::size_t next_slot_ = 0;

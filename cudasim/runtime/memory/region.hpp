@@ -1,4 +1,5 @@
-// One object that device code may touch: a tensor, an allocation or a variable.
+// Defines Region, which is one object that device code may access: a tensor, an allocation or a
+// variable.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,8 @@ namespace shapefuzz::cudasim {
 // What unset memory holds: NaN in every float type, and -1 as an integer.
 constexpr int garbage_byte = 0xff;
 
-// Which bytes hold a meaningful value. Grows only as far as the bytes that change.
+// A bitmap of the bytes that hold an initialized value. It is stored only as far as the last byte
+// that has changed since `reset`.
 class SetBytes {
  public:
   void reset(bool all_set) {
@@ -65,13 +67,14 @@ struct ShadowPage {
 struct Region {
   enum class Type : std::uint8_t { none, tensor, allocation, managed, pinned, variable, shared };
 
-  // A region of type `none` has been freed, or never was.
+  // A region of type `none` has been freed, or was never allocated.
   Type type = Type::none;
   const char* name = "";
   std::uintptr_t address = 0;  // As device code sees it.
   std::size_t bytes = 0;
   std::byte* storage = nullptr;
-  bool is_read_only = false;  // Until it is written to all the same.
+  // Reads of a read-only region skip the race check. A write is not refused, but clears this flag.
+  bool is_read_only = false;
   SetBytes set;
   Vector<ShadowPage> pages;
 
@@ -79,7 +82,7 @@ struct Region {
     return first - address <= bytes && size <= bytes - (first - address);
   }
   bool is_host_accessible() const { return type == Type::managed || type == Type::pinned; }
-  // "x", or "shared tile".
+  // Returns the region's name for reports, such as "x" or "shared tile".
   Text title() const { return Text("%s%s", type == Type::shared ? "shared " : "", name); }
 };
 

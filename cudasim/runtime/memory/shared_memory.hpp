@@ -1,4 +1,4 @@
-// One running block's shared variables.
+// Holds the shared variables of one running block. abi.hpp describes their addresses.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ class SharedMemory {
   // Lays out the launch's variables, all unset.
   void begin_block(const Launch& launch);
 
-  // The variable that an address is in or has strayed from, or null.
+  // Returns the variable that an address is in or has overrun, or null if there is none.
   Region* near(std::uintptr_t address) { return in_slot(address >> shared_slot_bits); }
   Region* in_slot(std::size_t slot) { return slot < slots_.size() ? &slots_[slot] : nullptr; }
   RaceShadow& shadow() { return shadow_; }

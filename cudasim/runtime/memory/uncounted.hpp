@@ -1,5 +1,5 @@
-// Containers for the simulator's own state. Their memory does not come from malloc, whose calls
-// the engine counts to find a kernel's leaks.
+// Provides containers for the simulator's own state. Their memory does not come from malloc,
+// because the engine counts calls of malloc to find a kernel's leaks.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ namespace shapefuzz::cudasim {
 
 std::pmr::memory_resource& uncounted_memory();
 
-// Zeroed pages that cost nothing until they are touched.
+// Maps zeroed pages, which cost nothing until they are touched.
 void* map_pages(std::size_t bytes, int protection);
 
 template <class T>

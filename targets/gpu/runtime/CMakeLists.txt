@@ -1,7 +1,9 @@
+# Builds the library and programs that run kernels on a real GPU. Building them needs neither a GPU
+# nor its driver.
+
 # This code switches over other projects' enums, which have hundreds of values.
 add_compile_options(-Wno-switch-enum)
 
-# A real GPU. Nothing here needs one, or its driver, to be built.
 find_library(SHAPEFUZZ_CUDART cudart PATHS "${SHAPEFUZZ_CUDA_ROOT}"
              PATH_SUFFIXES lib64 lib targets/x86_64-linux/lib)
 if(NOT SHAPEFUZZ_CUDART)

@@ -1,4 +1,5 @@
-// A real GPU as the engine sees it. The order of its threads is its own.
+// Implements the engine's Device interface on a real GPU. Unlike the simulator, it cannot control
+// the order of threads, so it ignores the case's schedule.
 
 #include <cstdlib>
 #include <span>
@@ -18,7 +19,7 @@ class Gpu final : public Device {
   void begin_call(const DeviceCall& call) override {
     monitor = call.monitor;
     buffers_used_ = 0;
-    // The last call may have left an error that does no lasting harm.
+    // Clear any recoverable error that the previous call left behind.
     cudaGetLastError();
   }
 
@@ -28,7 +29,8 @@ class Gpu final : public Device {
     return buffers_[buffers_used_++].upload(buffer);
   }
 
-  // The tensors come back here, while a damaged guard can still be put down to the kernel.
+  // Waits for the kernel, copies the tensors back and checks their guards. This happens inside the
+  // call so that a damaged guard is attributed to the kernel.
   void end_call() override {
     blame_kernel(cudaDeviceSynchronize(), DeviceFault::Kind::crash);
     for (GuardedBuffer& buffer : used()) {
@@ -50,7 +52,7 @@ class Gpu final : public Device {
  private:
   std::span<GuardedBuffer> used() { return std::span(buffers_).first(buffers_used_); }
 
-  // runner.cpp sets it.
+  // runner.cpp sets this variable when the kernel runs under compute-sanitizer.
   const bool is_under_checker_ = std::getenv("SHAPEFUZZ_UNDER_CHECKER") != nullptr;
   std::vector<GuardedBuffer> buffers_;
   std::size_t buffers_used_ = 0;

@@ -46,7 +46,7 @@ void blame_kernel(cudaError_t error, Kind otherwise, const void* site) {
   const Kind kind = kind_of(error, otherwise);
   const std::string message =
       (kind == Kind::launch ? "the GPU refused a launch: " : "the GPU stopped: ") + text_of(error);
-  // An earlier kernel's fault may show at any later launch.
+  // Only a refused launch belongs to `site`. Any other error may come from an earlier kernel.
   monitor->fault(
       {.kind = kind, .message = message.c_str(), .site = kind == Kind::launch ? site : nullptr});
 }

@@ -1,4 +1,4 @@
-// What the CUDA runtime's errors mean for the call in progress.
+// Turns the CUDA runtime's errors into findings, or into errors of the run.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -7,14 +7,16 @@
 
 namespace shapefuzz::gpu {
 
-// Of the latest call, or null before the first.
+// The monitor of the latest call, or null before the first call.
 inline DeviceMonitor* monitor = nullptr;
 
-// For the kernel's own work. Ends the process with a finding, which also replaces the context that
-// a device fault has ruined. `site` is a return address at the launch, if that is known.
+// Reports an error from the kernel's own work as a finding, whose kind is `otherwise` unless the
+// error implies one. That ends the worker, which also discards the CUDA context that a device fault
+// has made unusable. An error that is about the machine goes to `require` instead. `site` is a
+// return address at the launch, if that is known.
 void blame_kernel(cudaError_t error, DeviceFault::Kind otherwise, const void* site = nullptr);
 
-// For shapefuzz's own calls. Ends the run with exit status 2.
+// Checks the result of one of shapefuzz's own CUDA calls. An error ends the run with exit status 2.
 void require(cudaError_t error);
 
 }  // namespace shapefuzz::gpu

@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t allocation_alignment = 256;
 constexpr std::size_t guard_bytes = 4096;
 
-// A buffer that is written gets another pattern than an input, whose bytes a stray store may carry.
+// An output's guards differ from an input's. Otherwise a kernel that copies from past the end of an
+// input to past the end of an output would leave the guard looking intact.
 unsigned char guard_at(const DeviceBuffer& buffer, std::size_t position) {
   const std::uint16_t pattern = buffer.read_only ? canary_pattern : output_canary(0);
   return pattern >> position % 2 * 8;

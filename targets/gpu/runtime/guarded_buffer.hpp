@@ -1,7 +1,8 @@
-// One tensor in a GPU's memory, between two guards.
+// Places a tensor in a GPU's memory between two guard regions.
 //
-// The guards hold NaN, so a stray read spoils the answer, and a stray write is seen afterwards.
-// The allocation is kept for the next tensor, since cudaMalloc costs more than most calls.
+// The guards hold a known pattern, so a stray write is seen after the call. An input's pattern is
+// NaN, so a stray read spoils the answer. The allocation is reused for the next tensor, since
+// cudaMalloc costs more than most kernel calls.
 #pragma once
 
 #include <cstddef>
@@ -15,9 +16,9 @@ namespace shapefuzz::gpu {
 
 class GuardedBuffer {
  public:
-  // Returns the device's address, which is aligned as the host's is.
+  // Copies the tensor to the GPU, and returns its address there, which has the host's alignment.
   void* upload(const DeviceBuffer& buffer);
-  // Copies the tensor back. Returns what was written beside it, if anything was.
+  // Copies the tensor back. Returns a description of the stray write if a guard has changed.
   std::optional<std::string> download();
 
   const char* name() const { return buffer_.name; }
@@ -33,8 +34,8 @@ class GuardedBuffer {
   std::vector<unsigned char> image_;  // The guards and the tensor, so that one copy moves them all.
 };
 
-// For compute-sanitizer, which knows only whole allocations: one of the tensor's own size, in which
-// an output is left unset.
+// Gives the tensor an allocation that ends where it does, and leaves an output uninitialized. This
+// is for compute-sanitizer, which checks only the bounds of whole allocations.
 void* upload_unguarded(const DeviceBuffer& buffer);
 
 }  // namespace shapefuzz::gpu

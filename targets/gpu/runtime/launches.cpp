@@ -1,5 +1,5 @@
-// Sees every launch's error, whether or not the host code would check it. A module is linked with
-// --wrap for each of these functions: see targets/toolchain/gpu_steps.cpp.
+// Intercepts kernel launches to check each one's error, whether or not the host code would. A
+// module is linked with --wrap for each of these functions: see targets/toolchain/gpu_steps.cpp.
 
 #include <cuda_runtime_api.h>
 
@@ -9,7 +9,8 @@
 
 namespace {
 
-// The line of the <<<...>>> in progress. The stack would show the kernel's own line first.
+// The code address of the <<<...>>> in progress. Reports use it because a stack trace would start
+// in the kernel's host stub, whose line is the kernel's definition.
 thread_local const void* launch_site = nullptr;
 
 cudaError_t checked(cudaError_t error) {
@@ -32,7 +33,7 @@ unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared
   return __cudaPushCallConfiguration(grid, block, shared_bytes, stream);
 }
 
-// Weak, since CUDA 12 lacks some.
+// The real functions are declared weak, since CUDA 12 lacks some of them.
 #define SHAPEFUZZ_CHECKED_LAUNCH(name)                                                   \
   [[gnu::weak]] cudaError_t name(const void*, dim3, dim3, void**, size_t, cudaStream_t); \
   cudaError_t __wrap_##name(const void* kernel, dim3 grid, dim3 block, void** arguments, \

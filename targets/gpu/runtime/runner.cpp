@@ -1,7 +1,8 @@
-// The program that compute-sanitizer watches: shapefuzz-gpu-runner MODULE KERNEL CASE
+// This program runs one case for compute-sanitizer to watch: shapefuzz-gpu-runner MODULE KERNEL
+// CASE
 //
-// It calls the kernel once, and judges nothing. Unlike a worker it has no AddressSanitizer, which
-// does not get on with the checker.
+// It calls the kernel once, and does not check the outputs. A worker cannot do this job, because
+// workers use AddressSanitizer, which conflicts with compute-sanitizer.
 
 #include <dlfcn.h>
 

@@ -9,7 +9,7 @@
 namespace shapefuzz {
 namespace {
 
-// As a shell splits it, with nothing expanded.
+// Splits text into words as a shell would, but expands nothing.
 Command words_in(std::string_view text) {
   Command words;
   bool is_between_words = true;

@@ -1,4 +1,4 @@
-// The commands with which a CMake project builds itself.
+// Parses the compile and link commands of a user's CMake project.
 #pragma once
 
 #include <map>
@@ -15,13 +15,13 @@ struct CompileCommand {
   Command words;
 };
 
-// The entries of a compile_commands.json, by the canonical path of their output.
+// Returns the entries of a compile_commands.json, keyed by the canonical path of their output.
 std::map<Path, CompileCommand> read_compile_commands(const Path& file);
 
-// With the words of each @FILE, or nvcc's --options-file FILE, in its place.
+// Replaces each @FILE, and nvcc's --options-file FILE, with the words in that file.
 Command with_flag_files_read(const Command& command, const Path& folder);
 
-// What follows the flag, or "".
+// Returns the word after `flag`, or "" if there is none.
 std::string value_of(const std::string& flag, const Command& command);
 
 }  // namespace shapefuzz

@@ -19,14 +19,15 @@ ObjectsByTarget read_objects(const Path& file) {
   for (std::string target; std::getline(lines, target);) {
     std::vector<Path>& objects = targets[weakly_canonical(Path(target))];
     for (std::string object; std::getline(lines, object) && !object.empty();) {
-      // Precompiled headers are among them.
+      // CMake also lists precompiled headers as objects.
       if (object.ends_with(".o")) objects.push_back(weakly_canonical(Path(object)));
     }
   }
   return targets;
 }
 
-// That of a file in the language, or "" for a language that shapefuzz does not compile.
+// Returns the extension for the source's language, or "" if shapefuzz does not compile that
+// language. `named_language` is the value of the -x flag, if any.
 std::string extension_for(const Path& source, const std::string& named_language) {
   const std::string own = source.extension();
   if (own == ".cu" || named_language == "cu" || named_language == "cuda") return ".cu";
@@ -79,7 +80,7 @@ class FuzzerBuilder {
     Flags flags = kept_compile_flags(words);
     flags.emplace_back("-Wno-everything");
     if (std::ranges::count(targets_[output_], object) != 0) {
-      // shapefuzz's headers need these.
+      // The fuzz target's own files include shapefuzz's headers, which need C++17 and exceptions.
       std::erase_if(flags, is_older_than_cpp17);
       std::erase(flags, "-fno-exceptions");
     } else if (extension != ".cu") {
@@ -90,7 +91,8 @@ class FuzzerBuilder {
     fuzzer_.sources.push_back({with_extension(source, extension), flags});
   }
 
-  // shapefuzz goes by a file's extension, where CMake may have been told another language.
+  // Returns a file with the given extension that has the source's code. shapefuzz chooses the
+  // language by extension, but CMake may have been told to compile the source as another language.
   Path with_extension(const Path& source, const std::string& extension) const {
     if (source.extension() == extension) return source;
     const Path includer =

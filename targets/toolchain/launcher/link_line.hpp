@@ -1,4 +1,5 @@
-// From the command with which a CMake project would link a fuzzer to what shapefuzz builds.
+// Turns the link command of a CMake project's fuzz target into the list of sources and flags that
+// shapefuzz builds.
 #pragma once
 
 #include "support/os/process.hpp"
@@ -6,8 +7,9 @@
 
 namespace shapefuzz {
 
-// The project's own libraries and objects give way to their sources. `output` is the command's, and
-// OUTPUT.objects says what each library is made of: see cmake/package/AddFuzzer.cmake.
+// Replaces the project's own libraries and objects with their sources, so that they get
+// instrumented. `output` is the command's output file. OUTPUT.objects lists the objects of each
+// library: see cmake/package/AddFuzzer.cmake.
 FuzzerFile fuzzer_of(const Command& link_line, const Path& output, const Path& compile_commands);
 
 }  // namespace shapefuzz

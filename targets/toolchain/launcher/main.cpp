@@ -1,5 +1,5 @@
-// shapefuzz-launcher: stands in for the compiler and the linker of a target that
-// shapefuzz_add_fuzzer() has made. cmake/package/AddFuzzer.cmake explains.
+// This program, shapefuzz-launcher, stands in for the compiler and the linker of a CMake target
+// that shapefuzz_add_fuzzer() has made. cmake/package/AddFuzzer.cmake explains the scheme.
 
 #include "core/module/installation.hpp"
 #include "support/base/error.hpp"
@@ -24,15 +24,15 @@ Path output_of(const Command& command) {
   return weakly_canonical(fs::absolute(output));
 }
 
-// The target's file is a script that runs `shapefuzz fuzz` on OUTPUT.fuzzer.
+// Writes OUTPUT.fuzzer and, in place of an executable, a script that runs `shapefuzz fuzz` on it.
 void link(const Path& compile_commands, const Command& given) {
   const Command command = with_flag_files_read(given, fs::current_path());
   const Path output = output_of(command);
   const Path fuzzer = output.string() + ".fuzzer";
   write_file(fuzzer, fuzzer_file_text(fuzzer_of(command, output, compile_commands)));
 
-  // This fills the cache for the test, which runs in the same folder, and makes a mistake in a file
-  // an error of the build.
+  // Listing the kernels compiles them. That fills the cache for the test, which runs in the same
+  // folder, and makes a compile error fail the build and not the test.
   const Path program = Installation::of_this_program().program();
   current_path(output.parent_path());
   const CommandResult listing = run_command({program, "list", fuzzer});
@@ -48,7 +48,8 @@ void launch(const Command& words) {
   if (words.size() > 2 && words[0] == "link")
     return link(words[1], {words.begin() + 2, words.end()});
   if (words.empty() || words[0] != "compile") throw Error(usage);
-  // Only the date of an object matters.
+  // Write an empty object. The build system needs only its timestamp, since `link` compiles the
+  // sources.
   write_file(output_of(words), "");
 }
 

@@ -43,7 +43,7 @@ bool clang_takes(const Flags& flag) {
   return answer->second;
 }
 
-// What stands for one flag.
+// Returns what to pass in place of one flag, which may be nothing.
 Flags kept_of(const Flags& flag) {
   if (Flags for_host, ignored; translate_nvcc_flag(flag, for_host, ignored))
     return for_host.empty() ? flag : kept_compile_flags(for_host);
@@ -60,7 +60,7 @@ Flags kept_compile_flags(const Flags& words) {
   const std::vector<Flags> flags = group_flags(words);
   Flags kept;
   for (std::size_t index = 0; index < flags.size(); ++index) {
-    // The header itself is included too.
+    // Drop a precompiled header and its path. The command also includes the header's source.
     if (flags[index].back() == "-include-pch") {
       ++index;
       continue;

@@ -1,16 +1,17 @@
-// Which of a project's flags, for gcc, clang or nvcc, also go to the instrumented copy of its code.
+// Chooses which of a project's gcc, clang or nvcc flags also apply when shapefuzz compiles its
+// code.
 #pragma once
 
 #include "targets/toolchain/arguments.hpp"
 
 namespace shapefuzz {
 
-// Keeps what decides the code's meaning. Optimisation, instrumentation and warnings are shapefuzz's
-// to choose. A flag that clang does not have is left out, and named once on the standard error.
+// Returns the flags that affect the code's meaning. shapefuzz chooses optimisation, instrumentation
+// and warnings itself. A flag that clang rejects is dropped, with one warning on standard error.
 Flags kept_compile_flags(const Flags& words);
 
-// Whether a flag of the link line names a library, or says where or how to find a symbol. The rest
-// are about the kind of file to make.
+// Returns whether a link flag names a library, or says where or how to find a symbol. Other link
+// flags describe the kind of file to make, which shapefuzz decides.
 bool is_kept_link_flag(const Flags& flag);
 
 }  // namespace shapefuzz

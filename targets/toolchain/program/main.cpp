@@ -1,4 +1,5 @@
-// shapefuzz-compile: builds a module for CMake, as `shapefuzz fuzz FILE` would but for any CPU.
+// This program, shapefuzz-compile, builds a module of kernels during a CMake build. It compiles as
+// `shapefuzz fuzz FILE` does, but without -march=native, so that the module runs on any CPU.
 
 #include <nlohmann/json.hpp>
 
