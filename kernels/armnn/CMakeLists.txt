@@ -1,9 +1,10 @@
+# Builds the adapter that makes Arm NN's operators into targets.
 shapefuzz_find_library(armnn LIBRARY armnnTfLiteParser HEADER armnnTfLiteParser/ITfLiteParser.hpp
                        LIBRARY_IN build)
 find_library(core armnn HINTS "${library_folder}" NO_CACHE REQUIRED)
 find_path(flatbuffers flatbuffers/flatbuffers.h HINTS "${headers}" NO_CACHE REQUIRED)
 
-# Reproducers begin with the code that the adapter itself runs.
+# Embed the headers of standalone/ as text, so that a reproducer runs the same code as the adapter.
 set(standalone "")
 foreach(name model tflite_file network)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS standalone/${name}.hpp)

@@ -9,17 +9,18 @@
 namespace kernels::arm_nn {
 namespace {
 
-// Never destroyed, since it would outlive the library's registry of backends.
+// The runtime is never destroyed, since its destructor would run after the library's registry of
+// backends is gone.
 armnn::IRuntime& runtime() {
   static armnn::IRuntime* const kept = armnn::IRuntime::CreateRaw({});
   return *kept;
 }
 
-// Guarded memory for tensors that the case does not have as the library wants them.
+// Owns guarded temporaries, for tensors that the library needs in another layout than the case's.
 class Scratch {
  public:
   void* allocate(lite::Type type, const Dims& shape) {
-    // What RefTensorHandle::Import asks for.
+    // RefTensorHandle::Import requires this alignment.
     constexpr std::size_t alignment = sizeof(std::size_t);
     const auto count = static_cast<std::size_t>(lite::count_of(shape));
     void* memory = shapefuzz::allocate_guarded(count * element_size(type), alignment);
@@ -62,7 +63,8 @@ void run_network(Call& call, const Plan& plan, Scratch& scratch) {
     permute(type, network.output_shape(0), to_nchw, buffers.front(), call.output(0).data);
 }
 
-// Refusals are told apart by their words, so this leaves out types and places in the source.
+// Strips types and source locations from an error message. Findings are grouped by the message, so
+// one refusal must always read the same.
 std::string gist_of(std::string_view message) {
   constexpr std::string_view reason = "(reason: ";
   if (const std::size_t at = message.find(reason); at != std::string_view::npos)
@@ -79,7 +81,7 @@ Plan OperatorBackend::plan_for(Call& call) const {
   return translate_(planner);
 }
 
-// The headers know only the version of the interface.
+// Arm NN's headers give only the version of its interface, and not of the release.
 const char* OperatorBackend::version() {
   return ARMNN_MAJOR_VERSION == 22 ? "Arm NN 20.08" : "Arm NN with interface " ARMNN_VERSION;
 }
@@ -102,7 +104,7 @@ void OperatorBackend::write_call(Call& call, shapefuzz::NativeCall& source) {
 }
 
 void warm_up() {
-  // Debug layers print every tensor.
+  // Silence std::cout, to which debug layers print every tensor.
   std::cout.setstate(std::ios::failbit);
   runtime();
 }

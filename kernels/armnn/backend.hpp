@@ -1,15 +1,16 @@
 // Runs one operator on Arm NN's CpuRef backend, as a model given to its TFLite parser.
 //
-// Memory. With armnn_buffers=imported, CpuRef reads and writes our guarded buffers. Arm NN has no
-// allocator hook, so the rest is left to ASan's allocator, which checks only calls such as memcpy:
-// constants and weights, tensors between layers, the outputs of a split, and all that is copied.
+// With armnn_buffers=imported, CpuRef reads and writes our guarded buffers directly. Arm NN has no
+// allocator hook, so its other memory (constants, weights, tensors between layers, the outputs of a
+// split, and copied buffers) comes from ASan's allocator, which sees overruns only in calls such as
+// memcpy.
 //
-// Shapes. The library has to agree with the oracle either way: it validates an output's shape if
-// the model declares one, and with armnn_shapes=inferred it works the shape out.
+// Output shapes are checked in two ways. If the model declares the oracle's shape, the library
+// validates it. With armnn_shapes=inferred, the library works the shape out and we compare.
 //
-// Assertions. Debian's build keeps them. The library refuses a model by an exception or a status,
-// and no header makes a sound model the caller's duty, so an assertion that a model reaches is a
-// crash. The one exception states a limit, MeanLayer's on rank, and such cases are declined.
+// Debian's build keeps assertions. The library refuses a bad model with an exception or a status,
+// and no header says that the caller must supply a valid one, so a failed assertion counts as a
+// crash. The exception is MeanLayer's, which states a limit on rank, so those cases are declined.
 #pragma once
 
 #include "kernels/armnn/plan.hpp"
@@ -30,7 +31,7 @@ class OperatorBackend final : public shapefuzz::Backend {
   Translation translate_;
 };
 
-// Has the library load its backends, which each worker would otherwise do again.
+// Makes the library load its backends now, so that each forked worker does not have to.
 void warm_up();
 
 }  // namespace kernels::arm_nn

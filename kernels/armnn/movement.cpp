@@ -1,4 +1,4 @@
-// Operators that only move elements.
+// Translates the ONNX operators that only move elements into TFLite operators.
 
 #include <algorithm>
 
@@ -10,12 +10,13 @@ namespace {
 using shapefuzz::DType;
 using std::int64_t;
 
-// For the signatures that take every type. RefLayerSupport.cpp lists what CpuRef has.
+// Declines i32 for an operator whose signature takes every type. Arm NN's RefLayerSupport.cpp lists
+// the types that CpuRef has.
 void refuse_i32(Planner& plan) {
   plan.require(plan.call.input(0)->dtype != DType::i32, "CpuRef lacks this layer for i32");
 }
 
-// Slice's lists, with an entry for every axis, as TFLite has them.
+// ONNX Slice's lists, expanded to have an entry for every axis, as TFLite needs.
 struct Ranges {
   Dims starts, ends, steps;
   // A bit for each axis that is not sliced.
@@ -46,12 +47,13 @@ Ranges ranges_of(Planner& plan) {
 
 }  // namespace
 
-// In TFLite a dim of 0 is zero, as with allowzero=1.
+// In TFLite a 0 in the new shape means an empty dim, as with ONNX's allowzero=1.
 Plan reshape(Planner& plan) {
   const Dims target = plan.attribute("shape");
   plan.require(std::ssize(target) <= max_rank, rank_limit);
   const lite::Symbol code = {"RESHAPE", 22};
-  // As an option, [] is no shape at all to the parser, and [0] is a scalar to reshape.cc.
+  // Two shapes must go in a tensor and not in the options: there the parser takes [] for a missing
+  // shape, and TFLite's reshape.cc takes [0] for a scalar.
   if (plan.chose("armnn_target", "tensor") || target.empty() || target == Dims{0})
     return plan.op(code).operand(0).list(target).outputs();
   return plan.op(code, {"ReshapeOptions", 17}, {{{"new_shape", 0}, target}}).operand(0).outputs();
@@ -107,7 +109,8 @@ Plan pad(Planner& plan) {
   return plan.op({"PAD", 34}).operand(0).parameter({count, 2}, pairs).outputs();
 }
 
-// SLICE clamps nothing and takes sizes, of which -1 is all that is left.
+// SLICE does not clamp its arguments. It takes sizes and not ends, where -1 means the rest of the
+// axis.
 Plan slice(Planner& plan) {
   const Dims shape = plan.shape(0);
   Ranges ranges = ranges_of(plan);
@@ -126,8 +129,8 @@ Plan slice(Planner& plan) {
 Plan strided_slice(Planner& plan) {
   const Dims shape = plan.shape(0);
   Ranges ranges = ranges_of(plan);
-  // Going backwards from before the axis, ONNX takes the first element and TFLite takes none
-  // (strided_slice_logic.h).
+  // With a negative step and a start before the axis, ONNX takes the first element and TFLite takes
+  // none (strided_slice_logic.h), so clamp the start.
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (ranges.steps[axis] < 0) ranges.starts[axis] = std::max(ranges.starts[axis], -shape[axis]);
   }

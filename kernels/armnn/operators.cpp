@@ -1,4 +1,5 @@
-// The operators of Arm NN's TFLite parser that are tested, under their ONNX names.
+// Lists and registers the operators of Arm NN's TFLite parser that are tested, under their ONNX
+// names.
 //
 // Types are those that the parser and CpuRef both have (RefLayerSupport.cpp). i8, u8 and i16 are
 // quantized, so they are left out where the result would be rounded.
@@ -13,7 +14,7 @@ namespace {
 
 constexpr const char* common_variants =
     "armnn_buffers=imported|copied, armnn_shapes=declared|inferred, constants=none|weights|all";
-// A debug layer is the same after any operator, so only a few have one.
+// The debug layer is the same after any operator, so only a few operators are tested with it.
 constexpr const char* with_debugging = "armnn_optimizer=plain|import|debug";
 
 struct Row {
@@ -31,8 +32,9 @@ Plan plain(Planner& plan, lite::Symbol code, lite::Symbol table = {},
 
 Plan divide(Planner& plan) { return plain(plan, {"DIV", 42}, {"DivOptions", 29}); }
 
-// The parser, each layer and each workload check a model's shapes and options, and throw. Nothing
-// checks values, so integer Div is not given zeros.
+// Most rows declare `validates`, since the parser, the layers and the workloads all check shapes
+// and options and throw. Nothing checks values, so integer Div does not declare it and gets no
+// zeros.
 const Row rows[] = {
     // clang-format off
     {"Add(a: {1}[...], b: {1}[...]) -> y with validates",

@@ -8,7 +8,7 @@ namespace {
 
 using shapefuzz::DType;
 
-// ToTensorInfo, in TfLiteParser.cpp, takes no others.
+// These are the only types that ToTensorInfo, in TfLiteParser.cpp, accepts.
 lite::Type type_of(Call& call, DType dtype) {
   static const std::map<DType, lite::Type> types = {{DType::f32, lite::FLOAT32},
                                                     {DType::i32, lite::INT32},
@@ -72,8 +72,8 @@ Planner& Planner::parameter(const Dims& shape, Dims values) {
 Plan Planner::outputs(int count) {
   const bool has_shapes = call.has_output_shapes();
   plan_.gives_scalar = has_shapes && call.output(0).shape.empty();
-  // A declared shape is the oracle's, which the library checks against what it infers. A scalar
-  // cannot be declared, since the parser takes its shape for one that is left out.
+  // We declare the oracle's shape, and the library checks it against its own inference. A scalar
+  // cannot be declared, since the parser takes an empty shape for a missing one.
   const bool infers = chose("armnn_shapes", "inferred") || !has_shapes || plan_.gives_scalar;
   for (int index = 0; index < count; ++index) {
     const Dims declared = infers ? Dims() : dims_of(call.output(index).shape);

@@ -1,4 +1,4 @@
-// A case as a TFLite model, which is what both the adapter and its reproducers run.
+// Describes a case as a TFLite model. The adapter runs this description, and reproducers print it.
 #pragma once
 
 #include "kernels/armnn/standalone/model.hpp"
@@ -9,7 +9,7 @@ namespace kernels::arm_nn {
 using lite::Dims;
 using shapefuzz::Call;
 
-// Which of the case's inputs has the data of one of the model's.
+// Says which input of the case supplies the data for an input of the model.
 struct Source {
   int model_input;
   int case_input;
@@ -31,20 +31,21 @@ struct Plan {
 inline const Dims to_nhwc = {0, 2, 3, 1};
 inline const Dims to_nchw = {0, 3, 1, 2};
 
-// Each step declines the case if no model can say the same.
+// Builds a Plan step by step. A step declines the case if TFLite cannot express it.
 class Planner {
  public:
   explicit Planner(Call& of) : call(of) {}
 
   Planner& op(lite::Symbol code, lite::Symbol table = {}, std::vector<lite::Option> options = {});
-  // The case's input, fed or constant as its variant says.
+  // Adds one of the case's inputs, either fed at run time or as a constant, as the `constants`
+  // variant says.
   Planner& operand(int index, const Dims& order = {});
   Planner& operands();
   // The parser reads weights and biases from the file, so they are always constant.
   Planner& weights(int index, const Dims& order = {});
   Planner& parameter(const Dims& shape, Dims values);
   Planner& list(const Dims& values) { return parameter({std::ssize(values)}, values); }
-  // These end the plan.
+  // These add the outputs and return the finished plan.
   Plan outputs(int count = 1);
   Plan nhwc_output();
 
@@ -72,7 +73,7 @@ class Planner {
 
 using Translation = Plan (*)(Planner&);
 
-// MaxNumOfTensorDimensions, in armnn/Types.hpp.
+// This is MaxNumOfTensorDimensions, from armnn/Types.hpp.
 inline constexpr std::int64_t max_rank = 5;
 inline constexpr const char* rank_limit = "Arm NN's tensors have at most 5 axes";
 

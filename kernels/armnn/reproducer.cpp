@@ -84,7 +84,7 @@ std::string settings_text(const lite::Settings& settings) {
   return text;
 }
 
-// Of the first output, which is where the case's layout and the model's can differ.
+// Returns code that converts the first output to the case's layout. No other output can need it.
 std::string conversion_text(const Plan& plan) {
   if (plan.gives_scalar) return "if (shape0 == Dims{1}) shape0.clear();  // A scalar.\n";
   if (!plan.gives_nhwc) return "";

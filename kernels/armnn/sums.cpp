@@ -1,5 +1,6 @@
-// Means, products, convolutions and pools. ParseConv2D and its neighbours, in TfLiteParser.cpp,
-// state the layouts: images are NHWC, and weights OHWI or, for a depthwise convolution, 1HWO.
+// Translates ONNX's means, matrix products, convolutions and pools into TFLite operators. The
+// layouts are from ParseConv2D and its neighbours, in Arm NN's TfLiteParser.cpp: images are NHWC,
+// and weights are OHWI or, for a depthwise convolution, 1HWO.
 
 #include <algorithm>
 #include <numeric>
@@ -23,8 +24,8 @@ void add_pair(Planner& plan, Options& options, const char* attribute, lite::Symb
   options.push_back({{height, width.number + 1}, static_cast<int32_t>(pair[0])});
 }
 
-// Every table of options for windows starts so. The only paddings are SAME (0), which is ONNX's
-// SAME_UPPER, and VALID (1).
+// Returns the options that convolutions and pools all start with. The only paddings are SAME (0),
+// which is ONNX's SAME_UPPER, and VALID (1).
 Options window_options(Planner& plan) {
   Options options = {{{"padding", 0}, static_cast<std::int8_t>(plan.chose("auto_pad", "VALID"))}};
   add_pair(plan, options, "strides", {"stride_w", 1}, "stride_h");
@@ -87,7 +88,7 @@ Plan depthwise_convolution(Planner& plan) {
 }
 
 // TRANSPOSE_CONV is told the shape of its output, and works out the padding from that
-// (transpose_conv.cc). Here it has no bias, dilations or groups.
+// (transpose_conv.cc). Arm NN's parser gives it no bias, dilations or groups.
 Plan transposed_convolution(Planner& plan) {
   plan.require(plan.call.has_output_shapes(), "TRANSPOSE_CONV needs the shape of its output");
   plan.require(plan.chose("auto_pad", "VALID") ||
@@ -100,7 +101,8 @@ Plan transposed_convolution(Planner& plan) {
   return plan.weights(1, first_axis_last).operand(0, to_nhwc).nhwc_output();
 }
 
-// There are no dilations and no ceil_mode, and an average never counts padding (ParsePool).
+// TFLite's pools have no dilations and no ceil_mode, and an average never counts padding
+// (ParsePool).
 Plan pool(Planner& plan, lite::Symbol code) {
   Options options = window_options(plan);
   add_pair(plan, options, "kernel_shape", {"filter_width", 3}, "filter_height");

@@ -1,5 +1,5 @@
-// ONNX operators whose TFLite counterparts take more than a name to reach. TFLite's semantics are
-// those of its kernels, in tensorflow/lite/kernels.
+// Declares the translations from ONNX to TFLite that take more than a change of name. What a TFLite
+// operator means is taken from its kernel, in tensorflow/lite/kernels.
 #pragma once
 
 #include "kernels/armnn/plan.hpp"

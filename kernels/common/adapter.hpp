@@ -1,4 +1,5 @@
-// What the adapters of real libraries share. It is all inline, since each links another C++ world.
+// Provides the helpers that the adapters of third-party libraries share. They are all inline
+// because each adapter is linked separately, against its own library's C++ dependencies.
 #pragma once
 
 #include <charconv>
@@ -29,7 +30,7 @@ inline const char* register_operator(shapefuzz::Backend& backend, std::string si
   return kept_name;
 }
 
-// For the abbreviations in a table's signatures.
+// Replaces every `old` in `text`. The operator tables use it to expand abbreviations in signatures.
 inline void replace_all(std::string& text, std::string_view old, std::string_view replacement) {
   for (std::size_t at = text.find(old); at != std::string::npos;
        at = text.find(old, at + replacement.size()))
@@ -40,25 +41,26 @@ inline std::size_t bytes_of(const shapefuzz::TensorView& tensor) {
   return tensor.elements * size_of(tensor.dtype);
 }
 
-// For a dense result in the library's own memory.
+// Gives the harness a dense result that lies in the library's own memory: sets the shape of output
+// `index`, and copies the data into it.
 inline void hand_over(shapefuzz::Call& call, int index, shapefuzz::Ints shape, const void* data,
                       std::size_t bytes) {
   call.set_output_shape(index, shape);
   const shapefuzz::TensorView& ours = call.output(index);
-  // Only a case with no right answer can have another type than the library gave.
+  // The sizes can differ only for an invalid case, where we do not know the output's type.
   if (bytes > 0 && bytes == bytes_of(ours)) std::memcpy(ours.data, data, bytes);
 }
 
-// Whether the first output lies over that input.
+// Returns whether the first output shares its memory with the given input.
 inline bool is_in_place(shapefuzz::Call& call, int input = 0) {
   return &call.output(0) == call.input(input);
 }
 
-// Pieces of reproducers.
+// The rest of this file formats pieces of source code for reproducers.
 
 inline std::string input_name(int index) { return "in" + std::to_string(index); }
 
-// "2, 3".
+// Joins the values with commas, as in "2, 3".
 inline std::string listed(shapefuzz::Ints values) {
   std::string text;
   for (const std::int64_t value : values)
@@ -66,7 +68,8 @@ inline std::string listed(shapefuzz::Ints values) {
   return text;
 }
 
-// Exact, and with a point or an exponent. `infinity` and `nan` are the language's names.
+// Returns a literal that reads back as exactly `value`, and always has a point or an exponent.
+// `infinity` and `nan` are the target language's names for those values.
 inline std::string real_literal(double value, const std::string& infinity, const char* nan) {
   if (std::isnan(value)) return nan;
   if (std::isinf(value)) return value < 0 ? "-" + infinity : infinity;

@@ -3,7 +3,8 @@
 namespace kernels {
 namespace {
 
-// The dim that lines up with `axis` of a shape of `rank`, when both are aligned at the back.
+// Returns the dim that broadcasting lines up with `axis` of a shape of `rank`, or 1 if there is
+// none.
 int64_t aligned_dim(Ints dims, int64_t axis, int64_t rank) {
   const int64_t own_axis = axis - (rank - dims.size());
   return own_axis < 0 ? 1 : dims[own_axis];
@@ -12,7 +13,7 @@ int64_t aligned_dim(Ints dims, int64_t axis, int64_t rank) {
 }  // namespace
 
 int64_t product(Ints dims) {
-  // Beside a zero, the other dims may be too large to multiply.
+  // Look for a zero first, since the other dims of an empty tensor may overflow when multiplied.
   for (const int64_t dim : dims) {
     if (dim == 0) return 0;
   }

@@ -1,4 +1,5 @@
-// Shapes, and walks over dense tensors, in plain structs that can be passed to a GPU.
+// Provides shapes and index arithmetic for the bundled CPU and CUDA kernels, as plain structs that
+// can be passed to a GPU.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,7 @@ using shapefuzz::Ints;
 using shapefuzz::TensorView;
 using std::int64_t;
 
-// Gather joins the dims of two tensors.
+// This is twice the rank of any input, since Gather's output joins the dims of two tensors.
 inline constexpr int max_rank = 16;
 
 class Dims {
@@ -50,13 +51,14 @@ bool equal(Ints left, Ints right);
 // Counts a negative axis from the back. Rejects the call if there is no such axis.
 int64_t checked_axis(Call& call, int64_t axis, int64_t rank);
 
-// NumPy's rule. Rejects the call if the shapes do not fit.
+// Returns the shape that NumPy's broadcasting gives. Rejects the call if the shapes do not fit.
 Dims broadcast(Call& call, Ints left, Ints right);
 
 // Maps a row-major position in some index space to an offset in a tensor.
 class Walk {
  public:
-  // Adds an innermost loop. Loops that step evenly into each other are merged.
+  // Adds an innermost loop, and merges it with the previous one if together they have a single
+  // stride.
   void append(int64_t extent, int64_t stride);
 
   // The innermost loop: how many positions in a row are evenly spaced, and how far apart.
@@ -82,7 +84,7 @@ class Walk {
   int last_ = 0;
 };
 
-// Reads a dense tensor of shape `source` as if it were broadcast to `target`.
+// Returns the walk that reads a dense tensor of shape `source` as if it were broadcast to `target`.
 Walk broadcast_walk(Ints source, Ints target);
 
 }  // namespace kernels

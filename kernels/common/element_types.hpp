@@ -1,4 +1,5 @@
-// From a tensor's type to a C++ type: each function calls `body` with a value of that type.
+// Dispatches from a tensor's dtype to a C++ type. Each function calls `body` with a value of that
+// type.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +8,8 @@
 
 namespace kernels {
 
-// An unsigned integer of the element's size. It copies any type, and its sums wrap around as those
-// of signed integers do on the hardware.
+// Uses an unsigned integer of the element's size. That can copy any type, and its sums wrap around
+// as those of signed integers do on the hardware.
 template <class Body>
 void with_word_type(shapefuzz::DType dtype, Body body) {
   switch (size_of(dtype)) {
@@ -19,19 +20,19 @@ void with_word_type(shapefuzz::DType dtype, Body body) {
   }
 }
 
-// For f32 and f64.
+// The dtype must be f32 or f64.
 template <class Body>
 void with_float_type(shapefuzz::DType dtype, Body body) {
   dtype == shapefuzz::DType::f32 ? body(float{}) : body(double{});
 }
 
-// For i32 and i64, as unsigned types, so that sums wrap around.
+// The dtype must be i32 or i64. The C++ type is unsigned, so that sums wrap around.
 template <class Body>
 void with_integer_type(shapefuzz::DType dtype, Body body) {
   dtype == shapefuzz::DType::i32 ? body(std::uint32_t{}) : body(std::uint64_t{});
 }
 
-// For f32, f64, i32 and i64.
+// The dtype must be f32, f64, i32 or i64.
 template <class Body>
 void with_number_type(shapefuzz::DType dtype, Body body) {
   is_float(dtype) ? with_float_type(dtype, body) : with_integer_type(dtype, body);

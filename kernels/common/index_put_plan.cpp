@@ -7,7 +7,7 @@ namespace {
 
 const TensorView& values_of(Call& call) { return *call.input(call.input_count() - 1); }
 
-// Leading dims of 1 are dropped, so that PyTorch's values may outrank what they are assigned to.
+// Drops leading dims of 1, since PyTorch lets the values have a higher rank than their destination.
 Ints value_shape(Call& call) {
   Ints shape = values_of(call).shape;
   while (!shape.empty() && shape[0] == 1) shape = from(shape, 1);
@@ -37,7 +37,8 @@ Dims checked_target(Call& call, Ints index_shape, Ints slice_shape) {
   return target;
 }
 
-// What one index tensor adds to the offset of a slice. A mask acts as the list of its true places.
+// Holds what one index tensor adds to each slice's offset. A mask acts as the list of its true
+// positions.
 struct Selection {
   Dims shape;
   std::vector<int64_t> offsets;

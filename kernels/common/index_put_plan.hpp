@@ -1,4 +1,5 @@
-// The host's part of IndexPut, which turns index tensors and masks into a list of slices of x.
+// Does the host's part of the bundled IndexPut kernels, `x[indices] = values`: it turns index
+// tensors and masks into a list of the slices of x to write.
 #pragma once
 
 #include <vector>
@@ -13,7 +14,7 @@ struct IndexPutPlan {
   Walk values;  // Over [slices, slice_length].
 };
 
-// x is the call's first input and the values are its last.
+// Returns the inputs between x, which is the first, and the values, which are the last.
 std::vector<TensorView> index_tensors(Call& call);
 
 // `indices` are the call's index tensors, in host memory. Rejects an invalid call.

@@ -1,4 +1,4 @@
-// Tensors of indices or lengths, which come in two widths.
+// Reads a tensor of indices or lengths, whether it is i32 or i64.
 #pragma once
 
 #include "kernels/common/dims.hpp"

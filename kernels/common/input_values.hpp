@@ -12,7 +12,7 @@
 
 namespace kernels {
 
-// Converted to T. `offset` counts elements from the first.
+// Returns the element at `offset`, which counts elements and not bytes, converted to T.
 template <class T>
 T element_at(const shapefuzz::TensorView& tensor, std::int64_t offset) {
   const auto load = [&]<class Stored>(Stored /*type*/) {
@@ -24,8 +24,8 @@ T element_at(const shapefuzz::TensorView& tensor, std::int64_t offset) {
   return with_stored_type(tensor.dtype, [&](auto zero) -> T { return load(zero); });
 }
 
-// Whether `test` holds for the offset of any element, among those that are first along
-// `fixed_axis`. The last two parameters are for its own recursion.
+// Returns whether `test` holds for the offset of any element. If `fixed_axis` is given, only
+// elements at index 0 of that axis are visited. The last two parameters are for the recursion.
 template <class Test>
 bool holds_at_any_offset(const shapefuzz::TensorView& tensor, const Test& test,
                          std::int64_t fixed_axis = -1, std::int64_t axis = 0,
@@ -41,7 +41,7 @@ bool holds_at_any_offset(const shapefuzz::TensorView& tensor, const Test& test,
   return false;
 }
 
-// `is_sought` is given each element as a double.
+// Returns whether `is_sought` holds for any element, which it receives as a double.
 template <class Test>
 bool holds_any(const shapefuzz::TensorView& tensor, const Test& is_sought) {
   return holds_at_any_offset(
@@ -56,7 +56,7 @@ bool has_ties_along(const shapefuzz::TensorView& tensor, std::int64_t axis) {
     line.clear();
     for (std::int64_t step = 0; step < tensor.shape[axis]; ++step) {
       const T value = element_at<T>(tensor, first + step * tensor.strides[axis]);
-      // NaN equals nothing, and has no place in an order.
+      // Skip NaN, which equals nothing and would break the sort.
       if (!std::isnan(value)) line.push_back(value);
     }
     std::ranges::sort(line);

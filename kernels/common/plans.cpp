@@ -20,7 +20,7 @@ SequencePlan plan_with_time_axis(Call& call, int64_t time_axis) {
   return plan;
 }
 
-// Like `product`, for dims that no tensor has yet vouched for.
+// Like `product`, but rejects the call on overflow, which dims from an attribute can cause.
 int64_t checked_product(Call& call, Ints dims) {
   int64_t result = 1;
   bool overflows = false;

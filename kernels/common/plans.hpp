@@ -1,5 +1,6 @@
-// The host's part of each operator: it checks shapes and attributes, rejects the call if they are
-// invalid, and says what the loops are. No plan reads a tensor's elements.
+// Does the host's part of each bundled kernel, for both CPU and CUDA. A `plan_*` function checks
+// shapes and attributes, rejects the call if they are invalid, and returns the loop bounds. None
+// reads a tensor's elements.
 #pragma once
 
 #include "kernels/common/dims.hpp"
@@ -7,7 +8,8 @@
 
 namespace kernels {
 
-// Sequences of rows. Row numbers count the first two dims together, in whichever order they are.
+// Views a tensor as [steps, batch, ...], or [batch, steps, ...] if it is not time-major. A row is
+// everything after those two dims, and rows are numbered in memory order.
 struct SequencePlan {
   int64_t steps = 0;
   int64_t batch = 0;
@@ -27,7 +29,7 @@ struct SequencePlan {
   KERNELS_HOST_DEVICE int64_t length_of(int64_t sequence) const {
     return lengths.is_present() ? lengths[sequence] : steps;
   }
-  // Negative for an empty sequence.
+  // Returns -1 for an empty sequence.
   KERNELS_HOST_DEVICE int64_t last_row_of(int64_t sequence) const {
     const int64_t length = length_of(sequence);
     return length == 0 ? -1 : row_at(length - 1, sequence);
@@ -35,7 +37,7 @@ struct SequencePlan {
   KERNELS_HOST_DEVICE bool is_padding(int64_t row) const {
     return step_of(row) >= length_of(sequence_of(row));
   }
-  // The row that takes this one's place when each sequence is reversed.
+  // Returns the row that moves to `row` when each sequence is reversed. Padding stays where it is.
   KERNELS_HOST_DEVICE int64_t mirror_of(int64_t row) const {
     const int64_t sequence = sequence_of(row);
     const int64_t step = length_of(sequence) - 1 - step_of(row);
@@ -76,7 +78,8 @@ struct BroadcastPlan {
 // Reads `a` and `b`.
 BroadcastPlan plan_broadcast(Call& call);
 
-// A batch of products [rows, depth] x [depth, cols]. The walks count whole matrices.
+// Describes a batch of products [rows, depth] x [depth, cols]. The walks give offsets in whole
+// matrices.
 struct MatMulPlan {
   Dims shape;
   int64_t batches = 0;

@@ -1,4 +1,5 @@
-// What the CPU and CUDA kernels promise. The plans read tensors by these names.
+// Defines the signatures that the bundled CPU and CUDA kernels share. The functions in plans.hpp
+// look tensors up by the names used here.
 #pragma once
 
 #define KERNELS_ANY_TYPE "f16|bf16|f32|f64|i8|i16|i32|i64|u8|bool"

@@ -31,8 +31,9 @@ bool has_strided_input(shapefuzz::Call& call) {
   return false;
 }
 
-// Most assertions state what a kernel takes: types, layouts, and limits on its parameters. That a
-// reshape or a view fits its tensor is no such limit, and dense inputs break no limit on layouts.
+// Returns whether the assertion states a limit of the kernel, so that the case is declined and not
+// reported. Most do: they restrict types, layouts or parameters. The exceptions are an assertion
+// that a reshape or view fits its tensor, and one about layout when every input is dense.
 bool states_a_limit(shapefuzz::Call& call, std::string_view assertion) {
   if (mentions(assertion, {"ggml_nelements(", "ggml_nbytes("})) return false;
   return !mentions(assertion, {"contiguous", "transposed", "nb"}) || has_strided_input(call);

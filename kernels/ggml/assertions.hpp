@@ -1,12 +1,13 @@
-// ggml has no errors: it refuses a call by an assertion, which would end the process.
+// Catches ggml's assertions. ggml returns no errors: it refuses a call by asserting, which would
+// end the process.
 #pragma once
 
 #include <shapefuzz/call.hpp>
 
 namespace kernels::ggml {
 
-// While this lives, an assertion leaves ggml by an exception, and declines or rejects the call.
-// That cannot be done from a team of threads.
+// While this object lives, a failed assertion throws out of ggml, and declines or rejects the call.
+// Use it only for single-threaded work, since an exception cannot leave ggml's thread pool.
 class CatchAssertions {
  public:
   explicit CatchAssertions(shapefuzz::Call& call);

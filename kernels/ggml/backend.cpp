@@ -11,15 +11,16 @@
 namespace kernels::ggml {
 namespace {
 
-// It holds descriptions of tensors, and none of their data.
+// Returns a cleared context, which holds tensors' descriptions but none of their data.
 ggml_context* empty_context() {
   static ggml_context* const context = ggml_init({.mem_size = 1 << 16, .no_alloc = true});
   ggml_reset(context);
   return context;
 }
 
-// ggml keeps no rank, so that is the output's, unless the tensor has more dims that count. A rank
-// of 5 is a convolution's, whose batch and channels share a dim.
+// Returns the tensor's shape in ONNX's order. ggml always has 4 dims, so leading 1s are dropped
+// down to the expected rank. Rank 5 occurs only for a 3-D convolution, where ggml merges the batch
+// and the channels into one dim.
 DimList shape_of(const ggml_tensor& tensor, Ints expected) {
   DimList shape(std::rbegin(tensor.ne), std::rend(tensor.ne));
   while (shape.size() > expected.size() && shape.front() == 1) shape.erase(shape.begin());
@@ -41,7 +42,8 @@ std::string source_of_shape(Node node, Ints expected) {
   return fmt::format("{{{}}}", fmt::join(dims, ", "));
 }
 
-// Of an output's elements in a reproducer. Only indices have another type than ours.
+// Returns the C++ type of an output in a reproducer. It differs from ours only for indices, which
+// are i32 in ggml.
 const char* element_type(Call& call, int output) {
   const DType dtype = call.output(output).dtype;
   return dtype == DType::i64 && dtype != call.input(0)->dtype ? "int32_t" : info_of(dtype).cpp_name;
@@ -117,7 +119,7 @@ class OperatorBackend final : public shapefuzz::Backend {
 
 bool register_rows(std::initializer_list<Row> rows) {
   static std::deque<OperatorBackend> backends;
-  // It fills tables, which each worker would otherwise do again.
+  // Fill ggml's lookup tables now, so that each forked worker does not have to.
   ggml_cpu_init();
   for (const Row& row : rows) {
     const char* name = register_operator(

@@ -16,7 +16,7 @@ constexpr int max_nodes = 32;
 
 using Block = std::unique_ptr<void, decltype([](void* data) { shapefuzz::free_guarded(data); })>;
 
-// The blocks of one computation.
+// Owns the guarded blocks of one computation.
 class Memory {
  public:
   void* allocate(std::size_t bytes) { return blocks_.emplace_back(new_block(bytes)).get(); }
@@ -70,7 +70,8 @@ class Computation {
     for (const Node& result : results) ggml_build_forward_expand(nodes_, result.tensor);
   }
 
-  // Meets the assertions that the case breaks, on one thread, and writes to nothing of the call's.
+  // Runs the graph on one thread and into scratch memory. This triggers any assertion while it can
+  // still be caught, before the real run on several threads.
   void rehearse() {
     const CatchAssertions catching(call_);
     place_inputs();

@@ -7,10 +7,10 @@ namespace kernels::ggml {
 
 inline constexpr int max_threads = 3;
 
-// Leaves the results in the call's outputs, whose shapes must be theirs.
+// Computes the graph into the call's outputs, which must have the results' shapes.
 void compute(Call& call, ggml_context* context, const Graph& graph, const Results& results);
 
-// The same as C++, up to where the results are ready.
+// Returns C++ source for a reproducer, which allocates the tensors and computes the graph.
 std::string source_to_compute(Call& call, const Results& results);
 
 }  // namespace kernels::ggml

@@ -1,4 +1,4 @@
-// Operators on each element by itself.
+// Registers ggml's elementwise operators as targets.
 //
 // Round is left out: ggml_round is C's roundf, which takes halves away from zero, and not to even.
 
@@ -52,7 +52,7 @@ Results leaky_relu(Graph& graph, Call& call) {
 Results clip(Graph& graph, Call& call) {
   const float low = call.has("min") ? call.attr<float>("min") : -INFINITY;
   const float high = call.has("max") ? call.attr<float>("max") : INFINITY;
-  // It takes the minimum first, and ONNX the maximum.
+  // ggml_clamp applies the upper limit first, and ONNX applies it last.
   if (low > high) call.unsupported("where the limits cross, ggml_clamp gives the lower one");
   // ggml.h: "in-place, returns view(a)".
   const Node x = is_in_place(call) ? graph.input(0) : graph.add(NAMED(ggml_dup), graph.input(0));

@@ -9,8 +9,8 @@ namespace {
 
 constexpr Dims usual_order = {0, 1, 2, 3};
 
-// In elements. A case's stride means nothing along a dim of 1, so that gets what ggml would give
-// it.
+// Returns the strides in elements, in ggml's order. The case's stride along a dim of 1 is
+// arbitrary, so it is replaced with the one that ggml would use.
 Dims strides_of(const TensorView& tensor, const Dims& dims) {
   Dims strides{};
   std::int64_t whole = 1;
@@ -60,7 +60,8 @@ Node Graph::input(int index, const Dims& dims) {
   return node;
 }
 
-// Strides come about as they do for ggml's users: a view in the order of memory, then permuted.
+// Builds a strided input as ggml's users would: a view whose dims are in memory order, and then a
+// permutation.
 Node Graph::input(int index) {
   const TensorView& tensor = *call_.input(index);
   const Dims own_dims = dims_of(call_, tensor.shape);

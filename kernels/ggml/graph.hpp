@@ -1,4 +1,5 @@
-// A graph of ggml's nodes. The same calls either build it, or write the C++ that would.
+// Wraps the construction of a ggml graph, so that the same calls either build the graph or write
+// the C++ source that would, for a reproducer.
 #pragma once
 
 #include <ggml.h>
@@ -22,17 +23,18 @@ struct Named {
 };
 #define NAMED(identifier) (Named<std::decay_t<decltype(identifier)>>{#identifier, identifier})
 
-// The default is a tensor that is left out. Operators cannot ask a node for its shape, since a
-// graph that is being written has no tensors.
+// Identifies a tensor in the graph. A default Node stands for an omitted optional tensor. Operators
+// must not read a shape from `tensor`, which is null while source is being written.
 struct Node {
   int number = -1;
   ggml_tensor* tensor = nullptr;
 };
 
-// Something for each of ggml's four dims, innermost first: the reverse of ONNX's order.
+// Holds one number for each of ggml's four dims, innermost first, which is the reverse of ONNX's
+// order.
 using Dims = std::array<std::int64_t, GGML_MAX_DIMS>;
 
-// Declines the case if there are more than four.
+// Converts an ONNX shape. Declines the case if it has more than four dims.
 Dims dims_of(Call& call, Ints shape);
 Named<ggml_type> type_of(DType dtype);
 std::string name_of(Node node);
@@ -44,7 +46,7 @@ class Graph {
     void* data;
   };
 
-  // With no context it only writes, and calls nothing of ggml's.
+  // If `context` is null, the graph only writes source, and never calls ggml.
   Graph(Call& call, ggml_context* context) : call_(call), context_(context) {}
 
   // Calls function(context, arguments...).
@@ -61,15 +63,15 @@ class Graph {
     return node;
   }
 
-  // The same for a function whose last parameters are one for each dim.
+  // Like `add`, for a function whose last four parameters are the entries of `dims`.
   template <class Function, class Argument>
   Node add_4d(Function function, Argument first, const Dims& dims) {
     return add(function, first, dims[0], dims[1], dims[2], dims[3]);
   }
 
-  // The case's input, as a view if it is strided.
+  // Adds one of the case's inputs, as a view if it is strided.
   Node input(int index);
-  // A dense input, with other dims than its own.
+  // Adds a dense input, reshaped to `dims`.
   Node input(int index, const Dims& dims);
   // Casts a node from the type of the case's first input to f32.
   Node widened(Node node);
@@ -78,7 +80,7 @@ class Graph {
   Node as_activations(Node node);
   // Casts a node from f32 to the type of the case's output.
   Node narrowed(Node node);
-  // Moves a dim of 1 outermost, where it no longer counts.
+  // Removes a dim of 1 by moving it outermost, where it is not part of the rank.
   Node without_dim(Node node, int dim);
 
   const std::vector<Input>& inputs() const { return inputs_; }
@@ -114,8 +116,8 @@ class Graph {
   std::string source_;
 };
 
-// A node for each of the operator's outputs. It is dense, unless it lies over the first input, and
-// has the output's type, except that ggml's indices are i32.
+// Holds a node for each of the operator's outputs. Each is dense, unless it was computed in place,
+// and has the output's type, except that ggml's indices are i32.
 using Results = std::vector<Node>;
 
 }  // namespace kernels::ggml

@@ -1,5 +1,5 @@
-// Operators that copy elements. ggml's functions take the dims of a result, so they have no part in
-// working out the shape of Expand, Reshape or Tile.
+// Registers ggml's operators that copy elements as targets. For Expand, Reshape and Tile, ggml is
+// given the result's dims, so its shape inference is not tested.
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 namespace kernels::ggml {
 namespace {
 
-// ggml's dim for one of the first input's axes.
+// Converts an ONNX axis of the first input to ggml's dim number.
 std::int64_t dim_of(Call& call, std::int64_t axis) {
   return axis < 0 ? -1 - axis : call.input(0)->shape.size() - 1 - axis;
 }
@@ -97,7 +97,7 @@ const std::string of_any_type = "f32|f16|bf16|f64|i8|i16|i32|i64[...] strided";
     {"Transpose(x: " + of_any_type + ", perm=*) -> y", transpose},
     {"Expand(x: f32|f16|bf16|i16|i32[...] strided, shape=*) -> y", repeat},
     {"Tile(x: f32|f16|bf16|i16|i32[...] strided, repeats=*) -> y", repeat},
-    // Both assert that an index is not negative.
+    // Indices start at 0 here, since both functions assert that an index is not negative.
     {"Gather(x: f32|f16|bf16|i32[rows, cols] strided, indices: i32[k] strided in 0..rows) -> y", gather},
     {"ScatterND(x: f32|f16|bf16[rows, cols] strided, indices: i64[k, 1] in 0..rows, "
      "updates: f32|f16|bf16[k, cols] strided) -> y with maybe_in_place where k <= rows", scatter},

@@ -1,4 +1,5 @@
-// Matrix products and attention. ggml_mul_mat(w, x) is x times the transpose of w, in f32.
+// Registers ggml's matrix products and attention as targets. ggml_mul_mat(w, x) is x times the
+// transpose of w, in f32, and its first operand is called the weights.
 
 #include "kernels/ggml/backend.hpp"
 
@@ -12,12 +13,12 @@ Results matmul(Graph& graph, Call& call) {
   Node b = graph.input(1);
   if (!is_b_vector) {
     b = graph.add(NAMED(ggml_transpose), b);
-    // It asserts that the rows of its weights are contiguous.
+    // ggml_mul_mat asserts that the rows of its weights are contiguous.
     if (call.stride("b", -2) != 1 || call.dim("b", -2) == 1 || call.elements("b") == 0)
       b = graph.add(NAMED(ggml_cont), b);
   }
 
-  // It broadcasts only its weights.
+  // ggml_mul_mat broadcasts only its weights, so `a` is repeated explicitly.
   Node a = graph.input(0);
   const Dims a_dims = dims_of(call, call.shape("a"));
   const Dims b_dims = dims_of(call, call.shape("b"));
@@ -54,7 +55,7 @@ Results flash_attention(Graph& graph, Call& call) {
   const Node q = graph.as_activations(graph.input(0));
   const Node y = graph.add(NAMED(ggml_flash_attn_ext), q, graph.input(1), graph.input(2),
                            mask_of(graph, call), scale_of(call), 0.0F, call.attr<float>("softcap"));
-  // ggml.h: the result has its heads inside its queries.
+  // According to ggml.h, the result has the axes of heads and queries swapped.
   const Node by_head = graph.add(NAMED(ggml_permute), y, 0, 2, 1, 3);
   return {graph.narrowed(graph.add(NAMED(ggml_cont), by_head))};
 }

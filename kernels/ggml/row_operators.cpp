@@ -1,4 +1,5 @@
-// Reductions, normalisations and sorting. ggml does each of them along rows: ONNX's last axis.
+// Registers ggml's reductions, normalisations and sorts as targets. ggml does them along rows,
+// which are ONNX's last axis.
 
 #include "kernels/common/input_values.hpp"
 #include "kernels/ggml/backend.hpp"
@@ -53,7 +54,9 @@ void decline_ties(Call& call) {
     call.unsupported("ggml does not say how it orders equal elements");
 }
 
-// ggml gives only indices. Elements are gathered by them, as rows of one.
+// Gathers the elements of `rows` at `indices`, since ggml's sorts return only indices. It treats
+// each element as a row of length 1, for ggml_get_rows. `length` names the symbol for a row's
+// length.
 Node picked(Graph& graph, Call& call, Node rows, const char* length, Node indices) {
   const Node cells = graph.add(NAMED(ggml_cont_4d), rows, 1, call[length], call["rows"], call["n"]);
   return graph.without_dim(graph.add(NAMED(ggml_get_rows), cells, indices), 0);

@@ -1,5 +1,6 @@
-// Convolutions and pooling. ggml pads both ends of an axis alike, has no bias, and knows two kinds
-// of group: one for all channels, and one for each. Its parameters go from the width outwards.
+// Registers ggml's convolutions and pools as targets. ggml pads both ends of an axis equally, has
+// no bias, and supports only one group or one group per channel. Its parameters list the width
+// first.
 
 #include <fmt/format.h>
 
@@ -31,7 +32,7 @@ Builder convolution_2d(Convolution2d by_im2col, Convolution2d direct) {
   };
 }
 
-// The first two axes of each tensor share a dim.
+// ggml has only 4 dims, so the first two axes of each tensor are merged.
 Results convolution_3d(Graph& graph, Call& call) {
   const std::int64_t channels = call["c"];
   const Node x =
@@ -73,14 +74,16 @@ Builder pool_2d(Named<ggml_op_pool> kind) {
   };
 }
 
-// `pattern` for each of the spatial axes, which are named by a letter each.
+// Formats `pattern` with each letter of `axes`, and joins the results: "hw" and "s{}" give "sh,
+// sw".
 std::string for_each_axis(std::string_view axes, const char* pattern) {
   std::vector<std::string> parts;
   for (const char axis : axes) parts.push_back(fmt::format(fmt::runtime(pattern), axis));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-// These end a signature. The upper limits only keep the sizes for the tensors.
+// These two return the end of a signature. The upper limits are not ggml's: they keep strides and
+// padding small, so that large sizes go to the tensors' dims.
 std::string convolving(std::string_view axes) {
   return fmt::format("strides=[{0}], pads=[{1}, {1}], dilations=[{2}]) -> y where {3}",
                      for_each_axis(axes, "s{}"), for_each_axis(axes, "p{}"),
@@ -110,17 +113,17 @@ constexpr const char* both_ways = "convolution=im2col|direct, activations=f32|sa
     // In one dimension, im2col asserts that the kernel is f16.
     {"Conv(x: f16[n, c, w] strided, kernel: f16[o, c, kw], " + convolving("w"),
      convolution_1d(NAMED(ggml_conv_1d)), "1d", "activations=f32|same"},
-    // This one leads to an assertion that the batch is one.
+    // ggml_conv_1d_dw reaches an assertion unless the batch is 1.
     {"Conv(x: f16[1, c, w], kernel: f16[c, 1, kw] strided, group=c, " + convolving("w") + ", c > 0",
      convolution_1d(NAMED(ggml_conv_1d_dw)), "depthwise_1d", "activations=f32|same"},
     {"ConvTranspose(x: f32|f16[n, c, h, w] strided, kernel: f32|f16[c, o, kh, kw] strided, strides=[s, s]) -> y "
      "where h > 0, w > 0, kh > 0, kw > 0, 0 < s <= 6", transposed_2d},
-    // It asserts a batch of one, no padding and no dilation.
+    // ggml_conv_transpose_1d asserts a batch of 1, no padding and no dilation.
     {"ConvTranspose(x: f32|f16[1, c, w] strided, kernel: f32|f16[c, o, kw] strided, strides=[s]) -> y "
      "where w > 0, kw > 0, 0 < s <= 6", transposed_1d, "1d"},
     {"MaxPool(x: f32|f16[n, c, h, w] strided, " + pooling("hw"), pool_2d(NAMED(GGML_OP_POOL_MAX))},
     {"MaxPool(x: f32|f16[n, c, w] strided, " + pooling("w"), pool_1d(NAMED(GGML_OP_POOL_MAX)), "1d"},
-    // An average counts the padding in two dimensions, and not in one.
+    // ggml's 2-D average counts the padding, and its 1-D average does not.
     {"AveragePool(x: f32|f16[n, c, h, w] strided, count_include_pad=1, " + pooling("hw"), pool_2d(NAMED(GGML_OP_POOL_AVG))},
     {"AveragePool(x: f32|f16[n, c, w] strided, " + pooling("w"), pool_1d(NAMED(GGML_OP_POOL_AVG)), "1d"},
     // clang-format on

@@ -25,7 +25,7 @@ std::vector<Array> inputs_of(Call& call, const Invocation& invocation, const Set
   return inputs;
 }
 
-// None if the library is to allocate them.
+// Returns the arrays to write to, or none if the library is to allocate them.
 std::vector<Array> outputs_of(Call& call, const Array& first_input, const Settings& settings) {
   // MXNet knows that it works in place only by getting the same handle twice.
   if (is_in_place(call)) return {first_input};
@@ -87,7 +87,8 @@ void OperatorBackend::run(Call& call) {
     const std::vector<Array> inputs = inputs_of(call, invocation, settings);
     const std::vector<Array> outputs =
         invoke(invocation, inputs, outputs_of(call, inputs.front(), settings));
-    // oneDNN may leave an input in another layout, which is no change to its values.
+    // oneDNN may leave an input in another layout. Reading its data restores the layout, so that
+    // the input does not look modified.
     for (const Array& input : inputs) data_of(input);
     for (int index = 0; index < call.output_count(); ++index) collect(call, index, outputs[index]);
   } catch (const Refusal& refusal) {
@@ -126,7 +127,8 @@ void warm_up() {
   start_library();
   float value = 0;
   const FreshScratch scratch;
-  // It asks for scratch space, and does not look at the settings that are read only once.
+  // This operator requests scratch space. It reads none of the settings that MXNet caches on first
+  // use, which each worker must still be able to choose.
   invoke({"_np_sum"}, {borrow({.elements = 1, .data = &value})});
 }
 

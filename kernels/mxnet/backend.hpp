@@ -5,13 +5,13 @@
 
 namespace kernels::mxnet {
 
-// The variants that only some operators have. Each has `threads`.
+// Says which optional variants an operator has. Every operator also has `threads`.
 struct Variants {
-  // `onednn` on or off, and `arrays` that are ours or MXNet's own.
+  // Adds `onednn`, which is on or off, and `arrays`, which are our buffers or MXNet's own.
   bool onednn = false;
-  // `safe_accumulation`: with it, f16 is summed in f32 and f32 in f64.
+  // Adds `safe_accumulation`, with which f16 is summed in f32 and f32 in f64.
   bool accumulation = false;
-  // `index_type`: lengths and indices may have any type, and are floats by default.
+  // Adds `index_type`. MXNet's lengths and indices may have any type, and are floats by default.
   bool index_type = false;
 };
 
@@ -19,7 +19,7 @@ class OperatorBackend final : public shapefuzz::Backend {
  public:
   OperatorBackend(Describe describe, Variants variants);
 
-  // The end of the signature.
+  // Returns the signature's `varying` clause.
   std::string varying() const;
 
   void run(shapefuzz::Call& call) override;
@@ -35,7 +35,8 @@ class OperatorBackend final : public shapefuzz::Backend {
   Variants variants_;
 };
 
-// Has the library set up its engine and random generators, which each worker would do again.
+// Makes the library set up its engine and random generators now, so that each forked worker does
+// not have to.
 void warm_up();
 
 }  // namespace kernels::mxnet

@@ -10,7 +10,7 @@
 
 namespace {
 
-// As CPUDeviceStorage aligns, in a build with oneDNN.
+// This is the alignment of MXNet's CPUDeviceStorage in a build with oneDNN.
 constexpr std::size_t alignment = 64;
 
 void* allocate(std::size_t bytes) {
@@ -20,7 +20,7 @@ void* allocate(std::size_t bytes) {
   return memory;
 }
 
-// One for all requests, as with MXNET_CPU_TEMP_COPY=1.
+// One scratch block serves all requests, as with MXNET_CPU_TEMP_COPY=1.
 void* scratch = nullptr;
 std::size_t scratch_bytes = 0;
 
@@ -34,7 +34,8 @@ void replace_scratch(void* memory, std::size_t bytes) {
 
 kernels::mxnet::FreshScratch::~FreshScratch() { replace_scratch(nullptr, 0); }
 
-// As much of the library's classes as gives these functions their names and arguments.
+// These repeat just enough of MXNet's classes to give the functions below the same symbols and
+// arguments as the library's.
 namespace mxnet {
 
 struct Storage {

@@ -39,7 +39,8 @@ std::vector<int> Invocation::inputs(shapefuzz::Call& call) const {
   return positions;
 }
 
-// There is no i16. bf16 is for models that contrib.amp has converted, and `from_numpy` lacks it.
+// MXNet has no i16. Its bf16 is only for models that contrib.amp has converted, and `from_numpy`
+// lacks it.
 ElementType element_type(shapefuzz::DType dtype) {
   using enum shapefuzz::DType;
   static const std::map<shapefuzz::DType, ElementType> types = {

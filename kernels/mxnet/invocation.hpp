@@ -1,4 +1,5 @@
-// One call of an MXNet operator, described once so that it can be run, inferred and printed.
+// Describes one call of an MXNet operator. The same description is used to run it, to infer its
+// shapes and to print a reproducer.
 #pragma once
 
 #include <functional>
@@ -20,44 +21,44 @@ Parameter flag(const char* name, bool value);
 Parameter real(const char* name, double value);
 Parameter word(const char* name, std::string value);
 Parameter tuple(const char* name, shapefuzz::Ints values);
-// Of items that are already text, such as "None".
+// This overload takes items that are already text, such as "None".
 Parameter tuple(const char* name, const std::vector<std::string>& items);
 
 struct Invocation {
   std::string op;
   std::vector<Parameter> parameters;
-  // So many of the case's inputs are the operator's arrays, if they are there.
+  // At most this many of the case's inputs are passed as arrays. Later ones have become parameters.
   int arrays = INT32_MAX;
 
-  // The positions of those inputs. Declines a case with a type that MXNet cannot be given.
+  // Returns the positions of those inputs. Declines a case with a type that MXNet cannot be given.
   std::vector<int> inputs(shapefuzz::Call& call) const;
 };
 
-// May decline the case.
+// Translates a case into an invocation, or declines it.
 using Describe = std::function<Invocation(shapefuzz::Call&)>;
 
-// How a call is made, which must not change its answer.
+// The choices of how a call is made, none of which may change its answer.
 struct Settings {
   int threads = 1;
   // Environment variables that differ from case to case.
   std::vector<std::pair<const char*, const char*>> environment;
   // Whether the arrays are MXNet's own, and not our buffers.
   bool copies = false;
-  // If there is one, the second input is first cast to this type.
+  // If this is not empty, the second input is first cast to this type.
   std::string index_type;
 
   bool gives_outputs(shapefuzz::Call& call) const { return !copies && call.has_output_shapes(); }
 };
 
 struct ElementType {
-  // NumPy's, which is also MXNet's.
+  // NumPy's name for the type, which MXNet also uses.
   const char* name = nullptr;
   int mshadow_flag = 0;
   std::uint8_t dlpack_code = 0;
   std::uint8_t dlpack_bits = 0;
 };
 
-// Without a name if MXNet cannot be given the type.
+// The result's name is null if MXNet cannot be given the type.
 ElementType element_type(shapefuzz::DType dtype);
 
 }  // namespace kernels::mxnet

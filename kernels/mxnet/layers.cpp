@@ -1,4 +1,4 @@
-// Translations of convolutions, pooling and normalisations.
+// Translates ONNX's convolutions, pools and normalisations into MXNet's operators.
 
 #include <algorithm>
 
@@ -12,14 +12,15 @@ using shapefuzz::Ints;
 
 Ints spatial(Ints shape) { return {shape.data() + 2, shape.size() - 2}; }
 
-// An empty list means the default in MXNet.
+// Passes the ONNX attribute `ours` as MXNet's parameter `theirs`. Declines an empty list, which
+// would mean the default to MXNet.
 void add_list(Invocation& invocation, Call& call, const char* ours, const char* theirs) {
   if (!call.has(ours)) return;
   if (call.attr_list(ours).empty()) call.unsupported("an empty list is MXNet's default");
   invocation.parameters.push_back(tuple(theirs, call.attr_list(ours)));
 }
 
-// `pad` has one entry for both ends of an axis.
+// Returns MXNet's `pad`, which has one entry for both ends of an axis.
 Ints padding(Call& call) {
   const Ints pads = call.attr_list("pads");
   const Ints before(pads.data(), pads.size() / 2);
@@ -53,7 +54,8 @@ Invocation filters(const char* op, Call& call, std::int64_t count) {
   return invocation;
 }
 
-// The documented size of a "full" pooling counts a last window that starts in the padding.
+// Returns whether the last window starts in the padding. MXNet documents that a "full" pooling
+// keeps such a window, and ONNX drops it.
 bool has_window_in_padding(Call& call) {
   const Ints lengths = spatial(call.shape("x"));
   for (int axis = 0; axis < lengths.size(); ++axis) {
@@ -102,8 +104,8 @@ Invocation batch_norm(Call& call) {
   return {"BatchNorm", {real("eps", call.attr<double>("epsilon")), flag("fix_gamma", false)}};
 }
 
-// It normalises one axis, where ONNX takes all from `axis` on, and its documentation gives gamma
-// and beta that axis's length.
+// MXNet's LayerNorm normalises one axis, where ONNX's takes all from `axis` on. Its documentation
+// requires gamma and beta to have that axis's length.
 Invocation layer_norm(Call& call) {
   for (const char* name : {"scale", "bias"}) {
     if (call.has_output_shapes() &&

@@ -21,7 +21,7 @@ constexpr std::string_view limits[] = {
     "Transpose support at most 6 dimensions",
     // A parameter's declared range, such as num_filter's.
     "should be greater equal to",
-    // Deconvolution (in its own spelling), Pad, depth_to_space, and the maximum of nothing.
+    // Deconvolution (the typo is MXNet's), Pad, depth_to_space, and the maximum of an empty array.
     "must be samller than stride",
     "only supports padding sizes smaller than the input size",
     "Depth dimension:1 cannot be 0",
@@ -32,10 +32,10 @@ constexpr std::string_view limits[] = {
 }  // namespace
 
 std::string gist_of(std::string_view message) {
-  // What follows either is a list of frames or of every parameter.
+  // Cut off the stack trace, or the list of all of the operator's parameters.
   message =
       message.substr(0, std::min(message.find("Stack trace"), message.find(", in operator ")));
-  // "[12:00:00] ../src/file.cc:12: text".
+  // Drop the prefix of a message like "[12:00:00] ../src/file.cc:12: text".
   if (const std::size_t place = message.rfind("] ../"); place != nowhere)
     message.remove_prefix(std::min(message.find(": ", place), message.size() - 2) + 2);
   if (message.starts_with("MXNetError: ")) message.remove_prefix(message.find(' ') + 1);

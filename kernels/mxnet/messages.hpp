@@ -1,4 +1,4 @@
-// Reading the library's error messages.
+// Shortens and classifies MXNet's error messages.
 #pragma once
 
 #include <string>
@@ -6,11 +6,11 @@
 
 namespace kernels::mxnet {
 
-// On one line, and without the time of day or a stack trace.
+// Returns the message on one line, without the time of day or a stack trace.
 std::string gist_of(std::string_view message);
 
-// Whether it says that the operator has no kernel for this type, rank or size. MXNet's
-// documentation lists none of them, so these messages are all that there is to go by.
+// Returns whether the message says that the operator has no kernel for this type, rank or size.
+// MXNet does not document these limits, so its messages are the only evidence of them.
 bool states_a_limit(std::string_view message);
 
 }  // namespace kernels::mxnet

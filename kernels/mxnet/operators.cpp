@@ -1,4 +1,4 @@
-// The operators of MXNet that are tested.
+// Lists and registers the operators of MXNet that are tested, under their ONNX names.
 //
 // Names that start with _np are those behind mxnet.numpy. `maybe_in_place` marks an operator that
 // registers FInplaceOption. Shape inference must refuse invalid shapes ("Inconsistencies in the
@@ -61,8 +61,8 @@ constexpr Renamed axis = {"axis", "axis"};
 constexpr Variants onednn = {.onednn = true};
 constexpr Variants any_index = {.index_type = true};
 
-// `narrow_accumulator`: cumsum's documentation keeps a sum in its input's type, as env_var.md does
-// for the others unless MXNET_SAFE_ACCUMULATION is set.
+// A row has `narrow_accumulator` if MXNet documents that it sums in the input's type: cumsum in its
+// own page, and the others in env_var.md, unless MXNET_SAFE_ACCUMULATION is set.
 const Row rows[] = {
     // clang-format off
     {"Abs(*) with maybe_in_place", op("_npi_absolute")},

@@ -7,7 +7,8 @@ namespace {
 
 using shapefuzz::Call;
 
-// A message that starts with the name of one of Python's errors is raised as that.
+// MXNet raises IndexError or ValueError in place of MXNetError if its message starts with that
+// name.
 constexpr const char* refusal = "(mx.MXNetError, IndexError, ValueError)";
 
 std::string heading(const Settings& settings) {
@@ -26,7 +27,7 @@ faulthandler.enable()  # Or MXNet turns a segmentation fault into exit(-1).
   return text + "import mxnet as mx\n\nmx.set_np_shape(True)\n";
 }
 
-// These have their own modules and their own class of array.
+// The NumPy-compatible operators have their own Python modules and their own array class.
 bool follows_numpy(const Invocation& invocation) { return invocation.op.starts_with("_np"); }
 
 const char* conversion_for(const Invocation& invocation) {
@@ -54,7 +55,7 @@ std::string array_text(int position, const Settings& settings) {
   return text;
 }
 
-// Not zeros, so that an element that is never written shows.
+// The output is filled with 99 and not with 0, so that an element that is never written stands out.
 std::string output_text(const shapefuzz::TensorView& tensor) {
   return fmt::format("mx.nd.from_numpy(np.full([{}], 99, \"{}\"))", listed(tensor.shape),
                      element_type(tensor.dtype).name);

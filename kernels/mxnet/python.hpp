@@ -1,4 +1,5 @@
-// An invocation as a script for MXNet's Python package, which makes the same calls of the C API.
+// Writes an invocation as a reproducer for MXNet's Python package, which makes the same calls of
+// the C API as the adapter.
 #pragma once
 
 #include "kernels/mxnet/invocation.hpp"

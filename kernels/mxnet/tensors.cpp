@@ -1,4 +1,4 @@
-// Translations of reductions, and of the operators that move elements.
+// Translates ONNX's reductions, and its operators that move elements, into MXNet's operators.
 
 #include <algorithm>
 
@@ -13,12 +13,13 @@ using shapefuzz::Ints;
 
 std::int64_t rank_of(Call& call) { return call.input(0)->shape.size(); }
 
-// Its parameters are 32-bit, and anything past the axis means its end.
+// Clamps a slice's limit to the 32 bits that MXNet takes. Anything past the axis means its end, so
+// the result is the same.
 std::string slice_limit(std::int64_t position) {
   return std::to_string(std::clamp<std::int64_t>(position, INT32_MIN, INT32_MAX));
 }
 
-// NumpyReduceAxesShapeImpl allows these, as NumPy does.
+// MXNet's NumpyReduceAxesShapeImpl accepts these axes of a scalar, as NumPy does. ONNX does not.
 void decline_axis_of_scalar(Call& call, std::int64_t axis) {
   if (rank_of(call) == 0 && (axis == 0 || axis == -1))
     call.unsupported("a scalar has the axes 0 and -1 in MXNet");
@@ -30,7 +31,7 @@ Describe reduction(const char* op) {
   return [op](Call& call) {
     Invocation invocation{op, {flag("keepdims", call.attr("keepdims") != 0)}, 1};
     if (call.attr_list("axes").size() == 1) decline_axis_of_scalar(call, call.attr_list("axes")[0]);
-    // As in NumPy, no axis means all, and an empty tuple none.
+    // As in NumPy, omitting `axis` reduces all axes, and an empty tuple reduces none.
     if (!call.attr_list("axes").empty() || call.attr("noop_with_empty_axes") != 0)
       invocation.parameters.push_back(tuple("axis", call.attr_list("axes")));
     return invocation;
@@ -81,7 +82,7 @@ Invocation pad(Call& call) {
   return {"pad", {word("mode", call.attr_text("mode")), tuple("pad_width", widths)}, 1};
 }
 
-// A 0 copies a dim in the older operator, and is a 0 in the one that follows NumPy.
+// A 0 in the shape copies the input's dim in `reshape`, and means an empty dim in `_np_reshape`.
 Invocation reshape(Call& call) {
   const Ints shape = call.attr_list("shape");
   if (call.attr("allowzero") != 0 || shape.empty())
@@ -114,7 +115,8 @@ Invocation slice(Call& call) {
   return {"slice", {tuple("begin", begin), tuple("end", end), tuple("step", step)}, 1};
 }
 
-// Its documentation prepends ones to the shorter of the shape and `reps`.
+// MXNet documents that it pads the shorter of the shape and `reps` with 1s, where ONNX needs equal
+// lengths.
 Invocation tile(Call& call) {
   const Ints repeats = call.attr_list("repeats");
   if (repeats.size() != rank_of(call)) call.unsupported("reps may have any length in MXNet");

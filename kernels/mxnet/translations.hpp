@@ -1,5 +1,5 @@
-// ONNX's attributes as MXNet's parameters, for the operators where that takes more than a line.
-// A case that MXNet has no way to state is declined, as is one that it defines and ONNX does not.
+// Declares the translations from ONNX's attributes to MXNet's parameters that take more than a
+// line. They decline a case that MXNet cannot express, or that MXNet defines and ONNX does not.
 #pragma once
 
 #include "kernels/mxnet/invocation.hpp"

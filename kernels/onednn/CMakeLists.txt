@@ -1,3 +1,5 @@
+# Builds the adapter that makes oneDNN's primitives into targets.
+
 # Version 2, which Debian 12 has, has another API and lacks this header.
 shapefuzz_find_library(onednn LIBRARY dnnl LIBRARY_IN build/src HEADER oneapi/dnnl/dnnl_common.hpp)
 # A source tree keeps the generated headers in its build folder.

@@ -1,4 +1,4 @@
-// The reorder and concat primitives.
+// Translates Cast, Transpose and Concat into oneDNN's reorder and concat primitives.
 
 #include "kernels/common/input_values.hpp"
 #include "kernels/onednn/translations.hpp"

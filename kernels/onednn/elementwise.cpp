@@ -1,4 +1,4 @@
-// The eltwise, binary and sum primitives.
+// Translates ONNX's elementwise operators into oneDNN's eltwise, binary and sum primitives.
 
 #include "kernels/common/input_values.hpp"
 #include "kernels/onednn/translations.hpp"
@@ -71,8 +71,8 @@ Plan where(Call& call) {
   const Operand src = source(call, at_rank_of_output(call, 1));
   const Operand condition = input("condition", SPELLED(DNNL_ARG_SRC_2), at_rank_of_output(call, 0),
                                   call.attr_text("dnnl_source"));
-  // The developer guide's "Binary": it has the first source's dims and layout, and never
-  // broadcasts.
+  // According to the developer guide's "Binary", the condition has the first source's dims and
+  // layout, and never broadcasts.
   const DimList dims = output_view(call).layout.dims;
   if (condition.view.layout.dims != dims || src.view.layout.dims != dims)
     call.unsupported("the condition and the first source do not broadcast");

@@ -12,7 +12,7 @@ struct ElementType {
 };
 
 const ElementType& element_type(DType dtype) {
-  // A comparison writes 0 or 1, and s8 is the only type of a condition.
+  // oneDNN has no bool. We use s8, since a comparison writes 0 or 1, and a condition must be s8.
   static const std::map<DType, ElementType> types = {
       {DType::f16, {SPELLED(data_type::f16), "_Float16"}},
       {DType::bf16, {SPELLED(data_type::bf16), "__bf16"}},
@@ -24,7 +24,8 @@ const ElementType& element_type(DType dtype) {
   return types.at(dtype);
 }
 
-// Users name a row-major layout by its tag, and not by its strides.
+// Returns the layout's format tag, or null if it needs strides. A row-major layout gets a tag too,
+// since that is how oneDNN's users describe one.
 const Spelled<format_tag>* tag_of(const Layout& layout) {
   static const std::array row_major_tags = {
       SPELLED(format_tag::a),      SPELLED(format_tag::ab),    SPELLED(format_tag::abc),
@@ -70,7 +71,7 @@ bool Layout::interleaves() const {
 }
 
 Layout Layout::with_axis_at(int axis) const {
-  // The stride that it would have if it had always been there.
+  // Give the new axis of length 1 a stride that spans all of the axes inside it.
   int64_t stride = 1;
   for (int inner = axis; inner < rank(); ++inner)
     stride = std::max(stride, strides[inner] * dims[inner]);

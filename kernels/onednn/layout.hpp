@@ -1,5 +1,5 @@
-// What a memory descriptor is made from. Making one is a call into the library, and so waits for
-// the run.
+// Describes a tensor's type, dims and strides or format, from which a oneDNN memory descriptor is
+// made. Making the descriptor calls the library, so it is put off until the case runs.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@ struct Layout {
   DType dtype = DType::f32;
   DimList dims;
   DimList strides;
-  // Takes the place of the strides.
+  // If this is set, `strides` is ignored.
   std::optional<Spelled<format_tag>> tag;
 
   // The library has no scalars, so one becomes a vector.
@@ -21,17 +21,18 @@ struct Layout {
 
   int rank() const { return static_cast<int>(dims.size()); }
   bool is_row_major() const;
-  // Whether an axis steps into the gap after the last element of another.
+  // Returns whether an outer axis's stride is less than an inner axis's stride times its length, so
+  // that the two interleave in memory.
   bool interleaves() const;
 
-  // Other views of the same memory.
+  // These return other views of the same memory.
   Layout with_axis_at(int axis) const;
   Layout with_rank(int least) const;
   Layout with_axes_swapped(int first, int second) const;
   Layout with_first_axis_split(int64_t parts) const;
 
-  // For other memory, in the format "any", "channels_last", "blocked8" or "blocked16". The last
-  // three need a rank of 3 to 5, and are row-major at any other.
+  // Returns the layout for a copy in the format "any", "channels_last", "blocked8" or "blocked16".
+  // The last three need a rank of 3 to 5, and give row-major at any other rank.
   Layout in_format(std::string_view format) const;
 
   dnnl::memory::desc descriptor() const;

@@ -2,10 +2,11 @@
 
 #include <map>
 
-// The library's own OpenMP runtime has it. A build with other threads has none.
+// This comes from the OpenMP runtime that oneDNN links. It is null in a build without OpenMP.
 extern "C" [[gnu::weak]] void omp_set_num_threads(int);
 
-// The library cannot be asked, since its first answer settles the instruction set for good.
+// We ask the CPU and not oneDNN, since the first query makes oneDNN fix its instruction set for the
+// rest of the process.
 #ifdef __x86_64__
 #define CPU_HAS(feature) (__builtin_cpu_init(), __builtin_cpu_supports(feature))
 #else
@@ -17,7 +18,8 @@ namespace {
 
 using dnnl::cpu_isa;
 
-// The best comes first. It has its own name where it can, so that a case means the same elsewhere.
+// Returns the instruction sets, best first. The best is called "native" only if it has no name
+// here, since a named one means the same when a case is replayed on another machine.
 std::vector<std::string_view> instruction_sets() {
   std::vector<std::string_view> names;
   if (CPU_HAS("avx512bw") || CPU_HAS("avxvnni") || !CPU_HAS("sse4.1")) names.emplace_back("native");
@@ -27,7 +29,7 @@ std::vector<std::string_view> instruction_sets() {
   return names;
 }
 
-// Null for no limit.
+// Returns the case's limit on the instruction set, or null if it has none.
 const Spelled<cpu_isa>* instruction_limit(Call& call) {
   static const std::map<std::string_view, Spelled<cpu_isa>> limits = {
       {"avx2", SPELLED(cpu_isa::avx2)},

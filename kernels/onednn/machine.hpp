@@ -1,16 +1,17 @@
-// The instruction sets, threads and types that this CPU and this build of the library offer.
+// Finds the instruction sets, threading and types that this CPU and this build of oneDNN offer.
 #pragma once
 
 #include "kernels/onednn/spelled.hpp"
 
 namespace kernels::onednn {
 
-// For a signature: the variants that every target has.
+// Returns the signature text for the variants that every target has: `threads` and `dnnl_isa`.
 std::string machine_variants();
-// For a signature: the float types that primitives compute in. Reorders take all on any CPU.
+// Returns the signature text for the float types that primitives can compute in on this CPU.
+// Reorders take every type on any CPU.
 std::string float_types();
 
-// Applies those variants, or writes the lines that do.
+// The first applies the case's machine variants, and the second writes reproducer code that does.
 void set_up_machine(Call& call);
 void write_machine(Call& call, shapefuzz::NativeCall& source);
 

@@ -14,8 +14,8 @@ bool keeps_our_output(Call& call, const Operand& source) {
 
 View input_view(Call& call, int index) {
   View view{Layout::of(*call.input(index)), call.input(index)->data, input_name(index)};
-  // memory_desc_strides_check, in src/common/memory_desc.cpp, wants each axis to span those within
-  // it.
+  // oneDNN's memory_desc_strides_check, in src/common/memory_desc.cpp, requires each axis's stride
+  // to span all of the axes inside it.
   if (view.layout.interleaves()) call.unsupported("the strides interleave");
   return view;
 }

@@ -1,4 +1,4 @@
-// The memory arguments of a primitive, in the formats that a case's variants ask for.
+// Describes the memory arguments of a primitive, in the formats that a case's variants ask for.
 #pragma once
 
 #include "kernels/onednn/layout.hpp"
@@ -16,11 +16,12 @@ struct View {
 };
 
 View input_view(Call& call, int index);
-// In place, this is the view of an input.
+// If the case runs in place, this returns the view of the input that is overwritten.
 View output_view(Call& call, int index = 0);
 
 struct Operand {
   enum class Placement : std::uint8_t {
+    // The primitive works directly on the case's tensor.
     in_view,
     // The primitive works on a copy, in the layout that it settles on, and a reorder moves the
     // data.
@@ -35,7 +36,7 @@ struct Operand {
   Argument argument;
   View view;
   Placement placement = Placement::in_view;
-  // What the primitive is created for, if that is not the view's layout.
+  // The layout that the primitive is created with, if that is not the view's.
   std::optional<Layout> wanted;
   bool is_output = false;
 
@@ -50,14 +51,15 @@ Operand input(std::string name, Argument argument, View view, std::string_view f
 Operand output(std::string name, Argument argument, View view, std::string_view format);
 Operand opaque(std::string name, Argument argument);
 
-// In the format that `dnnl_source` names.
+// Returns the source operand, in the format that the variant `dnnl_source` names.
 Operand source(Call& call, View view);
-// In the format that `dnnl_weights` names.
+// Returns the weights operand, in the format that the variant `dnnl_weights` names.
 Operand weights(Call& call, View view);
 Operand bias(View view);
-// As `dnnl_destination` says: our row-major output, or the layout that suits the source.
+// Returns the destination operand: our row-major output, or a copy in the layout that suits the
+// source, as the variant `dnnl_destination` says.
 Operand destination(Call& call, View view, const Operand& source);
-// The same for a primitive that keeps its source's dims, and so may run in place.
+// Like `destination`, for a primitive that keeps its source's dims, and so may run in place.
 Operand destination_like(Call& call, View view, const Operand& source);
 
 inline std::string text_of(const Operand& operand) {

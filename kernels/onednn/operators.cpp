@@ -1,6 +1,7 @@
-// The operators that are tested on oneDNN's CPU engine, one per row.
+// Lists and registers the operators that are tested on oneDNN's CPU engine, under their ONNX names.
 //
-// None `validates`: the developer guide's "API" page promises only "limited input validation".
+// No signature declares `validates`, since the developer guide's "API" page promises only "limited
+// input validation".
 
 #include "kernels/onednn/machine.hpp"
 #include "kernels/onednn/translations.hpp"
@@ -35,7 +36,7 @@ class OperatorBackend final : public shapefuzz::Backend {
   Translation translate_;
 };
 
-// What follows the signatures of a family of primitives.
+// These are the `with` and `varying` clauses that each family of primitives appends to a signature.
 const std::string formats = "given|channels_last|blocked8|blocked16";
 const std::string layouts = "dnnl_source=" + formats + ", dnnl_destination=matching|row_major";
 const std::string implementations = ", dnnl_implementation=first|second|last seldom";
@@ -70,16 +71,16 @@ Translation softmax_by(const Algorithm& kind) {
 }
 
 struct Row {
-  // Where a type is `{float}`, `{number}` or `{stored}`, see register_rows.
+  // register_rows expands placeholders such as `{float}` and `{view}`.
   const char* signature;
   std::string clauses;
   Translation translate;
   const char* form = "";
 };
 
-// Types are those of each primitive's page in the developer guide, but for three. is_eltwise_ok, in
-// src/common/math_utils.hpp, gives Abs no integers, and Round only f32. Div rounds an integer
-// quotient to nearest, where ONNX truncates.
+// The types are from each primitive's page in the developer guide, with three exceptions. Abs has
+// no integers and Round has only f32, as is_eltwise_ok in src/common/math_utils.hpp requires. Div
+// has no integers because oneDNN rounds their quotient to nearest, where ONNX truncates.
 const Row rows[] = {
     // clang-format off
     {"Abs(x: {float}[...] {view}) -> y", for_same_dims, eltwise_by(ALGORITHM(eltwise_abs))},

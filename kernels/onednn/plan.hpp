@@ -1,4 +1,5 @@
-// One case as a call of one primitive. run.cpp makes the call, and reproducer.cpp prints it.
+// Describes one case as a call of one oneDNN primitive. run.cpp makes the call, and reproducer.cpp
+// prints it.
 #pragma once
 
 #include <functional>
@@ -7,7 +8,7 @@
 
 namespace kernels::onednn {
 
-// Made on first use, which must come after the instruction set is settled.
+// Returns the engine. It is created on first use, which must come after set_up_machine.
 const dnnl::engine& cpu_engine();
 
 // Stands for the engine among a primitive descriptor's arguments.
@@ -28,7 +29,8 @@ struct Plan {
   std::vector<PostOperation> post_operations;
   // Whether the library works out the destination's dims.
   bool infers_shape = false;
-  // If set, why the library promises no answer. The call is still made, since it must be safe.
+  // If not null, says why the library promises no answer for this case. The call is still made,
+  // since it must not crash.
   const char* why_no_answer = nullptr;
 
   void bind(const Operand& operand) { operands.push_back(operand); }
@@ -39,14 +41,16 @@ struct Plan {
   void bind(const Other& /*argument*/) {}
 };
 
-// How far `dnnl_implementation` goes down the library's list, which ends with its reference code.
+// Returns how many entries to skip in the library's list of implementations, whose last is its
+// reference code. `all` is longer than any such list.
 inline int implementations_to_skip(Call& call) {
   constexpr int all = 99;
   const std::string_view which = call.attr_text("dnnl_implementation");
   return which == "first" ? 0 : which == "second" ? 1 : all;
 }
 
-// Takes the arguments of Primitive::primitive_desc after the engine, with operands for descriptors.
+// Builds a plan from the arguments of Primitive::primitive_desc that follow the engine, with an
+// Operand in place of each memory descriptor.
 template <class Primitive, class... Arguments>
 Plan plan_of(Call& call, const char* primitive, const Arguments&... arguments) {
   using Descriptor = typename Primitive::primitive_desc;

@@ -1,4 +1,4 @@
-// The matmul and inner product primitives.
+// Translates MatMul and Gemm into oneDNN's matmul and inner product primitives.
 
 #include "kernels/onednn/translations.hpp"
 
@@ -19,7 +19,7 @@ Operand source_matrix(Call& call, View view) {
   return checked_matrix(call, source(call, std::move(view)));
 }
 
-// Keeps the rows, and perhaps the columns, from the primitive until it is run.
+// Marks the number of rows, and optionally of columns, as unknown until the primitive is executed.
 void hide_dims(Operand& matrix, bool hides_columns) {
   Layout layout = matrix.view.layout;
   const int rows = layout.rank() - 2;
@@ -77,7 +77,7 @@ Plan matmul(Call& call) {
   Operand src = source_matrix(call, a);
   Operand factor = checked_matrix(call, weights(call, b));
   Operand dst = result_matrix(y);
-  // The same page: the format of a tensor with run-time dims cannot be `any`.
+  // According to the developer guide, a tensor with run-time dims cannot have the format `any`.
   const std::string_view hidden = call.attr_text("dnnl_runtime_dims");
   if (hidden != "none" && !src.is_copied()) {
     const bool hides_all = hidden == "all" && !factor.is_copied();
@@ -94,7 +94,7 @@ Plan gemm(Call& call) {
   c.layout = c.layout.with_rank(2);
   if (call.attr<float>("alpha") == 1) return gemm_with(call, bias(c));
 
-  // A bias would be scaled too.
+  // alpha is applied after the bias, so c has to be added by a later post-op.
   const Operand addend =
       input("addend", SPELLED(DNNL_ARG_ATTR_MULTIPLE_POST_OP(1) | DNNL_ARG_SRC_1), c, "given");
   Plan plan = gemm_with(call);

@@ -1,4 +1,5 @@
-// Values that know how C++ spells them, so that one description of a call is both run and printed.
+// Pairs values with their C++ source text, so that one description of a call can be both run and
+// printed as a reproducer.
 #pragma once
 
 #include <fmt/format.h>
@@ -13,7 +14,7 @@ using shapefuzz::Call;
 using shapefuzz::DType;
 using std::int64_t;
 
-// Reproducers have these names too.
+// Reproducers declare the same names, so the text that SPELLED captures compiles there too.
 using dnnl::algorithm;
 using dnnl::normalization_flags;
 using dnnl::prop_kind;

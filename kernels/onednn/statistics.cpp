@@ -1,4 +1,4 @@
-// The reduction, softmax and normalization primitives.
+// Translates ONNX's reductions, softmaxes and normalizations into oneDNN's primitives.
 
 #include <numeric>
 
@@ -17,7 +17,8 @@ Flags scale_and_shift() {
   return SPELLED(normalization_flags::use_scale | normalization_flags::use_shift);
 }
 
-// The library takes these in f32, so one of another type is copied.
+// Returns an operand for a scale, shift or statistic. The library takes these in f32, so any other
+// type is converted in a copy.
 Operand per_channel(std::string name, Argument argument, View view) {
   const char* format = view.layout.dtype == DType::f32 ? "given" : "any";
   return input(std::move(name), std::move(argument), std::move(view), format);
@@ -28,7 +29,7 @@ void bind_scale_and_shift(Call& call, Plan& plan) {
   plan.bind(per_channel("shift", SPELLED(DNNL_ARG_SHIFT), input_view(call, 2)));
 }
 
-// Training gives out the statistics that it measures.
+// In training, the primitive writes the mean and variance, and so needs memory for them.
 void bind_measured_statistics(Call& call, Plan& plan) {
   if (!is_training(call)) return;
   plan.bind(opaque("mean", SPELLED(DNNL_ARG_MEAN)));
@@ -44,7 +45,8 @@ int64_t product(const DimList& dims, int first, int end) {
   return std::accumulate(dims.begin() + first, dims.begin() + end, int64_t{1}, std::multiplies());
 }
 
-// The developer guide's "Layer Normalization": over the last axis of 2 to 5.
+// Reshapes the view so that the normalized axes are its last one. According to the developer
+// guide's "Layer Normalization", oneDNN normalizes only the last axis, at ranks 2 to 5.
 View as_rows(Call& call, View view) {
   const Layout& layout = view.layout;
   const int axis = axis_of(call.attr("axis"), layout);
@@ -58,7 +60,7 @@ View as_rows(Call& call, View view) {
   return view;
 }
 
-// The same page: a scale or shift is a vector as long as a row.
+// Flattens a scale or shift, which oneDNN takes as a vector as long as a row.
 View as_one_row(Call& call, int index) {
   const Layout x = input_view(call, 0).layout;
   DimList row = x.dims;
@@ -92,7 +94,7 @@ Plan reduction(Call& call, const Algorithm& kind) {
 
   View result = output_view(call);
   result.layout = Layout::row_major(data.dtype, kept);
-  // The power and the epsilon of a norm. The other algorithms ignore them.
+  // The last two arguments are a norm's power and epsilon. The other algorithms ignore them.
   return unless_from_nothing(
       call, PLAN_OF(call, reduction, kind, src, destination(call, result, src), 2.0F, 0.0F));
 }
@@ -131,8 +133,8 @@ Plan group_normalization(Call& call) {
   return plan;
 }
 
-// ONNX's training_mode says where the statistics come from. Here that is a flag, and either kind
-// of propagation takes it.
+// ONNX's training_mode says whether the statistics are given or computed. In oneDNN that is the
+// flag use_global_stats, which works with either kind of propagation.
 Plan batch_normalization(Call& call) {
   const bool is_given = call.attr("training_mode") == 0;
   const Operand src = source(call, with_trailing_axes(input_view(call, 0), 2));

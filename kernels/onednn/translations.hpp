@@ -1,4 +1,4 @@
-// From ONNX's operators to the library's primitives.
+// Declares the translations from ONNX's operators to oneDNN's primitives.
 #pragma once
 
 #include "kernels/onednn/plan.hpp"
@@ -24,7 +24,8 @@ inline int axis_of(int64_t axis, const Layout& layout) {
 // computations", and zero-volume weights are an error.
 inline constexpr const char* zero_volume = "nothing is computed from a zero-volume tensor";
 
-// The same plan, marked if it has to fill an output from an empty input.
+// These return the plan, marked as promising no answer if it would fill an output from an empty
+// source, or if its weights are empty.
 inline Plan unless_from_nothing(Call& call, Plan plan) {
   if (call.input(0)->elements == 0 && call.output(0).elements > 0) plan.why_no_answer = zero_volume;
   return plan;

@@ -1,5 +1,5 @@
-// The convolution, deconvolution and pooling primitives. Each checks the destination's dims against
-// its own formula, and refuses any that differ.
+// Translates convolutions and pools into oneDNN's primitives. Each primitive checks the
+// destination's dims against its own formula, and refuses any that differ.
 
 #include "kernels/onednn/translations.hpp"
 
@@ -15,7 +15,7 @@ struct Windows {
   DimList after;
 
   int count() const { return static_cast<int>(kernel.size()); }
-  // From the start of the first of so many windows to the end of the last.
+  // Returns the distance along `axis` from the start of the first window to the end of the last.
   int64_t reach(int axis, int64_t windows) const {
     return (windows - 1) * strides[axis] + (kernel[axis] - 1) * (gaps[axis] + 1) + 1;
   }
@@ -64,7 +64,8 @@ Windows padded_windows(Call& call, DimList kernel) {
   return windows;
 }
 
-// The library has no output_padding. It takes less padding at the end, which may go below 0.
+// oneDNN has no output_padding. The same effect comes from less padding at the end, which may be
+// negative.
 Windows transposed_windows(Call& call, DimList kernel) {
   Windows windows = stated_windows(call, std::move(kernel));
   for (int axis = 0; axis < windows.count(); ++axis) {
@@ -84,7 +85,7 @@ DimList kernel_of_weights(Call& call) {
   return {call.input(1)->shape.begin() + 2, call.input(1)->shape.end()};
 }
 
-// Groups are an axis of their own.
+// oneDNN gives the groups of weights a leading axis of their own.
 View grouped_weights(Call& call) {
   View view = input_view(call, 1);
   if (call.attr("group") > 1) view.layout = view.layout.with_first_axis_split(call.attr("group"));
@@ -127,7 +128,8 @@ Plan pool(Call& call, const Algorithm& kind) {
 
 }  // namespace
 
-// Not convolution_auto, which may choose Winograd's algorithm: that is outside the oracle's bounds.
+// This avoids convolution_auto, which may choose Winograd's algorithm, whose error exceeds the
+// oracle's bounds.
 Plan convolution(Call& call) {
   return convolve<dnnl::convolution_forward>(
       call, "convolution_forward", SPELLED(algorithm::convolution_direct), grouped_weights(call),

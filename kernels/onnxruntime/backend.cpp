@@ -68,7 +68,8 @@ bool runs_into_our_outputs(Ort::Session& session, const Node& node, Call& call) 
   }
 }
 
-// Asks about the plainest model, which no fault of an optimiser can stand in the way of.
+// Returns whether ONNX's schema refuses the node. It loads the model with no constants and no
+// optimisation, so that a fault in an optimiser cannot affect the answer.
 bool is_outside_schema(Call& call, const Node& node) {
   const Loaded loaded = sessions_for(call).for_node(
       {node.op, node.opset, node.inputs, node.attributes, node.outputs});
@@ -76,7 +77,7 @@ bool is_outside_schema(Call& call, const Node& node) {
 }
 
 Node for_inference(Node node) {
-  // Only as constants do parameters such as `axes` have values to infer from.
+  // Parameters such as `axes` must be constants for shape inference to see their values.
   node.first_constant = 1;
   node.optimization = "none";
   return node;
@@ -104,8 +105,9 @@ const char* OperatorBackend::version() {
 void OperatorBackend::run(Call& call) {
   const Node node = node_for(call);
   const std::shared_ptr<Ort::Session> session = session_for(call, node);
-  // The library fails, too, if it wants another shape than our buffer has. Letting it allocate
-  // tells that from a refusal. A folded constant is only ever handed out in its own memory.
+  // Try our guarded outputs first. If that fails, the library may have refused the case or may just
+  // want another shape, and running again with its own outputs tells which. If every input is a
+  // constant, the result may be folded, and is then returned only in the library's memory.
   if (call.has_output_shapes() && node.first_constant > 0 &&
       runs_into_our_outputs(*session, node, call))
     return;
@@ -123,9 +125,9 @@ void OperatorBackend::run(Call& call) {
 }
 
 void OperatorBackend::infer_shapes(Call& call) {
-  // It takes a session of its own, so it is not for every case.
+  // Inference needs a session of its own, which is slow, so only cases with this variant get it.
   if (call.attr_text("shapes") != std::string_view("declared")) return;
-  // If the model is refused, that is for the run to report.
+  // If the model is refused, `run` will report it.
   const std::shared_ptr<Ort::Session> session =
       sessions_for(call).for_node(for_inference(node_for(call))).session;
   for (int index = 0; session && index < call.output_count(); ++index) {

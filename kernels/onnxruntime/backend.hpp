@@ -15,17 +15,19 @@ class OperatorBackend final : public shapefuzz::Backend {
   void write_call(shapefuzz::Call& call, shapefuzz::NativeCall& source) override;
   void write_inference(shapefuzz::Call& call, shapefuzz::NativeCall& source) override;
 
-  // What the library infers as it loads a model whose inputs have shapes.
+  // Reports the shapes that the library infers when it loads a model whose inputs have declared
+  // shapes.
   void infer_shapes(shapefuzz::Call& call) override;
 
  private:
-  // The node at the case's opset. Declines a case that this opset cannot express.
+  // Returns the node at the case's opset. Declines a case that this opset cannot express.
   Node node_for(shapefuzz::Call& call) const;
 
   int current_opset_;
 };
 
-// Has the library register its schemas and kernels, which each worker would otherwise do again.
+// Makes the library register its schemas and kernels now, so that each forked worker does not have
+// to.
 void warm_up();
 
 }  // namespace kernels::onnxruntime

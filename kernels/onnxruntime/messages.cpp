@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-// What follows the first bracket's partner.
+// Returns the text after the first `open` bracket's matching `close`.
 std::string_view after_brackets(std::string_view text, char open, char close) {
   int depth = 0;
   for (std::size_t at = text.find(open); at < text.size(); ++at) {
@@ -15,7 +15,8 @@ std::string_view after_brackets(std::string_view text, char open, char close) {
   return text;
 }
 
-// Of "void f(int) const [with T = float] rank > 0 was false."
+// Skips the C++ signature in a message like "void f(int) const [with T = float] rank > 0 was
+// false."
 std::string_view after_signature(std::string_view text) {
   text = after_brackets(text, '(', ')');
   while (text.starts_with("::")) text = after_brackets(text, '(', ')');

@@ -1,4 +1,4 @@
-// Reading the library's error messages.
+// Shortens and classifies ONNX Runtime's error messages.
 #pragma once
 
 #include <string>
@@ -6,12 +6,13 @@
 
 namespace kernels::onnxruntime {
 
-// Refusals are told apart by their words, so this leaves out those that one refusal has in several
-// forms: the stage that passed it on, the path and signature of the function that raised it, and
-// the types that do not match.
+// Strips the parts of a message that vary for a single refusal, since findings are grouped by the
+// message. Those are the stage that passed it on, the path and signature of the function that
+// raised it, and the names of mismatched types.
 std::string gist_of(std::string_view message);
 
-// The scatters and Attention say so only when they run, and with no code of their own.
+// Returns whether the message says that a type is unsupported. The scatters and Attention say so
+// only when they run, and without the error code ORT_NOT_IMPLEMENTED.
 bool lacks_a_type(std::string_view message);
 
 }  // namespace kernels::onnxruntime

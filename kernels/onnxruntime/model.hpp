@@ -1,4 +1,4 @@
-// A node as the library's own objects.
+// Converts a Node and its tensors into ONNX Runtime's own objects.
 #pragma once
 
 #include <onnxruntime_cxx_api.h>
@@ -7,7 +7,7 @@
 
 namespace kernels::onnxruntime {
 
-// It uses the tensor's memory.
+// Wraps the tensor's own memory, without a copy.
 Ort::Value borrow(const shapefuzz::TensorView& tensor);
 
 Ort::Model build_model(const Node& node);

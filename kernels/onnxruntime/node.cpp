@@ -5,8 +5,8 @@ namespace {
 
 using shapefuzz::DType;
 
-// A case with invalid shapes comes with no output types. With a wrong one the model would be
-// refused for that, and the shapes would go untested.
+// A case with invalid shapes comes with no output types, so we work them out. With a wrong type,
+// the model would be refused for that, and its shapes would go untested.
 DType output_type(shapefuzz::Call& call, int index) {
   if (call.has_output_shapes()) return call.output(index).dtype;
   const std::string_view op = call.op();

@@ -1,4 +1,5 @@
-// A case as the one node of a model, which is what both the adapter and its reproducers build.
+// Describes a case as the single node of an ONNX model, which both the adapter and its reproducers
+// build.
 #pragma once
 
 #include <optional>
@@ -19,7 +20,7 @@ struct Attribute {
 struct Node {
   std::string op;
   int opset = 23;
-  // Null for one that is left out.
+  // An omitted optional input is null.
   std::vector<const shapefuzz::TensorView*> inputs;
   std::vector<Attribute> attributes;
   std::vector<shapefuzz::DType> outputs;
@@ -32,13 +33,13 @@ struct Node {
   bool is_fed(std::size_t input) const {
     return inputs[input] != nullptr && input < first_constant;
   }
-  // Whether other cases can have the same model.
+  // Returns whether the model has no shapes or constants in it, so that other cases can share it.
   bool is_general() const { return !declares_shapes && first_constant >= inputs.size(); }
-  // Equal for general nodes that have the same model.
+  // Returns a cache key, which is equal for general nodes that have the same model.
   std::string key() const;
 };
 
-// With the case's variants, and its attributes and inputs as opset 23 has them.
+// Returns the node for a case and its variants, with attributes and inputs in the form of opset 23.
 Node node_of(shapefuzz::Call& call);
 
 inline std::string output_name(std::size_t index) { return "out" + std::to_string(index); }

@@ -1,4 +1,4 @@
-// The operators of ONNX Runtime's CPU provider that are tested, one per line.
+// Lists and registers the operators of ONNX Runtime's CPU provider that are tested.
 
 #include <fmt/format.h>
 
@@ -9,7 +9,8 @@ namespace {
 
 struct Row {
   const char* signature;
-  // The revision that is in force at opset 23, then the others. The library promises none before 7.
+  // The opsets to test. The first is the operator's revision that is in force at opset 23. The
+  // library supports no opset before 7.
   std::vector<int> opsets;
 };
 

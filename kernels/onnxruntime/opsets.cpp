@@ -9,7 +9,7 @@ using shapefuzz::DType;
 using shapefuzz::TensorView;
 using Type = shapefuzz::AttributeView::Type;
 
-// An operator's name, or the start of a family's.
+// A change that opset `since` made to every operator whose name starts with `op`.
 struct Change {
   std::string_view op;
   int since;
@@ -17,7 +17,7 @@ struct Change {
   bool is_after(const Node& node) const { return node.opset < since && node.op.starts_with(op); }
 };
 
-// Before it came, an operator did what this value says.
+// An attribute that was added. Older opsets behave as if it had this integer or text value.
 struct NewAttribute : Change {
   std::string_view name;
   std::int64_t integer = 0;
@@ -45,7 +45,7 @@ constexpr NewAttribute new_attributes[] = {
     {{"TopK", 11}, "sorted", 1},
 };
 
-// Before then it was an attribute.
+// An input that older opsets take as the attribute `name`.
 struct NewInput : Change {
   std::size_t position;
   const char* name;
@@ -84,7 +84,7 @@ bool has_negative(const DimList& values) {
   return std::ranges::any_of(values, [](std::int64_t value) { return value < 0; });
 }
 
-// A blank one if the node has none of that name.
+// Returns an attribute with no name if the node has no such attribute.
 Attribute attribute_of(const Node& node, std::string_view name) {
   const auto found = std::ranges::find(node.attributes, name, &Attribute::name);
   return found == node.attributes.end() ? Attribute() : *found;
@@ -114,7 +114,7 @@ bool turn_into_attribute(Node& node, const NewInput& change) {
     return true;
   }
   const DimList values = integers_in(input);
-  // No opset says that an empty attribute is as good as none.
+  // No opset says that an empty list means the same as an omitted attribute.
   if (values.empty()) return false;
   node.attributes.push_back({change.name, change.type, values.front(), 0, "", values});
   return true;
@@ -164,7 +164,8 @@ bool may_start_a_window_in_padding(const Node& node) {
   return false;
 }
 
-// Where the text changed, and not only the list of attributes and inputs.
+// Returns whether the node's opset specifies other behaviour for this case than opset 23 does, and
+// not just another list of attributes and inputs.
 bool means_something_else(const Node& node) {
   const auto is_before = [&](int since, std::string_view op) {
     return Change{op, since}.is_after(node);

@@ -1,4 +1,4 @@
-// A node as the script that ONNX Runtime's maintainers ask for.
+// Writes a node as a Python reproducer, which is the form that ONNX Runtime's maintainers ask for.
 #pragma once
 
 #include "kernels/onnxruntime/node.hpp"

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t max_sessions = 512;
 
-// What the library's own allocator gives, in core/framework/allocator.cc.
+// These match what the library's own allocator guarantees, in core/framework/allocator.cc.
 constexpr std::size_t alignment = 64;
 #ifdef __aarch64__
 constexpr std::size_t readable_after = 30;

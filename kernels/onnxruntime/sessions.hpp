@@ -1,4 +1,4 @@
-// Sessions by model, since making one costs as much as dozens of runs.
+// Creates sessions and caches them by model, since creating one costs as much as dozens of runs.
 #pragma once
 
 #include <onnxruntime_cxx_api.h>
@@ -17,7 +17,7 @@ struct Loaded {
   std::string message;
 };
 
-// One for a process, as the library's environment is.
+// Make only one per process, since the library has a single environment.
 class Sessions {
  public:
   explicit Sessions(int threads);

@@ -7,7 +7,7 @@
 namespace kernels::pytorch {
 namespace {
 
-// The first line, without the folders of a failed assertion's file.
+// Returns the message's first line, with any quoted path cut down to its file name.
 std::string gist_of(std::string message) {
   message.resize(std::min(message.find('\n'), message.size()));
   const std::size_t path = message.find("\"/");
@@ -47,7 +47,8 @@ void check_meta_device(const char* target) {
 }
 
 void RecipeBackend::infer_shapes(Call& call) {
-  // Being told that there is no Meta kernel takes longer than most cases do.
+  // Give up after this many cases in a row find no Meta kernel, since that error takes longer to
+  // raise than most cases take to run.
   constexpr int max_misses = 16;
   if (!call.has_output_shapes() || !variants_of(call, words_).checks_meta ||
       meta_misses_in_a_row_ == max_misses)
@@ -55,7 +56,7 @@ void RecipeBackend::infer_shapes(Call& call) {
   const Program program = program_for(call, Device::meta);
   const std::optional<Refusal> refusal = execute(program);
   meta_misses_in_a_row_ = refusal && refusal->is_not_implemented ? meta_misses_in_a_row_ + 1 : 0;
-  // What the CPU refuses too is for the run to report.
+  // Report a refusal here only if the CPU accepts the case. Otherwise `run` will report it.
   if (refusal && !refusal->is_not_implemented && program.limit() == nullptr &&
       !is_refused(program_for(call, Device::cpu)))
     leave(program, *refusal);

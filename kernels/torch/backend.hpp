@@ -1,4 +1,5 @@
-// One target: a recipe that turns each case into a program, which is run or printed.
+// Implements one PyTorch target. Its recipe turns each case into a Program (program.hpp), which is
+// either run or printed as a reproducer.
 #pragma once
 
 #include <functional>
@@ -32,7 +33,7 @@ class RecipeBackend final : public shapefuzz::Backend {
   int meta_misses_in_a_row_ = 0;
 };
 
-// Has the Meta device infer shapes for the target of this name.
+// Registers shape inference for the named target, by running it on PyTorch's Meta device.
 void check_meta_device(const char* target);
 
 }  // namespace kernels::pytorch

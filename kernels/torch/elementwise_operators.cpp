@@ -1,4 +1,4 @@
-// Functions of one element, or of one from each input.
+// Registers PyTorch's elementwise operators as targets.
 
 #include "kernels/torch/recipes.hpp"
 #include "kernels/torch/table.hpp"
@@ -38,7 +38,7 @@ void modulo(Program& p) {
 // PyTorch's type promotion may pick the exponent's type, and ONNX keeps that of the base.
 void power(Program& p) {
   if (p.dtype(0) == p.dtype(1)) {
-    // A check in Pow.cpp, which an empty base does not escape.
+    // PyTorch's Pow.cpp makes this check even if the base is empty.
     p.may_refuse_if(
         takes_as_number(p, 1) && !is_float(p.dtype()) && std::get<int64_t>(number_in(p, 1)) < 0,
         "torch.pow takes no integer to a negative number");
@@ -70,7 +70,8 @@ void clip(Program& p) {
   p.finish(p.variants.passes_numbers ? "clamp" : "clamp.Tensor", {p.in(0), limit(1), limit(2)});
 }
 
-// torch.nn.Softplus is x itself above a threshold, and the usual 20 is too low for f64.
+// PyTorch's softplus returns x itself above a threshold. The default of 20 is not exact enough for
+// f64.
 void softplus(Program& p) { p.finish("softplus", {p.in(0), 1, p.dtype() == DType::f64 ? 40 : 20}); }
 
 void gelu(Program& p) {

@@ -28,8 +28,8 @@ c10::ScalarType scalar_type_of(DType dtype) {
 
 c10::IntArrayRef as_array(shapefuzz::Ints values) { return {values.begin(), values.end()}; }
 
-// The storage may be resized, as a usual tensor's may. It then leaves our memory for the
-// allocator's.
+// Wraps our memory as a tensor. Its storage is resizable, like any other tensor's, and a resize
+// moves it to memory from PyTorch's allocator.
 at::Tensor borrow(const TensorView& view, Device device) {
   const c10::IntArrayRef shape = as_array(view.shape);
   const c10::IntArrayRef strides = as_array(view.strides);
@@ -52,7 +52,7 @@ class Run {
         inputs_(program.call.input_count()),
         outputs_(program.call.output_count()) {}
 
-  // Leaves the answers in `answers`.
+  // Runs the steps and fills `answers`, or returns PyTorch's error.
   std::optional<Refusal> attempt() {
     try {
       results_.reserve(program_.steps().size());
@@ -69,7 +69,7 @@ class Run {
     }
   }
 
-  // An argument as the dispatcher takes it.
+  // These overloads convert each alternative of an Argument for the dispatcher.
   c10::IValue operator()(None /*none*/) { return {}; }
   c10::IValue operator()(const Value& value) { return tensor_of(value); }
   c10::IValue operator()(const Values& values) {
@@ -101,7 +101,8 @@ class Run {
       const c10::IValue& result = results_[value.index].at(value.part.value_or(0));
       return result.isTensor() ? result.toTensor() : at::Tensor();
     }
-    // One tensor for each, so that a resize is seen, and PyTorch can tell when `out` is an input.
+    // Wrap each input and output only once, so that we see a resize, and PyTorch can tell when
+    // `out` is an input.
     const bool is_input = value.source == Value::Source::input;
     at::Tensor& tensor = (is_input ? inputs_ : outputs_)[value.index];
     Call& call = program_.call;

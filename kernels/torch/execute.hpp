@@ -11,10 +11,11 @@ struct Refusal {
   std::string message;
 };
 
-// States the shapes of the case's outputs, and on the CPU fills them.
+// Sets the shapes of the case's outputs and, on the CPU, fills them. Returns PyTorch's error, if
+// any.
 std::optional<Refusal> execute(const Program& program);
 
-// Whether PyTorch refuses it. Nothing is handed over.
+// Runs the program only to see whether PyTorch refuses it, and delivers no results.
 bool is_refused(const Program& program);
 
 }  // namespace kernels::pytorch

@@ -14,7 +14,7 @@ namespace {
 using Kind = Parameter::Kind;
 using Type = shapefuzz::AttributeView::Type;
 
-// PyTorch's usual names, and ONNX's for the same.
+// Pairs PyTorch's usual parameter names with ONNX's names for the same attributes.
 constexpr std::pair<std::string_view, const char*> synonyms[] = {{"dim", "axis"},
                                                                  {"dim", "axes"},
                                                                  {"dims", "axes"},
@@ -64,10 +64,11 @@ class CustomOperator {
 
  private:
   struct Binding {
-    // Their positions in the case. Nothing for one that it leaves out.
+    // The position in the case of each input of the signature, or nothing if the case omits it.
     std::vector<std::optional<int>> inputs;
     std::size_t next = 0;
-    // So many inputs are left for mutable arguments to take.
+    // The number of inputs beyond those that the read-only parameters need. Mutable ones take
+    // these.
     int64_t unclaimed = 0;
     Values written;
   };
@@ -93,7 +94,8 @@ class CustomOperator {
     return inputs;
   }
 
-  // Those of the returns that are not mutable arguments handed back. A list may have any length.
+  // Returns the operator's results, except mutable arguments that it hands back. A returned list is
+  // taken to hold all of the case's outputs.
   Values fresh_results(const Program& p, const Value& step) const {
     Values results;
     if (op_.returns.size() == 1 && op_.returns[0].kind == Kind::tensors) {
@@ -106,7 +108,7 @@ class CustomOperator {
     return results;
   }
 
-  // Nothing if it is left to its default.
+  // Returns the argument for a parameter, or nothing if it is left to its default.
   std::optional<Argument> argument_for(Program& p, const Parameter& parameter,
                                        Binding& binding) const {
     std::optional<Argument> argument =
@@ -129,7 +131,8 @@ class CustomOperator {
     return input ? std::optional<Argument>(p.in(*input)) : std::nullopt;
   }
 
-  // All but those that the tensors after it need.
+  // Fills a list parameter with the remaining inputs, except those that later tensor parameters
+  // need.
   std::optional<Argument> remaining_inputs(Program& p, const Parameter& list,
                                            Binding& binding) const {
     if (list.is_mutable) misfit("'" + list.name + "' is a mutable list, which is not supported");

@@ -1,4 +1,4 @@
-// Gathers and scatters.
+// Registers PyTorch's gathers and scatters as targets.
 
 #include <algorithm>
 
@@ -9,7 +9,8 @@
 namespace kernels::pytorch {
 namespace {
 
-// Only x[indices] counts from the back: index_select, gather and scatter do not.
+// Returns the indices with negative ones wrapped. Only x[indices] accepts those: index_select,
+// gather and scatter do not.
 Value indices_from_front(Program& p, int64_t axis) {
   const Value indices = p.in(1);
   if (!holds_any(*p.call.input(1), [](double index) { return index < 0; })) return indices;
@@ -61,7 +62,8 @@ void scatter_elements(Program& p) {
   p.finish("scatter_reduce.two", arguments);
 }
 
-// An index tensor for each axis of the batch, and for each place in a tuple.
+// Splits the index tuples of GatherND or ScatterND into the list that x[indices] takes: one tensor
+// for each batch axis, and one for each position in a tuple.
 OptionalValues tuple_indices(Program& p, int64_t batch_axes) {
   p.decline_if(!p.has_valid_shapes(), "x[indices] takes more shapes than ONNX does");
   OptionalValues indices;

@@ -1,4 +1,4 @@
-// Operators that move, repeat or pad elements.
+// Registers PyTorch's operators that move, repeat or pad elements as targets.
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 namespace kernels::pytorch {
 namespace {
 
-// A view moves nothing until it is made dense.
+// Makes a view contiguous. Until then no kernel has moved any element, so there is nothing to test.
 Value dense(Program& p, const Value& view) { return p.aten("contiguous", {view}); }
 
 void reshape(Program& p) {
@@ -45,7 +45,7 @@ void tile(Program& p) {
   p.answer({p.aten("repeat", {p.in(0), repeats})});
 }
 
-// pixel_shuffle is the mode CRD.
+// pixel_shuffle implements the mode CRD. For DCR, the channels are shuffled first.
 void depth_to_space(Program& p) {
   p.decline_if(p.rank() == 3 || p.rank() > 4, "pixel_shuffle takes any number of batch axes");
   const int64_t block = p.call.attr("blocksize");
@@ -101,7 +101,7 @@ void slice(Program& p) {
       x = p.aten("slice.Tensor", {x, axis, starts[item], ends[item], steps[item]});
       continue;
     }
-    // A step must be positive, so the axis is turned round, where index i is at -1 - i.
+    // PyTorch needs a positive step, so flip the axis. Index i is then at -1 - i.
     const int64_t start = std::max(starts[item], -p.dim(0, axis));
     x = p.aten("slice.Tensor", {p.aten("flip", {x, DimList{axis}}), axis, -1 - start,
                                 -1 - ends[item], -std::max(steps[item], -INT64_MAX)});
@@ -109,7 +109,8 @@ void slice(Program& p) {
   p.answer({dense(p, x)});
 }
 
-// Before and after for each axis, from the last to the first that has any.
+// Returns the pads in F.pad's order: before and after for each axis, starting from the last axis
+// and stopping at the first that is padded.
 DimList amounts_of(const Program& p) {
   const DimList pads = p.list("pads");
   const DimList axes = p.has(3) ? p.list("axes") : first_axes(p.rank());
@@ -126,7 +127,8 @@ DimList amounts_of(const Program& p) {
   return amounts;
 }
 
-// The limits are those of F.pad's documentation, and of the shape checks of its kernels.
+// Pads in the modes reflect, edge and wrap. The limits are those of F.pad's documentation, and of
+// its kernels' shape checks.
 void pad_from_elements(Program& p, const DimList& amounts) {
   const auto padded = static_cast<int64_t>(amounts.size()) / 2;
   const int64_t others = p.rank() - padded;

@@ -1,4 +1,4 @@
-// Normalizations.
+// Registers PyTorch's normalizations as targets.
 
 #include "kernels/torch/recipes.hpp"
 #include "kernels/torch/table.hpp"
@@ -15,7 +15,7 @@ DimList row_of(const Program& p) {
   return {shape.begin() + from_front(axis, p.rank()), shape.end()};
 }
 
-// PyTorch's weight and bias have the very shape of a row.
+// Broadcasts a scale or bias to the shape of a row, which PyTorch requires it to have.
 Argument for_each_row(Program& p, int input, const DimList& row) {
   if (!p.has(input) || p.shape(input) == row || !p.has_valid_shapes()) return p.in_or_none(input);
   p.decline_if(p.rank(input) > row.size(), "PyTorch scales every row alike");
@@ -41,14 +41,15 @@ void root_mean_square(Program& p) {
 }
 
 void group(Program& p) {
-  // check_group_norm_inputs, in group_norm.cpp.
+  // This limit is from check_group_norm_inputs, in group_norm.cpp.
   p.may_refuse_if(has_empty_axis(p, 1), "only the batch of group_norm may be empty");
   p.answer({p.aten("group_norm",
                    {p.in(0), p.call.attr("num_groups"), p.in(1), p.in(2), epsilon_of(p)})});
 }
 
-// Training changes the running statistics, and not as ONNX does: by torch.nn.BatchNorm2d's
-// documentation, the variance is the unbiased one. So it gets copies, and only y is checked.
+// In training, PyTorch updates the running statistics in place, and unlike ONNX it uses the
+// unbiased variance (see torch.nn.BatchNorm2d). So it is given copies of them, and only y is
+// checked.
 void batch(Program& p) {
   const bool is_training = p.flag("training_mode");
   const auto running = [&](int input) {

@@ -19,7 +19,7 @@
 namespace kernels::pytorch {
 namespace {
 
-// As PyTorch's own, it aligns to gAlignment, and gives null for no bytes.
+// Like PyTorch's own allocator, this aligns to gAlignment and returns null for zero bytes.
 class GuardedAllocator final : public c10::Allocator {
  public:
   c10::DataPtr allocate(std::size_t bytes) override {
@@ -49,9 +49,9 @@ void choose_instruction_set(const std::string& name) {
 bool start(const Variants& variants) {
   choose_instruction_set(std::string(variants.isa));
   at::set_num_threads(variants.threads);
-  // Its convolutions are by Winograd or FFT, which the oracle's bounds do not cover.
+  // NNPACK convolves by Winograd or FFT, which the oracle's bounds do not cover.
   at::globalContext().setUserEnabledNNPACK(false);
-  // Never destroyed, since PyTorch uses them in its own static destructors.
+  // These are never destroyed, since PyTorch uses them in its own static destructors.
   c10::SetCPUAllocator(new GuardedAllocator, UINT8_MAX);
   c10::WarningUtils::set_warning_handler(new NoWarnings);
   return true;

@@ -1,4 +1,4 @@
-// Matrix products and attention.
+// Registers PyTorch's matrix products and attention as targets.
 
 #include "kernels/torch/table.hpp"
 
@@ -49,8 +49,8 @@ Value with_cache(Program& p, Input fresh, Input past) {
   return p.aten("cat", {Values{p.in(past), by_head(p, fresh)}, 2});
 }
 
-// By its documentation, is_causal does not go with a mask, and its diagonal starts at the first
-// key.
+// Builds an explicit causal mask. PyTorch documents that is_causal cannot be combined with a mask,
+// and that its diagonal starts at the first key, which is wrong when there are cached keys.
 Value causal_mask(Program& p) {
   const int64_t cached = p.has(past_key) ? p.dim(past_key, 2) : 0;
   const Value all = p.aten("ones", {DimList{p.dim(query, -2), cached + p.dim(key, -2)}},
@@ -61,7 +61,8 @@ Value causal_mask(Program& p) {
   return p.aten("where.ScalarOther", {seen, p.in(mask), -double{INFINITY}});
 }
 
-// The types are those of its documentation.
+// Declines a case that PyTorch cannot take or reads differently from ONNX. The rules on types are
+// from the documentation of scaled_dot_product_attention.
 void decline_other_meanings(const Program& p) {
   const auto is_broadcast = [](int64_t a, int64_t b) { return a != b && (a == 1 || b == 1); };
   for (const Input input : {query, key, value}) {

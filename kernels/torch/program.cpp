@@ -49,12 +49,13 @@ void Program::finish(std::string_view name, Arguments arguments, Keywords keywor
   const Result result = device == Device::cpu ? variants.result : Result::returned;
   if (result != Result::returned) {
     decline_if(out_twin(*step.op) == nullptr, "this form of the operator has no out=");
-    // PyTorch might refuse for that reason alone.
+    // With a guessed type for out=, PyTorch might refuse because of the type and not the shapes.
     decline_if(!has_valid_shapes(), "invalid shapes give out= no type");
     decline_if(runs_in_place() && result != Result::out, "in place, out= can only be the input");
   }
   const Value* first = std::get_if<Value>(&step.arguments.front());
-  // In place, `out=` is the input. That is also the only way for an operator with no `op_`.
+  // To run in place, use the overload with a trailing underscore, such as `add_`. If there is none,
+  // or the variant asks for `out=`, pass the input as `out=`.
   if (runs_in_place() && result != Result::out && first != nullptr && *first == in(0) &&
       in_place_twin(*step.op) != nullptr) {
     step.op = in_place_twin(*step.op);

@@ -1,6 +1,8 @@
-// One case as a few calls of the dispatcher. It is written once, and then run or printed.
+// Describes one case as a short program of calls to PyTorch's dispatcher. execute.hpp runs a
+// program, and python.hpp prints it as a reproducer.
 //
-// Writing one runs nothing, so it may look at the case's inputs, but not at what a step gives.
+// Building a program runs nothing, so a recipe may look at the case's inputs, but not at the result
+// of a step.
 #pragma once
 
 #include <optional>
@@ -23,7 +25,7 @@ struct Value {
 
   Source source = Source::input;
   int index = 0;
-  // Of a step that gives a tuple or a list.
+  // Selects one tensor from a step that returns a tuple or a list.
   std::optional<int> part;
 
   Value operator[](int which) const { return {source, index, which}; }
@@ -33,7 +35,7 @@ struct Value {
 using None = std::monostate;
 using Values = std::vector<Value>;
 using OptionalValues = std::vector<std::optional<Value>>;
-// The device that the program runs on.
+// An argument that stands for the device that the program runs on.
 struct SameDevice {};
 enum class MemoryFormat : std::uint8_t { channels_last, channels_last_3d };
 
@@ -59,14 +61,14 @@ class Program {
   const Variants variants;
   const Device device;
 
-  // The case.
+  // These describe the case.
 
   bool has(int input) const { return input < call.input_count() && call.input(input) != nullptr; }
   DType dtype(int input = 0) const { return call.input(input)->dtype; }
   DimList shape(int input = 0) const { return list_of(call.input(input)->shape); }
   int64_t rank(int input = 0) const { return call.input(input)->shape.size(); }
   bool is_empty(int input = 0) const { return call.input(input)->elements == 0; }
-  // It is 1 if there is no such axis, which is for PyTorch to notice.
+  // Returns 1 if there is no such axis, so that the bad axis still reaches PyTorch's own check.
   int64_t dim(int input, int64_t axis) const;
   bool flag(const char* name) const { return call.attr(name) != 0; }
   DimList list(const char* name) const { return list_of(call.attr_list(name)); }
@@ -77,12 +79,13 @@ class Program {
     return device == Device::cpu && is_in_place(call, input);
   }
 
-  // For a case that PyTorch cannot be given, or to which it gives another meaning.
+  // Declines a case that PyTorch cannot be given, or to which it gives another meaning than ONNX.
   void decline_if(bool holds, const char* why) const;
-  // For a limit that PyTorch states. The case is still run, and judged unless it is refused.
+  // Notes that the case breaks a limit that PyTorch states. The case still runs: a refusal is then
+  // no finding, but an answer is checked as usual.
   void may_refuse_if(bool holds, const char* why);
 
-  // The steps.
+  // These add steps to the program.
 
   Value in(int input);
   Argument in_or_none(int input) { return has(input) ? Argument(in(input)) : None(); }
@@ -90,14 +93,16 @@ class Program {
   Value aten(std::string_view name, Arguments arguments, Keywords keywords = {}) {
     return add({&aten_operator(name), std::move(arguments), std::move(keywords)});
   }
-  // The last step, which gives the one output: in place or with `out=`, as the variants ask.
+  // Adds the last step, whose result is the only output. It runs in place or with `out=` if the
+  // variants ask for that.
   void finish(std::string_view name, Arguments arguments, Keywords keywords = {});
-  // Or else, the outputs as they are. Any beyond the case's are dropped.
+  // Ends the program with these values as its outputs, in place of `finish`. Any beyond the case's
+  // outputs are dropped.
   void answer(Values outputs);
 
   const std::vector<Step>& steps() const { return steps_; }
   const Values& answers() const { return answers_; }
-  // Null unless a limit excuses a refusal.
+  // Returns the reason given to may_refuse_if, or null if no limit applies.
   const char* limit() const { return limit_; }
 
  private:

@@ -55,7 +55,7 @@ class Writer {
     return text + steps + "return [" + answers + "]\n";
   }
 
-  // An argument as Python has it.
+  // These overloads write each alternative of an Argument as Python source.
   std::string operator()(None /*none*/) { return "None"; }
   std::string operator()(const Value& value) {
     const std::string number = std::to_string(value.index);
@@ -96,7 +96,7 @@ class Writer {
            "], dtype=" + type_name(view.dtype) + (is_meta() ? ", device=\"meta\")" : ")");
   }
 
-  // NumPy gives an empty array strides of its own.
+  // An empty input is built in PyTorch, since NumPy would change its strides.
   std::string input(int index) const {
     const TensorView& view = *program_.call.input(index);
     if (is_meta() || view.elements == 0) return empty_like(view);

@@ -1,4 +1,4 @@
-// A program as inline Python.
+// Writes a program as a Python reproducer.
 #pragma once
 
 #include "kernels/torch/program.hpp"

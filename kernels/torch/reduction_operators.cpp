@@ -1,4 +1,4 @@
-// Operators along axes: reductions, running sums, softmax and ordering.
+// Registers PyTorch's operators along axes as targets: reductions, running sums, softmax and TopK.
 
 #include <algorithm>
 
@@ -17,13 +17,14 @@ struct Reduction {
 Reduction reduction_of(Program& p) {
   DimList axes = p.list("axes");
   for (const int64_t axis : axes) axis_of(p, axis);
-  // To PyTorch an empty list is every axis, so to reduce along none it is given one of length 1.
+  // To PyTorch an empty list means every axis. To reduce along none, add an axis of length 1 and
+  // reduce along that.
   if (axes.empty() && (p.flag("noop_with_empty_axes") || p.rank() == 0))
     return {p.aten("unsqueeze", {p.in(0), 0}), {0}, false};
   return {p.in(0), axes.empty() ? first_axes(p.rank()) : axes, p.flag("keepdims")};
 }
 
-// Without it, sums and products of integers are i64.
+// Returns dtype= for an i32 input, whose sums and products would otherwise be i64.
 Keywords same_type(const Program& p) {
   return p.dtype() == DType::i32 ? Keywords{{"dtype", p.dtype()}} : Keywords();
 }
@@ -49,7 +50,7 @@ void log_sum_exp(Program& p) {
   p.answer({cast(p, p.aten("logsumexp", {data, axes, keeps_axes}), p.dtype())});
 }
 
-// torch.prod takes one axis.
+// torch.prod takes one axis, so several are first merged into one.
 void product(Program& p) {
   const auto [data, axes, keeps_axes] = reduction_of(p);
   if (axes.size() == 1) return p.finish("prod.dim_int", {data, axes[0], keeps_axes}, same_type(p));
@@ -71,7 +72,8 @@ Recipe extreme(const char* name) {
   };
 }
 
-// Either torch.argmax and its like, or the indices of torch.max, which has kernels of its own.
+// Returns the recipe for ArgMax or ArgMin, by either torch.argmax and torch.argmin, or the indices
+// of torch.max and torch.min, which have kernels of their own.
 Recipe index_of(std::string_view name) {
   return [name](Program& p) {
     const int64_t axis = axis_of(p);

@@ -54,7 +54,8 @@ std::vector<Parameter> described(const std::vector<c10::Argument>& arguments) {
 
 std::string without_overload(const std::string& name) { return name.substr(0, name.find('.')); }
 
-// The overload of `name` that takes what `plain` does, and then so many tensors to write to.
+// Finds the overload of `name` that takes the parameters of `plain`, followed by `outs` tensors to
+// write to.
 std::optional<Operator> find_twin(const Operator& plain, const std::string& name,
                                   std::size_t outs) {
   const auto are_alike = [](const Parameter& a, const Parameter& b) {

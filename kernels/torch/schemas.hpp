@@ -1,4 +1,4 @@
-// The dispatcher's operators, described without PyTorch's headers, which are slow to compile.
+// Describes the dispatcher's operators without PyTorch's headers, which are slow to compile.
 #pragma once
 
 #include <memory>
@@ -29,7 +29,7 @@ struct Parameter {
   std::string name;
   Kind kind = Kind::other;
   bool is_optional = false;
-  // `Tensor?[]`.
+  // Whether the type is `Tensor?[]`.
   bool has_optional_items = false;
   bool is_mutable = false;
   bool is_keyword_only = false;
@@ -37,7 +37,7 @@ struct Parameter {
 };
 
 struct Operator {
-  // "aten::add.Tensor".
+  // The full name, such as "aten::add.Tensor".
   std::string name;
   // As PyTorch prints it.
   std::string schema;
@@ -47,16 +47,17 @@ struct Operator {
   std::shared_ptr<const c10::OperatorHandle> handle;
 };
 
-// By its registered name, with any overload after a dot.
+// Looks an operator up by its registered name, with any overload after a dot.
 std::optional<Operator> find_operator(const std::string& name);
 
-// Of all operators and their overloads, in order.
+// Returns the sorted names of all operators and overloads that start with `prefix`.
 std::vector<std::string> names_starting(const std::string& prefix);
 
-// By its name without "aten::". Ends the run if this build lacks it.
+// Looks an ATen operator up by its name without "aten::". Ends the run if this build lacks it.
 const Operator& aten_operator(std::string_view name);
 
-// The overloads that do the same as one of ATen's, in place and with one `out=`. Null if none does.
+// These return the in-place form of an ATen operator, and its form with one `out=`, or null if it
+// has none.
 const Operator* in_place_twin(const Operator& plain);
 const Operator* out_twin(const Operator& plain);
 

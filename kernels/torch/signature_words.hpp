@@ -1,4 +1,5 @@
-// The names in a signature. The engine has checked its grammar, so little need be known of that.
+// Extracts the names from a signature. The engine has already checked its grammar, so a scan for
+// words is enough.
 #pragma once
 
 #include <string>
@@ -13,9 +14,10 @@ class SignatureWords {
 
   // The input tensors, in order. None for `Op(*)`.
   const std::vector<std::string>& inputs() const { return inputs_; }
-  // An attribute, a parameter or a variant: whatever is written `name=`.
+  // Returns whether the signature has `name=`, as it does for an attribute, a parameter or a
+  // variant.
   bool has_setting(std::string_view name) const;
-  // Any other word, which a symbol is.
+  // Returns whether `name` occurs as any other word, as a symbol such as `rows` does.
   bool has_symbol(std::string_view name) const;
 
  private:

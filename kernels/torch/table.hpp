@@ -1,4 +1,4 @@
-// Makes targets of the tables of ATen's operators.
+// Registers tables of ATen's operators as targets.
 #pragma once
 
 #include <initializer_list>
@@ -7,7 +7,8 @@
 
 namespace kernels::pytorch {
 
-// What applies to a row, besides strides, offsets, threads and instruction sets.
+// Flags for the optional variants of a row. Every row also varies strides, alignment, threads and
+// instruction sets.
 enum Feature : std::uint8_t {
   takes_out = 1,
   in_place = 2,

@@ -1,4 +1,5 @@
-// The ways of making a call that must not change its answer. A signature names those that apply.
+// Reads a case's variants: the choices of how a call is made, none of which may change its answer.
+// A signature names those that apply to it.
 #pragma once
 
 #include <string>
@@ -19,7 +20,7 @@ enum class Result : std::uint8_t {
 };
 
 struct Variants {
-  // These two are settled by a process's first call.
+  // A process's first call fixes these two for all later calls.
   int threads = 1;
   // "native", or a value of ATEN_CPU_CAPABILITY.
   std::string_view isa = "native";

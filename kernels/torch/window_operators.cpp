@@ -1,4 +1,5 @@
-// Convolutions and poolings. PyTorch pads both ends of an axis alike, and has no auto_pad.
+// Registers PyTorch's convolutions and pools as targets. PyTorch pads both ends of an axis equally,
+// and has no auto_pad.
 
 #include <algorithm>
 #include <utility>
@@ -19,14 +20,14 @@ struct Windows {
     after[axis] = total - before[axis];
   }
 
-  // The padding that both ends have.
+  // Returns the smaller of each axis's two pads, which PyTorch can apply itself.
   DimList common() const {
     DimList amounts(axes());
     std::ranges::transform(before, after, amounts.begin(), std::ranges::min);
     return amounts;
   }
 
-  // The rest, in the order of F.pad, to be added or with a sign of -1 removed.
+  // Returns the remaining padding in F.pad's order. A sign of 1 adds it, and -1 crops it.
   DimList excess(int sign) const {
     const DimList both = common();
     DimList amounts;
@@ -37,7 +38,8 @@ struct Windows {
   }
 };
 
-// A list that is too long is passed on.
+// Returns the attribute, or `size` copies of `usual` if it is absent. A list that is too long is
+// passed on for PyTorch to refuse.
 DimList list_or(const Program& p, const char* name, std::size_t size, int64_t usual) {
   const DimList list = p.call.has(name) ? p.list(name) : DimList(size, usual);
   p.decline_if(list.size() < size, "PyTorch fills a short list");
@@ -76,7 +78,7 @@ DimList kernel_of_weights(Program& p) {
   const DimList kernel(weights.begin() + std::min<int64_t>(p.rank(1), 2), weights.end());
   p.decline_if(p.call.has("kernel_shape") && p.list("kernel_shape") != kernel,
                "PyTorch takes the kernel's shape from the weights");
-  // check_shape_forward, in Convolution.cpp.
+  // This limit is from check_shape_forward, in Convolution.cpp.
   p.may_refuse_if(p.dim(1, 0) == 0, "PyTorch needs a weight for each group");
   return kernel;
 }
@@ -93,7 +95,7 @@ void convolve(Program& p) {
 
 void convolve_transposed(Program& p) {
   Windows windows = read_windows(p, kernel_of_weights(p));
-  // slow_conv_transpose2d_shape_check, and its like for three axes.
+  // This limit is from slow_conv_transpose2d_shape_check, and its 3-D counterpart.
   p.may_refuse_if(p.is_empty(1), "a transposed convolution needs weights");
   DimList extra = list_or(p, "output_padding", windows.axes(), 0);
   const bool has_size = p.call.has("output_shape");
