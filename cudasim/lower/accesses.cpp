@@ -48,7 +48,7 @@ bool may_be_real(const llvm::Type* type) {
 
 // Returns whether two values are the same expression, such as `&y[i]` written twice. `depth` bounds
 // the recursion, which a cycle of phis would otherwise make endless.
-bool look_alike(const Value* a, const Value* b, int depth = 8) {
+bool is_same_expression(const Value* a, const Value* b, int depth = 8) {
   if (a == b) return true;
   const auto* first = llvm::dyn_cast<Instruction>(a);
   const auto* second = llvm::dyn_cast<Instruction>(b);
@@ -56,16 +56,17 @@ bool look_alike(const Value* a, const Value* b, int depth = 8) {
       !first->isSameOperationAs(second)) {
     return false;
   }
-  return std::equal(first->op_begin(), first->op_end(), second->op_begin(),
-                    [&](const Value* x, const Value* y) { return look_alike(x, y, depth - 1); });
+  return std::equal(
+      first->op_begin(), first->op_end(), second->op_begin(),
+      [&](const Value* x, const Value* y) { return is_same_expression(x, y, depth - 1); });
 }
 
 // Finds plain loads that come before an atomic operation on the same address, such as the first
 // read of a compare-and-swap loop. The code tolerates a stale value there, so the race check treats
 // these loads as atomic.
-llvm::SmallPtrSet<const Instruction*, 4> find_guesses(llvm::Function& function) {
+llvm::SmallPtrSet<const Instruction*, 4> find_loads_before_atomics(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
-  llvm::SmallPtrSet<const Instruction*, 4> guesses;
+  llvm::SmallPtrSet<const Instruction*, 4> found;
   std::vector<const llvm::LoadInst*> loads;
   for (const Instruction& instruction : llvm::instructions(function)) {
     if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) loads.push_back(load);
@@ -73,13 +74,13 @@ llvm::SmallPtrSet<const Instruction*, 4> find_guesses(llvm::Function& function) 
   for (const llvm::LoadInst* atomic : loads) {
     if (!atomic->isAtomic()) continue;
     for (const llvm::LoadInst* load : loads) {
-      if (look_alike(load->getPointerOperand(), atomic->getPointerOperand()) &&
+      if (is_same_expression(load->getPointerOperand(), atomic->getPointerOperand()) &&
           dominators.dominates(load, atomic)) {
-        guesses.insert(load);
+        found.insert(load);
       }
     }
   }
-  return guesses;
+  return found;
 }
 
 // Inserts the hooks in one function, and collects their taint results and arguments in a TaintFlow.
@@ -87,7 +88,7 @@ class AccessHooks {
  public:
   explicit AccessHooks(llvm::Function& function)
       : ir_(function.getContext()),
-        guesses_(find_guesses(function)),
+        loads_before_atomics_(find_loads_before_atomics(function)),
         discarded_(find_discarded_loads(function)) {}
 
   const TaintFlow& flow() const { return flow_; }
@@ -212,7 +213,7 @@ class AccessHooks {
 
   std::uint32_t flags_of(const Instruction& access, llvm::Align alignment) const {
     return (std::min(alignment.value(), widest_access) - 1) |
-           (access.isAtomic() || guesses_.contains(&access) ? is_atomic : 0) |
+           (access.isAtomic() || loads_before_atomics_.contains(&access) ? is_atomic : 0) |
            (access.isVolatile() ? is_volatile : 0) | (allows_race(access) ? may_race : 0);
   }
 
@@ -221,7 +222,7 @@ class AccessHooks {
   }
 
   Builder ir_;
-  llvm::SmallPtrSet<const Instruction*, 4> guesses_;
+  llvm::SmallPtrSet<const Instruction*, 4> loads_before_atomics_;
   llvm::DenseMap<const Instruction*, ConditionalUses> discarded_;
   TaintFlow flow_;
 };

@@ -127,7 +127,8 @@ class Builder : public llvm::IRBuilder<> {
 
 // Exports `definition` to other files' device code, unless `declared` is private to this file. The
 // exported name is weak, since files that nvcc compiles separately may each define it.
-inline void offer_to_other_files(const llvm::GlobalValue& declared, llvm::GlobalValue& definition) {
+inline void export_to_other_files(const llvm::GlobalValue& declared,
+                                  llvm::GlobalValue& definition) {
   if (declared.isDeclaration() || !declared.hasExternalLinkage()) return;
   llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, linked_prefix + definition.getName(),
                             &definition);

@@ -15,7 +15,7 @@ using llvm::Instruction;
 // Keeps the search cheap in large kernels.
 constexpr std::size_t max_instructions_between = 400;
 
-bool may_let_others_run(const Instruction& instruction) {
+bool may_yield(const Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call == nullptr) return instruction.isAtomic() || instruction.isVolatile();
   return !call->doesNotAccessMemory() && !callee_name(call).starts_with("llvm.");
@@ -23,13 +23,13 @@ bool may_let_others_run(const Instruction& instruction) {
 
 // Returns whether no other thread can run on any path from `load` to `place`. The load must
 // dominate `place`.
-bool is_reached_undisturbed(const Instruction& load, const Instruction& place) {
+bool is_reached_without_yield(const Instruction& load, const Instruction& place) {
   llvm::SmallPtrSet<const Instruction*, 32> seen;
   for (llvm::SmallVector<const Instruction*> pending = {&place}; !pending.empty();) {
     const Instruction* at = pending.pop_back_val();
     if (at == &load || !seen.insert(at).second) continue;
     if (seen.size() > max_instructions_between) return false;
-    if (at != &place && may_let_others_run(*at)) return false;
+    if (at != &place && may_yield(*at)) return false;
     if (const Instruction* previous = at->getPrevNode()) {
       pending.push_back(previous);
       continue;
@@ -91,8 +91,7 @@ std::optional<ConditionalUse> as_conditional(const llvm::Use& use, const Blocks&
 llvm::DenseMap<const Instruction*, ConditionalUses> find_discarded_loads(llvm::Function& function) {
   llvm::DenseMap<const Instruction*, ConditionalUses> found;
   for (Instruction& load : llvm::instructions(function)) {
-    if (!llvm::isa<llvm::LoadInst>(load) || may_let_others_run(load) ||
-        is_local(load.getOperand(0)))
+    if (!llvm::isa<llvm::LoadInst>(load) || may_yield(load) || is_local(load.getOperand(0)))
       continue;
     const Blocks line = straight_line_from(load.getParent());
     ConditionalUses uses;
@@ -100,7 +99,7 @@ llvm::DenseMap<const Instruction*, ConditionalUses> find_discarded_loads(llvm::F
         llvm::all_of(last_result_of(load, line).uses(), [&](const llvm::Use& use) {
           const auto conditional = as_conditional(use, line);
           if (conditional) uses.push_back(*conditional);
-          return conditional && is_reached_undisturbed(load, *conditional->place);
+          return conditional && is_reached_without_yield(load, *conditional->place);
         });
     if (deferrable && !uses.empty()) found[&load] = uses;
   }

@@ -106,7 +106,7 @@ std::vector<KernelFunction> retarget(llvm::Module& module) {
   }
   for (llvm::Function& function : module) {
     const auto is_this = [&](const KernelFunction& kernel) { return kernel.function == &function; };
-    if (llvm::none_of(kernels, is_this)) offer_to_other_files(function, function);
+    if (llvm::none_of(kernels, is_this)) export_to_other_files(function, function);
     make_private(function);
     if (!function.isDeclaration()) set_attributes(function);
   }

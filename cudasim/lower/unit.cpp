@@ -125,7 +125,7 @@ class UnitBuilder {
         record({text(variable.getName()), text(short_name(variable)), moved, size_of(variable),
                 number(variable.getSection() == managed_section ? 1 : 0)}));
     moved->takeName(&variable);
-    offer_to_other_files(variable, *moved);
+    export_to_other_files(variable, *moved);
     replace(variable, moved);
   }
 

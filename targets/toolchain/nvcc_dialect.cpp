@@ -15,14 +15,14 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t nowhere = std::string::npos;
+constexpr std::size_t npos = std::string::npos;
 
 bool is_in_a_name(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
 // nvcc ignores a `#pragma unroll` that no loop follows.
 void drop_unroll_pragma(std::string& text, std::size_t at) {
   const std::size_t pragma = text.rfind("#pragma", at);
-  if (pragma != nowhere) text.insert(pragma, "//");
+  if (pragma != npos) text.insert(pragma, "//");
 }
 
 // nvcc takes `%laneid` for `%%laneid`.
@@ -30,7 +30,7 @@ void double_percent_signs(std::string& text, std::size_t at) {
   const std::size_t end = text.find('\n', at);
   const std::size_t start = text.rfind('\n', at) + 1;
   std::string line = text.substr(start, end - start);
-  for (std::size_t sign = 0; (sign = line.find('%', sign)) != nowhere; sign += 2) {
+  for (std::size_t sign = 0; (sign = line.find('%', sign)) != npos; sign += 2) {
     if (std::isalpha(static_cast<unsigned char>(line[sign + 1])) != 0) line.insert(sign, "%");
   }
   text.replace(start, end - start, line);
@@ -49,9 +49,9 @@ void drop_shared_constructor(std::string& text, std::size_t at) {
   const std::string name(text.begin() + at,
                          std::find_if_not(text.begin() + at, text.end(), is_in_a_name));
   std::string type = text.substr(start, at - start);
-  if (type.find("__shared__") == nowhere || text.find_first_of(",=", at) < end) return;
+  if (type.find("__shared__") == npos || text.find_first_of(",=", at) < end) return;
   for (const std::string_view word : {"__shared__", "static "}) {
-    if (const std::size_t found = type.find(word); found != nowhere) type.erase(found, word.size());
+    if (const std::size_t found = type.find(word); found != npos) type.erase(found, word.size());
   }
   const std::string dims = text.substr(at + name.size(), end - at - name.size());
   text.replace(start, end - start,
@@ -74,12 +74,12 @@ void convert_builtin_index(std::string& text, std::size_t at) {
 // Clang has a second malloc and free in std, which `using namespace std` brings in.
 void qualify_name(std::string& text, std::size_t at) { text.insert(at, "::"); }
 
-struct Remedy {
+struct Fix {
   std::string_view error;
   void (*rewrite)(std::string& text, std::size_t at);
 };
 
-constexpr auto remedies = std::to_array<Remedy>({
+constexpr auto fixes = std::to_array<Fix>({
     {"expected a for, while, or do-while loop to follow '#pragma", drop_unroll_pragma},
     {"invalid % escape in inline assembly", double_percent_signs},
     {"an attribute list cannot appear here", respell_alignas},
@@ -91,21 +91,21 @@ constexpr auto remedies = std::to_array<Remedy>({
 
 // Maps a line and column to its fix. Later places come first, so that no rewrite shifts a place
 // that is still to be rewritten.
-using Places = std::map<std::pair<int, int>, const Remedy*, std::greater<>>;
+using Places = std::map<std::pair<int, int>, const Fix*, std::greater<>>;
 
 std::map<std::string, Places> places_in(const std::string& errors) {
   std::map<std::string, Places> files;
   std::istringstream lines(errors);
   for (std::string line; std::getline(lines, line);) {
-    for (const Remedy& remedy : remedies) {
-      const std::size_t end = line.find(fmt::format(": error: {}", remedy.error));
-      if (end == nowhere) continue;
+    for (const Fix& fix : fixes) {
+      const std::size_t end = line.find(fmt::format(": error: {}", fix.error));
+      if (end == npos) continue;
       const std::size_t colon = line.rfind(':', line.rfind(':', end - 1) - 1);
       std::pair<int, int> place;
-      if (colon != nowhere &&
+      if (colon != npos &&
           // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): clang wrote them.
           std::sscanf(&line[colon], ":%d:%d", &place.first, &place.second) == 2) {
-        files[line.substr(0, colon)][place] = &remedy;
+        files[line.substr(0, colon)][place] = &fix;
       }
     }
   }
@@ -121,13 +121,13 @@ std::size_t offset_of(const std::string& text, int line, int column) {
 }  // namespace
 
 std::optional<Command> accept_nvcc_dialect(const Command& command, const std::string& errors) {
-  Command amended = command;
+  Command fixed = command;
   const auto add = [&](const Command& flags) {
-    if (std::ranges::count(amended, flags.back()) != 0) return;
-    amended.insert(amended.end() - 2, flags.begin(), flags.end());
+    if (std::ranges::count(fixed, flags.back()) != 0) return;
+    fixed.insert(fixed.end() - 2, flags.begin(), flags.end());
   };
   // nvcc's default is C++17, whose <math.h> leaves the name `lerp` free.
-  if (errors.find("conflicts with target of using declaration") != nowhere) add({"-std=c++17"});
+  if (errors.find("conflicts with target of using declaration") != npos) add({"-std=c++17"});
 
   bool has_rewritten = false;
   for (const auto& [file, places] : places_in(errors)) {
@@ -135,8 +135,8 @@ std::optional<Command> accept_nvcc_dialect(const Command& command, const std::st
     const Path copy = fmt::format("{}.{:x}.txt", command.back(), std::hash<std::string>{}(file));
     const std::string before = read_file(exists(copy) ? copy : Path(file));
     std::string text = before;
-    for (const auto& [place, remedy] : places) {
-      remedy->rewrite(text, offset_of(before, place.first, place.second));
+    for (const auto& [place, fix] : places) {
+      fix->rewrite(text, offset_of(before, place.first, place.second));
     }
     if (text == before) continue;
     has_rewritten = true;
@@ -144,8 +144,8 @@ std::optional<Command> accept_nvcc_dialect(const Command& command, const std::st
     add({"-ferror-limit=0"});
     add({"-Xclang", "-remap-file", "-Xclang", file + ";" + copy.string()});
   }
-  if (!has_rewritten && amended == command) return std::nullopt;
-  return amended;
+  if (!has_rewritten && fixed == command) return std::nullopt;
+  return fixed;
 }
 
 }  // namespace shapefuzz

@@ -37,15 +37,15 @@ class CoreReservation {
 
 // Fixing one compile error can uncover another, so a command may need several retries. The limit
 // ends the loop if the fixes never converge.
-constexpr int max_amendments = 5;
+constexpr int max_retries = 5;
 
 void run_step(Command command, const Recipe& recipe) {
   const CoreReservation core;
   CommandResult result = run_command(command);
-  for (int round = 0; result.exit_code != 0 && recipe.amend && round < max_amendments; ++round) {
-    std::optional<Command> amended = recipe.amend(command, result.output);
-    if (!amended) break;
-    command = std::move(*amended);
+  for (int round = 0; result.exit_code != 0 && recipe.fix_command && round < max_retries; ++round) {
+    std::optional<Command> fixed = recipe.fix_command(command, result.output);
+    if (!fixed) break;
+    command = std::move(*fixed);
     result = run_command(command);
   }
   if (result.exit_code == 0) return;

@@ -26,7 +26,7 @@ struct Recipe {
   // Files that are read and that no depfile lists.
   std::vector<Path> other_inputs;
   // Optional. Given a failed command and its output, returns a command to retry with, if any.
-  std::function<std::optional<Command>(const Command&, const std::string& output)> amend;
+  std::function<std::optional<Command>(const Command&, const std::string& output)> fix_command;
 };
 
 // Runs the recipe, and returns every file that it read, including the programs. At most one command

@@ -166,7 +166,7 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
   if (is_cuda(source)) {
     if (toolchain.cuda_root.empty()) fail("cannot compile {}. {}", source.string(), cuda_remedy());
     recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
-    recipe.amend = accept_nvcc_dialect;
+    recipe.fix_command = accept_nvcc_dialect;
   }
   recipe.stages = [=](const Path& folder) {
     return (is_cuda(source) ? cuda_stages : cpu_stages)(toolchain, arguments, source, folder);

@@ -15,12 +15,12 @@ void measure(const WorkerConfig& config, const Options& options, const Pair& pai
              std::uint64_t seed, double cpu_limit, Scoreboard& scoreboard) {
   const auto wants = [&](const char* part) { return std::ranges::count(options.parts, part) > 0; };
   if (wants("faulty")) {
-    const Hunt hunt =
-        hunt_fault(config, pair.faulty, seed, cpu_limit, options.cpu_seconds_after_finding);
+    const FuzzResult result =
+        search_for_fault(config, pair.faulty, seed, cpu_limit, options.cpu_seconds_after_finding);
     RuleScore score;
-    if (!hunt.findings.empty() && hunt.findings[0].rule)
-      score = score_rule(config, pair.faulty, *hunt.findings[0].rule, seed, options.rule_cases);
-    scoreboard.add_faulty(pair, hunt, score);
+    if (!result.findings.empty() && result.findings[0].rule)
+      score = score_rule(config, pair.faulty, *result.findings[0].rule, seed, options.rule_cases);
+    scoreboard.add_faulty(pair, result, score);
   } else {
     fmt::print("{}\n", pair.name);
   }

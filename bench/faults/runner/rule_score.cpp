@@ -16,8 +16,8 @@ constexpr std::size_t max_mistakes = 4;
 
 // Returns whether the rule depends on the values of a data input, so that refilling that input
 // could move the case out of the rule.
-bool speaks_of_data(const Contract& contract, const std::vector<Feature>& features,
-                    const Rule& rule, const Case& c) {
+bool depends_on_data_values(const Contract& contract, const std::vector<Feature>& features,
+                            const Rule& rule, const Case& c) {
   for (const std::vector<Clause>& clauses : rule.alternatives) {
     for (const Clause& clause : clauses) {
       const int input = find_feature(features, clause.feature)->reads_values_of;
@@ -29,7 +29,7 @@ bool speaks_of_data(const Contract& contract, const std::vector<Feature>& featur
 
 // Returns whether the verdict can be scored. A pass says nothing if the oracle could check no
 // element of the output.
-bool is_telling(const Verdict& verdict) {
+bool can_be_scored(const Verdict& verdict) {
   return verdict.has_failed() || (verdict.outcome == Outcome::passed && verdict.decided > 0);
 }
 
@@ -51,12 +51,12 @@ RuleScore score_rule(const WorkerConfig& config, const Target& target, const Rul
     const std::optional<Case> c = random_case(contract, random, volumes[tries % volumes.size()]);
     if (!c) continue;
     const Verdict verdict = run_case(*c);
-    if (!is_telling(verdict)) continue;
+    if (!can_be_scored(verdict)) continue;
 
     const bool is_inside = region.contains(*c);
     bool fails = verdict.has_failed();
     if (fails == is_inside) ++score.right_at_first;
-    if (is_inside && !speaks_of_data(contract, features, rule, *c)) {
+    if (is_inside && !depends_on_data_values(contract, features, rule, *c)) {
       for (int fill = 0; fill < revealing_fills && !fails; ++fill)
         fails = run_case(with_revealing_data(contract, *c, fill)).has_failed();
       for (int fill = 0; fill < normal_fills_for(*c) && !fails; ++fill)

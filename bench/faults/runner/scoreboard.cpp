@@ -34,7 +34,7 @@ void print_spread(const char* what, std::vector<double> seconds) {
 
 }  // namespace
 
-std::string Scoreboard::Share::text() const {
+std::string Scoreboard::Fraction::text() const {
   return of == 0 ? "-" : fmt::format("{}/{} {:3.0f}%", count, of, std::floor(100.0 * count / of));
 }
 
@@ -42,53 +42,54 @@ std::array<Scoreboard::Group*, 3> Scoreboard::groups_of(const Pair& pair) {
   return {&by_cause_[pair.cause], pair.is_numerical ? &numerical_ : &structural_, &all_};
 }
 
-void Scoreboard::add_faulty(const Pair& pair, const Hunt& hunt, const RuleScore& score) {
-  const Finding* first = hunt.findings.empty() ? nullptr : &hunt.findings.front();
+void Scoreboard::add_faulty(const Pair& pair, const FuzzResult& result, const RuleScore& score) {
+  const Finding* first = result.findings.empty() ? nullptr : &result.findings.front();
   const bool is_found = first != nullptr && first->cpu_seconds_to_find <= cpu_limit_;
   const std::string shapes = is_found ? shapes_of(*pair.faulty.contract, first->smallest) : "";
   const auto order = size_of_shapes(shapes) <=> size_of_shapes(pair.smallest);
-  const bool is_ruled = is_found && score.cases() > 0 && 100 * score.right() >= 99 * score.cases();
+  const bool has_accurate_rule =
+      is_found && score.cases() > 0 && 100 * score.right() >= 99 * score.cases();
   for (Group* group : groups_of(pair)) {
     group->found.add(is_found);
-    group->found_once.add(is_found && hunt.findings.size() == 1);
+    group->found_once.add(is_found && result.findings.size() == 1);
     group->smallest.add(is_found && order <= 0);
-    group->ruled.add(is_ruled);
+    group->accurate_rule.add(has_accurate_rule);
   }
-  rules_right_at_first_.add(is_ruled && 100 * score.right_at_first >= 99 * score.cases());
+  rules_right_at_first_.add(has_accurate_rule && 100 * score.right_at_first >= 99 * score.cases());
   if (!is_found)
-    return fmt::print("{:<34}MISSED in {} cases\n", pair.name, hunt.summary.tally.cases);
+    return fmt::print("{:<34}MISSED in {} cases\n", pair.name, result.summary.tally.cases);
 
   cpu_seconds_to_find_.push_back(first->cpu_seconds_to_find);
-  seconds_to_report_.push_back(hunt.seconds_to_report);
-  cpu_seconds_on_findings_.push_back(hunt.cpu_seconds_on_findings);
-  fmt::print(
-      "{:<34}{} in {:.2f} CPU-s, reported {:.2f} s later, {} ({:.2f} CPU-s)\n", pair.name,
-      name_of(first->failure.kind), first->cpu_seconds_to_find, hunt.seconds_to_report,
-      hunt.findings.size() == 1 ? "1 finding" : fmt::format("{} FINDINGS", hunt.findings.size()),
-      hunt.cpu_seconds_on_findings);
+  seconds_to_report_.push_back(result.seconds_to_report);
+  cpu_seconds_on_findings_.push_back(result.cpu_seconds_on_findings);
+  fmt::print("{:<34}{} in {:.2f} CPU-s, reported {:.2f} s later, {} ({:.2f} CPU-s)\n", pair.name,
+             name_of(first->failure.kind), first->cpu_seconds_to_find, result.seconds_to_report,
+             result.findings.size() == 1 ? "1 finding"
+                                         : fmt::format("{} FINDINGS", result.findings.size()),
+             result.cpu_seconds_on_findings);
   fmt::print(
       "  {}, {}\n", shapes,
       order == 0 ? "as stated" : (order < 0 ? "SMALLER than " : "LARGER than ") + pair.smallest);
   if (first->rule) {
     fmt::print("  {}: {} on {} of {} ({} of {} fail inside, {} outside)\n", first->rule->text(),
-               is_ruled ? "right" : "ONLY right", score.right(), score.cases(),
+               has_accurate_rule ? "right" : "ONLY right", score.right(), score.cases(),
                score.counts.failing_inside, score.counts.inside, score.counts.failing_outside);
   } else {
     fmt::print("  NO RULE\n");
   }
   if (!is_verbose_) return;
-  for (const Finding& finding : hunt.findings) print_finding(finding);
+  for (const Finding& finding : result.findings) print_finding(finding);
   for (const Case& c : score.mistakes) fmt::print("    the rule is wrong on {}\n", text_of(c));
 }
 
-void Scoreboard::add_right(const Hunt& hunt) {
-  right_tally_ += hunt.summary.tally;
-  right_cpu_seconds_ += hunt.summary.cpu_seconds;
-  false_alarms_ += hunt.findings.size();
+void Scoreboard::add_right(const FuzzResult& result) {
+  right_tally_ += result.summary.tally;
+  right_cpu_seconds_ += result.summary.cpu_seconds;
+  false_alarms_ += result.findings.size();
   if (is_verbose_)
-    fmt::print("  right form: {} cases in {:.2f} CPU-s\n", hunt.summary.tally.cases,
-               hunt.summary.cpu_seconds);
-  for (const Finding& finding : hunt.findings) {
+    fmt::print("  right form: {} cases in {:.2f} CPU-s\n", result.summary.tally.cases,
+               result.summary.cpu_seconds);
+  for (const Finding& finding : result.findings) {
     fmt::print("  FALSE ALARM on {}\n", finding.target);
     print_finding(finding);
   }
@@ -107,7 +108,7 @@ void Scoreboard::add_usual(const Pair& pair, bool flags_faulty, bool flags_right
 
 void Scoreboard::print_group(const std::string& name, const Group& group) {
   fmt::print(group_format, name, group.found.text(), group.found_once.text(), group.smallest.text(),
-             group.ruled.text(), group.usual_found.text(), group.usual_alarms.text());
+             group.accurate_rule.text(), group.usual_found.text(), group.usual_alarms.text());
 }
 
 void Scoreboard::print_totals() const {

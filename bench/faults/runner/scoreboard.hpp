@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "bench/faults/runner/hunt.hpp"
+#include "bench/faults/runner/fuzz_run.hpp"
 #include "bench/faults/runner/pairs.hpp"
 #include "bench/faults/runner/rule_score.hpp"
 
@@ -14,14 +14,14 @@ class Scoreboard {
   Scoreboard(double cpu_limit, bool is_verbose) : cpu_limit_(cpu_limit), is_verbose_(is_verbose) {}
 
   // `score` is the score of the first finding's rule.
-  void add_faulty(const Pair& pair, const Hunt& hunt, const RuleScore& score);
-  void add_right(const Hunt& hunt);
+  void add_faulty(const Pair& pair, const FuzzResult& result, const RuleScore& score);
+  void add_right(const FuzzResult& result);
   void add_usual(const Pair& pair, bool flags_faulty, bool flags_right);
   void print_totals() const;
 
  private:
   // A fraction: `count` successes out of `of` trials.
-  struct Share {
+  struct Fraction {
     int count = 0;
     int of = 0;
 
@@ -34,12 +34,12 @@ class Scoreboard {
 
   // One row of the table of totals.
   struct Group {
-    Share found;
-    Share found_once;
-    Share smallest;
-    Share ruled;
-    Share usual_found;
-    Share usual_alarms;
+    Fraction found;
+    Fraction found_once;
+    Fraction smallest;
+    Fraction accurate_rule;
+    Fraction usual_found;
+    Fraction usual_alarms;
   };
 
   // Returns the rows that a pair counts in: its cause, numerical or structural, and "all".
@@ -52,7 +52,7 @@ class Scoreboard {
   Group numerical_;
   Group structural_;
   Group all_;
-  Share rules_right_at_first_;
+  Fraction rules_right_at_first_;
   std::vector<double> cpu_seconds_to_find_;
   std::vector<double> seconds_to_report_;
   std::vector<double> cpu_seconds_on_findings_;

@@ -63,15 +63,15 @@ class PtxEmitter {
 
   void barrier(PtxOpcode& opcode);
   void warp_instruction(PtxOpcode& opcode);
-  void meet_in_warp(WarpOperation operation, Value* value, Value* selector, Value* bounds);
+  void warp_operation(WarpOperation operation, Value* value, Value* selector, Value* bounds);
   Value* call_warp_hook(WarpOperation operation, Value* value, Value* mask, Value* selector,
                         Value* bounds);
 
-  void memory_barrier(PtxOpcode& opcode);
+  void mbarrier(PtxOpcode& opcode);
   Value* arrive(Value* barrier, Value* count, bool drops);
 
   std::vector<std::string> all_terms() const;
-  Value* meet_whole_warp(WarpOperation operation, Value* value, Value* lane);
+  Value* whole_warp_operation(WarpOperation operation, Value* value, Value* lane);
   void matrix_instruction(PtxOpcode& opcode);
   void multiply_matrices(PtxOpcode& opcode, MatrixProduct product);
   void move_fragment(PtxOpcode& opcode, const MatrixProduct& shape);

@@ -34,7 +34,7 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
       {"isspacep", &PtxEmitter::address_space},
       {"bar", &PtxEmitter::barrier},
       {"barrier", &PtxEmitter::barrier},
-      {"mbarrier", &PtxEmitter::memory_barrier},
+      {"mbarrier", &PtxEmitter::mbarrier},
       {"wmma", &PtxEmitter::matrix_instruction},
       {"mma", &PtxEmitter::matrix_instruction},
       {"ldmatrix", &PtxEmitter::matrix_instruction},
@@ -289,7 +289,7 @@ void PtxEmitter::address_space(PtxOpcode& opcode) {
 void PtxEmitter::barrier(PtxOpcode& opcode) {
   opcode.drop({"cta", "aligned", "sync", "u32", "pred"});
   if (opcode.take("warp")) {
-    meet_in_warp(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0), ir_.constant(0));
+    warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0), ir_.constant(0));
     return;
   }
   const bool reduces = opcode.take("red");
@@ -325,19 +325,19 @@ void PtxEmitter::warp_instruction(PtxOpcode& opcode) {
   Value* value = scalar == Scalar::u64 ? input(1) : ir_.to_bits(input32(1));
   Value* zero = ir_.constant(0);
   if (opcode.name() == "shfl") {
-    meet_in_warp(choose(opcode, shuffle_up, {"up", "down", "bfly", "idx"}), value, input32(2),
-                 input32(3));
+    warp_operation(choose(opcode, shuffle_up, {"up", "down", "bfly", "idx"}), value, input32(2),
+                   input32(3));
   } else if (opcode.name() == "vote") {
-    meet_in_warp(choose(opcode, vote_all, {"all", "any", "uni", "ballot"}),
-                 ir_.to_bits(input_predicate(1)), zero, zero);
+    warp_operation(choose(opcode, vote_all, {"all", "any", "uni", "ballot"}),
+                   ir_.to_bits(input_predicate(1)), zero, zero);
   } else if (opcode.name() == "match") {
-    meet_in_warp(choose(opcode, match_any, {"any", "all"}), value, zero, zero);
+    warp_operation(choose(opcode, match_any, {"any", "all"}), value, zero, zero);
   } else {
     WarpOperation operation =
         choose(opcode, reduce_add, {"add", "min", "max", "umin", "umax", "and", "or", "xor"});
     if (!is_signed(scalar) && operation == reduce_min) operation = reduce_unsigned_min;
     if (!is_signed(scalar) && operation == reduce_max) operation = reduce_unsigned_max;
-    meet_in_warp(operation, value, zero, zero);
+    warp_operation(operation, value, zero, zero);
   }
 }
 
@@ -349,8 +349,8 @@ llvm::Value* PtxEmitter::call_warp_hook(WarpOperation operation, Value* value, V
 }
 
 // Emits a warp operation and writes its results. The statement's last operand is the lane mask.
-void PtxEmitter::meet_in_warp(WarpOperation operation, Value* value, Value* selector,
-                              Value* bounds) {
+void PtxEmitter::warp_operation(WarpOperation operation, Value* value, Value* selector,
+                                Value* bounds) {
   Value* met = call_warp_hook(operation, value, input32(operand_count() - 1), selector, bounds);
   if (operation == WarpOperation::sync) return;
   Value* result = ir_.CreateExtractValue(met, 0);

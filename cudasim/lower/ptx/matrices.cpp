@@ -48,7 +48,7 @@ std::vector<std::string> PtxEmitter::all_terms() const {
   return terms;
 }
 
-llvm::Value* PtxEmitter::meet_whole_warp(WarpOperation operation, Value* value, Value* lane) {
+llvm::Value* PtxEmitter::whole_warp_operation(WarpOperation operation, Value* value, Value* lane) {
   return ir_.CreateExtractValue(
       call_warp_hook(operation, value, ir_.constant(~0U), lane, ir_.constant(31)), 0);
 }
@@ -94,7 +94,7 @@ void PtxEmitter::multiply_matrices(PtxOpcode& opcode, MatrixProduct product) {
   pass(product.a(), offsetof(MatrixRegisters, a), pads_factors);
   pass(product.b(), offsetof(MatrixRegisters, b), pads_factors);
   pass(product.c(), offsetof(MatrixRegisters, c), false);
-  meet_whole_warp(WarpOperation::multiply_matrices, ir_.to_bits(registers), ir_.constant(0));
+  whole_warp_operation(WarpOperation::multiply_matrices, ir_.to_bits(registers), ir_.constant(0));
   for (int index = 0; index < product.d().registers(); ++index) {
     write(terms[index], ir_.CreateLoad(word, place(offsetof(MatrixRegisters, c), index)));
   }
@@ -127,7 +127,7 @@ void PtxEmitter::move_fragment(PtxOpcode& opcode, const MatrixProduct& shape) {
   };
 
   // The access is collective, so synchronise the lanes before and after it.
-  meet_whole_warp(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+  whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
   const auto& terms = operand(stores ? 1 : 0).terms;
   const int per_register = fragment.elements_per_register();
   for (int index = 0; index < fragment.registers(); ++index) {
@@ -146,7 +146,7 @@ void PtxEmitter::move_fragment(PtxOpcode& opcode, const MatrixProduct& shape) {
       write(terms[copy], bits);
     }
   }
-  meet_whole_warp(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+  whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
 }
 
 // Loads 8 by 8 matrices of 16-bit elements. Lane 8 * i + r has the address of row r of matrix i.
@@ -160,8 +160,8 @@ void PtxEmitter::load_matrices(PtxOpcode& opcode) {
   Value* group = ir_.CreateLShr(lane, 2);
   Value* pair = ir_.CreateShl(ir_.CreateAnd(lane, 3), 1);
   const auto load = [&](llvm::Type* type, Value* row, int first_row, Value* column) {
-    Value* bits = meet_whole_warp(WarpOperation::shuffle_index, own_row,
-                                  ir_.CreateAdd(row, ir_.constant(first_row)));
+    Value* bits = whole_warp_operation(WarpOperation::shuffle_index, own_row,
+                                       ir_.CreateAdd(row, ir_.constant(first_row)));
     Value* start = ir_.CreateIntToPtr(ir_.CreateAnd(bits, 0xffffffff), ir_.getPtrTy());
     check_matrix_alignment(start, ir_.getInt64(0));
     return ir_.to_bits(ir_.CreateLoad(type, ir_.CreateGEP(ir_.getInt16Ty(), start, column)));
@@ -177,7 +177,7 @@ void PtxEmitter::load_matrices(PtxOpcode& opcode) {
     }
     first_row += 8;
   }
-  meet_whole_warp(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+  whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
 }
 
 void PtxEmitter::check_matrix_alignment(Value* first, Value* row_bytes) {

@@ -15,7 +15,7 @@ constexpr int phase_shift = 2 * count_bits;
 
 }  // namespace
 
-void PtxEmitter::memory_barrier(PtxOpcode& opcode) {
+void PtxEmitter::mbarrier(PtxOpcode& opcode) {
   opcode.drop({"b64", "release", "acquire", "relaxed", "cta", "noComplete"});
   const bool is_shared = opcode.take_space_is_shared();
   if (opcode.take("inval")) return;

@@ -14,7 +14,7 @@ using llvm::StringRef;
 constexpr StringRef spaces = " \t\r\n";
 
 // Drops comments, and undoes LLVM's escapes: `${0:r}` is an operand, and `$$` a dollar sign.
-std::string tidy(StringRef rest) {
+std::string strip_comments_and_escapes(StringRef rest) {
   static const llvm::Regex braced_operand(R"(^\$\{([0-9]+)(:[a-z])?\}$)");
   std::string text;
   llvm::SmallVector<StringRef> match;
@@ -47,9 +47,9 @@ StringRef leading_label(StringRef text) {
 }  // namespace
 
 std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
-  const std::string tidied = tidy(text);
+  const std::string stripped = strip_comments_and_escapes(text);
   std::vector<PtxStatement> statements;
-  for (StringRef rest = tidied; !(rest = rest.ltrim(" \t\r\n;")).empty();) {
+  for (StringRef rest = stripped; !(rest = rest.ltrim(" \t\r\n;")).empty();) {
     if (rest.consume_front("{")) {
       scopes_.emplace_back();
     } else if (rest.consume_front("}")) {

@@ -29,7 +29,7 @@ void* bytes_at(const void* pointer, std::size_t count, Side side, bool is_write)
   } else if (side != Side::device && !inside) {
     return const_cast<void*>(pointer);
   }
-  if (!inside) report_stray(verb, region, address, count);
+  if (!inside) report_invalid_access(verb, region, address, count);
   const std::size_t offset = address - region->address;
   if (is_write) region->set.assign(offset, count, true);
   return region->storage + offset;
@@ -47,7 +47,7 @@ void* within_symbol(const void* symbol, std::size_t offset, std::size_t count) {
   const auto address = reinterpret_cast<std::uintptr_t>(variable.address);
   const Region* region = global_memory.near(address);
   if (count != 0 && !region->contains(address + offset, count)) {
-    report_stray("a copy reached", region, address + offset, count);
+    report_invalid_access("a copy reached", region, address + offset, count);
   }
   return static_cast<std::byte*>(variable.address) + offset;
 }

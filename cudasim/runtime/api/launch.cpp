@@ -66,19 +66,19 @@ void check_limits(const Launch& launch, const Kernel& kernel) {
 }
 
 // Tells the fuzzer each size of the launch with its limit, so that it can steer cases past them.
-void tell_of_limits(const Launch& launch, const Kernel& kernel) {
+void send_limits_to_monitor(const Launch& launch, const Kernel& kernel) {
   shapefuzz::DeviceMonitor* monitor = current_monitor();
   if (monitor == nullptr) return;
   int number = 0;
-  const auto tell = [&](std::int64_t size, std::int64_t most) {
+  const auto send = [&](std::int64_t size, std::int64_t limit) {
     monitor->within(
-        {reinterpret_cast<const void*>(launch.kernel->run_thread), number++, size, most});
+        {reinterpret_cast<const void*>(launch.kernel->run_thread), number++, size, limit});
   };
-  tell(launch.grid[1], max_grid_size[1]);
-  tell(launch.grid[2], max_grid_size[2]);
-  tell(launch.block[2], max_block_size[2]);
-  tell(volume(launch.block), max_threads(kernel));
-  tell(launch.dynamic_shared_bytes, kernel.dynamic_shared_limit);
+  send(launch.grid[1], max_grid_size[1]);
+  send(launch.grid[2], max_grid_size[2]);
+  send(launch.block[2], max_block_size[2]);
+  send(volume(launch.block), max_threads(kernel));
+  send(launch.dynamic_shared_bytes, kernel.dynamic_shared_limit);
 }
 
 }  // namespace
@@ -111,7 +111,7 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
                          .block = {block.x, block.y, block.z},
                          .dynamic_shared_bytes = shared_bytes};
   check_limits(launch, kernel);
-  tell_of_limits(launch, kernel);
+  send_limits_to_monitor(launch, kernel);
   launch_site = nullptr;
   run_grid(launch);
   return cudaSuccess;

@@ -19,17 +19,17 @@ Region* region_near(std::uintptr_t address, std::uint32_t flags) {
                                       : global_memory.near(address);
 }
 
-bool is_proper(const Region* region, std::uintptr_t address, std::size_t size,
-               std::uint32_t flags) {
+bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t size,
+                     std::uint32_t flags) {
   return region != nullptr && region->contains(address, size) &&
          (address & flags & alignment_mask) == 0;
 }
 
 // Handles an access that is misaligned or not inside a region. Returns its address if it is empty
 // or on a thread's stack, and otherwise reports a fault.
-[[gnu::noinline]] std::uintptr_t resolve_improper(const Region* region, std::uintptr_t address,
-                                                  std::size_t size, std::uint32_t flags,
-                                                  bool is_write) {
+[[gnu::noinline]] std::uintptr_t resolve_invalid_access(const Region* region,
+                                                        std::uintptr_t address, std::size_t size,
+                                                        std::uint32_t flags, bool is_write) {
   if (size == 0 || fibers.holds(address)) return address;
   const char* verb = is_write ? "wrote" : "read";
   if (region != nullptr && region->contains(address, 1) &&
@@ -38,7 +38,7 @@ bool is_proper(const Region* region, std::uintptr_t address, std::size_t size,
            Text("misaligned access: %s byte %zu of %s as a type aligned to %u", verb,
                 address - region->address, region->title().c_str(), (flags & alignment_mask) + 1));
   }
-  report_stray(verb, region, address, size);
+  report_invalid_access(verb, region, address, size);
 }
 
 Access make_access(const void* return_address, std::uint32_t flags, bool is_write) {
@@ -64,7 +64,7 @@ bool assumes_lockstep(const Access& earlier, const Access& access, const Region&
 }
 
 bool may_be_unordered(const Access& earlier, const Access& access) {
-  return earlier.time != 0 && !running_block->ordering().plainly_precedes(earlier, access.thread);
+  return earlier.time != 0 && !running_block->ordering().trivially_precedes(earlier, access.thread);
 }
 
 // Reports a race between two accesses to one cell, unless the race is allowed or they are ordered.
@@ -96,8 +96,8 @@ void remember_read(Cell& cell, const Access& access) {
 
 // Returns whether `bytes` already holds the `count` bytes at offset `start` of the value being
 // written.
-bool holds_already(const std::byte* bytes, std::size_t start, std::size_t count,
-                   std::uint64_t value, std::uint32_t flags) {
+bool is_unchanged_by_write(const std::byte* bytes, std::size_t start, std::size_t count,
+                           std::uint64_t value, std::uint32_t flags) {
   if ((flags & (value_is_source | value_is_fill)) == 0 && count == sizeof(std::uint32_t)) {
     const auto word = static_cast<std::uint32_t>(value >> 8 * start);
     return std::memcmp(bytes, &word, sizeof(word)) == 0;
@@ -121,8 +121,8 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
   }
   ++current_launch.steps;
   Region* region = region_near(address, flags);
-  if (!is_proper(region, address, size, flags)) [[unlikely]] {
-    return {resolve_improper(region, address, size, flags, false), 0};
+  if (!is_valid_access(region, address, size, flags)) [[unlikely]] {
+    return {resolve_invalid_access(region, address, size, flags, false), 0};
   }
   const std::size_t offset = address - region->address;
   const auto bytes = reinterpret_cast<std::uintptr_t>(region->storage + offset);
@@ -155,8 +155,8 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
 extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size,
                                         std::uint32_t flags, std::uint64_t value, Taint taint) {
   Region* region = region_near(address, flags);
-  if (!is_proper(region, address, size, flags)) [[unlikely]] {
-    return resolve_improper(region, address, size, flags, true);
+  if (!is_valid_access(region, address, size, flags)) [[unlikely]] {
+    return resolve_invalid_access(region, address, size, flags, true);
   }
   const std::size_t offset = address - region->address;
   const Access access = make_access(__builtin_return_address(0), flags, true);
@@ -164,13 +164,13 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
   region->is_read_only = false;
   if (region->type == Region::Type::variable ||
       (region->type == Region::Type::allocation && access.is_strong())) {
-    global_memory.note_lasting_state();
+    global_memory.note_persistent_state();
   }
   shadow_of(*region).for_each_cell(
       *region, offset, size, [&](Cell& cell, std::size_t at, std::size_t count) {
         cell.taint = taint;
         // A store that changes nothing is as harmless as a read, whoever stored the value first.
-        if (holds_already(region->storage + at, at - offset, count, value, flags) &&
+        if (is_unchanged_by_write(region->storage + at, at - offset, count, value, flags) &&
             (cell.write.time != 0 || region->set.any(at, count))) {
           cell.write.repeated |= may_be_unordered(cell.write, access);
           remember_read(cell, access);

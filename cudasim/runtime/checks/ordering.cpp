@@ -56,7 +56,7 @@ void Ordering::acquire(int thread) {
 }
 
 bool Ordering::precedes(const Access& earlier, int thread) const {
-  return plainly_precedes(earlier, thread) || precedes_in_warp(earlier, thread) ||
+  return trivially_precedes(earlier, thread) || precedes_in_warp(earlier, thread) ||
          precedes_by_polling(earlier, thread);
 }
 

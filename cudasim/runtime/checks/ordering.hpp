@@ -49,7 +49,7 @@ class Ordering {
 
   // The fast path of `precedes`: the same thread made the earlier access, or a barrier came
   // between.
-  bool plainly_precedes(const Access& earlier, int thread) const {
+  bool trivially_precedes(const Access& earlier, int thread) const {
     return earlier.block == block_ && (earlier.thread == thread || earlier.time < barrier_);
   }
   // Returns whether `earlier` happens before whatever `thread` of this block does now.

@@ -52,10 +52,10 @@ bool Block::run() {
 }
 
 void Block::poll() {
-  if (++polls_ >= polls_per_turn) give_way();
+  if (++polls_ >= polls_per_turn) yield();
 }
 
-void Block::give_way() {
+void Block::yield() {
   warps_[warp_index()].polling |= lane_bit();
   polls_ = 0;
   wait();

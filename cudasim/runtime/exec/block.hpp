@@ -46,18 +46,18 @@ class Block {
   // The running thread calls the remaining public functions.
 
   // Arrives at a barrier, and returns how many threads arrived with a true predicate.
-  std::uint32_t meet_at_barrier(const BarrierRequest& request);
+  std::uint32_t arrive_at_barrier(const BarrierRequest& request);
   // Records that the thread has reached code that comes after certain barriers, where bit i stands
   // for identity i + 1. If one of them is the next to complete, the thread skipped it.
   void note_bypass(std::uint64_t identities, Site site);
   // Waits for the other lanes of a warp operation, and returns this lane's result.
-  Tainted meet_in_warp(const LaneRequest& request);
+  Tainted warp_operation(const LaneRequest& request);
   // Implements __activemask. `position` identifies the call, and grows in program order.
   std::uint32_t active_lanes(std::uint32_t position);
   // Counts an atomic or volatile read, and now and then yields, since the thread may be spinning
   // until another does something.
   void poll();
-  void give_way();
+  void yield();
 
  private:
   static constexpr int no_thread = -1;

@@ -9,7 +9,7 @@
 
 namespace shapefuzz::cudasim {
 
-[[gnu::always_inline]] std::uint32_t Block::meet_at_barrier(const BarrierRequest& request) {
+[[gnu::always_inline]] std::uint32_t Block::arrive_at_barrier(const BarrierRequest& request) {
   const int number = request.number % barrier_count;
   Barrier& barrier = barriers_[number];
   if (barrier.arrived++ == 0) {
@@ -59,7 +59,7 @@ void Block::try_release(int number) {
   draw_order();
 }
 
-[[gnu::always_inline]] Tainted Block::meet_in_warp(const LaneRequest& request) {
+[[gnu::always_inline]] Tainted Block::warp_operation(const LaneRequest& request) {
   if ((request.mask & lane_bit()) == 0) {
     report_outside_mask(request.mask);
   }

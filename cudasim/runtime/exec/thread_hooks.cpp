@@ -25,7 +25,7 @@ std::uint32_t cudasim_special_register(SpecialRegister name, std::uint32_t axis)
 
 std::uint32_t cudasim_barrier(std::uint32_t identity, std::uint32_t number, std::uint32_t threads,
                               std::uint32_t predicate, std::uint32_t waits) {
-  return running_block->meet_at_barrier(
+  return running_block->arrive_at_barrier(
       {.number = number,
        .threads = threads,
        .predicate = predicate != 0,
@@ -40,12 +40,13 @@ void cudasim_bypass(std::uint64_t identities) {
 
 Tainted cudasim_warp(std::uint64_t value, Taint taint, WarpOperation operation, std::uint32_t mask,
                      std::uint32_t selector, std::uint32_t bounds) {
-  return running_block->meet_in_warp({.operation = operation,
-                                      .mask = mask,
-                                      .value = {value, taint},
-                                      .selector = selector,
-                                      .bounds = bounds,
-                                      .site = current_launch.site_of(__builtin_return_address(0))});
+  return running_block->warp_operation(
+      {.operation = operation,
+       .mask = mask,
+       .value = {value, taint},
+       .selector = selector,
+       .bounds = bounds,
+       .site = current_launch.site_of(__builtin_return_address(0))});
 }
 
 std::uint32_t cudasim_active_lanes(std::uint32_t position) {
@@ -54,7 +55,7 @@ std::uint32_t cudasim_active_lanes(std::uint32_t position) {
 
 void cudasim_fence(std::uint32_t device_wide) { running_block->ordering().fence(device_wide != 0); }
 
-void cudasim_sleep() { running_block->give_way(); }
+void cudasim_sleep() { running_block->yield(); }
 
 // The clock advances whenever it is read, so that a loop that waits for it ends.
 std::uint64_t cudasim_clock() { return current_launch.clock += 1000; }

@@ -37,7 +37,7 @@ void GlobalMemory::begin_call() {
     if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
   }
   next_slot_ = 0;
-  has_lasting_state_ = false;
+  has_persistent_state_ = false;
 }
 
 Region& GlobalMemory::add_slot(Region::Type type, const char* name, void* storage,
@@ -83,8 +83,8 @@ Region* GlobalMemory::in_place(std::uintptr_t address) {
   return address - region.address < region.bytes + overrun_reach ? &region : nullptr;
 }
 
-void report_stray(const char* verb, const Region* region, std::uintptr_t address,
-                  std::size_t size) {
+void report_invalid_access(const char* verb, const Region* region, std::uintptr_t address,
+                           std::size_t size) {
   const bool has_no_owner = region == nullptr || region->type == Region::Type::none;
   if (has_no_owner && address - grid_workspace < sizeof(std::uint64_t)) {
     report_missing("grid-wide barriers of cooperative groups");

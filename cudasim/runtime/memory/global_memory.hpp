@@ -25,10 +25,10 @@ class GlobalMemory {
 
   // Records that the call wrote a device variable, or what may be a counter in an allocation. The
   // next call may rely on this one running to its end and resetting the value.
-  void note_lasting_state() { has_lasting_state_ = true; }
+  void note_persistent_state() { has_persistent_state_ = true; }
   // Returns whether the call can be stopped midway without affecting later calls. An abandoned call
   // never frees its allocations, so this also requires slots to spare.
-  bool can_abandon_call() const { return !has_lasting_state_ && live_slots_ < slot_count / 2; }
+  bool can_abandon_call() const { return !has_persistent_state_ && live_slots_ < slot_count / 2; }
 
   // Returns the region that an address is in or has overrun, or null if there is none.
   Region* near(std::uintptr_t address) {
@@ -51,7 +51,7 @@ class GlobalMemory {
   std::size_t slots_used_ = 0;
   std::size_t live_slots_ = 0;
   std::size_t next_slot_ = 0;
-  bool has_lasting_state_ = false;
+  bool has_persistent_state_ = false;
   Map<std::uintptr_t, Region> in_place_;
 };
 
@@ -59,7 +59,7 @@ class GlobalMemory {
 
 // Reports an access that is not inside `region`, which is what `near` gave. `verb` is "read",
 // "wrote", or the like.
-[[noreturn]] void report_stray(const char* verb, const Region* region, std::uintptr_t address,
-                               std::size_t size);
+[[noreturn]] void report_invalid_access(const char* verb, const Region* region,
+                                        std::uintptr_t address, std::size_t size);
 
 }  // namespace shapefuzz::cudasim

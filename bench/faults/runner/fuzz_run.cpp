@@ -1,4 +1,4 @@
-#include "bench/faults/runner/hunt.hpp"
+#include "bench/faults/runner/fuzz_run.hpp"
 
 #include "fuzzers/campaign/target_run.hpp"
 #include "support/os/clocks.hpp"
@@ -10,19 +10,19 @@ namespace {
 // the limit on CPU time is what ends it.
 constexpr double wall_seconds = 3600;
 
-Hunt finished(TargetRun& run, Hunt hunt = {}) {
+FuzzResult finished(TargetRun& run, FuzzResult result = {}) {
   run.finish();
-  hunt.findings = run.findings();
-  hunt.summary = run.summary();
-  if (!hunt.summary.error.empty()) fail("{}: {}", hunt.summary.name, hunt.summary.error);
-  return hunt;
+  result.findings = run.findings();
+  result.summary = run.summary();
+  if (!result.summary.error.empty()) fail("{}: {}", result.summary.name, result.summary.error);
+  return result;
 }
 
 }  // namespace
 
-Hunt hunt_fault(const WorkerConfig& config, const Target& target, std::uint64_t seed,
-                double cpu_seconds, double cpu_seconds_after_finding) {
-  Hunt hunt;
+FuzzResult search_for_fault(const WorkerConfig& config, const Target& target, std::uint64_t seed,
+                            double cpu_seconds, double cpu_seconds_after_finding) {
+  FuzzResult result;
   double searched = 0;
   double limit = cpu_seconds;
   Stopwatch since_searching;
@@ -31,7 +31,7 @@ Hunt hunt_fault(const WorkerConfig& config, const Target& target, std::uint64_t 
   const ScratchFolder corpus;
   TargetRun run(config, target, {}, corpus.path(), {[&](const Finding&) {
                   if (std::exchange(has_found, true)) return;
-                  hunt.seconds_to_report = since_searching.seconds();
+                  result.seconds_to_report = since_searching.seconds();
                   limit = searched + cpu_seconds_after_finding;
                 }});
   const auto is_enough = [&](double cpu_seconds_searched) {
@@ -40,12 +40,12 @@ Hunt hunt_fault(const WorkerConfig& config, const Target& target, std::uint64_t 
     return searched >= limit;
   };
   run.run({.seconds = wall_seconds, .seed = seed, .is_enough = is_enough});
-  hunt.cpu_seconds_on_findings = run.summary().cpu_seconds - searched;
-  return finished(run, hunt);
+  result.cpu_seconds_on_findings = run.summary().cpu_seconds - searched;
+  return finished(run, result);
 }
 
-Hunt run_cases(const WorkerConfig& config, const Target& target, std::uint64_t seed,
-               int64_t cases) {
+FuzzResult run_cases(const WorkerConfig& config, const Target& target, std::uint64_t seed,
+                     int64_t cases) {
   const ScratchFolder corpus;
   TargetRun run(config, target, {}, corpus.path(), {});
   run.run({.cases = cases, .seed = seed});

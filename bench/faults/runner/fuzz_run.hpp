@@ -5,7 +5,7 @@
 
 namespace shapefuzz::bench {
 
-struct Hunt {
+struct FuzzResult {
   std::vector<Finding> findings;
   TargetSummary summary;
   // Wall time from the first failure until its finding was announced.
@@ -16,10 +16,11 @@ struct Hunt {
 };
 
 // Searches for `cpu_seconds`, or until `cpu_seconds_after_finding` past the first finding.
-Hunt hunt_fault(const WorkerConfig& config, const Target& target, std::uint64_t seed,
-                double cpu_seconds, double cpu_seconds_after_finding);
+FuzzResult search_for_fault(const WorkerConfig& config, const Target& target, std::uint64_t seed,
+                            double cpu_seconds, double cpu_seconds_after_finding);
 
 // Runs a fixed number of cases, to count false alarms on a right kernel.
-Hunt run_cases(const WorkerConfig& config, const Target& target, std::uint64_t seed, int64_t cases);
+FuzzResult run_cases(const WorkerConfig& config, const Target& target, std::uint64_t seed,
+                     int64_t cases);
 
 }  // namespace shapefuzz::bench
