@@ -42,6 +42,8 @@ std::vector<FileCoverage> read_line_coverage(const Path& library, const Path& pr
   merging.insert(merging.end(), {"-o", merged});
   output_of(merging);
 
+  // In lcov's format, "SF:PATH" starts a file, and each "DA:LINE,COUNT" after it is one of its
+  // lines.
   std::vector<FileCoverage> files;
   std::vector<std::string> source;
   for (const std::string& record : lines_of(output_of(
@@ -52,6 +54,7 @@ std::vector<FileCoverage> read_line_coverage(const Path& library, const Path& pr
       files.push_back({path_in_repository(record.substr(3))});
       source = lines_of(read_file(record.substr(3)));
     } else if (record.starts_with("DA:")) {
+      SHAPEFUZZ_ASSERT(!files.empty());
       const int number = std::stoi(record.substr(3));
       ++files.back().lines;
       if (record.ends_with(",0"))

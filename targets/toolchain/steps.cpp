@@ -178,6 +178,7 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
 
 Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                    const std::vector<Path>& compiled) {
+  SHAPEFUZZ_ASSERT(compiled.size() == arguments.sources.size());
   Recipe recipe = {.purpose = "link the kernels", .other_inputs = arguments.flag_files};
   recipe.other_inputs.push_back(toolchain.linker);
   recipe.stages = [=](const Path& folder) {

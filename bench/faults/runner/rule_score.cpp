@@ -11,7 +11,11 @@ namespace {
 
 // The search's four smallest size classes, which have nearly all of its cases.
 constexpr std::array<int64_t, 4> volumes = {16, 128, 1024, 8192};
+// The search for a rule numbers its random fills from 0. Starting far above those scores the rule
+// on values that it was not fitted to.
 constexpr int first_unseen_fill = 1000;
+// Some generated cases cannot be scored. This bounds the loop if few or none can.
+constexpr int max_tries_per_case = 10;
 constexpr std::size_t max_mistakes = 4;
 
 // Returns whether the rule depends on the values of a data input, so that refilling that input
@@ -47,7 +51,7 @@ RuleScore score_rule(const WorkerConfig& config, const Target& target, const Rul
 
   Random random(combine(seed, stable_hash("fresh cases")));
   RuleScore score;
-  for (int tries = 0; score.cases() < cases && tries < 10 * cases; ++tries) {
+  for (int tries = 0; score.cases() < cases && tries < max_tries_per_case * cases; ++tries) {
     const std::optional<Case> c = random_case(contract, random, volumes[tries % volumes.size()]);
     if (!c) continue;
     const Verdict verdict = run_case(*c);

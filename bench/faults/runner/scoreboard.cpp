@@ -6,6 +6,9 @@ namespace {
 constexpr const char* group_format = "{:<24}{:>14}{:>14}{:>14}{:>14}{:>16}{:>16}\n";
 constexpr int64_t max_values_shown = 12;
 
+// Returns whether a rule was right on 99% of the cases, the bar that docs/benchmarks.md reports.
+bool is_accurate(int right, int cases) { return 100 * right >= 99 * cases; }
+
 std::string text_of(const Case& c) {
   std::string text;
   for (const auto& [name, value] : c.attrs) text += name.str() + "=" + to_text(value) + " ";
@@ -48,14 +51,14 @@ void Scoreboard::add_faulty(const Pair& pair, const FuzzResult& result, const Ru
   const std::string shapes = is_found ? shapes_of(*pair.faulty.contract, first->smallest) : "";
   const auto order = size_of_shapes(shapes) <=> size_of_shapes(pair.smallest);
   const bool has_accurate_rule =
-      is_found && score.cases() > 0 && 100 * score.right() >= 99 * score.cases();
+      is_found && score.cases() > 0 && is_accurate(score.right(), score.cases());
   for (Group* group : groups_of(pair)) {
     group->found.add(is_found);
     group->found_once.add(is_found && result.findings.size() == 1);
     group->smallest.add(is_found && order <= 0);
     group->accurate_rule.add(has_accurate_rule);
   }
-  rules_right_at_first_.add(has_accurate_rule && 100 * score.right_at_first >= 99 * score.cases());
+  rules_right_at_first_.add(has_accurate_rule && is_accurate(score.right_at_first, score.cases()));
   if (!is_found)
     return fmt::print("{:<34}MISSED in {} cases\n", pair.name, result.summary.tally.cases);
 

@@ -10,6 +10,8 @@ namespace {
 using llvm::StringRef;
 
 constexpr int reserved_shared_bytes = 1024;
+// A message quotes only the start of an unsupported asm statement, which may be very long.
+constexpr std::size_t max_quoted_characters = 60;
 
 std::string operand_name(int index) { return "$" + std::to_string(index); }
 
@@ -68,7 +70,8 @@ void PtxEmitter::replace(llvm::CallInst& call, std::string_view ptx) {
     }
     ir_.CreateBr(rest);
   } else {
-    ir_.stop_as_missing("the PTX `" + StringRef(ptx).trim().take_front(60) + "`");
+    ir_.stop_as_missing("the PTX `" + StringRef(ptx).trim().take_front(max_quoted_characters) +
+                        "`");
   }
   if (result != nullptr) call.replaceAllUsesWith(result);
   call.eraseFromParent();

@@ -15,6 +15,7 @@ using namespace shapefuzz::cudasim;
 
 namespace {
 
+// The simulator has no clock rate. It reports 1 GHz for both the cores and the memory.
 constexpr int nominal_kilohertz = 1'000'000;
 
 constexpr cudaDeviceProp properties = [] {

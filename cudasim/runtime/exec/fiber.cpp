@@ -48,7 +48,9 @@ Context Fibers::create() {
   }
   // Stacks whose tops were aligned alike would all compete for the same cache sets.
   constexpr std::size_t stagger_bytes = std::size_t{7} * 64;
-  const std::size_t bytes = stack_bytes - guard_bytes - created_ % 256 * stagger_bytes;
+  // The offsets repeat, so that they never take more than 112 KiB of a stack.
+  constexpr std::size_t stagger_period = 256;
+  const std::size_t bytes = stack_bytes - guard_bytes - created_ % stagger_period * stagger_bytes;
   // switch_context can resume only a fiber that has run, so this one comes straight back.
   Context fresh = boost::context::detail::make_fcontext(bottom + bytes, bytes, &start);
   return boost::context::detail::jump_fcontext(fresh, nullptr).fctx;

@@ -21,6 +21,7 @@ constexpr std::uint64_t max_resident_blocks = 256;
 }  // namespace
 
 void report_progress(bool is_between_blocks) {
+  // Reports in the middle of a block show the monitor that a long block is still making progress.
   constexpr std::int64_t steps_between_reports = 1 << 20;
   constexpr std::uint64_t max_blocks = std::uint64_t{1} << 40;  // Keeps the engine's sums in range.
   Launch& launch = current_launch;
