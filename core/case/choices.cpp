@@ -37,7 +37,8 @@ int64_t Choices::dim(DimRange range) {
                              .volume = volume_,
                              .tiles = tiles_,
                              .dims_to_come = planned_dims_});
-  // A dim with no freedom, such as the product of two others, adds nothing to the case's size.
+  // A dim with only one possible value, such as the product of two others, is not charged to the
+  // size budget.
   if (range.min < range.max && value > 0) {
     volume_ = std::min(volume_ * value, largest_volume);
     tiles_ *= static_cast<double>(value) / static_cast<double>(range.tile);
@@ -46,6 +47,7 @@ int64_t Choices::dim(DimRange range) {
 }
 
 int Choices::rank(RankRange range) {
+  // These are the weights of ranks 0 to 8.
   constexpr std::array<int, max_rank + 1> weights = {4, 18, 32, 24, 12, 5, 3, 2, 1};
   const int count = std::max(range.max_rank - range.min_rank + 1, 1);
   return range.min_rank + weighted(std::span(weights).subspan(range.min_rank, count));
@@ -77,6 +79,7 @@ Buffer<int64_t> values_of(const Recording& recording) {
 }
 
 std::size_t encode(const Recording& recording, std::span<std::uint8_t> bytes) {
+  // A value has at most 63 bits, and each byte holds 7.
   constexpr std::size_t longest_value = 9;
   std::size_t size = 0;
   for (const Choice& choice : recording) {

@@ -1,7 +1,7 @@
-// How generators draw. A generator asks Choices for typed values and Choices asks a source: random
-// numbers, libFuzzer's bytes, RapidCheck, or a recording that the shrinker has edited. Whatever a
-// source answers is brought into range, so any source gives a usable case. Every answer is
-// recorded, as a number for which smaller is simpler.
+// Gives generators their random decisions. A generator asks Choices for typed values, and Choices
+// asks a ChoiceSource: random numbers, libFuzzer's bytes, RapidCheck, or a recording that the
+// shrinker has edited. Every answer is clamped into range, so any source gives a usable case. Every
+// answer is also recorded, as a number for which smaller means simpler.
 #pragma once
 
 #include <initializer_list>
@@ -12,7 +12,7 @@
 
 namespace shapefuzz {
 
-// A limit on the product of one case's dims, counted in tiles and leaving out zeros.
+// The limit on the product of one case's nonzero dims, each counted in tiles (see DimRange::tile).
 inline constexpr int64_t largest_volume = int64_t{1} << 23;
 
 // The dims min, min + step, min + 2 step, and so on, up to max.
@@ -20,18 +20,21 @@ struct DimRange {
   int64_t min = 0;
   int64_t max = largest_volume;
   int64_t step = 1;
-  // The least value above 0 that a signature allows: 128 if `m % 128 == 0`, and 512 if `k >= 512`.
+  // The smallest value above 0 that the signature allows: 128 if `m % 128 == 0`, and 512 if `k >=
+  // 512`. Size budgets can count in these units, so that such a kernel is still tested on several
+  // tiles.
   int64_t tile = 1;
 };
 
+// One question to a ChoiceSource, with the context that a source needs to answer it well.
 struct Request {
   enum class Kind : std::uint8_t { option, integer, dim, seed };
 
   Kind kind = Kind::integer;
-  DimRange range;                // Starts at 0 for all but a dim.
-  std::span<const int> weights;  // Of an option's alternatives.
-  int64_t volume = 1;            // Of the dims drawn so far.
-  double tiles = 1;              // The same, with each dim counted in its tiles.
+  DimRange range;                // It starts at 0, except for a dim.
+  std::span<const int> weights;  // For an option, the weight of each alternative.
+  int64_t volume = 1;            // The product of the dims drawn so far.
+  double tiles = 1;              // That product, with each dim counted in tiles.
   int dims_to_come = 0;
 };
 
@@ -53,11 +56,14 @@ struct RankRange {
   int max_rank = 7;
 };
 
-// What a case is for. It changes only the weights of options, so a recording replays without it.
+// What a case is drawn for. It changes only the weights of options, so a recording replays the same
+// under either purpose.
 enum class Purpose : std::uint8_t {
-  // Hard values too, though they may leave the answer undecided or hide a fault of shape.
+  // Draw all kinds of data, including hard values that may leave the answer undecided or hide a
+  // fault that depends on shape.
   variety,
-  // Data on which a wrong answer shows, for a size that is seldom tried.
+  // Draw only data on which a wrong answer shows. This is for sizes that are too costly to try
+  // often.
   evidence,
 };
 
@@ -70,38 +76,41 @@ class Choices {
 
   Purpose purpose() const { return purpose_; }
 
-  // Both ends are included, and `low` is simplest.
+  // Draws an integer from `low` to `high` inclusive. `low` is the simplest. If there is only one
+  // value, no choice is recorded.
   int64_t integer(int64_t low, int64_t high);
-  // An index into the weights. The first is simplest.
+  // Draws an index into `weights`, with those relative probabilities. Index 0 is the simplest.
   int weighted(std::span<const int> weights);
   int weighted(std::initializer_list<int> weights) {
     return weighted(std::span(weights.begin(), weights.size()));
   }
   bool chance(int percent) { return weighted({100 - percent, percent}) == 1; }
-  // The chance of something that could hide a fault. It is nil where the purpose is evidence.
+  // Works like chance(), for a decision that could hide a fault. Its probability is 0 when the
+  // purpose is evidence.
   bool risk(int percent) { return chance(purpose_ == Purpose::evidence ? 0 : percent); }
   template <class T>
   T one_of(std::initializer_list<T> alternatives) {
     return alternatives.begin()[integer(0, static_cast<int64_t>(alternatives.size()) - 1)];
   }
+  // Draws a seed for data that is too large to record value by value.
   std::uint32_t seed();
 
-  // Says how many dims will be drawn, so that the first does not use up the case's size.
+  // Announces how many dims will be drawn, so that the first does not use up the whole size budget.
   void plan_dims(int count) { planned_dims_ = std::max(planned_dims_, count); }
   int64_t dim(DimRange range = {});
   int rank(RankRange range = {});
   Shape dims(int rank);
   Shape shape(RankRange range = {}) { return dims(rank(range)); }
-  // In [-rank, rank), for a rank of at least 1.
+  // Draws an axis in [-rank, rank). The rank must be at least 1.
   int64_t axis(int rank);
-  // The same axis or index, sometimes counted from the back.
+  // Returns `position`, or sometimes its negative equivalent `position - count`.
   int64_t either_sign(int64_t position, int64_t count) {
     return chance(30) ? position - count : position;
   }
-  // A shape that broadcasts to `full`.
+  // Draws a shape that broadcasts to `full`.
   Shape broadcast_from(const Shape& full);
 
-  // Forgets the dims of an attempt that came to nothing.
+  // Resets the size budget after an attempt at a case has been abandoned.
   void restart_dims() {
     volume_ = 1;
     tiles_ = 1;
@@ -120,7 +129,7 @@ class Choices {
   int planned_dims_ = 0;
 };
 
-// Repeats the values given, then answers 0.
+// Replays the given values in order, and answers 0 once they run out.
 class RecordedSource : public ChoiceSource {
  public:
   explicit RecordedSource(Buffer<int64_t> values) : values_(std::move(values)) {}
@@ -133,9 +142,10 @@ class RecordedSource : public ChoiceSource {
 
 Buffer<int64_t> values_of(const Recording& recording);
 
-// A recording as libFuzzer keeps it, in LEB128. Returns the size, and drops what does not fit.
+// Writes a recording in LEB128, which is how libFuzzer's corpus stores it. Returns the number of
+// bytes written. Choices that do not fit are dropped.
 std::size_t encode(const Recording& recording, std::span<std::uint8_t> bytes);
-// Any bytes will do.
+// Reads the values back. Any bytes are valid input, and an unfinished last value is dropped.
 Buffer<int64_t> decode(std::span<const std::uint8_t> bytes);
 
 }  // namespace shapefuzz

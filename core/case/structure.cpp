@@ -7,8 +7,9 @@
 namespace shapefuzz {
 namespace {
 
-// The first `count` of 0 to size - 1 in random order.
+// Returns `count` distinct numbers from 0 to size - 1, in random order.
 Buffer<int64_t> sample_without_repeats(int64_t size, int64_t count, Random& random) {
+  SHAPEFUZZ_ASSERT(count <= size);
   Buffer<int64_t> order(size);
   std::iota(order.begin(), order.end(), 0);
   for (int64_t i = 0; i < count; ++i) std::swap(order[i], order[random.between(i, size - 1)]);
@@ -16,6 +17,8 @@ Buffer<int64_t> sample_without_repeats(int64_t size, int64_t count, Random& rand
   return order;
 }
 
+// Fills the tensor with indices from `range`, in one of several patterns. With `distinct`, it
+// usually avoids repeats if the range is large enough.
 void draw_indices(Choices& choose, Tensor& tensor, IntegerRange range, bool distinct) {
   enum Pattern : std::uint8_t {
     positive,
@@ -153,7 +156,7 @@ class MaskSelecting final : public Structure {
 
   bool admits(const Tensor& tensor) const override { return selected_by(tensor) == count_; }
 
-  // Flips elements from the back, since shrinking keeps the front of a tensor.
+  // Flips elements starting from the back, since shrinking usually keeps the front of a tensor.
   void repair(Tensor& tensor, const Structure& /*before*/) const override {
     int64_t selected = selected_by(tensor);
     for (int64_t position = tensor.size() - 1; position >= 0 && selected != count_; --position) {
@@ -175,7 +178,7 @@ class MaskSelecting final : public Structure {
   int64_t count_;
 };
 
-// A structure is made for every case, so its memory comes from the free lists that cases use.
+// Allocates a structure from Buffer's free lists, since one is made for every case.
 template <class Kind, class... Arguments>
 StructurePtr make(const Arguments&... arguments) {
   return std::allocate_shared<Kind>(RecyclingAllocator<Kind>(), arguments...);

@@ -1,7 +1,6 @@
-// Integer inputs whose values mean something together: indices, index tuples, or a mask that
-// selects a given number of elements. Each kind of structure says in one place how its values are
-// drawn, which values it admits, and how values are repaired after the shapes around them have
-// changed.
+// Defines the structures that an integer input can have: indices, index tuples, or a mask that
+// selects a given number of elements. Each structure says in one place how its values are drawn,
+// which values are valid, and how to repair them after the case's shapes have changed.
 #pragma once
 
 #include <memory>
@@ -15,35 +14,40 @@ class Structure {
  public:
   virtual ~Structure() = default;
 
-  // Fills the tensor with values that are admitted, unless `allowed` has none of those.
+  // Fills the tensor with valid values within `allowed`. If there are none, it uses other values
+  // within `allowed`.
   virtual void draw(Choices& choose, Tensor& tensor, IntegerRange allowed) const = 0;
+  // Whether the tensor's values are valid for this structure.
   virtual bool admits(const Tensor& tensor) const = 0;
-  // The tensor's values were drawn for `before`, which is this input's structure in a case with
-  // other shapes.
+  // Adjusts values that were drawn for `before`, the same input's structure before the case was
+  // resized, to suit this structure.
   virtual void repair(Tensor& tensor, const Structure& before) const = 0;
-  // The values that the element at a position may have.
+  // Returns the valid values for the element at a position.
   virtual IntegerRange range_at(int64_t position) const = 0;
-  // Whether a kernel reaches memory through the values, so that one out of range is worth trying.
+  // Whether a kernel uses the values to address memory, so that an out-of-range one is worth
+  // trying.
   virtual bool holds_indices() const = 0;
 };
 
-// Null for an input that has no structure.
+// This is null for an input that has no structure.
 using StructurePtr = std::shared_ptr<const Structure>;
 
 struct IndexHints {
-  // Repeats are valid, but leave several right answers, as in a scatter.
+  // Avoid repeated indices. They are valid, but in a scatter they allow several right answers.
   bool mostly_distinct = false;
-  // For lengths, where 0 leaves the answer open.
+  // Avoid 0. This is for lengths, where 0 leaves the answer unspecified.
   bool mostly_nonzero = false;
 };
 
-// Indices or lengths, each within a range. A negative index counts from the end.
+// Returns the structure of indices or lengths that each lie in `range`. A negative index counts
+// from the end.
 StructurePtr indices_in(IntegerRange range, IndexHints hints = {});
 
-// Each row along the last axis is an index into a tensor of shape `dims`.
+// Returns the structure in which each row along the last axis is an index into a tensor of shape
+// `dims`, as in GatherND.
 StructurePtr index_tuples(const Shape& dims, IndexHints hints = {});
 
-// A mask with this many true elements.
+// Returns the structure of a mask with exactly `count` true elements.
 StructurePtr mask_selecting(int64_t count);
 
 }  // namespace shapefuzz

@@ -12,34 +12,38 @@ struct RealRange {
   double high = INFINITY;
 };
 
-// The values that a signature allows: `in 0..n`, or `finite`. No case has any other.
+// The values that a signature allows, as set by `in 0..n` or `finite`. Unlike a Domain, these
+// limits hold for every case.
 struct ValueLimits {
   IntegerRange integers;
-  // Its ends are numbers of the tensor's type.
+  // Both ends are representable in the tensor's dtype.
   RealRange reals;
   bool finite = false;
-  // For a range that includes an infinity.
+  // This rules out NaN where `finite` cannot, because the range includes an infinity.
   bool excludes_nan = false;
 
   bool admits(const Tensor& tensor) const;
-  // Moves each value to the nearest that is admitted.
+  // Moves each value that is out of range to the nearest end of the range. NaN is left as it is.
   void clamp(Tensor& tensor) const;
 };
 
-// What an operator says of one of its inputs. Some cases are drawn outside it on purpose.
+// Describes the values that an operator expects in one of its inputs. Some cases are deliberately
+// drawn outside the domain.
 struct Domain {
-  // For indices, lengths and masks.
+  // The structure of indices, lengths or a mask. It is null for ordinary data.
   StructurePtr structure;
 
   // The other fields are hints, which make it likelier that a case has a well-defined answer with a
   // tight bound.
 
-  // For an argument with few defined answers elsewhere, such as a variance or a divisor.
+  // These are for an argument such as a variance or a divisor, for which other values seldom give a
+  // defined answer.
   bool mostly_positive = false;
   bool mostly_nonzero = false;
   // Nearly all tensors keep to this range, since a value outside it may leave the case unspecified.
   std::optional<RealRange> defined;
-  // Most tensors keep their finite floats to this range, outside which bounds are of little use.
+  // Most tensors keep their finite floats in this range, since outside it the error bounds are too
+  // wide to be useful.
   std::optional<RealRange> decidable;
   // For floats that stand for integers, as exponents do.
   bool mostly_whole = false;
@@ -51,7 +55,7 @@ struct Domain {
   int64_t terms = 0;
   // Whether each term is a product of elements of two inputs.
   bool is_paired = false;
-  // For the input of a softmax, of which models mask long runs.
+  // For the input of a softmax, in which models mask out long runs of elements.
   bool is_scores = false;
   // The axis that sums and masks run along. A negative one counts from the end.
   int line_axis = -1;

@@ -16,8 +16,8 @@ void add_line_coverage(std::vector<FileCoverage>& files, const FileCoverage& fil
 
 std::vector<std::string> RunResults::losses() const {
   enum class State : std::uint8_t { lost, cut_short, finished };
-  // By the count of shards, since runs that were split differently may be merged. A shard that was
-  // run again has its best attempt's state.
+  // The states are grouped by the number of shards, since runs that were split differently may be
+  // merged. A shard that was run more than once has the state of its best attempt.
   std::map<int64_t, std::vector<State>> states;
   for (const RunRecord& run : runs) {
     State& state = states.try_emplace(run.shards, run.shards, State::lost).first->second[run.shard];

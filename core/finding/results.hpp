@@ -1,4 +1,5 @@
-// What one run, or several that were merged, did and found.
+// Holds the results of one run, or of several merged runs: the findings, and what was checked on
+// each target.
 #pragma once
 
 #include "core/finding/finding.hpp"
@@ -6,8 +7,9 @@
 namespace shapefuzz {
 
 struct CoveragePoint {
-  double seconds = 0;  // Of this target's search.
-  // Of the code, or for a prebuilt library, kinds of case.
+  double seconds = 0;  // Since this target's search began.
+  // The coverage edges reached. A prebuilt library has no coverage, so kinds of case are counted
+  // instead.
   int64_t edges = 0;
 };
 
@@ -15,7 +17,7 @@ struct TargetSummary {
   std::string name;
   Tally tally;
   double cpu_seconds = 0;
-  // The kinds of input that the target's signature allows and that were never checked.
+  // The input classes that the signature allows but that were never checked, such as "x holds NaN".
   std::vector<std::string> unreached;
   // Why the target could not be fuzzed to the end, or "".
   std::string error;
@@ -32,14 +34,15 @@ struct FileCoverage {
   };
 
   std::string file;
-  int lines = 0;  // That have code.
+  int lines = 0;  // The number of lines that have code.
   std::vector<Line> missed;
 };
 
-// A line stays missed only if it is missed here too.
+// Merges one file's coverage into the list. A line stays missed only if both have missed it.
 void add_line_coverage(std::vector<FileCoverage>& files, const FileCoverage& file);
 
-// Says which runs' counts are in a file, so that none is added twice and a lost shard is missed.
+// Identifies a run whose counts are in a results file, so that merging adds no run twice and
+// notices a missing shard.
 struct RunRecord {
   std::string id;
   int64_t shard = 0;
@@ -54,16 +57,19 @@ struct RunResults {
   std::vector<Finding> fixed;
   // Earlier findings that this run says nothing about, kept so that they are not forgotten.
   std::vector<Finding> not_checked;
-  // Kept so that one that comes back is seen to have regressed.
+  // Findings that an earlier run saw fixed. They are kept so that one that comes back is reported
+  // as a regression.
   std::vector<Finding> fixed_earlier;
   std::vector<RunRecord> runs;
   std::vector<FileCoverage> line_coverage;
 
   bool has_something_new() const { return !std::ranges::all_of(findings, &Finding::is_known); }
-  // "shard 2/4 is lost: it left no results", for each such, and for each run that was cut short.
+  // Returns a sentence for each shard that is missing or did not finish, such as "shard 2/4 is
+  // lost: it left no results".
   std::vector<std::string> losses() const;
 };
 
+// The lists of findings, with their keys in findings.json. merge() relies on this order.
 inline constexpr std::pair<const char*, std::vector<Finding> RunResults::*> finding_lists[] = {
     {"findings", &RunResults::findings},
     {"fixed", &RunResults::fixed},

@@ -1,4 +1,5 @@
-// A region of cases, in the user's own terms: "cols > 32 and cols % 8 != 0".
+// Defines a rule, which describes a region of cases in the user's own terms, as in "cols > 32 and
+// cols % 8 != 0".
 #pragma once
 
 #include <cstdint>
@@ -17,9 +18,9 @@ struct Clause {
   std::string feature;
   Test test = Test::equal;
   int64_t value = 0;
-  // If not 0, what is tested is the remainder of the feature by this.
+  // If this is not 0, the test applies to `feature % modulus`.
   int64_t modulus = 0;
-  // For people. Nothing is decided from it.
+  // The clause as reports show it. It plays no part in testing or comparing clauses.
   std::string text;
   // For a feature that has named values, such as a dtype: the name that `value` stands for. Files
   // keep the name, since the numbering may change.
@@ -41,7 +42,7 @@ struct Clause {
 };
 
 struct Rule {
-  // A case is inside if it meets every clause of one of these.
+  // A case is inside the rule if it meets every clause of at least one alternative.
   std::vector<std::vector<Clause>> alternatives;
 
   static Rule always() { return {{{}}}; }
@@ -51,17 +52,25 @@ struct Rule {
   bool operator==(const Rule&) const = default;
 };
 
-// How a rule fared on cases that it was not learnt from.
+// Counts the cases, and the failures among them, that were run to check a rule after it was learnt.
 struct RuleCheck {
+  static constexpr int min_inside_for_exact = 5;
+  // Below this share, a report says "fails only when" instead of "fails when".
+  static constexpr double min_share_for_mostly = 0.8;
+
   int inside = 0;
   int failing_inside = 0;
   int outside = 0;
   int failing_outside = 0;
 
-  // Whether the rule alone decides which cases fail, as far as enough of them could show.
-  bool is_exact() const { return inside >= 5 && failing_inside == inside && failing_outside == 0; }
-  // Some passing cases are to be expected: a wrong kernel is right on zeros, say.
-  bool mostly_fails() const { return failing_inside >= 0.8 * inside; }
+  // Whether every case inside failed and none outside did, with enough inside for that to mean
+  // something.
+  bool is_exact() const {
+    return inside >= min_inside_for_exact && failing_inside == inside && failing_outside == 0;
+  }
+  // Whether most cases inside failed. Some passes are expected, since a wrong kernel may still be
+  // right on zeros, for example.
+  bool mostly_fails() const { return failing_inside >= min_share_for_mostly * inside; }
 };
 
 }  // namespace shapefuzz

@@ -14,17 +14,22 @@ std::string element_json(const Tensor& tensor, int64_t position) {
   return std::isfinite(tensor.real(position)) ? text : '"' + text + '"';
 }
 
+// Writes a tensor's values as a flat list, or as one bare value if they are many and all equal.
 std::string values_text(const Tensor& tensor) {
-  if (tensor.size() > 4 && tensor.is_uniform()) return element_json(tensor, 0);
+  constexpr int64_t max_uniform_values_listed = 4;
+  constexpr int64_t values_per_line = 16;
+  if (tensor.size() > max_uniform_values_listed && tensor.is_uniform())
+    return element_json(tensor, 0);
   std::string text;
   for (int64_t position = 0; position < tensor.size(); ++position) {
-    if (position > 0) text += position % 16 == 0 ? ",\n      " : ", ";
+    if (position > 0) text += position % values_per_line == 0 ? ",\n      " : ", ";
     text += element_json(tensor, position);
   }
   return "[" + text + "]";
 }
 
-// A line for each key of a case and for each tensor, which a general printer cannot give.
+// Prints a case with one line for each of its keys and for each tensor. The JSON library's printer
+// would put either everything on one line or each number on its own.
 std::string readable_text(const Json& value, const std::string& indent) {
   if (!value.is_structured()) return json_text(value);
   std::vector<std::string> parts;

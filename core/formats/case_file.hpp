@@ -1,4 +1,4 @@
-// Cases as text. docs/formats.md describes the format.
+// Reads and writes case files, which are JSON. docs/formats.md describes the format.
 #pragma once
 
 #include <string>
@@ -9,26 +9,28 @@
 
 namespace shapefuzz {
 
-// `origin` names the text in messages.
+// Parses a case, or throws Error. `origin` says in messages where the text came from.
 Case parse_case(std::string_view text, const std::string& origin);
 Case read_case_file(const Path& path);
 
 std::string case_text(const Case& c);
 
-// The path itself, or the case files in that folder and the folders below it, in order.
+// Returns the case files in a folder and its subfolders, sorted by path. A path that is not a
+// folder is returned as it is.
 std::vector<Path> case_files_in(const Path& path);
 
 // A case that was read from a file or from an ONNX test folder.
 struct SavedCase {
   std::string origin;
-  // As it was read: only a target can say whether it has its operator's form.
+  // The case as it was read. It has not been checked against its operator, since that needs a
+  // target.
   Case c;
-  // If not empty, why an ONNX model gave no case.
+  // Why an ONNX model could not be turned into a case, or "" if it could.
   std::string obstacle;
   bool is_from_onnx = false;
 };
 
-// An Error in `work` comes out with the case's origin before it.
+// Calls `work`, and prefixes the message of any Error that it throws with the case's origin.
 template <class Work>
 void with_origin(const SavedCase& saved, const Work& work) {
   try {

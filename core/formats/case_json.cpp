@@ -9,9 +9,10 @@ namespace shapefuzz {
 namespace {
 
 constexpr int case_version = 1;
-// Of a case's tensors, its earlier calls, and an attribute's integers.
+// The limit on the length of a list of tensors, of earlier calls, or of an attribute's integers.
 constexpr std::size_t max_items = 1 << 16;
-// Far above any that reaches a second element, and too low to overflow a kernel's arithmetic.
+// A stride this large is possible only on an axis of size 0 or 1. The limit keeps it from
+// overflowing a kernel's arithmetic.
 constexpr int64_t largest_stride = INT32_MAX;
 
 std::vector<int64_t> list_of(std::span<const int64_t> values) {
@@ -69,6 +70,8 @@ void read_element(const JsonField& field, Tensor& tensor, int64_t position) {
   tensor.set_integer(position, field.integer());
 }
 
+// Reads a tensor's values from binary data, from a flat list, or from one value that fills the
+// tensor.
 void read_values(const JsonField& field, Tensor& tensor) {
   const int64_t size = tensor.size();
   if (field.value().is_array() && field.length() != size) {
@@ -92,6 +95,7 @@ void read_values(const JsonField& field, Tensor& tensor) {
   }
 }
 
+// Returns the field, after checking that it is a list of at most `max_items` items.
 JsonField short_list(JsonField field) {
   if (field.length() > max_items)
     field.refuse(fmt::format("above the limit of {} items", max_items));
@@ -122,7 +126,7 @@ void read_layout(const JsonField& field, Tensor& tensor) {
   if (!tensor.is_free_of_overlap()) strides.refuse("they make elements overlap or interleave");
 }
 
-// With no values yet.
+// Reads a tensor's type, shape and layout, without allocating its values.
 Tensor declared_in(const JsonField& field) {
   field.allow_only({"dtype", "shape", "strides", "offset", "values"});
   const std::string dtype_name = field["dtype"].text();
@@ -139,7 +143,8 @@ Tensor declared_in(const JsonField& field) {
   return tensor;
 }
 
-// Counted before any is allocated, since a bare value lets a short file ask for much memory.
+// Counts a case's elements, and refuses too many. This is done before any is allocated, since one
+// bare value can fill a tensor, so a short file can ask for a lot of memory.
 int64_t elements_in(const JsonField& field) {
   field.check_version(case_version);
   int64_t elements = 0;
@@ -156,7 +161,8 @@ int64_t elements_in(const JsonField& field) {
   return elements;
 }
 
-// The operator, which knows each attribute's type, converts between integers and reals.
+// Reads an attribute with the type that its JSON suggests. The operator later converts between
+// integers and reals, since only it knows the right type.
 Attribute attribute_from(const JsonField& field) {
   const Json& value = field.value();
   if (value.is_boolean()) return int64_t{value.get<bool>()};
@@ -181,6 +187,7 @@ NameMap<Attribute> named_attributes(const JsonField& parent, const std::string& 
   return parent.has(key) ? attributes_from(parent[key]) : NameMap<Attribute>();
 }
 
+// Reads a case whose version and size elements_in() has already checked.
 Case counted_case_from(const JsonField& field) {
   field.allow_only({"version", "op", "attrs", "inputs", "symbols", "variants", "schedule",
                     "earlier", "outputs", "comment"});

@@ -1,5 +1,6 @@
-// Cases and tensors as JSON values. Elements are written as one binary value, which is how they
-// travel between processes, and are read from that or from the text form.
+// Converts cases and tensors to and from JSON values. A tensor's elements are written as one binary
+// value, which is how they travel between processes. The readers accept that form, and also the
+// text form that case_file.hpp writes.
 #pragma once
 
 #include "core/case/case.hpp"

@@ -1,4 +1,4 @@
-// The limit on what a reader may hold, whatever the format of its files.
+// Limits the total number of tensor elements that are read from a file or folder, in any format.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace shapefuzz {
 
-// Of one case, and of all the cases that one file or folder holds.
+// The limit for one case, and also for all the cases in one file or folder.
 inline constexpr int64_t max_elements_in_all = 8 * max_elements;
 
 // Counts the elements of cases as they are read, and throws Error past that limit.

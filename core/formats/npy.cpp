@@ -13,14 +13,14 @@ constexpr std::string_view magic = "\x93NUMPY";
 
 constexpr std::size_t longest_header = 1 << 16;
 
-// As in a header's `descr`, after the byte order: "f4". A float that NumPy lacks is stored as
-// ml_dtypes stores it, as opaque bytes.
+// Returns the type as a header's `descr` gives it after the byte order, such as "f4".
 std::string type_code(const DTypeInfo& info) {
   const char kind = info.dtype == DType::bf16 ? 'V' : info.numpy_name[0];
   return fmt::format("{}{}", kind, size_of(info.dtype));
 }
 
-// The header is a Python dict with three keys, whose values are a string, a bool and a tuple.
+// Parses a .npy header, which is a Python dict such as {'descr': '<f4', 'fortran_order': False,
+// 'shape': (2, 3)}.
 class Header {
  public:
   Header(std::string_view text, const std::string& origin) : text_(text), origin_(origin) {
@@ -31,6 +31,7 @@ class Header {
     }
   }
 
+  // Returns the text of a key's value, between its opening and closing delimiters.
   std::string_view between(std::string_view key, std::string_view opening, char closing) const {
     const std::string start = fmt::format("'{}':{}", key, opening);
     const std::size_t first = text_.find(start);
@@ -87,7 +88,7 @@ std::string npy_bytes(const Tensor& tensor) {
   std::string header =
       fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
                   size_of(tensor.dtype) == 1 ? '|' : '<', type_code(info_of(tensor.dtype)), dims);
-  // The data begins at a multiple of 64 bytes.
+  // The format pads the header so that the data begins at a multiple of 64 bytes.
   const std::size_t preamble = magic.size() + 4;
   header.resize((preamble + header.size() + 64) / 64 * 64 - preamble, ' ');
   header.back() = '\n';

@@ -1,4 +1,5 @@
-// NumPy's .npy files. NumPy has no bf16, which is stored as ml_dtypes does: as two opaque bytes.
+// Reads and writes NumPy's .npy files. NumPy has no bf16, so that is stored as two opaque bytes
+// (`V2`), as the ml_dtypes package does.
 #pragma once
 
 #include "core/tensor/tensor.hpp"
@@ -6,10 +7,11 @@
 
 namespace shapefuzz {
 
-// In row-major order, whatever the tensor's strides.
+// Returns the contents of a .npy file. The values are in row-major order, whatever the tensor's
+// strides.
 std::string npy_bytes(const Tensor& tensor);
 
-// The tensor is dense and row-major, whatever the file's order. Throws Error.
+// Returns a dense row-major tensor, whatever the file's order. Throws Error for a malformed file.
 Tensor parse_npy(std::string_view bytes, const std::string& origin);
 Tensor read_npy_file(const Path& path);
 

@@ -9,6 +9,7 @@ constexpr IntegerRange no_values = {1, 0};
 
 using Wide = __int128_t;
 
+// Returns the smallest range that contains the values, saturated to 64 bits.
 IntegerRange spanning(std::initializer_list<Wide> values) {
   const auto saturate = [](Wide value) {
     return static_cast<int64_t>(std::clamp<Wide>(value, INT64_MIN, INT64_MAX));
@@ -16,6 +17,8 @@ IntegerRange spanning(std::initializer_list<Wide> values) {
   return {saturate(std::min(values)), saturate(std::max(values))};
 }
 
+// Returns a range that contains `a / b` or `a % b`. If the divisor may be negative, that is the
+// range of all integers.
 IntegerRange divide(char operation, IntegerRange a, IntegerRange b) {
   if (b.low == 0 && b.high == 0) return no_values;
   if (b.low < 0) return {};
@@ -28,6 +31,7 @@ IntegerRange divide(char operation, IntegerRange a, IntegerRange b) {
          IntegerRange{1 - b.high, b.high - 1};
 }
 
+// Whether the comparison is true for some value in `a` and some value in `b`.
 bool can_compare(IntegerRange a, Comparison comparison, IntegerRange b) {
   if (a.empty() || b.empty()) return false;
   switch (comparison) {

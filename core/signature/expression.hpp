@@ -1,4 +1,5 @@
-// Integer expressions over a signature's symbols, and comparisons of them.
+// Evaluates integer expressions over a signature's symbols, such as `2 * n + 1`, and conditions
+// that compare them. Both can be evaluated on single values or on intervals.
 #pragma once
 
 #include <optional>
@@ -20,24 +21,26 @@ class Expression {
  public:
   static Expression constant(int64_t value) { return Expression('#', value, {}); }
   static Expression symbol(int index) { return Expression('s', index, {}); }
-  // One of + - * / %, with their meaning in C++.
+  // `operation` is one of + - * / %, with its meaning in C++.
   static Expression binary(char operation, Expression left, Expression right);
 
-  // Nothing after an overflow or a division by zero.
+  // Returns the value, or nothing on overflow or division by zero.
   std::optional<int64_t> evaluate(SymbolValues symbols) const;
-  // Holds every value that the expression can take. Empty if it can take none.
+  // Returns an interval that contains every value that the expression can take, and perhaps more.
+  // If it is empty, the expression has no value.
   IntegerRange range(SymbolRanges symbols) const;
 
   bool mentions(int symbol) const;
   bool is_symbol(int symbol) const { return operation_ == 's' && value_ == symbol; }
   bool is_compound() const { return !operands_.empty(); }
-  // The B of `A % B`, or null.
+  // Returns the B of `A % B`, or null for any other expression.
   const Expression* modulus() const { return operation_ == '%' ? &operands_[1] : nullptr; }
 
  private:
   Expression(char operation, int64_t value, std::vector<Expression> operands)
       : operation_(operation), value_(value), operands_(std::move(operands)) {}
 
+  // This is '#' for the constant `value_`, 's' for the symbol with index `value_`, or an operator.
   char operation_;
   int64_t value_;
   std::vector<Expression> operands_;
@@ -50,10 +53,10 @@ struct Condition {
   Comparison comparison;
   Expression right;
   std::string text;
-  std::size_t offset = 0;  // In the signature.
+  std::size_t offset = 0;  // Where it starts in the signature's text.
 
   bool holds(SymbolValues symbols) const;
-  // False only if no values in those ranges meet the condition.
+  // Whether the condition may hold for symbols in these ranges. False is certain, but true is not.
   bool can_hold(SymbolRanges symbols) const;
   bool mentions(int symbol) const { return left.mentions(symbol) || right.mentions(symbol); }
 };

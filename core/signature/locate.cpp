@@ -12,7 +12,7 @@ struct Place {
   int column = 1;
 };
 
-// How much of the text around `offset` is also around `at`.
+// Returns the length of the text that matches around `signature[offset]` and `source[at]`.
 std::size_t shared_context(std::string_view signature, std::size_t offset, std::string_view source,
                            std::size_t at) {
   const std::size_t after =
@@ -25,16 +25,19 @@ std::size_t shared_context(std::string_view signature, std::size_t offset, std::
   return after == 0 && offset < signature.size() ? 0 : before + after;
 }
 
-// The preprocessor gives no column, and may have pasted the signature together from several
-// literals and macros. So the place is the one in the source that looks most like the mistake's.
+// Finds the line and column of `signature[offset]` in the source file. The preprocessor gives no
+// column, and may have joined the signature from several literals and macros, so this picks the
+// place whose surrounding text matches best.
 Place find_in_source(std::string_view source, std::string_view signature, std::size_t offset,
                      int macro_line) {
+  // A UTF-8 byte order mark takes up no column.
   if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
   Place best{macro_line, 1};
   double best_score = 0;
   Place here;
   for (std::size_t at = 0; at < source.size(); ++at) {
-    // A close match near the macro is better than a closer one in another kernel's signature.
+    // The score falls with distance from the macro, so that a longer match in another kernel's
+    // signature does not win.
     const int lines_away = std::abs(here.line - macro_line);
     const double score =
         static_cast<double>(shared_context(signature, offset, source, at)) / (1 + lines_away / 8.0);

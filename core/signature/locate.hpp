@@ -7,8 +7,8 @@
 
 namespace shapefuzz {
 
-// "file:line:column: error: ...", then the signature with a caret under the mistake. `line` is
-// that of the macro.
+// Returns "file:line:column: error: ...", followed by the signature with a caret under the mistake.
+// `line` is the line of the macro that declares the kernel.
 std::string describe_mistake(const SignatureError& error, const std::string& signature,
                              const std::string& file, int line);
 

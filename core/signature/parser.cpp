@@ -1,4 +1,4 @@
-// Recursive descent over the grammar in docs/signatures.md.
+// Parses a signature by recursive descent. docs/signatures.md has the grammar.
 
 #include <cerrno>
 #include <charconv>
@@ -62,6 +62,7 @@ class Parser {
     bool is_bound = false;
   };
 
+  // Reads `a, b, c`, and allows a trailing comma.
   template <class Item>
   void comma_separated(const Item& item) {
     do {
@@ -70,7 +71,7 @@ class Parser {
              !tokens_.is(Kind::end) && !starts_clause());
   }
 
-  // A tensor or a symbol may be named `varying` too.
+  // Looks ahead for `varying name=`, since a tensor or a symbol may also be named `varying`.
   bool starts_variants() const {
     return tokens_.is("varying") && tokens_.is(Kind::word, 1) && tokens_.is("=", 2);
   }
@@ -95,6 +96,7 @@ class Parser {
     } while (tokens_.take_if("|"));
   }
 
+  // Reads the name of a tensor, an attribute or a variant, and refuses one that is already in use.
   Name new_name(std::string_view wanted) {
     if (starts_clause()) tokens_.refuse(wanted);
     const Token name = tokens_.expect(Kind::word, wanted);
@@ -148,7 +150,7 @@ class Parser {
     result_.outputs.push_back(std::move(output));
   }
 
-  // What the output does not state of its type and shape, it takes from the input.
+  // Reads the `x` of `y over x`. An output that states no type or shape takes the input's.
   void alias(TensorSpec& output) {
     const Token name = tokens_.expect(Kind::word, "an input's name, as in y over x");
     const auto input = std::ranges::find(result_.inputs, Name::of(name.text), &TensorSpec::name);
@@ -176,6 +178,7 @@ class Parser {
     return all;
   }
 
+  // Reads `[a, b]`. Returns nothing for `[...]`.
   std::optional<std::vector<Expression>> shape() {
     const std::size_t offset = tokens_.peek().offset;
     if (tokens_.is("...", 1)) {
@@ -350,7 +353,7 @@ class Parser {
     }
   }
 
-  // `0 < k <= 8` is two conditions.
+  // Reads comparisons, which may be chained or joined by `and`. `0 < k <= 8` gives two conditions.
   void conditions() {
     static const std::map<std::string_view, Comparison> comparisons = {
         {"==", Comparison::equal},   {"!=", Comparison::unequal}, {"<", Comparison::less},
@@ -398,9 +401,11 @@ class Parser {
       tokens_.expect(")", "')'");
     } else if (word.text == "overread") {
       tokens_.expect("(", "a number of bytes, as in overread(16)");
+      // The limit on an over-read is one page.
+      constexpr int64_t max_overread_bytes = 4096;
       declared.overread_bytes = integer_of(tokens_.expect(Kind::integer, "a number of bytes"));
-      if (declared.overread_bytes > 4096)
-        refuse_at(word.offset, "an over-read is at most 4096 bytes");
+      if (declared.overread_bytes > max_overread_bytes)
+        refuse_at(word.offset, "an over-read is at most {} bytes", max_overread_bytes);
       tokens_.expect(")", "')'");
     } else {
       std::vector<std::string> known = {"in_place", "maybe_in_place", "overread"};
@@ -426,7 +431,7 @@ class Parser {
     result_.variants.push_back(std::move(variant));
   }
 
-  // Whether `where n == 4 * q` brings in q: it is part of an expression that equals a bound symbol.
+  // Whether an equality defines the symbol from a bound one, as `where n == 4 * q` defines q.
   bool is_bound_by_equality(int symbol) const {
     const auto defines = [&](const Expression& bound_side, const Expression& other_side) {
       for (int known = 0; known < uses_.size(); ++known) {
@@ -443,6 +448,7 @@ class Parser {
                        });
   }
 
+  // Refuses a symbol that nothing gives a value, which is usually a misspelling.
   void check_symbols() const {
     std::vector<std::string> bound;
     for (int symbol = 0; symbol < uses_.size(); ++symbol) {
@@ -461,8 +467,9 @@ class Parser {
     }
   }
 
-  // `call["d"]` reads a symbol, an attribute or a variant, so those may not share a name unless
-  // they share a value, as in `k=[k]`. A tensor is read in other ways, and may.
+  // Refuses a symbol that has the name of an attribute or a variant, since `call["d"]` reads all
+  // three. The exception is an attribute that has the symbol's value, as in `k=[k]`. A tensor may
+  // share a symbol's name, since it is read in another way.
   void check_names() const {
     const auto refuse = [](Name name, std::size_t offset, const char* what) {
       refuse_at(offset, "'{}' is both a symbol and {}; give the symbol another name", name.view(),
@@ -485,6 +492,8 @@ class Parser {
   Signature result_;
   std::vector<std::string_view> names_;
   std::vector<SymbolUse> uses_;
+  // Whether a symbol that is read now counts as bound. It does in an input's shape or an attribute,
+  // but not in a range, an output or a clause.
   bool binds_symbols_ = true;
   int symbol_mentions_ = 0;
 };

@@ -9,6 +9,8 @@ double real_of(const Number& number, SymbolValues symbols) {
   return value ? static_cast<double>(*value) : NAN;
 }
 
+// Returns the smallest number of the dtype that is above `value`, or equal to it if `or_equal` is
+// set.
 double at_least(DType dtype, double value, bool or_equal) {
   const double nearest = round_to(dtype, value);
   return nearest > value || (or_equal && nearest == value) ? nearest : next_above(dtype, nearest);
@@ -27,7 +29,8 @@ ValueLimits TensorSpec::limits(DType dtype, SymbolValues symbols) const {
     limits.reals = {std::max(at_least(dtype, low, true), -largest),
                     std::min(-at_least(dtype, -high, range->includes_high), largest) + 0.0};
     if (std::isnan(low) || std::isnan(high)) limits.reals = {1, 0};
-    // An infinite end is included as any other end is.
+    // An infinite end follows the same rule as a finite one: the low end is included, and the high
+    // end only with `..=`.
     if (!finite && low == -INFINITY && high > low) limits.reals.low = low;
     if (!finite && high == INFINITY && range->includes_high && high > low) limits.reals.high = high;
     limits.excludes_nan = true;

@@ -1,5 +1,9 @@
-// What a kernel promises to handle, as written. docs/signatures.md has the grammar. Nothing here
-// knows any operator: oracles/contract/contract.hpp checks a signature against the one it names.
+// Holds a parsed signature, such as "Softmax(x: f32[rows, cols], axis=-1) -> y", which states the
+// cases that a kernel promises to handle. docs/signatures.md has the grammar. Nothing here knows
+// any operator: oracles/contract/contract.hpp checks a signature against the operator that it
+// names.
+//
+// Each `offset` is a position in the signature's text, for error messages.
 #pragma once
 
 #include <map>
@@ -15,7 +19,7 @@
 
 namespace shapefuzz {
 
-// A mistake, at a byte of the signature's text.
+// A mistake in a signature, with its position in the text.
 class SignatureError : public Error {
  public:
   SignatureError(std::size_t offset, const std::string& message)
@@ -34,6 +38,7 @@ template <class... Args>
 
 using Number = std::variant<Expression, double>;
 
+// The range in `in low..high` or `in low..=high`.
 struct ValueRange {
   Number low;
   Number high;
@@ -44,9 +49,9 @@ struct TensorSpec {
   Name name;
   std::size_t offset = 0;
   bool optional = false;
-  // Empty for an output whose type is not written.
+  // This is empty for an output whose type is not written.
   DTypeSet dtypes;
-  // Nothing for `[...]`, and for an output whose shape is not written.
+  // This is absent for `[...]`, and for an output whose shape is not written.
   std::optional<std::vector<Expression>> dims;
   std::optional<ValueRange> range;
   bool finite = false;
@@ -55,26 +60,29 @@ struct TensorSpec {
   // Whether the shape is written `[...]`.
   bool has_any_shape = false;
 
+  // Returns the values that `range` and `finite` allow, for one dtype and these symbols.
   ValueLimits limits(DType dtype, SymbolValues symbols) const;
 };
 
+// One of the values that an attribute may have: `axis=0|1` has two options.
 struct AttributeOption {
   std::variant<Expression, double, Name, std::vector<Expression>> value;
 
+  // Returns the value, or nothing if an expression overflows or divides by zero.
   std::optional<Attribute> evaluate(SymbolValues symbols) const;
 };
 
 struct AttributeSpec {
   Name name;
   std::size_t offset = 0;
-  std::vector<AttributeOption> options;  // None for `*`.
+  std::vector<AttributeOption> options;  // This is empty for `*`, which allows any value.
 };
 
 // An output that shares its memory with an input: `y over x`, or for the first output,
 // `with in_place` or `with maybe_in_place`.
 struct AliasSpec {
   std::size_t output = 0;
-  // Empty for the first input.
+  // The input's name. It is empty if the signature means the first input.
   Name input;
   std::size_t offset = 0;
   // Whether only some cases run in place.
@@ -83,6 +91,7 @@ struct AliasSpec {
   bool starts_with_input = false;
 };
 
+// The flags that follow `with` in a signature. docs/signatures.md says what each means.
 struct Declarations {
   bool validates = false;
   bool narrow_accumulator = false;
@@ -97,11 +106,11 @@ struct Declarations {
 struct VariantSpec {
   Name name;
   std::size_t offset = 0;
-  // All integers or all words. The first is the usual one.
+  // The values are all integers or all words. The first is the usual one.
   std::vector<Attribute> values;
-  // The others cost so much that few cases get them.
+  // Whether the other values are so costly that few cases get them.
   bool is_seldom = false;
-  // It is settled by a process's first call, as a library's instruction set is.
+  // Whether a process's first call fixes the value, as with a library's choice of instruction set.
   bool is_per_process = false;
 };
 
@@ -109,7 +118,7 @@ struct Signature {
   std::string text;
   Name op;
   std::size_t op_offset = 0;
-  // For `Op(*)`: what holds for every input.
+  // For `Op(*)`, the spec that applies to every input.
   std::optional<TensorSpec> every_input;
   std::vector<TensorSpec> inputs;
   std::vector<AttributeSpec> attributes;
@@ -118,7 +127,7 @@ struct Signature {
   std::vector<Name> symbols;
   std::vector<Condition> conditions;
   Declarations declarations;
-  // Where each declaration that is there was written.
+  // The position in the text of each declaration that is present.
   std::map<std::string, std::size_t> declaration_offsets;
   std::vector<VariantSpec> variants;
 
@@ -126,13 +135,14 @@ struct Signature {
   bool is_open() const { return every_input || (!inputs.empty() && !inputs.front().dims); }
 };
 
-// In `mode=reflect` the value is a word, and in `group=g` a symbol: only the operator can tell.
+// Says whether an operator's attribute takes a word. The parser cannot otherwise tell that the
+// value in `mode=reflect` is a word, while that in `group=g` is a symbol.
 using TakesWord = bool (*)(std::string_view op, std::string_view attribute);
 
-// Throws SignatureError.
+// Parses the text, or throws SignatureError.
 Signature parse_signature(const std::string& text, TakesWord takes_word);
 
-// Nothing if a dim is negative or cannot be computed.
+// Returns the shape for these symbols, or nothing if a dim is negative or cannot be computed.
 std::optional<Shape> evaluate_shape(const std::vector<Expression>& dims, SymbolValues symbols);
 
 }  // namespace shapefuzz

@@ -5,6 +5,8 @@
 namespace shapefuzz {
 namespace {
 
+// These limit the retries in draw() and the backtracking in solve(), since the conditions may have
+// no solution.
 constexpr int max_attempts = 30;
 constexpr int max_guesses = 100'000;
 
@@ -18,7 +20,8 @@ bool all_hold(const std::vector<Condition>& conditions, SymbolValues values) {
                      [&](const Condition& condition) { return condition.holds(values); });
 }
 
-// Cuts off both ends of one symbol's range, by bisection. False if nothing is left.
+// Narrows one symbol's range from both ends by bisection, removing values with which the conditions
+// cannot hold. Returns false if no value is left.
 bool narrow(int symbol, const std::vector<Condition>& conditions, Buffer<IntegerRange>& ranges) {
   if (!can_all_hold(conditions, ranges)) return false;
   const auto is_possible = [&](IntegerRange part) {
@@ -39,6 +42,7 @@ bool narrow(int symbol, const std::vector<Condition>& conditions, Buffer<Integer
   return is_possible(kept);
 }
 
+// Narrows every symbol's range. It repeats, since narrowing one symbol may narrow another.
 bool narrow_all(const std::vector<Condition>& conditions, Buffer<IntegerRange>& ranges) {
   for (std::size_t round = 0; round <= ranges.size(); ++round) {
     for (int symbol = 0; symbol < ranges.size(); ++symbol) {
@@ -48,13 +52,15 @@ bool narrow_all(const std::vector<Condition>& conditions, Buffer<IntegerRange>& 
   return can_all_hold(conditions, ranges);
 }
 
-// The B of `A % B == C` or `C == A % B`, or null.
+// Returns the B of `A % B == C` or `C == A % B`, or null for any other condition.
 const Expression* modulus_of(const Condition& condition) {
   if (condition.comparison != Comparison::equal) return nullptr;
   return condition.left.modulus() != nullptr ? condition.left.modulus() : condition.right.modulus();
 }
 
-// Keeps the dims that meet a divisibility condition, whose solutions repeat with its modulus.
+// Restricts the range to the dims that meet a divisibility condition, by finding the first two
+// solutions. For `n % 8 == 3`, it returns a range from 3 in steps of 8. Other conditions leave the
+// range unchanged. Overwrites `values[symbol]`.
 DimRange thin_out(DimRange range, const Condition& condition, int symbol, Buffer<int64_t>& values) {
   const Expression* modulus = modulus_of(condition);
   if (modulus == nullptr || modulus->mentions(symbol)) return range;
@@ -71,11 +77,12 @@ DimRange thin_out(DimRange range, const Condition& condition, int symbol, Buffer
   if (!first) return range;
   const std::optional<int64_t> second = first_from(*first + range.step);
   if (!second) return {*first, *first};
-  // Solutions of, say, n / 4 % 2 == 0 are not evenly spaced.
+  // If the solutions are not evenly spaced, as for `n / 4 % 2 == 0`, the old step is kept.
   const int64_t step = *second - *first;
   return {*first, range.max, period * range.step % step == 0 ? step : range.step};
 }
 
+// Cuts the range down to `allowed`, keeping its dims on the same steps.
 DimRange within(DimRange range, IntegerRange allowed) {
   if (allowed.low > range.min)
     range.min += (allowed.low - range.min + range.step - 1) / range.step * range.step;
@@ -83,7 +90,8 @@ DimRange within(DimRange range, IntegerRange allowed) {
   return range;
 }
 
-// Divisors come before what they divide, and a symbol that an equality defines comes last.
+// Returns a sort key for the order in which symbols are drawn: -1 for a divisor, which must precede
+// what it divides, 1 for a symbol that an equality defines from others, and otherwise 0.
 int lateness_of(int symbol, const std::vector<Condition>& conditions) {
   int lateness = 0;
   for (const Condition& condition : conditions) {
@@ -97,6 +105,8 @@ int lateness_of(int symbol, const std::vector<Condition>& conditions) {
   return lateness;
 }
 
+// Returns the signature's conditions, plus one for each computed dim, such as `n - 1`, that it is
+// not negative.
 std::vector<Condition> conditions_of(const Signature& signature) {
   std::vector<Condition> conditions = signature.conditions;
   for (const TensorSpec& input : signature.inputs) {
@@ -110,6 +120,8 @@ std::vector<Condition> conditions_of(const Signature& signature) {
   return conditions;
 }
 
+// Narrows every range to a single value that meets the conditions, by backtracking from the lowest
+// values. Returns false if there is none, or the guesses run out.
 bool search(const std::vector<Condition>& conditions, Buffer<IntegerRange>& ranges,
             int& guesses_left) {
   if (!narrow_all(conditions, ranges)) return false;
@@ -179,10 +191,11 @@ std::optional<Buffer<int64_t>> SymbolSpace::attempt(Choices& choose) const {
     range.tile = step.alone.tile;
     int64_t& value = values[step.symbol];
     value = choose.dim(range);
-    // Gets past the few values that a condition such as `n % 4 != 0` rules out.
+    // Step past the few values that a condition such as `n % 4 != 0` rules out.
+    constexpr int max_nudges = 8;
     for (int nudges = 0; !all_hold(step.completed, values); ++nudges) {
       value += range.step;
-      if (nudges == 8 || value > range.max) return std::nullopt;
+      if (nudges == max_nudges || value > range.max) return std::nullopt;
     }
     ranges[step.symbol] = {value, value};
   }
@@ -210,7 +223,8 @@ std::optional<Buffer<int64_t>> SymbolSpace::solve(const std::vector<Condition>& 
   std::vector<Condition> all = equations;
   all.insert(all.end(), conditions_.begin(), conditions_.end());
   int guesses_left = max_guesses;
-  // Failing that, values for the equations alone let the caller name the condition that is broken.
+  // If the conditions cannot be met too, solve the equations alone. The caller can then name the
+  // condition that the case breaks.
   if (Buffer<IntegerRange> first = ranges; search(all, first, guesses_left)) {
     ranges = first;
   } else if (guesses_left = max_guesses; !search(equations, ranges, guesses_left)) {

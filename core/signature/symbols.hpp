@@ -1,8 +1,8 @@
-// Values for a signature's symbols that meet its conditions.
+// Finds values for a signature's symbols that meet its conditions.
 //
-// Interval arithmetic narrows each symbol to what the conditions leave open, given the symbols
-// before it; that meets bounds and equalities. Divisibility becomes a step between dims. What is
-// left is met by trying again.
+// Symbols are drawn one at a time. Interval arithmetic narrows each symbol's range, given the
+// values before it, which satisfies inequalities and equalities. A divisibility condition becomes a
+// step between dims. Any other condition is met by drawing again.
 #pragma once
 
 #include <optional>
@@ -18,24 +18,28 @@ class SymbolSpace {
   // Throws SignatureError if the conditions plainly contradict each other.
   explicit SymbolSpace(const Signature& signature);
 
+  // Draws a value for each symbol. Returns nothing if repeated attempts all break a condition.
   std::optional<Buffer<int64_t>> draw(Choices& choose) const;
 
-  // The values nearest to those wanted, rounding up. A symbol that an equality defines follows
-  // the others.
+  // Returns the allowed values nearest to `wanted`, rounding up, or nothing if it finds none. A
+  // symbol that an equality defines is computed from the others.
   std::optional<Buffer<int64_t>> nearest(SymbolValues wanted) const;
 
-  // Values that also meet `equations`, which tie expressions to the dims of a given case.
+  // Returns values that meet `equations`, which tie expressions to the dims of a given case, or
+  // nothing if it finds none. They also meet the signature's conditions if that is possible, which
+  // broken_by() tells.
   std::optional<Buffer<int64_t>> solve(const std::vector<Condition>& equations) const;
 
-  // What the conditions allow a symbol to be, whatever the others are.
+  // Returns the range that the conditions allow a symbol before any other symbol is chosen.
   DimRange range_of(int symbol) const {
     return std::ranges::find(steps_, symbol, &Step::symbol)->alone;
   }
 
-  // The first condition that these values break, or null.
+  // Returns the first condition that these values break, or null.
   const Condition* broken_by(SymbolValues values) const;
 
  private:
+  // What is needed to draw one symbol. `steps_` has these in the order of drawing.
   struct Step {
     int symbol = 0;
     // What the conditions on this symbol alone allow.

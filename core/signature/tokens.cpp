@@ -5,7 +5,7 @@
 namespace shapefuzz {
 namespace {
 
-// This also bounds how deep an expression can nest.
+// This also limits how deeply an expression can nest, and so the parser's recursion.
 constexpr std::size_t longest_signature = 2000;
 
 constexpr std::string_view digits = "0123456789";
@@ -20,6 +20,8 @@ std::size_t skip(std::string_view text, std::size_t at, std::string_view letters
   return std::min(text.find_first_not_of(letters, at), text.size());
 }
 
+// Reads an integer, or a real such as 1.5, 1e-5 or 0.5f. In `0..n`, the dots are not part of the
+// number.
 Token number_at(std::string_view text, std::size_t start) {
   const std::size_t whole_end = skip(text, start, digits);
   std::size_t end = whole_end;
@@ -91,6 +93,7 @@ void Tokens::refuse(std::string_view wanted) const {
 }
 
 std::string Tokens::text_since(std::size_t offset) const {
+  SHAPEFUZZ_ASSERT(next_ > 0);
   const Token& last = tokens_[next_ - 1];
   return std::string(text_.substr(offset, last.offset + last.text.size() - offset));
 }

@@ -1,4 +1,4 @@
-// A signature's text as tokens, read from left to right.
+// Splits a signature's text into tokens, and lets the parser read them from left to right.
 #pragma once
 
 #include <string>
@@ -15,7 +15,7 @@ struct Token {
   std::size_t offset = 0;
 };
 
-// Borrows the text. Every complaint is a SignatureError.
+// A cursor over the tokens. The text must outlive it. All mistakes are thrown as SignatureError.
 class Tokens {
  public:
   explicit Tokens(std::string_view text);
@@ -27,12 +27,13 @@ class Tokens {
   bool is(Token::Kind kind, std::size_t ahead = 0) const { return peek(ahead).kind == kind; }
   Token take();
   bool take_if(std::string_view text);
-  // `wanted` completes "expected ...".
+  // These take the next token if it matches, and otherwise call refuse().
   void expect(std::string_view text, std::string_view wanted);
   Token expect(Token::Kind kind, std::string_view wanted);
+  // Throws "found <the next token> but expected <wanted>".
   [[noreturn]] void refuse(std::string_view wanted) const;
 
-  // The text from `offset` to the end of the last token taken.
+  // Returns the text from `offset` to the end of the last token taken.
   std::string text_since(std::size_t offset) const;
 
  private:

@@ -55,13 +55,14 @@ double next_above(DType dtype, double value) {
   const FloatFormat format = format_of(dtype);
   if (dtype == DType::f64) return std::nextafter(value, INFINITY);
   if (value == -INFINITY) return -format.largest;
+  // Adding just over half of the spacing between numbers makes the sum round up to the next one.
   return round_to(
       dtype, value + std::max(format.smallest, std::fabs(value) * format.unit_roundoff * 1.01));
 }
 
 std::string shortest_text(DType dtype, double value) {
   if (std::isnan(value)) return "nan";
-  // A JSON reader takes -0 for an integer, and drops its sign.
+  // A JSON reader would take "-0" for an integer, and drop its sign.
   if (value == 0 && std::signbit(value)) return "-0.0";
   if (dtype == DType::f64 || (value == std::trunc(value) && std::fabs(value) < 1e7)) {
     return fmt::format("{}", value);

@@ -36,7 +36,7 @@ class DTypeSet {
   constexpr bool contains(DType dtype) const { return (bits_ >> static_cast<int>(dtype) & 1) != 0; }
   constexpr int size() const { return std::popcount(bits_); }
   constexpr bool empty() const { return bits_ == 0; }
-  // The members, simplest first.
+  // Returns a member by its index, counting from the simplest dtype.
   DType operator[](int index) const;
   std::vector<std::string> names() const;
 
@@ -71,10 +71,11 @@ inline constexpr DTypeSet wildcard_types = {DType::f16, DType::bf16,   DType::f3
                                             DType::u8,  DType::boolean};
 
 std::optional<DType> dtype_named(std::string_view name);
-// Knows other libraries' names too: "did you mean 'f32'?" for "float32".
+// Returns a hint for an unknown dtype name. It knows other libraries' names too, so "float32" gives
+// "did you mean 'f32'?".
 std::string suggest_dtype(std::string_view name);
 
-// As in ONNX's TensorProto.DataType.
+// Returns the dtype's number in ONNX's TensorProto.DataType.
 constexpr std::int64_t onnx_number_of(DType dtype) { return info_of(dtype).onnx_number; }
 std::optional<DType> dtype_of_onnx_number(std::int64_t number);
 
@@ -82,7 +83,7 @@ struct FloatFormat {
   double unit_roundoff;  // Half the distance from 1 to the next number.
   double largest;
   double smallest_normal;
-  double smallest;
+  double smallest;  // The smallest positive subnormal.
 };
 
 inline constexpr auto float_formats = [] {
@@ -119,7 +120,7 @@ struct IntegerRange {
   }
 };
 
-// The part of `wanted` that is allowed or, if there is none, all that is allowed.
+// Returns the intersection of the two ranges, or all of `allowed` if they do not overlap.
 constexpr IntegerRange overlap_or_else(IntegerRange wanted, IntegerRange allowed) {
   return (wanted & allowed).empty() ? allowed : wanted & allowed;
 }
@@ -140,7 +141,7 @@ struct ShortFloat {
   static constexpr FloatFormat format = format_of(Type);
   static constexpr int shift = 52 - fraction_bits;
   static constexpr std::uint16_t infinity = 0x7fff >> fraction_bits << fraction_bits;
-  // Added to this type's exponent field to give a double's.
+  // Adding this to the shifted bits converts this type's exponent bias to a double's.
   static constexpr std::uint64_t rebias = std::bit_cast<std::uint64_t>(format.smallest_normal / 2);
 
   std::uint16_t bits;
@@ -169,7 +170,8 @@ struct ShortFloat {
   }
 };
 
-// Calls `visit.operator()<T>()` with a type that stores a float dtype and converts to double.
+// Calls `visit.operator()<T>()`, where T is the C++ type that stores a float dtype. T converts to
+// and from double.
 template <class Visit>
 decltype(auto) with_float_storage(DType dtype, const Visit& visit) {
 #define SHAPEFUZZ_ROW(id, ...)                                   \
@@ -185,7 +187,7 @@ decltype(auto) with_float_storage(DType dtype, const Visit& visit) {
   assertion_failed("is_float(dtype)", __FILE_NAME__, __LINE__);
 }
 
-// The same for the other dtypes. A bool is a byte.
+// Does the same for an integer dtype or bool, which is stored as a byte.
 template <class Visit>
 decltype(auto) with_integer_storage(DType dtype, const Visit& visit) {
 #define SHAPEFUZZ_ROW(id, ...)                                                                   \
@@ -201,10 +203,11 @@ inline double round_to(DType dtype, double value) {
   return with_float_storage(dtype, [&]<class T>() -> double { return T(value); });
 }
 
-// The nearest number of that type above `value`, which is one of that type.
+// Returns the next number of the dtype above `value`, which must be representable in that dtype.
 double next_above(DType dtype, double value);
 
-// The fewest digits that read back as the same number of that type, or nan, inf or -inf.
+// Returns the shortest text that reads back as the same number of the dtype, or "nan", "inf" or
+// "-inf".
 std::string shortest_text(DType dtype, double value);
 
 }  // namespace shapefuzz

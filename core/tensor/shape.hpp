@@ -1,4 +1,4 @@
-// Shapes, indices and strides.
+// Defines shapes, indices and strides, and the arithmetic on them.
 #pragma once
 
 #include <algorithm>
@@ -14,10 +14,10 @@ namespace shapefuzz {
 using std::int64_t;
 
 inline constexpr int max_rank = 8;
-// Of one tensor, counting the gaps of a strided one.
+// The limit on one tensor's elements. For a strided tensor, the gaps count too.
 inline constexpr int64_t max_elements = int64_t{1} << 25;
 
-// Up to max_rank integers, held in place. Going past that is an Error.
+// A list of up to `max_rank` integers, stored inline. Adding more throws Error.
 class Shape {
  public:
   Shape() = default;
@@ -50,7 +50,7 @@ class Shape {
     return *this;
   }
 
-  // The axes from `first` up to but not including `last`.
+  // Returns the dims from axis `first` up to but not including axis `last`.
   Shape slice(int first, int last) const { return of({begin() + first, begin() + last}); }
   Shape from(int first) const { return slice(first, rank_); }
   Shape without(int axis) const { return slice(0, axis).append(from(axis + 1)); }
@@ -60,7 +60,7 @@ class Shape {
     return changed;
   }
 
-  // Saturates instead of overflowing.
+  // Returns the product of the dims, or INT64_MAX if that overflows.
   int64_t elements() const {
     int64_t product = 1;
     for (const int64_t dim : *this) {
@@ -84,8 +84,8 @@ class Shape {
 using Index = Shape;
 using Strides = Shape;
 
-// Whether a tensor of this shape is within the limits. An empty one must be too, with its zero
-// dims taken as 1, since a kernel may loop over the others.
+// Whether no dim is negative and the shape has at most `max_elements` elements. A dim of 0 counts
+// as 1, since a kernel may still loop over an empty tensor's other dims.
 bool is_within_limits(const Shape& shape);
 
 Strides dense_strides(const Shape& shape);
@@ -96,9 +96,10 @@ inline int64_t offset_of(const Index& at, const Strides& strides) {
   return offset;
 }
 
+// Returns the index of the element at a row-major position.
 Index index_at(int64_t position, const Shape& shape);
 
-// In row-major order.
+// Calls `visit` with the index of each element, in row-major order.
 template <class Visit>
 void for_each_index(const Shape& shape, const Visit& visit) {
   Index at = Shape::filled(shape.rank(), 0);
@@ -108,13 +109,14 @@ void for_each_index(const Shape& shape, const Visit& visit) {
   }
 }
 
-// NumPy's rule. Nothing if the shapes do not fit together.
+// Broadcasts two shapes by NumPy's rule. Returns nothing if they are incompatible.
 std::optional<Shape> broadcast(const Shape& a, const Shape& b);
 
-// Strides that read a dense tensor of `shape` with an index of the rank it is broadcast to.
+// Returns the strides with which to read a dense tensor of `shape` after it is broadcast to `rank`
+// axes. A broadcast axis has the stride 0.
 Strides broadcast_strides(const Shape& shape, int rank);
 
-// An axis in [-rank, rank) as one in [0, rank).
+// Converts an axis in [-rank, rank) to one in [0, rank). Returns nothing if it is out of range.
 std::optional<int> normalize_axis(int64_t axis, int rank);
 
 std::string to_text(std::span<const int64_t> values);  // "[2, 3]"

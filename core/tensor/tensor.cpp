@@ -95,6 +95,8 @@ bool Tensor::is_dense() const {
 
 bool Tensor::is_free_of_overlap() const {
   if (is_dense()) return true;
+  // Going from the smallest stride to the largest, each axis must step past all that the earlier
+  // axes reach.
   Shape axes = shape;
   std::iota(axes.begin(), axes.end(), 0);
   std::sort(axes.begin(), axes.end(),
@@ -120,6 +122,7 @@ int64_t Tensor::extent() const {
 
 void fill_from_bytes(Tensor& tensor, std::string_view bytes) {
   tensor.allocate();
+  SHAPEFUZZ_ASSERT(bytes.size() == tensor.bytes().size());
   std::ranges::copy(bytes, tensor.as<char>().begin());
   if (tensor.dtype != DType::boolean) return;
   for (char& value : tensor.as<char>()) value = value != 0 ? 1 : 0;

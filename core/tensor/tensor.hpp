@@ -1,4 +1,5 @@
-// A tensor's values, always in row-major order, and how a kernel is to find them in memory.
+// Defines a tensor. Its values are always stored densely in row-major order. Its layout only says
+// how they are to be placed in memory when a kernel is called.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +23,7 @@ struct TensorType {
 
 std::string to_text(const TensorType& type);  // "f32[2, 3]"
 
-// In elements.
+// How a kernel sees a tensor in memory. The strides and the offset are in elements.
 struct Layout {
   Strides strides;     // Empty if the tensor is dense.
   int64_t offset = 0;  // From an aligned address.
@@ -34,7 +35,8 @@ class Tensor : public TensorType {
  public:
   Layout layout;
 
-  // The values are unset, and have no memory until `allocate` is called.
+  // declared() makes a tensor with no storage until allocate() is called. unset() allocates
+  // storage, but leaves it uninitialized.
   static Tensor declared(DType dtype, const Shape& shape);
   static Tensor unset(DType dtype, const Shape& shape);
   static Tensor zeros(DType dtype, const Shape& shape);
@@ -64,7 +66,8 @@ class Tensor : public TensorType {
     return {reinterpret_cast<const T*>(bytes_.data()), bytes_.size() / sizeof(T)};
   }
 
-  // `real` and `set_real` serve every dtype; `integer` is for those that are not floats.
+  // These access an element by its row-major position. integer() and integers() require a dtype
+  // that is not a float, and the others take any dtype.
   double real(int64_t position) const;
   int64_t integer(int64_t position) const {
     return with_integer_storage(dtype, [&]<class T>() -> int64_t { return as<T>()[position]; });
@@ -72,12 +75,13 @@ class Tensor : public TensorType {
   Buffer<int64_t> integers() const;
   void set_real(int64_t position, double value);
   void set_integer(int64_t position, int64_t value);
-  // From a tensor of the same dtype.
+  // Copies one element from a tensor of the same dtype.
   void copy_element(int64_t position, const Tensor& source, int64_t source_position) {
     copy_bytes(element(position), source.element(source_position), size_of(dtype));
   }
   static void copy_bytes(std::byte* to, const std::byte* from, int element_size) {
-    // Constant sizes, so that each is a single move and not a call into ASan.
+    // With a constant size, each memcpy compiles to a single move and not to a call that ASan
+    // intercepts.
     switch (element_size) {
       case 1: std::memcpy(to, from, 1); break;
       case 2: std::memcpy(to, from, 2); break;
@@ -87,7 +91,7 @@ class Tensor : public TensorType {
   }
 
   std::string element_text(int64_t position) const;
-  // Whether there are elements, and all have the same bits.
+  // Whether the tensor is not empty and all its elements have the same bits.
   bool is_uniform() const;
   bool is_finite() const;
 
@@ -95,9 +99,11 @@ class Tensor : public TensorType {
     return layout.strides.rank() == 0 ? dense_strides(shape) : layout.strides;
   }
   bool is_dense() const;
-  // Whether no two elements share an address.
+  // Whether the strides give each element its own address. Axes that interleave count as
+  // overlapping, even if no two elements collide.
   bool is_free_of_overlap() const;
-  // Elements from the first to the last in memory, gaps included. Saturates.
+  // Returns the number of elements from the first to the last in memory, including gaps. Returns
+  // INT64_MAX if a stride is beyond the limit.
   int64_t extent() const;
 
   bool operator==(const Tensor&) const = default;
@@ -115,10 +121,11 @@ void fill_integers(Tensor& tensor, Function value_at) {
   });
 }
 
-// In bytes: the largest tensor's values, and room for a header.
+// The size limit for a tensor's file, in bytes: the largest tensor's values, and room for a header.
 inline constexpr std::size_t largest_tensor_file = sizeof(double) * max_elements + (1 << 20);
 
-// Allocates the tensor. There must be as many bytes as it takes; any but 0 is a true bool.
+// Allocates the tensor and copies `bytes` into it, which must be exactly its size. For a bool
+// tensor, any byte but 0 becomes 1.
 void fill_from_bytes(Tensor& tensor, std::string_view bytes);
 
 }  // namespace shapefuzz

@@ -7,28 +7,17 @@
 
 namespace shapefuzz {
 
-std::unique_ptr<const Contract> checked_contract(const std::string& signature,
-                                                 Capabilities capabilities, const std::string& file,
-                                                 int line) {
-  try {
-    auto contract = std::make_unique<const Contract>(signature, capabilities);
-    check_by_sampling(*contract);
-    check_that_parts_are_used(*contract);
-    return contract;
-  } catch (const SignatureError& error) {
-    throw Error(describe_mistake(error, signature, file, line));
-  }
-}
-
 namespace {
 
-// A part that one case in 500 has is missed by this many less than once in 20,000 signatures. The
-// draws stop as soon as every part has been seen, which is usually within ten.
+// With this many draws, a part that appears in one case in 500 is missed for less than one
+// signature in 20,000. The draws stop as soon as every part has been seen, which is usually within
+// ten.
 constexpr int max_draws = 5000;
 
+// Something that the signature allows, and that some case should therefore have.
 struct Part {
   std::size_t offset;
-  // It completes "no valid case has".
+  // The words that complete the message "no valid case has ...".
   std::string text;
   std::function<bool(const Case&)> is_in;
 };
@@ -79,11 +68,25 @@ void check_that_parts_are_used(const Contract& contract) {
 
   Random random(0);
   for (int draw = 0; draw < max_draws && !unseen.empty(); ++draw) {
+    // The volumes cycle from 8 to 4096 elements.
     if (const std::optional<Case> c = random_case(contract, random, int64_t{8} << draw % 10))
       std::erase_if(unseen, [&](const Part& part) { return part.is_in(*c); });
   }
   if (!unseen.empty())
     refuse_at(unseen.front().offset, "no valid case has {}", unseen.front().text);
+}
+
+std::unique_ptr<const Contract> checked_contract(const std::string& signature,
+                                                 Capabilities capabilities, const std::string& file,
+                                                 int line) {
+  try {
+    auto contract = std::make_unique<const Contract>(signature, capabilities);
+    check_by_sampling(*contract);
+    check_that_parts_are_used(*contract);
+    return contract;
+  } catch (const SignatureError& error) {
+    throw Error(describe_mistake(error, signature, file, line));
+  }
 }
 
 }  // namespace shapefuzz

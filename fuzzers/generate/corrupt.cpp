@@ -4,12 +4,14 @@ namespace shapefuzz {
 namespace {
 
 void corrupt_shape(Shape& shape, Choices& choose) {
+  // The changes are, by number: a dim off by one, a dim of 0, an axis removed, an axis added, and a
+  // scalar.
   const int change = shape.rank() == 0 ? 3 : choose.weighted({5, 2, 2, 1, 1});
   const auto axis = static_cast<int>(choose.integer(0, shape.rank() - 1));
   if (change == 0) shape[axis] += shape[axis] > 0 && choose.chance(50) ? -1 : 1;
   if (change == 1) shape[axis] = 0;
   if (change == 2) shape = shape.without(axis);
-  // Higher ranks could take an output past the limit on rank.
+  // Adding an axis to a higher rank could take an output past `max_rank`.
   if (change == 3 && shape.rank() < 3) shape.push_back(choose.integer(1, 2));
   if (change == 4) shape = {};
 }
@@ -18,6 +20,7 @@ int64_t stray_axis(int rank, Choices& choose) {
   return choose.one_of<int64_t>({rank, -rank - 1, rank + 1, 1000, -1000});
 }
 
+// Adds an item to the list, removes one, or replaces one with a value that is likely to be invalid.
 void corrupt_list(Buffer<int64_t>& list, bool is_axis, int rank, Choices& choose) {
   if (list.empty() || choose.chance(25)) {
     list.empty() || (list.size() < 3 && choose.chance(50)) ? list.push_back(1) : list.pop_back();

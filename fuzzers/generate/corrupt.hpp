@@ -1,4 +1,5 @@
-// Invalid cases, made from valid ones by one small mistake.
+// Turns a valid case into an invalid one by making one small mistake in it, to test a kernel's
+// validation.
 #pragma once
 
 #include "core/case/choices.hpp"
@@ -6,8 +7,8 @@
 
 namespace shapefuzz {
 
-// Changes a dim, a rank, an axis or a parameter of a case that has no values yet. The result may
-// still be valid: the shape rule decides.
+// Changes a dim, a rank, an axis or a parameter of a case whose data has not been drawn yet. The
+// result may still be valid, so the caller must ask the operator's shape inference.
 void corrupt(const Operator& op, Case& c, Choices& choose);
 
 }  // namespace shapefuzz

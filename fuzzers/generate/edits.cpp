@@ -7,7 +7,8 @@
 namespace shapefuzz {
 namespace {
 
-// The same order of axes in memory, with a gap wherever there was one.
+// Returns strides for `shape` that keep the old tensor's order of axes in memory, with a gap of one
+// element wherever the old tensor had a gap.
 Strides strides_like(const Tensor& old, const Shape& shape) {
   if (old.layout.strides.rank() == 0) return {};
   Shape innermost_first = shape;
@@ -25,6 +26,8 @@ Strides strides_like(const Tensor& old, const Shape& shape) {
   return strides;
 }
 
+// Returns the tensor cut or repeated to a new shape of the same rank, or nothing if that is too
+// large.
 std::optional<Tensor> resized(const Tensor& old, const Shape& shape, Keep keep) {
   if (shape == old.shape) return old;
   if (!is_within_limits(shape)) return std::nullopt;
@@ -46,6 +49,7 @@ std::optional<Tensor> resized(const Tensor& old, const Shape& shape, Keep keep) 
   return tensor;
 }
 
+// Makes the values of `c`, which is `old` with other shapes, fit its new index ranges and limits.
 void repair_values(const Contract& contract, const Case& old, Case& c) {
   const Operator& op = contract.op();
   const bool have_domains =
@@ -60,12 +64,14 @@ void repair_values(const Contract& contract, const Case& old, Case& c) {
   }
 }
 
+// Renumbers an axis after the axis `dropped` is removed from a tensor of rank `rank`. A negative
+// axis stays negative.
 int64_t axis_after_dropping(int64_t axis, int dropped, int rank) {
   if (axis >= 0) return axis > dropped ? axis - 1 : axis;
   return axis < dropped - rank ? axis + 1 : axis;
 }
 
-// Also takes the dropped axis itself out of a list.
+// Renumbers a list of axes in the same way, and removes the dropped axis from it.
 Buffer<int64_t> axes_after_dropping(const Buffer<int64_t>& axes, int dropped, int rank) {
   Buffer<int64_t> kept;
   for (const int64_t axis : axes) {
@@ -108,6 +114,7 @@ std::optional<Case> with_symbols(const Contract& contract, const Case& c, Symbol
   for (int input = 0; input < c.inputs.size(); ++input) {
     const TensorSpec* spec = contract.tensor_at(input);
     if (spec == nullptr || !c.has_input(input)) continue;
+    SHAPEFUZZ_ASSERT(spec->dims.has_value());
     const std::optional<Shape> shape = evaluate_shape(*spec->dims, *symbols);
     edited.inputs[input] = shape ? resized(c.input(input), *shape, keep) : std::nullopt;
     if (!edited.has_input(input)) return std::nullopt;

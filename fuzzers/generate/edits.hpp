@@ -1,5 +1,6 @@
-// Cases that differ from a given one in one way, and are fixed so as to stay usable: indices are
-// brought back in range, masks select as many as before, and strides keep their character.
+// Edits a case's shapes or values, for the shrinker and the region mapper. A resized case is
+// repaired so that it stays usable: indices are brought back into range, masks select the number of
+// elements required, and strided tensors keep their axis order and their gaps.
 #pragma once
 
 #include <functional>
@@ -10,13 +11,17 @@
 
 namespace shapefuzz {
 
-// Which end of an axis survives when it gets shorter. One that gets longer repeats.
+// Which end of an axis is kept when it is shortened. An axis that is lengthened repeats its
+// elements.
 enum class Keep : std::uint8_t { head, tail };
 
-// For a signature with symbols. The values are the nearest that meet its conditions.
+// Resizes a case to the values nearest to `wanted` that meet the signature's conditions. Returns
+// nothing if none are found, or a tensor would be too large. The signature's shapes must be written
+// with symbols.
 std::optional<Case> with_symbols(const Contract& contract, const Case& c, SymbolValues wanted,
                                  Keep keep);
 
+// Where a dim is: an axis of an input or, for a list parameter, an index into the list.
 struct DimPlace {
   int input;
   int axis;
@@ -24,30 +29,39 @@ struct DimPlace {
   bool operator==(const DimPlace&) const = default;
 };
 
-// Where the case has this dim, in shapes and in lists such as Reshape's.
+// Returns every place at which the case has this dim, in shapes and in lists such as Reshape's
+// `shape`.
 std::vector<DimPlace> places_of(const Contract& contract, const Case& c, int64_t dim);
 
-// These two are for shapes written [...].
+// Sets the dim at each of `places`, for shapes written [...]. Returns nothing if a tensor would be
+// too large.
 std::optional<Case> with_dims(const Contract& contract, const Case& c,
                               std::span<const DimPlace> places, int64_t dim, Keep keep);
-// Drops axes of size 1, at most one from each input. Attributes that name later axes follow them.
+// Removes axes, for shapes written [...]. There may be at most one for each input, and removing it
+// must not change the number of elements. Attributes and parameters that name the first input's
+// axes are renumbered.
 Case without_axes(const Contract& contract, const Case& c, std::span<const DimPlace> places);
 
-// Gives the new value of the element at a position.
+// Returns the new value of an element, given its old value and its row-major position.
 using ValueEdit = std::function<double(double value, int64_t position)>;
 
-// Leaves parameters alone, and keeps to the signature's ranges.
+// Applies the edit to every float input that is not a parameter, and clamps the results to the
+// signature's ranges.
 Case with_floats_edited(const Contract& contract, const Case& c, const ValueEdit& edit);
+// Applies the edit to one input of any dtype, and clamps the results in the same way.
 void edit_values(const Contract& contract, Case& c, int input, const ValueEdit& edit);
 
-// Edits that leave only tame values.
+// Returns edits whose results are all simple values (see is_simple_value()), starting with all
+// zeros and all ones.
 const std::vector<ValueEdit>& simplifying_edits();
+// A ValueEdit that replaces NaN and infinity with 0.
 double made_finite(double value, int64_t position);
 bool has_only_simple_floats(const Case& c);
 
+// Whether the input configures the operator, as Reshape's `shape` does, and is not data.
 bool is_parameter(const Contract& contract, const Case& c, int input);
 bool holds_float_data(const Contract& contract, const Case& c, int input);
-// What the signature allows an input of this case to hold.
+// Returns the values that the signature allows an input of this case to hold.
 ValueLimits limits_of(const Contract& contract, const Case& c, int input);
 
 }  // namespace shapefuzz

@@ -8,7 +8,8 @@
 namespace shapefuzz {
 namespace {
 
-// `next` has a copy of the generator, whose state is then a loop counter and not a memory access.
+// Sets each value to `next(random, index)`. The loop uses a local copy of the generator, so that
+// its state stays in a register and the loop can be vectorized.
 template <class Next>
 void fill(std::span<double> values, Random& shared, Next next) {
   vectorized([&] {
@@ -21,7 +22,8 @@ void fill(std::span<double> values, Random& shared, Next next) {
   });
 }
 
-// In 32 bits, which vector units can multiply and convert.
+// Draws an integer from `low` to `high`. It uses 32-bit arithmetic, which vector units can multiply
+// and convert.
 double whole(Random& random, int low, int high) {
   return low +
          static_cast<int>((random.bits() >> 32) * static_cast<std::uint32_t>(high - low + 1) >> 32);
@@ -33,15 +35,18 @@ double any_of(Random& random, std::initializer_list<double> values) {
   return values.begin()[random.below(values.size())];
 }
 
-// Zeros and a few ones, which sum exactly even in the tensor's own type. Where the limits rule
-// those out, the nearest values stand in for them.
+// Fills with zeros and a few ones, whose sum is exact even in the tensor's own type. If the range
+// excludes 0 or 1, the nearest values that it allows are used.
 void fill_sparse(std::span<double> values, const Tensor& tensor, const RealRange& range,
                  const Domain& domain, Random& random) {
   const auto terms = static_cast<double>(std::max<int64_t>(terms_of(tensor, domain), 2));
-  // The most live terms are the likeliest to include one that a kernel loses. Few keep the bound
-  // tight where the sum is scaled, or its terms are not whole.
+  // `live` is the expected number of nonzero terms in a sum. Many make it likelier that a term
+  // which the kernel loses is nonzero. Few keep the error bound tight if the sum is scaled, or its
+  // terms are not integers.
   const double max_live = std::min(terms, 1 / format_of(tensor.dtype).unit_roundoff) / 2;
   const double live = random.chance(35) ? max_live : std::pow(max_live, random.uniform());
+  // A product of two inputs is nonzero only if both are, so each needs the square root of the
+  // density.
   const double density = domain.is_paired ? std::sqrt(live / terms) : live / terms;
   const double zero = std::clamp(0.0, range.low, range.high);
   const double one = std::clamp(range.high > 0 ? zero + 1 : zero - 1, range.low, range.high);
@@ -50,7 +55,8 @@ void fill_sparse(std::span<double> values, const Tensor& tensor, const RealRange
     const double ticket = own.uniform();
     return ticket >= density ? zero : ticket < density / 2 ? one : other;
   });
-  // Loops are most often wrong at their ends.
+  // Loops are most often wrong at their ends, so half of the tensors get a nonzero value at one end
+  // of every line.
   if (values.empty() || tensor.rank() == 0 || !random.chance(50)) return;
   const int axis = domain.line_axis < 0 ? domain.line_axis + tensor.rank() : domain.line_axis;
   const int64_t slab = tensor.shape.from(axis).elements();
@@ -61,13 +67,16 @@ void fill_sparse(std::span<double> values, const Tensor& tensor, const RealRange
   }
 }
 
-// Scores that have been through a mask.
+// Fills with attention scores after masking: live elements are normal, and hidden ones are -inf or
+// a very low number.
 void fill_masked(std::span<double> values, const Tensor& tensor, const ValueLimits& limits,
                  const Domain& domain, Random& random) {
-  // Models use -10000 too, but in a 16-bit type that is rounded too coarsely to judge the line.
+  // Models also mask with -10000, but a 16-bit type rounds that too coarsely for the line to be
+  // judged.
   const double finite = !is_narrow_float(tensor.dtype) && random.chance(50) ? -10000 : -100;
   const double wanted = limits.finite || random.chance(15) ? finite : -INFINITY;
-  // This far below the live scores, a million hidden ones add up to less than 1% of one.
+  // With hidden scores this far below the live ones, a million of them weigh less in a softmax than
+  // 1% of one live score.
   constexpr double gap = 20;
   const auto [low, high] = limits.reals;
   const double hidden = std::max(std::min(wanted, high - gap), low);
@@ -84,7 +93,7 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
   const auto each = [&](auto next) { fill(values, random, next); };
   switch (distribution) {
     case Distribution::counting:
-      // A prime period, so that rows of any usual width differ.
+      // The period is a prime, so that rows of any usual width differ.
       return each([](Random&, int i) { return static_cast<double>(i % 251 + 1); });
     case Distribution::small_integers:
       return each([=](Random& own, int) { return whole(own, -4, 4); });
@@ -112,7 +121,7 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
       return each([=](Random& own, int) { return mean + spread * own.normal(); });
     }
     case Distribution::ties: {
-      // Halves are ties for rounding, as repeats are for comparisons.
+      // Multiples of 0.5 are ties for rounding, and repeated values are ties for comparisons.
       const double first = random.chance(50) ? whole(random, -7, 7) / 2 : random.normal();
       const double second = any_of(random, {first, -first, 0, first + 1});
       return each([=](Random& own, int) { return chance(own, 50) ? first : second; });
@@ -163,7 +172,8 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
   }
 }
 
-// Where rounding, a conversion or an exponential changes its ways, or the number on either side.
+// Draws a value at which rounding, an integer conversion or an exponential changes behaviour, or
+// the representable number on either side of it.
 double near_a_landmark(Choices& choose, DType dtype) {
   const FloatFormat format = format_of(dtype);
   const double landmark = round_to(
@@ -177,6 +187,8 @@ double near_a_landmark(Choices& choose, DType dtype) {
   return choose.chance(35) ? -size : size;
 }
 
+// Overwrites up to three elements with hard values, such as NaN or the type's largest number. A
+// case that is drawn for evidence gets none.
 void place_hard_elements(Choices& choose, std::span<double> values, DType dtype,
                          const RealRange& range) {
   const FloatFormat format = format_of(dtype);
@@ -194,7 +206,9 @@ void place_hard_elements(Choices& choose, std::span<double> values, DType dtype,
   }
 }
 
-// A value that is out of range is drawn again, and stays an integer if it was one.
+// Brings every value into `range`: by negating it if that is enough, and otherwise by drawing it
+// again. An integer stays an integer if the range is wide enough. With `keeps_specials`, NaN and
+// infinity are left as they are.
 void confine(std::span<double> values, RealRange range, const FloatFormat& format, Random& random,
              bool keeps_specials = false) {
   range = {std::max(range.low, -format.largest), std::min(range.high, format.largest)};
@@ -216,7 +230,8 @@ void confine(std::span<double> values, RealRange range, const FloatFormat& forma
   }
 }
 
-// Takes roots, so that a product of `factors` values is about as large as one of a few.
+// Moves magnitudes towards 1 by taking a root, so that a product of `factors` values neither
+// overflows nor underflows.
 void shrink_factors(std::span<double> values, int64_t factors, const FloatFormat& format) {
   double widest = 0;
   for (const double value : values) {
@@ -229,6 +244,8 @@ void shrink_factors(std::span<double> values, int64_t factors, const FloatFormat
     value = value == 0 ? 1 : std::copysign(std::pow(std::fabs(value), power), value);
 }
 
+// Turns the values into an additive mask: some become -inf or a very low number, and in half of the
+// tensors the rest become 0.
 void mask_some(Choices& choose, std::span<double> values, const Shape& shape,
                const ValueLimits& limits, Random& random) {
   const std::optional<int> percent = draw_mask_percent(choose, {0, 50, 10, 90, 100});
@@ -251,6 +268,8 @@ void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
   Random random(choose.seed());
   Buffer<double> values(tensor.size());
   fill_distribution(values, distribution, tensor, limits, domain, random);
+  // Each hint is ignored in a small percentage of tensors, so that values outside it are tested
+  // too.
   if (domain.mostly_positive && !choose.risk(12)) {
     for (double& value : values) value = std::fabs(value);
   }

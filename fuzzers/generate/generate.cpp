@@ -12,15 +12,20 @@ namespace {
 
 constexpr int max_attempts = 20;
 constexpr int64_t max_work = 2 * max_elements;
-// Sizes that a signature spells out get more. This admits one product of 1024 along every dim.
+// A signature that spells out its sizes gets a higher limit. It admits a matrix product with 1024
+// along every dim.
 constexpr int64_t max_work_of_symbols = 16 * max_elements;
-// The share of a sum's magnitude past which its bound is too wide to catch a gross error.
+// A sum's error bound is too wide to catch a gross error once it exceeds this share of the sum's
+// magnitude.
 constexpr double wide_bound = 0.125;
-// Shorter lines fit in one tile of most kernels, and the usual share of masks serves them.
+// Lines shorter than this fit in one tile of most kernels, so they need no more masked data than
+// usual.
 constexpr int64_t long_line = 256;
+// The percentage of cases that try to be invalid, if the target validates or infers shapes.
 constexpr int invalid_percent = 10;
 
-// One try at a case's types, shapes, attributes and parameters.
+// Makes one attempt to draw a case's types, shapes, attributes and parameters. The data is drawn
+// later, once the case is known to be usable.
 class Outline {
  public:
   Outline(const Contract& contract, Choices& choose)
@@ -46,6 +51,7 @@ class Outline {
   }
 
  private:
+  // Draws an input's dtype, or reuses the one already drawn for its type group.
   DType dtype_at(std::size_t position, std::size_t count) {
     const TypeGroup group = contract_.group_at(position, count);
     std::optional<DType>& shared = group_types_[static_cast<int>(group)];
@@ -64,6 +70,7 @@ class Outline {
     return *shared;
   }
 
+  // Draws the signature's symbols, and computes the shapes from them.
   bool draw_by_symbols() {
     std::optional<Buffer<int64_t>> symbols = contract_.symbols().draw(choose_);
     if (!symbols) return false;
@@ -81,6 +88,8 @@ class Outline {
     return true;
   }
 
+  // Lets the operator's generator draw the shapes, for a signature written with [...] or `*`.
+  // Returns false if the result does not fit the signature.
   bool draw_by_operator(bool wants_invalid) {
     Draft draft(case_, dtype_at(0, op_.inputs.size()), wants_invalid);
     op_.draw(choose_, draft);
@@ -113,7 +122,8 @@ class Outline {
     return true;
   }
 
-  // The shape rule reads parameters, so one that is written as a tensor gets its values early.
+  // Gives a parameter input its values now, since shape inference reads them. Returns false if they
+  // cannot be within the signature's limits.
   bool fill_if_parameter(std::size_t position) {
     const InputDefinition& definition = op_.input_at(position, case_.inputs.size());
     if (definition.parameter == Parameter::none) return true;
@@ -148,8 +158,8 @@ DistributionBias bias_of(const Contract& contract, const Tensor& first, const Do
   const bool is_narrow = contract.declared().narrow_accumulator || !is_narrow_float(first.dtype);
   const double roundoff = format_of(is_narrow ? first.dtype : DType::f32).unit_roundoff;
   const bool is_bound_wide = static_cast<double>(terms) * roundoff >= wide_bound;
-  // A user's own operator may be a softmax or a sampler, if it takes infinities. Most are not, and
-  // in those a mask leaves little to judge.
+  // A user's own operator that accepts infinities may be a softmax or a sampler. Most are not, and
+  // for those masked data leaves little to judge, so only some of its cases are treated as scores.
   const TensorSpec* spec = contract.tensor_at(0);
   const bool may_be_scores =
       contract.capabilities().has_own_reference && spec != nullptr && !spec->finite && !spec->range;
@@ -159,6 +169,8 @@ DistributionBias bias_of(const Contract& contract, const Tensor& first, const Do
           .is_sum = domain.terms > 0 && !domain.is_scores};
 }
 
+// Draws the values and layouts of the inputs that are not parameters. Returns false if the
+// signature allows an input no value.
 bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choices& choose) {
   const Buffer<int64_t> symbols = contract.symbol_values(c);
   const auto domain_at = [&](int position) {
@@ -167,7 +179,7 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
   const Domain first_domain = c.has_input(0) ? domain_at(0) : Domain();
   const DistributionBias leaning =
       c.has_input(0) ? bias_of(contract, c.input(0), first_domain, choose) : DistributionBias();
-  // Shared, because an exact sum needs every input to be exact.
+  // Inputs usually share a distribution, because a sum is exact only if all its inputs are.
   const Distribution shared_distribution = draw_distribution(choose, leaning);
   for (int position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
@@ -190,8 +202,9 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
 }
 
 bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs) {
-  // An operator's generator may multiply dims by more than it drew them for, and a reference takes
-  // some 80 bytes for each element. Sizes that a signature spells out are the user's to choose.
+  // An operator's generator may produce outputs far larger than the dims that it drew, and a
+  // reference takes about 80 bytes for each element. So its cases get lower limits than those whose
+  // sizes the user has spelt out.
   const bool is_open = contract.signature().is_open();
   const int64_t most = is_open ? largest_volume : max_elements;
   const auto fits = [&](const TensorType& output) {
@@ -214,6 +227,8 @@ bool is_usable(const Contract& contract, const Case& c, const Inferred& inferred
          is_affordable(contract, c, inferred.outputs);
 }
 
+// Throws SignatureError if an output's declared type or shape is not the one that the operator
+// infers.
 void check_output_specs(const Contract& contract, const Case& c, OutputTypes types) {
   const Buffer<int64_t> symbols = contract.symbol_values(c);
   for (std::size_t index = 0; index < std::min(contract.signature().outputs.size(), types.size());
@@ -273,10 +288,14 @@ std::optional<Case> random_case(const Contract& contract, Random& random, int64_
 }
 
 void check_by_sampling(const Contract& contract) {
+  // Many samples may be needed to find a valid case, but a few valid ones are enough to check the
+  // outputs.
+  constexpr int max_samples = 5000;
+  constexpr int enough_valid_cases = 20;
   Random random(0);
   const char* why = "no shapes were found that meet its conditions";
   int valid_cases = 0;
-  for (int sample = 0; sample < 5000 && valid_cases < 20; ++sample) {
+  for (int sample = 0; sample < max_samples && valid_cases < enough_valid_cases; ++sample) {
     RandomSource source(random, int64_t{8} << sample % 10);
     Choices choose(source);
     const std::optional<Case> c = Outline(contract, choose).draw(false);

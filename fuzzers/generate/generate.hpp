@@ -1,4 +1,8 @@
-// The one generator that every driver uses: choices in, a case within the contract out.
+// Generates a case within a target's contract from a sequence of choices. Every driver uses this
+// one generator, and differs only in where its choices come from.
+//
+// Users' corpora store those choices. Changing the order or the meaning of the draws, here or in
+// anything that this calls, changes the cases that they stand for.
 #pragma once
 
 #include <optional>
@@ -10,29 +14,31 @@
 
 namespace shapefuzz {
 
-// Nothing if these choices lead to no such case. The oracle may yet find the case's values to be
-// ones that the target does not take.
+// Returns a case, or nothing if these choices lead to none within the contract. The oracle may
+// still find that the case's values are ones that the target does not accept.
 std::optional<Case> generate(const Contract& contract, Choices& choose);
 
 struct Cost {
+  // The estimated work of running and checking the case, as from work_of().
   int64_t work = 0;
-  // Of the inputs and outputs.
+  // The number of elements in all inputs and outputs.
   int64_t elements = 0;
   // Whether the first input or the first output has no elements.
   bool is_empty = true;
 };
 
-// Makes only the first choices that `generate` would, which give types and shapes but no values.
-// Nothing if those lead to no case at the first attempt.
+// Returns the cost of the case that generate() would make from these choices, without drawing its
+// data. Returns nothing if the first attempt at types and shapes gives no usable case.
 std::optional<Cost> draw_cost(const Contract& contract, Choices& choose);
 
-// One of about `volume` elements.
+// Generates a random case, the product of whose dims is near or below `volume`.
 std::optional<Case> random_case(const Contract& contract, Random& random, int64_t volume);
 
-// Throws SignatureError if the signature allows no valid case, or misstates an output.
+// Draws some cases to check a signature. Throws SignatureError if none is valid, or if the
+// signature gives an output the wrong type or shape.
 void check_by_sampling(const Contract& contract);
 
-// The case that a libFuzzer input stands for.
+// Returns the case that a libFuzzer input encodes.
 inline std::optional<Case> case_from_bytes(const Contract& contract, std::string_view bytes) {
   RecordedSource source(
       decode({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}));
@@ -40,12 +46,14 @@ inline std::optional<Case> case_from_bytes(const Contract& contract, std::string
   return generate(contract, choose);
 }
 
-// What any call costs, in units of work. It takes about 2 microseconds, and a unit from 2 to 10
-// nanoseconds.
+// The fixed cost of any call, in units of work. A call takes about 2 microseconds, and a unit from
+// 2 to 10 nanoseconds.
 inline constexpr int64_t work_per_call = 250;
-// And each thread of a simulated launch.
+// The cost of each thread of a simulated CUDA launch, in the same units.
 inline constexpr int64_t work_per_thread = 8;
 
+// Returns the operator's estimate of the work in a case. Budgets count work and not time, so that a
+// seed gives the same run.
 int64_t work_of(const Contract& contract, const Case& c);
 
 }  // namespace shapefuzz

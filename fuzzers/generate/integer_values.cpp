@@ -13,7 +13,8 @@ IntegerRange integers_in(RealRange range) {
           range.high >= 0x1p63 ? INT64_MAX : static_cast<int64_t>(range.high)};
 }
 
-// Most distributions are narrow, since a case that overflows is of use to few kernels.
+// Returns the range of integers that stands for a distribution. Most ranges are narrow, since few
+// kernels define the result of a case that overflows.
 IntegerRange range_for(Distribution distribution, IntegerRange type) {
   const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(type.high)));
   switch (distribution) {
@@ -24,7 +25,8 @@ IntegerRange range_for(Distribution distribution, IntegerRange type) {
     case Distribution::counting:
     case Distribution::normal: return {-std::min<int64_t>(root, 100), std::min<int64_t>(root, 100)};
     case Distribution::far_from_zero: return {-root, root};
-    // Past what a float holds exactly, for kernels that compute in one.
+    // In a wide type, these are more than a float holds exactly, which exposes kernels that compute
+    // in floats.
     case Distribution::large_mean: return {type.high / 64 - 8, type.high / 64 + 8};
     case Distribution::mixed_scales: return {type.low / 2, type.high / 2};
     case Distribution::huge: return type;
@@ -41,6 +43,7 @@ IntegerRange range_for(Distribution distribution, IntegerRange type) {
 }  // namespace
 
 int64_t draw_element(Choices& choose, int64_t size) {
+  // The places are, by number: the first element, the last, one of the last 16, and any.
   const int place = choose.weighted({2, 3, 2, 4});
   const int64_t anywhere = choose.seed();
   if (size == 0 || place == 0) return 0;
@@ -56,6 +59,8 @@ void draw_integers(Choices& choose, Tensor& tensor, Distribution distribution, I
   IntegerRange range = overlap_or_else(range_for(distribution, range_of(tensor.dtype)), allowed);
   if (domain.mostly_positive && !choose.risk(12)) range = overlap_or_else({.low = 0}, range);
   const bool avoids_zero = domain.mostly_nonzero && allowed.contains(1) && !choose.risk(12);
+  // When many values are multiplied, all but about three are 1 or -1, so that the product seldom
+  // overflows.
   const bool is_mostly_units = domain.factors > 1 && allowed.contains(1) && !choose.risk(5);
   if (is_mostly_units) range = overlap_or_else({-9, 9}, range);
   fill_integers(tensor, [&](int64_t) -> int64_t {
@@ -82,7 +87,7 @@ void draw_mask(Choices& choose, Tensor& tensor, IntegerRange allowed) {
                   [&](int64_t) { return random.chance(*percent) ? allowed.high : allowed.low; });
     return;
   }
-  // True keeps an element in attention, and hides it in a masked fill.
+  // True means "keep" in an attention mask and "hide" in a masked fill, so both senses are drawn.
   const bool is_live_true = random.chance(70);
   const Buffer<std::uint8_t> live = draw_live(random, tensor.shape);
   fill_integers(tensor, [&](int64_t i) {

@@ -1,4 +1,4 @@
-// Layouts for tensors that a signature allows to be strided or unaligned.
+// Draws memory layouts for the inputs that a signature marks `strided` or `unaligned`.
 #pragma once
 
 #include "core/case/choices.hpp"
@@ -6,9 +6,11 @@
 
 namespace shapefuzz {
 
-// Positive strides with no overlap: the views that slicing and transposing give.
+// Gives the tensor the strides of a sliced or transposed view, or leaves it dense. The strides are
+// positive, and no two elements overlap.
 void draw_strides(Choices& choose, Tensor& tensor);
 
+// Draws a tensor's distance from an aligned address, in elements.
 int64_t draw_offset(Choices& choose);
 
 }  // namespace shapefuzz

@@ -1,4 +1,5 @@
-// Masks as models make them: long runs that are hidden, around the elements that stay live.
+// Draws masks like those in real models, such as causal, padded and sliding-window masks. They have
+// long runs of hidden elements. An element that is not hidden is called live.
 #pragma once
 
 #include <optional>
@@ -8,12 +9,12 @@
 
 namespace shapefuzz {
 
-// One of `percents`, for a mask whose elements are drawn one by one. Nothing if it is to have the
-// shape of a model's, from `draw_live`.
+// Decides how a mask is drawn. Returns one of `percents`, the chance for each element
+// independently, or nothing if the mask is to have a pattern from draw_live().
 std::optional<int> draw_mask_percent(Choices& choose, std::initializer_list<int> percents);
 
-// 1 for each live element, in row-major order. Every line along `axis` has one at least. A negative
-// axis counts from the end.
+// Returns 1 for each live element and 0 for each hidden one, in row-major order. Every line along
+// `axis` has at least one live element. A negative axis counts from the end.
 Buffer<std::uint8_t> draw_live(Random& random, const Shape& shape, int axis = -1);
 
 }  // namespace shapefuzz

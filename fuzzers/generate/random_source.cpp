@@ -29,18 +29,21 @@ int64_t RandomSource::draw_dim(const Request& request) {
   const auto [min, max, step, tile] = request.range;
   const int64_t most = std::min(room(request), max);
   if (has_zeros_ && random_.chance(40)) return min;
-  // A limit that the signature states is an edge too.
+  // Kernels also break at the upper limit that their signature states.
   if (max == most && random_.chance(10)) return max - random_.between(0, 1);
   if (fills_ranges_ && max == most && max >= 8) return random_.between(std::max(min, max / 2), max);
 
   const int64_t limit = std::min(share_of_room(request) * unit_of(request), max);
   const int64_t dim = dim_up_to(limit, most);
   if (dim == 0 || dim >= std::max(min, step)) return dim;
-  // A number below the range counts steps into it, as far as there is room.
+  // The dim is below the range, so it is read as a number of steps into the range. Clamping would
+  // give the same smallest dim every time.
   const int64_t steps = std::min(dim, std::max<int64_t>(limit / step, 2));
   return (min > 0 ? min : step) + (random_.chance(70) ? (steps - 1) * step : 0);
 }
 
+// Returns how much of the remaining volume this dim may use, in the volume's unit. The rest is left
+// for the dims that are still to be drawn.
 int64_t RandomSource::share_of_room(const Request& request) {
   const int64_t all = units_left(request);
   const int sharers = request.dims_to_come + 1;
@@ -53,6 +56,8 @@ int64_t RandomSource::share_of_room(const Request& request) {
   return std::max<int64_t>(std::lround(std::pow(static_cast<double>(all), share)), 2);
 }
 
+// Draws a dim: 1, the previous dim, a hint, a value near a vector width, or any value up to
+// `limit`. The previous dim and a hint may exceed `limit`, but must be within `room`.
 int64_t RandomSource::dim_up_to(int64_t limit, int64_t room) {
   if (limit <= 1) return limit;
   const int64_t roll = random_.between(0, 99);
@@ -66,7 +71,7 @@ int64_t RandomSource::dim_up_to(int64_t limit, int64_t room) {
   return random_.between(1, random_.chance(75) ? limit : std::max<int64_t>(limit / 8, 2));
 }
 
-// A multiple of a power of two, or one to either side of it.
+// Draws a multiple of a power of two (4 or more), plus -1, 0 or 1.
 int64_t RandomSource::near_a_width(int64_t limit) {
   const int widest = std::bit_width(static_cast<std::uint64_t>(limit)) - 1;
   const int power = random_.chance(60) ? std::max<int>(widest - random_.between(0, 2), 2)
@@ -86,7 +91,8 @@ int64_t MutatingSource::answer(const Request& request) {
   if (index >= parent_.size()) return RandomSource::answer(request);
   const int64_t inherited = parent_[index];
   const bool is_dim = request.kind == Request::Kind::dim;
-  // After a change of rank, say, the parent's value answers another question.
+  // An earlier mutation, such as a change of rank, may have shifted the recording. The parent's
+  // value then belongs to another request, and is dropped if it is out of range.
   if (inherited > (is_dim ? std::max(room(request), request.range.min) : request.range.max))
     return RandomSource::answer(request);
   if (index != surely_changed_ && !random_.chance(is_dim ? 25 : 10)) return inherited;

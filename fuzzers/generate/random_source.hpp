@@ -1,4 +1,5 @@
-// Random answers, with dims drawn where kernels break: 0, 1, and around vector and warp widths.
+// Answers a generator's requests at random, either afresh or by mutating an earlier case's choices.
+// Dims are biased to where kernels break: 0, 1, and around vector and warp widths.
 #pragma once
 
 #include <span>
@@ -8,7 +9,8 @@
 
 namespace shapefuzz {
 
-// How large a case may be: the product of its dims stays near or below `count`.
+// A budget for a case's size: the product of its dims stays near or below `count`. In tiles, each
+// dim is first divided by its DimRange::tile.
 struct Volume {
   enum class Unit : std::uint8_t { elements, tiles };
 
@@ -18,15 +20,17 @@ struct Volume {
   Unit unit;
 };
 
-// Serves one case.
+// Draws the choices of one case. Make a new source for each case, since the constructor decides
+// properties of the whole case.
 class RandomSource : public ChoiceSource {
  public:
-  // `hints` are dims worth trying.
+  // `hints` are dims to try more often, such as constants that the kernel compares dims with. They
+  // must outlive the source.
   RandomSource(Random& random, Volume volume, std::span<const int64_t> hints = {});
 
   int64_t answer(const Request& request) override;
 
-  // The largest dim that keeps the case within its volume.
+  // Returns the largest dim that keeps the case within its volume.
   int64_t room(const Request& request) const { return units_left(request) * unit_of(request); }
 
  protected:
@@ -48,17 +52,20 @@ class RandomSource : public ChoiceSource {
 
   Volume volume_;
   std::span<const int64_t> hints_;
-  // Decided per case, or nearly every tensor of high rank would be empty.
+  // Whether dims may take their minimum, usually 0. This is decided once for the case, since
+  // otherwise nearly every tensor of high rank would be empty.
   bool has_zeros_;
+  // Whether one dim takes nearly all of the volume, while the others stay small.
   bool has_one_long_dim_;
-  // Where a signature's limits keep a case below its volume, it is as large as they allow.
-  // Otherwise every size class would repeat the small cases.
+  // Whether a dim that the signature limits to less than the volume allows is drawn near that
+  // limit. Otherwise larger volumes would only repeat the small cases.
   bool fills_ranges_;
   bool long_dim_is_drawn_ = false;
   int64_t previous_dim_ = 1;
 };
 
-// Repeats an earlier case's choices, apart from a few. It borrows them.
+// Repeats the choices of an earlier case, `parent`, and changes a few. `parent` must outlive the
+// source.
 class MutatingSource : public RandomSource {
  public:
   MutatingSource(std::span<const int64_t> parent, Random& random, Volume volume,
@@ -69,6 +76,7 @@ class MutatingSource : public RandomSource {
  private:
   std::span<const int64_t> parent_;
   std::size_t next_ = 0;
+  // The index of a choice that is always mutated, so that the case seldom equals its parent.
   std::size_t surely_changed_;
 };
 

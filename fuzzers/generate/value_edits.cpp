@@ -1,4 +1,4 @@
-// The edits that change a case's values, and leave its shapes.
+// Implements the edits in edits.hpp that change a case's values and keep its shapes.
 
 #include "fuzzers/generate/edits.hpp"
 
@@ -19,7 +19,7 @@ void edit_values(const Contract& contract, Case& c, int input, const ValueEdit& 
   for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
     const double old = tensor.real(position);
     const double value = edit(old, position);
-    // Not every i64 is a double, so one that is to stay is left alone.
+    // A double cannot hold every i64, so an integer is written back only if the edit changed it.
     if (is_float(tensor.dtype)) {
       tensor.set_real(position, value);
     } else if (value != old && std::fabs(value) < 0x1p62) {
@@ -34,7 +34,7 @@ Case with_floats_edited(const Contract& contract, const Case& c, const ValueEdit
   Case edited = c;
   for (int input = 0; input < c.inputs.size(); ++input) {
     if (!holds_float_data(contract, c, input)) continue;
-    // Staggered, so that two inputs do not get the same values.
+    // Each input's positions are shifted, so that two inputs do not get the same values.
     edit_values(contract, edited, input, [&](double value, int64_t position) {
       return edit(value, position + 3 * int64_t{input});
     });
@@ -53,6 +53,7 @@ const std::vector<ValueEdit>& simplifying_edits() {
       [](double value, int64_t) {
         return std::isnan(value) ? 0 : std::clamp(std::round(value * 8) / 8, -8.0, 8.0);
       },
+      // This gives a scrambled sequence of multiples of 1/8, with both signs.
       [](double, int64_t position) {
         return static_cast<double>((position + 1) * 37 % 61 - 30) / 8;
       },

@@ -6,13 +6,14 @@
 namespace shapefuzz {
 namespace {
 
-// One for each distribution, in order.
+// A weight for each Distribution, in the enum's order.
 using Weights = std::array<int, static_cast<int>(Distribution::masked) + 1>;
 
 constexpr Weights for_variety = {4, 18, 8, 20, 4, 6, 5, 6, 4, 3, 4, 5, 3, 2, 5, 3, 2};
-// Values that differ from place to place. A ramp puts the maximum at an end.
+// These give values that differ from element to element, so that reading a wrong one shows. A ramp
+// also puts the maximum at one end.
 constexpr Weights for_evidence = {5, 20, 5, 45, 0, 0, 0, 0, 0, 20, 0, 0, 0, 0, 0, 5, 0};
-// Sums of small integers are exact, so one term that is lost or doubled shows.
+// Sums of small integers are exact, so a single term that is lost or doubled shows.
 constexpr Weights for_evidence_of_sums = {0, 55, 30, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0};
 
 }  // namespace
@@ -24,7 +25,8 @@ Distribution draw_distribution(Choices& choose, DistributionBias leaning) {
                                      : for_evidence;
   int& sparse = weights[static_cast<int>(Distribution::sparse)];
   int& masked = weights[static_cast<int>(Distribution::masked)];
-  // Each table adds up to about 100, so this is half of the cases, three quarters or nearly all.
+  // Each table adds up to about 100, so weights of 100, 300 and 900 give a distribution about 50%,
+  // 75% and 90% of the cases.
   const int emphasis = !is_for_evidence ? 100 : leaning.is_bound_wide ? 900 : 300;
   if (leaning.has_long_scores) masked = emphasis;
   if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? emphasis / 4 : emphasis;
@@ -62,7 +64,7 @@ void draw_stray_index(Choices& choose, Tensor& tensor, const ValueLimits& limits
   const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
   const int64_t position = draw_element(choose, tensor.size());
   const auto [low, high] = structure.range_at(position);
-  // The last is in range once it has been cut to 32 bits.
+  // The last value catches a kernel that truncates an index to 32 bits before checking it.
   const int64_t stray = choose.one_of<int64_t>(
       {high + 1, low - 1, allowed.high, allowed.low, high + 1000, (int64_t{1} << 32) + high});
   if (tensor.size() > 0 && allowed.contains(stray)) tensor.set_integer(position, stray);

@@ -1,13 +1,16 @@
-// Fills tensors. Bulk values come from a drawn distribution and seed, since drawing each one would
-// leave most of them constant; a few drawn elements go on top.
+// Fills input tensors with values. Most elements come from one drawn distribution and seed, and
+// then a few are overwritten with hard values, such as NaN. Recording a choice for every element
+// would leave most of them constant, since a recording that has run out answers 0.
 #pragma once
 
 #include "core/case/value_constraint.hpp"
 
 namespace shapefuzz {
 
+// The kinds of data that a tensor is filled with. float_values.cpp defines each for floats, and
+// integer_values.cpp for integers. Corpora record these by number, so the order must not change.
 enum class Distribution : std::uint8_t {
-  // The first three are exact in sums of any order.
+  // The first three are small integers, so their sums are exact in any order.
   counting,
   small_integers,
   positive_integers,
@@ -23,35 +26,41 @@ enum class Distribution : std::uint8_t {
   subnormal,
   huge,
   special,
-  // In these two, few terms of a sum count, so its bound is tight however long it is.
+  // In the last two, only a few terms of a sum matter, so its error bound stays tight however long
+  // the sum is.
   sparse,
   masked,
 };
 
-// What makes some distributions worth more to a case than they usually are.
+// Properties of a case that make some distributions more useful than usual.
 struct DistributionBias {
-  // On dense data, the bound would hide a wrong answer.
+  // The case's sums are so long that on dense data the error bound would hide a wrong answer.
   bool is_bound_wide = false;
-  // It has lines that a model might mask, and they are long enough to span a kernel's tiles.
+  // The input holds scores, as for a softmax, in lines long enough to span several of a kernel's
+  // tiles.
   bool has_long_scores = false;
-  // It adds up its inputs or their products, and so has no use for masks.
+  // The operator adds up its inputs or their products, so masked data would test nothing.
   bool is_sum = false;
 };
 
 Distribution draw_distribution(Choices& choose, DistributionBias leaning = {});
 
-// The terms of a tensor's longest sum. Where the operator does not say, that is its longest dim.
+// Returns the number of terms in the longest sum over a tensor. If the operator does not say, this
+// is the tensor's longest dim.
 int64_t terms_of(const Tensor& tensor, const Domain& domain);
 
-// Returns false if the limits admit no value.
+// Allocates the tensor and fills it within `limits`. Returns false if it has elements and the
+// limits allow no value.
 bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
                  const ValueLimits& limits, const Domain& domain);
 
-// Moves one index out of its range, if the limits allow it.
+// Replaces one index with a value that is usually outside its valid range, to test a kernel's
+// validation. Does nothing if `limits` rule out the value that was drawn.
 void draw_stray_index(Choices& choose, Tensor& tensor, const ValueLimits& limits,
                       const Structure& structure);
 
-// Multiples of 1/8 from -8 to 8, on which a kernel has no excuse for a wrong answer.
+// Whether the value is a multiple of 1/8 from -8 to 8. Every float type holds these exactly, and
+// they are far from overflow and underflow.
 bool is_simple_value(double value);
 
 }  // namespace shapefuzz

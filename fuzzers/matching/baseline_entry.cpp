@@ -7,14 +7,15 @@
 namespace shapefuzz {
 namespace {
 
-// A prime, so that rows of the usual widths differ from one another.
+// The period is a prime, so that rows of the usual widths differ from one another.
 constexpr int64_t period = 13;
 constexpr int64_t longest_kept_whole = 2 * period;
 
-// Unchanged code repeats its errors exactly. This leaves room for another compiler or CPU.
+// Unchanged code repeats its errors exactly. This margin allows for another compiler or CPU.
 constexpr double max_growth = 1.5;
 
 void repeat_into(Tensor& tensor, const Tensor& pattern) {
+  SHAPEFUZZ_ASSERT(pattern.size() > 0);
   for (int64_t position = 0, size = tensor.size(); position < size; ++position)
     tensor.copy_element(position, pattern, position % pattern.size());
 }
@@ -46,8 +47,9 @@ std::string BaselineOutcome::describe(const std::string& id) const {
   if (wrong_elements == 0) return fmt::format("this case passed when {} was accepted", id);
   if (access_bytes > 0)
     return fmt::format("when {} was accepted, the access was of {} bytes", id, access_bytes);
-  return fmt::format("when {} was accepted, {} {} wrong, by up to {:.2g} of the largest", id,
-                     wrong_elements, wrong_elements == 1 ? "was" : "were", error);
+  return fmt::format(
+      "when {} was accepted, {} {} wrong, by up to {:.2g} times the largest output value", id,
+      wrong_elements, wrong_elements == 1 ? "was" : "were", error);
 }
 
 BaselineOutcome outcome_of(const Failure& failure) {
@@ -64,7 +66,8 @@ Case with_repeating_values(const Contract& contract, Case c) {
 }
 
 BaselineEntry baseline_entry_of(const Case& c) {
-  // A tensor that repeats is written as zeros, which take one number, and its pattern stands apart.
+  // A repeating tensor is stored as all zeros, which the case format writes as one number. Its
+  // pattern is stored separately, under "repeat".
   Case outline = c;
   Case patterns{.op = c.op};
   for (std::optional<Tensor>& input : outline.inputs) {

@@ -1,4 +1,6 @@
-// One case of a finding's baseline, and how it is stored. docs/formats.md describes the text.
+// Stores and reads the entries of a finding's baseline. A baseline is a set of cases from an
+// accepted finding's region, each with what the kernel did on it. Later runs replay them to see
+// whether the fault has become worse. docs/formats.md describes the stored text.
 #pragma once
 
 #include "core/finding/finding.hpp"
@@ -9,34 +11,37 @@ namespace shapefuzz {
 // What the kernel did on the case. All numbers are 0 if it passed.
 struct BaselineOutcome {
   double error = 0;
-  // 1 for a failure that is not about outputs.
+  // This is 1 for a failure that is not about outputs, such as a crash.
   int64_t wrong_elements = 0;
   int64_t access_bytes = 0;
 
+  // Whether any of the three numbers has grown by more than half. Any failure is worse than a pass.
   bool is_worse_than(const BaselineOutcome& before) const;
-  // Becomes at least as bad as the other.
+  // Raises each number to the other outcome's, if that is larger.
   void include(const BaselineOutcome& other);
-  // "it passed when my_sum-1a2b was accepted".
+  // Describes the outcome for a message: "this case passed when my_sum-1a2b was accepted".
   std::string describe(const std::string& id) const;
 };
 
 BaselineOutcome outcome_of(const Failure& failure);
 
 struct BaselineEntry {
-  // As JSON. Two entries have the same case if they have the same text.
+  // The case as JSON text. Two entries have the same case if this text is the same.
   std::string stored_case;
   BaselineOutcome outcome;
 };
 
-// The case with each long tensor repeating its first few values, so that it takes little room.
+// Makes each long input that is not a parameter repeat its first few values, so that the case can
+// be stored in little space.
 Case with_repeating_values(const Contract& contract, Case c);
 
-// The entry of such a case, as one that passed.
+// Returns an entry for the case, with the outcome "passed". Inputs from with_repeating_values() are
+// stored compactly, and any others in full.
 BaselineEntry baseline_entry_of(const Case& c);
 
 std::string text_of(const BaselineEntry& entry);
 
-// Both throw Error, with `origin` in its message, for a text that is not an entry.
+// These two throw Error, with `origin` in the message, if the text is not a valid entry.
 BaselineEntry read_baseline_entry(const std::string& text, const std::string& origin);
 Case case_of(const BaselineEntry& entry, const std::string& origin);
 

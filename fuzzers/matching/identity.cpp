@@ -55,7 +55,8 @@ Finding& add_accepted(std::vector<Finding>& all, Finding finding) {
     const auto namesake = std::ranges::find(all, finding.id, &Finding::id);
     if (namesake == all.end()) return all.emplace_back(std::move(finding));
     if (!have_one_id_and_symptom(*namesake, finding)) continue;
-    // One that has been fixed in between is another fault, whatever it looks like.
+    // A finding that came back after a fix counts as a new fault, so the later record replaces the
+    // earlier one and is not combined with it.
     if (finding.times_fixed > namesake->times_fixed) *namesake = finding;
     if (finding.times_fixed < namesake->times_fixed) return *namesake;
 
@@ -91,8 +92,8 @@ std::vector<Finding> earlier_findings(std::span<const RunResults> accepted,
   for (const RunResults& file : accepted) take(file, true);
   take(state, false);
 
-  // Of the records of one finding, the latest decides. It is fixed, comes back, and is then
-  // accepted.
+  // Of several records of one finding, the latest is kept. Records have no dates, so they are
+  // ordered by a finding's life cycle: it is fixed, it comes back, and then it is accepted.
   const auto age_of = [](const Finding& finding) {
     return std::tuple(finding.times_fixed, !finding.is_fixed, finding.is_known);
   };

@@ -5,7 +5,8 @@
 namespace shapefuzz {
 namespace {
 
-// The kinds that one slip may show as, depending on the data and on where an access lands.
+// Groups the kinds of failure that one fault may show as, depending on the data and on where a bad
+// access lands. A failure in `own_kind` matches only its own kind.
 enum class Family : std::uint8_t { wrong_output, stack_overflow, bad_access, own_kind };
 
 Family family_of(const Failure& failure) {
@@ -16,13 +17,14 @@ Family family_of(const Failure& failure) {
   return is_bad_access ? Family::bad_access : Family::own_kind;
 }
 
-// A hang, or a recursion that runs out of stack, is stopped wherever it happens to be.
+// Whether the failure has a source line that points at its cause. A hang or a stack overflow is
+// stopped at an arbitrary line, so its line does not.
 bool has_telling_site(const Failure& failure) {
   return failure.has_source_site() && failure.kind != FailureKind::hang &&
          failure.crash_type != CrashType::stack_overflow;
 }
 
-// The line's text is compared where it is known, since edits move lines.
+// Compares the text of the two lines where it is known, since editing a file changes line numbers.
 bool is_same_site(const Failure& a, const Failure& b) {
   const bool is_same_function = a.site->function == b.site->function;
   if (!a.source_line.empty() && !b.source_line.empty())
@@ -31,7 +33,8 @@ bool is_same_site(const Failure& a, const Failure& b) {
          Path(a.site->file).filename() == Path(b.site->file).filename();
 }
 
-// One missing barrier makes a line race with several others, and either may come second.
+// Whether two races involve a common line. One missing barrier makes a line race with several
+// others, and either side of a race may be the one reported.
 bool share_a_racing_line(const Failure& a, const Failure& b) {
   const auto is_one_line = [](const std::optional<Frame>& x, const std::optional<Frame>& y) {
     return x && y && x->line == y->line && x->function == y->function;
@@ -41,12 +44,13 @@ bool share_a_racing_line(const Failure& a, const Failure& b) {
           is_one_line(a.other_site, b.other_site));
 }
 
-// At one line, a bad index is an overrun, a crash or a UBSan report, by how far off it is.
+// Whether two kinds of failure at one source line can be one fault. A bad index shows as an
+// overrun, a crash or a UBSan report, depending on how far off it is.
 bool are_alike_at_one_line(FailureKind a, FailureKind b) {
   return a == b || std::max(a, b) <= FailureKind::undefined;
 }
 
-// A reason often quotes the case's sizes, which are no part of it.
+// Compares only the letters of two reasons, since a reason often quotes the sizes of its case.
 bool is_same_reason(std::string_view a, std::string_view b) {
   const auto letters_of = [](std::string_view text) {
     std::string letters;
@@ -64,7 +68,8 @@ bool is_same_symptom(const Failure& a, const Failure& b) {
     return (are_alike_at_one_line(a.kind, b.kind) && is_same_site(a, b)) ||
            share_a_racing_line(a, b);
   if (family_of(a) != family_of(b)) return false;
-  // A stray write has a line if it meets a guard page, and none if it only damages a canary.
+  // These match even if only one has a source line: an out-of-bounds write has a line if it hits a
+  // guard page, and none if it only damages a canary.
   if (family_of(a) != Family::own_kind) return true;
   return a.kind == b.kind && a.crash_type == b.crash_type &&
          has_telling_site(a) == has_telling_site(b) && is_same_reason(a.reason, b.reason);
@@ -87,8 +92,9 @@ bool is_more_severe(const Failure& a, const Failure& b) {
 bool Matcher::covers_symptom(const Failure& failure) const {
   const Failure& symptom = scope_.symptom;
   if (scope_.is_whole_kind) return failure.kind == symptom.kind;
-  // What is wrong on any values is wrong on hard ones too. But NaN and infinity have code of their
-  // own, so a loss of precision does not stand for them.
+  // A fault that shows on any values also shows on hard ones, so it covers every kind of wrong
+  // output. A loss of precision does not cover a failure on NaN or infinity, which kernels handle
+  // in separate code.
   const bool needs_no_easier_values =
       hardness_of(symptom.kind) == 0 || failure.kind == symptom.kind;
   return is_same_symptom(symptom, failure) && needs_no_easier_values &&
@@ -111,11 +117,12 @@ bool renew_failure(Failure& sought, const Verdict& verdict) {
   const Failure& seen = verdict.failure;
   if (!verdict.has_failed() || !is_same_symptom(seen, sought) || is_more_severe(sought, seen))
     return false;
-  // A report should keep the source line, and the NaN that hard values gave.
+  // Shrinking must not lose the source line, or a NaN or infinity in the output, since the report
+  // needs them.
   if (sought.has_source_site() && !seen.has_source_site()) return false;
   if (seen.kind == FailureKind::precision && std::isinf(sought.error) && !std::isinf(seen.error))
     return false;
-  // An element that is never written is another slip than a wrong one.
+  // An element that is never written is a different fault from a wrong value.
   if (is_about_values(sought.kind) ? !is_about_values(seen.kind)
                                    : is_about_outputs(sought.kind) && seen.kind != sought.kind)
     return false;

@@ -3,7 +3,7 @@
 //   A failure belongs to a finding if it shows in the same way, is no worse, and its case lies in
 //   the finding's region.
 //
-// Any other failure is new. Each is judged as it was met, before it is shrunk.
+// Any other failure is new. A failure is judged on the case that first showed it, before shrinking.
 #pragma once
 
 #include "fuzzers/protocol/verdict.hpp"
@@ -11,7 +11,8 @@
 
 namespace shapefuzz {
 
-// An error of 1% is more than a few roundings explain, even in bf16.
+// The smallest error that counts as severe, as a share of the output's largest magnitude. An error
+// of 1% is more than a few roundings explain, even in bf16.
 inline constexpr double min_severe_error = 0.01;
 
 inline bool is_minor(const Failure& failure) {
@@ -22,18 +23,20 @@ inline bool is_minor(const Failure& failure) {
 // with one reason.
 bool is_same_symptom(const Failure& a, const Failure& b);
 
-// Whether the symptom says what the cause is, as a source line does. A wrong value does not, so
-// only its region tells it from another.
+// Whether the symptom identifies the cause, as a source line or an assertion's text does. A wrong
+// value does not, so two such faults can be told apart only by their regions.
 bool names_its_cause(const Failure& failure);
 
-// How hard the values must be for a wrong output to show: 0 for any, 1 for hard finite ones, and 2
-// for NaN or infinity. A failure that needs easier values is the worse one.
+// Returns how hard the input values must be for a wrong output to show: 0 if any values do, 1 if it
+// takes hard finite ones, and 2 if it takes NaN or infinity. A failure that shows on easier values
+// is worse.
 int hardness_of(FailureKind kind);
 
-// Whether `a` needs easier values than `b`, or is a grave error where `b` is a slight one.
+// Whether `a` shows on easier values than `b`, or has a severe error where `b` has a minor one. It
+// is false unless both are wrong outputs.
 bool is_more_severe(const Failure& a, const Failure& b);
 
-// A scope, ready to be tested on the cases of one target.
+// Tests whether a failure falls within one Scope of a finding.
 class Matcher {
  public:
   Matcher(Scope scope, const std::vector<Feature>& features)
@@ -53,11 +56,13 @@ class Matcher {
   Region region_;
 };
 
+// Returns a matcher for each of the finding's scopes.
 std::vector<Matcher> matchers_of(const Finding& finding, const std::vector<Feature>& features);
 bool any_covers(std::span<const Matcher> matchers, const Failure& failure, const Case& c);
 
-// For shrinking: whether the verdict is the failure `sought`, whose place it then takes. It may
-// become graver, but never milder.
+// Decides during shrinking whether a candidate's verdict is still the failure `sought`. If so, it
+// replaces `sought` with the verdict's failure and returns true. The failure may become more severe
+// in this way, but never less.
 bool renew_failure(Failure& sought, const Verdict& verdict);
 
 }  // namespace shapefuzz

@@ -10,7 +10,8 @@ namespace shapefuzz {
 namespace {
 
 void add_target(TargetSummary& merged, const TargetSummary& target) {
-  // One shard may have been stopped before it came to a target that the others checked.
+  // One shard may have been stopped before it reached a target. Its error is dropped if another
+  // shard ran cases on that target.
   if (merged.tally.cases == 0 && target.tally.cases > 0) merged.error.clear();
   if (merged.error.empty() && (target.tally.cases > 0 || merged.tally.cases == 0))
     merged.error = target.error;
@@ -33,8 +34,9 @@ void add_target(TargetSummary& merged, const TargetSummary& target) {
     merged.coverage = target.coverage;
 }
 
-// A file that was merged already goes before those that it was made from, and one that is finished
-// before an earlier copy of itself.
+// Returns the files whose counts are to be added, in their given order, so that each run is counted
+// once. A merged file is preferred to the files that it was made from, and a finished run to an
+// earlier snapshot of it.
 std::vector<const RunResults*> files_to_count(std::span<const RunResults> files) {
   std::vector<const RunResults*> by_size;
   for (const RunResults& file : files) by_size.push_back(&file);
@@ -56,7 +58,8 @@ std::vector<const RunResults*> files_to_count(std::span<const RunResults> files)
   return counted;
 }
 
-// The findings that have been kept, by target.
+// Indexes the findings that are already in the merged results, to find the one that a further
+// finding duplicates.
 class Causes {
  public:
   struct Kept {
@@ -65,7 +68,7 @@ class Causes {
     Comparable comparable;
   };
 
-  // The findings must outlive this.
+  // Prepares a finding for comparison. The finding must outlive this object.
   Comparable prepare(const Finding& finding) {
     const auto [place, is_new] = targets_.try_emplace(finding.target);
     OfTarget& target = place->second;
@@ -74,17 +77,20 @@ class Causes {
         target.contract.emplace(finding.signature,
                                 Capabilities{.has_own_reference = finding.has_own_reference});
         target.features = features_of(*target.contract);
-      } catch (const SignatureError&) {  // NOLINT(bugprone-empty-catch): then only failures are
-                                         // compared.
+      } catch (const SignatureError&) {  // NOLINT(bugprone-empty-catch)
+                                         // Without a contract, this target's findings are compared
+                                         // by id and symptom.
       }
     }
     return {finding, target.contract ? &*target.contract : nullptr, target.features};
   }
 
+  // Returns the kept finding that `later` duplicates, or null.
   const Kept* find(const Comparable& later) {
     OfTarget& target = targets_[later.finding->target];
     const Finding& finding = *later.finding;
-    // A known finding has one id in every run. It never takes in one that its own run called new.
+    // A known finding has the same id in every run, so it is matched by id alone. It must not
+    // absorb a finding that was reported as new.
     const auto is_it = [&](const Kept& earlier) {
       const Finding& other = *earlier.comparable.finding;
       if (finding.is_known || other.is_known) return finding.id == other.id;
@@ -96,6 +102,7 @@ class Causes {
     return found == target.kept.end() ? nullptr : &*found;
   }
 
+  // Appends the finding to a list of `merged`, with a numbered suffix if its id is taken.
   void keep(RunResults& merged, std::vector<Finding> RunResults::* list, Comparable comparable) {
     const Finding& original = *comparable.finding;
     Finding& finding = (merged.*list).emplace_back(original);
@@ -117,11 +124,12 @@ class Causes {
   };
 
   std::map<std::string, OfTarget> targets_;
-  // How often each has been asked for.
+  // How many findings have asked for each id.
   std::map<std::string, int> ids_;
 };
 
-// Within one run findings have been told apart already, and with more to go by.
+// Merges one list of one file. Findings of the same file are never merged with each other, since
+// their run has already told them apart with more evidence than the file holds.
 void add_findings(RunResults& merged, Causes& causes, std::vector<Finding> RunResults::* list,
                   const RunResults& file) {
   std::vector<Comparable> added;
@@ -137,7 +145,7 @@ void add_findings(RunResults& merged, Causes& causes, std::vector<Finding> RunRe
     } else if (list == &RunResults::findings) {
       Finding& earlier = merged.findings[kept->index];
       earlier.is_known &= finding.is_known;
-      // A run that was cut short may have left one with no scopes.
+      // A run that was cut short may have left a finding with no scopes.
       if (earlier.scopes.empty()) {
         earlier.scopes = finding.scopes;
         earlier.baseline = finding.baseline;
@@ -163,13 +171,14 @@ RunResults merge(std::span<const RunResults> files) {
       is_new ? merged.targets.push_back(target) : add_target(merged.targets[place->second], target);
     }
   }
-  // In this order, since a fault that any run met is not fixed, and one that any run saw fixed has
-  // been checked.
   Causes causes;
-  // What a run that was cut short has not shrunk yet is best matched against the others' scopes.
+  // Finished runs go first, so that the unshrunk findings of an interrupted run are matched against
+  // their scopes.
   std::ranges::sort(counted, {}, [](const RunResults* file) {
     return std::pair(!std::ranges::all_of(file->runs, &RunRecord::is_finished), file);
   });
+  // The order of the lists matters: a fault that any run met is not fixed, and a fault that any run
+  // saw fixed has been checked.
   for (const auto& [name, list] : finding_lists) {
     for (const RunResults* file : counted) add_findings(merged, causes, list, *file);
   }

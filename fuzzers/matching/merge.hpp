@@ -1,4 +1,4 @@
-// Puts the results of several runs, or of one run's shards, together.
+// Merges the results of several runs, or of one run's shards.
 #pragma once
 
 #include <span>
@@ -7,9 +7,9 @@
 
 namespace shapefuzz {
 
-// Findings with one cause become one, under the id that the earliest run gave it. Counts add up,
-// once for each run, however often it is given. Throws Error if two files have some of their runs
-// in common and neither has all of the other's.
+// Returns the combined results. Findings with the same cause become one, under the id from the
+// first file that has it. Each run's counts are added once, even if several files include that run.
+// Throws Error if two files share some runs and neither includes all of the other's.
 RunResults merge(std::span<const RunResults> files);
 
 }  // namespace shapefuzz

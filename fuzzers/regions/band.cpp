@@ -9,9 +9,11 @@
 namespace shapefuzz {
 namespace {
 
+// Each bisection runs the kernel, and a rule is easier to read with few digits.
 constexpr int max_bisections = 12;
 constexpr int max_digits = 4;
-// Rounding lets some values inside a band pass by luck.
+// Rounding lets some values inside a band pass by luck, so it takes several passes in a row to end
+// it.
 constexpr int passes_that_end_a_band = 3;
 
 struct Spot {
@@ -19,7 +21,8 @@ struct Spot {
   int64_t position;
 };
 
-// Shrinking has made the other elements 0 or 1.
+// Finds the only element that is neither 0 nor 1. Shrinking has simplified all the elements that it
+// could to those values, so this is the one that the failure needs.
 std::optional<Spot> odd_element_of(const Contract& contract, const Case& c) {
   std::optional<Spot> found;
   for (int input = 0; input < c.inputs.size(); ++input) {
@@ -33,7 +36,8 @@ std::optional<Spot> odd_element_of(const Contract& contract, const Case& c) {
   return found;
 }
 
-// The last magnitude that fails, from `start` towards `limit`, in ever longer steps.
+// Returns the last magnitude that fails on the way from `start` to `limit`, as a round number. It
+// takes growing steps until the case passes, and then bisects.
 double edge_of(double start, double limit, const std::function<bool(double)>& fails) {
   double inside = start;
   std::optional<double> outside;

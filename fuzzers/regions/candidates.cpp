@@ -12,9 +12,11 @@ namespace {
 using enum Clause::Test;
 using Scale = Feature::Scale;
 
-// Stating any clause at all.
+// Every clause costs this many bits, besides the cost of its feature and of its test. All the costs
+// in this file are priors: they rank conditions by how likely a kernel is to have them.
 constexpr double complexity_of_a_clause = 3;
 
+// Returns the cost of a constant: least for 0 and 1, then for powers of two.
 double complexity_of(int64_t number) {
   const auto size = static_cast<std::uint64_t>(std::abs(number));
   if (size <= 1) return static_cast<double>(size);
@@ -34,13 +36,16 @@ double complexity_of(Scale scale, const Clause& clause) {
   if (scale == Scale::real) return 3 + 2 * significant_digits(real_at(clause.value));
   if (clause.test == equal) return complexity_of(clause.value);
   if (clause.test == unequal) return 3 + complexity_of(clause.value);
-  // A threshold reads from either side, and faults are more often above one than below.
+  // "n >= 33" can be read as "n > 32", so a threshold costs what its cheaper form does. An upper
+  // limit costs more, since faults are more often above a threshold than below.
   const int64_t other_side = clause.test == at_least ? clause.value - 1 : clause.value + 1;
   return std::min(complexity_of(clause.value), complexity_of(other_side) + 0.1) +
          (clause.test == at_most ? 2 : 0.1);
 }
 
-// Of the thresholds that part the same samples, the one that a kernel's author would have written.
+// Picks a threshold between a passing value, `outside`, and a failing one, `inside`. All such
+// thresholds separate the same samples, so it picks the roundest, which a kernel most likely has.
+// With 20 outside and 45 inside, it returns 33, for "n > 32".
 int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
   if (scale == Scale::real)
     return ordinal_of(roundest_real_between(real_at(outside), real_at(inside)));
@@ -59,20 +64,25 @@ int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
   return inside;
 }
 
+// Whether the clause stays true when elements are added to a tensor: see Feature::trend.
 bool follows_trend(const Feature& feature, const Clause& clause) {
   if (feature.trend == 0) return true;
   if (feature.scale == Scale::flag) return clause.value == 1;
   return clause.test == (feature.trend > 0 ? at_least : at_most);
 }
 
+// Adds tests of remainders, such as `n % 8 != 0`, `n % 8 == 1` and `n % 32 > 16`, for the usual
+// vector and tile widths.
 void add_remainders(const std::set<int64_t>& failing, std::vector<Clause>& clauses) {
   for (const int64_t modulus :
        {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 3, 5, 6, 7, 12, 24, 48, 96}) {
     clauses.push_back({.test = unequal, .modulus = modulus});
     std::set<int64_t> remainders;
     for (const int64_t value : failing) remainders.insert(value % modulus);
-    // Where failures have many remainders, no single one explains them.
-    if (remainders.size() > 3) remainders = {0, 1, modulus - 1};
+    // If the failures have many different remainders, no single one explains them, so only the
+    // likeliest are tried.
+    constexpr std::size_t max_distinct_remainders = 3;
+    if (remainders.size() > max_distinct_remainders) remainders = {0, 1, modulus - 1};
     for (const int64_t remainder : remainders)
       clauses.push_back({.value = remainder, .modulus = modulus});
     for (int64_t part = 1; part < modulus && modulus <= 256 && modulus % part == 0; part *= 2) {
@@ -82,6 +92,7 @@ void add_remainders(const std::set<int64_t>& failing, std::vector<Clause>& claus
   }
 }
 
+// Returns the tests worth trying on one feature, given its values in failing and passing samples.
 std::vector<Clause> clauses_for(Scale scale, const std::set<int64_t>& failing,
                                 const std::set<int64_t>& passing) {
   const auto clause = [](Clause::Test test, int64_t value) {
@@ -101,7 +112,7 @@ std::vector<Clause> clauses_for(Scale scale, const std::set<int64_t>& failing,
     }
   }
   if (scale == Scale::category) return clauses;
-  // A threshold is of use only where it has a failure on one side and a pass on the other.
+  // A threshold is useful only between a failing value and a neighbouring passing one.
   for (auto at = failing.begin(); at != failing.end(); ++at) {
     const auto below = passing.lower_bound(*at);
     if (below != passing.begin() && (at == failing.begin() || *std::prev(below) >= *std::prev(at)))
@@ -111,7 +122,7 @@ std::vector<Clause> clauses_for(Scale scale, const std::set<int64_t>& failing,
       clauses.push_back(clause(at_most, roundest_between(*above, *at, scale)));
   }
   if (scale != Scale::size) return clauses;
-  // Without this, an empty case that passes would be explained as a multiple of some large number.
+  // Without "n > 0", a pass at n = 0 would be explained by a clause such as `n % 4096 != 0`.
   if (passing.contains(0)) clauses.push_back(clause(at_least, 1));
   add_remainders(failing, clauses);
   return clauses;

@@ -1,4 +1,5 @@
-// The clauses that a rule may be made of, each with the samples that it holds for.
+// Lists the candidate clauses from which learner.hpp builds a rule, such as "cols > 32". Each comes
+// with its cost in bits and the set of samples that it holds for.
 #pragma once
 
 #include <span>
@@ -8,13 +9,14 @@
 
 namespace shapefuzz {
 
+// A case that has been run, reduced to its features and its result.
 struct Sample {
-  // In the order of the features.
+  // The value of each feature, in the order of the feature list.
   std::span<const int64_t> features;
   bool fails = false;
 };
 
-// A bit for each sample.
+// A set of samples, with one bit for each.
 using SampleSet = std::vector<std::uint64_t>;
 
 inline bool has(const SampleSet& set, std::size_t sample) {
@@ -31,14 +33,16 @@ SampleSet samples_where(std::span<const Sample> samples, const Test& test) {
 
 struct Candidate {
   std::size_t feature = 0;
-  // Without its feature's name or its text.
+  // The clause's `feature` and `text` are left empty until it is chosen for a rule.
   Clause clause;
-  // How surprising it is, in bits, that a kernel's author would have made this the condition.
+  // The cost of stating the clause, in bits. It is low for conditions that kernels often have, such
+  // as `n % 8 != 0`, and high for unlikely ones, such as `n % 7 == 3`.
   double complexity = 0;
   SampleSet holds;
 };
 
-// Of those that hold for the same samples, only the least odd.
+// Returns the clauses that might separate the failing samples from the passing ones. Of several
+// that hold for the same samples, only the least complex is kept.
 std::vector<Candidate> candidates_for(const std::vector<Feature>& features,
                                       std::span<const Sample> samples);
 

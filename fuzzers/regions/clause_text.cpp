@@ -1,4 +1,4 @@
-// A clause about a feature, in the words that a rule shows.
+// Builds a clause about a feature, with the text that reports show for it.
 
 #include "fuzzers/regions/features.hpp"
 #include "fuzzers/regions/reals.hpp"
@@ -22,7 +22,8 @@ std::string text_of(const Feature& feature, Clause::Test test, int64_t value, in
   if (feature.scale == Scale::real)
     return fmt::format("{} {} {}", feature.key, test == at_least ? ">=" : "<=", real_at(value));
 
-  // "cols > 32" says more than "cols >= 33": an odd threshold is given from its other side.
+  // "cols > 32" says more than "cols >= 33", so an odd threshold is shown as a strict comparison
+  // with its even neighbour.
   const bool is_strict =
       (test == at_least || test == at_most) && value % 2 != 0 && feature.scale != Scale::amount;
   const char* sign = test == equal      ? "=="

@@ -5,6 +5,8 @@ namespace {
 
 using Scale = Feature::Scale;
 
+// Builds the list of features. The number that follows each Scale below is the feature's
+// complexity, in bits.
 class FeatureList {
  public:
   explicit FeatureList(const Contract& contract) : contract_(contract) {}
@@ -23,6 +25,8 @@ class FeatureList {
   }
 
  private:
+  // Calls `add` for each input that can differ between cases, with `input_`, `name_`, `definition_`
+  // and `dtypes_` describing that input.
   template <class Add>
   void for_each_input(const Add& add) {
     const std::size_t count = described_inputs(contract_);
@@ -37,7 +41,7 @@ class FeatureList {
     }
   }
 
-  // A feature of the current input.
+  // Adds a feature that `read` computes from the current input.
   template <class Read>
   void add(std::string key, Scale scale, double complexity, Read read,
            std::vector<std::string> words = {}) {
@@ -77,6 +81,7 @@ class FeatureList {
             },
             definition.words);
       case AttributeType::real: {
+        // A real attribute is described only by whether it has its usual value.
         const Attribute usual =
             spec->options.empty()
                 ? definition.default_value.value_or(0.0)
@@ -114,14 +119,17 @@ class FeatureList {
         {name_ + " is empty", name_ + " is not empty"});
     if (contract_.signature().is_open() && definition_->parameter == Parameter::none)
       add_open_shape();
-    // Where there are symbols, a product of the few that matter says more than that of them all.
+    // With symbols, a product of the few that matter says more than the total size does, so the
+    // size costs more.
     add("size(" + name_ + ")", Scale::size, contract_.signature().is_open() ? 5 : 9,
         [](const Tensor& tensor) { return tensor.size(); });
     features_.back().is_product = true;
   }
 
+  // Adds the rank and dims of the current input, for shapes written [...], which have no symbols.
   void add_open_shape() {
     add("rank(" + name_ + ")", Scale::count, 4, [](const Tensor& tensor) { return tensor.rank(); });
+    // The last axis costs least and the first a little more, and the cost rises from there.
     for (const int axis : {-1, 0, 1, -2, 2}) {
       add(fmt::format("{}.shape[{}]", name_, axis), Scale::size, 4 + std::abs(axis + 0.6),
           [axis](const Tensor& tensor) {
@@ -154,6 +162,7 @@ class FeatureList {
          {"the axis is not the " + place, "the axis is the " + place}});
   }
 
+  // Adds a flag for whether the current input differs from the first input in shape or strides.
   void add_comparison_with_first(const char* key, const std::string& what,
                                  Shape (*read)(const Tensor&)) {
     if (input_ == 0) return;
@@ -207,6 +216,7 @@ class FeatureList {
     }
   }
 
+  // Makes a strided tensor dense, and gives a dense one a gap after every element.
   static void toggle_gaps(Tensor& tensor) {
     Strides stepped = dense_strides(tensor.shape);
     for (int64_t& stride : stepped) stride *= 2;
@@ -222,8 +232,10 @@ class FeatureList {
     };
   }
 
-  // Kernels flatten axes together, and lay tiles side by side.
+  // Adds sums of two symbols and products of three, since kernels lay tiles side by side and
+  // flatten axes together.
   void add_combinations() {
+    // The number of products grows with the cube of the number of symbols.
     constexpr std::size_t max_symbols_combined = 6;
     const std::vector<Name>& symbols = contract_.signature().symbols;
     const std::size_t count = symbols.size() <= max_symbols_combined ? symbols.size() : 0;
@@ -247,6 +259,7 @@ class FeatureList {
     }
   }
 
+  // Adds the difference, the product and the divisibility of each pair of symbols.
   void add_relations() {
     for (const Name a : contract_.signature().symbols) {
       bool is_after_a = false;

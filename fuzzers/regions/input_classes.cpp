@@ -36,14 +36,16 @@ const Feature* InputClasses::find(const std::string& name) const {
   return found == features_.end() ? nullptr : &*found;
 }
 
-// A feature that the target does not have, such as the dtype of one that takes only f32, is no
-// class.
+// Adds a class, unless the target lacks the feature. For example, a target that takes only f32 has
+// no "dtype" feature.
 void InputClasses::add(const std::string& feature, Clause::Test test, int64_t value,
                        bool needs_evidence) {
-  if (const Feature* found = find(feature); found != nullptr && classes_.size() < 64)
+  constexpr std::size_t max_classes = 8 * sizeof(CheckedInputs::classes);  // One bit for each.
+  if (const Feature* found = find(feature); found != nullptr && classes_.size() < max_classes)
     classes_.push_back({found->clause(test, value), found->of, needs_evidence});
 }
 
+// Adds the classes "is 0" and "is 1" where the range allows them, and tracks the largest value.
 void InputClasses::add_size(const std::string& feature, IntegerRange range, int64_t step) {
   for (const int64_t size : {0, 1}) {
     if (range.contains(size) && (size - range.low) % step == 0) add(feature, equal, size, false);

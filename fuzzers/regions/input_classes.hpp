@@ -1,5 +1,6 @@
-// Keeps track of what a run has really checked: the largest size of each symbol, and the classes of
-// input that the signature allows, such as "x holds NaN".
+// Tracks what a run has really checked: the largest value of each symbol, and which of the input
+// classes that the signature allows have been tried. An input class is a condition such as "x holds
+// NaN" or "n == 0".
 #pragma once
 
 #include "core/finding/results.hpp"
@@ -13,18 +14,21 @@ class InputClasses {
  public:
   explicit InputClasses(const Contract& contract);
 
-  // Whether the case showed anything: it failed, or gave evidence that the kernel is right.
+  // Whether a case with this verdict checked the kernel: it failed, or gave evidence that the
+  // kernel is right. For a `safety_only` target, any valid case that ran and is not empty counts.
   bool is_checked_by(const Verdict& verdict) const;
 
-  // The case has been run.
+  // Records the classes and sizes of a case that has been run.
   void mark(const Case& c, const Verdict& verdict, CheckedInputs& checked) const;
+  // Adds the classes that were never reached, and the largest sizes, to the summary.
   void summarize(const CheckedInputs& checked, TargetSummary& summary) const;
 
  private:
   struct InputClass {
     Clause clause;
     std::function<int64_t(const Case&)> read;
-    // A dim of 0, or a NaN, often leaves no evidence. For those it is enough that the case ran.
+    // Whether only a case that checked the kernel counts. A dim of 0 or a NaN often leaves no
+    // output to compare, so for those classes it is enough that the case ran.
     bool needs_evidence;
   };
 

@@ -1,6 +1,6 @@
-// The best rule is the one that gives the shortest description of the samples: the bits to state
-// it, and the bits to say which samples inside it and outside it failed. So a clause must explain
-// more than it costs, and a few masked failures do not earn a clause of their own.
+// Rules are chosen by minimum description length. The best rule minimizes the bits needed to state
+// it, plus the bits needed to say which samples inside and outside it failed. A clause must
+// therefore explain more than it costs, and a few cases that passed by luck do not earn one.
 
 #include "fuzzers/regions/learner.hpp"
 
@@ -9,10 +9,12 @@
 namespace shapefuzz {
 namespace {
 
+// These limits keep a rule short enough to read, and the search for it fast.
 constexpr int max_clauses = 4;
 constexpr int max_alternatives = 3;
 constexpr std::size_t beam_width = 6;
-// A pass may be a failure that its values masked, but a failure outside refutes a rule.
+// A pass inside a rule may be a fault that the case's values hid, but a failure outside refutes the
+// rule. So each failure outside costs this much extra.
 constexpr double bits_for_a_failure_outside = 3;
 constexpr double bits_for_an_alternative = 3;
 
@@ -32,6 +34,8 @@ class Learner {
       log_factorials_[number] = log_factorials_[number - 1] + std::log2(number);
   }
 
+  // Adds alternatives one at a time, each grown around an anchor: the first failing sample that the
+  // earlier alternatives leave out. Returns the best rule seen on the way.
   Disjunction learn() {
     Disjunction best = {{}};
     Disjunction grown;
@@ -65,12 +69,14 @@ class Learner {
     return inside;
   }
 
-  // To say how many of `count` samples failed, and which.
+  // Returns the bits needed to say how many of `count` samples failed, and which ones: log2((count
+  // + 1) * C(count, failing)).
   double bits_for(int count, int failing) const {
     return log_factorials_[count + 1] - log_factorials_[failing] - log_factorials_[count - failing];
   }
 
-  // Of the samples, if the rule holds for `others | (narrowed & clause)`.
+  // Returns the bits needed to describe all the samples, given a rule that holds for `others |
+  // (narrowed & clause)`. Each failure outside the rule adds `penalty`.
   double bits_for(const SampleSet& others, const SampleSet& narrowed, const SampleSet& clause,
                   double penalty) const {
     int inside = 0;
@@ -80,12 +86,14 @@ class Learner {
       inside += std::popcount(held);
       failing += std::popcount(held & failing_[word]);
     }
-    // A rule that holds the passes describes the samples just as briefly.
+    // A rule that selects the passing samples would describe them just as briefly, so reject any
+    // rule inside which failures are rarer than they are overall.
     if (failing * total_ < failures_ * inside) return INFINITY;
     return bits_for(inside, failing) + bits_for(total_ - inside, failures_ - failing) +
            penalty * (failures_ - failing);
   }
 
+  // Returns the description length of the rule and the samples together, in bits.
   double length_of(const Disjunction& rule) const {
     double bits =
         bits_for(SampleSet(all_.size()), inside_of(rule), all_, bits_for_a_failure_outside);
@@ -93,8 +101,8 @@ class Learner {
     return bits;
   }
 
-  // One more alternative, by beam search. Failures outside cost nothing extra here, since a later
-  // alternative may take them.
+  // Finds one more alternative that contains the sample `anchor`, by beam search. Failures outside
+  // carry no penalty here, since a later alternative may cover them.
   Conjunction grow(const Disjunction& earlier, std::size_t anchor) const {
     using Scored = std::pair<double, Conjunction>;
     const SampleSet others = inside_of(earlier);
@@ -144,7 +152,8 @@ class Learner {
     if (best != nullptr) rule[alternative].push_back(best);
   }
 
-  // An early choice was made without knowing the later ones, so each clause is chosen again.
+  // Chooses each clause again, since the early ones were chosen without knowing the later ones.
+  // Then drops the alternatives that do not shorten the description.
   Disjunction revise(Disjunction rule) const {
     for (int round = 0; round < 2; ++round) {
       for (std::size_t alternative = 0; alternative < rule.size(); ++alternative) {
@@ -175,10 +184,11 @@ class Learner {
 }  // namespace
 
 Rule learn_rule(const std::vector<Feature>& features, std::span<const Sample> samples) {
+  SHAPEFUZZ_ASSERT(!samples.empty() && samples.front().fails);
   Learner learner(features, samples);
   Rule rule;
   for (Conjunction& chosen : learner.learn()) {
-    // Thresholds first, as in "cols > 32 and cols % 8 != 0".
+    // Put a feature's thresholds before its remainders, as in "cols > 32 and cols % 8 != 0".
     std::ranges::sort(chosen, {}, [](const Candidate* candidate) {
       return std::tuple(candidate->feature, candidate->clause.modulus, candidate->clause.test);
     });

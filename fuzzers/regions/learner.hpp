@@ -5,10 +5,12 @@
 
 namespace shapefuzz {
 
-// The first sample must fail, and the rule's first alternative holds it.
+// Returns the rule that best explains which samples fail. The first sample must fail, and the
+// rule's first alternative always contains it.
 Rule learn_rule(const std::vector<Feature>& features, std::span<const Sample> samples);
 
-// `values` are a sample's, in the order of the features.
+// Whether a sample satisfies the rule. `values` are in the order of `features`, which must include
+// every feature that the rule mentions.
 bool is_inside(const Rule& rule, const std::vector<Feature>& features,
                std::span<const int64_t> values);
 

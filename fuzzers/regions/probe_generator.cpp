@@ -11,6 +11,10 @@
 namespace shapefuzz {
 namespace {
 
+// Failures are kept whole to draw neighbours from, so their number is limited to save memory.
+constexpr std::size_t max_kept_failures = 200;
+
+// Returns the product of the symbols, counting 0 as 1.
 double product_of(SymbolValues symbols) {
   double product = 1;
   for (const int64_t value : symbols) product *= static_cast<double>(std::max<int64_t>(value, 1));
@@ -26,7 +30,7 @@ ProbeGenerator::ProbeGenerator(const Contract& contract, const Case& smallest,
       failing_{smallest},
       volume_(std::max<int64_t>(4 * smallest.input_elements(), 1024)) {
   if (!choices.empty()) failing_choices_.push_back(values_of(choices));
-  // Where most cases fail, those that pass are most likely to have round dims.
+  // If most cases fail, the ones that pass most likely have round dims, so try those early.
   const Buffer<int64_t> symbols = contract.symbol_values(smallest);
   for (const int64_t width : {64, 8, 2}) {
     for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol)
@@ -35,13 +39,16 @@ ProbeGenerator::ProbeGenerator(const Contract& contract, const Case& smallest,
   probe_trades();
 }
 
-// Resizing repeats a tensor's elements, so a proposal must be refused before it is made.
+// Whether a case with these symbols is small enough to run. This is checked before the case is
+// built, since resizing allocates and fills its tensors.
 bool ProbeGenerator::is_modest(SymbolValues symbols) const {
   return product_of(symbols) <=
          std::max(16.0 * static_cast<double>(volume_),
                   4 * product_of(contract_->symbol_values(failing_.front())));
 }
 
+// Queues a copy of `c` with one symbol changed, unless the value is negative, unchanged or too
+// large.
 void ProbeGenerator::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
   Buffer<int64_t> symbols = contract_->symbol_values(c);
   if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_modest(symbols)) return;
@@ -72,6 +79,8 @@ const Case& ProbeGenerator::some_failure() {
   return failing_[random_.chance(25) ? 0 : random_.below(failing_.size())];
 }
 
+// Draws a replacement for a dim: a nearby value, a tiny one, one at or just past a multiple of a
+// vector width, or any value up to about twice the dim.
 int64_t ProbeGenerator::near_dim(int64_t dim) {
   const int64_t roll = random_.between(0, 99);
   if (roll < 45) return std::max<int64_t>(dim + random_.between(-3, 9), 0);
@@ -137,7 +146,7 @@ std::optional<Case> ProbeGenerator::next(bool varies_values) {
 }
 
 void ProbeGenerator::note_failure(const Case& c) {
-  if (c.input_elements() <= volume_ && failing_.size() < 200) failing_.push_back(c);
+  if (c.input_elements() <= volume_ && failing_.size() < max_kept_failures) failing_.push_back(c);
   if (!last_choices_.empty()) failing_choices_.push_back(std::exchange(last_choices_, {}));
 }
 
@@ -151,8 +160,8 @@ void ProbeGenerator::look_around(const Case& passing) {
   }
 }
 
-// Shrinking puts all of a product, or of a sum, into one symbol, which then looks like the
-// condition. So half of each large symbol is handed to each of the others.
+// Queues cases that halve one large symbol and raise another. Shrinking moves all of a product or a
+// sum into one symbol, so `h * w > 512` first looks like `w > 512`. These cases tell the two apart.
 void ProbeGenerator::probe_trades() {
   constexpr int64_t min_large = 8;
   const auto shared = std::make_shared<const Case>(failing_.front());
@@ -174,7 +183,9 @@ void ProbeGenerator::probe_trades() {
   }
 }
 
-// A threshold on a product explains the smallest case as well as one on each factor does.
+// Queues cases that lower one symbol by 1 and raise another, so that their product grows. The
+// smallest case fits a threshold on the product as well as it fits one on each factor, and these
+// cases tell the two apart.
 void ProbeGenerator::probe_factors() {
   const Case& smallest = failing_.front();
   const Buffer<int64_t> symbols = contract_->symbol_values(smallest);
@@ -205,7 +216,8 @@ void ProbeGenerator::probe_boundaries(const Rule& rule, const std::vector<Featur
       const Case& parent = some_failure();
       const int64_t value = contract_->symbol_values(parent)[symbol];
       if (clause.modulus != 0) {
-        // Half a step tells the modulus from its half, and an odd multiple from its double.
+        // Two consecutive multiples tell the modulus from its double, and a half step tells it from
+        // its half.
         const int64_t multiple = (value / clause.modulus + random_.between(0, 3)) * clause.modulus;
         for (const int64_t step : {int64_t{0}, clause.modulus, clause.modulus / 2})
           queue_symbol(parent, symbol, multiple + step + clause.value);

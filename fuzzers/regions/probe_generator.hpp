@@ -1,4 +1,5 @@
-// Proposes the cases that a survey runs: afresh, near those that fail, and at a rule's edges.
+// Proposes the cases that a RegionMapper runs to learn where a failure occurs: random cases, cases
+// near known failures, and cases on both sides of a rule's boundaries.
 #pragma once
 
 #include <deque>
@@ -13,20 +14,28 @@ namespace shapefuzz {
 
 class ProbeGenerator {
  public:
-  // `choices` made a failing case, and may be empty.
+  // `smallest` is the shrunk failing case. `choices` is the recording of a case that fails in the
+  // same way, and may be empty.
   ProbeGenerator(const Contract& contract, const Case& smallest, const Recording& choices);
 
-  // Each gives nothing if its try came to no case that the contract admits.
+  // Each of the next four functions makes one attempt, and returns nothing if that gave no case
+  // within the signature.
+  //
+  // Returns a random case, unrelated to the known failures.
   std::optional<Case> fresh();
+  // Returns a known failure with some of its dims or recorded choices changed.
   std::optional<Case> near_a_failure();
-  // A failing case with its data changed.
+  // Returns a known failure with one input's values scaled, or one element replaced.
   std::optional<Case> with_other_values();
-  // What is queued, and then a mixture of the others.
+  // Returns the next queued case or, if there is none, one of the three kinds above.
+  // with_other_values() is used only if `varies_values` is set.
   std::optional<Case> next(bool varies_values);
 
-  // About the case that was proposed last.
+  // Records a failure, so that later cases can be drawn near it. If the last proposal was generated
+  // from choices, those are taken to be this failure's.
   void note_failure(const Case& c);
-  // Queues cases between a passing one and the smallest failing one.
+  // Queues neighbours of a passing case, each with one symbol changed. Some take the symbol's value
+  // from the smallest failing case.
   void look_around(const Case& passing);
   // Queues cases on both sides of each of the rule's clauses.
   void probe_boundaries(const Rule& rule, const std::vector<Feature>& features);
@@ -43,12 +52,14 @@ class ProbeGenerator {
 
   const Contract* contract_;
   Random random_;
+  // The known failures. The first is the smallest.
   std::vector<Case> failing_;
   std::vector<Buffer<int64_t>> failing_choices_;
   Buffer<int64_t> last_choices_;
+  // The size budget for cases that are drawn near a failure.
   int64_t volume_;
   bool has_probed_factors_ = false;
-  // Each is made only when its turn comes, since the tensors may be large.
+  // Queued cases are built only when their turn comes, since their tensors may be large.
   std::deque<std::function<std::optional<Case>()>> queue_;
 };
 

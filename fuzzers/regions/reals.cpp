@@ -9,6 +9,7 @@
 namespace shapefuzz {
 namespace {
 
+// This many digits identify any double.
 constexpr int max_digits = 17;
 
 double to_digits(double real, int digits) {

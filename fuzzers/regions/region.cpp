@@ -13,7 +13,8 @@ Region::Region(Rule rule, const std::vector<Feature>& features) : rule_(std::mov
   for (std::vector<Clause>& clauses : rule_.alternatives) {
     for (Clause& clause : clauses) {
       const std::optional<Feature> feature = find_feature(features, clause.feature);
-      // A name that the feature no longer has gets a number that no case has.
+      // Stored rules give a category by name. A name that no longer exists gets an index past the
+      // end, which no case has.
       if (feature && !clause.category.empty())
         clause.value = std::ranges::find(feature->words, clause.category) - feature->words.begin();
       readers_.push_back(feature ? feature->of : [](const Case&) { return no_value; });

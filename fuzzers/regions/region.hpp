@@ -1,14 +1,16 @@
-// Testing a rule on a case.
+// Tests whether a case lies inside a rule.
 #pragma once
 
 #include "fuzzers/regions/features.hpp"
 
 namespace shapefuzz {
 
-// Also finds a band, which is not in the list.
+// Returns the feature with this key, if there is one. A band (see band.hpp) is not in the list, and
+// is rebuilt from its key.
 std::optional<Feature> find_feature(const std::vector<Feature>& features, const std::string& key);
 
-// A rule, ready to be tested on cases. A clause about an unknown feature never holds.
+// A rule whose features have been looked up, so that it can be tested on many cases. A clause about
+// an unknown feature never holds.
 class Region {
  public:
   Region(Rule rule, const std::vector<Feature>& features);
@@ -17,7 +19,7 @@ class Region {
 
  private:
   Rule rule_;
-  // For each clause of each alternative, in order.
+  // The function that reads the feature of each clause, in the rule's order.
   std::vector<std::function<int64_t(const Case&)>> readers_;
 };
 

@@ -10,36 +10,53 @@ namespace {
 
 using enum Observation::What;
 
+// Each round runs probes and then learns the rule again. A round ends early once its cases have
+// cost `cost_per_round` (see Observation::cost) or used up the stage's work.
 constexpr int rounds = 5;
 constexpr int cases_per_round = 110;
 constexpr int cost_per_round = 8;
 constexpr int64_t min_work_per_stage = 1'500'000;
-// Where even the smallest case is large, as under a tiled signature, a stage can afford this many.
+// If even the smallest case is large, as with a tiled signature, a stage's budget is raised to
+// afford this many such cases.
 constexpr int64_t smallest_cases_per_stage = 8;
 
+// A check runs up to this many cases inside the rule, and as many outside.
 constexpr int cases_to_check = 100;
 constexpr int cost_to_check = 10;
 constexpr int max_checks = 3;
-// Most of these fall inside the rule and are not run, and the rest pass, which is cheap.
+// This can be large: most tries fall inside the rule and are not run, and most of the rest pass,
+// which is cheap.
 constexpr int tries_just_outside = 400;
+// The search just outside the rule stops once this many failures have been found outside.
 constexpr int enough_to_refute = 8;
+// These sizes, in elements, limit the time and memory that a large case can take.
 constexpr int64_t largest_measured_tensor = 100'000;
 constexpr int64_t largest_kept_case = 100'000;
 constexpr int64_t largest_case_for_a_band = 10'000;
 constexpr int cost_of_a_band = 16;
 
+// A rule with one alternative is reported if at least this share of the cases inside it fail.
+constexpr double min_failing_share = 0.15;
+// A few examples of another fault are enough for it to be triaged separately.
+constexpr std::size_t max_unrelated_failures = 8;
+
+// Whether a failure of this kind shows whatever the tensors hold, so that one set of data is
+// enough.
 bool is_hidden_by_no_data(FailureKind kind) {
   return kind == FailureKind::wrong_shape || kind == FailureKind::rejected_valid ||
          kind == FailureKind::accepted_invalid;
 }
 
-// Nothing if the sighting says nothing about that aim.
+// Returns whether an observation counts as a failure or as a pass for `aim`, or nothing if it is to
+// be ignored.
 std::optional<bool> counts_as_failure(Observation::What what, RegionMapper::Aim aim) {
   if (what == nothing || (what == masking_failure && aim == RegionMapper::Aim::this_failure))
     return std::nullopt;
   return what == failure || (what != pass && aim == RegionMapper::Aim::any_failure);
 }
 
+// Learns a rule from the records that `label` marks as failing or passing. If none fails, the rule
+// is empty and contains no case.
 template <class Records, class Label>
 Rule learn_from(const Records& records, const std::vector<Feature>& features, const Label& label) {
   std::vector<Sample> samples;
@@ -53,13 +70,15 @@ Rule learn_from(const Records& records, const std::vector<Feature>& features, co
   return learn_rule(features, samples);
 }
 
-// One slip often shows along several axes alike: a tile's tail in "m % 8 != 0 or n % 4 != 0".
+// Whether two alternatives look like one fault, because they share a clause or make a similar test
+// of different features. For example, a mishandled tile tail gives "m % 8 != 0 or n % 4 != 0".
 bool are_alike(const std::vector<Clause>& a, const std::vector<Clause>& b) {
   const auto is_shared = [&](const Clause& clause) {
     return std::ranges::count(a, clause) > 0 && std::ranges::count(b, clause) > 0;
   };
   return std::ranges::any_of(a, [&](const Clause& x) {
-    // "rows > 0" is in any rule whose failure needs an element.
+    // A clause such as "rows > 0" is in any rule whose failure needs an element, so sharing it
+    // means nothing.
     if (x.modulus == 0 && x.test == Clause::Test::at_least && x.value <= 2) return false;
     return is_shared(x) || std::ranges::any_of(b, [&](const Clause& y) {
              return x.feature != y.feature && x.test == y.test && x.value == y.value &&
@@ -68,7 +87,7 @@ bool are_alike(const std::vector<Clause>& a, const std::vector<Clause>& b) {
   });
 }
 
-// What a stage of the survey may still spend.
+// What a stage may still spend, in Observation::cost and in work.
 struct Allowance {
   int cost;
   int64_t work;
@@ -76,6 +95,8 @@ struct Allowance {
 
   bool is_spent() const { return cost <= 0 || work <= 0; }
 
+  // Charges for a case. Returns false, and charges nothing, if it alone exceeds the whole initial
+  // budget.
   bool take_work(const Contract& contract, const Case& c) {
     const int64_t needed = work_of(contract, c);
     if (needed > largest_case) return false;
@@ -98,7 +119,7 @@ RegionMapper::RegionMapper(const Contract& contract, const Case& smallest, const
       is_usable_(features_.size(), true),
       probes_(contract, smallest, choices),
       rule_(Rule::always()) {
-  // Measuring a huge tensor's values takes seconds for each case.
+  // Computing value features on a huge tensor takes seconds for each case.
   for (std::size_t feature = 0; feature < features_.size(); ++feature) {
     const int input = features_[feature].reads_values_of;
     if (input >= 0 && smallest.has_input(input) &&
@@ -123,6 +144,7 @@ void RegionMapper::note(const Case& c, Observation observation) {
   if (observation.what == failure) probes_.note_failure(c);
 }
 
+// Runs the smallest case on plain and on normal data, to see which the failure needs.
 RegionMapper::Data RegionMapper::data_needed(const Observe& observe, bool is_rounding) const {
   const auto failures_with = [&](auto with_data, int fills, int enough) {
     int failures = 0;
@@ -132,16 +154,21 @@ RegionMapper::Data RegionMapper::data_needed(const Observe& observe, bool is_rou
   };
   const int plain =
       failures_with(with_revealing_data, revealing_fills, is_rounding ? revealing_fills : 1);
-  // One term lost from a long sum is a slight error too, but it does not come and go.
-  const bool is_lost_term = 2 * plain >= revealing_fills && smallest_.input_elements() > 64;
+  // A term that is lost from a long sum also gives a small error. Unlike a rounding error, it shows
+  // on at least half of the sets of plain data.
+  constexpr int64_t max_short_sum = 64;
+  const bool is_lost_term =
+      2 * plain >= revealing_fills && smallest_.input_elements() > max_short_sum;
   if (is_rounding && !is_lost_term) {
     const int fills = 2 * normal_fills_for(smallest_);
+    // Normal data is used if the failure shows on one set in eight.
     const int enough = (fills + 7) / 8;
     if (failures_with(with_normal_data, fills, enough) == enough) return Data::normal;
   }
   return plain > 0 ? Data::plain : Data::hard;
 }
 
+// Adds a feature for the range of values that fail, if there is one: see band.hpp.
 void RegionMapper::add_band(const Observe& observe) {
   if (smallest_.input_elements() > largest_case_for_a_band) return;
   Allowance allowance{cost_of_a_band, work_per_stage_};
@@ -161,6 +188,7 @@ void RegionMapper::add_band(const Observe& observe) {
   for (const auto& [c, observation] : probes) note(c, observation);
 }
 
+// Bars a feature from the rule, by erasing its value from every record.
 void RegionMapper::leave_out(std::size_t feature) {
   is_usable_[feature] = false;
   for (Record& record : records_) record.features[feature] = no_value;
@@ -173,13 +201,15 @@ void RegionMapper::leave_data_out() {
   }
 }
 
-// Most failures that a survey sees descend from the smallest, and share its settings by that alone.
+// Bars each variant, stride and offset that the smallest case fails without. Most failures seen are
+// mutations of the smallest case and inherit its settings, which the learner would otherwise take
+// for a condition.
 void RegionMapper::leave_idle_settings_out(const Observe& observe) {
   std::vector<Case> tried;
   bool all_fail = false;
   for (std::size_t feature = 0; feature < features_.size(); ++feature) {
     if (!features_[feature].other_ways) continue;
-    // The features of one input's strides come one after another.
+    // One input's stride features are adjacent and give the same cases, so those are run only once.
     if (std::vector<Case> others = features_[feature].other_ways(smallest_); others != tried) {
       tried = std::move(others);
       all_fail = std::ranges::all_of(tried, [&](const Case& c) {
@@ -192,11 +222,14 @@ void RegionMapper::leave_idle_settings_out(const Observe& observe) {
   }
 }
 
-// Leaves the case with the data on which it failed.
+// Runs a case on the kind of data that the failure needs, trying several sets until one does not
+// pass. Unless the failure needs hard values, `c` is left holding the last set tried.
 Observation RegionMapper::look_at(Case& c, const Observe& observe) {
   if (depends_on_data()) {
     const Observation observation = observe(c);
     if (observation.what != failure || !may_be_several_) return observation;
+    // This fault needs hard values, so a case that also fails on plain data shows a different
+    // fault.
     Case plain = with_revealing_data(*contract_, c, 0);
     if (observe(plain).what != failure) return observation;
     if (strays_.empty()) strays_.push_back(std::move(plain));
@@ -216,13 +249,15 @@ Observation RegionMapper::look_at(Case& c, const Observe& observe) {
 }
 
 void RegionMapper::run_round(const Observe& observe) {
+  // Learn which cases end the process, so that the budget is not all spent on predictable crashes.
   const Rule costly = learn_from(records_, features_, [](Observation observation) {
     return std::optional(observation.cost > 0);
   });
   Allowance allowance{cost_per_round, work_per_stage_};
   for (int tries = 0; tries < cases_per_round && !allowance.is_spent(); ++tries) {
     std::optional<Case> c = probes_.next(depends_on_data());
-    // Half of the crashes that can be afforded are kept for surprises.
+    // Each crash costs a new process. Once half of that budget is spent, skip the cases that are
+    // predicted to crash, and keep the rest for crashes that are not.
     if (!c || (allowance.cost <= cost_per_round / 2 && holds(costly, *c)) ||
         !allowance.take_work(*contract_, *c))
       continue;
@@ -242,8 +277,9 @@ Rule RegionMapper::rule_for(Aim aim) const {
 
 void RegionMapper::learn() { rule_ = rule_for(Aim::this_failure); }
 
-// Wrong outputs on plain data have sharp regions. So failures that need an alternative of their
-// own, or that lie outside a rule which otherwise fits, are taken for another fault's.
+// Attributes some failures to a different fault, and takes them out of the rule. On plain data, one
+// fault's wrong outputs fill a region with sharp boundaries. So a failure is set aside if it needs
+// an alternative unlike the first, or lies outside a rule that contains no pass.
 void RegionMapper::set_strays_aside() {
   if (!may_be_several_ || data_ != Data::plain) return;
   const Rule whole = rule_;
@@ -262,10 +298,11 @@ void RegionMapper::set_strays_aside() {
         !(fits || is_inside(whole, features_, record.features)))
       continue;
     record.observation.what = masking_failure;
-    if (record.c && strays_.size() < 8) strays_.push_back(*record.c);
+    if (record.c && strays_.size() < max_unrelated_failures) strays_.push_back(*record.c);
   }
 }
 
+// Widens the rule until it contains every recorded failure.
 void RegionMapper::hold_every_failure() {
   for (const Record& record : records_) {
     if (record.observation.what == failure && !is_inside(rule_, features_, record.features))
@@ -273,12 +310,13 @@ void RegionMapper::hold_every_failure() {
   }
 }
 
+// Counts the failures among new cases inside and outside the rule, in `check_`.
 void RegionMapper::check_afresh(const Observe& observe) {
   check_ = {};
   Allowance inside{cost_to_check, work_per_stage_};
   Allowance outside{cost_to_check, work_per_stage_};
   for (int tries = 0; tries < 6 * cases_to_check; ++tries) {
-    // A small region is seldom hit by chance.
+    // Random cases seldom hit a small region, so later tries alternate with cases near a failure.
     const bool is_near = tries % 2 == 1 && tries > cases_to_check;
     std::optional<Case> c = is_near ? probes_.near_a_failure() : probes_.fresh();
     if (!c) continue;
@@ -299,8 +337,8 @@ void RegionMapper::check_afresh(const Observe& observe) {
   look_just_outside(observe);
 }
 
-// Fresh cases are mostly far from a rule. A clause that is there by luck shows up only on cases
-// that are like the failures in all else.
+// Looks for failures just outside the rule. Most random cases are far from it, and a clause that
+// fits the samples by luck is refuted only by a case that is otherwise like the failures.
 void RegionMapper::look_just_outside(const Observe& observe) {
   Allowance allowance{cost_to_check, work_per_stage_};
   for (int tries = 0; tries < tries_just_outside && !rule_.is_always() && !allowance.is_spent() &&
@@ -318,7 +356,8 @@ void RegionMapper::look_just_outside(const Observe& observe) {
   }
 }
 
-// Cases that refute the rule are learnt from, and the rule that comes of it is checked on others.
+// Learns and checks the rule until a check agrees with it. Cases that refute one rule are used to
+// learn the next, which is then checked on new cases.
 void RegionMapper::settle(const Observe& observe) {
   for (int checks = 0; checks < max_checks; ++checks) {
     const Rule checked = rule_;
@@ -345,6 +384,7 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
   data_ = data_needed(observe, is_rounding);
   depends_on_data() ? add_band(observe) : leave_data_out();
   leave_idle_settings_out(observe);
+  // The rounds end early once two in a row leave the rule unchanged.
   for (int round = 0, unchanged = 0; round < rounds && unchanged < 2; ++round) {
     run_round(observe);
     const Rule before = rule_;
@@ -357,6 +397,7 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
 
 void RegionMapper::reconsider(const Case& c, Observation observation, const Observe& observe) {
   Case plain = c;
+  // The case's own values may have hidden the failure, so a pass is run again.
   if (observation.what == pass) observation = look_at(plain, observe);
   note(plain, observation);
   probes_.look_around(c);
@@ -388,11 +429,12 @@ bool RegionMapper::are_failures_in(const Rule& rule) const {
 }
 
 bool RegionMapper::is_worth_stating() const {
-  // Several alternatives in which many cases pass are a description of the samples' luck.
+  // If many cases pass inside a rule with several alternatives, it probably fits the samples by
+  // luck. Such a rule, like "always", must therefore meet a higher standard.
   const bool says_something = rule_.is_always() || rule_.alternatives.size() > 1
                                   ? check_.mostly_fails()
-                                  : check_.failing_inside >= 0.15 * check_.inside;
-  // A rule says that the cases outside it pass, so some of them must have been seen to.
+                                  : check_.failing_inside >= min_failing_share * check_.inside;
+  // A rule claims that the cases outside it pass, so at least one of those must have been run.
   const bool has_passes_outside = rule_.is_always() || check_.outside > 0;
   return check_.failing_inside > 0 && check_.failing_outside == 0 && has_passes_outside &&
          says_something;

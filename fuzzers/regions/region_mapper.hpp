@@ -1,9 +1,11 @@
-// Maps the region in which one failure occurs, by running cases near and far.
+// Learns the rule that says when one failure occurs, such as "cols > 32 and cols % 8 != 0". It runs
+// rounds of cases from a ProbeGenerator, learns a rule from the results after each round, and
+// finally checks the rule on cases that it was not learnt from.
 //
-// Most faults depend on shapes, types or indices, and data can only hide them. If the smallest case
-// still fails on plain data, every case is run on that, and the rule says nothing of data. The
-// same goes for a fault of rounding that often shows on normal data. Only what needs hard values
-// gets a rule about them.
+// Most faults depend on shapes, types or indices, and a case's values can only hide them. So if the
+// smallest case still fails on plain data (see revealing_data.hpp), every case is run on plain
+// data, and the rule does not mention values. A rounding fault that often shows on normal random
+// data is treated likewise. Only a fault that needs hard values gets a rule about values.
 #pragma once
 
 #include <functional>
@@ -16,81 +18,92 @@
 
 namespace shapefuzz {
 
+// What running one case showed about the failure that is being mapped.
 struct Observation {
   enum class What : std::uint8_t {
     nothing,  // The case was not judged, or could not have shown the failure.
     pass,
     failure,
-    other_failure,    // But it would have shown this one too.
-    masking_failure,  // It may have hidden this one.
+    other_failure,    // A different failure, which would not have hidden this one.
+    masking_failure,  // A different failure, which may have hidden this one.
   };
 
   What what = What::nothing;
-  // 1 for a case that ended its process, and more for one that hung.
+  // The price of the run, in process restarts: 0 if the process survived, and more for a hang than
+  // for a crash.
   int cost = 0;
-  // The cost that ends a survey, once its time is up.
+  // A cost that exceeds every budget. Reporting it ends the mapping, as when time is up.
   static constexpr int all_there_is = 1000;
 };
 
+// Runs a case on the target.
 using Observe = std::function<Observation(const Case&)>;
 
 class RegionMapper {
  public:
-  // Which failures the rule is to hold.
+  // Which observations count as failures when a rule is learnt.
   enum class Aim : std::uint8_t {
+    // The failure that is being mapped. Cases with a masking failure are ignored.
     this_failure,
-    // The same, taking a masking failure as the absence of this one.
+    // The failure that is being mapped. Cases with a masking failure count as passes.
     this_failure_alone,
-    // The one connected region around the smallest case in which anything goes wrong.
+    // Any failure. Only the rule's first alternative, which contains the smallest case, is kept.
     any_failure,
   };
 
-  // `smallest` fails. `choices` made a case that fails in the same way, and may be empty.
+  // `smallest` is the shrunk failing case. `choices` is the recording of a case that fails in the
+  // same way, and may be empty.
   RegionMapper(const Contract& contract, const Case& smallest, const Recording& choices,
                FailureKind kind);
 
-  // A case that has been run already.
+  // Records the result of a case that has already been run.
   void note(const Case& c, Observation observation);
-  // `is_rounding` if the values are wrong by no more than too few digits would explain.
+  // Runs cases, learns the rule and checks it. Set `is_rounding` if the output's error is small
+  // enough to be a loss of precision.
   void explore(const Observe& observe, bool is_rounding = false);
 
-  // After a case that the rule was wrong about.
+  // Runs more cases and learns the rule again, after a case that the rule predicted wrongly.
   void reconsider(const Case& c, Observation observation, const Observe& observe);
-  // These two take in a failure without running any case. The first learns the rule again, and the
-  // second only widens it. Call `verify` before the rule is stated.
+  // These two record a failure without running any case. add_failure() learns the rule again, and
+  // widen_to() only widens it to contain the case. Call verify() before reporting the rule.
   void add_failure(const Case& c);
   void widen_to(const Case& c);
   // Checks the rule on fresh cases, and widens it for any that fails outside.
   void verify(const Observe& observe);
 
-  // It holds every failure that the survey has seen, though it may not be worth stating.
+  // Returns the current rule. It contains every failure recorded, but may be too vague to report:
+  // see is_worth_stating().
   const Rule& rule() const { return rule_; }
-  // The same, with room for the failures that another run will draw.
+  // Returns the rule with its thresholds moved outwards, so that it also contains the failures that
+  // another run will draw.
   Rule region() const;
+  // Learns a rule from the cases recorded so far, without running any.
   Rule rule_for(Aim aim) const;
   const RuleCheck& check() const { return check_; }
+  // Whether the check supports the rule well enough to show it to the user.
   bool is_worth_stating() const;
   bool depends_on_data() const { return data_ == Data::hard; }
   bool contains(const Case& c) const { return holds(rule_, c); }
   bool holds(const Rule& rule, const Case& c) const { return Region(rule, features_).contains(c); }
 
-  // Whether another survey's rule holds the failures that this one has kept.
+  // Whether `rule`, which is usually another mapper's, contains all the failing cases kept here.
   bool are_failures_in(const Rule& rule) const;
 
-  // By the sizes that the rule speaks of, or else the first.
+  // Returns the recorded cases as points for a picture. The two axes are sizes that vary,
+  // preferably those that the rule mentions.
   ShapeMap map() const;
 
-  // Failing cases that seem to be another fault's.
+  // Returns, and then forgets, the failing cases that seem to come from a different fault.
   std::vector<Case> take_strays() { return std::exchange(strays_, {}); }
 
  private:
-  // What it takes for the failure to show.
+  // The data that the failure needs in order to show.
   enum class Data : std::uint8_t { plain, normal, hard };
 
   struct Record {
     std::vector<int64_t> features;
     Observation observation;
-    // Kept for a failure, unless it is large.
+    // The case itself is kept only for a failure, and only if it is small.
     std::optional<Case> c;
   };
 
@@ -111,11 +124,12 @@ class RegionMapper {
 
   const Contract* contract_;
   Case smallest_;
-  // Wrong outputs are told apart only by their regions, so some may be another fault's.
+  // Whether the failures seen may come from several faults. This is so for wrong outputs, which can
+  // be told apart only by their regions.
   bool may_be_several_;
   // How many sets of plain data a case is given before it counts as a pass.
   int fills_;
-  // What one stage of the survey may spend.
+  // The total work, by work_of(), that one round or one side of a check may spend.
   int64_t work_per_stage_;
   std::vector<Feature> features_;
   // Whether each feature may appear in the rule.
@@ -124,7 +138,7 @@ class RegionMapper {
   std::vector<Record> records_;
   Data data_ = Data::hard;
   Rule rule_;
-  // Where failures have been taken for another fault's.
+  // The region whose failures have been attributed to a different fault.
   Rule foreign_;
   RuleCheck check_;
   std::vector<Case> strays_;

@@ -26,7 +26,8 @@ Case with_revealing_data(const Contract& contract, Case c, int fill) {
                          : static_cast<double>(random.between(1, 8));
     });
   }
-  // Code that is not instrumented shows a stray access only on the side that has the guard page.
+  // In code that is not instrumented, an out-of-bounds access is caught only on the side of the
+  // tensor that has the guard page, so the sides alternate.
   fill % 2 == 0 ? c.variants.erase(guard_before_variant) : c.variants.set(guard_before_variant, 1);
   if (contract.capabilities().has_device && fill > 0)
     c.schedule = static_cast<int64_t>(random.below(INT32_MAX));
@@ -42,7 +43,8 @@ Case with_normal_data(const Contract& contract, Case c, int fill) {
   for (int input = 0; input < c.inputs.size(); ++input) {
     if (!holds_float_data(contract, c, input)) continue;
     const int64_t size = c.input(input).size();
-    // The bound of a long sum hides one term's error, unless most terms are 0.
+    // The error bound of a long sum hides the error of one term, so every third set is 0 except at
+    // its ends.
     const bool has_only_ends = fill % 3 == 2;
     edit_values(contract, c, input, [&](double, int64_t position) {
       return has_only_ends && position > 1 && position < size - 1 ? 0 : random.normal();

@@ -1,4 +1,4 @@
-// A survey's cases as points, for the picture of where a failure occurs.
+// Turns the cases that a RegionMapper has run into points, for the picture of which shapes fail.
 
 #include "fuzzers/regions/region_mapper.hpp"
 
@@ -23,7 +23,7 @@ ShapeMap RegionMapper::map() const {
     return std::tuple(std::ranges::none_of(rule_.alternatives, mentions),
                       features_[feature].complexity, feature);
   });
-  // size(x) says nothing beside the n of x: f32[n].
+  // The second axis must differ from the first. For x: f32[n], size(x) would only repeat n.
   const auto second = std::ranges::find_if(sizes, [&](std::size_t feature) {
     return std::ranges::any_of(records_, [&](const Record& record) {
       return record.features[feature] != record.features[sizes[0]];

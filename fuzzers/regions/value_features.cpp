@@ -1,4 +1,5 @@
-// What a rule can say about the values of one input.
+// Defines the features that read one input's values, such as "has_nan(x)" and "max(x)".
+// features.hpp says what a feature is.
 
 #include <bit>
 
@@ -10,8 +11,9 @@ namespace {
 
 using Row = std::span<const double>;
 
-// The largest of `sign` times each row's measure, times `sign`. A row is along the last axis, and
-// one whose measure is NaN is left out.
+// Returns the maximum of `measure` over the tensor's rows if `sign` is 1, and the minimum if it is
+// -1. A row runs along the last axis. Rows whose measure is NaN are ignored, and the result is NaN
+// if no row is left.
 double extreme_over_rows(const Tensor& tensor, int sign,
                          const std::function<double(Row)>& measure) {
   Buffer<double> row(tensor.rank() == 0 ? 1 : tensor.shape.back());
@@ -23,7 +25,8 @@ double extreme_over_rows(const Tensor& tensor, int sign,
   return sign * largest;
 }
 
-// The largest of `sign` times each value, or of the absolute values if `sign` is 0.
+// Returns the maximum value if `sign` is 1, the minimum if it is -1, and the maximum magnitude if
+// it is 0. NaNs are ignored.
 double extreme_of(const Tensor& tensor, int sign) {
   double largest = NAN;
   for (int64_t position = 0, size = tensor.size(); position < size; ++position)
@@ -34,7 +37,8 @@ double extreme_of(const Tensor& tensor, int sign) {
 
 int64_t as_feature(double real) { return std::isnan(real) ? no_value : ordinal_of(real); }
 
-// Of the values that a mask has left. NaN for a row that spoils whatever is computed from it.
+// Returns the range of a row's values, ignoring -inf, which marks a masked element. Both ends are
+// NaN if the row is wholly masked, or holds NaN or +inf, which would dominate any result.
 RealRange range_of_row(Row row) {
   RealRange range = {NAN, NAN};
   for (const double value : row) {
@@ -44,6 +48,7 @@ RealRange range_of_row(Row row) {
   return range;
 }
 
+// Returns the magnitude of a row's mean in standard deviations, or NaN for a constant row.
 double mean_in_deviations(Row row) {
   const auto count = static_cast<double>(row.size());
   double mean = 0;
@@ -53,6 +58,7 @@ double mean_in_deviations(Row row) {
   return variance > 0 ? std::fabs(mean) / std::sqrt(variance) : NAN;
 }
 
+// Returns the bits of precision needed to hold the value exactly: 1 for 4, and 3 for 5.
 int significant_bits(double value) {
   if (value == 0 || !std::isfinite(value)) return 0;
   return 53 - std::countr_zero(std::bit_cast<std::uint64_t>(value) | std::uint64_t{1} << 52);
@@ -79,7 +85,8 @@ class ValueFeatures {
   void add_all() {
     const DTypeSet dtypes = contract_.dtypes_at(input_, count_);
     if (dtypes.size() == 1 && dtypes.contains(DType::boolean)) {
-      // A mask that selects nothing at all is a case of its own.
+      // A mask that selects nothing is a special case for kernels, so here a rule may also say what
+      // the input lacks.
       flag_trend_ = 0;
       add_holds("has_true", "true", "true", 4, [](double value) { return value != 0; });
       add_holds("has_false", "false", "false", 4, [](double value) { return value == 0; });
@@ -143,6 +150,7 @@ class ValueFeatures {
         [test](const Case&, const Tensor& tensor) { return test(tensor); });
   }
 
+  // Adds the flag "x holds <what>", whose negation reads "x holds no <absence>".
   void add_holds(const char* key, const char* what, const char* absence, double complexity,
                  bool (*test)(double)) {
     add_flag(key, name_ + " holds " + what, name_ + " holds no " + absence, complexity,
@@ -155,18 +163,21 @@ class ValueFeatures {
              [test](const Tensor& tensor) { return extreme_over_rows(tensor, 1, test) == 1; });
   }
 
+  // Adds the flag "a row of x is all <what>".
   void add_rows(const char* key, const char* what, bool (*test)(double)) {
     add_row_flag(key, fmt::format("a row of {} is all {}", name_, what),
                  fmt::format("no row of {} is all {}", name_, what),
                  [test](Row row) { return std::ranges::all_of(row, test); });
   }
 
+  // Adds the flag "a row of x has <what>".
   void add_some_row(const char* key, const char* what, bool (*test)(Row)) {
     add_row_flag(key, fmt::format("a row of {} has {}", name_, what),
                  fmt::format("no row of {} has {}", name_, what), test);
   }
 
-  // In the wordings, {0} is the input's name and {1} the threshold.
+  // Adds the maximum (`sign` 1) or minimum (`sign` -1) of a measure over the rows. In the two
+  // formats, {0} is the input's name and {1} is the threshold.
   void add_row_measure(const char* key, int sign, const char* at_least, const char* at_most,
                        double (*measure)(Row)) {
     const auto worded = [&](const char* format) {
@@ -182,7 +193,7 @@ class ValueFeatures {
         });
   }
 
-  // What softmax and the normalisations are sensitive to.
+  // Adds the properties of a row that softmax and the normalizations are sensitive to.
   void add_row_measures() {
     add_row_measure("lowest_row_maximum", -1, "every row of {0} has a value >= {1}",
                     "a row of {0} is all <= {1}", [](Row row) { return range_of_row(row).high; });
@@ -230,6 +241,7 @@ class ValueFeatures {
                                std::fabs(value) < format_of(tensor.dtype).smallest_normal;
                       });
              });
+    // bf16 has 8 bits of precision and f16 has 11. A value that needs exactly one more is a tie.
     add_holds("has_bf16_tie", "a value halfway between two of bf16",
               "value halfway between two of bf16", 9,
               [](double value) { return significant_bits(value) == 9; });
@@ -245,7 +257,8 @@ class ValueFeatures {
     add_rows("has_masked_row", "-inf", [](double value) { return value == -INFINITY; });
   }
 
-  // A flag about how the input's values meet the structure that the operator gives them.
+  // Adds a flag that compares the input's indices with their valid ranges. It has no value in a
+  // case that is invalid, or in which the input holds no indices.
   template <class Test>
   void add_index_flag(const char* key, const char* what, const Test& test) {
     add({.key = key_of(key),
@@ -259,6 +272,7 @@ class ValueFeatures {
         });
   }
 
+  // Adds a flag that is set if `test` holds for any index and its valid range.
   void add_index_place(const char* key, const char* what, bool (*test)(int64_t, IntegerRange)) {
     add_index_flag(key, what, [test](const Tensor& tensor, const Structure& structure) {
       for (int64_t position = 0; position < tensor.size(); ++position) {

@@ -18,19 +18,19 @@ bool is_threshold(const Feature& feature, const Clause& clause) {
           feature.scale == Scale::real);
 }
 
-// The threshold, moved by the margin towards the cases that it leaves out.
+// Moves a threshold by the factor `margin`, in the direction that admits more cases.
 Clause with_margin(const Feature& feature, const Clause& clause) {
   const bool grows = (clause.test == at_most) == (clause.value > 0);
   if (feature.scale == Scale::real) {
     const double moved = real_at(clause.value) * (grows ? margin : 1.0 / margin);
     return feature.clause(clause.test, std::isfinite(moved) ? ordinal_of(moved) : clause.value);
   }
-  // A limit of 0, 1 or 2 is about an empty or a single thing, and is no estimate.
+  // A threshold of 0, 1 or 2 separates empty or single from many, and is not an estimate.
   if (std::abs(clause.value) <= 2 || std::abs(clause.value) > INT64_MAX / margin) return clause;
   return feature.clause(clause.test, grows ? clause.value * margin : clause.value / margin);
 }
 
-// An alternative with no clauses holds every case.
+// Returns "always" if an alternative has no clauses left, since that one contains every case.
 Rule simplified(Rule rule) {
   return std::ranges::any_of(rule.alternatives, &std::vector<Clause>::empty) ? Rule::always()
                                                                              : rule;
@@ -42,7 +42,9 @@ Rule widened_to_hold(Rule rule, const std::vector<Feature>& features,
                      std::span<const int64_t> values) {
   if (rule.alternatives.empty()) return Rule::always();
   const auto index_of = [&](const Clause& clause) {
-    return std::ranges::find(features, clause.feature, &Feature::key) - features.begin();
+    const auto feature = std::ranges::find(features, clause.feature, &Feature::key);
+    SHAPEFUZZ_ASSERT(feature != features.end());
+    return feature - features.begin();
   };
   const auto is_broken = [&](const Clause& clause) {
     return !meets(clause, values[index_of(clause)]);
@@ -51,7 +53,8 @@ Rule widened_to_hold(Rule rule, const std::vector<Feature>& features,
       *std::ranges::min_element(rule.alternatives, {}, [&](const std::vector<Clause>& clauses) {
         return std::ranges::count_if(clauses, is_broken);
       });
-  // A threshold that is far out was not the condition, and goes like any other broken clause.
+  // A threshold that is still broken after this many moves was not the real condition, and is
+  // dropped like any other broken clause.
   constexpr int max_moves = 3;
   for (Clause& clause : nearest) {
     const Feature& feature = features[index_of(clause)];

@@ -1,17 +1,19 @@
-// Makes a rule hold more cases.
+// Widens a rule, so that it contains more cases.
 #pragma once
 
 #include "fuzzers/regions/features.hpp"
 
 namespace shapefuzz {
 
-// The nearest rule that also holds a case, whose values are in the order of the features.
+// Widens the rule to contain one more case, whose feature values are `values`. It takes the
+// alternative in which the case breaks the fewest clauses, and moves or drops those clauses.
 Rule widened_to_hold(Rule rule, const std::vector<Feature>& features,
                      std::span<const int64_t> values);
 
-// A threshold that was learnt from samples lies at the furthest of them, and the next run may draw
-// one a little further. This moves such thresholds out by a factor of 2. With `is_exact`, those on
-// sizes stay, since they were tried from both sides.
+// Moves the rule's thresholds outwards by a factor of 2, so that "n > 100" becomes "n >= 50". A
+// learnt threshold lies near the furthest failing sample, and the next run may draw a failure a
+// little beyond it. With `is_exact`, only thresholds on real values move, since the others were
+// tested from both sides.
 Rule with_margins(Rule rule, const std::vector<Feature>& features, bool is_exact);
 
 }  // namespace shapefuzz

@@ -1,5 +1,6 @@
-// A fault of rounding needs values that suit the shape, and one of strides a layout that does. Cut
-// short, such a case passes, though another of the smaller shape would fail.
+// This pass lowers a dim and gives the smaller case new values or a new layout. A rounding fault
+// needs values that suit the shape, and a stride fault needs a layout that does. Merely truncating
+// such a case makes it pass, although another case of the smaller shape would fail.
 
 #include "fuzzers/generate/random_source.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
@@ -7,13 +8,16 @@
 namespace shapefuzz {
 namespace {
 
+// Each shape costs up to `draws_per_shape` runs, so only a few shapes of small cases are tried.
 constexpr int64_t largest_dim_tried = 4;
 constexpr int64_t max_case_elements = 4096;
 constexpr int draws_per_shape = 24;
+// These distributions are the ones that tend to expose rounding errors.
 constexpr std::array<Distribution, 4> distributions = {
     Distribution::normal, Distribution::mixed_scales, Distribution::cancelling,
     Distribution::large_mean};
 
+// Redraws the case's float data. `draw` selects the seed and the distribution.
 Case with_drawn_floats(const Contract& contract, Case c, int draw) {
   Random random(draw);
   RandomSource source(random, 1);
@@ -22,14 +26,15 @@ Case with_drawn_floats(const Contract& contract, Case c, int draw) {
     if (!holds_float_data(contract, c, input)) continue;
     Tensor& tensor = c.input(input);
     ValueLimits limits = limits_of(contract, c, input);
-    // Or the failure could turn into one about NaN.
+    // Without this, the failure could turn into a different one about NaN or infinity.
     limits.finite = true;
     draw_values(choose, tensor, distributions[draw % distributions.size()], limits, {});
   }
   return c;
 }
 
-// A gap after every element is the one departure from dense that the smallest shapes all allow.
+// Gives each input that is strided in `original` a gap after every element. Unlike padded or
+// transposed rows, this layout is not dense for any shape of two or more elements.
 Case with_stepped_layouts(Case c, const Case& original) {
   for (int input = 0; input < c.inputs.size(); ++input) {
     if (!c.has_input(input) || original.input(input).is_dense()) continue;
@@ -39,10 +44,12 @@ Case with_stepped_layouts(Case c, const Case& original) {
   return c;
 }
 
+// Tries the smaller case with gaps between its elements, and then with newly drawn values.
 bool attempt_refilled(Shrinker& shrinker, const std::optional<Case>& smaller) {
   if (!smaller || smaller->input_elements() >= shrinker.best().input_elements()) return false;
   const Case stepped = with_stepped_layouts(*smaller, shrinker.best());
   if (stepped != *smaller && shrinker.attempt(stepped)) return true;
+  // A failure on simple values does not depend on rounding, so other values would not help.
   if (has_only_simple_floats(shrinker.best())) return false;
   for (int draw = 0; draw < draws_per_shape; ++draw) {
     if (shrinker.attempt(with_drawn_floats(shrinker.contract, *smaller, draw))) return true;
@@ -50,7 +57,8 @@ bool attempt_refilled(Shrinker& shrinker, const std::optional<Case>& smaller) {
   return false;
 }
 
-// Calls `cut(size)` for small sizes, and for the one just below `current`, until one fails.
+// Tries `cut(size)` for the smallest sizes and then for `current - 1`. Returns true as soon as one
+// still fails.
 bool lower_refilled(Shrinker& shrinker, int64_t current,
                     const std::function<std::optional<Case>(int64_t)>& cut) {
   for (int64_t size = 1; size < current && size <= largest_dim_tried; ++size) {

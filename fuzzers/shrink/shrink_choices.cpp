@@ -1,10 +1,15 @@
-// Shrinks the choices that made a case, and lets the generator keep its parts consistent.
+// This pass shrinks the recorded choices that made a case, and generates the case again from them.
+// The generator then keeps related dims and attributes consistent, which direct edits cannot do for
+// shapes written [...].
 
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {
+
 namespace {
+// A list's items are looked for within this many choices of its length.
+constexpr std::size_t list_search_window = 12;
 
 class ChoiceShrinker {
  public:
@@ -26,10 +31,12 @@ class ChoiceShrinker {
     }
   }
 
-  // A count is followed, sooner or later, by the things that it counts.
+  // Removes one dim from a list, such as a shape. The recording does not mark lists, so each option
+  // is tried as a length: it is decremented, and one of the dims after it is deleted.
   void shorten_lists() {
     for (std::size_t count = 0; count < choices_.size(); ++count) {
-      for (std::size_t item = count + 1; item < std::min(choices_.size(), count + 12); ++item) {
+      for (std::size_t item = count + 1;
+           item < std::min(choices_.size(), count + list_search_window); ++item) {
         if (choices_[count].value == 0 || choices_[count].kind != Request::Kind::option) break;
         if (choices_[item].kind != Request::Kind::dim) continue;
         Buffer<int64_t> values = values_of(choices_);

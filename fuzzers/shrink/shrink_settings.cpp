@@ -1,4 +1,5 @@
-// Everything but shapes and values: earlier calls, variants, layouts, attributes and dtypes.
+// This pass simplifies everything but shapes and values: earlier calls, variants, optional inputs,
+// layouts, dtypes and attributes.
 
 #include "fuzzers/shrink/shrinker.hpp"
 #include "oracles/contract/admission.hpp"
@@ -14,6 +15,7 @@ bool attempt_edit(Shrinker& shrinker, const Edit& edit) {
   return shrinker.attempt(std::move(candidate));
 }
 
+// Removes the earlier calls that the failure does not need, and shrinks those that it does.
 void drop_earlier_calls(Shrinker& shrinker) {
   for (std::size_t call = 0; call < shrinker.best().earlier.size();) {
     if (!attempt_edit(shrinker, [&](Case& c) { c.earlier.erase(c.earlier.begin() + call); }))
@@ -31,7 +33,7 @@ void drop_earlier_calls(Shrinker& shrinker) {
 
 void reset_variants(Shrinker& shrinker) {
   attempt_edit(shrinker, [](Case& c) { c.schedule = 0; });
-  // Admission gives a variant that is missing its usual value.
+  // find_violation() gives a missing variant its usual value, so erasing a variant resets it.
   for (const auto& variant : Variants(shrinker.best().variants)) {
     attempt_edit(shrinker, [&](Case& c) { c.variants.erase(variant.first); });
   }
@@ -53,6 +55,8 @@ void simplify_layout(Shrinker& shrinker, int input) {
   }
 }
 
+// Tries the options that the signature lists before the current one, and then the default of each
+// attribute that may have any value.
 void simplify_attributes(Shrinker& shrinker) {
   const Contract& contract = shrinker.contract;
   for (const AttributeSpec& spec : contract.signature().attributes) {
@@ -65,7 +69,8 @@ void simplify_attributes(Shrinker& shrinker) {
         break;
     }
   }
-  // Together first, since ReverseSequence's two axes are valid only as a pair.
+  // All are reset together first, since some are valid only as a pair, such as ReverseSequence's
+  // two axes.
   const auto is_free = [&](const AttributeDefinition& definition) {
     const AttributeSpec* spec = contract.attribute(definition.name);
     return spec != nullptr && spec->options.empty() && !definition.required;
@@ -95,12 +100,13 @@ Tensor converted(const Tensor& old, DType dtype) {
   return tensor;
 }
 
+// Converts an input, and those that must share its type, to the simplest type allowed.
 void simplify_dtype(Shrinker& shrinker, int input) {
   const std::size_t count = shrinker.best().inputs.size();
   const DType current = shrinker.best().input(input).dtype;
   const DType plainest = shrinker.contract.dtypes_at(input, count)[0];
   const TypeGroup group = shrinker.contract.group_at(input, count);
-  // A mask among indices is not the same index in another type.
+  // Where an input may be either a mask or indices, converting a mask would change its meaning.
   if (current == plainest || (current == DType::boolean && group == TypeGroup::own)) return;
   attempt_edit(shrinker, [&](Case& c) {
     for (int other = 0; other < count; ++other) {

@@ -1,4 +1,5 @@
-// Lowers dims, those that go together at once, and drops axes.
+// This pass lowers dims. If the signature has symbols, it lowers those. For shapes written [...],
+// it lowers equal dims together, drops axes and shortens list parameters.
 
 #include "fuzzers/shrink/shrinker.hpp"
 
@@ -7,7 +8,8 @@ namespace {
 
 using Places = std::vector<DimPlace>;
 
-// The element that matters is most often at one end, so both are tried.
+// Tries `edit` keeping the start of each shortened axis, and then keeping its end, since the
+// element that causes a failure is most often at one end.
 template <class Edit>
 bool attempt_either_end(Shrinker& shrinker, const Edit& edit) {
   if (shrinker.is_out_of_time()) return false;
@@ -18,7 +20,7 @@ bool attempt_either_end(Shrinker& shrinker, const Edit& edit) {
   return shrinker.attempt(std::move(head)) || (ends_differ && shrinker.attempt(std::move(tail)));
 }
 
-// Tries `edit` on the values of the symbols.
+// Applies `edit` to the values of the symbols, and tries the case resized to match.
 template <class Edit>
 bool attempt_symbols(Shrinker& shrinker, const Edit& edit) {
   Buffer<int64_t> symbols = shrinker.contract.symbol_values(shrinker.best());
@@ -35,6 +37,7 @@ void lower_symbols(Shrinker& shrinker, bool thorough) {
   const auto value_of = [&](std::size_t symbol) {
     return shrinker.contract.symbol_values(shrinker.best())[symbol];
   };
+  // Lowering all symbols at once often reaches the smallest case in one run.
   for (const int64_t ceiling : {0, 1, 2}) {
     attempt_symbols(shrinker, [&](Buffer<int64_t>& symbols) {
       for (int64_t& value : symbols) value = std::min(value, ceiling);
@@ -47,14 +50,15 @@ void lower_symbols(Shrinker& shrinker, bool thorough) {
   }
   for (std::size_t first = 0; first < count && thorough; ++first) {
     for (std::size_t second = 0; second < count; ++second) {
-      // Of two cases that mirror each other, every run should end at the same one.
+      // Of two cases that mirror each other, prefer the one whose earlier symbol is smaller, so
+      // that every run ends at the same case.
       if (first < second && value_of(first) > value_of(second)) {
         attempt_symbols(shrinker, [&](Buffer<int64_t>& symbols) {
           std::swap(symbols[first], symbols[second]);
         });
       }
       if (first == second || value_of(first) > value_of(second)) continue;
-      // For failures that need two symbols to be equal, or to differ by so much.
+      // Lower both symbols together, for a failure that needs them equal or a fixed distance apart.
       const int64_t gap = value_of(second) - value_of(first);
       lower(value_of(first), false, [&](int64_t value) {
         return attempt_symbols(shrinker, [&](Buffer<int64_t>& symbols) {
@@ -62,7 +66,8 @@ void lower_symbols(Shrinker& shrinker, bool thorough) {
           symbols[second] = value + gap;
         });
       });
-      // For those that depend on a product: all of it in one symbol can then be lowered by ones.
+      // For a failure that depends on a product, move the whole product, less 1, into one symbol.
+      // Later rounds can then lower it in steps of 1.
       if (value_of(first) < 2) continue;
       attempt_symbols(shrinker, [&](Buffer<int64_t>& symbols) {
         symbols[second] = symbols[second] * std::exchange(symbols[first], 1) - 1;
@@ -71,16 +76,20 @@ void lower_symbols(Shrinker& shrinker, bool thorough) {
   }
 }
 
-// Equal dims may be equal by need or by chance: so all of them, then few of them.
+// Returns the subsets of equal dims to try lowering together. Dims may be equal because the
+// operator requires it or by chance, so the whole set comes first. Then come single dims, and pairs
+// and triples from different inputs.
 std::vector<Places> groups_of(const Places& places) {
+  // The number of triples grows with the cube of the number of dims.
+  constexpr std::size_t max_places_for_triples = 9;
   std::vector<Places> groups = {places};
   for (std::size_t a = 0; a < places.size() && places.size() > 1; ++a) {
     groups.push_back({places[a]});
     for (std::size_t b = a + 1; b < places.size() && places.size() > 2; ++b) {
       if (places[a].input == places[b].input) continue;
       groups.push_back({places[a], places[b]});
-      for (std::size_t c = b + 1; c < places.size() && places.size() > 3 && places.size() < 10;
-           ++c) {
+      for (std::size_t c = b + 1;
+           c < places.size() && places.size() > 3 && places.size() <= max_places_for_triples; ++c) {
         if (places[b].input != places[c].input) groups.push_back({places[a], places[b], places[c]});
       }
     }
@@ -98,6 +107,7 @@ void lower_dims(Shrinker& shrinker, bool thorough) {
 
   for (const int64_t dim : dims) {
     for (const Places& group : groups_of(places_of(shrinker.contract, shrinker.best(), dim))) {
+      // Lowering an earlier group may already have changed some of this group's dims.
       const Places remaining = places_of(shrinker.contract, shrinker.best(), dim);
       const auto remains = [&](DimPlace place) {
         return std::ranges::find(remaining, place) != remaining.end();
@@ -112,7 +122,8 @@ void lower_dims(Shrinker& shrinker, bool thorough) {
   }
 }
 
-// An axis can go if it has size 1, or if its tensor is empty without it.
+// Whether an axis can be removed without changing the number of elements: it has size 1, or the
+// tensor is empty even without it.
 bool is_droppable(const Shrinker& shrinker, int input, int axis) {
   const Case& c = shrinker.best();
   if (!c.has_input(input) || is_parameter(shrinker.contract, c, input) || axis < 0 ||
@@ -121,6 +132,9 @@ bool is_droppable(const Shrinker& shrinker, int input, int axis) {
   return c.input(input).shape.without(axis).elements() == c.input(input).size();
 }
 
+// Removes one axis, and returns whether that succeeded. The matching axes of later inputs are
+// removed with it: first those aligned from the back, as in broadcasting, then those aligned from
+// the front, and then none.
 bool drop_an_axis(Shrinker& shrinker) {
   const auto count = static_cast<int>(shrinker.best().inputs.size());
   for (int input = 0; input < count; ++input) {
@@ -143,6 +157,7 @@ bool drop_an_axis(Shrinker& shrinker) {
   return false;
 }
 
+// Removes one item from a list parameter, such as `axes`, and returns whether that succeeded.
 bool shorten_a_list(Shrinker& shrinker) {
   for (int input = 0; input < shrinker.best().inputs.size(); ++input) {
     const Case& c = shrinker.best();

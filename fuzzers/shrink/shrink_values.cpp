@@ -1,15 +1,20 @@
-// Makes values plain: zeros, then ones, then numbers of few digits.
+// This pass simplifies input values, towards zeros, ones and numbers with few digits. It edits
+// whole tensors first, then runs of elements, and then single elements.
 
 #include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// Tensors up to this size have their elements simplified one by one.
+// At most this many elements of a tensor are simplified one by one, since each takes several runs
+// of the kernel.
 constexpr int64_t max_single_elements = 64;
+// clear_runs() gives up after this many unsuccessful attempts on one tensor.
 constexpr int max_runs = 128;
 
-// Lower is plainer. Only edits that lower a tensor's total are tried, so the passes cannot cycle.
+// Scores a value; lower is simpler. The constants only produce this order: 0, -0, integers up to 8,
+// other multiples of 1/8 up to 8, integers up to 1000, other finite numbers (by their digits and
+// exponent), infinity, NaN. A negative value scores just above its magnitude.
 double complexity_of(double value) {
   if (!std::isfinite(value)) return std::isnan(value) ? 3000 : 2900 + (value < 0 ? 1 : 0);
   if (value == 0) return std::signbit(value) ? 0.5 : 0;
@@ -27,7 +32,8 @@ double complexity_of(const Tensor& tensor) {
   double total = 0;
   for (int64_t position = 0; position < tensor.size(); ++position) {
     const double value = tensor.real(position);
-    // Counting digits is slow, and a large tensor is only ever edited in bulk.
+    // Counting digits is slow, so in a large tensor every value that is neither whole nor simple
+    // gets the same score.
     total += tensor.size() > max_single_elements && std::isfinite(value) &&
                      value != std::trunc(value) && !is_simple_value(value)
                  ? 100
@@ -36,6 +42,7 @@ double complexity_of(const Tensor& tensor) {
   return total;
 }
 
+// Tries the candidate only if it lowers the total score, so that value edits cannot cycle.
 bool attempt_if_plainer(Shrinker& shrinker, Case candidate) {
   double change = 0;
   for (std::size_t input = 0; input < candidate.inputs.size(); ++input) {
@@ -53,6 +60,7 @@ bool attempt_edit(Shrinker& shrinker, int input, const ValueEdit& edit) {
   return attempt_if_plainer(shrinker, std::move(candidate));
 }
 
+// Rounds to a number of significant decimal digits.
 double to_digits(double value, int digits) {
   if (!std::isfinite(value) || value == 0) return value;
   const double unit = std::pow(10, std::floor(std::log10(std::fabs(value))) + 1 - digits);
@@ -73,6 +81,7 @@ void simplify_whole(Shrinker& shrinker, int input) {
   }
 }
 
+// Sets runs of elements to zero: halves of the tensor, then quarters, and so on.
 void clear_runs(Shrinker& shrinker, int input) {
   const int64_t size = shrinker.best().input(input).size();
   int misses = 0;
@@ -91,6 +100,8 @@ void clear_runs(Shrinker& shrinker, int input) {
   }
 }
 
+// Tries a few simple replacements for one element, and then searches for the smallest magnitude
+// that still fails. A very large value is searched by powers of ten.
 void simplify_element(Shrinker& shrinker, int input, int64_t position) {
   const auto attempt = [&](double plainer) {
     return attempt_edit(shrinker, input,
@@ -112,7 +123,8 @@ void simplify_element(Shrinker& shrinker, int input, int64_t position) {
   }
 }
 
-// Then the axis can be cut short behind it, wherever the one odd element began.
+// If exactly one element is not zero, moves it to the front. The shape pass can then cut off
+// everything after it.
 void move_lone_element_to_front(Shrinker& shrinker, int input) {
   const Tensor& tensor = shrinker.best().input(input);
   Buffer<int64_t> nonzero;

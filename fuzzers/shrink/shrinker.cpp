@@ -20,12 +20,17 @@ bool Shrinker::attempt(std::optional<Case> candidate) {
 }
 
 void lower(int64_t current, bool thorough, const std::function<bool(int64_t)>& attempt) {
-  const int64_t tried_in_turn = std::min<int64_t>(current, thorough ? 300 : 4);
+  // These limits trade runs of the kernel against the chance of missing a lower failing value.
+  constexpr int64_t quick_scan = 4;
+  constexpr int64_t thorough_scan = 300;
+  constexpr int64_t final_scan = 64;
+
+  const int64_t tried_in_turn = std::min<int64_t>(current, thorough ? thorough_scan : quick_scan);
   for (int64_t value = 0; value < tried_in_turn; ++value) {
     if (attempt(value)) return;
   }
   int64_t passes = tried_in_turn - 1;
-  // Widths, and the first values past them, are where most failures begin.
+  // Most failures begin at a vector or tile width, or just past one.
   for (int64_t width = 4; width < current; width *= 2) {
     if (width <= passes) continue;
     if (attempt(width)) {
@@ -41,7 +46,8 @@ void lower(int64_t current, bool thorough, const std::function<bool(int64_t)>& a
     const int64_t middle = std::midpoint(passes, current);
     attempt(middle) ? current = middle : passes = middle;
   }
-  for (int64_t value = std::max(current - 64, tried_in_turn); thorough && value < current;
+  // Bisection assumes that every larger value fails too, so scan the values just below its result.
+  for (int64_t value = std::max(current - final_scan, tried_in_turn); thorough && value < current;
        ++value) {
     if (attempt(value)) return;
   }
@@ -62,11 +68,14 @@ Case shrink(const Contract& contract, Case failing, const Recording& choices,
             const ShrinkTest& test) {
   failing.outputs.clear();
   Shrinker shrinker(contract, std::move(failing), test);
-  // Symbols already say which dims go together; without them only the generator knows.
+  // A signature's symbols say which dims must change together. For shapes written [...], only the
+  // operator's generator knows that.
   if (contract.signature().is_open() && !choices.empty() && shrinker.best().earlier.empty())
     shrink_choices(shrinker, choices);
 
+  // The limit guarantees an end even if passes undo each other's work.
   constexpr int max_rounds = 12;
+  // The quick edits come first, so that the slow ones run on a case that is already small.
   for (const bool thorough : {false, true}) {
     for (int round = 0, before = -1; round < max_rounds && before != shrinker.improvements();
          ++round) {

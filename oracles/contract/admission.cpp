@@ -8,7 +8,8 @@ namespace {
 
 using Violation = std::optional<std::string>;
 
-// The attribute's value in the case, or that of the parameter input of the same name.
+// Returns the value of the case's attribute with this name, or else of its parameter input with
+// this name.
 std::optional<Attribute> stated_value(const Operator& op, const Case& c, Name name) {
   if (const Attribute* value = c.attrs.find(name)) return *value;
   const std::optional<int> position = op.find_parameter(name);
@@ -29,6 +30,8 @@ void add_equations(const std::vector<Expression>& expressions, std::span<const i
   }
 }
 
+// Returns equations that tie the signature's expressions to the case's dims and attribute values,
+// such as `2 * n == 6`.
 std::vector<Condition> equations_of(const Contract& contract, const Case& c) {
   std::vector<Condition> equations;
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
@@ -42,7 +45,8 @@ std::vector<Condition> equations_of(const Contract& contract, const Case& c) {
         value ? convert(*value, AttributeType::integers) : std::nullopt;
     if (spec.options.size() != 1 || !list) continue;
     const auto& option = spec.options.front().value;
-    // A constant that differs is left to the check of attributes, which can name it.
+    // Equations without a symbol are left out. check_attributes() reports a constant that differs,
+    // and can name the attribute.
     std::vector<Condition> found;
     if (const auto* items = std::get_if<std::vector<Expression>>(&option))
       add_equations(*items, std::get<Buffer<int64_t>>(*list), found);
@@ -59,6 +63,8 @@ std::vector<Condition> equations_of(const Contract& contract, const Case& c) {
   return equations;
 }
 
+// Sets the case's symbols. The values that it already has are kept if they fit, and otherwise are
+// solved for.
 Violation bind_symbols(const Contract& contract, Case& c) {
   const std::vector<Condition> equations = equations_of(contract, c);
   Buffer<int64_t> values = contract.symbol_values(c);
@@ -77,6 +83,7 @@ Violation bind_symbols(const Contract& contract, Case& c) {
   return std::nullopt;
 }
 
+// Checks the number of inputs, and the dtype, rank and layout of each.
 Violation check_structure(const Contract& contract, const Case& c) {
   if (contract.op().is_variadic() && !contract.signature().every_input &&
       c.inputs.size() != contract.input_count()) {
@@ -125,7 +132,8 @@ Violation check_attributes(const Contract& contract, const Case& c, SymbolValues
   return std::nullopt;
 }
 
-// Softmax along axis 1 of a matrix is softmax along axis -1.
+// Rewrites an axis with the other sign if only that form is in the signature. For a matrix, axis 1
+// and axis -1 mean the same.
 void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
   const int rank = c.input(0).rank();
   for (const AttributeDefinition& definition : contract.op().attributes) {
@@ -142,7 +150,8 @@ void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
   }
 }
 
-// A default may be written or left out. Here it is written just where the signature lists values.
+// Makes default attributes explicit where the signature lists values for them, and removes them
+// where it does not mention them. A saved case may use either form.
 void respell_default_attributes(const Contract& contract, Case& c) {
   for (const AttributeDefinition& definition : contract.op().attributes) {
     const std::optional<Attribute> implied = implied_default(c, definition.name);
@@ -155,6 +164,7 @@ void respell_default_attributes(const Contract& contract, Case& c) {
   }
 }
 
+// Does the same for parameter inputs that have a default.
 void respell_default_parameters(const Contract& contract, Case& c) {
   for (std::size_t position = 0; position < contract.op().inputs.size(); ++position) {
     const InputDefinition& definition = contract.op().inputs[position];
@@ -162,7 +172,7 @@ void respell_default_parameters(const Contract& contract, Case& c) {
     if (!implied || contract.tensor_at(position) != nullptr) continue;
     std::optional<Tensor> tensor = contract.parameter_tensor(c, position, *implied);
     if (!tensor) continue;
-    // Slice's lists all have the type of its first.
+    // Slice's lists must all have the same dtype as the first of them, which is input 1.
     if (definition.group == TypeGroup::second)
       tensor = Tensor::list(tensor->integers(), c.input(1).dtype);
     const AttributeSpec* spec = contract.parameter_at(position);
@@ -209,9 +219,10 @@ bool apply_option(const Contract& contract, Case& c, const AttributeSpec& spec,
     c.attrs.set(definition->name, *convert(*value, definition->type));
     return true;
   }
-  const int position = *contract.op().find_parameter(spec.name);
-  std::optional<Tensor> tensor = contract.parameter_tensor(c, position, *value);
-  if (tensor) c.set_input(position, std::move(*tensor));
+  const std::optional<int> position = contract.op().find_parameter(spec.name);
+  SHAPEFUZZ_ASSERT(position.has_value());
+  std::optional<Tensor> tensor = contract.parameter_tensor(c, *position, *value);
+  if (tensor) c.set_input(*position, std::move(*tensor));
   return tensor.has_value();
 }
 

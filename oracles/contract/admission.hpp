@@ -1,4 +1,5 @@
-// Whether a case that no generator of this target drew is one that the target promises to handle.
+// Checks whether a case is within a target's signature. This is needed for cases that the target's
+// generator did not draw, such as saved cases and the shrinker's edits.
 #pragma once
 
 #include <optional>
@@ -8,20 +9,24 @@
 
 namespace shapefuzz {
 
-// Works out the case's symbols and variants for this target, and returns why the case is outside
-// its signature, if it is. The case must have the operator's form.
+// Returns why the case is outside the signature, such as "x is not dense", or nothing if it is
+// inside. It also fits the case to this target: it sets the symbols and variants, and may rewrite
+// an axis as its negative or positive equivalent. The case must already pass
+// Operator::check_form().
 std::optional<std::string> find_violation(const Contract& contract, Case& c);
 
-// The same for a case from a file, which may write any default or leave it out. Throws Error if it
-// is not a call of one of our operators that it names; kernels of a user's own operator may differ
-// in their inputs, so there that is an objection.
+// Does the same for a case from a file, which may state a default or leave it out. Its expected
+// outputs are dropped. Throws Error if it is a malformed call of a built-in operator. For a user's
+// own operator that is only a violation, since two kernels of that name may take different inputs.
 std::optional<std::string> find_violation_in_saved(const Contract& contract, Case& c);
 
-// Which of the options that the signature lists an attribute or parameter has in this case.
+// Returns the option in `spec` that equals the case's value of that attribute or parameter, or
+// null.
 const AttributeOption* matching_option(const Contract& contract, const Case& c,
                                        const AttributeSpec& spec, SymbolValues symbols);
 
-// Sets an attribute or parameter. False if the option has no value for these symbols.
+// Sets an attribute or parameter to the option's value. Returns false if the option cannot be
+// evaluated for these symbols, or does not fit the parameter's type.
 bool apply_option(const Contract& contract, Case& c, const AttributeSpec& spec,
                   const AttributeOption& option, SymbolValues symbols);
 

@@ -14,7 +14,7 @@ bool takes_word(std::string_view op, std::string_view attribute) {
   return definition != nullptr && (definition->type == AttributeType::text || definition->is_dtype);
 }
 
-// The words of a user's own operator are written in quotes.
+// A user's own operator has no attribute definitions, so its word values must be written in quotes.
 bool takes_no_word(std::string_view /*op*/, std::string_view /*attribute*/) { return false; }
 
 const Operator* operator_of(const Signature& signature) {
@@ -26,6 +26,7 @@ const Operator* operator_of(const Signature& signature) {
   return op;
 }
 
+// Returns the operator's inputs for a message, as in "Conv(X, W, B?)".
 std::string usage_of(const Operator& op) {
   std::vector<std::string> names;
   names.reserve(op.inputs.size());
@@ -35,8 +36,11 @@ std::string usage_of(const Operator& op) {
   return fmt::format("{}({})", op.name.view(), join(names));
 }
 
+// Checks that each option of an attribute has the right type and, if `words` is not empty, is one
+// of those.
 void check_options(const AttributeSpec& spec, AttributeType type,
                    const std::vector<std::string>& words, std::size_t symbol_count) {
+  // Only the type matters here, so any values of the symbols will do.
   const Buffer<int64_t> ones(symbol_count, 1);
   for (const AttributeOption& option : spec.options) {
     const Attribute value = option.evaluate(ones).value_or(
@@ -59,7 +63,8 @@ AttributeType type_of_parameter(const InputDefinition& definition) {
   return (definition.dtypes & float_types).empty() ? AttributeType::integer : AttributeType::real;
 }
 
-// A declaration about arithmetic needs a tensor of a type that it bears on.
+// Refuses a declaration that would have no effect, such as `narrow_accumulator` on a kernel with no
+// 16-bit float tensor.
 void check_arithmetic(const Signature& signature, const Operator& op) {
   DTypeSet dtypes;
   for (const TensorSpec& input : signature.inputs) dtypes = dtypes | input.dtypes;
@@ -78,7 +83,8 @@ void check_arithmetic(const Signature& signature, const Operator& op) {
               join(needed.names()));
   };
   require("narrow_accumulator", narrow_float_types);
-  // A reference may compute integers from reals, in f32.
+  // A user's own reference may compute integer outputs in f32, so the rest applies only to built-in
+  // operators.
   if (!op.reference) return;
   require("approximate", float_types);
   require("keeps_subnormals", float_types);
@@ -104,8 +110,10 @@ Contract::Contract(const std::string& signature, Capabilities capabilities)
   resolve_aliases();
 }
 
-// Variants are read as attributes are, so their names must differ.
+// Refuses a variant whose name is taken, since a kernel reads variants and attributes in the same
+// way.
 void Contract::check_variants() const {
+  // Each combination of `per_process` variants needs a worker process of its own.
   constexpr std::size_t max_processes = 16;
   std::size_t processes = 1;
   for (const VariantSpec& spec : signature_.variants) {
@@ -120,6 +128,7 @@ void Contract::check_variants() const {
   }
 }
 
+// Matches each `name=value` in the signature to an attribute or a parameter input of the operator.
 void Contract::place_attributes() {
   positions_.resize(op_->inputs.size());
   for (const AttributeSpec& spec : signature_.attributes) {
@@ -147,11 +156,13 @@ void Contract::place_attributes() {
   }
 }
 
+// Gives the signature's tensors, in order, the input positions that parameters have not taken.
 void Contract::place_inputs() {
   std::size_t position = 0;
   for (const TensorSpec& input : signature_.inputs) {
     while (position < positions_.size() && positions_[position].parameter != nullptr) ++position;
-    // An input that has the ONNX name of a later one leaves out the optional ones before that.
+    // An input that has the ONNX name of a later position skips the optional inputs before that
+    // position.
     for (std::size_t later = position + 1;
          later < op_->inputs.size() && op_->inputs[later - 1].optional; ++later) {
       if (op_->inputs[later].name == input.name) position = later;

@@ -1,4 +1,8 @@
-// A signature, checked against its operator: the set of cases that a target promises to handle.
+// Defines a target's contract: its signature, checked against the operator that it names. The
+// contract is the set of cases that the target promises to handle.
+//
+// Inputs are identified by their position among the operator's inputs. Where a function also takes
+// `count`, that is the case's number of inputs, which matters for variadic operators.
 #pragma once
 
 #include <optional>
@@ -9,21 +13,23 @@
 
 namespace shapefuzz {
 
-// What a target has besides its signature.
+// What a target provides besides its kernel and signature.
 struct Capabilities {
   bool infers_shapes = false;
   bool has_device = false;
-  // Then its operator is the user's own, even if one of ours has that name.
+  // The target has a reference of its own. Its operator is then built from the signature, even if a
+  // built-in one has the same name.
   bool has_own_reference = false;
 };
 
-// An output that shares its memory with the input at a position.
+// An output that shares its memory with an input, so that the kernel runs in place.
 struct Alias {
   std::size_t output = 0;
   std::size_t input = 0;
   bool is_optional = false;
 
-  // The output must have the input's type and shape. An invalid case has no outputs.
+  // Whether the case has the input, and the output has its type and shape. An invalid case has no
+  // output types, so for it the first condition is enough.
   bool is_possible(const Case& c, OutputTypes outputs) const {
     return c.has_input(input) &&
            (output >= outputs.size() ||
@@ -33,7 +39,7 @@ struct Alias {
 
 class Contract {
  public:
-  // Throws SignatureError.
+  // Parses and checks the signature. Throws SignatureError for a mistake in it.
   explicit Contract(const std::string& signature, Capabilities capabilities = {});
   Contract(const Contract&) = delete;
   Contract& operator=(const Contract&) = delete;
@@ -44,42 +50,50 @@ class Contract {
   const SymbolSpace& symbols() const { return symbols_; }
   const Capabilities& capabilities() const { return capabilities_; }
 
-  // How the signature gives the input at a position: as a tensor, as `name=value`, or not at all.
+  // A signature gives an input as a tensor, as `name=value`, or not at all. These two return the
+  // spec for the first and the second form, and null if the input is not in that form.
   const TensorSpec* tensor_at(std::size_t position) const;
   const AttributeSpec* parameter_at(std::size_t position) const;
-  // The number of positions that the signature fills, which for `Op(*)` is not fixed.
+  // Returns the number of input positions. It is 0 for `Op(*)`, where the number depends on the
+  // case.
   std::size_t input_count() const { return positions_.size(); }
-  // Null for an attribute that keeps its default.
+  // Returns the attribute's spec, or null if the signature leaves it at its default.
   const AttributeSpec* attribute(std::string_view name) const;
-  // The types that both the operator and the signature allow at a position, of `count`.
+  // Returns the dtypes that both the operator and the signature allow for an input.
   DTypeSet dtypes_at(std::size_t position, std::size_t count) const;
-  // Inputs written with the same choice of float types as the first have its type, even where the
-  // operator would let them differ.
+  // Returns the group of inputs with which this one shares its dtype. An input written with the
+  // same float types as the first input joins the first's group, even if the operator would let
+  // them differ.
   TypeGroup group_at(std::size_t position, std::size_t count) const;
 
   Name input_name(std::size_t position, std::size_t count) const;
   Name output_name(std::size_t index) const;
-  // Of the outputs that the operator gives, those that the target writes.
+  // Returns how many outputs the target writes, when the operator produces `given`.
   std::size_t output_count(std::size_t given) const;
-  // Whether a case of which the operator gives this many outputs has those of the signature.
+  // Whether a case for which the operator produces `given` outputs fits the signature. A signature
+  // may leave out trailing outputs, unless the operator's are variadic.
   bool suits_outputs(std::size_t given) const;
-  // In the order of the signature's.
+  // Returns the aliases in the order that the signature states them.
   const std::vector<Alias>& aliases() const { return aliases_; }
-  // The position of the input whose memory an output has in this case, if any.
+  // Returns the position of the input whose memory the output shares in this case, if any.
   std::optional<std::size_t> input_under(const Case& c, std::size_t output) const;
-  // Makes the case run in place wherever the signature demands it, and where it is optional, if
-  // `is_wanted` says so. Returns false if an output cannot take its input's place.
+  // Marks the outputs that run in place: those that the signature requires to, and the optional
+  // ones for which `is_wanted` is true. Returns false if one of them does not match its input's
+  // type and shape.
   bool place_outputs(Case& c, OutputTypes outputs,
                      const std::function<bool(const Alias&)>& is_wanted) const;
 
+  // Returns the case's symbols in the signature's order.
   Buffer<int64_t> symbol_values(const Case& c) const;
   void set_symbols(Case& c, SymbolValues values) const;
 
-  // A parameter input that holds `value`, or nothing if the value does not suit it.
+  // Returns the tensor for a parameter input that holds `value`, or nothing if the value does not
+  // fit the parameter's type.
   std::optional<Tensor> parameter_tensor(const Case& c, std::size_t position,
                                          const Attribute& value) const;
 
-  // Whether the target is given a case with this ruling.
+  // Whether the target may be given a case of this validity. A case that needs validation goes only
+  // to a target that declares `validates`.
   bool takes(const Validity& validity) const {
     return !validity.needs_validation || declared().validates;
   }

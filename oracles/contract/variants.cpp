@@ -3,9 +3,12 @@
 namespace shapefuzz {
 
 void draw_variants(const Contract& contract, Case& c, Choices& choose) {
+  // Most cases keep a variant's usual value.
+  constexpr int unusual_percent = 35;
   for (const VariantSpec& spec : contract.signature().variants) {
     const auto others = static_cast<int64_t>(spec.values.size()) - 1;
-    const bool is_unusual = others > 0 && choose.chance(spec.is_seldom ? seldom_percent : 35);
+    const bool is_unusual =
+        others > 0 && choose.chance(spec.is_seldom ? seldom_percent : unusual_percent);
     c.variants.set(spec.name, spec.values[is_unusual ? choose.integer(1, others) : 0]);
   }
 }
@@ -22,6 +25,7 @@ std::optional<std::string> find_variant_violation(const Contract& contract, Case
     admitted.set(spec.name, value == nullptr ? spec.values.front() : *value);
   }
   c.variants = std::move(admitted);
+  // Earlier calls run in the same process, so they must have the same `per_process` variants.
   for (Case& earlier : c.earlier) set_variants(earlier, process_variants(contract, c));
   return std::nullopt;
 }
@@ -29,7 +33,10 @@ std::optional<std::string> find_variant_violation(const Contract& contract, Case
 Variants process_variants(const Contract& contract, const Case& c) {
   Variants settled;
   for (const VariantSpec& spec : contract.signature().variants) {
-    if (spec.is_per_process) settled.set(spec.name, *c.variants.find(spec.name));
+    if (!spec.is_per_process) continue;
+    const Attribute* value = c.variants.find(spec.name);
+    SHAPEFUZZ_ASSERT(value != nullptr);
+    settled.set(spec.name, *value);
   }
   return settled;
 }

@@ -42,6 +42,8 @@ std::string tensor_bytes(const std::string& name, const Tensor& tensor) {
   return message.SerializeAsString();
 }
 
+// Adds the case's inputs to the graph, and writes their files. ONNX marks an omitted optional input
+// with an empty name.
 void add_inputs(onnx::GraphProto& graph, const Case& c, OutputFolder& folder) {
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const std::string name = c.has_input(position) ? fmt::format("input{}", position) : "";
@@ -82,6 +84,7 @@ void write_onnx_folder(OutputFolder& folder, Case c) {
   if (op == nullptr) fail("{}", unknown_operator(c.op));
   op->check_form(c);
   onnx::ModelProto model;
+  // TopK takes bf16 only from opset 24.
   const bool needs_opset_24 = c.op == "TopK" && c.input(0).dtype == DType::bf16;
   model.set_ir_version(needs_opset_24 ? 12 : 11);
   model.add_opset_import()->set_version(needs_opset_24 ? 24 : 23);
@@ -92,7 +95,7 @@ void write_onnx_folder(OutputFolder& folder, Case c) {
   node.set_op_type(c.op.str());
   for (const auto& [name, value] : c.attrs) add_attribute(node, name, value);
 
-  // An earlier case may have had more tensors.
+  // Remove the old tensor files, since a case written here before may have had more of them.
   std::error_code is_absent;
   for (const Path& file :
        std::filesystem::directory_iterator(folder.path() / onnx_data_set(0), is_absent))

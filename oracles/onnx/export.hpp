@@ -6,8 +6,9 @@
 
 namespace shapefuzz {
 
-// A model of one node, and one data set. The model has an output for each of `c.outputs`; if there
-// are none it has those that the operator requires, and the data set has only inputs.
+// Writes a model with one node, and one data set. The model has the outputs that the operator
+// requires, and any more that are in `c.outputs`. Only those in `c.outputs` get a file of expected
+// values.
 void write_onnx_folder(OutputFolder& folder, Case c);
 
 }  // namespace shapefuzz

@@ -6,10 +6,11 @@
 namespace shapefuzz {
 namespace {
 
-// Up to here, later opsets only add types, inputs and attributes to our operators.
+// From 23 up to this opset, ONNX only adds types, inputs and attributes to the operators that
+// shapefuzz has.
 constexpr int64_t newest_known_opset = 26;
 
-// Removes an integer attribute.
+// Removes an attribute and returns its value, or `otherwise` if it is absent or not an integer.
 int64_t take(Case& c, std::string_view name, int64_t otherwise) {
   const Attribute* value = c.attrs.find(name);
   const int64_t* integer = value == nullptr ? nullptr : std::get_if<int64_t>(value);
@@ -18,7 +19,7 @@ int64_t take(Case& c, std::string_view name, int64_t otherwise) {
   return result;
 }
 
-// Such as `axes`, `pads` and Clip's `min`.
+// Converts the attributes that later opsets made inputs, such as `axes`, `pads` and Clip's `min`.
 void turn_attributes_into_inputs(const Operator& op, Case& c) {
   for (const auto& [name, value] : NameMap<Attribute>(c.attrs)) {
     const std::optional<int> position =
@@ -37,7 +38,8 @@ void turn_attributes_into_inputs(const Operator& op, Case& c) {
   }
 }
 
-// The second operand could be aligned with any axis of the first.
+// Before opset 7, `axis` said where the second operand's shape lined up with the first's. Appending
+// dims of 1 gives the same alignment under NumPy's rule.
 void convert_old_broadcast(Case& c) {
   if (take(c, "broadcast", 0) == 0 || !c.has_input(1) || !c.has_attr("axis")) return;
   const int64_t axis = take(c, "axis", 0);
@@ -46,6 +48,8 @@ void convert_old_broadcast(Case& c) {
   while (axis < c.input(0).rank() - shape.rank()) shape.push_back(1);
 }
 
+// Before opset 13, a softmax covered all the axes from `axis` on. That matches the later meaning
+// only for the last axis.
 void convert_old_softmax(Case& c) {
   const int rank = c.input(0).rank();
   if (normalize_axis(take(c, "axis", 1), rank) != rank - 1)
@@ -77,7 +81,7 @@ void convert_to_opset_23(const Operator& op, Case& c, int64_t opset, int64_t out
     fail("{} means something else at opset {}", op.name.view(), opset);
 
   c.attrs.erase("consumed_inputs");
-  // It applies only to a type that we do not have.
+  // `round_mode` applies only to a type that shapefuzz does not have.
   if (op.name == "Cast") c.attrs.erase("round_mode");
   if (opset < 7) convert_old_broadcast(c);
   if (opset < 18) turn_attributes_into_inputs(op, c);

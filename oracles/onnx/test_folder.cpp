@@ -1,4 +1,4 @@
-// libonnx's checker is too old for these models, so only its messages are used.
+// libonnx's checker is too old for these models, so only its protobuf classes are used.
 
 #include "oracles/onnx/test_folder.hpp"
 
@@ -14,7 +14,8 @@
 namespace shapefuzz {
 namespace {
 
-// A file that is not what its name says, as opposed to a model that we cannot run.
+// The error for a corrupt file, which stops the reading. A plain Error here means a valid model
+// that shapefuzz cannot run, and only skips that case.
 class Damaged : public Error {
  public:
   using Error::Error;
@@ -44,7 +45,8 @@ DType dtype_of(int64_t number) {
   return *dtype;
 }
 
-// Without raw data, each type has its field, and 16-bit floats are kept as their bits.
+// Returns a tensor's values as bytes. Without `raw_data`, they are in one of four typed fields.
+// Narrow types, including the bits of 16-bit floats, are in the low bytes of `int32_data`.
 std::string bytes_of(const onnx::TensorProto& message, DType dtype) {
   if (message.has_raw_data()) return message.raw_data();
   std::string bytes;
@@ -102,7 +104,8 @@ int64_t opset_of(const onnx::ModelProto& model) {
 
 using TensorsByName = std::map<std::string, Tensor>;
 
-// Files are numbered as the graph's inputs that have no initializer, and as its outputs.
+// Reads the graph's initializers and one data set. input_N.pb belongs to the Nth graph input that
+// has no initializer, and output_N.pb to the Nth output.
 TensorsByName read_tensors(const onnx::GraphProto& graph, const Path& set) {
   TensorsByName tensors;
   ElementCount count("the graph");
@@ -123,7 +126,8 @@ TensorsByName read_tensors(const onnx::GraphProto& graph, const Path& set) {
   return tensors;
 }
 
-// A case can leave out only its last outputs, so the oracle's own stand in for those between.
+// Copies the data set's expected outputs into the case. A case can omit only its last outputs, so a
+// missing one before those is filled in by the oracle.
 void state_outputs(const Operator& op, Case& c, const onnx::NodeProto& node,
                    const TensorsByName& tensors) {
   std::optional<OracleResult> answer;
@@ -150,7 +154,7 @@ Case case_of(const onnx::ModelProto& model, const Path& set) {
   if (op == nullptr) fail("shapefuzz does not have the model's operator");
 
   const TensorsByName tensors = read_tensors(model.graph(), set);
-  // A node may name one tensor any number of times, and each is a copy.
+  // A node may name one tensor many times, and the case gets a copy for each, so count again.
   ElementCount count("the node");
   for (const auto* names : {&node.input(), &node.output()}) {
     for (const std::string& name : *names) {
@@ -180,7 +184,7 @@ Case case_of(const onnx::ModelProto& model, const Path& set) {
 
 std::vector<SavedCase> read_onnx_folder(const Path& folder) {
   const Path file = folder / "model.onnx";
-  // It is most likely a whole network, beside the test cases.
+  // A model this large is most likely a whole network that is stored beside the test cases.
   if (is_regular_file(file) && file_size(file) > largest_model)
     return {{.origin = file,
              .obstacle = fmt::format("it is above the limit of {} MiB", largest_model >> 20)}};

@@ -1,4 +1,5 @@
-// ONNX's test-case folders: model.onnx, and folders test_data_set_N of input_N.pb and output_N.pb.
+// Reads ONNX's test-case folders. Each holds model.onnx, and folders named test_data_set_N with the
+// files input_N.pb and output_N.pb.
 #pragma once
 
 #include "core/formats/case_file.hpp"
@@ -10,9 +11,9 @@ inline Path onnx_tensor_file(std::string_view role, std::size_t index) {
   return fmt::format("{}_{}.pb", role, index);
 }
 
-// A case for each data set, at opset 23 and with the outputs that the folder states. One that
-// cannot be had, since the model has several nodes, say, has an obstacle instead. Throws Error if a
-// file is damaged.
+// Returns a case for each data set, converted to opset 23 and with the expected outputs that the
+// folder gives. If a data set cannot become a case, as when the model has several nodes, its
+// `obstacle` says why. Throws Error if a file is damaged.
 std::vector<SavedCase> read_onnx_folder(const Path& folder);
 
 }  // namespace shapefuzz

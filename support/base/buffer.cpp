@@ -8,10 +8,10 @@ namespace shapefuzz {
 namespace {
 
 #if __has_feature(address_sanitizer)
-// When our own code is the one under ASan, reuse would hide its faults.
+// When shapefuzz itself is built with ASan, reusing blocks would hide its own memory errors.
 constexpr std::size_t largest_kept = 0;
 #else
-// Larger blocks are rare, and keeping them would make a long search grow.
+// Larger blocks are rare, and keeping them would make a long search's memory grow.
 constexpr std::size_t largest_kept = std::size_t{1} << 24;
 #endif
 
@@ -19,7 +19,8 @@ struct FreeBlock {
   FreeBlock* next;
 };
 
-// One list per power of two. Plain data, so that it outlives every Buffer of the thread.
+// There is one list for each power of two. The array has no destructor, so it stays usable while
+// the thread's last Buffers are destroyed.
 thread_local std::array<FreeBlock*, 64> free_lists{};
 
 int size_class(std::size_t bytes) { return std::bit_width(std::max<std::size_t>(bytes, 16) - 1); }

@@ -1,7 +1,8 @@
-// A vector for the memory that every case needs.
+// Provides Buffer, a vector that recycles its memory, for the allocations that every case makes.
 //
-// In a worker each malloc goes through ASan, which records a stack and quarantines the block, and
-// costs more than a small kernel does. A Buffer's blocks are kept for the next case instead.
+// In a worker, each malloc goes through ASan, which records a stack trace and quarantines the
+// block. That costs more than running a small kernel. So a Buffer's block goes on a per-thread free
+// list instead, for the next case to reuse.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +12,7 @@
 
 namespace shapefuzz {
 
+// These allocate and free a block through the free lists. Both must be given the same size.
 void* take_block(std::size_t bytes);
 void return_block(void* block, std::size_t bytes);
 
@@ -29,7 +31,7 @@ struct RecyclingAllocator {
   }
   // NOLINTEND(bugprone-sizeof-expression)
 
-  // Leaves numbers unset, since they are about to be overwritten.
+  // Leaves numbers uninitialized, since they are about to be overwritten.
   template <class U>
   void construct(U* place) {
     ::new (static_cast<void*>(place)) U;
@@ -42,7 +44,7 @@ struct RecyclingAllocator {
   friend bool operator==(RecyclingAllocator, RecyclingAllocator) { return true; }
 };
 
-// Unlike std::vector's, `Buffer<int>(n)` is not zeroed: write `Buffer<int>(n, 0)`.
+// Unlike with std::vector, `Buffer<int>(n)` is not zeroed. Write `Buffer<int>(n, 0)` for zeros.
 template <class T>
 using Buffer = std::vector<T, RecyclingAllocator<T>>;
 

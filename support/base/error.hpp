@@ -1,4 +1,4 @@
-// How a run ends: its exit statuses, and the error for a job that cannot be done.
+// Defines the program's exit statuses, the error for a job that cannot be done, and assertions.
 #pragma once
 
 #include <fmt/core.h>
@@ -12,12 +12,14 @@ inline constexpr int exit_nothing_new = 0;
 inline constexpr int exit_found = 1;
 inline constexpr int exit_not_done = 2;
 
-// The message is for the user, and the exit status is `exit_not_done`.
+// An error whose message is meant for the user. Uncaught by a command, it gives the exit status
+// `exit_not_done`.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
+// Throws an Error with a formatted message.
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
   throw Error(fmt::format(format, std::forward<Args>(args)...));
@@ -30,7 +32,7 @@ template <class... Args>
 
 }  // namespace shapefuzz
 
-// States an invariant. It is checked in every build: a harness that has lost its way must end with
-// status 2, and neither pass a kernel nor accuse one.
+// Checks an invariant, in every build, and throws Error if it is false. After an internal error,
+// shapefuzz must end with status 2, and must neither pass nor fail a kernel.
 #define SHAPEFUZZ_ASSERT(condition) \
   ((condition) ? void() : ::shapefuzz::assertion_failed(#condition, __FILE_NAME__, __LINE__))

@@ -7,7 +7,7 @@ namespace shapefuzz {
 
 Name Name::of(std::string_view text) {
   static std::mutex lock;
-  // Never destroyed, since static objects hold names too.
+  // The set is never destroyed, since static objects hold names too.
   static auto* const known = new std::set<std::string, std::less<>>();
   const std::scoped_lock guard(lock);
   Name name;

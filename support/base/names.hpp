@@ -1,4 +1,5 @@
-// Names of operators, attributes and symbols.
+// Provides interned strings for the names of operators, attributes and symbols, and a small map
+// keyed by them.
 #pragma once
 
 #include <algorithm>
@@ -10,11 +11,13 @@
 
 namespace shapefuzz {
 
-// Text that lasts as long as the program and ends in a NUL, so it is free to copy.
+// An interned string. Its text is NUL-terminated and lives as long as the program, so a Name is
+// cheap to copy.
 class Name {
  public:
   constexpr Name() = default;
   consteval Name(const char* literal) : text_(literal) {}
+  // Interns text that is not a literal. This takes a lock.
   static Name of(std::string_view text);
 
   const char* c_str() const { return text_.data(); }
@@ -24,7 +27,8 @@ class Name {
   operator std::string_view() const { return text_; }
 
   bool operator==(const Name& other) const { return is(other.text_); }
-  // Names are short and mostly differ in their first letter, so a call of memcmp would cost more.
+  // Compares inline: names are short and usually differ in their first letter, so calling memcmp
+  // would cost more.
   bool is(std::string_view text) const {
     return std::equal(text_.begin(), text_.end(), text.begin(), text.end(), std::equal_to());
   }
@@ -34,7 +38,8 @@ class Name {
   std::string_view text_ = "";
 };
 
-// A handful of named values, in the order that they were set.
+// A map for a handful of named values. It searches linearly, and keeps the order in which names
+// were first set.
 template <class Value>
 class NameMap {
  public:
@@ -56,7 +61,7 @@ class NameMap {
         return;
       }
     }
-    // Most have a few, and growing one by one is a cost of every case.
+    // Most maps have a few entries, and growing one at a time would add allocations to every case.
     entries_.reserve(4);
     entries_.emplace_back(name, std::move(value));
   }

@@ -1,4 +1,5 @@
-// Integers that are in the order of the real numbers they stand for. NaN has none.
+// Maps doubles to integers of the same order and back, so that code which compares integers can
+// handle reals. Both zeros map to 0. NaN must not be passed.
 #pragma once
 
 #include <bit>

@@ -11,7 +11,8 @@ template <class Loop>
   return loop();
 }
 
-// Only what is inlined into `loop` gains.
+// Calls `loop`, compiled for AVX2 if the CPU has it. Only code that is inlined into `loop`
+// benefits.
 template <class Loop>
 auto vectorized(const Loop& loop) {
   return __builtin_cpu_supports("avx2") ? with_avx2(loop) : loop();

@@ -16,7 +16,7 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-// 0 if the clock's process has gone.
+// Reads a clock in seconds. Returns 0 for the CPU clock of a process that no longer exists.
 inline double seconds_on(clockid_t clock) {
   timespec time{};
   clock_gettime(clock, &time);

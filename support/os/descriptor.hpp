@@ -1,4 +1,4 @@
-// File descriptors that close themselves.
+// Wraps file descriptors so that they are closed automatically.
 #pragma once
 
 #include <utility>
@@ -21,7 +21,8 @@ class Descriptor {
   int number_;
 };
 
-// Two connected sockets. Unlike a pipe, writing to one whose peer has died need raise no signal.
+// Returns two connected sockets. Unlike with a pipe, a write to a dead peer can be made without
+// raising SIGPIPE.
 std::pair<Descriptor, Descriptor> connected_pair();
 
 }  // namespace shapefuzz

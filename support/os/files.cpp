@@ -23,7 +23,7 @@ void write_file(const Path& path, std::string_view content) {
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
   if (error) fail("cannot create {}: {}", path.parent_path().string(), error.message());
 
-  // Random, since writers on other machines may have this one's process id.
+  // The suffix is random, since a writer on another machine may have the same process id.
   thread_local const unsigned writer = std::random_device()();
   const Path unfinished = fmt::format("{}.{:x}.part", path.string(), writer);
   std::ofstream file(unfinished, std::ios::binary);
@@ -52,7 +52,7 @@ std::string read_at_most(const Path& path, std::size_t max_bytes) {
   const auto check_size = [&](std::size_t size) {
     if (size > max_bytes) refuse(fmt::format("it is above the limit of {} MiB", max_bytes >> 20));
   };
-  // Or opening a pipe would wait for a writer.
+  // Without O_NONBLOCK, opening a pipe that has no writer would wait forever.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   struct stat status = {};
   if (file.number() < 0 || fstat(file.number(), &status) != 0) refuse(std::strerror(errno));

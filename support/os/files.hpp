@@ -11,9 +11,11 @@ using Path = std::filesystem::path;
 
 std::string read_file(const Path& path);
 
-// Creates the folder, and renames the finished file into place, so no reader sees half of it.
+// Writes a file atomically, by renaming a temporary file, so that no reader sees half of it.
+// Creates the parent folder if needed.
 void write_file(const Path& path, std::string_view content);
 
+// A temporary folder, which is deleted with its contents when this object is destroyed.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -27,7 +29,8 @@ class ScratchFolder {
   Path path_;
 };
 
-// A file, or a pipe that something is writing to. One that is above the limit is refused unread.
+// Reads a file, or a pipe that has a writer. Throws Error if it holds more than `max_bytes`; a
+// regular file is then not read at all.
 std::string read_at_most(const Path& path, std::size_t max_bytes);
 
 }  // namespace shapefuzz

@@ -1,4 +1,4 @@
-// A loop on several threads.
+// Runs a loop on several threads.
 #pragma once
 
 #include <sched.h>
@@ -15,8 +15,8 @@ inline int usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-// Calls `work` with each index below `count`. An exception is passed on once all threads have
-// ended.
+// Calls `work` with each index below `count`, on up to `threads` threads. If `work` throws, the
+// exception is rethrown once all threads have ended.
 template <class Work>
 void in_parallel(std::size_t count, std::size_t threads, const Work& work) {
   std::atomic<std::size_t> next = 0;

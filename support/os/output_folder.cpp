@@ -25,7 +25,7 @@ bool OutputFolder::is_listed(const std::string& entry) const {
   return exists(path_ / list_name) && read_file(path_ / list_name).find(entry) != std::string::npos;
 }
 
-// It only grows, so a run that is killed, or two at once, lose no entry.
+// The list is only appended to, so no entry is lost if a run is killed or two run at once.
 void OutputFolder::list(const std::string& entry) const {
   if (is_listed(entry)) return;
   create_directories(path_);

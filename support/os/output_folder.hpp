@@ -1,5 +1,6 @@
-// A folder that users keep files of their own in too. A hidden list in it has the name and hash of
-// each file written there, so that no other file is replaced, nor one that has since been edited.
+// Writes into a folder without overwriting the user's own files. A hidden list in the folder
+// records the name and hash of each file that shapefuzz wrote. A file that is not in the list, or
+// has been edited since, belongs to the user.
 #pragma once
 
 #include <vector>
@@ -15,15 +16,15 @@ class OutputFolder {
   explicit OutputFolder(Path path) : path_(std::move(path)) {}
 
   const Path& path() const { return path_; }
-  // Whether something has this name that is not as it was written here. A link always is.
+  // Whether something with this name exists and belongs to the user. A symbolic link always does.
   bool is_users(const Path& name) const;
-  // Takes a file that is there for one that was written here.
+  // Lists an existing file as written by shapefuzz, so that it may be replaced or removed.
   void adopt(const Path& name) const;
 
-  // Both leave a user's file as it is.
+  // These two do nothing to a file that belongs to the user.
   void write(const Path& name, std::string_view content);
   void remove(const Path& name) const;
-  // The names that `write` has left alone.
+  // Returns the names that write() skipped because the user's file has different content.
   const std::vector<std::string>& spared() const { return spared_; }
 
  private:

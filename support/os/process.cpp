@@ -26,14 +26,17 @@ namespace {
 
 constexpr std::size_t max_output = std::size_t{64} << 20;
 
-// This process adopts what its children leave running, and must tell those from the children.
+// This process is a subreaper, so it inherits whatever its children leave running. This set tells
+// the children that it started itself from those orphans.
 std::mutex children_lock;
 std::set<pid_t> started_children;
 
-// A shell may have handed this process children of its own, which lack this and are left alone.
+// Returns an environment variable that marks every descendant of this process. A shell may have
+// left this process children of its own, which lack the variable and must not be killed.
 std::string family_mark() { return fmt::format("SHAPEFUZZ_STARTED_BY={}", getpid()); }
 
-// Killing an orphan makes orphans of its children, hence the rounds.
+// Kills and reaps the orphans that this process has inherited. It repeats, since killing an orphan
+// makes orphans of that one's children.
 void end_orphans() {
   for (bool has_found_one = true; std::exchange(has_found_one, false);) {
     for (const pid_t child : children_of(getpid())) {
@@ -54,6 +57,7 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+// Returns the settings, followed by the inherited variables that they do not override.
 std::vector<std::string> over_own_environment(std::vector<std::string> settings) {
   settings.push_back(family_mark());
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -72,7 +76,8 @@ double seconds_of(const timeval& time) { return time.tv_sec + time.tv_usec * 1e-
 Process::Process(const ProcessSetup& setup) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  // Copied out of the way first, since one descriptor's source may be another's destination.
+  // Each descriptor is first copied to a number above all the destinations, since one's source may
+  // be another's destination.
   std::vector<Descriptor> copies;
   const int count = static_cast<int>(setup.descriptors.size());
   for (int number = 0; number < count; ++number) {
@@ -148,7 +153,8 @@ CommandResult run_command(const Command& command, const std::vector<std::string>
   CommandResult result;
   std::array<char, 1 << 16> chunk{};
   for (pollfd output{ours.number(), POLLIN};;) {
-    // What the command left running may hold the pipe open, until it is killed here.
+    // A process that the command left running may hold the pipe open. has_ended() kills such
+    // processes once the command has ended.
     const bool has_ended = process.has_ended();
     if (poll(&output, 1, 50) <= 0) {
       if (has_ended) break;

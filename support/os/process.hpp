@@ -1,4 +1,4 @@
-// Child processes. Arguments are passed as they are: no shell is involved.
+// Starts, waits for and kills child processes. Arguments are passed unchanged, with no shell.
 #pragma once
 
 #include <sys/types.h>
@@ -17,13 +17,14 @@ using Command = std::vector<std::string>;
 
 struct ProcessSetup {
   Command command;
-  // Entry i becomes the child's descriptor i. A negative one is /dev/null.
+  // Entry i becomes the child's descriptor i. A negative entry stands for /dev/null.
   std::vector<int> descriptors;
-  // "NAME=value", over the parent's environment.
+  // Variables to add to the parent's environment, or to override in it, as "NAME=value".
   std::vector<std::string> environment;
 };
 
-// Killed when it goes out of scope. However it ends, what it has started is killed too.
+// A running process, which is killed when this object is destroyed. However it ends, the processes
+// that it started are killed too.
 class Process {
  public:
   struct Ending {
@@ -31,12 +32,13 @@ class Process {
     int signal = 0;
     double cpu_seconds = 0;
   };
-  // Nothing if the process is still running, which only a call that may not wait can find.
+  // Collects a process's exit status. It returns nothing if `may_wait` is false and the process is
+  // still running.
   using Reaper = std::function<std::optional<Ending>(pid_t id, bool may_wait)>;
   static std::optional<Ending> reap_child(pid_t id, bool may_wait);
 
   explicit Process(const ProcessSetup& setup);
-  // Another process's child.
+  // Takes charge of a process that is not this one's child, and so needs its own reaper.
   Process(pid_t id, Reaper reaper) : id_(id), reaper_(std::move(reaper)) {}
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -45,7 +47,8 @@ class Process {
   pid_t id() const { return id_; }
   void send_signal(int signal) const;
   bool has_ended();
-  // So far, without its children's.
+  // Returns the CPU time that the process has used so far. While it runs, that excludes its
+  // children's.
   double cpu_seconds() const;
   const Ending& wait();
 
@@ -59,10 +62,12 @@ class Process {
 };
 
 struct CommandResult {
-  int exit_code = 0;   // 128 + N after signal N, as in a shell.
-  std::string output;  // Standard output and standard error together; the end, of a flood.
+  int exit_code = 0;  // 128 + N after signal N, as in a shell.
+  // Standard output and standard error together. Of a very long output, only the end is kept.
+  std::string output;
 };
 
+// Runs a command to its end, with empty standard input.
 CommandResult run_command(const Command& command, const std::vector<std::string>& environment = {});
 
 }  // namespace shapefuzz

@@ -12,7 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A process may go at any moment, and then has none.
+// Returns the /proc folder of each thread. A process may exit at any moment, so an error only ends
+// the list.
 std::vector<fs::path> threads_of(pid_t id) {
   std::vector<fs::path> threads;
   std::error_code gone;
@@ -60,7 +61,7 @@ Footprint footprint_of(pid_t id) {
   Footprint footprint{own_bytes};
   for (const pid_t member : family_of(id)) {
     footprint.tasks += std::ssize(threads_of(member));
-    // A fork shares its parent's pages, so only what it has beyond those counts.
+    // A forked child shares its parent's pages, so only its memory beyond the parent's is counted.
     if (member != id)
       footprint.resident_bytes += std::max<std::int64_t>(resident_bytes_of(member) - own_bytes, 0);
   }

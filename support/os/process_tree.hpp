@@ -1,4 +1,4 @@
-// What /proc says of a process and of those that it has started.
+// Reads from /proc which processes a process has started, and what resources they use.
 #pragma once
 
 #include <sys/types.h>
@@ -10,19 +10,19 @@
 namespace shapefuzz {
 
 std::vector<pid_t> children_of(pid_t id);
-// The process itself, and then all its descendants.
+// Returns the process itself, followed by all its descendants.
 std::vector<pid_t> family_of(pid_t id);
 
-// Whether it was started with this "NAME=value" in its environment.
+// Whether the process was started with this "NAME=value" in its environment.
 bool has_setting(pid_t id, const std::string& setting);
 
 struct Footprint {
   std::int64_t resident_bytes = 0;
-  // Threads and processes, with those that have ended and not been waited for.
+  // The number of threads in all the processes, including zombies.
   std::int64_t tasks = 0;
 };
 
-// Of the whole family.
+// Returns the resources that a process and all its descendants use.
 Footprint footprint_of(pid_t id);
 
 }  // namespace shapefuzz

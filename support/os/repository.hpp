@@ -1,15 +1,16 @@
-// Paths as people and code hosts want them.
+// Makes paths relative, for messages and for links on code hosting sites.
 #pragma once
 
 #include "support/os/files.hpp"
 
 namespace shapefuzz {
 
-// From `folder`, if the file is inside it. Otherwise the path is as it was.
+// Returns the file's path relative to `folder` if it is inside that folder, and otherwise
+// unchanged.
 Path relative_if_inside(const Path& file, const Path& folder);
 
-// From the root of the Git work tree that has the working folder, or from that folder if none has.
-// A file outside it keeps its whole path.
+// Returns the file's path relative to the Git work tree that contains the current folder, or to the
+// current folder if there is none. A file outside it gets its absolute path.
 Path path_in_repository(const Path& file);
 
 }  // namespace shapefuzz

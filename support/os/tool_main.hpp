@@ -1,4 +1,4 @@
-// The main() of a program that only shapefuzz or its CMake files start.
+// Provides the body of main() for the internal tools that shapefuzz or its CMake files start.
 #pragma once
 
 #include <cstdio>
@@ -8,7 +8,8 @@
 
 namespace shapefuzz {
 
-// Gives `run` the arguments. An exception is printed, and makes the exit status 2.
+// Calls `run` with the arguments after the program's name. If it throws, prints the message and
+// returns the exit status 2.
 inline int tool_main(int argc, char** argv, void (*run)(const std::vector<std::string>&)) {
   try {
     run({argv + 1, argv + argc});

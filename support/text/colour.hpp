@@ -1,4 +1,4 @@
-// Colour for the few words that give a verdict, where a terminal can show it.
+// Colours words such as FAIL when the output is a terminal.
 #pragma once
 
 #include <cstdint>
@@ -6,14 +6,14 @@
 
 namespace shapefuzz {
 
-// One that can do more than print lines.
+// Whether the descriptor is a terminal that understands escape sequences.
 bool is_terminal(int descriptor);
 
-// By their numbers in ECMA-48.
+// The values are the colours' codes in ECMA-48.
 enum class Colour : std::uint8_t { red = 31, green = 32, yellow = 33 };
 
-// For standard output. The word stays as it is unless that is a terminal, and NO_COLOR is unset or
-// empty.
+// Returns the word in bold colour, for standard output. It is returned unchanged if that is not a
+// terminal, or if NO_COLOR is set and not empty.
 std::string painted(const std::string& word, Colour colour);
 
 }  // namespace shapefuzz

@@ -13,7 +13,7 @@ constexpr std::size_t max_keys = 1000;
 constexpr std::size_t max_values = std::size_t{1} << 27;
 constexpr std::size_t max_lists_and_objects = std::size_t{1} << 22;
 
-// nlohmann's interface for parsing by events.
+// Checks the limits as nlohmann's SAX parser reports each value.
 class Inspector {
  public:
   explicit Inspector(const std::string& origin) : origin_(origin) {}
@@ -42,7 +42,7 @@ class Inspector {
   bool parse_error(std::size_t /*position*/, const std::string& token,
                    const Json::exception& error) {
     const std::string_view message = error.what();
-    // Python's json module writes NaN and Infinity so.
+    // Python's json module writes NaN and Infinity without quotes, which is not valid JSON.
     const bool is_bare_special = token.ends_with('N') || token.ends_with('I');
     refuse(fmt::format("not valid UTF-8 JSON: {}{}", message.substr(message.find(' ') + 1, 300),
                        is_bare_special ? R"(; write "nan", "inf" or "-inf", in quotes)" : ""));
@@ -76,7 +76,7 @@ class Inspector {
     return true;
   }
 
-  // At the last key or value that was read.
+  // Throws an Error that names the last key or value that was read.
   [[noreturn]] void refuse(std::string_view problem) const {
     std::string place;
     for (const Level& level : levels_) {

@@ -1,4 +1,5 @@
-// Checks JSON text before a tree is built of it, which takes many times the text's memory.
+// Checks JSON text against size limits before it is parsed into a tree, which takes many times the
+// text's memory.
 #pragma once
 
 #include <string>

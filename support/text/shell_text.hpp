@@ -1,11 +1,11 @@
-// Quoting for the commands that are printed, and for scripts.
+// Quotes commands for a POSIX shell, for printing them and for writing scripts.
 #pragma once
 
 #include "support/os/process.hpp"
 
 namespace shapefuzz {
 
-// The command as a shell would need it typed.
+// Returns the command as one line, with quotes around only the arguments that need them.
 std::string shell_text(const Command& command);
 
 }  // namespace shapefuzz

@@ -8,7 +8,8 @@
 namespace shapefuzz {
 namespace {
 
-// Edits, counting a swap of neighbours as one and a change of case as none.
+// Returns the edit distance. Swapping two neighbouring letters counts as one edit, and case is
+// ignored.
 std::size_t distance(std::string_view a, std::string_view b) {
   const auto same = [&](std::size_t i, std::size_t j) {
     return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
@@ -44,6 +45,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 std::string closest(std::string_view word, const std::vector<std::string>& candidates) {
   std::string best;
+  // A candidate is close if it needs at most about one edit for every four letters.
   std::size_t fewest = (word.size() + 2) / 4 + 1;
   for (const std::string& candidate : candidates) {
     if (word.size() > 2 * candidate.size() + 2) continue;

@@ -14,20 +14,22 @@ namespace shapefuzz {
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
-// The candidate that `word` is most likely a misspelling of, or "".
+// Returns the candidate that `word` is most likely a misspelling of, or "" if none is close.
 std::string closest(std::string_view word, const std::vector<std::string>& candidates);
 
-// "did you mean 'cols'?" if one is close, and otherwise the choices.
+// Returns "did you mean 'cols'?" if a candidate is close to `word`, and otherwise lists the
+// candidates.
 std::string suggest(std::string_view word, const std::vector<std::string>& candidates);
 
-// Numbers and users' words, as they stand in a sentence.
+// These format a number for use in a sentence.
 std::string with_commas(std::int64_t number);                     // "1,234,567"
 std::string counted(std::int64_t number, std::string_view noun);  // "1 case", "2,048 cases"
 
-// Control characters, as in a kernel's message, would move a terminal's cursor.
+// Replaces control characters with spaces, so that text such as a kernel's message cannot move a
+// terminal's cursor.
 std::string printable(std::string text);
 
-// The symbol itself, if it is not C++'s.
+// Returns the readable form of a mangled C++ symbol. Any other symbol is returned unchanged.
 inline std::string demangled(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> readable(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
