@@ -80,10 +80,10 @@ Buffer<int64_t> values_of(const Recording& recording) {
 
 std::size_t encode(const Recording& recording, std::span<std::uint8_t> bytes) {
   // A value has at most 63 bits, and each byte holds 7.
-  constexpr std::size_t longest_value = 9;
+  constexpr std::size_t max_value_bytes = 9;
   std::size_t size = 0;
   for (const Choice& choice : recording) {
-    if (size + longest_value > bytes.size()) break;
+    if (size + max_value_bytes > bytes.size()) break;
     auto rest = static_cast<std::uint64_t>(choice.value);
     for (; rest >= 0x80; rest >>= 7) bytes[size++] = static_cast<std::uint8_t>(rest | 0x80);
     bytes[size++] = static_cast<std::uint8_t>(rest);

@@ -53,7 +53,7 @@ Case parse_case(std::string_view text, const std::string& origin) {
 }
 
 Case read_case_file(const Path& path) {
-  return parse_case(read_at_most(path, largest_json_file), path);
+  return parse_case(read_at_most(path, max_json_file_bytes), path);
 }
 
 std::vector<Path> case_files_in(const Path& path) {

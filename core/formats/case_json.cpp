@@ -13,7 +13,7 @@ constexpr int case_version = 1;
 constexpr std::size_t max_items = 1 << 16;
 // A stride this large is possible only on an axis of size 0 or 1. The limit keeps it from
 // overflowing a kernel's arithmetic.
-constexpr int64_t largest_stride = INT32_MAX;
+constexpr int64_t max_stride = INT32_MAX;
 
 std::vector<int64_t> list_of(std::span<const int64_t> values) {
   return {values.begin(), values.end()};
@@ -119,7 +119,7 @@ void read_layout(const JsonField& field, Tensor& tensor) {
   tensor.layout.strides = dims_from(strides);
   if (tensor.layout.strides.rank() != tensor.rank())
     strides.refuse("there must be one for each dim");
-  for (const JsonField& stride : strides.items()) stride.integer_within(0, largest_stride);
+  for (const JsonField& stride : strides.items()) stride.integer_within(0, max_stride);
   if (tensor.extent() > max_elements) {
     strides.refuse(fmt::format("they reach past the limit of {} elements", max_elements));
   }

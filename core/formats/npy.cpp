@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 
-constexpr std::size_t longest_header = 1 << 16;
+constexpr std::size_t max_header_bytes = 1 << 16;
 
 // Returns the type as a header's `descr` gives it after the byte order, such as "f4".
 std::string type_code(const DTypeInfo& info) {
@@ -100,7 +100,7 @@ std::string npy_bytes(const Tensor& tensor) {
 }
 
 Tensor read_npy_file(const Path& path) {
-  return parse_npy(read_at_most(path, largest_tensor_file), path);
+  return parse_npy(read_at_most(path, max_tensor_file_bytes), path);
 }
 
 Tensor parse_npy(std::string_view bytes, const std::string& origin) {
@@ -114,8 +114,8 @@ Tensor parse_npy(std::string_view bytes, const std::string& origin) {
   std::uint32_t header_size = 0;
   std::memcpy(&header_size, bytes.data(), length_bytes);
   bytes.remove_prefix(length_bytes);
-  if (header_size > longest_header)
-    fail("{}: its header is above the limit of {} bytes", origin, longest_header);
+  if (header_size > max_header_bytes)
+    fail("{}: its header is above the limit of {} bytes", origin, max_header_bytes);
   if (header_size > bytes.size()) fail("{}: the file ends inside its header", origin);
   const Header header(bytes.substr(0, header_size), origin);
   bytes.remove_prefix(header_size);

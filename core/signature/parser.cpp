@@ -17,11 +17,11 @@ using Kind = Token::Kind;
 // Whether the attribute is written `name=symbol` or `name=[symbol, ..., symbol]`.
 bool is_only_symbol(const AttributeSpec& spec, int symbol) {
   if (spec.options.size() != 1) return false;
-  const auto is_it = [&](const Expression& item) { return item.is_symbol(symbol); };
+  const auto is_that_symbol = [&](const Expression& item) { return item.is_symbol(symbol); };
   const auto& value = spec.options.front().value;
   if (const auto* list = std::get_if<std::vector<Expression>>(&value))
-    return std::ranges::all_of(*list, is_it);
-  return std::holds_alternative<Expression>(value) && is_it(std::get<Expression>(value));
+    return std::ranges::all_of(*list, is_that_symbol);
+  return std::holds_alternative<Expression>(value) && is_that_symbol(std::get<Expression>(value));
 }
 
 class Parser {

@@ -61,7 +61,8 @@ const Expression* modulus_of(const Condition& condition) {
 // Restricts the range to the dims that meet a divisibility condition, by finding the first two
 // solutions. For `n % 8 == 3`, it returns a range from 3 in steps of 8. Other conditions leave the
 // range unchanged. Overwrites `values[symbol]`.
-DimRange thin_out(DimRange range, const Condition& condition, int symbol, Buffer<int64_t>& values) {
+DimRange apply_divisibility(DimRange range, const Condition& condition, int symbol,
+                            Buffer<int64_t>& values) {
   const Expression* modulus = modulus_of(condition);
   if (modulus == nullptr || modulus->mentions(symbol)) return range;
   const int64_t period =
@@ -92,17 +93,17 @@ DimRange within(DimRange range, IntegerRange allowed) {
 
 // Returns a sort key for the order in which symbols are drawn: -1 for a divisor, which must precede
 // what it divides, 1 for a symbol that an equality defines from others, and otherwise 0.
-int lateness_of(int symbol, const std::vector<Condition>& conditions) {
-  int lateness = 0;
+int draw_order_of(int symbol, const std::vector<Condition>& conditions) {
+  int order = 0;
   for (const Condition& condition : conditions) {
     if (condition.comparison != Comparison::equal) continue;
     if (condition.left.is_symbol(symbol) ||
         (condition.right.is_symbol(symbol) && condition.left.is_compound()))
       return 1;
     const Expression* modulus = modulus_of(condition);
-    if (modulus != nullptr && modulus->mentions(symbol)) lateness = -1;
+    if (modulus != nullptr && modulus->mentions(symbol)) order = -1;
   }
-  return lateness;
+  return order;
 }
 
 // Returns the signature's conditions, plus one for each computed dim, such as `n - 1`, that it is
@@ -155,7 +156,7 @@ SymbolSpace::SymbolSpace(const Signature& signature)
   std::vector<int> order(count);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(
-      order, {}, [&](int symbol) { return std::pair(lateness_of(symbol, conditions_), symbol); });
+      order, {}, [&](int symbol) { return std::pair(draw_order_of(symbol, conditions_), symbol); });
 
   Buffer<int64_t> scratch(count, 0);
   for (auto symbol = order.begin(); symbol != order.end(); ++symbol) {
@@ -167,7 +168,7 @@ SymbolSpace::SymbolSpace(const Signature& signature)
       if (std::count_if(order.begin(), order.end(), is_mentioned) > 1) {
         step.shared.push_back(condition);
       } else {
-        step.alone = thin_out(step.alone, condition, *symbol, scratch);
+        step.alone = apply_divisibility(step.alone, condition, *symbol, scratch);
       }
     }
     step.alone.tile = step.alone.min > 0 ? step.alone.min : step.alone.step;
@@ -186,7 +187,7 @@ std::optional<Buffer<int64_t>> SymbolSpace::attempt(Choices& choose) const {
       range = within(range, ranges[step.symbol]);
       if (range.min > range.max) return std::nullopt;
       for (const Condition& condition : step.completed)
-        range = thin_out(range, condition, step.symbol, values);
+        range = apply_divisibility(range, condition, step.symbol, values);
     }
     range.tile = step.alone.tile;
     int64_t& value = values[step.symbol];

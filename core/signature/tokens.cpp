@@ -6,7 +6,7 @@ namespace shapefuzz {
 namespace {
 
 // This also limits how deeply an expression can nest, and so the parser's recursion.
-constexpr std::size_t longest_signature = 2000;
+constexpr std::size_t max_signature_length = 2000;
 
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view word_letters =
@@ -55,9 +55,9 @@ Token token_at(std::string_view text, std::size_t start) {
 }  // namespace
 
 Tokens::Tokens(std::string_view text) : text_(text) {
-  if (text.size() > longest_signature) {
+  if (text.size() > max_signature_length) {
     throw SignatureError(
-        0, fmt::format("a signature is at most {} characters long", longest_signature));
+        0, fmt::format("a signature is at most {} characters long", max_signature_length));
   }
   for (std::size_t at = 0; (at = skip(text, at, " \t\r\n")) < text.size();
        at += tokens_.back().text.size()) {

@@ -122,7 +122,7 @@ void fill_integers(Tensor& tensor, Function value_at) {
 }
 
 // The size limit for a tensor's file, in bytes: the largest tensor's values, and room for a header.
-inline constexpr std::size_t largest_tensor_file = sizeof(double) * max_elements + (1 << 20);
+inline constexpr std::size_t max_tensor_file_bytes = sizeof(double) * max_elements + (1 << 20);
 
 // Allocates the tensor and copies `bytes` into it, which must be exactly its size. For a bool
 // tensor, any byte but 0 becomes 1.

@@ -16,7 +16,7 @@ void corrupt_shape(Shape& shape, Choices& choose) {
   if (change == 4) shape = {};
 }
 
-int64_t stray_axis(int rank, Choices& choose) {
+int64_t out_of_range_axis(int rank, Choices& choose) {
   return choose.one_of<int64_t>({rank, -rank - 1, rank + 1, 1000, -1000});
 }
 
@@ -28,7 +28,7 @@ void corrupt_list(Buffer<int64_t>& list, bool is_axis, int rank, Choices& choose
   }
   int64_t& item = list[choose.integer(0, static_cast<int64_t>(list.size()) - 1)];
   const int64_t next = item == INT64_MAX ? 0 : item + 1;
-  item = is_axis ? stray_axis(rank, choose) : choose.one_of<int64_t>({next, 0, -1, -2});
+  item = is_axis ? out_of_range_axis(rank, choose) : choose.one_of<int64_t>({next, 0, -1, -2});
 }
 
 }  // namespace
@@ -41,23 +41,23 @@ void corrupt(const Operator& op, Case& c, Choices& choose) {
     if ((definition.is_axis || is_list) && c.has_attr(definition.name))
       attributes.push_back(&definition);
   }
-  const int64_t victim =
+  const int64_t chosen =
       choose.integer(0, static_cast<int64_t>(c.inputs.size() + attributes.size()) - 1);
 
-  if (victim >= c.inputs.size()) {
-    const AttributeDefinition& definition = *attributes[victim - c.inputs.size()];
+  if (chosen >= c.inputs.size()) {
+    const AttributeDefinition& definition = *attributes[chosen - c.inputs.size()];
     Attribute value = *c.attrs.find(definition.name);
     if (auto* list = std::get_if<Buffer<int64_t>>(&value)) {
       corrupt_list(*list, definition.is_axis, rank, choose);
     } else {
-      value = stray_axis(rank, choose);
+      value = out_of_range_axis(rank, choose);
     }
     c.attrs.set(definition.name, std::move(value));
     return;
   }
-  if (!c.has_input(victim)) return;
-  Tensor& tensor = c.input(victim);
-  const InputDefinition& definition = op.input_at(victim, c.inputs.size());
+  if (!c.has_input(chosen)) return;
+  Tensor& tensor = c.input(chosen);
+  const InputDefinition& definition = op.input_at(chosen, c.inputs.size());
   if (definition.parameter == Parameter::none) {
     corrupt_shape(tensor.shape, choose);
   } else if (definition.parameter == Parameter::list) {
@@ -65,7 +65,7 @@ void corrupt(const Operator& op, Case& c, Choices& choose) {
     corrupt_list(list, definition.is_axis, rank, choose);
     tensor = Tensor::list(list, tensor.dtype);
   } else if (definition.is_axis) {
-    tensor.set_integer(0, stray_axis(rank, choose));
+    tensor.set_integer(0, out_of_range_axis(rank, choose));
   }
 }
 

@@ -24,12 +24,12 @@ void fill(std::span<double> values, Random& shared, Next next) {
 
 // Draws an integer from `low` to `high`. It uses 32-bit arithmetic, which vector units can multiply
 // and convert.
-double whole(Random& random, int low, int high) {
+double integer_between(Random& random, int low, int high) {
   return low +
          static_cast<int>((random.bits() >> 32) * static_cast<std::uint32_t>(high - low + 1) >> 32);
 }
 
-bool chance(Random& random, int percent) { return whole(random, 0, 99) < percent; }
+bool chance(Random& random, int percent) { return integer_between(random, 0, 99) < percent; }
 
 double any_of(Random& random, std::initializer_list<double> values) {
   return values.begin()[random.below(values.size())];
@@ -96,10 +96,10 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
       // The period is a prime, so that rows of any usual width differ.
       return each([](Random&, int i) { return static_cast<double>(i % 251 + 1); });
     case Distribution::small_integers:
-      return each([=](Random& own, int) { return whole(own, -4, 4); });
+      return each([=](Random& own, int) { return integer_between(own, -4, 4); });
     case Distribution::positive_integers: {
       const auto highest = static_cast<int>(random.between(1, 4));
-      return each([=](Random& own, int) { return whole(own, 1, highest); });
+      return each([=](Random& own, int) { return integer_between(own, 1, highest); });
     }
     case Distribution::normal: {
       const double scale = any_of(random, {1, 1, 1, 4, 0.01, 16});
@@ -122,7 +122,7 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
     }
     case Distribution::ties: {
       // Multiples of 0.5 are ties for rounding, and repeated values are ties for comparisons.
-      const double first = random.chance(50) ? whole(random, -7, 7) / 2 : random.normal();
+      const double first = random.chance(50) ? integer_between(random, -7, 7) / 2 : random.normal();
       const double second = any_of(random, {first, -first, 0, first + 1});
       return each([=](Random& own, int) { return chance(own, 50) ? first : second; });
     }
@@ -141,7 +141,7 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
       const int widest = random.chance(70) ? 12 : std::ilogb(format.largest) - 2;
       return each([=](Random& own, int) {
         const double normal = own.normal();
-        const int exponent = 1023 + static_cast<int>(whole(own, -widest, widest));
+        const int exponent = 1023 + static_cast<int>(integer_between(own, -widest, widest));
         return normal * std::bit_cast<double>(static_cast<std::uint64_t>(exponent) << 52);
       });
     }
@@ -153,9 +153,10 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
     }
     case Distribution::huge: {
       const double scale = format.largest * any_of(random, {1, 0.25, 0.001});
-      const double least = any_of(random, {-1, 0.5});
-      return each(
-          [=](Random& own, int) { return sign * scale * (least + (1 - least) * own.uniform()); });
+      const double min_fraction = any_of(random, {-1, 0.5});
+      return each([=](Random& own, int) {
+        return sign * scale * (min_fraction + (1 - min_fraction) * own.uniform());
+      });
     }
     case Distribution::special: {
       const double special = any_of(random, {-INFINITY, -INFINITY, INFINITY, NAN});
@@ -174,16 +175,16 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
 
 // Draws a value at which rounding, an integer conversion or an exponential changes behaviour, or
 // the representable number on either side of it.
-double near_a_landmark(Choices& choose, DType dtype) {
+double near_a_boundary_value(Choices& choose, DType dtype) {
   const FloatFormat format = format_of(dtype);
-  const double landmark = round_to(
+  const double boundary = round_to(
       dtype, std::min(format.largest / 2,
                       choose.one_of<double>({0.5, 1, 1.5, 2, 128, 256, 0x1p15, 0x1p31, 0x1p63,
                                              0.5 / format.unit_roundoff, 1 / format.unit_roundoff,
                                              std::sqrt(format.largest), std::log(format.largest),
                                              -std::log(format.smallest_normal)})));
   const double size =
-      choose.one_of({landmark, -next_above(dtype, -landmark), next_above(dtype, landmark)});
+      choose.one_of({boundary, -next_above(dtype, -boundary), next_above(dtype, boundary)});
   return choose.chance(35) ? -size : size;
 }
 
@@ -197,7 +198,7 @@ void place_hard_elements(Choices& choose, std::span<double> values, DType dtype,
   for (int left = count; left > 0; --left) {
     const double value =
         choose.chance(20)
-            ? near_a_landmark(choose, dtype)
+            ? near_a_boundary_value(choose, dtype)
             : choose.one_of<double>({0, NAN, range.high, range.low, -0.0, 1, -1, 100, -100,
                                      format.largest, -format.largest, format.smallest_normal,
                                      format.smallest, 0.5 / format.unit_roundoff});
@@ -209,8 +210,8 @@ void place_hard_elements(Choices& choose, std::span<double> values, DType dtype,
 // Brings every value into `range`: by negating it if that is enough, and otherwise by drawing it
 // again. An integer stays an integer if the range is wide enough. With `keeps_specials`, NaN and
 // infinity are left as they are.
-void confine(std::span<double> values, RealRange range, const FloatFormat& format, Random& random,
-             bool keeps_specials = false) {
+void bring_into_range(std::span<double> values, RealRange range, const FloatFormat& format,
+                      Random& random, bool keeps_specials = false) {
   range = {std::max(range.low, -format.largest), std::min(range.high, format.largest)};
   const bool is_whole_type = range.low == -format.largest && range.high == format.largest;
   const bool is_all_inside = vectorized([values, range] {
@@ -246,8 +247,8 @@ void shrink_factors(std::span<double> values, int64_t factors, const FloatFormat
 
 // Turns the values into an additive mask: some become -inf or a very low number, and in half of the
 // tensors the rest become 0.
-void mask_some(Choices& choose, std::span<double> values, const Shape& shape,
-               const ValueLimits& limits, Random& random) {
+void apply_additive_mask(Choices& choose, std::span<double> values, const Shape& shape,
+                         const ValueLimits& limits, Random& random) {
   const std::optional<int> percent = draw_mask_percent(choose, {0, 50, 10, 90, 100});
   constexpr double finite_mask = -10000;
   const double drawn = choose.one_of<double>({-INFINITY, -INFINITY, -INFINITY, finite_mask});
@@ -278,20 +279,20 @@ void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
   if (domain.factors > 1 && !choose.risk(10)) shrink_factors(values, domain.factors, format);
   place_hard_elements(choose, values, tensor.dtype, limits.reals);
   if (domain.decidable && !choose.risk(25))
-    confine(values, *domain.decidable, format, random, true);
-  if (domain.defined && !choose.risk(5)) confine(values, *domain.defined, format, random);
+    bring_into_range(values, *domain.decidable, format, random, true);
+  if (domain.defined && !choose.risk(5)) bring_into_range(values, *domain.defined, format, random);
   if (domain.mostly_whole && !choose.risk(5)) {
     for (double& value : values) value = std::round(value);
   }
-  if (domain.is_additive_mask) mask_some(choose, values, tensor.shape, limits, random);
+  if (domain.is_additive_mask) apply_additive_mask(choose, values, tensor.shape, limits, random);
   if (limits.finite) {
-    confine(values, limits.reals, format, random);
+    bring_into_range(values, limits.reals, format, random);
   } else if (limits.excludes_nan) {
     const auto is_ruled_out = [range = limits.reals](double value) {
       return !std::isfinite(value) && value != range.low && value != range.high;
     };
     std::ranges::replace_if(values, is_ruled_out, 0.0);
-    confine(values, limits.reals, format, random, true);
+    bring_into_range(values, limits.reals, format, random, true);
   }
 
   with_float_storage(tensor.dtype, [&]<class T>() {

@@ -26,9 +26,9 @@ constexpr int invalid_percent = 10;
 
 // Makes one attempt to draw a case's types, shapes, attributes and parameters. The data is drawn
 // later, once the case is known to be usable.
-class Outline {
+class OutlineGenerator {
  public:
-  Outline(const Contract& contract, Choices& choose)
+  OutlineGenerator(const Contract& contract, Choices& choose)
       : contract_(contract), op_(contract.op()), choose_(choose) {}
 
   std::optional<Case> draw(bool wants_invalid) {
@@ -177,10 +177,10 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     return has_valid_shapes ? contract.op().domain_of(c, position) : Domain();
   };
   const Domain first_domain = c.has_input(0) ? domain_at(0) : Domain();
-  const DistributionBias leaning =
+  const DistributionBias bias =
       c.has_input(0) ? bias_of(contract, c.input(0), first_domain, choose) : DistributionBias();
   // Inputs usually share a distribution, because a sum is exact only if all its inputs are.
-  const Distribution shared_distribution = draw_distribution(choose, leaning);
+  const Distribution shared_distribution = draw_distribution(choose, bias);
   for (int position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
     if (spec == nullptr || !c.has_input(position)) continue;
@@ -190,11 +190,11 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     const ValueLimits limits = spec->limits(tensor.dtype, symbols);
     const Domain domain = position == 0 ? first_domain : domain_at(position);
     const Distribution distribution = position > 0 && !domain.holds_indices() && choose.risk(20)
-                                          ? draw_distribution(choose, leaning)
+                                          ? draw_distribution(choose, bias)
                                           : shared_distribution;
     if (!draw_values(choose, tensor, distribution, limits, domain)) return false;
     if (domain.holds_indices() && contract.declared().validates && choose.risk(6))
-      draw_stray_index(choose, tensor, limits, *domain.structure);
+      draw_out_of_range_index(choose, tensor, limits, *domain.structure);
     if (spec->strided) draw_strides(choose, tensor);
     if (spec->unaligned) tensor.layout.offset = draw_offset(choose);
   }
@@ -206,15 +206,15 @@ bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs)
   // reference takes about 80 bytes for each element. So its cases get lower limits than those whose
   // sizes the user has spelt out.
   const bool is_open = contract.signature().is_open();
-  const int64_t most = is_open ? largest_volume : max_elements;
+  const int64_t max_output_elements = is_open ? largest_volume : max_elements;
   const auto fits = [&](const TensorType& output) {
-    return is_within_limits(output.shape) && output.shape.elements() <= most;
+    return is_within_limits(output.shape) && output.shape.elements() <= max_output_elements;
   };
   return std::all_of(outputs.begin(), outputs.end(), fits) &&
          work_of(contract.op(), c, outputs) <= (is_open ? max_work : max_work_of_symbols);
 }
 
-bool draw_wish_for_invalid(const Contract& contract, Choices& choose) {
+bool draw_wants_invalid(const Contract& contract, Choices& choose) {
   const bool sees_invalid = contract.declared().validates || contract.capabilities().infers_shapes;
   return sees_invalid && choose.risk(invalid_percent);
 }
@@ -247,9 +247,9 @@ void check_output_specs(const Contract& contract, const Case& c, OutputTypes typ
 }  // namespace
 
 std::optional<Case> generate(const Contract& contract, Choices& choose) {
-  const bool wants_invalid = draw_wish_for_invalid(contract, choose);
+  const bool wants_invalid = draw_wants_invalid(contract, choose);
   for (int attempt = 0; attempt < max_attempts; ++attempt, choose.restart_dims()) {
-    std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
+    std::optional<Case> c = OutlineGenerator(contract, choose).draw(wants_invalid);
     if (!c) continue;
     const Inferred inferred = contract.op().infer(*c);
     if (!is_usable(contract, *c, inferred, wants_invalid)) continue;
@@ -268,8 +268,8 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
 }
 
 std::optional<Cost> draw_cost(const Contract& contract, Choices& choose) {
-  const bool wants_invalid = draw_wish_for_invalid(contract, choose);
-  const std::optional<Case> c = Outline(contract, choose).draw(wants_invalid);
+  const bool wants_invalid = draw_wants_invalid(contract, choose);
+  const std::optional<Case> c = OutlineGenerator(contract, choose).draw(wants_invalid);
   if (!c) return std::nullopt;
   const Inferred inferred = contract.op().infer(*c);
   if (!is_usable(contract, *c, inferred, wants_invalid)) return std::nullopt;
@@ -298,7 +298,7 @@ void check_by_sampling(const Contract& contract) {
   for (int sample = 0; sample < max_samples && valid_cases < enough_valid_cases; ++sample) {
     RandomSource source(random, int64_t{8} << sample % 10);
     Choices choose(source);
-    const std::optional<Case> c = Outline(contract, choose).draw(false);
+    const std::optional<Case> c = OutlineGenerator(contract, choose).draw(false);
     if (!c) continue;
     const Inferred inferred = contract.op().infer(*c);
     if (!inferred.validity.is_defined()) {

@@ -27,14 +27,15 @@ int64_t RandomSource::answer(const Request& request) {
 
 int64_t RandomSource::draw_dim(const Request& request) {
   const auto [min, max, step, tile] = request.range;
-  const int64_t most = std::min(room(request), max);
+  const int64_t max_dim = std::min(room(request), max);
   if (has_zeros_ && random_.chance(40)) return min;
   // Kernels also break at the upper limit that their signature states.
-  if (max == most && random_.chance(10)) return max - random_.between(0, 1);
-  if (fills_ranges_ && max == most && max >= 8) return random_.between(std::max(min, max / 2), max);
+  if (max == max_dim && random_.chance(10)) return max - random_.between(0, 1);
+  if (fills_ranges_ && max == max_dim && max >= 8)
+    return random_.between(std::max(min, max / 2), max);
 
   const int64_t limit = std::min(share_of_room(request) * unit_of(request), max);
-  const int64_t dim = dim_up_to(limit, most);
+  const int64_t dim = dim_up_to(limit, max_dim);
   if (dim == 0 || dim >= std::max(min, step)) return dim;
   // The dim is below the range, so it is read as a number of steps into the range. Clamping would
   // give the same smallest dim every time.
@@ -46,13 +47,14 @@ int64_t RandomSource::draw_dim(const Request& request) {
 // for the dims that are still to be drawn.
 int64_t RandomSource::share_of_room(const Request& request) {
   const int64_t all = units_left(request);
-  const int sharers = request.dims_to_come + 1;
+  const int dims_left = request.dims_to_come + 1;
   if (has_one_long_dim_) {
-    if (long_dim_is_drawn_ || random_.below(sharers) != 0) return std::min<int64_t>(all, 3);
+    if (long_dim_is_drawn_ || random_.below(dims_left) != 0) return std::min<int64_t>(all, 3);
     long_dim_is_drawn_ = true;
     return all;
   }
-  const double share = sharers == 1 ? 1 : std::min(1.0, (0.4 + 1.2 * random_.uniform()) / sharers);
+  const double share =
+      dims_left == 1 ? 1 : std::min(1.0, (0.4 + 1.2 * random_.uniform()) / dims_left);
   return std::max<int64_t>(std::lround(std::pow(static_cast<double>(all), share)), 2);
 }
 
@@ -84,7 +86,7 @@ MutatingSource::MutatingSource(std::span<const int64_t> parent, Random& random, 
                                std::span<const int64_t> hints)
     : RandomSource(random, volume, hints),
       parent_(parent),
-      surely_changed_(random.below(parent_.size() + 1)) {}
+      forced_mutation_(random.below(parent_.size() + 1)) {}
 
 int64_t MutatingSource::answer(const Request& request) {
   const std::size_t index = next_++;
@@ -95,7 +97,7 @@ int64_t MutatingSource::answer(const Request& request) {
   // value then belongs to another request, and is dropped if it is out of range.
   if (inherited > (is_dim ? std::max(room(request), request.range.min) : request.range.max))
     return RandomSource::answer(request);
-  if (index != surely_changed_ && !random_.chance(is_dim ? 25 : 10)) return inherited;
+  if (index != forced_mutation_ && !random_.chance(is_dim ? 25 : 10)) return inherited;
   if (!is_dim || random_.chance(50)) return RandomSource::answer(request);
   return random_.chance(70) ? inherited + random_.between(-2, 2) * request.range.step
                             : inherited * 2;

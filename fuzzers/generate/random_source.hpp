@@ -14,7 +14,8 @@ namespace shapefuzz {
 struct Volume {
   enum class Unit : std::uint8_t { elements, tiles };
 
-  Volume(int64_t most, Unit counted_in = Unit::elements) : count(most), unit(counted_in) {}
+  Volume(int64_t max_count, Unit counted_in = Unit::elements)
+      : count(max_count), unit(counted_in) {}
 
   int64_t count;
   Unit unit;
@@ -77,7 +78,7 @@ class MutatingSource : public RandomSource {
   std::span<const int64_t> parent_;
   std::size_t next_ = 0;
   // The index of a choice that is always mutated, so that the case seldom equals its parent.
-  std::size_t surely_changed_;
+  std::size_t forced_mutation_;
 };
 
 }  // namespace shapefuzz

@@ -18,19 +18,19 @@ constexpr Weights for_evidence_of_sums = {0, 55, 30, 10, 0, 0, 0, 0, 0, 0, 0, 0,
 
 }  // namespace
 
-Distribution draw_distribution(Choices& choose, DistributionBias leaning) {
+Distribution draw_distribution(Choices& choose, DistributionBias bias) {
   const bool is_for_evidence = choose.purpose() == Purpose::evidence;
   Weights weights = !is_for_evidence ? for_variety
-                    : leaning.is_sum ? for_evidence_of_sums
+                    : bias.is_sum    ? for_evidence_of_sums
                                      : for_evidence;
   int& sparse = weights[static_cast<int>(Distribution::sparse)];
   int& masked = weights[static_cast<int>(Distribution::masked)];
   // Each table adds up to about 100, so weights of 100, 300 and 900 give a distribution about 50%,
   // 75% and 90% of the cases.
-  const int emphasis = !is_for_evidence ? 100 : leaning.is_bound_wide ? 900 : 300;
-  if (leaning.has_long_scores) masked = emphasis;
-  if (leaning.is_bound_wide) sparse = leaning.has_long_scores ? emphasis / 4 : emphasis;
-  if (leaning.is_sum) masked = 0;
+  const int emphasis = !is_for_evidence ? 100 : bias.is_bound_wide ? 900 : 300;
+  if (bias.has_long_scores) masked = emphasis;
+  if (bias.is_bound_wide) sparse = bias.has_long_scores ? emphasis / 4 : emphasis;
+  if (bias.is_sum) masked = 0;
   return static_cast<Distribution>(choose.weighted(weights));
 }
 
@@ -59,15 +59,15 @@ bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
   return true;
 }
 
-void draw_stray_index(Choices& choose, Tensor& tensor, const ValueLimits& limits,
-                      const Structure& structure) {
+void draw_out_of_range_index(Choices& choose, Tensor& tensor, const ValueLimits& limits,
+                             const Structure& structure) {
   const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
   const int64_t position = draw_element(choose, tensor.size());
   const auto [low, high] = structure.range_at(position);
   // The last value catches a kernel that truncates an index to 32 bits before checking it.
-  const int64_t stray = choose.one_of<int64_t>(
+  const int64_t index = choose.one_of<int64_t>(
       {high + 1, low - 1, allowed.high, allowed.low, high + 1000, (int64_t{1} << 32) + high});
-  if (tensor.size() > 0 && allowed.contains(stray)) tensor.set_integer(position, stray);
+  if (tensor.size() > 0 && allowed.contains(index)) tensor.set_integer(position, index);
 }
 
 bool is_simple_value(double value) {

@@ -43,7 +43,7 @@ struct DistributionBias {
   bool is_sum = false;
 };
 
-Distribution draw_distribution(Choices& choose, DistributionBias leaning = {});
+Distribution draw_distribution(Choices& choose, DistributionBias bias = {});
 
 // Returns the number of terms in the longest sum over a tensor. If the operator does not say, this
 // is the tensor's longest dim.
@@ -56,8 +56,8 @@ bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
 
 // Replaces one index with a value that is usually outside its valid range, to test a kernel's
 // validation. Does nothing if `limits` rule out the value that was drawn.
-void draw_stray_index(Choices& choose, Tensor& tensor, const ValueLimits& limits,
-                      const Structure& structure);
+void draw_out_of_range_index(Choices& choose, Tensor& tensor, const ValueLimits& limits,
+                             const Structure& structure);
 
 // Whether the value is a multiple of 1/8 from -8 to 8. Every float type holds these exactly, and
 // they are far from overflow and underflow.

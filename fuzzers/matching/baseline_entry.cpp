@@ -9,7 +9,7 @@ namespace {
 
 // The period is a prime, so that rows of the usual widths differ from one another.
 constexpr int64_t period = 13;
-constexpr int64_t longest_kept_whole = 2 * period;
+constexpr int64_t max_unrepeated_elements = 2 * period;
 
 // Unchanged code repeats its errors exactly. This margin allows for another compiler or CPU.
 constexpr double max_growth = 1.5;
@@ -58,7 +58,7 @@ BaselineOutcome outcome_of(const Failure& failure) {
 
 Case with_repeating_values(const Contract& contract, Case c) {
   for (int input = 0; input < c.inputs.size(); ++input) {
-    if (c.has_input(input) && c.input(input).size() > longest_kept_whole &&
+    if (c.has_input(input) && c.input(input).size() > max_unrepeated_elements &&
         !is_parameter(contract, c, input))
       repeat_into(c.input(input), first_values_of(c.input(input)));
   }
@@ -72,7 +72,7 @@ BaselineEntry baseline_entry_of(const Case& c) {
   Case patterns{.op = c.op};
   for (std::optional<Tensor>& input : outline.inputs) {
     std::optional<Tensor>& pattern = patterns.inputs.emplace_back();
-    if (!input || input->size() <= longest_kept_whole) continue;
+    if (!input || input->size() <= max_unrepeated_elements) continue;
     const std::span<const std::byte> bytes = input->bytes();
     if (!std::equal(bytes.begin() + period * size_of(input->dtype), bytes.end(), bytes.begin()))
       continue;

@@ -19,10 +19,10 @@ bool is_same_scope(const Scope& a, const Scope& b) {
 
 }  // namespace
 
-Comparable::Comparable(const Finding& whose, const Contract* contract,
+Comparable::Comparable(const Finding& source, const Contract* contract,
                        const std::vector<Feature>& features)
-    : finding(&whose), matchers(matchers_of(whose, features)) {
-  Case c = whose.smallest;
+    : finding(&source), matchers(matchers_of(source, features)) {
+  Case c = source.smallest;
   if (contract != nullptr && !c.op.empty() && !find_violation_in_saved(*contract, c))
     admitted = std::move(c);
 }
@@ -52,25 +52,25 @@ Finding& add_accepted(std::vector<Finding>& all, Finding finding) {
   finding.is_regressed = false;
   const std::string stem = finding.id;
   for (int number = 2;; finding.id = fmt::format("{}-{}", stem, number++)) {
-    const auto namesake = std::ranges::find(all, finding.id, &Finding::id);
-    if (namesake == all.end()) return all.emplace_back(std::move(finding));
-    if (!have_one_id_and_symptom(*namesake, finding)) continue;
+    const auto same_id = std::ranges::find(all, finding.id, &Finding::id);
+    if (same_id == all.end()) return all.emplace_back(std::move(finding));
+    if (!have_one_id_and_symptom(*same_id, finding)) continue;
     // A finding that came back after a fix counts as a new fault, so the later record replaces the
     // earlier one and is not combined with it.
-    if (finding.times_fixed > namesake->times_fixed) *namesake = finding;
-    if (finding.times_fixed < namesake->times_fixed) return *namesake;
+    if (finding.times_fixed > same_id->times_fixed) *same_id = finding;
+    if (finding.times_fixed < same_id->times_fixed) return *same_id;
 
     for (Scope& scope : finding.scopes) {
-      const auto is_it = [&](const Scope& other) { return is_same_scope(scope, other); };
-      if (std::ranges::none_of(namesake->scopes, is_it))
-        namesake->scopes.push_back(std::move(scope));
+      const auto is_same = [&](const Scope& other) { return is_same_scope(scope, other); };
+      if (std::ranges::none_of(same_id->scopes, is_same))
+        same_id->scopes.push_back(std::move(scope));
     }
-    const std::set<std::string> kept(namesake->baseline.begin(), namesake->baseline.end());
+    const std::set<std::string> kept(same_id->baseline.begin(), same_id->baseline.end());
     for (std::string& entry : finding.baseline) {
-      if (!kept.contains(entry)) namesake->baseline.push_back(std::move(entry));
+      if (!kept.contains(entry)) same_id->baseline.push_back(std::move(entry));
     }
-    if (!finding.why_accepted.empty()) namesake->why_accepted = finding.why_accepted;
-    return *namesake;
+    if (!finding.why_accepted.empty()) same_id->why_accepted = finding.why_accepted;
+    return *same_id;
   }
 }
 
@@ -94,15 +94,15 @@ std::vector<Finding> earlier_findings(std::span<const RunResults> accepted,
 
   // Of several records of one finding, the latest is kept. Records have no dates, so they are
   // ordered by a finding's life cycle: it is fixed, it comes back, and then it is accepted.
-  const auto age_of = [](const Finding& finding) {
+  const auto recency_of = [](const Finding& finding) {
     return std::tuple(finding.times_fixed, !finding.is_fixed, finding.is_known);
   };
   for (Finding& finding : others) {
-    const auto namesake = std::ranges::find(all, finding.id, &Finding::id);
-    if (namesake == all.end()) {
+    const auto same_id = std::ranges::find(all, finding.id, &Finding::id);
+    if (same_id == all.end()) {
       all.push_back(std::move(finding));
-    } else if (age_of(finding) > age_of(*namesake)) {
-      *namesake = std::move(finding);
+    } else if (recency_of(finding) > recency_of(*same_id)) {
+      *same_id = std::move(finding);
     }
   }
   return all;

@@ -10,7 +10,7 @@ namespace shapefuzz {
 struct Comparable {
   // The finding and the contract must outlive this object. If `contract` is null, findings are
   // compared only by id and symptom.
-  Comparable(const Finding& whose, const Contract* contract, const std::vector<Feature>& features);
+  Comparable(const Finding& source, const Contract* contract, const std::vector<Feature>& features);
 
   const Finding* finding;
   // The finding's smallest case, if it is within the contract's signature.

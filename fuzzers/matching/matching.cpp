@@ -19,7 +19,7 @@ Family family_of(const Failure& failure) {
 
 // Whether the failure has a source line that points at its cause. A hang or a stack overflow is
 // stopped at an arbitrary line, so its line does not.
-bool has_telling_site(const Failure& failure) {
+bool has_meaningful_site(const Failure& failure) {
   return failure.has_source_site() && failure.kind != FailureKind::hang &&
          failure.crash_type != CrashType::stack_overflow;
 }
@@ -64,7 +64,7 @@ bool is_same_reason(std::string_view a, std::string_view b) {
 }  // namespace
 
 bool is_same_symptom(const Failure& a, const Failure& b) {
-  if (has_telling_site(a) && has_telling_site(b))
+  if (has_meaningful_site(a) && has_meaningful_site(b))
     return (are_alike_at_one_line(a.kind, b.kind) && is_same_site(a, b)) ||
            share_a_racing_line(a, b);
   if (family_of(a) != family_of(b)) return false;
@@ -72,11 +72,11 @@ bool is_same_symptom(const Failure& a, const Failure& b) {
   // guard page, and none if it only damages a canary.
   if (family_of(a) != Family::own_kind) return true;
   return a.kind == b.kind && a.crash_type == b.crash_type &&
-         has_telling_site(a) == has_telling_site(b) && is_same_reason(a.reason, b.reason);
+         has_meaningful_site(a) == has_meaningful_site(b) && is_same_reason(a.reason, b.reason);
 }
 
 bool names_its_cause(const Failure& failure) {
-  return has_telling_site(failure) ||
+  return has_meaningful_site(failure) ||
          (family_of(failure) == Family::own_kind && !failure.reason.empty());
 }
 

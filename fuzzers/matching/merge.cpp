@@ -26,8 +26,8 @@ void add_target(TargetSummary& merged, const TargetSummary& target) {
       found->second = std::max(found->second, size);
     }
   }
-  std::erase_if(merged.unreached, [&](const std::string& edge) {
-    return std::ranges::count(target.unreached, edge) == 0;
+  std::erase_if(merged.unreached, [&](const std::string& input_class) {
+    return std::ranges::count(target.unreached, input_class) == 0;
   });
   if (!target.coverage.empty() &&
       (merged.coverage.empty() || target.coverage.back().edges > merged.coverage.back().edges))
@@ -60,7 +60,7 @@ std::vector<const RunResults*> files_to_count(std::span<const RunResults> files)
 
 // Indexes the findings that are already in the merged results, to find the one that a further
 // finding duplicates.
-class Causes {
+class KeptFindings {
  public:
   struct Kept {
     std::vector<Finding> RunResults::* list;
@@ -71,7 +71,7 @@ class Causes {
   // Prepares a finding for comparison. The finding must outlive this object.
   Comparable prepare(const Finding& finding) {
     const auto [place, is_new] = targets_.try_emplace(finding.target);
-    OfTarget& target = place->second;
+    TargetFindings& target = place->second;
     if (is_new && !finding.signature.empty()) {
       try {
         target.contract.emplace(finding.signature,
@@ -87,18 +87,18 @@ class Causes {
 
   // Returns the kept finding that `later` duplicates, or null.
   const Kept* find(const Comparable& later) {
-    OfTarget& target = targets_[later.finding->target];
+    TargetFindings& target = targets_[later.finding->target];
     const Finding& finding = *later.finding;
     // A known finding has the same id in every run, so it is matched by id alone. It must not
     // absorb a finding that was reported as new.
-    const auto is_it = [&](const Kept& earlier) {
+    const auto is_same = [&](const Kept& earlier) {
       const Finding& other = *earlier.comparable.finding;
       if (finding.is_known || other.is_known) return finding.id == other.id;
       return is_same_finding(later, earlier.comparable);
     };
-    const auto namesake = target.by_id.find(finding.id);
-    if (namesake != target.by_id.end() && is_it(*namesake->second)) return namesake->second;
-    const auto found = std::ranges::find_if(target.kept, is_it);
+    const auto same_id = target.by_id.find(finding.id);
+    if (same_id != target.by_id.end() && is_same(*same_id->second)) return same_id->second;
+    const auto found = std::ranges::find_if(target.kept, is_same);
     return found == target.kept.end() ? nullptr : &*found;
   }
 
@@ -110,32 +110,32 @@ class Causes {
       finding.id = fmt::format("{}-{}", original.id, number);
       if (ids_.try_emplace(finding.id, 1).second) break;
     }
-    OfTarget& target = targets_[original.target];
+    TargetFindings& target = targets_[original.target];
     target.by_id.emplace(finding.id, &target.kept.emplace_back(Kept{list, (merged.*list).size() - 1,
                                                                     std::move(comparable)}));
   }
 
  private:
-  struct OfTarget {
+  struct TargetFindings {
     std::optional<Contract> contract;
     std::vector<Feature> features;
     std::deque<Kept> kept;
     std::map<std::string, const Kept*> by_id;
   };
 
-  std::map<std::string, OfTarget> targets_;
+  std::map<std::string, TargetFindings> targets_;
   // How many findings have asked for each id.
   std::map<std::string, int> ids_;
 };
 
 // Merges one list of one file. Findings of the same file are never merged with each other, since
 // their run has already told them apart with more evidence than the file holds.
-void add_findings(RunResults& merged, Causes& causes, std::vector<Finding> RunResults::* list,
-                  const RunResults& file) {
+void add_findings(RunResults& merged, KeptFindings& kept_findings,
+                  std::vector<Finding> RunResults::* list, const RunResults& file) {
   std::vector<Comparable> added;
   for (const Finding& finding : file.*list) {
-    Comparable comparable = causes.prepare(finding);
-    const Causes::Kept* kept = causes.find(comparable);
+    Comparable comparable = kept_findings.prepare(finding);
+    const KeptFindings::Kept* kept = kept_findings.find(comparable);
     const bool is_in_this_file =
         kept != nullptr && kept->list != list &&
         std::ranges::count(file.*kept->list, kept->comparable.finding->id, &Finding::id) > 0 &&
@@ -153,7 +153,7 @@ void add_findings(RunResults& merged, Causes& causes, std::vector<Finding> RunRe
       earlier.is_regressed = (earlier.is_regressed || finding.is_regressed) && !earlier.is_known;
     }
   }
-  for (Comparable& comparable : added) causes.keep(merged, list, std::move(comparable));
+  for (Comparable& comparable : added) kept_findings.keep(merged, list, std::move(comparable));
 }
 
 }  // namespace
@@ -171,7 +171,7 @@ RunResults merge(std::span<const RunResults> files) {
       is_new ? merged.targets.push_back(target) : add_target(merged.targets[place->second], target);
     }
   }
-  Causes causes;
+  KeptFindings kept_findings;
   // Finished runs go first, so that the unshrunk findings of an interrupted run are matched against
   // their scopes.
   std::ranges::sort(counted, {}, [](const RunResults* file) {
@@ -180,7 +180,7 @@ RunResults merge(std::span<const RunResults> files) {
   // The order of the lists matters: a fault that any run met is not fixed, and a fault that any run
   // saw fixed has been checked.
   for (const auto& [name, list] : finding_lists) {
-    for (const RunResults* file : counted) add_findings(merged, causes, list, *file);
+    for (const RunResults* file : counted) add_findings(merged, kept_findings, list, *file);
   }
   return merged;
 }

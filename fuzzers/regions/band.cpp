@@ -16,15 +16,15 @@ constexpr int max_digits = 4;
 // it.
 constexpr int passes_that_end_a_band = 3;
 
-struct Spot {
+struct ElementPosition {
   int input;
   int64_t position;
 };
 
 // Finds the only element that is neither 0 nor 1. Shrinking has simplified all the elements that it
 // could to those values, so this is the one that the failure needs.
-std::optional<Spot> odd_element_of(const Contract& contract, const Case& c) {
-  std::optional<Spot> found;
+std::optional<ElementPosition> only_nontrivial_element(const Contract& contract, const Case& c) {
+  std::optional<ElementPosition> found;
   for (int input = 0; input < c.inputs.size(); ++input) {
     for (int64_t at = 0; is_data(contract, c, input) && at < c.input(input).size(); ++at) {
       const double value = c.input(input).real(at);
@@ -38,7 +38,7 @@ std::optional<Spot> odd_element_of(const Contract& contract, const Case& c) {
 
 // Returns the last magnitude that fails on the way from `start` to `limit`, as a round number. It
 // takes growing steps until the case passes, and then bisects.
-double edge_of(double start, double limit, const std::function<bool(double)>& fails) {
+double boundary_of(double start, double limit, const std::function<bool(double)>& fails) {
   double inside = start;
   std::optional<double> outside;
   double next = start;
@@ -85,25 +85,25 @@ Feature band(const std::string& subject, int input, RealRange range, bool is_of_
 
 std::optional<Feature> find_band(const Contract& contract, const Case& smallest,
                                  const std::function<bool(const Case&)>& fails) {
-  const std::optional<Spot> spot = odd_element_of(contract, smallest);
-  if (!spot || !is_float(smallest.input(spot->input).dtype)) return std::nullopt;
-  const Tensor& tensor = smallest.input(spot->input);
-  const double start = tensor.real(spot->position);
+  const std::optional<ElementPosition> element = only_nontrivial_element(contract, smallest);
+  if (!element || !is_float(smallest.input(element->input).dtype)) return std::nullopt;
+  const Tensor& tensor = smallest.input(element->input);
+  const double start = tensor.real(element->position);
   const auto fails_with = [&](double value) {
     Case c = smallest;
-    edit_values(contract, c, spot->input,
-                [&](double old, int64_t at) { return at == spot->position ? value : old; });
+    edit_values(contract, c, element->input,
+                [&](double old, int64_t at) { return at == element->position ? value : old; });
     return fails(c);
   };
-  const auto edge_towards = [&](double limit) {
-    return edge_of(std::fabs(start), limit,
-                   [&](double size) { return fails_with(std::copysign(size, start)); });
+  const auto boundary_towards = [&](double limit) {
+    return boundary_of(std::fabs(start), limit,
+                       [&](double size) { return fails_with(std::copysign(size, start)); });
   };
   const FloatFormat format = format_of(tensor.dtype);
-  const RealRange sizes = {edge_towards(format.smallest), edge_towards(format.largest)};
-  const std::string name = contract.input_name(spot->input, smallest.inputs.size()).str();
-  if (fails_with(-start)) return band("abs(" + name + ")", spot->input, sizes, true);
-  return band(name, spot->input, start > 0 ? sizes : RealRange{-sizes.high, -sizes.low}, false);
+  const RealRange sizes = {boundary_towards(format.smallest), boundary_towards(format.largest)};
+  const std::string name = contract.input_name(element->input, smallest.inputs.size()).str();
+  if (fails_with(-start)) return band("abs(" + name + ")", element->input, sizes, true);
+  return band(name, element->input, start > 0 ? sizes : RealRange{-sizes.high, -sizes.low}, false);
 }
 
 std::optional<Feature> band_from_key(const std::vector<Feature>& features, const std::string& key,

@@ -54,12 +54,12 @@ int64_t roundest_between(int64_t outside, int64_t inside, Scale scale) {
   for (int64_t unit = base == 10 ? 1'000'000'000'000'000'000 : int64_t{1} << 40; unit >= 8;
        unit /= base) {
     // The multiple of the unit that is nearest to `inside`, on the side of `outside`.
-    int64_t edge = inside / unit * unit;
-    if ((edge - inside) * direction > 0) edge -= direction * unit;
-    if (edge == inside) return edge;
-    if (edge == 0 || (edge - outside) * direction < 0) continue;
-    if (scale != Scale::amount) return edge + direction;
-    if (edge != outside) return edge;
+    int64_t boundary = inside / unit * unit;
+    if ((boundary - inside) * direction > 0) boundary -= direction * unit;
+    if (boundary == inside) return boundary;
+    if (boundary == 0 || (boundary - outside) * direction < 0) continue;
+    if (scale != Scale::amount) return boundary + direction;
+    if (boundary != outside) return boundary;
   }
   return inside;
 }

@@ -206,12 +206,12 @@ class FeatureList {
             });
       }
       for (Feature& feature : std::span(features_).subspan(first))
-        feature.other_ways = with_layout_changed(toggle_gaps);
+        feature.with_other_settings = with_layout_changed(toggle_gaps);
     }
     if (spec != nullptr && spec->unaligned) {
       add("offset(" + name_ + ")", Scale::size, 3,
           [](const Tensor& tensor) { return tensor.layout.offset; });
-      features_.back().other_ways = with_layout_changed(
+      features_.back().with_other_settings = with_layout_changed(
           [](Tensor& tensor) { tensor.layout.offset = tensor.layout.offset == 0 ? 1 : 0; });
     }
   }
@@ -312,7 +312,7 @@ class FeatureList {
     for (const VariantSpec& spec : contract_.signature().variants) {
       if (spec.values.size() == 1) continue;
       add_variant(spec);
-      features_.back().other_ways = [&spec](const Case& c) {
+      features_.back().with_other_settings = [&spec](const Case& c) {
         std::vector<Case> others;
         for (const Attribute& value : spec.values) {
           if (value != *c.variants.find(spec.name))

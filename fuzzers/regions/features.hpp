@@ -54,7 +54,7 @@ struct Feature {
   int trend = 0;
   // Set only for a setting of the call, such as a variant or a layout. It returns copies of a case
   // with that setting changed. If they all fail too, the setting is irrelevant.
-  std::function<std::vector<Case>(const Case&)> other_ways;
+  std::function<std::vector<Case>(const Case&)> with_other_settings;
 
   // Whether it is a product of sizes, so that a rule about it could as well be about its factors.
   bool is_product = false;

@@ -36,12 +36,12 @@ ProbeGenerator::ProbeGenerator(const Contract& contract, const Case& smallest,
     for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol)
       queue_symbol(smallest, symbol, (symbols[symbol] / width + 1) * width);
   }
-  probe_trades();
+  probe_tradeoffs();
 }
 
 // Whether a case with these symbols is small enough to run. This is checked before the case is
 // built, since resizing allocates and fills its tensors.
-bool ProbeGenerator::is_modest(SymbolValues symbols) const {
+bool ProbeGenerator::is_small_enough(SymbolValues symbols) const {
   return product_of(symbols) <=
          std::max(16.0 * static_cast<double>(volume_),
                   4 * product_of(contract_->symbol_values(failing_.front())));
@@ -51,7 +51,8 @@ bool ProbeGenerator::is_modest(SymbolValues symbols) const {
 // large.
 void ProbeGenerator::queue_symbol(const Case& c, std::size_t symbol, int64_t value) {
   Buffer<int64_t> symbols = contract_->symbol_values(c);
-  if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_modest(symbols)) return;
+  if (value < 0 || std::exchange(symbols[symbol], value) == value || !is_small_enough(symbols))
+    return;
   queue_.emplace_back([contract = contract_, c, symbols] {
     return with_symbols(*contract, c, symbols, Keep::head);
   });
@@ -75,7 +76,7 @@ std::optional<Case> ProbeGenerator::fresh() {
   return drawn(source);
 }
 
-const Case& ProbeGenerator::some_failure() {
+const Case& ProbeGenerator::random_failure() {
   return failing_[random_.chance(25) ? 0 : random_.below(failing_.size())];
 }
 
@@ -98,14 +99,14 @@ std::optional<Case> ProbeGenerator::near_a_failure() {
                           volume_);
     return drawn(source);
   }
-  const Case& parent = some_failure();
+  const Case& parent = random_failure();
   if (!parent.symbols.empty()) {
     Buffer<int64_t> symbols = contract_->symbol_values(parent);
     do {
       int64_t& changed = symbols[random_.below(symbols.size())];
       changed = near_dim(changed);
     } while (random_.chance(30));
-    if (!is_modest(symbols)) return std::nullopt;
+    if (!is_small_enough(symbols)) return std::nullopt;
     return admitted(with_symbols(*contract_, parent, symbols, Keep::head));
   }
   if (!contract_->signature().is_open() || parent.input(0).rank() == 0) return std::nullopt;
@@ -113,23 +114,23 @@ std::optional<Case> ProbeGenerator::near_a_failure() {
   std::vector<DimPlace> places = places_of(*contract_, parent, dim);
   if (random_.chance(50)) std::erase_if(places, [&](DimPlace) { return random_.chance(50); });
   const int64_t changed = near_dim(dim);
-  if (!is_modest(Buffer<int64_t>(places.size(), changed))) return std::nullopt;
+  if (!is_small_enough(Buffer<int64_t>(places.size(), changed))) return std::nullopt;
   return admitted(with_dims(*contract_, parent, places, changed, Keep::head));
 }
 
 std::optional<Case> ProbeGenerator::with_other_values() {
   last_choices_.clear();
-  Case c = some_failure();
+  Case c = random_failure();
   const auto input = static_cast<int>(random_.below(c.inputs.size()));
   if (!is_data(*contract_, c, input) || c.input(input).size() == 0) return std::nullopt;
   const double factor =
       std::exp2(random_.normal() * (random_.chance(50) ? 0.3 : 3)) * (random_.chance(15) ? -1 : 1);
-  const int64_t spot = random_.between(0, c.input(input).size() - 1);
+  const int64_t changed_position = random_.between(0, c.input(input).size() - 1);
   const bool changes_one = random_.chance(40);
   edit_values(*contract_, c, input, [&](double value, int64_t position) {
-    return !changes_one       ? value * factor
-           : position == spot ? std::round(4 * random_.normal())
-                              : value;
+    return !changes_one                   ? value * factor
+           : position == changed_position ? std::round(4 * random_.normal())
+                                          : value;
   });
   return admitted(std::move(c));
 }
@@ -150,7 +151,7 @@ void ProbeGenerator::note_failure(const Case& c) {
   if (!last_choices_.empty()) failing_choices_.push_back(std::exchange(last_choices_, {}));
 }
 
-void ProbeGenerator::look_around(const Case& passing) {
+void ProbeGenerator::probe_around(const Case& passing) {
   const Buffer<int64_t> symbols = contract_->symbol_values(passing);
   const Buffer<int64_t> smallest = contract_->symbol_values(failing_.front());
   for (std::size_t symbol = 0; symbol < symbols.size(); ++symbol) {
@@ -162,7 +163,7 @@ void ProbeGenerator::look_around(const Case& passing) {
 
 // Queues cases that halve one large symbol and raise another. Shrinking moves all of a product or a
 // sum into one symbol, so `h * w > 512` first looks like `w > 512`. These cases tell the two apart.
-void ProbeGenerator::probe_trades() {
+void ProbeGenerator::probe_tradeoffs() {
   constexpr int64_t min_large = 8;
   const auto shared = std::make_shared<const Case>(failing_.front());
   const Buffer<int64_t> symbols = contract_->symbol_values(*shared);
@@ -174,7 +175,7 @@ void ProbeGenerator::probe_trades() {
         Buffer<int64_t> traded = symbols;
         traded[lowered] = half;
         traded[raised] = value;
-        if (!is_modest(traded)) continue;
+        if (!is_small_enough(traded)) continue;
         queue_.emplace_front([contract = contract_, shared, traded] {
           return with_symbols(*contract, *shared, traded, Keep::head);
         });
@@ -213,7 +214,7 @@ void ProbeGenerator::probe_boundaries(const Rule& rule, const std::vector<Featur
           !std::exchange(has_probed_factors_, true))
         probe_factors();
       if (symbol == symbols.size()) continue;
-      const Case& parent = some_failure();
+      const Case& parent = random_failure();
       const int64_t value = contract_->symbol_values(parent)[symbol];
       if (clause.modulus != 0) {
         // Two consecutive multiples tell the modulus from its double, and a half step tells it from

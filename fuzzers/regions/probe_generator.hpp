@@ -36,18 +36,18 @@ class ProbeGenerator {
   void note_failure(const Case& c);
   // Queues neighbours of a passing case, each with one symbol changed. Some take the symbol's value
   // from the smallest failing case.
-  void look_around(const Case& passing);
+  void probe_around(const Case& passing);
   // Queues cases on both sides of each of the rule's clauses.
   void probe_boundaries(const Rule& rule, const std::vector<Feature>& features);
 
  private:
   std::optional<Case> drawn(ChoiceSource& source);
   std::optional<Case> admitted(std::optional<Case> c) const;
-  const Case& some_failure();
+  const Case& random_failure();
   int64_t near_dim(int64_t dim);
   void queue_symbol(const Case& c, std::size_t symbol, int64_t value);
-  bool is_modest(SymbolValues symbols) const;
-  void probe_trades();
+  bool is_small_enough(SymbolValues symbols) const;
+  void probe_tradeoffs();
   void probe_factors();
 
   const Contract* contract_;

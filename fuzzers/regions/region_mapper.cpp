@@ -30,9 +30,9 @@ constexpr int tries_just_outside = 400;
 // The search just outside the rule stops once this many failures have been found outside.
 constexpr int enough_to_refute = 8;
 // These sizes, in elements, limit the time and memory that a large case can take.
-constexpr int64_t largest_measured_tensor = 100'000;
-constexpr int64_t largest_kept_case = 100'000;
-constexpr int64_t largest_case_for_a_band = 10'000;
+constexpr int64_t max_measured_tensor_elements = 100'000;
+constexpr int64_t max_kept_case_elements = 100'000;
+constexpr int64_t max_band_case_elements = 10'000;
 constexpr int cost_of_a_band = 16;
 
 // A rule with one alternative is reported if at least this share of the cases inside it fail.
@@ -42,7 +42,7 @@ constexpr std::size_t max_unrelated_failures = 8;
 
 // Whether a failure of this kind shows whatever the tensors hold, so that one set of data is
 // enough.
-bool is_hidden_by_no_data(FailureKind kind) {
+bool shows_on_any_data(FailureKind kind) {
   return kind == FailureKind::wrong_shape || kind == FailureKind::rejected_valid ||
          kind == FailureKind::accepted_invalid;
 }
@@ -88,10 +88,10 @@ bool are_alike(const std::vector<Clause>& a, const std::vector<Clause>& b) {
 }
 
 // What a stage may still spend, in Observation::cost and in work.
-struct Allowance {
+struct Budget {
   int cost;
   int64_t work;
-  int64_t largest_case = work;
+  int64_t max_case_work = work;
 
   bool is_spent() const { return cost <= 0 || work <= 0; }
 
@@ -99,7 +99,7 @@ struct Allowance {
   // budget.
   bool take_work(const Contract& contract, const Case& c) {
     const int64_t needed = work_of(contract, c);
-    if (needed > largest_case) return false;
+    if (needed > max_case_work) return false;
     work -= needed;
     return true;
   }
@@ -111,8 +111,8 @@ RegionMapper::RegionMapper(const Contract& contract, const Case& smallest, const
                            FailureKind kind)
     : contract_(&contract),
       smallest_(smallest),
-      may_be_several_(is_about_outputs(kind)),
-      fills_(is_hidden_by_no_data(kind) ? 1 : revealing_fills),
+      may_be_several_faults_(is_about_outputs(kind)),
+      fills_(shows_on_any_data(kind) ? 1 : revealing_fills),
       work_per_stage_(
           std::max(min_work_per_stage, smallest_cases_per_stage * work_of(contract, smallest))),
       features_(features_of(contract)),
@@ -123,7 +123,7 @@ RegionMapper::RegionMapper(const Contract& contract, const Case& smallest, const
   for (std::size_t feature = 0; feature < features_.size(); ++feature) {
     const int input = features_[feature].reads_values_of;
     if (input >= 0 && smallest.has_input(input) &&
-        smallest.input(input).size() > largest_measured_tensor)
+        smallest.input(input).size() > max_measured_tensor_elements)
       leave_out(feature);
   }
   note(smallest, {failure});
@@ -139,7 +139,7 @@ std::vector<int64_t> RegionMapper::values_of(const Case& c) const {
 
 void RegionMapper::note(const Case& c, Observation observation) {
   if (observation.what == nothing) return;
-  const bool is_kept = observation.what == failure && c.input_elements() <= largest_kept_case;
+  const bool is_kept = observation.what == failure && c.input_elements() <= max_kept_case_elements;
   records_.push_back({values_of(c), observation, is_kept ? std::optional(c) : std::nullopt});
   if (observation.what == failure) probes_.note_failure(c);
 }
@@ -170,16 +170,16 @@ RegionMapper::Data RegionMapper::data_needed(const Observe& observe, bool is_rou
 
 // Adds a feature for the range of values that fail, if there is one: see band.hpp.
 void RegionMapper::add_band(const Observe& observe) {
-  if (smallest_.input_elements() > largest_case_for_a_band) return;
-  Allowance allowance{cost_of_a_band, work_per_stage_};
+  if (smallest_.input_elements() > max_band_case_elements) return;
+  Budget budget{cost_of_a_band, work_per_stage_};
   std::vector<std::pair<Case, Observation>> probes;
   std::optional<Feature> band = find_band(*contract_, smallest_, [&](const Case& c) {
-    if (allowance.is_spent()) return false;
+    if (budget.is_spent()) return false;
     const Observation observation = probes.emplace_back(c, observe(c)).second;
-    allowance.cost -= observation.cost;
+    budget.cost -= observation.cost;
     return observation.what == failure;
   });
-  if (band && !allowance.is_spent()) {
+  if (band && !budget.is_spent()) {
     for (Record& record : records_) record.features.push_back(no_value);
     records_.front().features.back() = band->of(smallest_);
     features_.push_back(std::move(*band));
@@ -204,13 +204,14 @@ void RegionMapper::leave_data_out() {
 // Bars each variant, stride and offset that the smallest case fails without. Most failures seen are
 // mutations of the smallest case and inherit its settings, which the learner would otherwise take
 // for a condition.
-void RegionMapper::leave_idle_settings_out(const Observe& observe) {
+void RegionMapper::leave_irrelevant_settings_out(const Observe& observe) {
   std::vector<Case> tried;
   bool all_fail = false;
   for (std::size_t feature = 0; feature < features_.size(); ++feature) {
-    if (!features_[feature].other_ways) continue;
+    if (!features_[feature].with_other_settings) continue;
     // One input's stride features are adjacent and give the same cases, so those are run only once.
-    if (std::vector<Case> others = features_[feature].other_ways(smallest_); others != tried) {
+    if (std::vector<Case> others = features_[feature].with_other_settings(smallest_);
+        others != tried) {
       tried = std::move(others);
       all_fail = std::ranges::all_of(tried, [&](const Case& c) {
         const Observation observation = c == smallest_ ? Observation{failure} : observe(c);
@@ -224,15 +225,15 @@ void RegionMapper::leave_idle_settings_out(const Observe& observe) {
 
 // Runs a case on the kind of data that the failure needs, trying several sets until one does not
 // pass. Unless the failure needs hard values, `c` is left holding the last set tried.
-Observation RegionMapper::look_at(Case& c, const Observe& observe) {
+Observation RegionMapper::run_with_data(Case& c, const Observe& observe) {
   if (depends_on_data()) {
     const Observation observation = observe(c);
-    if (observation.what != failure || !may_be_several_) return observation;
+    if (observation.what != failure || !may_be_several_faults_) return observation;
     // This fault needs hard values, so a case that also fails on plain data shows a different
     // fault.
     Case plain = with_revealing_data(*contract_, c, 0);
     if (observe(plain).what != failure) return observation;
-    if (strays_.empty()) strays_.push_back(std::move(plain));
+    if (unrelated_failures_.empty()) unrelated_failures_.push_back(std::move(plain));
     return {masking_failure};
   }
   Observation observation;
@@ -243,7 +244,7 @@ Observation RegionMapper::look_at(Case& c, const Observe& observe) {
                             : with_revealing_data(*contract_, std::move(c), fill - normal_fills);
     observation = observe(c);
   }
-  if (observation.what == failure && holds(foreign_, c) && !contains(c))
+  if (observation.what == failure && holds(unrelated_region_, c) && !contains(c))
     observation.what = masking_failure;
   return observation;
 }
@@ -253,16 +254,16 @@ void RegionMapper::run_round(const Observe& observe) {
   const Rule costly = learn_from(records_, features_, [](Observation observation) {
     return std::optional(observation.cost > 0);
   });
-  Allowance allowance{cost_per_round, work_per_stage_};
-  for (int tries = 0; tries < cases_per_round && !allowance.is_spent(); ++tries) {
+  Budget budget{cost_per_round, work_per_stage_};
+  for (int tries = 0; tries < cases_per_round && !budget.is_spent(); ++tries) {
     std::optional<Case> c = probes_.next(depends_on_data());
     // Each crash costs a new process. Once half of that budget is spent, skip the cases that are
     // predicted to crash, and keep the rest for crashes that are not.
-    if (!c || (allowance.cost <= cost_per_round / 2 && holds(costly, *c)) ||
-        !allowance.take_work(*contract_, *c))
+    if (!c || (budget.cost <= cost_per_round / 2 && holds(costly, *c)) ||
+        !budget.take_work(*contract_, *c))
       continue;
-    const Observation observation = look_at(*c, observe);
-    allowance.cost -= observation.cost;
+    const Observation observation = run_with_data(*c, observe);
+    budget.cost -= observation.cost;
     note(*c, observation);
   }
 }
@@ -280,15 +281,15 @@ void RegionMapper::learn() { rule_ = rule_for(Aim::this_failure); }
 // Attributes some failures to a different fault, and takes them out of the rule. On plain data, one
 // fault's wrong outputs fill a region with sharp boundaries. So a failure is set aside if it needs
 // an alternative unlike the first, or lies outside a rule that contains no pass.
-void RegionMapper::set_strays_aside() {
-  if (!may_be_several_ || data_ != Data::plain) return;
+void RegionMapper::set_unrelated_failures_aside() {
+  if (!may_be_several_faults_ || data_ != Data::plain) return;
   const Rule whole = rule_;
   std::erase_if(rule_.alternatives, [&](const std::vector<Clause>& clauses) {
     return clauses != whole.alternatives.front() && !are_alike(whole.alternatives.front(), clauses);
   });
   for (const std::vector<Clause>& clauses : whole.alternatives) {
     if (std::ranges::count(rule_.alternatives, clauses) == 0)
-      foreign_.alternatives.push_back(clauses);
+      unrelated_region_.alternatives.push_back(clauses);
   }
   const bool fits = std::ranges::none_of(records_, [&](const Record& record) {
     return record.observation.what == pass && is_inside(rule_, features_, record.features);
@@ -298,12 +299,13 @@ void RegionMapper::set_strays_aside() {
         !(fits || is_inside(whole, features_, record.features)))
       continue;
     record.observation.what = masking_failure;
-    if (record.c && strays_.size() < max_unrelated_failures) strays_.push_back(*record.c);
+    if (record.c && unrelated_failures_.size() < max_unrelated_failures)
+      unrelated_failures_.push_back(*record.c);
   }
 }
 
 // Widens the rule until it contains every recorded failure.
-void RegionMapper::hold_every_failure() {
+void RegionMapper::widen_to_every_failure() {
   for (const Record& record : records_) {
     if (record.observation.what == failure && !is_inside(rule_, features_, record.features))
       rule_ = widened_to_hold(std::move(rule_), features_, record.features);
@@ -311,22 +313,21 @@ void RegionMapper::hold_every_failure() {
 }
 
 // Counts the failures among new cases inside and outside the rule, in `check_`.
-void RegionMapper::check_afresh(const Observe& observe) {
+void RegionMapper::check_on_new_cases(const Observe& observe) {
   check_ = {};
-  Allowance inside{cost_to_check, work_per_stage_};
-  Allowance outside{cost_to_check, work_per_stage_};
+  Budget inside{cost_to_check, work_per_stage_};
+  Budget outside{cost_to_check, work_per_stage_};
   for (int tries = 0; tries < 6 * cases_to_check; ++tries) {
     // Random cases seldom hit a small region, so later tries alternate with cases near a failure.
     const bool is_near = tries % 2 == 1 && tries > cases_to_check;
     std::optional<Case> c = is_near ? probes_.near_a_failure() : probes_.fresh();
     if (!c) continue;
     const bool is_in = contains(*c);
-    Allowance& allowance = is_in ? inside : outside;
+    Budget& budget = is_in ? inside : outside;
     int& count = is_in ? check_.inside : check_.outside;
-    if (count == cases_to_check || allowance.is_spent() || !allowance.take_work(*contract_, *c))
-      continue;
-    const Observation observation = look_at(*c, observe);
-    allowance.cost -= observation.cost;
+    if (count == cases_to_check || budget.is_spent() || !budget.take_work(*contract_, *c)) continue;
+    const Observation observation = run_with_data(*c, observe);
+    budget.cost -= observation.cost;
     note(*c, observation);
     const std::optional<bool> fails = counts_as_failure(observation.what, Aim::this_failure);
     const bool is_another_fault = !is_in && observation.what != failure && observation.what != pass;
@@ -334,21 +335,21 @@ void RegionMapper::check_afresh(const Observe& observe) {
     ++count;
     if (*fails) ++(is_in ? check_.failing_inside : check_.failing_outside);
   }
-  look_just_outside(observe);
+  search_just_outside(observe);
 }
 
 // Looks for failures just outside the rule. Most random cases are far from it, and a clause that
 // fits the samples by luck is refuted only by a case that is otherwise like the failures.
-void RegionMapper::look_just_outside(const Observe& observe) {
-  Allowance allowance{cost_to_check, work_per_stage_};
-  for (int tries = 0; tries < tries_just_outside && !rule_.is_always() && !allowance.is_spent() &&
+void RegionMapper::search_just_outside(const Observe& observe) {
+  Budget budget{cost_to_check, work_per_stage_};
+  for (int tries = 0; tries < tries_just_outside && !rule_.is_always() && !budget.is_spent() &&
                       check_.failing_outside < enough_to_refute;
        ++tries) {
     std::optional<Case> c = depends_on_data() && tries % 2 == 0 ? probes_.with_other_values()
                                                                 : probes_.near_a_failure();
-    if (!c || contains(*c) || !allowance.take_work(*contract_, *c)) continue;
-    const Observation observation = look_at(*c, observe);
-    allowance.cost -= observation.cost;
+    if (!c || contains(*c) || !budget.take_work(*contract_, *c)) continue;
+    const Observation observation = run_with_data(*c, observe);
+    budget.cost -= observation.cost;
     if (observation.what != failure || contains(*c)) continue;
     note(*c, observation);
     ++check_.outside;
@@ -358,14 +359,14 @@ void RegionMapper::look_just_outside(const Observe& observe) {
 
 // Learns and checks the rule until a check agrees with it. Cases that refute one rule are used to
 // learn the next, which is then checked on new cases.
-void RegionMapper::settle(const Observe& observe) {
+void RegionMapper::learn_until_confirmed(const Observe& observe) {
   for (int checks = 0; checks < max_checks; ++checks) {
     const Rule checked = rule_;
     learn();
-    set_strays_aside();
-    hold_every_failure();
+    set_unrelated_failures_aside();
+    widen_to_every_failure();
     if (checks > 0 && rule_ == checked && check_.failing_outside == 0) return;
-    check_afresh(observe);
+    check_on_new_cases(observe);
     if (check_.failing_outside == 0 && check_.failing_inside == check_.inside) return;
   }
   if (check_.failing_outside > 0) verify(observe);
@@ -373,17 +374,17 @@ void RegionMapper::settle(const Observe& observe) {
 
 void RegionMapper::verify(const Observe& observe) {
   for (int checks = 0; checks < max_checks; ++checks) {
-    hold_every_failure();
-    check_afresh(observe);
+    widen_to_every_failure();
+    check_on_new_cases(observe);
     if (check_.failing_outside == 0) return;
   }
-  hold_every_failure();
+  widen_to_every_failure();
 }
 
 void RegionMapper::explore(const Observe& observe, bool is_rounding) {
   data_ = data_needed(observe, is_rounding);
   depends_on_data() ? add_band(observe) : leave_data_out();
-  leave_idle_settings_out(observe);
+  leave_irrelevant_settings_out(observe);
   // The rounds end early once two in a row leave the rule unchanged.
   for (int round = 0, unchanged = 0; round < rounds && unchanged < 2; ++round) {
     run_round(observe);
@@ -392,31 +393,31 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
     unchanged = rule_ == before && !rule_.is_always() ? unchanged + 1 : 0;
     probes_.probe_boundaries(rule_, features_);
   }
-  settle(observe);
+  learn_until_confirmed(observe);
 }
 
 void RegionMapper::reconsider(const Case& c, Observation observation, const Observe& observe) {
   Case plain = c;
   // The case's own values may have hidden the failure, so a pass is run again.
-  if (observation.what == pass) observation = look_at(plain, observe);
+  if (observation.what == pass) observation = run_with_data(plain, observe);
   note(plain, observation);
-  probes_.look_around(c);
+  probes_.probe_around(c);
   run_round(observe);
   learn();
   probes_.probe_boundaries(rule_, features_);
   run_round(observe);
-  settle(observe);
+  learn_until_confirmed(observe);
 }
 
 void RegionMapper::add_failure(const Case& c) {
   note(c, {failure, 1});
   learn();
-  hold_every_failure();
+  widen_to_every_failure();
 }
 
 void RegionMapper::widen_to(const Case& c) {
   note(c, {failure, 1});
-  hold_every_failure();
+  widen_to_every_failure();
 }
 
 Rule RegionMapper::region() const { return with_margins(rule_, features_, check_.is_exact()); }

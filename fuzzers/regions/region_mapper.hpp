@@ -94,7 +94,7 @@ class RegionMapper {
   ShapeMap map() const;
 
   // Returns, and then forgets, the failing cases that seem to come from a different fault.
-  std::vector<Case> take_strays() { return std::exchange(strays_, {}); }
+  std::vector<Case> take_strays() { return std::exchange(unrelated_failures_, {}); }
 
  private:
   // The data that the failure needs in order to show.
@@ -110,23 +110,23 @@ class RegionMapper {
   Data data_needed(const Observe& observe, bool is_rounding) const;
   void leave_out(std::size_t feature);
   void leave_data_out();
-  void leave_idle_settings_out(const Observe& observe);
+  void leave_irrelevant_settings_out(const Observe& observe);
   void add_band(const Observe& observe);
   std::vector<int64_t> values_of(const Case& c) const;
-  Observation look_at(Case& c, const Observe& observe);
+  Observation run_with_data(Case& c, const Observe& observe);
   void run_round(const Observe& observe);
   void learn();
-  void set_strays_aside();
-  void hold_every_failure();
-  void check_afresh(const Observe& observe);
-  void look_just_outside(const Observe& observe);
-  void settle(const Observe& observe);
+  void set_unrelated_failures_aside();
+  void widen_to_every_failure();
+  void check_on_new_cases(const Observe& observe);
+  void search_just_outside(const Observe& observe);
+  void learn_until_confirmed(const Observe& observe);
 
   const Contract* contract_;
   Case smallest_;
   // Whether the failures seen may come from several faults. This is so for wrong outputs, which can
   // be told apart only by their regions.
-  bool may_be_several_;
+  bool may_be_several_faults_;
   // How many sets of plain data a case is given before it counts as a pass.
   int fills_;
   // The total work, by work_of(), that one round or one side of a check may spend.
@@ -139,9 +139,9 @@ class RegionMapper {
   Data data_ = Data::hard;
   Rule rule_;
   // The region whose failures have been attributed to a different fault.
-  Rule foreign_;
+  Rule unrelated_region_;
   RuleCheck check_;
-  std::vector<Case> strays_;
+  std::vector<Case> unrelated_failures_;
 };
 
 }  // namespace shapefuzz

@@ -115,10 +115,10 @@ class ValueFeatures {
                    "no value of " + name_ + " needs more than {} bits of precision"},
          .trend = 1},
         [](const Case&, const Tensor& tensor) {
-          int most = 0;
+          int max_bits = 0;
           for (int64_t position = 0, size = tensor.size(); position < size; ++position)
-            most = std::max(most, significant_bits(tensor.real(position)));
-          return most;
+            max_bits = std::max(max_bits, significant_bits(tensor.real(position)));
+          return max_bits;
         });
     add_some_row("has_row_with_tied_maximum", "a tie for its maximum",
                  [](Row row) { return std::ranges::count(row, range_of_row(row).high) > 1; });

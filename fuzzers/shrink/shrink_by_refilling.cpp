@@ -9,7 +9,7 @@ namespace shapefuzz {
 namespace {
 
 // Each shape costs up to `draws_per_shape` runs, so only a few shapes of small cases are tried.
-constexpr int64_t largest_dim_tried = 4;
+constexpr int64_t max_dim_tried = 4;
 constexpr int64_t max_case_elements = 4096;
 constexpr int draws_per_shape = 24;
 // These distributions are the ones that tend to expose rounding errors.
@@ -61,10 +61,10 @@ bool attempt_refilled(Shrinker& shrinker, const std::optional<Case>& smaller) {
 // still fails.
 bool lower_refilled(Shrinker& shrinker, int64_t current,
                     const std::function<std::optional<Case>(int64_t)>& cut) {
-  for (int64_t size = 1; size < current && size <= largest_dim_tried; ++size) {
+  for (int64_t size = 1; size < current && size <= max_dim_tried; ++size) {
     if (attempt_refilled(shrinker, cut(size))) return true;
   }
-  return current > largest_dim_tried + 1 && attempt_refilled(shrinker, cut(current - 1));
+  return current > max_dim_tried + 1 && attempt_refilled(shrinker, cut(current - 1));
 }
 
 bool lower_a_dim(Shrinker& shrinker) {

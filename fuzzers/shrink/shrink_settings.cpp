@@ -104,15 +104,15 @@ Tensor converted(const Tensor& old, DType dtype) {
 void simplify_dtype(Shrinker& shrinker, int input) {
   const std::size_t count = shrinker.best().inputs.size();
   const DType current = shrinker.best().input(input).dtype;
-  const DType plainest = shrinker.contract.dtypes_at(input, count)[0];
+  const DType simplest = shrinker.contract.dtypes_at(input, count)[0];
   const TypeGroup group = shrinker.contract.group_at(input, count);
   // Where an input may be either a mask or indices, converting a mask would change its meaning.
-  if (current == plainest || (current == DType::boolean && group == TypeGroup::own)) return;
+  if (current == simplest || (current == DType::boolean && group == TypeGroup::own)) return;
   attempt_edit(shrinker, [&](Case& c) {
     for (int other = 0; other < count; ++other) {
       const bool is_tied = other == input || (group != TypeGroup::own &&
                                               shrinker.contract.group_at(other, count) == group);
-      if (is_tied && c.has_input(other)) c.input(other) = converted(c.input(other), plainest);
+      if (is_tied && c.has_input(other)) c.input(other) = converted(c.input(other), simplest);
     }
   });
 }

@@ -10,7 +10,7 @@ namespace {
 // of the kernel.
 constexpr int64_t max_single_elements = 64;
 // clear_runs() gives up after this many unsuccessful attempts on one tensor.
-constexpr int max_runs = 128;
+constexpr int max_failed_runs = 128;
 
 // Scores a value; lower is simpler. The constants only produce this order: 0, -0, integers up to 8,
 // other multiples of 1/8 up to 8, integers up to 1000, other finite numbers (by their digits and
@@ -43,7 +43,7 @@ double complexity_of(const Tensor& tensor) {
 }
 
 // Tries the candidate only if it lowers the total score, so that value edits cannot cycle.
-bool attempt_if_plainer(Shrinker& shrinker, Case candidate) {
+bool attempt_if_simpler(Shrinker& shrinker, Case candidate) {
   double change = 0;
   for (std::size_t input = 0; input < candidate.inputs.size(); ++input) {
     if (!candidate.has_input(input) || candidate.input(input) == shrinker.best().input(input))
@@ -57,7 +57,7 @@ bool attempt_edit(Shrinker& shrinker, int input, const ValueEdit& edit) {
   if (shrinker.is_out_of_time()) return false;
   Case candidate = shrinker.best();
   edit_values(shrinker.contract, candidate, input, edit);
-  return attempt_if_plainer(shrinker, std::move(candidate));
+  return attempt_if_simpler(shrinker, std::move(candidate));
 }
 
 // Rounds to a number of significant decimal digits.
@@ -85,8 +85,8 @@ void simplify_whole(Shrinker& shrinker, int input) {
 void clear_runs(Shrinker& shrinker, int input) {
   const int64_t size = shrinker.best().input(input).size();
   int misses = 0;
-  for (int64_t run = (size + 1) / 2; run > 1 && misses < max_runs; run = (run + 1) / 2) {
-    for (int64_t first = 0; first < size && misses < max_runs; first += run) {
+  for (int64_t run = (size + 1) / 2; run > 1 && misses < max_failed_runs; run = (run + 1) / 2) {
+    for (int64_t first = 0; first < size && misses < max_failed_runs; first += run) {
       const int64_t last = std::min(first + run, size);
       const Tensor& tensor = shrinker.best().input(input);
       if (std::all_of(tensor.element(first), tensor.element(last),
@@ -103,14 +103,14 @@ void clear_runs(Shrinker& shrinker, int input) {
 // Tries a few simple replacements for one element, and then searches for the smallest magnitude
 // that still fails. A very large value is searched by powers of ten.
 void simplify_element(Shrinker& shrinker, int input, int64_t position) {
-  const auto attempt = [&](double plainer) {
+  const auto attempt = [&](double simpler) {
     return attempt_edit(shrinker, input,
-                        [&](double value, int64_t at) { return at == position ? plainer : value; });
+                        [&](double value, int64_t at) { return at == position ? simpler : value; });
   };
   const double value = shrinker.best().input(input).real(position);
-  for (const double plainer : {0.0, 1.0, -1.0, 2.0, 0.5, std::fabs(value), std::round(value),
+  for (const double simpler : {0.0, 1.0, -1.0, 2.0, 0.5, std::fabs(value), std::round(value),
                                to_digits(value, 1), to_digits(value, 2), to_digits(value, 4)}) {
-    if (attempt(plainer)) break;
+    if (attempt(simpler)) break;
   }
   const double rest = shrinker.best().input(input).real(position);
   if (std::fabs(rest) <= 2 || !std::isfinite(rest)) return;
@@ -157,7 +157,7 @@ void simplify_elements(Shrinker& shrinker, int input) {
 void shrink_values(Shrinker& shrinker, bool thorough) {
   for (const ValueEdit& edit : simplifying_edits()) {
     if (shrinker.is_out_of_time()) return;
-    attempt_if_plainer(shrinker, with_floats_edited(shrinker.contract, shrinker.best(), edit));
+    attempt_if_simpler(shrinker, with_floats_edited(shrinker.contract, shrinker.best(), edit));
   }
   for (int input = 0; input < shrinker.best().inputs.size(); ++input) {
     if (!shrinker.best().has_input(input) || shrinker.contract.tensor_at(input) == nullptr)

@@ -29,22 +29,22 @@ void lower(int64_t current, bool thorough, const std::function<bool(int64_t)>& a
   for (int64_t value = 0; value < tried_in_turn; ++value) {
     if (attempt(value)) return;
   }
-  int64_t passes = tried_in_turn - 1;
+  int64_t highest_passing = tried_in_turn - 1;
   // Most failures begin at a vector or tile width, or just past one.
   for (int64_t width = 4; width < current; width *= 2) {
-    if (width <= passes) continue;
+    if (width <= highest_passing) continue;
     if (attempt(width)) {
       current = width;
     } else if (width + 1 < current && attempt(width + 1)) {
       current = width + 1;
-      passes = width;
+      highest_passing = width;
     } else {
-      passes = std::min(width + 1, current - 1);
+      highest_passing = std::min(width + 1, current - 1);
     }
   }
-  while (passes + 1 < current) {
-    const int64_t middle = std::midpoint(passes, current);
-    attempt(middle) ? current = middle : passes = middle;
+  while (highest_passing + 1 < current) {
+    const int64_t middle = std::midpoint(highest_passing, current);
+    attempt(middle) ? current = middle : highest_passing = middle;
   }
   // Bisection assumes that every larger value fails too, so scan the values just below its result.
   for (int64_t value = std::max(current - final_scan, tried_in_turn); thorough && value < current;
@@ -54,14 +54,14 @@ void lower(int64_t current, bool thorough, const std::function<bool(int64_t)>& a
 }
 
 std::array<int64_t, 3> bulk_of(const Case& c) {
-  std::array<int64_t, 3> bulk = {c.input_elements(), 0, 0};
+  std::array<int64_t, 3> size = {c.input_elements(), 0, 0};
   for (const std::optional<Tensor>& input : c.inputs) {
     if (!input) continue;
-    bulk[1] += input->rank();
-    bulk[2] += std::reduce(input->shape.begin(), input->shape.end());
+    size[1] += input->rank();
+    size[2] += std::reduce(input->shape.begin(), input->shape.end());
   }
-  for (const auto& symbol : c.symbols) bulk[2] += symbol.second;
-  return bulk;
+  for (const auto& symbol : c.symbols) size[2] += symbol.second;
+  return size;
 }
 
 Case shrink(const Contract& contract, Case failing, const Recording& choices,

@@ -57,8 +57,8 @@ Case shrink(const Contract& contract, Case failing, const Recording& choices,
 // Holds the simplest failing case so far, which the passes try to improve.
 class Shrinker {
  public:
-  Shrinker(const Contract& promised, Case failing, const ShrinkTest& test)
-      : contract(promised), best_(std::move(failing)), test_(test) {}
+  Shrinker(const Contract& target_contract, Case failing, const ShrinkTest& test)
+      : contract(target_contract), best_(std::move(failing)), test_(test) {}
 
   const Contract& contract;
 

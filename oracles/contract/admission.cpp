@@ -134,7 +134,7 @@ Violation check_attributes(const Contract& contract, const Case& c, SymbolValues
 
 // Rewrites an axis with the other sign if only that form is in the signature. For a matrix, axis 1
 // and axis -1 mean the same.
-void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
+void rewrite_axes(const Contract& contract, Case& c, SymbolValues symbols) {
   const int rank = c.input(0).rank();
   for (const AttributeDefinition& definition : contract.op().attributes) {
     if (!definition.is_axis || definition.type != AttributeType::integer ||
@@ -152,7 +152,7 @@ void respell_axes(const Contract& contract, Case& c, SymbolValues symbols) {
 
 // Makes default attributes explicit where the signature lists values for them, and removes them
 // where it does not mention them. A saved case may use either form.
-void respell_default_attributes(const Contract& contract, Case& c) {
+void rewrite_default_attributes(const Contract& contract, Case& c) {
   for (const AttributeDefinition& definition : contract.op().attributes) {
     const std::optional<Attribute> implied = implied_default(c, definition.name);
     if (!implied) continue;
@@ -165,7 +165,7 @@ void respell_default_attributes(const Contract& contract, Case& c) {
 }
 
 // Does the same for parameter inputs that have a default.
-void respell_default_parameters(const Contract& contract, Case& c) {
+void rewrite_default_parameters(const Contract& contract, Case& c) {
   for (std::size_t position = 0; position < contract.op().inputs.size(); ++position) {
     const InputDefinition& definition = contract.op().inputs[position];
     const std::optional<Attribute> implied = implied_default(c, definition.name);
@@ -188,8 +188,8 @@ void respell_default_parameters(const Contract& contract, Case& c) {
 void fit_to_operator(const Contract& contract, Case& c) {
   contract.op().check_form(c);
   if (contract.capabilities().has_own_reference) return;
-  respell_default_attributes(contract, c);
-  respell_default_parameters(contract, c);
+  rewrite_default_attributes(contract, c);
+  rewrite_default_parameters(contract, c);
 }
 
 }  // namespace
@@ -237,7 +237,7 @@ std::optional<std::string> find_violation(const Contract& contract, Case& c) {
   if (Violation violation = bind_symbols(contract, c)) return violation;
 
   const Buffer<int64_t> symbols = contract.symbol_values(c);
-  respell_axes(contract, c, symbols);
+  rewrite_axes(contract, c, symbols);
   if (Violation violation = check_attributes(contract, c, symbols)) return violation;
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);

@@ -16,12 +16,12 @@ namespace {
 
 // The error for a corrupt file, which stops the reading. A plain Error here means a valid model
 // that shapefuzz cannot run, and only skips that case.
-class Damaged : public Error {
+class DamagedFile : public Error {
  public:
   using Error::Error;
 };
 
-constexpr std::size_t largest_model = std::size_t{64} << 20;
+constexpr std::size_t max_model_bytes = std::size_t{64} << 20;
 constexpr int max_attributes = 1000;
 
 template <class Message>
@@ -29,12 +29,12 @@ Message parse(const Path& file) {
   Message message;
   std::string bytes;
   try {
-    bytes = read_at_most(file, largest_tensor_file);
+    bytes = read_at_most(file, max_tensor_file_bytes);
   } catch (const Error& error) {
-    throw Damaged(error.what());
+    throw DamagedFile(error.what());
   }
   if (!message.ParseFromString(bytes))
-    throw Damaged(
+    throw DamagedFile(
         fmt::format("{} is damaged, or is not an {}", file.string(), message.GetTypeName()));
   return message;
 }
@@ -69,12 +69,12 @@ Tensor tensor_of(const onnx::TensorProto& message, const Path& origin) {
       dtype_of(message.data_type()),
       Shape::of({message.dims().data(), static_cast<std::size_t>(message.dims_size())}));
   if (std::ranges::any_of(tensor.shape, [](int64_t dim) { return dim < 0; }))
-    throw Damaged(fmt::format("{}: {} has a negative dim", origin.string(), to_text(tensor)));
+    throw DamagedFile(fmt::format("{}: {} has a negative dim", origin.string(), to_text(tensor)));
   const std::string bytes = bytes_of(message, tensor.dtype);
   if (bytes.size() % size_of(tensor.dtype) != 0 ||
       bytes.size() / size_of(tensor.dtype) != tensor.size())
-    throw Damaged(fmt::format("{}: {} has {} bytes of values", origin.string(), to_text(tensor),
-                              bytes.size()));
+    throw DamagedFile(fmt::format("{}: {} has {} bytes of values", origin.string(), to_text(tensor),
+                                  bytes.size()));
   fill_from_bytes(tensor, bytes);
   return tensor;
 }
@@ -128,8 +128,8 @@ TensorsByName read_tensors(const onnx::GraphProto& graph, const Path& set) {
 
 // Copies the data set's expected outputs into the case. A case can omit only its last outputs, so a
 // missing one before those is filled in by the oracle.
-void state_outputs(const Operator& op, Case& c, const onnx::NodeProto& node,
-                   const TensorsByName& tensors) {
+void add_expected_outputs(const Operator& op, Case& c, const onnx::NodeProto& node,
+                          const TensorsByName& tensors) {
   std::optional<OracleResult> answer;
   int count = node.output_size();
   while (count > 0 && !tensors.contains(node.output(count - 1))) --count;
@@ -164,19 +164,19 @@ Case case_of(const onnx::ModelProto& model, const Path& set) {
   Case c{.op = op->name};
   for (const std::string& name : node.input()) {
     if (!name.empty() && !tensors.contains(name))
-      throw Damaged(fmt::format("{} has no values for '{}'", set.string(), name));
+      throw DamagedFile(fmt::format("{} has no values for '{}'", set.string(), name));
     c.inputs.push_back(name.empty() ? std::nullopt : std::optional(tensors.at(name)));
   }
   if (node.attribute_size() > max_attributes)
     fail("the node has more than {} attributes", max_attributes);
   for (const onnx::AttributeProto& attribute : node.attribute()) {
     if (c.has_attr(attribute.name()))
-      throw Damaged(fmt::format("{}: the attribute '{}' is given twice",
-                                (set.parent_path() / "model.onnx").string(), attribute.name()));
+      throw DamagedFile(fmt::format("{}: the attribute '{}' is given twice",
+                                    (set.parent_path() / "model.onnx").string(), attribute.name()));
     c.attrs.set(Name::of(attribute.name()), attribute_of(attribute));
   }
   convert_to_opset_23(*op, c, opset_of(model), node.output_size());
-  state_outputs(*op, c, node, tensors);
+  add_expected_outputs(*op, c, node, tensors);
   return c;
 }
 
@@ -185,9 +185,9 @@ Case case_of(const onnx::ModelProto& model, const Path& set) {
 std::vector<SavedCase> read_onnx_folder(const Path& folder) {
   const Path file = folder / "model.onnx";
   // A model this large is most likely a whole network that is stored beside the test cases.
-  if (is_regular_file(file) && file_size(file) > largest_model)
+  if (is_regular_file(file) && file_size(file) > max_model_bytes)
     return {{.origin = file,
-             .obstacle = fmt::format("it is above the limit of {} MiB", largest_model >> 20)}};
+             .obstacle = fmt::format("it is above the limit of {} MiB", max_model_bytes >> 20)}};
   const auto model = parse<onnx::ModelProto>(file);
   std::vector<SavedCase> cases;
   ElementCount count(folder);
@@ -196,7 +196,7 @@ std::vector<SavedCase> read_onnx_folder(const Path& folder) {
         SavedCase{.origin = folder / onnx_data_set(index), .is_from_onnx = true});
     try {
       saved.c = case_of(model, saved.origin);
-    } catch (const Damaged&) {
+    } catch (const DamagedFile&) {
       throw;
     } catch (const Error& error) {
       saved.obstacle = error.what();

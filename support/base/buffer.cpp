@@ -9,10 +9,10 @@ namespace {
 
 #if __has_feature(address_sanitizer)
 // When shapefuzz itself is built with ASan, reusing blocks would hide its own memory errors.
-constexpr std::size_t largest_kept = 0;
+constexpr std::size_t max_kept_bytes = 0;
 #else
 // Larger blocks are rare, and keeping them would make a long search's memory grow.
-constexpr std::size_t largest_kept = std::size_t{1} << 24;
+constexpr std::size_t max_kept_bytes = std::size_t{1} << 24;
 #endif
 
 struct FreeBlock {
@@ -28,14 +28,14 @@ int size_class(std::size_t bytes) { return std::bit_width(std::max<std::size_t>(
 }  // namespace
 
 void* take_block(std::size_t bytes) {
-  if (bytes > largest_kept || bytes == 0) return ::operator new(bytes);
+  if (bytes > max_kept_bytes || bytes == 0) return ::operator new(bytes);
   FreeBlock*& first = free_lists[size_class(bytes)];
   if (first == nullptr) return ::operator new(std::size_t{1} << size_class(bytes));
   return std::exchange(first, first->next);
 }
 
 void return_block(void* block, std::size_t bytes) {
-  if (bytes > largest_kept || bytes == 0) return ::operator delete(block);
+  if (bytes > max_kept_bytes || bytes == 0) return ::operator delete(block);
   FreeBlock*& first = free_lists[size_class(bytes)];
   first = ::new (block) FreeBlock{first};
 }

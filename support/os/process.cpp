@@ -33,15 +33,15 @@ std::set<pid_t> started_children;
 
 // Returns an environment variable that marks every descendant of this process. A shell may have
 // left this process children of its own, which lack the variable and must not be killed.
-std::string family_mark() { return fmt::format("SHAPEFUZZ_STARTED_BY={}", getpid()); }
+std::string descendant_marker() { return fmt::format("SHAPEFUZZ_STARTED_BY={}", getpid()); }
 
 // Kills and reaps the orphans that this process has inherited. It repeats, since killing an orphan
 // makes orphans of that one's children.
-void end_orphans() {
+void kill_orphans() {
   for (bool has_found_one = true; std::exchange(has_found_one, false);) {
     for (const pid_t child : children_of(getpid())) {
       if (started_children.contains(child)) continue;
-      const bool is_ours = has_setting(child, family_mark());
+      const bool is_ours = has_setting(child, descendant_marker());
       for (const pid_t member : is_ours ? family_of(child) : std::vector<pid_t>())
         kill(member, SIGKILL);
       has_found_one |= Process::reap_child(child, is_ours).has_value();
@@ -58,8 +58,8 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 }
 
 // Returns the settings, followed by the inherited variables that they do not override.
-std::vector<std::string> over_own_environment(std::vector<std::string> settings) {
-  settings.push_back(family_mark());
+std::vector<std::string> merged_environment(std::vector<std::string> settings) {
+  settings.push_back(descendant_marker());
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view inherited = *entry;
     const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
@@ -88,7 +88,7 @@ Process::Process(const ProcessSetup& setup) {
       posix_spawn_file_actions_adddup2(&actions, copies.back().number(), number);
     }
   }
-  const std::vector<std::string> environment = over_own_environment(setup.environment);
+  const std::vector<std::string> environment = merged_environment(setup.environment);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const std::scoped_lock guard(children_lock);
   const int error =
@@ -128,7 +128,7 @@ bool Process::reap(bool may_wait) {
   ending_ = *ending;
   const std::scoped_lock guard(children_lock);
   started_children.erase(id_);
-  end_orphans();
+  kill_orphans();
   return ended_ = true;
 }
 

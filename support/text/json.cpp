@@ -15,7 +15,7 @@ Json parse_json(std::string_view text, const std::string& origin) {
 }
 
 Json read_json_file(const Path& path) {
-  return parse_json(read_at_most(path, largest_json_file), path.string());
+  return parse_json(read_at_most(path, max_json_file_bytes), path.string());
 }
 
 std::string json_text(const Json& value, int indent) {

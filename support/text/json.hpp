@@ -14,7 +14,7 @@ namespace shapefuzz {
 
 using Json = nlohmann::ordered_json;
 
-inline constexpr std::size_t largest_json_file = std::size_t{1} << 30;
+inline constexpr std::size_t max_json_file_bytes = std::size_t{1} << 30;
 
 // Parses JSON, which may have comments, or throws Error. `origin` says in messages where the text
 // came from.

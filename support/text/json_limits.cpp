@@ -8,15 +8,15 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t deepest_nesting = 16;
+constexpr std::size_t max_nesting = 16;
 constexpr std::size_t max_keys = 1000;
 constexpr std::size_t max_values = std::size_t{1} << 27;
 constexpr std::size_t max_lists_and_objects = std::size_t{1} << 22;
 
 // Checks the limits as nlohmann's SAX parser reports each value.
-class Inspector {
+class LimitChecker {
  public:
-  explicit Inspector(const std::string& origin) : origin_(origin) {}
+  explicit LimitChecker(const std::string& origin) : origin_(origin) {}
 
   bool null() { return count_value(); }
   bool boolean(bool /*value*/) { return count_value(); }
@@ -63,8 +63,8 @@ class Inspector {
 
   bool open() {
     count_value();
-    if (levels_.size() == deepest_nesting)
-      refuse(fmt::format("nested deeper than {} levels", deepest_nesting));
+    if (levels_.size() == max_nesting)
+      refuse(fmt::format("nested deeper than {} levels", max_nesting));
     if (++opened_ > max_lists_and_objects)
       refuse(fmt::format("a file has at most {} lists and objects", max_lists_and_objects));
     levels_.emplace_back();
@@ -98,8 +98,8 @@ class Inspector {
 }  // namespace
 
 void check_json_text(std::string_view text, const std::string& origin) {
-  Inspector inspector(origin);
-  Json::sax_parse(text, &inspector, Json::input_format_t::json, /*strict=*/true,
+  LimitChecker checker(origin);
+  Json::sax_parse(text, &checker, Json::input_format_t::json, /*strict=*/true,
                   /*ignore_comments=*/true);
 }
 

@@ -46,11 +46,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string closest(std::string_view word, const std::vector<std::string>& candidates) {
   std::string best;
   // A candidate is close if it needs at most about one edit for every four letters.
-  std::size_t fewest = (word.size() + 2) / 4 + 1;
+  std::size_t min_edits = (word.size() + 2) / 4 + 1;
   for (const std::string& candidate : candidates) {
     if (word.size() > 2 * candidate.size() + 2) continue;
-    if (const std::size_t edits = distance(word, candidate); edits < fewest) {
-      fewest = edits;
+    if (const std::size_t edits = distance(word, candidate); edits < min_edits) {
+      min_edits = edits;
       best = candidate;
     }
   }
