@@ -1,5 +1,5 @@
-// Defines a rule, which describes a region of cases in the user's own terms, as in "cols > 32 and
-// cols % 8 != 0".
+// Defines a rule, which describes a region of cases in the user's own terms. An example is
+// "cols > 32 and cols % 8 != 0".
 #pragma once
 
 #include <cstdint>

@@ -6,7 +6,6 @@
 #include "support/base/random.hpp"
 
 namespace shapefuzz {
-
 namespace {
 
 // With this many draws, a part that appears in one case in 500 is missed for less than one

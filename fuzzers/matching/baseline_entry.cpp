@@ -47,9 +47,8 @@ std::string BaselineOutcome::describe(const std::string& id) const {
   if (wrong_elements == 0) return fmt::format("this case passed when {} was accepted", id);
   if (access_bytes > 0)
     return fmt::format("when {} was accepted, the access was of {} bytes", id, access_bytes);
-  return fmt::format(
-      "when {} was accepted, {} {} wrong, by up to {:.2g} times the largest output value", id,
-      wrong_elements, wrong_elements == 1 ? "was" : "were", error);
+  return fmt::format("when {} was accepted, {} {} wrong, by up to {:.2g} of the largest value", id,
+                     wrong_elements, wrong_elements == 1 ? "was" : "were", error);
 }
 
 BaselineOutcome outcome_of(const Failure& failure) {

@@ -78,8 +78,8 @@ class KeptFindings {
                                 Capabilities{.has_own_reference = finding.has_own_reference});
         target.features = features_of(*target.contract);
       } catch (const SignatureError&) {  // NOLINT(bugprone-empty-catch)
-                                         // Without a contract, this target's findings are compared
-                                         // by id and symptom.
+
+        // Without a contract, this target's findings are compared by id and symptom.
       }
     }
     return {finding, target.contract ? &*target.contract : nullptr, target.features};

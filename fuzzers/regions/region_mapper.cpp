@@ -201,9 +201,9 @@ void RegionMapper::leave_data_out() {
   }
 }
 
-// Bars each variant, stride and offset that the smallest case fails without. Most failures seen are
-// mutations of the smallest case and inherit its settings, which the learner would otherwise take
-// for a condition.
+// Bars a variant, stride or offset from the rule if the smallest case still fails with it changed.
+// Most failures seen are mutations of that case and inherit its settings, which the learner would
+// otherwise take for a condition.
 void RegionMapper::leave_irrelevant_settings_out(const Observe& observe) {
   std::vector<Case> tried;
   bool all_fail = false;

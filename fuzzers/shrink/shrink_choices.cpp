@@ -6,8 +6,8 @@
 #include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {
-
 namespace {
+
 // A list's items are looked for within this many choices of its length.
 constexpr std::size_t list_search_window = 12;
 
