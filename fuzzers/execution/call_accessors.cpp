@@ -140,46 +140,47 @@ AttributeView GuardedCall::attribute(const char* name, AttributeType type) {
   return for_the_kernel(checked_as(view, type));
 }
 
-void GuardedCall::set_shape(const char* name, Ints shape) {
+bool GuardedCall::try_set_shape(const char* name, Ints shape) {
   const PlacedTensor* placed = find(outputs_, Direction::out, name);
   if (placed == nullptr) refuse_name(name);
-  set_output_shape(static_cast<int>(std::ranges::find(outputs_, placed) - outputs_.begin()), shape);
+  return try_set_output_shape(
+      static_cast<int>(std::ranges::find(outputs_, placed) - outputs_.begin()), shape);
 }
 
-void GuardedCall::set_output_shape(int index, Ints shape) {
+bool GuardedCall::try_set_output_shape(int index, Ints shape) {
   const Name name = contract_.output_name(index);
   const TensorView& current = output(index);
   const bool is_readable = shape.size() >= 0 && shape.size() <= max_rank;
   const std::span<const int64_t> dims(shape.data(), is_readable ? shape.size() : 0);
   stated_outputs_ |= std::size_t{1} << index;
-  if (is_readable && std::ranges::equal(dims, current.shape)) return;
+  if (is_readable && std::ranges::equal(dims, current.shape)) return true;
 
   const std::string stated =
       is_readable ? "shape " + to_text(dims) : fmt::format("rank {}", shape.size());
   const char* speaker = is_inferring_ ? "shape inference" : "the kernel";
   if (answer_->validity().is_defined()) {
-    leave_with({CallEnding::How::failed, FailureKind::wrong_shape,
-                fmt::format("{} gave {} the {}, expected {}", speaker, name.view(), stated,
-                            to_text(answer_->types[index].shape))});
+    record_ending({CallEnding::How::failed, FailureKind::wrong_shape,
+                   fmt::format("{} gave {} the {}, expected {}", speaker, name.view(), stated,
+                               to_text(answer_->types[index].shape))});
+    return false;
   }
-  if (is_inferring_) return;
+  if (is_inferring_) return true;
   // Any answer will do here, or none, but there is no memory to give for this one.
-  if (!is_readable || !is_within_limits(Shape::of(dims)) || case_->is_in_place(index))
-    leave_with({});
+  if (!is_readable || !is_within_limits(Shape::of(dims)) || case_->is_in_place(index)) return false;
   const DType dtype = current.dtype;
   outputs_[index] = &next_slot();
   outputs_[index]->place_output(name, {dtype, Shape::of(dims)}, poison_, rules_);
+  return true;
 }
 
-void GuardedCall::leave(Reason reason, const char* why) {
-  leave_with(
+void GuardedCall::end_with(Reason reason, const char* why) {
+  record_ending(
       {.how = reason == Reason::invalid ? CallEnding::How::rejected : CallEnding::How::declined,
        .message = why == nullptr ? "" : why});
 }
 
-void GuardedCall::leave_with(CallEnding ending) {
+void GuardedCall::record_ending(CallEnding ending) {
   if (ending_.how == CallEnding::How::returned) ending_ = std::move(ending);
-  throw Leaving();
 }
 
 }  // namespace shapefuzz

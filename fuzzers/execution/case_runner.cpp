@@ -153,10 +153,10 @@ Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks 
                   .is_empty = has_empty_tensor(c, answer.types)};
 
   const bool is_taken = contract_.takes(answer.validity());
-  if (target.infer_shapes != nullptr && (is_taken || answer.shape_validity.is_invalid())) {
+  if (target.inference && (is_taken || answer.shape_validity.is_invalid())) {
     // Where only the values are at fault, shape inference may or may not notice.
     const bool may_refuse = !answer.validity().is_defined() &&
-                            (answer.shape_validity.is_defined() || target.is_inference_partial);
+                            (answer.shape_validity.is_defined() || target.inference->is_partial);
     judge_ending(call_.infer_shapes(target, c, answer),
                  may_refuse ? unspecified("") : answer.shape_validity, "shape inference", verdict);
     verdict.failure.is_in_shape_inference = verdict.has_failed();

@@ -97,9 +97,9 @@ void GuardedCall::check_memory() {
 CallEnding GuardedCall::run(const RegisteredTarget& target, const Case& c,
                             const OracleResult& answer, std::uint16_t poison) {
   is_inferring_ = false;
-  lay_out(c, answer, target.backend->device(), poison);
+  lay_out(c, answer, target.find_device(), poison);
   library_memory::begin_call(rules_.against_lower_guard, poison);
-  enter([&] { target.backend->run(*this); });
+  enter([&] { target.run(target.user, handle()); });
   if (std::optional<std::string> write = library_memory::end_call())
     return {CallEnding::How::failed, FailureKind::memory, std::move(*write)};
   check_memory();
@@ -110,10 +110,10 @@ CallEnding GuardedCall::infer_shapes(const RegisteredTarget& target, const Case&
                                      const OracleResult& answer) {
   is_inferring_ = true;
   lay_out(c, answer, nullptr, canary_pattern);
-  enter([&] { target.infer_shapes(*this); });
+  enter([&] { target.inference->infer(target.inference->user, handle()); });
   const auto unstated = static_cast<std::size_t>(std::countr_one(stated_outputs_));
   if (ending_.how == CallEnding::How::returned && answer.shape_validity.is_defined() &&
-      unstated < outputs_.size() && !target.is_inference_partial) {
+      unstated < outputs_.size() && !target.inference->is_partial) {
     return {CallEnding::How::failed, FailureKind::wrong_shape,
             fmt::format("shape inference gave no shape for {}",
                         contract_.output_name(unstated).view())};
@@ -123,14 +123,14 @@ CallEnding GuardedCall::infer_shapes(const RegisteredTarget& target, const Case&
 
 NativeCalls GuardedCall::write_native(const RegisteredTarget& target, const Case& c,
                                       const OracleResult& answer) {
-  const auto written_by = [&](auto write) {
-    NativeCall source;
+  const auto written_by = [&](shapefuzz_function write) {
+    source_ = {};
     lay_out(c, answer, nullptr, canary_pattern);
-    enter([&] { (target.backend->*write)(*this, source); });
-    return ending_.how == CallEnding::How::returned ? source : NativeCall();
+    if (write != nullptr) enter([&] { write(target.user, handle()); });
+    return ending_.how == CallEnding::How::returned ? source_ : NativeCall();
   };
-  return {written_by(&Backend::write_call),
-          target.infer_shapes == nullptr ? NativeCall() : written_by(&Backend::write_inference)};
+  return {written_by(target.write_call),
+          written_by(target.inference ? target.write_inference : nullptr)};
 }
 
 Buffer<Tensor> GuardedCall::read_outputs() const {

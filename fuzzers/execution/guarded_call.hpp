@@ -66,7 +66,7 @@ class GuardedCall final : public Call {
   const TensorView& tensor(const char* name) override;
   std::int64_t dim(const char* name, std::int64_t axis) override;
   std::int64_t stride(const char* name, std::int64_t axis) override;
-  void set_shape(const char* name, Ints shape) override;
+  bool try_set_shape(const char* name, Ints shape) override;
 
   const char* op() override { return case_->op.c_str(); }
   int input_count() override { return static_cast<int>(case_->inputs.size()); }
@@ -76,7 +76,7 @@ class GuardedCall final : public Call {
   int output_count() override { return static_cast<int>(outputs_.size()); }
   const TensorView& output(int index) override { return outputs_.at(index)->view(); }
   bool has_output_shapes() override { return !answer_->types.empty(); }
-  void set_output_shape(int index, Ints shape) override;
+  bool try_set_output_shape(int index, Ints shape) override;
   int attribute_count() override { return static_cast<int>(case_->attrs.size()); }
   AttributeView attribute_at(int index) override;
 
@@ -86,7 +86,11 @@ class GuardedCall final : public Call {
 
   void* data(const char* name, Direction direction, int element_size) override;
   AttributeView attribute(const char* name, AttributeType type) override;
-  void leave(Reason reason, const char* why) override;
+  void end_with(Reason reason, const char* why) override;
+  void give_source(const char* heading, const char* body, const char* refusal) override {
+    source_ = {heading, body, refusal};
+  }
+  void unwind() override { throw Leaving(); }
 
   void lay_out(const Case& c, const OracleResult& answer, Device* device, std::uint16_t poison);
   PlacedTensor& next_slot();
@@ -98,7 +102,7 @@ class GuardedCall final : public Call {
                      std::string_view name) const;
   int axis_of(const char* name, std::int64_t axis);
   [[noreturn]] void refuse_name(std::string_view name) const;
-  [[noreturn]] void leave_with(CallEnding ending);
+  void record_ending(CallEnding ending);
 
   const Contract& contract_;
   CallObserver& observer_;
@@ -120,6 +124,7 @@ class GuardedCall final : public Call {
   // By position, and widened when first read, since some parameters may be i32.
   Buffer<Buffer<int64_t>> parameter_lists_;
   CallEnding ending_;
+  NativeCall source_;
 };
 
 }  // namespace shapefuzz

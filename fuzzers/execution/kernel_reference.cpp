@@ -131,7 +131,7 @@ KernelReference::Run KernelReference::run(CallFunction kernel, const Case& c, Ou
                                           int rounding) {
   RoundingBackend backend(kernel, rounding);
   const OracleResult outline{.types = {types.begin(), types.end()}};
-  const CallEnding ending = call_.run({{.backend = &backend}}, c, outline, nan_poison);
+  const CallEnding ending = call_.run({c_target_of({.backend = &backend})}, c, outline, nan_poison);
   switch (ending.how) {
     case CallEnding::How::returned: return {.outputs = call_.read_outputs()};
     case CallEnding::How::rejected: return {invalid("the reference kernel refuses it")};

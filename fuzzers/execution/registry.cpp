@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <map>
 
+#include <shapefuzz/c_accessors.hpp>
+
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
@@ -10,8 +12,7 @@ namespace {
 
 struct Declared {
   std::vector<RegisteredTarget> targets;
-  // A null function stands for the backend's own.
-  std::map<std::string_view, std::pair<CallFunction, Inference>> inferences;
+  std::map<std::string_view, ShapeInference> inferences;
   std::vector<ReferenceDeclaration> references;
 };
 
@@ -20,7 +21,8 @@ Declared& declared() {
   return all;
 }
 
-HostFunction host = nullptr;
+// It stays registered for the modules that are loaded later.
+std::function<void(shapefuzz_target*)> host;
 
 std::string operator_named_in(std::string_view signature) {
   std::string name(signature.substr(0, signature.find('(')));
@@ -69,42 +71,22 @@ bool register_reference(const ReferenceDeclaration& reference) {
   return true;
 }
 
-bool register_target(const TargetDeclaration& target) {
-  declared().targets.push_back({target});
-  return true;
-}
-
-bool register_shape_inference(const char* target, CallFunction infer) {
-  declared().inferences[target] = {infer, Inference::complete};
-  return true;
-}
-
-bool register_backend_inference(const char* target, Inference inference) {
-  declared().inferences[target] = {nullptr, inference};
-  return true;
-}
-
-bool register_host(HostFunction open) {
-  host = open;
-  return true;
-}
-
 void stop_run(const char* why) { fail("{}", why); }
 
 std::vector<RegisteredTarget> take_registered_targets() {
   // First, since the host may register shape inference for it.
   for (RegisteredTarget& target : declared().targets) {
-    if (target.backend == nullptr && host != nullptr) target.backend = &host(target);
+    if (*target.name == '\0' || (target.run == nullptr && *target.host == '\0'))
+      fail("a target with the signature '{}' needs a name and a run function", target.signature);
+    if (target.run == nullptr && host != nullptr) host(&target);
   }
   auto [targets, inferences, references] = std::exchange(declared(), {});
   for (const ReferenceDeclaration& reference : references) attach(reference, targets);
   for (const ReferenceDeclaration& reference : references) check_is_used(reference, targets);
   for (const auto& [name, inference] : inferences) {
     RegisteredTarget& target = targets[&find_target(targets, name) - targets.data()];
-    target.infer_shapes = inference.first;
-    if (inference.first == nullptr)
-      target.infer_shapes = std::bind_front(&Backend::infer_shapes, target.backend);
-    target.is_inference_partial = inference.second == Inference::partial;
+    target.inference = inference;
+    if (inference.user == nullptr) target.inference->user = target.user;
   }
   for (const RegisteredTarget& target : targets) {
     const RegisteredTarget& first = find_target(targets, target.name);
@@ -126,3 +108,22 @@ const RegisteredTarget& find_target(const std::vector<RegisteredTarget>& targets
 }
 
 }  // namespace shapefuzz
+
+extern "C" void shapefuzz_register_target(const shapefuzz_target* target) {
+  shapefuzz_target copy = *target;
+  for (const char** text : {&copy.name, &copy.signature, &copy.file, &copy.host,
+                            &copy.hosted_library, &copy.hosted_name}) {
+    if (*text == nullptr) *text = "";
+  }
+  shapefuzz::declared().targets.push_back({copy});
+}
+
+extern "C" void shapefuzz_register_inference(const char* target, shapefuzz_function infer,
+                                             void* user, bool is_partial) {
+  shapefuzz::declared().inferences[target] = {infer, user, is_partial};
+}
+
+extern "C" void shapefuzz_register_host(void (*open)(void* user, shapefuzz_target* target),
+                                        void* user) {
+  shapefuzz::host = std::bind_front(open, user);
+}

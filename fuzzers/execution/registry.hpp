@@ -12,16 +12,25 @@
 
 namespace shapefuzz {
 
-struct RegisteredTarget : TargetDeclaration {
-  std::function<void(Call&)> infer_shapes;
-  bool is_inference_partial = false;
+struct ShapeInference {
+  shapefuzz_function infer = nullptr;
+  void* user = nullptr;
+  bool is_partial = false;
+};
 
+struct RegisteredTarget : shapefuzz_target {
+  std::optional<ShapeInference> inference;
   std::optional<ReferenceDeclaration> reference;
 
+  // Null if tensors are in host memory, and for a hosted operator whose host is not loaded yet.
+  Device* find_device() const {
+    return device == nullptr ? nullptr : static_cast<Device*>(device(user));
+  }
+  bool may_be_forked() const { return is_plain_function == nullptr || is_plain_function(user); }
+  const char* library_version() const { return version == nullptr ? "" : version(user); }
+
   Capabilities capabilities() const {
-    // A hosted operator is listed before its host is loaded.
-    return {infer_shapes != nullptr, backend != nullptr && backend->device() != nullptr,
-            reference.has_value()};
+    return {inference.has_value(), find_device() != nullptr, reference.has_value()};
   }
 };
 

@@ -131,7 +131,7 @@ bool TightRuns::is_due() {
 
 std::optional<Failure> TightRuns::sample(const RegisteredTarget& target, const Case& c,
                                          const OracleResult& answer, const GuardedCall& call) {
-  if (needs_alignment_ || !target.backend->is_plain_function() || !call.has_slack() || !is_due() ||
+  if (needs_alignment_ || !target.may_be_forked() || !call.has_slack() || !is_due() ||
       has_other_threads())
     return std::nullopt;
   Report tight = run_forked(contract_, target, c, answer, Fit::tight);

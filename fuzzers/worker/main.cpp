@@ -34,8 +34,7 @@ WorkerReply list(const std::vector<RegisteredTarget>& targets) {
   WorkerReply reply;
   for (const RegisteredTarget& target : targets)
     reply.targets.push_back({target.name, target.signature, target.file, target.line,
-                             target.capabilities(), target.hosted.host,
-                             target.backend == nullptr ? "" : target.backend->version()});
+                             target.capabilities(), target.host, target.library_version()});
   return reply;
 }
 

@@ -1,8 +1,11 @@
-// How code under test makes itself known to the engine. SHAPEFUZZ_KERNEL covers a single kernel;
-// a library's adapter implements Backend once and registers a target per operator.
+// Registers code under test from C++, by way of <shapefuzz/c_api.h>. SHAPEFUZZ_KERNEL covers a
+// single kernel. A library's adapter implements Backend once, and registers a target for each
+// operator.
 #pragma once
 
 #include <cstddef>
+
+#include <shapefuzz/c_api.h>
 
 #include <shapefuzz/call.hpp>
 #include <shapefuzz/device.hpp>
@@ -51,18 +54,56 @@ struct TargetDeclaration {
 };
 
 using CallFunction = void (*)(Call&);
-using HostFunction = Backend& (*)(const TargetDeclaration&);
+
+// The target as the C boundary takes it. Its `user` is the backend.
+inline shapefuzz_target c_target_of(const TargetDeclaration& declared) {
+  shapefuzz_target target = {};
+  target.name = declared.name;
+  target.signature = declared.signature;
+  target.file = declared.file;
+  target.line = declared.line;
+  target.host = declared.hosted.host;
+  target.hosted_library = declared.hosted.library;
+  target.hosted_name = declared.hosted.name;
+  if (declared.backend == nullptr) return target;
+  target.user = declared.backend;
+  target.run = [](void* user, shapefuzz_call* call) {
+    static_cast<Backend*>(user)->run(Call::of(call));
+  };
+  target.is_plain_function = [](void* user) {
+    return static_cast<Backend*>(user)->is_plain_function();
+  };
+  target.device = [](void* user) -> void* { return static_cast<Backend*>(user)->device(); };
+  target.version = [](void* user) { return static_cast<Backend*>(user)->version(); };
+  return target;
+}
 
 // Call these from static initializers. They return true, so that a constant can hold the result.
-bool register_target(const TargetDeclaration& target);
+inline bool register_target(const TargetDeclaration& declared) {
+  const shapefuzz_target target = c_target_of(declared);
+  shapefuzz_register_target(&target);
+  return true;
+}
+
 // `infer` calls set_shape for every output, or reject. It reads shapes and attributes only.
-bool register_shape_inference(const char* target, CallFunction infer);
-// The same, by the target's Backend. Partial inference promises only its best: it may leave an
-// output's shape unknown, and leave invalid shapes for the kernel to refuse.
+inline bool register_shape_inference(const char* target, CallFunction infer) {
+  const auto run = [](void* user, shapefuzz_call* call) {
+    reinterpret_cast<CallFunction>(user)(Call::of(call));
+  };
+  shapefuzz_register_inference(target, run, reinterpret_cast<void*>(infer), false);
+  return true;
+}
+
+// The same, by the target's Backend. Partial inference may leave an output's shape unknown, and
+// leave invalid shapes for the kernel to refuse.
 enum class Inference : std::uint8_t { complete, partial };
-bool register_backend_inference(const char* target, Inference inference);
-// `open` is called for each hosted operator of a module that is loaded after this one.
-bool register_host(HostFunction open);
+inline bool register_backend_inference(const char* target, Inference inference) {
+  const auto run = [](void* user, shapefuzz_call* call) {
+    static_cast<Backend*>(user)->infer_shapes(Call::of(call));
+  };
+  shapefuzz_register_inference(target, run, nullptr, inference == Inference::partial);
+  return true;
+}
 
 // Ends the run with exit status 2, for trouble that is not a fault of the code under test.
 [[noreturn]] void stop_run(const char* why);

@@ -10,6 +10,9 @@
 #include <shapefuzz/attribute_text.hpp>
 #include <shapefuzz/dtype.hpp>
 
+// As in <shapefuzz/c_api.h>.
+struct shapefuzz_call;
+
 namespace shapefuzz {
 
 // A borrowed list of integers: a shape, strides, or an attribute such as `axes`.
@@ -99,15 +102,19 @@ class Call {
 
   // For a kernel that works out an output's shape itself: states it, before `out` is called.
   // Leaves the kernel by an exception if the shape is wrong.
-  virtual void set_shape(const char* name, Ints shape) = 0;
+  void set_shape(const char* name, Ints shape) {
+    if (!try_set_shape(name, shape)) unwind();
+  }
 
   // Both leave the kernel by an exception.
   [[noreturn]] void reject(const char* why) {
-    leave(Reason::invalid, why);
+    end_with(Reason::invalid, why);
+    unwind();
     __builtin_unreachable();
   }
   [[noreturn]] void unsupported(const char* why) {
-    leave(Reason::unsupported, why);
+    end_with(Reason::unsupported, why);
+    unwind();
     __builtin_unreachable();
   }
 
@@ -119,19 +126,34 @@ class Call {
   // On a case whose shapes are invalid there is no right shape, and an output is empty.
   virtual const TensorView& output(int index) = 0;
   virtual bool has_output_shapes() = 0;
-  virtual void set_output_shape(int index, Ints shape) = 0;
+  void set_output_shape(int index, Ints shape) {
+    if (!try_set_output_shape(index, shape)) unwind();
+  }
   // Only the attributes that the case states, and no parameter inputs.
   virtual int attribute_count() = 0;
   virtual AttributeView attribute_at(int index) = 0;
 
- protected:
+  // The rest is what the functions above, and those of <shapefuzz/c_api.h>, are made of.
+  static Call& of(shapefuzz_call* call) { return *reinterpret_cast<Call*>(call); }
+  shapefuzz_call* handle() { return reinterpret_cast<shapefuzz_call*>(this); }
+
   enum class Direction : std::uint8_t { in, out };
   enum class Reason : std::uint8_t { invalid, unsupported };
 
-  ~Call() = default;
   virtual void* data(const char* name, Direction direction, int element_size) = 0;
   virtual AttributeView attribute(const char* name, AttributeView::Type type) = 0;
-  virtual void leave(Reason reason, const char* why) = 0;
+  // These record how the call ends, and return. The first two return false if it must end now.
+  virtual bool try_set_shape(const char* name, Ints shape) = 0;
+  virtual bool try_set_output_shape(int index, Ints shape) = 0;
+  virtual void end_with(Reason reason, const char* why) = 0;
+  virtual void give_source(const char* /*heading*/, const char* /*body*/, const char* /*refusal*/) {
+  }
+
+ protected:
+  ~Call() = default;
+
+  // Leaves a C++ kernel by an exception that only the caller of the kernel catches.
+  virtual void unwind() = 0;
 };
 
 }  // namespace shapefuzz

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include <shapefuzz/backend.hpp>
+#include <shapefuzz/c_accessors.hpp>
 #include <shapefuzz/standalone_tensor.hpp>
 
 // The user's files are compiled with -Dmain=..., since they may have one of their own.
@@ -52,9 +53,9 @@ struct Case {
 };
 
 struct Kernel {
-  Backend* backend = nullptr;
-  CallFunction infer_shapes = nullptr;
-  std::string signature;
+  shapefuzz_target target = {};
+  shapefuzz_function infer_shapes = nullptr;
+  void* inference_user = nullptr;
 };
 
 inline std::map<std::string, Kernel>& kernels() {
@@ -131,13 +132,13 @@ class CaseCall final : public Call {
   std::int64_t stride(const char* name, std::int64_t axis) override {
     return at_axis(tensor(name).strides, axis);
   }
-  void set_shape(const char* name, Ints shape) override {
+  bool try_set_shape(const char* name, Ints shape) override {
     ++shapes_stated_;
     const Ints right = tensor(name).shape;
-    if (std::equal(shape.begin(), shape.end(), right.begin(), right.end())) return;
+    if (std::equal(shape.begin(), shape.end(), right.begin(), right.end())) return true;
     wrong_shape_ = std::string(name) + " was given the shape " + text_of(shape) + ", expected " +
                    text_of(right);
-    throw Leaving();
+    return false;
   }
 
   const char* op() override { return case_.op; }
@@ -148,8 +149,8 @@ class CaseCall final : public Call {
   int output_count() override { return static_cast<int>(outputs_.size()); }
   const TensorView& output(int index) override { return outputs_.at(index)->view(); }
   bool has_output_shapes() override { return case_.has_output_shapes; }
-  void set_output_shape(int index, Ints shape) override {
-    set_shape(case_.outputs.at(index).name, shape);
+  bool try_set_output_shape(int index, Ints shape) override {
+    return try_set_shape(case_.outputs.at(index).name, shape);
   }
   int attribute_count() override { return static_cast<int>(case_.attributes.size()); }
   AttributeView attribute_at(int index) override {
@@ -186,12 +187,13 @@ class CaseCall final : public Call {
     return {};
   }
 
-  void leave(Reason reason, const char* why) override {
+  void end_with(Reason reason, const char* why) override {
     if (reason == Reason::unsupported) give_up(std::string("the kernel declines the case: ") + why);
     has_refused_ = true;
     why_refused_ = why;
-    throw Leaving();
   }
+
+  void unwind() override { throw Leaving(); }
 
   const Case& case_;
   std::deque<PlacedTensor> memory_;
@@ -211,7 +213,11 @@ inline std::string run_once(const Kernel& kernel, const Case& c, unsigned char p
     const Outcome expected = !c.has_output_shapes ? Outcome::refusal
                              : must_answer        ? Outcome::answer
                                                   : Outcome::anything_safe;
-    const std::string wrong = call.attempt(expected, [&] { kernel.infer_shapes(call); });
+    const std::string wrong = call.attempt(expected, [&] {
+      kernel.infer_shapes(
+          kernel.inference_user != nullptr ? kernel.inference_user : kernel.target.user,
+          call.handle());
+    });
     if (!wrong.empty()) return "in shape inference, " + wrong;
     if (must_answer && !call.has_stated_every_shape())
       return "shape inference left an output without a shape";
@@ -219,7 +225,8 @@ inline std::string run_once(const Kernel& kernel, const Case& c, unsigned char p
   if (c.is_only_for_inference) return "";
 
   CaseCall call(c, poison, has_device);
-  std::string wrong = call.attempt(c.expected, [&] { kernel.backend->run(call); });
+  std::string wrong =
+      call.attempt(c.expected, [&] { kernel.target.run(kernel.target.user, call.handle()); });
   if (wrong.empty()) wrong = wait_for_device();
   if (wrong.empty()) wrong = call.check_memory();
   return wrong.empty() && c.expected == Outcome::answer ? call.check_values() : wrong;
@@ -276,7 +283,7 @@ inline std::string run(const Trial& trial) {
   if (kernels().count(trial.kernel) == 0)
     give_up(std::string("there is no kernel '") + trial.kernel + "'");
   const Kernel& kernel = kernels()[trial.kernel];
-  if (kernel.signature != trial.signature)
+  if (std::strcmp(kernel.target.signature, trial.signature) != 0)
     std::fprintf(stderr, "The signature has changed, and may no longer allow this case.\n");
   for (int round = 0; round < trial.rounds; ++round) {
     for (const Case& c : trial.calls) {
@@ -310,18 +317,14 @@ inline int report(const Trial& trial) {
 
 }  // namespace shapefuzz::standalone
 
-namespace shapefuzz {
-
-// `used`, since they are called only from the user's files.
-[[gnu::used]] inline bool register_target(const TargetDeclaration& target) {
-  standalone::kernels()[target.name].backend = target.backend;
-  standalone::kernels()[target.name].signature = target.signature;
-  return true;
+// These are marked as used because only the user's files call them.
+extern "C" [[gnu::used]] inline void shapefuzz_register_target(const shapefuzz_target* target) {
+  shapefuzz::standalone::kernels()[target->name].target = *target;
 }
 
-[[gnu::used]] inline bool register_shape_inference(const char* target, CallFunction infer) {
-  standalone::kernels()[target].infer_shapes = infer;
-  return true;
+extern "C" [[gnu::used]] inline void shapefuzz_register_inference(const char* target,
+                                                                  shapefuzz_function infer,
+                                                                  void* user, bool /*is_partial*/) {
+  shapefuzz::standalone::kernels()[target].infer_shapes = infer;
+  shapefuzz::standalone::kernels()[target].inference_user = user;
 }
-
-}  // namespace shapefuzz

@@ -17,6 +17,21 @@ namespace kernels {
 
 using DimList = std::vector<std::int64_t>;
 
+template <auto Write>
+void give_source(void* backend, shapefuzz_call* call) {
+  shapefuzz::NativeCall source;
+  (static_cast<shapefuzz::Backend*>(backend)->*Write)(shapefuzz::Call::of(call), source);
+  shapefuzz_give_source(call, source.heading.c_str(), source.body.c_str(), source.refusal.c_str());
+}
+
+// A target whose backend also writes reproducers.
+inline shapefuzz_target library_target(const shapefuzz::TargetDeclaration& declared) {
+  shapefuzz_target target = c_target_of(declared);
+  target.write_call = give_source<&shapefuzz::Backend::write_call>;
+  target.write_inference = give_source<&shapefuzz::Backend::write_inference>;
+  return target;
+}
+
 // Registers a target named after the signature's operator, or OPERATOR.FORM if there are several.
 // Returns the name.
 inline const char* register_operator(shapefuzz::Backend& backend, std::string signature,
@@ -25,8 +40,9 @@ inline const char* register_operator(shapefuzz::Backend& backend, std::string si
   std::string name = signature.substr(0, signature.find('('));
   if (!form.empty()) name.append(".").append(form);
   const char* kept_name = kept.emplace_back(std::move(name)).c_str();
-  shapefuzz::register_target(
-      {kept_name, kept.emplace_back(std::move(signature)).c_str(), "", 0, &backend});
+  const shapefuzz_target target =
+      library_target({kept_name, kept.emplace_back(std::move(signature)).c_str(), "", 0, &backend});
+  shapefuzz_register_target(&target);
   return kept_name;
 }
 

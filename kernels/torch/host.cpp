@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "kernels/common/adapter.hpp"
 #include "kernels/torch/backend.hpp"
 
 namespace kernels::pytorch {
@@ -246,7 +247,17 @@ shapefuzz::Backend& open(const shapefuzz::TargetDeclaration& target) {
   return backend;
 }
 
-[[maybe_unused]] const bool is_registered = shapefuzz::register_host(open);
+[[gnu::constructor]] void register_host() {
+  const auto fill_in = [](void* /*user*/, shapefuzz_target* target) {
+    shapefuzz::TargetDeclaration declared = {
+        target->name, target->signature,
+        target->file, target->line,
+        nullptr,      {target->host, target->hosted_library, target->hosted_name}};
+    declared.backend = &open(declared);
+    *target = library_target(declared);
+  };
+  shapefuzz_register_host(fill_in, nullptr);
+}
 
 }  // namespace
 }  // namespace kernels::pytorch

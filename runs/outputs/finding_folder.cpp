@@ -184,9 +184,11 @@ std::vector<Reproduction> FindingFolder::write_reproducers() {
 
   const Reproducer reproducer = reproducer_of(finding_, seconds_for_a_call());
   for (const auto& [name, text] : reproducer.data_files) folder_.write(name, text);
-  for (const char* header : {"attribute_text", "backend", "call", "canaries", "device", "dtype",
-                             "real", "reference", "shapefuzz", "standalone", "standalone_tensor"}) {
-    const std::string file = fmt::format("shapefuzz/{}.hpp", header);
+  for (const char* header :
+       {"attribute_text.hpp", "backend.hpp", "c_accessors.hpp", "c_api.h", "call.hpp",
+        "canaries.hpp", "device.hpp", "dtype.hpp", "real.hpp", "reference.hpp", "shapefuzz.hpp",
+        "standalone.hpp", "standalone_tensor.hpp"}) {
+    const std::string file = fmt::format("shapefuzz/{}", header);
     folder_.write(file, read_file(config_.installation.include_folder() / file));
   }
   return target_.declaration.capabilities.has_device ? write_for_gpu(reproducer)

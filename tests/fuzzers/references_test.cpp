@@ -214,7 +214,8 @@ TEST(OwnReferences, MustServeAKernel) {
   // This takes the program's own declarations out of the registry.
   targets_of_this_program();
   const auto declare = [](const char* op, const char* file) {
-    register_target({"kernel", "Relu(x: f32[n]) -> y", "test.cpp", 1});
+    static FunctionBackend backend([](Call&) {}, nullptr);
+    register_target({"kernel", "Relu(x: f32[n]) -> y", "test.cpp", 1, &backend});
     register_reference({op, file, 2, never_run});
   };
   declare("Rleu", "references.hpp");

@@ -33,14 +33,14 @@ class PlainCall final : public shapefuzz::Call {
   bool has(const char*) override { std::abort(); }
   int64_t dim(const char*, int64_t) override { std::abort(); }
   int64_t stride(const char*, int64_t) override { std::abort(); }
-  void set_shape(const char*, Ints) override { std::abort(); }
+  bool try_set_shape(const char*, Ints) override { std::abort(); }
   const char* op() override { std::abort(); }
   int input_count() override { std::abort(); }
   const TensorView* input(int) override { std::abort(); }
   int output_count() override { std::abort(); }
   const TensorView& output(int) override { std::abort(); }
   bool has_output_shapes() override { std::abort(); }
-  void set_output_shape(int, Ints) override { std::abort(); }
+  bool try_set_output_shape(int, Ints) override { std::abort(); }
   int attribute_count() override { std::abort(); }
   AttributeView attribute_at(int) override { std::abort(); }
 
@@ -54,7 +54,8 @@ class PlainCall final : public shapefuzz::Call {
     return address == nullptr ? this : const_cast<void*>(address);
   }
   AttributeView attribute(const char*, AttributeView::Type) override { std::abort(); }
-  void leave(Reason, const char*) override { std::abort(); }
+  void end_with(Reason, const char*) override { std::abort(); }
+  void unwind() override { std::abort(); }
 
   const Operands& operands_;
   std::string_view op_;
@@ -89,18 +90,17 @@ const Subject* chosen = nullptr;
 }  // namespace
 
 // The pairs register themselves here, since these programs have no engine.
-bool shapefuzz::register_target(const TargetDeclaration& target) {
-  const std::string_view signature = target.signature;
-  subjects()[target.name] = {
-      target.signature,
-      [backend = target.backend, op = signature.substr(0, signature.find('('))](const Operands& o) {
+extern "C" void shapefuzz_register_target(const shapefuzz_target* declared) {
+  const std::string_view signature = declared->signature;
+  subjects()[declared->name] = {
+      declared->signature,
+      [target = *declared, op = signature.substr(0, signature.find('('))](const Operands& o) {
         PlainCall call(o, op);
-        backend->run(call);
+        target.run(target.user, call.handle());
       }};
-  return true;
 }
 
-bool shapefuzz::register_shape_inference(const char*, CallFunction) { return true; }
+extern "C" void shapefuzz_register_inference(const char*, shapefuzz_function, void*, bool) {}
 
 const char* choose_subject(const char* name) {
   const auto found = subjects().find(name);
