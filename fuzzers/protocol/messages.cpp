@@ -43,116 +43,72 @@ std::optional<Json> receive_message(int descriptor) {
 
 JsonField field_of(const Json& value) { return {value, "a worker's message"}; }
 
-Json json_of_all(const std::vector<Tensor>& tensors) {
-  Json list = Json::array();
-  for (const Tensor& tensor : tensors) list.push_back(json_of(tensor));
-  return list;
-}
-
-std::vector<Tensor> tensors_from(const Json& list) {
-  std::vector<Tensor> tensors;
-  for (const Json& tensor : list) tensors.push_back(tensor_from(field_of(tensor)));
-  return tensors;
-}
-
-Json json_of_expectation(const ExpectedBehavior& expected) {
-  Json types = Json::array();
-  for (const TensorType& type : expected.types)
-    types.push_back({type.dtype, std::vector(type.shape.begin(), type.shape.end())});
-  return {expected.must_refuse,           expected.may_refuse,
-          expected.is_only_for_inference, types,
-          json_of_all(expected.values),   json_of_all(expected.tolerances),
-          expected.has_other_answers};
-}
-
-ExpectedBehavior expectation_from(const Json& parts) {
-  ExpectedBehavior expected{
-      parts[0], parts[1], parts[2], {}, tensors_from(parts[4]), tensors_from(parts[5]), parts[6]};
-  for (const Json& type : parts[3])
-    expected.types.push_back({type[0], Shape::of(type[1].get<std::vector<int64_t>>())});
-  return expected;
-}
-
-Json json_of_native(const NativeCall& call) { return {call.heading, call.body, call.refusal}; }
-
-NativeCall native_from(const Json& parts) { return {parts[0], parts[1], parts[2]}; }
-
 }  // namespace
 
-void send(int descriptor, const WorkerRequest& request) {
-  Json known_regions = Json::array();
-  for (const KnownRegion& known : request.job.known_regions) {
-    known_regions.push_back({json_of(known.scope), json_of(known.avoided),
-                             known.work_between_samples, known.is_open_to_refuting});
+// The JSON library finds these by argument-dependent lookup, and sends each struct's fields by
+// name. Types that have a file format are sent in that format.
+#define SENT_AS_IN_FILES(Type, read)                                            \
+  static void to_json(Json& json, const Type& value) { json = json_of(value); } \
+  static void from_json(const Json& json, Type& value) { value = read(field_of(json)); }
+
+// The library's own macro for this serves only its unordered type of JSON.
+#define SENT_BY_FIELD(Type, ...)                                               \
+  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {    \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))   \
+  }                                                                            \
+  static void from_json(const Json& nlohmann_json_j, Type& nlohmann_json_t) {  \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__)) \
   }
-  send_message(descriptor, {request.verb, request.target, request.c ? json_of(*request.c) : Json(),
-                            request.job.seed, request.job.max_cases, request.job.corpus.string(),
-                            known_regions, request.job.max_case_elements,
-                            json_of(request.job.process_variants), request.job.needs_evidence});
+
+SENT_AS_IN_FILES(Tensor, tensor_from)
+SENT_AS_IN_FILES(Case, case_from)
+SENT_AS_IN_FILES(Variants, attributes_from)
+SENT_AS_IN_FILES(Failure, failure_from)
+SENT_AS_IN_FILES(Rule, rule_from)
+SENT_AS_IN_FILES(Scope, scope_from)
+
+static void to_json(Json& json, const Shape& shape) {
+  json = std::vector(shape.begin(), shape.end());
+}
+static void from_json(const Json& json, Shape& shape) {
+  shape = Shape::of(json.get<std::vector<int64_t>>());
+}
+
+SENT_BY_FIELD(TensorType, dtype, shape)
+SENT_BY_FIELD(KnownRegion, scope, avoided, work_between_samples, is_open_to_refuting)
+SENT_BY_FIELD(SearchJob, seed, max_cases, corpus, known_regions, max_case_elements,
+              process_variants, needs_evidence)
+SENT_BY_FIELD(Capabilities, infers_shapes, has_device, has_own_reference)
+SENT_BY_FIELD(ListedTarget, name, signature, file, line, capabilities, host, library_version)
+SENT_BY_FIELD(Verdict, outcome, failure, note, case_class, is_empty, decided, undecided, evidence)
+SENT_BY_FIELD(ExpectedBehavior, must_refuse, may_refuse, is_only_for_inference, types, values,
+              tolerances, has_other_answers)
+SENT_BY_FIELD(NativeCall, heading, body, refusal)
+SENT_BY_FIELD(NativeCalls, kernel, inference)
+SENT_BY_FIELD(WorkerReply, targets, verdict, expected, refuted_region, outputs, native)
+
+// A request has a case or a job, and sending only that one keeps the many small requests cheap.
+void send(int descriptor, const WorkerRequest& request) {
+  Json message = {{"verb", request.verb}, {"target", request.target}};
+  if (request.c) message["case"] = *request.c;
+  if (request.verb == WorkerRequest::Verb::search) message["job"] = request.job;
+  send_message(descriptor, message);
 }
 
 std::optional<WorkerRequest> receive_request(int descriptor) {
   const std::optional<Json> message = receive_message(descriptor);
   if (!message) return std::nullopt;
-  const Json& parts = *message;
-  WorkerRequest request{.verb = parts[0],
-                        .target = parts[1],
-                        .job = {parts[3],
-                                parts[4],
-                                parts[5].get<std::string>(),
-                                {},
-                                parts[7],
-                                attributes_from(field_of(parts[8])),
-                                parts[9]}};
-  if (!parts[2].is_null()) request.c = case_from(field_of(parts[2]));
-  for (const Json& known : parts[6]) {
-    request.job.known_regions.push_back(
-        {scope_from(field_of(known[0])), rule_from(field_of(known[1])), known[2], known[3]});
-  }
+  WorkerRequest request{.verb = message->at("verb"), .target = message->at("target")};
+  if (message->contains("case")) request.c = message->at("case").get<Case>();
+  if (message->contains("job")) message->at("job").get_to(request.job);
   return request;
 }
 
-void send(int descriptor, const WorkerReply& reply) {
-  Json targets = Json::array();
-  for (const ListedTarget& target : reply.targets) {
-    targets.push_back({target.name, target.signature, target.file, target.line,
-                       target.capabilities.infers_shapes, target.capabilities.has_device,
-                       target.capabilities.has_own_reference, target.host, target.library_version});
-  }
-  const Verdict& verdict = reply.verdict;
-  send_message(
-      descriptor,
-      {targets, json_of_expectation(reply.expected), verdict.outcome, json_of(verdict.failure),
-       verdict.note, verdict.case_class, verdict.is_empty, verdict.decided, verdict.undecided,
-       reply.refuted_region, json_of_all(reply.outputs), json_of_native(reply.native.kernel),
-       json_of_native(reply.native.inference), verdict.evidence});
-}
+void send(int descriptor, const WorkerReply& reply) { send_message(descriptor, reply); }
 
 std::optional<WorkerReply> receive_reply(int descriptor) {
   const std::optional<Json> message = receive_message(descriptor);
-  if (!message) return std::nullopt;
-  const Json& parts = *message;
-  WorkerReply reply{.verdict = {.outcome = parts[2],
-                                .failure = failure_from(field_of(parts[3])),
-                                .note = parts[4],
-                                .case_class = parts[5],
-                                .is_empty = parts[6],
-                                .decided = parts[7],
-                                .undecided = parts[8],
-                                .evidence = parts[13]},
-                    .expected = expectation_from(parts[1]),
-                    .refuted_region = parts[9],
-                    .outputs = tensors_from(parts[10]),
-                    .native = {native_from(parts[11]), native_from(parts[12])}};
-  for (const Json& target : parts[0])
-    reply.targets.push_back({target[0],
-                             target[1],
-                             target[2],
-                             target[3],
-                             {target[4], target[5], target[6]},
-                             target[7],
-                             target[8]});
-  return reply;
+  return message ? std::optional(message->get<WorkerReply>()) : std::nullopt;
 }
 
 }  // namespace shapefuzz
