@@ -15,8 +15,9 @@ endfunction()
 add_program(compile program)
 add_program(launcher launcher)
 
-set(kind_uses targets/toolchain fuzzers/supervisor reports/formats reports/reproducers)
-shapefuzz_add_part(native USES ${kind_uses} OPTIMIZE 1)
-shapefuzz_add_part(gpu USES ${kind_uses} OPTIMIZE 1)
-shapefuzz_add_part(library USES ${kind_uses} OPTIMIZE 1)
+shapefuzz_add_part(common USES targets/toolchain fuzzers/supervisor reports/formats reports/reproducers
+                   OPTIMIZE 1)
+foreach(kind native gpu library)
+  shapefuzz_add_part(${kind} USES targets/common OPTIMIZE 1)
+endforeach()
 shapefuzz_add_part(catalog USES targets/native targets/gpu targets/library OPTIMIZE 1)

@@ -6,7 +6,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/completion_scripts.hpp"
 #include "targets/catalog/catalog.hpp"
-#include "targets/catalog/manifest.hpp"
+#include "targets/common/manifest.hpp"
 #include "targets/toolchain/arguments.hpp"
 
 namespace shapefuzz {

@@ -6,9 +6,10 @@
 #include "cli/commands/doctor_trials.hpp"
 #include "support/text/colour.hpp"
 #include "support/text/words.hpp"
-#include "targets/catalog/manifest.hpp"
+#include "targets/gpu/compute_sanitizer.hpp"
+#include "targets/gpu/gpu_steps.hpp"
+#include "targets/library/library_kind.hpp"
 #include "targets/toolchain/compile.hpp"
-#include "targets/toolchain/gpu_steps.hpp"
 #include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {
@@ -159,13 +160,11 @@ class Doctor {
   }
 
   void check_libraries(bool can_be_tried) {
-    for (const Manifest& manifest : read_manifests(installation_)) {
+    for (const Manifest& manifest : library_manifests(installation_)) {
       const std::string& name = manifest.backend;
-      // Only the backends that shapefuzz compiles have arguments.
-      if (!manifest.module.is_adapter && !manifest.arguments.empty()) continue;
       const auto trial = [&] {
         if (manifest.module.library.empty()) throw Absent(manifest.remedy);
-        return try_library(*catalog_, name) + " answers, and its reproducers run";
+        return try_library(*catalog_, manifest) + " answers, and its reproducers run";
       };
       check(
           name, can_be_tried || manifest.module.library.empty(), trial,

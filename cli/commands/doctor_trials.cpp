@@ -112,17 +112,15 @@ void TrialKernels::expect_failure(const std::string& kernel, FailureKind kind) c
          verdict.failure.message);
 }
 
-std::string try_library(const Catalog& catalog, const std::string& name) {
-  Target target = catalog.find({.words = {name}}).targets.at(0);
+std::string try_library(const Catalog& catalog, const Manifest& library) {
+  Target target = catalog.find({.words = {library.backend}}).targets.at(0);
   target.prepare();
   RemoteRunner runner(catalog.config(), target);
   const std::optional<Finding> finding = passing_case(runner);
   if (!finding) fail("{} passes no case", target.name);
-  const NativeReproducer tried =
-      try_plan(target.native_tools,
-               {*finding, runner.write_native(finding->smallest).kernel, false, false, 60});
-  if (!tried.output.ends_with("no fault\n"))
-    fail("it can be fuzzed, but its reproducers do not run\n{}", tried.output);
+  const NativeReproducer tried = try_plan(
+      library, {*finding, runner.write_native(finding->smallest).kernel, false, false, 60});
+  if (!tried.has_passed) fail("it can be fuzzed, but its reproducers do not run\n{}", tried.output);
   return target.declaration.library_version;
 }
 

@@ -3,6 +3,7 @@
 
 #include "fuzzers/supervisor/remote_runner.hpp"
 #include "targets/catalog/catalog.hpp"
+#include "targets/common/manifest.hpp"
 
 namespace shapefuzz {
 
@@ -31,7 +32,7 @@ class TrialKernels {
 };
 
 // Runs a case in the adapter, and then as a program of the library's own. Returns its version.
-std::string try_library(const Catalog& catalog, const std::string& name);
+std::string try_library(const Catalog& catalog, const Manifest& library);
 
 // With several elements, and one right answer, so that a wrong program would show. It is described
 // as a finding is.

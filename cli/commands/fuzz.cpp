@@ -13,7 +13,6 @@
 #include "support/os/interruption.hpp"
 #include "support/text/shell_text.hpp"
 #include "support/text/words.hpp"
-#include "targets/native/coverage_warning.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -123,8 +122,13 @@ RunResults FuzzRun::search() {
                                      calling(&Publisher::withdraw), on_progress});
   line.clear();
   publisher.finish(results);
-  if (results.runs[0].is_finished)
-    warn_of_missing_coverage(catalog.config(), targets, options.jobs);
+  if (!results.runs[0].is_finished) return results;
+  in_parallel(targets.size(), options.jobs, [&](std::size_t index) {
+    if (is_interrupted()) return;
+    const std::string warning =
+        targets[index].kind().warning_about(catalog.config(), targets[index]);
+    if (!warning.empty()) fmt::print(stderr, "shapefuzz: warning: {}\n", warning);
+  });
   return results;
 }
 

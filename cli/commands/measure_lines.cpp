@@ -31,7 +31,7 @@ std::vector<FileCoverage> measure_lines(const FuzzRun& run, Selection selection,
   selection.counts_lines = true;
   std::map<Path, ScratchFolder> profiles;
   for (Target& target : run.catalog.find(selection).targets) {
-    if (target.module.is_adapter ||
+    if (!target.kind().traits().is_instrumented ||
         std::ranges::count(run.targets, target.name, &Target::name) == 0)
       continue;
     target.prepare();

@@ -70,8 +70,7 @@ int run_nightly(const Arguments& given) {
       results.runs[0].is_finished &&
       std::ranges::all_of(results.targets, &std::string::empty, &TargetSummary::error);
   // Another sanitizer's build has other edges, and one shard is enough.
-  if (is_sound && arguments.selection.sanitizer == Selection().sanitizer &&
-      !arguments.selection.is_on_gpu() && run.options.run.shard == 0) {
+  if (is_sound && arguments.selection.is_default_build() && run.options.run.shard == 0) {
     try {
       prune(run);
       results.line_coverage = measure_lines(run, arguments.selection, results);

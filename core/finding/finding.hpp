@@ -62,6 +62,9 @@ enum class CrashType : std::uint8_t {
   too_many_tasks,
 };
 
+// Which of a simulated device's checks failed, where the kind of failure does not say.
+enum class DeviceCheck : std::uint8_t { other, unset_memory, divergence };
+
 struct Frame {
   std::string function;
   std::string file;  // Or the library, if there is no line.
@@ -94,6 +97,7 @@ struct Failure {
   int64_t wrong_elements = 0;
   // For a bad access that ASan stopped: how many bytes it covered.
   int64_t access_bytes = 0;
+  DeviceCheck device_check = DeviceCheck::other;
 
   // An address in a prebuilt library is not one: a single slip has a copy for each type, and
   // several in each unrolled loop.
@@ -189,7 +193,8 @@ struct Finding {
   bool is_fixed = false;
   // What it was found under, unless that was ASan and UBSan.
   std::string sanitizer;
-  bool was_on_gpu = false;
+  // "gpu" if it was found on a real one.
+  std::string device;
   // The site, or else the kernel's declaration, from the root of its repository.
   std::optional<Frame> location;
   // "Softmax(axis=0) with rows = 1, cols = 33".

@@ -99,7 +99,7 @@ Json json_of(const Finding& finding) {
   object["status"] = finding.status();
   if (!finding.sanitizer.empty()) object["sanitizer"] = finding.sanitizer;
   if (finding.times_fixed > 0) object["times_fixed"] = finding.times_fixed;
-  if (finding.was_on_gpu) object["device"] = "gpu";
+  if (!finding.device.empty()) object["device"] = finding.device;
   if (!finding.why_accepted.empty()) object["why"] = finding.why_accepted;
   if (finding.location) object["location"] = json_of(*finding.location);
   object["call"] = finding.call;
@@ -148,7 +148,7 @@ Finding finding_from(const JsonField& field, const Path& folder) {
                   .is_regressed = field.text_or_empty("status") == "regressed",
                   .times_fixed = count_or_zero(field, "times_fixed"),
                   .sanitizer = field.text_or_empty("sanitizer"),
-                  .was_on_gpu = field.text_or_empty("device") == "gpu",
+                  .device = field.text_or_empty("device"),
                   .call = field.text_or_empty("call")};
   // An id names a folder that will be written to.
   if (finding.id.empty() || finding.id.size() > NAME_MAX || finding.id.starts_with('.') ||

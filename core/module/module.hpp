@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "support/os/files.hpp"
@@ -16,25 +17,18 @@ constexpr const char* name_of(Sanitizer sanitizer) {
   return names[static_cast<int>(sanitizer)];
 }
 
+class TargetKind;
+
 struct Module {
   // Has sanitizers and edge coverage, and runs most cases.
   Path library;
   // The same code with comparisons traced as well, which is slower. Empty if there is none.
   Path traced_library;
-  // Built by nvcc, for a real GPU.
-  bool uses_gpu = false;
   Sanitizer sanitizer = Sanitizer::address;
   // "NAME=value", for its workers.
   std::vector<std::string> environment;
-
-  // The rest is for a real library's adapter.
-
-  bool is_adapter = false;
-  // Searched first for the shared libraries that it needs. May be empty.
-  Path library_path;
-
-  // The adapter, if `library` is a user's module that names operators for it to run.
-  Path host_library;
+  // How its targets are started, timed and reproduced. The builder of that kind sets it.
+  std::shared_ptr<const TargetKind> kind;
 };
 
 }  // namespace shapefuzz

@@ -280,7 +280,7 @@ bool TargetRun::is_fixed(const Finding& earlier) {
   // Only the sanitizer and the device that found a fault can show that it is gone.
   const std::string sanitizer = earlier.sanitizer.empty() ? "address" : earlier.sanitizer;
   const bool can_tell = !earlier.is_fixed && sanitizer == name_of(target_.module.sanitizer) &&
-                        earlier.was_on_gpu == target_.module.uses_gpu &&
+                        earlier.device == target_.kind().traits().device &&
                         // By luck it would be fixed one night, and have regressed the next.
                         !(earlier.is_known && earlier.is_intermittent());
   const int replays = can_tell && earlier.is_intermittent() ? replays_of_a_flaky_finding : 1;

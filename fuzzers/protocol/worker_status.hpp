@@ -36,7 +36,10 @@ struct CrashRecord {
   std::array<char, 2048> message;
   CrashType type;
   std::array<char, 1024> reason;
+  // The signal that ended the call, or 0.
+  int signal;
   int64_t access_bytes;
+  DeviceCheck device_check;
   int depth;
   std::array<CodeAddress, 48> stack;
   // Where UBSan says that its check is. The compiler may share one call among several checks.

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "fuzzers/supervisor/target_kind.hpp"
 #include "support/base/error.hpp"
 
 namespace shapefuzz {
@@ -116,13 +117,14 @@ std::string with_source_lines(const WorkerConfig& config, std::string_view outpu
 Failure failure_from_crash(const WorkerConfig& config, const Module& module,
                            const CrashRecord& crash, std::string_view output) {
   const std::span<const CodeAddress> stack = std::span(crash.stack).first(crash.depth);
-  const bool wants_a_line = !module.is_adapter && !module.uses_gpu;
+  const bool wants_a_line = module.kind->traits().is_instrumented;
   Failure failure{.kind = crash.kind,
                   .message = crash.message.data(),
                   .site = site_in(config, stack, wants_a_line),
                   .crash_type = crash.type,
                   .reason = crash.reason.data(),
-                  .access_bytes = crash.access_bytes};
+                  .access_bytes = crash.access_bytes,
+                  .device_check = crash.device_check};
   if (failure.site && crash.check_line > 0 &&
       Path(crash.check_file.data()).filename() == Path(failure.site->file).filename()) {
     failure.site->line = crash.check_line;
@@ -131,7 +133,7 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
   if (failure.site) failure.source_line = line_at(*failure.site);
   // With no line, nothing else tells one abort from another.
   if (const std::string assertion = failed_assertion_in(output);
-      !failure.has_source_site() && failure.reason == "SIGABRT" && !assertion.empty()) {
+      !failure.has_source_site() && crash.signal == SIGABRT && !assertion.empty()) {
     failure.message += fmt::format("{}{}", assertion_marker, assertion);
     failure.reason = assertion;
   }

@@ -46,7 +46,7 @@ Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
               .allows_warm_up = !options.has_hung,
               .may_skip_case = options.with_short_timeout,
               .has_low_memory_limit = options.has_low_memory_limit,
-              .waits_for_stragglers = !target_.module.is_adapter &&
+              .waits_for_stragglers = target_.kind().traits().waits_for_threads &&
                                       (has_deadly_stragglers_ || !options.with_short_timeout)})
       .verdict;
 }

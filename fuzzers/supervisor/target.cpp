@@ -12,7 +12,9 @@ void Target::prepare() {
 
 std::vector<Target> targets_in(const WorkerConfig& config, const Module& module,
                                const std::string& prefix) {
-  const auto server = module.is_adapter ? std::make_shared<ForkServer>(config, module) : nullptr;
+  const auto server = module.kind->traits().uses_fork_server
+                          ? std::make_shared<ForkServer>(config, module)
+                          : nullptr;
   const std::vector<ListedTarget> declared =
       server ? server->targets() : WorkerProcess(config, module, Copies::plain).ask({}).targets;
   std::vector<Target> targets;

@@ -6,23 +6,17 @@
 #include "core/finding/results.hpp"
 #include "fuzzers/protocol/messages.hpp"
 #include "fuzzers/supervisor/crash_report.hpp"
+#include "fuzzers/supervisor/target_kind.hpp"
 
 namespace shapefuzz {
 
 class ForkServer;
 
-// What runs or builds a real library's reproducers. One of the two is set.
-struct NativeTools {
-  Path python;
-  // For the compiler, after the source file.
-  std::vector<std::string> flags;
-};
-
 struct Target {
   // With its backend's name before it, if it is bundled.
   std::string name;
   Module module;
-  // Null unless the module is an adapter.
+  // Null unless its kind uses one.
   std::shared_ptr<ForkServer> fork_server;
   ListedTarget declaration;
   // Null until `prepare` is called.
@@ -33,7 +27,7 @@ struct Target {
   std::vector<Path> sources;
   std::vector<std::string> compiler_flags;
 
-  NativeTools native_tools;
+  const TargetKind& kind() const { return *module.kind; }
 
   // Reads the signature. A mistake in it is an Error that gives its file, line and column.
   void prepare();

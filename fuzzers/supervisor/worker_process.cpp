@@ -54,12 +54,19 @@ WorkerProcess::WorkerProcess(const WorkerConfig& config, const Module& module, C
   auto [ours, theirs] = connected_pair();
   channel_ = std::move(ours);
 
-  process_ = server != nullptr
-                 ? server->fork({printing.number(), theirs.number(), memory.number()})
-                 : std::make_unique<Process>(ProcessSetup{
-                       worker_command(config.installation, module, copies),
-                       {-1, printing.number(), printing.number(), theirs.number(), memory.number()},
-                       worker_environment(module)});
+  if (server != nullptr) {
+    process_ = server->fork({printing.number(), theirs.number(), memory.number()});
+  } else {
+    const WorkerLaunch launch = module.kind->launch(config.installation, module, copies);
+    std::vector<std::string> environment;
+    environment.reserve(launch.environment.size());
+    for (const auto& [name, value] : launch.environment)
+      environment.push_back(fmt::format("{}={}", name, value));
+    process_ = std::make_unique<Process>(
+        ProcessSetup{launch.command,
+                     {-1, printing.number(), printing.number(), theirs.number(), memory.number()},
+                     environment});
+  }
   status_ = static_cast<WorkerStatus*>(
       mmap(nullptr, sizeof(WorkerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, memory.number(), 0));
   if (status_ == MAP_FAILED) fail("cannot start a worker: {}", std::strerror(errno));

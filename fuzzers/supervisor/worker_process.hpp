@@ -7,8 +7,8 @@
 
 #include "fuzzers/protocol/messages.hpp"
 #include "fuzzers/supervisor/crash_report.hpp"
+#include "fuzzers/supervisor/target_kind.hpp"
 #include "fuzzers/supervisor/timing_model.hpp"
-#include "fuzzers/supervisor/worker_command.hpp"
 #include "support/os/clocks.hpp"
 
 namespace shapefuzz {

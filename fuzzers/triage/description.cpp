@@ -86,7 +86,7 @@ void describe_briefly(Finding& finding, const Target& target) {
   finding.location = location_of(finding.failure, target.declaration);
   if (target.module.sanitizer != Sanitizer::address)
     finding.sanitizer = name_of(target.module.sanitizer);
-  finding.was_on_gpu = target.module.uses_gpu;
+  finding.device = target.kind().traits().device;
   finding.call = call_text(contract, finding.smallest);
   finding.names = names_of(contract, finding.smallest.inputs.size(), 0);
 }

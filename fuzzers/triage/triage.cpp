@@ -227,8 +227,7 @@ RemoteRunner::RunOptions probing_for(const Failure& failure) {
 }
 
 Observe TriagedFailure::observer(RemoteRunner& runner, IsTaken is_taken) {
-  // A GPU's context takes several times as long to make again.
-  const int restart_cost = runner.target().module.uses_gpu ? 3 : 1;
+  const int restart_cost = runner.target().kind().traits().restart_cost;
   return [this, &runner, is_taken = std::move(is_taken), restart_cost,
           stopwatch = Stopwatch()](const Case& c) {
     if (stopwatch.seconds() > max_seconds_to_map)

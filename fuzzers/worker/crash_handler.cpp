@@ -72,7 +72,7 @@ void on_signal(int number, siginfo_t* details, void* context) {
   const bool is_access = number == SIGSEGV || number == SIGBUS;
   const Text name = printed("SIG%s, %s", sigabbrev_np(number), sigdescr_np(number));
   handler->note_crash(is_access ? CrashType::bad_address : CrashType::other,
-                      printed("SIG%s", sigabbrev_np(number)).data());
+                      printed("SIG%s", sigabbrev_np(number)).data(), number);
   if (!is_access || details->si_code <= 0) handler->die(FailureKind::crash, name.data());
   if (details->si_code == SI_KERNEL) handler->die_of_damage(FailureKind::crash, name.data());
   if (is_near_stack_pointer(details->si_addr, *static_cast<ucontext_t*>(context))) {
@@ -194,7 +194,11 @@ DeviceMonitor* monitor_of_this_process() { return handler; }
 void CrashHandler::fault(const DeviceFault& fault) {
   // In DeviceFault::Kind's order.
   using enum FailureKind;
-  constexpr std::array kinds = {crash, memory, undefined, race, launch, hang, leak};
+  constexpr std::array kinds = {crash, memory, undefined, race, launch, hang, leak, memory, race};
+  status_.crash.device_check = fault.kind == DeviceFault::Kind::unset ? DeviceCheck::unset_memory
+                               : fault.kind == DeviceFault::Kind::divergence
+                                   ? DeviceCheck::divergence
+                                   : DeviceCheck::other;
   status_.crash.has_other_site = fault.other_site != nullptr;
   if (fault.other_site != nullptr) locate(call_before(fault.other_site), status_.crash.other_site);
 
@@ -248,11 +252,12 @@ void CrashHandler::die_of_access(const char* verb, const void* address, FailureK
   die(FailureKind::memory, printed("%s %s", verb, place.data()).data());
 }
 
-void CrashHandler::note_crash(CrashType type, const char* reason) {
+void CrashHandler::note_crash(CrashType type, const char* reason, int signal) {
   if (is_forked_copy) return;
   // A thread that faults again while it dies keeps its first record.
   if (recording_thread == gettid()) return;
   status_.crash.type = type;
+  status_.crash.signal = signal;
   status_.crash.reason = printed("%s", reason);
 }
 

@@ -53,7 +53,7 @@ class CrashHandler final : public CallObserver {
   void withdraw();
 
   // Gives the details of the failure that the process is about to die of.
-  void note_crash(CrashType type, const char* reason);
+  void note_crash(CrashType type, const char* reason, int signal = 0);
   void note_access(int64_t bytes);
 
   // With the current stack. Outside the code under test and its threads, it is an error.

@@ -10,7 +10,19 @@
 namespace shapefuzz {
 
 struct DeviceFault {
-  enum class Kind : std::uint8_t { crash, memory, undefined, race, launch, hang, leak };
+  enum class Kind : std::uint8_t {
+    crash,
+    memory,
+    undefined,
+    race,
+    launch,
+    hang,
+    leak,
+    // A use of memory that was never set.
+    unset,
+    // Threads that should meet at a barrier or a warp operation, and do not.
+    divergence
+  };
 
   Kind kind = Kind::crash;
   const char* message = "";

@@ -1,83 +1,33 @@
 #include "targets/catalog/catalog.hpp"
 
 #include "support/text/words.hpp"
-#include "targets/catalog/manifest.hpp"
+#include "targets/common/manifest.hpp"
+#include "targets/gpu/gpu_kind.hpp"
+#include "targets/library/library_kind.hpp"
+#include "targets/native/native_kind.hpp"
 #include "targets/toolchain/compile.hpp"
 
 namespace shapefuzz {
 namespace {
 
-bool is_cuda_file(const std::string& word) { return word.ends_with(".cu"); }
-
-Instrumentation instrumentation_of(const Selection& selection) {
+// This is the one place where options choose a kind of target.
+std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
   Instrumentation instrumentation{.counts_lines = selection.counts_lines};
   for (const Sanitizer sanitizer : {Sanitizer::thread, Sanitizer::memory}) {
     if (selection.sanitizer == name_of(sanitizer)) instrumentation.sanitizer = sanitizer;
   }
-  return instrumentation;
+  if (selection.device != "gpu") return native_builder(instrumentation);
+  if (instrumentation != Instrumentation())
+    fail("--sanitizer is for CPU kernels, and --device gpu is not");
+  return gpu_builder();
 }
 
-// What a command that replays a case must repeat.
-void add_options(const WorkerConfig& config, const Selection& selection,
+// Adds the options that a command which replays a case must repeat.
+void add_options(const WorkerConfig& config, const TargetBuilder& builder,
                  std::vector<std::string>& arguments) {
-  if (selection.is_on_gpu()) arguments.insert(arguments.end(), {"--device", "gpu"});
-  if (selection.sanitizer != Selection().sanitizer)
-    arguments.insert(arguments.end(), {"--sanitizer", selection.sanitizer});
+  std::ranges::copy(builder.options(), std::back_inserter(arguments));
   if (config.timeout)
     arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", *config.timeout)});
-}
-
-// A backend's CPU kernels, from the sources that its manifest names.
-std::vector<Target> rebuilt(const WorkerConfig& config, Manifest manifest,
-                            Instrumentation instrumentation) {
-  std::erase_if(manifest.arguments, is_cuda_file);
-  const auto declares_kernels = [](const std::string& word) {
-    return word.ends_with(".cpp") && read_file(word).find("SHAPEFUZZ_KERNEL") != std::string::npos;
-  };
-  if (std::ranges::none_of(manifest.arguments, declares_kernels)) return {};
-  return targets_in(config,
-                    compile_module(config.installation, {}, manifest.arguments, instrumentation),
-                    manifest.backend + ".");
-}
-
-// A backend's CUDA kernels, from the sources that its manifest names.
-std::vector<Target> built_for_gpu(const WorkerConfig& config, const Manifest& manifest) {
-  if (std::ranges::none_of(manifest.arguments, is_cuda_file)) return {};
-  std::vector<Target> targets =
-      targets_in(config, compile_module_for_gpu(config.installation, {}, manifest.arguments),
-                 manifest.backend + ".");
-  std::erase_if(targets,
-                [](const Target& target) { return !target.declaration.capabilities.has_device; });
-
-  return targets;
-}
-
-std::vector<Target> as_built(const WorkerConfig& config, const Manifest& manifest) {
-  std::vector<Target> targets = targets_in(config, manifest.module, manifest.backend + ".");
-  for (Target& target : targets) {
-    target.native_tools = manifest.native_tools;
-    if (!target.module.is_adapter && std::filesystem::exists(target.declaration.file))
-      target.sources = {target.declaration.file};
-  }
-  return targets;
-}
-
-// A hosted operator was listed from the user's module alone, and is run with its host's beside it.
-void give_to_host(const WorkerConfig& config, Manifest host, std::vector<Target>& targets) {
-  const auto is_its = [&](const Target& target) { return target.declaration.host == host.backend; };
-  const auto first = std::ranges::find_if(targets, is_its);
-  if (first == targets.end()) return;
-  if (host.module.library.empty())
-    fail("{} needs {}, which is unavailable. {}", first->name, host.backend, host.remedy);
-  host.module.host_library = std::exchange(host.module.library, first->module.library);
-  const std::vector<Target> hosted = as_built(config, host);
-  for (std::size_t index = 0; index < targets.size(); ++index) {
-    if (!is_its(targets[index])) continue;
-    Target target = hosted[index];
-    target.name = targets[index].name;
-    target.replay_arguments = targets[index].replay_arguments;
-    targets[index] = std::move(target);
-  }
 }
 
 }  // namespace
@@ -89,10 +39,8 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
                                      const Selection& selection) const {
   const std::vector<std::string>& flags = selection.compiler_flags;
   const std::vector<Path> paths(files.begin(), files.end());
-  const Module module =
-      selection.is_on_gpu()
-          ? compile_module_for_gpu(config_.installation, paths, flags)
-          : compile_module(config_.installation, paths, flags, instrumentation_of(selection));
+  const std::unique_ptr<TargetBuilder> builder = builder_for(selection);
+  const Module module = builder->build(config_.installation, paths, flags);
   std::vector<Target> targets = targets_in(config_, module, "");
   if (targets.empty()) fail("there is no SHAPEFUZZ_KERNEL in {}", join(files));
   for (Target& target : targets) {
@@ -102,22 +50,18 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
       arguments.push_back(file);
     }
     if (targets.size() > 1) arguments.insert(arguments.end(), {"--only", target.name});
-    add_options(config_, selection, arguments);
-    if (!target.declaration.host.empty() && module.sanitizer != Sanitizer::address)
-      fail("{} runs in a prebuilt library, so it cannot have --sanitizer {}", target.name,
-           selection.sanitizer);
+    add_options(config_, *builder, arguments);
     target.sources = paths;
     target.compiler_flags = flags;
     if (!flags.empty()) arguments.emplace_back("--");
     arguments.insert(arguments.end(), flags.begin(), flags.end());
   }
-  for (const Manifest& manifest : read_manifests(config_.installation))
-    give_to_host(config_, manifest, targets);
+  attach_hosts(config_, targets);
   return targets;
 }
 
 Selected Catalog::bundled(const std::vector<std::string>& globs, const Selection& selection) const {
-  const Instrumentation instrumentation = instrumentation_of(selection);
+  const std::unique_ptr<TargetBuilder> builder = builder_for(selection);
   Selected selected;
   for (const Manifest& manifest : read_manifests(config_.installation)) {
     const auto is_wanted = [&](const std::string& glob) {
@@ -127,12 +71,13 @@ Selected Catalog::bundled(const std::vector<std::string>& globs, const Selection
     for (const std::string& name : manifest.unavailable)
       selected.unavailable.push_back({manifest.backend + "." + name, manifest.remedy});
     if (manifest.module.library.empty()) continue;
-    for (Target& target : selection.is_on_gpu() ? built_for_gpu(config_, manifest)
-                          : instrumentation == Instrumentation()
-                              ? as_built(config_, manifest)
-                              : rebuilt(config_, manifest, instrumentation)) {
+    std::vector<Target> targets = builder->bundled(config_, manifest);
+    // A prebuilt library cannot be built another way.
+    if (selection.is_default_build())
+      std::ranges::move(library_targets(config_, manifest), std::back_inserter(targets));
+    for (Target& target : targets) {
       target.replay_arguments = {target.name};
-      add_options(config_, selection, target.replay_arguments);
+      add_options(config_, *builder, target.replay_arguments);
       selected.targets.push_back(std::move(target));
     }
   }
@@ -145,8 +90,7 @@ Selected Catalog::find(const Selection& selection, bool must_be_available) const
   std::vector<std::string> globs;
   for (const std::string& word : selection.words)
     (is_source_file(word) ? files : globs).push_back(word);
-  if (selection.is_on_gpu() && instrumentation_of(selection) != Instrumentation())
-    fail("--sanitizer is for CPU kernels, and --device gpu is not");
+  const std::string limitation = builder_for(selection)->limitation();
   if (files.empty() && !selection.compiler_flags.empty())
     fail("compiler flags were given, but no file to compile");
 
@@ -158,10 +102,7 @@ Selected Catalog::find(const Selection& selection, bool must_be_available) const
   if (selection.counts_lines) return selected;
   for (const std::string& glob : globs) {
     if (check_glob(glob, selected, must_be_available)) continue;
-    if (instrumentation_of(selection) != Instrumentation())
-      fail("--sanitizer {} is for CPU kernels that shapefuzz compiles, and '{}' names none",
-           selection.sanitizer, glob);
-    if (selection.is_on_gpu()) fail("--device gpu is for CUDA kernels, and '{}' names none", glob);
+    if (!limitation.empty()) fail("{}, and '{}' names none", limitation, glob);
     refuse_glob(glob, bundled({}, {}));
   }
   for (const std::string& glob : selection.only) {

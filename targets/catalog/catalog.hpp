@@ -16,7 +16,10 @@ struct Selection {
   std::string sanitizer = "address";
   bool counts_lines = false;
 
-  bool is_on_gpu() const { return device == "gpu"; }
+  // Whether targets are built as they are without any option.
+  bool is_default_build() const {
+    return device == Selection().device && sanitizer == Selection().sanitizer && !counts_lines;
+  }
 };
 
 class Catalog {

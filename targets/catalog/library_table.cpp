@@ -2,14 +2,14 @@
 
 #include <set>
 
-#include "targets/catalog/manifest.hpp"
+#include "targets/library/library_kind.hpp"
 
 namespace shapefuzz {
 
 std::string library_table(const Catalog& catalog) {
   std::map<std::string, std::set<std::string_view>> by_library;
-  for (const Manifest& manifest : read_manifests(catalog.config().installation)) {
-    if (!manifest.module.is_adapter) continue;
+  for (const Manifest& manifest : library_manifests(catalog.config().installation)) {
+    if (manifest.module.library.empty()) continue;
     for (const Target& target : catalog.prepare({.words = {manifest.backend}}))
       by_library[manifest.backend].insert(target.contract->op().name);
   }

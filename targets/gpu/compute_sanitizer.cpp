@@ -5,7 +5,7 @@
 
 #include "core/formats/case_file.hpp"
 #include "support/os/process.hpp"
-#include "targets/toolchain/compile.hpp"
+#include "targets/gpu/gpu_steps.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -50,6 +50,8 @@ bool is_own_trouble(const std::string& report) {
 }
 
 }  // namespace
+
+Path compute_sanitizer_path() { return find_cuda_program({}, "compute-sanitizer"); }
 
 ComputeSanitizer::ComputeSanitizer(const Installation& installation,
                                    const std::vector<std::string>& names)

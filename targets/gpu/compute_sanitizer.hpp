@@ -9,6 +9,9 @@
 
 namespace shapefuzz {
 
+// Throws Error if it is not installed.
+Path compute_sanitizer_path();
+
 class ComputeSanitizer {
  public:
   // Each name is one of its tools, or "all". Throws Error if it is not installed.

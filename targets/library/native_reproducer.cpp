@@ -23,14 +23,14 @@ bool fails_alike(FailureKind kind, const std::string& output) {
 
 }  // namespace
 
-NativeReproducer try_plan(const NativeTools& tools, const NativePlan& plan) {
+NativeReproducer try_plan(const Manifest& library, const NativePlan& plan) {
   const Path here = std::filesystem::current_path();
   NativeReproducer tried =
-      tools.python.empty()
+      library.python.empty()
           ? NativeReproducer{{"repro.cpp", "cpp", cpp_program(plan)},
-                             native_cpp_script(here, tools.flags, native_fault_status)}
+                             native_cpp_script(here, library.reproducer_flags, native_fault_status)}
           : NativeReproducer{{"repro.py", "python", python_program(plan)},
-                             native_python_script(here, tools.python, native_fault_status)};
+                             native_python_script(here, library.python, native_fault_status)};
   if (tried.program.text.size() > longest_program)
     return {.shortfall = "its tensors are too large to write out"};
 
@@ -42,6 +42,7 @@ NativeReproducer try_plan(const NativeTools& tools, const NativePlan& plan) {
       run_command({"timeout", std::to_string(plan.seconds_for_a_call + 120), "/bin/sh",
                    scratch.path() / "repro.sh"});
   tried.output = result.output;
+  tried.has_passed = result.exit_code == 0;
   if (result.exit_code != exit_found) {
     tried.shortfall =
         result.exit_code == 0 ? "it does not show the fault" : "it could not be built or run";
@@ -51,8 +52,9 @@ NativeReproducer try_plan(const NativeTools& tools, const NativePlan& plan) {
   return tried;
 }
 
-NativeReproducer make_native_reproducer(const WorkerConfig& config, const Target& target,
-                                        const Finding& finding, int seconds_for_a_call) {
+NativeReproducer make_native_reproducer(const WorkerConfig& config, const Manifest& library,
+                                        const Target& target, const Finding& finding,
+                                        int seconds_for_a_call) {
   const FailureKind kind = finding.failure.kind;
   // Where there are several right answers, a program can still check the shapes.
   if (std::string why = why_not_standalone(finding);
@@ -67,8 +69,8 @@ NativeReproducer make_native_reproducer(const WorkerConfig& config, const Target
     const NativeCall& call = is_inference ? calls.inference : calls.kernel;
     if (call.body.empty()) return false;
     NativeReproducer tried =
-        try_plan(target.native_tools, {finding, call, is_inference, is_guarded, seconds_for_a_call,
-                                       target.declaration.library_version});
+        try_plan(library, {finding, call, is_inference, is_guarded, seconds_for_a_call,
+                           target.declaration.library_version});
     if (!tried.shortfall.empty() && !first.program.file.empty()) return false;
     first = std::move(tried);
     return first.shortfall.empty();

@@ -4,6 +4,7 @@
 #include "fuzzers/supervisor/target.hpp"
 #include "reports/formats/markdown.hpp"
 #include "reports/reproducers/native.hpp"
+#include "targets/common/manifest.hpp"
 
 namespace shapefuzz {
 
@@ -14,12 +15,15 @@ struct NativeReproducer {
   std::string output;
   // Why the program does not show the fault, or "". If there is none, its file has no name.
   std::string shortfall;
+  // Whether it ran to its end and found no fault.
+  bool has_passed = false;
 };
 
 // Writes the plan's program, and runs it.
-NativeReproducer try_plan(const NativeTools& tools, const NativePlan& plan);
+NativeReproducer try_plan(const Manifest& library, const NativePlan& plan);
 
-NativeReproducer make_native_reproducer(const WorkerConfig& config, const Target& target,
-                                        const Finding& finding, int seconds_for_a_call);
+NativeReproducer make_native_reproducer(const WorkerConfig& config, const Manifest& library,
+                                        const Target& target, const Finding& finding,
+                                        int seconds_for_a_call);
 
 }  // namespace shapefuzz

@@ -8,8 +8,6 @@
 
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/supervisor/remote_runner.hpp"
-#include "support/os/in_parallel.hpp"
-#include "support/os/interruption.hpp"
 #include "support/text/words.hpp"
 #include "targets/toolchain/arguments.hpp"
 #include "targets/toolchain/locations.hpp"
@@ -138,29 +136,23 @@ bool works_unseen(const WorkerConfig& config, const Target& target, bool has_pre
 
 }  // namespace
 
-void warn_of_missing_coverage(const WorkerConfig& config, const std::vector<Target>& targets,
-                              int jobs) {
-  in_parallel(targets.size(), jobs, [&](std::size_t index) {
-    const Target& target = targets[index];
-    const bool is_bundled = target.name != target.declaration.name;
-    if (is_bundled || target.module.is_adapter || target.module.uses_gpu || is_interrupted())
-      return;
-    const std::vector<std::string> prebuilt = prebuilt_in(target);
-    try {
-      if (!works_unseen(config, target, !prebuilt.empty())) return;
-    } catch (const std::exception&) {
-      // The search has met the same trouble, and reports it.
-      return;
-    }
-    fmt::print(stderr,
-               "shapefuzz: warning: {} gives no coverage: its work is done by code that is not "
-               "instrumented{}.\n"
-               "  Its answers and guard pages are checked, but sanitizers do not see that code, "
-               "and the search cannot steer through it.\n"
-               "  Give shapefuzz the kernel's source files in its place, or in CMake, give the "
-               "library's target to shapefuzz_add_fuzzer().\n",
-               target.name, prebuilt.empty() ? "" : " (" + join(prebuilt) + ")");
-  });
+std::string coverage_warning(const WorkerConfig& config, const Target& target) {
+  const bool is_bundled = target.name != target.declaration.name;
+  if (is_bundled) return "";
+  const std::vector<std::string> prebuilt = prebuilt_in(target);
+  try {
+    if (!works_unseen(config, target, !prebuilt.empty())) return "";
+  } catch (const std::exception&) {
+    // The search has met the same trouble, and reports it.
+    return "";
+  }
+  return fmt::format(
+      "{} gives no coverage: its work is done by code that is not instrumented{}.\n"
+      "  Its answers and guard pages are checked, but sanitizers do not see that code, "
+      "and the search cannot steer through it.\n"
+      "  Give shapefuzz the kernel's source files in its place, or in CMake, give the "
+      "library's target to shapefuzz_add_fuzzer().",
+      target.name, prebuilt.empty() ? "" : " (" + join(prebuilt) + ")");
 }
 
 }  // namespace shapefuzz

@@ -5,8 +5,7 @@
 
 namespace shapefuzz {
 
-// Runs a few more cases of each of the user's own kernels.
-void warn_of_missing_coverage(const WorkerConfig& config, const std::vector<Target>& targets,
-                              int jobs);
+// Runs a few more cases of a user's own kernel. Returns the warning, or "".
+std::string coverage_warning(const WorkerConfig& config, const Target& target);
 
 }  // namespace shapefuzz

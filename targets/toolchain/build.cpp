@@ -9,8 +9,6 @@
 
 #include "support/base/error.hpp"
 #include "targets/toolchain/cache.hpp"
-#include "targets/toolchain/gpu_steps.hpp"
-#include "targets/toolchain/steps.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -45,17 +43,14 @@ void hold_until_exit(Descriptor lock) {
 }  // namespace
 
 Build build_module(const Toolchain& toolchain, const Path& cache_folder,
-                   const BuildArguments& arguments) {
+                   const BuildArguments& arguments, const BuildSteps& steps) {
   const Cache cache = {.folder = weakly_canonical(absolute(cache_folder)),
                        .context = build_context(arguments)};
-  const bool for_gpu = !toolchain.gpu_architecture.empty();
-  const auto compile = for_gpu ? gpu_compile_recipe : compile_recipe;
-  const auto link = for_gpu ? gpu_link_recipe : link_recipe;
 
   std::vector<std::future<CacheEntry>> compiling;
   compiling.reserve(arguments.sources.size());
   for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
-    Recipe recipe = compile(toolchain, arguments.for_source(index), arguments.sources[index]);
+    Recipe recipe = steps.compile(toolchain, arguments.for_source(index), arguments.sources[index]);
     compiling.push_back(std::async(std::launch::async, &Cache::get, &cache, std::move(recipe)));
   }
   std::vector<CacheEntry> entries;
@@ -66,7 +61,7 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
   }
   // Only the linker knows which libraries, scripts and members of thin archives it would read, and
   // linking is as quick as asking it.
-  entries.push_back(cache.rebuild(link(toolchain, arguments, compiled)));
+  entries.push_back(cache.rebuild(steps.link(toolchain, arguments, compiled)));
   hold_until_exit(std::move(entries.back().lock));
 
   std::set<Path> inputs;
@@ -75,8 +70,7 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
       if (input.parent_path().parent_path() != cache.folder) inputs.insert(input);
     }
   }
-  return {.module = (for_gpu ? gpu_module_in : module_in)(entries.back().folder),
-          .inputs = {inputs.begin(), inputs.end()}};
+  return {.module = steps.module(entries.back().folder), .inputs = {inputs.begin(), inputs.end()}};
 }
 
 }  // namespace shapefuzz

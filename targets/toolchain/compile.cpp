@@ -5,11 +5,9 @@
 #include "support/base/error.hpp"
 #include "targets/toolchain/arguments.hpp"
 #include "targets/toolchain/build.hpp"
-#include "targets/toolchain/gpu_steps.hpp"
 #include "targets/toolchain/memory_sanitizer.hpp"
 
 namespace shapefuzz {
-namespace {
 
 Path user_cache_folder() {
   // The XDG specification says to ignore a relative path.
@@ -20,8 +18,6 @@ Path user_cache_folder() {
   if (home == nullptr) fail("compiled kernels need a folder: set HOME or XDG_CACHE_HOME");
   return Path(home) / ".cache/shapefuzz";
 }
-
-}  // namespace
 
 Module compile_module(const Installation& installation, const std::vector<Path>& files,
                       const std::vector<std::string>& user_flags, Instrumentation instrumentation) {
@@ -39,17 +35,6 @@ Module compile_module(const Installation& installation, const std::vector<Path>&
   build.module.sanitizer = toolchain.sanitizer;
   return build.module;
 }
-
-Module compile_module_for_gpu(const Installation& installation, const std::vector<Path>& files,
-                              const std::vector<std::string>& user_flags) {
-  Toolchain toolchain = {.installation = installation};
-  toolchain.gpu_architecture = find_gpu_architecture(toolchain);
-  const BuildArguments arguments = sort_arguments(files, user_flags);
-  if (!arguments.has_cuda()) fail("--device gpu needs a .cu file");
-  return build_module(toolchain, user_cache_folder(), arguments).module;
-}
-
-Path compute_sanitizer_path() { return find_cuda_program({}, "compute-sanitizer"); }
 
 bool is_source_file(const Path& file) { return kind_of(file) != FileKind::other; }
 

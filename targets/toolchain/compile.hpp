@@ -24,12 +24,8 @@ Module compile_module(const Installation& installation, const std::vector<Path>&
                       const std::vector<std::string>& user_flags,
                       Instrumentation instrumentation = {});
 
-// The same with nvcc, for this machine's GPU. Throws Error, before compiling, if there is none.
-Module compile_module_for_gpu(const Installation& installation, const std::vector<Path>& files,
-                              const std::vector<std::string>& user_flags);
-
-// Throws Error if it is not installed.
-Path compute_sanitizer_path();
+// Where compiled modules are kept between runs.
+Path user_cache_folder();
 
 // Whether compile_module takes a file of this name, to compile or to link.
 bool is_source_file(const Path& file);

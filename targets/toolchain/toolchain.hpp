@@ -17,7 +17,7 @@ struct Toolchain {
   Path clang = llvm_program("clang++");
   Path linker = llvm_program("ld.lld");
   Path cuda_root = find_cuda_toolkit(installation);  // Empty without a toolkit.
-  std::string gpu_architecture;                      // Empty to build for the simulator.
+  std::string gpu_architecture;                      // For nvcc, such as "sm_90".
   Sanitizer sanitizer = Sanitizer::address;
   // For llvm-cov. Device code is left out.
   bool counts_lines = false;

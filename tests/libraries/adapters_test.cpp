@@ -18,7 +18,7 @@ TEST_P(Library, ProgramsPassWhereTheLibraryIsRight) {
     const NativeCalls calls = runner.write_native(finding->smallest);
     is_guarded = !is_guarded;
     const NativeReproducer tried =
-        try_plan(target.native_tools, {*finding, calls.kernel, false, is_guarded, 60});
+        try_plan(manifest(), {*finding, calls.kernel, false, is_guarded, 60});
     EXPECT_THAT(tried.output, testing::EndsWith("no fault\n")) << target.name << "\n"
                                                                << tried.program.text;
   }
@@ -31,9 +31,8 @@ TEST_P(Library, ProgramsNoticeOneWrongElement) {
   ExpectedBehavior& expected = finding.expected.back();
   expected.values[0].set_real(0, expected.values[0].real(0) == 7 ? 3 : 7);
   expected.tolerances[0].set_real(0, 0.5);
-  const NativeReproducer tried =
-      try_plan(target.native_tools,
-               {finding, runner.write_native(finding.smallest).kernel, false, false, 60});
+  const NativeReproducer tried = try_plan(
+      manifest(), {finding, runner.write_native(finding.smallest).kernel, false, false, 60});
   EXPECT_THAT(tried.output, HasSubstr("FAULT wrong-value"));
   EXPECT_EQ(tried.shortfall, "");
 }

@@ -98,14 +98,15 @@ TEST_P(Library, StillFailsItsStoredCases) {
 }
 
 TEST_P(Library, StillFailsItsStoredReproducers) {
-  const NativeTools tools = catalog_.find({.words = {GetParam()}}).targets.front().native_tools;
+  const Manifest library = manifest();
   // A reproducer finds the shared code three folders above its own.
   const Path place = "library/findings/one";
   std::filesystem::create_directories(place);
   std::filesystem::copy(folder_of("common"), "common");
   write_file(place / "repro.sh",
-             tools.python.empty() ? native_cpp_script(".", tools.flags, native_fault_status)
-                                  : native_python_script(".", tools.python, native_fault_status));
+             library.python.empty()
+                 ? native_cpp_script(".", library.reproducer_flags, native_fault_status)
+                 : native_python_script(".", library.python, native_fault_status));
   const std::vector<Path> files = reproducers_of(GetParam());
   std::vector<std::string> gone;
   for (const Path& file : files) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "targets/catalog/catalog.hpp"
+#include "targets/common/manifest.hpp"
 #include "tests/cli/program.hpp"
 
 namespace shapefuzz {
@@ -20,6 +21,11 @@ class Library : public Program, public testing::WithParamInterface<std::string> 
   void SetUp() override {
     if (catalog_.find({.words = {GetParam()}}).targets.empty())
       GTEST_SKIP() << GetParam() << " is not built";
+  }
+
+  Manifest manifest() const {
+    const std::vector<Manifest> all = read_manifests(catalog_.config().installation);
+    return *std::ranges::find(all, GetParam(), &Manifest::backend);
   }
 
   // This program is tests/libraries/libraries_tests of a build folder.

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "fuzzers/generate/edits.hpp"
+#include "targets/native/native_kind.hpp"
 
 namespace shapefuzz::bench {
 namespace {
@@ -79,7 +80,9 @@ std::vector<Pair> load_pairs(const WorkerConfig& config, const Path& folder,
   std::istringstream list(read_file(folder / "modules.txt"));
   for (std::string its_device, name; list >> its_device >> name;) {
     if (its_device != device) continue;
-    const Module module{folder / (name + ".so"), folder / (name + ".traced.so")};
+    const Module module{.library = folder / (name + ".so"),
+                        .traced_library = folder / (name + ".traced.so"),
+                        .kind = native_kind()};
     std::vector<Pair> pairs = pairs_stated_in(read_file(module.library));
     std::erase_if(pairs, [&](const Pair& pair) { return !is_picked(pair, globs); });
     if (pairs.empty()) continue;

@@ -1,7 +1,8 @@
 // What the build says of a bundled backend: see cmake/Backends.cmake.
 #pragma once
 
-#include "fuzzers/supervisor/target.hpp"
+#include "core/module/installation.hpp"
+#include "core/module/module.hpp"
 
 namespace shapefuzz {
 
@@ -14,8 +15,11 @@ struct Manifest {
   std::string remedy;
   // Its sources and flags, for building it another way.
   std::vector<std::string> arguments;
-  // For a real library.
-  NativeTools native_tools;
+  // For a real library: a folder that is searched first for the shared libraries that it needs, and
+  // either the Python that runs its reproducers or the flags that compile them.
+  Path library_path;
+  Path python;
+  std::vector<std::string> reproducer_flags;
 };
 
 // In order of name.

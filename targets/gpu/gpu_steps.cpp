@@ -1,4 +1,4 @@
-#include "targets/toolchain/gpu_steps.hpp"
+#include "targets/gpu/gpu_steps.hpp"
 
 #include <algorithm>
 
@@ -113,8 +113,6 @@ Recipe gpu_link_recipe(const Toolchain& toolchain, const BuildArguments& argumen
   return {.purpose = "link the kernels", .stages = stages, .other_inputs = arguments.linked_files};
 }
 
-Module gpu_module_in(const Path& folder) {
-  return {.library = folder / "module.so", .uses_gpu = true};
-}
+Module gpu_module_in(const Path& folder) { return {.library = folder / "module.so"}; }
 
 }  // namespace shapefuzz

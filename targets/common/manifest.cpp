@@ -1,4 +1,4 @@
-#include "targets/catalog/manifest.hpp"
+#include "targets/common/manifest.hpp"
 
 #include <set>
 
@@ -19,17 +19,16 @@ Manifest read_manifest(const Installation& installation, const Path& file) {
       words.push_back(installation.resolve(word.text()));
     return words;
   };
-  const NativeTools tools{manifest["python"].text(), words_at("reproducer_flags")};
   return {.backend = file.stem(),
           .module = {.library = path_at("library"),
                      .traced_library = path_at("traced_library"),
-                     .environment = words_at("environment"),
-                     .is_adapter = !tools.python.empty() || !tools.flags.empty(),
-                     .library_path = path_at("library_path")},
+                     .environment = words_at("environment")},
           .unavailable = words_at("unavailable"),
           .remedy = manifest["remedy"].text(),
           .arguments = words_at("arguments"),
-          .native_tools = tools};
+          .library_path = path_at("library_path"),
+          .python = manifest["python"].text(),
+          .reproducer_flags = words_at("reproducer_flags")};
 }
 
 }  // namespace

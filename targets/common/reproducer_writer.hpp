@@ -1,0 +1,66 @@
+// Writes one finding's reproducers into its folder. A TargetKind decides which ones, from the steps
+// here. A script is offered as a reproducer only after it has been run and has shown the fault.
+#pragma once
+
+#include "fuzzers/supervisor/target.hpp"
+#include "reports/formats/markdown.hpp"
+#include "reports/reproducers/reproducer.hpp"
+#include "support/os/output_folder.hpp"
+#include "targets/toolchain/scripts.hpp"
+
+namespace shapefuzz {
+
+struct ReproducerOptions {
+  // False with --no-standalone.
+  bool wants_standalone = true;
+  // True with --export gtest.
+  bool wants_gtest = false;
+};
+
+class ReproducerWriter {
+ public:
+  const WorkerConfig& config;
+  const Target& target;
+  const Finding& finding;
+  OutputFolder& folder;
+  ReproducerOptions options;
+
+  // The ways to see the fault again, in the order that report.md lists them.
+  std::vector<Reproduction> reproductions;
+  // A sentence for each thing that could not be done.
+  std::vector<std::string> shortfalls;
+
+  // Makes repro.sh replay the case with shapefuzz. `explanation` says why it does no more.
+  void write_replay_script(const std::string& explanation = "");
+  // Mentions the command that replays the case, after a reproducer that needs no shapefuzz.
+  void offer_replay_command();
+
+  // Makes the C++ program for a kernel that has source files, and writes the headers that it needs.
+  // If there is to be none, this writes a replay script and returns nothing.
+  std::optional<Reproducer> begin_standalone();
+  // Writes that program as repro.cpp, with a script that builds it under the sanitizers.
+  void write_cpu_program(const Reproducer& reproducer);
+  // Writes it as repro.cu, and returns a script that builds it with nvcc. The script has not been
+  // run.
+  std::string write_cuda_program(const Reproducer& reproducer);
+
+  // Makes `script` the folder's repro.sh if it shows the fault. If not, this removes `source`,
+  // writes a replay script, and returns false.
+  bool keep_if_it_fails(const char* source, const std::string& script);
+  // Saves what a script printed, cut to a length that can be read.
+  void write_log(const std::string& name, const std::string& output,
+                 const std::string& footer = "");
+
+  // How long a reproducer waits before it takes a call to have hung.
+  double seconds_for_a_call() const;
+
+ private:
+  UserBuild user_build() const;
+  // Returns why the script does not show the fault, or "".
+  std::string try_script(const std::string& name, const std::string& script);
+};
+
+// The compiler and flags of a target that has source files, for a finding's report.
+Environment describe_sources(const Target& target);
+
+}  // namespace shapefuzz

@@ -1,0 +1,10 @@
+// Kernels that nvcc compiles, and that run on this machine's real GPU: `--device gpu`.
+#pragma once
+
+#include "targets/common/builder.hpp"
+
+namespace shapefuzz {
+
+std::unique_ptr<TargetBuilder> gpu_builder();
+
+}  // namespace shapefuzz

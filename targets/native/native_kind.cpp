@@ -1,0 +1,100 @@
+#include "targets/native/native_kind.hpp"
+
+#include "targets/common/reproducer_writer.hpp"
+#include "targets/native/coverage_warning.hpp"
+
+namespace shapefuzz {
+namespace {
+
+class NativeKind final : public TargetKind {
+  Environment describe(const Target& target) const override {
+    Environment environment = describe_sources(target);
+    if (target.declaration.capabilities.has_device)
+      environment.emplace_back("GPU", "none: the CUDA simulator");
+    return environment;
+  }
+
+  void write_reproducers(ReproducerWriter& writer) const override {
+    const std::optional<Reproducer> reproducer = writer.begin_standalone();
+    if (!reproducer) return;
+    if (!writer.target.declaration.capabilities.has_device)
+      return writer.write_cpu_program(*reproducer);
+    const std::string script = writer.write_cuda_program(*reproducer);
+    writer.folder.write("gpu.sh", script);
+    writer.write_replay_script(
+        "Without a GPU, only shapefuzz's CUDA simulator can show this fault. ");
+    writer.reproductions.push_back(
+        {"On a machine with a GPU, `sh gpu.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. "
+         "That has not been run for this finding, and a real GPU may hide a race or a short overrun.",
+         {{"repro.cu", "cpp", reproducer->program}, {"gpu.sh", "sh", script}}});
+  }
+
+  std::string warning_about(const WorkerConfig& config, const Target& target) const override {
+    return coverage_warning(config, target);
+  }
+};
+
+class NativeBuilder final : public TargetBuilder {
+ public:
+  explicit NativeBuilder(Instrumentation instrumentation) : instrumentation_(instrumentation) {}
+
+  Module build(const Installation& installation, const std::vector<Path>& files,
+               const std::vector<std::string>& flags) const override {
+    Module module = compile_module(installation, files, flags, instrumentation_);
+    module.kind = native_kind();
+    return module;
+  }
+
+  std::vector<Target> bundled(const WorkerConfig& config, const Manifest& manifest) const override {
+    if (manifest.arguments.empty()) return {};
+    return instrumentation_ == Instrumentation() ? as_installed(config, manifest)
+                                                 : rebuilt(config, manifest);
+  }
+
+  std::vector<std::string> options() const override {
+    if (instrumentation_.sanitizer == Sanitizer::address) return {};
+    return {"--sanitizer", name_of(instrumentation_.sanitizer)};
+  }
+
+  std::string limitation() const override {
+    if (instrumentation_ == Instrumentation()) return "";
+    return fmt::format("--sanitizer {} is for CPU kernels that shapefuzz compiles",
+                       name_of(instrumentation_.sanitizer));
+  }
+
+ private:
+  static std::vector<Target> as_installed(const WorkerConfig& config, const Manifest& manifest) {
+    Module module = manifest.module;
+    module.kind = native_kind();
+    std::vector<Target> targets = targets_in(config, module, manifest.backend + ".");
+    for (Target& target : targets) {
+      if (std::filesystem::exists(target.declaration.file))
+        target.sources = {target.declaration.file};
+    }
+    return targets;
+  }
+
+  // Compiles the backend's CPU kernels again, from the sources that its manifest names.
+  std::vector<Target> rebuilt(const WorkerConfig& config, Manifest manifest) const {
+    std::erase_if(manifest.arguments, is_cuda_file);
+    const auto declares_kernels = [](const std::string& word) {
+      return word.ends_with(".cpp") &&
+             read_file(word).find("SHAPEFUZZ_KERNEL") != std::string::npos;
+    };
+    if (std::ranges::none_of(manifest.arguments, declares_kernels)) return {};
+    return targets_in(config, build(config.installation, {}, manifest.arguments),
+                      manifest.backend + ".");
+  }
+
+  Instrumentation instrumentation_;
+};
+
+}  // namespace
+
+std::shared_ptr<const TargetKind> native_kind() { return std::make_shared<NativeKind>(); }
+
+std::unique_ptr<TargetBuilder> native_builder(Instrumentation instrumentation) {
+  return std::make_unique<NativeBuilder>(instrumentation);
+}
+
+}  // namespace shapefuzz
