@@ -105,20 +105,13 @@ Failure with_details(Failure failure) {
   return failure;
 }
 
-// These rules were not held to every failure of their run. Only an exact one on a signature's own
-// symbols, types and layouts is likely to hold them all.
+// Version 1 did not hold a rule to every failure of its run. One that was exact on fresh cases is
+// likely to hold them all, unless the failure is one of rounding, which shows by chance. A rule
+// that was never checked was written by a person, and is taken at its word.
 bool has_reliable_rule(const Finding& finding) {
   const bool was_checked = finding.rule_check.inside > 0;
-  const auto is_about_symbol = [&](const Clause& clause) {
-    return finding.smallest.symbols.find(clause.feature) != nullptr;
-  };
-  const auto is_reliable = [&](const std::vector<Clause>& clauses) {
-    return std::ranges::all_of(clauses, is_about_symbol);
-  };
-  return finding.rule &&
-         (!was_checked ||
-          (finding.rule_check.is_exact() && finding.failure.kind < FailureKind::precision &&
-           std::ranges::all_of(finding.rule->alternatives, is_reliable)));
+  return finding.rule && (!was_checked || (finding.rule_check.is_exact() &&
+                                           finding.failure.kind != FailureKind::precision));
 }
 
 }  // namespace

@@ -19,14 +19,24 @@ def completions(*words: str) -> list[str]:
     return [line.split("\t")[0] for line in output.splitlines()]
 
 
-def folders_included_by(folder: str) -> set[str]:
+def includes_in(folder: str) -> set[str]:
+    """The project's headers that the folder's sources include."""
     included = set()
     for file in (ROOT / folder).rglob("*"):
         if file.suffix in (".cpp", ".hpp", ".h", ".cu", ".cuh") and "found" not in file.parts:
             code = re.sub(r'R"(\w*)\(.*?\)\1"', "", file.read_text(), flags=re.DOTALL)
-            included |= set(re.findall(r'^#include ["<](\w+)/', code, re.MULTILINE))
-    ours = {"include" if name == "shapefuzz" else name for name in included}
-    return {name for name in ours if (ROOT / name).is_dir()} - {folder}
+            included |= set(re.findall(r'^#include ["<](\w+/[^">]+)', code, re.MULTILINE))
+    headers = {f"include/{name}" if name.startswith("shapefuzz/") else name for name in included}
+    return {header for header in headers if (ROOT / header).exists()}
+
+
+def parts() -> dict[str, set[str]]:
+    """Each part that CMake builds, with itself and all that it uses, directly or not."""
+    uses: dict[str, set[str]] = {}
+    for line in (BUILD / "parts.txt").read_text().splitlines():
+        part, *direct = line.split()
+        uses[part] = {part}.union(*(uses[used] for used in direct))
+    return uses
 
 
 class Manual(unittest.TestCase):
@@ -45,16 +55,26 @@ class Manual(unittest.TestCase):
             for option in completions(command, "--"):
                 self.assertTrue(option in manual, option)
 
-    def test_the_layout_table_has_every_folder_and_what_it_uses(self) -> None:
+    def test_the_architecture_page_has_every_folder_and_part(self) -> None:
         page = (ROOT / "docs/architecture.md").read_text()
-        rows = dict(re.findall(r"^\| `(\w+)/\S*` \|.*\|(.*)\|$", page, re.MULTILINE))
         tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True)
-        self.assertEqual(set(rows), set(re.findall(r"^(\w+)/", tracked, re.MULTILINE)))
-        for folder, uses in rows.items():
-            if folder != "tests":
-                self.assertEqual(
-                    set(re.findall(r"`(\w+)`", uses)), folders_included_by(folder), folder
-                )
+        for folder in set(re.findall(r"^(\w+)/", tracked, re.MULTILINE)) | set(parts()):
+            self.assertIn(f"`{folder}/", page)
+
+    def test_a_part_includes_only_the_parts_that_it_uses(self) -> None:
+        self.assertIn("core/tensor", parts()["fuzzers/shrink"])
+        # The GPU's runtime is loaded by workers, and is built apart from the rest of its folder.
+        apart = includes_in("targets/gpu/runtime")
+        for part, used in parts().items():
+            allowed = tuple(f"{name}/" for name in {*used, "include"})
+            for header in includes_in(part) - (apart if part == "targets/gpu" else set()):
+                is_umbrella = header == "oracles/reference.hpp" and "oracles/framework" in used
+                self.assertTrue(header.startswith(allowed) or is_umbrella, f"{part}: {header}")
+
+    def test_code_under_test_shares_nothing_with_the_engine(self) -> None:
+        for folder in ("include", "kernels", "cudasim"):
+            for header in includes_in(folder):
+                self.assertTrue(header.startswith((f"{folder}/", "include/")), header)
 
     def test_a_wrong_page_is_noticed(self) -> None:
         def block(comment: str, text: str) -> str:
