@@ -23,6 +23,14 @@ int Choices::weighted(std::span<const int> weights) {
                                .weights = weights}));
 }
 
+bool Choices::costly_chance(int percent) {
+  const std::array weights = {100 - percent, percent};
+  return ask({.kind = Request::Kind::option,
+              .range = {.max = 1},
+              .weights = weights,
+              .is_costly = true}) == 1;
+}
+
 std::uint32_t Choices::seed() {
   return static_cast<std::uint32_t>(
       ask({.kind = Request::Kind::seed, .range = {.max = UINT32_MAX}}));

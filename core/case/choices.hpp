@@ -36,6 +36,8 @@ struct Request {
   int64_t volume = 1;            // The product of the dims drawn so far.
   double tiles = 1;              // That product, with each dim counted in tiles.
   int dims_to_come = 0;
+  // For an option: whether its second alternative is too costly to be kept when a case is mutated.
+  bool is_costly = false;
 };
 
 class ChoiceSource {
@@ -85,6 +87,8 @@ class Choices {
     return weighted(std::span(weights.begin(), weights.size()));
   }
   bool chance(int percent) { return weighted({100 - percent, percent}) == 1; }
+  // The same, for something that makes a case much slower to run.
+  bool costly_chance(int percent);
   // Works like chance(), for a decision that could hide a fault. Its probability is 0 when the
   // purpose is evidence.
   bool risk(int percent) { return chance(purpose_ == Purpose::evidence ? 0 : percent); }

@@ -125,8 +125,9 @@ constexpr IntegerRange overlap_or_else(IntegerRange wanted, IntegerRange allowed
   return (wanted & allowed).empty() ? allowed : wanted & allowed;
 }
 
+// The integers that can be stored in a type. A float takes any, and rounds it.
 constexpr IntegerRange range_of(DType dtype) {
-  SHAPEFUZZ_ASSERT(!is_float(dtype));
+  if (is_float(dtype)) return {};
   if (dtype == DType::boolean) return {0, 1};
   const int value_bits = info_of(dtype).bits - (is_unsigned(dtype) ? 0 : 1);
   const std::int64_t high = INT64_MAX >> (63 - value_bits);

@@ -74,7 +74,7 @@ Case nudged(const Contract& contract, const Case& c, int number) {
     if (!c.has_input(input) || !is_float(c.input(input).dtype)) continue;
     const double ulp =
         2 * format_of(c.input(input).dtype).unit_roundoff * (number % 2 == 0 ? 1 : -1);
-    const int most = size_of(c.input(input).dtype) == 2 ? 1 : max_ulps_of_a_nudge;
+    const int most = is_narrow_float(c.input(input).dtype) ? 1 : max_ulps_of_a_nudge;
     edit_values(contract, edited, input, [&](double value, int64_t) {
       return value * (1 + ulp * static_cast<double>(random.between(-most, most)));
     });

@@ -65,9 +65,7 @@ class ChildSource : public MutatingSource {
 
   int64_t answer(const Request& request) override {
     const int64_t inherited = MutatingSource::answer(request);
-    const bool is_seldom =
-        request.weights.size() == 2 && request.weights[0] == 100 - seldom_percent;
-    return is_seldom ? random_.chance(seldom_percent) : inherited;
+    return request.is_costly ? random_.chance(request.weights[1]) : inherited;
   }
 };
 

@@ -7,8 +7,8 @@ void draw_variants(const Contract& contract, Case& c, Choices& choose) {
   constexpr int unusual_percent = 35;
   for (const VariantSpec& spec : contract.signature().variants) {
     const auto others = static_cast<int64_t>(spec.values.size()) - 1;
-    const bool is_unusual =
-        others > 0 && choose.chance(spec.is_seldom ? seldom_percent : unusual_percent);
+    const bool is_unusual = others > 0 && (spec.is_seldom ? choose.costly_chance(seldom_percent)
+                                                          : choose.chance(unusual_percent));
     c.variants.set(spec.name, spec.values[is_unusual ? choose.integer(1, others) : 0]);
   }
 }

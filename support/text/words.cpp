@@ -1,5 +1,7 @@
 #include "support/text/words.hpp"
 
+#include <cxxabi.h>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -66,7 +68,8 @@ std::string suggest(std::string_view word, const std::vector<std::string>& candi
 
 std::string with_commas(int64_t number) {
   std::string digits = std::to_string(number);
-  for (auto at = static_cast<int>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  for (auto at = static_cast<int>(digits.size()) - 3; at > (number < 0 ? 1 : 0); at -= 3)
+    digits.insert(at, ",");
   return digits;
 }
 
@@ -78,6 +81,12 @@ std::string printable(std::string text) {
   std::ranges::replace_if(
       text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
   return text;
+}
+
+std::string demangled(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> readable(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return readable ? readable.get() : symbol;
 }
 
 }  // namespace shapefuzz

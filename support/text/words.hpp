@@ -1,8 +1,6 @@
 // Puts numbers, lists and users' words into messages, and suggests a word for a misspelt one.
 #pragma once
 
-#include <cxxabi.h>
-
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
@@ -30,10 +28,6 @@ std::string counted(std::int64_t number, std::string_view noun);  // "1 case", "
 std::string printable(std::string text);
 
 // Returns the readable form of a mangled C++ symbol. Any other symbol is returned unchanged.
-inline std::string demangled(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> readable(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return readable ? readable.get() : symbol;
-}
+std::string demangled(const std::string& symbol);
 
 }  // namespace shapefuzz

@@ -1,4 +1,4 @@
-shapefuzz_add_tests(core shapefuzz_core_formats)
+shapefuzz_add_tests(core shapefuzz_runs_outputs)
 
 # The project's warnings refuse a switch over dtypes that misses one, even with a `default`.
 file(CONFIGURE OUTPUT partial_switch.cpp CONTENT [[

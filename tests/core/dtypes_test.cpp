@@ -36,7 +36,7 @@ TEST(DTypes, HaveTheRangesOfTheTypesThatStoreThem) {
     });
   }
   EXPECT_EQ(range_of(DType::u16).high, 65535);
-  EXPECT_THROW(range_of(DType::f32), Error);
+  EXPECT_THROW(format_of(DType::i32), Error);
 }
 
 // A corpus records a choice of type by its place in this order.

@@ -13,6 +13,7 @@ if(TARGET shapefuzz_gpu AND EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")
 
   add_library(mock_cudart SHARED mock/runtime.cpp)
   target_include_directories(mock_cudart SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_ROOT}/include")
+  target_compile_options(mock_cudart PRIVATE -Wno-switch-enum)
   target_link_options(mock_cudart PRIVATE
                       "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/mock.map")
   set_target_properties(mock_cudart PROPERTIES OUTPUT_NAME cudart SOVERSION ${major})

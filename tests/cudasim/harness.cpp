@@ -50,7 +50,8 @@ std::string source_on_stack() {
 
 class ReportingMonitor final : public DeviceMonitor {
   void fault(const DeviceFault& fault) override {
-    constexpr std::array kinds = {"crash", "memory", "undefined", "race", "launch", "hang", "leak"};
+    constexpr std::array kinds = {"crash", "memory", "undefined", "race", "launch",
+                                  "hang",  "leak",   "memory",    "race"};
     stop(kinds[static_cast<int>(fault.kind)], fault);
   }
   void cannot_continue(const char* why) override {

@@ -1,1 +1,1 @@
-shapefuzz_add_tests(reports shapefuzz_reports_formats)
+shapefuzz_add_tests(reports shapefuzz_reports_formats shapefuzz_reports_reproducers)

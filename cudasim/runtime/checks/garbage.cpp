@@ -57,7 +57,7 @@ void report_garbage_left() {
   const char* origin = shuffled                          ? "shuffled from an inactive lane"
                        : source == Garbage::unset_shared ? "read from unset shared memory"
                                                          : "read from unset global memory";
-  report(shuffled ? Kind::race : Kind::memory,
+  report(shuffled ? Kind::race : Kind::unset,
          Text("a value %s reached %s, stored by %s", origin, left->tensor->name,
               left->launch.describe_thread(left->block, left->thread).c_str()),
          left->launch.address_of(static_cast<Site>(left->taint) >> 2),

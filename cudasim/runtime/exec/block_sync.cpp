@@ -44,7 +44,7 @@ void Block::try_release(int number) {
   const std::uint32_t position = (first.identity & ~barrier_may_differ) - 1;
   if (position < 64 && (bypass_.identities >> position & 1) != 0) {
     thread_ = barrier.first_thread;
-    report(Kind::race,
+    report(Kind::divergence,
            Text("divergent barrier: %s went on without this one", describe(bypass_.thread).c_str()),
            current_launch.address_of(first.site), current_launch.address_of(bypass_.site));
   }
@@ -122,14 +122,14 @@ void Block::converge(int warp) {
 }
 
 void Block::report_other_barrier(const Barrier& barrier) const {
-  report(Kind::race,
+  report(Kind::divergence,
          Text("divergent barrier: %s waits at another __syncthreads",
               describe(barrier.first_thread).c_str()),
          nullptr, current_launch.address_of(barrier.first.site));
 }
 
 void Block::report_outside_mask(std::uint32_t mask) {
-  report(Kind::race,
+  report(Kind::divergence,
          Text("the mask 0x%08x of a warp operation leaves out the lane that calls it", mask));
 }
 
@@ -142,13 +142,13 @@ void Block::report_deadlock() {
     if (warps_[warp].meeting == 0) continue;
     thread_ = warp * warp_size + std::countr_zero(warps_[warp].meeting);
     const LaneRequest& request = requests_[thread_];
-    report(Kind::race,
+    report(Kind::divergence,
            Text("deadlock: not every lane in the mask 0x%08x reaches this warp operation",
                 request.mask),
            current_launch.address_of(request.site), barrier_site);
   }
   if (barrier != nullptr) thread_ = barrier->first_thread;
-  report(Kind::race, Text("deadlock: the threads that this barrier needs wait at another"),
+  report(Kind::divergence, Text("deadlock: the threads that this barrier needs wait at another"),
          barrier_site);
 }
 

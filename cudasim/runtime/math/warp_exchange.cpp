@@ -85,7 +85,7 @@ void exchange(Requests requests, std::uint32_t lanes) {
     for_each_bit(lanes, [&](int lane) { requests[lane].result = shuffle(requests, lanes, lane); });
   } else if (operation == multiply_matrices) {
     if (std::popcount(lanes) != warp_size) {
-      report(Kind::race,
+      report(Kind::divergence,
              Text("a matrix product needs the whole warp, and has lanes 0x%08x", lanes));
     }
     multiply_matrices_of(requests);
