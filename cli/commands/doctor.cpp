@@ -72,7 +72,7 @@ class Doctor {
     std::istringstream lines(text);
     std::string line;
     std::getline(lines, line);
-    fmt::print("{} {:<18} {}\n", painted(fmt::format("{:<7}", state), colour), part,
+    fmt::print("{} {:<18} {}\n", coloured(fmt::format("{:<7}", state), colour), part,
                printable(line));
     for (int count = 1; count < max_lines_of_a_cause && std::getline(lines, line); ++count)
       fmt::print("          {}\n", printable(line));

@@ -80,7 +80,7 @@ std::string FuzzRun::add_regressions(const Path& file_or_folder) {
   int64_t added = 0;
   std::string skipped;
   for (SavedCase& saved : cases) {
-    if (!saved.obstacle.empty()) fail("{}: {}", saved.origin, saved.obstacle);
+    if (!saved.skip_reason.empty()) fail("{}: {}", saved.origin, saved.skip_reason);
     const std::vector<TargetCase> target_cases = fit(saved, targets);
     if (target_cases.empty()) {
       if (!is_operator(saved.c.op)) fail("{}: {}", saved.origin, why_no_target(saved));

@@ -26,8 +26,8 @@ class Minimizer {
     summary.cpu_seconds = runner.stop();
     results_.targets.push_back(std::move(summary));
     if (!finding)
-      return fmt::print("{} {}  {}: there is nothing to minimize\n", painted("PASS", Colour::green),
-                        target.name, cases.front().origin);
+      return fmt::print("{} {}  {}: there is nothing to minimize\n",
+                        coloured("PASS", Colour::green), target.name, cases.front().origin);
     results_.findings.push_back(*finding);
     publisher_.show(*finding, results_);
   }
@@ -42,9 +42,9 @@ class Minimizer {
  private:
   std::optional<Finding> try_case(RemoteRunner& runner, const SavedCase& saved, Tally& tally) {
     if (why_unchecked_.empty())
-      why_unchecked_ =
-          saved.origin + ": " + (saved.obstacle.empty() ? why_no_target(saved) : saved.obstacle);
-    if (!saved.obstacle.empty()) return std::nullopt;
+      why_unchecked_ = saved.origin + ": " +
+                       (saved.skip_reason.empty() ? why_no_target(saved) : saved.skip_reason);
+    if (!saved.skip_reason.empty()) return std::nullopt;
     for (const auto& [target, c, violation] : fit(saved, {&runner.target(), 1})) {
       Verdict verdict{.outcome = Outcome::discarded,
                       .note = "it is outside the signature: " + violation.value_or("")};

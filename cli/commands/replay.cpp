@@ -108,7 +108,7 @@ class Replay {
   void skip(std::string_view name, const SavedCase& saved, const std::string& why) {
     ++skipped_;
     ++skipped_by_reason_[why];
-    fmt::print("{} {}  {}: {}\n", painted("SKIP", Colour::yellow), name, printable(saved.origin),
+    fmt::print("{} {}  {}: {}\n", coloured("SKIP", Colour::yellow), name, printable(saved.origin),
                printable(why));
   }
 
@@ -140,13 +140,13 @@ class Replay {
 
   void pass(std::string_view name, const SavedCase& saved, const std::string& note) {
     ++passed_;
-    fmt::print("{} {}  {}: {}\n", painted("PASS", Colour::green), name, printable(saved.origin),
+    fmt::print("{} {}  {}: {}\n", coloured("PASS", Colour::green), name, printable(saved.origin),
                printable(note));
   }
 
   void report_failure(std::string_view name, const SavedCase& saved, const Failure& failure) {
     ++failed_;
-    fmt::print("{} {}  {}  {}\n{}", painted("FAIL", Colour::red), name, name_of(failure.kind),
+    fmt::print("{} {}  {}  {}\n{}", coloured("FAIL", Colour::red), name, name_of(failure.kind),
                printable(saved.origin), failure_text(failure));
   }
 
@@ -181,8 +181,8 @@ int run_replay(const Arguments& arguments) {
   Replay replay(std::move(checker),
                 std::ssize(arguments.selection.words) - files + (files > 0 ? 1 : 0) > 1);
   for (const SavedCase& saved : cases) {
-    if (!saved.obstacle.empty()) {
-      replay.skip("-", saved, saved.obstacle);
+    if (!saved.skip_reason.empty()) {
+      replay.skip("-", saved, saved.skip_reason);
       continue;
     }
     if (is_on_oracle) replay.on_oracle(saved);

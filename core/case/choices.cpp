@@ -38,7 +38,7 @@ std::uint32_t Choices::seed() {
 
 int64_t Choices::dim(DimRange range) {
   planned_dims_ = std::max(planned_dims_ - 1, 0);
-  const int64_t max_tiles = std::max<int64_t>(static_cast<int64_t>(largest_volume / tiles_), 1);
+  const int64_t max_tiles = std::max<int64_t>(static_cast<int64_t>(max_volume / tiles_), 1);
   range.max = std::max(range.min, std::min(range.max, max_tiles * range.tile));
   const int64_t value = ask({.kind = Request::Kind::dim,
                              .range = range,
@@ -48,7 +48,7 @@ int64_t Choices::dim(DimRange range) {
   // A dim with only one possible value, such as the product of two others, is not charged to the
   // size budget.
   if (range.min < range.max && value > 0) {
-    volume_ = std::min(volume_ * value, largest_volume);
+    volume_ = std::min(volume_ * value, max_volume);
     tiles_ *= static_cast<double>(value) / static_cast<double>(range.tile);
   }
   return value;

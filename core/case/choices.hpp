@@ -13,12 +13,12 @@
 namespace shapefuzz {
 
 // The limit on the product of one case's nonzero dims, each counted in tiles (see DimRange::tile).
-inline constexpr int64_t largest_volume = int64_t{1} << 23;
+inline constexpr int64_t max_volume = int64_t{1} << 23;
 
 // The dims min, min + step, min + 2 step, and so on, up to max.
 struct DimRange {
   int64_t min = 0;
-  int64_t max = largest_volume;
+  int64_t max = max_volume;
   int64_t step = 1;
   // The smallest value above 0 that the signature allows: 128 if `m % 128 == 0`, and 512 if `k >=
   // 512`. Size budgets can count in these units, so that such a kernel is still tested on several

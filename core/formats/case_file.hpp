@@ -26,7 +26,7 @@ struct SavedCase {
   // target.
   Case c;
   // Why an ONNX model could not be turned into a case, or "" if it could.
-  std::string obstacle;
+  std::string skip_reason;
   bool is_from_onnx = false;
 };
 

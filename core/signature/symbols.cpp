@@ -65,8 +65,7 @@ DimRange apply_divisibility(DimRange range, const Condition& condition, int symb
                             Buffer<int64_t>& values) {
   const Expression* modulus = modulus_of(condition);
   if (modulus == nullptr || modulus->mentions(symbol)) return range;
-  const int64_t period =
-      std::clamp<int64_t>(modulus->evaluate(values).value_or(0), 0, largest_volume);
+  const int64_t period = std::clamp<int64_t>(modulus->evaluate(values).value_or(0), 0, max_volume);
   const auto first_from = [&](int64_t start) -> std::optional<int64_t> {
     for (int64_t steps = 0; steps <= period && start + steps * range.step <= range.max; ++steps) {
       values[symbol] = start + steps * range.step;

@@ -49,7 +49,7 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
   outputs_.resize(contract_.output_count(answer.types.empty() ? contract_.op().required_outputs
                                                               : answer.types.size()));
   for (std::size_t index = 0; index < outputs_.size(); ++index) {
-    if (const std::optional<std::size_t> input = contract_.input_under(c, index)) {
+    if (const std::optional<std::size_t> input = contract_.aliased_input(c, index)) {
       outputs_[index] = inputs_[*input];
       continue;
     }

@@ -206,7 +206,7 @@ bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs)
   // reference takes about 80 bytes for each element. So its cases get lower limits than those whose
   // sizes the user has spelt out.
   const bool is_open = contract.signature().is_open();
-  const int64_t max_output_elements = is_open ? largest_volume : max_elements;
+  const int64_t max_output_elements = is_open ? max_volume : max_elements;
   const auto fits = [&](const TensorType& output) {
     return is_within_limits(output.shape) && output.shape.elements() <= max_output_elements;
   };

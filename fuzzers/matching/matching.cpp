@@ -75,7 +75,7 @@ bool is_same_symptom(const Failure& a, const Failure& b) {
          has_meaningful_site(a) == has_meaningful_site(b) && is_same_reason(a.reason, b.reason);
 }
 
-bool names_its_cause(const Failure& failure) {
+bool identifies_cause(const Failure& failure) {
   return has_meaningful_site(failure) ||
          (family_of(failure) == Family::own_kind && !failure.reason.empty());
 }
@@ -113,7 +113,7 @@ bool any_covers(std::span<const Matcher> matchers, const Failure& failure, const
                              [&](const Matcher& matcher) { return matcher.covers(failure, c); });
 }
 
-bool renew_failure(Failure& sought, const Verdict& verdict) {
+bool update_if_same_failure(Failure& sought, const Verdict& verdict) {
   const Failure& seen = verdict.failure;
   if (!verdict.has_failed() || !is_same_symptom(seen, sought) || is_more_severe(sought, seen))
     return false;

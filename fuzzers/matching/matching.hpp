@@ -25,7 +25,7 @@ bool is_same_symptom(const Failure& a, const Failure& b);
 
 // Whether the symptom identifies the cause, as a source line or an assertion's text does. A wrong
 // value does not, so two such faults can be told apart only by their regions.
-bool names_its_cause(const Failure& failure);
+bool identifies_cause(const Failure& failure);
 
 // Returns how hard the input values must be for a wrong output to show: 0 if any values do, 1 if it
 // takes hard finite ones, and 2 if it takes NaN or infinity. A failure that shows on easier values
@@ -63,6 +63,6 @@ bool any_covers(std::span<const Matcher> matchers, const Failure& failure, const
 // Decides during shrinking whether a candidate's verdict is still the failure `sought`. If so, it
 // replaces `sought` with the verdict's failure and returns true. The failure may become more severe
 // in this way, but never less.
-bool renew_failure(Failure& sought, const Verdict& verdict);
+bool update_if_same_failure(Failure& sought, const Verdict& verdict);
 
 }  // namespace shapefuzz

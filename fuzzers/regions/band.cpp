@@ -3,8 +3,8 @@
 #include <cstdio>
 
 #include "fuzzers/generate/edits.hpp"
+#include "fuzzers/regions/plain_data.hpp"
 #include "fuzzers/regions/reals.hpp"
-#include "fuzzers/regions/revealing_data.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/generate/random_source.hpp"
-#include "fuzzers/regions/revealing_data.hpp"
+#include "fuzzers/regions/plain_data.hpp"
 #include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {

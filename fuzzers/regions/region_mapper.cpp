@@ -2,7 +2,7 @@
 
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/regions/band.hpp"
-#include "fuzzers/regions/revealing_data.hpp"
+#include "fuzzers/regions/plain_data.hpp"
 #include "fuzzers/regions/widening.hpp"
 
 namespace shapefuzz {
@@ -112,7 +112,7 @@ RegionMapper::RegionMapper(const Contract& contract, const Case& smallest, const
     : contract_(&contract),
       smallest_(smallest),
       may_be_several_faults_(is_about_outputs(kind)),
-      fills_(shows_on_any_data(kind) ? 1 : revealing_fills),
+      fills_(shows_on_any_data(kind) ? 1 : plain_data_sets),
       work_per_stage_(
           std::max(min_work_per_stage, smallest_cases_per_stage * work_of(contract, smallest))),
       features_(features_of(contract)),
@@ -153,12 +153,12 @@ RegionMapper::Data RegionMapper::data_needed(const Observe& observe, bool is_rou
     return failures;
   };
   const int plain =
-      failures_with(with_revealing_data, revealing_fills, is_rounding ? revealing_fills : 1);
+      failures_with(with_plain_data, plain_data_sets, is_rounding ? plain_data_sets : 1);
   // A term that is lost from a long sum also gives a small error. Unlike a rounding error, it shows
   // on at least half of the sets of plain data.
   constexpr int64_t max_short_sum = 64;
   const bool is_lost_term =
-      2 * plain >= revealing_fills && smallest_.input_elements() > max_short_sum;
+      2 * plain >= plain_data_sets && smallest_.input_elements() > max_short_sum;
   if (is_rounding && !is_lost_term) {
     const int fills = 2 * normal_fills_for(smallest_);
     // Normal data is used if the failure shows on one set in eight.
@@ -231,7 +231,7 @@ Observation RegionMapper::run_with_data(Case& c, const Observe& observe) {
     if (observation.what != failure || !may_be_several_faults_) return observation;
     // This fault needs hard values, so a case that also fails on plain data shows a different
     // fault.
-    Case plain = with_revealing_data(*contract_, c, 0);
+    Case plain = with_plain_data(*contract_, c, 0);
     if (observe(plain).what != failure) return observation;
     if (unrelated_failures_.empty()) unrelated_failures_.push_back(std::move(plain));
     return {masking_failure};
@@ -241,7 +241,7 @@ Observation RegionMapper::run_with_data(Case& c, const Observe& observe) {
   for (int fill = 0; fill < fills_ + normal_fills && (fill == 0 || observation.what == pass);
        ++fill) {
     c = fill < normal_fills ? with_normal_data(*contract_, std::move(c), fill)
-                            : with_revealing_data(*contract_, std::move(c), fill - normal_fills);
+                            : with_plain_data(*contract_, std::move(c), fill - normal_fills);
     observation = observe(c);
   }
   if (observation.what == failure && holds(unrelated_region_, c) && !contains(c))
@@ -396,7 +396,7 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
   learn_until_confirmed(observe);
 }
 
-void RegionMapper::reconsider(const Case& c, Observation observation, const Observe& observe) {
+void RegionMapper::relearn_after(const Case& c, Observation observation, const Observe& observe) {
   Case plain = c;
   // The case's own values may have hidden the failure, so a pass is run again.
   if (observation.what == pass) observation = run_with_data(plain, observe);
@@ -429,7 +429,7 @@ bool RegionMapper::are_failures_in(const Rule& rule) const {
          });
 }
 
-bool RegionMapper::is_worth_stating() const {
+bool RegionMapper::is_worth_reporting() const {
   // If many cases pass inside a rule with several alternatives, it probably fits the samples by
   // luck. Such a rule, like "always", must therefore meet a higher standard.
   const bool says_something = rule_.is_always() || rule_.alternatives.size() > 1

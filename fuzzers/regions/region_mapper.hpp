@@ -3,7 +3,7 @@
 // finally checks the rule on cases that it was not learnt from.
 //
 // Most faults depend on shapes, types or indices, and a case's values can only hide them. So if the
-// smallest case still fails on plain data (see revealing_data.hpp), every case is run on plain
+// smallest case still fails on plain data (see plain_data.hpp), every case is run on plain
 // data, and the rule does not mention values. A rounding fault that often shows on normal random
 // data is treated likewise. Only a fault that needs hard values gets a rule about values.
 #pragma once
@@ -33,7 +33,7 @@ struct Observation {
   // for a crash.
   int cost = 0;
   // A cost that exceeds every budget. Reporting it ends the mapping, as when time is up.
-  static constexpr int all_there_is = 1000;
+  static constexpr int out_of_time_cost = 1000;
 };
 
 // Runs a case on the target.
@@ -63,7 +63,7 @@ class RegionMapper {
   void explore(const Observe& observe, bool is_rounding = false);
 
   // Runs more cases and learns the rule again, after a case that the rule predicted wrongly.
-  void reconsider(const Case& c, Observation observation, const Observe& observe);
+  void relearn_after(const Case& c, Observation observation, const Observe& observe);
   // These two record a failure without running any case. add_failure() learns the rule again, and
   // widen_to() only widens it to contain the case. Call verify() before reporting the rule.
   void add_failure(const Case& c);
@@ -72,7 +72,7 @@ class RegionMapper {
   void verify(const Observe& observe);
 
   // Returns the current rule. It contains every failure recorded, but may be too vague to report:
-  // see is_worth_stating().
+  // see is_worth_reporting().
   const Rule& rule() const { return rule_; }
   // Returns the rule with its thresholds moved outwards, so that it also contains the failures that
   // another run will draw.
@@ -81,7 +81,7 @@ class RegionMapper {
   Rule rule_for(Aim aim) const;
   const RuleCheck& check() const { return check_; }
   // Whether the check supports the rule well enough to show it to the user.
-  bool is_worth_stating() const;
+  bool is_worth_reporting() const;
   bool depends_on_data() const { return data_ == Data::hard; }
   bool contains(const Case& c) const { return holds(rule_, c); }
   bool holds(const Rule& rule, const Case& c) const { return Region(rule, features_).contains(c); }
@@ -94,7 +94,7 @@ class RegionMapper {
   ShapeMap map() const;
 
   // Returns, and then forgets, the failing cases that seem to come from a different fault.
-  std::vector<Case> take_strays() { return std::exchange(unrelated_failures_, {}); }
+  std::vector<Case> take_unrelated_failures() { return std::exchange(unrelated_failures_, {}); }
 
  private:
   // The data that the failure needs in order to show.

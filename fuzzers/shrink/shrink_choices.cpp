@@ -59,7 +59,7 @@ class ChoiceShrinker {
     RecordedSource source(std::move(values));
     Choices choose(source);
     std::optional<Case> candidate = generate(shrinker_.contract, choose);
-    if (!candidate || bulk_of(*candidate) >= bulk_of(shrinker_.best()) ||
+    if (!candidate || size_key_of(*candidate) >= size_key_of(shrinker_.best()) ||
         !shrinker_.attempt(std::move(candidate)))
       return false;
     choices_ = choose.recording();

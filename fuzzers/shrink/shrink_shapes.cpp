@@ -14,7 +14,7 @@ template <class Edit>
 bool attempt_either_end(Shrinker& shrinker, const Edit& edit) {
   if (shrinker.is_out_of_time()) return false;
   std::optional<Case> head = edit(Keep::head);
-  if (!head || bulk_of(*head) > bulk_of(shrinker.best())) return false;
+  if (!head || size_key_of(*head) > size_key_of(shrinker.best())) return false;
   std::optional<Case> tail = edit(Keep::tail);
   const bool ends_differ = head != tail;
   return shrinker.attempt(std::move(head)) || (ends_differ && shrinker.attempt(std::move(tail)));

@@ -53,7 +53,7 @@ void lower(int64_t current, bool thorough, const std::function<bool(int64_t)>& a
   }
 }
 
-std::array<int64_t, 3> bulk_of(const Case& c) {
+std::array<int64_t, 3> size_key_of(const Case& c) {
   std::array<int64_t, 3> size = {c.input_elements(), 0, 0};
   for (const std::optional<Tensor>& input : c.inputs) {
     if (!input) continue;

@@ -4,7 +4,8 @@
 //
 // What "simpler" means, most important first:
 //
-// 1. Smaller, by bulk_of(): fewer input elements, then lower ranks, then lower dims and symbols. A
+// 1. Smaller, by size_key_of(): fewer input elements, then lower ranks, then lower dims and
+// symbols. A
 //    small case can be checked by hand, and its dims show where the fault begins.
 // 2. More usual settings: fewer earlier calls and optional inputs, the usual variants, dense and
 //    aligned layouts, the simplest dtype, and default attributes. Whatever is still unusual
@@ -86,7 +87,7 @@ void lower(int64_t current, bool thorough, const std::function<bool(int64_t)>& a
 
 // Returns a case's size, to be compared lexicographically: the number of input elements, the sum of
 // the inputs' ranks, and the sum of their dims and the symbols.
-std::array<int64_t, 3> bulk_of(const Case& c);
+std::array<int64_t, 3> size_key_of(const Case& c);
 
 // These are the passes. Each is in the file of the same name, which describes it. With `thorough`,
 // a pass also tries its slower edits.

@@ -16,7 +16,7 @@ Rule region_of(const Contract& contract, const TriagedFailure& symptom) {
   const Failure& failure = symptom.finding.failure;
   const bool is_exact = symptom.mapper.check().is_exact();
   Rule region = symptom.mapper.region();
-  if (!names_its_cause(failure) && !is_fatal(failure.kind))
+  if (!identifies_cause(failure) && !is_fatal(failure.kind))
     return symptom.mapper.depends_on_data() && !symptom.finding.rule ? Rule::always() : region;
   // Where shapes are written [...], a rule can speak of only some of the dims.
   if (contract.signature().is_open() && !is_exact) return Rule::always();

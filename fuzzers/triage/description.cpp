@@ -56,7 +56,7 @@ TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t o
 // It comes from the cause, so that other runs mostly arrive at it too.
 std::string id_of(const Finding& finding) {
   const Failure& failure = finding.failure;
-  const std::string cause = !names_its_cause(failure) ? case_text(finding.smallest)
+  const std::string cause = !identifies_cause(failure) ? case_text(finding.smallest)
                             : failure.has_source_site()
                                 ? failure.site->function + failure.source_line
                                 : failure.reason;

@@ -83,7 +83,7 @@ FindingSet::Symptom* FindingSet::redrawable_for(const Failure& failure) {
     const Failure& own = symptom.finding.failure;
     const bool is_alike = !is_more_severe(own, failure);
     const bool is_luck = is_minor(own) || symptom.mapper.depends_on_data();
-    if (names_its_cause(own) || is_hang(own) ||
+    if (identifies_cause(own) || is_hang(own) ||
         (is_alike && is_luck && !symptom.mapper.check().is_exact()) ||
         (is_alike && ++regions >= max_regions_per_symptom && !symptom.mapper.check().is_exact()))
       return &symptom;
@@ -93,7 +93,7 @@ FindingSet::Symptom* FindingSet::redrawable_for(const Failure& failure) {
 
 void FindingSet::redraw(RemoteRunner& runner, Symptom& symptom, const Case& c) {
   if (++symptom.redraws <= max_redraws_with_cases && symptom.is_fatal) {
-    symptom.mapper.reconsider(c, {Observation::What::failure, 1}, observer_for(runner, symptom));
+    symptom.mapper.relearn_after(c, {Observation::What::failure, 1}, observer_for(runner, symptom));
   } else if (symptom.redraws <= max_redraws_by_learning) {
     symptom.mapper.add_failure(c);
   }
@@ -182,7 +182,7 @@ void FindingSet::triage(RemoteRunner& runner, FailingCase failing, double cpu_se
     map_region(triaged, runner, taken_apart_from(nullptr));
     triaged.finding.cpu_seconds_to_find = cpu_seconds;
     std::ranges::move(std::exchange(triaged.other_failures, {}), std::back_inserter(pending));
-    for (Case& stray : triaged.mapper.take_strays()) {
+    for (Case& stray : triaged.mapper.take_unrelated_failures()) {
       Verdict verdict = runner.run_case(stray, probing_for(next.verdict.failure));
       if (verdict.has_failed()) pending.push_back({std::move(stray), std::move(verdict)});
     }
@@ -291,7 +291,7 @@ void FindingSet::add_repeats(std::size_t index, const Repeats& repeats) {
 void FindingSet::refute(RemoteRunner& runner, std::size_t index, const Case& c) {
   Symptom& symptom = symptoms_[index];
   ++symptom.refutations;
-  symptom.mapper.reconsider(c, {Observation::What::pass}, observer_for(runner, symptom));
+  symptom.mapper.relearn_after(c, {Observation::What::pass}, observer_for(runner, symptom));
   if (symptom.is_accepted) return;
   symptom.state_rule();
   update_matcher(symptom);

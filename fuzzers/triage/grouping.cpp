@@ -76,7 +76,7 @@ bool are_one_finding(const Contract& contract, const TriagedFailure& earlier,
   if (!earlier.finding.rule || !later.finding.rule) return false;
   // A rule may reach over cases in which the other failure came first. Two that each name a cause
   // are one only if they overlap without those.
-  const bool are_both_named = names_its_cause(a) && names_its_cause(b);
+  const bool are_both_named = identifies_cause(a) && identifies_cause(b);
   const bool needs_own_failures = are_both_named || later.finding.rule->is_always();
   return overlap(earlier, later,
                  needs_own_failures ? Aim::this_failure_alone : Aim::this_failure) ||
@@ -116,7 +116,7 @@ void join_symptoms(Finding& finding, std::span<const TriagedFailure* const> symp
 bool is_more_severe(const TriagedFailure& a, const TriagedFailure& b) {
   // A slight error is no graver for showing on tame values, so the smaller case is the better one.
   if (is_minor(a.finding.failure) && is_minor(b.finding.failure))
-    return bulk_of(a.finding.smallest) < bulk_of(b.finding.smallest);
+    return size_key_of(a.finding.smallest) < size_key_of(b.finding.smallest);
   const auto rank_of = [](const Failure& failure) {
     return std::tuple(!is_fatal(failure.kind), is_minor(failure), hardness_of(failure.kind));
   };

@@ -164,7 +164,7 @@ class Triage {
     if (!verdict.has_failed()) return false;
     if (!is_same_symptom(verdict.failure, failure_))
       keep_if_new(other_failures_, candidate, verdict);
-    return renew_failure(failure_, verdict);
+    return update_if_same_failure(failure_, verdict);
   }
 
   Case shrunk(const Case& c, bool in_fresh_processes) {
@@ -231,7 +231,7 @@ Observe TriagedFailure::observer(RemoteRunner& runner, IsTaken is_taken) {
   return [this, &runner, is_taken = std::move(is_taken), restart_cost,
           stopwatch = Stopwatch()](const Case& c) {
     if (stopwatch.seconds() > max_seconds_to_map)
-      return Observation{.cost = Observation::all_there_is};
+      return Observation{.cost = Observation::out_of_time_cost};
     const Verdict verdict = runner.run_case(c, probing_for(finding.failure));
     Observation observation = observation_of(verdict, finding.failure, is_fatal);
     observation.cost *= restart_cost;
@@ -250,7 +250,7 @@ Observe TriagedFailure::observer(RemoteRunner& runner, IsTaken is_taken) {
 }
 
 void TriagedFailure::state_rule() {
-  finding.rule = mapper.is_worth_stating() ? std::optional(mapper.rule()) : std::nullopt;
+  finding.rule = mapper.is_worth_reporting() ? std::optional(mapper.rule()) : std::nullopt;
   finding.rule_check = mapper.check();
   finding.shapes = mapper.map();
 }

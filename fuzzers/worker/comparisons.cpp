@@ -108,7 +108,7 @@ void ComparisonLog::collect(const Recording& choices) {
   ++current_run;
   for (const auto& [site, constant, variable] : std::span(observations).first(count)) {
     const auto is_dim_sized = [](int64_t value) {
-      return value >= -largest_volume && value <= largest_volume;
+      return value >= -max_volume && value <= max_volume;
     };
     if (!is_dim_sized(constant) || !is_dim_sized(variable)) continue;
     if (constant > 4) add_once(constants_, constant);
@@ -156,7 +156,7 @@ void ComparisonLog::aim_past_limit(const Recording& choices, std::size_t index, 
 void ComparisonLog::propose(const Recording& choices, std::size_t index, int64_t dim,
                             bool is_likely) {
   // The search meets small dims often enough without help.
-  if (dim <= 8 || dim > largest_volume || proposals_.size() > max_proposals) return;
+  if (dim <= 8 || dim > max_volume || proposals_.size() > max_proposals) return;
   Buffer<int64_t> values = with_dim(choices, index, dim);
   int64_t volume = dim;
   std::uint64_t hash = combine(index, dim);

@@ -44,7 +44,7 @@ std::optional<Measured> measure(const Contract& contract, const Buffer<int64_t>&
 std::optional<Measured> find_smallest(const Contract& contract) {
   const std::size_t symbols = contract.signature().symbols.size();
   std::optional<Measured> best;
-  for (int64_t count = 1; !best && count <= largest_volume; count = next_count(count))
+  for (int64_t count = 1; !best && count <= max_volume; count = next_count(count))
     best = measure(contract, Buffer<int64_t>(symbols, count));
   for (std::size_t turn = 0; best && turn < symbols; ++turn) {
     Buffer<int64_t> tiles = best->size_step.tiles;
@@ -98,7 +98,7 @@ SizeSchedule::SizeSchedule(const Contract& contract) {
   add(*smallest);
   for (std::size_t turn = 0; turn < smallest->dims.size(); ++turn) {
     int64_t reached = smallest->dims[turn];
-    for (int64_t count = 2; count <= largest_volume; count = next_count(count)) {
+    for (int64_t count = 2; count <= max_volume; count = next_count(count)) {
       const std::optional<Measured> higher =
           raise(contract, smallest->size_step, turn, count, reached);
       if (!higher) continue;
@@ -108,7 +108,7 @@ SizeSchedule::SizeSchedule(const Contract& contract) {
       add(*higher);
     }
   }
-  for (int64_t count = 2; count <= largest_volume; count = next_count(count)) {
+  for (int64_t count = 2; count <= max_volume; count = next_count(count)) {
     if (const auto all = measure(contract, Buffer<int64_t>(smallest->dims.size(), count)))
       add(*all);
   }

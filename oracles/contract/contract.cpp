@@ -241,7 +241,7 @@ void Contract::resolve_aliases() {
   }
 }
 
-std::optional<std::size_t> Contract::input_under(const Case& c, std::size_t output) const {
+std::optional<std::size_t> Contract::aliased_input(const Case& c, std::size_t output) const {
   const auto alias = std::ranges::find(aliases_, output, &Alias::output);
   return alias != aliases_.end() && c.is_in_place(output) ? std::optional(alias->input)
                                                           : std::nullopt;

@@ -76,7 +76,7 @@ class Contract {
   // Returns the aliases in the order that the signature states them.
   const std::vector<Alias>& aliases() const { return aliases_; }
   // Returns the position of the input whose memory the output shares in this case, if any.
-  std::optional<std::size_t> input_under(const Case& c, std::size_t output) const;
+  std::optional<std::size_t> aliased_input(const Case& c, std::size_t output) const;
   // Marks the outputs that run in place: those that the signature requires to, and the optional
   // ones for which `is_wanted` is true. Returns false if one of them does not match its input's
   // type and shape.

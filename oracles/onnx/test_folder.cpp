@@ -187,7 +187,7 @@ std::vector<SavedCase> read_onnx_folder(const Path& folder) {
   // A model this large is most likely a whole network that is stored beside the test cases.
   if (is_regular_file(file) && file_size(file) > max_model_bytes)
     return {{.origin = file,
-             .obstacle = fmt::format("it is above the limit of {} MiB", max_model_bytes >> 20)}};
+             .skip_reason = fmt::format("it is above the limit of {} MiB", max_model_bytes >> 20)}};
   const auto model = parse<onnx::ModelProto>(file);
   std::vector<SavedCase> cases;
   ElementCount count(folder);
@@ -199,11 +199,12 @@ std::vector<SavedCase> read_onnx_folder(const Path& folder) {
     } catch (const DamagedFile&) {
       throw;
     } catch (const Error& error) {
-      saved.obstacle = error.what();
+      saved.skip_reason = error.what();
     }
     count.add(saved.c);
   }
-  if (cases.empty()) cases.push_back({.origin = folder, .obstacle = "there is no test_data_set_0"});
+  if (cases.empty())
+    cases.push_back({.origin = folder, .skip_reason = "there is no test_data_set_0"});
   return cases;
 }
 

@@ -13,7 +13,7 @@ inline Path onnx_tensor_file(std::string_view role, std::size_t index) {
 
 // Returns a case for each data set, converted to opset 23 and with the expected outputs that the
 // folder gives. If a data set cannot become a case, as when the model has several nodes, its
-// `obstacle` says why. Throws Error if a file is damaged.
+// `skip_reason` says why. Throws Error if a file is damaged.
 std::vector<SavedCase> read_onnx_folder(const Path& folder);
 
 }  // namespace shapefuzz

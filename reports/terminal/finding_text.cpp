@@ -172,7 +172,7 @@ std::string scopes_text(const Finding& finding) {
 
 std::string first_seen_text(const Finding& finding) {
   constexpr std::size_t longest_message = 120;
-  return fmt::format("{} {} {}: {}\n", painted("FOUND", Colour::red), finding.target,
+  return fmt::format("{} {} {}: {}\n", coloured("FOUND", Colour::red), finding.target,
                      name_of(finding.failure.kind),
                      printable(finding.failure.message.substr(0, longest_message)));
 }
@@ -180,7 +180,7 @@ std::string first_seen_text(const Finding& finding) {
 std::string finding_text(const Finding& finding, const Path& out) {
   return fmt::format(
       "{} {}  {}  ({}{})\n{}  {}\n",
-      finding.is_known ? painted("KNOWN", Colour::yellow) : painted("FAIL", Colour::red),
+      finding.is_known ? coloured("KNOWN", Colour::yellow) : coloured("FAIL", Colour::red),
       finding.target, name_of(finding.failure.kind), finding.is_regressed ? "regressed; " : "",
       replays_text(finding), evidence_text(finding),
       replay_command(finding, out / finding.case_path()));

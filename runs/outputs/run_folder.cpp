@@ -39,7 +39,7 @@ void check_room_for_reports(const Path& out) {
   const OutputFolder folder(out);
   adopt_unlisted_reports(folder);
   for (const char* name : report_names) {
-    if (folder.is_users(name)) refuse_to_replace(out / name);
+    if (folder.belongs_to_user(name)) refuse_to_replace(out / name);
   }
 }
 

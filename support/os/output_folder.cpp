@@ -36,7 +36,7 @@ void OutputFolder::list(const std::string& entry) const {
     fail("cannot write {}: {}", file.string(), std::strerror(errno));
 }
 
-bool OutputFolder::is_users(const Path& name) const {
+bool OutputFolder::belongs_to_user(const Path& name) const {
   const fs::file_status status = symlink_status(path_ / name);
   return exists(status) &&
          !(is_regular_file(status) && is_listed(entry_for(name, read_file(path_ / name))));
@@ -45,7 +45,7 @@ bool OutputFolder::is_users(const Path& name) const {
 void OutputFolder::adopt(const Path& name) const { list(entry_for(name, read_file(path_ / name))); }
 
 void OutputFolder::write(const Path& name, std::string_view content) {
-  if (!is_users(name)) {
+  if (!belongs_to_user(name)) {
     list(entry_for(name, content));
     return write_file(path_ / name, content);
   }
@@ -54,7 +54,7 @@ void OutputFolder::write(const Path& name, std::string_view content) {
 }
 
 void OutputFolder::remove(const Path& name) const {
-  if (!is_users(name)) fs::remove(path_ / name);
+  if (!belongs_to_user(name)) fs::remove(path_ / name);
 }
 
 }  // namespace shapefuzz

@@ -17,7 +17,7 @@ class OutputFolder {
 
   const Path& path() const { return path_; }
   // Whether something with this name exists and belongs to the user. A symbolic link always does.
-  bool is_users(const Path& name) const;
+  bool belongs_to_user(const Path& name) const;
   // Lists an existing file as written by shapefuzz, so that it may be replaced or removed.
   void adopt(const Path& name) const;
 

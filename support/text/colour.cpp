@@ -17,7 +17,7 @@ std::string_view variable(const char* name) {
 
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
 
-std::string painted(const std::string& word, Colour colour) {
+std::string coloured(const std::string& word, Colour colour) {
   if (!is_terminal(STDOUT_FILENO) || !variable("NO_COLOR").empty()) return word;
   return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(colour), word);
 }

@@ -14,6 +14,6 @@ enum class Colour : std::uint8_t { red = 31, green = 32, yellow = 33 };
 
 // Returns the word in bold colour, for standard output. It is returned unchanged if that is not a
 // terminal, or if NO_COLOR is set and not empty.
-std::string painted(const std::string& word, Colour colour);
+std::string coloured(const std::string& word, Colour colour);
 
 }  // namespace shapefuzz

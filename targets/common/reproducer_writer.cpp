@@ -57,7 +57,7 @@ void ReproducerWriter::write_log(const std::string& name, const std::string& out
 std::string ReproducerWriter::try_script(const std::string& name, const std::string& script) {
   // It has another name until it has been seen to work.
   const std::string trial = "untried-" + name;
-  if (folder.is_users(trial)) return trial + " is in the way";
+  if (folder.belongs_to_user(trial)) return trial + " is in the way";
   folder.write(trial, script);
   const CommandResult result =
       run_command({"/bin/sh", folder.path() / trial},

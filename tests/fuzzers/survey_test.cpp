@@ -18,7 +18,7 @@ std::string rule_for(const std::string& signature, const Tensor& x,
     using enum Observation::What;
     return Observation{c.input(0).size() == 0 ? nothing : fails(c.input(0)) ? failure : pass};
   });
-  return mapper.is_worth_stating() ? mapper.rule().text() : "";
+  return mapper.is_worth_reporting() ? mapper.rule().text() : "";
 }
 
 std::string rule_for(const Shape& smallest, bool (*fails)(int64_t rows, int64_t cols)) {

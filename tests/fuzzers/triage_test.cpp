@@ -119,7 +119,7 @@ INSTANTIATE_TEST_SUITE_P(, Triage, testing::ValuesIn(rows),
 
 TEST(Shrinking, NeverTradesAGraveErrorForAMilderOne) {
   const auto may_become = [](Failure sought, const Failure& seen) {
-    return renew_failure(sought, {Outcome::failed, seen});
+    return update_if_same_failure(sought, {Outcome::failed, seen});
   };
   EXPECT_TRUE(may_become(off_by(1e-5, precision), wrong));
   EXPECT_TRUE(may_become(off_by(INFINITY), off_by(0.1)));

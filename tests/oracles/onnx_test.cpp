@@ -73,7 +73,7 @@ TEST(OnnxFolder, KeepsACaseOfEveryOperator) {
                     write_onnx_folder(folder, c);
                     const std::vector<SavedCase> read = read_onnx_folder(scratch.path());
                     ASSERT_EQ(read.size(), 1);
-                    EXPECT_EQ(read[0].obstacle, "");
+                    EXPECT_EQ(read[0].skip_reason, "");
                     EXPECT_TRUE(read[0].c == c) << case_text(c);
                   });
   }

@@ -2,8 +2,8 @@
 
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/regions/features.hpp"
+#include "fuzzers/regions/plain_data.hpp"
 #include "fuzzers/regions/region.hpp"
-#include "fuzzers/regions/revealing_data.hpp"
 #include "fuzzers/supervisor/remote_runner.hpp"
 
 namespace shapefuzz::bench {
@@ -61,8 +61,8 @@ RuleScore score_rule(const WorkerConfig& config, const Target& target, const Rul
     bool fails = verdict.has_failed();
     if (fails == is_inside) ++score.right_at_first;
     if (is_inside && !depends_on_data_values(contract, features, rule, *c)) {
-      for (int fill = 0; fill < revealing_fills && !fails; ++fill)
-        fails = run_case(with_revealing_data(contract, *c, fill)).has_failed();
+      for (int fill = 0; fill < plain_data_sets && !fails; ++fill)
+        fails = run_case(with_plain_data(contract, *c, fill)).has_failed();
       for (int fill = 0; fill < normal_fills_for(*c) && !fails; ++fill)
         fails = run_case(with_normal_data(contract, *c, first_unseen_fill + fill)).has_failed();
     }

@@ -48,7 +48,7 @@ std::string check_property(const std::string& kernel) {
 
   // RapidCheck shrinks choices, which leaves the values as they were drawn.
   const auto still_fails = [&](const Case& candidate) {
-    return renew_failure(failure, run_case_here(kernel, candidate));
+    return update_if_same_failure(failure, run_case_here(kernel, candidate));
   };
   const Case smallest = shrink(contract, *failing, {}, {still_fails});
   return text_of(failure) + case_text(smallest);

@@ -26,7 +26,7 @@ void abort_with(const std::string& kernel, const Case& c, const Recording& choic
                 Failure failure) {
   const Stopwatch stopwatch;
   const auto still_fails = [&](const Case& candidate) {
-    return renew_failure(failure, run_case_here(kernel, candidate, Checks::all));
+    return update_if_same_failure(failure, run_case_here(kernel, candidate, Checks::all));
   };
   const Case smallest =
       shrink(contract_of(kernel), c, choices,

@@ -172,7 +172,7 @@ bool read_onnx(std::string_view bytes) {
   for (const auto part : std::views::split(bytes, onnx_separator))
     write_file(folder / onnx_part(index++), {part.begin(), part.end()});
   const auto cases = attempt(folder, [&] { return read_onnx_folder(folder); });
-  if (!cases || !cases->front().obstacle.empty()) return false;
+  if (!cases || !cases->front().skip_reason.empty()) return false;
   use(cases->front().c);
   return true;
 }

@@ -12,10 +12,10 @@ bool is_data(const Contract& contract, const Case& c, int input);
 // A fault that depends on shape can be hidden by zeros, by equal values, or by where the maximum
 // lies. So it is tried on this many sets of "plain data", with values from 1 to 8: random integers,
 // a rising ramp, a falling ramp, and other random integers.
-inline constexpr int revealing_fills = 4;
+inline constexpr int plain_data_sets = 4;
 // Returns the case with set number `fill` of plain data. The guard page's side and the CUDA
 // schedule also vary with `fill`.
-Case with_revealing_data(const Contract& contract, Case c, int fill);
+Case with_plain_data(const Contract& contract, Case c, int fill);
 
 // Returns how many sets of normal data to try. A rounding fault is hidden by numbers with few
 // digits, and shows on others only by chance. A small case has fewer chances, so it gets more sets.

@@ -1,4 +1,4 @@
-#include "fuzzers/regions/revealing_data.hpp"
+#include "fuzzers/regions/plain_data.hpp"
 
 #include "fuzzers/generate/edits.hpp"
 #include "support/base/random.hpp"
@@ -14,7 +14,7 @@ bool is_data(const Contract& contract, const Case& c, int input) {
   return c.input(input).dtype != DType::boolean && !contract.op().domain_of(c, input).structure;
 }
 
-Case with_revealing_data(const Contract& contract, Case c, int fill) {
+Case with_plain_data(const Contract& contract, Case c, int fill) {
   Random random(fill);
   for (int input = 0; input < c.inputs.size(); ++input) {
     if (!is_data(contract, c, input)) continue;
