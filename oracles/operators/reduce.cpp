@@ -117,7 +117,7 @@ Expected reduce_extreme(const Case& c, OutputTypes out) {
       return best;
     });
   };
-  const IntegerRange range = range_of(out[0].dtype);
+  const IntegerRange range = is_float(out[0].dtype) ? IntegerRange() : range_of(out[0].dtype);
   return is_float(out[0].dtype) ? from(Real(IsMax ? -INFINITY : INFINITY))
                                 : from(Whole(IsMax ? range.low : range.high));
 }

@@ -69,7 +69,7 @@ Expected mask(const Case& c, OutputTypes out) {
   const Values<Element> data(c.input(0));
   const int64_t time = time_axis_of(c);
   const double value = c.real_attr("value");
-  const IntegerRange range = range_of(out[0].dtype);
+  const IntegerRange range = is_float(out[0].dtype) ? IntegerRange() : range_of(out[0].dtype);
   if (!is_float(out[0].dtype) && !(std::fabs(value) < 0x1p53 && value == std::trunc(value) &&
                                    range.contains(std::llround(value)))) {
     return out_of_contract("the value is not one of the data's type");
