@@ -1,6 +1,6 @@
 #include "oracles/onnx/opsets.hpp"
 
-#include "oracles/operators/windows.hpp"
+#include "oracles/framework/windows.hpp"
 #include "support/base/error.hpp"
 
 namespace shapefuzz {

@@ -5,7 +5,7 @@
 // the softcap comes before the mask, and a row whose keys are all masked gives zeros.
 
 #include "oracles/fast/matrix_product.hpp"
-#include "oracles/operators/exponentials.hpp"
+#include "oracles/numbers/exponentials.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

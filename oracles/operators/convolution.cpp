@@ -4,7 +4,7 @@
 // adjoint: each element of x adds a scaled copy of w to a window of y.
 
 #include "oracles/fast/matrix_product.hpp"
-#include "oracles/operators/windows.hpp"
+#include "oracles/framework/windows.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

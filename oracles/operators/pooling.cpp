@@ -3,7 +3,7 @@
 // With `ceil_mode` the last window may hang over the padding, and the overhang is never counted.
 // MaxPool's second output says where in x each maximum is; of equal ones, any will do.
 
-#include "oracles/operators/windows.hpp"
+#include "oracles/framework/windows.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

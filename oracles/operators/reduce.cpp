@@ -2,7 +2,7 @@
 // ReduceMax, ReduceMin, ReduceProd, ReduceL2 and ReduceLogSumExp.
 
 #include "oracles/fast/matrix_product.hpp"
-#include "oracles/operators/exponentials.hpp"
+#include "oracles/numbers/exponentials.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {

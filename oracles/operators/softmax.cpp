@@ -1,6 +1,6 @@
 // ONNX Softmax and LogSoftmax: exp(x) over its sum along `axis`, and the logarithm of that.
 
-#include "oracles/operators/softmax_lines.hpp"
+#include "oracles/fast/softmax.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include "oracles/fast/matrix_product.hpp"
 #include "oracles/framework/compare.hpp"
 #include "oracles/framework/tabulate.hpp"
-#include "oracles/operators/exponentials.hpp"
+#include "oracles/numbers/exponentials.hpp"
 #include "tests/oracles/sampling.hpp"
 
 namespace shapefuzz {

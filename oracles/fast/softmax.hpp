@@ -1,7 +1,7 @@
 // Softmax or its logarithm along one axis of a float tensor.
 #pragma once
 
-#include "oracles/reference.hpp"
+#include "oracles/framework/tabulate.hpp"
 
 namespace shapefuzz {
 

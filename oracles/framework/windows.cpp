@@ -1,4 +1,4 @@
-#include "oracles/operators/windows.hpp"
+#include "oracles/framework/windows.hpp"
 
 #include "oracles/framework/shape_rules.hpp"
 

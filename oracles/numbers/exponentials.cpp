@@ -1,4 +1,4 @@
-#include "oracles/operators/exponentials.hpp"
+#include "oracles/numbers/exponentials.hpp"
 
 #include <algorithm>
 

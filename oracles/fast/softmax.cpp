@@ -1,12 +1,12 @@
 // Most lines have a finite maximum and a sum that is well clear of zero. Those go through the steps
 // of Exponentials together, in loops that are vectorised. It takes the rest.
 
-#include "oracles/operators/softmax_lines.hpp"
+#include "oracles/fast/softmax.hpp"
 
 #include <numbers>
 
 #include "oracles/numbers/budgets.hpp"
-#include "oracles/operators/exponentials.hpp"
+#include "oracles/numbers/exponentials.hpp"
 
 namespace shapefuzz {
 namespace {
