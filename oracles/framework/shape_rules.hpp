@@ -16,6 +16,13 @@ inline int axis_of(const Case& c) {
   return static_cast<int>(wrap(c.attr("axis"), c.input(0).rank()));
 }
 
+// Entry i of the result is entry `order[i]` of `shape`.
+inline Shape permuted(const Shape& shape, std::span<const int64_t> order) {
+  Shape result;
+  for (const int64_t axis : order) result.push_back(shape[axis]);
+  return result;
+}
+
 // NumPy's rule, where only `from` may grow.
 inline bool broadcasts_to(const Shape& from, const Shape& to) { return broadcast(from, to) == to; }
 

@@ -84,6 +84,11 @@ Expected copy_strided(const Tensor& source, const TensorType& type, const Shape&
   return copy;
 }
 
+Expected copy_transposed(const Tensor& source, const TensorType& type, const Shape& view,
+                         std::span<const int64_t> order) {
+  return copy_strided(source, type, permuted(view, order), permuted(dense_strides(view), order));
+}
+
 Buffer<double> widened(const Tensor& tensor, const Shape& shape) {
   if (tensor.size() != shape.elements()) {
     const Expected expanded = copy_strided(tensor, {tensor.dtype, shape}, shape,

@@ -163,6 +163,10 @@ void for_each_line(const Shape& shape, int axis, const Visit& visit) {
 Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
                       const Strides& strides, int64_t first = 0);
 
+// The elements of `source`, taken to have the shape `view`, with its axes put in that order.
+Expected copy_transposed(const Tensor& source, const TensorType& type, const Shape& view,
+                         std::span<const int64_t> order);
+
 // Whether a kernel may read this input, which is not zero, as zero.
 inline bool may_be_flushed(double value) {
   return value != 0 && std::fabs(value) < arithmetic.flush_below;

@@ -1,7 +1,5 @@
-// ONNX Concat and Split: join tensors along `axis`, and cut one up along it.
-//
-// Split's pieces have the sizes in `split`, or else there are `num_outputs` of one size, rounded
-// up, of which the last takes what is left.
+// ONNX Split: cuts a tensor up along `axis`. The pieces have the sizes in `split`, or else there
+// are `num_outputs` of one size, rounded up, of which the last takes what is left.
 
 #include <numeric>
 
@@ -10,45 +8,10 @@
 namespace shapefuzz {
 namespace {
 
+// Each piece is a guarded tensor of its own, so an attribute must not ask for millions.
 constexpr int64_t max_pieces = 64;
 
-void draw_concat(Choices& choose, Draft& draft) {
-  const Shape shape = choose.shape({.min_rank = 1});
-  const int64_t axis = choose.axis(shape.rank());
-  const auto along = static_cast<int>(wrap(axis, shape.rank()));
-  draft.attr("axis", axis);
-  draft.input(shape);
-  for (int left = choose.one_of({1, 1, 0, 2, 2, 7}); left > 0; --left)
-    draft.input(choose.chance(30) ? shape : shape.with(along, choose.integer(0, shape[along] + 2)));
-}
-
-Inferred infer_concat(const Case& c) {
-  const Tensor& first = c.input(0);
-  const std::optional<int> axis = normalize_axis(c.attr("axis"), first.rank());
-  if (!axis) return invalid("the axis is out of range");
-  TensorType y{first.dtype, first.shape.with(*axis, 0)};
-  for (const std::optional<Tensor>& input : c.inputs) {
-    if (input->rank() != first.rank() || input->shape.without(*axis) != first.shape.without(*axis))
-      return invalid("the shapes differ on another axis");
-    y.shape[*axis] += input->dim(*axis);
-  }
-  return y;
-}
-
-Expected concat(const Case& c, OutputTypes out) {
-  const int axis = axis_of(c);
-  Tensor y = Tensor::unset(out[0].dtype, out[0].shape);
-  int64_t filled = 0;
-  for (int64_t outer = 0; filled < y.size(); ++outer) {
-    for (const std::optional<Tensor>& input : c.inputs) {
-      const int64_t run = input->shape.from(axis).elements();
-      for (int64_t i = 0; i < run; ++i) y.copy_element(filled++, *input, outer * run + i);
-    }
-  }
-  return y;
-}
-
-void draw_split(Choices& choose, Draft& draft) {
+void draw(Choices& choose, Draft& draft) {
   const Shape shape = choose.shape({.min_rank = 1});
   const int64_t axis = choose.axis(shape.rank());
   int64_t left = shape[wrap(axis, shape.rank())];
@@ -65,7 +28,7 @@ void draw_split(Choices& choose, Draft& draft) {
   draft.parameter(Tensor::list(sizes));
 }
 
-Inferred infer_split(const Case& c) {
+Inferred infer(const Case& c) {
   const Tensor& x = c.input(0);
   const std::optional<int> axis = normalize_axis(c.attr("axis"), x.rank());
   if (!axis) return invalid("the axis is out of range");
@@ -90,7 +53,7 @@ Inferred infer_split(const Case& c) {
   return pieces;
 }
 
-Expected split(const Case& c, OutputTypes out) {
+Expected reference(const Case& c, OutputTypes out) {
   const Strides strides = dense_strides(c.input(0).shape);
   Expected pieces;
   int64_t start = 0;
@@ -102,24 +65,14 @@ Expected split(const Case& c, OutputTypes out) {
   return pieces;
 }
 
-const bool concat_registered = register_operator({
-    .name = "Concat",
-    .inputs = {{.name = "input", .dtypes = all_types, .variadic = true}},
-    .attributes = {required(axis_attribute("axis", 0))},
-    .draw = draw_concat,
-    .infer = infer_concat,
-    .reference = concat,
-    .rounds = false,
-});
-
-const bool split_registered = register_operator({
+const bool registered = register_operator({
     .name = "Split",
     .inputs = {{"input", all_types}, integer_list("split", true)},
     .attributes = {axis_attribute("axis", 0), {"num_outputs"}},
     .has_variadic_output = true,
-    .draw = draw_split,
-    .infer = infer_split,
-    .reference = split,
+    .draw = draw,
+    .infer = infer,
+    .reference = reference,
     .rounds = false,
 });
 
