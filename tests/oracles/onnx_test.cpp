@@ -53,10 +53,10 @@ TEST(OnnxPackage, EveryCaseOfOurOperatorsPasses) {
   EXPECT_THAT(failed, testing::UnorderedElementsAreArray(superseded));
   EXPECT_THAT(summary, testing::ElementsAre(
                            "    1 skipped: Attention takes at most 6 inputs, not 7",
-                           "  132 skipped: a tensor has a type that shapefuzz does not have",
+                           "  123 skipped: a tensor has a type that shapefuzz does not have",
                            "  665 skipped: shapefuzz does not have the model's operator",
                            "  369 skipped: the model does not have exactly one node",
-                           "642 passed, 9 failed, 1167 skipped"));
+                           "651 passed, 9 failed, 1158 skipped"));
 }
 
 TEST(OnnxFolder, KeepsACaseOfEveryOperator) {

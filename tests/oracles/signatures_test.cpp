@@ -151,8 +151,8 @@ TEST(Signatures, SayWhatIsWrong) {
 TEST(Signatures, RefuseAPartThatWouldHaveNoEffect) {
   // clang-format off
   const std::vector<std::pair<std::string, const char*>> mistakes = {
-      {"Add(a: f32[n], b: f32[n]) -> y with in_place(a), in_place(b)", "declare that once"},
-      {"Relu(x: f32[n]) -> y with in_place with maybe_in_place", "declare that once"},
+      {"Add(a: f32[n], b: f32[n]) -> y with in_place(a), in_place(b)", "in place already"},
+      {"Relu(x: f32[n]) -> y with in_place with maybe_in_place", "in place already"},
       {"Relu(x: f32[n]) -> y with overread(16), overread(4)", "'overread' is written twice"},
       {"Relu(x: f32[n] in 0..1 in 2..3) -> y", "'in' is written twice"},
       {"Relu(x: f32|f32[n]) -> y", "'f32' is written twice"},
@@ -191,7 +191,7 @@ TEST(Signatures, RefuseAPartThatWouldHaveNoEffect) {
 }
 
 TEST(Signatures, KeepTheirDeclarations) {
-  EXPECT_EQ(Contract("Add(*) with in_place(b)").in_place_input(), 1);
+  EXPECT_EQ(Contract("Add(*) with in_place(b)").aliases().at(0).input, 1);
   EXPECT_TRUE(Contract("Relu(x: f32[n]) -> y with safety_only").declared().safety_only);
 }
 
