@@ -5,6 +5,11 @@ shapefuzz_add_part(framework USES oracles/numbers core/signature core/finding)
 shapefuzz_add_part(fast USES oracles/framework)
 # Operators register themselves and nothing refers to them, so an archive would drop them.
 shapefuzz_add_part(operators OBJECT USES oracles/fast)
+# Every operator's file includes reference.hpp, and most are quicker to compile than it is.
+add_library(operator_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
+target_link_libraries(operator_headers PRIVATE shapefuzz_oracles_framework)
+target_precompile_headers(operator_headers PRIVATE reference.hpp)
+target_precompile_headers(shapefuzz_oracles_operators REUSE_FROM operator_headers)
 shapefuzz_add_part(custom USES oracles/framework)
 shapefuzz_add_part(contract USES oracles/custom oracles/operators)
 target_link_libraries(shapefuzz_oracles_contract INTERFACE $<TARGET_OBJECTS:shapefuzz_oracles_operators>)

@@ -9,17 +9,16 @@ void draw(Choices& choose, Draft& draft) { draft.input(choose.shape()); }
 
 Inferred infer(const Case& c) { return c.input(0); }
 
-Expected reference(const Case& c, OutputTypes out) {
-  const Values<Real> x(c.input(0));
-  return tabulate_flat(out[0], [&](int64_t at) { return x[at] / (1 + abs(x[at])); });
-}
+const auto formula = on_floats([]<class T>(const Case&, const Inputs<T>& in, OutputTypes) {
+  return elementwise([](const T& x) { return x / (1 + abs(x)); }, in[0]);
+});
 
 const bool registered = register_operator({
     .name = "Softsign",
     .inputs = {{"x", float_types}},
     .draw = draw,
     .infer = infer,
-    .reference = reference,
+    .formula = formula,
 });
 
 }  // namespace

@@ -12,43 +12,72 @@
 
 namespace shapefuzz {
 
-// The arithmetic that a right kernel may use. The oracle sets it before each reference runs.
+// Describes the arithmetic that a right kernel may use. Every bound is worked out from it.
 struct Arithmetic {
+  // The relative error of one rounding: 2^-24 in f32.
   double roundoff = 0;
   // What one operation may lose by underflow.
   double underflow = 0;
   // An input smaller than this may be read as zero.
   double flush_below = 0;
+  // An intermediate result larger than this may overflow.
   double largest = 0;
   // Integers up to this are exact.
   double exact_limit = 0;
-  // The tensors' own type, where it is narrower than the arithmetic. Otherwise zeros.
+  // These describe the tensors' own type where it is narrower than the arithmetic, as f16 is when
+  // sums are kept in f32. Otherwise they are zero. `stored` charges for them.
   double storage_roundoff = 0;
   double storage_underflow = 0;
   double storage_largest = 0;
-  // What a step may lose besides, where a kernel may round every intermediate to that type.
+  // What each step loses besides, if a kernel may round every intermediate to the tensors' type.
   double step_roundoff = 0;
   // The error of a kernel that declares approximate functions, or zero.
   double approximation = 0;
-  // For integer tensors.
+  // The range that integer results must stay in.
   std::int64_t lowest_integer = 0;
   std::int64_t highest_integer = 0;
-  // Set once a comparison could have gone either way in a right kernel.
-  bool is_in_doubt = false;
+};
 
-  // The rest is for a user's reference, whose kernel may group its arithmetic in any way.
+// Puts an arithmetic in force until the end of the block. Scopes nest, on one thread at a time.
+//
+// A sum is charged for its roundings when its bound is read, in the arithmetic in force then. So
+// pass a sum through `after_several_steps` before it leaves the scope that it belongs to.
+class ArithmeticScope {
+ public:
+  explicit ArithmeticScope(const Arithmetic& chosen) : outer_(current_) { current_ = chosen; }
+  ArithmeticScope(const ArithmeticScope&) = delete;
+  ArithmeticScope& operator=(const ArithmeticScope&) = delete;
+  ~ArithmeticScope() { current_ = outer_; }
+
+ private:
+  friend const Arithmetic& arithmetic();
+
+  static Arithmetic current_;
+  Arithmetic outer_;
+};
+
+// Returns the arithmetic of the innermost scope.
+[[gnu::always_inline]] inline const Arithmetic& arithmetic() { return ArithmeticScope::current_; }
+
+// Records what the running reference has done. The oracle resets it before each case.
+struct ReferenceState {
+  // The oracle sets these two for a user's reference.
+  // Whether the kernel may group its sums and products in another way than the reference does.
   bool may_regroup = false;
   // Which end of its bound `Real::value` gives: -1, 1, or 0 for the middle.
   int lean = 0;
-  // Set once the reference has taken the value of a number that a kernel has to round.
+
+  // The reference made a comparison that could have gone either way in a right kernel.
+  bool is_in_doubt = false;
+  // It took the value of an inexact number.
   bool has_taken_value = false;
-  // Set once it has clamped or compared such a number.
+  // It clamped or compared an inexact number.
   bool has_chosen = false;
-  // Set once a product or a quotient was infinite.
+  // One of its products or quotients was infinite.
   bool has_infinite_term = false;
 };
 
-extern Arithmetic arithmetic;
+extern ReferenceState reference_state;
 
 // The oracle's own references are compiled without the book-keeping that a user's needs. The
 // functions that ask are always inlined, so each side keeps its own version.
@@ -63,17 +92,18 @@ class Real {
   static constexpr double unbounded = __builtin_inf();
 
   constexpr Real() = default;
-  // A constant, which a kernel has to round.
+  // Makes a constant, which a kernel has to round.
   Real(double constant) : Real(exactly(constant)) {
-    if (!is_whole_) carried_ = magnitude_ * (arithmetic.roundoff + arithmetic.step_roundoff);
+    if (!is_whole_) carried_ = magnitude_ * (arithmetic().roundoff + arithmetic().step_roundoff);
   }
-  // An element of an input tensor.
+  // Makes an element of an input tensor. It is exact, unless a kernel may read it as zero.
   static Real input(double value) {
     Real real = exactly(value);
-    if (real.magnitude_ < arithmetic.flush_below) real.carried_ = real.magnitude_;
+    if (real.magnitude_ < arithmetic().flush_below) real.carried_ = real.magnitude_;
     return real;
   }
-  // A kernel's value is within `bound` of `value`. A NaN or infinity must be matched exactly.
+  // Makes a number with a given bound. A NaN or infinity must be matched exactly. This is for the
+  // operations in oracles/numbers: a reference calls those, and writes no bound of its own.
   static Real within(double value, double bound) {
     Real real;
     real.value_ = value;
@@ -83,31 +113,32 @@ class Real {
     real.is_whole_ = false;
     return real;
   }
+  // Makes a number that a right kernel may give any value.
   static Real undecided() { return within(0, unbounded); }
-  // A finite number too large for any type: infinity as a result, and undecided as an operand.
+  // Makes a finite number too large for any type: infinity as a result, undecided as an operand.
   static Real overflowed(double sign) {
     Real real = within(__builtin_copysign(unbounded, sign), 0);
     real.magnitude_ = unbounded;
     return real;
   }
 
-  // A reference that takes this from an inexact number, as for an index, is run again with each
-  // end of the bound in its place.
+  // Returns the value without its bound. A user's reference that takes it from an inexact number,
+  // as for an index, is run again with each end of the bound in its place.
   [[gnu::always_inline]] double value() const {
     return is_users_reference ? leaning_value(*this) : value_;
   }
-  // The sum of the absolute values of its finite terms.
+  // Returns the sum of the absolute values of its finite terms.
   double magnitude() const { return magnitude_; }
 
-  // The bound on this as an operand. Unbounded if a kernel's value may have overflowed.
+  // Returns the bound on this as an operand, which is unbounded if it may have overflowed.
   double bound() const {
     const double error = carried_ + summing_error();
-    return magnitude_ + error <= arithmetic.largest ? error : unbounded;
+    return magnitude_ + error <= arithmetic().largest ? error : unbounded;
   }
   bool is_undecided() const { return bound() == unbounded; }
   // Whether a kernel's value may be zero where this is not exactly so.
   bool may_be_zero() const { return bound() > 0 && __builtin_fabs(value_) <= bound(); }
-  // The bound on this as a result. If a single step overflows, the answer is infinity.
+  // Returns the bound on this as a result. If a single step overflows, the answer is infinity.
   double final_bound() const {
     const bool is_single_step = terms_ <= 1 || (terms_ == 2 && carried_ == 0);
     return is_single_step ? carried_ + summing_error() : bound();
@@ -131,7 +162,7 @@ class Real {
   [[gnu::always_inline]] friend Real operator*(const Real& a, const Real& b) {
     const double product = a.value_ * b.value_;
     const double size = __builtin_fabs(product);
-    if (a.is_whole_ && b.is_whole_ && a.magnitude_ * b.magnitude_ <= arithmetic.exact_limit &&
+    if (a.is_whole_ && b.is_whole_ && a.magnitude_ * b.magnitude_ <= arithmetic().exact_limit &&
         size == size) {
       Real exact = within(product, 0);
       exact.magnitude_ = a.magnitude_ * b.magnitude_;
@@ -143,8 +174,8 @@ class Real {
     const double b_bound = b.bound_when_scaled();
     const double inherited =
         __builtin_fabs(a.value_) * b_bound + (__builtin_fabs(b.value_) + b_bound) * a_bound;
-    const double roundoff = arithmetic.roundoff + arithmetic.step_roundoff;
-    return within(product, inherited + roundoff * (size + inherited) + arithmetic.underflow);
+    const double roundoff = arithmetic().roundoff + arithmetic().step_roundoff;
+    return within(product, inherited + roundoff * (size + inherited) + arithmetic().underflow);
   }
   friend Real operator/(const Real& a, const Real& b);
   friend Real mean(Real sum, std::int64_t count);
@@ -166,8 +197,8 @@ class Real {
   }
 
  private:
-  // It takes many sums of products at once, by the rules of + and *.
-  friend class MatrixProduct;
+  // The fast matrix product takes many sums of products at once, by the rules of + and *.
+  friend class PanelProduct;
   friend Real abs(const Real& x);
   friend Real max(const Real& a, const Real& b);
   friend Real stored(const Real& x);
@@ -178,7 +209,7 @@ class Real {
     // Adding 2^52 rounds to an integer, in a way that can be vectorised.
     const double size = __builtin_fabs(value);
     real.is_whole_ =
-        size <= arithmetic.exact_limit && (size >= 0x1p52 || size + 0x1p52 - 0x1p52 == size);
+        size <= arithmetic().exact_limit && (size >= 0x1p52 || size + 0x1p52 - 0x1p52 == size);
     return real;
   }
   [[gnu::always_inline]] static Real product_that_is_not_finite(const Real& a, const Real& b) {
@@ -201,12 +232,12 @@ class Real {
   }
 
   double summing_error() const {
-    if (terms_ <= 1 || (is_whole_ && magnitude_ <= arithmetic.exact_limit)) return 0;
+    if (terms_ <= 1 || (is_whole_ && magnitude_ <= arithmetic().exact_limit)) return 0;
     // A long sum is kept in a wide accumulator, but `a + b + c` may be rounded twice.
     const double steps = terms_ - 1;
     const double roundoff =
-        steps * arithmetic.roundoff + (steps > 1 ? 2 : 1) * arithmetic.step_roundoff;
-    return roundoff * (magnitude_ + carried_) + steps * arithmetic.underflow;
+        steps * arithmetic().roundoff + (steps > 1 ? 2 : 1) * arithmetic().step_roundoff;
+    return roundoff * (magnitude_ + carried_) + steps * arithmetic().underflow;
   }
 
   // A sum of `terms_` terms, whose finite ones have absolute values that add up to `magnitude_`
@@ -218,17 +249,17 @@ class Real {
   bool is_whole_ = true;
 };
 
-// `sum / count`, which a kernel may also keep as a running mean.
+// Returns `sum / count`, which a kernel may also keep as a running mean.
 Real mean(Real sum, std::int64_t count);
 
 inline Real abs(const Real& x) { return __builtin_signbit(x.value_) ? -x : x; }
 
-// NaN propagates.
+// In `max` and `min`, NaN propagates.
 [[gnu::always_inline]] inline Real max(const Real& a, const Real& b) {
   const double a_bound = a.bound();
   const double b_bound = b.bound();
   if (a_bound == Real::unbounded || b_bound == Real::unbounded) return Real::undecided();
-  if (is_users_reference && a_bound + b_bound > 0) arithmetic.has_chosen = true;
+  if (is_users_reference && a_bound + b_bound > 0) reference_state.has_chosen = true;
   if (__builtin_isnan(a.value_) || a.value_ - a_bound >= b.value_ + b_bound) return a;
   if (__builtin_isnan(b.value_) || b.value_ - b_bound >= a.value_ + a_bound) return b;
   return Real::within(a.value_ < b.value_ ? b.value_ : a.value_,
@@ -254,16 +285,17 @@ Real erf(const Real& x);
 Real sigmoid(const Real& x);
 Real softplus(const Real& x);
 
-// `x`, which a kernel may round to its tensors' type before going on.
+// Allows for a kernel that rounds `x` to its tensors' type before going on. It changes nothing
+// unless that type is narrower than the arithmetic.
 [[gnu::always_inline]] inline Real stored(const Real& x) {
-  if (arithmetic.storage_roundoff == 0 || !__builtin_isfinite(x.value_)) return x;
+  if (arithmetic().storage_roundoff == 0 || !__builtin_isfinite(x.value_)) return x;
   const double bound = x.bound();
   const double size = __builtin_fabs(x.value_) + bound;
-  if (size > arithmetic.storage_largest) return Real::undecided();
-  if (bound == 0 && size * arithmetic.storage_roundoff <= 1 && size == __builtin_trunc(size))
+  if (size > arithmetic().storage_largest) return Real::undecided();
+  if (bound == 0 && size * arithmetic().storage_roundoff <= 1 && size == __builtin_trunc(size))
     return x;
-  return Real::within(x.value_,
-                      bound + size * arithmetic.storage_roundoff + arithmetic.storage_underflow);
+  return Real::within(
+      x.value_, bound + size * arithmetic().storage_roundoff + arithmetic().storage_underflow);
 }
 
 }  // namespace shapefuzz

@@ -8,13 +8,14 @@
 
 namespace shapefuzz {
 
-// It has no generator and no reference. The signature must outlive it. Throws SignatureError.
+// Makes the operator that a signature describes, with no `draw` and no `reference`. The signature
+// must outlive it. Throws SignatureError.
 Operator operator_from(const Signature& signature);
 
-// The narrowest float type among the tensors, which bounds what a kernel can be held to.
+// Returns the narrowest float type among the tensors, which limits what a kernel can be held to.
 DType narrowest_float(const Case& c, OutputTypes outputs);
 
-// Throws Error if the reference misuses its call.
+// Runs a user's reference on a case. Throws Error if the reference misuses its call.
 Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
                        OutputTypes outputs);
 

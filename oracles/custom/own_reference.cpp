@@ -1,71 +1,17 @@
 // Runs a reference that a user wrote with Real.
 
 #include "oracles/custom/own_operator.hpp"
+#include "oracles/custom/regrouping.hpp"
 #include "oracles/custom/symbol_values.hpp"
-#include "oracles/framework/oracle.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// A kernel of f16 or bf16 tensors may round any step to that type: a fused operator often does, to
-// match the operators that it replaces.
-Arithmetic arithmetic_of(DType dtype, const Declarations& declared) {
-  Arithmetic result = arithmetic_for(dtype, declared);
-  if (result.storage_roundoff == 0) return result;
-  result.step_roundoff = result.storage_roundoff;
-  result.underflow = std::max(result.underflow, result.storage_underflow);
-  result.largest = result.storage_largest;
-  result.exact_limit = 1 / result.storage_roundoff;
-  return result;
-}
-
-// A kernel may multiply and sum in another order than its reference does. Beyond this, one order
-// may overflow where the other does not.
-double largest_safe_input(DType dtype) { return dtype == DType::f64 ? 0x1p250 : 0x1p30; }
-
-// For the same reason, what one order loses by underflow may then be multiplied by two inputs.
-double growth_after_underflow(const Case& c, double largest_safe) {
-  double largest = 1;
-  for (const std::optional<Tensor>& input : c.inputs) {
-    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
-         ++position) {
-      const double size = std::fabs(input->real(position));
-      if (size <= largest_safe) largest = std::max(largest, size);
-    }
-  }
-  return largest * largest;
-}
-
-// Where a reference clamps a coordinate, a kernel may keep weights that add up to 1 only once they
-// are rounded. That costs four roundings for each axis, and this allows for four axes.
-constexpr double roundings_of_a_choice = 16;
-
-// Whether an element of one input may be a factor of several terms, as a scale is.
-bool may_share_factors(const Case& c) {
-  return std::ranges::any_of(c.inputs, [&](const std::optional<Tensor>& input) {
-    return input && input->size() != c.input(0).size();
-  });
-}
-
-// An empty sum is 0 if each term is scaled. If the sum is, it may be 0 times infinity, or 0 / 0.
-bool may_scale_an_empty_sum(const Case& c, double largest_safe) {
-  const auto is_empty = [](const auto& input) { return input && input->size() == 0; };
-  const auto has_unsafe_factor = [&](const std::optional<Tensor>& input) {
-    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
-         ++position) {
-      const double size = std::fabs(input->real(position));
-      if (!(size >= 1 / largest_safe && size <= largest_safe)) return true;
-    }
-    return false;
-  };
-  return std::ranges::any_of(c.inputs, is_empty) &&
-         std::ranges::any_of(c.inputs, has_unsafe_factor);
-}
-
 // For each output, an estimate of each element.
 using Estimates = std::vector<Buffer<Estimate>>;
 
+// Widens each bound until it also admits what another run of the reference admits.
 void widen_to_hold(Estimates& all, const Estimates& others) {
   for (std::size_t index = 0; index < all.size(); ++index) {
     for (std::size_t position = 0; position < all[index].size(); ++position) {
@@ -81,6 +27,7 @@ void widen_to_hold(Estimates& all, const Estimates& others) {
 // An integer with a bound this wide may be its neighbour.
 bool is_loose(Estimate estimate) { return estimate.bound >= 0.5; }
 
+// Admits NaN for an infinite float, and for an integer any value that its bound reaches.
 ElementFlags other_right_answers(const Tensor& actual, const Buffer<Estimate>& estimates) {
   ElementFlags allowed(actual.size(), 0);
   for (int64_t position = 0; position < estimates.size(); ++position) {
@@ -92,8 +39,10 @@ ElementFlags other_right_answers(const Tensor& actual, const Buffer<Estimate>& e
   return allowed;
 }
 
+// The `call` of one run of the reference. It makes tensors of numbers as they are asked for.
 class Reference final : public ReferenceCall {
  public:
+  // Thrown by `call.reject` and `call.unspecified`.
   struct Leaving {
     Validity validity;
   };
@@ -170,7 +119,7 @@ class Reference final : public ReferenceCall {
       const TensorType& type = types_[index];
       if (is_float(type.dtype)) {
         // A shared infinity gives NaN in a kernel that applies it to a term that is zero.
-        if (arithmetic.has_infinite_term && may_share_factors(case_))
+        if (reference_state.has_infinite_term && may_share_factors(case_))
           open[index] = estimates[index];
         all.outputs.push_back(
             {Tensor::declared(type.dtype, type.shape), std::move(estimates[index])});
@@ -251,19 +200,19 @@ class Reference final : public ReferenceCall {
     for (std::size_t position = 0; position < integers.size(); ++position)
       estimates[position].value = static_cast<double>(integers[position]);
 
-    const double choosing = arithmetic.has_chosen && is_float(types_[index].dtype)
-                                ? roundings_of_a_choice * arithmetic.roundoff
+    const double choosing = reference_state.has_chosen && is_float(types_[index].dtype)
+                                ? roundings_of_a_choice * arithmetic().roundoff
                                 : 0;
     for (std::size_t position = 0; position < reals.size(); ++position) {
       const Real& real = reals[position];
       const double room = std::isfinite(real.magnitude()) ? choosing * real.magnitude() : 0;
       // A kernel may factor out an infinity whose terms cancel here. One that interpolates may skip
       // a neighbour that has no weight, or give an edge two weights of opposite signs.
-      const bool is_open = (arithmetic.has_infinite_term && std::isnan(real.value())) ||
-                           (arithmetic.has_taken_value && !std::isfinite(real.value()));
+      const bool is_open = (reference_state.has_infinite_term && std::isnan(real.value())) ||
+                           (reference_state.has_taken_value && !std::isfinite(real.value()));
       estimates[position] = {real.value(), is_open ? Real::unbounded : real.final_bound() + room};
     }
-    if (arithmetic.is_in_doubt) {
+    if (reference_state.is_in_doubt) {
       for (Estimate& estimate : estimates) estimate.bound = Real::unbounded;
     }
     return estimates;
@@ -311,12 +260,8 @@ void refuse_index(const char* tensor, Ints shape, Ints index) {
 Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
                        OutputTypes outputs) {
   const DType dtype = narrowest_float(c, outputs);
-  arithmetic = arithmetic_of(dtype, signature.declarations);
-  arithmetic.underflow =
-      std::max(arithmetic.underflow,
-               arithmetic.flush_below * growth_after_underflow(c, largest_safe_input(dtype)));
-  arithmetic.may_regroup = true;
-  arithmetic.is_in_doubt = may_scale_an_empty_sum(c, largest_safe_input(dtype));
+  const ArithmeticScope scope(regrouping_arithmetic(c, dtype, signature.declarations));
+  reference_state = {.may_regroup = true, .is_in_doubt = may_scale_an_empty_sum(c, dtype)};
   Reference call(signature, c, outputs);
   try {
     reference(call);
@@ -324,11 +269,11 @@ Expected run_reference(ReferenceFunction reference, const Signature& signature, 
     return leaving.validity;
   }
   Estimates estimates = call.estimates();
-  if (!arithmetic.has_taken_value) return call.expected(std::move(estimates));
+  if (!reference_state.has_taken_value) return call.expected(std::move(estimates));
 
   // A kernel's own value may lie anywhere within the bound, and so lead it to another index.
   for (const int lean : {-1, 1}) {
-    arithmetic.lean = lean;
+    reference_state.lean = lean;
     Reference leaning(signature, c, outputs);
     try {
       reference(leaning);

@@ -13,7 +13,8 @@
 namespace shapefuzz {
 namespace {
 
-// Two vectors of AVX2, which is enough to hide the latency of an addition.
+// A panel has this many columns: two vectors of AVX2, which is enough to hide the latency of an
+// addition.
 constexpr int width = 8;
 using Lanes = double __attribute__((vector_size(width * sizeof(double))));
 using Group = std::array<double, width>;
@@ -30,9 +31,9 @@ struct Factor {
 constexpr double smallest_plain = 0x1p-500;
 constexpr double largest_plain = 0x1p500;
 
-// What holds of all the factors of a row or a panel, leaving out zeros.
+// Says what is true of all the factors of a row or a panel, leaving out zeros.
 struct Summary {
-  // They have no error of their own.
+  // Whether they are of moderate size, and have no error of their own.
   bool are_plain = true;
   bool has_whole = false;
   double largest_whole_magnitude = 0;
@@ -52,58 +53,91 @@ enum class Rounding : std::uint8_t { none, all, some };
 
 Rounding rounding_of(const Summary& a, const Summary& b) {
   if (!a.are_plain || !b.are_plain) return Rounding::some;
-  if (a.largest_whole_magnitude * b.largest_whole_magnitude <= arithmetic.exact_limit)
+  if (a.largest_whole_magnitude * b.largest_whole_magnitude <= arithmetic().exact_limit)
     return Rounding::none;
   return a.has_whole && b.has_whole ? Rounding::some : Rounding::all;
 }
 
+// The left operand, as numbers in memory, since each is read once for every column of the right.
+template <class T>
+struct LeftMatrix {
+  const T* first;
+  int64_t rows, columns, row_stride, column_stride;
+
+  const T& operator()(int64_t row, int64_t k) const {
+    return first[row * row_stride + k * column_stride];
+  }
+};
+
+// Borrows the numbers of a computed matrix, or reads those of an input into `spare`.
+template <class T>
+LeftMatrix<T> in_memory(const Matrix<T>& a, Buffer<T>& spare) {
+  if (!a.values.numbers().empty())
+    return {a.values.numbers().data() + a.first, a.rows, a.columns, a.row_stride, a.column_stride};
+  spare.resize(a.rows * a.columns);
+  for (int64_t row = 0; row < a.rows; ++row)
+    a.values.copy_line({a.position(row, 0), a.column_stride, a.columns},
+                       spare.data() + row * a.columns);
+  return {spare.data(), a.rows, a.columns, a.columns, 1};
+}
+
 template <class T, class Read>
-T sum_of_products(const Matrix<T>& a, int64_t row, const Read& b_at) {
+T sum_of_products(const LeftMatrix<T>& a, int64_t row, const Read& b_at) {
   T sum;
   for (int64_t k = 0; k < a.columns; ++k) sum += product_term(a(row, k), b_at(k));
   return sum;
 }
 
 template <class T, class Read>
-Buffer<T> multiply_plainly(const Matrix<T>& a, int64_t columns, const Read& b_at) {
-  Buffer<T> sums(a.rows * columns);
+void multiply_one_by_one(const LeftMatrix<T>& a, int64_t columns, const Read& b_at, T* y) {
   for (int64_t row = 0; row < a.rows; ++row) {
     for (int64_t column = 0; column < columns; ++column)
-      sums[row * columns + column] =
+      y[row * columns + column] =
           sum_of_products(a, row, [&](int64_t k) { return b_at(k, column); });
   }
-  return sums;
 }
 
-// A function from a row and a column to that element, as a T.
-template <class T, class Stored>
-auto reader_of(const InputMatrix& b) {
-  const Matrix<Stored> stored{b.tensor.as<Stored>().data() + b.first, b.rows, b.columns,
-                              b.row_stride, b.column_stride};
-  return [stored](int64_t row, int64_t column) { return T::input(stored(row, column)); };
+// Returns a function from a row and a column to that element of an input, read where it lies. A
+// layer's f32 weights would take eight times the memory as Reals.
+template <class Stored, class T>
+auto reader_of(const Matrix<T>& b) {
+  return [first = b.values.exact_input()->template as<Stored>().data() + b.first,
+          row_stride = b.row_stride, column_stride = b.column_stride](int64_t row, int64_t column) {
+    return T::input(first[row * row_stride + column * column_stride]);
+  };
+}
+
+template <class T>
+Expected multiply_batch(const Values<T>& a, const Values<T>& b, const TensorType& type) {
+  Output<T> y(type);
+  Buffer<T> sums;
+  for_each_matrix_pair(a, b, [&](const Matrix<T>& left, const Matrix<T>& right, int64_t first) {
+    sums.resize(left.rows * right.columns);
+    fast_product(left, right, sums.data());
+    for (int64_t i = 0; i < std::ssize(sums); ++i) y.set(first + i, sums[i]);
+  });
+  return y.finish();
 }
 
 }  // namespace
 
-class MatrixProduct::Panels {
+class PanelProduct {
  public:
   template <class Read>
-  static Buffer<Real> multiply(const Matrix<Real>& a, int64_t columns, const Read& b_at) {
+  static void multiply(const LeftMatrix<Real>& a, int64_t columns, const Read& b_at, Real* y) {
     // With one row or column, laying the factors out costs more than it saves.
     if (columns <= 1 || a.rows == 0 || (a.rows == 1 && columns < width))
-      return multiply_plainly(a, columns, b_at);
-    Panels panels(a);
-    Buffer<Real> sums(a.rows * columns);
+      return multiply_one_by_one(a, columns, b_at, y);
+    PanelProduct panels(a);
     for (int64_t first = 0; first < columns; first += width) {
       const int count = static_cast<int>(std::min<int64_t>(width, columns - first));
       panels.load(count, [&](int64_t k, int lane) { return b_at(k, first + lane); });
-      panels.sum_rows(count, sums.data() + first, columns);
+      panels.sum_rows(count, y + first, columns);
     }
-    return sums;
   }
 
  private:
-  explicit Panels(const Matrix<Real>& a)
+  explicit PanelProduct(const LeftMatrix<Real>& a)
       : a_(a),
         factors_(a.rows * a.columns),
         rows_(a.rows),
@@ -154,12 +188,12 @@ class MatrixProduct::Panels {
     }
   }
 
-  // `product_term` for finite products, and Real's operator+, lane by lane.
+  // Does what `product_term` and Real's operator+ do for finite products, lane by lane.
   template <Rounding Rounded>
   [[gnu::always_inline]] void sum_row(int64_t row, int count, Real* sums) const {
-    const double roundoff = arithmetic.roundoff + arithmetic.step_roundoff;
-    const double underflow = arithmetic.underflow;
-    const double exact_limit = arithmetic.exact_limit;
+    const double roundoff = arithmetic().roundoff + arithmetic().step_roundoff;
+    const double underflow = arithmetic().underflow;
+    const double exact_limit = arithmetic().exact_limit;
     Lanes value = {};
     Lanes magnitude = {};
     Lanes carried = {};
@@ -204,7 +238,7 @@ class MatrixProduct::Panels {
     }
   }
 
-  Matrix<Real> a_;
+  LeftMatrix<Real> a_;
   Buffer<Factor> factors_;
   Buffer<Summary> rows_;
   // These are of the panel, with an entry for each of its rows.
@@ -216,20 +250,28 @@ class MatrixProduct::Panels {
   Buffer<Real> numbers_;
 };
 
-Buffer<Real> MatrixProduct::of(const Matrix<Real>& a, const Matrix<Real>& b) {
-  return Panels::multiply(a, b.columns, b);
-}
-
-Buffer<Real> MatrixProduct::of(const Matrix<Real>& a, const InputMatrix& b) {
-  return with_float_storage(b.tensor.dtype, [&]<class Stored>() {
-    return Panels::multiply(a, b.columns, reader_of<Real, Stored>(b));
+void fast_product(const Matrix<Real>& a, const Matrix<Real>& b, Real* y) {
+  Buffer<Real> spare;
+  const LeftMatrix<Real> left = in_memory(a, spare);
+  const Tensor* input = b.values.exact_input();
+  if (input == nullptr) return PanelProduct::multiply(left, b.columns, b, y);
+  with_float_storage(input->dtype, [&]<class Stored>() {
+    PanelProduct::multiply(left, b.columns, reader_of<Stored>(b), y);
   });
 }
 
-Buffer<Whole> MatrixProduct::of(const Matrix<Whole>& a, const InputMatrix& b) {
-  return with_integer_storage(b.tensor.dtype, [&]<class Stored>() {
-    return multiply_plainly(a, b.columns, reader_of<Whole, Stored>(b));
+void fast_product(const Matrix<Whole>& a, const Matrix<Whole>& b, Whole* y) {
+  const Tensor* input = b.values.exact_input();
+  if (input == nullptr) return plain_product(a, b, y);
+  Buffer<Whole> spare;
+  with_integer_storage(input->dtype, [&]<class Stored>() {
+    multiply_one_by_one(in_memory(a, spare), b.columns, reader_of<Stored>(b), y);
   });
+}
+
+Expected fast_matmul(const Tensor& a, const Tensor& b, const TensorType& type) {
+  return is_float(type.dtype) ? multiply_batch(Values<Real>(a), Values<Real>(b), type)
+                              : multiply_batch(Values<Whole>(a), Values<Whole>(b), type);
 }
 
 }  // namespace shapefuzz

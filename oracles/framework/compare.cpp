@@ -7,7 +7,8 @@
 namespace shapefuzz {
 namespace {
 
-// With no branches, so that a loop of these is vectorised.
+// Whether a kernel's element, of type Stored, is right. Both ends of the interval are rounded to
+// that type. There are no branches, so that a loop of these is vectorised.
 template <class Stored>
 [[gnu::always_inline]] inline bool is_allowed(double actual, const Estimate& estimate) {
   const auto [value, bound] = estimate;
@@ -23,7 +24,7 @@ struct Counts {
   int64_t evidence = 0;
 };
 
-// An exact answer is evidence unless it is zero, or is no number.
+// Counts the elements that a kernel cannot get right by writing zeros: those finite and not zero.
 int64_t evidence_in(const Tensor& exact) {
   const auto count = []<class T>(std::span<const T> values, auto is_evidence) {
     return vectorized([&] {
@@ -45,6 +46,7 @@ int64_t evidence_in(const Tensor& exact) {
   });
 }
 
+// Calls `on_mismatch(position)` for each element that is not the expected one.
 template <class OnMismatch>
 Counts compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
                       const OnMismatch& on_mismatch) {
@@ -88,7 +90,7 @@ Counts compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
 }
 
 // Measures the wrong elements of one output. Errors are relative to the whole output, so that an
-// element which happens to cancel does not make a slip of rounding look grave.
+// element which happens to cancel does not make a small rounding error look large.
 class ErrorSize {
  public:
   explicit ErrorSize(const ExpectedTensor& expected) : expected_(expected) {}

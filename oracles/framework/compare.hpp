@@ -1,4 +1,4 @@
-// Holds a kernel's outputs against the oracle's.
+// Compares a kernel's outputs with the oracle's, and describes the differences.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ struct Differences {
   // Elements whose bound admits neither zero nor half of the answer. A kernel that gets only the
   // others right may still be writing zeros.
   int64_t evidence = 0;
-  // Of the first output that has a wrong element.
+  // The rest describes the first output that has a wrong element.
   int output = 0;
   int64_t first_wrong = 0;
   int64_t wrong = 0;
@@ -21,10 +21,10 @@ struct Differences {
   double error = 0;
 };
 
-// Of two elements of one type. Any NaN matches any NaN, and both zeros are equal.
+// Compares two elements of one type. Any NaN matches any NaN, and both zeros are equal.
 bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_position);
 
-// The outputs have the expected types; trailing ones may be missing.
+// Judges a kernel's outputs. They must have the expected types, but trailing ones may be missing.
 Differences compare(const Expected& expected, std::span<const Tensor> actual);
 
 // "36 elements right, 2 undecided".

@@ -15,6 +15,7 @@ enum class CaseClass : std::uint8_t {
   unspecified,  // It may do either, but must stay safe.
 };
 
+// The class of a case, and the reason for it.
 struct Validity {
   CaseClass case_class = CaseClass::defined;
   const char* why = "";
@@ -26,9 +27,9 @@ struct Validity {
 };
 
 constexpr Validity invalid(const char* why) { return {CaseClass::invalid, why, true}; }
-// An ordinary input that the specification happens to leave open, such as a length of zero.
+// Rules on an ordinary input that the specification leaves open, such as the mean of nothing.
 constexpr Validity unspecified(const char* why) { return {CaseClass::unspecified, why, false}; }
-// One that a kernel may assume it never gets, such as a zero divisor.
+// Rules on an input that a kernel may assume it never gets, such as a zero divisor.
 constexpr Validity out_of_contract(const char* why) { return {CaseClass::unspecified, why, true}; }
 
 // The answer of an operator's shape rule. An invalid case has no outputs.
@@ -42,6 +43,7 @@ struct Inferred {
       : validity(caveat), outputs(std::move(all)) {}
 };
 
+// One output. Computed floats have estimates, and copies and integers are exact.
 struct ExpectedTensor {
   // If there are estimates, this has a type but no values.
   Tensor exact;
@@ -49,27 +51,26 @@ struct ExpectedTensor {
   // How many of the exact elements are undecided, since `also_allowed` admits their neighbours.
   int64_t loose = 0;
 
-  // One right answer.
+  // Returns one right answer.
   Tensor rounded() const;
 };
 
 // For each element of one output, whether it is right even if it differs from the expected one.
 using ElementFlags = Buffer<std::uint8_t>;
-using AlsoAllowed = std::function<ElementFlags(std::span<const Tensor> actual, int output)>;
 
 // The answer of an operator's reference. Only a defined case has outputs.
 struct Expected {
   Validity validity;
   Buffer<ExpectedTensor> outputs;
-  // Set where the specification allows several answers.
-  AlsoAllowed also_allowed;
+  // Judges a kernel's outputs where the specification allows several answers, as for a tie.
+  std::function<ElementFlags(std::span<const Tensor> actual, int output)> also_allowed;
   // Whether several threads may write one element, and any of them win.
   bool stores_may_race = false;
 
   Expected(Validity without_answer = {}) : validity(without_answer) {}
   Expected(Tensor output) { outputs.push_back({.exact = std::move(output)}); }
 
-  // The outputs of both, unless one of them has no answer. Only the first may allow several.
+  // Joins the outputs of both, unless one of them has no answer. Only the first may allow several.
   friend Expected operator+(Expected first, Expected second);
 };
 

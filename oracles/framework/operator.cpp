@@ -4,12 +4,14 @@
 
 #include <map>
 
+#include "oracles/framework/formula.hpp"
 #include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
 
+// This limits a variadic operator, well within the 64 inputs that a Draft can track.
 constexpr std::size_t max_inputs = 32;
 
 std::map<std::string_view, Operator>& registry() {
@@ -140,6 +142,12 @@ std::optional<Attribute> convert(const Attribute& value, AttributeType type) {
 }
 
 bool register_operator(Operator op) {
+  SHAPEFUZZ_ASSERT(op.draw && op.infer && (op.formula || op.reference));
+  if (!op.reference) {
+    op.reference = [formula = op.formula](const Case& c, OutputTypes out) {
+      return evaluate(*formula, c, out);
+    };
+  }
   const std::string_view name = op.name;
   return registry().emplace(name, std::move(op)).second;
 }

@@ -1,12 +1,14 @@
 // An operator, as its specification has it. Each file in operators/ defines one, or one family.
 //
 // A case passes through an operator's parts in this order:
-//   draw       chooses attributes, shapes and parameters, unless a signature gives the shapes
-//   infer      the shape rule: it sees any shapes, attributes and parameters, but no other values
-//   domain     says which values of an input are defined, so that they can be drawn
-//   reference  computes the outputs; it sees only cases that `infer` has ruled defined
+//   draw     chooses attributes, shapes and parameters, unless a signature gives the shapes
+//   infer    is the shape rule: it sees any shapes, attributes and parameters, but no other values
+//   domain   says which values of an input are defined, so that they can be drawn
+//   formula  computes the outputs of a case that `infer` has ruled defined; an operator that only
+//            moves elements has a `reference` instead
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,7 +37,7 @@ struct InputDefinition {
   bool is_axis = false;
 };
 
-// Such as `shape` or `pads`.
+// Defines a parameter that is a list of i64, such as `shape` or `pads`.
 inline InputDefinition integer_list(Name name, bool optional = false) {
   return {name, {DType::i64}, TypeGroup::own, optional, false, Parameter::list};
 }
@@ -85,16 +87,17 @@ inline AttributeDefinition word_attribute(Name name, const std::vector<std::stri
           .words = words};
 }
 
-// What a generator writes to. It need only draw valid cases: the engine makes invalid ones by
-// changing a dim, a rank, an axis or a parameter. Values are drawn later, from `domain`.
+// The case that an operator's `draw` fills in. It need only draw valid cases: the engine makes
+// invalid ones by changing a dim, a rank, an axis or a parameter. Values are drawn later, from
+// `domain`.
 class Draft {
  public:
   Draft(Case& c, DType first_dtype, bool wants_invalid)
       : dtype(first_dtype), may_be_invalid(wants_invalid), case_(c) {}
 
-  // The first input's.
+  // The first input's dtype.
   const DType dtype;
-  // For invalid cases that only the operator would think of.
+  // Whether `draw` may make a mistake that only this operator knows of, such as 0 groups.
   const bool may_be_invalid;
 
   void attr(Name name, Attribute value) { case_.attrs.set(name, std::move(value)); }
@@ -106,7 +109,7 @@ class Draft {
   void input(const Shape& shape, DType type) {
     case_.inputs.emplace_back(Tensor::declared(type, shape));
   }
-  // For an input that may have a type of its own, and seldom has.
+  // Adds an input that may have a type of its own, but usually has the first input's.
   void input_of_like_type(const Shape& shape, Choices& choose) {
     choose.chance(15) ? input(shape) : input(shape, dtype);
   }
@@ -122,6 +125,8 @@ class Draft {
 
 using OutputTypes = std::span<const TensorType>;
 
+struct Formula;
+
 struct Operator {
   Name name;
   std::vector<InputDefinition> inputs;
@@ -136,7 +141,16 @@ struct Operator {
   std::function<Inferred(const Case&)> infer;
   // Optional. It may read the values of earlier inputs, and is called only if the shapes are valid.
   std::function<Domain(const Case&, int input)> domain;
+  // Optional: widens the usual arithmetic for this case, as for inputs of several float types.
+  std::function<Arithmetic(const Case&, Arithmetic usual)> arithmetic;
+  // The mathematics of an operator that computes, for any type of number. See formula.hpp.
+  std::shared_ptr<const Formula> formula;
+  // Gives the expected outputs of a case. If it is left out, it evaluates `formula`. An operator
+  // has both if some cases need more than arithmetic, such as a ruling on an index's value.
   std::function<Expected(const Case&, OutputTypes)> reference;
+  // Optional: gives the answer of `reference` sooner or in less memory, by a function from
+  // oracles/fast. It returns nothing for a case that it does not take.
+  std::function<std::optional<Expected>(const Case&, OutputTypes)> fast_path;
   // Optional: the multiply-adds of each output element, if they can outnumber the inputs.
   std::function<int64_t(const Case&)> steps_per_output;
   // False for an operator that only moves its inputs' elements.
@@ -156,15 +170,15 @@ struct Operator {
   Domain domain_of(const Case& c, int input) const { return domain ? domain(c, input) : Domain(); }
 
   void fill_defaults(Case& c) const;
-  // For a case from outside: fills in defaults, and throws Error if it is not a call of this
+  // Checks a case from outside, and fills in its defaults. Throws Error if it is not a call of this
   // operator at all, having the wrong attributes, dtypes or number of inputs.
   void check_form(Case& c) const;
 };
 
-// An integer where a real is wanted, and so on. Nothing if the value cannot be of that type.
+// Converts an attribute, such as an integer where a real is wanted. Returns nothing if it cannot.
 std::optional<Attribute> convert(const Attribute& value, AttributeType type);
 
-// Call it from a static initializer.
+// Adds an operator to the registry. Call it from a static initializer.
 bool register_operator(Operator op);
 bool register_operators(std::initializer_list<Operator> family);
 // In order of name.

@@ -43,6 +43,18 @@ Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
   return result;
 }
 
+Arithmetic arithmetic_for(const Operator& op, const Case& c, OutputTypes outputs,
+                          const Declarations& declared) {
+  // The first input's type decides, unless only the output is a float, as in a Cast from integers.
+  const DType input = c.input(0).dtype;
+  const DType output = outputs.front().dtype;
+  Declarations allowed = declared;
+  allowed.narrow_accumulator |= op.accumulates_in_place;
+  const Arithmetic usual =
+      arithmetic_for(is_float(output) && !is_float(input) ? output : input, allowed);
+  return op.arithmetic ? op.arithmetic(c, usual) : usual;
+}
+
 OracleResult consult_oracle(const Operator& op, const Case& c, const Declarations& declared) {
   Inferred inferred = op.infer(c);
   OracleResult answer{.types = std::move(inferred.outputs),
@@ -54,12 +66,10 @@ OracleResult consult_oracle(const Operator& op, const Case& c, const Declaration
   }
   // A user's own operator has its reference in the user's module.
   if (inferred.validity.is_defined() && op.reference) {
-    const DType output = answer.types.front().dtype;
-    const bool output_decides = is_float(output) && !is_float(c.input(0).dtype);
-    Declarations allowed = declared;
-    allowed.narrow_accumulator |= op.accumulates_in_place;
-    arithmetic = arithmetic_for(output_decides ? output : c.input(0).dtype, allowed);
-    answer.expected = op.reference(c, answer.types);
+    const ArithmeticScope scope(arithmetic_for(op, c, answer.types, declared));
+    reference_state = {};
+    std::optional<Expected> fast = op.fast_path ? op.fast_path(c, answer.types) : std::nullopt;
+    answer.expected = fast ? std::move(*fast) : op.reference(c, answer.types);
   }
   return answer;
 }

@@ -8,27 +8,34 @@
 
 namespace shapefuzz {
 
+// All that the oracle knows of one case.
 struct OracleResult {
-  // Empty if the shapes or attributes are invalid.
+  // The outputs' types. There are none if the shapes or attributes are invalid.
   Buffer<TensorType> types;
-  // What shape inference can know.
+  // The class of the case by its shapes alone, which is what a kernel's shape inference can know.
   Validity shape_validity;
+  // The class of the case once its values count too, and the right outputs.
   Expected expected;
 
   const Validity& validity() const { return expected.validity; }
 };
 
-// What a right kernel may compute with, if its tensors have this type.
+// Returns what a right kernel may compute with, if its tensors have this type.
 Arithmetic arithmetic_for(DType dtype, const Declarations& declared);
+// Returns what a right kernel of this operator may compute with, on a defined case.
+Arithmetic arithmetic_for(const Operator& op, const Case& c, OutputTypes outputs,
+                          const Declarations& declared);
 
-// The case must have the operator's form. The bounds allow for what the kernel has declared.
-// Throws Error if an output would be above the limits. One thread at a time.
+// Works out what a right kernel may do with a case, allowing for what the kernel has declared. The
+// case must have the operator's form. Throws Error if an output would be above the limits. Only one
+// thread may call it at a time.
 OracleResult consult_oracle(const Operator& op, const Case& c, const Declarations& declared = {});
 
-// A measure of a case's cost: the elements that it reads and writes, and its multiply-adds.
+// Measures a case's cost: the elements that it reads and writes, and its multiply-adds.
 int64_t work_of(const Operator& op, const Case& c, OutputTypes outputs);
 
-// The case must have the operator's form. Throws Error if it costs too much.
+// Throws Error if a case from outside would take the oracle minutes. It must have the operator's
+// form.
 inline void check_cost(const Operator& op, const Case& c) {
   constexpr int64_t max_work = int64_t{1} << 32;
   const Buffer<TensorType> outputs = op.infer(c).outputs;

@@ -7,7 +7,7 @@ namespace shapefuzz {
 
 bool all_within(const Tensor& integers, IntegerRange range);
 
-// For an index in [-count, count).
+// Turns an index in [-count, count) into one in [0, count).
 inline int64_t wrap(int64_t index, int64_t count) { return index < 0 ? index + count : index; }
 inline IntegerRange index_range(int64_t count) { return {-count, count - 1}; }
 
@@ -23,33 +23,35 @@ inline Shape permuted(const Shape& shape, std::span<const int64_t> order) {
   return result;
 }
 
-// NumPy's rule, where only `from` may grow.
+// Whether `from` broadcasts to `to` by NumPy's rule, without changing `to`.
 inline bool broadcasts_to(const Shape& from, const Shape& to) { return broadcast(from, to) == to; }
 
-// Libraries return before they look at indices that select nothing.
+// Rules on an index that is out of range. If it selects no elements a kernel need not refuse it,
+// since libraries return before they look at such indices.
 inline Validity stray_index(const TensorType& selected) {
   return selected.shape.elements() == 0 ? out_of_contract("an unused index is out of range")
                                         : invalid("an index is out of range");
 }
 
-// The graver of the two.
+// Returns the more severe of the two: invalid, then unspecified, then defined.
 inline Validity operator&(const Validity& first, const Validity& second) {
   return first.is_defined() || (second.is_invalid() && !first.is_invalid()) ? second : first;
 }
 
-// For a parameter, which may be left out. Many libraries take a list of one for a scalar.
+// Each checks the shape of a parameter, which may be left out. Many libraries take a list of one
+// for a scalar, so that is not invalid.
 Validity check_scalar(const Case& c, std::size_t input);
 Validity check_list(const Case& c, std::size_t input);
-// A list of the first input's axes.
+// Checks a list of the first input's axes.
 Validity check_axes(const Case& c, std::size_t input);
 
-// For the operands of a sum of `terms` products.
+// Returns values for the operands of a sum of `terms` products, such that it seldom overflows.
 Domain domain_of_products(DType dtype, int64_t terms);
 
-// Some of the axes of a tensor of this rank, in any order and counted from either end.
+// Draws some of the axes of a tensor of this rank, in any order and counted from either end.
 Buffer<int64_t> draw_axes(Choices& choose, int rank);
 
-// ONNX does not say what a flag other than 0 or 1 means.
+// Checks attributes that are flags. ONNX does not say what a flag other than 0 or 1 means.
 Validity check_flags(const Case& c, std::initializer_list<std::string_view> names);
 
 }  // namespace shapefuzz

@@ -1,45 +1,19 @@
 #include "oracles/framework/tabulate.hpp"
 
+#include <algorithm>
+
 #include "core/tensor/strided_copy.hpp"
+#include "oracles/framework/shape_rules.hpp"
+#include "support/base/vectorized.hpp"
 
 namespace shapefuzz {
-namespace {
 
-// An input whose type is wider than the arithmetic is rounded as it is read.
-Real rounded_input(double value) {
-  const double rounding = Real(value).bound();
-  return rounding == 0
-             ? Real::input(value)
-             : Real::within(value, rounding + arithmetic.underflow + Real::input(value).bound());
-}
-
-bool is_wider_than_arithmetic(DType dtype) {
-  return !is_float(dtype) || format_of(dtype).unit_roundoff * arithmetic.exact_limit <= 0.5;
-}
-
-}  // namespace
-
-template <class T>
-Values<T>::Values(const Tensor& tensor, const Strides& strides)
-    : tensor_(tensor), strides_(strides) {
-  if constexpr (!std::is_same_v<T, Element>) {
-    const auto read = [&]<class Stored>() {
-      numbers_.resize(tensor.size());
-      std::transform(tensor.as<Stored>().begin(), tensor.as<Stored>().end(), numbers_.begin(),
-                     [](Stored value) { return T::input(value); });
-    };
-    if constexpr (std::is_same_v<T, Real>) {
-      if (!is_wider_than_arithmetic(tensor.dtype)) {
-        with_float_storage(tensor.dtype, read);
-        return;
-      }
-      numbers_.resize(tensor.size());
-      for (int64_t position = 0; position < numbers_.size(); ++position)
-        numbers_[position] = rounded_input(tensor.real(position));
-    } else {
-      with_integer_storage(tensor.dtype, read);
-    }
-  }
+AnyOf either_neighbour(const Real& x) {
+  const auto whole = [](double value) {
+    return static_cast<int64_t>(std::clamp(value, -0x1p63, 0x1.fffffffffffffp62));
+  };
+  return {whole(x.value()),
+          {whole(std::floor(x.value() - x.bound())), whole(std::ceil(x.value() + x.bound()))}};
 }
 
 template <class T>
@@ -68,13 +42,25 @@ Expected Output<T>::finish() {
   return expected;
 }
 
-template class Values<Element>;
-template class Values<Real>;
-template class Values<Whole>;
 template class Output<Element>;
 template class Output<Real>;
 template class Output<Whole>;
 template class Output<AnyOf>;
+
+template <class T>
+Expected tabulate(const TensorType& type, const Values<T>& values) {
+  SHAPEFUZZ_ASSERT(values.shape() == type.shape);
+  const std::span<const T> numbers = values.numbers();
+  if (std::ssize(numbers) < values.size()) return tabulate(type, values.copy());
+  Output<T> output(type);
+  vectorized([&] {
+    for (int64_t at = 0; at < std::ssize(numbers); ++at) output.set(at, numbers[at]);
+  });
+  return output.finish();
+}
+
+template Expected tabulate(const TensorType&, const Values<Real>&);
+template Expected tabulate(const TensorType&, const Values<Whole>&);
 
 Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
                       const Strides& strides, int64_t first) {
@@ -87,22 +73,6 @@ Expected copy_strided(const Tensor& source, const TensorType& type, const Shape&
 Expected copy_transposed(const Tensor& source, const TensorType& type, const Shape& view,
                          std::span<const int64_t> order) {
   return copy_strided(source, type, permuted(view, order), permuted(dense_strides(view), order));
-}
-
-Buffer<double> widened(const Tensor& tensor, const Shape& shape) {
-  if (tensor.size() != shape.elements()) {
-    const Expected expanded = copy_strided(tensor, {tensor.dtype, shape}, shape,
-                                           broadcast_strides(tensor.shape, shape.rank()));
-    return widened(expanded.outputs.front().exact, shape);
-  }
-  Buffer<double> values(tensor.size());
-  with_float_storage(tensor.dtype, [&]<class Stored>() {
-    vectorized([from = tensor.as<Stored>(), to = values.data()] {
-      for (std::size_t position = 0; position < from.size(); ++position)
-        to[position] = from[position];
-    });
-  });
-  return values;
 }
 
 }  // namespace shapefuzz

@@ -5,7 +5,8 @@
 
 namespace shapefuzz {
 
-// Along one axis. Tap t of window w lies at `w * stride - before + t * dilation`.
+// The windows along one axis. A tap is one element of the kernel.
+// Tap t of window w lies at `w * stride - before + t * dilation`.
 struct Slide {
   int64_t length;
   int64_t taps;
@@ -29,12 +30,12 @@ struct Windows {
   Shape counts() const;
 };
 
-// auto_pad, dilations, kernel_shape, pads and strides.
+// Defines auto_pad, dilations, kernel_shape, pads and strides.
 std::vector<AttributeDefinition> window_attributes();
 
 // Reads those, and leaves the windows uncounted and automatic padding at 0.
 Windows read_windows(const Case& c, std::span<const int64_t> kernel);
-// Also pads and counts.
+// Reads them, works out automatic padding, and counts the windows.
 Windows slide_windows(const Case& c, std::span<const int64_t> kernel, bool ceil_mode = false);
 
 inline bool pads_to_same_size(const Case& c) {
@@ -49,6 +50,17 @@ struct Tap {
 
 // Replaces `taps` with those of one window, in row-major order.
 void find_taps(const Windows& windows, const Index& window, Buffer<Tap>& taps);
+
+// Calls `visit(row-major position, index, taps)` for each window.
+template <class Visit>
+void for_each_window(const Windows& windows, const Visit& visit) {
+  Buffer<Tap> taps;
+  int64_t position = 0;
+  for_each_index(windows.counts(), [&](const Index& window) {
+    find_taps(windows, window, taps);
+    visit(position++, window, std::span<const Tap>(taps));
+  });
+}
 
 enum class Padding : std::uint8_t { any, within_the_kernel };
 

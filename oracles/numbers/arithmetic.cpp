@@ -1,44 +1,42 @@
 #include "oracles/numbers/arithmetic.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace shapefuzz {
 
-void allow_computing_in(DType dtype) {
+Arithmetic also_computing_in(Arithmetic allowed, DType dtype) {
   const FloatFormat format = format_of(dtype);
-  if (format.unit_roundoff <= arithmetic.roundoff && format.largest >= arithmetic.largest) return;
-  arithmetic.roundoff = std::max(arithmetic.roundoff, format.unit_roundoff);
-  arithmetic.underflow = std::max(arithmetic.underflow, format.smallest_normal);
-  arithmetic.flush_below = std::max(arithmetic.flush_below, format.smallest_normal);
-  arithmetic.largest = std::min(arithmetic.largest, format.largest);
-  arithmetic.exact_limit = std::min(arithmetic.exact_limit, 1 / format.unit_roundoff);
+  if (format.unit_roundoff <= allowed.roundoff && format.largest >= allowed.largest) return allowed;
+  allowed.roundoff = std::max(allowed.roundoff, format.unit_roundoff);
+  allowed.underflow = std::max(allowed.underflow, format.smallest_normal);
+  allowed.flush_below = std::max(allowed.flush_below, format.smallest_normal);
+  allowed.largest = std::min(allowed.largest, format.largest);
+  allowed.exact_limit = std::min(allowed.exact_limit, 1 / format.unit_roundoff);
+  return allowed;
 }
 
-void allow_rounding_to(DType dtype) {
-  if (!is_narrow_float(dtype)) return allow_computing_in(dtype);
-  allow_computing_in(DType::f32);
+Arithmetic also_rounding_to(Arithmetic allowed, DType dtype) {
+  if (!is_narrow_float(dtype)) return also_computing_in(allowed, dtype);
+  allowed = also_computing_in(allowed, DType::f32);
   const FloatFormat format = format_of(dtype);
-  arithmetic.storage_largest = arithmetic.storage_roundoff == 0
-                                   ? format.largest
-                                   : std::min(arithmetic.storage_largest, format.largest);
-  arithmetic.storage_roundoff = std::max(arithmetic.storage_roundoff, format.unit_roundoff);
-  arithmetic.storage_underflow = std::max(arithmetic.storage_underflow, format.smallest);
+  allowed.storage_largest = allowed.storage_roundoff == 0
+                                ? format.largest
+                                : std::min(allowed.storage_largest, format.largest);
+  allowed.storage_roundoff = std::max(allowed.storage_roundoff, format.unit_roundoff);
+  allowed.storage_underflow = std::max(allowed.storage_underflow, format.smallest);
+  return allowed;
 }
 
-ScalingAtAnyStage::ScalingAtAnyStage(double factor) : before_(arithmetic) {
-  if (factor == 0 || !std::isfinite(factor)) return;
+Arithmetic scaling_at_any_stage(Arithmetic allowed, double factor) {
+  if (factor == 0 || !std::isfinite(factor)) return allowed;
   const double spread = std::max(std::fabs(factor), 1 / std::fabs(factor));
-  arithmetic.largest /= spread;
-  arithmetic.storage_largest /= spread;
-  arithmetic.underflow *= spread;
-  arithmetic.storage_underflow *= spread;
-  arithmetic.flush_below *= spread;
-}
-
-Real sum_with_bias(const Real& sum, const Real& bias) {
-  const Real total = sum + bias;
-  const double rounding = stored(sum).bound() - sum.bound();
-  return rounding == 0 ? total : Real::within(total.value(), total.bound() + rounding);
+  allowed.largest /= spread;
+  allowed.storage_largest /= spread;
+  allowed.underflow *= spread;
+  allowed.storage_underflow *= spread;
+  allowed.flush_below *= spread;
+  return allowed;
 }
 
 }  // namespace shapefuzz

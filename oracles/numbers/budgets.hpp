@@ -1,5 +1,5 @@
-// What each function may lose, as docs/oracles.md explains. It is inline, with the usual cases of
-// two operations, for the references that spend most of their time in them.
+// The error that each function is allowed, as docs/oracles.md lists it. The usual cases of `exp`
+// and of a quotient are inline here, so that the fast softmax can vectorise them.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,7 @@
 namespace shapefuzz {
 
 struct Budget {
+  // A relative error, in units of twice the roundoff.
   double ulps = 0;
   // An absolute error that is always allowed, in units of roundoff.
   double floor = 0;
@@ -24,32 +25,38 @@ inline constexpr Budget wave_budget = {4, 4};
 inline constexpr Budget saturating_budget = {8, 16};
 inline constexpr Budget softplus_budget = {16, 16};
 
+// Bounds a function's result: the error inherited from its argument, and then its own budget.
 inline Real spend(double value, double inherited, Budget budget) {
-  const double relative = std::max(2 * budget.ulps * arithmetic.roundoff, arithmetic.approximation);
-  const double floor = budget.floor == 0
-                           ? 0
-                           : std::max(budget.floor * arithmetic.roundoff, arithmetic.approximation);
+  const double relative =
+      std::max(2 * budget.ulps * arithmetic().roundoff, arithmetic().approximation);
+  const double floor = budget.floor == 0 ? 0
+                                         : std::max(budget.floor * arithmetic().roundoff,
+                                                    arithmetic().approximation);
   return Real::within(value, inherited +
                                  std::max(relative * (std::fabs(value) + inherited), floor) +
-                                 2 * arithmetic.step_roundoff * (std::fabs(value) + inherited) +
-                                 arithmetic.underflow);
+                                 2 * arithmetic().step_roundoff * (std::fabs(value) + inherited) +
+                                 arithmetic().underflow);
 }
 
+// The exponential overflows a double just below 710.
+inline constexpr double max_exp_argument = 700;
+
 inline bool has_usual_exp(Estimate x) {
-  return std::isfinite(x.value) && x.bound < 1 && x.value + x.bound <= 700;
+  return std::isfinite(x.value) && x.bound < 1 && x.value + x.bound <= max_exp_argument;
 }
-// `value` is the exponential of x's. This spares evaluating both ends of the interval.
+// Bounds `value`, the exponential of x, without evaluating both ends of x's interval. For a bound b
+// below 1, e^b - 1 is at most b (1 + b).
 inline Real usual_exp(Estimate x, double value) {
   return spend(value, value * x.bound * (1 + x.bound), exp_budget);
 }
 
-// Where all is finite, and the divisor cannot be zero.
+// Divides finite numbers, where the divisor cannot be zero.
 inline Real usual_quotient(Estimate a, Estimate b) {
   const double quotient = a.value / b.value;
   const double inherited =
       (a.bound + std::fabs(quotient) * b.bound) / (std::fabs(b.value) - b.bound);
   // A kernel may multiply by 1 / b, which is rounded too, and may underflow.
-  return spend(quotient, inherited + std::fabs(a.value) * arithmetic.underflow, {1});
+  return spend(quotient, inherited + std::fabs(a.value) * arithmetic().underflow, {1});
 }
 
 }  // namespace shapefuzz

@@ -5,87 +5,79 @@
 namespace shapefuzz {
 namespace {
 
-double coarsest_roundoff() {
-  return std::max({arithmetic.roundoff, arithmetic.storage_roundoff, arithmetic.approximation});
+// Bounds the share `value` by what it can be at most, which is `exp(x - peak)` and at most 1.
+Real uncertain_share(double value, const Real& x, const Peak& peak) {
+  // This is generous room for the exponential, the sum and the quotient.
+  constexpr double roundings = 32;
+  const Real below = stored(difference_of_scaled(x, Real::within(peak.value, peak.bound)));
+  const double exponent = std::isinf(below.bound()) ? 0 : below.value() + below.bound();
+  const double at_most = std::exp(std::min(exponent, 0.0)) * (1 + roundings * coarsest_roundoff());
+  const double underflow = 4 * (arithmetic().underflow + arithmetic().storage_underflow);
+  return Real::within(value, std::max(value, at_most - value) + underflow);
 }
 
 }  // namespace
 
-bool is_sum_in_range(double widest, std::size_t length) {
-  // What a maximum less itself may come to, where only one of the two was rounded once scaled. In
-  // an online algorithm, any element may be the maximum so far.
-  const double residue = 4 * arithmetic.roundoff * widest;
-  const double largest =
-      arithmetic.storage_roundoff > 0 ? arithmetic.storage_largest : arithmetic.largest;
-  const auto terms = static_cast<double>(length);
-  // The first test spares an exponential, since e^8 is below 3000.
-  return residue < 8 && (3000 * terms < largest || std::exp(residue) * terms < largest);
-}
-
-void Exponentials::take(std::span<const Real> line) {
-  line_ = line;
+Peak peak_of(std::span<const Real> line) {
   Real highest = -INFINITY;
   double widest = 0;
   for (const Real& x : line) {
     highest = max(highest, x);
     widest = std::max(widest, (std::isfinite(x.value()) ? std::fabs(x.value()) : 0) + x.bound());
   }
-  highest_ = Real::within(highest.value(), 0);
-  highest_bound_ = highest.bound();
-  is_in_range_ = is_sum_in_range(widest, line.size());
+  return {highest.value(), highest.bound(), is_sum_in_range(widest, line.size())};
+}
 
-  powers_.resize(line.size());
-  SumOfPowers terms(std::ssize(line));
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    const double at_most = line[i].value() + line[i].bound() - highest.value() + highest_bound_;
-    terms += powers_[i] =
-        stored(exp(at_most < negligible_exponent ? -INFINITY : shifted_by(line[i], highest_)));
+bool is_sum_in_range(double widest, std::size_t length) {
+  // A kernel that scales before it subtracts may not get 0 for `max - max`, but up to this residue.
+  // In an online algorithm any element may be the maximum so far, so the widest one counts.
+  const double residue = 4 * arithmetic().roundoff * widest;
+  // With a larger residue the greatest power may be below e^-8, which is near f16's subnormals.
+  constexpr double max_residue = 8;
+  constexpr double above_exp_of_max_residue = 3000;
+  const double largest =
+      arithmetic().storage_roundoff > 0 ? arithmetic().storage_largest : arithmetic().largest;
+  const auto terms = static_cast<double>(length);
+  return residue < max_residue &&
+         (above_exp_of_max_residue * terms < largest || std::exp(residue) * terms < largest);
+}
+
+Real sum_of_powers(std::span<const Real> powers, const Peak& peak) {
+  if (!peak.keeps_sum_in_range) return Real::undecided();
+  SumOfPowers sum(std::ssize(powers));
+  for (const Real& power : powers) sum += power;
+  return stored(sum.result());
+}
+
+void bound_as_shares(std::span<Real> shares, std::span<const Real> line, const Peak& peak,
+                     const Real& sum) {
+  if (!std::isfinite(peak.value)) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      shares[i] = undecided_if(is_below_infinity(line[i], peak), shares[i]);
+    return;
   }
-  sum_ = is_in_range_ ? stored(terms.result()) : Real::undecided();
-  log_of_sum_ = stored(log(sum_));
-  exact_sum_ = sum_.value();
-  if (std::isinf(sum_.bound())) {
-    exact_sum_ = 0;
-    for (const Real& x : line) exact_sum_ += std::exp(x.value() - highest.value());
+  if (is_clear_of_zero(sum)) return;
+  if (!peak.keeps_sum_in_range) {
+    std::ranges::fill(shares, Real::undecided());
+    return;
   }
+  // An undecided number has lost its value, so such a sum is taken again.
+  double total = sum.value();
+  if (sum.is_undecided()) {
+    total = 0;
+    for (const Real& x : line) total += std::exp(x.value() - peak.value);
+  }
+  for (std::size_t i = 0; i < line.size(); ++i)
+    shares[i] = uncertain_share(std::exp(line[i].value() - peak.value) / total, line[i], peak);
 }
 
-// The formula gives it no share, and subtracting the maximum gives NaN.
-bool Exponentials::is_below_an_infinity(std::size_t i) const {
-  return highest_.value() == INFINITY && line_[i].value() < INFINITY;
-}
-
-Real Exponentials::softmax(std::size_t i) const {
-  if (is_below_an_infinity(i)) return Real::undecided();
-  if (std::isfinite(highest_.value()) && !is_clear_of_zero(sum_))
-    return softmax_of_uncertain_line(i);
-  return stored(powers_[i] / sum_);
-}
-
-// However far off the line is, no share is above its ratio to the largest, or above 1.
-Real Exponentials::softmax_of_uncertain_line(std::size_t i) const {
-  if (!is_in_range_) return Real::undecided();
-  const double value = std::exp(line_[i].value() - highest_.value()) / exact_sum_;
-  const Real top = Real::within(highest_.value(), highest_bound_);
-  const Real ratio = stored(difference_of_scaled(line_[i], top));
-  const double exponent = std::isinf(ratio.bound()) ? 0 : ratio.value() + ratio.bound();
-  const double at_most = std::exp(std::min(exponent, 0.0)) * (1 + 32 * coarsest_roundoff());
-  const double underflow = 4 * (arithmetic.underflow + arithmetic.storage_underflow);
-  return Real::within(value, std::max(value, at_most - value) + underflow);
-}
-
-Real Exponentials::log_softmax(std::size_t i) const {
-  if (is_below_an_infinity(i)) return Real::undecided();
-  return log_of_share(shifted_by(line_[i], highest_), highest_.value(), log_of_sum_);
-}
-
-Real Exponentials::log_of_sum() const {
-  if (!std::isfinite(highest_.value())) return highest_;
-  // A kernel may keep a running result, and round that for each element.
-  const Real result = highest_ + log_of_sum_;
-  const double size = std::fabs(highest_.value()) + log_of_sum_.value();
-  return Real::within(result.value(), result.bound() + static_cast<double>(line_.size() - 1) *
-                                                           arithmetic.roundoff * size);
+Real plus_peak(const Real& log_of_sum, const Peak& peak, std::size_t length) {
+  const Real highest = Real::within(peak.value, 0);
+  if (!std::isfinite(peak.value)) return highest;
+  const Real result = highest + log_of_sum;
+  const double size = std::fabs(peak.value) + log_of_sum.value();
+  const auto roundings = static_cast<double>(length - 1);
+  return Real::within(result.value(), result.bound() + roundings * arithmetic().roundoff * size);
 }
 
 }  // namespace shapefuzz

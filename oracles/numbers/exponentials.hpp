@@ -1,91 +1,107 @@
-// The exponentials of a line of numbers and their sum, bounded as the algorithm that first
-// subtracts the maximum. Softmax, LogSoftmax, ReduceLogSumExp and Attention are made of them.
+// The steps of a softmax, bounded as the stable algorithm that first subtracts the maximum.
+// operators/softmax.cpp puts them together.
 #pragma once
 
 #include <span>
 
-#include <shapefuzz/real.hpp>
-
-#include "oracles/numbers/arithmetic.hpp"
-#include "support/base/buffer.hpp"
+#include "oracles/numbers/allowances.hpp"
 
 namespace shapefuzz {
 
 // This far below the maximum, the exponential is 0 in every type, even if the difference overflows.
 inline constexpr double negligible_exponent = -1000;
 
-// A kernel may scale both by log2(e) first, to use exp2.
-[[gnu::always_inline]] inline Real shifted_by(const Real& x, const Real& highest) {
-  return stored(difference_of_scaled(x, highest));
-}
+// The maximum of a line. It is subtracted as an exact number, since any shift near the maximum
+// gives the same answer.
+struct Peak {
+  double value;
+  // How far a kernel's own maximum may be from `value`.
+  double bound = 0;
+  // Whether a kernel's sum of exponentials is sure to be finite and above zero.
+  bool keeps_sum_in_range = true;
+};
 
-// Whether a kernel's sum is sure to be finite and above zero. `widest` is the largest size of the
-// line's finite numbers.
+Peak peak_of(std::span<const Real> line);
+
+// Works out `keeps_sum_in_range`. `widest` is the largest size of the line's finite numbers.
 bool is_sum_in_range(double widest, std::size_t length);
 
-inline bool is_clear_of_zero(const Real& sum) { return sum.bound() < sum.value() / 2; }
-
-inline Real log_of_share(const Real& shifted, double highest, const Real& log_of_sum) {
-  // A kernel may subtract the logarithm of the whole sum instead, having rounded that.
-  const double whole =
-      std::isfinite(log_of_sum.value()) ? std::fabs(highest + log_of_sum.value()) : 0;
-  return after_several_steps(shifted - log_of_sum +
-                             Real::within(0, arithmetic.storage_roundoff * whole));
+// Returns `x - peak`. A kernel may scale both by log2(e) first, to use exp2.
+[[gnu::always_inline]] inline Real minus_peak(const Real& x, const Peak& peak) {
+  return stored(difference_of_scaled(x, Real::within(peak.value, 0)));
 }
 
-// The sum of a line's exponentials, of which the largest is 1. Adding a number is never off by more
-// than that number, so the slight ones that a mask leaves are not charged a rounding each.
+// Returns `exp(x - peak)`.
+inline Real exp_minus_peak(const Real& x, const Peak& peak) {
+  const double at_most = x.value() + x.bound() - peak.value + peak.bound;
+  return stored(exp(at_most < negligible_exponent ? -INFINITY : minus_peak(x, peak)));
+}
+
+// Sums a line's exponentials, of which the largest is 1. Adding a number is never off by more than
+// that number, so the tiny ones that a mask leaves are not charged a rounding each.
 class SumOfPowers {
  public:
   explicit SumOfPowers(std::int64_t length)
-      : slight_below_(arithmetic.roundoff / static_cast<double>(length)) {}
+      : tiny_below_(arithmetic().roundoff / static_cast<double>(length)) {}
 
   void operator+=(const Real& power) {
-    if (power.value() < slight_below_) {
-      slight_ += power.value();
-      slight_bound_ += power.bound();
+    if (power.value() < tiny_below_) {
+      tiny_ += power.value();
+      tiny_bound_ += power.bound();
     } else {
       others_ += power;
     }
   }
 
   Real result() const {
-    if (slight_ == 0 && slight_bound_ == 0) return others_;
-    // Twice, since the slight ones may first be added to each other.
-    const double rounding = 2 * (slight_ + slight_bound_);
-    return Real::within(others_.value() + slight_, others_.bound() + slight_bound_ + rounding);
+    if (tiny_ == 0 && tiny_bound_ == 0) return others_;
+    // Twice, since the tiny ones may first be added to each other.
+    const double rounding = 2 * (tiny_ + tiny_bound_);
+    return Real::within(others_.value() + tiny_, others_.bound() + tiny_bound_ + rounding);
   }
 
  private:
-  double slight_below_;
-  double slight_ = 0;
-  double slight_bound_ = 0;
+  double tiny_below_;
+  double tiny_ = 0;
+  double tiny_bound_ = 0;
   Real others_;
 };
 
-class Exponentials {
- public:
-  // Borrows the line until the next call.
-  void take(std::span<const Real> line);
+// Does the same for a whole line, and is undecided if a kernel's sum may be out of range.
+Real sum_of_powers(std::span<const Real> powers, const Peak& peak);
 
-  Real softmax(std::size_t i) const;
-  Real log_softmax(std::size_t i) const;
-  Real log_of_sum() const;
+// Whether a sum is certain enough that dividing by it gives a useful bound.
+inline bool is_clear_of_zero(const Real& sum) { return sum.bound() < sum.value() / 2; }
 
- private:
-  bool is_below_an_infinity(std::size_t i) const;
-  Real softmax_of_uncertain_line(std::size_t i) const;
+// Whether `x` is a finite number in a line that holds +inf. The definition gives it a share of 0,
+// and subtracting the maximum gives NaN, so its answer is open.
+inline bool is_below_infinity(const Real& x, const Peak& peak) {
+  return peak.value == INFINITY && x.value() < INFINITY;
+}
 
-  std::span<const Real> line_;
-  // Exact, since any shift near the maximum gives the same answer.
-  Real highest_;
-  double highest_bound_ = 0;
-  bool is_in_range_ = true;
-  Buffer<Real> powers_;
-  Real sum_;
-  Real log_of_sum_;
-  // The value of `sum_`, which is lost if that is undecided.
-  double exact_sum_ = 0;
-};
+// Corrects the bounds of the quotients `power / sum` where the sum is too uncertain to divide by.
+// However far off a line is, no share is above 1, or above its ratio to the largest.
+void bound_as_shares(std::span<Real> shares, std::span<const Real> line, const Peak& peak,
+                     const Real& sum);
+
+// Returns `x - peak - log_of_sum`. A kernel may instead round `peak + log_of_sum` to the tensors'
+// type, and subtract that.
+[[gnu::always_inline]] inline Real log_of_share(const Real& x, const Peak& peak,
+                                                const Real& log_of_sum) {
+  const double whole =
+      std::isfinite(log_of_sum.value()) ? std::fabs(peak.value + log_of_sum.value()) : 0;
+  return after_several_steps(minus_peak(x, peak) - log_of_sum +
+                             Real::within(0, arithmetic().storage_roundoff * whole));
+}
+
+// Returns `peak + log_of_sum`. A kernel may keep that as a running result, and round it for each of
+// the line's elements.
+Real plus_peak(const Real& log_of_sum, const Peak& peak, std::size_t length);
+
+// Returns the largest relative error that one rounding or one approximate function may make.
+inline double coarsest_roundoff() {
+  const Arithmetic& allowed = arithmetic();
+  return std::max({allowed.roundoff, allowed.storage_roundoff, allowed.approximation});
+}
 
 }  // namespace shapefuzz

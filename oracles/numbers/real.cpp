@@ -3,18 +3,20 @@
 #include <shapefuzz/real.hpp>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "oracles/numbers/budgets.hpp"
 
 namespace shapefuzz {
 
-Arithmetic arithmetic;
+Arithmetic ArithmeticScope::current_;
+ReferenceState reference_state;
 
 namespace {
 
-// How far a monotonic function moves over the operand's interval. Unbounded if that crosses a pole
-// or the edge of the function's domain.
+// Returns how far a monotonic function moves over the operand's interval. Unbounded if that crosses
+// a pole or the edge of the function's domain.
 template <class Function>
 double spread(Function function, const Real& x, double value) {
   const double bound = x.bound();
@@ -40,7 +42,7 @@ Real exact_step(Function function, const Real& x) {
 }
 
 // A fast logarithm has an absolute error near 1, where the logarithm is 0.
-Budget logarithm_budget() { return {log_budget.ulps, arithmetic.approximation > 0 ? 1.0 : 0.0}; }
+Budget logarithm_budget() { return {log_budget.ulps, arithmetic().approximation > 0 ? 1.0 : 0.0}; }
 
 // Past double's range the value itself is lost, so whether a later step brings it back is unknown.
 Real past_overflow(bool is_certain, double sign) {
@@ -71,12 +73,12 @@ Real mean(Real sum, std::int64_t count) {
   sum.terms_ = static_cast<std::int32_t>(std::max<std::int64_t>(sum.terms_, count));
   const auto terms = static_cast<double>(count);
   const Real quotient = sum / terms;
-  return Real::within(quotient.value_, quotient.bound() + terms * arithmetic.underflow);
+  return Real::within(quotient.value_, quotient.bound() + terms * arithmetic().underflow);
 }
 
 Real Real::infinite_term(double value, const Real& a, const Real& b) {
-  if (!arithmetic.may_regroup) return within(value, 0);
-  arithmetic.has_infinite_term = true;
+  if (!reference_state.may_regroup) return within(value, 0);
+  reference_state.has_infinite_term = true;
   // A kernel may apply the infinity to each term of a sum, and terms of both signs then give NaN.
   const bool is_spread_over_sum =
       (std::isinf(a.value_) && b.terms_ > 1) || (std::isinf(b.value_) && a.terms_ > 1);
@@ -86,21 +88,21 @@ Real Real::infinite_term(double value, const Real& a, const Real& b) {
 double Real::leaning_value(const Real& x) {
   const double bound = x.bound();
   // An exact number may be an inexact one that was clamped.
-  if (!arithmetic.may_regroup || (bound == 0 && !arithmetic.has_chosen)) return x.value_;
+  if (!reference_state.may_regroup || (bound == 0 && !reference_state.has_chosen)) return x.value_;
   if (std::isinf(bound)) {
-    arithmetic.is_in_doubt = true;
+    reference_state.is_in_doubt = true;
     return x.value_;
   }
-  arithmetic.has_taken_value = true;
-  arithmetic.has_chosen = true;
-  return x.value_ + arithmetic.lean * bound;
+  reference_state.has_taken_value = true;
+  reference_state.has_chosen = true;
+  return x.value_ + reference_state.lean * bound;
 }
 
 void Real::compare(const Real& a, const Real& b) {
   const double slack = a.bound() + b.bound();
-  arithmetic.has_chosen |= slack > 0;
+  reference_state.has_chosen |= slack > 0;
   if (std::isinf(slack) || (slack > 0 && std::fabs(a.value_ - b.value_) <= slack))
-    arithmetic.is_in_doubt = true;
+    reference_state.is_in_doubt = true;
 }
 
 Real floor(const Real& x) {
@@ -114,7 +116,7 @@ Real round(const Real& x) {
 }
 
 Real sqrt(const Real& x) {
-  // What is bounded as a sum of squares cannot be negative, whatever its interval says.
+  // A sum of squares cannot be negative in a kernel, even if its bound reaches below zero.
   if (x.value() >= 0)
     return monotonic([](double v) { return std::sqrt(std::max(v, 0.0)); }, x, root_budget);
   return monotonic([](double v) { return std::sqrt(v); }, x, root_budget);
@@ -125,8 +127,8 @@ Real rsqrt(const Real& x) { return 1 / sqrt(x); }
 Real exp(const Real& x) {
   const double bound = x.bound();
   if (has_usual_exp({x.value(), bound})) return usual_exp({x.value(), bound}, std::exp(x.value()));
-  if (std::isfinite(x.value()) && x.value() + bound > 700)
-    return past_overflow(x.value() - bound > std::log(arithmetic.largest) + 1, 1);
+  if (std::isfinite(x.value()) && x.value() + bound > max_exp_argument)
+    return past_overflow(x.value() - bound > std::log(arithmetic().largest) + 1, 1);
   return monotonic([](double v) { return std::exp(v); }, x, exp_budget);
 }
 
@@ -150,7 +152,8 @@ Real pow(const Real& base, const Real& exponent) {
   if (std::isinf(value) && base.value() != 0 && std::isfinite(base.value()) &&
       std::isfinite(exponent.value())) {
     const double power_of_two = exponent.value() * std::log2(std::fabs(base.value()));
-    return past_overflow(base.bound() == 0 && exponent.bound() == 0 && power_of_two > 1025, value);
+    return past_overflow(
+        base.bound() == 0 && exponent.bound() == 0 && power_of_two > DBL_MAX_EXP + 1, value);
   }
   if (base.may_be_zero() && !(is_whole_exponent && exponent.value() > 0)) return Real::undecided();
   if (exponent.bound() > 0 && (base.value() <= 0 || exponent.may_be_zero()))

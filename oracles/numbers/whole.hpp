@@ -1,4 +1,5 @@
-// Real's twin for integer tensors: exact, and aware of whether a kernel may have overflowed.
+// The number that formulas compute with on integer tensors. It is exact, and knows whether a kernel
+// may have overflowed on the way to it.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +22,8 @@ class Whole {
 
   std::int64_t value() const { return above_ + below_; }
   bool is_defined() const {
-    return !has_overflowed_ && above_ <= arithmetic.highest_integer &&
-           below_ >= arithmetic.lowest_integer;
+    return !has_overflowed_ && above_ <= arithmetic().highest_integer &&
+           below_ >= arithmetic().lowest_integer;
   }
 
   friend Whole operator+(Whole a, const Whole& b) {
@@ -38,11 +39,11 @@ class Whole {
   friend Whole operator*(const Whole& a, const Whole& b) {
     return of(a, b, Wide{a.value()} * b.value());
   }
-  // Truncates.
+  // The quotient is truncated.
   friend Whole operator/(const Whole& a, const Whole& b) {
     return b.value() == 0 ? undefined() : of(a, b, Wide{a.value()} / b.value());
   }
-  // Has the sign of `a`.
+  // The remainder has the sign of `a`.
   friend Whole operator%(const Whole& a, const Whole& b) { return a - a / b * b; }
   Whole& operator+=(const Whole& other) { return *this = *this + other; }
   Whole& operator*=(const Whole& other) { return *this = *this * other; }
@@ -54,12 +55,26 @@ class Whole {
   friend Whole min(const Whole& a, const Whole& b) {
     return of(a, b, a.value() < b.value() ? a.value() : b.value());
   }
+  friend Whole fmod(const Whole& a, const Whole& b) { return a % b; }
+  friend Whole sign(const Whole& a) { return of(a, a, a.value() < 0 ? -1 : a.value() > 0); }
+
+  // These let one formula serve floats and integers. Integers need no allowance for rounding, so
+  // each is the bare mathematics. allowances.hpp says what they mean for a Real.
+  friend Whole stored(const Whole& a) { return a; }
+  friend Whole after_several_steps(const Whole& a) { return a; }
+  friend Whole product_term(const Whole& a, const Whole& b) { return a * b; }
+  friend Whole sum_with_bias(const Whole& sum, const Whole& bias) { return sum + bias; }
+  friend Whole scaled_by(const Whole& a, double factor) {
+    return a * static_cast<std::int64_t>(factor);
+  }
+  friend Whole undecided_if(bool is_open, const Whole& a) { return is_open ? undefined() : a; }
 
  private:
   using Wide = __int128_t;
 
   static Whole of(const Whole& a, const Whole& b, Wide result) {
-    const bool fits = result >= arithmetic.lowest_integer && result <= arithmetic.highest_integer;
+    const bool fits =
+        result >= arithmetic().lowest_integer && result <= arithmetic().highest_integer;
     return fits && a.is_defined() && b.is_defined() ? Whole(static_cast<std::int64_t>(result))
                                                     : undefined();
   }

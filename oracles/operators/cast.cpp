@@ -6,7 +6,7 @@
 namespace shapefuzz {
 namespace {
 
-// TensorProto.DataType's last, at opset 23.
+// This is the last of TensorProto.DataType at opset 23.
 constexpr int64_t highest_type_number = 23;
 
 std::optional<DType> target_of(const Case& c) { return dtype_of_onnx_number(c.attr("to")); }
@@ -24,7 +24,7 @@ Inferred infer(const Case& c) {
   return {TensorType{*target_of(c), c.input(0).shape}, check_flags(c, {"saturate"})};
 }
 
-// The floats of one type that lie in an integer type's range.
+// Returns the floats of one type that lie in an integer type's range.
 RealRange castable(DType source, DType target) {
   const IntegerRange range = range_of(target);
   const double past_highest = static_cast<double>(range.high) + 1;
@@ -36,24 +36,6 @@ Domain domain(const Case& c, int /*input*/) {
   const DType target = target_of(c).value_or(DType::boolean);
   if (!is_float(c.input(0).dtype) || is_float(target) || target == DType::boolean) return {};
   return {.defined = castable(c.input(0).dtype, target)};
-}
-
-Expected to_float(const Tensor& x, const TensorType& type) {
-  const bool is_all_f64 = x.dtype == DType::f64 && type.dtype == DType::f64;
-  const double flush_below = arithmetic.flush_below == 0
-                                 ? 0
-                                 : format_of(is_all_f64 ? DType::f64 : DType::f32).smallest_normal;
-  return tabulate_flat(type, [&](int64_t at) {
-    const double value = x.real(at);
-    const double size = std::fabs(value);
-    if (size < flush_below) return Real::within(value, size);
-    // A kernel may round twice: to f32 on the way to a 16-bit type, or to f64 from an i64.
-    if (is_narrow_float(type.dtype) && size < format_of(DType::f32).largest)
-      return Real::within(value, std::fabs(round_to(DType::f32, value) - value) +
-                                     (size > 0x1p53 ? size * 0x1p-52 : 0));
-    const bool is_inexact = x.dtype == DType::i64 && type.dtype == DType::f32 && size > 0x1p53;
-    return Real::within(value, is_inexact ? size * 0x1p-52 : 0);
-  });
 }
 
 Expected to_integer(const Tensor& x, const TensorType& type) {
@@ -75,8 +57,11 @@ Expected to_integer(const Tensor& x, const TensorType& type) {
 
 Expected reference(const Case& c, OutputTypes out) {
   const Tensor& x = c.input(0);
-  if (is_float(out[0].dtype)) return to_float(x, out[0]);
+  if (is_float(out[0].dtype))
+    return tabulate_flat(out[0],
+                         [&](int64_t at) { return converted(x.real(at), x.dtype, out[0].dtype); });
   if (out[0].dtype != DType::boolean) return to_integer(x, out[0]);
+  // A subnormal is true, unless a kernel reads it as zero.
   return tabulate_flat(out[0], [&](int64_t at) {
     return may_be_flushed(x.real(at)) ? AnyOf{1, {0, 1}} : AnyOf{x.real(at) != 0};
   });

@@ -23,24 +23,21 @@ Inferred infer(const Case& c) {
   return {c.input(0), scalar & check_flags(c, {"exclusive", "reverse"})};
 }
 
-Expected reference(const Case& c, OutputTypes out) {
+const auto formula = on_numbers([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes) {
   const bool is_exclusive = c.attr("exclusive") != 0;
   const bool is_reversed = c.attr("reverse") != 0;
-  return with_numbers_of(out[0].dtype, [&]<class T>() {
-    const Values<T> x(c.input(0));
-    Output<T> y(out[0]);
-    for_each_line(x.shape(), *normalize_axis(c.input(1).integer(0), x.rank()),
-                  [&](const Line& line) {
-                    T sum;
-                    for (int64_t step = 0; step < line.length; ++step) {
-                      const int64_t at = line[is_reversed ? line.length - 1 - step : step];
-                      const T before = std::exchange(sum, sum + x[at]);
-                      y.set(at, is_exclusive ? before : sum);
-                    }
-                  });
-    return y.finish();
+  Values<T> y = in[0].copy();
+  for_each_line(y.shape(), *normalize_axis(c.input(1).integer(0), y.rank()), [&](const Line& line) {
+    T sum;
+    for (int64_t step = 0; step < line.length; ++step) {
+      T& element = y.numbers()[line[is_reversed ? line.length - 1 - step : step]];
+      const T term = element;
+      element = is_exclusive ? sum : sum + term;
+      sum += term;
+    }
   });
-}
+  return y;
+});
 
 const bool registered = register_operator({
     .name = "CumSum",
@@ -53,7 +50,7 @@ const bool registered = register_operator({
     .attributes = {integer_attribute("exclusive", 0), integer_attribute("reverse", 0)},
     .draw = draw,
     .infer = infer,
-    .reference = reference,
+    .formula = formula,
 });
 
 }  // namespace

@@ -23,16 +23,21 @@ void draw(Choices& choose, Draft& draft) {
   if (choose.chance(70)) draft.input(choose.chance(30) ? Shape{n} : choose.broadcast_from({m, n}));
 }
 
-// Something that a matrix has one of for each axis, once it is transposed.
-Shape oriented(const Case& c, int input, const Shape& pair) {
-  return c.attr(input == 0 ? "transA" : "transB") != 0 ? Shape{pair[1], pair[0]} : pair;
+bool is_transposed(const Case& c, int input) {
+  return c.attr(input == 0 ? "transA" : "transB") != 0;
+}
+
+// Returns the shape of a or b once it is transposed.
+Shape oriented(const Case& c, int input) {
+  const Shape& shape = c.input(input).shape;
+  return is_transposed(c, input) ? Shape{shape[1], shape[0]} : shape;
 }
 
 Inferred infer(const Case& c) {
   if (c.input(0).rank() != 2 || c.input(1).rank() != 2)
     return invalid("an operand is not a matrix");
-  const Shape a = oriented(c, 0, c.input(0).shape);
-  const Shape b = oriented(c, 1, c.input(1).shape);
+  const Shape a = oriented(c, 0);
+  const Shape b = oriented(c, 1);
   if (a[1] != b[0]) return invalid("the inner dims differ");
   const TensorType y{c.input(0).dtype, {a[0], b[1]}};
   if (c.has_input(2) && !broadcasts_to(c.input(2).shape, y.shape))
@@ -44,48 +49,32 @@ Inferred infer(const Case& c) {
   return y;
 }
 
-// BLAS does not read what is scaled by zero, where the formula would spread a NaN.
-Real scaled(const Real& x, double factor) {
-  if (factor == 0 && !(std::isfinite(x.value()) && std::isfinite(x.bound())))
-    return Real::undecided();
-  return factor == 1 ? x : product_term(stored(factor), x);
-}
-Whole scaled(const Whole& x, double factor) { return x * static_cast<int64_t>(factor); }
-
-Real finish(const Real& sum, const Real& addend) {
-  return after_several_steps(sum_with_bias(sum, stored(addend)));
-}
-Whole finish(const Whole& sum, const Whole& addend) { return sum + addend; }
-
 template <class T>
-Expected gemm(const Case& c, const TensorType& type) {
-  if (type.shape.elements() == 0) return Tensor::unset(type.dtype, type.shape);
+Matrix<T> operand(const Case& c, int input, const Values<T>& values) {
+  const Matrix<T> matrix{values, 0, values.dim(0), values.dim(1)};
+  return is_transposed(c, input) ? matrix.transposed() : matrix;
+}
+
+const auto formula = on_numbers([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes out) {
   const double alpha = c.real_attr("alpha");
   const double beta = c.real_attr("beta");
-  const ScalingAtAnyStage scaling(alpha);
-  const Tensor zero = Tensor::zeros(type.dtype, {});
-  const Values<T> a(c.input(0));
-  const Values<T> addend(c.has_input(2) ? c.input(2) : zero, 2);
-  const Strides a_strides = oriented(c, 0, a.strides());
-  const Strides b_strides = oriented(c, 1, dense_strides(c.input(1).shape));
-  const int64_t depth = oriented(c, 0, a.shape())[1];
-  const bool is_plain = alpha == 1 && !c.has_input(2);
+  Values<T> y(out[0].shape);
+  if (y.size() == 0) return y;
 
-  // A kernel that scales last multiplies a sum that has overflowed by 0.
-  const double alpha_first = alpha == 0 && is_float(type.dtype) ? 1 : alpha;
-  Buffer<T> scaled_a(c.input(0).size());
-  for (int64_t i = 0; i < scaled_a.size(); ++i) scaled_a[i] = scaled(a[i], alpha_first);
-  Output<T> y(type);
-  multiply(Matrix<T>{scaled_a.data(), type.shape[0], depth, a_strides[0], a_strides[1]},
-           InputMatrix{c.input(1), 0, depth, type.shape[1], b_strides[0], b_strides[1]},
-           [&](int64_t row, int64_t column, const T& sum) {
-             y.set(row * type.shape[1] + column,
-                   is_plain ? sum
-                            : finish(alpha == 0 ? scaled(sum, 0) : sum,
-                                     scaled(addend[Index{row, column}], beta)));
-           });
-  return y.finish();
-}
+  // An alpha of 0 is applied last, since a kernel may then multiply a sum that has overflowed by 0.
+  const double alpha_first = alpha == 0 && is_float(out[0].dtype) ? 1 : alpha;
+  Values<T> a = in[0].copy();
+  for (T& x : a.numbers()) x = scaled_by(x, alpha_first);
+  multiply(operand(c, 0, a), operand(c, 1, in[1]), y.numbers().data());
+  if (alpha == 1 && !c.has_input(2)) return y;
+
+  T* sum = y.numbers().data();
+  for_each_index(y.shape(), [&](const Index& at) {
+    const T product = alpha == 0 ? scaled_by(*sum, 0) : *sum;
+    *sum++ = after_several_steps(sum_with_bias(product, stored(scaled_by(in[2][at], beta))));
+  });
+  return y;
+});
 
 constexpr DTypeSet types = float_types | index_types;
 
@@ -96,15 +85,14 @@ const bool registered = register_operator({
                    integer_attribute("transA", 0), integer_attribute("transB", 0)},
     .draw = draw,
     .infer = infer,
-    .domain =
-        [](const Case& c, int) {
-          return domain_of_products(c.input(0).dtype, oriented(c, 0, c.input(0).shape)[1]);
+    .domain = [](const Case& c,
+                 int) { return domain_of_products(c.input(0).dtype, oriented(c, 0)[1]); },
+    .arithmetic =
+        [](const Case& c, Arithmetic usual) {
+          return scaling_at_any_stage(usual, c.real_attr("alpha"));
         },
-    .reference =
-        [](const Case& c, OutputTypes out) {
-          return is_float(out[0].dtype) ? gemm<Real>(c, out[0]) : gemm<Whole>(c, out[0]);
-        },
-    .steps_per_output = [](const Case& c) { return oriented(c, 0, c.input(0).shape)[1]; },
+    .formula = formula,
+    .steps_per_output = [](const Case& c) { return oriented(c, 0)[1]; },
 });
 
 }  // namespace

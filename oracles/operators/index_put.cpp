@@ -14,7 +14,8 @@ int axes_covered(const Tensor& index) { return is_mask(index) ? index.rank() : 1
 int index_count(const Case& c) { return static_cast<int>(c.inputs.size()) - 2; }
 const Tensor& values_of(const Case& c) { return *c.inputs.back(); }
 
-// The first axis of x that the index at this position covers, or after the last index, none does.
+// Returns the first axis of x that the index at this position covers. For the position after the
+// last index, it returns the first axis that none covers.
 int first_axis(const Case& c, int position) {
   int axis = 0;
   for (int earlier = 1; earlier < position; ++earlier) axis += axes_covered(c.input(earlier));
@@ -57,7 +58,7 @@ bool can_fill(Shape from, const Shape& to) {
   return broadcasts_to(from, to);
 }
 
-// How many positions a mask selects depends on its values, so the reference has the last word.
+// How many positions a mask selects depends on its values, so `slices_of` checks the shapes again.
 Inferred infer(const Case& c) {
   const Tensor& x = c.input(0);
   if (first_axis(c, index_count(c) + 1) > x.rank())
@@ -114,38 +115,23 @@ std::optional<Offsets> offsets_of(const Case& c, int position) {
   return offsets;
 }
 
-template <class T, class Put>
-Expected put_all(const Case& c, const Offsets& starts, const Put& put) {
-  const Shape indexed = starts.shape + slice_shape(c);
-  const int64_t slice_size = slice_shape(c).elements();
-  Shape value_shape = values_of(c).shape;
-  while (value_shape.rank() > indexed.rank()) value_shape = value_shape.from(1);
-  const Strides value_strides = broadcast_strides(value_shape, indexed.rank());
+// The position in x of each slice that the indices select, if their values are valid.
+struct Slices {
+  Validity validity;
+  Offsets starts;
+};
 
-  const Values<T> x(c.input(0));
-  const Values<T> values(values_of(c));
-  Buffer<T> y(c.input(0).size());
-  for (int64_t position = 0; position < y.size(); ++position) y[position] = x[position];
-  int64_t done = 0;
-  for_each_index(indexed, [&](const Index& at) {
-    put(y[starts.values[done / slice_size] + done % slice_size],
-        values[offset_of(at, value_strides)]);
-    ++done;
-  });
-  return tabulate_flat(c.input(0), [&](int64_t position) { return y[position]; });
-}
-
-Expected reference(const Case& c, OutputTypes out) {
+Slices slices_of(const Case& c) {
   Offsets starts{{}, {0}};
   for (int position = 1; position <= index_count(c); ++position) {
     const std::optional<Offsets> offsets = offsets_of(c, position);
     if (!offsets) {
       const bool is_unused = slice_shape(c).elements() == 0 || index_count(c) > 1;
-      return is_unused ? out_of_contract("an index that may go unused is out of range")
-                       : invalid("an index is out of range");
+      return {is_unused ? out_of_contract("an index that may go unused is out of range")
+                        : invalid("an index is out of range")};
     }
     const std::optional<Shape> shape = broadcast(starts.shape, offsets->shape);
-    if (!shape) return invalid("the indices do not broadcast");
+    if (!shape) return {invalid("the indices do not broadcast")};
     const Strides earlier = broadcast_strides(starts.shape, shape->rank());
     const Strides added = broadcast_strides(offsets->shape, shape->rank());
     Offsets both{*shape};
@@ -156,19 +142,52 @@ Expected reference(const Case& c, OutputTypes out) {
     starts = std::move(both);
   }
   if (!can_fill(values_of(c).shape, starts.shape + slice_shape(c)))
-    return invalid("the values do not broadcast to what is indexed");
+    return {invalid("the values do not broadcast to what is indexed")};
+  return {.starts = std::move(starts)};
+}
 
-  if (c.attr("accumulate") != 0) {
-    return with_numbers_of(out[0].dtype, [&]<class T>() {
-      return put_all<T>(c, starts, [](T& sum, const T& value) { sum += value; });
-    });
-  }
-  Buffer<int64_t> sorted = starts.values;
-  std::sort(sorted.begin(), sorted.end());
-  if (slice_shape(c).elements() > 0 &&
-      std::adjacent_find(sorted.begin(), sorted.end()) != sorted.end())
+// Calls `put(position in y, position in values)` for each element that is indexed.
+template <class Put>
+void for_each_put(const Case& c, const Offsets& starts, const Put& put) {
+  const Shape indexed = starts.shape + slice_shape(c);
+  const int64_t slice_size = slice_shape(c).elements();
+  Shape value_shape = values_of(c).shape;
+  while (value_shape.rank() > indexed.rank()) value_shape = value_shape.from(1);
+  const Strides value_strides = broadcast_strides(value_shape, indexed.rank());
+  int64_t done = 0;
+  for_each_index(indexed, [&](const Index& at) {
+    put(starts.values[done / slice_size] + done % slice_size, offset_of(at, value_strides));
+    ++done;
+  });
+}
+
+const auto formula = on_numbers([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes) {
+  const bool accumulates = c.attr("accumulate") != 0;
+  const Values<T>& values = in[index_count(c) + 1];
+  Values<T> y = in[0].copy();
+  for_each_put(c, slices_of(c).starts, [&](int64_t to, int64_t from) {
+    y.set(to, accumulates ? y[to] + values[from] : values[from]);
+  });
+  return y;
+});
+
+bool has_repeats(Buffer<int64_t> positions) {
+  std::ranges::sort(positions);
+  return std::ranges::adjacent_find(positions) != positions.end();
+}
+
+Expected reference(const Case& c, OutputTypes out) {
+  const auto [validity, starts] = slices_of(c);
+  if (!validity.is_defined()) return validity;
+  if (c.attr("accumulate") != 0) return evaluate(*formula, c, out);
+  if (slice_shape(c).elements() > 0 && has_repeats(starts.values))
     return unspecified("an element is assigned twice");
-  return put_all<Element>(c, starts, [](Element& slot, const Element& value) { slot = value; });
+  // Assigned elements must come back bit for bit.
+  Tensor y = c.input(0);
+  y.layout = {};
+  for_each_put(c, starts,
+               [&](int64_t to, int64_t from) { y.copy_element(to, values_of(c), from); });
+  return y;
 }
 
 const bool registered = register_operator({
@@ -183,6 +202,7 @@ const bool registered = register_operator({
     .draw = draw,
     .infer = infer,
     .domain = domain,
+    .formula = formula,
     .reference = reference,
     .accumulates_in_place = true,
     .is_in_onnx = false,

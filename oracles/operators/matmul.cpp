@@ -1,8 +1,7 @@
 // ONNX MatMul: NumPy's matmul. A vector operand is a matrix whose added axis is then dropped, and
 // the axes before the last two broadcast.
 
-#include "oracles/fast/matrix_product.hpp"
-#include "oracles/reference.hpp"
+#include "oracles/operators/matmul.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -18,50 +17,15 @@ void draw(Choices& choose, Draft& draft) {
   draft.input(choose.chance(10) ? Shape{k} : choose.broadcast_from(batch) + Shape{k, n});
 }
 
-struct Operands {
-  Shape a_batch, b_batch;
-  int64_t m, a_depth, b_depth, n;
-};
-
-Operands operands_of(const Case& c) {
-  const Shape a = c.input(0).rank() == 1 ? Shape{1} + c.input(0).shape : c.input(0).shape;
-  const Shape b = c.input(1).rank() == 1 ? c.input(1).shape + Shape{1} : c.input(1).shape;
-  return {a.slice(0, a.rank() - 2), b.slice(0, b.rank() - 2),
-          a[a.rank() - 2],          a.back(),
-          b[b.rank() - 2],          b.back()};
-}
-
 Inferred infer(const Case& c) {
-  if (c.input(0).rank() == 0 || c.input(1).rank() == 0) return invalid("an operand is a scalar");
-  const Operands operands = operands_of(c);
-  if (operands.a_depth != operands.b_depth) return invalid("the inner dims differ");
-  std::optional<Shape> shape = broadcast(operands.a_batch, operands.b_batch);
+  const Tensor& a = c.input(0);
+  const Tensor& b = c.input(1);
+  if (a.rank() == 0 || b.rank() == 0) return invalid("an operand is a scalar");
+  const ProductSizes n = sizes_of_product(a.shape, b.shape);
+  if (n.a_depth != n.b_depth) return invalid("the inner dims differ");
+  const std::optional<Shape> shape = matmul_shape(a.shape, b.shape);
   if (!shape) return invalid("the batch dims do not broadcast");
-  if (c.input(0).rank() > 1) shape->push_back(operands.m);
-  if (c.input(1).rank() > 1) shape->push_back(operands.n);
-  return TensorType{c.input(0).dtype, *shape};
-}
-
-Expected reference(const Case& c, OutputTypes out) {
-  if (out[0].shape.elements() == 0) return Tensor::unset(out[0].dtype, out[0].shape);
-  const Operands operands = operands_of(c);
-  const int64_t depth = operands.a_depth;
-  const Shape batch = *broadcast(operands.a_batch, operands.b_batch);
-  const Strides a_matrix = broadcast_strides(operands.a_batch, batch.rank());
-  const Strides b_matrix = broadcast_strides(operands.b_batch, batch.rank());
-
-  return with_numbers_of(out[0].dtype, [&]<class T>() {
-    const Values<T> a(c.input(0));
-    Output<T> y(out[0]);
-    int64_t position = 0;
-    for_each_index(batch, [&](const Index& at) {
-      multiply(
-          Matrix<T>{a.data() + offset_of(at, a_matrix) * operands.m * depth, operands.m, depth},
-          InputMatrix{c.input(1), offset_of(at, b_matrix) * depth * operands.n, depth, operands.n},
-          [&](int64_t, int64_t, const T& sum) { y.set(position++, sum); });
-    });
-    return y.finish();
-  });
+  return TensorType{a.dtype, *shape};
 }
 
 const bool registered = register_operator({
@@ -71,9 +35,21 @@ const bool registered = register_operator({
     .infer = infer,
     .domain = [](const Case& c,
                  int) { return domain_of_products(c.input(0).dtype, c.input(0).shape.back()); },
-    .reference = reference,
+    .formula =
+        on_numbers([](const Case&, const auto& in, OutputTypes) { return matmul(in[0], in[1]); }),
+    .fast_path = [](const Case& c,
+                    OutputTypes out) { return fast_matmul(c.input(0), c.input(1), out[0]); },
     .steps_per_output = [](const Case& c) { return c.input(0).shape.back(); },
 });
 
 }  // namespace
+
+std::optional<Shape> matmul_shape(const Shape& a, const Shape& b) {
+  const ProductSizes n = sizes_of_product(a, b);
+  std::optional<Shape> shape = broadcast(n.a_batch, n.b_batch);
+  if (shape && a.rank() > 1) shape->push_back(n.rows);
+  if (shape && b.rank() > 1) shape->push_back(n.columns);
+  return shape;
+}
+
 }  // namespace shapefuzz

@@ -30,6 +30,7 @@ void draw(Choices& choose, Draft& draft) {
   if (has_ids) draft.input({batch, steps});
 }
 
+// `depth` is the size of a head, and `turned` how much of it is rotated.
 struct Sizes {
   int64_t batch, heads, steps, depth, turned;
 };
@@ -72,22 +73,17 @@ Domain domain(const Case& c, int input) {
   return input == 0 ? Domain() : Domain{.decidable = RealRange{-4, 4}};
 }
 
-Expected reference(const Case& c, OutputTypes out) {
-  if (c.has_input(3) && !all_within(c.input(3), {0, c.input(1).dim(0) - 1})) {
-    return all_within(c.input(3), index_range(c.input(1).dim(0)))
-               ? out_of_contract("a position is negative")
-               : stray_index(out[0]);
-  }
+const auto formula = on_floats([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes out) {
   const Sizes n = sizes_of(c);
-  const Values<Real> x(c.input(0));
-  const Values<Real> cosines(c.input(1));
-  const Values<Real> sines(c.input(2));
+  const Values<T>& x = in[0];
+  const Values<T>& cosines = in[1];
+  const Values<T>& sines = in[2];
   const Buffer<int64_t> ids = c.integers(3);
   const bool is_interleaved = c.attr("interleaved") != 0;
   const int64_t pairs = n.turned / 2;
   const int64_t apart = is_interleaved ? 1 : pairs;
 
-  return tabulate_flat(out[0], [&](int64_t at) {
+  return compute_flat(out[0].shape, [&](int64_t at) {
     const int64_t d = at % n.depth;
     if (d >= n.turned) return x[at];
     const int64_t row = at / n.depth;
@@ -96,9 +92,18 @@ Expected reference(const Case& c, OutputTypes out) {
     const int64_t angle =
         (ids.empty() ? token : ids[token]) * pairs + (is_interleaved ? d / 2 : d % pairs);
     const bool is_first = is_interleaved ? d % 2 == 0 : d < pairs;
-    const Real partner = is_first ? -x[at + apart] : x[at - apart];
+    const T partner = is_first ? -x[at + apart] : x[at - apart];
     return after_several_steps(stored(cosines[angle] * x[at]) + stored(sines[angle] * partner));
   });
+});
+
+Expected reference(const Case& c, OutputTypes out) {
+  if (c.has_input(3) && !all_within(c.input(3), {0, c.input(1).dim(0) - 1})) {
+    return all_within(c.input(3), index_range(c.input(1).dim(0)))
+               ? out_of_contract("a position is negative")
+               : stray_index(out[0]);
+  }
+  return evaluate(*formula, c, out);
 }
 
 constexpr DTypeSet types = {DType::f16, DType::bf16, DType::f32};
@@ -115,6 +120,7 @@ const bool registered = register_operator({
     .draw = draw,
     .infer = infer,
     .domain = domain,
+    .formula = formula,
     .reference = reference,
 });
 

@@ -14,8 +14,9 @@ constexpr double u = 0x1p-24;
 class Numbers : public testing::Test {
  protected:
   Numbers() { work_in(DType::f32); }
-  static void work_in(DType dtype, const Declarations& declared = {}) {
-    arithmetic = arithmetic_for(dtype, declared);
+  void work_in(DType dtype, const Declarations& declared = {}) {
+    scope_.emplace(arithmetic_for(dtype, declared));
+    reference_state = {};
   }
   static Real sum_of(int count, double term) {
     Real sum;
@@ -27,6 +28,9 @@ class Numbers : public testing::Test {
     output.set_real(0, actual);
     return compare(tabulate_flat(output, [&](int64_t) { return expected; }), {&output, 1});
   }
+
+ private:
+  std::optional<ArithmeticScope> scope_;
 };
 
 TEST_F(Numbers, ASumsBoundGrowsWithItsTerms) {
@@ -75,11 +79,50 @@ TEST_F(Numbers, DeclarationsWidenTheBound) {
   EXPECT_EQ(judge(sum_of(4096, 1), DType::f16, 2048).wrong, 0);
 }
 
+TEST_F(Numbers, AScopeChangesTheArithmeticOfItsOwnStepsOnly) {
+  Real narrow;
+  {
+    const ArithmeticScope scope(also_computing_in(arithmetic(), DType::f16));
+    narrow = after_several_steps(sum_of(2, 0.5));
+  }
+  EXPECT_NEAR(narrow.bound(), 0x1p-11, 0x1p-13);
+  EXPECT_NEAR(sum_of(2, 0.5).bound(), u, u / 100);
+}
+
+TEST_F(Numbers, FunctionsThatJumpAllowForAnInexactOperand) {
+  const Real near_zero = Real::within(0.001, 0.01);
+  EXPECT_EQ(judge(sign(near_zero), DType::f32, -1).wrong, 0);
+  EXPECT_EQ(judge(sign(Real::within(0.1, 0.01)), DType::f32, 0).wrong, 1);
+  EXPECT_EQ(judge(select_by_sign(near_zero, 8 * near_zero, near_zero), DType::f32, -0.07).wrong, 0);
+  EXPECT_TRUE(fmod(Real::within(2, 0.01), Real::input(1)).is_undecided());
+}
+
+// The worked examples of docs/oracles.md.
+TEST_F(Numbers, TheManualsExamplesHold) {
+  const Real sum = Real::input(0.5) + Real::input(-1.25) + Real::input(2.25) + Real::input(0);
+  EXPECT_NEAR(sum.bound(), 8 * u, u / 100);
+  EXPECT_EQ(judge(sum, DType::f32, 1.5 + 4 * 0x1p-23).wrong, 0);
+  EXPECT_EQ(judge(sum, DType::f32, 1.5 + 5 * 0x1p-23).wrong, 1);
+  EXPECT_NEAR((sum * Real::input(2.5)).bound(), 23.75 * u, u / 100);
+  EXPECT_NEAR(exp(sum).bound(), 16 * u * std::exp(1.5), u / 100);
+
+  work_in(DType::f16);
+  const Real in_f16 = Real::input(1024) + Real::input(0.25) + Real::input(0.5);
+  EXPECT_NEAR(in_f16.bound(), 1.2e-4, 1e-5);
+  EXPECT_EQ(judge(in_f16, DType::f16, 1025).wrong, 0);
+  EXPECT_EQ(judge(in_f16, DType::f16, 1024).wrong, 1);
+  work_in(DType::f16, {.narrow_accumulator = true});
+  const Real all_in_f16 = Real::input(1024) + Real::input(0.25) + Real::input(0.5);
+  EXPECT_EQ(judge(all_in_f16, DType::f16, 1024).wrong, 0);
+  EXPECT_EQ(judge(all_in_f16, DType::f16, 1026).wrong, 0);
+  EXPECT_EQ(judge(all_in_f16, DType::f16, 1023).wrong, 1);
+}
+
 TEST_F(Numbers, AComparisonThatRoundingCouldTurnRaisesDoubt) {
   EXPECT_TRUE(Real::within(1, 0.1) < 2);
-  EXPECT_FALSE(arithmetic.is_in_doubt);
+  EXPECT_FALSE(reference_state.is_in_doubt);
   EXPECT_TRUE(Real::within(1, 1.5) < 2);
-  EXPECT_TRUE(arithmetic.is_in_doubt);
+  EXPECT_TRUE(reference_state.is_in_doubt);
 }
 
 TEST_F(Numbers, AProductIsUndecidedIfAnyOrderOverflows) {

@@ -1,0 +1,63 @@
+#include "oracles/custom/regrouping.hpp"
+
+#include <algorithm>
+
+#include "oracles/framework/oracle.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// Returns the largest size of a float input that is safe, and at least 1.
+double largest_input(const Case& c, double largest_safe) {
+  double largest = 1;
+  for (const std::optional<Tensor>& input : c.inputs) {
+    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
+         ++position) {
+      const double size = std::fabs(input->real(position));
+      if (size <= largest_safe) largest = std::max(largest, size);
+    }
+  }
+  return largest;
+}
+
+}  // namespace
+
+Arithmetic regrouping_arithmetic(const Case& c, DType dtype, const Declarations& declared) {
+  Arithmetic result = arithmetic_for(dtype, declared);
+  // A kernel of f16 or bf16 tensors may round any step to that type. A fused operator often does,
+  // to match the operators that it replaces.
+  if (result.storage_roundoff > 0) {
+    result.step_roundoff = result.storage_roundoff;
+    result.underflow = std::max(result.underflow, result.storage_underflow);
+    result.largest = result.storage_largest;
+    result.exact_limit = 1 / result.storage_roundoff;
+  }
+  // In a * b * c * d, a kernel's a * b may underflow where the reference's order does not. What it
+  // loses there is then multiplied by the other two inputs.
+  const double largest = largest_input(c, largest_safe_input(dtype));
+  result.underflow = std::max(result.underflow, result.flush_below * (largest * largest));
+  return result;
+}
+
+bool may_share_factors(const Case& c) {
+  return std::ranges::any_of(c.inputs, [&](const std::optional<Tensor>& input) {
+    return input && input->size() != c.input(0).size();
+  });
+}
+
+bool may_scale_an_empty_sum(const Case& c, DType dtype) {
+  const double largest_safe = largest_safe_input(dtype);
+  const auto is_empty = [](const auto& input) { return input && input->size() == 0; };
+  const auto has_unsafe_factor = [&](const std::optional<Tensor>& input) {
+    for (int64_t position = 0; input && is_float(input->dtype) && position < input->size();
+         ++position) {
+      const double size = std::fabs(input->real(position));
+      if (!(size >= 1 / largest_safe && size <= largest_safe)) return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(c.inputs, is_empty) &&
+         std::ranges::any_of(c.inputs, has_unsafe_factor);
+}
+
+}  // namespace shapefuzz

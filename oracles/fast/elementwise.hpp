@@ -1,0 +1,30 @@
+// The fast path of `elementwise`, for float inputs.
+#pragma once
+
+#include <optional>
+
+#include "oracles/framework/tabulate.hpp"
+#include "support/base/vectorized.hpp"
+
+namespace shapefuzz {
+
+// Returns a float tensor's elements, broadcast to `shape`.
+Buffer<double> widened(const Tensor& tensor, const Shape& shape);
+
+// Applies `function` to one element of each input. The inputs have the output's type, and broadcast
+// to it. The loop is vectorised if `function` can be inlined. It does not take integers.
+template <class Function, class... Tensors>
+std::optional<Expected> fast_elementwise(const TensorType& type, const Function& function,
+                                         const Tensors&... inputs) {
+  if (!is_float(type.dtype)) return std::nullopt;
+  Output<Real> output(type);
+  [&](const auto&... values) {
+    vectorized([&, size = type.shape.elements()] {
+      for (int64_t position = 0; position < size; ++position) [[clang::always_inline]]
+        output.set(position, function(Real::input(values[position])...));
+    });
+  }(widened(inputs, type.shape)...);
+  return output.finish();
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,60 @@
+// What Conv and ConvTranspose share. x is [batch, channel, places...], and the channels are split
+// into `group` groups that do not meet.
+#pragma once
+
+#include "oracles/framework/windows.hpp"
+#include "oracles/reference.hpp"
+
+namespace shapefuzz {
+
+// The channels of a convolution. `inputs` and `outputs` count those of one group.
+struct ChannelGroups {
+  int64_t groups, inputs, outputs;
+};
+
+// Draws the channels, and sets `group` and sometimes `kernel_shape`.
+ChannelGroups draw_channels(Choices& choose, Draft& draft, const Shape& kernel);
+
+// Draws x and perhaps a bias. `weights` is the shape of w.
+void draw_tensors(Choices& choose, Draft& draft, const ChannelGroups& channels,
+                  const Shape& lengths, const Shape& weights);
+
+inline Shape kernel_of(const Case& c) { return c.input(1).shape.from(2); }
+
+// Checks the ranks, and that `group` divides the first axis of w.
+Validity check_groups(const Case& c);
+
+// Checks x, the bias and the kernel, given the channels that w has in all groups together.
+Validity check_channel_counts(const Case& c, int64_t inputs, int64_t outputs);
+
+// Starts an operator with the inputs, attributes and domain of both.
+Operator convolution_operator(Name name);
+
+// Adds the bias, if the case has one, to each channel of y.
+template <class T>
+void add_bias(const Case& c, const Values<T>& bias, Values<T>& y) {
+  if (!c.has_input(2)) return;
+  const int64_t places = y.shape().from(2).elements();
+  for (int64_t at = 0; at < y.size(); ++at)
+    y.set(at, sum_with_bias(y[at], bias[at / places % y.dim(1)]));
+}
+
+// A kernel may skip a tap that misses x, or multiply it by zero. The two differ if the weight is a
+// NaN or an infinity. This leaves such elements of y undecided. `output_of(position)` gives the
+// output channel of an element of w, and `count_taps()` how many taps meet x for each place of y.
+template <class T, class OutputOf, class CountTaps>
+void allow_skipping_taps(const Values<T>& w, const OutputOf& output_of, const CountTaps& count_taps,
+                         Values<T>& y) {
+  if (w.exact_input() != nullptr && w.exact_input()->is_finite()) return;
+  Buffer<std::uint8_t> is_at_risk(y.dim(1), 0);
+  for (int64_t at = 0; at < w.size(); ++at) is_at_risk[output_of(at)] |= !is_surely_finite(w[at]);
+  const Buffer<int64_t> taps = count_taps();
+  const int64_t places = std::ssize(taps);
+  const int64_t kernel_size = w.shape().from(2).elements();
+  for (int64_t at = 0; at < y.size(); ++at) {
+    if (is_at_risk[at / places % y.dim(1)] != 0 && taps[at % places] < kernel_size)
+      y.set(at, T::undecided());
+  }
+}
+
+}  // namespace shapefuzz

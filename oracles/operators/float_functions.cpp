@@ -1,0 +1,42 @@
+// ONNX's functions of one float that the number type has itself, each with its own error budget:
+// Floor, Ceil, Round, Sqrt, Reciprocal, Exp, Log, Erf, Tanh, Sigmoid and Softplus.
+
+#include "oracles/fast/elementwise.hpp"
+#include "oracles/operators/elementwise.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// It is no template, since these functions are not inlined and one loop serves them all.
+auto fast_path_of(Real (*function)(const Real&)) {
+  return [function](const Case& c, OutputTypes out) {
+    return fast_elementwise(out[0], function, c.input(0));
+  };
+}
+
+template <class Function>
+bool define(Name name, Function function, const Domain& domain = {}) {
+  Operator op = unary_operator(name, float_types);
+  op.domain = [domain](const Case&, int) { return domain; };
+  op.formula = on_floats([function]<class T>(const Case&, const Inputs<T>& in, OutputTypes) {
+    return elementwise<T (*)(const T&)>(function, in[0]);
+  });
+  op.fast_path = fast_path_of(function);
+  return register_operator(std::move(op));
+}
+
+const bool registered =
+    define("Floor", []<class T>(const T& x) { return floor(x); }) &&
+    define("Ceil", []<class T>(const T& x) { return ceil(x); }) &&
+    define("Round", []<class T>(const T& x) { return round(x); }) &&
+    define("Sqrt", []<class T>(const T& x) { return sqrt(x); }, {.mostly_positive = true}) &&
+    define("Reciprocal", []<class T>(const T& x) { return 1 / x; }) &&
+    define("Exp", []<class T>(const T& x) { return exp(x); }) &&
+    define("Log", []<class T>(const T& x) { return log(x); }, {.mostly_positive = true}) &&
+    define("Erf", []<class T>(const T& x) { return erf(x); }) &&
+    define("Tanh", []<class T>(const T& x) { return tanh(x); }) &&
+    define("Sigmoid", []<class T>(const T& x) { return sigmoid(x); }) &&
+    define("Softplus", []<class T>(const T& x) { return softplus(x); });
+
+}  // namespace
+}  // namespace shapefuzz

@@ -1,0 +1,73 @@
+// ONNX Pow: x to the power `exponent`, with NumPy's broadcasting. The exponent has a type of its
+// own.
+
+#include "oracles/operators/elementwise.hpp"
+
+namespace shapefuzz {
+namespace {
+
+void draw(Choices& choose, Draft& draft) {
+  const Shape full = choose.shape();
+  draft.input(choose.broadcast_from(full));
+  draft.input_of_like_type(choose.chance(25) ? Shape() : choose.broadcast_from(full), choose);
+}
+
+Domain domain(const Case& c, int input) {
+  if (!is_float(c.input(0).dtype))
+    return input == 0 ? Domain{.defined = RealRange{-10, 10}}
+                      : Domain{.defined = RealRange{0, 7}, .mostly_whole = true};
+  if (input == 0) return {};
+  return is_float(c.input(1).dtype) ? Domain{.decidable = RealRange{-32, 32}}
+                                    : Domain{.defined = RealRange{-32, 32}};
+}
+
+// A float exponent may take a power of integers into f32, which is exact only up to 2^24.
+Arithmetic arithmetic_of(const Case& c, Arithmetic usual) {
+  if (!is_float(c.input(0).dtype) && is_float(c.input(1).dtype)) {
+    usual.highest_integer = int64_t{1} << 24;
+    usual.lowest_integer = -usual.highest_integer;
+  }
+  return usual;
+}
+
+// ONNX does not say how an integer power that is not a whole number is rounded.
+Whole integer_power(const Whole& base, double exponent) {
+  if (exponent < 0 || exponent >= 0x1p53 || exponent != std::trunc(exponent))
+    return Whole::undefined();
+  // Past 64, only the parity matters, or else the power has overflowed.
+  const auto count = static_cast<int64_t>(exponent);
+  Whole power = 1;
+  for (int64_t left = std::min(count, 64 + count % 2); left > 0; --left) power *= base;
+  return power;
+}
+
+template <class T>
+Values<T> powers(const Case& c, const Inputs<T>& in) {
+  const bool has_float_exponent = is_float(c.input(1).dtype);
+  const auto power = [&](const T& x, const T& y) {
+    return has_float_exponent ? pow(x, y) : pow_by_multiplying(x, y);
+  };
+  return elementwise(power, in[0], in[1]);
+}
+
+Values<Whole> powers(const Case& c, const Inputs<Whole>& in) {
+  const auto power = [](const Whole& x, const auto& y) {
+    return integer_power(x, static_cast<double>(y.value()));
+  };
+  // A float exponent cannot be read as a Whole, so it comes from the case.
+  return is_float(c.input(1).dtype) ? elementwise(power, in[0], Values<Real>(c.input(1)))
+                                    : elementwise(power, in[0], in[1]);
+}
+
+const bool registered = register_operator({
+    .name = "Pow",
+    .inputs = {{"x", float_types | index_types}, {"exponent", number_types, TypeGroup::second}},
+    .draw = draw,
+    .infer = [](const Case& c) { return broadcast_all(c, c.input(0).dtype); },
+    .domain = domain,
+    .arithmetic = arithmetic_of,
+    .formula = on_numbers([](const Case& c, const auto& in, OutputTypes) { return powers(c, in); }),
+});
+
+}  // namespace
+}  // namespace shapefuzz

@@ -1,0 +1,56 @@
+// ONNX TopK: the k largest or smallest elements along `axis`, and their indices. Ties go to the
+// lower index. With `sorted=0` they may come in any order.
+
+#include "oracles/operators/ranking.hpp"
+
+namespace shapefuzz {
+namespace {
+
+void draw(Choices& choose, Draft& draft) {
+  const int64_t length = draw_lines(choose, draft);
+  const int64_t most = choose.chance(50) ? length : std::min<int64_t>(length, 8);
+  const int64_t k = choose.chance(15)                 ? length
+                    : choose.chance(2) || length == 0 ? 0
+                                                      : choose.integer(1, most);
+  draft.parameter(Tensor::list(Shape{k}));
+  draft.attr("largest", int64_t{!choose.chance(40)});
+  draft.attr("sorted", int64_t{!choose.chance(25)});
+}
+
+Inferred infer(const Case& c) {
+  const Tensor& x = c.input(0);
+  const std::optional<int> axis = normalize_axis(c.attr("axis"), x.rank());
+  if (!axis) return invalid("the axis is out of range");
+  if (c.input(1).shape != Shape{1}) return invalid("k is not a list of one");
+  const int64_t k = c.input(1).integer(0);
+  if (k < 0 || k > x.dim(*axis)) return invalid("k is out of range");
+  const Shape shape = x.shape.with(*axis, k);
+  return {{{x.dtype, shape}, {DType::i64, shape}},
+          check_flags(c, {"largest", "sorted"}) &
+              (k == 0 ? unspecified("k is not positive") : Validity())};
+}
+
+Expected reference(const Case& c, OutputTypes out) {
+  const RankingRule rule{.axis = axis_of(c),
+                         .count = c.input(1).integer(0),
+                         .wants_largest = c.attr("largest") != 0,
+                         .is_sorted = c.attr("sorted") != 0};
+  return select_by_rank(c.input(0), rule, out);
+}
+
+const bool registered = register_operator({
+    .name = "TopK",
+    // bf16 is from opset 24.
+    .inputs = {{"x", number_types}, integer_list("k")},
+    .attributes = {axis_attribute("axis", -1), integer_attribute("largest", 1),
+                   integer_attribute("sorted", 1)},
+    .outputs = {"values", "indices"},
+    .required_outputs = 2,
+    .draw = draw,
+    .infer = infer,
+    .reference = reference,
+    .rounds = false,
+});
+
+}  // namespace
+}  // namespace shapefuzz
