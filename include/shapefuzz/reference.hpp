@@ -48,7 +48,7 @@ class Elements {
   std::int64_t checked(std::int64_t index, std::int64_t dim, Ints whole_index) const {
     if (index >= 0 && index < dim) return index;
     // An index that was taken from the end of a bound may overshoot, where a kernel's does not.
-    if (arithmetic.lean == 0 || dim == 0) refuse_index(name_, shape_, whole_index);
+    if (reference_state.lean == 0 || dim == 0) refuse_index(name_, shape_, whole_index);
     return index < 0 ? 0 : dim - 1;
   }
 
