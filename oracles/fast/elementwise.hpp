@@ -1,8 +1,9 @@
-// The fast path of `elementwise`, for float inputs.
+// The fast paths of elementwise operators.
 #pragma once
 
 #include <optional>
 
+#include "oracles/framework/formula.hpp"
 #include "oracles/framework/tabulate.hpp"
 #include "support/base/vectorized.hpp"
 
@@ -25,6 +26,14 @@ std::optional<Expected> fast_elementwise(const TensorType& type, const Function&
     });
   }(widened(inputs, type.shape)...);
   return output.finish();
+}
+
+// Writes each element straight to the output, which takes a third of the memory of holding them all
+// as numbers first. `element_of(c, in)` returns the function from an index to that element.
+template <class ElementOf>
+Expected streamed(const ElementOf& element_of, const Case& c, const TensorType& type) {
+  return is_float(type.dtype) ? tabulate(type, element_of(c, Inputs<Real>(c)))
+                              : tabulate(type, element_of(c, Inputs<Whole>(c)));
 }
 
 }  // namespace shapefuzz

@@ -135,13 +135,6 @@ Values<T> elementwise(const Function& function, const Values<T>& x) {
   return compute_flat(x.shape(), [&](int64_t at) -> T { return function(x[at]); });
 }
 
-// Applies `function` to each pair of elements of two tensors that broadcast together.
-template <class Function, class T, class U>
-Values<T> elementwise(const Function& function, const Values<T>& a, const Values<U>& b) {
-  return compute(*broadcast(a.shape(), b.shape()),
-                 [&](const Index& at) -> T { return function(a[at], b[at]); });
-}
-
 // Replaces each line along `axis` with `function(line)`, which has the same length.
 template <class Function, class T>
 Values<T> linewise(const Function& function, const Values<T>& x, int axis) {

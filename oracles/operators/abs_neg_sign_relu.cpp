@@ -1,7 +1,6 @@
 // ONNX Abs, Neg, Sign and Relu: the functions that depend only on an element's sign and size, and
 // so never round.
 
-#include "oracles/fast/elementwise.hpp"
 #include "oracles/operators/elementwise.hpp"
 
 namespace shapefuzz {

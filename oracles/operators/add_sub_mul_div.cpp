@@ -1,6 +1,5 @@
 // ONNX Add, Sub, Mul and Div, with NumPy's broadcasting. Div truncates integers.
 
-#include "oracles/fast/elementwise.hpp"
 #include "oracles/operators/elementwise.hpp"
 
 namespace shapefuzz {
@@ -22,13 +21,15 @@ Domain domain_of_div(const Case& /*c*/, int input) { return {.mostly_nonzero = i
 
 template <class Function>
 bool define(Name name, Function function, Domain (*domain)(const Case&, int) = nullptr) {
-  Operator op = binary_operator(name, number_types);
+  const auto element_of = [function](const Case&, const auto& in) {
+    return [&in, function](const Index& at) { return function(in[0][at], in[1][at]); };
+  };
+  Operator op = with_elements(element_of, binary_operator(name, number_types));
   op.domain = domain;
-  op.formula = on_numbers([function]<class T>(const Case&, const Inputs<T>& in, OutputTypes) {
-    return elementwise(function, in[0], in[1]);
-  });
-  op.fast_path = [function](const Case& c, OutputTypes out) {
-    return fast_elementwise(out[0], function, c.input(0), c.input(1));
+  // Floats have a vectorised loop as well.
+  op.fast_path = [function, others = op.fast_path](const Case& c, OutputTypes out) {
+    return is_float(out[0].dtype) ? fast_elementwise(out[0], function, c.input(0), c.input(1))
+                                  : others(c, out);
   };
   return register_operator(std::move(op));
 }

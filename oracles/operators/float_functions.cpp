@@ -1,7 +1,6 @@
 // ONNX's functions of one float that the number type has itself, each with its own error budget:
 // Floor, Ceil, Round, Sqrt, Reciprocal, Exp, Log, Erf, Tanh, Sigmoid and Softplus.
 
-#include "oracles/fast/elementwise.hpp"
 #include "oracles/operators/elementwise.hpp"
 
 namespace shapefuzz {

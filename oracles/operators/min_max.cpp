@@ -11,22 +11,22 @@ void draw(Choices& choose, Draft& draft) {
 }
 
 bool define(Name name, bool is_max) {
-  const auto formula = [is_max]<class T>(const Case& c, const Inputs<T>& in, OutputTypes out) {
-    return compute(out[0].shape, [&](const Index& at) {
+  const auto element_of = [is_max]<class T>(const Case& c, const Inputs<T>& in) {
+    return [&c, &in, is_max](const Index& at) {
       T best = in[0][at];
       for (std::size_t input = 1; input < c.inputs.size(); ++input)
         best = is_max ? max(best, in[input][at]) : min(best, in[input][at]);
       return best;
-    });
+    };
   };
-  return register_operator({
+  const Operator op{
       .name = name,
       .inputs = {{.name = "data", .dtypes = number_types, .variadic = true}},
       .draw = draw,
       .infer = [](const Case& c) { return broadcast_all(c, c.input(0).dtype); },
-      .formula = on_numbers(formula),
       .rounds = false,
-  });
+  };
+  return register_operator(with_elements(element_of, op));
 }
 
 const bool registered = define("Min", false) && define("Max", true);

@@ -21,25 +21,25 @@ Inferred infer(const Case& c) {
 
 Domain domain(const Case& /*c*/, int input) { return {.mostly_nonzero = input == 1}; }
 
-const auto formula = on_numbers([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes) {
-  const bool follows_divisor = c.attr("fmod") == 0;
-  const auto mod = [&](const T& a, const T& b) {
-    const T rest = fmod(a, b);
+constexpr auto element_of = []<class T>(const Case& c, const Inputs<T>& in) {
+  return [&in, follows_divisor = c.attr("fmod") == 0](const Index& at) {
+    const T b = in[1][at];
+    const T rest = fmod(in[0][at], b);
     const bool signs_differ = rest.value() != 0 && (rest.value() < 0) != (b.value() < 0);
     return follows_divisor && signs_differ ? rest + b : rest;
   };
-  return elementwise(mod, in[0], in[1]);
-});
+};
 
-const bool registered = register_operator({
-    .name = "Mod",
-    .inputs = {{"a", number_types}, {"b", number_types}},
-    .attributes = {integer_attribute("fmod", 0)},
-    .draw = draw,
-    .infer = infer,
-    .domain = domain,
-    .formula = formula,
-});
+Operator mod() {
+  Operator op = with_elements(element_of, binary_operator("Mod", number_types));
+  op.attributes = {integer_attribute("fmod", 0)};
+  op.draw = draw;
+  op.infer = infer;
+  op.domain = domain;
+  return op;
+}
+
+const bool registered = register_operator(mod());
 
 }  // namespace
 }  // namespace shapefuzz

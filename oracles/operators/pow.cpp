@@ -42,32 +42,33 @@ Whole integer_power(const Whole& base, double exponent) {
 }
 
 template <class T>
-Values<T> powers(const Case& c, const Inputs<T>& in) {
-  const bool has_float_exponent = is_float(c.input(1).dtype);
-  const auto power = [&](const T& x, const T& y) {
-    return has_float_exponent ? pow(x, y) : pow_by_multiplying(x, y);
+auto power_at(const Case& c, const Inputs<T>& in) {
+  return [&in, has_float_exponent = is_float(c.input(1).dtype)](const Index& at) {
+    return has_float_exponent ? pow(in[0][at], in[1][at])
+                              : pow_by_multiplying(in[0][at], in[1][at]);
   };
-  return elementwise(power, in[0], in[1]);
 }
 
-Values<Whole> powers(const Case& c, const Inputs<Whole>& in) {
-  const auto power = [](const Whole& x, const auto& y) {
-    return integer_power(x, static_cast<double>(y.value()));
-  };
+auto power_at(const Case& c, const Inputs<Whole>& in) {
   // A float exponent cannot be read as a Whole, so it comes from the case.
-  return is_float(c.input(1).dtype) ? elementwise(power, in[0], Values<Real>(c.input(1)))
-                                    : elementwise(power, in[0], in[1]);
+  return [&in, reals = Values<Real>(c.input(1)),
+          has_float_exponent = is_float(c.input(1).dtype)](const Index& at) {
+    return integer_power(
+        in[0][at], has_float_exponent ? reals[at].value() : static_cast<double>(in[1][at].value()));
+  };
 }
 
-const bool registered = register_operator({
-    .name = "Pow",
-    .inputs = {{"x", float_types | index_types}, {"exponent", number_types, TypeGroup::second}},
-    .draw = draw,
-    .infer = [](const Case& c) { return broadcast_all(c, c.input(0).dtype); },
-    .domain = domain,
-    .arithmetic = arithmetic_of,
-    .formula = on_numbers([](const Case& c, const auto& in, OutputTypes) { return powers(c, in); }),
-});
+Operator pow_operator() {
+  const auto element_of = [](const Case& c, const auto& in) { return power_at(c, in); };
+  Operator op = with_elements(element_of, binary_operator("Pow", number_types));
+  op.inputs = {{"x", float_types | index_types}, {"exponent", number_types, TypeGroup::second}};
+  op.draw = draw;
+  op.domain = domain;
+  op.arithmetic = arithmetic_of;
+  return op;
+}
+
+const bool registered = register_operator(pow_operator());
 
 }  // namespace
 }  // namespace shapefuzz
