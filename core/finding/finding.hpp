@@ -1,4 +1,5 @@
-// What went wrong in one call, and what is kept of it.
+// Defines a Failure, which is what went wrong in one call, and a Finding, which is the report of a
+// fault.
 #pragma once
 
 #include <filesystem>
@@ -15,7 +16,7 @@
 
 namespace shapefuzz {
 
-// Most serious first.
+// The kinds are ordered from most to least serious. docs/findings.md describes each.
 enum class FailureKind : std::uint8_t {
   memory,
   crash,
@@ -44,13 +45,13 @@ inline bool is_about_values(FailureKind kind) {
          kind == FailureKind::special_value;
 }
 
-// The same, or with values that it did not write or that change from run to run.
+// Whether the outputs were wrong in any way, including unwritten and nondeterministic values.
 inline bool is_about_outputs(FailureKind kind) {
   return is_about_values(kind) || kind == FailureKind::unwritten ||
          kind == FailureKind::nondeterministic;
 }
 
-// Whether the call did not return, or cannot be trusted to have left the process whole.
+// Whether the call did not return, or may have left the process corrupted.
 inline bool is_fatal(FailureKind kind) { return kind <= FailureKind::hang; }
 
 // What sort of crash it was, where that decides how it is handled.
@@ -86,8 +87,9 @@ struct Failure {
   std::string log;
 
   CrashType crash_type = CrashType::other;
-  // Why the call ended, as the code under test gave it: the text of a refusal, an exception or an
-  // assertion, or a signal's name. For an invalid case that was accepted, what is invalid in it.
+  // Why the call ended, in the words of the code under test: the text of a refusal, an exception or
+  // an assertion, or a signal's name. If an invalid case was accepted, this says why the case is
+  // invalid. Accepted findings are matched on this text.
   std::string reason;
   bool is_in_shape_inference = false;
 
@@ -99,21 +101,23 @@ struct Failure {
   int64_t access_bytes = 0;
   DeviceCheck device_check = DeviceCheck::other;
 
-  // An address in a prebuilt library is not one: a single slip has a copy for each type, and
-  // several in each unrolled loop.
+  // Whether the failure has a source line. An address in a prebuilt library does not identify a
+  // fault, since one mistake is compiled once for each type, and several times in each unrolled
+  // loop.
   bool has_source_site() const { return site && site->line > 0; }
 };
 
-// A set of failures that a finding stands for: those that show as `symptom` does, with an error of
-// at most `symptom.error`, on a case in `region`. fuzzers/matching/matching.hpp has the test.
+// A set of failures that a finding covers: those with the same symptom as `symptom`, with an error
+// of at most `symptom.error`, on a case in `region`. fuzzers/matching/matching.hpp has the test.
 struct Scope {
   Failure symptom;
   Rule region = Rule::always();
-  // For an entry that a person wrote with nothing but a target and a kind.
+  // Whether it covers every failure of its kind, as a hand-written entry with only a target and a
+  // kind does.
   bool is_whole_kind = false;
 };
 
-// What a right kernel does with a case, for reports, which have no oracle.
+// What a correct kernel does with a case. It is stored so that writing a report needs no oracle.
 struct ExpectedBehavior {
   bool must_refuse = false;
   bool may_refuse = false;
@@ -121,8 +125,8 @@ struct ExpectedBehavior {
   bool is_only_for_inference = false;
   // The outputs' types, unless the shapes are invalid.
   std::vector<TensorType> types;
-  // One right answer, if the case is defined, and how far each element may be from it: in f64, and
-  // infinite where it is undecided.
+  // One correct answer, if the case is defined, and how far each element may be from it. The
+  // tolerances are f64, and are infinite for undecided elements.
   std::vector<Tensor> values;
   std::vector<Tensor> tolerances;
   bool has_other_answers = false;
@@ -138,13 +142,13 @@ struct TensorNames {
   std::map<std::size_t, std::size_t> aliased_inputs;
 };
 
-// A case as a real library's adapter writes it.
+// A case as source code that calls a real library, written by that library's adapter.
 struct NativeCalls {
   NativeCall kernel;
   NativeCall inference;
 };
 
-// The cases that were run to map a failure, by two of their sizes.
+// The cases that were run to map a failure's region, as points on a plot of two of their sizes.
 struct ShapeMap {
   struct Point {
     int64_t across = 0;
@@ -170,34 +174,34 @@ struct Finding {
   std::optional<Rule> rule;
   RuleCheck rule_check;
 
-  // What accepting the finding excuses. There are none if its run was cut short before it knew.
+  // The failures that accepting the finding excuses. It may be empty if the run was cut short.
   std::vector<Scope> scopes;
-  // Cases within the scopes, each with what the kernel did on it. One that does worse later is a
-  // new finding. They stay as text until fuzzers/triage/baseline.hpp runs them.
+  // Cases within the scopes, each with the kernel's result. If one does worse later, that is a new
+  // finding. They are kept as text until fuzzers/triage/baseline.hpp runs them.
   std::vector<std::string> baseline;
   // Why it was accepted, if the person who did so said.
   std::string why_accepted;
   int replays = 0;
   int failed_replays = 0;
-  // From the first failure to the finding.
+  // The time from the first failure to the finished finding.
   double seconds_to_investigate = 0;
-  // The CPU time that the target had had when it first failed.
+  // The CPU time that had been spent on the target when it first failed.
   double cpu_seconds_to_find = 0;
   std::string reproduce = "sh repro.sh";
   bool is_known = false;
   // An earlier run saw it fixed, and it is back.
   bool is_regressed = false;
-  // How often a run has seen it fixed. An acceptance from before the last of those has lapsed.
+  // How many runs have seen it become fixed. Each fix cancels any acceptance made before it.
   int times_fixed = 0;
-  // It is one of a run's `fixed` or `fixed_earlier`.
+  // Whether it is in a run's `fixed` or `fixed_earlier` list.
   bool is_fixed = false;
-  // What it was found under, unless that was ASan and UBSan.
+  // The sanitizer that it was found under, or "" for ASan with UBSan.
   std::string sanitizer;
-  // "gpu" if it was found on a real one.
+  // This is "gpu" if it was found on a real GPU, and otherwise "".
   std::string device;
-  // The site, or else the kernel's declaration, from the root of its repository.
+  // The failure's site, or else the kernel's declaration. The path is relative to its repository.
   std::optional<Frame> location;
-  // "Softmax(axis=0) with rows = 1, cols = 33".
+  // The smallest case in words, such as "Softmax(axis=0) with rows = 1, cols = 33".
   std::string call;
   // Only the inputs' names are in findings.json.
   TensorNames names;
@@ -209,9 +213,9 @@ struct Finding {
   int64_t overread_bytes = 0;
   // The inputs' types before shrinking, by position; "" for one that `call` already shows.
   std::vector<std::string> shrunk_from;
-  // For each earlier call, and then for the case itself.
+  // The correct behavior of each earlier call, and then of the case itself.
   std::vector<ExpectedBehavior> expected;
-  // What the kernel gave, if the failure is about that.
+  // The kernel's outputs, if the failure is a wrong output.
   std::vector<Tensor> actual;
   ShapeMap shapes;
   // What follows `--on` in a command that replays it.
@@ -228,9 +232,9 @@ struct Finding {
   std::string case_path() const { return folder() + "/case.json"; }
 };
 
-// What was done to one target.
+// Counts the cases and elements that one target was given.
 struct Tally {
-  // Run and judged. The next three are among them.
+  // The cases that were run and judged. The next three counts are subsets of these.
   int64_t cases = 0;
   int64_t empty = 0;  // Defined, with an input or output that has no elements.
   int64_t invalid = 0;
@@ -240,16 +244,16 @@ struct Tally {
   int64_t undecided_elements = 0;
   // The compared elements that show the kernel to be right: see Differences::evidence.
   int64_t evidence = 0;
-  // Not judged.
+  // The remaining counts are of cases that were not judged.
   int64_t unsupported = 0;  // The target declined.
-  int64_t undecided = 0;    // Every element was.
+  int64_t undecided = 0;    // No element had a bound.
   int64_t discarded = 0;    // Outside what the target promises, so never run.
   int64_t avoided = 0;      // In the region of a finding, so never run.
 
   Tally& operator+=(const Tally& other);
 };
 
-// For code that treats every count alike.
+// Lists the counts with their names in findings.json, for code that treats them all alike.
 inline constexpr std::pair<const char*, int64_t Tally::*> tally_counts[] = {
     {"cases", &Tally::cases},
     {"elements", &Tally::elements},

@@ -1,4 +1,5 @@
-// Failures and rules as JSON values, for findings.json and for messages between processes.
+// Converts failures and rules to and from JSON, for findings.json and for messages between
+// processes.
 #pragma once
 
 #include "core/finding/finding.hpp"

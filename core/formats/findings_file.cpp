@@ -13,7 +13,7 @@ namespace shapefuzz {
 namespace {
 
 constexpr int findings_version = 2;
-// Low enough that the counts of many runs can be added up.
+// The limit on a count that is read. It is low enough that adding up many runs cannot overflow.
 constexpr int64_t largest_count = 1'000'000'000'000'000;
 
 constexpr std::pair<const char*, int RuleCheck::*> check_counts[] = {
@@ -150,7 +150,7 @@ Finding finding_from(const JsonField& field, const Path& folder) {
                   .sanitizer = field.text_or_empty("sanitizer"),
                   .device = field.text_or_empty("device"),
                   .call = field.text_or_empty("call")};
-  // An id names a folder that will be written to.
+  // The id becomes the name of a folder that is written to, so it must not lead anywhere else.
   if (finding.id.empty() || finding.id.size() > NAME_MAX || finding.id.starts_with('.') ||
       finding.id.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
     field["id"].refuse("must be a plain file name");
@@ -165,7 +165,8 @@ Finding finding_from(const JsonField& field, const Path& folder) {
     for (const auto& [name, count] : check_counts)
       finding.rule_check.*count = count_or_zero(field["rule_check"], name);
   }
-  // People keep findings.json without its folders, and it still tells most findings apart.
+  // A missing case file is not an error. People keep findings.json without its folders, and it is
+  // still enough to recognize most findings.
   const Path case_file = folder / field.text_or_empty("case");
   std::error_code is_gone;
   if (is_regular_file(case_file, is_gone)) finding.smallest = read_case_file(case_file);
@@ -211,7 +212,7 @@ RunResults read_findings_file(const Path& file_or_folder) {
   for (const JsonField& coverage : items_or_none(file, "line_coverage"))
     results.line_coverage.push_back(coverage_from(coverage));
   for (const JsonField& run : items_or_none(file, "runs")) results.runs.push_back(run_from(run));
-  // A file that names no run is a run of its own.
+  // A file that lists no runs counts as one run, whose id is the hash of its contents.
   if (results.runs.empty())
     results.runs.push_back({fmt::format("{:016x}", stable_hash(json_text(content)))});
   ElementCount count(path);

@@ -1,4 +1,4 @@
-// findings.json. docs/formats.md describes it.
+// Reads and writes findings.json, which docs/formats.md describes.
 #pragma once
 
 #include "core/finding/results.hpp"
@@ -9,7 +9,8 @@ namespace shapefuzz {
 std::string findings_text(const RunResults& results);
 void write_findings_file(const Path& out, const RunResults& results);
 
-// With each finding's case, if its file is still there.
+// Reads findings.json, given the file or its folder. Each finding's case is read too, if its file
+// is still there.
 RunResults read_findings_file(const Path& file_or_folder);
 
 // Whether a run wrote the file, and not a person or another program.

@@ -1,4 +1,4 @@
-// Where the parts of shapefuzz are. A build folder has the same layout as an installation:
+// Locates the parts of shapefuzz. A build folder has the same layout as an installation:
 //
 //   bin/shapefuzz
 //   include/shapefuzz/
@@ -14,7 +14,7 @@ namespace shapefuzz {
 struct Installation {
   Path root;
 
-  // For a program in bin/.
+  // Returns the installation of the running program, which must be in bin/.
   static Installation of_this_program() {
     return {std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()};
   }
@@ -25,8 +25,9 @@ struct Installation {
   Path backend_folder() const { return library_folder() / "backends"; }
   Path worker() const { return library_folder() / "shapefuzz-worker"; }
 
-  // An installation can be moved, so its modules and manifests name its files from a stand-in for
-  // the root (see cmake/Backends.cmake). Any other text is returned as it is.
+  // Replaces the placeholder for the root in a path, and returns any other path unchanged. Modules
+  // and manifests use the placeholder so that an installation can be moved (see
+  // cmake/Backends.cmake).
   std::string resolve(const std::string& file) const {
     constexpr std::string_view stand_in = "/shapefuzz-installation/";
     return file.starts_with(stand_in)

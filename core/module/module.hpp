@@ -1,4 +1,5 @@
-// Kernels as a worker loads them: a shared object whose static initializers register targets.
+// Describes a module, which is a shared object whose static initializers register targets when a
+// worker loads it.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,7 @@
 
 namespace shapefuzz {
 
-// A process can have only one. UBSan goes with the first.
+// A process can have only one of these. `address` includes UBSan.
 enum class Sanitizer : std::uint8_t { address, thread, memory };
 
 constexpr const char* name_of(Sanitizer sanitizer) {
@@ -20,12 +21,12 @@ constexpr const char* name_of(Sanitizer sanitizer) {
 class TargetKind;
 
 struct Module {
-  // Has sanitizers and edge coverage, and runs most cases.
+  // The plain copy, which has sanitizers and edge coverage, and runs most cases.
   Path library;
-  // The same code with comparisons traced as well, which is slower. Empty if there is none.
+  // The traced copy, which also reports its comparisons and is slower. Empty if there is none.
   Path traced_library;
   Sanitizer sanitizer = Sanitizer::address;
-  // "NAME=value", for its workers.
+  // Settings for its workers' environment, each as "NAME=value".
   std::vector<std::string> environment;
   // How its targets are started, timed and reproduced. The builder of that kind sets it.
   std::shared_ptr<const TargetKind> kind;

@@ -12,12 +12,15 @@
 namespace shapefuzz {
 namespace {
 
+// A slice of one target's time, and when it starts within a round.
 struct Booking {
   int64_t start;
   std::size_t target;
   Slice slice;
 };
 
+// With `favours_coverage`, the time is split into this many rounds. A target whose corpus grew in
+// one round gets this many times the usual share of the next.
 constexpr int rounds_by_coverage = 4;
 constexpr int64_t weight_while_gaining = 8;
 
@@ -28,12 +31,13 @@ struct Round {
   std::vector<int64_t> weights;
 };
 
-// Lays the targets end to end across the jobs' time, and cuts one in two where it wraps around. So
-// every core is busy to the end, whether there are more targets than cores or fewer.
+// Lays the targets' shares end to end across the jobs' time, and splits a share that runs from one
+// job into the next. So every core is busy to the end, whether there are more targets than cores or
+// fewer.
 std::deque<Booking> schedule(const std::vector<Target>& targets, const CampaignOptions& options,
                              const Round& round) {
-  // In these units a target's share is `jobs` times its weight, and a job's time is all the
-  // weights.
+  // To keep to integers, time is counted in units in which one job has the sum of the weights, and
+  // a target's share is its weight times the number of jobs.
   const int64_t job_time = std::reduce(round.weights.begin(), round.weights.end());
   std::deque<Booking> bookings;
   int64_t position = 0;
@@ -133,6 +137,7 @@ class Campaign {
     job_done_.notify_all();
   }
 
+  // Adds the finding to the results, replacing any that has the same id.
   void put(const Finding& finding) {
     const auto is_replaced = [&](const Finding& other) { return other.id == finding.id; };
     std::erase_if(results_.findings, is_replaced);
@@ -182,13 +187,14 @@ class Campaign {
   void summarize() {
     results_.targets.clear();
     for (const TargetRun& run : runs_) results_.targets.push_back(run.summary());
-    // The targets that had no turn are not at fault.
+    // A target that had no time to run is not reported as lacking evidence.
     if (has_failed_fast_)
       std::erase_if(results_.targets, [](const TargetSummary& target) {
         return !target.error.empty() && target.tally.evidence == 0;
       });
   }
 
+  // If no target ran a required case, gives an error to a target that declined it.
   void report_cases_not_run() {
     for (std::size_t index = 0; index < options_.required_cases.size() && !has_failed_fast_;
          ++index) {

@@ -13,12 +13,12 @@ struct CampaignOptions {
   std::optional<int64_t> cases;
   std::uint64_t seed = 0;
   int jobs = 1;
-  // Has a folder of libFuzzer's inputs for each target. If empty, none is kept.
+  // Holds a folder of libFuzzer's inputs for each target. If it is empty, no corpus is kept.
   Path corpus;
   std::vector<Case> saved_cases;
-  // For each saved case: its file if it is an error that no target runs it, or else "".
+  // One entry for each saved case: its file name if some target must run it, and otherwise "".
   std::vector<std::string> required_cases;
-  // See earlier_findings.
+  // The findings of earlier runs. See earlier_findings in fuzzers/matching/identity.hpp.
   std::vector<Finding> earlier;
   // Whether to stop at the first new finding, once it is shrunk.
   bool fails_fast = false;
@@ -34,19 +34,20 @@ struct Progress {
   std::vector<std::string> running;
 };
 
-// No two calls overlap.
+// Receives a campaign's events. No two calls overlap.
 struct CampaignListener {
-  // With the results so far, which include it. It is told again of one that has become graver.
+  // Called with a finding and the results so far, which include it. It is called again if a more
+  // severe symptom of the finding is seen.
   std::function<void(const Finding&, const RunResults&)> on_finding;
-  // The same for a failure as it was met, before any work on it, and for when findings have taken
-  // its place.
+  // Called with a new failure as it was first seen, before shrinking, and then once proper findings
+  // have replaced it.
   std::function<void(const Finding&, const RunResults&)> on_first_seen;
   std::function<void(const Finding&, const RunResults&)> on_replaced;
-  // About ten times a second.
+  // Called about ten times a second.
   std::function<void(const Progress&)> on_progress;
 };
 
-// The targets must be prepared.
+// Fuzzes the targets and returns the results. Target::prepare must have been called on each.
 RunResults run_campaign(const WorkerConfig& config, const std::vector<Target>& targets,
                         const CampaignOptions& options, const CampaignListener& listener);
 

@@ -22,7 +22,7 @@ std::vector<Path> corpus_files(const Path& folder) {
 }
 
 std::optional<Case> read_corpus_case(const Contract& contract, const Path& file) {
-  // If another run has just deleted it, it reads as empty, and that is a case too.
+  // If another run has just deleted the file, it reads as empty, which is a valid input too.
   std::array<char, longest_recording> bytes{};
   std::ifstream stream(file, std::ios::binary);
   stream.read(bytes.data(), bytes.size());
@@ -31,7 +31,7 @@ std::optional<Case> read_corpus_case(const Contract& contract, const Path& file)
 
 std::size_t prune_corpus(RemoteRunner& runner, const Path& folder) {
   const Contract& contract = *runner.target().contract;
-  // The cases themselves could fill the memory.
+  // Only the sizes are kept, since the cases themselves might not fit in memory.
   std::vector<std::pair<int64_t, Path>> by_size;
   for (const Path& file : corpus_files(folder)) {
     const std::optional<Case> c = read_corpus_case(contract, file);
@@ -44,7 +44,7 @@ std::size_t prune_corpus(RemoteRunner& runner, const Path& folder) {
   for (const auto& [size, file] : by_size) {
     const std::optional<Case> c = read_corpus_case(contract, file);
     const int64_t before = coverage->features;
-    // One that fails is kept, since a fault hides what it will reach once that is fixed.
+    // A failing case is kept, since the fault hides the code that the case will reach after a fix.
     if (c && (runner.cover(*c, *coverage).has_failed() || coverage->features > before)) continue;
     std::filesystem::remove(file);
     --left;

@@ -12,14 +12,15 @@ namespace {
 
 // With no time limit, a failure that cannot be steered around would restart the search for hours.
 constexpr int max_restarts_without_time_limit = 300;
-// How long after its time is up a search may take to finish a case that is not suspect.
+// How long a search may run past its time to finish a case that is not suspected of hanging.
 constexpr double seconds_of_grace = 0.5;
 
 // The same, while no case has yet shown that the kernel is right.
 constexpr double seconds_of_grace_for_evidence = 60;
-// A failure that came and went is fixed if it stays away for this many fresh processes.
+// An intermittent finding counts as fixed if its case passes in this many fresh processes.
 constexpr int replays_of_a_flaky_finding = 50;
 
+// Returns a listener that also sets `has_new` when a new failure is seen.
 FindingListener noting_new(FindingListener listener, std::atomic<bool>& has_new) {
   listener.on_first_seen = [tell = listener.on_first_seen, &has_new](const Finding& finding) {
     has_new = true;
@@ -28,7 +29,7 @@ FindingListener noting_new(FindingListener listener, std::atomic<bool>& has_new)
   return listener;
 }
 
-// Why a target's cases show nothing of whether it is right.
+// Explains why none of a target's cases showed that it is right.
 std::string lack_of_evidence(const Tally& tally, const std::string& note) {
   if (tally.cases == 0 && tally.undecided == 0)
     return "no case was checked" + (note.empty() ? "" : ": " + note);
@@ -194,8 +195,8 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
   const double cpu_seconds = worker.stop();
   show_progress();
   if (verdict.was_fatal) count(verdict, status.tally);
-  // Waiting out the first such is part of making its finding, and could take a target's whole
-  // share.
+  // The first hang or out-of-memory failure is waited for in full, which could use up the target's
+  // whole share. That wait counts as work on the finding, and is not charged to the slice.
   const bool was_waited_out =
       is_hang(verdict.failure) ? !policy.is_short
                                : is_out_of_memory(verdict.failure) && !policy.has_low_memory_limit;
@@ -227,6 +228,8 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
     with_runner(
         [&](RemoteRunner& runner) { findings_.refute(runner, reply.refuted_region, failing.c); });
   } else {
+    // The case was dropped without a failure, as when its reference is too slow, so later cases are
+    // kept smaller.
     const std::scoped_lock guard(figures_lock_);
     max_case_elements_ = std::min(max_case_elements_, failing.c.input_elements() / 4);
   }
@@ -237,7 +240,7 @@ void TargetRun::note_edges(int64_t edges) {
   const std::scoped_lock guard(figures_lock_);
   std::vector<CoveragePoint>& points = summary_.coverage;
   if (edges <= (points.empty() ? 0 : points.back().edges)) return;
-  // Spaced by ratio, so that a long search has few.
+  // The points' times are spaced geometrically, so that a long search has few of them.
   if (points.size() > 1 && seconds_so_far_ < 1.5 * points[points.size() - 2].seconds)
     points.pop_back();
   points.push_back({seconds_so_far_, edges});
@@ -281,7 +284,7 @@ bool TargetRun::is_fixed(const Finding& earlier) {
   const std::string sanitizer = earlier.sanitizer.empty() ? "address" : earlier.sanitizer;
   const bool can_tell = !earlier.is_fixed && sanitizer == name_of(target_.module.sanitizer) &&
                         earlier.device == target_.kind().traits().device &&
-                        // By luck it would be fixed one night, and have regressed the next.
+                        // An accepted intermittent one could pass by luck, and regress next time.
                         !(earlier.is_known && earlier.is_intermittent());
   const int replays = can_tell && earlier.is_intermittent() ? replays_of_a_flaky_finding : 1;
   with_runner([&](RemoteRunner& runner) {

@@ -1,4 +1,5 @@
-// The fuzzing of one target: searches that are restarted after each failure, and what they found.
+// Fuzzes one target. It runs searches, restarts them after each failure, and collects their
+// findings.
 #pragma once
 
 #include <atomic>
@@ -15,11 +16,12 @@ struct Slice {
   std::optional<double> seconds;
   int64_t cases = INT64_MAX;
   std::uint64_t seed = 0;
-  // Whether it begins with the known findings' baselines, and with these cases. Those that the
-  // target does not admit are passed over.
+  // The first slice starts by running `saved_cases` and the known findings' baselines. Saved cases
+  // outside the target's signature are skipped.
   bool is_first = false;
   std::span<const Case> saved_cases;
-  // Ends the slice early. It is asked often, with the CPU time that the slice's searches have had.
+  // Returns true to end the slice early. It is called often, with the CPU time of the slice's
+  // searches.
   std::function<bool(double cpu_seconds)> is_enough = [](double) { return false; };
   double cpu_seconds_searched = 0;
 };
@@ -30,23 +32,24 @@ class TargetRun {
   TargetRun(const WorkerConfig& config, const Target& target, std::span<const Finding> earlier,
             Path corpus, FindingListener listener);
 
-  // An Error ends this target's run, and is kept in its summary.
+  // Searches for the length of the slice. An Error ends the slice, and is recorded in the summary.
   void run(const Slice& slice);
 
   // After the last slice: runs the case of each earlier finding that the search did not meet, and
   // returns those that are fixed.
   std::vector<const Finding*> review(std::span<const Finding> earlier);
-  // After that: settles what accepting each new finding will excuse.
+  // Computes each new finding's final scopes and baseline. Call it after check_fixed.
   void finish();
 
   std::vector<Finding> findings() const { return findings_.findings(); }
-  // For each of the saved cases that the target admits, by its index: why it was not run, or "".
+  // Maps the index of each saved case within the signature to why it was not run, or to "" if it
+  // was.
   const std::map<std::size_t, std::string>& replayed() const { return replayed_; }
   TargetSummary summary() const;
-  // The inputs that have been worth keeping.
+  // The number of inputs in the corpus.
   std::size_t corpus_size() const;
   int64_t cases_so_far() const { return cases_so_far_; }
-  // Not counting the time spent on findings.
+  // The time spent searching, which excludes the time spent on findings.
   double seconds_so_far() const { return seconds_so_far_; }
 
  private:
@@ -54,11 +57,12 @@ class TargetRun {
   void keeping_errors(const Work& work);
   bool is_fixed(const Finding& earlier);
   void replay(std::span<const Case> saved_cases);
-  // `settled` are the variants that every case of a process shares.
+  // `process_variants` are the variants that are fixed for a whole process.
   void search(Slice& slice, const Variants& settled);
   enum class Ending : std::uint8_t { finished, cut_short, restarted };
-  // Takes what it used from the slice.
+  // Runs one worker's search, and subtracts the time and cases that it used from the slice.
   Ending search_once(Slice& slice, const Variants& settled);
+  // Rebuilds a search's last case, and those before it, from the choices in the worker's status.
   FailingCase failing_case_from(const WorkerStatus& status, const Verdict& verdict,
                                 const Variants& settled) const;
   template <class Inquire>
@@ -73,7 +77,7 @@ class TargetRun {
   std::atomic<int64_t> cases_so_far_ = 0;
   std::atomic<double> seconds_so_far_ = 0;
 
-  // Held while a failure is investigated, so that another thread does not take up the same one.
+  // This is held during triage, so that another thread does not start on the same failure.
   std::mutex findings_lock_;
   FindingSet findings_;
   const InputClasses input_classes_;

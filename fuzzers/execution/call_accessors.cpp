@@ -1,4 +1,5 @@
-// What a kernel calls. A mistake in using them is an Error, and not a finding.
+// Implements the members of GuardedCall that a kernel calls, such as `call["rows"]`. Misusing one
+// is a mistake in the test, so it throws Error and is not reported as a finding.
 
 #include "fuzzers/execution/guarded_call.hpp"
 
@@ -20,6 +21,7 @@ AttributeView view_of_parameter(Name name, const Tensor& parameter, bool is_list
   return view;
 }
 
+// Returns a copy of the view that MemorySanitizer lets a kernel read.
 AttributeView for_the_kernel(const AttributeView& view) {
   AttributeView copy = view;
   mark_as_set(&copy, sizeof copy);
@@ -165,7 +167,8 @@ bool GuardedCall::try_set_output_shape(int index, Ints shape) {
     return false;
   }
   if (is_inferring_) return true;
-  // Any answer will do here, or none, but there is no memory to give for this one.
+  // The case has no defined result, so any shape is allowed. The output gets new memory of that
+  // shape, unless the shape is too large or the output shares an input's memory.
   if (!is_readable || !is_within_limits(Shape::of(dims)) || case_->is_in_place(index)) return false;
   const DType dtype = current.dtype;
   outputs_[index] = &next_slot();

@@ -18,6 +18,7 @@ bool is_poison(const Tensor& output, int64_t position, std::uint16_t poison) {
          nullptr;
 }
 
+// Whether two runs gave the same value for an element, allowing for its bound and for rounding.
 bool agree(const Tensor& a, const Tensor& b, const ExpectedTensor& expected, int64_t position) {
   if (!is_float(a.dtype)) return a.integer(position) == b.integer(position);
   const double x = a.real(position);
@@ -40,7 +41,8 @@ void set_failure(Verdict& verdict, Failure failure) {
   verdict.failure = std::move(failure);
 }
 
-// How far a kernel's value may be from the rounded one.
+// Returns, for each element, how far a kernel's value may be from the expected value after that has
+// been rounded to the output's type.
 Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
   Tensor tolerances = Tensor::zeros(DType::f64, rounded.shape);
   for (int64_t position = 0; position < expected.estimates.size(); ++position) {
@@ -68,7 +70,8 @@ OracleResult CaseRunner::consult(const RegisteredTarget& target, const Case& c,
           ? kernel_reference_.answer(target.reference->kernel, c, answer.types, bound)
           : run_reference(target.reference->arithmetic, contract_.signature(), c, answer.types);
   observer_.consulting(false);
-  // Short times are left out, so that for a cheap operator a seed still repeats.
+  // The time that the reference took counts as work. Short times count as 0, so that a search of a
+  // cheap operator does not depend on timing and can be repeated from its seed.
   constexpr double work_per_second = 2e7;
   call_.set_measured_work(
       stopwatch.seconds() < 0.05 ? 0 : static_cast<int64_t>(stopwatch.seconds() * work_per_second));
@@ -154,7 +157,7 @@ Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks 
 
   const bool is_taken = contract_.takes(answer.validity());
   if (target.inference && (is_taken || answer.shape_validity.is_invalid())) {
-    // Where only the values are at fault, shape inference may or may not notice.
+    // If the shapes are valid and only the values are not, shape inference may accept or refuse.
     const bool may_refuse = !answer.validity().is_defined() &&
                             (answer.shape_validity.is_defined() || target.inference->is_partial);
     judge_ending(call_.infer_shapes(target, c, answer),
@@ -194,7 +197,8 @@ Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks 
   return verdict;
 }
 
-// More runs tell a wrong value from one that was never written, or that changes from run to run.
+// Runs the case again to tell a plain wrong value from an element that was never written, or from
+// one that changes between runs.
 Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t poison) {
   const int index = wrong.differences.output;
   const int64_t position = wrong.differences.first_wrong;
@@ -215,7 +219,8 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
                         describe_wrong(wrong.differences.wrong, output.size()))};
   }
   if (repeats(other)) return {rank_wrong_values(trial, wrong.differences.error), difference};
-  // Twice, since a kernel with a toggle in it would repeat on every second call.
+  // The same poison is tried twice, because a kernel that alternates between two results would
+  // repeat itself on every second call.
   if (repeats(run(trial, poison)) && repeats(run(trial, poison)) &&
       !repeats(run(trial, other_poison(poison)))) {
     return {FailureKind::unwritten,
@@ -225,6 +230,8 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
   return {FailureKind::nondeterministic, "the same case gives different answers: " + difference};
 }
 
+// Chooses between wrong-value, precision and special-value, by whether the kernel is still wrong on
+// simpler inputs.
 FailureKind CaseRunner::rank_wrong_values(const Trial& trial, double error) {
   const auto is_wrong_with = [&](const ValueEdit& edit, double min_error) {
     const Case edited = with_floats_edited(contract_, trial.c, edit);
@@ -233,7 +240,7 @@ FailureKind CaseRunner::rank_wrong_values(const Trial& trial, double error) {
     const Run again = run({trial.target, edited, answer}, nan_poison);
     return again.has_wrong_values() && again.differences.error >= min_error;
   };
-  // A slip of rounding on tame values does not explain a grave error on hard ones.
+  // A minor rounding error on simple values does not explain a severe error on hard ones.
   const auto is_as_wrong_with = [&](const ValueEdit& edit) {
     return is_wrong_with(edit, error >= min_severe_error ? min_severe_error : 0);
   };

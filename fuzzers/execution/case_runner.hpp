@@ -1,4 +1,4 @@
-// Runs a case on a target in this process, and gives the verdict.
+// Runs a case on a target in this process, and judges the result against the oracle.
 #pragma once
 
 #include "fuzzers/execution/kernel_reference.hpp"
@@ -8,8 +8,9 @@
 
 namespace shapefuzz {
 
-// Checks that need the kernel to run again cost as much as another case, so a search samples them.
-// `all` adds a run in a forked process, which costs as much as hundreds.
+// How thoroughly a case is checked. `two_runs` calls the kernel again with different bytes in its
+// outputs, which doubles the cost. `all` may also add a run in a forked process (see
+// tight_run.hpp), which costs as much as hundreds of cases.
 enum class Checks : std::uint8_t { single_run, two_runs, all };
 
 class CaseRunner {
@@ -21,10 +22,14 @@ class CaseRunner {
         kernel_reference_(contract, watch),
         tight_runs_(contract) {}
 
-  // The contract must admit the case.
+  // Runs the case and returns the verdict. The case must be within the contract.
   Verdict run_case(const RegisteredTarget& target, const Case& c, Checks checks);
+  // Returns what a correct kernel does with the case, without calling the kernel under test.
   ExpectedBehavior expect(const RegisteredTarget& target, const Case& c);
+  // Returns the kernel's outputs without judging them. There are none unless the case is defined
+  // and the call returns normally.
   std::vector<Tensor> outputs(const RegisteredTarget& target, const Case& c);
+  // Returns the case as source code that calls the target's library directly.
   NativeCalls write_native(const RegisteredTarget& target, const Case& c);
 
  private:
@@ -38,7 +43,8 @@ class CaseRunner {
   struct Trial {
     const RegisteredTarget& target;
     const Case& c;
-    // A twin's is replaced by a measured one if the kernel differs from it.
+    // If the reference is a kernel, this starts with the cheap, unmeasured bound. It is replaced by
+    // the measured one the first time that an output is outside it.
     OracleResult& answer;
     mutable bool is_measured = false;
   };

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 
-// Made before each call, since a dying process cannot be trusted to allocate.
+// The message is formatted before each call, since a dying process cannot safely allocate.
 std::string last_words;
 std::array<struct sigaction, NSIG> earlier_actions;
 
@@ -24,7 +24,8 @@ void say_last_words() {
   if (write(STDERR_FILENO, last_words.data(), last_words.size()) >= 0) last_words.clear();
 }
 
-// The signal comes again, to whoever had it before.
+// Prints the message, and passes the signal on to the previous handler. A faulting instruction
+// raises its signal again when this returns, and any other signal has to be raised here.
 void on_signal(int number, siginfo_t* details, void* /*context*/) {
   say_last_words();
   sigaction(number, &earlier_actions[number], nullptr);
@@ -32,7 +33,7 @@ void on_signal(int number, siginfo_t* details, void* /*context*/) {
 }
 
 bool set_up() {
-  // For a kernel that overflows its stack.
+  // The handler needs a stack of its own in case the kernel has overflowed the usual one.
   static std::array<char, 1 << 16> spare;
   stack_t stack{};
   sigaltstack(nullptr, &stack);

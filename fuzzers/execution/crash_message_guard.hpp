@@ -1,4 +1,4 @@
-// While one lasts, its words are printed if a signal, a sanitizer or exit() ends the process.
+// Prints a message if a signal, a sanitizer or exit() ends the process while the guard exists.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// Setting a call up and checking its memory. call_accessors.cpp has what the kernel calls.
+// Sets up a call, runs it and checks its memory afterwards. The members that a kernel calls are in
+// call_accessors.cpp.
 
 #include "fuzzers/execution/guarded_call.hpp"
 

@@ -1,4 +1,5 @@
-// The Call that kernels get. One serves a target for the life of the process, a case at a time.
+// Implements the Call object that kernels receive. It places a case's tensors in guarded memory,
+// calls the kernel, and checks for stray writes. One object is reused for all of a target's cases.
 #pragma once
 
 #include <deque>
@@ -13,23 +14,25 @@ namespace shapefuzz {
 
 class GuardedCall;
 
-// Told when the code under test is running, and of what a Device sees.
+// Is told when the code under test starts and stops running, and of the events on its Device.
 class CallObserver : public DeviceMonitor {
  public:
   virtual void entering(GuardedCall& call) = 0;
   virtual void leaving() = 0;
-  // Whether a reference of the user's own is at work.
+  // Called with true before a user's own reference runs, and with false afterwards.
   virtual void consulting(bool is_in_reference) = 0;
 
  protected:
   ~CallObserver() = default;
 };
 
+// How a call ended. A kernel rejects a case that it considers invalid, and declines one that it
+// does not support.
 struct CallEnding {
   enum class How : std::uint8_t { returned, rejected, declined, failed };
 
   How how = How::returned;
-  FailureKind kind = FailureKind::crash;  // If it failed.
+  FailureKind kind = FailureKind::crash;  // Meaningful only if the call failed.
   std::string message;
 };
 
@@ -38,27 +41,29 @@ class GuardedCall final : public Call {
   GuardedCall(const Contract& contract, CallObserver& watch, Fit fit = Fit::aligned)
       : contract_(contract), observer_(watch), fit_(fit) {}
 
-  // Each lays the case out afresh. An exception that is not a refusal is left to go on.
+  // Each of these places the case's tensors afresh, and calls one of the target's functions.
+  // `poison` is the pattern that fills the outputs beforehand. Exceptions from the code under test
+  // are not caught.
   CallEnding run(const RegisteredTarget& target, const Case& c, const OracleResult& answer,
                  std::uint16_t poison);
   CallEnding infer_shapes(const RegisteredTarget& target, const Case& c,
                           const OracleResult& answer);
   NativeCalls write_native(const RegisteredTarget& target, const Case& c,
                            const OracleResult& answer);
-  // After a run that returned.
+  // Returns copies of the outputs, after a run that returned normally.
   Buffer<Tensor> read_outputs() const;
   // Whether an access just past some tensor would have missed the guard page.
   bool has_slack() const;
 
-  // For an operator whose cost is known only by measuring it.
+  // Adds this much to the work of later calls, for an operator whose cost must be measured.
   void set_measured_work(int64_t work) { measured_work_ = work; }
 
-  // For crash handlers.
+  // These describe the call in progress, for crash handlers.
   int64_t work() const { return work_; }
   bool has_returned() const { return ending_.how == CallEnding::How::returned; }
   Device* device() const { return rules_.device; }
   bool is_past_a_tensor(const void* address) const;
-  // False if it is near no tensor.
+  // Writes text such as "4 bytes before x". Returns false if the address is near no tensor.
   bool describe_address(const void* address, std::span<char> text) const;
 
   std::int64_t operator[](const char* symbol) override;
@@ -81,7 +86,7 @@ class GuardedCall final : public Call {
   AttributeView attribute_at(int index) override;
 
  private:
-  // What unwinds a kernel that refuses.
+  // Thrown to unwind a kernel that rejects or declines the case.
   struct Leaving {};
 
   void* data(const char* name, Direction direction, int element_size) override;
@@ -117,11 +122,12 @@ class GuardedCall final : public Call {
   PlacementRules rules_;
   std::uint16_t poison_ = 0;
   bool is_inferring_ = false;
-  std::size_t stated_outputs_ = 0;  // A bit for each.
-  // Null for an input that is left out. An output that is in place is its input.
+  std::size_t stated_outputs_ = 0;  // One bit for each output whose shape was set.
+  // An omitted input is null. An in-place output points to the same tensor as its input.
   Buffer<PlacedTensor*> inputs_;
   Buffer<PlacedTensor*> outputs_;
-  // By position, and widened when first read, since some parameters may be i32.
+  // The values of parameter inputs such as `axes`, by position. They may be stored as i32, so they
+  // are converted when first read.
   Buffer<Buffer<int64_t>> parameter_lists_;
   CallEnding ending_;
   NativeCall source_;

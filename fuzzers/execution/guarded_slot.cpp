@@ -9,7 +9,7 @@
 
 #include "support/base/error.hpp"
 
-// Weak, because a program has one sanitizer at most.
+// These are weak, and so null unless the program is linked with that sanitizer.
 extern "C" {
 // NOLINTBEGIN(bugprone-reserved-identifier)
 [[gnu::weak]] void __asan_poison_memory_region(const volatile void* address, std::size_t size);
@@ -21,7 +21,8 @@ extern "C" {
 namespace shapefuzz {
 namespace {
 
-// As far as a wrapped 32-bit index into 8-byte elements can reach. It is address space only.
+// Each guard covers all that a wrapped 32-bit index into 8-byte elements can reach. It takes only
+// address space, and no memory.
 constexpr std::size_t guard_bytes = std::size_t{1} << 36;
 constexpr std::size_t canary_bytes = 128;
 constexpr std::size_t smallest_slot = 1 << 16;
@@ -50,7 +51,8 @@ void mark_as_set(const void* address, std::size_t bytes) {
   if (__msan_unpoison != nullptr) __msan_unpoison(address, bytes);
 }
 
-// Both work on poisoned canaries too, so neither may turn into a call that ASan checks.
+// This and find_other_than also work on canaries that ASan has poisoned, so the compiler must not
+// turn them into library calls, which ASan would check.
 [[clang::no_builtin, clang::no_sanitize("address")]] void fill_with(std::span<std::byte> bytes,
                                                                     std::uint16_t pattern) {
   const std::uint64_t word = word_at(bytes.data(), pattern);
@@ -137,7 +139,8 @@ void GuardedSlot::describe_address(const void* address, const char* name, long e
                                    std::span<char> text) const {
   const long from_start = static_cast<const std::byte*>(address) - tensor_.data();
   const long from_end = from_start - static_cast<long>(tensor_.size());
-  // Whole elements are counted, so that the one just after the end is as far as the one before.
+  // The distance past the end includes the element accessed, so that x[n] and x[-1] are reported as
+  // equally far from x.
   const long distance = from_start < 0 ? -from_start
                         : from_end < 0 ? from_start
                                        : (from_end / element_size + 1) * element_size;

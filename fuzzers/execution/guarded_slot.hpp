@@ -1,10 +1,11 @@
-// Memory for one tensor at a time, in which stray accesses show.
+// Provides memory for one tensor at a time, laid out so that stray accesses are detected.
 //
 //   | no access | poisoned ... canary | tensor | canary | no access |
 //
-// The tensor lies against one of the two guards, as closely as its alignment allows. Guards catch
-// any code; ASan's poison catches instrumented code, to the byte; canaries catch the writes of
-// prebuilt code. A slot is reused, since mapping one costs as much as forty small cases.
+// The tensor lies against one of the two guards, as closely as its alignment allows. The guards
+// catch any code. ASan's poison catches instrumented code, to the byte. The canaries, which are
+// known byte patterns, catch writes by prebuilt code. A slot is reused, since mapping one costs as
+// much as forty small cases.
 #pragma once
 
 #include <cstddef>
@@ -33,18 +34,19 @@ class GuardedSlot {
   GuardedSlot& operator=(const GuardedSlot&) = delete;
   ~GuardedSlot();
 
-  // Gives up the previous tensor's memory.
+  // Returns memory for a new tensor. The previous tensor's memory becomes invalid.
   std::span<std::byte> place(const Placement& placement);
   std::span<std::byte> tensor() const { return tensor_; }
   std::uint16_t canary() const { return canary_; }
   // The bytes between the last one that may be read and the upper guard.
   std::size_t slack() const { return slack_; }
 
-  // The first canary byte that was overwritten, or null.
+  // Returns an overwritten canary byte, preferring the first after the tensor, or null if none is.
   const std::byte* find_damage() const;
+  // Whether the address is anywhere in this slot, including its guards.
   bool surrounds(const void* address) const;
   bool is_in_upper_guard(const void* address) const;
-  // "4 bytes before x". It allocates nothing, for use in signal handlers.
+  // Writes text such as "4 bytes before x". It does not allocate, so signal handlers may call it.
   void describe_address(const void* address, const char* name, long element_size,
                         std::span<char> text) const;
 
@@ -63,11 +65,14 @@ class GuardedSlot {
 // Tells MemorySanitizer, if it is there, that the engine has written these bytes.
 void mark_as_set(const void* address, std::size_t bytes);
 
-// Repeats a 16-bit pattern, by address, so that an element's bits do not depend on where it is.
+// Fills the bytes with a 16-bit pattern. The pattern starts at even addresses, so every aligned
+// element of 2 or more bytes gets the same bits.
 void fill_with(std::span<std::byte> bytes, std::uint16_t pattern);
+// Returns the first byte that differs from what fill_with would write, or null.
 const std::byte* find_other_than(std::span<const std::byte> bytes, std::uint16_t pattern);
 
-// For outputs. NaN spoils whatever is computed from it; the finite one shows where NaN was right.
+// The patterns that fill outputs before a call. The first reads as NaN, which spreads to anything
+// computed from it. The second is finite, and reveals an unwritten element where NaN is correct.
 inline constexpr std::uint16_t nan_poison = 0x7ff5;
 inline constexpr std::uint16_t finite_poison = 0x4b4b;
 

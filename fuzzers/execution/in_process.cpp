@@ -15,7 +15,7 @@ class AbortingObserver final : public CallObserver {
   void leaving() override {}
   void consulting(bool) override {}
   void launching(const LaunchProgress&) override {}
-  // A device cannot go on after either.
+  // A device cannot continue after either of these, so the process has to end.
   void fault(const DeviceFault& fault) override { stop(fault.message); }
   void cannot_continue(const char* why) override { stop(why); }
 

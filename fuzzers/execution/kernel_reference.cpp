@@ -9,11 +9,14 @@
 namespace shapefuzz {
 namespace {
 
+// Inputs are perturbed in two ways. A jitter moves each float by a few ULPs, to imitate rounding. A
+// shift moves it further, to find out which output elements are close to a rounding tie.
 constexpr int pairs_of_nudges = 16;
 constexpr int max_ulps_of_a_nudge = 4;
+// A correct kernel may differ from the reference by this many times the movement that was measured.
 constexpr double margin = 8;
-// A shove is far more than rounding does to a value, and far less than a step of an 8-bit result.
-// It has an absolute part too, for a value that is added to a constant.
+// A shift is far larger than a rounding error, and far smaller than one step of an 8-bit result. It
+// also has an absolute part, so that it affects a small value that is added to a constant.
 constexpr int pairs_of_shoves = 8;
 constexpr double relative_shove = 0x1p-12;
 constexpr double absolute_shove = 0x1p-20;
@@ -23,6 +26,7 @@ constexpr double smallest_step = 0x1p-9;
 constexpr double smallest_moderate = 0x1p-30;
 constexpr double largest_moderate = 0x1p30;
 
+// Runs a kernel under a given floating-point rounding mode.
 class RoundingBackend final : public Backend {
  public:
   RoundingBackend(CallFunction kernel, int rounding) : kernel_(kernel), rounding_(rounding) {}
@@ -37,6 +41,7 @@ class RoundingBackend final : public Backend {
   int rounding_;
 };
 
+// The sizes and magnitudes of a case that its error bound depends on.
 struct Scale {
   // No sum can have more terms than this, unless it runs over several axes of a large output.
   double terms = 1;
@@ -67,7 +72,7 @@ Scale scale_of(const Case& c, OutputTypes types) {
 }
 
 Case nudged(const Contract& contract, const Case& c, int number) {
-  // Each odd one mirrors the one before, so that a tie is broken both ways.
+  // Each odd-numbered jitter is the opposite of the one before, so that a tie is broken both ways.
   Random random(number / 2);
   Case edited = c;
   for (int input = 0; input < c.inputs.size(); ++input) {
@@ -82,8 +87,9 @@ Case nudged(const Contract& contract, const Case& c, int number) {
   return edited;
 }
 
-// The first pair moves every value the same way. Of integers, only the first input's are moved,
-// since the others are most likely indices or zero points.
+// Returns the case with shifted inputs. Shifts 0 and 1 move every value up and down respectively.
+// Integers are moved only in the first input, since other integer inputs are most likely indices or
+// zero points.
 Case shoved(const Contract& contract, const Case& c, int number, double largest_input) {
   Random random(number / 2);
   const auto direction = [&] {
@@ -173,8 +179,9 @@ KernelReference::Spread KernelReference::measure(CallFunction kernel, const Case
   for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
     const Run other = run(kernel, c, types, rounding);
     for_each_element(other, [&](std::size_t index, int64_t position, double moved) {
-      // The mode also turns nearbyint into ceil or floor, which is no rounding error. An element
-      // that no shove moves is far from a tie, so a step that it takes here is of that kind.
+      // The rounding mode also turns nearbyint into ceil or floor, which is not a rounding error.
+      // An element that no shift moves is far from a tie, so a whole step here has that cause,
+      // and is ignored.
       if (sensitivity[index][position] > 0 ||
           !is_step(outputs[index], other.outputs[index], position))
         widen(index, position, moved, factor);
@@ -198,7 +205,8 @@ Expected KernelReference::answer(CallFunction kernel, const Case& c, OutputTypes
       std::ranges::any_of(types, [](const TensorType& type) { return is_float(type.dtype); });
   if (!scale.is_moderate && !has_floats)
     return unspecified("its values are too large or small to compare two kernels on");
-  // What is NaN or infinite without such an input has overflowed, or is 0 / 0.
+  // An output that is NaN or infinite even when the inputs are made finite has overflowed, or is
+  // 0 / 0. Two correct kernels may differ there, so it is left undecided.
   const Buffer<Tensor> without_specials =
       scale.is_finite
           ? first.outputs

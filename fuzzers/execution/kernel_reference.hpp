@@ -1,6 +1,6 @@
-// A second kernel as the reference. Nothing is known of its arithmetic, so the bound on each
-// element is measured: by how far that element moves when the twin rounds the other way, or when
-// its inputs move by a few ULPs. docs/own-operators.md gives the rule.
+// Uses a second kernel as the reference. Its arithmetic is unknown, so each element's bound is
+// measured, from how far the element moves when the reference runs in another rounding mode or its
+// inputs move by a few ULPs. docs/own-operators.md gives the formula.
 #pragma once
 
 #include "fuzzers/execution/guarded_call.hpp"
@@ -9,7 +9,7 @@ namespace shapefuzz {
 
 class KernelReference {
  public:
-  // Thrown when the twin itself is at fault.
+  // Thrown when the reference kernel itself fails.
   struct Fault {
     Failure failure;
   };
@@ -17,9 +17,10 @@ class KernelReference {
   KernelReference(const Contract& contract, CallObserver& watch)
       : contract_(contract), call_(contract, watch) {}
 
-  // Measuring takes dozens of runs, so the first answer has only the part of the bound that needs
-  // none. A kernel that is outside it must be held against the measured one.
+  // Measuring takes dozens of runs. The `unmeasured` bound skips them and is tighter, so an output
+  // within it is right, but an output outside it must be checked against the `measured` bound.
   enum class Bound : std::uint8_t { unmeasured, measured };
+  // Runs the reference kernel on the case, and returns its outputs with their bounds.
   Expected answer(CallFunction kernel, const Case& c, OutputTypes types, Bound bound);
 
  private:

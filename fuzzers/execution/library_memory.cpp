@@ -15,7 +15,7 @@
 namespace shapefuzz {
 namespace {
 
-// A slot keeps the memory of its largest block.
+// Larger blocks are not guarded, because a slot holds on to the memory of its largest block.
 constexpr std::size_t largest_block = std::size_t{1} << 26;
 
 struct Block {
@@ -24,7 +24,7 @@ struct Block {
   bool is_in_use = false;
 };
 
-// Never destroyed, since a library frees its blocks in its own static destructors.
+// The blocks are never destroyed, since a library may free them in its own static destructors.
 std::array<Block*, 64> blocks;
 std::atomic<std::size_t> block_count = 0;
 

@@ -1,5 +1,5 @@
-// Guarded memory for what a library allocates itself: copies of its inputs, scratch and results.
-// allocate_guarded and free_guarded are its public side.
+// Guards the memory that a library allocates for itself, such as scratch space and copies of its
+// inputs. Adapters obtain it through allocate_guarded and free_guarded, in <shapefuzz/backend.hpp>.
 #pragma once
 
 #include <optional>
@@ -8,12 +8,14 @@
 
 namespace shapefuzz::library_memory {
 
+// Starts guarding new blocks, and filling them with `poison`.
 void begin_call(bool against_lower_guard, std::uint16_t poison);
-// What was written beside a block during the call, if anything.
+// Stops guarding new blocks. Returns a description of the first write outside a block, if any.
 std::optional<std::string> end_call();
 
-// "4 bytes past the end of a block of 24 bytes that the library allocated". False if the address is
-// near none. It allocates nothing, for use in signal handlers.
+// Writes text such as "4 bytes past the end of a block of 24 bytes that the library allocated".
+// Returns false if the address is near no block. It does not allocate, so signal handlers may call
+// it.
 bool describe_address(const void* address, std::span<char> text);
 
 }  // namespace shapefuzz::library_memory

@@ -5,7 +5,7 @@
 namespace shapefuzz {
 namespace {
 
-// What malloc and cudaMalloc promise.
+// These are the alignments that malloc and cudaMalloc promise.
 constexpr std::size_t host_alignment = 16;
 constexpr std::size_t device_alignment = 256;
 constexpr std::size_t page_bytes = 4096;
@@ -22,7 +22,8 @@ std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, Us
   const std::size_t element_size = size_of(declared.dtype);
   const std::size_t size = declared.extent() * element_size;
   const std::size_t readable_after = use == Use::written ? 0 : rules.readable_after;
-  // Only the address's alignment can matter to a kernel, up to that of the widest vector.
+  // A layout's offset matters to a kernel only through the alignment of the address, so it is
+  // reduced modulo the largest alignment.
   Placement placement = {.bytes = size,
                          .alignment = device_ == nullptr ? host_alignment : device_alignment,
                          .offset = declared.layout.offset * element_size % device_alignment,
@@ -90,7 +91,8 @@ std::optional<std::string> PlacedTensor::find_stray_write() {
     return std::string("wrote ") + place.data();
   }
   if (is_dense_) return std::nullopt;
-  // Its elements among fresh canaries are what the memory should hold.
+  // To find writes between the elements, rebuild the memory from the current elements and fresh
+  // canaries, and compare.
   Buffer<std::byte> intact(slot_.tensor().size());
   const bool is_odd = reinterpret_cast<std::uintptr_t>(slot_.tensor().data()) % 2 != 0;
   fill_with(intact, is_odd ? std::rotr(slot_.canary(), 8) : slot_.canary());

@@ -1,4 +1,4 @@
-// A tensor as a kernel finds it: laid out in a guarded slot, and on the device if there is one.
+// Lays out a tensor for a kernel in a guarded slot, and uploads it to the device if there is one.
 #pragma once
 
 #include <optional>
@@ -26,13 +26,13 @@ struct PlacementRules {
   bool against_lower_guard = false;
   std::size_t readable_after = 0;
   Fit fit = Fit::aligned;
-  // What lies beside every tensor, if the fit is loose.
+  // The canary around every tensor when the fit is loose.
   std::uint16_t loose_canary = 0;
 };
 
 class PlacedTensor {
  public:
-  // `number` differs among the tensors of a call.
+  // `number` must differ among the tensors of a call. It selects the tensor's canary.
   explicit PlacedTensor(std::size_t number) : number_(number) {}
 
   // Borrows `tensor` until the next placement.
@@ -44,13 +44,14 @@ class PlacedTensor {
   Name name() const { return name_; }
   const TensorView& view() const { return view_; }
 
+  // Returns a dense copy of the tensor's current contents.
   Tensor read() const;
-  // What was written beside the tensor or, for an input, between its elements.
+  // Describes a write beside the tensor or, for a strided input, between its elements, if any.
   std::optional<std::string> find_stray_write();
-  // For an input: the position of the first element that differs from what was placed.
+  // Returns the position of the first element of an input that differs from what was placed.
   std::optional<int64_t> find_change() const;
 
-  // Whether its alignment keeps it from the guard page by an element or more.
+  // Whether alignment leaves a gap of at least one element between the tensor and its upper guard.
   bool has_slack() const { return slot_.slack() >= size_of(type_.dtype); }
   bool is_in_upper_guard(const void* address) const { return slot_.is_in_upper_guard(address); }
   bool surrounds(const void* address) const { return slot_.surrounds(address); }

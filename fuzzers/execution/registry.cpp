@@ -21,7 +21,8 @@ Declared& declared() {
   return all;
 }
 
-// It stays registered for the modules that are loaded later.
+// The callback that fills in a hosted target, such as a PyTorch custom operator. Unlike the
+// declarations above, it stays registered for modules that are loaded later.
 std::function<void(shapefuzz_target*)> host;
 
 std::string operator_named_in(std::string_view signature) {
@@ -30,13 +31,14 @@ std::string operator_named_in(std::string_view signature) {
   return name;
 }
 
-// Without its folder, which each file that includes a header may spell in its own way.
+// The folder is left out, because files that include one header may spell its path differently.
 std::filesystem::path file_name_of(const ReferenceDeclaration& reference) {
   return std::filesystem::path(reference.file).filename();
 }
 
-// A misspelt reference would leave its kernel to the built-in operator. Only a header may hold
-// spare ones, and only where every kernel has its own.
+// Throws Error if no kernel uses the reference, since a misspelt name would silently leave its
+// kernel with the built-in operator. An unused reference is allowed only in a file with no kernels,
+// such as a shared header, and only if every kernel has a reference of its own.
 void check_is_used(const ReferenceDeclaration& reference,
                    const std::vector<RegisteredTarget>& targets) {
   std::vector<std::string> operators;
@@ -74,7 +76,7 @@ bool register_reference(const ReferenceDeclaration& reference) {
 void stop_run(const char* why) { fail("{}", why); }
 
 std::vector<RegisteredTarget> take_registered_targets() {
-  // First, since the host may register shape inference for it.
+  // Hosted targets are filled in first, since their host may register shape inference for them.
   for (RegisteredTarget& target : declared().targets) {
     if (*target.name == '\0' || (target.run == nullptr && *target.host == '\0'))
       fail("a target with the signature '{}' needs a name and a run function", target.signature);

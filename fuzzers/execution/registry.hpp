@@ -1,4 +1,4 @@
-// The targets that static initializers have declared in this process.
+// Collects the targets that static initializers have declared in this process.
 #pragma once
 
 #include <functional>
@@ -34,11 +34,12 @@ struct RegisteredTarget : shapefuzz_target {
   }
 };
 
-// Those declared since the last call, so that each module's can be told apart. Throws Error if two
-// have one name, if an operator has two references, or if a reference or shape inference serves no
-// target.
+// Returns the targets declared since the last call, so that each module's can be told apart. Throws
+// Error if two have the same name, if an operator has two references, or if a reference or shape
+// inference belongs to no target.
 std::vector<RegisteredTarget> take_registered_targets();
 
+// Returns the target with this name, or throws Error with a suggestion.
 const RegisteredTarget& find_target(const std::vector<RegisteredTarget>& targets,
                                     std::string_view name);
 

@@ -20,12 +20,13 @@ extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)())
 namespace shapefuzz {
 namespace {
 
-// A fault that one size in eight shows is missed by this many runs once in 70 times, and there are
-// as many again in the next 40,000 cases offered.
+// This many cases at the start all get a tight run. A fault that shows on one size in eight escapes
+// them about once in 70 times. As many runs again are spread over the next 40,000 cases offered.
 constexpr int64_t first_runs = 32;
 // After those, a run is due each time that the cases offered have grown by one part in this many.
 constexpr int64_t growth_divisor = 4;
-// A misaligned kernel may never return, and small cases take a thousandth of this.
+// The time limit for a tight run, since a misaligned kernel may never return. Small cases take a
+// thousandth of this.
 constexpr unsigned max_seconds = 1;
 
 // The forked process's exit status. The numbers are unlike any that a kernel or a sanitizer gives.
@@ -36,7 +37,7 @@ struct Report {
   std::string message;
 };
 
-// The real Watch writes to memory that the supervisor reads.
+// Reports nothing. The worker's own observer would write to memory that the supervisor reads.
 class SilentObserver final : public CallObserver {
  public:
   void entering(GuardedCall&) override {}
@@ -47,7 +48,7 @@ class SilentObserver final : public CallObserver {
   void cannot_continue(const char*) override { _exit(inconclusive); }
 };
 
-// Set only in the forked process. Signal handlers take no argument to carry them.
+// These are set only in the forked process. They are global because a signal handler reads them.
 const GuardedCall* running_call = nullptr;
 int report_descriptor = -1;
 
@@ -63,7 +64,7 @@ void on_signal(int number, siginfo_t* details, void* context) {
   _exit(touched_guard);
 }
 
-// However the kernel ends, nothing is printed and nobody else's handler runs.
+// Ensures that, however the kernel ends, nothing is printed and no inherited handler runs.
 void isolate() {
   const int nowhere = open("/dev/null", O_WRONLY);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
@@ -91,7 +92,8 @@ Report run_forked(const Contract& contract, const RegisteredTarget& target, cons
     report_descriptor = theirs.number();
     isolate();
     try {
-      // With two values beside the tensors, so that reading one cannot be right by chance.
+      // A loose run is made with two different patterns beside the tensors, so that a kernel that
+      // reads them cannot be right by chance.
       for (const std::uint16_t poison : {nan_poison, finite_poison}) {
         if (call.run(target, c, answer, poison).how != CallEnding::How::returned)
           _exit(inconclusive);

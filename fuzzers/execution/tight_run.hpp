@@ -1,25 +1,28 @@
 // Finds accesses just past a tensor in code that ASan does not see.
 //
-// Alignment leaves up to 15 bytes between a tensor and its guard page, in which a read, or a store
-// of the bytes that were there, leaves no trace. So the case is run again with each tensor, and its
-// declared over-read, ending exactly at the guard. That breaks the promise of alignment, and a
-// right kernel may then do anything. So it runs in a forked process, and only one ending counts: it
-// touches a guard, and yet gives the right answer when just as misaligned with room to spare.
+// Alignment leaves up to 15 bytes between a tensor and its guard page. A read there leaves no
+// trace, and nor does storing the bytes that were already there. So a "tight run" repeats the case
+// with each tensor, plus its declared over-read, ending exactly at the guard.
+//
+// That misaligns the tensors, and a correct kernel may then do anything, so the run is made in a
+// forked process. It counts as a failure only if the kernel touches a guard, and yet gives the
+// right answer in a "loose run", which is equally misaligned but leaves room before the guard.
 #pragma once
 
 #include "fuzzers/execution/guarded_call.hpp"
 
 namespace shapefuzz {
 
-// Whether this is such a process, whose end is no finding.
+// Whether this is the forked process of a tight or loose run, whose death is not a finding.
 bool is_in_tight_run();
 
 class TightRuns {
  public:
   explicit TightRuns(const Contract& contract) : contract_(contract) {}
 
-  // For a case that has just passed in `call`. A fork costs as much as hundreds of small cases, so
-  // the first few cases are run, and then ever fewer. Once one has failed, all are.
+  // May make a tight run of a case that has just passed in `call`, and returns its failure, if any.
+  // A fork costs as much as hundreds of small cases, so the first few cases are all run and later
+  // ones ever more rarely. After a failure, every case is run.
   std::optional<Failure> sample(const RegisteredTarget& target, const Case& c,
                                 const OracleResult& answer, const GuardedCall& call);
 

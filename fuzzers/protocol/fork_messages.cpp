@@ -8,7 +8,7 @@
 namespace shapefuzz {
 namespace {
 
-// An id, with room for descriptors beside it.
+// A socket message that holds a process id, and has room to pass file descriptors with it.
 class Envelope {
  public:
   explicit Envelope(pid_t& id) : content_{&id, sizeof id} {}

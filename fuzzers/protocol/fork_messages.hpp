@@ -1,4 +1,4 @@
-// What a supervisor and a fork server say to each other: one receipt for each order.
+// Defines the messages between a supervisor and a fork server. Each request gets one reply.
 #pragma once
 
 #include <array>
@@ -7,11 +7,11 @@
 
 namespace shapefuzz {
 
-// Where a worker prints, its channel, and the memory of its status.
+// A worker's output pipe, its channel to the supervisor, and the shared memory for its status.
 using WorkerDescriptors = std::array<int, 3>;
 
 struct ForkOrder {
-  // A worker to reap if it has ended. With 0, the order is to fork one with these descriptors.
+  // The worker to reap, if it has ended. 0 asks for a new worker with these descriptors.
   pid_t id = 0;
   WorkerDescriptors descriptors{};
 };
@@ -21,10 +21,11 @@ struct ForkReceipt {
   std::optional<Process::Ending> ending;
 };
 
-// Nothing if the server has gone.
+// Sends the request and waits for the reply. Returns nothing if the server has gone.
 std::optional<ForkReceipt> place_order(int channel, const ForkOrder& order);
 
-// Nothing if the supervisor has gone. The descriptors are the receiver's to close.
+// Waits for a request. Returns nothing if the supervisor has gone. The caller must close the
+// request's descriptors.
 std::optional<ForkOrder> receive_order(int channel);
 void send_receipt(int channel, const ForkReceipt& receipt);
 

@@ -35,7 +35,7 @@ bool receive_all(int descriptor, void* bytes, std::size_t size) {
 std::optional<Json> receive_message(int descriptor) {
   std::uint64_t size = 0;
   if (!receive_all(descriptor, &size, sizeof size)) return std::nullopt;
-  // Not uint8_t, which the JSON library cannot read from with libc++.
+  // These are chars because, with libc++, the JSON library cannot parse from uint8_t.
   std::vector<char> bytes(size);
   if (!receive_all(descriptor, bytes.data(), size)) return std::nullopt;
   return Json::from_cbor(bytes);
@@ -51,7 +51,7 @@ JsonField field_of(const Json& value) { return {value, "a worker's message"}; }
   static void to_json(Json& json, const Type& value) { json = json_of(value); } \
   static void from_json(const Json& json, Type& value) { value = read(field_of(json)); }
 
-// The library's own macro for this serves only its unordered type of JSON.
+// The library's own macro for this works only with nlohmann::json, and not with our ordered Json.
 #define SENT_BY_FIELD(Type, ...)                                               \
   static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {    \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))   \

@@ -1,4 +1,5 @@
-// What a supervisor and its worker say to each other: one reply to each request, as CBOR.
+// Defines the messages between a supervisor and its worker. Each request gets one reply, and both
+// are sent as CBOR.
 #pragma once
 
 #include <optional>
@@ -12,15 +13,17 @@
 
 namespace shapefuzz {
 
-// Failures that the search has met already, and what it does about them.
+// Failures that have been seen already, and how a search should treat them.
 struct KnownRegion {
-  // It does not stop for these.
+  // The search counts failures within this scope, and does not stop for them.
   Scope scope;
-  // Where the failure is expected to end the process. Such cases are run only after this much other
-  // work. It is 0 for a failure that leaves the process alive.
+  // The cases on which the failure is expected to end the process. The search skips them until it
+  // has done `work_between_samples` of other work. That is 0 if the failure leaves the process
+  // alive.
   Rule avoided;
   int64_t work_between_samples = 0;
-  // Whether a sample that passes ends the search, so that `avoided` can be drawn again.
+  // Whether the search should stop if a case in `avoided` passes, so that the rule can be
+  // relearned.
   bool is_open_to_refuting = false;
 };
 
@@ -32,7 +35,7 @@ struct SearchJob {
   std::vector<KnownRegion> known_regions;
   // Lowered for a user's reference that takes too long on large cases.
   int64_t max_case_elements = INT64_MAX;
-  // What every case of this search has.
+  // The variants that are fixed for a whole process, which every case of this search is given.
   Variants process_variants;
   // Whether to go on a little past the limits, until a case has shown the kernel to be right.
   bool needs_evidence = false;
@@ -40,17 +43,16 @@ struct SearchJob {
 
 struct WorkerRequest {
   enum class Verb : std::uint8_t {
-    list,
-    run_case,               // With every check, after the case's earlier calls.
-    run_case_unforked,      // The same, but for the check that needs a forked process.
-    run_for_launch_limits,  // The same, but a case passes once a huge launch proves within the
-                            // limits.
-    expect,        // The oracle's outputs, which a user's own operator has only in the worker.
-    outputs,       // The kernel's, unjudged. None unless the case is defined.
-    cover,         // Runs it once, and adds what it reached to the status.
-    write_native,  // The case as source code, for a real library.
-    serve_forks,   // From then on the worker answers only a ForkServer's orders.
-    search,        // Until told to stop, or the first failure. It is a worker's last request.
+    list,                   // List the module's targets.
+    run_case,               // Run the case's earlier calls, and then the case with every check.
+    run_case_unforked,      // The same, without the check that needs a forked process.
+    run_for_launch_limits,  // The same, but pass once a huge launch is within the limits.
+    expect,        // Return the oracle's outputs. A user's own reference exists only in the worker.
+    outputs,       // Return the kernel's outputs, unjudged, if the case is defined.
+    cover,         // Run the case once, and add its coverage to the status.
+    write_native,  // Return the case as source code, for a real library.
+    serve_forks,   // Become a fork server, and answer only ForkRequests from now on.
+    search,        // Search until told to stop or a new failure is seen, and then exit.
   };
 
   Verb verb = Verb::list;
@@ -74,7 +76,7 @@ struct WorkerReply {
   std::vector<ListedTarget> targets;
   Verdict verdict;
   ExpectedBehavior expected;
-  // Which of a search's regions its last case passed in, or -1.
+  // The index of the known region in which a search's last case unexpectedly passed, or -1.
   int refuted_region = -1;
   std::vector<Tensor> outputs;
   NativeCalls native;

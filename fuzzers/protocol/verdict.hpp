@@ -1,4 +1,4 @@
-// What came of one case.
+// Defines the result of running one case.
 #pragma once
 
 #include <string>
@@ -25,6 +25,7 @@ struct Verdict {
   std::string note;
   CaseClass case_class = CaseClass::defined;
   bool is_empty = false;
+  // The numbers of output elements that had a bound, and that had none.
   int64_t decided = 0;
   int64_t undecided = 0;
   // See Differences::evidence. An empty case has none.
@@ -33,6 +34,7 @@ struct Verdict {
   bool has_failed() const { return outcome == Outcome::failed; }
 };
 
+// Adds the verdict to a target's counts.
 void count(const Verdict& verdict, Tally& tally);
 
 }  // namespace shapefuzz

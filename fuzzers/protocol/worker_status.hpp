@@ -1,5 +1,5 @@
-// Memory that a worker shares with its supervisor. It outlives a crash, so the supervisor always
-// knows the case in flight, at no cost per case.
+// Defines the memory that a worker shares with its supervisor. It survives a crash, so the
+// supervisor can always tell which case was running, without a message for each case.
 #pragma once
 
 #include <algorithm>
@@ -17,9 +17,10 @@ namespace shapefuzz {
 inline constexpr int channel_descriptor = 3;
 inline constexpr int status_descriptor = 4;
 
-// Asks a worker to say where it is stuck, and to end.
+// The supervisor sends this to make a worker record where it is stuck, and exit.
 inline constexpr int hang_signal = SIGXCPU;
 
+// The most bytes that a case's encoded choices may take, and so the longest libFuzzer input.
 inline constexpr std::size_t longest_recording = 2048;
 
 struct CodeAddress {
@@ -27,10 +28,11 @@ struct CodeAddress {
   std::uintptr_t offset;
 };
 
+// What a dying worker writes about the cause of its death.
 struct CrashRecord {
   enum class State : std::uint8_t { none, failure, error };
 
-  // `error` is not the kernel's fault, and ends the run with exit status 2.
+  // The state is `error` if the kernel is not at fault. That ends the run with exit status 2.
   State state;
   FailureKind kind;
   std::array<char, 2048> message;
@@ -42,7 +44,8 @@ struct CrashRecord {
   DeviceCheck device_check;
   int depth;
   std::array<CodeAddress, 48> stack;
-  // Where UBSan says that its check is. The compiler may share one call among several checks.
+  // The position that UBSan reports. It is more exact than the stack, because the compiler may
+  // share one call among several checks.
   std::array<char, 1024> check_file;
   int check_line;
   int check_column;
@@ -50,10 +53,11 @@ struct CrashRecord {
   CodeAddress other_site;
 };
 
-// For each of a module's edges, a bit for each range of counts that a case has had.
+// Edge coverage, as libFuzzer counts it. Each edge has one bit for each range of hit counts, such
+// as 4 to 7, which is set once a case has hit the edge that often.
 struct Coverage {
   std::array<std::uint8_t, 1 << 17> counts;
-  // The entries in use, those that are not 0, and their bits.
+  // The number of entries in use, of entries that are not 0, and of bits that are set.
   std::size_t size;
   int64_t edges;
   int64_t features;
@@ -70,12 +74,13 @@ struct Coverage {
   }
 };
 
-// What the cases that were really checked have had: see fuzzers/regions/input_classes.hpp.
+// Summarizes the inputs of the cases that were really checked. See
+// fuzzers/regions/input_classes.hpp.
 struct CheckedInputs {
   int64_t cases;
-  // A bit for each class of input.
+  // One bit for each input class that has been seen.
   std::uint64_t classes;
-  // For each of the first symbols.
+  // The largest value of each symbol, for as many symbols as fit.
   std::array<int64_t, 64> largest;
 
   void add(const CheckedInputs& other) {
@@ -85,44 +90,45 @@ struct CheckedInputs {
   }
 };
 
-// The failures that a search has passed over for one of its steerings.
+// The failures that a search has seen again within one KnownRegion.
 struct Repeats {
   int64_t count;
   double largest_error;
 };
 
 struct WorkerStatus {
-  // Odd while the code under test is running.
+  // Counts entries to and exits from the code under test, so it is odd while that code is running.
   std::atomic<std::uint64_t> crossings;
-  // Grows while a long simulated launch is getting on with its threads.
+  // Increases while a long simulated launch is making progress.
   std::atomic<std::uint64_t> progress;
-  // Of the case in flight, with its largest launch.
+  // The estimated work of the current case, including its largest launch.
   std::atomic<int64_t> work;
   std::atomic<bool> is_in_reference;
   std::atomic<bool> should_stop;
 
   Tally tally;
   std::atomic<int64_t> cases_so_far;
-  // Over the cases that passed, apart from the process's first call.
+  // Totals over the cases that passed, apart from the process's first call.
   std::atomic<double> passing_seconds;
   std::atomic<int64_t> passing_work;
   std::atomic<double> first_call_seconds;
   // A call that takes far longer than predicted may be compiling or tuning. The supervisor marks it
-  // as overdue, and the worker then makes it again. Only a repeat is held to the prediction.
+  // as overdue, and the worker then repeats it. Only the repeat has to meet the prediction.
   std::atomic<bool> is_overdue;
   std::atomic<bool> is_repeating;
   std::atomic<double> warm_up_seconds;
 
   CheckedInputs checked;
-  // For each of the first steerings.
+  // One entry for each of the job's known regions, for as many as fit.
   std::array<Repeats, 256> repeats;
 
-  // Of the plain copy of the module.
+  // The coverage of the module's plain copy. The traced copy's is not counted.
   Coverage coverage;
 
   // The choices of the latest cases, in a ring.
   struct Choices {
-    // The two copies of a module do not share their static variables.
+    // Whether the case ran in the traced copy. The copies have separate static variables, so only
+    // earlier cases in the same copy can have affected it.
     bool is_traced;
     std::size_t size;
     std::array<std::uint8_t, longest_recording> bytes;
@@ -135,7 +141,8 @@ struct WorkerStatus {
   bool is_in_kernel() const { return crossings.load(std::memory_order_relaxed) % 2 == 1; }
 };
 
-// How the message begins for a failure that is no finding.
+// Returns the start of the error message for a failure that is not a kernel's, and so not a
+// finding.
 inline const char* culprit_outside_kernels(bool is_loading, bool is_in_reference) {
   return is_in_reference ? "the reference failed"
          : is_loading    ? "a static initializer failed, so no kernel can be run"

@@ -21,7 +21,8 @@ bool is_runtime(std::string_view module) {
                                "/libstdc++.so", "/libc++", "/libgcc_s.so", "/ld-linux", "vdso"});
 }
 
-// Inline code of the compiler, the standard library, CUDA, Highway or our header.
+// Whether the file holds inline code from the compiler, the standard library, CUDA, Highway or our
+// own headers, and so is not where the kernel's fault lies.
 bool is_borrowed_source(std::string_view file) {
   return file.starts_with("/usr/include/") || file.starts_with("/usr/local/include/") ||
          contains_any(file, {"/include/c++/", "/lib/clang/", "/include/shapefuzz/",
@@ -38,7 +39,9 @@ std::vector<Frame> frames_at(const WorkerConfig& config, const std::string& modu
   return frames;
 }
 
-// In a prebuilt library the lines are our adapter's, and would make every crash look alike.
+// Returns the innermost frame in the code under test. With `wants_a_line`, a frame with a source
+// line is preferred. That is wrong for a prebuilt library, where only our adapter has lines, and
+// every crash would get the same site.
 std::optional<Frame> site_in(const WorkerConfig& config, std::span<const CodeAddress> stack,
                              bool wants_a_line) {
   std::optional<Frame> without_line;
@@ -68,7 +71,8 @@ std::string line_at(const Frame& frame) {
 // How glibc begins the text of an assertion that has failed.
 constexpr std::string_view assertion_marker = ": Assertion `";
 
-// "rank > 0' failed.", or "".
+// Returns the last failed assertion in the output, such as "rank > 0' failed.", or "" if there is
+// none.
 std::string failed_assertion_in(std::string_view output) {
   const std::size_t at = output.rfind(assertion_marker);
   if (at == std::string_view::npos) return "";
@@ -93,7 +97,8 @@ std::string stack_text(const WorkerConfig& config, std::span<const CodeAddress> 
   return text;
 }
 
-// A sanitizer's frames read "#0 0x7f12 (/path/module.so+0x12ab) (BuildId: ...)".
+// Adds functions and source lines to the stack frames in a sanitizer's output. Those look like "#0
+// 0x7f12 (/path/module.so+0x12ab) (BuildId: ...)".
 std::string with_source_lines(const WorkerConfig& config, std::string_view output) {
   std::istringstream lines{std::string(output)};
   std::string text;
@@ -131,7 +136,7 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
     failure.site->column = crash.check_column;
   }
   if (failure.site) failure.source_line = line_at(*failure.site);
-  // With no line, nothing else tells one abort from another.
+  // Without a source line, only the assertion's text tells one abort from another.
   if (const std::string assertion = failed_assertion_in(output);
       !failure.has_source_site() && crash.signal == SIGABRT && !assertion.empty()) {
     failure.message += fmt::format("{}{}", assertion_marker, assertion);

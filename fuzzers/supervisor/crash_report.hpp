@@ -1,4 +1,4 @@
-// Makes a Failure of what a dead worker left behind.
+// Turns a dead worker's crash record into a Failure, with its source line and a symbolized log.
 #pragma once
 
 #include "core/module/module.hpp"

@@ -23,11 +23,11 @@ std::unique_ptr<Process> ForkServer::fork(const WorkerDescriptors& descriptors) 
                                    [this](pid_t id, bool may_wait) { return reap(id, may_wait); });
 }
 
-// The waiting is done here, since the server has other threads' orders to take.
+// This polls, because the server must not block while other threads have requests for it.
 std::optional<Process::Ending> ForkServer::reap(pid_t id, bool may_wait) {
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(500))) {
     const std::optional<ForkReceipt> receipt = order({id});
-    // Its workers die with it.
+    // If the server has gone, its workers were killed with it.
     if (!receipt) return Process::Ending{.signal = SIGKILL};
     if (receipt->ending || !may_wait) return receipt->ending;
   }

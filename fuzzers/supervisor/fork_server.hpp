@@ -1,6 +1,6 @@
-// A process that has loaded a real library once, and forks the workers that run it. Loading takes
-// up to a second, and a crash's investigation starts hundreds of workers. The library must have
-// started no thread by then, and so users' own modules are not served this way.
+// Manages a process that loads a real library once, and forks the workers that run it. Loading
+// takes up to a second, and triaging a crash starts hundreds of workers. Forking is safe only if
+// loading starts no thread, which cannot be assumed of users' own modules, so they do not use this.
 #pragma once
 
 #include <mutex>
@@ -12,11 +12,11 @@ namespace shapefuzz {
 
 class ForkServer {
  public:
-  // The server ends with the thread that makes it.
+  // Starts the server, which is killed when the calling thread ends.
   ForkServer(const WorkerConfig& config, Module module);
 
   const std::vector<ListedTarget>& targets() const { return targets_; }
-  // For any thread. The server must outlive the process.
+  // Forks a worker. Any thread may call this. The server must outlive the returned process.
   std::unique_ptr<Process> fork(const WorkerDescriptors& descriptors);
 
  private:

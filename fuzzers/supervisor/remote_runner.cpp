@@ -16,7 +16,7 @@ WorkerReply RemoteRunner::ask(WorkerRequest::Verb verb, const Case& c, const Tim
   WorkerReply reply = worker->process->ask({verb, target_.declaration.name, c}, policy);
   output_ = worker->process->output();
   if (coverage != nullptr) coverage->add(worker->process->status().coverage);
-  // Only a thread that was left running kills a worker between calls.
+  // If a worker died between calls, a thread that a call left running must have killed it.
   has_deadly_stragglers_ |= reply.verdict.was_fatal && !worker->process->status().is_in_kernel();
   if (ends_its_process(reply.verdict) || worker->process->needs_restart()) {
     retire(*worker->process);

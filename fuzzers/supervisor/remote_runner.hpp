@@ -1,4 +1,5 @@
-// Runs given cases on a target, in a worker that is replaced whenever one kills it.
+// Runs given cases on a target in a worker process, and replaces the worker whenever a case kills
+// it.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"
@@ -6,7 +7,8 @@
 
 namespace shapefuzz {
 
-// A stray write that did not end the process may have damaged it, so it is replaced all the same.
+// Whether the worker must be replaced after this verdict. That includes a stray write that the
+// process survived, since it may have corrupted memory.
 inline bool ends_its_process(const Verdict& verdict) {
   return verdict.was_fatal || (verdict.has_failed() && verdict.failure.kind == FailureKind::memory);
 }
@@ -19,8 +21,10 @@ class RemoteRunner {
   const Target& target() const { return target_; }
 
   struct RunOptions {
-    // So that nothing is left from other cases. A case with earlier calls always gets that.
+    // Start a new worker, so that no state is left from other cases. A case with earlier calls
+    // always gets a new worker.
     bool in_fresh_process = false;
+    // See TimeoutPolicy for this and has_low_memory_limit.
     bool with_short_timeout = false;
     bool only_for_launch_limits = false;
     bool has_low_memory_limit = false;
@@ -28,14 +32,14 @@ class RemoteRunner {
     // The target is known to hang, so a call that is overdue is not waited for any longer.
     bool has_hung = false;
   };
-  // The target's contract must admit the case.
+  // Runs the case and returns the verdict. The case must be within the target's contract.
   Verdict run_case(const Case& c, RunOptions options);
   // What the kernel printed during the last case.
   const std::string& output() const { return output_; }
 
-  // Nothing if the reference is a kernel, and is itself at fault.
+  // Returns what a correct kernel does with the case, or nothing if the reference itself fails.
   std::optional<ExpectedBehavior> expect(const Case& c);
-  // What the kernel gives, unjudged. None if it does not return.
+  // Returns the kernel's outputs without judging them. There are none if the call does not return.
   std::vector<Tensor> outputs(const Case& c);
   NativeCalls write_native(const Case& c);
   // Adds what the case reaches to `coverage`.
@@ -45,7 +49,7 @@ class RemoteRunner {
   double stop();
 
  private:
-  // There is one for each value of the variants that a process settles.
+  // Some variants are fixed for a whole process, so each combination of them gets its own worker.
   struct Worker {
     Variants variants;
     std::unique_ptr<WorkerProcess> process;

@@ -1,4 +1,5 @@
-// How much of the machine a worker may take. docs/findings.md states these limits.
+// Limits the memory, threads and processes that a worker may use. docs/findings.md states the
+// limits.
 #pragma once
 
 #include <thread>
@@ -8,8 +9,8 @@
 
 namespace shapefuzz {
 
-// Whether calls have left so much behind that the worker had better be replaced. That accuses
-// nobody: a cache grows too.
+// Whether earlier calls have left so much behind that the worker should be replaced. This is not a
+// failure, since a legitimate cache grows too.
 inline bool should_restart(const Footprint& footprint) {
   static const int64_t max_tasks = 128 + 8 * int64_t{std::thread::hardware_concurrency()};
   return footprint.resident_bytes > int64_t{2} << 30 || footprint.tasks > max_tasks;
@@ -22,15 +23,17 @@ inline Failure out_of_memory() {
 inline bool is_out_of_memory(const Failure& failure) {
   return failure.crash_type == CrashType::out_of_memory;
 }
+// Whether the failure is that the worker went over one of these limits.
 inline bool is_excess(const Failure& failure) {
   return is_out_of_memory(failure) || failure.crash_type == CrashType::too_many_tasks;
 }
 
-// What a call may gain in a target that is known to run out of memory. To fill the whole limit
-// takes seconds.
+// In a target that is known to run out of memory, a call that gains this much is assumed to be
+// doing so again. Waiting for it to reach the real limit would take seconds.
 inline constexpr int64_t suspect_growth_in_bytes = int64_t{128} << 20;
 
-// The harness holds several copies of a given case, and those are allowed for.
+// Returns a failure if the worker is over a limit. The engine holds several copies of the case that
+// it was given, so the memory limit grows with that case's size.
 inline std::optional<Failure> excess_in(const Footprint& footprint, int64_t elements_given) {
   if (footprint.resident_bytes > (int64_t{4} << 30) + 64 * elements_given) return out_of_memory();
   if (footprint.tasks > 2048)

@@ -29,7 +29,7 @@ std::string Symbolizer::ask(const std::string& line) {
 }
 
 std::vector<Frame> Symbolizer::look_up(const std::string& module, std::uintptr_t offset) {
-  // The symbolizer's input has no way to escape quotes, so it gets another name for the file.
+  // The symbolizer's input cannot escape quotes, so the module is named by its descriptor in /proc.
   auto [opened, is_new] = modules_.try_emplace(module);
   if (is_new) opened->second = Descriptor(open(module.c_str(), O_RDONLY | O_CLOEXEC));
   const Json answer = Json::parse(
@@ -39,7 +39,7 @@ std::vector<Frame> Symbolizer::look_up(const std::string& module, std::uintptr_t
     Frame frame{symbol["FunctionName"],
                 Path(symbol["FileName"].get<std::string>()).lexically_normal(), symbol["Line"],
                 symbol["Column"]};
-    // Every instantiation of a template has the same faults.
+    // Template arguments are dropped, so that one fault has the same site in every instantiation.
     if (!frame.function.starts_with("operator"))
       frame.function = frame.function.substr(0, frame.function.find('<'));
     frames.push_back(std::move(frame));
@@ -54,7 +54,8 @@ std::vector<Frame> Symbolizer::frames_at(const std::string& module, std::uintptr
   if (!frames.empty()) return frames;
 
   frames = look_up(module, offset);
-  // An instruction that the optimiser made for several lines has none, and takes the one before it.
+  // An instruction that the optimiser merged from several lines has no line number. It gets that of
+  // the nearest earlier instruction in the same function.
   Frame& innermost = frames.front();
   for (std::uintptr_t back = 4; innermost.line == 0 && !innermost.file.empty() && back <= 256;
        back += 4) {

@@ -16,7 +16,8 @@ class Symbolizer {
  public:
   explicit Symbolizer(Path program) : program_(std::move(program)) {}
 
-  // Innermost first, where functions were inlined. Never empty.
+  // Returns the frames at an address, innermost first. There is always one, and more if functions
+  // were inlined there.
   std::vector<Frame> frames_at(const std::string& module, std::uintptr_t offset);
 
  private:

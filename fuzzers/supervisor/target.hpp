@@ -1,4 +1,4 @@
-// A kernel that can be fuzzed, as the supervisor knows it.
+// Describes a kernel that can be fuzzed, as the supervisor knows it.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@ namespace shapefuzz {
 class ForkServer;
 
 struct Target {
-  // With its backend's name before it, if it is bundled.
+  // A bundled target's name starts with its backend's name.
   std::string name;
   Module module;
   // Null unless its kind uses one.
@@ -33,7 +33,7 @@ struct Target {
   void prepare();
 };
 
-// Each name begins with `prefix`.
+// Loads the module in a worker and returns its targets, with `prefix` before each name.
 std::vector<Target> targets_in(const WorkerConfig& config, const Module& module,
                                const std::string& prefix);
 

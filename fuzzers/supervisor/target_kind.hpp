@@ -1,6 +1,6 @@
-// What differs between kinds of target: kernels that shapefuzz compiles, kernels on a real GPU, and
-// prebuilt libraries. Each kind implements this in its own folder of targets/, and no code outside
-// that folder asks which kind it has.
+// Declares what differs between kinds of target: kernels that shapefuzz compiles, kernels on a real
+// GPU, and prebuilt libraries. Each kind implements this in its own folder of targets/, and no code
+// outside that folder asks which kind it has.
 #pragma once
 
 #include <map>
@@ -32,7 +32,7 @@ struct KindTraits {
   bool waits_for_threads = true;
   // What a new worker costs, where that of an ordinary module is 1.
   int restart_cost = 1;
-  // As findings.json has it. A finding is called fixed only on the device that found it.
+  // The device's name in findings.json. A finding is called fixed only on the device that found it.
   std::string device;
 };
 
@@ -40,7 +40,7 @@ class TargetKind {
  public:
   virtual ~TargetKind() = default;
 
-  // By default this starts shapefuzz-worker on the module.
+  // Returns the command that starts a worker. By default it runs shapefuzz-worker on the module.
   virtual WorkerLaunch launch(const Installation& installation, const Module& module,
                               Copies copies) const;
 
@@ -52,7 +52,7 @@ class TargetKind {
   // Writes the programs and scripts that show one finding's fault again.
   virtual void write_reproducers(ReproducerWriter& writer) const = 0;
 
-  // After a search: what the user should be told about how much it could see, or "".
+  // Returns a warning about what a finished search could not detect, or "".
   virtual std::string warning_about(const WorkerConfig& /*config*/,
                                     const Target& /*target*/) const {
     return "";

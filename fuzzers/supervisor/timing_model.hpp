@@ -1,4 +1,4 @@
-// How long a target's calls take, and so when one has hung.
+// Predicts how long a target's calls take, in order to decide when one has hung.
 #pragma once
 
 #include "fuzzers/generate/generate.hpp"
@@ -7,21 +7,23 @@
 namespace shapefuzz {
 
 struct TimingModel {
+  // The total time and work of the cases that have passed.
   double seconds = 0;
   int64_t work = 0;
   // A process's first call may compile or load things.
   double first_call_seconds = 0;
-  // The longest that any call has taken and then been quick when it was made again.
+  // The longest time of any call that was overdue, but was quick when it was repeated.
   double warm_up_seconds = 0;
 
-  // With what a worker has measured so far.
+  // Returns this model with a worker's measurements added.
   TimingModel with(const WorkerStatus& status) const {
     return {seconds + status.passing_seconds, work + status.passing_work,
             std::max<double>(first_call_seconds, status.first_call_seconds),
             std::max<double>(warm_up_seconds, status.warm_up_seconds)};
   }
 
-  // A call is suspect after this long, and has hung after `hang_factor` times as long.
+  // Returns the seconds after which a call is suspected of hanging. It is overdue after
+  // `hang_factor` times as long.
   double suspect_after(int64_t call_work, bool is_first_call) const {
     // Until a case has passed, a rate slower than that of any kernel that we have measured.
     const double seconds_per_work = work > 0 ? seconds / static_cast<double>(work) : 1e-7;

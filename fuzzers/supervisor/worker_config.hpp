@@ -1,4 +1,4 @@
-// What every worker of a run shares.
+// Holds the settings that every worker of a run shares.
 #pragma once
 
 #include <optional>

@@ -17,15 +17,17 @@ namespace {
 
 constexpr int tick_milliseconds = 20;
 constexpr std::size_t kept_output = 1 << 14;
-// For the oracle on the largest case.
+// The limit on time spent outside the kernel, which must be enough for the oracle on the largest
+// case.
 constexpr double longest_time_outside_kernels = 120;
 constexpr double longest_time_to_load = 60;
-// For threads and processes that a call has started and not waited for.
+// How long to wait for threads and processes that a call has left running.
 constexpr double longest_wait_for_stragglers = 0.1;
-// For a user's reference, when any other case would do as well as this one.
+// How long to wait for a user's reference, if the case may be skipped.
 constexpr double longest_wait_for_a_reference = 1;
 
-// Functions are bound when first called, and the dynamic linker ends the process if one is missing.
+// Throws Error if the output shows an undefined symbol. Functions are bound when they are first
+// called, so a missing one ends the worker in the middle of a call, and would look like a crash.
 void refuse_if_unlinked(const std::string& output) {
   constexpr std::string_view marker = "undefined symbol: ";
   const std::size_t found = output.rfind(marker);
@@ -82,7 +84,7 @@ double WorkerProcess::stop() {
 bool WorkerProcess::read_output() {
   std::array<char, 1 << 16> chunk;
   const ssize_t size = read(printed_.number(), chunk.data(), chunk.size());
-  // Once the worker has closed it, it would be ready for ever.
+  // Once the worker has closed the pipe, poll would always report it as ready.
   if (size == 0) printed_ = Descriptor();
   if (size <= 0) return false;
   output_.append(chunk.data(), size);
@@ -106,12 +108,13 @@ void WorkerProcess::watch_footprint(Watchdog& watchdog, const TimeoutPolicy& pol
   since_footprint_ = {};
   const bool is_new_call = !watchdog.first_bytes;
   if (is_new_call) watchdog.first_bytes = watchdog.max_bytes = footprint.resident_bytes;
-  // While one call goes on, what it takes is its own doing.
+  // Only what earlier calls left behind justifies a restart, so this is checked as a later call
+  // starts. Growth during a call is held against that call.
   needs_restart_ =
       needs_restart_ || (is_new_call && status_->crossings > 2 && should_restart(footprint));
   if (needs_restart_ && policy.may_replace_worker) return drop_case("");
 
-  // A call that fills memory has not hung, and will meet the limit.
+  // A call that is filling memory has not hung. It is left to run into the memory limit.
   constexpr int64_t quick_growth = 2 << 20;
   if (footprint.resident_bytes > watchdog.max_bytes + quick_growth &&
       (policy.has_low_memory_limit || (!policy.is_short && !config_.timeout)))
@@ -131,7 +134,7 @@ void WorkerProcess::drop_case(const char* why) {
 void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
                                    const TimeoutPolicy& policy) {
   const std::uint64_t crossings = status_->crossings;
-  // Time that this process did not see pass, as when the machine slept, is not held against it.
+  // A long gap between ticks, as when the machine was asleep, is not counted against the call.
   watchdog.seconds += std::min(elapsed, 5e-3 * tick_milliseconds);
   if (crossings != watchdog.crossings) watchdog = {.crossings = crossings};
   const std::uint64_t progress = status_->progress;
@@ -171,12 +174,14 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
                                     watchdog.has_grown_much()));
 }
 
+// Waits briefly for threads and processes that the call left running. Returns false if the worker
+// died meanwhile.
 bool WorkerProcess::outlives_stragglers() {
   for (const Stopwatch waited;;) {
     const int64_t tasks = footprint_of(process_->id()).tasks;
     // A thread that ends the process is gone a moment before the channel closes.
     if (status_->crash.state != CrashRecord::State::none || process_->has_ended()) return false;
-    // Those that stay are a pool, and are not waited for again.
+    // Tasks that outlast the wait are taken for a thread pool, and are not waited for again.
     if (tasks <= lasting_tasks_ || waited.seconds() > longest_wait_for_stragglers) {
       lasting_tasks_ = tasks;
       return true;
@@ -197,7 +202,8 @@ WorkerReply WorkerProcess::ask(const WorkerRequest& request, const TimeoutPolicy
       if (std::optional<WorkerReply> reply = receive_reply(channel_.number()))
         return accept(std::move(*reply), policy);
       if (status_->crash.state != CrashRecord::State::none) return report_death(watchdog);
-      // A kernel may have closed it, and the worker gone on.
+      // The channel is closed but nothing was recorded. A kernel may have closed it, so the worker
+      // may still be running.
       channel_ = Descriptor();
       status_->should_stop = true;
     }
@@ -210,7 +216,7 @@ WorkerReply WorkerProcess::ask(const WorkerRequest& request, const TimeoutPolicy
 
 WorkerReply WorkerProcess::accept(WorkerReply reply, const TimeoutPolicy& policy) {
   if (policy.waits_for_stragglers && !outlives_stragglers()) return report_death({});
-  // It may have answered just as it was killed.
+  // The worker may have replied just as it was being killed.
   needs_restart_ = needs_restart_ || killed_for_ || dropped_for_;
   if (since_footprint_.seconds() > 1e-3 * tick_milliseconds) {
     since_footprint_ = {};
@@ -226,8 +232,9 @@ void WorkerProcess::refuse(const std::string& what) const {
        output_.substr(output_.size() - std::min(output_.size(), shown_output)));
 }
 
-// A crash of the harness leaves a record, so an end without one is a kernel's doing, even after its
-// call. Only SIGKILL may be anyone's.
+// Explains a death that left no crash record. A crash in the engine always leaves one, so the
+// kernel is blamed, even between calls. The exceptions, which throw Error, are a death before the
+// first call, one in the reference, and a SIGKILL between calls that we did not send.
 Failure WorkerProcess::unrecorded_failure(const Process::Ending& ending) const {
   const bool is_between_calls = !status_->is_in_kernel();
   const Failure failure = killed_for_.value_or(Failure{
@@ -244,7 +251,7 @@ Failure WorkerProcess::unrecorded_failure(const Process::Ending& ending) const {
 }
 
 WorkerReply WorkerProcess::report_death(const Watchdog& watchdog) {
-  // It flushes what it has printed as it dies, for which the pipe must have room.
+  // A dying worker flushes its output, and would block if the pipe were full.
   read_output();
   const Process::Ending ending = process_->wait();
   for (int reads = 0; reads < 16 && read_output(); ++reads) {

@@ -1,5 +1,5 @@
-// A worker, as its supervisor sees it: ask it something, and get its reply or the cause of its
-// death.
+// Manages one worker from the supervisor's side. It sends a request, enforces the time and memory
+// limits, and returns the reply or the cause of the worker's death.
 #pragma once
 
 #include <functional>
@@ -13,20 +13,22 @@
 
 namespace shapefuzz {
 
-// The run was interrupted, or a search's time ran out in the middle of a long case.
+// Thrown when the run is interrupted, or when a search's time runs out during a long case.
 struct Abandoned {};
 
 struct TimeoutPolicy {
   TimingModel timing;
-  // Whether being suspect is enough, as it is when the target is already known to hang.
+  // Whether a call counts as hung as soon as it is suspected. This saves time once the target is
+  // known to hang.
   bool is_short = false;
-  // Whether a call that is overdue gets the time to turn out to be warming up.
+  // Whether an overdue call gets extra time, in case it is only compiling or tuning.
   bool allows_warm_up = true;
   // Whether to give up on a case for which a user's reference is slow.
   bool may_skip_case = false;
-  // Whether a call that gains much memory is taken to run out of it, as the target is known to.
+  // Whether a call that gains much memory is assumed to run out of it. This saves time once the
+  // target is known to run out.
   bool has_low_memory_limit = false;
-  // Whether to end a worker that is worn, and drop the case in flight.
+  // Whether to kill a worker that needs a restart, and drop the case that it is running.
   bool may_replace_worker = false;
   // Whether to wait a little for threads that a call has left running, since they may yet crash.
   bool waits_for_stragglers = false;
@@ -44,8 +46,8 @@ class WorkerProcess {
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
 
-  // If the code under test kills the worker or hangs, the reply's verdict is that fatal failure.
-  // Any other death is an Error.
+  // Sends the request and waits for the reply. If the code under test kills the worker or hangs,
+  // the reply's verdict is that failure. Any other death throws Error.
   WorkerReply ask(const WorkerRequest& request, const TimeoutPolicy& policy = {});
 
   int channel() const { return channel_.number(); }
@@ -59,7 +61,7 @@ class WorkerProcess {
   double stop();
 
  private:
-  // Follows one call of the code under test.
+  // Tracks the time and memory of one call of the code under test, or of one gap between calls.
   struct Watchdog {
     std::uint64_t crossings = 0;
     std::uint64_t progress = 0;
@@ -78,7 +80,7 @@ class WorkerProcess {
   void drop_case(const char* why);
   bool outlives_stragglers();
   WorkerReply accept(WorkerReply reply, const TimeoutPolicy& policy);
-  // For what went wrong outside any kernel.
+  // Throws Error for something that went wrong outside any kernel.
   [[noreturn]] void refuse(const std::string& what) const;
   Failure unrecorded_failure(const Process::Ending& ending) const;
   WorkerReply report_death(const Watchdog& watchdog);

@@ -10,8 +10,8 @@ constexpr double error_margin = 16;
 // With fewer failures than this, the largest error so far says little.
 constexpr int64_t enough_repeats = 30;
 
-// A crash or a reason already says much of the cause, so its region keeps only the clauses that are
-// well founded.
+// Returns the region to accept for a symptom. A crash site or a reason already says much about the
+// cause, so for those the region keeps only the clauses that are well supported.
 Rule region_of(const Contract& contract, const TriagedFailure& symptom) {
   const Failure& failure = symptom.finding.failure;
   const bool is_exact = symptom.mapper.check().is_exact();
@@ -24,7 +24,8 @@ Rule region_of(const Contract& contract, const TriagedFailure& symptom) {
   const std::vector<Feature> features = features_of(contract);
   for (std::vector<Clause>& clauses : region.alternatives) {
     std::erase_if(clauses, [&](const Clause& clause) {
-      // Values are not tried from both sides as sizes are, and a few samples fit many remainders.
+      // Conditions on values are not probed from both sides as sizes are, and a few samples fit
+      // many remainders by chance.
       const std::optional<Feature> feature = find_feature(features, clause.feature);
       return (feature && feature->reads_values_of >= 0) || (!is_exact && clause.modulus != 0);
     });
@@ -48,7 +49,8 @@ std::vector<Scope> scopes_to_accept(const Contract& contract, const TriagedFailu
   if (scope.symptom.kind != FailureKind::precision || is_minor(symptom.finding.failure) ||
       scope.region.is_always() || symptom.mapper.check().is_exact())
     return {scope};
-  // A grave loss of precision fades into slight ones, well outside its own region.
+  // A severe loss of precision usually comes with minor ones far outside its region, so those are
+  // accepted on every case.
   return {scope, {.symptom = {.kind = FailureKind::precision, .error = min_severe_error}}};
 }
 

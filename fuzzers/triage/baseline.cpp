@@ -20,15 +20,17 @@ constexpr Quota rough_quota = {250, 80};
 // Where the rule is exact, the few cases that pass do so because their values hide the fault.
 constexpr Quota exact_quota = {40, 40};
 
+// Recording stops at these limits, even if the quota has not been filled.
 constexpr int max_tries = 2500;
 constexpr int max_crashes = 6;
 constexpr double max_seconds = 10;
-// Every run pays this again to check the baseline. It is about a quarter of a second.
+// A baseline may use this much work, about a quarter of a second, or that of 16 smallest cases if
+// that is more. Every later run spends the same again to check it.
 constexpr int64_t min_work = 8'000'000;
 constexpr int64_t smallest_cases_afforded = 16;
 constexpr std::size_t max_other_failures = 8;
 
-// What such a kernel did on one call says little of the next.
+// Whether the kernel's result on a case may differ between runs, which makes a baseline useless.
 bool has_unreliable_outcomes(const Finding& finding) {
   return finding.is_intermittent() || !finding.smallest.earlier.empty() ||
          std::ranges::count(finding.also, FailureKind::nondeterministic, &Failure::kind) > 0;
@@ -49,7 +51,8 @@ std::vector<std::string> record_baseline(RemoteRunner& runner, const Finding& fi
 
   std::vector<std::string> entries;
   std::set<std::string> tried;
-  // Each crash costs every later run a new process, so only the finding's own case is kept.
+  // Each crashing case would cost every later run a new process, so the only one that is recorded
+  // is the finding's own.
   if (finding.failure.access_bytes > 0) {
     BaselineEntry entry = baseline_entry_of(smallest);
     entry.outcome = outcome_of(finding.failure);
@@ -128,7 +131,8 @@ std::vector<BaselineCheck> check_baselines(RemoteRunner& runner,
       } else if (is_worse(verdict)) {
         const bool is_smaller =
             !check.worse || c.input_elements() < check.worse->c.input_elements();
-        // The failure may be owed to the cases before it, or be a hang only under short patience.
+        // Confirm it in a fresh process, since the failure may be due to earlier cases, or may be a
+        // hang only under the short timeout.
         if (is_smaller && is_worse(runner.run_case(c, {.in_fresh_process = true}))) {
           check.worse = {c, verdict};
           check.worse->verdict.note = allowed.describe(finding->id);

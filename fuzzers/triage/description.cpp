@@ -9,7 +9,8 @@
 namespace shapefuzz {
 namespace {
 
-// Written as in a signature. Attributes that the signature leaves at their defaults are left out.
+// Describes the call as a signature would, as in "Softmax(axis=0) with rows = 1, cols = 33".
+// Attributes that the signature does not mention are left out.
 std::string call_text(const Contract& contract, const Case& c) {
   std::vector<std::string> settings;
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
@@ -53,7 +54,7 @@ TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t o
   return names;
 }
 
-// It comes from the cause, so that other runs mostly arrive at it too.
+// Derives the id from the cause, so that other runs usually give the same fault the same id.
 std::string id_of(const Finding& finding) {
   const Failure& failure = finding.failure;
   const std::string cause = !identifies_cause(failure) ? case_text(finding.smallest)
@@ -66,7 +67,7 @@ std::string id_of(const Finding& finding) {
 std::optional<Frame> location_of(const Failure& failure, const ListedTarget& declaration) {
   std::optional<Frame> location;
   if (declaration.line > 0) location = {declaration.name, declaration.file, declaration.line};
-  // A site in another repository's header is of no use to this one's code host.
+  // A site outside the repository cannot be linked to, so the declaration is preferred to it.
   if (failure.has_source_site() &&
       (!location || path_in_repository(failure.site->file).is_relative()))
     location = failure.site;

@@ -11,21 +11,25 @@
 namespace shapefuzz {
 namespace {
 
+// Triaging a failure may turn up others. At most this many are shrunk before the search resumes.
 constexpr int max_triages_per_failure = 8;
-// Real libraries have had up to a dozen in one operator.
+// A target's search ends after this many. Real libraries have had up to a dozen in one operator.
 constexpr int max_new_symptoms = 32;
 // Beyond this many regions for one symptom, the fault has no simple rule, and the last is widened.
 constexpr int max_regions_per_symptom = 3;
 
-// The first redraws of a rule run more cases. The next only learn it again, and the rest widen it,
-// so that they come to an end.
+// A rule is revised when a failure turns up outside it. The first few revisions may run new cases,
+// the next only relearn from the cases already seen, and the rest just widen the rule, so that the
+// revisions come to an end.
 constexpr int max_redraws_with_cases = 3;
 constexpr int max_redraws_by_learning = 10;
+// How often a rule may be relearned because a case passed where a crash was expected.
 constexpr int max_refutations = 3;
 
-// To avoid a crash that has no region is to stop searching, so it is first put up with this often.
+// Avoiding a crash that has no region means avoiding every case, so such a crash is first tolerated
+// this many times.
 constexpr int64_t max_unavoidable_repeats = 50;
-// About what a restart costs.
+// The work between samples of a crashing region starts at about the cost of one restart.
 constexpr double first_work_between_samples = 1e6;
 
 }  // namespace
@@ -60,12 +64,12 @@ IsTaken FindingSet::taken_apart_from(const Symptom* symptom) const {
 
 Observe FindingSet::observer_for(RemoteRunner& runner, Symptom& symptom) const {
   return [&symptom, observe = symptom.observer(runner, taken_apart_from(&symptom))](const Case& c) {
-    // A failure outside an accepted scope is new, and is left for the search to meet.
+    // A failure outside an accepted scope is new, so such cases are left for the search to find.
     return !symptom.is_accepted || symptom.matcher->contains(c) ? observe(c) : Observation{};
   };
 }
 
-// While its run goes on, a symptom takes any error of its own order: slight, or grave.
+// During the run, a minor symptom covers every minor error, and a severe one covers any error.
 void FindingSet::update_matcher(Symptom& symptom) const {
   Failure limit = symptom.finding.failure;
   limit.log.clear();
@@ -74,8 +78,10 @@ void FindingSet::update_matcher(Symptom& symptom) const {
   symptom.matcher.emplace(Scope{std::move(limit), symptom.mapper.rule()}, features_);
 }
 
-// A rule that this run has learnt is corrected if a failure outside it is surely of its cause: one
-// that names the cause, or whose region was never sharp. Nobody has accepted it yet.
+// Returns the symptom whose rule should be revised to include this failure, or null if the failure
+// is new. A symptom qualifies if it identifies its cause or is a hang. It also qualifies if its
+// rule is inexact and it either depends on luck or has too many regions already. An accepted
+// symptom is never revised.
 FindingSet::Symptom* FindingSet::redrawable_for(const Failure& failure) {
   int regions = 0;
   for (Symptom& symptom : symptoms_) {
@@ -102,7 +108,8 @@ void FindingSet::redraw(RemoteRunner& runner, Symptom& symptom, const Case& c) {
   update_matcher(symptom);
 }
 
-// Returns whether the failure belongs to a finding. Work on an accepted one may add to `leads`.
+// Attributes the failure to a known symptom if it can, and returns false if the failure is new.
+// Other failures that turn up while an accepted finding is examined are added to `to_triage`.
 bool FindingSet::absorb(RemoteRunner& runner, const FailingCase& failing,
                         std::deque<FailingCase>& pending) {
   const Failure& failure = failing.verdict.failure;
@@ -123,7 +130,8 @@ bool FindingSet::absorb(RemoteRunner& runner, const FailingCase& failing,
                       std::back_inserter(pending));
     return true;
   }
-  // Once a target has hung, a search waits only until a call is suspect.
+  // Once a target has hung, searches use the short timeout, so a hang must be confirmed with the
+  // full one.
   if (is_hang(failure) && has_failure(is_hang) && !runner.run_case(failing.c, {}).has_failed())
     return true;
   Symptom* symptom = redrawable_for(failure);
@@ -139,7 +147,7 @@ void FindingSet::add_accepted(RemoteRunner& runner, const Accepted& accepted,
   const auto is_elsewhere = [&](const Failure& failure, const Case& c) {
     return !accepted.matcher.covers(failure, c);
   };
-  // Its own case is shown if that still fails, which saves shrinking another.
+  // If the accepted finding's own case still fails, it is reported, which saves shrinking another.
   FailingCase own{known.smallest};
   if (!own.c.op.empty() && !find_violation_in_saved(*target_.contract, own.c))
     own.verdict = runner.run_case(own.c, probing_for(known.failure));
@@ -176,8 +184,8 @@ void FindingSet::triage(RemoteRunner& runner, FailingCase failing, double cpu_se
     }
 
     TriagedFailure triaged = shrink_failure(runner, next, taken_apart_from(nullptr));
-    // A side lead may owe its failure to what the survey ran before it. If not, the search will
-    // meet it.
+    // A failure that turned up during triage may be due to the cases that ran before it. If it does
+    // not replay it is dropped, and if it is real the search will find it again.
     if (followed++ > 0 && triaged.finding.failed_replays == 0) continue;
     map_region(triaged, runner, taken_apart_from(nullptr));
     triaged.finding.cpu_seconds_to_find = cpu_seconds;
@@ -188,10 +196,11 @@ void FindingSet::triage(RemoteRunner& runner, FailingCase failing, double cpu_se
     }
     add_new(std::move(triaged));
     if (listener_.stops_at_first) break;
-    // Shrinking may have crossed into the region of another fault. Then this one is still to do.
+    // Shrinking may have crossed into another fault's region. The original failure is then still
+    // unexplained, and is queued again.
     if (!is_taken(next.verdict.failure, next.c)) pending.push_back(next);
 
-    // A lead that is still to be followed may be a graver symptom of the same finding.
+    // The announcement waits if a queued failure may be a more severe symptom of the same finding.
     const auto is_more_severe_case = [&](const FailingCase& other) {
       const Failure& added = symptoms_.back().finding.failure;
       return is_more_severe(other.verdict.failure, added) ||
@@ -249,7 +258,8 @@ void FindingSet::check_baselines(RemoteRunner& runner) {
   for (BaselineCheck& check : shapefuzz::check_baselines(runner, known)) {
     for (FailingCase& failing : check.others) triage(runner, std::move(failing), 0);
     if (!check.worse || is_full()) continue;
-    // Shrinking it would lead back to the accepted fault. The new finding is that one as it now is.
+    // The case is not shrunk, since that would lead back to the accepted fault. The new finding has
+    // the accepted one's scopes, with the baseline as the kernel now behaves.
     TriagedFailure triaged = replay_failure(runner, *check.worse);
     Finding seen = triaged.finding;
     seen.id += "-unshrunk";
@@ -390,11 +400,13 @@ std::vector<KnownRegion> FindingSet::known_regions(bool has_time_limit) const {
   std::vector<KnownRegion> all;
   for (const Symptom& symptom : symptoms_) {
     KnownRegion& known_regions = all.emplace_back(symptom.matcher->scope());
-    // A fault that needs earlier calls, or luck, has no region to avoid unless it keeps coming.
+    // A fault that needs earlier calls, or luck, has no region, so it is avoided only if it keeps
+    // recurring.
     if (!symptom.is_fatal ||
         (!symptom.is_repeatable() && symptom.repeats <= max_unavoidable_repeats))
       continue;
-    // The region is still sampled, for a fault that it hides, but less often after each repeat.
+    // The region is still sampled, in case it hides another fault, but less often after each
+    // repeat.
     const double work = first_work_between_samples *
                         (is_slow_to_show(symptom.finding.failure) ? 16 : 1) *
                         std::pow(has_time_limit ? 1.1 : 2, symptom.repeats);

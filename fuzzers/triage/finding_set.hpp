@@ -1,5 +1,5 @@
-// The findings of one target in one run. Each failure is matched against their scopes, by the rule
-// of fuzzers/matching/matching.hpp, and one that matches none is investigated.
+// Holds the findings of one target in one run. Each failure is matched against their scopes, as
+// fuzzers/matching/matching.hpp describes, and a failure that matches none is triaged.
 #pragma once
 
 #include <deque>
@@ -10,49 +10,50 @@
 namespace shapefuzz {
 
 struct FindingListener {
-  // Called for a finding, and again, with the same id, if it later shows in a graver way.
+  // Called for a finding, and again, with the same id, if a more severe symptom of it is seen.
   std::function<void(const Finding&)> on_finding = [](const Finding&) {};
-  // Called with a new failure as it was met, before any work on it. If it returns false, the
+  // Called with a new failure as it was first seen, before shrinking. If it returns false, the
   // failure is dropped.
   std::function<bool(const Finding&)> on_first_seen = [](const Finding&) { return true; };
-  // Called with the same, once its findings have taken its place.
+  // Called with that same unshrunk finding, once proper findings have replaced it.
   std::function<void(const Finding&)> on_replaced = [](const Finding&) {};
-  // Whether to follow no more leads, once there is a finding.
+  // Whether to triage no more failures once there is a new finding.
   bool stops_at_first = false;
 };
 
 class FindingSet {
  public:
-  // Of the `earlier` findings, those that are known excuse failures. The others only lend their
-  // ids.
+  // Of the `earlier` findings, those that are known excuse failures. The others only keep their ids
+  // if they are found again. The findings must outlive this object.
   FindingSet(const Target& target, std::span<const Finding> earlier, FindingListener listener);
 
-  // Also follows up the other failures that turn up on the way. `cpu_seconds` is what the target
-  // has had so far.
+  // Attributes the failure to a finding, making a new one if needed, and does the same for other
+  // failures that turn up on the way. `cpu_seconds` is the time spent on the target so far.
   void triage(RemoteRunner& runner, FailingCase failing, double cpu_seconds);
 
   // Runs the baselines of the known findings, and makes a finding of each that has become worse.
   void check_baselines(RemoteRunner& runner);
 
-  // Takes an earlier finding's own case, which still fails.
+  // Records that an earlier finding's own case still fails.
   void recall(RemoteRunner& runner, const Finding& earlier, const FailingCase& failing);
 
-  // What the search has seen of the steering at an index: failures that it passed over, or a case
-  // that passed where the process was expected to end.
+  // These take what a search saw in the region at `index` of known_regions: the failures that it
+  // counted there, or a case that passed where the process was expected to end.
   void add_repeats(std::size_t index, const Repeats& repeats);
   void refute(RemoteRunner& runner, std::size_t index, const Case& c);
 
   // After the last search: gives each new finding its final scopes, and a baseline.
   void finish(RemoteRunner& runner);
 
-  // Without a time limit, regions must soon be left alone, or the search would not end.
+  // Returns one region for each symptom, for the next search. Without a time limit, samples of a
+  // crashing region become rare much sooner, or the search would not end.
   std::vector<KnownRegion> known_regions(bool has_time_limit) const;
 
   // Whether so much is new that searching on would only add to the list.
   bool is_full() const;
   bool has_failure(bool (*is_sought)(const Failure&)) const;
   bool has_found(const Finding& earlier) const;
-  // As they now stand: a rule may have been redrawn since it was announced.
+  // Returns the findings as they now stand. A rule may have been revised since it was announced.
   std::vector<Finding> findings() const;
 
  private:
@@ -63,7 +64,7 @@ class FindingSet {
     std::optional<Matcher> matcher;
     bool is_accepted = false;
     int64_t repeats = 0;
-    // Failures outside its rule that were taken for it, and passes where a crash was expected.
+    // How often its rule has been revised for a failure outside it, and for a pass inside it.
     int redraws = 0;
     int refutations = 0;
   };
@@ -71,12 +72,12 @@ class FindingSet {
   // The symptoms that are reported as one finding.
   struct Group {
     std::string id;
-    // The earlier run's finding that it is, if any.
+    // The same finding in an earlier run, if there is one.
     const Finding* earlier = nullptr;
-    // The symptom that heads it.
+    // The index of the symptom that is reported first.
     std::size_t head = 0;
     bool is_announced = false;
-    // Once they are final.
+    // These are set once the scopes are final.
     std::optional<std::vector<Scope>> scopes;
     std::vector<std::string> baseline;
 
@@ -110,7 +111,7 @@ class FindingSet {
   FindingListener listener_;
   std::deque<Symptom> symptoms_;
   std::vector<Group> groups_;
-  // The failure that is being worked on, as it was met.
+  // The failure that is being triaged, as it was first seen.
   std::optional<Finding> unshrunk_;
 };
 

@@ -11,7 +11,7 @@ using Aim = RegionMapper::Aim;
 // A longer rule is of no help to a reader.
 constexpr std::size_t max_alternatives = 3;
 
-// Whether each one's smallest case lies in the other's rule, as learnt with this aim.
+// Whether each failure's smallest case lies within the other's rule, as learned with this aim.
 bool overlap(const TriagedFailure& a, const TriagedFailure& b, Aim aim) {
   const auto holds = [aim](const TriagedFailure& with_rule, const TriagedFailure& with_case) {
     const Rule rule = with_rule.mapper.rule_for(aim);
@@ -27,7 +27,7 @@ bool are_one_wrong_answer(const TriagedFailure& a, const TriagedFailure& b) {
     return with_rule.finding.rule && with_rule.mapper.contains(with_case.finding.smallest);
   };
   if (holds(a, b) || holds(b, a) || overlap(a, b, Aim::any_failure)) return true;
-  // Rounding shows by luck, so its symptoms have no sharp regions to tell them apart.
+  // Rounding errors show by luck, so they have no exact regions by which to tell them apart.
   const auto is_rounding = [](const TriagedFailure& one) {
     return one.finding.failure.kind != FailureKind::special_value &&
            (is_minor(one.finding.failure) || one.mapper.depends_on_data());
@@ -40,7 +40,8 @@ bool is_on_invalid_case(const Finding& finding) {
   return !finding.expected.empty() && finding.expected.back().must_refuse;
 }
 
-// An invalid case that is not refused may go on to crash in any way, or return.
+// Whether two failures on invalid cases come from the same missing check. A kernel that does not
+// refuse an invalid case may crash in any way, or return, so the symptoms need not match.
 bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b) {
   const auto flaw_of = [&](const Finding& finding) -> std::string_view {
     return contract.op().infer(finding.smallest).validity.why;
@@ -48,8 +49,8 @@ bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b
   return (is_fatal(a.failure.kind) || is_fatal(b.failure.kind)) && flaw_of(a) == flaw_of(b);
 }
 
-// An access that goes astray lands outside its tensor, in another thread's element, or on a wrong
-// one.
+// Whether one wrong index could cause both kinds. It may land outside its tensor (memory), in
+// another thread's element (race), or on the wrong element (a wrong output or a changed input).
 bool may_be_one_stray_access(FailureKind a, FailureKind b) {
   if (a > b) std::swap(a, b);
   const bool is_wrong =
@@ -66,16 +67,17 @@ bool are_one_finding(const Contract& contract, const TriagedFailure& earlier,
   const Failure& b = later.finding.failure;
   if (is_about_outputs(a.kind) && is_about_outputs(b.kind))
     return are_one_wrong_answer(earlier, later);
-  // A refusal is a check at work, and does no harm that could show in another way.
+  // A refusal ends the call before it does any harm, so it cannot show as any other kind of
+  // failure.
   if ((a.kind == FailureKind::rejected_valid) != (b.kind == FailureKind::rejected_valid))
     return false;
-  // A missing check and a slip on valid input are two faults, though their regions may touch.
+  // A missing check and a mistake on valid input are two faults, even if their regions touch.
   const bool is_invalid = is_on_invalid_case(earlier.finding);
   if (is_invalid != is_on_invalid_case(later.finding)) return false;
   if (is_invalid && lack_one_check(contract, earlier.finding, later.finding)) return true;
   if (!earlier.finding.rule || !later.finding.rule) return false;
-  // A rule may reach over cases in which the other failure came first. Two that each name a cause
-  // are one only if they overlap without those.
+  // A rule may extend over cases on which the other failure struck first and hid this one. If both
+  // failures identify a cause, their rules must overlap without counting those cases.
   const bool are_both_named = identifies_cause(a) && identifies_cause(b);
   const bool needs_own_failures = are_both_named || later.finding.rule->is_always();
   return overlap(earlier, later,
@@ -114,7 +116,7 @@ void join_symptoms(Finding& finding, std::span<const TriagedFailure* const> symp
 }
 
 bool is_more_severe(const TriagedFailure& a, const TriagedFailure& b) {
-  // A slight error is no graver for showing on tame values, so the smaller case is the better one.
+  // A minor error is no more severe for showing on simple values, so the smaller case is preferred.
   if (is_minor(a.finding.failure) && is_minor(b.finding.failure))
     return size_key_of(a.finding.smallest) < size_key_of(b.finding.smallest);
   const auto rank_of = [](const Failure& failure) {

@@ -11,31 +11,36 @@ namespace shapefuzz {
 namespace {
 
 constexpr int replays = 3;
-// So that a failure which is seen to come and go is counted more exactly, and is not lost.
+// A failure that is seen to be intermittent is replayed more, so that its rate is better known and
+// it is not lost.
 constexpr int replays_if_flaky = 12;
-// Most failures take well under a second for each. These bound the work on a huge or slow case.
+// These limit the work on a huge or slow case. Most failures take well under a second for each.
 constexpr double max_seconds_to_shrink = 25;
 constexpr double max_seconds_to_map = 15;
-// A survey makes hundreds of copies of the smallest case, and at this size that alone takes a
-// minute.
+// Mapping a region makes hundreds of copies of the smallest case. At this size, the copying alone
+// takes a minute.
 constexpr int64_t max_mapped_elements = 4'000'000;
 constexpr std::size_t max_other_failures = 6;
 
 // Whether a failure counts as the one whose region is sought.
 bool is_sought(const Failure& seen, const Failure& sought) {
   if (!is_same_symptom(seen, sought)) return false;
-  // Rounding that shows on tame values is the same fault where it shows only on others.
+  // A minor rounding error is the same fault whether it shows on simple values or only on hard
+  // ones.
   if (is_minor(sought) && is_minor(seen))
     return seen.kind != FailureKind::special_value || sought.kind == seen.kind;
-  // What is wrong on some tame values is wrong on the hard ones beside them.
+  // A kernel that is wrong on simple values is wrong on hard ones too, where that may be classed as
+  // a precision failure.
   if (hardness_of(sought.kind) == 0 && seen.kind == FailureKind::precision)
     return !is_more_severe(seen, sought);
-  // An error of shape is slight or grave by the size of the case, but one of precision is grave on
-  // values of its own.
+  // If the fault shows on simple values, the case's size decides whether its error is minor or
+  // severe, so a milder error counts too. A severe precision error needs particular values, so
+  // there the severity must match.
   return hardness_of(seen.kind) == hardness_of(sought.kind) && !is_more_severe(seen, sought) &&
          (hardness_of(sought.kind) == 0 || !is_more_severe(sought, seen));
 }
 
+// Classifies a verdict for the RegionMapper, which is mapping the `sought` failure.
 Observation observation_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
   using enum Observation::What;
   const int cost = !ends_its_process(verdict)                                  ? 0
@@ -58,7 +63,7 @@ void keep_if_new(std::vector<FailingCase>& pending, const Case& c, const Verdict
     return is_same_symptom(failing.verdict.failure, verdict.failure) &&
            !is_more_severe(verdict.failure, failing.verdict.failure);
   };
-  // With short patience, a hang is only a suspicion.
+  // These cases run with the short timeout, so a hang is only a suspicion.
   if (verdict.failure.kind != FailureKind::hang && pending.size() < max_other_failures &&
       std::ranges::none_of(pending, is_alike))
     pending.push_back({c, verdict});
@@ -108,14 +113,15 @@ class Triage {
     return triaged;
   }
 
-  // Adds the calls before it to a case that does not fail by itself.
+  // Returns whether the case fails again in a fresh process. If it does not fail by itself, the
+  // calls that came before it are added to `c.earlier`.
   bool reproduce(Case& c) {
     const auto fails_afresh = [&] {
       return is_repeat(runner_.run_case(c, {.in_fresh_process = true,
                                             .with_short_timeout = is_hang(failure_),
                                             .has_low_memory_limit = is_out_of_memory(failure_)}));
     };
-    // Or a failure that comes by chance would be put down to the earlier calls.
+    // Two failures are required, or an intermittent failure would be blamed on the earlier calls.
     const auto fails_twice = [&] {
       const bool has_failed = fails_afresh();
       return has_failed && fails_afresh();
@@ -130,7 +136,8 @@ class Triage {
     for (int attempt = 1; attempt < replays_if_flaky && !is_late(); ++attempt) {
       if (fails_afresh()) return true;
     }
-    // A search runs two copies of the kernel, so only some of those calls left their state in this.
+    // Try each earlier call alone. The search ran two copies of the kernel, so the whole history
+    // may not leave the same state here.
     const std::vector<Case> own = c.earlier;
     for (auto call = failing_.history.rbegin();
          call != failing_.history.rend() && !is_hang(failure_) && !is_late(); ++call) {
@@ -145,7 +152,7 @@ class Triage {
     const Case original = finding.smallest;
     finding.smallest = shrunk(original, false);
     if (confirm(finding)) return;
-    // In a long-lived worker a case may have failed only thanks to those before it.
+    // In a long-lived worker, a candidate may have failed only because of the cases before it.
     seen_.clear();
     finding.smallest = shrunk(original, true);
     if (confirm(finding)) return;
@@ -158,7 +165,8 @@ class Triage {
     options.in_fresh_process = in_fresh_process;
     const Verdict verdict = runner_.run_case(candidate, options);
     if (verdict.has_failed() && is_taken_(verdict.failure, candidate)) return false;
-    // Plain values hide a wrong answer but seldom a crash, and crashes are costly to come by.
+    // Crashes are costly to observe, so those seen while shrinking are saved for the RegionMapper.
+    // Wrong outputs are not, because shrinking simplifies values, which can hide a wrong answer.
     if (failing_.verdict.was_fatal && candidate.input_elements() < 10'000 && seen_.size() < 200)
       seen_.emplace_back(candidate, observation_of(verdict, failure_, true));
     if (!verdict.has_failed()) return false;
@@ -176,14 +184,16 @@ class Triage {
     };
     Case smallest = shrink(contract_, c, failing_.choices, {fails, [&] { return is_late(); }});
     if (failure_.kind != FailureKind::unwritten) return smallest;
-    // Fresh memory often holds zeros, so with those as its answer the case would pass elsewhere.
+    // Fresh memory often holds zeros. If zero were the right answer, the reproducer could pass
+    // although the output is never written, so nonzero inputs are preferred.
     Case telling = with_floats_edited(contract_, smallest,
                                       [](double value, int64_t) { return value == 0 ? 1 : value; });
     return fails(telling) ? telling : smallest;
   }
 
+  // Replays the finding's case in fresh processes, and returns whether it failed at least once.
   bool confirm(Finding& finding) {
-    // A slow one is waited for in full, which once is enough.
+    // A hang or an out-of-memory failure is waited for in full, so it is replayed only once.
     const bool is_slow = is_slow_to_show(failure_);
     finding.replays = is_slow ? 1 : replays;
     finding.failed_replays = 0;
@@ -222,7 +232,7 @@ RemoteRunner::RunOptions probing_for(const Failure& failure) {
   return {.with_short_timeout = true,
           .only_for_launch_limits = failure.kind == FailureKind::launch,
           .has_low_memory_limit = is_out_of_memory(failure),
-          // That run finds only stray accesses that have no source line.
+          // The forked run finds only stray accesses that have no source line.
           .skips_forked_run = failure.kind != FailureKind::memory || failure.has_source_site()};
 }
 

@@ -1,4 +1,5 @@
-// From one failing case to a finding: reproduce it, shrink it, confirm it, and map its region.
+// Turns one failing case into a finding: reproduces it, shrinks it, confirms it, and maps its
+// region.
 #pragma once
 
 #include "fuzzers/regions/region_mapper.hpp"
@@ -9,38 +10,40 @@ namespace shapefuzz {
 struct FailingCase {
   Case c;
   Verdict verdict;
-  // What made the case, if a search did.
+  // The choices that made the case, if it came from a search.
   Recording choices;
   // The cases that the process had run just before.
   std::vector<Case> history;
 };
 
-// Whether a failure belongs to a finding other than the one that is being worked on. Shrinking
-// keeps away from those, and a rule is not learnt from them.
+// Whether a failure belongs to a finding other than the one being triaged. Shrinking avoids such
+// failures, and rules are not learned from them.
 using IsTaken = std::function<bool(const Failure&, const Case&)>;
 
 struct TriagedFailure {
   Finding finding;
   RegionMapper mapper;
+  // Whether the failure ended the process.
   bool is_fatal = false;
   // Other failures that were seen on the way.
   std::vector<FailingCase> other_failures;
-  // Of the failures that were taken for this one.
+  // The largest error of the failures that were attributed to this one.
   double largest_error = 0;
 
-  // Whether a survey can learn anything by running single cases.
+  // Whether single cases reproduce the failure, so that its region can be mapped.
   bool is_repeatable() const {
     return finding.failed_replays > 0 && finding.smallest.earlier.empty();
   }
 
-  // Runs cases, and tells this failure from others. It borrows this and the prober.
+  // Returns a function that runs a case and says whether it shows this failure, another or none.
+  // This object and the runner must outlive the function.
   Observe observer(RemoteRunner& runner, IsTaken is_taken);
 
-  // Gives the finding the survey's rule, if that is worth stating.
+  // Copies the mapper's rule to the finding, if the rule is worth reporting.
   void state_rule();
 };
 
-// How to run the many cases that look for this failure.
+// Returns the options for running the many cases that look for this failure.
 RemoteRunner::RunOptions probing_for(const Failure& failure);
 
 inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind::hang; }
@@ -48,11 +51,11 @@ inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind
 // Whether each case that fails in this way takes a long wait.
 bool is_slow_to_show(const Failure& failure);
 
-// Reproduces and shrinks the failure, and runs no survey.
+// Reproduces and shrinks the failure, without mapping its region.
 TriagedFailure shrink_failure(RemoteRunner& runner, const FailingCase& failing,
                               const IsTaken& is_taken);
 
-// The same for a case that is small already, which is only replayed.
+// Like shrink_failure, for a case that should be replayed but not shrunk.
 TriagedFailure replay_failure(RemoteRunner& runner, const FailingCase& failing);
 
 // Learns the rule, if the failure can be repeated.

@@ -14,11 +14,13 @@ constexpr std::size_t max_constants = 256;
 constexpr std::size_t max_proposals = 2000;
 constexpr int64_t largest_proposed_volume = int64_t{1} << 19;
 
+// One comparison in the kernel's code, or one limit of one launch.
 struct Site {
   std::uint64_t key = 0;
   std::uint64_t last_run = 0;
   int guesses = 0;
-  // For a comparison of two variables, one of which may turn out never to vary.
+  // In a comparison of two variables, one may turn out never to change, and is then treated as a
+  // constant. `steadiness` grows with each run in which exactly one side changed.
   int64_t last_left = 0;
   int64_t last_right = 0;
   int steadiness = 0;
@@ -31,18 +33,19 @@ struct Observation {
   int64_t variable;
 };
 
-// The hooks take no argument to carry these. A kernel's threads may race on them, which at worst
-// loses a hint.
+// These are global because the compiler's hooks take no context argument. A kernel's threads may
+// race on them, which at worst loses a hint.
 std::array<Site, 8192> sites;
 std::array<Observation, 512> observations;
 std::atomic<std::size_t> observation_count = 0;
 std::uint64_t current_run = 1;
 bool heeds_limits = false;
 
-// Null if the site has already been seen in this run: a loop's later turns say nothing new.
+// Returns the site at this address, or null if it has been seen already in this run, since a loop's
+// later iterations add nothing.
 Site* first_visit(const void* address, std::uint64_t detail = 0) {
-  // Relative to the first, so that which sites share a slot does not depend on where code is
-  // loaded.
+  // Addresses are taken relative to the first one seen, so that hash collisions do not depend on
+  // where the code was loaded.
   static const std::uintptr_t origin = reinterpret_cast<std::uintptr_t>(address) - 1;
   const std::uint64_t key = reinterpret_cast<std::uintptr_t>(address) - origin + (detail << 40);
   Site& site = sites[key * 0x9e3779b97f4a7c15 >> 51];
@@ -76,7 +79,7 @@ void add_once(std::vector<T>& list, const T& item) {
     list.push_back(item);
 }
 
-// The choices with one dim changed, and the others cut to 1 where the case would be too large.
+// Returns the choices with one dim changed. Other dims become 1 if the case would be too large.
 Buffer<int64_t> with_dim(const Recording& choices, std::size_t index, int64_t dim) {
   Buffer<int64_t> values = values_of(choices);
   values[index] = dim;
@@ -91,7 +94,8 @@ Buffer<int64_t> with_dim(const Recording& choices, std::size_t index, int64_t di
 
 }  // namespace
 
-// Most of a launch's sizes are fixed, and guesses at those would be large cases run for nothing.
+// Most of a launch's sizes never change, and guessing at those would run large cases for nothing.
+// So a size is recorded only once it has been seen to change.
 void observe_limit(const LaunchLimit& limit) {
   Site* site = heeds_limits ? first_visit(limit.kernel, limit.number + 1) : nullptr;
   if (site == nullptr) return;
@@ -141,8 +145,9 @@ void ComparisonLog::collect(const Recording& choices) {
   }
 }
 
-// A launch's size is mostly a dim over a tile, rounded up. The dim is scaled by the largest tile
-// that could have given this size, since any dim past the limit will do.
+// Proposes a dim that should take a launch past its limit. A launch's size is usually a dim divided
+// by a tile size, rounded up. Overshooting does no harm, so this assumes the largest tile that
+// could have given the observed size.
 void ComparisonLog::aim_past_limit(const Recording& choices, std::size_t index, std::uint64_t site,
                                    int64_t limit, int64_t size) {
   const int64_t dim = choices[index].value;
@@ -155,7 +160,7 @@ void ComparisonLog::aim_past_limit(const Recording& choices, std::size_t index, 
 
 void ComparisonLog::propose(const Recording& choices, std::size_t index, int64_t dim,
                             bool is_likely) {
-  // The search meets small dims often enough without help.
+  // The search draws small dims often enough without help.
   if (dim <= 8 || dim > max_volume || proposals_.size() > max_proposals) return;
   Buffer<int64_t> values = with_dim(choices, index, dim);
   int64_t volume = dim;
@@ -189,7 +194,7 @@ SHAPEFUZZ_COMPARISON_HOOKS(2, std::uint16_t)
 SHAPEFUZZ_COMPARISON_HOOKS(4, std::uint32_t)
 SHAPEFUZZ_COMPARISON_HOOKS(8, std::uint64_t)
 
-// `cases` holds their number, the width of the value, and then the cases.
+// `cases` holds the number of case labels, the width of the value in bits, and then the labels.
 extern "C" void __wrap___sanitizer_cov_trace_switch(std::uint64_t value,
                                                     const std::uint64_t* cases) {
   using namespace shapefuzz;

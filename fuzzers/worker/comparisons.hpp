@@ -1,9 +1,9 @@
 // Learns dims from the comparisons that a kernel makes.
 //
-// A module's traced copy reports each integer comparison here. When a kernel compares something
-// with a constant, the constant becomes a candidate dim; and if that something looks as if it came
-// from a dim, the same case is proposed with the dim that would make the two equal. A simulated
-// launch's limits count as comparisons too.
+// A module's traced copy reports each integer comparison here. When a kernel compares a value with
+// a constant, the constant becomes a candidate dim. If the value seems to derive from a dim, the
+// same case is also proposed with that dim changed to make the two equal. For example, `cols ==
+// 4099` leads to a case with 4099 columns. A simulated launch's limits count as comparisons too.
 #pragma once
 
 #include <deque>
@@ -16,7 +16,7 @@
 
 namespace shapefuzz {
 
-// The dim drawn in this turn was compared with this constant.
+// Records that a dim was compared with a constant. `dim_index` counts dims in the order drawn.
 struct DimMatch {
   int turn;
   int64_t constant;
@@ -24,18 +24,20 @@ struct DimMatch {
   auto operator<=>(const DimMatch&) const = default;
 };
 
+// Records one of a simulated launch's sizes, and the device's limit on it.
 void observe_limit(const LaunchLimit& limit);
 
 class ComparisonLog {
  public:
-  // Call it before a traced run, since the simulator tells of its limits in every run.
+  // Makes observe_limit take effect until the next `collect`. Call it before a traced run. The
+  // simulator reports its limits in untraced runs too, and those must be ignored.
   static void heed_limits();
-  // Call it after a traced run of the case that these choices made.
+  // Learns from the traced run that has just ended, whose case was made from these choices.
   void collect(const Recording& choices);
 
   std::span<const int64_t> constants() const { return constants_; }
   std::span<const DimMatch> matches() const { return matches_; }
-  // Choices to try next, and to trace in their turn.
+  // Choices to try next. Their runs should be traced too.
   std::deque<Buffer<int64_t>>& proposals() { return proposals_; }
   // Choices that should take a launch past one of its limits: one for each limit and dim.
   std::deque<Buffer<int64_t>>& past_limits() { return past_limits_; }

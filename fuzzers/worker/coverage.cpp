@@ -13,7 +13,8 @@ namespace {
 
 std::span<std::uint8_t> module_counters;
 
-// libFuzzer's: 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127, and more.
+// Returns the bit for a hit count. The ranges are libFuzzer's: 1, 2, 3, 4 to 7, 8 to 15, 16 to 31,
+// 32 to 127, and more.
 std::uint8_t range_of_count(std::uint8_t count) {
   const int width = std::bit_width(count);
   return 1 << (count <= 3 ? count - 1 : count < 64 ? width : width - 1);
@@ -41,7 +42,7 @@ void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage) {
   if (module_counters.empty()) count_kind_of(c, verdict);
   const std::span<const std::uint8_t> all = counters();
   for (std::size_t first = 0; first < all.size(); first += 32) {
-    // Most are 0, in a module with many kernels.
+    // In a module with many kernels most counters are 0, so they are skipped 32 at a time.
     std::array<std::uint64_t, 4> words = {1};
     if (first + sizeof words <= all.size())
       __builtin_memcpy_inline(words.data(), &all[first], sizeof words);

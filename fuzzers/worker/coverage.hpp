@@ -1,4 +1,5 @@
-// What a case reached. libFuzzer reads the same counters, but keeps what it learns to itself.
+// Records the edges that a case reached. libFuzzer reads the same counters, but has no interface
+// for asking what it has seen.
 #pragma once
 
 #include "fuzzers/protocol/verdict.hpp"
@@ -6,11 +7,12 @@
 
 namespace shapefuzz {
 
-// A prebuilt library has none, so kinds of case and outcome stand in for them.
+// Returns the module's edge counters. A prebuilt library has none, so it gets counters that stand
+// for kinds of case and outcome.
 std::span<std::uint8_t> counters();
-// After a case.
+// Adds the counters of the case that has just run to `coverage`.
 void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage);
-// Before a case.
+// Resets the counters. Call it before each case.
 void clear_counters();
 
 }  // namespace shapefuzz

@@ -21,7 +21,7 @@
 namespace shapefuzz {
 namespace {
 
-// Signal handlers and the sanitizers' hooks take no argument to carry it.
+// This is global because signal handlers and the sanitizers' hooks take no context argument.
 CrashHandler* handler = nullptr;
 std::atomic<pid_t> recording_thread = 0;
 bool is_forked_copy = false;
@@ -35,7 +35,8 @@ void locate(std::uintptr_t instruction, CodeAddress& address) {
   address.offset = reinterpret_cast<std::uintptr_t>(offset);
 }
 
-// A return address may belong to the line after the call.
+// Returns an address inside the call instruction, since a return address may belong to the next
+// line.
 std::uintptr_t call_before(const void* return_address) {
   return reinterpret_cast<std::uintptr_t>(return_address) - 1;
 }
@@ -102,8 +103,9 @@ void on_terminate() {
 }
 
 void on_fork() {
-  // For when the supervisor is killed, and cannot end it. The signal comes when the thread that
-  // forked ends, so it suits only the one that lasts.
+  // The child must not outlive the worker, even if the supervisor is killed and cannot end it.
+  // Linux sends this signal when the forking thread ends, so it is requested only for forks by the
+  // main thread.
   if (is_main_thread && !is_forked_copy) prctl(PR_SET_PDEATHSIG, SIGKILL);
   is_forked_copy = true;
 }
@@ -112,14 +114,16 @@ void on_fork() {
 
 CrashHandler::CrashHandler(WorkerStatus& status) : status_(status) {
   handler = this;
-  // The sanitizer gives a thread a stack for signals, which is needed once its own has overflowed.
+  // SA_ONSTACK uses the signal stack that the sanitizer gives each thread, so that a stack overflow
+  // can be reported.
   struct sigaction action = {};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS, hang_signal})
     sigaction(number, &action, nullptr);
   sanitizer::report_to(*this);
-  // With no handler above the kernel, this runs before any unwinding and sees where it threw.
+  // Nothing catches a kernel's exception, so this handler runs before any unwinding, and its stack
+  // shows where the exception was thrown.
   std::set_terminate(on_terminate);
   is_main_thread = true;
   pthread_atfork(nullptr, nullptr, on_fork);
@@ -163,8 +167,8 @@ void CrashHandler::leaving() {
                           std::memory_order_release);
 }
 
-// Only the largest counts, or a loop that launches for ever would earn time faster than it spent
-// it.
+// Only the call's largest launch counts towards its time limit. If launches were added up, a loop
+// that launches for ever would gain time faster than it spent it.
 void CrashHandler::launching(const LaunchProgress& progress) {
   if (!is_in_kernel()) return;
   if (budget_ != nullptr) budget_->charge(progress);
@@ -182,7 +186,7 @@ bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>&
   budget.begin_case();
   try {
     if (setjmp(given_up_) == 0) run();
-  } catch (const TooCostly&) {  // NOLINT(bugprone-empty-catch): the budget remembers.
+  } catch (const TooCostly&) {  // has_refused reports it.
   }
   budget_ = nullptr;
   if (is_in_kernel()) leaving();
@@ -192,7 +196,7 @@ bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>&
 DeviceMonitor* monitor_of_this_process() { return handler; }
 
 void CrashHandler::fault(const DeviceFault& fault) {
-  // In DeviceFault::Kind's order.
+  // These are in the order of DeviceFault::Kind.
   using enum FailureKind;
   constexpr std::array kinds = {crash, memory, undefined, race, launch, hang, leak, memory, race};
   status_.crash.device_check = fault.kind == DeviceFault::Kind::unset ? DeviceCheck::unset_memory
@@ -220,11 +224,13 @@ void CrashHandler::withdraw() {
   recording_thread = 0;
 }
 
-// A dying thread never lets go, so its record stays whole.
+// Locks the crash record. A dying thread never unlocks it, so no other thread overwrites its
+// record.
 void CrashHandler::claim_record() {
   if (is_in_tight_run()) _exit(1);
   for (pid_t holder = 0; !recording_thread.compare_exchange_strong(holder, gettid()); holder = 0) {
-    // Unwinding a smashed stack faults, and the frames so far will have to do.
+    // This thread has faulted while recording, as when it unwinds a corrupt stack. The frames
+    // written so far are kept.
     if (holder == gettid()) _exit(1);
     usleep(1000);
   }
@@ -254,7 +260,7 @@ void CrashHandler::die_of_access(const char* verb, const void* address, FailureK
 
 void CrashHandler::note_crash(CrashType type, const char* reason, int signal) {
   if (is_forked_copy) return;
-  // A thread that faults again while it dies keeps its first record.
+  // If a dying thread faults again, the details of its first failure are kept.
   if (recording_thread == gettid()) return;
   status_.crash.type = type;
   status_.crash.signal = signal;
@@ -287,7 +293,7 @@ void CrashHandler::die(FailureKind kind, const char* message, const void* site) 
   if (!is_in_kernel()) {
     if (!is_main_thread && call_ != nullptr)
       finish(CrashRecord::State::failure, kind, message, site);
-    // Before the first call, any other thread is a static initializer's.
+    // Before the first call, any other thread must have been started by a static initializer.
     const char* culprit =
         culprit_outside_kernels(is_loading_ || !is_main_thread, status_.is_in_reference);
     die_of_error(printed("%s: %s", culprit, message).data());

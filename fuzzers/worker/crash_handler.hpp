@@ -14,7 +14,7 @@
 
 namespace shapefuzz {
 
-// Signal handlers may not allocate.
+// A message of fixed size, because signal handlers may not allocate.
 using Text = std::array<char, 1024>;
 
 template <class... Args>
@@ -26,13 +26,14 @@ Text printed(const char* format, Args... args) {
 
 class CrashHandler final : public CallObserver {
  public:
-  // One per process. It installs itself.
+  // Installs the handlers. There must be only one CrashHandler in a process.
   explicit CrashHandler(WorkerStatus& status);
 
-  // Handlers run in reverse order, so call this again after libFuzzer has added its own.
+  // Installs the handler for exit(). Exit handlers run in reverse order, so call this again after
+  // libFuzzer has added its own.
   static void watch_for_exit();
 
-  // Undoes what static initializers may have done to the process.
+  // Marks the end of loading, and resets any floating-point mode that static initializers have set.
   void finish_loading();
 
   void entering(GuardedCall& call) override;
@@ -43,29 +44,34 @@ class CrashHandler final : public CallObserver {
   void launching(const LaunchProgress& progress) override;
   void within(const LaunchLimit& limit) override;
 
-  // False if the budget refused a launch, so that `run` was given up.
+  // Calls `run`. Returns false if it was abandoned because the budget refused a launch.
   bool run_within(LaunchBudget& budget, const std::function<void()>& run);
-  // For when TooCostly meets a noexcept function.
+  // Jumps back to run_within, when TooCostly cannot be thrown through a noexcept function.
   [[noreturn]] void give_up() { std::longjmp(given_up_, 1); }
 
   // Writes a record with a stack that was captured earlier, and does not end the process.
+  // clear_record takes it back.
   void record(FailureKind kind, const char* message, std::span<void* const> stack);
   void withdraw();
 
-  // Gives the details of the failure that the process is about to die of.
+  // These add details to the record of a failure that is about to end the process.
   void note_crash(CrashType type, const char* reason, int signal = 0);
   void note_access(int64_t bytes);
 
-  // With the current stack. Outside the code under test and its threads, it is an error.
+  // Records a failure with the current stack, and exits. Outside the code under test and its
+  // threads, the failure is recorded as an error and not as a finding.
   [[noreturn]] void die(FailureKind kind, const char* message, const void* site = nullptr);
+  // Records an error that is not the kernel's fault, and exits.
   [[noreturn]] void die_of_error(const char* message);
-  // For a bad access or an allocator's complaint. Between calls it is a finding too, since code
-  // that no sanitizer watches can damage the heap unseen, and the worker is then the first to
-  // stumble.
+  // Like `die`, for a bad access or an allocator's error. These are findings even between calls,
+  // because uninstrumented code can corrupt the heap unseen, and the worker then trips over it.
   [[noreturn]] void die_of_damage(FailureKind kind, const char* message);
+  // Reports a bad access by the tensor that it was near, as in "wrote 4 bytes before x". If it was
+  // near none, the `otherwise` kind and message are used.
   [[noreturn]] void die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,
                                   const char* otherwise);
 
+  // Reports a failed UBSan check, at the position that UBSan gave.
   [[noreturn]] void die_of_check(const char* message, const char* file, unsigned line,
                                  unsigned column);
 
@@ -80,7 +86,7 @@ class CrashHandler final : public CallObserver {
   WorkerStatus& status_;
   bool is_loading_ = true;
   GuardedCall* call_ = nullptr;
-  std::int64_t max_steps_ = 0;  // Of any launch in this call.
+  std::int64_t max_steps_ = 0;  // The most steps of any launch in this call.
   LaunchBudget* budget_ = nullptr;
   std::jmp_buf given_up_;
 };

@@ -27,10 +27,11 @@ void become_worker(WorkerStatus& status, const WorkerDescriptors& descriptors) {
 void settle_in() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  // No stream, since its buffer would look unset to MemorySanitizer.
+  // Make this the first process that Linux kills when memory runs out. A stream is not used,
+  // because its buffer would look uninitialized to MemorySanitizer.
   const Descriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
   write(score.number(), "1000", 4);
-  // It may have asked for a search first, which nothing would then stop.
+  // The supervisor may have requested a search and then died, and nothing would stop that search.
   pollfd channel{channel_descriptor, 0};
   if (poll(&channel, 1, 0) != 0) _exit(0);
 }

@@ -1,17 +1,17 @@
-// How a worker begins and ends with its parent, which is the supervisor or a ForkServer.
+// Ties a worker's life to its parent's, and runs the worker's side of a ForkServer.
 #pragma once
 
 #include "fuzzers/protocol/worker_status.hpp"
 
 namespace shapefuzz {
 
-// Has this process killed with its parent, and ends it now if the supervisor has gone already. It
-// keeps what its kernels start in its family, and is the first to go if the machine's memory runs
-// out.
+// Arranges for this process to be killed when its parent dies, and exits now if the supervisor has
+// gone already. The process also adopts the orphans of any programs that its kernels start, and is
+// the first to be killed if the machine runs out of memory.
 void settle_in();
 
-// Returns only in a new worker, whose own channel, output and status have taken the server's
-// places.
+// Forks and reaps workers on request. Returns only in a new worker, in which the server's channel,
+// output and status have been replaced by the worker's own.
 void serve_forks(WorkerStatus& status);
 
 }  // namespace shapefuzz

@@ -7,6 +7,7 @@
 namespace shapefuzz {
 namespace {
 
+// A launch of up to this much work is never refused.
 constexpr std::int64_t always_affordable = 1 << 19;
 
 std::size_t size_class(std::int64_t work) {
@@ -29,7 +30,8 @@ void LaunchBudget::end_launch() {
   launch_ = 0;
 }
 
-// Launches of each order of size may have half of all the work that has been done.
+// A launch that is unusually large is refused if launches of its size class, which spans a factor
+// of 4, would then have had more than half as much work as has been done in all.
 void LaunchBudget::charge(const LaunchProgress& progress) {
   if (progress.steps == 0) end_launch();
   const std::int64_t work = std::max(work_per_thread * progress.threads, progress.steps);

@@ -1,7 +1,9 @@
-// The process in which kernels run: shapefuzz-worker [--host ADAPTER] MODULE [TRACED_MODULE]
+// Implements the worker, which is the process in which kernels run:
 //
-// It is linked with a sanitizer and libFuzzer, but only the modules that it loads are
-// instrumented. No exception of a kernel is caught: the CrashHandler wants it where it is thrown.
+//   shapefuzz-worker [--host ADAPTER] MODULE [TRACED_MODULE]
+//
+// It is linked with a sanitizer and libFuzzer, but only the modules that it loads are instrumented.
+// It never catches a kernel's exception, so that the CrashHandler sees the stack of the throw.
 
 #include <dlfcn.h>
 

@@ -9,39 +9,43 @@
 namespace shapefuzz {
 namespace {
 
-// Every mix of 0, 1 and 2 for six dims.
+// The sweep tries every combination of the three smallest values for up to six dims: 3^6 cases.
 constexpr int64_t longest_sweep = 729;
-// Shares of the work, on top of the size classes' 100. A tiled signature has few cases, and the
-// ladder's are those that tell the most.
+// Shares of the work, in addition to the 100 that the size classes have. A tiled signature can
+// afford few cases, so it spends more on the size schedule, whose cases are the most informative.
 constexpr int proposals_percent = 30;
 constexpr int schedule_percent = 20;
 constexpr int tiled_schedule_percent = 80;
 constexpr int tiled_sweep_percent = 10;
-// That of a product of 4 by 4 by 4. Below it, tiles are small enough to be drawn as elements.
+// A signature is tiled if its smallest case takes this much work, that of a 4 by 4 by 4 matrix
+// product. Smaller tiles can be drawn as if they were single elements.
 constexpr int64_t min_tiled_work = 64;
-// Two inputs and an output.
+// A typical case has two inputs and an output.
 constexpr int64_t work_per_volume = 3;
-// A rung of up to this work takes less than a millisecond, so it does not wait for its share. It is
-// also tried several times, since a fault at that size may need particular values too.
+// A size step of up to `free_step_work` takes less than a millisecond, so it does not wait for its
+// share. From `min_repeated_work` up it is also tried several times, since a fault at that size may
+// need particular values too.
 constexpr int64_t free_step_work = 40'000;
 constexpr int64_t min_repeated_work = 2000;
 constexpr int tries_per_free_step = 6;
 constexpr int max_times_put_off = 4;
-// A launch's price for each unit of work differs by about this factor from one dim to another.
+// A launch's price for each unit of work differs by about this factor from one dim to another, so a
+// plan's allowance is this many times its predicted price.
 constexpr double price_margin = 4;
-// Cases that cost this much are few, so half of them are for evidence.
+// A search can afford few cases of this price, so half of them are drawn to give evidence.
 constexpr double costly_price = 500'000;
-// Tracing is tens of times slower, and a signature may allow no small cases.
+// Tracing is tens of times slower, and a signature may allow no small cases. So tracing starts with
+// a fixed allowance of work, and earns one more unit for each `work_per_traced_work` untraced.
 constexpr int64_t first_traced_work = 200'000;
 constexpr int64_t work_per_traced_work = 200;
-// A tiled signature starts with enough for its first few rungs, up to a second or so.
+// A tiled signature's allowance covers its first few size steps, up to a second or so.
 constexpr int64_t first_traced_multiple = 16;
 constexpr int64_t max_first_traced_work = 4'000'000;
-// The first rungs are always traced. They show how each comparison and launch follows each dim.
+// Small size steps are always traced. They show how each comparison and launch depends on each dim.
 constexpr int64_t max_traced_tiles = 17;
 constexpr double always_traced_price = 20'000;
 
-// The dims are the digits of a number in base 3; all else is random.
+// Takes the dims from the digits of a number in base 3, and draws every other choice at random.
 class SweepSource : public RandomSource {
  public:
   SweepSource(Random& random, int64_t number) : RandomSource(random, 1), digits_(number) {}
@@ -57,8 +61,9 @@ class SweepSource : public RandomSource {
   int64_t digits_;
 };
 
-// A seldom variant is costly. It is drawn afresh, or it would come with every child of one parent,
-// and wherever a change of rank has moved another choice's 1 to its place.
+// Mutates a parent's choices, but draws costly ones, such as `seldom` variants, afresh. Otherwise
+// every child of one parent would inherit the variant, and so would a child in which a change of
+// rank has moved another choice's 1 to that position.
 class ChildSource : public MutatingSource {
  public:
   using MutatingSource::MutatingSource;
@@ -69,7 +74,8 @@ class ChildSource : public MutatingSource {
   }
 };
 
-// Repeats the choices that another source has made, and then goes on with it. It borrows both.
+// Replays the choices that another source has made, and then continues with that source. Both must
+// outlive this object.
 class ResumedSource : public ChoiceSource {
  public:
   ResumedSource(const Recording& made, ChoiceSource& rest) : made_(made), rest_(rest) {}
@@ -120,7 +126,7 @@ Planner::Planner(const Contract& contract, std::uint64_t seed)
                                           size_classes[size].least_multiple * smallest.cost.work),
                                  size_schedule_.most().work);
   }
-  // Most of the sweep's cases are empty, so it goes round only once.
+  // Most of the sweep's cases are empty, so each combination of dims is tried only once.
   sweep_length_ = 1;
   for (std::size_t turn = 0; turn < smallest.tiles.size(); ++turn)
     sweep_length_ = std::min(3 * sweep_length_, longest_sweep);
@@ -150,7 +156,8 @@ void Planner::learn_price() {
   }
 }
 
-// Rounded up to whole tiles, most proposals are the same case, and some cost seconds.
+// Moves new proposals into a queue that is ordered by cost, without duplicates. Once rounded up to
+// whole tiles most proposals are the same case, and some would take seconds.
 void Planner::weigh_proposals() {
   for (auto* proposals : {&comparisons_.proposals(), &comparisons_.past_limits()}) {
     for (; !proposals->empty(); proposals->pop_front()) {
@@ -164,7 +171,8 @@ void Planner::weigh_proposals() {
   }
 }
 
-// Each account is in debt by half of its next case, so that the small ones go first.
+// Chooses the account that has spent the least for its share. Half the price of an account's next
+// case is counted in advance, so that accounts with cheap cases go first.
 void Planner::choose_account() {
   double min_debt = INFINITY;
   const auto consider = [&](std::size_t account, double next_price, int percent) {
@@ -214,8 +222,8 @@ Plan Planner::next(std::span<const int64_t> parent) {
 
 Plan Planner::choose_plan(std::span<const int64_t> parent) {
   if (!comparisons_.past_limits().empty()) {
-    // There are few, and a launch past a limit fails at once. They are large, so the largest class
-    // pays for them.
+    // These cases go first, since there are few and a launch past a limit fails at once. They are
+    // large, so they are charged to the largest size class.
     account_ = size_classes.size() - 1;
     Plan plan = replay(std::move(comparisons_.past_limits().front()));
     comparisons_.past_limits().pop_front();
@@ -270,8 +278,9 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
   const int64_t volume = size_classes[account_].volume;
   const bool is_costly = static_cast<double>(class_work_[account_]) >= costly_price;
   const Purpose purpose = is_costly && random_.chance(50) ? Purpose::evidence : Purpose::variety;
-  // A parent is mostly small, and a large class is there to try large dims. One that is above
-  // the signature's limits draws near them, which a child would not.
+  // Parents are usually small, so a large class, whose purpose is to try large dims, draws more of
+  // its cases afresh. A class that is larger than the signature allows always does, because a fresh
+  // case comes near the signature's limits and a mutated one would not.
   const bool is_above_limits =
       !size_schedule_.size_steps().empty() && size_schedule_.size_steps().back().cost.work < volume;
   const bool is_fresh =
@@ -305,7 +314,8 @@ Plan Planner::draw_tiled(std::span<const int64_t> parent, Purpose purpose) {
     ChildSource source(parent, random_, {tiles, Volume::Unit::tiles}, comparisons_.constants());
     Choices choose(source, purpose);
     const std::optional<Cost> cost = draw_cost(contract_, choose);
-    // libFuzzer keeps only cheap cases, so most parents are empty, and their children would be too.
+    // libFuzzer keeps only cheap cases, so most parents are empty, and so are their children. Such
+    // a parent is dropped.
     const bool is_born_empty = cost && cost->is_empty && !parent.empty();
     if (is_born_empty) parent = {};
     if (is_born_empty || !suits_class(cost)) continue;
@@ -320,7 +330,8 @@ bool Planner::suits_class(const std::optional<Cost>& cost) const {
   return cost && cost->work <= 2 * class_work_[account_] && size_schedule_.can_afford(*cost);
 }
 
-// Several at once, since `rows == 37 && cols == 4099` may be compiled with no branch between them.
+// Sets dims to constants that they were compared with. Several are set at once, since `rows == 37
+// && cols == 4099` may be compiled with no branch between the two tests.
 Plan Planner::with_matched_dims(Plan plan) {
   Buffer<int64_t> values = values_of(plan.choices);
   const DimMatch* const chosen[] = {
@@ -340,8 +351,9 @@ Plan Planner::with_matched_dims(Plan plan) {
   return redrawn(std::move(plan), std::move(values));
 }
 
-// A blocked kernel's last path needs a second block along every axis, which is seldom drawn by
-// chance in a case that can be afforded.
+// Sets every dim just past a constant that it was compared with, or else makes it small. Some code
+// in a blocked kernel needs a second block along every axis, which an affordable random case seldom
+// has.
 Plan Planner::past_thresholds(Plan plan) {
   Buffer<int64_t> values = values_of(plan.choices);
   int turn = 0;

@@ -1,11 +1,14 @@
-// Decides what a search tries next: a sweep of the smallest shapes, a rung of the ladder, a fresh
-// case, a change to one of libFuzzer's, or a dim that the kernel was seen to compare with.
+// Decides which case a search tries next. It may come from a sweep of the smallest shapes, from the
+// SizeSchedule, from fresh random choices, from mutating one of libFuzzer's inputs, or from a
+// constant that the kernel was seen to compare with a dim.
 //
-// Cases come in size classes, and each class gets a fixed share of the work done. So large cases
-// come at the rate that their cost allows. Work is counted and not timed, so a seed repeats.
+// Random cases come in size classes, and each class gets a fixed share of the work, so large cases
+// come at the rate that their cost allows. Work is counted and not timed, so that a search can be
+// repeated from its seed.
 //
-// A signature is tiled if even its smallest case that is not empty takes some work. Its classes are
-// then multiples of that work, and its dims are counted in tiles.
+// A signature is "tiled" if even its smallest non-empty case takes real work, as when dims must be
+// multiples of 64. Its size classes are then multiples of that work, and its dims are counted in
+// tiles.
 #pragma once
 
 #include <array>
@@ -19,11 +22,12 @@
 
 namespace shapefuzz {
 
+// A case to run, and the choices that made it. There is no case if the choices gave none.
 struct Plan {
   Recording choices;
   std::optional<Case> c;
   bool is_worth_tracing = false;
-  // The simulated work that the planner has allowed for, and that need not be rationed again.
+  // The simulated work that the planner has budgeted for, which the LaunchBudget should not refuse.
   int64_t allowance = 0;
 };
 
@@ -33,16 +37,18 @@ class Planner {
  public:
   Planner(const Contract& contract, std::uint64_t seed);
 
+  // Returns the next plan. `parent` is the input that libFuzzer chose to mutate, and may be empty.
   Plan next(std::span<const int64_t> parent);
-  // What the last plan cost.
+  // Records what the last plan cost.
   void charge(int64_t work);
-  // The last plan was given up unjudged. If it was a rung, it is tried again later.
+  // Records that the last plan was abandoned without a verdict. A size step is tried again later.
   void put_off();
 
   ComparisonLog& comparisons() { return comparisons_; }
 
  private:
   struct SizeClass {
+    // The limit on the product of a case's dims, and the class's share of the work.
     int64_t volume;
     int percent;
     // For a tiled signature: the least work, as a multiple of the smallest case's.
@@ -55,17 +61,19 @@ class Planner {
                                                              {40'000, 8, 32},
                                                              {280'000, 16, 128},
                                                              {1'200'000, 4, 512}}};
-  // Work is charged to a size class, or to one of these.
+  // Work is charged to an account. Each size class has one, and these three follow them.
   static constexpr std::size_t proposals_account = size_classes.size();
   static constexpr std::size_t schedule_account = proposals_account + 1;
   static constexpr std::size_t sweep_account = schedule_account + 1;
 
+  // A step of the size schedule that is waiting to be tried.
   struct Climb {
     const SizeStep* size_step;
     int times_put_off = 0;
   };
 
-  // What a case of this much work is likely to be charged.
+  // Returns the price of a case, which is what it is likely to be charged, given its estimated
+  // work.
   double price_of(int64_t work) const { return static_cast<double>(work) * price_of_work_; }
   void learn_price();
   void weigh_proposals();
@@ -83,7 +91,8 @@ class Planner {
   bool suits_class(const std::optional<Cost>& cost) const;
   Plan with_matched_dims(Plan plan);
   Plan past_thresholds(Plan plan);
-  // The plan with other values for its choices, unless they make it far larger than its class.
+  // Returns the plan with other values for its choices, or unchanged if those would make it far
+  // larger than its class.
   Plan redrawn(Plan plan, Buffer<int64_t> values) const;
 
   const Contract& contract_;
@@ -97,19 +106,18 @@ class Planner {
   std::size_t account_ = 0;
   int64_t total_spent_ = 0;
   int64_t spent_on_plan_ = 0;
-  // What was charged for each unit of the last rung's work. A simulated launch costs more than its
-  // case's size tells.
+  // What was charged for each unit of the last size step's work. It may be above 1, because a
+  // simulated launch costs more than its case's size suggests.
   double price_of_work_ = 1;
   int64_t plans_ = 0;
   int64_t sweeps_ = 0;
   int64_t sweep_length_;
-  // Both are by their work, so that the cheapest comes first.
+  // Both are keyed by work, so that the cheapest comes first.
   std::multimap<int64_t, Climb> climbs_;
   std::multimap<int64_t, Buffer<int64_t>> tiled_proposals_;
   std::set<Buffer<int64_t>> proposed_dims_;
   std::optional<Climb> last_climb_;
-  // The work that sampled cases may still do in the traced copy, in parts of
-  // `work_per_traced_work`.
+  // The work that sampled cases may still do in the traced copy, times `work_per_traced_work`.
   int64_t tracing_credit_;
   bool is_sampled_for_tracing_ = false;
 };

@@ -1,4 +1,5 @@
-// What differs between the workers of the sanitizers. Each links its own part of sanitizers/.
+// Declares what a worker does differently under each sanitizer. There is one worker program for
+// each sanitizer, which links the matching files of sanitizers/.
 #pragma once
 
 #include <functional>
@@ -7,15 +8,17 @@
 
 namespace shapefuzz::sanitizer {
 
-// Once in a process.
+// Sends the sanitizer's reports to the handler. Call it once in a process.
 void report_to(CrashHandler& handler);
 
-// Around the code under test. The second may end the process with a finding.
+// These are called around the code under test. after_call may end the process with a finding.
 void before_call(GuardedCall& call);
 void after_call(GuardedCall& call);
 
-// After a case, with a way to run it again. A leak ends the process with a record of it.
+// Checks the case that has just run, which `repeat` runs again. A leak is recorded, and ends the
+// process. With `may_skip`, a target that often gains memory without leaking is checked less often.
 void check_for_leaks(const std::function<void()>& repeat, bool may_skip);
+// Calls `run`, and never counts what it allocates as leaked.
 void ignoring_leaks(const std::function<void()>& run);
 
 }  // namespace shapefuzz::sanitizer

@@ -15,16 +15,19 @@ extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
 namespace shapefuzz {
 namespace {
 
-// libFuzzer's answers.
+// The values that a test function returns to tell libFuzzer whether an input may join the corpus.
 constexpr int may_be_kept = 0;
 constexpr int not_to_be_kept = -1;
 
+// After this many cases from one parent, libFuzzer gets a turn and may choose another.
 constexpr int cases_per_parent = 16;
+// The share of cases that are run a second time, with different bytes in their outputs.
 constexpr int rerun_percent = 6;
-// A restart runs the whole corpus again.
+// Costlier cases stay out of the corpus, because every restart runs the whole corpus again.
 constexpr int64_t largest_kept_work = 400'000;
 // However short its time, a target gets a few cases.
 constexpr int64_t min_cases = 20;
+// The search gives up after this many consecutive cases that neither pass nor fail.
 constexpr int64_t max_unjudged_in_a_row = 200'000;
 // A right target gives evidence in its first few cases, unless the signature makes that rare.
 constexpr int64_t max_tries_for_evidence = 2000;
@@ -45,8 +48,9 @@ class Search {
     }
   }
 
-  // A turn of libFuzzer's loop costs as much as a small case. So most cases are run here, and it is
-  // shown only those that reach something new, and a sample from which to weigh its corpus.
+  // Acts as libFuzzer's mutator. One iteration of libFuzzer's loop costs as much as a small case,
+  // so most cases are run right here. libFuzzer is handed only those that reach something new,
+  // those to be traced, and a sample from which to weigh its corpus.
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size) {
     const Buffer<int64_t> parent = decode(buffer.first(size));
     for (int turn = 1;; ++turn) {
@@ -65,6 +69,8 @@ class Search {
     }
   }
 
+  // Acts as libFuzzer's test function. If `mutate` has run the input already, its counters are
+  // restored and it is not run again.
   int test(std::span<const std::uint8_t> bytes) {
     if (!new_counters_.empty()) {
       std::ranges::copy(std::exchange(new_counters_, {}), counters().begin());
@@ -114,7 +120,8 @@ class Search {
     work_done_ += work;
   }
 
-  // Once a region's turn has come, it is sampled until a case ends the process.
+  // Whether to skip a case that is expected to end the process. Once enough work has been done, a
+  // region's cases are all run, until one does end the process.
   bool should_avoid(const Case& c) {
     sampled_region_ = -1;
     for (int index = 0; index < avoided_.size(); ++index) {
@@ -128,7 +135,7 @@ class Search {
     return false;
   }
 
-  // Counts the failure if it has been met before.
+  // Whether the failure is within a known region. If so, it is counted there.
   bool is_repeat(const Failure& failure, const Case& c) {
     for (std::size_t index = 0; index < matchers_.size(); ++index) {
       if (!matchers_[index].covers(failure, c)) continue;
@@ -198,13 +205,13 @@ class Search {
   Planner planner_;
   Random random_;
   InputClasses input_classes_;
-  // One of each for each steering.
+  // Each has one entry for each of the job's known regions.
   std::vector<Matcher> matchers_;
   std::vector<Region> avoided_;
-  // For libFuzzer's next input: its plan or, if it has been run already, what it reached.
+  // The plan of libFuzzer's next input or, if that has been run already, the counters that it left.
   std::optional<Plan> planned_;
   Buffer<std::uint8_t> new_counters_;
-  // Of the cases that libFuzzer's corpus stands for.
+  // The coverage of the cases that libFuzzer may keep in its corpus.
   Coverage kept_{};
   int64_t work_done_ = 0;
   int sampled_region_ = -1;
@@ -213,7 +220,7 @@ class Search {
   std::string last_note_;
 };
 
-// libFuzzer's callbacks take no argument to carry it.
+// This is global because libFuzzer's callbacks take no context argument.
 Search* current = nullptr;
 
 }  // namespace

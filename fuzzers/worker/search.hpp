@@ -9,7 +9,8 @@
 
 namespace shapefuzz {
 
-// Replies to the supervisor and ends the process, since libFuzzer runs only once in one.
+// Searches until the job's limits or a new failure. It then replies to the supervisor and ends the
+// process, since libFuzzer can run only once in a process.
 [[noreturn]] void search(Session& session, const SearchJob& job);
 
 }  // namespace shapefuzz

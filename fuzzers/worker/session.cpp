@@ -19,7 +19,7 @@ Verdict Session::run_case(const Case& c, Mode mode) {
   const Checks checks = mode == Mode::sampled || mode == Mode::traced ? Checks::single_run
                         : mode == Mode::unforked                      ? Checks::two_runs
                                                                       : Checks::all;
-  // A repeat that was given up for its cost has left this set.
+  // The flag is still set if the last repeat was abandoned as too costly.
   status().is_repeating.store(false, std::memory_order_relaxed);
   const Stopwatch stopwatch;
   Verdict verdict = runner_.run_case(target, c, checks);

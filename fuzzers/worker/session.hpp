@@ -1,4 +1,5 @@
-// One target as a worker runs it, with the book-keeping that its supervisor relies on.
+// Runs one target's cases in a worker, and records the timings that the supervisor uses to detect
+// hangs.
 #pragma once
 
 #include "fuzzers/execution/case_runner.hpp"
@@ -21,14 +22,17 @@ class Session {
   WorkerStatus& status() const { return context_.status; }
   bool has_traced_copy() const { return traced_ != nullptr; }
 
-  // A sampled case is one of a search's many, which may go without the checks that cost most.
+  // How a case is run. The first three are for a search, and may skip the leak check: `sampled`
+  // runs the case once, `sampled_with_rerun` adds the costlier checks, and `traced` runs it once in
+  // the traced copy. `unforked` makes every check that needs no fork, and `complete` makes all.
   enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, unforked, complete };
   Verdict run_case(const Case& c, Mode mode);
-  // The same for a search, which discards a case whose launches it cannot afford.
+  // Like run_case, but discards a case whose simulated launches are over the search's budget.
   Verdict run_if_affordable(const Case& c, Mode mode, int64_t allowance = 0);
-  // What the last such case cost the simulator, whether or not it was given up.
+  // The simulated work of the last run_if_affordable, whether or not its case was discarded.
   int64_t simulated_work() const { return budget_.need(); }
-  // Passes as soon as a huge launch proves to be within the device's limits.
+  // Runs the case only to check its launches. It passes as soon as a huge launch proves to be
+  // within the device's limits.
   Verdict run_for_launch_limits(const Case& c);
   ExpectedBehavior expect(const Case& c) { return runner_.expect(plain_, c); }
   std::vector<Tensor> outputs(const Case& c) { return runner_.outputs(plain_, c); }

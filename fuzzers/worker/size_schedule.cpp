@@ -5,11 +5,12 @@
 namespace shapefuzz {
 namespace {
 
-// A case may have 2 million elements in and out, which takes some 300 MB to check, or else a few
-// times as many as the smallest has.
+// A case may have `usual_elements` elements in its inputs and outputs, or a few times as many as
+// the smallest case has if that is more. Checking 2 million elements takes some 300 MB.
 constexpr int64_t usual_elements = 5'000'000;
 constexpr int64_t elements_over_smallest = 4;
-// The same for work. The upper limit is a thousand million multiply-adds, a few seconds under ASan.
+// Work is limited in the same way. `max_work` is about a billion multiply-adds, which take a few
+// seconds under ASan.
 constexpr int64_t usual_work = 8'000'000;
 constexpr int64_t work_over_smallest = 1024;
 constexpr int64_t max_work = int64_t{1} << 28;
@@ -18,13 +19,13 @@ constexpr int attempts_per_step = 4;
 
 constexpr int64_t next_count(int64_t tiles) { return tiles == 1 ? 2 : 2 * tiles - 1; }
 
-// A rung, and the values that the conditions made of it.
+// A size step, and the dims that it gave once the signature's conditions were applied.
 struct Measured {
   SizeStep size_step;
   Buffer<int64_t> dims;
 };
 
-// Nothing if those tiles give no case, or an empty one.
+// Draws a case with these tile counts. Returns nothing if they give no case, or an empty one.
 std::optional<Measured> measure(const Contract& contract, const Buffer<int64_t>& tiles) {
   Random random(0);
   Measured measured{{tiles}};
@@ -40,7 +41,7 @@ std::optional<Measured> measure(const Contract& contract, const Buffer<int64_t>&
   return std::nullopt;
 }
 
-// One tile of each symbol may be too little, as for a window of 3.
+// Finds the smallest non-empty case. One tile of each symbol may be too few, as for a window of 3.
 std::optional<Measured> find_smallest(const Contract& contract) {
   const std::size_t symbols = contract.signature().symbols.size();
   std::optional<Measured> best;
@@ -56,8 +57,8 @@ std::optional<Measured> find_smallest(const Contract& contract) {
   return best;
 }
 
-// Takes one symbol to `count` tiles, and so above the value that it has `reached`. A condition such
-// as `k <= n` may need another symbol to come along.
+// Raises one symbol to `count` tiles, which must make its value larger than `reached`. A condition
+// such as `k <= n` may require raising a second symbol with it.
 std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest, std::size_t turn,
                               int64_t count, int64_t reached) {
   const std::size_t symbols = smallest.tiles.size();
@@ -76,7 +77,8 @@ std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest
 int64_t SizeStepSource::answer(const Request& request) {
   if (request.kind != Request::Kind::dim) return RandomSource::answer(request);
   const int64_t tiles = size_step_.tiles[size_step_.tiles.size() - 1 - request.dims_to_come];
-  // Where only a lower limit makes the tile, a remainder is allowed, and is the harder case.
+  // If the tile comes only from a lower limit, the dim need not be a multiple of it. A remainder is
+  // then added, since it is more likely to expose a fault.
   const bool has_remainder = tiles > 1 && request.range.step == 1 && request.range.tile > 1;
   return tiles * request.range.tile + (has_remainder ? 1 : 0);
 }

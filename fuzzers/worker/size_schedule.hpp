@@ -1,7 +1,7 @@
-// The sizes that a signature's symbols are taken through, so that each is soon checked as large as
-// it can be: one at a time to 2, 3, 5, 9, 17, ... tiles with the others at their least, and then
-// all together. Each count is one past a power of two, which is where a fixed buffer or a cap gives
-// out.
+// Lists the sizes that a search steps through, so that every symbol is soon tested at its largest.
+// Each symbol in turn takes 2, 3, 5, 9, 17, ... tiles while the others stay at their smallest, and
+// then all grow together. Each count is one past a power of two, which is where a fixed buffer or a
+// cap tends to be exceeded. A tile is a symbol's unit of size, such as 64 for a multiple of 64.
 #pragma once
 
 #include <vector>
@@ -15,12 +15,13 @@ namespace shapefuzz {
 Buffer<int64_t> dims_of(const Recording& recording);
 
 struct SizeStep {
-  // Of each symbol, in the order that they are drawn.
+  // The number of tiles of each symbol, in the order that the symbols are drawn.
   Buffer<int64_t> tiles;
   Cost cost;
 };
 
-// Gives the symbols a rung's sizes. All else is random. It borrows the rung.
+// Gives the symbols a step's sizes, and draws every other choice at random. The step must outlive
+// it.
 class SizeStepSource : public RandomSource {
  public:
   SizeStepSource(Random& random, const SizeStep& size_step)
@@ -36,8 +37,8 @@ class SizeSchedule {
  public:
   explicit SizeSchedule(const Contract& contract);
 
-  // Cheapest first, from the smallest case that is not empty. There are none if the operator draws
-  // the shapes, or if no such case is within the limits.
+  // Returns the steps, cheapest first, starting with the smallest non-empty case. There are none if
+  // the signature leaves the shapes to the operator, or if no such case is within the limits.
   const std::vector<SizeStep>& size_steps() const { return size_steps_; }
   // The most work that doubling one symbol adds to the smallest case.
   int64_t work_per_tile() const { return work_per_tile_; }

@@ -8,7 +8,7 @@
 namespace shapefuzz {
 namespace {
 
-// Each answer is drawn as the fuzzer would draw it, and is then RapidCheck's to shrink.
+// Draws each choice as the fuzzer would, and lets RapidCheck shrink it.
 class PickingSource : public ChoiceSource {
  public:
   PickingSource(std::uint64_t seed, int size)

@@ -1,4 +1,4 @@
-// The fuzzer's generators, as RapidCheck generators.
+// Wraps the fuzzer's case generator as a RapidCheck generator.
 #pragma once
 
 #include <rapidcheck.h>
@@ -9,11 +9,11 @@
 
 namespace shapefuzz {
 
-// Cases within the contract, which must outlive the generator. RapidCheck's size limits their dims,
-// and it shrinks them a choice at a time.
+// Generates cases within the contract, which must outlive the generator. RapidCheck's size limits
+// their dims, and it shrinks them one choice at a time.
 rc::Gen<Case> cases_of(const Contract& contract);
 
-// How RapidCheck prints a counterexample: as a case file, ready for `shapefuzz replay`.
+// Prints a counterexample for RapidCheck, as a case file that `shapefuzz replay` can run.
 void showValue(const Case& c, std::ostream& stream);
 
 }  // namespace shapefuzz

@@ -1,4 +1,4 @@
-// What include/shapefuzz/gtest.hpp calls.
+// Implements the checks behind the macros of include/shapefuzz/gtest.hpp.
 
 #include <sstream>
 
@@ -46,7 +46,8 @@ std::string check_property(const std::string& kernel) {
     return message.str();
   }
 
-  // RapidCheck shrinks choices, which leaves the values as they were drawn.
+  // RapidCheck shrinks only the choices, which leaves the tensors' values as they were drawn. Our
+  // own shrinker simplifies those too.
   const auto still_fails = [&](const Case& candidate) {
     return update_if_same_failure(failure, run_case_here(kernel, candidate));
   };

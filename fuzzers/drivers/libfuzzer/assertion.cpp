@@ -10,10 +10,10 @@
 namespace shapefuzz {
 namespace {
 
-// OSS-Fuzz allows an input 25.
+// OSS-Fuzz allows 25 seconds for each input.
 constexpr double max_seconds_to_shrink = 10;
 
-// ClusterFuzz takes digits for addresses and line numbers, and removes them.
+// Spells a hash in letters, because ClusterFuzz strips digits as addresses and line numbers.
 std::string in_letters(std::uint64_t hash) {
   std::string letters;
   for (; letters.size() < 10; hash /= 26) letters += static_cast<char>('a' + hash % 26);
@@ -32,9 +32,9 @@ void abort_with(const std::string& kernel, const Case& c, const Recording& choic
       shrink(contract_of(kernel), c, choices,
              {still_fails, [&] { return stopwatch.seconds() > max_seconds_to_shrink; }});
 
-  // Every such failure has the same stack, by which ClusterFuzz would group them all as one. It
-  // keeps apart those whose assertions have different hashes, and one fault mostly has one smallest
-  // shape.
+  // All of these failures have the same stack, so ClusterFuzz would group them as one. It does
+  // separate assertions with different hashes. The hash is of the smallest case's shapes, since one
+  // fault usually shrinks to the same shapes.
   std::string cause = kernel + name_of(failure.kind);
   for (const std::optional<Tensor>& input : smallest.inputs) cause += input ? to_text(*input) : "-";
   fmt::print(

@@ -1,4 +1,5 @@
-// How a plain libFuzzer target tells ClusterFuzz of a failure that is not a crash.
+// Reports a failure that is not a crash from a plain libFuzzer target, in a form that ClusterFuzz
+// reads.
 #pragma once
 
 #include "core/case/choices.hpp"

@@ -1,8 +1,8 @@
-// A plain libFuzzer program, for OSS-Fuzz: no supervisor, and no other process. It fuzzes the
-// kernel that it is named after, as KERNEL or PREFIX_KERNEL.
+// Implements a plain libFuzzer program for OSS-Fuzz, with no supervisor or worker. The program's
+// file name, KERNEL or PREFIX_KERNEL, says which kernel it fuzzes.
 //
-// With SHAPEFUZZ_SEEDS set to a folder, it writes seeds to a folder there for each kernel, and
-// exits.
+// If SHAPEFUZZ_SEEDS names a folder, the program writes a subfolder of seeds for each kernel there,
+// and exits.
 
 #include "fuzzers/drivers/libfuzzer/assertion.hpp"
 #include "fuzzers/drivers/libfuzzer/known.hpp"
@@ -15,8 +15,8 @@ namespace shapefuzz {
 namespace {
 
 constexpr int seed_count = 48;
-// Well within OSS-Fuzz's 25 seconds and 2,560 MB. A simulated thread costs far more than an
-// element.
+// These limits keep a case well within OSS-Fuzz's 25 seconds and 2,560 MB. The second is lower
+// because a simulated thread costs far more than an element.
 constexpr int64_t max_work = 1 << 22;
 constexpr int64_t max_simulated_work = 1 << 14;
 
@@ -67,7 +67,8 @@ class Fuzzer {
         known_.should_avoid(*plan.c))
       return false;
 
-    // The same input must get the same checks when it is reproduced.
+    // The checks depend on the input's hash, so that an input gets the same ones when it is
+    // reproduced.
     const bool is_run_twice =
         stable_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) % 16 == 0;
     const Verdict verdict =

@@ -11,7 +11,8 @@ KnownFindings::KnownFindings(const Path& findings_file, const std::string& kerne
   const std::vector<Feature> features = features_of(contract);
   for (const std::vector<Finding>* list : {&results.findings, &results.not_checked}) {
     for (const Finding& finding : *list) {
-      // A rule of "always" would leave the target checking nothing, and passing.
+      // A finding whose rule is "always" is ignored, or the target would pass while checking
+      // nothing.
       if ((finding.target != kernel && !finding.target.ends_with("." + kernel)) ||
           (finding.rule && finding.rule->is_always()))
         continue;

@@ -1,4 +1,5 @@
-// Keeps a plain libFuzzer target away from known findings, each of which would end its every run.
+// Keeps a plain libFuzzer target away from known findings, any of which would otherwise end every
+// run.
 #pragma once
 
 #include "fuzzers/matching/matching.hpp"
@@ -9,10 +10,10 @@ namespace shapefuzz {
 
 class KnownFindings {
  public:
-  // Those of this kernel, of whichever backend. The file need not exist.
+  // Reads the findings of this kernel, under any backend's prefix. The file need not exist.
   KnownFindings(const Path& findings_file, const std::string& kernel, const Contract& contract);
 
-  // Whether it is in the region of one that ends the process.
+  // Whether the case is in the region of a finding that ends the process.
   bool should_avoid(const Case& c) const;
   bool excuses(const Failure& failure, const Case& c) const;
 

@@ -1,4 +1,4 @@
-// ASan, with UBSan and LeakSanitizer.
+// Connects the worker to ASan, UBSan and LeakSanitizer.
 
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/lsan_interface.h>
@@ -17,7 +17,7 @@ namespace {
 CrashHandler* handler = nullptr;
 std::optional<LeakDetector> leaks;
 
-// These say nothing about the state of the heap.
+// Whether the report is of a failed allocation, which does not imply that the heap is corrupt.
 bool is_shortage(std::string_view problem) {
   return problem == "out-of-memory" || problem == "allocation-size-too-big";
 }
@@ -47,7 +47,7 @@ void sanitizer::report_to(CrashHandler& crash_handler) {
   leaks.emplace(crash_handler);
 }
 
-// libFuzzer sets a callback of its own as a search starts.
+// The callback is set before every call, because libFuzzer replaces it when a search starts.
 void sanitizer::before_call(GuardedCall& /*call*/) { __sanitizer_set_death_callback(on_death); }
 
 void sanitizer::after_call(GuardedCall& /*call*/) {}

@@ -11,12 +11,12 @@ namespace {
 const CrashHandler* watched = nullptr;
 std::atomic<int64_t> blocks_kept = 0;
 
-// The blocks of a repeat that are still allocated. Their addresses are inverted, so that
-// LeakSanitizer does not take these for pointers to them.
+// A block that was allocated while a call was repeated, and has not been freed. Its address is
+// stored inverted, so that LeakSanitizer does not take this for a pointer to the block.
 struct LiveBlock {
   std::atomic<std::uintptr_t> inverted;
-  // ASan would end the process if it were asked for the size of a block that a thread has just
-  // freed.
+  // The size is stored because ASan would end the process if it were asked for the size of a block
+  // that another thread has just freed.
   std::atomic<std::size_t> size;
 };
 std::array<LiveBlock, 256> live_blocks;
@@ -31,7 +31,8 @@ void replace_block(std::uintptr_t from, std::uintptr_t to, std::size_t size) {
   }
 }
 
-// Not locked, which would slow every allocation. A count that threads spoil is only a hint.
+// The update is not atomic, since that would slow every allocation. Threads may make the count
+// wrong, but it is only a hint.
 void count_blocks(int64_t change) {
   blocks_kept.store(blocks_kept.load(std::memory_order_relaxed) + change,
                     std::memory_order_relaxed);
@@ -48,7 +49,7 @@ void on_free(const volatile void* block) {
   if (is_tracking) replace_block(~reinterpret_cast<std::uintptr_t>(block), 0, 0);
 }
 
-// Not inlined, so that the block's address is gone from the stack before the scan.
+// This is not inlined, so that the block's address is off the stack before LeakSanitizer scans it.
 [[gnu::noinline]] bool record_first_live_block(CrashHandler& handler) {
   for (const auto& [inverted, size] : live_blocks) {
     if (inverted == 0) continue;

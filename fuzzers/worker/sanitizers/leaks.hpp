@@ -1,8 +1,8 @@
 // Finds memory that a kernel leaks on every call.
 //
-// LeakSanitizer's scan takes milliseconds, so it is the last of three steps: a call allocated more
-// blocks than it freed; so did two repeats of it, which a cache or a first call would not; and
-// nothing points at the blocks.
+// LeakSanitizer's scan takes milliseconds, so it is the last of three tests. First, a call must
+// allocate more blocks than it frees. Second, so must two repeats of the call, which rules out
+// caches and first-call setup. Third, the scan must find blocks that nothing points to.
 #pragma once
 
 #include <functional>
@@ -13,14 +13,16 @@ namespace shapefuzz {
 
 class LeakDetector {
  public:
-  // One per process.
+  // Installs allocation hooks. There must be only one LeakDetector in a process.
   explicit LeakDetector(CrashHandler& handler);
 
+  // See sanitizer::check_for_leaks.
   void check(const std::function<void()>& repeat, bool may_skip);
 
  private:
   CrashHandler& handler_;
-  // A target that caches by shape grows on most cases, so checks that find nothing get rarer.
+  // A target that caches by shape gains memory on most cases, so each check roughly doubles the
+  // number of such cases that are skipped before the next.
   int pause_ = 0;
   int left_to_skip_ = 0;
 };

@@ -1,5 +1,5 @@
-// MemorySanitizer. The engine is not instrumented, so it marks as set whatever it hands to a
-// kernel.
+// Connects the worker to MemorySanitizer. The engine is not instrumented, so it has to mark as
+// initialized whatever it hands to a kernel.
 
 #include <sanitizer/msan_interface.h>
 
@@ -14,18 +14,19 @@ CrashHandler* handler = nullptr;
 
 void sanitizer::report_to(CrashHandler& crash_handler) {
   handler = &crash_handler;
-  // To these checks, all that the engine has written looks unset.
+  // These checks would see everything that the engine has written as uninitialized.
   __msan_scoped_disable_interceptor_checks();
 }
 
 void sanitizer::before_call(GuardedCall& call) {
   __msan_unpoison(&call, sizeof call);
-  // Each time, since libFuzzer puts its own there.
+  // The callback is set before every call, because libFuzzer replaces it when a search starts.
   __sanitizer_set_death_callback(
       [] { handler->die(FailureKind::undefined, "used a value that was never set"); });
 }
 
-// Copying such a value, or computing with it, is not yet a use.
+// MemorySanitizer does not report copying an uninitialized value or computing with it, so the
+// outputs are checked here.
 void sanitizer::after_call(GuardedCall& call) {
   for (int index = 0; index < call.output_count() && call.has_returned(); ++index) {
     const TensorView& output = call.output(index);

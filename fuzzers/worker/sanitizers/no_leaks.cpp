@@ -1,4 +1,5 @@
-// Only ASan's runtime has LeakSanitizer.
+// Provides leak checks that do nothing, for the sanitizers other than ASan, which lack
+// LeakSanitizer.
 
 #include "fuzzers/worker/sanitizer.hpp"
 

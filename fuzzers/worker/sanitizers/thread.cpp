@@ -1,4 +1,4 @@
-// ThreadSanitizer.
+// Connects the worker to ThreadSanitizer.
 
 #include <dlfcn.h>
 #include <sanitizer/tsan_interface.h>
@@ -13,7 +13,7 @@ struct Access {
   int is_write = 0;
   std::array<void*, 8> stack{};
 
-  // Past the runtime's own frames, such as that of its memcpy.
+  // Returns the first frame outside the sanitizer's runtime, skipping its memcpy, for example.
   const void* site() const {
     Dl_info ours{};
     dladdr(reinterpret_cast<void*>(&sanitizer::report_to), &ours);

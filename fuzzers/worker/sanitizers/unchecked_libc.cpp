@@ -1,6 +1,7 @@
-// The engine's own calls of these go straight to libc. ASan's checks of them cost more than a small
-// kernel does, and only the code under test needs them. CMakeLists.txt has the linker send the
-// calls here; modules and libraries still get ASan's.
+// Sends the engine's own calls of memcpy and similar functions straight to libc. ASan's checks of
+// them cost more than a small kernel does, and only the code under test needs those checks. The
+// linker redirects the worker's calls here with --wrap, so modules and libraries still get ASan's
+// versions.
 
 #include <dlfcn.h>
 
