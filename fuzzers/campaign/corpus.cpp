@@ -12,7 +12,9 @@ std::vector<Path> corpus_files(const Path& folder) {
   for (const Path& file : std::filesystem::directory_iterator(folder)) {
     std::error_code is_gone;
     const std::string name = file.filename();
-    if (name.size() == 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos &&
+    constexpr std::size_t sha1_digits = 40;
+    if (name.size() == sha1_digits &&
+        name.find_first_not_of("0123456789abcdef") == std::string::npos &&
         is_regular_file(symlink_status(file, is_gone)) &&
         file_size(file, is_gone) <= longest_recording)
       files.push_back(file);

@@ -10,7 +10,7 @@
 namespace shapefuzz {
 namespace {
 
-// With no time limit, a failure that cannot be steered around would restart the search for hours.
+// With no time limit, a failure that cannot be avoided would restart the search for hours.
 constexpr int max_restarts_without_time_limit = 300;
 // How long a search may run past its time to finish a case that is not suspected of hanging.
 constexpr double seconds_of_grace = 0.5;
@@ -38,8 +38,9 @@ std::string lack_of_evidence(const Tally& tally, const std::string& note) {
   };
   return fmt::format(
       "no case gave evidence that it is right: {}% were empty, {}% invalid or unspecified, {}% "
-      "unsupported{} and {}% undecided, and in any others the bound would admit zero or half the "
-      "answer. If it is meant to be tested only for safety, add `with safety_only` to its signature",
+      "unsupported{} and {}% undecided, and in any others the error bound was so wide that an "
+      "output of zero, or of half the right answer, would have passed. If it is meant to be tested "
+      "only for safety, add `with safety_only` to its signature",
       share(tally.empty), share(tally.invalid + tally.unspecified), share(tally.unsupported),
       tally.unsupported == 0 ? "" : " (" + note + ")", share(tally.undecided));
 }

@@ -73,8 +73,10 @@ OracleResult CaseRunner::consult(const RegisteredTarget& target, const Case& c,
   // The time that the reference took counts as work. Short times count as 0, so that a search of a
   // cheap operator does not depend on timing and can be repeated from its seed.
   constexpr double work_per_second = 2e7;
-  call_.set_measured_work(
-      stopwatch.seconds() < 0.05 ? 0 : static_cast<int64_t>(stopwatch.seconds() * work_per_second));
+  constexpr double min_counted_seconds = 0.05;
+  call_.set_measured_work(stopwatch.seconds() < min_counted_seconds
+                              ? 0
+                              : static_cast<int64_t>(stopwatch.seconds() * work_per_second));
   return answer;
 }
 

@@ -25,16 +25,29 @@ struct TimingModel {
   // Returns the seconds after which a call is suspected of hanging. It is overdue after
   // `hang_factor` times as long.
   double suspect_after(int64_t call_work, bool is_first_call) const {
-    // Until a case has passed, a rate slower than that of any kernel that we have measured.
-    const double seconds_per_work = work > 0 ? seconds / static_cast<double>(work) : 1e-7;
+    const double seconds_per_work =
+        work > 0 ? seconds / static_cast<double>(work) : default_seconds_per_work;
     const double start_up = !is_first_call           ? 0
-                            : first_call_seconds > 0 ? 2 * first_call_seconds
-                                                     : 0.5;
-    return std::max(0.25, 100 * seconds_per_work * static_cast<double>(call_work + work_per_call)) +
+                            : first_call_seconds > 0 ? warm_up_margin * first_call_seconds
+                                                     : default_start_up_seconds;
+    return std::max(min_suspect_seconds, suspect_factor * seconds_per_work *
+                                             static_cast<double>(call_work + work_per_call)) +
            start_up;
   }
 
+  // A call is suspected after this many times its predicted time, but never sooner than the
+  // minimum,
+  // since a short call's time is mostly noise. docs/findings.md states these and `hang_factor`.
+  static constexpr double suspect_factor = 100;
+  static constexpr double min_suspect_seconds = 0.25;
   static constexpr double hang_factor = 10;
+  // The rate that is assumed until a case has passed. It is slower than any kernel we have
+  // measured.
+  static constexpr double default_seconds_per_work = 1e-7;
+  // The extra time for a process's first call, until one has been timed.
+  static constexpr double default_start_up_seconds = 0.5;
+  // A measured first call or warm-up may take longer next time, so this multiple of it is allowed.
+  static constexpr double warm_up_margin = 2;
   // What a call may spend once on compiling or tuning. Each real hang costs this much to find.
   static constexpr double longest_warm_up = 20;
 };

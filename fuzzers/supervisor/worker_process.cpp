@@ -15,11 +15,23 @@
 namespace shapefuzz {
 namespace {
 
+// How often a busy worker's time and memory are checked.
 constexpr int tick_milliseconds = 20;
+constexpr double tick_seconds = 1e-3 * tick_milliseconds;
+// The most time that one tick may count for.
+constexpr double max_seconds_per_tick = 5 * tick_seconds;
+// How long a hung worker has to record its stack after `hang_signal`, before it is killed.
+constexpr double seconds_to_record_hang = 2;
+// The dynamic linker exits with this status when a symbol is missing.
+constexpr int linker_failure_status = 127;
+// A dead worker's children may go on printing, so its pipe is read at most this many times.
+constexpr int max_final_reads = 16;
+// Only the end of a worker's output is kept, since a kernel may print without end.
 constexpr std::size_t kept_output = 1 << 14;
 // The limit on time spent outside the kernel, which must be enough for the oracle on the largest
 // case.
 constexpr double longest_time_outside_kernels = 120;
+// The limit on a module's static initializers.
 constexpr double longest_time_to_load = 60;
 // How long to wait for threads and processes that a call has left running.
 constexpr double longest_wait_for_stragglers = 0.1;
@@ -110,8 +122,9 @@ void WorkerProcess::watch_footprint(Watchdog& watchdog, const TimeoutPolicy& pol
   if (is_new_call) watchdog.first_bytes = watchdog.max_bytes = footprint.resident_bytes;
   // Only what earlier calls left behind justifies a restart, so this is checked as a later call
   // starts. Growth during a call is held against that call.
+  const bool is_past_first_call = status_->crossings > 2;
   needs_restart_ =
-      needs_restart_ || (is_new_call && status_->crossings > 2 && should_restart(footprint));
+      needs_restart_ || (is_new_call && is_past_first_call && should_restart(footprint));
   if (needs_restart_ && policy.may_replace_worker) return drop_case("");
 
   // A call that is filling memory has not hung. It is left to run into the memory limit.
@@ -135,7 +148,7 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
                                    const TimeoutPolicy& policy) {
   const std::uint64_t crossings = status_->crossings;
   // A long gap between ticks, as when the machine was asleep, is not counted against the call.
-  watchdog.seconds += std::min(elapsed, 5e-3 * tick_milliseconds);
+  watchdog.seconds += std::min(elapsed, max_seconds_per_tick);
   if (crossings != watchdog.crossings) watchdog = {.crossings = crossings};
   const std::uint64_t progress = status_->progress;
   if (std::exchange(watchdog.progress, progress) != progress && !policy.is_short &&
@@ -150,7 +163,7 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
   const TimingModel timing = policy.timing.with(*status_);
   const bool is_repeating = status_->is_repeating;
   const double predicted = timing.suspect_after(status_->work, crossings == 1);
-  const double warm_up = is_repeating ? 0 : 2 * timing.warm_up_seconds;
+  const double warm_up = is_repeating ? 0 : TimingModel::warm_up_margin * timing.warm_up_seconds;
   const double suspect_after = predicted + warm_up;
   const double hung_after =
       config_.timeout.value_or(predicted * TimingModel::hang_factor + warm_up);
@@ -161,7 +174,7 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
     watchdog.limit = std::max(watchdog.limit, TimingModel::longest_warm_up);
   }
   if (is_in_kernel && watchdog.seconds > watchdog.limit) process_->send_signal(hang_signal);
-  if (is_in_kernel && watchdog.seconds > watchdog.limit + 2)
+  if (is_in_kernel && watchdog.seconds > watchdog.limit + seconds_to_record_hang)
     killed_for_ = {FailureKind::hang, "the call did not return"};
   if (killed_for_) process_->send_signal(SIGKILL);
   if (is_loading_ && watchdog.seconds > longest_time_to_load)
@@ -186,7 +199,8 @@ bool WorkerProcess::outlives_stragglers() {
       lasting_tasks_ = tasks;
       return true;
     }
-    wait_for_reply(2);
+    constexpr int poll_milliseconds = 2;
+    wait_for_reply(poll_milliseconds);
   }
 }
 
@@ -207,7 +221,7 @@ WorkerReply WorkerProcess::ask(const WorkerRequest& request, const TimeoutPolicy
       channel_ = Descriptor();
       status_->should_stop = true;
     }
-    const bool is_tick = tick.seconds() >= 1e-3 * tick_milliseconds;
+    const bool is_tick = tick.seconds() >= tick_seconds;
     // A child that a kernel forked may hold the channel open after the worker has gone.
     if ((is_tick || is_hung_up) && process_->has_ended()) return report_death(watchdog);
     if (is_tick) check_timeouts(watchdog, std::exchange(tick, {}).seconds(), policy);
@@ -218,7 +232,7 @@ WorkerReply WorkerProcess::accept(WorkerReply reply, const TimeoutPolicy& policy
   if (policy.waits_for_stragglers && !outlives_stragglers()) return report_death({});
   // The worker may have replied just as it was being killed.
   needs_restart_ = needs_restart_ || killed_for_ || dropped_for_;
-  if (since_footprint_.seconds() > 1e-3 * tick_milliseconds) {
+  if (since_footprint_.seconds() > tick_seconds) {
     since_footprint_ = {};
     needs_restart_ = needs_restart_ || should_restart(footprint_of(process_->id()));
   }
@@ -254,13 +268,13 @@ WorkerReply WorkerProcess::report_death(const Watchdog& watchdog) {
   // A dying worker flushes its output, and would block if the pipe were full.
   read_output();
   const Process::Ending ending = process_->wait();
-  for (int reads = 0; reads < 16 && read_output(); ++reads) {
+  for (int reads = 0; reads < max_final_reads && read_output(); ++reads) {
   }
   if (is_interrupted()) throw Abandoned();
   if (dropped_for_)
     return {.verdict = {.outcome = Outcome::discarded, .was_fatal = true, .note = *dropped_for_}};
   const CrashRecord& crash = status_->crash;
-  if (crash.state == CrashRecord::State::error || ending.exit_code == 127)
+  if (crash.state == CrashRecord::State::error || ending.exit_code == linker_failure_status)
     refuse_if_unlinked(output_ + crash.message.data());
 
   Failure failure = crash.state == CrashRecord::State::none

@@ -6,6 +6,7 @@
 #include "fuzzers/triage/description.hpp"
 #include "fuzzers/triage/grouping.hpp"
 #include "oracles/contract/admission.hpp"
+#include "support/base/error.hpp"
 #include "support/base/random.hpp"
 
 namespace shapefuzz {
@@ -31,6 +32,12 @@ constexpr int max_refutations = 3;
 constexpr int64_t max_unavoidable_repeats = 50;
 // The work between samples of a crashing region starts at about the cost of one restart.
 constexpr double first_work_between_samples = 1e6;
+// It is this many times more for a failure that takes a long wait, such as a hang.
+constexpr double slow_failure_factor = 16;
+// It grows by one of these factors with each repeat, up to a limit that fits in an int64_t.
+constexpr double backoff_with_time_limit = 1.1;
+constexpr double backoff_without_time_limit = 2;
+constexpr double max_work_between_samples = 1e15;
 
 }  // namespace
 
@@ -293,12 +300,14 @@ void FindingSet::recall(RemoteRunner& runner, const Finding& earlier, const Fail
 }
 
 void FindingSet::add_repeats(std::size_t index, const Repeats& repeats) {
+  SHAPEFUZZ_ASSERT(index < symptoms_.size());
   Symptom& symptom = symptoms_[index];
   if (!symptom.is_fatal) symptom.repeats += repeats.count;
   symptom.largest_error = std::max(symptom.largest_error, repeats.largest_error);
 }
 
 void FindingSet::refute(RemoteRunner& runner, std::size_t index, const Case& c) {
+  SHAPEFUZZ_ASSERT(index < symptoms_.size());
   Symptom& symptom = symptoms_[index];
   ++symptom.refutations;
   symptom.mapper.relearn_after(c, {Observation::What::pass}, observer_for(runner, symptom));
@@ -407,11 +416,14 @@ std::vector<KnownRegion> FindingSet::known_regions(bool has_time_limit) const {
       continue;
     // The region is still sampled, in case it hides another fault, but less often after each
     // repeat.
-    const double work = first_work_between_samples *
-                        (is_slow_to_show(symptom.finding.failure) ? 16 : 1) *
-                        std::pow(has_time_limit ? 1.1 : 2, symptom.repeats);
+    const double work =
+        first_work_between_samples *
+        (is_slow_to_show(symptom.finding.failure) ? slow_failure_factor : 1) *
+        std::pow(has_time_limit ? backoff_with_time_limit : backoff_without_time_limit,
+                 symptom.repeats);
     known_regions.avoided = symptom.mapper.rule();
-    known_regions.work_between_samples = static_cast<int64_t>(std::min(work, 1e15));
+    known_regions.work_between_samples =
+        static_cast<int64_t>(std::min(work, max_work_between_samples));
     known_regions.is_open_to_refuting =
         symptom.is_repeatable() && symptom.refutations < max_refutations;
   }

@@ -2,6 +2,7 @@
 
 #include "fuzzers/matching/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
+#include "support/base/error.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -86,6 +87,7 @@ bool are_one_finding(const Contract& contract, const TriagedFailure& earlier,
 }
 
 void join_symptoms(Finding& finding, std::span<const TriagedFailure* const> symptoms) {
+  SHAPEFUZZ_ASSERT(!symptoms.empty());
   const TriagedFailure& head = *symptoms.front();
   for (const TriagedFailure* symptom : symptoms.subspan(1)) {
     const Finding& other = symptom->finding;

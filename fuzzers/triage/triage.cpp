@@ -21,6 +21,13 @@ constexpr double max_seconds_to_map = 15;
 // takes a minute.
 constexpr int64_t max_mapped_elements = 4'000'000;
 constexpr std::size_t max_other_failures = 6;
+// While an intermittent failure is shrunk, each candidate gets this many chances to fail.
+constexpr int tries_if_flaky = 3;
+// These limit the memory taken by the candidates that are saved for the RegionMapper.
+constexpr int64_t max_saved_elements = 10'000;
+constexpr std::size_t max_saved_candidates = 200;
+// The cost of an observation that ends the process, in restarts, if it also takes a long wait.
+constexpr int slow_observation_cost = 4;
 
 // Whether a failure counts as the one whose region is sought.
 bool is_sought(const Failure& seen, const Failure& sought) {
@@ -43,9 +50,10 @@ bool is_sought(const Failure& seen, const Failure& sought) {
 // Classifies a verdict for the RegionMapper, which is mapping the `sought` failure.
 Observation observation_of(const Verdict& verdict, const Failure& sought, bool is_fatal) {
   using enum Observation::What;
-  const int cost = !ends_its_process(verdict)                                  ? 0
-                   : !verdict.has_failed() || is_slow_to_show(verdict.failure) ? 4
-                                                                               : 1;
+  const int cost = !ends_its_process(verdict) ? 0
+                   : !verdict.has_failed() || is_slow_to_show(verdict.failure)
+                       ? slow_observation_cost
+                       : 1;
   if (verdict.has_failed()) {
     if (is_sought(verdict.failure, sought)) return {failure, cost};
     const bool is_milder = is_minor(verdict.failure) && hardness_of(sought.kind) > 0;
@@ -132,7 +140,7 @@ class Triage {
       if (fails_twice()) return true;
       c.earlier = own;
     }
-    tries_per_case_ = 3;
+    tries_per_case_ = tries_if_flaky;
     for (int attempt = 1; attempt < replays_if_flaky && !is_late(); ++attempt) {
       if (fails_afresh()) return true;
     }
@@ -167,7 +175,8 @@ class Triage {
     if (verdict.has_failed() && is_taken_(verdict.failure, candidate)) return false;
     // Crashes are costly to observe, so those seen while shrinking are saved for the RegionMapper.
     // Wrong outputs are not, because shrinking simplifies values, which can hide a wrong answer.
-    if (failing_.verdict.was_fatal && candidate.input_elements() < 10'000 && seen_.size() < 200)
+    if (failing_.verdict.was_fatal && candidate.input_elements() < max_saved_elements &&
+        seen_.size() < max_saved_candidates)
       seen_.emplace_back(candidate, observation_of(verdict, failure_, true));
     if (!verdict.has_failed()) return false;
     if (!is_same_symptom(verdict.failure, failure_))

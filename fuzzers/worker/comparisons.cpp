@@ -13,6 +13,10 @@ constexpr int max_guesses = 6;
 constexpr std::size_t max_constants = 256;
 constexpr std::size_t max_proposals = 2000;
 constexpr int64_t largest_proposed_volume = int64_t{1} << 19;
+// One side of a comparison counts as a constant once the site's steadiness reaches the first of
+// these. A run in which both sides change resets it to the second, so that it then takes longer.
+constexpr int min_steadiness = 3;
+constexpr int steadiness_after_change = -8;
 
 // One comparison in the kernel's code, or one limit of one launch.
 struct Site {
@@ -48,6 +52,7 @@ Site* first_visit(const void* address, std::uint64_t detail = 0) {
   // where the code was loaded.
   static const std::uintptr_t origin = reinterpret_cast<std::uintptr_t>(address) - 1;
   const std::uint64_t key = reinterpret_cast<std::uintptr_t>(address) - origin + (detail << 40);
+  // This is Fibonacci hashing. The top 13 bits select one of the 8192 sites.
   Site& site = sites[key * 0x9e3779b97f4a7c15 >> 51];
   if (site.key != key) site = {.key = key};
   return std::exchange(site.last_run, current_run) == current_run ? nullptr : &site;
@@ -64,8 +69,9 @@ void observe_variables(Site* site, int64_t left, int64_t right) {
   const bool left_stayed = std::exchange(site->last_left, left) == left;
   const bool right_stayed = std::exchange(site->last_right, right) == right;
   if (left_stayed && right_stayed) return;
-  site->steadiness = left_stayed || right_stayed ? site->steadiness + 1 : -8;
-  if (site->steadiness >= 3) observe(site, left_stayed ? left : right, left_stayed ? right : left);
+  site->steadiness = left_stayed || right_stayed ? site->steadiness + 1 : steadiness_after_change;
+  if (site->steadiness >= min_steadiness)
+    observe(site, left_stayed ? left : right, left_stayed ? right : left);
 }
 
 template <class T>
@@ -161,7 +167,8 @@ void ComparisonLog::aim_past_limit(const Recording& choices, std::size_t index, 
 void ComparisonLog::propose(const Recording& choices, std::size_t index, int64_t dim,
                             bool is_likely) {
   // The search draws small dims often enough without help.
-  if (dim <= 8 || dim > max_volume || proposals_.size() > max_proposals) return;
+  constexpr int64_t max_small_dim = 8;
+  if (dim <= max_small_dim || dim > max_volume || proposals_.size() > max_proposals) return;
   Buffer<int64_t> values = with_dim(choices, index, dim);
   int64_t volume = dim;
   std::uint64_t hash = combine(index, dim);
@@ -171,8 +178,12 @@ void ComparisonLog::propose(const Recording& choices, std::size_t index, int64_t
     if (is_likely) hash = combine(hash, values[other]);
   }
   if (!proposed_.insert(hash).second) return;
-  is_likely&& volume < largest_proposed_volume / 8 ? proposals_.push_front(std::move(values))
-                                                   : proposals_.push_back(std::move(values));
+  // Proposals that are both likely and cheap are tried first.
+  if (is_likely && volume < largest_proposed_volume / 8) {
+    proposals_.push_front(std::move(values));
+  } else {
+    proposals_.push_back(std::move(values));
+  }
 }
 
 }  // namespace shapefuzz

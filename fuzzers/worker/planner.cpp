@@ -5,6 +5,7 @@
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/generate/random_source.hpp"
 #include "oracles/contract/variants.hpp"
+#include "support/base/error.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -44,6 +45,29 @@ constexpr int64_t max_first_traced_work = 4'000'000;
 // Small size steps are always traced. They show how each comparison and launch depends on each dim.
 constexpr int64_t max_traced_tiles = 17;
 constexpr double always_traced_price = 20'000;
+// Random cases are traced only in the small classes, where it is affordable. The first plans all
+// are, to learn the kernel's constants early, and after that only a sample.
+constexpr int64_t max_traced_volume = 1024;
+constexpr int64_t first_traced_plans = 300;
+constexpr int traced_percent = 3;
+// Classes above this volume are "large". They exist to try large dims, so more of their cases are
+// drawn afresh, and more have their dims set just past the kernel's constants.
+constexpr int64_t large_volume = 10'000;
+constexpr int fresh_percent = 50;
+constexpr int large_fresh_percent = 75;
+constexpr int past_thresholds_percent = 5;
+constexpr int large_past_thresholds_percent = 25;
+// The share of random cases whose dims are set to the kernel's constants. Most such dims equal the
+// constant, and the rest are within 1 of it, for comparisons such as `<`.
+constexpr int matched_dims_percent = 8;
+constexpr int exact_match_percent = 70;
+// The sweep and the free size steps each get one plan in this many, so that random cases start at
+// once too.
+constexpr int64_t plans_per_cycle = 3;
+// A case may exceed its class by these factors, in work if it is tiled and otherwise in volume.
+// Beyond that it would use up too much of the class's share.
+constexpr int64_t max_work_over_class = 2;
+constexpr double max_volume_over_class = 4;
 
 // Takes the dims from the digits of a number in base 3, and draws every other choice at random.
 class SweepSource : public RandomSource {
@@ -195,12 +219,13 @@ void Planner::choose_account() {
 }
 
 bool Planner::is_sweep_due() const {
-  return sweeps_ < sweep_length_ && plans_ % 3 == 0 &&
+  return sweeps_ < sweep_length_ && plans_ % plans_per_cycle == 0 &&
          (!is_tiled_ || 100 * spent_[sweep_account] <= tiled_sweep_percent * total_spent_);
 }
 
 bool Planner::is_free_step_due() const {
-  return plans_ % 3 == 1 && !climbs_.empty() && climbs_.begin()->first <= free_step_work &&
+  return plans_ % plans_per_cycle == 1 && !climbs_.empty() &&
+         climbs_.begin()->first <= free_step_work &&
          price_of(climbs_.begin()->first) <= costly_price;
 }
 
@@ -244,6 +269,7 @@ Plan Planner::sweep() {
 
 Plan Planner::climb() {
   account_ = schedule_account;
+  SHAPEFUZZ_ASSERT(!climbs_.empty());
   last_climb_ = climbs_.extract(climbs_.begin()).mapped();
   const SizeStep& size_step = *last_climb_->size_step;
   SizeStepSource source(random_, size_step);
@@ -276,6 +302,7 @@ Plan Planner::replay(Buffer<int64_t> values) const {
 
 Plan Planner::draw_in_class(std::span<const int64_t> parent) {
   const int64_t volume = size_classes[account_].volume;
+  const bool is_large = volume > large_volume;
   const bool is_costly = static_cast<double>(class_work_[account_]) >= costly_price;
   const Purpose purpose = is_costly && random_.chance(50) ? Purpose::evidence : Purpose::variety;
   // Parents are usually small, so a large class, whose purpose is to try large dims, draws more of
@@ -283,8 +310,8 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
   // case comes near the signature's limits and a mutated one would not.
   const bool is_above_limits =
       !size_schedule_.size_steps().empty() && size_schedule_.size_steps().back().cost.work < volume;
-  const bool is_fresh =
-      is_above_limits || purpose == Purpose::evidence || random_.chance(volume > 10'000 ? 75 : 50);
+  const bool is_fresh = is_above_limits || purpose == Purpose::evidence ||
+                        random_.chance(is_large ? large_fresh_percent : fresh_percent);
   if (is_fresh) parent = {};
   Plan plan;
   if (is_tiled_) {
@@ -293,12 +320,14 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
     ChildSource source(parent, random_, volume, comparisons_.constants());
     plan = plan_from(contract_, source, purpose);
   }
-  if (!comparisons_.matches().empty() && random_.chance(8))
+  if (!comparisons_.matches().empty() && random_.chance(matched_dims_percent))
     plan = with_matched_dims(std::move(plan));
-  else if (!comparisons_.matches().empty() && random_.chance(volume > 10'000 ? 25 : 5))
+  else if (!comparisons_.matches().empty() &&
+           random_.chance(is_large ? large_past_thresholds_percent : past_thresholds_percent))
     plan = past_thresholds(std::move(plan));
-  is_sampled_for_tracing_ =
-      volume <= 1024 && (plans_ < 300 || random_.chance(3)) && tracing_credit_ > 0;
+  is_sampled_for_tracing_ = volume <= max_traced_volume &&
+                            (plans_ < first_traced_plans || random_.chance(traced_percent)) &&
+                            tracing_credit_ > 0;
   plan.is_worth_tracing = is_sampled_for_tracing_;
   return plan;
 }
@@ -327,12 +356,14 @@ Plan Planner::draw_tiled(std::span<const int64_t> parent, Purpose purpose) {
 }
 
 bool Planner::suits_class(const std::optional<Cost>& cost) const {
-  return cost && cost->work <= 2 * class_work_[account_] && size_schedule_.can_afford(*cost);
+  return cost && cost->work <= max_work_over_class * class_work_[account_] &&
+         size_schedule_.can_afford(*cost);
 }
 
 // Sets dims to constants that they were compared with. Several are set at once, since `rows == 37
 // && cols == 4099` may be compiled with no branch between the two tests.
 Plan Planner::with_matched_dims(Plan plan) {
+  SHAPEFUZZ_ASSERT(!comparisons_.matches().empty());
   Buffer<int64_t> values = values_of(plan.choices);
   const DimMatch* const chosen[] = {
       &comparisons_.matches()[random_.below(comparisons_.matches().size())],
@@ -344,7 +375,8 @@ Plan Planner::with_matched_dims(Plan plan) {
     if (random_.chance(50)) values[index] = std::min<int64_t>(values[index], 2);
     for (const DimMatch* match : chosen) {
       if (match->turn == turn)
-        values[index] = match->constant + (random_.chance(70) ? 0 : random_.between(-1, 1));
+        values[index] =
+            match->constant + (random_.chance(exact_match_percent) ? 0 : random_.between(-1, 1));
     }
     ++turn;
   }
@@ -381,7 +413,8 @@ Plan Planner::redrawn(Plan plan, Buffer<int64_t> values) const {
     if (plan.choices[index].kind == Request::Kind::dim)
       product *= static_cast<double>(std::max<int64_t>(values[index], 1));
   }
-  if (product > 4.0 * static_cast<double>(size_classes[account_].volume)) return plan;
+  if (product > max_volume_over_class * static_cast<double>(size_classes[account_].volume))
+    return plan;
   return replay(std::move(values));
 }
 

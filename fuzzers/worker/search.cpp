@@ -29,6 +29,10 @@ constexpr int64_t largest_kept_work = 400'000;
 constexpr int64_t min_cases = 20;
 // The search gives up after this many consecutive cases that neither pass nor fail.
 constexpr int64_t max_unjudged_in_a_row = 200'000;
+// Once its time is up, it stops waiting for `min_cases` after this many.
+constexpr int64_t max_unjudged_after_time = 100 * min_cases;
+// The room that is allowed for each encoded choice, so that a case's recording is not cut short.
+constexpr std::size_t max_bytes_per_choice = 5;
 // A right target gives evidence in its first few cases, unless the signature makes that rare.
 constexpr int64_t max_tries_for_evidence = 2000;
 
@@ -91,7 +95,7 @@ class Search {
     ++attempts_;
     ++unjudged_in_a_row_;
     charge(work_per_call);
-    if (!plan.c || plan.choices.size() * 5 > longest_recording ||
+    if (!plan.c || plan.choices.size() * max_bytes_per_choice > longest_recording ||
         plan.c->input_elements() > job_.max_case_elements) {
       ++status_.tally.discarded;
       if (plan.c) charge(plan.c->input_elements());
@@ -110,7 +114,7 @@ class Search {
     if (job_.needs_evidence && status_.checked.cases == 0 && attempts_ < max_tries_for_evidence)
       return false;
     const bool has_had_enough =
-        status_.tally.cases >= min_cases || unjudged_in_a_row_ > 100 * min_cases;
+        status_.tally.cases >= min_cases || unjudged_in_a_row_ > max_unjudged_after_time;
     return status_.tally.cases >= job_.max_cases || unjudged_in_a_row_ > max_unjudged_in_a_row ||
            (status_.should_stop && has_had_enough);
   }

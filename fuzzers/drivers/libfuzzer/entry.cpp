@@ -15,6 +15,8 @@ namespace shapefuzz {
 namespace {
 
 constexpr int seed_count = 48;
+// The costlier checks are made on one input in this many.
+constexpr int inputs_per_full_check = 16;
 // These limits keep a case well within OSS-Fuzz's 25 seconds and 2,560 MB. The second is lower
 // because a simulated thread costs far more than an element.
 constexpr int64_t max_work = 1 << 22;
@@ -70,7 +72,9 @@ class Fuzzer {
     // The checks depend on the input's hash, so that an input gets the same ones when it is
     // reproduced.
     const bool is_run_twice =
-        stable_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) % 16 == 0;
+        stable_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) %
+            inputs_per_full_check ==
+        0;
     const Verdict verdict =
         run_case_here(kernel_, *plan.c, is_run_twice ? Checks::all : Checks::single_run);
     if (planner_) planner_->comparisons().collect(plan.choices);

@@ -8,6 +8,12 @@
 namespace shapefuzz {
 namespace {
 
+// The most cases that gain memory and are skipped between two checks.
+constexpr int max_pause = 255;
+// A scan that finds no leak means that the target keeps its memory on purpose. Scans are slow, so
+// this many such cases are then skipped.
+constexpr int pause_after_clean_scan = 20'000;
+
 const CrashHandler* watched = nullptr;
 std::atomic<int64_t> blocks_kept = 0;
 
@@ -79,7 +85,7 @@ void LeakDetector::check(const std::function<void()>& repeat, bool may_skip) {
     return blocks_kept.load(std::memory_order_relaxed) != 0 && blocks_kept.exchange(0) > 0;
   };
   if (!has_grown() || (may_skip && left_to_skip_-- > 0)) return;
-  left_to_skip_ = pause_ = std::min(2 * pause_ + 1, 255);
+  left_to_skip_ = pause_ = std::min(2 * pause_ + 1, max_pause);
 
   repeat();
   if (!has_grown()) return;
@@ -92,7 +98,7 @@ void LeakDetector::check(const std::function<void()>& repeat, bool may_skip) {
 
   if (__lsan_do_recoverable_leak_check() != 0) _exit(1);
   handler_.withdraw();
-  left_to_skip_ = 20'000;
+  left_to_skip_ = pause_after_clean_scan;
 }
 
 }  // namespace shapefuzz
