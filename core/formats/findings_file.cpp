@@ -125,8 +125,8 @@ TargetSummary target_from(const JsonField& field) {
   for (const std::string& name :
        field.has("largest") ? field["largest"].keys() : std::vector<std::string>())
     target.largest.emplace_back(name, field["largest"][name].integer());
-  for (const JsonField& edge : items_or_none(field, "unreached"))
-    target.unreached.push_back(edge.text());
+  for (const JsonField& input_class : items_or_none(field, "unreached"))
+    target.unreached.push_back(input_class.text());
   for (const JsonField& point : items_or_none(field, "coverage"))
     target.coverage.push_back({seconds_or_zero(point, "seconds"), count_or_zero(point, "edges")});
   return target;

@@ -13,7 +13,7 @@ namespace shapefuzz {
 namespace {
 
 // A slice of one target's time, and when it starts within a round.
-struct Booking {
+struct ScheduledSlice {
   int64_t start;
   std::size_t target;
   Slice slice;
@@ -34,12 +34,12 @@ struct Round {
 // Lays the targets' shares end to end across the jobs' time, and splits a share that runs from one
 // job into the next. So every core is busy to the end, whether there are more targets than cores or
 // fewer.
-std::deque<Booking> schedule(const std::vector<Target>& targets, const CampaignOptions& options,
-                             const Round& round) {
+std::deque<ScheduledSlice> schedule(const std::vector<Target>& targets,
+                                    const CampaignOptions& options, const Round& round) {
   // To keep to integers, time is counted in units in which one job has the sum of the weights, and
   // a target's share is its weight times the number of jobs.
   const int64_t job_time = std::reduce(round.weights.begin(), round.weights.end());
-  std::deque<Booking> bookings;
+  std::deque<ScheduledSlice> slices;
   int64_t position = 0;
   for (std::size_t target = 0; target < targets.size(); ++target) {
     const int64_t share = options.jobs * round.weights[target];
@@ -56,15 +56,15 @@ std::deque<Booking> schedule(const std::vector<Target>& targets, const CampaignO
         slice.cases = *options.cases * (done + length) / share - *options.cases * done / share;
       slice.is_first = done == 0 && round.number == 0;
       slice.saved_cases = options.saved_cases;
-      bookings.push_back({start, target, slice});
+      slices.push_back({start, target, slice});
       done += length;
       position += length;
     }
   }
-  std::ranges::sort(bookings, {}, [](const Booking& booking) {
-    return std::tuple(booking.start, booking.target, booking.slice.seed);
+  std::ranges::sort(slices, {}, [](const ScheduledSlice& scheduled) {
+    return std::tuple(scheduled.start, scheduled.target, scheduled.slice.seed);
   });
-  return bookings;
+  return slices;
 }
 
 class Campaign {
@@ -113,7 +113,7 @@ class Campaign {
     std::vector<std::jthread> jobs;
     jobs.reserve(options_.jobs);
     std::unique_lock guard(lock_);
-    bookings_ = schedule(targets_, options_, round);
+    slices_ = schedule(targets_, options_, round);
     jobs_at_work_ = options_.jobs;
     for (int job = 0; job < options_.jobs; ++job) jobs.emplace_back([this] { work(); });
     while (!job_done_.wait_for(guard, std::chrono::milliseconds(100),
@@ -123,15 +123,15 @@ class Campaign {
 
   void work() {
     std::unique_lock guard(lock_);
-    while (!bookings_.empty() && !is_interrupted() && !has_failed_fast_) {
-      Booking booking = bookings_.front();
-      booking.slice.is_enough = [this](double) { return has_failed_fast_.load(); };
-      bookings_.pop_front();
-      running_.push_back(targets_[booking.target].name);
+    while (!slices_.empty() && !is_interrupted() && !has_failed_fast_) {
+      ScheduledSlice scheduled = slices_.front();
+      scheduled.slice.is_enough = [this](double) { return has_failed_fast_.load(); };
+      slices_.pop_front();
+      running_.push_back(targets_[scheduled.target].name);
       guard.unlock();
-      runs_[booking.target].run(booking.slice);
+      runs_[scheduled.target].run(scheduled.slice);
       guard.lock();
-      running_.erase(std::ranges::find(running_, targets_[booking.target].name));
+      running_.erase(std::ranges::find(running_, targets_[scheduled.target].name));
     }
     --jobs_at_work_;
     job_done_.notify_all();
@@ -170,7 +170,7 @@ class Campaign {
   void conclude(TargetRun& run) {
     if (is_interrupted()) return;
     const std::vector<const Finding*> fixed =
-        has_failed_fast_ ? std::vector<const Finding*>() : run.review(options_.earlier);
+        has_failed_fast_ ? std::vector<const Finding*>() : run.check_fixed(options_.earlier);
     run.finish();
     const std::scoped_lock guard(lock_);
     for (const Finding* earlier : fixed) {
@@ -236,7 +236,7 @@ class Campaign {
 
   std::mutex lock_;
   std::condition_variable job_done_;
-  std::deque<Booking> bookings_;
+  std::deque<ScheduledSlice> slices_;
   int jobs_at_work_ = 0;
   std::atomic<bool> has_failed_fast_ = false;
   std::vector<std::string> running_;

@@ -16,7 +16,7 @@ std::vector<Path> corpus_files(const Path& folder) {
     if (name.size() == sha1_digits &&
         name.find_first_not_of("0123456789abcdef") == std::string::npos &&
         is_regular_file(symlink_status(file, is_gone)) &&
-        file_size(file, is_gone) <= longest_recording)
+        file_size(file, is_gone) <= max_recording_bytes)
       files.push_back(file);
   }
   std::ranges::sort(files);
@@ -25,7 +25,7 @@ std::vector<Path> corpus_files(const Path& folder) {
 
 std::optional<Case> read_corpus_case(const Contract& contract, const Path& file) {
   // If another run has just deleted the file, it reads as empty, which is a valid input too.
-  std::array<char, longest_recording> bytes{};
+  std::array<char, max_recording_bytes> bytes{};
   std::ifstream stream(file, std::ios::binary);
   stream.read(bytes.data(), bytes.size());
   return case_from_bytes(contract, {bytes.data(), static_cast<std::size_t>(stream.gcount())});

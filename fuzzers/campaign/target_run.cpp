@@ -56,14 +56,14 @@ TargetRun::TargetRun(const WorkerConfig& config, const Target& target,
       input_classes_(*target.contract),
       summary_{.name = target.name, .op = target.contract->op().name.str()} {}
 
-template <class Inquire>
-void TargetRun::with_runner(const Inquire& inquire) {
+template <class Action>
+void TargetRun::with_runner(const Action& action) {
   const std::scoped_lock guard(findings_lock_);
-  std::unique_lock figures(figures_lock_);
+  std::unique_lock stats_guard(stats_lock_);
   RemoteRunner runner(config_, target_, timing_);
-  figures.unlock();
-  inquire(runner);
-  figures.lock();
+  stats_guard.unlock();
+  action(runner);
+  stats_guard.lock();
   summary_.cpu_seconds += runner.stop();
 }
 
@@ -77,7 +77,7 @@ void TargetRun::keeping_errors(const Work& work) {
   } catch (const std::exception& exception) {
     error = exception.what();
   }
-  const std::scoped_lock guard(figures_lock_);
+  const std::scoped_lock guard(stats_lock_);
   if (summary_.error.empty()) summary_.error = error;
   summary_.cpu_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
 }
@@ -112,19 +112,19 @@ void TargetRun::replay(std::span<const Case> saved_cases) {
         verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded;
     replayed_[index] = has_run ? "" : "the target did not run it: " + verdict.note;
     {
-      const std::scoped_lock guard(figures_lock_);
+      const std::scoped_lock guard(stats_lock_);
       count(verdict, summary_.tally);
       if (has_run) input_classes_.mark(c, verdict, checked_);
     }
-    if (verdict.has_failed()) follow({std::move(c), std::move(verdict)});
+    if (verdict.has_failed()) triage_failure({std::move(c), std::move(verdict)});
   }
-  const std::scoped_lock guard(figures_lock_);
+  const std::scoped_lock guard(stats_lock_);
   summary_.cpu_seconds += runner.stop();
 }
 
-void TargetRun::search(Slice& slice, const Variants& settled) {
+void TargetRun::search(Slice& slice, const Variants& process_variants) {
   for (int restarts = 0; slice.cases > 0;) {
-    const Ending ending = search_once(slice, settled);
+    const Ending ending = search_once(slice, process_variants);
     if (ending == Ending::finished) break;
     if (ending == Ending::cut_short) ++restarts;
     if (slice.seconds ? *slice.seconds <= 0 : restarts > max_restarts_without_time_limit) break;
@@ -132,7 +132,7 @@ void TargetRun::search(Slice& slice, const Variants& settled) {
   }
 }
 
-TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) {
+TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& process_variants) {
   slice.seed = scramble(slice.seed + 1);
   WorkerRequest request{WorkerRequest::Verb::search,
                         target_.declaration.name,
@@ -140,16 +140,16 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
                         {.seed = slice.seed,
                          .max_cases = slice.cases,
                          .corpus = corpus_,
-                         .process_variants = settled}};
+                         .process_variants = process_variants}};
   TimeoutPolicy policy;
   {
-    const std::scoped_lock guard(findings_lock_, figures_lock_);
+    const std::scoped_lock guard(findings_lock_, stats_lock_);
     if (findings_.is_full()) return Ending::finished;
     request.job.needs_evidence = checked_.cases == 0;
     request.job.known_regions = findings_.known_regions(slice.seconds.has_value());
     request.job.max_case_elements = max_case_elements_;
     policy = {.timing = timing_,
-              .is_short = findings_.has_failure(is_hang),
+              .uses_short_timeout = findings_.has_failure(is_hang),
               .may_skip_case = true,
               .has_low_memory_limit = findings_.has_failure(is_out_of_memory),
               .may_replace_worker = true};
@@ -160,7 +160,7 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
                        target_.fork_server.get());
   WorkerStatus& status = worker.status();
   {
-    const std::scoped_lock guard(figures_lock_);
+    const std::scoped_lock guard(stats_lock_);
     status.coverage.add(*coverage_);
   }
   int64_t cases_shown = 0;
@@ -199,14 +199,14 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
   // The first hang or out-of-memory failure is waited for in full, which could use up the target's
   // whole share. That wait counts as work on the finding, and is not charged to the slice.
   const bool was_waited_out =
-      is_hang(verdict.failure) ? !policy.is_short
+      is_hang(verdict.failure) ? !policy.uses_short_timeout
                                : is_out_of_memory(verdict.failure) && !policy.has_low_memory_limit;
   if (slice.seconds)
     *slice.seconds -= was_waited_out ? seconds_before_suspicion : stopwatch.seconds();
   slice.cases -= status.tally.cases;
   slice.cpu_seconds_searched += cpu_seconds;
   {
-    const std::scoped_lock guard(findings_lock_, figures_lock_);
+    const std::scoped_lock guard(findings_lock_, stats_lock_);
     for (std::size_t index = 0;
          index < std::min(request.job.known_regions.size(), status.repeats.size()); ++index)
       findings_.add_repeats(index, status.repeats[index]);
@@ -217,28 +217,29 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& settled) 
     coverage_->add(status.coverage);
     if (!verdict.note.empty()) last_note_ = verdict.note;
   }
-  if (!verdict.has_failed() && !verdict.was_fatal && reply.refuted_region < 0)
+  if (!verdict.has_failed() && !verdict.was_fatal && reply.disproved_region < 0)
     return Ending::finished;
   if (verdict.outcome == Outcome::discarded && worker.needs_restart() && status.tally.cases > 0)
     return Ending::restarted;
 
-  FailingCase failing = failing_case_from(status, verdict, settled);
+  FailingCase failing_case = failing_case_from(status, verdict, process_variants);
   if (verdict.has_failed()) {
-    follow(std::move(failing));
-  } else if (reply.refuted_region >= 0) {
-    with_runner(
-        [&](RemoteRunner& runner) { findings_.refute(runner, reply.refuted_region, failing.c); });
+    triage_failure(std::move(failing_case));
+  } else if (reply.disproved_region >= 0) {
+    with_runner([&](RemoteRunner& runner) {
+      findings_.relearn_after_pass(runner, reply.disproved_region, failing_case.c);
+    });
   } else {
     // The case was dropped without a failure, as when its reference is too slow, so later cases are
     // kept smaller.
-    const std::scoped_lock guard(figures_lock_);
-    max_case_elements_ = std::min(max_case_elements_, failing.c.input_elements() / 4);
+    const std::scoped_lock guard(stats_lock_);
+    max_case_elements_ = std::min(max_case_elements_, failing_case.c.input_elements() / 4);
   }
   return Ending::cut_short;
 }
 
 void TargetRun::note_edges(int64_t edges) {
-  const std::scoped_lock guard(figures_lock_);
+  const std::scoped_lock guard(stats_lock_);
   std::vector<CoveragePoint>& points = summary_.coverage;
   if (edges <= (points.empty() ? 0 : points.back().edges)) return;
   // The points' times are spaced geometrically, so that a long search has few of them.
@@ -250,8 +251,8 @@ void TargetRun::note_edges(int64_t edges) {
 std::size_t TargetRun::corpus_size() const { return corpus_files(corpus_).size(); }
 
 FailingCase TargetRun::failing_case_from(const WorkerStatus& status, const Verdict& verdict,
-                                         const Variants& settled) const {
-  FailingCase failing{.verdict = verdict};
+                                         const Variants& process_variants) const {
+  FailingCase failing_case{.verdict = verdict};
   const std::uint64_t kept = std::min<std::uint64_t>(status.cases_begun, status.history.size());
   for (std::uint64_t number = status.cases_begun - kept; number < status.cases_begun; ++number) {
     const WorkerStatus::Choices& saved = status.history[number % status.history.size()];
@@ -260,27 +261,29 @@ FailingCase TargetRun::failing_case_from(const WorkerStatus& status, const Verdi
       continue;
     RecordedSource source(decode(std::span(saved.bytes).first(saved.size)));
     Choices choose(source);
-    set_variants(failing.history.emplace_back(generate(*target_.contract, choose).value()),
-                 settled);
-    failing.choices = choose.recording();
+    set_variants(failing_case.history.emplace_back(generate(*target_.contract, choose).value()),
+                 process_variants);
+    failing_case.choices = choose.recording();
   }
-  failing.c = std::move(failing.history.back());
-  failing.history.pop_back();
-  return failing;
+  failing_case.c = std::move(failing_case.history.back());
+  failing_case.history.pop_back();
+  return failing_case;
 }
 
-void TargetRun::follow(FailingCase failing) {
-  std::unique_lock figures(figures_lock_);
-  input_classes_.mark(failing.c, failing.verdict, checked_);
+void TargetRun::triage_failure(FailingCase failing_case) {
+  std::unique_lock stats_guard(stats_lock_);
+  input_classes_.mark(failing_case.c, failing_case.verdict, checked_);
   const double cpu_seconds = summary_.cpu_seconds;
-  figures.unlock();
-  with_runner(
-      [&](RemoteRunner& runner) { findings_.triage(runner, std::move(failing), cpu_seconds); });
+  stats_guard.unlock();
+  with_runner([&](RemoteRunner& runner) {
+    findings_.triage(runner, std::move(failing_case), cpu_seconds);
+  });
 }
 
 bool TargetRun::is_fixed(const Finding& earlier) {
-  FailingCase failing{earlier.smallest};
-  if (failing.c.op.empty() || find_violation_in_saved(*target_.contract, failing.c)) return false;
+  FailingCase failing_case{earlier.smallest};
+  if (failing_case.c.op.empty() || find_violation_in_saved(*target_.contract, failing_case.c))
+    return false;
   // Only the sanitizer and the device that found a fault can show that it is gone.
   const std::string sanitizer = earlier.sanitizer.empty() ? "address" : earlier.sanitizer;
   const bool can_tell = !earlier.is_fixed && sanitizer == name_of(target_.module.sanitizer) &&
@@ -289,14 +292,16 @@ bool TargetRun::is_fixed(const Finding& earlier) {
                         !(earlier.is_known && earlier.is_intermittent());
   const int replays = can_tell && earlier.is_intermittent() ? replays_of_a_flaky_finding : 1;
   with_runner([&](RemoteRunner& runner) {
-    for (int replay = 0; replay < replays && failing.verdict.outcome == Outcome::passed; ++replay)
-      failing.verdict = runner.run_case(failing.c, {.in_fresh_process = true});
-    if (failing.verdict.has_failed()) findings_.recall(runner, earlier, failing);
+    for (int replay = 0; replay < replays && failing_case.verdict.outcome == Outcome::passed;
+         ++replay)
+      failing_case.verdict = runner.run_case(failing_case.c, {.in_fresh_process = true});
+    if (failing_case.verdict.has_failed())
+      findings_.add_still_failing(runner, earlier, failing_case);
   });
-  return can_tell && failing.verdict.outcome == Outcome::passed;
+  return can_tell && failing_case.verdict.outcome == Outcome::passed;
 }
 
-std::vector<const Finding*> TargetRun::review(std::span<const Finding> earlier) {
+std::vector<const Finding*> TargetRun::check_fixed(std::span<const Finding> earlier) {
   std::vector<const Finding*> fixed;
   keeping_errors([&] {
     for (const Finding& finding : earlier) {
@@ -314,7 +319,7 @@ void TargetRun::finish() {
 }
 
 TargetSummary TargetRun::summary() const {
-  const std::scoped_lock guard(figures_lock_);
+  const std::scoped_lock guard(stats_lock_);
   TargetSummary summary = summary_;
   input_classes_.summarize(checked_, summary);
   if (!summary.coverage.empty())

@@ -37,7 +37,7 @@ class TargetRun {
 
   // After the last slice: runs the case of each earlier finding that the search did not meet, and
   // returns those that are fixed.
-  std::vector<const Finding*> review(std::span<const Finding> earlier);
+  std::vector<const Finding*> check_fixed(std::span<const Finding> earlier);
   // Computes each new finding's final scopes and baseline. Call it after check_fixed.
   void finish();
 
@@ -58,16 +58,16 @@ class TargetRun {
   bool is_fixed(const Finding& earlier);
   void replay(std::span<const Case> saved_cases);
   // `process_variants` are the variants that are fixed for a whole process.
-  void search(Slice& slice, const Variants& settled);
+  void search(Slice& slice, const Variants& process_variants);
   enum class Ending : std::uint8_t { finished, cut_short, restarted };
   // Runs one worker's search, and subtracts the time and cases that it used from the slice.
-  Ending search_once(Slice& slice, const Variants& settled);
+  Ending search_once(Slice& slice, const Variants& process_variants);
   // Rebuilds a search's last case, and those before it, from the choices in the worker's status.
   FailingCase failing_case_from(const WorkerStatus& status, const Verdict& verdict,
-                                const Variants& settled) const;
-  template <class Inquire>
-  void with_runner(const Inquire& inquire);
-  void follow(FailingCase failing);
+                                const Variants& process_variants) const;
+  template <class Action>
+  void with_runner(const Action& action);
+  void triage_failure(FailingCase failing_case);
   void note_edges(int64_t edges);
 
   const WorkerConfig& config_;
@@ -84,7 +84,7 @@ class TargetRun {
   std::map<std::size_t, std::string> replayed_;
   std::atomic<bool> has_new_finding_ = false;
 
-  mutable std::mutex figures_lock_;
+  mutable std::mutex stats_lock_;
   TargetSummary summary_;
   TimingModel timing_;
   int64_t max_case_elements_ = INT64_MAX;

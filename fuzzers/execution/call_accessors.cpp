@@ -84,10 +84,11 @@ void* GuardedCall::data(const char* name, Direction direction, int element_size)
   if (placed == nullptr) {
     // Memory that is both an input and an output may be asked for as either.
     const TensorView& other = tensor(name);
-    const auto is_it = [&](const PlacedTensor* one) {
+    const auto is_same_tensor = [&](const PlacedTensor* one) {
       return one != nullptr && &one->view() == &other;
     };
-    if (std::ranges::any_of(inputs_, is_it) && std::ranges::any_of(outputs_, is_it))
+    if (std::ranges::any_of(inputs_, is_same_tensor) &&
+        std::ranges::any_of(outputs_, is_same_tensor))
       return other.data;
     fail("'{}' is an {}; use call.{}", name, is_in ? "output" : "input", is_in ? "out" : "in");
   }
@@ -159,10 +160,10 @@ bool GuardedCall::try_set_output_shape(int index, Ints shape) {
 
   const std::string stated =
       is_readable ? "shape " + to_text(dims) : fmt::format("rank {}", shape.size());
-  const char* speaker = is_inferring_ ? "shape inference" : "the kernel";
+  const char* subject = is_inferring_ ? "shape inference" : "the kernel";
   if (answer_->validity().is_defined()) {
     record_ending({CallEnding::How::failed, FailureKind::wrong_shape,
-                   fmt::format("{} gave {} the {}, expected {}", speaker, name.view(), stated,
+                   fmt::format("{} gave {} the {}, expected {}", subject, name.view(), stated,
                                to_text(answer_->types[index].shape))});
     return false;
   }

@@ -58,8 +58,8 @@ Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
 
 }  // namespace
 
-OracleResult CaseRunner::consult(const RegisteredTarget& target, const Case& c,
-                                 KernelReference::Bound bound) {
+OracleResult CaseRunner::expected_for(const RegisteredTarget& target, const Case& c,
+                                      KernelReference::Bound bound) {
   OracleResult answer = consult_oracle(contract_.op(), c, contract_.declared());
   if (!target.reference || !answer.validity().is_defined()) return answer;
 
@@ -81,7 +81,7 @@ OracleResult CaseRunner::consult(const RegisteredTarget& target, const Case& c,
 }
 
 ExpectedBehavior CaseRunner::expect(const RegisteredTarget& target, const Case& c) {
-  const OracleResult answer = consult(target, c, KernelReference::Bound::measured);
+  const OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
   ExpectedBehavior expectation{.must_refuse = answer.validity().is_invalid(),
                                .may_refuse = !answer.validity().is_defined(),
                                .is_only_for_inference = !contract_.takes(answer.validity()),
@@ -97,13 +97,13 @@ ExpectedBehavior CaseRunner::expect(const RegisteredTarget& target, const Case& 
 }
 
 std::vector<Tensor> CaseRunner::outputs(const RegisteredTarget& target, const Case& c) {
-  OracleResult answer = consult(target, c, KernelReference::Bound::unmeasured);
+  OracleResult answer = expected_for(target, c, KernelReference::Bound::unmeasured);
   const Run result = run({target, c, answer}, nan_poison);
   return {result.outputs.begin(), result.outputs.end()};
 }
 
 NativeCalls CaseRunner::write_native(const RegisteredTarget& target, const Case& c) {
-  return call_.write_native(target, c, consult(target, c, KernelReference::Bound::unmeasured));
+  return call_.write_native(target, c, expected_for(target, c, KernelReference::Bound::unmeasured));
 }
 
 CaseRunner::Run CaseRunner::run(const Trial& trial, std::uint16_t poison) {
@@ -113,7 +113,7 @@ CaseRunner::Run CaseRunner::run(const Trial& trial, std::uint16_t poison) {
     result.differences = compare(trial.answer.expected, result.outputs);
     if (result.has_wrong_values() && trial.target.reference &&
         trial.target.reference->kernel != nullptr && !std::exchange(trial.is_measured, true)) {
-      trial.answer = consult(trial.target, trial.c, KernelReference::Bound::measured);
+      trial.answer = expected_for(trial.target, trial.c, KernelReference::Bound::measured);
       result.differences = compare(trial.answer.expected, result.outputs);
     }
   }
@@ -121,7 +121,7 @@ CaseRunner::Run CaseRunner::run(const Trial& trial, std::uint16_t poison) {
 }
 
 void CaseRunner::judge_ending(const CallEnding& ending, const Validity& validity,
-                              const char* speaker, Verdict& verdict) const {
+                              const char* subject, Verdict& verdict) const {
   using How = CallEnding::How;
   if (ending.how == How::failed) set_failure(verdict, {ending.kind, ending.message});
   if (ending.how == How::declined) {
@@ -131,13 +131,13 @@ void CaseRunner::judge_ending(const CallEnding& ending, const Validity& validity
   if (ending.how == How::rejected && validity.is_defined()) {
     set_failure(verdict,
                 {.kind = FailureKind::rejected_valid,
-                 .message = fmt::format("{} refused a valid case: {}", speaker, ending.message),
+                 .message = fmt::format("{} refused a valid case: {}", subject, ending.message),
                  .reason = ending.message});
   }
   if (ending.how == How::returned && validity.is_invalid()) {
     set_failure(verdict,
                 {.kind = FailureKind::accepted_invalid,
-                 .message = fmt::format("{} accepted an invalid case: {}", speaker, validity.why),
+                 .message = fmt::format("{} accepted an invalid case: {}", subject, validity.why),
                  .reason = validity.why});
   }
 }
@@ -152,7 +152,7 @@ Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Chec
 }
 
 Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks checks) {
-  OracleResult answer = consult(target, c, KernelReference::Bound::unmeasured);
+  OracleResult answer = expected_for(target, c, KernelReference::Bound::unmeasured);
   const Trial trial{target, c, answer};
   Verdict verdict{.case_class = answer.validity().case_class,
                   .is_empty = has_empty_tensor(c, answer.types)};
@@ -220,7 +220,7 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
             fmt::format("{} was never written; {}", describe_element(name, output.shape, position),
                         describe_wrong(wrong.differences.wrong, output.size()))};
   }
-  if (repeats(other)) return {rank_wrong_values(trial, wrong.differences.error), difference};
+  if (repeats(other)) return {classify_wrong_values(trial, wrong.differences.error), difference};
   // The same poison is tried twice, because a kernel that alternates between two results would
   // repeat itself on every second call.
   if (repeats(run(trial, poison)) && repeats(run(trial, poison)) &&
@@ -234,10 +234,10 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
 
 // Chooses between wrong-value, precision and special-value, by whether the kernel is still wrong on
 // simpler inputs.
-FailureKind CaseRunner::rank_wrong_values(const Trial& trial, double error) {
+FailureKind CaseRunner::classify_wrong_values(const Trial& trial, double error) {
   const auto is_wrong_with = [&](const ValueEdit& edit, double min_error) {
     const Case edited = with_floats_edited(contract_, trial.c, edit);
-    OracleResult answer = consult(trial.target, edited, KernelReference::Bound::unmeasured);
+    OracleResult answer = expected_for(trial.target, edited, KernelReference::Bound::unmeasured);
     if (!answer.validity().is_defined()) return false;
     const Run again = run({trial.target, edited, answer}, nan_poison);
     return again.has_wrong_values() && again.differences.error >= min_error;

@@ -15,11 +15,11 @@ enum class Checks : std::uint8_t { single_run, two_runs, all };
 
 class CaseRunner {
  public:
-  CaseRunner(const Contract& contract, CallObserver& watch)
+  CaseRunner(const Contract& contract, CallObserver& observer)
       : contract_(contract),
-        observer_(watch),
-        call_(contract, watch),
-        kernel_reference_(contract, watch),
+        observer_(observer),
+        call_(contract, observer),
+        kernel_reference_(contract, observer),
         tight_runs_(contract) {}
 
   // Runs the case and returns the verdict. The case must be within the contract.
@@ -49,13 +49,14 @@ class CaseRunner {
     mutable bool is_measured = false;
   };
 
-  OracleResult consult(const RegisteredTarget& target, const Case& c, KernelReference::Bound bound);
+  OracleResult expected_for(const RegisteredTarget& target, const Case& c,
+                            KernelReference::Bound bound);
   Verdict judge(const RegisteredTarget& target, const Case& c, Checks checks);
   Run run(const Trial& trial, std::uint16_t poison);
-  void judge_ending(const CallEnding& ending, const Validity& validity, const char* speaker,
+  void judge_ending(const CallEnding& ending, const Validity& validity, const char* subject,
                     Verdict& verdict) const;
   Failure explain(const Trial& trial, const Run& wrong, std::uint16_t poison);
-  FailureKind rank_wrong_values(const Trial& trial, double error);
+  FailureKind classify_wrong_values(const Trial& trial, double error);
 
   const Contract& contract_;
   CallObserver& observer_;

@@ -17,17 +17,17 @@ namespace {
 constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 
 // The message is formatted before each call, since a dying process cannot safely allocate.
-std::string last_words;
+std::string crash_message;
 std::array<struct sigaction, NSIG> earlier_actions;
 
-void say_last_words() {
-  if (write(STDERR_FILENO, last_words.data(), last_words.size()) >= 0) last_words.clear();
+void print_crash_message() {
+  if (write(STDERR_FILENO, crash_message.data(), crash_message.size()) >= 0) crash_message.clear();
 }
 
 // Prints the message, and passes the signal on to the previous handler. A faulting instruction
 // raises its signal again when this returns, and any other signal has to be raised here.
 void on_signal(int number, siginfo_t* details, void* /*context*/) {
-  say_last_words();
+  print_crash_message();
   sigaction(number, &earlier_actions[number], nullptr);
   if (details->si_code <= 0 || number == SIGTRAP) raise(number);
 }
@@ -41,14 +41,15 @@ bool set_up() {
     stack = {.ss_sp = spare.data(), .ss_size = spare.size()};
     sigaltstack(&stack, nullptr);
   }
-  if (__sanitizer_set_death_callback != nullptr) __sanitizer_set_death_callback(say_last_words);
-  return std::atexit(say_last_words) == 0;
+  if (__sanitizer_set_death_callback != nullptr)
+    __sanitizer_set_death_callback(print_crash_message);
+  return std::atexit(print_crash_message) == 0;
 }
 
 }  // namespace
 
-CrashMessageGuard::CrashMessageGuard(std::string words) {
-  last_words = std::move(words);
+CrashMessageGuard::CrashMessageGuard(std::string message) {
+  crash_message = std::move(message);
   [[maybe_unused]] static const bool is_set_up = set_up();
   struct sigaction action = {};
   action.sa_sigaction = on_signal;
@@ -57,7 +58,7 @@ CrashMessageGuard::CrashMessageGuard(std::string words) {
 }
 
 CrashMessageGuard::~CrashMessageGuard() {
-  last_words.clear();
+  crash_message.clear();
   for (const int number : fatal_signals) sigaction(number, &earlier_actions[number], nullptr);
 }
 

@@ -7,7 +7,7 @@ namespace shapefuzz {
 
 class CrashMessageGuard {
  public:
-  explicit CrashMessageGuard(std::string words);
+  explicit CrashMessageGuard(std::string message);
   CrashMessageGuard(const CrashMessageGuard&) = delete;
   CrashMessageGuard& operator=(const CrashMessageGuard&) = delete;
   ~CrashMessageGuard();

@@ -38,8 +38,8 @@ struct CallEnding {
 
 class GuardedCall final : public Call {
  public:
-  GuardedCall(const Contract& contract, CallObserver& watch, Fit fit = Fit::aligned)
-      : contract_(contract), observer_(watch), fit_(fit) {}
+  GuardedCall(const Contract& contract, CallObserver& observer, Fit fit = Fit::aligned)
+      : contract_(contract), observer_(observer), fit_(fit) {}
 
   // Each of these places the case's tensors afresh, and calls one of the target's functions.
   // `poison` is the pattern that fills the outputs beforehand. Exceptions from the code under test

@@ -31,11 +31,11 @@ struct Kernel {
       : target(registered),
         contract(
             checked_contract(target.signature, target.capabilities(), target.file, target.line)),
-        runner(*contract, watch) {}
+        runner(*contract, observer) {}
 
   const RegisteredTarget& target;
   std::unique_ptr<const Contract> contract;
-  AbortingObserver watch;
+  AbortingObserver observer;
   CaseRunner runner;
 };
 
@@ -54,7 +54,7 @@ const std::vector<RegisteredTarget>& targets_of_this_program() {
 const Contract& contract_of(const std::string& kernel) { return *kernel_named(kernel).contract; }
 
 Verdict run_case_here(const std::string& kernel, const Case& c) {
-  const CrashMessageGuard watch(fmt::format(
+  const CrashMessageGuard guard(fmt::format(
       "\nshapefuzz: {} ended the process on this case, which 'shapefuzz minimize' can shrink:\n{}",
       kernel, case_text(c)));
   return run_case_here(kernel, c, Checks::all);

@@ -11,15 +11,15 @@ namespace {
 
 // Inputs are perturbed in two ways. A jitter moves each float by a few ULPs, to imitate rounding. A
 // shift moves it further, to find out which output elements are close to a rounding tie.
-constexpr int pairs_of_nudges = 16;
-constexpr int max_ulps_of_a_nudge = 4;
+constexpr int jitter_pairs = 16;
+constexpr int max_jitter_ulps = 4;
 // A correct kernel may differ from the reference by this many times the movement that was measured.
 constexpr double margin = 8;
 // A shift is far larger than a rounding error, and far smaller than one step of an 8-bit result. It
 // also has an absolute part, so that it affects a small value that is added to a constant.
-constexpr int pairs_of_shoves = 8;
-constexpr double relative_shove = 0x1p-12;
-constexpr double absolute_shove = 0x1p-20;
+constexpr int shift_pairs = 8;
+constexpr double relative_shift = 0x1p-12;
+constexpr double absolute_shift = 0x1p-20;
 // A float that moves by more than this share of itself has been rounded to 8 bits or fewer.
 constexpr double smallest_step = 0x1p-9;
 // Beyond these, squares and products may overflow or underflow in one kernel and not in the other.
@@ -71,7 +71,7 @@ Scale scale_of(const Case& c, OutputTypes types) {
   return scale;
 }
 
-Case nudged(const Contract& contract, const Case& c, int number) {
+Case jittered(const Contract& contract, const Case& c, int number) {
   // Each odd-numbered jitter is the opposite of the one before, so that a tie is broken both ways.
   Random random(number / 2);
   Case edited = c;
@@ -79,9 +79,9 @@ Case nudged(const Contract& contract, const Case& c, int number) {
     if (!c.has_input(input) || !is_float(c.input(input).dtype)) continue;
     const double ulp =
         2 * format_of(c.input(input).dtype).unit_roundoff * (number % 2 == 0 ? 1 : -1);
-    const int most = is_narrow_float(c.input(input).dtype) ? 1 : max_ulps_of_a_nudge;
+    const int max_ulps = is_narrow_float(c.input(input).dtype) ? 1 : max_jitter_ulps;
     edit_values(contract, edited, input, [&](double value, int64_t) {
-      return value * (1 + ulp * static_cast<double>(random.between(-most, most)));
+      return value * (1 + ulp * static_cast<double>(random.between(-max_ulps, max_ulps)));
     });
   }
   return edited;
@@ -90,7 +90,7 @@ Case nudged(const Contract& contract, const Case& c, int number) {
 // Returns the case with shifted inputs. Shifts 0 and 1 move every value up and down respectively.
 // Integers are moved only in the first input, since other integer inputs are most likely indices or
 // zero points.
-Case shoved(const Contract& contract, const Case& c, int number, double largest_input) {
+Case shifted(const Contract& contract, const Case& c, int number, double largest_input) {
   Random random(number / 2);
   const auto direction = [&] {
     return (number < 2 || random.chance(50)) == (number % 2 == 0) ? 1 : -1;
@@ -101,12 +101,12 @@ Case shoved(const Contract& contract, const Case& c, int number, double largest_
     const DType dtype = c.input(input).dtype;
     const auto distance = [&](double value) {
       if (!is_float(dtype)) return 1.0;
-      const double relative = std::max(relative_shove, 2 * format_of(dtype).unit_roundoff);
+      const double relative = std::max(relative_shift, 2 * format_of(dtype).unit_roundoff);
       if (!std::isfinite(value)) return 0.0;
       // The sizes vary, or a value and its scale could move together and leave their ratio as it
       // was.
       return (1 + random.uniform()) *
-             (relative * std::fabs(value) + absolute_shove * largest_input);
+             (relative * std::fabs(value) + absolute_shift * largest_input);
     };
     edit_values(contract, edited, input, [&](double value, int64_t) {
       const int sign = direction();
@@ -164,9 +164,9 @@ KernelReference::Spread KernelReference::measure(CallFunction kernel, const Case
 
   const Scale scale = scale_of(c, types);
   Spread sensitivity = spread;
-  for (int number = 0; number < 2 * pairs_of_shoves; ++number) {
+  for (int number = 0; number < 2 * shift_pairs; ++number) {
     for_each_element(
-        run(kernel, shoved(contract_, c, number, scale.largest_input), types, FE_TONEAREST),
+        run(kernel, shifted(contract_, c, number, scale.largest_input), types, FE_TONEAREST),
         [&](std::size_t index, int64_t position, double moved) {
           sensitivity[index][position] += moved;
         });
@@ -187,8 +187,8 @@ KernelReference::Spread KernelReference::measure(CallFunction kernel, const Case
         widen(index, position, moved, factor);
     });
   }
-  for (int number = 0; number < 2 * pairs_of_nudges; ++number) {
-    for_each_element(run(kernel, nudged(contract_, c, number), types, FE_TONEAREST),
+  for (int number = 0; number < 2 * jitter_pairs; ++number) {
+    for_each_element(run(kernel, jittered(contract_, c, number), types, FE_TONEAREST),
                      [&](std::size_t index, int64_t position, double moved) {
                        widen(index, position, moved, std::max(factor, sums));
                      });

@@ -14,8 +14,8 @@ class KernelReference {
     Failure failure;
   };
 
-  KernelReference(const Contract& contract, CallObserver& watch)
-      : contract_(contract), call_(contract, watch) {}
+  KernelReference(const Contract& contract, CallObserver& observer)
+      : contract_(contract), call_(contract, observer) {}
 
   // Measuring takes dozens of runs. The `unmeasured` bound skips them and is tighter, so an output
   // within it is right, but an output outside it must be checked against the `measured` bound.

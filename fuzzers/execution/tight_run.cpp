@@ -86,8 +86,8 @@ Report run_forked(const Contract& contract, const RegisteredTarget& target, cons
   const pid_t child = _Fork();
   if (child < 0) fail("cannot fork: {}", std::strerror(errno));
   if (child == 0) {
-    SilentObserver watch;
-    GuardedCall call(contract, watch, fit);
+    SilentObserver observer;
+    GuardedCall call(contract, observer, fit);
     running_call = &call;
     report_descriptor = theirs.number();
     isolate();

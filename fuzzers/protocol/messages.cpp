@@ -75,7 +75,7 @@ static void from_json(const Json& json, Shape& shape) {
 }
 
 SENT_BY_FIELD(TensorType, dtype, shape)
-SENT_BY_FIELD(KnownRegion, scope, avoided, work_between_samples, is_open_to_refuting)
+SENT_BY_FIELD(KnownRegion, scope, avoided, work_between_samples, stops_on_pass)
 SENT_BY_FIELD(SearchJob, seed, max_cases, corpus, known_regions, max_case_elements,
               process_variants, needs_evidence)
 SENT_BY_FIELD(Capabilities, infers_shapes, has_device, has_own_reference)
@@ -85,7 +85,7 @@ SENT_BY_FIELD(ExpectedBehavior, must_refuse, may_refuse, is_only_for_inference, 
               tolerances, has_other_answers)
 SENT_BY_FIELD(NativeCall, heading, body, refusal)
 SENT_BY_FIELD(NativeCalls, kernel, inference)
-SENT_BY_FIELD(WorkerReply, targets, verdict, expected, refuted_region, outputs, native)
+SENT_BY_FIELD(WorkerReply, targets, verdict, expected, disproved_region, outputs, native)
 
 // A request has a case or a job, and sending only that one keeps the many small requests cheap.
 void send(int descriptor, const WorkerRequest& request) {

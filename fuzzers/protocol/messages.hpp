@@ -24,7 +24,7 @@ struct KnownRegion {
   int64_t work_between_samples = 0;
   // Whether the search should stop if a case in `avoided` passes, so that the rule can be
   // relearned.
-  bool is_open_to_refuting = false;
+  bool stops_on_pass = false;
 };
 
 struct SearchJob {
@@ -77,7 +77,7 @@ struct WorkerReply {
   Verdict verdict;
   ExpectedBehavior expected;
   // The index of the known region in which a search's last case unexpectedly passed, or -1.
-  int refuted_region = -1;
+  int disproved_region = -1;
   std::vector<Tensor> outputs;
   NativeCalls native;
 };

@@ -21,7 +21,7 @@ inline constexpr int status_descriptor = 4;
 inline constexpr int hang_signal = SIGXCPU;
 
 // The most bytes that a case's encoded choices may take, and so the longest libFuzzer input.
-inline constexpr std::size_t longest_recording = 2048;
+inline constexpr std::size_t max_recording_bytes = 2048;
 
 struct CodeAddress {
   std::array<char, 1024> module;
@@ -98,7 +98,7 @@ struct Repeats {
 
 struct WorkerStatus {
   // Counts entries to and exits from the code under test, so it is odd while that code is running.
-  std::atomic<std::uint64_t> crossings;
+  std::atomic<std::uint64_t> entries_and_exits;
   // Increases while a long simulated launch is making progress.
   std::atomic<std::uint64_t> progress;
   // The estimated work of the current case, including its largest launch.
@@ -131,19 +131,19 @@ struct WorkerStatus {
     // earlier cases in the same copy can have affected it.
     bool is_traced;
     std::size_t size;
-    std::array<std::uint8_t, longest_recording> bytes;
+    std::array<std::uint8_t, max_recording_bytes> bytes;
   };
   std::array<Choices, 32> history;
   std::uint64_t cases_begun;
 
   CrashRecord crash;
 
-  bool is_in_kernel() const { return crossings.load(std::memory_order_relaxed) % 2 == 1; }
+  bool is_in_kernel() const { return entries_and_exits.load(std::memory_order_relaxed) % 2 == 1; }
 };
 
 // Returns the start of the error message for a failure that is not a kernel's, and so not a
 // finding.
-inline const char* culprit_outside_kernels(bool is_loading, bool is_in_reference) {
+inline const char* error_prefix_outside_kernels(bool is_loading, bool is_in_reference) {
   return is_in_reference ? "the reference failed"
          : is_loading    ? "a static initializer failed, so no kernel can be run"
                          : "the worker failed outside any kernel";

@@ -23,7 +23,7 @@ bool is_runtime(std::string_view module) {
 
 // Whether the file holds inline code from the compiler, the standard library, CUDA, Highway or our
 // own headers, and so is not where the kernel's fault lies.
-bool is_borrowed_source(std::string_view file) {
+bool is_library_header(std::string_view file) {
   return file.starts_with("/usr/include/") || file.starts_with("/usr/local/include/") ||
          contains_any(file, {"/include/c++/", "/lib/clang/", "/include/shapefuzz/",
                              "/cuda-include/", "/include/cuda_", "/include/cccl/", "/include/crt/",
@@ -48,7 +48,7 @@ std::optional<Frame> site_in(const WorkerConfig& config, std::span<const CodeAdd
   for (const CodeAddress& address : stack) {
     if (is_runtime(address.module.data())) continue;
     for (const Frame& frame : frames_at(config, address.module.data(), address.offset)) {
-      if (is_borrowed_source(frame.file)) continue;
+      if (is_library_header(frame.file)) continue;
       if (frame.line > 0 || !wants_a_line) return frame;
       if (!without_line) without_line = frame;
     }

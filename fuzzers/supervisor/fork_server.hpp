@@ -20,7 +20,7 @@ class ForkServer {
   std::unique_ptr<Process> fork(const WorkerDescriptors& descriptors);
 
  private:
-  std::optional<ForkReceipt> order(const ForkOrder& order);
+  std::optional<ForkReply> ask(const ForkRequest& request);
   std::optional<Process::Ending> reap(pid_t id, bool may_wait);
 
   Module module_;

@@ -6,18 +6,18 @@ namespace shapefuzz {
 
 WorkerReply RemoteRunner::ask(WorkerRequest::Verb verb, const Case& c, const TimeoutPolicy& policy,
                               Coverage* coverage) {
-  const Variants settled = process_variants(*target_.contract, c);
-  auto worker = std::ranges::find(workers_, settled, &Worker::variants);
+  const Variants variants = process_variants(*target_.contract, c);
+  auto worker = std::ranges::find(workers_, variants, &Worker::variants);
   if (worker == workers_.end()) {
     worker = workers_.insert(
-        worker, {settled, std::make_unique<WorkerProcess>(config_, target_.module, Copies::plain,
-                                                          target_.fork_server.get())});
+        worker, {variants, std::make_unique<WorkerProcess>(config_, target_.module, Copies::plain,
+                                                           target_.fork_server.get())});
   }
   WorkerReply reply = worker->process->ask({verb, target_.declaration.name, c}, policy);
   output_ = worker->process->output();
   if (coverage != nullptr) coverage->add(worker->process->status().coverage);
   // If a worker died between calls, a thread that a call left running must have killed it.
-  has_deadly_stragglers_ |= reply.verdict.was_fatal && !worker->process->status().is_in_kernel();
+  has_died_between_calls_ |= reply.verdict.was_fatal && !worker->process->status().is_in_kernel();
   if (ends_its_process(reply.verdict) || worker->process->needs_restart()) {
     retire(*worker->process);
     workers_.erase(worker);
@@ -42,12 +42,13 @@ Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
                                             : WorkerRequest::Verb::run_case,
              c,
              {.timing = timing_,
-              .is_short = options.with_short_timeout,
+              .uses_short_timeout = options.with_short_timeout,
               .allows_warm_up = !options.has_hung,
               .may_skip_case = options.with_short_timeout,
               .has_low_memory_limit = options.has_low_memory_limit,
-              .waits_for_stragglers = target_.kind().traits().waits_for_threads &&
-                                      (has_deadly_stragglers_ || !options.with_short_timeout)})
+              .waits_for_leftover_threads =
+                  target_.kind().traits().waits_for_threads &&
+                  (has_died_between_calls_ || !options.with_short_timeout)})
       .verdict;
 }
 
@@ -62,7 +63,7 @@ std::optional<ExpectedBehavior> RemoteRunner::expect(const Case& c) {
 
 Verdict RemoteRunner::cover(const Case& c, Coverage& coverage) {
   return ask(WorkerRequest::Verb::cover, c,
-             {.timing = timing_, .is_short = true, .may_skip_case = true}, &coverage)
+             {.timing = timing_, .uses_short_timeout = true, .may_skip_case = true}, &coverage)
       .verdict;
 }
 

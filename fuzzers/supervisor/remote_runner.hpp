@@ -65,7 +65,7 @@ class RemoteRunner {
   std::vector<Worker> workers_;
   std::string output_;
   double cpu_seconds_ = 0;
-  bool has_deadly_stragglers_ = false;
+  bool has_died_between_calls_ = false;
 };
 
 }  // namespace shapefuzz

@@ -41,7 +41,8 @@ inline constexpr int64_t suspect_growth_in_bytes = int64_t{128} << 20;
 
 // Returns a failure if the worker is over a limit. The engine holds several copies of the case that
 // it was given, so the memory limit grows with that case's size.
-inline std::optional<Failure> excess_in(const Footprint& footprint, int64_t elements_given) {
+inline std::optional<Failure> find_exceeded_limit(const Footprint& footprint,
+                                                  int64_t elements_given) {
   constexpr int64_t bytes_per_element = 64;
   if (footprint.resident_bytes > max_resident_bytes + bytes_per_element * elements_given)
     return out_of_memory();

@@ -49,7 +49,7 @@ struct TimingModel {
   // A measured first call or warm-up may take longer next time, so this multiple of it is allowed.
   static constexpr double warm_up_margin = 2;
   // What a call may spend once on compiling or tuning. Each real hang costs this much to find.
-  static constexpr double longest_warm_up = 20;
+  static constexpr double max_warm_up_seconds = 20;
 };
 
 }  // namespace shapefuzz

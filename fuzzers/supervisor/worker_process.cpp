@@ -30,17 +30,17 @@ constexpr int max_final_reads = 16;
 constexpr std::size_t kept_output = 1 << 14;
 // The limit on time spent outside the kernel, which must be enough for the oracle on the largest
 // case.
-constexpr double longest_time_outside_kernels = 120;
+constexpr double max_seconds_outside_kernels = 120;
 // The limit on a module's static initializers.
-constexpr double longest_time_to_load = 60;
+constexpr double max_seconds_to_load = 60;
 // How long to wait for threads and processes that a call has left running.
-constexpr double longest_wait_for_stragglers = 0.1;
+constexpr double max_seconds_for_leftover_threads = 0.1;
 // How long to wait for a user's reference, if the case may be skipped.
-constexpr double longest_wait_for_a_reference = 1;
+constexpr double max_seconds_for_reference = 1;
 
 // Throws Error if the output shows an undefined symbol. Functions are bound when they are first
 // called, so a missing one ends the worker in the middle of a call, and would look like a crash.
-void refuse_if_unlinked(const std::string& output) {
+void fail_if_symbol_missing(const std::string& output) {
   constexpr std::string_view marker = "undefined symbol: ";
   const std::size_t found = output.rfind(marker);
   if (found == std::string::npos) return;
@@ -122,7 +122,7 @@ void WorkerProcess::watch_footprint(Watchdog& watchdog, const TimeoutPolicy& pol
   if (is_new_call) watchdog.first_bytes = watchdog.max_bytes = footprint.resident_bytes;
   // Only what earlier calls left behind justifies a restart, so this is checked as a later call
   // starts. Growth during a call is held against that call.
-  const bool is_past_first_call = status_->crossings > 2;
+  const bool is_past_first_call = status_->entries_and_exits > 2;
   needs_restart_ =
       needs_restart_ || (is_new_call && is_past_first_call && should_restart(footprint));
   if (needs_restart_ && policy.may_replace_worker) return drop_case("");
@@ -130,11 +130,11 @@ void WorkerProcess::watch_footprint(Watchdog& watchdog, const TimeoutPolicy& pol
   // A call that is filling memory has not hung. It is left to run into the memory limit.
   constexpr int64_t quick_growth = 2 << 20;
   if (footprint.resident_bytes > watchdog.max_bytes + quick_growth &&
-      (policy.has_low_memory_limit || (!policy.is_short && !config_.timeout)))
+      (policy.has_low_memory_limit || (!policy.uses_short_timeout && !config_.timeout)))
     watchdog.seconds = 0;
   watchdog.max_bytes = std::max(watchdog.max_bytes, footprint.resident_bytes);
 
-  if (!killed_for_) killed_for_ = excess_in(footprint, elements_given_);
+  if (!killed_for_) killed_for_ = find_exceeded_limit(footprint, elements_given_);
   if (policy.has_low_memory_limit && status_->is_in_kernel() && watchdog.has_grown_much())
     killed_for_ = out_of_memory();
 }
@@ -146,41 +146,42 @@ void WorkerProcess::drop_case(const char* why) {
 
 void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
                                    const TimeoutPolicy& policy) {
-  const std::uint64_t crossings = status_->crossings;
+  const std::uint64_t entries_and_exits = status_->entries_and_exits;
   // A long gap between ticks, as when the machine was asleep, is not counted against the call.
   watchdog.seconds += std::min(elapsed, max_seconds_per_tick);
-  if (crossings != watchdog.crossings) watchdog = {.crossings = crossings};
+  if (entries_and_exits != watchdog.entries_and_exits)
+    watchdog = {.entries_and_exits = entries_and_exits};
   const std::uint64_t progress = status_->progress;
-  if (std::exchange(watchdog.progress, progress) != progress && !policy.is_short &&
+  if (std::exchange(watchdog.progress, progress) != progress && !policy.uses_short_timeout &&
       !config_.timeout)
     watchdog.seconds = 0;
   watch_footprint(watchdog, policy);
 
   const bool is_in_reference = status_->is_in_reference;
-  if (is_in_reference && policy.may_skip_case && watchdog.seconds > longest_wait_for_a_reference)
+  if (is_in_reference && policy.may_skip_case && watchdog.seconds > max_seconds_for_reference)
     drop_case("the reference takes too long");
-  const bool is_in_kernel = crossings % 2 == 1 && !is_in_reference;
+  const bool is_in_kernel = entries_and_exits % 2 == 1 && !is_in_reference;
   const TimingModel timing = policy.timing.with(*status_);
   const bool is_repeating = status_->is_repeating;
-  const double predicted = timing.suspect_after(status_->work, crossings == 1);
+  const double predicted = timing.suspect_after(status_->work, entries_and_exits == 1);
   const double warm_up = is_repeating ? 0 : TimingModel::warm_up_margin * timing.warm_up_seconds;
   const double suspect_after = predicted + warm_up;
   const double hung_after =
       config_.timeout.value_or(predicted * TimingModel::hang_factor + warm_up);
-  watchdog.limit = policy.is_short ? std::min(suspect_after, hung_after) : hung_after;
-  if (!policy.is_short && policy.allows_warm_up && !config_.timeout && !is_repeating) {
+  watchdog.limit = policy.uses_short_timeout ? std::min(suspect_after, hung_after) : hung_after;
+  if (!policy.uses_short_timeout && policy.allows_warm_up && !config_.timeout && !is_repeating) {
     if (is_in_kernel && watchdog.seconds > predicted * TimingModel::hang_factor)
       status_->is_overdue = true;
-    watchdog.limit = std::max(watchdog.limit, TimingModel::longest_warm_up);
+    watchdog.limit = std::max(watchdog.limit, TimingModel::max_warm_up_seconds);
   }
   if (is_in_kernel && watchdog.seconds > watchdog.limit) process_->send_signal(hang_signal);
   if (is_in_kernel && watchdog.seconds > watchdog.limit + seconds_to_record_hang)
     killed_for_ = {FailureKind::hang, "the call did not return"};
   if (killed_for_) process_->send_signal(SIGKILL);
-  if (is_loading_ && watchdog.seconds > longest_time_to_load)
-    refuse(fmt::format("it did not return within {} s", longest_time_to_load));
-  if (!is_in_kernel && watchdog.seconds > longest_time_outside_kernels)
-    refuse("it has stopped answering");
+  if (is_loading_ && watchdog.seconds > max_seconds_to_load)
+    fail_outside_kernel(fmt::format("it did not return within {} s", max_seconds_to_load));
+  if (!is_in_kernel && watchdog.seconds > max_seconds_outside_kernels)
+    fail_outside_kernel("it has stopped answering");
   if (is_interrupted()) throw Abandoned();
   if (policy.on_wait)
     policy.on_wait(is_in_kernel && (watchdog.seconds > std::min(suspect_after, hung_after / 2) ||
@@ -189,13 +190,13 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
 
 // Waits briefly for threads and processes that the call left running. Returns false if the worker
 // died meanwhile.
-bool WorkerProcess::outlives_stragglers() {
+bool WorkerProcess::survives_leftover_threads() {
   for (const Stopwatch waited;;) {
     const int64_t tasks = footprint_of(process_->id()).tasks;
     // A thread that ends the process is gone a moment before the channel closes.
     if (status_->crash.state != CrashRecord::State::none || process_->has_ended()) return false;
     // Tasks that outlast the wait are taken for a thread pool, and are not waited for again.
-    if (tasks <= lasting_tasks_ || waited.seconds() > longest_wait_for_stragglers) {
+    if (tasks <= lasting_tasks_ || waited.seconds() > max_seconds_for_leftover_threads) {
       lasting_tasks_ = tasks;
       return true;
     }
@@ -209,7 +210,7 @@ WorkerReply WorkerProcess::ask(const WorkerRequest& request, const TimeoutPolicy
   is_loading_ = request.verb == WorkerRequest::Verb::list;
   elements_given_ = request.c ? request.c->input_elements() : 0;
   send(channel_.number(), request);
-  Watchdog watchdog{.crossings = status_->crossings};
+  Watchdog watchdog{.entries_and_exits = status_->entries_and_exits};
   for (Stopwatch tick;;) {
     const bool is_hung_up = channel_.number() < 0;
     if (wait_for_reply(is_hung_up ? 1 : tick_milliseconds)) {
@@ -229,7 +230,7 @@ WorkerReply WorkerProcess::ask(const WorkerRequest& request, const TimeoutPolicy
 }
 
 WorkerReply WorkerProcess::accept(WorkerReply reply, const TimeoutPolicy& policy) {
-  if (policy.waits_for_stragglers && !outlives_stragglers()) return report_death({});
+  if (policy.waits_for_leftover_threads && !survives_leftover_threads()) return report_death({});
   // The worker may have replied just as it was being killed.
   needs_restart_ = needs_restart_ || killed_for_ || dropped_for_;
   if (since_footprint_.seconds() > tick_seconds) {
@@ -240,9 +241,9 @@ WorkerReply WorkerProcess::accept(WorkerReply reply, const TimeoutPolicy& policy
   return reply;
 }
 
-void WorkerProcess::refuse(const std::string& what) const {
+void WorkerProcess::fail_outside_kernel(const std::string& what) const {
   constexpr std::size_t shown_output = 2000;
-  fail("{}: {}\n{}", culprit_outside_kernels(is_loading_, status_->is_in_reference), what,
+  fail("{}: {}\n{}", error_prefix_outside_kernels(is_loading_, status_->is_in_reference), what,
        output_.substr(output_.size() - std::min(output_.size(), shown_output)));
 }
 
@@ -258,9 +259,9 @@ Failure WorkerProcess::unrecorded_failure(const Process::Ending& ending) const {
       : is_between_calls && ending.exit_code == 0 && !is_loading_
           ? "closed descriptors that it had not opened, or left a thread that ended the process"
           : fmt::format("the process exited with status {}", ending.exit_code)});
-  if (is_between_calls && (status_->crossings == 0 || status_->is_in_reference ||
+  if (is_between_calls && (status_->entries_and_exits == 0 || status_->is_in_reference ||
                            (ending.signal == SIGKILL && !killed_for_)))
-    refuse(failure.message);
+    fail_outside_kernel(failure.message);
   return failure;
 }
 
@@ -275,7 +276,7 @@ WorkerReply WorkerProcess::report_death(const Watchdog& watchdog) {
     return {.verdict = {.outcome = Outcome::discarded, .was_fatal = true, .note = *dropped_for_}};
   const CrashRecord& crash = status_->crash;
   if (crash.state == CrashRecord::State::error || ending.exit_code == linker_failure_status)
-    refuse_if_unlinked(output_ + crash.message.data());
+    fail_if_symbol_missing(output_ + crash.message.data());
 
   Failure failure = crash.state == CrashRecord::State::none
                         ? unrecorded_failure(ending)

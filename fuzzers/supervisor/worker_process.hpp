@@ -20,7 +20,7 @@ struct TimeoutPolicy {
   TimingModel timing;
   // Whether a call counts as hung as soon as it is suspected. This saves time once the target is
   // known to hang.
-  bool is_short = false;
+  bool uses_short_timeout = false;
   // Whether an overdue call gets extra time, in case it is only compiling or tuning.
   bool allows_warm_up = true;
   // Whether to give up on a case for which a user's reference is slow.
@@ -31,7 +31,7 @@ struct TimeoutPolicy {
   // Whether to kill a worker that needs a restart, and drop the case that it is running.
   bool may_replace_worker = false;
   // Whether to wait a little for threads that a call has left running, since they may yet crash.
-  bool waits_for_stragglers = false;
+  bool waits_for_leftover_threads = false;
   // Called some fifty times a second while waiting. It may throw Abandoned.
   std::function<void(bool is_call_suspect)> on_wait;
 };
@@ -63,7 +63,7 @@ class WorkerProcess {
  private:
   // Tracks the time and memory of one call of the code under test, or of one gap between calls.
   struct Watchdog {
-    std::uint64_t crossings = 0;
+    std::uint64_t entries_and_exits = 0;
     std::uint64_t progress = 0;
     double seconds = 0;
     double limit = 0;
@@ -78,10 +78,10 @@ class WorkerProcess {
   void check_timeouts(Watchdog& watchdog, double elapsed, const TimeoutPolicy& policy);
   void watch_footprint(Watchdog& watchdog, const TimeoutPolicy& policy);
   void drop_case(const char* why);
-  bool outlives_stragglers();
+  bool survives_leftover_threads();
   WorkerReply accept(WorkerReply reply, const TimeoutPolicy& policy);
   // Throws Error for something that went wrong outside any kernel.
-  [[noreturn]] void refuse(const std::string& what) const;
+  [[noreturn]] void fail_outside_kernel(const std::string& what) const;
   Failure unrecorded_failure(const Process::Ending& ending) const;
   WorkerReply report_death(const Watchdog& watchdog);
 

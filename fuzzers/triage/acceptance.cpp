@@ -42,10 +42,10 @@ std::vector<Scope> scopes_to_accept(const Contract& contract, const TriagedFailu
   scope.symptom.log.clear();
   if (!is_about_outputs(scope.symptom.kind)) return {scope};
 
-  const double least = repeats >= enough_repeats ? 0
-                       : is_minor(scope.symptom) ? min_severe_error
-                                                 : 1;
-  scope.symptom.error = std::clamp(error_margin * symptom.largest_error, least, 1.0);
+  const double min_error = repeats >= enough_repeats ? 0
+                           : is_minor(scope.symptom) ? min_severe_error
+                                                     : 1;
+  scope.symptom.error = std::clamp(error_margin * symptom.largest_error, min_error, 1.0);
   if (scope.symptom.kind != FailureKind::precision || is_minor(symptom.finding.failure) ||
       scope.region.is_always() || symptom.mapper.check().is_exact())
     return {scope};

@@ -80,7 +80,7 @@ std::vector<std::string> record_baseline(RemoteRunner& runner, const Finding& fi
     BaselineEntry entry = baseline_entry_of(c);
     if (!tried.insert(entry.stored_case).second) continue;
     work_left -= work_of(contract, c) + work_per_call;
-    const Verdict verdict = runner.run_case(c, probing_for(finding.failure));
+    const Verdict verdict = runner.run_case(c, probe_options_for(finding.failure));
     if (ends_its_process(verdict) && --crashes_left < -max_crashes) break;
     if (verdict.has_failed()) {
       if (!is_about_outputs(verdict.failure.kind) || !any_covers(matchers, verdict.failure, c))
@@ -121,7 +121,7 @@ std::vector<BaselineCheck> check_baselines(RemoteRunner& runner,
       Case c = case_of(entry, "the baseline of " + finding->id);
       // The signature may have been narrowed since.
       if (find_violation_in_saved(contract, c)) continue;
-      Verdict verdict = runner.run_case(c, probing_for(finding->failure));
+      Verdict verdict = runner.run_case(c, probe_options_for(finding->failure));
       BaselineOutcome& allowed = worst[entry.stored_case];
       const auto is_worse = [&](const Verdict& now) {
         return now.has_failed() && outcome_of(now.failure).is_worse_than(allowed);

@@ -27,14 +27,14 @@ std::string call_text(const Contract& contract, const Case& c) {
   std::vector<std::string> symbols;
   for (const auto& [name, value] : c.symbols)
     symbols.push_back(fmt::format("{} = {}", name.view(), value));
-  std::string options = c.variant(in_place_variant) != 0 ? ", in place" : "";
+  std::string variants = c.variant(in_place_variant) != 0 ? ", in place" : "";
   for (const VariantSpec& spec : contract.signature().variants) {
     const Attribute& value = *c.variants.find(spec.name);
     if (value != spec.values.front())
-      options += fmt::format(", {}={}", spec.name.view(), to_text(value));
+      variants += fmt::format(", {}={}", spec.name.view(), to_text(value));
   }
   return c.op.str() + (settings.empty() ? "" : "(" + join(settings) + ")") +
-         (symbols.empty() ? "" : " with " + join(symbols)) + options;
+         (symbols.empty() ? "" : " with " + join(symbols)) + variants;
 }
 
 TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t outputs) {

@@ -22,10 +22,10 @@ constexpr int max_regions_per_symptom = 3;
 // A rule is revised when a failure turns up outside it. The first few revisions may run new cases,
 // the next only relearn from the cases already seen, and the rest just widen the rule, so that the
 // revisions come to an end.
-constexpr int max_redraws_with_cases = 3;
-constexpr int max_redraws_by_learning = 10;
+constexpr int max_revisions_with_cases = 3;
+constexpr int max_revisions_by_learning = 10;
 // How often a rule may be relearned because a case passed where a crash was expected.
-constexpr int max_refutations = 3;
+constexpr int max_revisions_for_passes = 3;
 
 // Avoiding a crash that has no region means avoiding every case, so such a crash is first tolerated
 // this many times.
@@ -89,67 +89,68 @@ void FindingSet::update_matcher(Symptom& symptom) const {
 // is new. A symptom qualifies if it identifies its cause or is a hang. It also qualifies if its
 // rule is inexact and it either depends on luck or has too many regions already. An accepted
 // symptom is never revised.
-FindingSet::Symptom* FindingSet::redrawable_for(const Failure& failure) {
+FindingSet::Symptom* FindingSet::revisable_symptom_for(const Failure& failure) {
   int regions = 0;
   for (Symptom& symptom : symptoms_) {
     if (symptom.is_accepted || !symptom.matcher->covers_symptom(failure)) continue;
     const Failure& own = symptom.finding.failure;
     const bool is_alike = !is_more_severe(own, failure);
-    const bool is_luck = is_minor(own) || symptom.mapper.depends_on_data();
+    const bool depends_on_luck = is_minor(own) || symptom.mapper.depends_on_data();
     if (identifies_cause(own) || is_hang(own) ||
-        (is_alike && is_luck && !symptom.mapper.check().is_exact()) ||
+        (is_alike && depends_on_luck && !symptom.mapper.check().is_exact()) ||
         (is_alike && ++regions >= max_regions_per_symptom && !symptom.mapper.check().is_exact()))
       return &symptom;
   }
   return nullptr;
 }
 
-void FindingSet::redraw(RemoteRunner& runner, Symptom& symptom, const Case& c) {
-  if (++symptom.redraws <= max_redraws_with_cases && symptom.is_fatal) {
+void FindingSet::revise_rule(RemoteRunner& runner, Symptom& symptom, const Case& c) {
+  if (++symptom.revisions <= max_revisions_with_cases && symptom.is_fatal) {
     symptom.mapper.relearn_after(c, {Observation::What::failure, 1}, observer_for(runner, symptom));
-  } else if (symptom.redraws <= max_redraws_by_learning) {
+  } else if (symptom.revisions <= max_revisions_by_learning) {
     symptom.mapper.add_failure(c);
   }
   if (!symptom.mapper.contains(c)) symptom.mapper.widen_to(c);
-  symptom.state_rule();
+  symptom.copy_rule_to_finding();
   update_matcher(symptom);
 }
 
 // Attributes the failure to a known symptom if it can, and returns false if the failure is new.
 // Other failures that turn up while an accepted finding is examined are added to `to_triage`.
-bool FindingSet::absorb(RemoteRunner& runner, const FailingCase& failing,
-                        std::deque<FailingCase>& pending) {
-  const Failure& failure = failing.verdict.failure;
+bool FindingSet::attribute_to_known(RemoteRunner& runner, const FailingCase& failing_case,
+                                    std::deque<FailingCase>& to_triage) {
+  const Failure& failure = failing_case.verdict.failure;
   for (Symptom& symptom : symptoms_) {
-    if (!symptom.matcher->covers(failure, failing.c)) continue;
+    if (!symptom.matcher->covers(failure, failing_case.c)) continue;
     ++symptom.repeats;
     symptom.largest_error = std::max(symptom.largest_error, failure.error);
     // The rule of an accepted symptom only steers the search away from crashes.
-    if (symptom.is_accepted && failing.verdict.was_fatal && !symptom.mapper.contains(failing.c))
-      ++symptom.redraws <= max_redraws_by_learning ? symptom.mapper.add_failure(failing.c)
-                                                   : symptom.mapper.widen_to(failing.c);
+    if (symptom.is_accepted && failing_case.verdict.was_fatal &&
+        !symptom.mapper.contains(failing_case.c))
+      ++symptom.revisions <= max_revisions_by_learning ? symptom.mapper.add_failure(failing_case.c)
+                                                       : symptom.mapper.widen_to(failing_case.c);
     return true;
   }
   for (const Accepted& accepted : accepted_) {
-    if (!accepted.matcher.covers(failure, failing.c)) continue;
-    add_accepted(runner, accepted, failing);
+    if (!accepted.matcher.covers(failure, failing_case.c)) continue;
+    add_accepted(runner, accepted, failing_case);
     std::ranges::move(std::exchange(symptoms_.back().other_failures, {}),
-                      std::back_inserter(pending));
+                      std::back_inserter(to_triage));
     return true;
   }
   // Once a target has hung, searches use the short timeout, so a hang must be confirmed with the
   // full one.
-  if (is_hang(failure) && has_failure(is_hang) && !runner.run_case(failing.c, {}).has_failed())
+  if (is_hang(failure) && has_failure(is_hang) && !runner.run_case(failing_case.c, {}).has_failed())
     return true;
-  Symptom* symptom = redrawable_for(failure);
+  Symptom* symptom = revisable_symptom_for(failure);
   if (symptom == nullptr) return false;
   symptom->largest_error = std::max(symptom->largest_error, failure.error);
-  redraw(runner, *symptom, failing.c);
+  revise_rule(runner, *symptom, failing_case.c);
   return true;
 }
 
 void FindingSet::add_accepted(RemoteRunner& runner, const Accepted& accepted,
-                              const FailingCase& failing) {
+                              const FailingCase& failing_case) {
   const Finding& known = *accepted.finding;
   const auto is_elsewhere = [&](const Failure& failure, const Case& c) {
     return !accepted.matcher.covers(failure, c);
@@ -157,27 +158,29 @@ void FindingSet::add_accepted(RemoteRunner& runner, const Accepted& accepted,
   // If the accepted finding's own case still fails, it is reported, which saves shrinking another.
   FailingCase own{known.smallest};
   if (!own.c.op.empty() && !find_violation_in_saved(*target_.contract, own.c))
-    own.verdict = runner.run_case(own.c, probing_for(known.failure));
-  const bool is_recalled = own.verdict.has_failed() && !is_elsewhere(own.verdict.failure, own.c);
-  Symptom& added = symptoms_.emplace_back(Symptom{
-      is_recalled ? replay_failure(runner, own) : shrink_failure(runner, failing, is_elsewhere)});
+    own.verdict = runner.run_case(own.c, probe_options_for(known.failure));
+  const bool still_fails = own.verdict.has_failed() && !is_elsewhere(own.verdict.failure, own.c);
+  Symptom& added = symptoms_.emplace_back(
+      Symptom{still_fails ? replay_failure(runner, own)
+                          : shrink_failure(runner, failing_case, is_elsewhere)});
   added.matcher = accepted.matcher;
   added.is_accepted = true;
   added.group = std::ranges::find(groups_, &known, &Group::earlier) - groups_.begin();
   if (added.group == groups_.size()) groups_.push_back({known.id, &known, symptoms_.size() - 1});
-  if (is_recalled) groups_[added.group].head = symptoms_.size() - 1;
+  if (still_fails) groups_[added.group].head = symptoms_.size() - 1;
   if (!added.is_fatal || !added.is_repeatable()) return;
 
   // The search needs to know where the process ends, which may be in a small part of the scope.
   added.mapper.explore(observer_for(runner, added));
 }
 
-void FindingSet::triage(RemoteRunner& runner, FailingCase failing, double cpu_seconds) {
-  std::deque<FailingCase> pending = {std::move(failing)};
-  for (int followed = 0; !pending.empty() && followed < max_triages_per_failure && !is_full();
-       pending.pop_front()) {
-    const FailingCase& next = pending.front();
-    if (absorb(runner, next, pending)) continue;
+void FindingSet::triage(RemoteRunner& runner, FailingCase failing_case, double cpu_seconds) {
+  std::deque<FailingCase> to_triage = {std::move(failing_case)};
+  for (int triaged_count = 0;
+       !to_triage.empty() && triaged_count < max_triages_per_failure && !is_full();
+       to_triage.pop_front()) {
+    const FailingCase& next = to_triage.front();
+    if (attribute_to_known(runner, next, to_triage)) continue;
     if (!unshrunk_) {
       Finding seen{.id = fmt::format("{}-{:04x}-unshrunk", target_.name,
                                      stable_hash(next.verdict.failure.message) & 0xffff),
@@ -193,19 +196,19 @@ void FindingSet::triage(RemoteRunner& runner, FailingCase failing, double cpu_se
     TriagedFailure triaged = shrink_failure(runner, next, taken_apart_from(nullptr));
     // A failure that turned up during triage may be due to the cases that ran before it. If it does
     // not replay it is dropped, and if it is real the search will find it again.
-    if (followed++ > 0 && triaged.finding.failed_replays == 0) continue;
+    if (triaged_count++ > 0 && triaged.finding.failed_replays == 0) continue;
     map_region(triaged, runner, taken_apart_from(nullptr));
     triaged.finding.cpu_seconds_to_find = cpu_seconds;
-    std::ranges::move(std::exchange(triaged.other_failures, {}), std::back_inserter(pending));
+    std::ranges::move(std::exchange(triaged.other_failures, {}), std::back_inserter(to_triage));
     for (Case& stray : triaged.mapper.take_unrelated_failures()) {
-      Verdict verdict = runner.run_case(stray, probing_for(next.verdict.failure));
-      if (verdict.has_failed()) pending.push_back({std::move(stray), std::move(verdict)});
+      Verdict verdict = runner.run_case(stray, probe_options_for(next.verdict.failure));
+      if (verdict.has_failed()) to_triage.push_back({std::move(stray), std::move(verdict)});
     }
     add_new(std::move(triaged));
     if (listener_.stops_at_first) break;
     // Shrinking may have crossed into another fault's region. The original failure is then still
     // unexplained, and is queued again.
-    if (!is_taken(next.verdict.failure, next.c)) pending.push_back(next);
+    if (!is_taken(next.verdict.failure, next.c)) to_triage.push_back(next);
 
     // The announcement waits if a queued failure may be a more severe symptom of the same finding.
     const auto is_more_severe_case = [&](const FailingCase& other) {
@@ -213,7 +216,7 @@ void FindingSet::triage(RemoteRunner& runner, FailingCase failing, double cpu_se
       return is_more_severe(other.verdict.failure, added) ||
              (is_fatal(other.verdict.failure.kind) && !is_fatal(added.kind));
     };
-    if (std::none_of(pending.begin() + 1, pending.end(), is_more_severe_case)) announce();
+    if (std::none_of(to_triage.begin() + 1, to_triage.end(), is_more_severe_case)) announce();
   }
   announce();
   if (unshrunk_) listener_.on_replaced(*std::exchange(unshrunk_, std::nullopt));
@@ -263,7 +266,7 @@ void FindingSet::check_baselines(RemoteRunner& runner) {
   std::vector<const Finding*> known;
   std::ranges::copy_if(earlier_, std::back_inserter(known), &Finding::is_known);
   for (BaselineCheck& check : shapefuzz::check_baselines(runner, known)) {
-    for (FailingCase& failing : check.others) triage(runner, std::move(failing), 0);
+    for (FailingCase& failing_case : check.others) triage(runner, std::move(failing_case), 0);
     if (!check.worse || is_full()) continue;
     // The case is not shrunk, since that would lead back to the accepted fault. The new finding has
     // the accepted one's scopes, with the baseline as the kernel now behaves.
@@ -288,15 +291,16 @@ void FindingSet::check_baselines(RemoteRunner& runner) {
   }
 }
 
-void FindingSet::recall(RemoteRunner& runner, const Finding& earlier, const FailingCase& failing) {
+void FindingSet::add_still_failing(RemoteRunner& runner, const Finding& earlier,
+                                   const FailingCase& failing_case) {
   for (const Accepted& accepted : accepted_) {
     if (accepted.finding != &earlier ||
-        !accepted.matcher.covers(failing.verdict.failure, failing.c))
+        !accepted.matcher.covers(failing_case.verdict.failure, failing_case.c))
       continue;
-    add_accepted(runner, accepted, failing);
+    add_accepted(runner, accepted, failing_case);
     return announce();
   }
-  triage(runner, failing, 0);
+  triage(runner, failing_case, 0);
 }
 
 void FindingSet::add_repeats(std::size_t index, const Repeats& repeats) {
@@ -306,13 +310,13 @@ void FindingSet::add_repeats(std::size_t index, const Repeats& repeats) {
   symptom.largest_error = std::max(symptom.largest_error, repeats.largest_error);
 }
 
-void FindingSet::refute(RemoteRunner& runner, std::size_t index, const Case& c) {
+void FindingSet::relearn_after_pass(RemoteRunner& runner, std::size_t index, const Case& c) {
   SHAPEFUZZ_ASSERT(index < symptoms_.size());
   Symptom& symptom = symptoms_[index];
-  ++symptom.refutations;
+  ++symptom.revisions_for_passes;
   symptom.mapper.relearn_after(c, {Observation::What::pass}, observer_for(runner, symptom));
   if (symptom.is_accepted) return;
-  symptom.state_rule();
+  symptom.copy_rule_to_finding();
   update_matcher(symptom);
 }
 
@@ -325,9 +329,9 @@ void FindingSet::finish(RemoteRunner& runner) {
     bool is_exact = true;
     for (Symptom& symptom : symptoms_) {
       if (symptom.group != index) continue;
-      if (symptom.redraws > 0 && symptom.is_repeatable()) {
+      if (symptom.revisions > 0 && symptom.is_repeatable()) {
         symptom.mapper.verify(observer_for(runner, symptom));
-        symptom.state_rule();
+        symptom.copy_rule_to_finding();
         update_matcher(symptom);
       }
       for (Scope& scope : scopes_to_accept(*target_.contract, symptom, symptom.repeats)) {
@@ -408,7 +412,7 @@ bool FindingSet::is_full() const {
 std::vector<KnownRegion> FindingSet::known_regions(bool has_time_limit) const {
   std::vector<KnownRegion> all;
   for (const Symptom& symptom : symptoms_) {
-    KnownRegion& known_regions = all.emplace_back(symptom.matcher->scope());
+    KnownRegion& region = all.emplace_back(symptom.matcher->scope());
     // A fault that needs earlier calls, or luck, has no region, so it is avoided only if it keeps
     // recurring.
     if (!symptom.is_fatal ||
@@ -421,11 +425,10 @@ std::vector<KnownRegion> FindingSet::known_regions(bool has_time_limit) const {
         (is_slow_to_show(symptom.finding.failure) ? slow_failure_factor : 1) *
         std::pow(has_time_limit ? backoff_with_time_limit : backoff_without_time_limit,
                  symptom.repeats);
-    known_regions.avoided = symptom.mapper.rule();
-    known_regions.work_between_samples =
-        static_cast<int64_t>(std::min(work, max_work_between_samples));
-    known_regions.is_open_to_refuting =
-        symptom.is_repeatable() && symptom.refutations < max_refutations;
+    region.avoided = symptom.mapper.rule();
+    region.work_between_samples = static_cast<int64_t>(std::min(work, max_work_between_samples));
+    region.stops_on_pass =
+        symptom.is_repeatable() && symptom.revisions_for_passes < max_revisions_for_passes;
   }
   return all;
 }

@@ -29,18 +29,19 @@ class FindingSet {
 
   // Attributes the failure to a finding, making a new one if needed, and does the same for other
   // failures that turn up on the way. `cpu_seconds` is the time spent on the target so far.
-  void triage(RemoteRunner& runner, FailingCase failing, double cpu_seconds);
+  void triage(RemoteRunner& runner, FailingCase failing_case, double cpu_seconds);
 
   // Runs the baselines of the known findings, and makes a finding of each that has become worse.
   void check_baselines(RemoteRunner& runner);
 
   // Records that an earlier finding's own case still fails.
-  void recall(RemoteRunner& runner, const Finding& earlier, const FailingCase& failing);
+  void add_still_failing(RemoteRunner& runner, const Finding& earlier,
+                         const FailingCase& failing_case);
 
   // These take what a search saw in the region at `index` of known_regions: the failures that it
   // counted there, or a case that passed where the process was expected to end.
   void add_repeats(std::size_t index, const Repeats& repeats);
-  void refute(RemoteRunner& runner, std::size_t index, const Case& c);
+  void relearn_after_pass(RemoteRunner& runner, std::size_t index, const Case& c);
 
   // After the last search: gives each new finding its final scopes, and a baseline.
   void finish(RemoteRunner& runner);
@@ -65,8 +66,8 @@ class FindingSet {
     bool is_accepted = false;
     int64_t repeats = 0;
     // How often its rule has been revised for a failure outside it, and for a pass inside it.
-    int redraws = 0;
-    int refutations = 0;
+    int revisions = 0;
+    int revisions_for_passes = 0;
   };
 
   // The symptoms that are reported as one finding.
@@ -89,14 +90,16 @@ class FindingSet {
     Matcher matcher;
   };
 
-  bool absorb(RemoteRunner& runner, const FailingCase& failing, std::deque<FailingCase>& pending);
+  bool attribute_to_known(RemoteRunner& runner, const FailingCase& failing_case,
+                          std::deque<FailingCase>& to_triage);
   bool is_taken(const Failure& failure, const Case& c, const Symptom* apart_from = nullptr) const;
   IsTaken taken_apart_from(const Symptom* symptom) const;
   Observe observer_for(RemoteRunner& runner, Symptom& symptom) const;
-  Symptom* redrawable_for(const Failure& failure);
-  void redraw(RemoteRunner& runner, Symptom& symptom, const Case& c);
+  Symptom* revisable_symptom_for(const Failure& failure);
+  void revise_rule(RemoteRunner& runner, Symptom& symptom, const Case& c);
   void update_matcher(Symptom& symptom) const;
-  void add_accepted(RemoteRunner& runner, const Accepted& accepted, const FailingCase& failing);
+  void add_accepted(RemoteRunner& runner, const Accepted& accepted,
+                    const FailingCase& failing_case);
   void add_new(TriagedFailure triaged);
   Group new_group(std::size_t symptom) const;
   std::string unused_id(const std::string& stem) const;

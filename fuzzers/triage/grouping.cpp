@@ -43,7 +43,7 @@ bool is_on_invalid_case(const Finding& finding) {
 
 // Whether two failures on invalid cases come from the same missing check. A kernel that does not
 // refuse an invalid case may crash in any way, or return, so the symptoms need not match.
-bool lack_one_check(const Contract& contract, const Finding& a, const Finding& b) {
+bool share_missing_check(const Contract& contract, const Finding& a, const Finding& b) {
   const auto flaw_of = [&](const Finding& finding) -> std::string_view {
     return contract.op().infer(finding.smallest).validity.why;
   };
@@ -75,7 +75,7 @@ bool are_one_finding(const Contract& contract, const TriagedFailure& earlier,
   // A missing check and a mistake on valid input are two faults, even if their regions touch.
   const bool is_invalid = is_on_invalid_case(earlier.finding);
   if (is_invalid != is_on_invalid_case(later.finding)) return false;
-  if (is_invalid && lack_one_check(contract, earlier.finding, later.finding)) return true;
+  if (is_invalid && share_missing_check(contract, earlier.finding, later.finding)) return true;
   if (!earlier.finding.rule || !later.finding.rule) return false;
   // A rule may extend over cases on which the other failure struck first and hid this one. If both
   // failures identify a cause, their rules must overlap without counting those cases.

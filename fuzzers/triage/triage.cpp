@@ -26,7 +26,8 @@ constexpr int tries_if_flaky = 3;
 // These limit the memory taken by the candidates that are saved for the RegionMapper.
 constexpr int64_t max_saved_elements = 10'000;
 constexpr std::size_t max_saved_candidates = 200;
-// The cost of an observation that ends the process, in restarts, if it also takes a long wait.
+// An observation that ends the process costs one restart, or this many if it also takes a long
+// wait.
 constexpr int slow_observation_cost = 4;
 
 // Whether a failure counts as the one whose region is sought.
@@ -66,34 +67,34 @@ Observation observation_of(const Verdict& verdict, const Failure& sought, bool i
   return {has_returned && could_have_failed ? pass : nothing, cost};
 }
 
-void keep_if_new(std::vector<FailingCase>& pending, const Case& c, const Verdict& verdict) {
-  const auto is_alike = [&](const FailingCase& failing) {
-    return is_same_symptom(failing.verdict.failure, verdict.failure) &&
-           !is_more_severe(verdict.failure, failing.verdict.failure);
+void keep_if_new(std::vector<FailingCase>& others, const Case& c, const Verdict& verdict) {
+  const auto is_alike = [&](const FailingCase& failing_case) {
+    return is_same_symptom(failing_case.verdict.failure, verdict.failure) &&
+           !is_more_severe(verdict.failure, failing_case.verdict.failure);
   };
   // These cases run with the short timeout, so a hang is only a suspicion.
-  if (verdict.failure.kind != FailureKind::hang && pending.size() < max_other_failures &&
-      std::ranges::none_of(pending, is_alike))
-    pending.push_back({c, verdict});
+  if (verdict.failure.kind != FailureKind::hang && others.size() < max_other_failures &&
+      std::ranges::none_of(others, is_alike))
+    others.push_back({c, verdict});
 }
 
 class Triage {
  public:
-  Triage(RemoteRunner& runner, const FailingCase& failing, IsTaken is_taken)
+  Triage(RemoteRunner& runner, const FailingCase& failing_case, IsTaken is_taken)
       : runner_(runner),
         contract_(*runner.target().contract),
-        failing_(failing),
+        original_(failing_case),
         is_taken_(std::move(is_taken)),
-        failure_(failing.verdict.failure) {}
+        failure_(failing_case.verdict.failure) {}
 
-  TriagedFailure shrink_it() {
-    Finding finding{.smallest = failing_.c, .replays = replays_if_flaky};
+  TriagedFailure shrink_and_describe() {
+    Finding finding{.smallest = original_.c, .replays = replays_if_flaky};
     if (reproduce(finding.smallest)) shrink_and_confirm(finding);
     return conclude(std::move(finding));
   }
 
-  TriagedFailure replay_it() {
-    Finding finding{.smallest = failing_.c};
+  TriagedFailure replay_and_describe() {
+    Finding finding{.smallest = original_.c};
     confirm(finding);
     return conclude(std::move(finding));
   }
@@ -107,11 +108,11 @@ class Triage {
 
   TriagedFailure conclude(Finding finding) {
     finding.failure = failure_;
-    describe(finding, runner_, failing_.c);
-    const RegionMapper mapper(contract_, finding.smallest, failing_.choices, failure_.kind);
-    TriagedFailure triaged{std::move(finding), mapper, failing_.verdict.was_fatal,
+    describe(finding, runner_, original_.c);
+    const RegionMapper mapper(contract_, finding.smallest, original_.choices, failure_.kind);
+    TriagedFailure triaged{std::move(finding), mapper, original_.verdict.was_fatal,
                            std::move(other_failures_),
-                           std::max(failure_.error, failing_.verdict.failure.error)};
+                           std::max(failure_.error, original_.verdict.failure.error)};
     if (triaged.is_repeatable()) {
       for (const auto& [c, observation] : seen_) triaged.mapper.note(c, observation);
       if (is_about_outputs(failure_.kind))
@@ -135,8 +136,8 @@ class Triage {
       return has_failed && fails_afresh();
     };
     if (fails_afresh()) return true;
-    if (!failing_.history.empty()) {
-      const std::vector<Case> own = std::exchange(c.earlier, failing_.history);
+    if (!original_.history.empty()) {
+      const std::vector<Case> own = std::exchange(c.earlier, original_.history);
       if (fails_twice()) return true;
       c.earlier = own;
     }
@@ -147,8 +148,8 @@ class Triage {
     // Try each earlier call alone. The search ran two copies of the kernel, so the whole history
     // may not leave the same state here.
     const std::vector<Case> own = c.earlier;
-    for (auto call = failing_.history.rbegin();
-         call != failing_.history.rend() && !is_hang(failure_) && !is_late(); ++call) {
+    for (auto call = original_.history.rbegin();
+         call != original_.history.rend() && !is_hang(failure_) && !is_late(); ++call) {
       c.earlier = {*call};
       if (fails_twice()) return true;
     }
@@ -169,13 +170,13 @@ class Triage {
   }
 
   bool still_fails(const Case& candidate, bool in_fresh_process) {
-    RemoteRunner::RunOptions options = probing_for(failure_);
+    RemoteRunner::RunOptions options = probe_options_for(failure_);
     options.in_fresh_process = in_fresh_process;
     const Verdict verdict = runner_.run_case(candidate, options);
     if (verdict.has_failed() && is_taken_(verdict.failure, candidate)) return false;
     // Crashes are costly to observe, so those seen while shrinking are saved for the RegionMapper.
     // Wrong outputs are not, because shrinking simplifies values, which can hide a wrong answer.
-    if (failing_.verdict.was_fatal && candidate.input_elements() < max_saved_elements &&
+    if (original_.verdict.was_fatal && candidate.input_elements() < max_saved_elements &&
         seen_.size() < max_saved_candidates)
       seen_.emplace_back(candidate, observation_of(verdict, failure_, true));
     if (!verdict.has_failed()) return false;
@@ -191,13 +192,13 @@ class Triage {
       }
       return false;
     };
-    Case smallest = shrink(contract_, c, failing_.choices, {fails, [&] { return is_late(); }});
+    Case smallest = shrink(contract_, c, original_.choices, {fails, [&] { return is_late(); }});
     if (failure_.kind != FailureKind::unwritten) return smallest;
     // Fresh memory often holds zeros. If zero were the right answer, the reproducer could pass
     // although the output is never written, so nonzero inputs are preferred.
-    Case telling = with_floats_edited(contract_, smallest,
-                                      [](double value, int64_t) { return value == 0 ? 1 : value; });
-    return fails(telling) ? telling : smallest;
+    Case without_zeros = with_floats_edited(
+        contract_, smallest, [](double value, int64_t) { return value == 0 ? 1 : value; });
+    return fails(without_zeros) ? without_zeros : smallest;
   }
 
   // Replays the finding's case in fresh processes, and returns whether it failed at least once.
@@ -216,13 +217,13 @@ class Triage {
         finding.replays = replays_if_flaky;
       }
     }
-    if (finding.failed_replays == 0) failure_ = failing_.verdict.failure;
+    if (finding.failed_replays == 0) failure_ = original_.verdict.failure;
     return finding.failed_replays > 0;
   }
 
   RemoteRunner& runner_;
   const Contract& contract_;
-  const FailingCase& failing_;
+  const FailingCase& original_;
   IsTaken is_taken_;
   const Stopwatch stopwatch_;
   Failure failure_;
@@ -237,7 +238,7 @@ bool is_slow_to_show(const Failure& failure) {
   return failure.kind == FailureKind::hang || is_out_of_memory(failure);
 }
 
-RemoteRunner::RunOptions probing_for(const Failure& failure) {
+RemoteRunner::RunOptions probe_options_for(const Failure& failure) {
   return {.with_short_timeout = true,
           .only_for_launch_limits = failure.kind == FailureKind::launch,
           .has_low_memory_limit = is_out_of_memory(failure),
@@ -251,7 +252,7 @@ Observe TriagedFailure::observer(RemoteRunner& runner, IsTaken is_taken) {
           stopwatch = Stopwatch()](const Case& c) {
     if (stopwatch.seconds() > max_seconds_to_map)
       return Observation{.cost = Observation::out_of_time_cost};
-    const Verdict verdict = runner.run_case(c, probing_for(finding.failure));
+    const Verdict verdict = runner.run_case(c, probe_options_for(finding.failure));
     Observation observation = observation_of(verdict, finding.failure, is_fatal);
     observation.cost *= restart_cost;
     if (!verdict.has_failed()) return observation;
@@ -268,19 +269,19 @@ Observe TriagedFailure::observer(RemoteRunner& runner, IsTaken is_taken) {
   };
 }
 
-void TriagedFailure::state_rule() {
+void TriagedFailure::copy_rule_to_finding() {
   finding.rule = mapper.is_worth_reporting() ? std::optional(mapper.rule()) : std::nullopt;
   finding.rule_check = mapper.check();
   finding.shapes = mapper.map();
 }
 
-TriagedFailure shrink_failure(RemoteRunner& runner, const FailingCase& failing,
+TriagedFailure shrink_failure(RemoteRunner& runner, const FailingCase& failing_case,
                               const IsTaken& is_taken) {
-  return Triage(runner, failing, is_taken).shrink_it();
+  return Triage(runner, failing_case, is_taken).shrink_and_describe();
 }
 
-TriagedFailure replay_failure(RemoteRunner& runner, const FailingCase& failing) {
-  return Triage(runner, failing, nullptr).replay_it();
+TriagedFailure replay_failure(RemoteRunner& runner, const FailingCase& failing_case) {
+  return Triage(runner, failing_case, nullptr).replay_and_describe();
 }
 
 void map_region(TriagedFailure& triaged, RemoteRunner& runner, const IsTaken& is_taken) {
@@ -294,7 +295,7 @@ void map_region(TriagedFailure& triaged, RemoteRunner& runner, const IsTaken& is
   // If learning the rule took all the time, checking it gets as much again.
   if (stopwatch.seconds() > max_seconds_to_map)
     triaged.mapper.verify(triaged.observer(runner, is_taken));
-  triaged.state_rule();
+  triaged.copy_rule_to_finding();
   triaged.finding.seconds_to_investigate += stopwatch.seconds();
 }
 

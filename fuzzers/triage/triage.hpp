@@ -40,11 +40,11 @@ struct TriagedFailure {
   Observe observer(RemoteRunner& runner, IsTaken is_taken);
 
   // Copies the mapper's rule to the finding, if the rule is worth reporting.
-  void state_rule();
+  void copy_rule_to_finding();
 };
 
 // Returns the options for running the many cases that look for this failure.
-RemoteRunner::RunOptions probing_for(const Failure& failure);
+RemoteRunner::RunOptions probe_options_for(const Failure& failure);
 
 inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind::hang; }
 
@@ -52,11 +52,11 @@ inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind
 bool is_slow_to_show(const Failure& failure);
 
 // Reproduces and shrinks the failure, without mapping its region.
-TriagedFailure shrink_failure(RemoteRunner& runner, const FailingCase& failing,
+TriagedFailure shrink_failure(RemoteRunner& runner, const FailingCase& failing_case,
                               const IsTaken& is_taken);
 
 // Like shrink_failure, for a case that should be replayed but not shrunk.
-TriagedFailure replay_failure(RemoteRunner& runner, const FailingCase& failing);
+TriagedFailure replay_failure(RemoteRunner& runner, const FailingCase& failing_case);
 
 // Learns the rule, if the failure can be repeated.
 void map_region(TriagedFailure& triaged, RemoteRunner& runner, const IsTaken& is_taken);

@@ -43,7 +43,7 @@ std::array<Site, 8192> sites;
 std::array<Observation, 512> observations;
 std::atomic<std::size_t> observation_count = 0;
 std::uint64_t current_run = 1;
-bool heeds_limits = false;
+bool is_recording_limits = false;
 
 // Returns the site at this address, or null if it has been seen already in this run, since a loop's
 // later iterations add nothing.
@@ -103,17 +103,17 @@ Buffer<int64_t> with_dim(const Recording& choices, std::size_t index, int64_t di
 // Most of a launch's sizes never change, and guessing at those would run large cases for nothing.
 // So a size is recorded only once it has been seen to change.
 void observe_limit(const LaunchLimit& limit) {
-  Site* site = heeds_limits ? first_visit(limit.kernel, limit.number + 1) : nullptr;
+  Site* site = is_recording_limits ? first_visit(limit.kernel, limit.number + 1) : nullptr;
   if (site == nullptr) return;
   site->is_launch_limit = true;
   const int64_t last = std::exchange(site->last_left, limit.size);
   if (last != 0 && last != limit.size) observe(site, limit.most, limit.size);
 }
 
-void ComparisonLog::heed_limits() { heeds_limits = true; }
+void ComparisonLog::record_limits() { is_recording_limits = true; }
 
 void ComparisonLog::collect(const Recording& choices) {
-  heeds_limits = false;
+  is_recording_limits = false;
   const std::size_t count = std::min(observation_count.exchange(0), observations.size());
   ++current_run;
   for (const auto& [site, constant, variable] : std::span(observations).first(count)) {
@@ -125,13 +125,13 @@ void ComparisonLog::collect(const Recording& choices) {
 
     const bool may_guess = constant != variable && site->guesses < max_guesses;
     bool has_guessed = false;
-    int turn = 0;
+    int dim_index = 0;
     for (std::size_t index = 0; index < choices.size(); ++index) {
       if (choices[index].kind != Request::Kind::dim) continue;
       const int64_t dim = choices[index].value;
       // Smaller dims equal loop counters and flags by chance.
-      if (dim == variable && dim > 2 && constant > 2) add_once(matches_, {turn, constant});
-      ++turn;
+      if (dim == variable && dim > 2 && constant > 2) add_once(matches_, {dim_index, constant});
+      ++dim_index;
       if (site->is_launch_limit) aim_past_limit(choices, index, site->key, constant, variable);
       if (!may_guess || dim <= 1) continue;
       has_guessed = true;

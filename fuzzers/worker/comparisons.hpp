@@ -18,7 +18,7 @@ namespace shapefuzz {
 
 // Records that a dim was compared with a constant. `dim_index` counts dims in the order drawn.
 struct DimMatch {
-  int turn;
+  int dim_index;
   int64_t constant;
 
   auto operator<=>(const DimMatch&) const = default;
@@ -31,7 +31,7 @@ class ComparisonLog {
  public:
   // Makes observe_limit take effect until the next `collect`. Call it before a traced run. The
   // simulator reports its limits in untraced runs too, and those must be ignored.
-  static void heed_limits();
+  static void record_limits();
   // Learns from the traced run that has just ended, whose case was made from these choices.
   void collect(const Recording& choices);
 

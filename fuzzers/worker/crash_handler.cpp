@@ -75,7 +75,7 @@ void on_signal(int number, siginfo_t* details, void* context) {
   handler->note_crash(is_access ? CrashType::bad_address : CrashType::other,
                       printed("SIG%s", sigabbrev_np(number)).data(), number);
   if (!is_access || details->si_code <= 0) handler->die(FailureKind::crash, name.data());
-  if (details->si_code == SI_KERNEL) handler->die_of_damage(FailureKind::crash, name.data());
+  if (details->si_code == SI_KERNEL) handler->die_of_corruption(FailureKind::crash, name.data());
   if (is_near_stack_pointer(details->si_addr, *static_cast<ucontext_t*>(context))) {
     handler->note_crash(CrashType::stack_overflow, "");
     handler->die(FailureKind::crash, "the stack overflowed");
@@ -156,15 +156,15 @@ void CrashHandler::entering(GuardedCall& call) {
   sanitizer::before_call(call);
   max_steps_ = 0;
   status_.work.store(call.work(), std::memory_order_relaxed);
-  status_.crossings.store(status_.crossings.load(std::memory_order_relaxed) + 1,
-                          std::memory_order_release);
+  status_.entries_and_exits.store(status_.entries_and_exits.load(std::memory_order_relaxed) + 1,
+                                  std::memory_order_release);
 }
 
 void CrashHandler::leaving() {
   if (is_forked_copy) _exit(0);
   sanitizer::after_call(*call_);
-  status_.crossings.store(status_.crossings.load(std::memory_order_relaxed) + 1,
-                          std::memory_order_release);
+  status_.entries_and_exits.store(status_.entries_and_exits.load(std::memory_order_relaxed) + 1,
+                                  std::memory_order_release);
 }
 
 // Only the call's largest launch counts towards its time limit. If launches were added up, a loop
@@ -173,8 +173,8 @@ void CrashHandler::launching(const LaunchProgress& progress) {
   if (!is_in_kernel()) return;
   if (budget_ != nullptr) budget_->charge(progress);
   status_.work = std::max(status_.work.load(), call_->work() + work_per_thread * progress.threads);
-  constexpr std::int64_t steps_worth_telling = 1 << 20;
-  if (progress.steps < max_steps_ + steps_worth_telling) return;
+  constexpr std::int64_t steps_per_report = 1 << 20;
+  if (progress.steps < max_steps_ + steps_per_report) return;
   max_steps_ = progress.steps;
   ++status_.progress;
 }
@@ -218,7 +218,7 @@ void CrashHandler::record(FailureKind kind, const char* message, std::span<void*
   recording_thread = 0;
 }
 
-void CrashHandler::withdraw() {
+void CrashHandler::clear_record() {
   claim_record();
   status_.crash.state = CrashRecord::State::none;
   recording_thread = 0;
@@ -254,7 +254,7 @@ void CrashHandler::die_of_access(const char* verb, const void* address, FailureK
         printed("host code %s %s through a device pointer", verb, owner).data());
   Text place{};
   if (!is_in_kernel() || !call_->describe_address(address, place))
-    die_of_damage(otherwise_kind, otherwise);
+    die_of_corruption(otherwise_kind, otherwise);
   die(FailureKind::memory, printed("%s %s", verb, place.data()).data());
 }
 
@@ -271,7 +271,7 @@ void CrashHandler::note_access(int64_t bytes) {
   if (!is_forked_copy) status_.crash.access_bytes = bytes;
 }
 
-void CrashHandler::die_of_damage(FailureKind kind, const char* message) {
+void CrashHandler::die_of_corruption(FailureKind kind, const char* message) {
   if (is_in_kernel() || !is_main_thread || call_ == nullptr || status_.is_in_reference)
     die(kind, message);
   finish(CrashRecord::State::failure, FailureKind::memory,
@@ -295,7 +295,7 @@ void CrashHandler::die(FailureKind kind, const char* message, const void* site) 
       finish(CrashRecord::State::failure, kind, message, site);
     // Before the first call, any other thread must have been started by a static initializer.
     const char* culprit =
-        culprit_outside_kernels(is_loading_ || !is_main_thread, status_.is_in_reference);
+        error_prefix_outside_kernels(is_loading_ || !is_main_thread, status_.is_in_reference);
     die_of_error(printed("%s: %s", culprit, message).data());
   }
   Text thread{};

@@ -52,7 +52,7 @@ class CrashHandler final : public CallObserver {
   // Writes a record with a stack that was captured earlier, and does not end the process.
   // clear_record takes it back.
   void record(FailureKind kind, const char* message, std::span<void* const> stack);
-  void withdraw();
+  void clear_record();
 
   // These add details to the record of a failure that is about to end the process.
   void note_crash(CrashType type, const char* reason, int signal = 0);
@@ -65,7 +65,7 @@ class CrashHandler final : public CallObserver {
   [[noreturn]] void die_of_error(const char* message);
   // Like `die`, for a bad access or an allocator's error. These are findings even between calls,
   // because uninstrumented code can corrupt the heap unseen, and the worker then trips over it.
-  [[noreturn]] void die_of_damage(FailureKind kind, const char* message);
+  [[noreturn]] void die_of_corruption(FailureKind kind, const char* message);
   // Reports a bad access by the tensor that it was near, as in "wrote 4 bytes before x". If it was
   // near none, the `otherwise` kind and message are used.
   [[noreturn]] void die_of_access(const char* verb, const void* address, FailureKind otherwise_kind,

@@ -16,7 +16,7 @@ void become_worker(WorkerStatus& status, const WorkerDescriptors& descriptors) {
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
   dup2(channel, channel_descriptor);
-  settle_in();
+  attach_to_parent();
   if (mmap(&status, sizeof status, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, memory, 0) ==
       MAP_FAILED)
     _exit(2);
@@ -24,7 +24,7 @@ void become_worker(WorkerStatus& status, const WorkerDescriptors& descriptors) {
 
 }  // namespace
 
-void settle_in() {
+void attach_to_parent() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   // Make this the first process that Linux kills when memory runs out. A stream is not used,
@@ -37,17 +37,17 @@ void settle_in() {
 }
 
 void serve_forks(WorkerStatus& status) {
-  while (const std::optional<ForkOrder> order = receive_order(channel_descriptor)) {
-    if (order->id != 0) {
-      send_receipt(channel_descriptor, {order->id, Process::reap_child(order->id, false)});
+  while (const std::optional<ForkRequest> request = receive_fork_request(channel_descriptor)) {
+    if (request->id != 0) {
+      send_fork_reply(channel_descriptor, {request->id, Process::reap_child(request->id, false)});
       continue;
     }
     // With one thread there is nothing for fork's handlers to do, and ASan's take 10 ms.
     const pid_t id = _Fork();
-    if (id == 0) become_worker(status, order->descriptors);
-    for (const int descriptor : order->descriptors) close(descriptor);
+    if (id == 0) become_worker(status, request->descriptors);
+    for (const int descriptor : request->descriptors) close(descriptor);
     if (id == 0) return;
-    send_receipt(channel_descriptor, {id});
+    send_fork_reply(channel_descriptor, {id});
   }
   _exit(0);
 }

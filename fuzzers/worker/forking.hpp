@@ -8,7 +8,7 @@ namespace shapefuzz {
 // Arranges for this process to be killed when its parent dies, and exits now if the supervisor has
 // gone already. The process also adopts the orphans of any programs that its kernels start, and is
 // the first to be killed if the machine runs out of memory.
-void settle_in();
+void attach_to_parent();
 
 // Forks and reaps workers on request. Returns only in a new worker, in which the server's channel,
 // output and status have been replaced by the worker's own.

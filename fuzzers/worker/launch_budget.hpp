@@ -20,7 +20,7 @@ struct TooCostly {};
 class LaunchBudget {
  public:
   // Returns a budget that refuses any launch larger than those that are always affordable.
-  static LaunchBudget least() {
+  static LaunchBudget minimal() {
     LaunchBudget budget;
     budget.min_need_ = 1;
     return budget;

@@ -88,9 +88,10 @@ WorkerReply answer(Session& session, const WorkerRequest& request) try {
 
   std::map<std::string, Session> sessions;
   const auto session_of = [&](const std::string& name) -> Session& {
-    const RegisteredTarget* twin = traced.empty() ? nullptr : &find_target(traced, name);
+    const RegisteredTarget* traced_target = traced.empty() ? nullptr : &find_target(traced, name);
     return sessions
-        .try_emplace(name, WorkerContext{status, handler}, find_target(targets, name), twin)
+        .try_emplace(name, WorkerContext{status, handler}, find_target(targets, name),
+                     traced_target)
         .first->second;
   };
   while (const std::optional<WorkerRequest> request = receive_request(channel_descriptor)) {
@@ -119,6 +120,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   // Ctrl-C reaches the whole process group. The supervisor decides when a worker ends.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
-  settle_in();
+  attach_to_parent();
   serve(*static_cast<WorkerStatus*>(status), std::span(argv + 1, argc - 1));
 }

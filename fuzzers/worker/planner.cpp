@@ -29,7 +29,7 @@ constexpr int64_t work_per_volume = 3;
 constexpr int64_t free_step_work = 40'000;
 constexpr int64_t min_repeated_work = 2000;
 constexpr int tries_per_free_step = 6;
-constexpr int max_times_put_off = 4;
+constexpr int max_times_postponed = 4;
 // A launch's price for each unit of work differs by about this factor from one dim to another, so a
 // plan's allowance is this many times its predicted price.
 constexpr double price_margin = 4;
@@ -138,7 +138,7 @@ Planner::Planner(const Contract& contract, std::uint64_t seed)
     const bool is_repeated =
         size_step.cost.work >= min_repeated_work && size_step.cost.work <= free_step_work;
     for (int tries = is_repeated ? tries_per_free_step : 1; tries > 0; --tries)
-      climbs_.emplace(size_step.cost.work, Climb{&size_step});
+      pending_steps_.emplace(size_step.cost.work, PendingStep{&size_step});
   }
   for (std::size_t size = 0; size < size_classes.size(); ++size)
     class_work_[size] = size_classes[size].volume;
@@ -147,12 +147,12 @@ Planner::Planner(const Contract& contract, std::uint64_t seed)
   const SizeStep& smallest = size_schedule_.size_steps().front();
   for (std::size_t size = 0; size < size_classes.size(); ++size) {
     class_work_[size] = std::min(std::max(work_per_volume * size_classes[size].volume,
-                                          size_classes[size].least_multiple * smallest.cost.work),
-                                 size_schedule_.most().work);
+                                          size_classes[size].min_multiple * smallest.cost.work),
+                                 size_schedule_.max_cost().work);
   }
   // Most of the sweep's cases are empty, so each combination of dims is tried only once.
   sweep_length_ = 1;
-  for (std::size_t turn = 0; turn < smallest.tiles.size(); ++turn)
+  for (std::size_t dim_index = 0; dim_index < smallest.tiles.size(); ++dim_index)
     sweep_length_ = std::min(3 * sweep_length_, longest_sweep);
   tracing_credit_ = work_per_traced_work * std::clamp(first_traced_multiple * smallest.cost.work,
                                                       first_traced_work, max_first_traced_work);
@@ -165,24 +165,25 @@ void Planner::charge(int64_t work) {
   tracing_credit_ += is_sampled_for_tracing_ ? -work * work_per_traced_work : work;
 }
 
-void Planner::put_off() {
-  const std::optional<Climb> climb = std::exchange(last_climb_, std::nullopt);
-  if (!climb || climb->times_put_off == max_times_put_off) return;
-  const int times = climb->times_put_off + 1;
-  climbs_.emplace(climb->size_step->cost.work * (times + 1), Climb{climb->size_step, times});
+void Planner::postpone() {
+  const std::optional<PendingStep> step = std::exchange(last_step_, std::nullopt);
+  if (!step || step->times_postponed == max_times_postponed) return;
+  const int times = step->times_postponed + 1;
+  pending_steps_.emplace(step->size_step->cost.work * (times + 1),
+                         PendingStep{step->size_step, times});
 }
 
 void Planner::learn_price() {
   const auto spent = static_cast<double>(std::exchange(spent_on_plan_, 0));
-  if (const std::optional<Climb> climb = std::exchange(last_climb_, std::nullopt)) {
+  if (const std::optional<PendingStep> step = std::exchange(last_step_, std::nullopt)) {
     price_of_work_ =
-        std::max(1.0, spent / static_cast<double>(climb->size_step->cost.work + work_per_call));
+        std::max(1.0, spent / static_cast<double>(step->size_step->cost.work + work_per_call));
   }
 }
 
 // Moves new proposals into a queue that is ordered by cost, without duplicates. Once rounded up to
 // whole tiles most proposals are the same case, and some would take seconds.
-void Planner::weigh_proposals() {
+void Planner::queue_tiled_proposals() {
   for (auto* proposals : {&comparisons_.proposals(), &comparisons_.past_limits()}) {
     for (; !proposals->empty(); proposals->pop_front()) {
       RecordedSource source(proposals->front());
@@ -208,8 +209,8 @@ void Planner::choose_account() {
   if (!comparisons_.proposals().empty()) consider(proposals_account, 0, proposals_percent);
   if (!tiled_proposals_.empty())
     consider(proposals_account, price_of(tiled_proposals_.begin()->first), proposals_percent);
-  if (!climbs_.empty()) {
-    consider(schedule_account, price_of(climbs_.begin()->first),
+  if (!pending_steps_.empty()) {
+    consider(schedule_account, price_of(pending_steps_.begin()->first),
              is_tiled_ ? tiled_schedule_percent : schedule_percent);
   }
   for (std::size_t size = 0; size < size_classes.size(); ++size) {
@@ -224,9 +225,9 @@ bool Planner::is_sweep_due() const {
 }
 
 bool Planner::is_free_step_due() const {
-  return plans_ % plans_per_cycle == 1 && !climbs_.empty() &&
-         climbs_.begin()->first <= free_step_work &&
-         price_of(climbs_.begin()->first) <= costly_price;
+  return plans_ % plans_per_cycle == 1 && !pending_steps_.empty() &&
+         pending_steps_.begin()->first <= free_step_work &&
+         price_of(pending_steps_.begin()->first) <= costly_price;
 }
 
 Plan Planner::next(std::span<const int64_t> parent) {
@@ -235,10 +236,10 @@ Plan Planner::next(std::span<const int64_t> parent) {
   learn_price();
   if (!is_tiled_) return choose_plan(parent);
 
-  weigh_proposals();
+  queue_tiled_proposals();
   Plan plan = choose_plan(parent);
   // The smallest case is run whatever it costs, and sets the price of the rest.
-  if (last_climb_ && last_climb_->size_step == &size_schedule_.size_steps().front())
+  if (last_step_ && last_step_->size_step == &size_schedule_.size_steps().front())
     plan.allowance = INT64_MAX;
   else if (plan.c)
     plan.allowance = static_cast<int64_t>(price_margin * price_of(work_of(contract_, *plan.c)));
@@ -255,9 +256,9 @@ Plan Planner::choose_plan(std::span<const int64_t> parent) {
     return plan;
   }
   if (is_sweep_due()) return sweep();
-  if (is_free_step_due()) return climb();
+  if (is_free_step_due()) return take_size_step();
   choose_account();
-  if (account_ == schedule_account) return climb();
+  if (account_ == schedule_account) return take_size_step();
   return account_ == proposals_account ? propose() : draw_in_class(parent);
 }
 
@@ -267,11 +268,11 @@ Plan Planner::sweep() {
   return plan_from(contract_, source);
 }
 
-Plan Planner::climb() {
+Plan Planner::take_size_step() {
   account_ = schedule_account;
-  SHAPEFUZZ_ASSERT(!climbs_.empty());
-  last_climb_ = climbs_.extract(climbs_.begin()).mapped();
-  const SizeStep& size_step = *last_climb_->size_step;
+  SHAPEFUZZ_ASSERT(!pending_steps_.empty());
+  last_step_ = pending_steps_.extract(pending_steps_.begin()).mapped();
+  const SizeStep& size_step = *last_step_->size_step;
   SizeStepSource source(random_, size_step);
   Plan plan = plan_from(contract_, source, Purpose::evidence);
   if (std::ranges::any_of(size_step.tiles, [](int64_t tiles) { return tiles > max_traced_tiles; }))
@@ -345,9 +346,9 @@ Plan Planner::draw_tiled(std::span<const int64_t> parent, Purpose purpose) {
     const std::optional<Cost> cost = draw_cost(contract_, choose);
     // libFuzzer keeps only cheap cases, so most parents are empty, and so are their children. Such
     // a parent is dropped.
-    const bool is_born_empty = cost && cost->is_empty && !parent.empty();
-    if (is_born_empty) parent = {};
-    if (is_born_empty || !suits_class(cost)) continue;
+    const bool has_empty_parent = cost && cost->is_empty && !parent.empty();
+    if (has_empty_parent) parent = {};
+    if (has_empty_parent || !suits_class(cost)) continue;
     ResumedSource resumed(choose.recording(), source);
     return plan_from(contract_, resumed, purpose);
   }
@@ -369,16 +370,16 @@ Plan Planner::with_matched_dims(Plan plan) {
       &comparisons_.matches()[random_.below(comparisons_.matches().size())],
       &comparisons_.matches()[random_.below(comparisons_.matches().size())],
       &comparisons_.matches()[random_.below(comparisons_.matches().size())]};
-  int turn = 0;
+  int dim_index = 0;
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (plan.choices[index].kind != Request::Kind::dim) continue;
     if (random_.chance(50)) values[index] = std::min<int64_t>(values[index], 2);
     for (const DimMatch* match : chosen) {
-      if (match->turn == turn)
+      if (match->dim_index == dim_index)
         values[index] =
             match->constant + (random_.chance(exact_match_percent) ? 0 : random_.between(-1, 1));
     }
-    ++turn;
+    ++dim_index;
   }
   return redrawn(std::move(plan), std::move(values));
 }
@@ -388,15 +389,16 @@ Plan Planner::with_matched_dims(Plan plan) {
 // has.
 Plan Planner::past_thresholds(Plan plan) {
   Buffer<int64_t> values = values_of(plan.choices);
-  int turn = 0;
+  int dim_index = 0;
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (plan.choices[index].kind != Request::Kind::dim) continue;
     values[index] = random_.between(1, 3);
     int seen = 0;
     for (const DimMatch& match : comparisons_.matches()) {
-      if (match.turn == turn && random_.below(++seen) == 0) values[index] = match.constant + 1;
+      if (match.dim_index == dim_index && random_.below(++seen) == 0)
+        values[index] = match.constant + 1;
     }
-    ++turn;
+    ++dim_index;
   }
   return redrawn(std::move(plan), std::move(values));
 }

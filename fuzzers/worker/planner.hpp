@@ -42,7 +42,7 @@ class Planner {
   // Records what the last plan cost.
   void charge(int64_t work);
   // Records that the last plan was abandoned without a verdict. A size step is tried again later.
-  void put_off();
+  void postpone();
 
   ComparisonLog& comparisons() { return comparisons_; }
 
@@ -52,7 +52,7 @@ class Planner {
     int64_t volume;
     int percent;
     // For a tiled signature: the least work, as a multiple of the smallest case's.
-    int64_t least_multiple;
+    int64_t min_multiple;
   };
   static constexpr std::array<SizeClass, 7> size_classes = {{{16, 8, 2},
                                                              {128, 20, 4},
@@ -67,23 +67,23 @@ class Planner {
   static constexpr std::size_t sweep_account = schedule_account + 1;
 
   // A step of the size schedule that is waiting to be tried.
-  struct Climb {
+  struct PendingStep {
     const SizeStep* size_step;
-    int times_put_off = 0;
+    int times_postponed = 0;
   };
 
   // Returns the price of a case, which is what it is likely to be charged, given its estimated
   // work.
   double price_of(int64_t work) const { return static_cast<double>(work) * price_of_work_; }
   void learn_price();
-  void weigh_proposals();
+  void queue_tiled_proposals();
   void choose_account();
   bool is_sweep_due() const;
   bool is_free_step_due() const;
 
   Plan choose_plan(std::span<const int64_t> parent);
   Plan sweep();
-  Plan climb();
+  Plan take_size_step();
   Plan propose();
   Plan replay(Buffer<int64_t> values) const;
   Plan draw_in_class(std::span<const int64_t> parent);
@@ -113,10 +113,10 @@ class Planner {
   int64_t sweeps_ = 0;
   int64_t sweep_length_;
   // Both are keyed by work, so that the cheapest comes first.
-  std::multimap<int64_t, Climb> climbs_;
+  std::multimap<int64_t, PendingStep> pending_steps_;
   std::multimap<int64_t, Buffer<int64_t>> tiled_proposals_;
   std::set<Buffer<int64_t>> proposed_dims_;
-  std::optional<Climb> last_climb_;
+  std::optional<PendingStep> last_step_;
   // The work that sampled cases may still do in the traced copy, times `work_per_traced_work`.
   int64_t tracing_credit_;
   bool is_sampled_for_tracing_ = false;

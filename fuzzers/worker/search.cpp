@@ -31,8 +31,8 @@ constexpr int64_t min_cases = 20;
 constexpr int64_t max_unjudged_in_a_row = 200'000;
 // Once its time is up, it stops waiting for `min_cases` after this many.
 constexpr int64_t max_unjudged_after_time = 100 * min_cases;
-// The room that is allowed for each encoded choice, so that a case's recording is not cut short.
-constexpr std::size_t max_bytes_per_choice = 5;
+// A case is discarded if its recording might not fit, at this estimate of the size of a choice.
+constexpr std::size_t bytes_per_choice = 5;
 // A right target gives evidence in its first few cases, unless the signature makes that rare.
 constexpr int64_t max_tries_for_evidence = 2000;
 
@@ -95,7 +95,7 @@ class Search {
     ++attempts_;
     ++unjudged_in_a_row_;
     charge(work_per_call);
-    if (!plan.c || plan.choices.size() * max_bytes_per_choice > longest_recording ||
+    if (!plan.c || plan.choices.size() * bytes_per_choice > max_recording_bytes ||
         plan.c->input_elements() > job_.max_case_elements) {
       ++status_.tally.discarded;
       if (plan.c) charge(plan.c->input_elements());
@@ -134,7 +134,7 @@ class Search {
           !matchers_[index].contains(c))
         continue;
       if (work_done_ < known.work_between_samples) return true;
-      if (known.is_open_to_refuting) sampled_region_ = index;
+      if (known.stops_on_pass) sampled_region_ = index;
     }
     return false;
   }
@@ -163,7 +163,7 @@ class Search {
     const bool is_traced = plan.is_worth_tracing && session_.has_traced_copy();
     in_flight.is_traced = is_traced;
     const bool is_rerun = status_.cases_begun <= min_cases || random_.chance(rerun_percent);
-    if (is_traced) ComparisonLog::heed_limits();
+    if (is_traced) ComparisonLog::record_limits();
     const Verdict verdict = session_.run_if_affordable(c,
                                                        is_traced  ? traced
                                                        : is_rerun ? sampled_with_rerun
@@ -176,7 +176,7 @@ class Search {
                                                 ? c.input_elements()
                                                 : status_.work.load(std::memory_order_relaxed));
     charge(work);
-    if (verdict.outcome == Outcome::discarded) planner_.put_off();
+    if (verdict.outcome == Outcome::discarded) planner_.postpone();
     count(verdict, status_.tally);
     status_.cases_so_far.store(status_.tally.cases, std::memory_order_relaxed);
     if (verdict.has_failed() && !is_repeat(verdict.failure, c)) finish(verdict);
@@ -196,10 +196,10 @@ class Search {
     return is_keepable ? may_be_kept : not_to_be_kept;
   }
 
-  [[noreturn]] void finish(Verdict verdict, int refuted_region = -1) const {
+  [[noreturn]] void finish(Verdict verdict, int disproved_region = -1) const {
     verdict.note = last_note_;
     send(channel_descriptor,
-         WorkerReply{.verdict = std::move(verdict), .refuted_region = refuted_region});
+         WorkerReply{.verdict = std::move(verdict), .disproved_region = disproved_region});
     _exit(0);
   }
 
@@ -243,7 +243,7 @@ void search(Session& session, const SearchJob& job) {
        {"segv", "bus", "abrt", "ill", "fpe", "int", "term", "xfsz", "usr1", "usr2"})
     arguments.push_back(fmt::format("-handle_{}=0", signal));
   arguments.push_back(fmt::format("-seed={}", job.seed % INT32_MAX + 1));
-  arguments.push_back(fmt::format("-max_len={}", longest_recording));
+  arguments.push_back(fmt::format("-max_len={}", max_recording_bytes));
   arguments.push_back(job.corpus);
 
   std::vector<char*> pointers;

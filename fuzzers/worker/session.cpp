@@ -66,7 +66,7 @@ Verdict Session::run_if_affordable(const Case& c, Mode mode, int64_t allowance) 
 
 Verdict Session::run_for_launch_limits(const Case& c) {
   for (const Case& earlier : c.earlier) run_case(earlier, Mode::sampled);
-  LaunchBudget budget = LaunchBudget::least();
+  LaunchBudget budget = LaunchBudget::minimal();
   return run_within_budget(budget, c, Mode::sampled).value_or(Verdict());
 }
 

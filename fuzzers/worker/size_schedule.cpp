@@ -47,10 +47,10 @@ std::optional<Measured> find_smallest(const Contract& contract) {
   std::optional<Measured> best;
   for (int64_t count = 1; !best && count <= max_volume; count = next_count(count))
     best = measure(contract, Buffer<int64_t>(symbols, count));
-  for (std::size_t turn = 0; best && turn < symbols; ++turn) {
+  for (std::size_t dim_index = 0; best && dim_index < symbols; ++dim_index) {
     Buffer<int64_t> tiles = best->size_step.tiles;
-    for (tiles[turn] = 1; tiles[turn] < best->size_step.tiles[turn];
-         tiles[turn] = next_count(tiles[turn])) {
+    for (tiles[dim_index] = 1; tiles[dim_index] < best->size_step.tiles[dim_index];
+         tiles[dim_index] = next_count(tiles[dim_index])) {
       if (std::optional<Measured> lower = measure(contract, tiles)) best = std::move(lower);
     }
   }
@@ -59,15 +59,15 @@ std::optional<Measured> find_smallest(const Contract& contract) {
 
 // Raises one symbol to `count` tiles, which must make its value larger than `reached`. A condition
 // such as `k <= n` may require raising a second symbol with it.
-std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest, std::size_t turn,
-                              int64_t count, int64_t reached) {
+std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest,
+                              std::size_t dim_index, int64_t count, int64_t reached) {
   const std::size_t symbols = smallest.tiles.size();
   for (std::size_t offset = 0; offset < symbols; ++offset) {
     Buffer<int64_t> tiles = smallest.tiles;
-    for (const std::size_t raised : {turn, (turn + offset) % symbols})
+    for (const std::size_t raised : {dim_index, (dim_index + offset) % symbols})
       tiles[raised] = std::max(tiles[raised], count);
     std::optional<Measured> measured = measure(contract, tiles);
-    if (measured && measured->dims[turn] > reached) return measured;
+    if (measured && measured->dims[dim_index] > reached) return measured;
   }
   return std::nullopt;
 }
@@ -87,10 +87,11 @@ SizeSchedule::SizeSchedule(const Contract& contract) {
   if (contract.signature().is_open()) return;
   const std::optional<Measured> smallest = find_smallest(contract);
   if (!smallest) return;
-  const Cost& least = smallest->size_step.cost;
-  most_ = {.work = std::max(std::clamp(work_over_smallest * least.work, usual_work, max_work),
-                            least.work),
-           .elements = std::max(usual_elements, elements_over_smallest * least.elements)};
+  const Cost& min_cost = smallest->size_step.cost;
+  max_cost_ = {
+      .work = std::max(std::clamp(work_over_smallest * min_cost.work, usual_work, max_work),
+                       min_cost.work),
+      .elements = std::max(usual_elements, elements_over_smallest * min_cost.elements)};
 
   std::set<Buffer<int64_t>> seen;
   const auto add = [&](const Measured& measured) {
@@ -98,15 +99,15 @@ SizeSchedule::SizeSchedule(const Contract& contract) {
       size_steps_.push_back(measured.size_step);
   };
   add(*smallest);
-  for (std::size_t turn = 0; turn < smallest->dims.size(); ++turn) {
-    int64_t reached = smallest->dims[turn];
+  for (std::size_t dim_index = 0; dim_index < smallest->dims.size(); ++dim_index) {
+    int64_t reached = smallest->dims[dim_index];
     for (int64_t count = 2; count <= max_volume; count = next_count(count)) {
       const std::optional<Measured> higher =
-          raise(contract, smallest->size_step, turn, count, reached);
+          raise(contract, smallest->size_step, dim_index, count, reached);
       if (!higher) continue;
-      if (reached == smallest->dims[turn])
-        work_per_tile_ = std::max(work_per_tile_, higher->size_step.cost.work - least.work);
-      reached = higher->dims[turn];
+      if (reached == smallest->dims[dim_index])
+        work_per_tile_ = std::max(work_per_tile_, higher->size_step.cost.work - min_cost.work);
+      reached = higher->dims[dim_index];
       add(*higher);
     }
   }

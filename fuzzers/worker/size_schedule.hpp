@@ -43,15 +43,15 @@ class SizeSchedule {
   // The most work that doubling one symbol adds to the smallest case.
   int64_t work_per_tile() const { return work_per_tile_; }
   // The most that any case of a search should cost.
-  const Cost& most() const { return most_; }
+  const Cost& max_cost() const { return max_cost_; }
   bool can_afford(const Cost& cost) const {
-    return cost.work <= most_.work && cost.elements <= most_.elements;
+    return cost.work <= max_cost_.work && cost.elements <= max_cost_.elements;
   }
 
  private:
   std::vector<SizeStep> size_steps_;
   int64_t work_per_tile_ = 0;
-  Cost most_;
+  Cost max_cost_;
 };
 
 }  // namespace shapefuzz

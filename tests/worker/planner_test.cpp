@@ -136,7 +136,7 @@ TEST(Planner, TriesAStepAgainIfItWasGivenUp) {
       const bool is_that_step = dims_of(plan.choices) == Buffer<int64_t>{64, int64_t{65} * 64, 64};
       work += work_of(contract, *plan.c);
       planner.charge(work_of(contract, *plan.c));
-      if (is_that_step && count++ == 0 && gives_up) planner.put_off();
+      if (is_that_step && count++ == 0 && gives_up) planner.postpone();
     }
     return count;
   };

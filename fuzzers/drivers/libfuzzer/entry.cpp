@@ -39,7 +39,7 @@ void write_seeds(const Path& folder) {
     for (int seed = 0; seed < seed_count; ++seed) {
       const Plan plan = planner.next({});
       planner.charge(work_per_call + (plan.c ? work_of(contract, *plan.c) : 0));
-      std::array<std::uint8_t, longest_recording> bytes{};
+      std::array<std::uint8_t, max_recording_bytes> bytes{};
       write_file(folder / target.name / std::to_string(seed),
                  {reinterpret_cast<const char*>(bytes.data()), encode(plan.choices, bytes)});
     }

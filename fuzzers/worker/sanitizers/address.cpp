@@ -18,21 +18,21 @@ CrashHandler* handler = nullptr;
 std::optional<LeakDetector> leaks;
 
 // Whether the report is of a failed allocation, which does not imply that the heap is corrupt.
-bool is_shortage(std::string_view problem) {
+bool is_allocation_failure(std::string_view problem) {
   return problem == "out-of-memory" || problem == "allocation-size-too-big";
 }
 
 // ASan makes no report when one of its own checks fails, as on a chunk with a damaged header.
 void on_death() {
-  handler->die_of_damage(FailureKind::memory, "an internal error of AddressSanitizer");
+  handler->die_of_corruption(FailureKind::memory, "an internal error of AddressSanitizer");
 }
 
 void on_address_report(const char* /*log*/) {
   const std::size_t size = __asan_get_report_access_size();
   const bool is_write = __asan_get_report_access_type() != 0;
   const char* problem = __asan_get_report_description();
-  if (is_shortage(problem)) handler->die(FailureKind::memory, problem);
-  if (size == 0) handler->die_of_damage(FailureKind::memory, problem);
+  if (is_allocation_failure(problem)) handler->die(FailureKind::memory, problem);
+  if (size == 0) handler->die_of_corruption(FailureKind::memory, problem);
   handler->note_access(static_cast<int64_t>(size));
   handler->die_of_access(
       is_write ? "wrote" : "read", __asan_get_report_address(), FailureKind::memory,

@@ -97,7 +97,7 @@ void LeakDetector::check(const std::function<void()>& repeat, bool may_skip) {
   if (!keeps_growing) return;
 
   if (__lsan_do_recoverable_leak_check() != 0) _exit(1);
-  handler_.withdraw();
+  handler_.clear_record();
   left_to_skip_ = pause_after_clean_scan;
 }
 
