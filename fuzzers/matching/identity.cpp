@@ -47,11 +47,15 @@ void keep_as_accepted(Finding& met, const Finding& accepted) {
   met.times_fixed = accepted.times_fixed;
 }
 
+std::string numbered_id(const std::string& stem, int number) {
+  return fmt::format("{}-{}", stem, number);
+}
+
 Finding& add_accepted(std::vector<Finding>& all, Finding finding) {
   finding.is_known = true;
   finding.is_regressed = false;
   const std::string stem = finding.id;
-  for (int number = 2;; finding.id = fmt::format("{}-{}", stem, number++)) {
+  for (int number = 2;; finding.id = numbered_id(stem, number++)) {
     const auto same_id = std::ranges::find(all, finding.id, &Finding::id);
     if (same_id == all.end()) return all.emplace_back(std::move(finding));
     if (!have_one_id_and_symptom(*same_id, finding)) continue;

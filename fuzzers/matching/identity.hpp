@@ -27,6 +27,10 @@ bool is_same_finding(const Comparable& later, const Comparable& earlier);
 // baseline that were accepted. A later run thus never changes what the user accepted.
 void keep_as_accepted(Finding& met, const Finding& accepted);
 
+// Returns the id for the `number`th finding that wants the id `stem`, counting from 2, as in
+// "my_sum-1a2b-2".
+std::string numbered_id(const std::string& stem, int number);
+
 // Adds an accepted finding to the list, and returns the list's entry for it. If the list has the
 // same finding already, their scopes and baselines are combined. If a different finding has its id,
 // it gets a suffix, as in "my_sum-1a2b-2".

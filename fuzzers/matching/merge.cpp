@@ -107,7 +107,7 @@ class KeptFindings {
     const Finding& original = *comparable.finding;
     Finding& finding = (merged.*list).emplace_back(original);
     for (int& number = ids_[original.id]; number++ > 0;) {
-      finding.id = fmt::format("{}-{}", original.id, number);
+      finding.id = numbered_id(original.id, number);
       if (ids_.try_emplace(finding.id, 1).second) break;
     }
     TargetFindings& target = targets_[original.target];

@@ -246,7 +246,7 @@ std::string FindingSet::unused_id(const std::string& stem) const {
   for (int number = 2; std::ranges::count(groups_, id, &Group::id) > 0 ||
                        std::ranges::count(earlier_, id, &Finding::id) > 0;
        ++number)
-    id = fmt::format("{}-{}", stem, number);
+    id = numbered_id(stem, number);
   return id;
 }
 
