@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/commands/option_values.hpp"
-#include "runs/outputs/finding_folder.hpp"
+#include "runs/outputs/finding_writer.hpp"
 #include "support/os/in_parallel.hpp"
 #include "targets/catalog/catalog.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "fuzzers/campaign/campaign.hpp"
-#include "runs/outputs/shared_folder.hpp"
+#include "runs/outputs/concurrent_runs.hpp"
 #include "targets/catalog/catalog.hpp"
 
 namespace shapefuzz {

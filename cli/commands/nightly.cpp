@@ -5,7 +5,6 @@
 #include "cli/commands/measure_lines.hpp"
 #include "core/formats/findings_file.hpp"
 #include "fuzzers/campaign/corpus.hpp"
-#include "runs/outputs/results_folder.hpp"
 #include "runs/outputs/run_folder.hpp"
 #include "support/os/in_parallel.hpp"
 #include "support/os/interruption.hpp"

@@ -4,7 +4,6 @@
 #include "core/formats/findings_file.hpp"
 #include "fuzzers/matching/merge.hpp"
 #include "reports/terminal/run_summary.hpp"
-#include "runs/outputs/results_folder.hpp"
 #include "runs/outputs/run_folder.hpp"
 #include "support/base/error.hpp"
 #include "support/os/in_parallel.hpp"

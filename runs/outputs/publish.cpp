@@ -1,8 +1,7 @@
 #include "runs/outputs/publish.hpp"
 
 #include "reports/terminal/finding_text.hpp"
-#include "runs/outputs/finding_folder.hpp"
-#include "runs/outputs/results_folder.hpp"
+#include "runs/outputs/finding_writer.hpp"
 #include "runs/outputs/run_folder.hpp"
 #include "support/os/in_parallel.hpp"
 #include "support/os/interruption.hpp"
@@ -37,7 +36,7 @@ void Publisher::withdraw(const Finding& finding, const RunResults& results) cons
 }
 
 void Publisher::show(const Finding& finding, const RunResults& results) {
-  FindingFolder(config_, options_, target_of(finding), finding).write_essentials();
+  FindingWriter(config_, options_, target_of(finding), finding).write_essentials();
   // A known one is on record already, and a large index takes a while to write.
   if (!finding.is_known) write_index(results);
   rules_shown_[finding.id] = finding.rule;
@@ -57,9 +56,9 @@ void Publisher::finish(RunResults& results) const {
     const Finding& finding = results.findings[index];
     // One that was never shrunk has only its case.
     if (finding.reproduce.empty()) return;
-    FindingFolder folder(config_, options_, target_of(finding), finding);
-    if (is_interrupted()) return folder.write_essentials();
-    for (const std::string& shortfall : folder.write_everything())
+    FindingWriter writer(config_, options_, target_of(finding), finding);
+    if (is_interrupted()) return writer.write_essentials();
+    for (const std::string& shortfall : writer.write_everything())
       fmt::print(stderr, "{}: {}\n", printable(finding.id), shortfall);
   });
 }

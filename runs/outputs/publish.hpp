@@ -4,8 +4,8 @@
 #include <map>
 
 #include "fuzzers/supervisor/target.hpp"
-#include "runs/outputs/finding_folder.hpp"
-#include "runs/outputs/shared_folder.hpp"
+#include "runs/outputs/concurrent_runs.hpp"
+#include "runs/outputs/finding_writer.hpp"
 
 namespace shapefuzz {
 

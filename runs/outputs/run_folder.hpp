@@ -4,7 +4,8 @@
 
 #include <array>
 
-#include "core/finding/finding.hpp"
+#include "core/finding/results.hpp"
+#include "runs/outputs/concurrent_runs.hpp"
 #include "support/os/files.hpp"
 
 namespace shapefuzz {
@@ -24,5 +25,15 @@ void copy_finding_folder(const Finding& finding, const Path& out);
 
 // For a finding whose folder has only its case.
 void remove_finding_folder(const Finding& finding, const Path& out);
+
+// Into the order in which they are listed: the gravest first.
+void rank(std::vector<Finding>& findings);
+
+// Copies each finding's folder into `out`, from where it was read.
+void gather_finding_folders(const RunResults& results, const Path& out);
+
+// Writes findings.json and the reports beside the findings' folders, which are in `out`. Then gives
+// `state`, unless that is null, what the next night needs of them.
+void store_results(RunResults results, const SharedFolder& out, const SharedFolder* state);
 
 }  // namespace shapefuzz

@@ -1,4 +1,4 @@
-#include "runs/outputs/finding_folder.hpp"
+#include "runs/outputs/finding_writer.hpp"
 
 #include <sys/utsname.h>
 
@@ -36,7 +36,7 @@ Environment environment_of(const Target& target) {
 
 }  // namespace
 
-FindingFolder::FindingFolder(const WorkerConfig& config, const OutputOptions& options,
+FindingWriter::FindingWriter(const WorkerConfig& config, const OutputOptions& options,
                              const Target& target, const Finding& finding)
     : options_(options),
       target_(target),
@@ -45,16 +45,16 @@ FindingFolder::FindingFolder(const WorkerConfig& config, const OutputOptions& op
       reproducers_{
           config, target, finding, folder_, {!options.skips_standalone, exports("gtest")}} {}
 
-bool FindingFolder::exports(std::string_view format) const {
+bool FindingWriter::exports(std::string_view format) const {
   return std::ranges::count(options_.exports, format) > 0;
 }
 
-void FindingFolder::write_report() {
+void FindingWriter::write_report() {
   folder_.write("report.md",
                 report_markdown(finding_, environment_of(target_), reproducers_.reproductions));
 }
 
-void FindingFolder::write_evidence() {
+void FindingWriter::write_evidence() {
   folder_.write("case.json", case_text(finding_.smallest));
   const Failure& failure = finding_.failure;
   folder_.write("log.txt", failure.log.empty()
@@ -66,13 +66,13 @@ void FindingFolder::write_evidence() {
   }
 }
 
-void FindingFolder::write_essentials() {
+void FindingWriter::write_essentials() {
   write_evidence();
   reproducers_.write_replay_script();
   write_report();
 }
 
-void FindingFolder::export_tensors() {
+void FindingWriter::export_tensors() {
   const Case& c = finding_.smallest;
   if (exports("onnx")) {
     if (!target_.contract->op().is_in_onnx) {
@@ -92,7 +92,7 @@ void FindingFolder::export_tensors() {
                   npy_bytes(c.outputs[index]));
 }
 
-std::vector<std::string> FindingFolder::write_everything() {
+std::vector<std::string> FindingWriter::write_everything() {
   write_evidence();
   if (is_excess(finding_.failure)) {
     reproducers_.write_replay_script("A standalone reproducer could take the whole machine. ");

@@ -1,4 +1,4 @@
-#include "runs/outputs/shared_folder.hpp"
+#include "runs/outputs/concurrent_runs.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -9,7 +9,6 @@
 
 #include "core/formats/findings_file.hpp"
 #include "fuzzers/matching/merge.hpp"
-#include "runs/outputs/results_folder.hpp"
 #include "runs/outputs/run_folder.hpp"
 #include "support/base/error.hpp"
 

@@ -14,9 +14,9 @@ struct OutputOptions {
   int jobs = 1;
 };
 
-class FindingFolder {
+class FindingWriter {
  public:
-  FindingFolder(const WorkerConfig& config, const OutputOptions& options, const Target& target,
+  FindingWriter(const WorkerConfig& config, const OutputOptions& options, const Target& target,
                 const Finding& finding);
 
   // What takes no time: the case, the log, pictures, a report, and a repro.sh that replays with
