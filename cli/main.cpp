@@ -39,7 +39,7 @@ class CommandLine {
     add_accept();
     add_report();
     add_list();
-    add_aids();
+    add_helper_commands();
   }
 
   int run(std::vector<std::string> words) {
@@ -267,7 +267,7 @@ class CommandLine {
         ->excludes("what", "--operators");
   }
 
-  void add_aids() {
+  void add_helper_commands() {
     add_command("doctor",
                 "Try the compiler, sanitizers, CUDA and libraries, and say how to fix each",
                 {"doctor"}, run_doctor);

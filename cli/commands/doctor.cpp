@@ -15,7 +15,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int max_lines_of_a_cause = 8;
+constexpr int max_lines_per_part = 8;
 
 constexpr const char* sanitizer_remedy =
     "If it cannot map its memory, lift any limit on addresses (ulimit -v unlimited), or as root run "
@@ -27,10 +27,10 @@ struct Absent : Error {
   using Error::Error;
 };
 
-template <class Look>
-auto unless_absent(const char* meaning, const Look& look) {
+template <class Find>
+auto find_or_throw_absent(const char* meaning, const Find& find) {
   try {
-    return look();
+    return find();
   } catch (const Error& error) {
     throw Absent(fmt::format("{}\n{}", meaning, error.what()));
   }
@@ -42,9 +42,9 @@ class Doctor {
     const bool has_llvm = find_llvm_folder().has_value();
     if (has_llvm) catalog_.emplace();
     const bool compiles = check("compiler", true, try_compiler, has_llvm ? llvm_remedy() : "");
-    const bool symbolizes =
-        check("symbolizer", compiles, saying("finds source lines", try_symbolizer), llvm_remedy());
-    check("reproducers", compiles, saying("link with ASan and UBSan", try_sanitizer_runtimes),
+    const bool symbolizes = check(
+        "symbolizer", compiles, with_message("finds source lines", try_symbolizer), llvm_remedy());
+    check("reproducers", compiles, with_message("link with ASan and UBSan", try_sanitizer_runtimes),
           llvm_remedy());
     const bool runs_kernels = check_kernels(compiles);
     check_sanitizers(runs_kernels && symbolizes);
@@ -60,7 +60,7 @@ class Doctor {
   using Trial = std::function<std::string()>;
   using enum TrialKernels::Language;
 
-  static Trial saying(const char* success, const std::function<void()>& trial) {
+  static Trial with_message(const char* success, const std::function<void()>& trial) {
     return [=] {
       trial();
       return success;
@@ -74,7 +74,7 @@ class Doctor {
     std::getline(lines, line);
     fmt::print("{} {:<18} {}\n", coloured(fmt::format("{:<7}", state), colour), part,
                printable(line));
-    for (int count = 1; count < max_lines_of_a_cause && std::getline(lines, line); ++count)
+    for (int count = 1; count < max_lines_per_part && std::getline(lines, line); ++count)
       fmt::print("          {}\n", printable(line));
   }
 
@@ -100,7 +100,7 @@ class Doctor {
 
   bool check_kernels(bool can_be_tried) {
     const auto trial = [&] { kernels_.emplace(*catalog_, Selection(), cpp).expect_pass(); };
-    return check("kernels", can_be_tried, saying("compile, load and pass", trial),
+    return check("kernels", can_be_tried, with_message("compile, load and pass", trial),
                  std::string("If the cache cannot be written, set XDG_CACHE_HOME to a folder that "
                              "can. As for the worker: ") +
                      sanitizer_remedy);
@@ -115,7 +115,7 @@ class Doctor {
         rebuilt.expect_pass();
         rebuilt.expect_failure(kernel, kind);
       };
-      check(part, can_be_tried, saying(success, trial), sanitizer_remedy);
+      check(part, can_be_tried, with_message(success, trial), sanitizer_remedy);
     };
     check_one("ASan", "caught an overrun", Sanitizer::address, "overruns_the_heap",
               FailureKind::memory);
@@ -139,9 +139,9 @@ class Doctor {
           cuda_remedy() + " If a file of shapefuzz's is missing, build or install it again.");
 
     const auto run_on_gpu = [&] {
-      const std::string architecture =
-          unless_absent("Only --device gpu needs one, with its driver and the whole toolkit.",
-                        [&] { return find_gpu_architecture({installation_}); });
+      const std::string architecture = find_or_throw_absent(
+          "Only --device gpu needs one, with its driver and the whole toolkit.",
+          [&] { return find_gpu_architecture({installation_}); });
       TrialKernels(*catalog_, {.device = "gpu"}, cuda).expect_pass();
       return "ran a kernel on " + architecture;
     };
@@ -150,7 +150,7 @@ class Doctor {
 
     const auto ask_version = [] {
       const Path program =
-          unless_absent("Only --compute-sanitizer needs it.", compute_sanitizer_path);
+          find_or_throw_absent("Only --compute-sanitizer needs it.", compute_sanitizer_path);
       const CommandResult result = run_command({program, "--version"});
       if (result.exit_code != 0) fail("{} does not start\n{}", program.string(), result.output);
       return "starts, as " + program.string();

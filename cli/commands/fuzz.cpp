@@ -58,7 +58,7 @@ FuzzRun::FuzzRun(const Arguments& arguments, const RunResults& state)
   if (options.corpus.empty()) return;
   std::filesystem::create_directories(options.corpus);
   for (SavedCase& saved : read_cases(options.corpus)) {
-    if (fit(saved, targets).empty()) continue;
+    if (cases_for_targets(saved, targets).empty()) continue;
     options.saved_cases.push_back(std::move(saved.c));
     options.required_cases.emplace_back();
   }
@@ -81,7 +81,7 @@ std::string FuzzRun::add_regressions(const Path& file_or_folder) {
   std::string skipped;
   for (SavedCase& saved : cases) {
     if (!saved.skip_reason.empty()) fail("{}: {}", saved.origin, saved.skip_reason);
-    const std::vector<TargetCase> target_cases = fit(saved, targets);
+    const std::vector<TargetCase> target_cases = cases_for_targets(saved, targets);
     if (target_cases.empty()) {
       if (!is_operator(saved.c.op)) fail("{}: {}", saved.origin, why_no_target(saved));
       skipped += fmt::format("SKIP {}: {}\n", printable(saved.origin), why_no_target(saved));
@@ -132,7 +132,7 @@ RunResults FuzzRun::search() {
   return results;
 }
 
-int conclude(const RunResults& results, const Path& out) {
+int finish_run(const RunResults& results, const Path& out) {
   fmt::print("{}", summary_text(results));
   if (!results.findings.empty())
     fmt::print("Each finding has a report.md and a reproducer in {}\n",
@@ -155,7 +155,7 @@ int conclude(const RunResults& results, const Path& out) {
 }
 
 int run_fuzz(const Arguments& arguments) {
-  return conclude(FuzzRun(arguments).search(), arguments.out);
+  return finish_run(FuzzRun(arguments).search(), arguments.out);
 }
 
 }  // namespace shapefuzz

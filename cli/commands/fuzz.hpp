@@ -34,6 +34,6 @@ class FuzzRun {
 };
 
 // Prints the summary, and what could not be done. Returns the exit status.
-int conclude(const RunResults& results, const Path& out);
+int finish_run(const RunResults& results, const Path& out);
 
 }  // namespace shapefuzz

@@ -45,7 +45,7 @@ class Minimizer {
       why_unchecked_ = saved.origin + ": " +
                        (saved.skip_reason.empty() ? why_no_target(saved) : saved.skip_reason);
     if (!saved.skip_reason.empty()) return std::nullopt;
-    for (const auto& [target, c, violation] : fit(saved, {&runner.target(), 1})) {
+    for (const auto& [target, c, violation] : cases_for_targets(saved, {&runner.target(), 1})) {
       Verdict verdict{.outcome = Outcome::discarded,
                       .note = "it is outside the signature: " + violation.value_or("")};
       if (!violation) with_origin(saved, [&] { verdict = runner.run_case(c, {}); });

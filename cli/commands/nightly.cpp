@@ -65,11 +65,11 @@ int run_nightly(const Arguments& given) {
   continue_curves(past, results);
 
   // A target that could not be searched would fail these too, and its reports matter more.
-  const bool is_sound =
+  const bool is_complete =
       results.runs[0].is_finished &&
       std::ranges::all_of(results.targets, &std::string::empty, &TargetSummary::error);
   // Another sanitizer's build has other edges, and one shard is enough.
-  if (is_sound && arguments.selection.is_default_build() && run.options.run.shard == 0) {
+  if (is_complete && arguments.selection.is_default_build() && run.options.run.shard == 0) {
     try {
       prune(run);
       results.line_coverage = measure_lines(run, arguments.selection, results);
@@ -78,7 +78,7 @@ int run_nightly(const Arguments& given) {
   }
   // Shards leave the state to the merge.
   store_results(results, run.out, run.options.run.shards == 1 ? &state : nullptr);
-  return conclude(results, arguments.out);
+  return finish_run(results, arguments.out);
 }
 
 }  // namespace shapefuzz

@@ -21,10 +21,10 @@ std::optional<Number> number_in(std::string_view text) {
 }  // namespace
 
 std::uint64_t read_whole_number(const std::string& option, const std::string& text,
-                                std::uint64_t least, std::uint64_t most) {
+                                std::uint64_t min, std::uint64_t max) {
   const auto number = number_in<std::uint64_t>(text);
-  if (!number || *number < least || *number > most)
-    fail("{} takes a whole number from {} to {}, not '{}'", option, least, most, text);
+  if (!number || *number < min || *number > max)
+    fail("{} takes a whole number from {} to {}, not '{}'", option, min, max, text);
   return *number;
 }
 

@@ -8,7 +8,7 @@ namespace shapefuzz {
 
 // In decimal, even after a leading zero.
 std::uint64_t read_whole_number(const std::string& option, const std::string& text,
-                                std::uint64_t least, std::uint64_t most);
+                                std::uint64_t min, std::uint64_t max);
 
 double read_seconds(const std::string& option, const std::string& text);
 

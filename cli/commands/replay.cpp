@@ -31,30 +31,31 @@ std::string word_for(const Verdict& verdict) {
 class SideBySideTable {
  public:
   void add(RemoteRunner& runner, const Case& c, const Verdict& verdict) {
-    if (replies_.empty()) ask_oracle(runner, c);
+    if (rows_.empty()) ask_oracle(runner, c);
     // Targets of a user's own operator need not agree on its outputs.
     std::vector<Tensor> outputs = verdict.was_fatal ? std::vector<Tensor>() : runner.outputs(c);
-    const std::vector<Tensor>& right = replies_.front().outputs;
-    const auto [unlike, _] = std::ranges::mismatch(outputs, right, std::equal_to<TensorType>());
-    outputs.erase(unlike, outputs.end());
-    replies_.push_back({runner.target().name, word_for(verdict), std::move(outputs)});
+    const std::vector<Tensor>& right = rows_.front().outputs;
+    const auto [first_mismatch, _] =
+        std::ranges::mismatch(outputs, right, std::equal_to<TensorType>());
+    outputs.erase(first_mismatch, outputs.end());
+    rows_.push_back({runner.target().name, word_for(verdict), std::move(outputs)});
   }
 
-  std::string text() const { return replies_.empty() ? "" : side_by_side(replies_, output_names_); }
+  std::string text() const { return rows_.empty() ? "" : side_by_side(rows_, output_names_); }
 
  private:
   void ask_oracle(RemoteRunner& runner, const Case& c) {
     ExpectedBehavior expected = runner.expect(c).value_or(ExpectedBehavior{.may_refuse = true});
     for (std::size_t index = 0; index < expected.values.size(); ++index)
       output_names_.push_back(runner.target().contract->output_name(index).str());
-    replies_.push_back({"oracle",
-                        expected.must_refuse  ? "invalid"
-                        : expected.may_refuse ? "unspecified"
-                                              : "defined",
-                        std::move(expected.values)});
+    rows_.push_back({"oracle",
+                     expected.must_refuse  ? "invalid"
+                     : expected.may_refuse ? "unspecified"
+                                           : "defined",
+                     std::move(expected.values)});
   }
 
-  std::vector<Reply> replies_;
+  std::vector<ComparisonRow> rows_;
   std::vector<std::string> output_names_;
 };
 
@@ -81,7 +82,7 @@ class Replay {
 
   void on_targets(const WorkerConfig& config, const SavedCase& saved,
                   const std::vector<Target>& targets) {
-    const std::vector<TargetCase> target_cases = fit(saved, targets);
+    const std::vector<TargetCase> target_cases = cases_for_targets(saved, targets);
     if (target_cases.empty()) skip("-", saved, why_no_target(saved));
     SideBySideTable table;
     for (const auto& [target, c, violation] : target_cases) {

@@ -13,8 +13,8 @@ constexpr int64_t volume = 60;
 // One valid case, on its way to a signature.
 class Example {
  public:
-  Example(const Contract& everything, Case c)
-      : everything_(&everything), op_(&everything.op()), case_(std::move(c)) {
+  Example(const Contract& unrestricted, Case c)
+      : unrestricted_(&unrestricted), op_(&unrestricted.op()), case_(std::move(c)) {
     leave_out_what_is_optional();
     for (const Shape& shape : shapes()) {
       for (const int64_t dim : shape) name_if_free(dim);
@@ -45,7 +45,7 @@ class Example {
     std::vector<std::string> outputs(op_->has_variadic_output ? op_->infer(case_).outputs.size()
                                                               : op_->required_outputs);
     for (std::size_t index = 0; index < outputs.size(); ++index)
-      outputs[index] = everything_->output_name(index).str();
+      outputs[index] = unrestricted_->output_name(index).str();
     return fmt::format("{}({}) -> {}", op_->name.view(), join(arguments), join(outputs));
   }
 
@@ -95,12 +95,12 @@ class Example {
     }
   }
 
-  bool is_valid_with(int64_t dim, int64_t in_its_place) const {
+  bool is_valid_with(int64_t dim, int64_t replacement) const {
     Case changed = case_;
     for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
       if (!has_shape_at(position)) continue;
       Shape shape = case_.input(position).shape;
-      std::ranges::replace(shape, dim, in_its_place);
+      std::ranges::replace(shape, dim, replacement);
       changed.input(position) = Tensor::declared(case_.input(position).dtype, shape);
     }
     return is_valid(changed);
@@ -118,7 +118,7 @@ class Example {
 
   std::string input_text(std::size_t position) const {
     const Tensor& input = case_.input(position);
-    const std::string name = everything_->input_name(position, case_.inputs.size()).str();
+    const std::string name = unrestricted_->input_name(position, case_.inputs.size()).str();
     if (parameter_at(position) == Parameter::scalar) return name + "=" + input.element_text(0);
     if (parameter_at(position) == Parameter::list)
       return name + "=" + to_text(Attribute(input.integers()));
@@ -128,7 +128,7 @@ class Example {
     return fmt::format("{}: {}[{}]", name, name_of(input.dtype), join(dims));
   }
 
-  const Contract* everything_;
+  const Contract* unrestricted_;
   const Operator* op_;
   Case case_;
   std::map<int64_t, std::string> symbols_;
@@ -137,13 +137,13 @@ class Example {
 }  // namespace
 
 std::string derived_signature(const Operator& op) {
-  const Contract everything(op.name.str() + "(*)");
+  const Contract unrestricted(op.name.str() + "(*)");
   Random random(0);
   std::optional<Example> plainest;
   for (int draw = 0; draw < draws; ++draw) {
-    std::optional<Case> c = random_case(everything, random, volume);
+    std::optional<Case> c = random_case(unrestricted, random, volume);
     if (!c || c->input(0).size() == 0 || !op.infer(*c).validity.is_defined()) continue;
-    Example example(everything, std::move(*c));
+    Example example(unrestricted, std::move(*c));
     if (!plainest || example.complexity() < plainest->complexity()) plainest = std::move(example);
   }
   if (!plainest) fail("the generator of {} draws no valid case", op.name.view());

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t line_width = 100;
 
-constexpr const char* frame = R"(// A test of your {op} kernel. Run it with:
+constexpr const char* file_template = R"(// A test of your {op} kernel. Run it with:
 //
 //   shapefuzz fuzz THIS_FILE [YOUR_KERNEL_FILES] [-- COMPILER FLAGS]
 
@@ -157,7 +157,7 @@ std::string starter_text(const std::string& signature, bool is_cuda) {
   if (!symbols.empty())
     arguments.erase(std::ranges::find(arguments, symbols.back().str()) + 1, arguments.end());
   return fmt::format(
-      fmt::runtime(frame), fmt::arg("op", contract.op().name.view()),
+      fmt::runtime(file_template), fmt::arg("op", contract.op().name.view()),
       fmt::arg("type_headers", join({body.type_headers.begin(), body.type_headers.end()}, "")),
       fmt::arg("symbol", symbols.empty() ? "n" : symbols.front().view()),
       fmt::arg("name", "my_" + function + (is_cuda ? "_cuda" : "")),

@@ -30,19 +30,19 @@ std::string row(const std::string& heading, const std::vector<std::string>& cell
 // The targets of one backend and operator.
 struct Cell {
   int64_t cases = 0;
-  int news = 0;
+  int new_findings = 0;
   int known = 0;
   bool has_error = false;
   std::string target_with_findings;
 
   std::string text() const {
     std::vector<std::string> parts;
-    if (news > 0) parts.push_back(fmt::format("{} new", news));
+    if (new_findings > 0) parts.push_back(fmt::format("{} new", new_findings));
     if (known > 0) parts.push_back(fmt::format("{} known", known));
     if (has_error || cases == 0) parts.emplace_back("not done");
     if (parts.empty()) return "<span class=\"green\">passed</span>";
-    if (news + known == 0) return R"(<a class="amber" href="#not-done">not done</a>)";
-    return fmt::format(R"(<a class="{}" href="#{}">{}</a>)", news > 0 ? "new" : "known",
+    if (new_findings + known == 0) return R"(<a class="amber" href="#not-done">not done</a>)";
+    return fmt::format(R"(<a class="{}" href="#{}">{}</a>)", new_findings > 0 ? "new" : "known",
                        anchor_of(target_with_findings), join(parts));
   }
 };
@@ -63,10 +63,10 @@ std::string grid_section(const RunResults& results) {
     cell.has_error |= !target.error.empty();
     by_target[target.name] = &cell;
   }
-  for (const Finding* finding : news_first(results)) {
+  for (const Finding* finding : new_findings_first(results)) {
     if (!by_target.contains(finding->target)) continue;
     Cell& cell = *by_target[finding->target];
-    ++(finding->is_known ? cell.known : cell.news);
+    ++(finding->is_known ? cell.known : cell.new_findings);
     if (cell.target_with_findings.empty()) cell.target_with_findings = finding->target;
   }
 

@@ -13,12 +13,12 @@ namespace {
 constexpr std::size_t max_in_full = 300;
 constexpr std::size_t max_opened = 3;
 constexpr std::size_t batch_size = 500;
-constexpr std::uintmax_t largest_picture = 200'000;
-constexpr std::size_t longest_listing = 12'000;
+constexpr std::uintmax_t max_picture_bytes = 200'000;
+constexpr std::size_t max_listing_bytes = 12'000;
 
 // As an image, an SVG file can run no script, whoever wrote it.
 std::string picture(const Path& file, const std::string& description) {
-  if (!is_regular_file(file) || file_size(file) > largest_picture) return "";
+  if (!is_regular_file(file) || file_size(file) > max_picture_bytes) return "";
   std::string data;
   for (const char letter : read_file(file)) {
     const bool is_plain = letter >= ' ' && letter < 0x7f &&
@@ -33,8 +33,8 @@ std::string listing(const Path& file) {
   if (!is_regular_file(file)) return "";
   const std::string text = read_file(file);
   return fmt::format("<details><summary><code>{}</code></summary><pre>{}{}</pre></details>\n",
-                     file.filename().string(), escaped(text.substr(0, longest_listing)),
-                     text.size() > longest_listing ? "\n(the rest is in the file)" : "");
+                     file.filename().string(), escaped(text.substr(0, max_listing_bytes)),
+                     text.size() > max_listing_bytes ? "\n(the rest is in the file)" : "");
 }
 
 std::string heading(const Finding& finding) {
@@ -66,7 +66,7 @@ std::string body(const Finding& finding, const Path& out) {
 }  // namespace
 
 std::string findings_section(const RunResults& results, const Path& out) {
-  std::vector<const Finding*> findings = news_first(results);
+  std::vector<const Finding*> findings = new_findings_first(results);
   for (const Finding& finding : results.fixed) findings.push_back(&finding);
   if (findings.empty()) return "<p>None.</p>\n";
 

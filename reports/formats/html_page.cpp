@@ -15,10 +15,10 @@ std::string html::list_of(const std::vector<std::string>& items) {
 }
 
 std::string html_page(const RunResults& results, const Path& out) {
-  std::vector<std::string> troubles = results.losses();
+  std::vector<std::string> problems = results.losses();
   for (const TargetSummary& target : results.targets) {
     if (!target.error.empty())
-      troubles.push_back(
+      problems.push_back(
           fmt::format("<code>{}</code>: {}", escaped(target.name), escaped(target.error)));
   }
   struct Section {
@@ -29,7 +29,7 @@ std::string html_page(const RunResults& results, const Path& out) {
   std::string links;
   std::string sections;
   for (const auto& [id, title, content] : std::initializer_list<Section>{
-           {"not-done", "Not done", html::list_of(troubles)},
+           {"not-done", "Not done", html::list_of(problems)},
            {"findings", "Findings", html::findings_section(results, out)},
            {"grid", "Backends and operators", html::grid_section(results)},
            {"targets", "Coverage over time", html::targets_section(results)},
@@ -60,7 +60,7 @@ std::string html_page(const RunResults& results, const Path& out) {
 )",
                      headline(results), html::style,
                      results.has_something_new() ? "red"
-                     : troubles.empty()          ? "green"
+                     : problems.empty()          ? "green"
                                                  : "amber",
                      links, sections, html::script);
 }

@@ -13,7 +13,7 @@ std::string job_summary(const RunResults& results);
 std::string html_page(const RunResults& results, const Path& out);
 
 // What makes a job fail goes first. Otherwise the order is kept.
-inline std::vector<const Finding*> news_first(const RunResults& results) {
+inline std::vector<const Finding*> new_findings_first(const RunResults& results) {
   std::vector<const Finding*> ordered;
   for (const bool is_known : {false, true}) {
     for (const Finding& finding : results.findings) {

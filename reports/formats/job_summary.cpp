@@ -12,9 +12,11 @@ namespace {
 
 constexpr std::size_t max_in_full = 20;
 constexpr std::size_t max_in_a_list = 200;
-constexpr std::size_t longest_line = 300;
+constexpr std::size_t max_line_bytes = 300;
 
-std::string brief(std::string_view text) { return code_span(text.substr(0, longest_line)); }
+std::string short_code_span(std::string_view text) {
+  return code_span(text.substr(0, max_line_bytes));
+}
 
 std::string section(const char* title, const std::vector<std::string>& items) {
   if (items.empty()) return "";
@@ -29,40 +31,41 @@ std::string section(const char* title, const std::vector<std::string>& items) {
 
 std::string line_for(const Finding& finding) {
   const std::optional<std::string> condition = condition_of(finding);
-  return fmt::format("{} {}{}", brief(finding.id), symptom_of(finding.failure.kind),
-                     condition ? " when " + brief(*condition) : "");
+  return fmt::format("{} {}{}", short_code_span(finding.id), symptom_of(finding.failure.kind),
+                     condition ? " when " + short_code_span(*condition) : "");
 }
 
 }  // namespace
 
 std::string job_summary(const RunResults& results) {
-  std::vector<std::string> troubles = results.losses();
+  std::vector<std::string> problems = results.losses();
   std::vector<std::string> checked;
   for (const TargetSummary& target : results.targets) {
-    if (!target.error.empty()) troubles.push_back(brief(target.name) + ": " + brief(target.error));
+    if (!target.error.empty())
+      problems.push_back(short_code_span(target.name) + ": " + short_code_span(target.error));
     const Tally& tally = target.tally;
-    checked.push_back(fmt::format("{}: {}; {} unsupported, {} undecided", brief(target.name),
-                                  counted(tally.cases, "case"), with_commas(tally.unsupported),
-                                  with_commas(tally.undecided)));
+    checked.push_back(fmt::format("{}: {}; {} unsupported, {} undecided",
+                                  short_code_span(target.name), counted(tally.cases, "case"),
+                                  with_commas(tally.unsupported), with_commas(tally.undecided)));
   }
   std::string text =
-      fmt::format("## shapefuzz: {}\n", headline(results)) + section("Not done", troubles);
+      fmt::format("## shapefuzz: {}\n", headline(results)) + section("Not done", problems);
 
   std::size_t in_full = 0;
   std::vector<std::string> more;
   std::vector<std::string> known;
-  for (const Finding* finding : news_first(results)) {
+  for (const Finding* finding : new_findings_first(results)) {
     if (!finding->is_known && in_full++ < max_in_full) {
       text += fmt::format("\n### {}: {} {}\n\n{}", finding->is_regressed ? "Regressed" : "New",
-                          brief(finding->id), symptom_of(finding->failure.kind),
-                          code_block(evidence_text(*finding).substr(0, 10 * longest_line)));
+                          short_code_span(finding->id), symptom_of(finding->failure.kind),
+                          code_block(evidence_text(*finding).substr(0, 10 * max_line_bytes)));
     } else {
       (finding->is_known ? known : more).push_back(line_for(*finding));
     }
   }
   std::vector<std::string> fixed(results.fixed.size());
   std::ranges::transform(results.fixed, fixed.begin(),
-                         [](const Finding& finding) { return brief(finding.id); });
+                         [](const Finding& finding) { return short_code_span(finding.id); });
   text += section("More that are new or regressed", more) + section("Fixed", fixed) +
           section("Known", known) + section("Checked", checked);
   return as_utf8(text);

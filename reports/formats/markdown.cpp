@@ -8,7 +8,7 @@ namespace shapefuzz {
 namespace {
 
 // GitHub takes 65,536 characters in an issue.
-constexpr std::size_t longest_listing = 12'000;
+constexpr std::size_t max_listing_bytes = 12'000;
 
 std::string title_of(const Finding& finding) {
   const std::optional<std::string> condition = condition_of(finding);
@@ -41,7 +41,7 @@ std::string expected_text(const Finding& finding) {
 }
 
 std::string listing_text(const Listing& listing) {
-  if (listing.text.size() > longest_listing)
+  if (listing.text.size() > max_listing_bytes)
     return fmt::format("\n{} is too long to show here.\n", code_span(listing.file));
   return fmt::format("\n{}{}", listing.file.empty() ? "" : code_span(listing.file) + "\n\n",
                      code_block(listing.text, listing.language));
@@ -72,7 +72,7 @@ std::string report_markdown(const Finding& finding, const Environment& environme
     for (const Listing& listing : reproduction.listings) text += listing_text(listing);
   }
   if (finding.failure.log.empty()) return text;
-  std::string log = finding.failure.log.substr(0, longest_listing / 2);
+  std::string log = finding.failure.log.substr(0, max_listing_bytes / 2);
   log.erase(log.rfind('\n') + 1);
   return text +
          fmt::format("\n<details><summary>Log</summary>\n\n{}\n</details>\n", code_block(log));

@@ -8,8 +8,8 @@ namespace shapefuzz {
 namespace {
 
 // More backticks than the text has in a row.
-std::string fence_for(std::string_view text, std::size_t fewest) {
-  std::string fence(fewest, '`');
+std::string fence_for(std::string_view text, std::size_t min_length) {
+  std::string fence(min_length, '`');
   while (text.find(fence) != std::string_view::npos) fence += '`';
   return fence;
 }

@@ -41,7 +41,7 @@ std::string label(int x, int y, const std::string& text, const std::string& more
   return fmt::format(R"(<text x="{}" y="{}"{}>{}</text>)", x, y, more, escaped(text));
 }
 
-std::string drawn(const Grid& grid) {
+std::string grid_svg(const Grid& grid) {
   const int right = left + cell * static_cast<int>(grid.columns.size());
   const int bottom = top + cell * static_cast<int>(grid.rows.size());
   std::string body = label(6, 16, grid.title, R"( font-size="13" font-weight="bold")");
@@ -77,11 +77,12 @@ std::string drawn(const Grid& grid) {
 }
 
 // The values nearest in rank to `centre`, in order.
-std::vector<int64_t> around(const std::set<int64_t>& values, int64_t centre, int64_t most) {
+std::vector<int64_t> around(const std::set<int64_t>& values, int64_t centre, int64_t max_count) {
   const std::vector<int64_t> all(values.begin(), values.end());
-  const int64_t count = std::min(most, std::ssize(all));
-  const int64_t first = std::clamp<int64_t>(
-      std::ranges::lower_bound(all, centre) - all.begin() - most / 3, 0, std::ssize(all) - count);
+  const int64_t count = std::min(max_count, std::ssize(all));
+  const int64_t first =
+      std::clamp<int64_t>(std::ranges::lower_bound(all, centre) - all.begin() - max_count / 3, 0,
+                          std::ssize(all) - count);
   return {all.begin() + first, all.begin() + first + count};
 }
 
@@ -129,7 +130,7 @@ std::string shapes_picture(const ShapeMap& map) {
     const std::optional<int> row = place_of(grid.rows, point.down);
     if (column && row) grid.marks[{*column, *row}] |= point.fails ? bad : good;
   }
-  return drawn(grid);
+  return grid_svg(grid);
 }
 
 std::string output_picture(const Finding& finding) {
@@ -158,7 +159,7 @@ std::string output_picture(const Finding& finding) {
       grid.marks[{position % columns / column_step, position / columns / row_step}] |=
           is_bad ? bad : good;
     }
-    if (has_wrong) return drawn(grid);
+    if (has_wrong) return grid_svg(grid);
   }
   return "";
 }
@@ -168,12 +169,12 @@ std::string coverage_picture(const std::vector<CoveragePoint>& points) {
   constexpr double width = 220;
   constexpr double height = 22;
   const double seconds = std::max(points.back().seconds, 1e-3);
-  const auto most = static_cast<double>(
+  const auto max_edges = static_cast<double>(
       std::max<int64_t>(std::ranges::max(points, {}, &CoveragePoint::edges).edges, 1));
   std::string path = fmt::format("M0 {}", height);
   for (const CoveragePoint& point : points)
     path += fmt::format("H{:.1f}V{:.1f}", width * point.seconds / seconds,
-                        height - (height - 1) * static_cast<double>(point.edges) / most);
+                        height - (height - 1) * static_cast<double>(point.edges) / max_edges);
   return fmt::format(
       R"(<svg width="{}" height="{}" role="img" aria-label="{} edges after {:.3g} seconds"><path d="{}V{}z"/></svg>)",
       width, height, points.back().edges, points.back().seconds, path, height);

@@ -77,7 +77,7 @@ std::string sarif_text(const RunResults& results, const std::string& version) {
   std::set<FailureKind> kinds;
   Json rules = Json::array();
   Json entries = Json::array();
-  for (const Finding* finding : news_first(results)) {
+  for (const Finding* finding : new_findings_first(results)) {
     if (kinds.insert(finding->failure.kind).second) rules.push_back(rule_of(finding->failure.kind));
     entries.push_back(result_of(*finding));
   }

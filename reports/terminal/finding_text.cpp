@@ -171,10 +171,10 @@ std::string scopes_text(const Finding& finding) {
 }
 
 std::string first_seen_text(const Finding& finding) {
-  constexpr std::size_t longest_message = 120;
+  constexpr std::size_t max_message_bytes = 120;
   return fmt::format("{} {} {}: {}\n", coloured("FOUND", Colour::red), finding.target,
                      name_of(finding.failure.kind),
-                     printable(finding.failure.message.substr(0, longest_message)));
+                     printable(finding.failure.message.substr(0, max_message_bytes)));
 }
 
 std::string finding_text(const Finding& finding, const Path& out) {

@@ -8,17 +8,17 @@ namespace {
 
 constexpr int64_t max_columns = 6;
 
-const Tensor* output_of(const Reply& reply, std::size_t index) {
-  return index < reply.outputs.size() ? &reply.outputs[index] : nullptr;
+const Tensor* output_of(const ComparisonRow& row, std::size_t index) {
+  return index < row.outputs.size() ? &row.outputs[index] : nullptr;
 }
 
-// How far the furthest reply is from the oracle, for its size. A NaN on one side is furthest of
+// How far the furthest row is from the oracle, for its size. A NaN on one side is furthest of
 // all.
-double disagreement(const std::vector<Reply>& replies, std::size_t index, int64_t position) {
-  const Tensor& right = replies.front().outputs[index];
+double disagreement(const std::vector<ComparisonRow>& rows, std::size_t index, int64_t position) {
+  const Tensor& right = rows.front().outputs[index];
   double furthest = 0;
-  for (const Reply& reply : replies) {
-    const Tensor* output = output_of(reply, index);
+  for (const ComparisonRow& row : rows) {
+    const Tensor* output = output_of(row, index);
     if (output == nullptr ||
         std::memcmp(output->element(position), right.element(position), size_of(right.dtype)) == 0)
       continue;
@@ -32,12 +32,12 @@ double disagreement(const std::vector<Reply>& replies, std::size_t index, int64_
   return furthest;
 }
 
-std::vector<int64_t> positions_to_show(const std::vector<Reply>& replies, std::size_t index) {
+std::vector<int64_t> positions_to_show(const std::vector<ComparisonRow>& rows, std::size_t index) {
   std::vector<std::pair<double, int64_t>> ranked;
-  const int64_t size = replies.front().outputs[index].size();
+  const int64_t size = rows.front().outputs[index].size();
   ranked.reserve(size);
   for (int64_t position = 0; position < size; ++position)
-    ranked.emplace_back(-disagreement(replies, index, position), position);
+    ranked.emplace_back(-disagreement(rows, index, position), position);
   std::vector<int64_t> positions(std::min(std::ssize(ranked), max_columns));
   std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(positions));
   for (std::size_t column = 0; column < positions.size(); ++column)
@@ -59,23 +59,23 @@ std::string aligned(const std::vector<std::vector<std::string>>& columns) {
 
 }  // namespace
 
-std::string side_by_side(const std::vector<Reply>& replies,
+std::string side_by_side(const std::vector<ComparisonRow>& rows,
                          const std::vector<std::string>& output_names) {
   std::vector<std::vector<std::string>> columns;
   const auto add_column = [&](std::string heading, const auto& cell_of) {
     columns.push_back({std::move(heading)});
-    for (const Reply& reply : replies) columns.back().push_back(cell_of(reply));
+    for (const ComparisonRow& row : rows) columns.back().push_back(cell_of(row));
   };
-  add_column("", [](const Reply& reply) { return printable(reply.speaker); });
-  add_column("", [](const Reply& reply) { return printable(reply.verdict); });
-  for (std::size_t index = 0; index < replies.front().outputs.size(); ++index) {
-    const Tensor& right = replies.front().outputs[index];
-    add_column(output_names[index], [&](const Reply& reply) {
-      return output_of(reply, index) != nullptr ? to_text(right) : "-";
+  add_column("", [](const ComparisonRow& row) { return printable(row.name); });
+  add_column("", [](const ComparisonRow& row) { return printable(row.verdict); });
+  for (std::size_t index = 0; index < rows.front().outputs.size(); ++index) {
+    const Tensor& right = rows.front().outputs[index];
+    add_column(output_names[index], [&](const ComparisonRow& row) {
+      return output_of(row, index) != nullptr ? to_text(right) : "-";
     });
-    for (const int64_t position : positions_to_show(replies, index)) {
-      add_column(to_text(index_at(position, right.shape)), [&](const Reply& reply) {
-        const Tensor* output = output_of(reply, index);
+    for (const int64_t position : positions_to_show(rows, index)) {
+      add_column(to_text(index_at(position, right.shape)), [&](const ComparisonRow& row) {
+        const Tensor* output = output_of(row, index);
         return output != nullptr ? output->element_text(position) : "-";
       });
     }

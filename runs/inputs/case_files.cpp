@@ -28,7 +28,7 @@ std::vector<SavedCase> read_cases(const Path& path) {
   return cases;
 }
 
-std::vector<TargetCase> fit(const SavedCase& saved, std::span<const Target> targets) {
+std::vector<TargetCase> cases_for_targets(const SavedCase& saved, std::span<const Target> targets) {
   std::vector<TargetCase> target_cases;
   for (const Target& target : targets) {
     if (target.contract->op().name != saved.c.op) continue;

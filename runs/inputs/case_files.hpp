@@ -22,7 +22,7 @@ struct TargetCase {
 };
 
 // One for each target of the case's operator. Throws Error if the case is not a call of it.
-std::vector<TargetCase> fit(const SavedCase& saved, std::span<const Target> targets);
+std::vector<TargetCase> cases_for_targets(const SavedCase& saved, std::span<const Target> targets);
 
 // For a case that has no fitting.
 std::string why_no_target(const SavedCase& saved);

@@ -10,7 +10,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t largest_artifact = 1 << 20;
+constexpr std::size_t max_artifact_bytes = 1 << 20;
 
 // As in a case file, except that a word needs no quotes.
 std::pair<Name, Attribute> attribute_from(const std::string& setting) {
@@ -57,7 +57,7 @@ InputForm form_of(const std::vector<std::string>& files) {
   if (files.size() > 1) fail("name one case, or the .npy files of one case's inputs");
   // A pipe can be read only once, and no artifact is large.
   if (!first.extension().empty() || !is_regular_file(first) ||
-      file_size(first) > largest_artifact) {
+      file_size(first) > max_artifact_bytes) {
     return first.extension() == ".bin" ? InputForm::artifact : InputForm::cases;
   }
   // Fuzzers give their artifacts no extension. A case may lack one too, and then it names its
@@ -83,7 +83,7 @@ SavedCase case_from_npy(const std::vector<std::string>& files,
 }
 
 SavedCase case_from_artifact(const Path& file, const Target& target) {
-  std::optional<Case> c = case_from_bytes(*target.contract, read_at_most(file, largest_artifact));
+  std::optional<Case> c = case_from_bytes(*target.contract, read_at_most(file, max_artifact_bytes));
   if (!c)
     fail("{}: read as a libFuzzer artifact, it gives no case of {}", file.string(), target.name);
   return {file, std::move(*c)};

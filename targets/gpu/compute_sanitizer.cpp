@@ -42,7 +42,7 @@ std::string first_report(const std::string& output) {
 }
 
 // It says so when it cannot attach, or does not support the device.
-bool is_own_trouble(const std::string& report) {
+bool is_tool_error(const std::string& report) {
   return report.starts_with("Internal Sanitizer Error") ||
          (report.starts_with("Error: ") && report.find("Race reported") == std::string::npos &&
           report.find("hazard") == std::string::npos &&
@@ -71,7 +71,7 @@ std::optional<Failure> ComputeSanitizer::check(const Target& target, const Case&
     if (result.exit_code == 0) continue;
     const std::string report = first_report(result.output);
     if ((result.exit_code != found_errors && result.exit_code != kernel_failed) || report.empty() ||
-        is_own_trouble(report)) {
+        is_tool_error(report)) {
       fail("compute-sanitizer's {} could not check {}:\n{}", name, target.name, result.output);
     }
     return Failure{

@@ -8,10 +8,10 @@
 namespace shapefuzz {
 namespace {
 
-constexpr std::size_t longest_program = 8 << 20;
+constexpr std::size_t max_program_bytes = 8 << 20;
 
 // A slip in a reproducer could make it fail too, but hardly in the finding's own way.
-bool fails_alike(FailureKind kind, const std::string& output) {
+bool fails_the_same_way(FailureKind kind, const std::string& output) {
   const auto says = [&](std::string_view what) {
     return output.find(fmt::format("FAULT {}", what)) != std::string::npos;
   };
@@ -31,7 +31,7 @@ NativeReproducer try_plan(const Manifest& library, const NativePlan& plan) {
                              native_cpp_script(here, library.reproducer_flags, native_fault_status)}
           : NativeReproducer{{"repro.py", "python", python_program(plan)},
                              native_python_script(here, library.python, native_fault_status)};
-  if (tried.program.text.size() > longest_program)
+  if (tried.program.text.size() > max_program_bytes)
     return {.shortfall = "its tensors are too large to write out"};
 
   const ScratchFolder scratch;
@@ -46,7 +46,7 @@ NativeReproducer try_plan(const Manifest& library, const NativePlan& plan) {
   if (result.exit_code != exit_found) {
     tried.shortfall =
         result.exit_code == 0 ? "it does not show the fault" : "it could not be built or run";
-  } else if (!fails_alike(plan.finding.failure.kind, result.output)) {
+  } else if (!fails_the_same_way(plan.finding.failure.kind, result.output)) {
     tried.shortfall = "it fails in another way";
   }
   return tried;

@@ -99,7 +99,7 @@ bool copies_in_bulk(const Module& module) {
 
 // With prebuilt code to blame, a quarter of the cases are enough, since a wrapper may loop over
 // rows. Without, as when a library is opened at run time, no case may show a loop.
-bool works_unseen(const WorkerConfig& config, const Target& target, bool has_prebuilt) {
+bool runs_uninstrumented_code(const WorkerConfig& config, const Target& target, bool has_prebuilt) {
   RemoteRunner runner(config, target);
   Random random(0);
   int seen = 0;
@@ -141,7 +141,7 @@ std::string coverage_warning(const WorkerConfig& config, const Target& target) {
   if (is_bundled) return "";
   const std::vector<std::string> prebuilt = prebuilt_in(target);
   try {
-    if (!works_unseen(config, target, !prebuilt.empty())) return "";
+    if (!runs_uninstrumented_code(config, target, !prebuilt.empty())) return "";
   } catch (const std::exception&) {
     // The search has met the same trouble, and reports it.
     return "";
