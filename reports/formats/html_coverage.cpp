@@ -3,23 +3,30 @@
 #include <map>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "reports/formats/html_sections.hpp"
 #include "reports/formats/markup.hpp"
 #include "reports/formats/pictures.hpp"
 #include "reports/terminal/run_summary.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz::html {
 namespace {
+
+using namespace fmt::literals;
 
 // Focusable, so that the arrow keys can scroll it.
 std::string table(const char* label, const std::vector<std::string>& headings,
                   const std::string& rows) {
   if (rows.empty()) return "";
   return fmt::format(
-      "<div class=\"wide\" tabindex=\"0\" role=\"region\" aria-label=\"{}\"><table>\n<tr><th scope=\"col\">{}</th></tr>\n{}</table></div>\n",
-      label, join(headings, "</th><th scope=\"col\">"), rows);
+      R"(<div class="wide" tabindex="0" role="region" aria-label="{label}"><table>
+<tr><th scope="col">{headings}</th></tr>
+{rows}</table></div>
+)",
+      "label"_a = label, "headings"_a = join(headings, R"(</th><th scope="col">)"),
+      "rows"_a = rows);
 }
 
 std::string row(const std::string& heading, const std::vector<std::string>& cells) {
@@ -109,8 +116,9 @@ std::string lines_section(const RunResults& results) {
   for (const FileCoverage& file : results.line_coverage) {
     const int64_t run = file.lines - std::ssize(file.missed);
     const std::string heading = fmt::format(
-        "<span class=\"status\">{}%</span> <code>{}</code> <span class=\"faint\">{} of {} lines were run</span>",
-        100 * run / std::max(file.lines, 1), escaped(file.file), run, file.lines);
+        R"(<span class="status">{percent}%</span> <code>{file}</code> <span class="faint">{run} of {lines} lines were run</span>)",
+        "percent"_a = 100 * run / std::max(file.lines, 1), "file"_a = escaped(file.file),
+        "run"_a = run, "lines"_a = file.lines);
     std::string missed = file.missed.empty() ? "Every line was run." : "Never run:";
     for (const FileCoverage::Line& line : file.missed)
       missed += fmt::format("\n{:>5}  {}", line.number, line.text);

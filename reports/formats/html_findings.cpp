@@ -1,13 +1,16 @@
 #include <set>
 
+#include <fmt/format.h>
+
 #include "reports/formats/html_sections.hpp"
 #include "reports/formats/markup.hpp"
 #include "reports/terminal/finding_text.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz::html {
 namespace {
+
+using namespace fmt::literals;
 
 // So that a page of ten thousand findings still opens at once.
 constexpr std::size_t max_in_full = 300;
@@ -40,27 +43,33 @@ std::string listing(const Path& file) {
 std::string heading(const Finding& finding) {
   const std::optional<std::string> condition = condition_of(finding);
   return fmt::format(
-      R"(<span class="status {0}">{0}</span> <code>{1}</code> {2}{3} <span class="faint">{4}</span>)",
-      finding.status(), escaped(finding.id), symptom_of(finding.failure.kind),
-      condition ? " when <code>" + escaped(*condition) + "</code>" : "",
-      name_of(finding.failure.kind));
+      R"(<span class="status {status}">{status}</span> <code>{id}</code> {symptom}{when} <span class="faint">{kind}</span>)",
+      "status"_a = finding.status(), "id"_a = escaped(finding.id),
+      "symptom"_a = symptom_of(finding.failure.kind),
+      "when"_a = condition ? " when <code>" + escaped(*condition) + "</code>" : "",
+      "kind"_a = name_of(finding.failure.kind));
 }
 
 std::string body(const Finding& finding, const Path& out) {
   const Path folder = out / finding.folder();
-  std::string text = "<pre>" + escaped(evidence_text(finding)) + "</pre>\n<div class=\"pictures\">";
-  text += picture(folder / "shapes.svg", "The shapes that pass and fail. " + rule_text(finding));
-  text += picture(folder / "output.svg", "Where the output is wrong. " + finding.failure.message) +
-          "</div>\n";
-  text += fmt::format("<p>{}To reproduce it, run <code>{}</code> in <code>{}</code>.</p>\n",
-                      finding.location
-                          ? fmt::format("It is at <code>{}:{}</code>. ",
-                                        escaped(finding.location->file), finding.location->line)
-                          : "",
-                      escaped(finding.reproduce), escaped(finding.folder()));
+  const std::string pictures =
+      picture(folder / "shapes.svg", "The shapes that pass and fail. " + rule_text(finding)) +
+      picture(folder / "output.svg", "Where the output is wrong. " + finding.failure.message);
+  const std::string location =
+      finding.location ? fmt::format("It is at <code>{}:{}</code>. ",
+                                     escaped(finding.location->file), finding.location->line)
+                       : "";
+  std::string listings;
   for (const char* name : {"repro.py", "repro.cpp", "repro.cu", "repro.sh", "case.json"})
-    text += listing(folder / name);
-  return finding.failure.site ? text + listing(folder / "log.txt") : text;
+    listings += listing(folder / name);
+  if (finding.failure.site) listings += listing(folder / "log.txt");
+  return fmt::format(R"(<pre>{evidence}</pre>
+<div class="pictures">{pictures}</div>
+<p>{location}To reproduce it, run <code>{command}</code> in <code>{folder}</code>.</p>
+{listings})",
+                     "evidence"_a = escaped(evidence_text(finding)), "pictures"_a = pictures,
+                     "location"_a = location, "command"_a = escaped(finding.reproduce),
+                     "folder"_a = escaped(finding.folder()), "listings"_a = listings);
 }
 
 }  // namespace

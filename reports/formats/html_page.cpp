@@ -1,12 +1,15 @@
 // report.html: one file, which loads nothing, and needs its script only to filter.
 
+#include <fmt/format.h>
+
 #include "reports/formats/html_sections.hpp"
 #include "reports/formats/markup.hpp"
 #include "reports/terminal/run_summary.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
+
+using namespace fmt::literals;
 
 std::string html::anchor_of(const std::string& target) { return "t-" + percent_encoded(target); }
 
@@ -39,30 +42,28 @@ std::string html_page(const RunResults& results, const Path& out) {
     links += fmt::format("<a href=\"#{}\">{}</a>\n", id, title);
     sections += fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n{}</section>\n", id, title, content);
   }
+  const char* colour = results.has_something_new() ? "red" : problems.empty() ? "green" : "amber";
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>shapefuzz: {0}</title>
-<style>{1}</style>
+<title>shapefuzz: {headline}</title>
+<style>{style}</style>
 </head>
 <body>
-<header class="{2}"><h1>shapefuzz</h1><p>{0}</p></header>
+<header class="{colour}"><h1>shapefuzz</h1><p>{headline}</p></header>
 <nav aria-label="Sections">
-{3}</nav>
+{links}</nav>
 <main>
-{4}</main>
-<script>{5}</script>
+{sections}</main>
+<script>{script}</script>
 </body>
 </html>
 )",
-                     headline(results), html::style,
-                     results.has_something_new() ? "red"
-                     : problems.empty()          ? "green"
-                                                 : "amber",
-                     links, sections, html::script);
+                     "headline"_a = headline(results), "style"_a = html::style, "colour"_a = colour,
+                     "links"_a = links, "sections"_a = sections, "script"_a = html::script);
 }
 
 }  // namespace shapefuzz

@@ -1,10 +1,29 @@
+#include <fmt/format.h>
+
 #include "reports/reproducers/literals.hpp"
 #include "reports/reproducers/native.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
+
+using namespace fmt::literals;
+
+// A value such as {main} is whole lines, and brings its own final newline.
+constexpr const char* program_template = R"({preface}
+{heading}{system_includes}{definitions}
+int main() {{
+{main}  puts("no fault");
+}}
+)";
+
+constexpr const char* catching_call_template = R"({inputs}try {{
+{call}}} catch (const {refusal}& error) {{
+  refused(error.what());
+}}
+{checks})";
+
+// The program's definitions are chosen from the following.
 
 constexpr const char* includes = R"(
 #include <cmath>
@@ -31,14 +50,14 @@ T* allocate(size_t count) {
 }
 )";
 
-constexpr const char* guarded_allocate = R"(// The memory {} pages that cannot be accessed.
+constexpr const char* guarded_allocate = R"(// The memory {touches} pages that cannot be accessed.
 template <class T>
 T* allocate(size_t count) {{
   const size_t guard = 1 << 28, used = (count * sizeof(T) + 15) / 16 * 16, size = (used / 4096 + 1) * 4096;
   char* pages = static_cast<char*>(mmap(0, guard + size + guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) + guard;
   mprotect(pages, size, PROT_READ | PROT_WRITE);
   memset(pages, 0xff, size);
-  return reinterpret_cast<T*>({});
+  return reinterpret_cast<T*>({start});
 }}
 )";
 
@@ -67,24 +86,24 @@ T* strided_input(size_t extent, const Shape& shape, const Shape& strides, const 
 )";
 
 constexpr const char* refused_function = R"([[noreturn]] void refused(const char* why) {{
-  printf("{}: %s\n", why);
-  exit({});
+  printf("{label}: %s\n", why);
+  exit({status});
 }}
 )";
 
 constexpr const char* shape_function = R"(void answer_shape(int output, const Shape& shape) {{
-{}  printf("FAULT {}: output %d has the dims", output);
+{early_return}  printf("FAULT {kind}: output %d has the dims", output);
   for (int64_t dim : shape) printf(" %ld", dim);
   puts("");
-  exit({});
+  exit({status});
 }}
 )";
 
 constexpr const char* answer_function = R"(template <class T>
 void answer(int output, const T* values, const Shape& shape) {{
   answer_shape(output, shape);
-  const Numbers expected[] = {{{}}};
-  const Numbers tolerances[] = {{{}}};
+  const Numbers expected[] = {{{values}}};
+  const Numbers tolerances[] = {{{tolerances}}};
   size_t count = 1;
   for (int64_t dim : shape) count *= dim;
   for (size_t index = 0; index < count; ++index) {{
@@ -92,7 +111,7 @@ void answer(int output, const T* values, const Shape& shape) {{
     const long double tolerance = at(tolerances[output], index);
     if (is == right || (is != is && right != right) || fabsl(is - right) <= tolerance || std::isinf(tolerance)) continue;
     printf("FAULT wrong-value: element %zu of output %d is %.9Lg, and should be %.9Lg\n", index, output, is, right);
-    exit({});
+    exit({status});
   }}
 }}
 )";
@@ -127,21 +146,24 @@ std::string input_functions(const NativePlan& plan) {
 std::string allocator(const NativePlan& plan) {
   if (!plan.is_guarded) return plain_allocate;
   return plan.c().variant(guard_before_variant) != 0
-             ? fmt::format(guarded_allocate, "begins after", "pages")
-             : fmt::format(guarded_allocate, "ends at", "pages + size - used");
+             ? fmt::format(guarded_allocate, "touches"_a = "begins after", "start"_a = "pages")
+             : fmt::format(guarded_allocate, "touches"_a = "ends at",
+                           "start"_a = "pages + size - used");
 }
 
 std::string shape_check(const NativePlan& plan) {
   if (plan.expected().must_refuse)
-    return fmt::format(shape_function, "", "accepted-invalid", native_fault_status);
+    return fmt::format(shape_function, "early_return"_a = "", "kind"_a = "accepted-invalid",
+                       "status"_a = native_fault_status);
   if (!plan.checks_shapes()) return "void answer_shape(int, const Shape&) {}\n";
   std::vector<std::string> shapes;
   for (const TensorType& type : plan.expected().types) shapes.push_back(braced(type.shape));
   return fmt::format(
       shape_function,
-      fmt::format("  const Shape expected[] = {{{}}};\n  if (shape == expected[output]) return;\n",
-                  join(shapes)),
-      "wrong-shape", native_fault_status);
+      "early_return"_a = fmt::format(
+          "  const Shape expected[] = {{{}}};\n  if (shape == expected[output]) return;\n",
+          join(shapes)),
+      "kind"_a = "wrong-shape", "status"_a = native_fault_status);
 }
 
 std::string value_check(const NativePlan& plan) {
@@ -151,7 +173,8 @@ std::string value_check(const NativePlan& plan) {
   for (const Tensor& output : plan.expected().values) values.push_back(numbers(output));
   for (const Tensor& output : plan.expected().tolerances)
     tolerances.push_back(numbers(rounded_up(output)));
-  return fmt::format(answer_function, join(values), join(tolerances), native_fault_status);
+  return fmt::format(answer_function, "values"_a = join(values), "tolerances"_a = join(tolerances),
+                     "status"_a = native_fault_status);
 }
 
 std::string one_call(const NativePlan& plan) {
@@ -167,8 +190,9 @@ std::string one_call(const NativePlan& plan) {
         position, input_of(tensor), tensor.extent() * size_of(tensor.dtype), native_fault_status);
   }
   if (plan.call.refusal.empty()) return text + plan.call.body + afterwards;
-  return fmt::format("{}try {{\n{}}} catch (const {}& error) {{\n  refused(error.what());\n}}\n{}",
-                     text, indented(plan.call.body, "  "), plan.call.refusal, afterwards);
+  return fmt::format(catching_call_template, "inputs"_a = text,
+                     "call"_a = indented(plan.call.body, "  "), "refusal"_a = plan.call.refusal,
+                     "checks"_a = afterwards);
 }
 
 }  // namespace
@@ -189,14 +213,15 @@ std::string cpp_program(const NativePlan& plan) {
   }
   const std::string refused =
       plan.expected().may_refuse
-          ? fmt::format(refused_function, "refused", 0)
-          : fmt::format(refused_function, "FAULT rejected-valid", native_fault_status);
-  return fmt::format("{}\n{}{}{}\nint main() {{\n{}  puts(\"no fault\");\n}}\n", plan.preface("//"),
-                     plan.call.heading, system_includes,
-                     join({includes, allocator(plan), input_functions(plan), refused,
-                           shape_check(plan), value_check(plan)},
-                          "\n"),
-                     indented(main, "  "));
+          ? fmt::format(refused_function, "label"_a = "refused", "status"_a = 0)
+          : fmt::format(refused_function, "label"_a = "FAULT rejected-valid",
+                        "status"_a = native_fault_status);
+  const std::string definitions = join({includes, allocator(plan), input_functions(plan), refused,
+                                        shape_check(plan), value_check(plan)},
+                                       "\n");
+  return fmt::format(program_template, "preface"_a = plan.preface("//"),
+                     "heading"_a = plan.call.heading, "system_includes"_a = system_includes,
+                     "definitions"_a = definitions, "main"_a = indented(main, "  "));
 }
 
 }  // namespace shapefuzz

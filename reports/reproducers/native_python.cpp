@@ -1,10 +1,36 @@
+#include <fmt/format.h>
+
 #include "reports/reproducers/literals.hpp"
 #include "reports/reproducers/native.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
+
+using namespace fmt::literals;
+
+// A value such as {main} is whole lines, and brings its own final newline.
+constexpr const char* program_template = R"({preface}
+{imports}import sys
+
+import numpy as np
+{heading}
+
+def run({arguments}):
+{body}
+
+{functions}
+
+{main}print("no fault")
+)";
+
+constexpr const char* call_template = R"({inputs}try:
+    outputs = run({arguments})
+except {refusal} as error:
+    {on_refusal}
+{on_answer}{checks})";
+
+// The program defines those of the following functions that it calls.
 
 constexpr const char* bf16_function = R"(def bf16(values):
     return (values.view(np.uint32) >> 16).astype(np.uint16)
@@ -19,7 +45,7 @@ constexpr const char* strided_function = R"(def strided(values, strides, offset,
 )";
 
 constexpr const char* guarded_function = R"(def guarded(values, strides, offset, extent):
-    """A copy that {} unreadable memory, with NaN in any gaps."""
+    """A copy that {touches} unreadable memory, with NaN in any gaps."""
     guard, used = 1 << 28, -(-(offset + extent) * values.itemsize // 16) * 16
     size = (used // mmap.PAGESIZE + 1) * mmap.PAGESIZE
     block = mmap.mmap(-1, guard + size + guard, flags=mmap.MAP_PRIVATE)
@@ -28,7 +54,7 @@ constexpr const char* guarded_function = R"(def guarded(values, strides, offset,
     for address in (base, base + guard + size):
         ctypes.CDLL(None).mprotect(ctypes.c_void_p(address), ctypes.c_size_t(guard), 0)
     steps = [stride * values.itemsize for stride in strides]
-    start = {} + offset * values.itemsize
+    start = {start} + offset * values.itemsize
     view = np.ndarray(values.shape, values.dtype, block, start, steps)
     view[...] = values
     return view
@@ -89,8 +115,7 @@ class Writer {
 
   std::string program() {
     define(fmt::format(fault_function, native_fault_status));
-    std::string main =
-        inputs() + "try:\n    outputs = run(" + arguments() + ")\n" + refusal() + checks();
+    std::string main = one_call();
     if (plan_.rounds() > 1)
       main = fmt::format("for _ in range({}):\n{}", plan_.rounds(), indented(main, "    "));
 
@@ -104,10 +129,10 @@ class Writer {
     if (plan_.poisons_malloc())
       main =
           "ctypes.CDLL(None).mallopt(-6, 1)  # M_PERTURB: new memory is not zero by luck.\n" + main;
-    return fmt::format(
-        "{}\n{}import sys\n\nimport numpy as np\n{}\n\ndef run({}):\n{}\n\n{}\n\n{}print(\"no fault\")\n",
-        plan_.preface("#"), imports, plan_.call.heading, arguments(),
-        indented(plan_.call.body, "    "), join(functions_, "\n\n"), main);
+    return fmt::format(program_template, "preface"_a = plan_.preface("#"), "imports"_a = imports,
+                       "heading"_a = plan_.call.heading, "arguments"_a = arguments(),
+                       "body"_a = indented(plan_.call.body, "    "),
+                       "functions"_a = join(functions_, "\n\n"), "main"_a = main);
   }
 
  private:
@@ -134,8 +159,10 @@ class Writer {
     if (!plan_.is_guarded && tensor.layout == Layout()) return values_of(tensor);
     const bool starts_at_guard = plan_.c().variant(guard_before_variant) != 0;
     define(!plan_.is_guarded ? strided_function
-           : starts_at_guard ? fmt::format(guarded_function, "begins at", "guard")
-                             : fmt::format(guarded_function, "ends at", "guard + size - used"));
+           : starts_at_guard
+               ? fmt::format(guarded_function, "touches"_a = "begins at", "start"_a = "guard")
+               : fmt::format(guarded_function, "touches"_a = "ends at",
+                             "start"_a = "guard + size - used"));
     return fmt::format("{}({}, {}, {}, {})", plan_.is_guarded ? "guarded" : "strided",
                        values_of(tensor), to_text(tensor.strides()), tensor.layout.offset,
                        tensor.extent());
@@ -149,12 +176,20 @@ class Writer {
     return text;
   }
 
-  std::string refusal() const {
-    return fmt::format(
-        "except {} as error:\n    {}\n{}", plan_.call.refusal,
-        plan_.expected().may_refuse ? "print(\"refused:\", error)"
-                                    : "fault(\"rejected-valid:\", error)",
-        plan_.expected().must_refuse ? "else:\n    fault(\"accepted-invalid:\", outputs)\n" : "");
+  // Returns the lines that make the inputs, call the library once, and check the result.
+  std::string one_call() {
+    // Both of these define functions, so their order decides the order of the definitions.
+    const std::string input_lines = inputs();
+    const std::string check_lines = checks();
+    const ExpectedBehavior& expected = plan_.expected();
+    return fmt::format(call_template, "inputs"_a = input_lines, "arguments"_a = arguments(),
+                       "refusal"_a = plan_.call.refusal,
+                       "on_refusal"_a = expected.may_refuse ? R"(print("refused:", error))"
+                                                            : R"(fault("rejected-valid:", error))",
+                       "on_answer"_a = expected.must_refuse
+                                           ? "else:\n    fault(\"accepted-invalid:\", outputs)\n"
+                                           : "",
+                       "checks"_a = check_lines);
   }
 
   std::string checks() {

@@ -1,13 +1,54 @@
 #include "reports/reproducers/reproducer.hpp"
 
+#include <fmt/format.h>
+
 #include "reports/reproducers/literals.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
 
+using namespace fmt::literals;
+
+// A tensor with more values than this goes in a data file, to keep the source readable.
 constexpr int64_t max_values_in_source = 128;
+constexpr int64_t values_per_line = 12;
+// Two rounds try both of the patterns that outputs start with. An intermittent fault needs many.
+constexpr int usual_rounds = 2;
+constexpr int intermittent_rounds = 200;
+
+constexpr const char* trial_template = R"(using namespace shapefuzz;
+using namespace shapefuzz::standalone;
+
+static Trial trial() {{
+  return {{
+    .kernel = {kernel},
+    .signature = {signature},
+    .calls = {{
+{calls}    }},
+    .rounds = {rounds},
+    .seconds_for_a_call = {seconds},
+  }};
+}}
+)";
+
+constexpr const char* program_template = R"(#include <shapefuzz/standalone.hpp>
+
+{trial}
+int main() {{ return report(trial()); }}
+)";
+
+constexpr const char* regression_test_template =
+    R"(// Link this with the kernel's files, compile all with -DSHAPEFUZZ_STANDALONE, and put this folder on
+// the include path.
+
+#include <gtest/gtest.h>
+
+#include <shapefuzz/standalone.hpp>
+
+{trial}
+TEST(ShapefuzzRegression, {name}) {{ EXPECT_EQ(run(trial()), ""); }}
+)";
 
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
@@ -37,7 +78,8 @@ class Writer {
     const bool is_long = tensor.size() > max_values_in_source;
     std::string text;
     for (int64_t position = 0; position < tensor.size(); ++position) {
-      if (position > 0) text += is_long ? "\n" : position % 12 == 0 ? ",\n                 " : ", ";
+      if (position > 0)
+        text += is_long ? "\n" : position % values_per_line == 0 ? ",\n                 " : ", ";
       text += is_long ? number_text(tensor, position) : cpp_number(number_text(tensor, position));
     }
     if (!is_long) return "{" + text + "}";
@@ -188,24 +230,16 @@ std::string why_not_standalone(const Finding& finding) {
 
 Reproducer reproducer_of(const Finding& finding, double seconds_for_a_call) {
   Writer writer(finding);
-  const std::string trial = fmt::format(
-      "using namespace shapefuzz;\nusing namespace shapefuzz::standalone;\n\n"
-      "static Trial trial() {{\n  return {{\n    .kernel = {},\n    .signature = {},\n    .calls = {{\n{}    }},\n"
-      "    .rounds = {},\n    .seconds_for_a_call = {},\n  }};\n}}\n\n",
-      string_literal(finding.target.substr(finding.target.rfind('.') + 1)),
-      string_literal(finding.signature), writer.calls(), finding.is_intermittent() ? 200 : 2,
-      std::lround(std::ceil(seconds_for_a_call)));
-  const std::string name = identifier_from(finding.id);
-  return {
-      fmt::format(
-          "#include <shapefuzz/standalone.hpp>\n\n{}int main() {{ return report(trial()); }}\n",
-          trial),
-      fmt::format(
-          "// Link this with the kernel's files, compile all with -DSHAPEFUZZ_STANDALONE, and put this folder on\n"
-          "// the include path.\n\n#include <gtest/gtest.h>\n\n#include <shapefuzz/standalone.hpp>\n\n"
-          "{}TEST(ShapefuzzRegression, {}) {{ EXPECT_EQ(run(trial()), \"\"); }}\n",
-          trial, name),
-      writer.take_data_files()};
+  const std::string trial =
+      fmt::format(trial_template,
+                  "kernel"_a = string_literal(finding.target.substr(finding.target.rfind('.') + 1)),
+                  "signature"_a = string_literal(finding.signature), "calls"_a = writer.calls(),
+                  "rounds"_a = finding.is_intermittent() ? intermittent_rounds : usual_rounds,
+                  "seconds"_a = std::lround(std::ceil(seconds_for_a_call)));
+  return {fmt::format(program_template, "trial"_a = trial),
+          fmt::format(regression_test_template, "trial"_a = trial,
+                      "name"_a = identifier_from(finding.id)),
+          writer.take_data_files()};
 }
 
 }  // namespace shapefuzz
