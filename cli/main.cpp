@@ -1,4 +1,5 @@
-// Reads the command line.
+// Defines every command and option with its help text, parses the command line, and runs the chosen
+// command.
 
 #include <CLI/CLI.hpp>
 
@@ -13,6 +14,7 @@ namespace {
 
 using Run = int (*)(const Arguments&);
 
+// These limits are far above any real use, and only catch mistyped numbers.
 constexpr std::uint64_t max_cases = std::uint64_t{1} << 48;
 constexpr std::uint64_t max_jobs = 4096;
 
@@ -59,6 +61,7 @@ class CommandLine {
       words.emplace_back("--help");
     }
     check_spelling(syntax(), words);
+    // CLI11 takes a vector of arguments in reverse order.
     std::ranges::reverse(words);
     try {
       app_.parse(words);
@@ -89,8 +92,8 @@ class CommandLine {
     return app;
   }
 
-  // `kind` is how the help names the value, and tells completion what to offer: see
-  // cli/commands/syntax.hpp.
+  // Adds an option or a positional argument. `kind` is how the help names the value, and tells
+  // completion what to offer: see cli/commands/syntax.hpp.
   template <class Value>
   static CLI::Option* add(CLI::App& app, const std::string& name, const std::string& kind,
                           Value& value, const char* description) {
@@ -107,7 +110,7 @@ class CommandLine {
         ->check(CLI::IsMember(choices).description(""));
   }
 
-  // `read` is one of cli/commands/option_values.hpp.
+  // Adds a numeric option. `read` is one of the functions in cli/commands/option_values.hpp.
   template <class Value, class Read, class... Limits>
   static void add_number(CLI::App& app, const char* name, const char* kind, Value& value,
                          const char* description, Read read, Limits... limits) {
@@ -221,7 +224,7 @@ class CommandLine {
   void add_nightly() {
     CLI::App& app = add_command(
         "nightly",
-        "Search on from the last time, fail for what is not accepted, and write the reports",
+        "Continue the last search, fail on findings that are not accepted, and write the reports",
         {"nightly fuzz/*.cpp --time 3600 --known known --regressions fuzz/cases -- -Iinclude"},
         run_nightly);
     add_search_options(app);
@@ -240,7 +243,8 @@ class CommandLine {
     add(app, "--from", "DIR", arguments_.out, "Where a run wrote them; out by default");
     add(app, "--to", "DIR", arguments_.accepted_folder,
         "The folder of accepted findings, to commit; known by default");
-    add(app, "--why", "TEXT", arguments_.why, "Kept with them, and shown whenever they are met");
+    add(app, "--why", "TEXT", arguments_.why,
+        "The reason, which is shown whenever they are found again");
   }
 
   void add_report() {
@@ -279,7 +283,7 @@ class CommandLine {
                     run_completion),
         "shell", {"bash", "zsh", "fish"}, arguments_.shell, "The shell")
         ->required();
-    // `run` turns it into --help.
+    // This command has no function, since run() rewrites it as --help before parsing.
     add_command("help", "Show a command's options and examples", {"help fuzz"}, nullptr)
         .add_option("command", "The command")
         ->type_name("COMMAND");
@@ -300,7 +304,8 @@ int main(int argc, char** argv) {
   } catch (const shapefuzz::Abandoned&) {
     std::fputs("shapefuzz: interrupted\n", stderr);
   } catch (const std::exception& error) {
-    // What begins with a place in a file is left as editors expect it.
+    // A message that starts with "file:line: error:" gets no prefix, so that editors can jump to
+    // it.
     const bool has_place = std::string_view(error.what()).find(": error: ") <
                            std::string_view(error.what()).find('\n');
     std::fprintf(stderr, "%s%s\n", has_place ? "" : "shapefuzz: ", error.what());

@@ -1,4 +1,5 @@
-// Copies chosen findings of a run into the folder that `--known` names.
+// Implements `shapefuzz accept`, which copies chosen findings of a run into a folder that later
+// runs take with `--known`.
 
 #include "cli/commands/commands.hpp"
 #include "core/formats/findings_file.hpp"
@@ -13,6 +14,8 @@
 namespace shapefuzz {
 namespace {
 
+// Returns the run's finding with this id. Throws Error if there is none, or if it has no scopes
+// yet.
 Finding finding_named(const RunResults& run, const std::string& id, const std::string& folder) {
   std::vector<std::string> ids;
   for (const std::vector<Finding>* list : {&run.findings, &run.not_checked}) {
@@ -21,7 +24,7 @@ Finding finding_named(const RunResults& run, const std::string& id, const std::s
         ids.push_back(finding.id);
       } else if (finding.scopes.empty()) {
         fail(
-            "{} cannot be accepted, since its run ended before it knew which failures are its; run again",
+            "{} cannot be accepted, since its run ended before it learned which failures belong to it; run again",
             id);
       } else {
         return finding;
@@ -32,7 +35,8 @@ Finding finding_named(const RunResults& run, const std::string& id, const std::s
   fail("{} has no finding '{}'; {}", folder, id, suggest(id, ids));
 }
 
-// The folder is committed, so it keeps no path of this machine's, and of the files only the case.
+// Removes this machine's absolute paths from a finding, since the folder of accepted findings is
+// committed. Clearing `stored_in` means that only the case is copied, and not the reproducers.
 Finding made_portable(Finding finding) {
   const auto shorten_path = [](std::optional<Frame>& frame) {
     if (!frame || Path(frame->file).is_relative()) return;

@@ -1,4 +1,5 @@
-// The commands. Each returns the exit status, or throws Error for status 2.
+// Declares the commands and their parsed arguments. Each command returns the exit status, or throws
+// Error for status 2.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +14,7 @@
 
 namespace shapefuzz {
 
+// Holds the options of all the commands. cli/main.cpp fills it in, and has each option's help text.
 struct Arguments {
   Selection selection;
   bool lists_operators = false;
@@ -29,19 +31,19 @@ struct Arguments {
   std::vector<std::string> checkers;  // compute-sanitizer's tools.
   Shard shard;
   bool fails_fast = false;
-  // For nightly, and for the report that merges its shards.
+  // These are for `nightly`. `report` also takes `state`, when it merges shards.
   std::optional<std::string> state;
   std::vector<std::string> regressions;
   std::vector<std::string> exports;
   bool skips_standalone = false;
-  // For .npy files, and for init.
+  // These are for `init`, and for `minimize` on .npy files.
   std::string op;
   std::vector<std::string> attributes;
   std::string starter_file;
   bool wants_cuda = false;
   std::string shell;
 
-  // For accept, which reads from `out`.
+  // These are for `accept`, whose --from is stored in `out`.
   std::vector<std::string> ids;
   std::string accepted_folder = "known";
   std::string why;

@@ -12,6 +12,7 @@
 namespace shapefuzz {
 namespace {
 
+// Prints the completions of `word`, given the words before it on the command line.
 class Completer {
  public:
   Completer(const Syntax& syntax, std::vector<std::string> before, std::string word)
@@ -30,6 +31,7 @@ class Completer {
   }
 
  private:
+  // Completes an option's value, an option's name or a positional argument of one command.
   void complete_within(const std::vector<OptionSyntax>& options) {
     const auto value_of = [&](const std::string& name) {
       const auto option = std::ranges::find(options, name, &OptionSyntax::name);
@@ -56,7 +58,7 @@ class Completer {
     }
   }
 
-  // The start of the word is settled.
+  // Sets aside the start of the word, such as "--export=onnx,", so that only the rest is completed.
   void keep(std::size_t length) {
     kept_ += word_.substr(0, length);
     word_.erase(0, length);
@@ -67,6 +69,7 @@ class Completer {
       fmt::print("{}{}{}{}\n", kept_, word, description.empty() ? "" : "\t", description);
   }
 
+  // Offers every word that fits `value`, which is written as in OptionSyntax::value.
   void offer_values(std::string value) {
     if (const std::size_t list = value.find(",..."); list != std::string::npos) {
       value.erase(list);
@@ -107,8 +110,8 @@ class Completer {
     }
   }
 
-  // From the files' text, since a key press must not wait for a compiler. Returns whether the line
-  // names any file.
+  // Offers the kernels declared in the source files on the command line, and returns whether there
+  // are any such files. It searches their text, since a key press must not wait for a compiler.
   bool offer_users_kernels() const {
     const std::regex declaration(R"(SHAPEFUZZ_(?:KERNEL|TORCH_OPERATOR)\(\s*(\w+))");
     bool names_a_file = false;

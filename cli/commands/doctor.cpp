@@ -1,4 +1,5 @@
-// Tries each part that shapefuzz needs, and says how to fix one that does not work.
+// Implements `shapefuzz doctor`, which tries each part that shapefuzz needs, and says how to fix
+// any that does not work.
 
 #include <sstream>
 
@@ -15,6 +16,7 @@
 namespace shapefuzz {
 namespace {
 
+// A compiler's errors can be long, and would push the other rows off the screen.
 constexpr int max_lines_per_part = 8;
 
 constexpr const char* sanitizer_remedy =
@@ -22,11 +24,13 @@ constexpr const char* sanitizer_remedy =
     "'sysctl vm.mmap_rnd_bits=28'. If a file is missing, build or install "
     "shapefuzz again.";
 
-// An optional part that this machine lacks. It says how to get it.
+// This is thrown for an optional part that this machine lacks, which does not count as broken. The
+// message says how to get the part.
 struct Absent : Error {
   using Error::Error;
 };
 
+// Returns what `find` returns. If that throws Error, this throws Absent, with `meaning` first.
 template <class Find>
 auto find_or_throw_absent(const char* meaning, const Find& find) {
   try {
@@ -57,6 +61,7 @@ class Doctor {
   }
 
  private:
+  // A trial returns the text to show if the part works, and throws if it does not.
   using Trial = std::function<std::string()>;
   using enum TrialKernels::Language;
 
@@ -78,7 +83,7 @@ class Doctor {
       fmt::print("          {}\n", printable(line));
   }
 
-  // Returns whether the part works.
+  // Runs a trial, prints its row, and returns whether the part works.
   bool check(const std::string& part, bool can_be_tried, const Trial& trial,
              const std::string& remedy) {
     if (!can_be_tried) {
@@ -175,7 +180,7 @@ class Doctor {
   }
 
   const Installation installation_ = Installation::of_this_program();
-  // These two need LLVM.
+  // These two need LLVM, so they are made only once it has been found.
   std::optional<Catalog> catalog_;
   std::optional<TrialKernels> kernels_;
   int broken_ = 0;

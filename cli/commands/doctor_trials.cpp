@@ -9,6 +9,14 @@
 namespace shapefuzz {
 namespace {
 
+// A trial reproducer makes one small call, so this limit is reached only if the library hangs.
+constexpr int seconds_for_a_call = 60;
+// passing_case() starts with tiny cases, and doubles their size at intervals, since a signature may
+// allow only larger ones.
+constexpr int max_attempts = 2000;
+constexpr int attempts_per_size = 500;
+constexpr int first_volume = 32;
+
 constexpr const char* kernel_macro = R"(#include <shapefuzz/shapefuzz.hpp>
 #define TRIAL(name, statements)                        \
   SHAPEFUZZ_KERNEL(name, "Neg(x: f32[1]) -> y") {      \
@@ -119,16 +127,17 @@ std::string try_library(const Catalog& catalog, const Manifest& library) {
   const std::optional<Finding> finding = passing_case(runner);
   if (!finding) fail("{} passes no case", target.name);
   const NativeReproducer tried = try_plan(
-      library, {*finding, runner.write_native(finding->smallest).kernel, false, false, 60});
+      library,
+      {*finding, runner.write_native(finding->smallest).kernel, false, false, seconds_for_a_call});
   if (!tried.has_passed) fail("it can be fuzzed, but its reproducers do not run\n{}", tried.output);
   return target.declaration.library_version;
 }
 
 std::optional<Finding> passing_case(RemoteRunner& runner) {
   Random random(stable_hash(runner.target().name));
-  for (int attempt = 0; attempt < 2000; ++attempt) {
+  for (int attempt = 0; attempt < max_attempts; ++attempt) {
     const std::optional<Case> c =
-        random_case(*runner.target().contract, random, 32 << attempt / 500);
+        random_case(*runner.target().contract, random, first_volume << attempt / attempts_per_size);
     if (!c || c->input(0).size() < 2 || c->input(0).is_uniform()) continue;
     const Verdict verdict = runner.run_case(*c, {.with_short_timeout = true});
     if (verdict.outcome != Outcome::passed || verdict.decided == 0) continue;

@@ -1,4 +1,4 @@
-// What `doctor` tries. Each throws Error with what went wrong.
+// Declares the trials that `shapefuzz doctor` runs. Each throws Error to say what went wrong.
 #pragma once
 
 #include "fuzzers/supervisor/remote_runner.hpp"
@@ -7,13 +7,15 @@
 
 namespace shapefuzz {
 
-// Returns its version and its place.
+// Builds and runs a small program. Returns the compiler's version and folder.
 std::string try_compiler();
+// Checks that the symbolizer finds the source line of a function at a known address.
 void try_symbolizer();
 // Builds and runs a program under ASan and UBSan, as a standalone reproducer does.
 void try_sanitizer_runtimes();
 
-// A file of small kernels, one right and the others each with a fault, built as a user's would be.
+// Builds a file of small kernels, in the same way as a user's file. One kernel is correct, and each
+// of the others has a fault.
 class TrialKernels {
  public:
   enum class Language : std::uint8_t { cpp, cuda };
@@ -31,11 +33,13 @@ class TrialKernels {
   std::vector<Target> targets_;
 };
 
-// Runs a case in the adapter, and then as a program of the library's own. Returns its version.
+// Runs a case through a library's adapter, and then as a standalone program. Returns the library's
+// version.
 std::string try_library(const Catalog& catalog, const Manifest& library);
 
-// With several elements, and one right answer, so that a wrong program would show. It is described
-// as a finding is.
+// Finds a case that the target passes, and wraps it in a Finding so that a reproducer can be
+// written for it. The case has varied values and only one right answer, so a wrong reproducer would
+// fail on it.
 std::optional<Finding> passing_case(RemoteRunner& runner);
 
 }  // namespace shapefuzz

@@ -19,6 +19,7 @@ namespace {
 
 constexpr double default_seconds = 30;
 
+// Gives this run a random id, so that merging results never counts it twice.
 RunRecord record_of(Shard shard) {
   std::random_device random;
   return {fmt::format("{:08x}{:08x}", random(), random()), shard.index, shard.count};
@@ -64,7 +65,8 @@ FuzzRun::FuzzRun(const Arguments& arguments, const RunResults& state)
   }
 }
 
-// A user's own operator is known by its kernels, which --only may have left out.
+// Returns whether the name is a built-in operator or one of the user's own. The user's are known
+// only through their kernels, so this also looks at the kernels that --only left out.
 bool FuzzRun::is_operator(Name name) const {
   if (find_operator(name) != nullptr) return true;
   Selection all = arguments_.selection;
@@ -139,7 +141,7 @@ int finish_run(const RunResults& results, const Path& out) {
                (out / "findings").string());
   if (const auto first = std::ranges::find(results.findings, false, &Finding::is_known);
       first != results.findings.end() && !first->scopes.empty())
-    fmt::print("To live with one: {}\n",
+    fmt::print("To accept a finding: {}\n",
                shell_text({"shapefuzz", "accept", first->id, "--from", out, "--to", "known"}));
   if (is_interrupted()) {
     fmt::print(stderr, "shapefuzz: interrupted\n");

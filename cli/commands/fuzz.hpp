@@ -1,4 +1,4 @@
-// The search that `fuzz` and `nightly` share.
+// Sets up and runs the search that the `fuzz` and `nightly` commands share.
 #pragma once
 
 #include "cli/commands/commands.hpp"
@@ -10,15 +10,16 @@ namespace shapefuzz {
 
 class FuzzRun {
  public:
-  // Reads the known findings, compiles the targets, and reads the corpus's case files. `state` is
-  // what the night before left.
+  // Reads the known findings, compiles the targets, and reads the corpus's case files. `state`
+  // holds the results of the previous nightly run.
   explicit FuzzRun(const Arguments& arguments, const RunResults& state = {});
 
-  // These are run before the search. Throws Error for one that its operator's targets cannot take,
-  // or whose operator does not exist. Returns a line that says how many there are.
+  // Adds saved cases to run before the search, and returns text that says how many were added or
+  // skipped. Throws Error if a case's operator does not exist, or if the case is outside the
+  // signature of every target of that operator.
   std::string add_regressions(const Path& file_or_folder);
 
-  // Writes the findings as it goes.
+  // Runs the search, and prints and saves each finding as it is made.
   RunResults search();
 
   const SharedFolder out;

@@ -1,4 +1,4 @@
-// Writes a starter file.
+// Implements `shapefuzz init`, which writes a starter test for an operator.
 
 #include <strings.h>
 
@@ -6,7 +6,6 @@
 #include "cli/starters/starter.hpp"
 #include "cli/starters/starter_signature.hpp"
 #include "support/base/error.hpp"
-#include "support/os/process.hpp"
 #include "support/text/shell_text.hpp"
 #include "support/text/words.hpp"
 #include "targets/toolchain/arguments.hpp"
@@ -14,6 +13,7 @@
 namespace shapefuzz {
 namespace {
 
+// Finds an operator by its name in any letter case or in snake case, such as "reduce_sum".
 const Operator& operator_named(const std::string& word) {
   std::vector<std::string> names;
   for (const Operator* op : all_operators()) {
@@ -24,6 +24,7 @@ const Operator& operator_named(const std::string& word) {
   fail("{}. Any other needs a SHAPEFUZZ_REFERENCE of your own.", unknown_operator(word));
 }
 
+// Writes a file that must not exist yet. A partly written file is removed.
 void write_new_file(const Path& file, const std::string& text) {
   if (file.has_parent_path()) create_directories(file.parent_path());
   std::FILE* stream = std::fopen(file.c_str(), "wx");

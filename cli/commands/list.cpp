@@ -1,3 +1,6 @@
+// Implements `shapefuzz list`, which prints the targets with their signatures, or a table of
+// operators or libraries.
+
 #include "cli/commands/commands.hpp"
 #include "oracles/framework/operator_table.hpp"
 #include "support/text/words.hpp"

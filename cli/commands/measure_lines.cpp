@@ -9,7 +9,8 @@
 namespace shapefuzz {
 namespace {
 
-// Between them, these cases reach every edge that the search did.
+// Replays the corpus, the saved cases and the findings. Together they reach every coverage edge
+// that the search reached.
 void replay_everything(const FuzzRun& run, const Target& target, const RunResults& results) {
   RemoteRunner runner(run.catalog.config(), target);
   const auto replay = [&](Case c) {

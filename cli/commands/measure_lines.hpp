@@ -1,4 +1,4 @@
-// Which lines of the kernels a search has reached.
+// Measures which source lines of the kernels a search has reached.
 #pragma once
 
 #include "cli/commands/fuzz.hpp"

@@ -1,3 +1,6 @@
+// Implements `shapefuzz minimize`, which shrinks a failing case that the user supplies, and reports
+// it as a finding.
+
 #include "cli/commands/commands.hpp"
 #include "fuzzers/triage/finding_set.hpp"
 #include "runs/inputs/case_files.hpp"
@@ -15,7 +18,7 @@ class Minimizer {
   Minimizer(const WorkerConfig& config, Publisher& publisher)
       : config_(config), publisher_(publisher) {}
 
-  // Stops at the first case that fails.
+  // Runs the cases on one target, and shrinks and reports the first that fails.
   void try_on(const Target& target, const std::vector<SavedCase>& cases) {
     RemoteRunner runner(config_, target);
     TargetSummary summary{.name = target.name, .op = target.contract->op().name.str()};
@@ -64,9 +67,12 @@ class Minimizer {
   const WorkerConfig& config_;
   Publisher& publisher_;
   RunResults results_;
+  // This is the error to report if no target checks any case.
   std::string why_unchecked_;
 };
 
+// Keeps only the targets of the operator that --op names. Throws Error if the input does not say
+// which operator or target it is for, and the options do not either.
 void keep_operator(std::vector<Target>& targets, const Arguments& arguments, InputForm form) {
   if (form != InputForm::npy && (!arguments.op.empty() || !arguments.attributes.empty()))
     fail("--op and --attr go with .npy files");

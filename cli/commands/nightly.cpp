@@ -1,4 +1,5 @@
-// A search that remembers: its state folder has the corpus, and the results of the night before.
+// Implements `shapefuzz nightly`, a search that continues from the previous one. Its state folder
+// keeps the corpus and the previous results.
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/fuzz.hpp"
@@ -13,6 +14,7 @@
 namespace shapefuzz {
 namespace {
 
+// A coverage curve grows every night. Above this many points, every second one is dropped.
 constexpr std::size_t max_coverage_points = 120;
 
 void prune(const FuzzRun& run) {
@@ -27,13 +29,15 @@ void prune(const FuzzRun& run) {
   fmt::print("The corpus was pruned from {} to {}\n", counted(before, "input"), with_commas(after));
 }
 
+// Joins each target's coverage curve to the end of its curve from the earlier runs.
 void continue_curves(const RunResults& earlier, RunResults& results) {
   for (TargetSummary& target : results.targets) {
     const auto before = std::ranges::find(earlier.targets, target.name, &TargetSummary::name);
     if (before == earlier.targets.end() || before->coverage.empty() || target.coverage.empty())
       continue;
     std::vector<CoveragePoint> points = before->coverage;
-    // Until its corpus has been run, a search has not yet caught up with the last.
+    // Coverage starts from zero while the corpus is replayed. Those points are skipped, so that the
+    // joined curve does not dip.
     const CoveragePoint last = points.back();
     for (const CoveragePoint& point : target.coverage) {
       if (point.edges >= std::min(last.edges, target.coverage.back().edges))
@@ -64,11 +68,13 @@ int run_nightly(const Arguments& given) {
   RunResults results = run.search();
   continue_curves(past, results);
 
-  // A target that could not be searched would fail these too, and its reports matter more.
+  // Pruning and measuring lines would fail on a target that could not be searched, and the reports
+  // would then not be written.
   const bool is_complete =
       results.runs[0].is_finished &&
       std::ranges::all_of(results.targets, &std::string::empty, &TargetSummary::error);
-  // Another sanitizer's build has other edges, and one shard is enough.
+  // Only the default build prunes, since another sanitizer's build has different coverage edges. It
+  // is enough for one shard to do this.
   if (is_complete && arguments.selection.is_default_build() && run.options.run.shard == 0) {
     try {
       prune(run);
@@ -76,7 +82,7 @@ int run_nightly(const Arguments& given) {
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): what was found is still reported.
     }
   }
-  // Shards leave the state to the merge.
+  // A shard does not write the state. `shapefuzz report` does that when it merges the shards.
   store_results(results, run.out, run.options.run.shards == 1 ? &state : nullptr);
   return finish_run(results, arguments.out);
 }

@@ -1,4 +1,5 @@
-// Numbers on the command line. Each of these throws Error, naming the option and what it takes.
+// Parses the numbers on a command line. Each function throws Error for a bad value, naming the
+// option and what it takes.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +7,7 @@
 
 namespace shapefuzz {
 
-// In decimal, even after a leading zero.
+// Reads a decimal number. A leading zero does not make it octal.
 std::uint64_t read_whole_number(const std::string& option, const std::string& text,
                                 std::uint64_t min, std::uint64_t max);
 
@@ -17,6 +18,7 @@ struct Shard {
   std::int64_t count = 1;
 };
 
+// Reads "I/N", where I counts from 0.
 Shard read_shard(const std::string& option, const std::string& text);
 
 }  // namespace shapefuzz

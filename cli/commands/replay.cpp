@@ -1,3 +1,6 @@
+// Implements `shapefuzz replay`, which runs saved cases on targets or checks their stated outputs
+// against the oracle, and prints a verdict for each.
+
 #include <map>
 
 #include "cli/commands/commands.hpp"
@@ -27,12 +30,13 @@ std::string word_for(const Verdict& verdict) {
   }
 }
 
-// The answers of the targets that took one case, after the oracle's.
+// Collects the oracle's answer to one case and then each target's, to print as a table.
 class SideBySideTable {
  public:
   void add(RemoteRunner& runner, const Case& c, const Verdict& verdict) {
     if (rows_.empty()) ask_oracle(runner, c);
-    // Targets of a user's own operator need not agree on its outputs.
+    // Targets of a user's own operator may differ in their outputs' types. Only the leading outputs
+    // whose types match the oracle's are shown.
     std::vector<Tensor> outputs = verdict.was_fatal ? std::vector<Tensor>() : runner.outputs(c);
     const std::vector<Tensor>& right = rows_.front().outputs;
     const auto [first_mismatch, _] =
@@ -59,6 +63,8 @@ class SideBySideTable {
   std::vector<std::string> output_names_;
 };
 
+// Runs cases, prints a line for each result, and counts the results. With `compares` it also prints
+// the targets' outputs side by side.
 class Replay {
  public:
   Replay(std::optional<ComputeSanitizer> checker, bool compares)
@@ -96,7 +102,8 @@ class Replay {
       if (!verdict.was_fatal) fmt::print(stderr, "{}", runner.output());
       if (compares_) table.add(runner, c, verdict);
       runner.stop();
-      // Its report has the source line, which the GPU's own error lacks.
+      // A report from compute-sanitizer replaces the verdict, because it has the source line and
+      // the GPU's own error does not.
       if (checker_ && verdict.outcome != Outcome::discarded) {
         if (auto failure = checker_->check(*target, c))
           verdict = {Outcome::failed, std::move(*failure)};
@@ -176,7 +183,8 @@ int run_replay(const Arguments& arguments) {
   const std::vector<Target> targets =
       selection.words.empty() ? std::vector<Target>() : catalog.prepare(selection);
 
-  // Several files are one program.
+  // Outputs are compared if --on names more than one thing. All the source files count as one,
+  // since they are linked together.
   const auto files = std::ranges::count_if(
       selection.words, [](const std::string& word) { return is_source_file(word); });
   Replay replay(std::move(checker),

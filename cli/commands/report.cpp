@@ -1,4 +1,5 @@
-// Merges runs.
+// Implements `shapefuzz report`, which merges the results of several runs or shards, and writes the
+// reports.
 
 #include "cli/commands/commands.hpp"
 #include "core/formats/findings_file.hpp"
@@ -11,7 +12,8 @@
 namespace shapefuzz {
 namespace {
 
-// A shard that died early has no folder, or no findings.json. It is missed by its number.
+// Reads each run's findings.json. A missing one is an error unless the runs are shards. A shard
+// that died early leaves no file, and the merged results report it as lost.
 std::vector<RunResults> read_runs(std::vector<std::string> names) {
   std::vector<std::string> missing;
   std::erase_if(names, [&](const Path& name) {

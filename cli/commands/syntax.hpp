@@ -1,4 +1,5 @@
-// What the parser accepts, for completion and for suggestions.
+// Describes the commands and options that the parser accepts, for shell completion and for spelling
+// suggestions.
 #pragma once
 
 #include <string>
@@ -9,7 +10,8 @@ namespace shapefuzz {
 struct OptionSyntax {
   std::string name;  // "--time". A positional argument's has no dashes.
   std::string description;
-  // As in the help: "FILE|GLOB", "sim|gpu". Capitals stand for a kind of word. Empty for a flag.
+  // The value as the help shows it, such as "FILE|GLOB" or "sim|gpu". A word in capitals stands for
+  // a kind of value. This is empty for a flag.
   std::string value;
   bool repeats = false;
 
@@ -24,7 +26,8 @@ struct CommandSyntax {
 
 using Syntax = std::vector<CommandSyntax>;
 
-// Throws Error, with a suggestion, for a command or an option that there is not.
+// Checks that the command and its options exist. If one does not, this throws Error with a
+// suggestion.
 void check_spelling(const Syntax& syntax, const std::vector<std::string>& words);
 
 }  // namespace shapefuzz

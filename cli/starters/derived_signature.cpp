@@ -1,3 +1,6 @@
+// Derives a starter signature for any operator. It draws many valid cases, picks the plainest, and
+// turns each dim that is free to change into a symbol.
+
 #include <map>
 
 #include "cli/starters/starter_signature.hpp"
@@ -7,10 +10,12 @@
 namespace shapefuzz {
 namespace {
 
+// Many small cases are drawn, so that a plain one is likely to be among them. `volume` is the size
+// that the generator aims for.
 constexpr int draws = 8000;
 constexpr int64_t volume = 60;
 
-// One valid case, on its way to a signature.
+// Holds one valid case, and writes it as a signature.
 class Example {
  public:
   Example(const Contract& unrestricted, Case c)
@@ -21,7 +26,8 @@ class Example {
     }
   }
 
-  // Less is plainer: matrices of f32, with many symbols and few fixed dims.
+  // Returns a key that is lower for a plainer example. The plainest has f32 matrices, many symbols
+  // and few fixed dims.
   auto complexity() const {
     int other_types = 0;
     int fixed_dims = 0;
@@ -95,6 +101,7 @@ class Example {
     }
   }
 
+  // Returns whether the case stays valid when every dim equal to `dim` is replaced.
   bool is_valid_with(int64_t dim, int64_t replacement) const {
     Case changed = case_;
     for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
@@ -106,7 +113,8 @@ class Example {
     return is_valid(changed);
   }
 
-  // Equal dims share a symbol.
+  // Gives a dim a symbol if the case stays valid with two other values in its place. Equal dims
+  // share a symbol.
   void name_if_free(int64_t dim) {
     if (symbols_.contains(dim) || !is_valid_with(dim, dim + 1) || !is_valid_with(dim, dim + 4))
       return;

@@ -3,13 +3,16 @@
 #include <set>
 
 #include "fuzzers/generate/generate.hpp"
-#include "reports/reproducers/literals.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
 
 constexpr std::size_t line_width = 100;
+// A sample of small cases shows the types of the outputs and attributes, and whether each output
+// always has the first input's shape.
+constexpr int sample_draws = 100;
+constexpr int64_t sample_volume = 100;
 
 constexpr const char* file_template = R"(// A test of your {op} kernel. Run it with:
 //
@@ -33,7 +36,8 @@ SHAPEFUZZ_KERNEL({name},
 }}
 )";
 
-// As adjacent string literals, broken before a part of it.
+// Writes a signature as adjacent string literals, one on each line. Lines break between arguments
+// or before "where".
 std::string literal_lines(std::string_view signature) {
   const std::string indent(std::strlen("SHAPEFUZZ_KERNEL("), ' ');
   const std::size_t room = line_width - indent.size() - std::strlen(R"("") {)");
@@ -55,13 +59,15 @@ std::string literal_lines(std::string_view signature) {
 std::vector<Case> sample(const Contract& contract) {
   std::vector<Case> cases;
   Random random(0);
-  for (int draw = 0; draw < 100; ++draw) {
-    if (std::optional<Case> c = random_case(contract, random, 100)) cases.push_back(std::move(*c));
+  for (int draw = 0; draw < sample_draws; ++draw) {
+    if (std::optional<Case> c = random_case(contract, random, sample_volume))
+      cases.push_back(std::move(*c));
   }
   if (cases.empty()) fail("no case meets {}", contract.signature().text);
   return cases;
 }
 
+// Writes the declarations in a starter's kernel: one for each tensor, symbol and attribute.
 class Body {
  public:
   Body(const Contract& contract, bool is_cuda) : is_cuda_(is_cuda) {
@@ -79,7 +85,8 @@ class Body {
   std::set<std::string> type_headers;
 
  private:
-  // A parameter may have the name of the symbol that it holds, and then needs no line of its own.
+  // Declares a variable, unless its name is taken. That happens when a parameter has the name of
+  // the symbol that it holds, as in `k=[k]`.
   void add(const std::string& name, std::string_view type, const std::string& getter) {
     if (std::ranges::count(names, name) > 0) return;
     names.push_back(name);
@@ -113,7 +120,7 @@ class Body {
     }
   }
 
-  // A parameter is read as its own tensor has it.
+  // Returns the type to read an attribute as. For a parameter input, that follows from its tensor.
   static AttributeType type_in(const Case& c, const Operator& op, Name name) {
     if (const Attribute* value = c.attrs.find(name)) return type_of(*value);
     const Tensor& parameter = c.input(*op.find_parameter(name));

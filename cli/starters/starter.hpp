@@ -1,4 +1,4 @@
-// The file that `init` writes.
+// Generates the text of the starter test that `shapefuzz init` writes.
 #pragma once
 
 #include <string>
@@ -6,10 +6,12 @@
 
 namespace shapefuzz {
 
-// "layer_normalization", "top_k", "rms_normalization".
+// Converts an operator's name: "TopK" becomes "top_k", and "RMSNormalization" becomes
+// "rms_normalization".
 std::string snake_case(std::string_view name);
 
-// A test of a kernel that has yet to be called. Until then it refuses every case, and says why.
+// Returns the source of a test with this signature. It refuses every case, and says why, until the
+// user adds a call of their kernel.
 std::string starter_text(const std::string& signature, bool is_cuda);
 
 }  // namespace shapefuzz

@@ -3,7 +3,8 @@
 namespace shapefuzz {
 namespace {
 
-// For operators that the derived signature would serve less well. None has to be here.
+// These hand-written signatures are closer to real kernels than the derived ones. A new operator
+// does not need an entry.
 // clang-format off
 const std::vector<std::pair<std::vector<std::string_view>, const char*>> usual_forms = {
     {{"ArgMax", "ArgMin"}, "(x: f32[rows, cols], axis=1, keepdims=0) -> y: i64[rows] where cols > 0"},

@@ -1,4 +1,4 @@
-// The value of an attribute that is a word.
+// Defines the type that `call.attr_text` returns, for an attribute whose value is a word.
 #pragma once
 
 #include <type_traits>
@@ -10,7 +10,8 @@ namespace shapefuzz {
 // It converts to const char*, and to whatever that converts to, such as std::string. It holds
 // nothing but the pointer, so printf's %s takes it too.
 class AttributeText {
-  // For std::string and std::string_view, whose headers are slow to compile.
+  // This matches std::string and std::string_view without including their headers, which are slow
+  // to compile.
   template <class String>
   using IfString = decltype(std::declval<const String&>().compare(""));
 

@@ -14,19 +14,20 @@ namespace shapefuzz {
 
 struct NativeCall;
 
+// Runs the code under test on one case at a time.
 class Backend {
  public:
   virtual void run(Call& call) = 0;
-  // Null if tensors are in host memory.
+  // Returns the device that holds the tensors, or null if they are in host memory.
   virtual Device* device() { return nullptr; }
   // Whether `run` only calls a function on host memory, so that a forked process can run it too.
   virtual bool is_plain_function() { return false; }
 
-  // "ONNX Runtime 1.24.2", for a real library.
+  // Returns a real library's name and version, such as "ONNX Runtime 1.24.2".
   virtual const char* version() { return ""; }
   // Called only for a target that register_backend_inference has named.
   virtual void infer_shapes(Call& /*call*/) {}
-  // For a library's reproducers: what `run` and shape inference do with this case, as source code.
+  // These write, as source code for a reproducer, what `run` and shape inference do with this case.
   // Neither may run the operator, since the case is one that fails.
   virtual void write_call(Call& /*call*/, NativeCall& /*source*/) {}
   virtual void write_inference(Call& /*call*/, NativeCall& /*source*/) {}
@@ -42,20 +43,20 @@ struct HostedOperator {
   const char* name = "";
 };
 
-// The strings and the backend must outlive the program.
+// Declares a target. The strings and the backend must last as long as the program.
 struct TargetDeclaration {
   const char* name = "";
   const char* signature = "";
   const char* file = "";
   int line = 0;
-  // One or the other.
+  // Set exactly one of these two.
   Backend* backend = nullptr;
   HostedOperator hosted = {};
 };
 
 using CallFunction = void (*)(Call&);
 
-// The target as the C boundary takes it. Its `user` is the backend.
+// Converts a declaration to the struct of <shapefuzz/c_api.h>, with the backend as its `user`.
 inline shapefuzz_target c_target_of(const TargetDeclaration& declared) {
   shapefuzz_target target = {};
   target.name = declared.name;
@@ -85,7 +86,8 @@ inline bool register_target(const TargetDeclaration& declared) {
   return true;
 }
 
-// `infer` calls set_shape for every output, or reject. It reads shapes and attributes only.
+// Adds shape inference to a target. `infer` reads only shapes and attributes, and calls set_shape
+// for every output, or reject.
 inline bool register_shape_inference(const char* target, CallFunction infer) {
   const auto run = [](void* user, shapefuzz_call* call) {
     reinterpret_cast<CallFunction>(user)(Call::of(call));
@@ -94,8 +96,8 @@ inline bool register_shape_inference(const char* target, CallFunction infer) {
   return true;
 }
 
-// The same, by the target's Backend. Partial inference may leave an output's shape unknown, and
-// leave invalid shapes for the kernel to refuse.
+// register_backend_inference() uses the target's Backend::infer_shapes instead. Partial inference
+// may leave an output's shape unknown, and leave invalid shapes for the kernel to refuse.
 enum class Inference : std::uint8_t { complete, partial };
 inline bool register_backend_inference(const char* target, Inference inference) {
   const auto run = [](void* user, shapefuzz_call* call) {
@@ -108,10 +110,10 @@ inline bool register_backend_inference(const char* target, Inference inference) 
 // Ends the run with exit status 2, for trouble that is not a fault of the code under test.
 [[noreturn]] void stop_run(const char* why);
 
-// For a library's allocator hook, on any thread. During a call the memory is guarded and poisoned
-// as an output is; at other times, or if too much is in use, it is malloc's. `readable_after` is
-// for a library whose own allocator adds bytes that its kernels may read. Null if there is no
-// memory.
+// Allocates memory for a library's allocator hook, on any thread, or returns null if there is none.
+// During a call the memory is guarded and poisoned like an output. At other times, or if too much
+// is in use, it comes from malloc. `readable_after` is for a library whose own allocator adds bytes
+// that its kernels may read.
 void* allocate_guarded(std::size_t bytes, std::size_t alignment, std::size_t readable_after = 0);
 void free_guarded(void* memory);
 

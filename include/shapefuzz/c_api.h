@@ -1,4 +1,4 @@
-// The boundary between shapefuzz and the code that it tests, in plain C.
+// Defines the boundary between shapefuzz and the code that it tests, in plain C.
 //
 // Every target is registered through this header. <shapefuzz/shapefuzz.hpp> wraps it for C++, and a
 // kernel in C or another language can use it directly:
@@ -71,17 +71,18 @@ void shapefuzz_register_target(const shapefuzz_target* target);
 void shapefuzz_register_inference(const char* target, shapefuzz_function infer, void* user,
                                   bool is_partial);
 
-// `open` fills in the functions of each hosted target of a module that is loaded after this one.
+// Registers a backend that hosts operators from users' libraries. `open` fills in the functions of
+// each hosted target of a module that is loaded after this one.
 void shapefuzz_register_host(void (*open)(void* user, shapefuzz_target* target), void* user);
 
-// A tensor's first element. `element_size` is checked against the tensor's type.
+// These return a tensor's first element. `element_size` is checked against the tensor's type.
 void* shapefuzz_in(shapefuzz_call* call, const char* name, int element_size);
 void* shapefuzz_out(shapefuzz_call* call, const char* name, int element_size);
 
 int64_t shapefuzz_symbol(shapefuzz_call* call, const char* symbol);
 // Whether an optional input or output is present in this case.
 bool shapefuzz_has(shapefuzz_call* call, const char* name);
-// As a signature writes it: "f32".
+// Returns a tensor's type as a signature writes it, such as "f32".
 const char* shapefuzz_dtype(shapefuzz_call* call, const char* name);
 int64_t shapefuzz_rank(shapefuzz_call* call, const char* name);
 // A negative axis counts from the back. Strides are in elements.

@@ -1,4 +1,4 @@
-// What a kernel under test is given: one case's tensors, symbols and attributes.
+// Defines Call, which gives a kernel under test one case's tensors, symbols and attributes.
 //
 // Tensors are named as in the kernel's signature. Their data lives in guarded memory (device
 // memory for a .cu file) and is valid until the call returns; shapes and attributes are always on
@@ -10,7 +10,7 @@
 #include <shapefuzz/attribute_text.hpp>
 #include <shapefuzz/dtype.hpp>
 
-// As in <shapefuzz/c_api.h>.
+// This is the opaque handle of <shapefuzz/c_api.h>.
 struct shapefuzz_call;
 
 namespace shapefuzz {
@@ -20,7 +20,7 @@ class Ints {
  public:
   constexpr Ints() = default;
   constexpr Ints(const std::int64_t* data, std::int64_t size) : data_(data), size_(size) {}
-  // No `requires`, since many CUDA projects are C++17.
+  // This avoids `requires`, since many CUDA projects are C++17.
   template <class Container, const Container* Values = nullptr,
             class = decltype(Values->data() + Values->size())>
   constexpr Ints(const Container& values) : Ints(values.data(), values.size()) {}
@@ -59,8 +59,9 @@ struct AttributeView {
 // A name that the signature lacks, or a T of the wrong size, ends the run with exit status 2.
 class Call {
  public:
-  // T is any type of the element's size. An input must be left as it was found; the pointer is
-  // not const only because many kernels do not take one.
+  // These return the first element of an input or an output. T is any type of the element's size. A
+  // kernel must not change an input; the pointer is not const only because many kernels do not take
+  // a const pointer.
   template <class T>
   T* in(const char* name) {
     return static_cast<T*>(data(name, Direction::in, sizeof(T)));
@@ -83,8 +84,8 @@ class Call {
   virtual std::int64_t dim(const char* name, std::int64_t axis) = 0;
   virtual std::int64_t stride(const char* name, std::int64_t axis) = 0;
 
-  // Attributes, with the operator's defaults filled in. A parameter input (`axes`, `shape`) is
-  // read here too, by its ONNX name; a list that was left out is empty. So is a variant.
+  // These read an attribute, with the operator's default filled in. They also read a variant, or a
+  // parameter input (`axes`, `shape`) by its ONNX name. A list that was left out is empty.
   template <class T = std::int64_t>
   T attr(const char* name) {
     if constexpr (static_cast<T>(0.5) == static_cast<T>(0)) {
@@ -100,13 +101,14 @@ class Call {
     return AttributeText(attribute(name, AttributeView::Type::text).text);
   }
 
-  // For a kernel that works out an output's shape itself: states it, before `out` is called.
-  // Leaves the kernel by an exception if the shape is wrong.
+  // States an output's shape, for a kernel that works the shape out itself. Call it before `out`.
+  // It leaves the kernel by an exception if the shape is wrong.
   void set_shape(const char* name, Ints shape) {
     if (!try_set_shape(name, shape)) unwind();
   }
 
-  // Both leave the kernel by an exception.
+  // `reject` says that the case is invalid, and `unsupported` that it is valid but the kernel does
+  // not handle it. Both leave the kernel by an exception.
   [[noreturn]] void reject(const char* why) {
     end_with(Reason::invalid, why);
     unwind();
@@ -118,7 +120,7 @@ class Call {
     __builtin_unreachable();
   }
 
-  // The same case by position, for a Backend that serves many operators.
+  // These give the same case by position, for a Backend that serves many operators.
   virtual const char* op() = 0;
   virtual int input_count() = 0;
   virtual const TensorView* input(int index) = 0;  // Null for one that is left out.
@@ -129,11 +131,12 @@ class Call {
   void set_output_shape(int index, Ints shape) {
     if (!try_set_output_shape(index, shape)) unwind();
   }
-  // Only the attributes that the case states, and no parameter inputs.
+  // These list only the attributes that the case states, and no parameter inputs.
   virtual int attribute_count() = 0;
   virtual AttributeView attribute_at(int index) = 0;
 
-  // The rest is what the functions above, and those of <shapefuzz/c_api.h>, are made of.
+  // The rest implements the functions above and those of <shapefuzz/c_api.h>. Kernels do not call
+  // it.
   static Call& of(shapefuzz_call* call) { return *reinterpret_cast<Call*>(call); }
   shapefuzz_call* handle() { return reinterpret_cast<shapefuzz_call*>(this); }
 

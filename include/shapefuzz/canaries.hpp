@@ -1,4 +1,5 @@
-// The 16-bit patterns that fill the memory beside tensors, in the engine and in reproducers.
+// Defines the canaries: 16-bit patterns that fill the memory beside tensors, in the engine and in
+// reproducers, so that a stray read or write shows.
 #pragma once
 
 #include <cstddef>
@@ -6,19 +7,20 @@
 
 namespace shapefuzz {
 
-// An input's is NaN as any float type, so that a result that depends on one is wrong.
+// An input's canary is NaN in every float type, so any result that depends on it is wrong.
 inline constexpr std::uint16_t canary_pattern = 0x7fff;
 
-// A stray store is often made from the bytes beside an input, and shows only if it changes what it
-// lands on. So each tensor that is written has a canary of its own. `number` tells them apart.
+// Returns an output's canary. A stray store shows only if it changes the memory, and it often
+// copies another tensor's canary. So each output has a different one, chosen by `number`.
 //
-// An output's is a small negative number, which nothing computed from NaN gives.
+// The pattern is a small negative number, which no computation on an input's NaN gives.
 constexpr std::uint16_t output_canary(std::size_t number) {
   return 0xb5a3 + 0x0101 * (number % 64);
 }
-// Memory that is both read and written is NaN as an input is, with a payload of its own. A kernel
-// that works in place may store a NaN back unchanged, and no one value is changed by every
-// operator. So where a tensor lies against the lower guard, its canary varies with its size.
+// Returns the canary of a tensor that is both read and written. It is a NaN like an input's, with
+// its own payload. But an in-place kernel may store a NaN back unchanged, and no single value is
+// changed by every operator. So a tensor that lies against the lower guard page gets a pattern that
+// varies with its size.
 constexpr std::uint16_t shared_canary(std::size_t number, std::size_t bytes,
                                       bool against_lower_guard) {
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;

@@ -1,4 +1,5 @@
-// Where a CUDA kernel's tensors live and its launches run.
+// Defines the interface between the engine and a CUDA device, simulated or real, which holds a
+// kernel's tensors and runs its launches.
 //
 // For each call of a kernel the engine calls begin_call, upload for every tensor, the kernel's
 // host code, and end_call.
@@ -26,7 +27,7 @@ struct DeviceFault {
 
   Kind kind = Kind::crash;
   const char* message = "";
-  // For a stray access: the engine adds where this lies relative to the nearest tensor.
+  // The address of a stray access. The engine reports where it lies relative to the nearest tensor.
   const void* address = nullptr;
   // A return address in the code at fault, if that is not on the calling stack.
   const void* site = nullptr;
@@ -52,7 +53,7 @@ struct LaunchLimit {
   std::int64_t most = 0;
 };
 
-// How a Device tells the engine what it saw. The engine finds the source line from the stack.
+// Lets a Device tell the engine what it saw. The engine finds the source line from the stack.
 class DeviceMonitor {
  public:
   // Ends the process with a finding.
@@ -60,10 +61,11 @@ class DeviceMonitor {
   // Ends the run with exit status 2: the kernel reached something that is not simulated, or the
   // device is out of order.
   virtual void cannot_continue(const char* why) = 0;
-  // Before each simulated launch, after each block, and now and then as threads finish. If the
-  // search cannot afford the launch, this may leave the kernel by an exception.
+  // This is called before each simulated launch, after each block, and at intervals as threads
+  // finish. If the launch is too costly for the search, this may leave the kernel by an exception.
   virtual void launching(const LaunchProgress& progress) = 0;
-  // For each limit that a simulated launch keeps, so that a search can look for dims that break it.
+  // This is called for each limit that a simulated launch stays within, so that a search can look
+  // for dims that exceed it.
   virtual void within(const LaunchLimit& /*limit*/) {}
 
  protected:
@@ -98,8 +100,8 @@ class Device {
   virtual void end_call() = 0;
   // Writes "block (1, 0, 0), thread (3, 0, 0)", or "" outside a launch. Called in signal handlers.
   virtual void describe_thread(char* text, std::size_t capacity) = 0;
-  // The name of the device memory that an address is in, or null. Host code that faults there has
-  // followed a device pointer. Called in signal handlers.
+  // Returns the name of the device memory that an address is in, or null. Host code that faults
+  // there has followed a device pointer. Called in signal handlers.
   virtual const char* owner_of(const void* /*address*/) { return nullptr; }
 
  protected:

@@ -1,5 +1,5 @@
-// The element types of tensors. Everything that shapefuzz knows of a type is in its row of the
-// table below, so a new type is a new row.
+// Defines the element types of tensors. Everything that shapefuzz knows about a type is in its row
+// of the table below, so adding a type means adding a row.
 #pragma once
 
 #include <cstdint>
@@ -66,7 +66,8 @@ constexpr bool is_unsigned(DType dtype) {
   return info_of(dtype).kind == DTypeKind::unsigned_integer;
 }
 
-// Kernels store such a type, and usually compute in f32.
+// Returns whether a type is a float of under 32 bits. Kernels store such a type, but usually
+// compute in f32.
 constexpr bool is_narrow_float(DType dtype) { return is_float(dtype) && info_of(dtype).bits < 32; }
 
 // Lets a kernel write `call.dtype("x") == "f16"`.

@@ -1,4 +1,4 @@
-// Kernels in a GoogleTest suite. Link the program with the CMake target shapefuzz::gtest.
+// Tests kernels from a GoogleTest suite. Link the program with the CMake target shapefuzz::gtest.
 //
 //   SHAPEFUZZ_PROPERTY(my_softmax)
 //   SHAPEFUZZ_REPLAY(my_softmax, "corpus/softmax")
@@ -14,11 +14,13 @@
 
 namespace shapefuzz {
 
-// Each returns what went wrong, with the case as `shapefuzz replay` reads it, or "".
+// Checks a kernel on random cases. RapidCheck draws and shrinks them, and its RC_PARAMS applies.
+// Returns what went wrong, with the case as `shapefuzz replay` reads it, or "".
 
 // RapidCheck draws and shrinks the cases, and its RC_PARAMS applies.
 std::string check_property(const std::string& kernel);
-// A case file, or all in a folder. Having no case that the kernel can be checked on is a failure.
+// Checks a kernel on a case file, or on all those in a folder, and returns the same. It is a
+// failure if the kernel can be checked on none of them.
 std::string check_saved_cases(const std::string& kernel, const std::string& path);
 
 }  // namespace shapefuzz

@@ -1,4 +1,4 @@
-// One call of a real library, as source code for a reproducer that needs nothing of shapefuzz.
+// Holds one call of a real library as source code, for a reproducer that does not need shapefuzz.
 //
 // The reproducer declares each input that the body names, as in0, in1 and so on, with the case's
 // strides and offset, and checks what the body gives.

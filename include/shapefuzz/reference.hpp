@@ -1,5 +1,5 @@
-// What the reference of a user's own operator is given. It is plain arithmetic on Real, from which
-// the error bounds follow:
+// Defines what the reference of a user's own operator is given. A reference is plain arithmetic on
+// Real, and the error bounds follow from that arithmetic:
 //
 //   SHAPEFUZZ_REFERENCE(SiluMul) {
 //     const auto gate = call.in("gate"), up = call.in("up");
@@ -15,7 +15,7 @@
 
 namespace shapefuzz {
 
-// Ends the run with exit status 2.
+// Reports an index that is out of range, and ends the run with exit status 2.
 [[noreturn]] void refuse_index(const char* tensor, Ints shape, Ints index);
 
 // A tensor's elements, whatever its strides: x(row, col), or x[position] in row-major order.
@@ -47,7 +47,8 @@ class Elements {
  private:
   std::int64_t checked(std::int64_t index, std::int64_t dim, Ints whole_index) const {
     if (index >= 0 && index < dim) return index;
-    // An index that was taken from the end of a bound may overshoot, where a kernel's does not.
+    // While `lean` is set, an index may come from one end of an error bound, and so overshoot
+    // although a kernel's would not. It is then clamped.
     if (reference_state.lean == 0 || dim == 0) refuse_index(name_, shape_, whole_index);
     return index < 0 ? 0 : dim - 1;
   }
@@ -60,10 +61,11 @@ class Elements {
 
 class ReferenceCall {
  public:
-  // For a tensor of any type. An output starts as zeros, or as the input that it lies `over`.
+  // These take a tensor of any type. An output starts as zeros, or as the input that it lies
+  // `over`.
   virtual Elements<const Real> in(const char* name) = 0;
   virtual Elements<Real> out(const char* name) = 0;
-  // For indices, lengths, masks and other exact integers.
+  // These are for indices, lengths, masks and other exact integers.
   virtual Elements<const std::int64_t> in_integers(const char* name) = 0;
   virtual Elements<std::int64_t> out_integers(const char* name) = 0;
 
@@ -84,13 +86,14 @@ class ReferenceCall {
     return AttributeText(attribute(name, AttributeView::Type::text).text);
   }
 
-  // Each leaves the reference by an exception; `why` is a string literal.
-  // The case is invalid. Only a kernel that validates its input gets it, and must refuse it.
+  // Says that the case is invalid, and leaves the reference by an exception. Only a kernel that
+  // validates its input gets such a case, and must refuse it. `why` must be a string literal.
   [[noreturn]] void reject(const char* why) {
     leave(true, why);
     __builtin_unreachable();
   }
-  // Any answer will do, but the kernel must stay safe.
+  // Says that any answer will do, though the kernel must not crash or overrun. It leaves the
+  // reference as `reject` does.
   [[noreturn]] void unspecified(const char* why) {
     leave(false, why);
     __builtin_unreachable();
@@ -104,7 +107,7 @@ class ReferenceCall {
 
 using ReferenceFunction = void (*)(ReferenceCall&);
 
-// One of the functions is null.
+// Declares a reference. Exactly one of the two functions is set.
 struct ReferenceDeclaration {
   const char* op = "";
   const char* file = "";
@@ -113,7 +116,7 @@ struct ReferenceDeclaration {
   void (*kernel)(Call&) = nullptr;
 };
 
-// Call it from a static initializer.
+// Registers a reference. Call it from a static initializer.
 bool register_reference(const ReferenceDeclaration& reference);
 
 }  // namespace shapefuzz

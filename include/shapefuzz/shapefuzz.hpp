@@ -1,4 +1,5 @@
-// The one header that a kernel's test includes.
+// This is the one header that a kernel's test includes. It defines the macros that declare kernels
+// and references.
 //
 //   SHAPEFUZZ_KERNEL(my_softmax, "Softmax(x: f32[rows, cols], axis=-1) -> y") {
 //     softmax_rows(call.in<float>("x"), call.out<float>("y"), call["rows"], call["cols"]);
@@ -11,6 +12,7 @@
 
 namespace shapefuzz {
 
+// Wraps the function that SHAPEFUZZ_KERNEL defines as a Backend.
 class FunctionBackend final : public Backend {
  public:
   using DeviceFunction = Device& (*)();
@@ -77,8 +79,8 @@ class FunctionBackend final : public Backend {
       #op, __FILE__, __LINE__, &ShapefuzzReference##op::run, nullptr);                        \
   void ShapefuzzReference##op::run([[maybe_unused]] ::shapefuzz::ReferenceCall& call)
 
-// The same, by a second kernel. Its `call` is a shapefuzz::Call, with host pointers even in a .cu
-// file.
+// Defines an operator of the user's own by a second kernel, which serves as its reference. Its
+// `call` is a shapefuzz::Call, with host pointers even in a .cu file.
 #define SHAPEFUZZ_REFERENCE_KERNEL(op) SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)
 #define SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)                                               \
   [[maybe_unused]] static void shapefuzz_reference_kernel_##op(::shapefuzz::Call& call);      \

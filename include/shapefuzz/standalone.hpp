@@ -1,6 +1,6 @@
-// A stand-in for shapefuzz's engine, which a reproducer's folder carries. It runs a few calls that
-// are written out in full, and needs nothing but a compiler. Compile every file with
-// -DSHAPEFUZZ_STANDALONE.
+// Stands in for shapefuzz's engine in a reproducer, whose folder has a copy of this header. It runs
+// a few calls that are written out in full, and needs nothing but a compiler. Compile every file
+// with -DSHAPEFUZZ_STANDALONE.
 #pragma once
 
 #include <fcntl.h>
@@ -40,10 +40,10 @@ struct Case {
   const char* op;
   std::map<std::string, std::int64_t> symbols;
   std::vector<Attribute> attributes;
-  // One that is left out has no shape and no values.
+  // An input that is left out has no shape and no values.
   std::vector<Tensor> inputs;
   std::vector<Tensor> outputs;
-  // What the kernel must give, and what its shape inference must.
+  // These say what the kernel must do, and whether shape inference must give shapes or refuse.
   Outcome expected = Outcome::answer;
   bool has_output_shapes = true;
   bool is_only_for_inference = false;
@@ -63,6 +63,7 @@ inline std::map<std::string, Kernel>& kernels() {
   return all;
 }
 
+// Places one case's tensors in guarded memory, serves them to the kernel, and checks the results.
 class CaseCall final : public Call {
  public:
   CaseCall(const Case& c, unsigned char poison, bool is_on_device) : case_(c) {
@@ -85,7 +86,7 @@ class CaseCall final : public Call {
     }
   }
 
-  // What went wrong, or "".
+  // Runs `body`. Returns what was wrong with how it ended or with the shapes that it stated, or "".
   template <class Body>
   std::string attempt(Outcome expected, const Body& body) {
     try {
@@ -206,6 +207,8 @@ class CaseCall final : public Call {
   std::string why_refused_;
 };
 
+// Runs shape inference, if there is any, and then the kernel, with the outputs filled with
+// `poison`. Returns what went wrong, or "".
 inline std::string run_once(const Kernel& kernel, const Case& c, unsigned char poison) {
   if (kernel.infer_shapes != nullptr) {
     CaseCall call(c, poison, false);
@@ -251,7 +254,7 @@ inline int run_misaligned(const Kernel& kernel, Case c, std::size_t spare_bytes)
     action.sa_flags = SA_SIGINFO;
     for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGALRM})
       sigaction(number, &action, nullptr);
-    // As long as the engine waits for such a run.
+    // The engine also gives such a run one second.
     alarm(1);
     _exit(run_once(kernel, c, 0xff).empty() ? passed : inconclusive);
   }
@@ -260,7 +263,9 @@ inline int run_misaligned(const Kernel& kernel, Case c, std::size_t spare_bytes)
   return WIFEXITED(status) ? WEXITSTATUS(status) : int{inconclusive};
 }
 
-// Alignment leaves a few bytes before the guard page, in which only a sanitizer sees a read.
+// Returns whether the kernel faults when its tensors end exactly at their guard pages, but passes
+// with room to spare. Alignment normally leaves a few bytes there, in which only a sanitizer would
+// see a read.
 inline bool reaches_past_a_tensor(const Kernel& kernel, const Case& c) {
   constexpr std::size_t page_bytes = 4096;
   return !has_device && c.expected == Outcome::answer &&
@@ -270,15 +275,17 @@ inline bool reaches_past_a_tensor(const Kernel& kernel, const Case& c) {
 
 struct Trial {
   const char* kernel;
-  // As it was when the fault was found.
+  // The signature that the kernel had when the fault was found.
   const char* signature;
-  // They are run in order, `rounds` times over, with outputs that start out different each time.
+  // The calls are run in order, `rounds` times over. The bytes that the outputs start with
+  // alternate between rounds.
   std::vector<Case> calls;
   int rounds = 2;
   unsigned seconds_for_a_call = 60;
 };
 
-// What went wrong, or "". A crash or a hang ends the process.
+// Runs a trial, and returns what went wrong in its last call, or "". A crash or a hang ends the
+// process.
 inline std::string run(const Trial& trial) {
   if (kernels().count(trial.kernel) == 0)
     give_up(std::string("there is no kernel '") + trial.kernel + "'");
@@ -298,7 +305,7 @@ inline std::string run(const Trial& trial) {
              : "";
 }
 
-// A reproducer's exit status.
+// Runs a trial, prints PASS or FAIL, and returns the reproducer's exit status.
 inline int report(const Trial& trial) {
   static bool has_returned = false;
   static const pid_t unforked = getpid();

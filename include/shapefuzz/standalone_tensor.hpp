@@ -1,4 +1,5 @@
-// A reproducer's tensors: written out as numbers, and placed between guard pages.
+// Holds a reproducer's tensors, which are written out as numbers, and places them between guard
+// pages.
 #pragma once
 
 #include <sys/mman.h>
@@ -32,16 +33,16 @@ extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void*
 
 namespace shapefuzz::standalone {
 
-// It holds every i64 and every f64.
+// This type holds every i64 and every f64 exactly.
 using Number = long double;
 
-// Exit status 2: nothing was learnt about the fault.
+// Exits with status 2, which means that nothing was learnt about the fault.
 [[noreturn]] inline void give_up(const std::string& why) {
   std::fprintf(stderr, "The reproducer cannot run: %s\n", why.c_str());
   _exit(2);
 }
 
-// Reads a file that lies beside `source`.
+// Reads the numbers in a file that is in the same folder as `source`.
 inline std::vector<Number> numbers_in(const char* file, const std::string& source) {
   const std::string path = source.substr(0, source.rfind('/') + 1) + file;
   std::FILE* stream = std::fopen(path.c_str(), "r");
@@ -59,7 +60,7 @@ struct Tensor {
   const char* name = "";
   DType dtype = DType::f32;
   std::vector<std::int64_t> shape;
-  // In row-major order. A single one fills the tensor.
+  // The values are in row-major order. A single value fills the whole tensor.
   std::vector<Number> values;
   // For an output: how far each value may be from the one above.
   std::vector<Number> tolerances = {0};
@@ -69,12 +70,12 @@ struct Tensor {
 };
 
 struct Placement {
-  // Otherwise each tensor ends at a guard page.
+  // Whether each tensor starts at a guard page. Otherwise it ends at one.
   bool starts_at_guard_page = false;
   std::size_t readable_bytes_after = 0;
   // Aligned as malloc aligns, unless the tensor is to end exactly at its guard page.
   bool is_aligned = true;
-  // Between each tensor and that page.
+  // The bytes to leave between each tensor and that page.
   std::size_t spare_bytes = 0;
 };
 
@@ -115,7 +116,8 @@ inline Number short_float_value(DType dtype, unsigned bits) {
 
 inline unsigned short_float_bits(DType dtype, Number value) {
   if (std::isnan(value)) return 0x7fff;
-  // Sizes rise with their bits, up to infinity.
+  // Magnitudes increase with their bit patterns, up to infinity, so a binary search finds the
+  // nearest.
   unsigned bits = 0;
   for (unsigned bit = 0x4000; bit != 0; bit /= 2) {
     if (short_float_value(dtype, bits | bit) <= std::fabs(value)) bits |= bit;
@@ -145,8 +147,8 @@ inline Number load(DType dtype, const unsigned char* bytes) {
 
 class PlacedTensor {
  public:
-  // `number` differs among the tensors of a call. An output is given a poison byte in place of its
-  // values.
+  // Copies a tensor into memory between guard pages. `number` must differ among the tensors of a
+  // call. An output is filled with the byte `poison` in place of its values.
   PlacedTensor(const Tensor& tensor, Placement placement, std::size_t number, bool is_in_place,
                bool is_on_device, int poison = -1)
       : tensor_(tensor), strides_(tensor.strides) {
@@ -188,7 +190,8 @@ class PlacedTensor {
 
   const TensorView& view() const { return view_; }
 
-  // After the call, and before `compare_with`.
+  // Returns a message if the kernel wrote outside the tensor or changed an input, or "". Call it
+  // before `compare_with`, since it also copies the tensor back from the device.
   std::string find_damage(bool is_input) {
     unpoison();
 #ifdef __CUDACC__

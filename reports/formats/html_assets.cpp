@@ -1,3 +1,5 @@
+// Holds the style sheet and the script that report.html embeds. The script filters the findings.
+
 #include "reports/formats/html_sections.hpp"
 
 namespace shapefuzz::html {

@@ -1,4 +1,4 @@
-// What was checked, and what was not.
+// Writes the sections of report.html that say what was checked and what was not.
 
 #include <map>
 #include <set>
@@ -16,7 +16,8 @@ namespace {
 
 using namespace fmt::literals;
 
-// Focusable, so that the arrow keys can scroll it.
+// Returns a table, or "" if there are no rows. The table can take focus, so that the arrow keys can
+// scroll it. `headings` and `rows` must already be escaped.
 std::string table(const char* label, const std::vector<std::string>& headings,
                   const std::string& rows) {
   if (rows.empty()) return "";
@@ -34,7 +35,7 @@ std::string row(const std::string& heading, const std::vector<std::string>& cell
                      join(cells, "</td><td>"));
 }
 
-// The targets of one backend and operator.
+// Sums up the targets of one backend and operator, for one cell of the grid.
 struct Cell {
   int64_t cases = 0;
   int new_findings = 0;

@@ -1,3 +1,5 @@
+// Writes the list of findings in report.html.
+
 #include <set>
 
 #include <fmt/format.h>
@@ -12,14 +14,17 @@ namespace {
 
 using namespace fmt::literals;
 
-// So that a page of ten thousand findings still opens at once.
+// These limits keep a page of ten thousand findings quick to open. The first `max_in_full` findings
+// have their details, and up to `max_opened` of those start expanded. The rest get one line each,
+// in collapsed batches.
 constexpr std::size_t max_in_full = 300;
 constexpr std::size_t max_opened = 3;
 constexpr std::size_t batch_size = 500;
 constexpr std::uintmax_t max_picture_bytes = 200'000;
 constexpr std::size_t max_listing_bytes = 12'000;
 
-// As an image, an SVG file can run no script, whoever wrote it.
+// Embeds an SVG file, or returns "" if it is missing or too large. It goes in an <img>, where it
+// cannot run scripts, whoever wrote it.
 std::string picture(const Path& file, const std::string& description) {
   if (!is_regular_file(file) || file_size(file) > max_picture_bytes) return "";
   std::string data;

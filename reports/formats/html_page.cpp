@@ -1,4 +1,5 @@
-// report.html: one file, which loads nothing, and needs its script only to filter.
+// Assembles report.html from its sections. The page is one file that loads nothing, and it needs
+// JavaScript only to filter the findings.
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-// A run's results in the forms that CI systems take.
+// Writes a run's results in the formats that CI systems read: SARIF, JUnit XML, Markdown and HTML.
 #pragma once
 
 #include "core/finding/results.hpp"
@@ -9,10 +9,11 @@ namespace shapefuzz {
 std::string sarif_text(const RunResults& results, const std::string& version);
 std::string junit_text(const RunResults& results);
 std::string job_summary(const RunResults& results);
-// It takes pictures and reproducers from the findings' folders in `out`.
+// Returns report.html, with the pictures and reproducers from the findings' folders in `out`.
 std::string html_page(const RunResults& results, const Path& out);
 
-// What makes a job fail goes first. Otherwise the order is kept.
+// Returns the new and regressed findings, which fail the job, followed by the known ones. Each
+// group keeps its order.
 inline std::vector<const Finding*> new_findings_first(const RunResults& results) {
   std::vector<const Finding*> ordered;
   for (const bool is_known : {false, true}) {

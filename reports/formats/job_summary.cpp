@@ -1,18 +1,21 @@
-// summary.md, for a CI job's own page. GitHub shows at most 1 MiB of it.
+// Writes summary.md, which a CI job shows on its own page.
+
+#include <fmt/core.h>
 
 #include "reports/formats/job_reports.hpp"
 #include "reports/formats/markup.hpp"
 #include "reports/terminal/finding_text.hpp"
 #include "reports/terminal/run_summary.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
 
+// These limits keep the summary short, since GitHub shows at most 1 MiB of it.
 constexpr std::size_t max_in_full = 20;
 constexpr std::size_t max_in_a_list = 200;
 constexpr std::size_t max_line_bytes = 300;
+constexpr std::size_t max_finding_bytes = 10 * max_line_bytes;
 
 std::string short_code_span(std::string_view text) {
   return code_span(text.substr(0, max_line_bytes));
@@ -58,7 +61,7 @@ std::string job_summary(const RunResults& results) {
     if (!finding->is_known && in_full++ < max_in_full) {
       text += fmt::format("\n### {}: {} {}\n\n{}", finding->is_regressed ? "Regressed" : "New",
                           short_code_span(finding->id), symptom_of(finding->failure.kind),
-                          code_block(evidence_text(*finding).substr(0, 10 * max_line_bytes)));
+                          code_block(evidence_text(*finding).substr(0, max_finding_bytes)));
     } else {
       (finding->is_known ? known : more).push_back(line_for(*finding));
     }

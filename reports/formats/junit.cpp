@@ -1,12 +1,13 @@
-// JUnit XML: a suite for each target. It has a failure or an error exactly when the job is red, or
-// a shard is lost.
+// Writes JUnit XML, with a test suite for each target. The file has a failure or an error exactly
+// when the job fails or a shard is lost.
 
 #include <map>
+
+#include <fmt/core.h>
 
 #include "reports/formats/job_reports.hpp"
 #include "reports/formats/markup.hpp"
 #include "reports/terminal/finding_text.hpp"
-#include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
@@ -38,6 +39,7 @@ struct Suite {
   }
 };
 
+// Adds test cases for the search itself. It counts as passed only if the target has no findings.
 void add_search(Suite& suite, const TargetSummary& target) {
   const Tally& tally = target.tally;
   suite.seconds = target.cpu_seconds;

@@ -1,23 +1,29 @@
 #include "reports/formats/markdown.hpp"
 
+#include <fmt/core.h>
+
 #include "reports/formats/markup.hpp"
 #include "reports/terminal/finding_text.hpp"
-#include "support/base/error.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// GitHub takes 65,536 characters in an issue.
+// A longer rule would make the title hard to read, so it appears only in the body.
+constexpr std::size_t max_rule_in_title = 60;
+
+// A report has several listings, and must fit in the 65,536 characters of a GitHub issue.
 constexpr std::size_t max_listing_bytes = 12'000;
 
 std::string title_of(const Finding& finding) {
   const std::optional<std::string> condition = condition_of(finding);
   const bool has_short_rule =
-      condition && finding.rule_check.mostly_fails() && condition->size() <= 60;
+      condition && finding.rule_check.mostly_fails() && condition->size() <= max_rule_in_title;
   return fmt::format("{} {}{}", code_span(finding.target), symptom_of(finding.failure.kind),
                      has_short_rule ? " when " + code_span(*condition) : "");
 }
 
+// Removes the two spaces that start each line of the terminal's text. Every line must end in a
+// newline.
 std::string unindented(const std::string& text) {
   std::string result;
   for (std::size_t start = 0; start < text.size();) {

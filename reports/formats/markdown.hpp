@@ -1,4 +1,4 @@
-// report.md: one finding, ready to paste into an issue.
+// Writes report.md, which describes one finding and is ready to paste into an issue.
 #pragma once
 
 #include <string>
@@ -8,20 +8,21 @@
 
 namespace shapefuzz {
 
+// Holds a block of code to show. `file` is empty for text that is not a file, such as a command.
 struct Listing {
   std::string file;
   std::string language;
   std::string text;
 };
 
-// A way to see the fault again.
+// Describes one way to reproduce the fault.
 struct Reproduction {
-  // Our own sentences, in Markdown.
+  // This is Markdown and is not escaped, so it must not contain a user's text.
   std::string explanation;
   std::vector<Listing> listings;
 };
 
-// A label, such as "CPU", and what it is here.
+// Lists facts about the machine and the build, each as a label, such as "CPU", and a value.
 using Environment = std::vector<std::pair<std::string, std::string>>;
 
 std::string report_markdown(const Finding& finding, const Environment& environment,

@@ -1,13 +1,14 @@
 #include "reports/formats/markup.hpp"
 
-#include "support/base/error.hpp"
+#include <fmt/core.h>
+
 #include "support/text/json.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// More backticks than the text has in a row.
+// Returns a run of backticks that is longer than any in the text, so the text cannot close it.
 std::string fence_for(std::string_view text, std::size_t min_length) {
   std::string fence(min_length, '`');
   while (text.find(fence) != std::string_view::npos) fence += '`';
@@ -23,6 +24,7 @@ std::string escaped(std::string_view text) {
   std::string result;
   for (std::size_t at = 0; at < valid.size(); ++at) {
     const char letter = valid[at];
+    // These are U+FFFE and U+FFFF, which XML forbids.
     if (valid.compare(at, 3, "\xef\xbf\xbe") == 0 || valid.compare(at, 3, "\xef\xbf\xbf") == 0) {
       at += 2;
     } else if (std::string_view("&<>\"'").find(letter) != std::string_view::npos) {

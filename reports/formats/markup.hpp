@@ -1,4 +1,4 @@
-// Users' text in HTML, SVG, XML and Markdown.
+// Escapes users' text for HTML, SVG, XML and Markdown.
 #pragma once
 
 #include <string>
@@ -6,16 +6,17 @@
 
 namespace shapefuzz {
 
-// Bytes that are not UTF-8 become U+FFFD.
+// Replaces bytes that are not valid UTF-8 with U+FFFD.
 std::string as_utf8(std::string_view text);
 
-// The same, fit for content and for a quoted attribute. Characters that XML forbids are dropped.
+// Escapes text for an element's content or a quoted attribute. The result is valid UTF-8, without
+// the characters that XML forbids.
 std::string escaped(std::string_view text);
 
-// With all but letters, digits and `-._~/` as %XX.
+// Writes every byte as %XX, except for letters, digits and `-._~/`.
 std::string percent_encoded(std::string_view text);
 
-// Any text, shown as it is by Markdown: in a block, and within a line.
+// These wrap any text so that Markdown shows it literally, as a block or within a line.
 std::string code_block(std::string_view text, std::string_view language = "text");
 std::string code_span(std::string_view text);
 

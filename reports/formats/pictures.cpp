@@ -9,13 +9,15 @@
 namespace shapefuzz {
 namespace {
 
+// A cell's size, and the margins for the title and labels, are in pixels.
 constexpr int cell = 13;
 constexpr int left = 64;
 constexpr int top = 44;
+// A grid is kept small enough to sit beside another in report.html.
 constexpr int64_t max_columns = 44;
 constexpr int64_t max_rows = 18;
 
-// What a cell holds, as bits.
+// Says what a cell holds. The values are bits, so `good | bad` is `both`.
 enum Mark : std::uint8_t { nothing = 0, good = 1, bad = 2, both = 3 };
 
 struct Grid {
@@ -24,9 +26,9 @@ struct Grid {
   std::string down;
   std::vector<int64_t> columns;
   std::vector<int64_t> rows;
-  // For a good, a bad and a mixed cell.
+  // These are the labels of a good, a bad and a mixed cell.
   std::array<const char*, 3> legend;
-  // By column and row.
+  // Maps a column and a row to a Mark.
   std::map<std::pair<int, int>, int> marks;
 };
 
@@ -76,7 +78,7 @@ std::string grid_svg(const Grid& grid) {
       std::max(right + 8, 320), label_y + 8, escaped(grid.title), body);
 }
 
-// The values nearest in rank to `centre`, in order.
+// Returns up to `max_count` consecutive values, about a third of them below `centre`.
 std::vector<int64_t> around(const std::set<int64_t>& values, int64_t centre, int64_t max_count) {
   const std::vector<int64_t> all(values.begin(), values.end());
   const int64_t count = std::min(max_count, std::ssize(all));
@@ -91,7 +93,7 @@ std::optional<int> place_of(const std::vector<int64_t>& values, int64_t value) {
   return found == values.end() ? std::nullopt : std::optional<int>(found - values.begin());
 }
 
-// The first index of each cell, where a cell may stand for several.
+// Returns the first index of each cell, when a cell stands for `step` indices.
 std::vector<int64_t> starts_of(int64_t count, int64_t step) {
   std::vector<int64_t> starts;
   for (int64_t start = 0; start < count; start += step) starts.push_back(start);

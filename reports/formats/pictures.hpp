@@ -1,17 +1,18 @@
-// Pictures, as SVG. Each is "" if there is nothing to draw. None relies on colour alone.
+// Draws a report's pictures as SVG. Each function returns "" if there is nothing to draw. Marks
+// differ in shape as well as in colour.
 #pragma once
 
 #include "core/finding/results.hpp"
 
 namespace shapefuzz {
 
-// Which of the shapes that were tried pass, and which fail.
+// Draws a grid of the shapes that were tried, marked as passing or failing.
 std::string shapes_picture(const ShapeMap& map);
 
-// Where the smallest case's first wrong output is wrong.
+// Draws which elements are wrong, in the first wrong output of the smallest case.
 std::string output_picture(const Finding& finding);
 
-// A small one, to stand in a row of a table.
+// Draws coverage over time, small enough for a row of a table.
 std::string coverage_picture(const std::vector<CoveragePoint>& points);
 
 }  // namespace shapefuzz

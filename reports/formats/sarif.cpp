@@ -1,16 +1,18 @@
-// SARIF 2.1.0, with all that GitHub's code scanning asks for.
+// Writes findings as SARIF 2.1.0, with the fields that GitHub's code scanning requires.
 
 #include <set>
+
+#include <fmt/core.h>
 
 #include "reports/formats/job_reports.hpp"
 #include "reports/formats/markup.hpp"
 #include "reports/terminal/finding_text.hpp"
-#include "support/base/error.hpp"
 #include "support/text/json.hpp"
 
 namespace shapefuzz {
 namespace {
 
+// FailureKind lists the most serious kinds first. Those from `leak` on are only warnings.
 const char* level_of(FailureKind kind) { return kind >= FailureKind::leak ? "warning" : "error"; }
 
 Json rule_of(FailureKind kind) {
@@ -25,7 +27,8 @@ Json rule_of(FailureKind kind) {
       {"defaultConfiguration", {{"level", level_of(kind)}}}};
 }
 
-// Even in plain text, SARIF reads [words](target) as a link, and {0} as a placeholder.
+// Makes a SARIF message. SARIF reads [words](target) as a link and {0} as a placeholder, even in
+// plain text, so both are escaped.
 Json message_of(std::string text) {
   for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;) text.insert(++at, " ");
   for (std::size_t at = 0; (at = text.find_first_of("{}", at)) != std::string::npos; at += 2)
@@ -34,7 +37,7 @@ Json message_of(std::string text) {
 }
 
 Json location_of(const Finding& finding) {
-  // A prebuilt library has no line to point at, so its case stands in.
+  // A prebuilt library has no source line, so the finding points at its case file instead.
   const Frame place = finding.location.value_or(
       finding.failure.has_source_site() ? *finding.failure.site
                                         : Frame{.file = finding.case_path(), .line = 1});
@@ -52,7 +55,7 @@ Json result_of(const Finding& finding) {
           {"message", message_of(fmt::format("{} {}.\n{}", finding.target, symptom_of(kind),
                                              evidence_text(finding)))},
           {"locations", Json::array({location_of(finding)})},
-          // An id follows its cause from run to run, wherever its lines move.
+          // A finding keeps its id from run to run, even when its source line moves.
           {"partialFingerprints", {{"primaryLocationLineHash", finding.id}}},
           {"baselineState", finding.is_known ? "unchanged" : "new"},
           {"properties", {{"status", finding.status()}, {"folder", finding.folder()}}}};

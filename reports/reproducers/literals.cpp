@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "support/base/error.hpp"
+#include <fmt/core.h>
+
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
@@ -17,7 +18,7 @@ std::string braced(std::span<const int64_t> values) {
 std::string number_text(const Tensor& tensor, int64_t position) {
   if (!is_float(tensor.dtype)) return std::to_string(tensor.integer(position));
   const std::string text = tensor.element_text(position);
-  // Without a point, a long run of digits would be too large for an integer.
+  // Without a decimal point, a long run of digits could overflow an integer literal.
   const bool needs_point = text.size() > 15 && text.find_first_of(".e") == std::string::npos;
   return needs_point ? text + ".0" : text;
 }
@@ -31,6 +32,7 @@ std::string cpp_number(const std::string& number) {
   return names.contains(number) ? names.at(number) : number;
 }
 
+// Rounding to three digits loses at most 0.5%, so adding 0.6% first makes it round up.
 Tensor rounded_up(Tensor tolerances) {
   for (double& tolerance : tolerances.as<double>()) {
     if (tolerance > 0 && std::isfinite(tolerance))

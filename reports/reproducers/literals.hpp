@@ -1,4 +1,4 @@
-// Numbers and their types, as source code has them.
+// Writes numbers and lists of numbers as source code.
 #pragma once
 
 #include <string>
@@ -9,14 +9,17 @@ namespace shapefuzz {
 
 std::string braced(std::span<const int64_t> values);  // "{2, 3}"
 
-// Exact for the tensor's type. It may be "nan", "inf" or "-inf".
+// Returns one element with enough digits to be exact in the tensor's type, or "nan", "inf" or
+// "-inf".
 std::string number_text(const Tensor& tensor, int64_t position);
+// Turns the result of number_text() into C++: "nan" becomes "NAN", for example.
 std::string cpp_number(const std::string& number);
 
-// Three digits are easier to read, and rounding up fails no right kernel.
+// Rounds tolerances up to three digits, which are easier to read. A larger tolerance cannot fail a
+// correct kernel.
 Tensor rounded_up(Tensor tolerances);
 
-// With commas between them, and a new line now and then.
+// Joins items with commas, and starts an indented line whenever the current one is full.
 std::string wrapped(const std::vector<std::string>& items, std::string_view indentation);
 
 }  // namespace shapefuzz

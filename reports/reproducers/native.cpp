@@ -2,10 +2,17 @@
 
 #include <sstream>
 
-#include "support/base/error.hpp"
+#include <fmt/core.h>
+
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
+namespace {
+
+// A library's message can be very long, and the opening comment needs only its start.
+constexpr std::size_t max_comment_bytes = 300;
+
+}  // namespace
 
 std::vector<int> NativePlan::inputs() const {
   std::vector<int> named;
@@ -28,8 +35,9 @@ std::string NativePlan::preface(std::string_view comment_mark) const {
   for (std::string line :
        {fmt::format("{}: {}", library_version, finding.call),
         fmt::format("{}: {}", name_of(finding.failure.kind), finding.failure.message)}) {
-    // Other characters could end a comment, continue it, or name an encoding to Python.
-    line = printable(line.substr(0, 300));
+    // Backslashes and unprintable or non-ASCII characters are removed. They could end the comment,
+    // continue it, or upset Python's reading of the file's encoding.
+    line = printable(line.substr(0, max_comment_bytes));
     std::erase_if(line, [](unsigned char letter) { return letter == '\\' || letter > 0x7f; });
     text += fmt::format("{} {}\n", comment_mark, line);
   }

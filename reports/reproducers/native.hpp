@@ -1,20 +1,21 @@
-// A finding in a real library, as a program in that library's own form. The adapter writes the
-// call, and these put the inputs before it and the check after it.
+// Writes a finding in a real library as a Python or C++ program that needs only that library. The
+// library's adapter writes the call, and this adds the inputs before it and the checks after it.
 #pragma once
 
 #include "core/finding/finding.hpp"
 
 namespace shapefuzz {
 
-// A program that sees the fault prints "FAULT KIND: ..." and exits with this, unless it crashes.
-// Python's own status for a mistake in a script is 1.
+// A program that sees the fault prints "FAULT KIND: ..." and exits with this status, unless it
+// crashes. The status is not 1, which Python gives for a mistake in the script.
 inline constexpr int native_fault_status = 3;
 
+// Says which program to write for a finding.
 struct NativePlan {
   const Finding& finding;
   const NativeCall& call;
   bool is_inference = false;
-  // Whether inputs lie against unreadable pages, which makes a longer program.
+  // Whether the inputs are placed next to guard pages, which makes the program longer.
   bool is_guarded = false;
   int seconds_for_a_call = 0;
   std::string library_version;
@@ -25,7 +26,8 @@ struct NativePlan {
   bool checks_values() const {
     return checks_shapes() && !is_inference && !expected().has_other_answers;
   }
-  // An input that the call overwrites with its output may change.
+  // Returns whether to check that this input is unchanged. An input that the call overwrites in
+  // place may change.
   bool checks_input(int position) const {
     const bool is_output =
         std::ranges::any_of(finding.names.aliased_inputs, [&](const auto& alias) {
@@ -33,15 +35,20 @@ struct NativePlan {
         });
     return finding.failure.kind == FailureKind::input_changed && !is_output;
   }
-  // Memory that was never written must not happen to hold the right answer.
+  // Returns whether to fill new memory with a pattern, so that an unwritten output cannot hold the
+  // right answer by luck.
   bool poisons_malloc() const {
     return finding.failure.kind == FailureKind::unwritten ||
            finding.failure.kind == FailureKind::nondeterministic;
   }
-  int rounds() const { return finding.is_intermittent() ? 50 : 1; }
-  // The positions of the inputs that the call names.
+  // Returns how often the program makes the call. An intermittent fault needs many chances to show.
+  int rounds() const {
+    constexpr int intermittent_rounds = 50;
+    return finding.is_intermittent() ? intermittent_rounds : 1;
+  }
+  // Returns the positions of the inputs that the call's source mentions, as in0, in1 and so on.
   std::vector<int> inputs() const;
-  // What the program is for, as comment lines.
+  // Returns the program's opening comment, which names the library, the call and the fault.
   std::string preface(std::string_view comment_mark) const;
 };
 

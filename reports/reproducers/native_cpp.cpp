@@ -1,3 +1,5 @@
+// Writes the C++ reproducer of a finding in a real library. See native.hpp.
+
 #include <fmt/format.h>
 
 #include "reports/reproducers/literals.hpp"
@@ -177,6 +179,8 @@ std::string value_check(const NativePlan& plan) {
                      "status"_a = native_fault_status);
 }
 
+// Returns the statements that make the inputs, call the library once, and check the inputs
+// afterwards.
 std::string one_call(const NativePlan& plan) {
   std::string text;
   std::string afterwards;

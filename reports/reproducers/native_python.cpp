@@ -1,3 +1,5 @@
+// Writes the Python reproducer of a finding in a real library. See native.hpp.
+
 #include <fmt/format.h>
 
 #include "reports/reproducers/literals.hpp"
@@ -88,7 +90,8 @@ std::string number(const Tensor& tensor, int64_t position) {
   return text == "nan" || text == "inf" ? "np." + text : text == "-inf" ? "-np.inf" : text;
 }
 
-// NumPy has no bf16, and an f32 holds one exactly.
+// Writes a tensor as a NumPy expression. NumPy has no bf16, so that is written as f32, which holds
+// it exactly.
 std::string array(Tensor tensor) {
   if (tensor.dtype == DType::bf16) {
     const Tensor narrow = std::exchange(tensor, Tensor::unset(DType::f32, tensor.shape));
@@ -136,6 +139,7 @@ class Writer {
   }
 
  private:
+  // Adds a function to the program, unless it is there already.
   void define(const std::string& function) {
     if (std::ranges::count(functions_, function) == 0) functions_.push_back(function);
   }
@@ -155,6 +159,8 @@ class Writer {
         array(tensor));
   }
 
+  // Writes an input with its strides and offset, and next to a guard page if the plan asks for
+  // that.
   std::string laid_out(const Tensor& tensor) {
     if (!plan_.is_guarded && tensor.layout == Layout()) return values_of(tensor);
     const bool starts_at_guard = plan_.c().variant(guard_before_variant) != 0;

@@ -60,6 +60,7 @@ std::string string_literal(std::string_view text) {
   return literal + '"';
 }
 
+// Writes a finding's calls as initializers of the Case in include/shapefuzz/standalone.hpp.
 class Writer {
  public:
   explicit Writer(const Finding& finding) : finding_(finding) {}
@@ -73,6 +74,7 @@ class Writer {
   std::map<std::string, std::string> take_data_files() { return std::move(data_files_); }
 
  private:
+  // Writes a tensor's values as a list, or as an expression that reads them from a data file.
   std::string numbers(const Tensor& tensor, const std::string& label) {
     if (tensor.is_uniform()) return "{" + cpp_number(number_text(tensor, 0)) + "}";
     const bool is_long = tensor.size() > max_values_in_source;
@@ -138,6 +140,7 @@ class Writer {
     }
   }
 
+  // Writes everything that a kernel can read with `call.attr`: attributes, variants and parameters.
   std::vector<std::string> attributes(const Case& c) const {
     std::vector<std::string> all;
     for (const auto& [name, value] : c.attrs) all.push_back(attribute(name, value));

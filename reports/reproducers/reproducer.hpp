@@ -1,4 +1,5 @@
-// A finding as C++ for include/shapefuzz/standalone.hpp.
+// Writes a finding as a C++ program that runs on include/shapefuzz/standalone.hpp, without the
+// engine.
 #pragma once
 
 #include <map>
@@ -8,18 +9,19 @@
 
 namespace shapefuzz {
 
-// Why no program could tell, from the stored answer alone, that the fault has been fixed; or "".
+// Returns why the stored answer is not enough for a program to tell that the fault is fixed, or ""
+// if it is enough.
 std::string why_not_standalone(const Finding& finding);
 
 struct Reproducer {
-  // A program, and the same trial as a GoogleTest test.
+  // These run the same calls, from main() and as a GoogleTest test.
   std::string program;
   std::string regression_test;
-  // By name: the values of tensors that are too large for the source.
+  // Maps a file's name to its text, for tensors that are too large to write in the source.
   std::map<std::string, std::string> data_files;
 };
 
-// `seconds_for_a_call` is when a call counts as hung.
+// Writes the reproducer. It treats a call as hung after `seconds_for_a_call`.
 Reproducer reproducer_of(const Finding& finding, double seconds_for_a_call);
 
 }  // namespace shapefuzz

@@ -1,6 +1,7 @@
 #include "reports/terminal/finding_text.hpp"
 
-#include "support/base/error.hpp"
+#include <fmt/core.h>
+
 #include "support/os/process.hpp"
 #include "support/os/repository.hpp"
 #include "support/text/colour.hpp"
@@ -10,19 +11,25 @@
 namespace shapefuzz {
 namespace {
 
+// These limits keep each line of a finding short enough to read in a terminal.
 constexpr int64_t max_listed_values = 12;
+constexpr std::size_t max_listed_nonzeros = 4;
+constexpr std::size_t max_source_line_bytes = 200;
 
+// Returns " = [1, 2]" for a short tensor. A uniform or nearly all-zero one is described, and any
+// other is cut short.
 std::string values_text(const Tensor& tensor) {
   if (tensor.size() == 0) return "";
   if (tensor.size() > 1 && tensor.is_uniform()) return ", all " + tensor.element_text(0);
   std::vector<std::string> parts;
   if (tensor.size() > max_listed_values) {
-    for (int64_t position = 0; position < tensor.size() && parts.size() <= 4; ++position) {
+    for (int64_t position = 0; position < tensor.size() && parts.size() <= max_listed_nonzeros;
+         ++position) {
       if (tensor.real(position) != 0)
         parts.push_back(fmt::format("{} at {}", tensor.element_text(position),
                                     to_text(index_at(position, tensor.shape))));
     }
-    if (!parts.empty() && parts.size() <= 4) return ", all 0 but " + join(parts);
+    if (!parts.empty() && parts.size() <= max_listed_nonzeros) return ", all 0 but " + join(parts);
     parts.clear();
   }
   for (int64_t position = 0; position < std::min(tensor.size(), max_listed_values); ++position)
@@ -33,7 +40,7 @@ std::string values_text(const Tensor& tensor) {
 
 std::string input_text(const Finding& finding, std::size_t position) {
   const Tensor& tensor = finding.smallest.input(position);
-  // A finding that was read from a file has less to say.
+  // These lists may be short or empty in a finding that was read from a file.
   const auto entry_of = [&](const std::vector<std::string>& list) {
     return position < list.size() ? list[position] : "";
   };
@@ -50,7 +57,7 @@ std::string input_text(const Finding& finding, std::size_t position) {
 std::string frame_text(const Frame& frame) {
   if (frame.line == 0)
     return fmt::format("{} ({})", frame.function, Path(frame.file).filename().string());
-  // The body of a SHAPEFUZZ_KERNEL goes by the kernel's name.
+  // The function that SHAPEFUZZ_KERNEL defines is shown under the kernel's name.
   constexpr std::string_view prefix = "shapefuzz_kernel_";
   return fmt::format(
       "{}:{} in {}", relative_if_inside(frame.file, std::filesystem::current_path()).string(),
@@ -93,7 +100,8 @@ std::string failure_text(const Failure& failure) {
   std::string text = fmt::format("  {}\n", printable(failure.message));
   if (failure.site) text += fmt::format("  at {}\n", printable(frame_text(*failure.site)));
   if (!failure.source_line.empty())
-    text += fmt::format("    {}\n", printable(failure.source_line.substr(0, 200)));
+    text +=
+        fmt::format("    {}\n", printable(failure.source_line.substr(0, max_source_line_bytes)));
   if (failure.other_site)
     text += fmt::format("  and at {}\n", printable(frame_text(*failure.other_site)));
 
@@ -142,7 +150,7 @@ std::string replay_command(const Finding& finding, const Path& case_file) {
 std::string evidence_text(const Finding& finding) {
   std::string text =
       (finding.smallest.op.empty() ? "" : inputs_text(finding)) + failure_text(finding.failure);
-  // The mark is the CUDA simulator's.
+  // Only the CUDA simulator honours this mark, so it is not suggested for ThreadSanitizer's races.
   if (finding.failure.kind == FailureKind::race && finding.failure.other_site &&
       finding.sanitizer.empty())
     text += "  if the race is meant, mark either line with // shapefuzz: allow-race\n";

@@ -1,4 +1,4 @@
-// Findings as a person reads them in a terminal.
+// Formats findings for the terminal. The other reports reuse these pieces.
 #pragma once
 
 #include <string>
@@ -8,32 +8,33 @@
 
 namespace shapefuzz {
 
-// Indented lines: what happened, and where.
+// Returns indented lines that say what happened and where.
 std::string failure_text(const Failure& failure);
 
-// "x: f32[2] = [0, 1]". A long one is summed up or cut short.
+// Returns text such as "x: f32[2] = [0, 1]". A long tensor is summarized or cut short.
 std::string tensor_text(const std::string& name, const Tensor& tensor);
 
-// Indented lines for the smallest case, and for the region that fails.
+// These return indented lines for the smallest case, and for the rule that says when it fails.
 std::string inputs_text(const Finding& finding);
 std::string rule_text(const Finding& finding);
 
-// The case, the failure, the other ways in which it shows, and the region.
+// Returns the body of a finding: its case, its failure, its other symptoms and its rule.
 std::string evidence_text(const Finding& finding);
 
-// "cols > 32". Nothing if there is no rule, or every case fails.
+// Returns the rule, such as "cols > 32", or nothing if there is no rule or every case fails.
 std::optional<std::string> condition_of(const Finding& finding);
 
 const char* symptom_of(FailureKind kind);  // "gives wrong values"
 std::string replay_command(const Finding& finding, const Path& case_file);
 
-// `out` is the run's output folder, as the user wrote it.
+// Returns the whole finding, from "FAIL" to the replay command. `out` is the run's output folder,
+// as the user wrote it.
 std::string finding_text(const Finding& finding, const Path& out);
 
-// What accepting the finding excuses, with a line for each scope.
+// Says what accepting the finding excuses, with a line for each scope.
 std::string scopes_text(const Finding& finding);
 
-// One line, for a failure that has not been shrunk yet.
+// Returns the "FOUND" line for a failure that has not been shrunk yet.
 std::string first_seen_text(const Finding& finding);
 
 }  // namespace shapefuzz

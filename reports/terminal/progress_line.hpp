@@ -1,4 +1,4 @@
-// One line that is redrawn on a terminal, and is printed now and then anywhere else.
+// Shows a search's progress on standard error.
 #pragma once
 
 #include <string>
@@ -7,7 +7,8 @@
 
 namespace shapefuzz {
 
-// It writes to standard error.
+// Redraws one line on a terminal. Anywhere else, such as in a CI log, it prints a new line at
+// intervals.
 class ProgressLine {
  public:
   ProgressLine();
@@ -16,7 +17,7 @@ class ProgressLine {
   ~ProgressLine() { clear(); }
 
   void show(const std::string& text);
-  // Call it before printing anything else.
+  // Erases the line. Call this before printing anything else.
   void clear();
 
  private:

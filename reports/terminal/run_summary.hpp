@@ -1,4 +1,4 @@
-// A run's figures, as a person reads them.
+// Formats the counts and totals of a run.
 #pragma once
 
 #include <string>
@@ -7,15 +7,16 @@
 
 namespace shapefuzz {
 
-// Of the cases that were run, whether or not they were judged: "12%".
+// Returns `part` as a percentage, such as "12%", of all the cases that were run, judged or not.
 std::string share_of(int64_t part, const Tally& tally);
 
-// "2 new findings, 1 known; 91,234 cases of 3 targets checked".
+// Returns text such as "2 new findings, 1 known; 91,234 cases of 3 targets checked".
 std::string headline(const RunResults& results);
-// A line for each target, and one for the run.
+// Returns a table with a row for each target, then the fixed findings, and last the headline.
 std::string summary_text(const RunResults& results);
 
-// "checked up to rows = 1025, cols = 65537; not checked where x holds NaN", or "".
+// Says how far a target was checked, as in "checked up to rows = 1025, cols = 65537; not checked
+// where x holds NaN". It may be "".
 std::string reach_text(const TargetSummary& target);
 
 }  // namespace shapefuzz

@@ -1,19 +1,21 @@
 #include "reports/terminal/side_by_side.hpp"
 
-#include "support/base/error.hpp"
+#include <fmt/core.h>
+
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
 
+// This many elements of each output are shown, so that a row fits in a terminal.
 constexpr int64_t max_columns = 6;
 
 const Tensor* output_of(const ComparisonRow& row, std::size_t index) {
   return index < row.outputs.size() ? &row.outputs[index] : nullptr;
 }
 
-// How far the furthest row is from the oracle, for its size. A NaN on one side is furthest of
-// all.
+// Returns the largest relative difference between any row and the oracle, at one element. It is
+// infinite if only one side is NaN.
 double disagreement(const std::vector<ComparisonRow>& rows, std::size_t index, int64_t position) {
   const Tensor& right = rows.front().outputs[index];
   double furthest = 0;
@@ -25,7 +27,8 @@ double disagreement(const std::vector<ComparisonRow>& rows, std::size_t index, i
     const double a = output->real(position);
     const double b = right.real(position);
     const double distance = std::fabs(a - b) / std::fmax(std::fabs(b), 1);
-    // Integers can differ by less than a double shows.
+    // Two large integers can differ and still convert to the same double, so any difference counts
+    // as at least 1e-300.
     if (!std::isnan(a) || !std::isnan(b))
       furthest = std::isnan(distance) ? INFINITY : std::max({furthest, distance, 1e-300});
   }

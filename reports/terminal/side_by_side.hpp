@@ -1,4 +1,4 @@
-// What the oracle and several targets give for one case, a row for each.
+// Formats a table of what the oracle and several targets give for one case, with a row for each.
 #pragma once
 
 #include <string>
@@ -12,11 +12,12 @@ struct ComparisonRow {
   std::string name;
   // "pass", a kind of finding, or why there is no answer.
   std::string verdict;
-  // None if it gave none that could be read.
+  // This is empty if no output could be read.
   std::vector<Tensor> outputs;
 };
 
-// The first row is the oracle's. Of a long output it shows the elements that differ from that.
+// Returns the table. The first row must be the oracle's. For a long output, the table shows the
+// elements that differ most from the oracle's.
 std::string side_by_side(const std::vector<ComparisonRow>& rows,
                          const std::vector<std::string>& output_names);
 

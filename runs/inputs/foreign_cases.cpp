@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t max_artifact_bytes = 1 << 20;
 
-// As in a case file, except that a word needs no quotes.
+// Parses the NAME=VALUE of --attr. The value is JSON, as in a case file, except that a word needs
+// no quotes.
 std::pair<Name, Attribute> attribute_from(const std::string& setting) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string::npos) fail("--attr takes NAME=VALUE, as in axis=0, not '{}'", setting);
@@ -33,12 +34,14 @@ void set_attribute(const Contract& contract, Case& c, Name name, const Attribute
   c.set_input(*position, std::move(*tensor));
 }
 
+// Gives the case each missing attribute that has only one value in the signature.
 void take_fixed_attributes(const Contract& contract, Case& c) {
   const std::size_t symbols = contract.signature().symbols.size();
   for (const AttributeSpec& spec : contract.signature().attributes) {
     const std::optional<int> position = contract.op().find_parameter(spec.name);
     if (spec.options.size() != 1 || c.has_attr(spec.name) || (position && c.has_input(*position)))
       continue;
+    // A value is taken to be constant if it is the same with every symbol at 1 and at 7.
     const Buffer<int64_t> ones(symbols, 1);
     if (spec.options[0].evaluate(ones) == spec.options[0].evaluate(Buffer<int64_t>(symbols, 7)))
       apply_option(contract, c, spec, spec.options[0], ones);
@@ -55,7 +58,8 @@ InputForm form_of(const std::vector<std::string>& files) {
         first.string());
   if (first.extension() == ".npy") return InputForm::npy;
   if (files.size() > 1) fail("name one case, or the .npy files of one case's inputs");
-  // A pipe can be read only once, and no artifact is large.
+  // The content is inspected only for a small regular file with no extension. A pipe can be read
+  // only once, and an artifact is never large.
   if (!first.extension().empty() || !is_regular_file(first) ||
       file_size(first) > max_artifact_bytes) {
     return first.extension() == ".bin" ? InputForm::artifact : InputForm::cases;

@@ -1,4 +1,4 @@
-// Failing inputs that are not case files: .npy files, and libFuzzer's artifacts.
+// Makes cases from inputs that are not case files: .npy files and libFuzzer's artifacts.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"
@@ -8,15 +8,17 @@ namespace shapefuzz {
 
 enum class InputForm : std::uint8_t { cases, npy, artifact };
 
+// Tells which form the files on a command line have, by their names and, if need be, their content.
 InputForm form_of(const std::vector<std::string>& files);
 
-// The files are the operator's inputs in order, with "-" for one that is left out. Attributes that
-// --attr does not give are the signature's, where that has only one value for them.
+// Makes a case from .npy files, which are the operator's inputs in order, with "-" for one that is
+// left out. `settings` are the values of --attr. Any other attribute comes from the signature, if
+// that allows it only one value.
 SavedCase case_from_npy(const std::vector<std::string>& files,
                         const std::vector<std::string>& settings, const Target& target);
 
-// An artifact is a generator's choices, so it is a case only for the signature that it was found
-// with.
+// Makes a case from a libFuzzer artifact. An artifact records the generator's choices, so it gives
+// the same case only with the signature that it was found with.
 SavedCase case_from_artifact(const Path& file, const Target& target);
 
 }  // namespace shapefuzz

@@ -1,8 +1,8 @@
-// A folder of results that several runs may be writing to at once.
+// Lets several runs write their results to one folder at the same time.
 //
-// Each run keeps its own results in a hidden file there, and findings.json is all of those merged.
-// So runs that overlap in time keep each other's findings, and a run that starts alone replaces
-// what is there.
+// Each run keeps its own results in a hidden file there, called its part, and findings.json is all
+// the parts merged. So runs that overlap in time keep each other's findings, and a run that starts
+// alone replaces what is there.
 #pragma once
 
 #include "core/finding/results.hpp"
@@ -11,7 +11,7 @@
 
 namespace shapefuzz {
 
-// While one lasts, no other process changes the folder's findings.json.
+// Locks a folder, so that no other shapefuzz process changes its findings.json meanwhile.
 class FolderLock {
  public:
   explicit FolderLock(const Path& folder);
@@ -22,8 +22,8 @@ class FolderLock {
 
 class SharedFolder {
  public:
-  // Make it before anything is read from the folder. Throws Error if a file of the user's is where
-  // findings.json is to be.
+  // Joins the runs that are using the folder. Do this before reading anything from it. Throws Error
+  // if a user's file is where findings.json would go.
   explicit SharedFolder(Path path);
   SharedFolder(const SharedFolder&) = delete;
   SharedFolder& operator=(const SharedFolder&) = delete;
@@ -31,8 +31,8 @@ class SharedFolder {
 
   const Path& path() const { return path_; }
 
-  // Writes findings.json. The findings' own folders are there already. Returns what was written, if
-  // that has other runs' results too.
+  // Writes findings.json. The findings' own folders must already be there. Returns the merged
+  // results if other runs have parts in the folder, and otherwise nothing.
   std::optional<RunResults> publish(const RunResults& results) const;
 
  private:
@@ -40,7 +40,7 @@ class SharedFolder {
 
   Path path_;
   Path own_part_;
-  // Holds a read lock, by which other runs see that this one is at work.
+  // Holds a read lock, which tells other runs that this one is still running.
   Descriptor presence_;
 };
 

@@ -22,7 +22,7 @@ std::string cpu_name() {
   return "unknown";
 }
 
-// The machine and the versions that a finding's report names.
+// Describes the machine and the versions, for a finding's report.
 Environment environment_of(const Target& target) {
   utsname system{};
   uname(&system);

@@ -1,4 +1,5 @@
-// The files in one finding's folder.
+// Writes the files in one finding's folder: its case, log, pictures, report, reproducers and
+// exports.
 #pragma once
 
 #include "targets/common/reproducer_writer.hpp"
@@ -19,11 +20,11 @@ class FindingWriter {
   FindingWriter(const WorkerConfig& config, const OutputOptions& options, const Target& target,
                 const Finding& finding);
 
-  // What takes no time: the case, the log, pictures, a report, and a repro.sh that replays with
-  // shapefuzz.
+  // Writes the files that are quick to make: the case, the log, the pictures, the report, and a
+  // repro.sh that replays the case with shapefuzz.
   void write_essentials();
-  // The same with reproducers, each run before it is offered, and with what --export asks for.
-  // Returns a sentence for each thing that could not be done.
+  // Also writes the standalone reproducers, running each first, and the files that --export asks
+  // for. Returns a sentence for each thing that could not be done.
   std::vector<std::string> write_everything();
 
  private:

@@ -37,7 +37,7 @@ void Publisher::withdraw(const Finding& finding, const RunResults& results) cons
 
 void Publisher::show(const Finding& finding, const RunResults& results) {
   FindingWriter(config_, options_, target_of(finding), finding).write_essentials();
-  // A known one is on record already, and a large index takes a while to write.
+  // A known finding is already on record, and a large findings.json takes a while to write.
   if (!finding.is_known) write_index(results);
   rules_shown_[finding.id] = finding.rule;
   fmt::print("{}\n", finding_text(finding, options_.out));
@@ -54,7 +54,7 @@ void Publisher::finish(RunResults& results) const {
   }
   in_parallel(results.findings.size(), options_.jobs, [&](std::size_t index) {
     const Finding& finding = results.findings[index];
-    // One that was never shrunk has only its case.
+    // A finding that was never shrunk has only its case, and gets no reproducer.
     if (finding.reproduce.empty()) return;
     FindingWriter writer(config_, options_, target_of(finding), finding);
     if (is_interrupted()) return writer.write_essentials();

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
        file.string());
 }
 
-// An archive may drop the hidden list. All the files of a report, together, are still ours.
+// OutputFolder knows our files by a hidden list, which an archive may drop. If the list is missing
+// but a run's findings.json and all the reports are there, this takes the reports to be ours.
 void adopt_unlisted_reports(const OutputFolder& folder) {
   const auto is_plain_file = [&](const char* name) {
     return is_regular_file(symlink_status(folder.path() / name));
@@ -88,8 +89,8 @@ void rank(std::vector<Finding>& findings) {
 
 void gather_finding_folders(const RunResults& results, const Path& out) {
   check_room_for_findings(out);
-  // A finding that has a new id may have had another's folder, so all are read before any is
-  // replaced.
+  // Merging can give a finding a new id, and its old folder may be where another finding is to go.
+  // Such folders are set aside before any folder is written.
   const ScratchFolder set_aside;
   std::vector<Finding> findings;
   for (const auto& [name, list] : finding_lists) {

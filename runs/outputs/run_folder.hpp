@@ -1,5 +1,5 @@
-// The folder that `--out` or `--state` names: findings.json, the reports, and a folder for each
-// finding. None of these ever takes the place of a user's file.
+// Fills the folder that `--out` or `--state` names with findings.json, the reports, and a folder
+// for each finding. A user's file is never overwritten.
 #pragma once
 
 #include <array>
@@ -13,27 +13,29 @@ namespace shapefuzz {
 inline constexpr std::array report_names = {"report.html", "findings.sarif", "junit.xml",
                                             "summary.md"};
 
-// Each throws Error if a file of the user's is in the way. They are for before the work is done.
+// These throw Error if a user's file is where findings.json or a report would go. Call them before
+// the search, so that no work is wasted.
 void check_room_for_findings(const Path& out);
 void check_room_for_reports(const Path& out);
 
-// In the order of their names.
+// Writes the reports. `texts` are in the order of `report_names`.
 void write_report_files(const Path& out, const std::array<std::string, report_names.size()>& texts);
 
-// Gives a finding that was read from elsewhere its folder in `out`.
+// Copies a finding's files into `out` from where the finding was read. If no case file is among
+// them, this writes one.
 void copy_finding_folder(const Finding& finding, const Path& out);
 
-// For a finding whose folder has only its case.
+// Removes the folder of a finding that has only its case. The folder stays if it holds other files.
 void remove_finding_folder(const Finding& finding, const Path& out);
 
-// Into the order in which they are listed: the gravest first.
+// Sorts findings for listing, with the most serious kind first.
 void rank(std::vector<Finding>& findings);
 
 // Copies each finding's folder into `out`, from where it was read.
 void gather_finding_folders(const RunResults& results, const Path& out);
 
-// Writes findings.json and the reports beside the findings' folders, which are in `out`. Then gives
-// `state`, unless that is null, what the next night needs of them.
+// Writes findings.json and the reports into `out`, which already has the findings' folders. Unless
+// `state` is null, this also copies the findings there for the next nightly run.
 void store_results(RunResults results, const SharedFolder& out, const SharedFolder* state);
 
 }  // namespace shapefuzz

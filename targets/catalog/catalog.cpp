@@ -98,7 +98,7 @@ Selected Catalog::find(const Selection& selection, bool must_be_available) const
   keep_matching(selected, globs);
   if (!files.empty())
     std::ranges::move(compile(files, selection), std::back_inserter(selected.targets));
-  // The words were checked when the same targets were selected to be searched.
+  // Lines are counted only after a search of the same selection, which has checked the words.
   if (selection.counts_lines) return selected;
   for (const std::string& glob : globs) {
     if (check_glob(glob, selected, must_be_available)) continue;

@@ -1,11 +1,12 @@
-// From the words on a command line to targets: the user's files, and the bundled backends.
+// Turns the words on a command line into targets, by compiling the user's files and loading the
+// bundled backends.
 #pragma once
 
 #include "targets/catalog/globs.hpp"
 
 namespace shapefuzz {
 
-// Which targets a command is about.
+// Says which targets a command runs on, and how they are built.
 struct Selection {
   // Source files, backends, targets and globs.
   std::vector<std::string> words;
@@ -29,9 +30,11 @@ class Catalog {
 
   const WorkerConfig& config() const { return config_; }
 
-  // No words select every bundled target. A word that matches nothing is an Error.
+  // Returns the selected targets. An empty list of words selects every bundled target. Throws Error
+  // for a word that matches nothing.
   Selected find(const Selection& selection) const;
-  // The same, prepared. A word that matches only unavailable targets is an Error too.
+  // Finds the targets and prepares them to run. This also throws Error for a word that matches only
+  // unavailable targets.
   std::vector<Target> prepare(const Selection& selection) const;
 
  private:

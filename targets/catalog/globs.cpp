@@ -7,6 +7,9 @@
 namespace shapefuzz {
 namespace {
 
+// With more targets than this, an error does not list them, unless one has a similar name.
+constexpr std::size_t max_names_to_list = 8;
+
 // A backend's name stands for all its targets.
 bool matches(const std::string& glob, const std::string& name) {
   return fnmatch(glob.c_str(), name.c_str(), 0) == 0 || name.starts_with(glob + ".");
@@ -55,7 +58,7 @@ void refuse_glob(const std::string& glob, const Selected& among) {
   if (std::filesystem::exists(glob) && glob.find_first_of("./") != std::string::npos)
     fail("{} is not a .cpp or .cu file", glob);
   const std::vector<std::string> names = names_in(among);
-  const bool can_suggest = names.size() <= 8 || !closest(glob, names).empty();
+  const bool can_suggest = names.size() <= max_names_to_list || !closest(glob, names).empty();
   fail("no target matches '{}'; {}", glob,
        can_suggest ? suggest(glob, names) : "'shapefuzz list' shows them all");
 }

@@ -1,11 +1,11 @@
-// Choosing among targets by name.
+// Selects targets by name or by glob, and explains a name that matches nothing.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"
 
 namespace shapefuzz {
 
-// A bundled target that was not built.
+// Names a bundled target that was not built, and says how to build it.
 struct Unavailable {
   std::string name;
   std::string remedy;
@@ -16,16 +16,18 @@ struct Selected {
   std::vector<Unavailable> unavailable;
 };
 
-// So that only the backends that may be wanted are loaded.
+// Returns whether the glob could match a target of this backend, so that other backends need not be
+// loaded.
 bool could_match(const std::string& glob, const std::string& backend);
 
-// No globs keep everything.
+// Removes the targets that match none of the globs. An empty list of globs keeps everything.
 void keep_matching(Selected& selected, const std::vector<std::string>& globs);
 
-// Returns whether the glob matches anything.
+// Returns whether the glob matches anything. With `must_be_available`, this throws Error if it
+// matches only unavailable targets.
 bool check_glob(const std::string& glob, const Selected& selected, bool must_be_available);
 
-// For one that matches nothing.
+// Throws Error for a glob that matches nothing, and suggests a name from `among`.
 [[noreturn]] void refuse_glob(const std::string& glob, const Selected& among);
 
 }  // namespace shapefuzz

@@ -15,14 +15,15 @@ class TargetBuilder {
   virtual Module build(const Installation& installation, const std::vector<Path>& files,
                        const std::vector<std::string>& flags) const = 0;
 
-  // The backend's targets that this builder can run, if any.
+  // Returns those of the backend's targets that this builder can run.
   virtual std::vector<Target> bundled(const WorkerConfig& config,
                                       const Manifest& manifest) const = 0;
 
-  // The options that choose this builder, for a command that replays a case.
+  // Returns the options that choose this builder, for a command that replays a case.
   virtual std::vector<std::string> options() const = 0;
 
-  // Which targets it is limited to, for when a name matches none of those. "" if it takes all.
+  // Says which targets this builder is limited to, for the error when a name matches none of them.
+  // Returns "" if there is no limit.
   virtual std::string limitation() const = 0;
 };
 

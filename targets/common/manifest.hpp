@@ -1,4 +1,4 @@
-// What the build says of a bundled backend: see cmake/Backends.cmake.
+// Reads the JSON manifest that the build writes for each bundled backend. See cmake/Backends.cmake.
 #pragma once
 
 #include "core/module/installation.hpp"
@@ -8,12 +8,12 @@ namespace shapefuzz {
 
 struct Manifest {
   std::string backend;
-  // Has no library if nothing could be built.
+  // Its `library` is empty if nothing could be built.
   Module module;
   // Kernels that were not built, and what to do about it.
   std::vector<std::string> unavailable;
   std::string remedy;
-  // Its sources and flags, for building it another way.
+  // The backend's sources and flags, for building it with other options. A real library has none.
   std::vector<std::string> arguments;
   // For a real library: a folder that is searched first for the shared libraries that it needs, and
   // either the Python that runs its reproducers or the flags that compile them.
@@ -22,7 +22,7 @@ struct Manifest {
   std::vector<std::string> reproducer_flags;
 };
 
-// In order of name.
+// Returns the manifests of all the bundled backends, in order of name.
 std::vector<Manifest> read_manifests(const Installation& installation);
 
 }  // namespace shapefuzz

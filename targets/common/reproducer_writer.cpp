@@ -10,10 +10,12 @@ namespace {
 constexpr std::size_t max_log_bytes = 1 << 16;
 // A fault that shows once in ten runs is then missed less than once in a hundred.
 constexpr int replays_of_a_flaky_finding = 50;
+// A reproducer of a hang always waits out its limit, so that limit is short. Any other reproducer
+// gets a long one, so that a slow machine is not mistaken for a hang.
 constexpr double seconds_to_wait_for_a_hang = 5;
 constexpr double seconds_to_wait_otherwise = 60;
 
-// The tool of NVIDIA's compute-sanitizer that looks for this failure.
+// Returns the tool of NVIDIA's compute-sanitizer that looks for this failure.
 const char* sanitizer_tool_for(const Failure& failure) {
   switch (failure.device_check) {
     case DeviceCheck::unset_memory: return "initcheck";
@@ -55,7 +57,7 @@ void ReproducerWriter::write_log(const std::string& name, const std::string& out
 }
 
 std::string ReproducerWriter::try_script(const std::string& name, const std::string& script) {
-  // It has another name until it has been seen to work.
+  // The script gets its real name only after it has been seen to work.
   const std::string trial = "untried-" + name;
   if (folder.belongs_to_user(trial)) return trial + " is in the way";
   folder.write(trial, script);

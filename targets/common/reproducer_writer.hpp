@@ -30,13 +30,14 @@ class ReproducerWriter {
   // A sentence for each thing that could not be done.
   std::vector<std::string> shortfalls;
 
-  // Makes repro.sh replay the case with shapefuzz. `explanation` says why it does no more.
+  // Writes a repro.sh that replays the case with shapefuzz. `explanation` tells the report's reader
+  // why there is no standalone reproducer.
   void write_replay_script(const std::string& explanation = "");
   // Mentions the command that replays the case, after a reproducer that needs no shapefuzz.
   void offer_replay_command();
 
   // Makes the C++ program for a kernel that has source files, and writes the headers that it needs.
-  // If there is to be none, this writes a replay script and returns nothing.
+  // If no program is wanted or possible, this writes a replay script and returns nothing.
   std::optional<Reproducer> begin_standalone();
   // Writes that program as repro.cpp, with a script that builds it under the sanitizers.
   void write_cpu_program(const Reproducer& reproducer);
@@ -51,16 +52,17 @@ class ReproducerWriter {
   void write_log(const std::string& name, const std::string& output,
                  const std::string& footer = "");
 
-  // How long a reproducer waits before it takes a call to have hung.
+  // Returns how long a reproducer waits before it treats a call as hung.
   double seconds_for_a_call() const;
 
  private:
   UserBuild user_build() const;
-  // Returns why the script does not show the fault, or "".
+  // Runs a script, and saves it under `name` if it shows the fault. Returns "" if so, and otherwise
+  // the reason.
   std::string try_script(const std::string& name, const std::string& script);
 };
 
-// The compiler and flags of a target that has source files, for a finding's report.
+// Returns the compiler and flags of a target that has source files, for a finding's report.
 Environment describe_sources(const Target& target);
 
 }  // namespace shapefuzz

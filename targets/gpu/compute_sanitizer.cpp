@@ -15,16 +15,20 @@ struct Tool {
   FailureKind kind;
 };
 
-// The others assume that memcheck has found nothing.
+// The tools run in this order, since the others assume that memcheck has found nothing.
 constexpr std::array tools = {
     Tool{"memcheck", FailureKind::memory}, Tool{"initcheck", FailureKind::memory},
     Tool{"synccheck", FailureKind::race}, Tool{"racecheck", FailureKind::race}};
 
+// compute-sanitizer is asked to exit with this status, which the runner never uses, if it finds an
+// error.
 constexpr int found_errors = 86;
-// The runner's status after a fault on the device, which a tool may not count as its own.
+// The runner exits with this status after a fault on the device, which a tool may not count as an
+// error that it found.
 constexpr int kernel_failed = 1;
 
-// The lines of the first report, up to its backtrace. Each begins with a row of equals signs.
+// Returns the first report as one line, without its backtrace. compute-sanitizer starts each of its
+// lines with a row of equals signs.
 std::string first_report(const std::string& output) {
   std::istringstream lines(output);
   std::string report;
@@ -41,7 +45,8 @@ std::string first_report(const std::string& output) {
   return report;
 }
 
-// It says so when it cannot attach, or does not support the device.
+// Returns whether the report is about compute-sanitizer itself, as when it cannot attach or does
+// not support the device.
 bool is_tool_error(const std::string& report) {
   return report.starts_with("Internal Sanitizer Error") ||
          (report.starts_with("Error: ") && report.find("Race reported") == std::string::npos &&

@@ -9,15 +9,17 @@
 
 namespace shapefuzz {
 
-// Throws Error if it is not installed.
+// Finds compute-sanitizer. Throws Error if it is not installed.
 Path compute_sanitizer_path();
 
 class ComputeSanitizer {
  public:
-  // Each name is one of its tools, or "all". Throws Error if it is not installed.
+  // Each name is one of compute-sanitizer's tools, or "all". Throws Error if the program is not
+  // installed.
   ComputeSanitizer(const Installation& installation, const std::vector<std::string>& names);
 
-  // What the first tool to object says. Throws Error if one could not do its work.
+  // Runs the case under each tool, and returns the first failure that one reports. Throws Error if
+  // a tool could not check the case.
   std::optional<Failure> check(const Target& target, const Case& c) const;
 
  private:

@@ -1,4 +1,5 @@
-// Kernels that nvcc compiles, and that run on this machine's real GPU: `--device gpu`.
+// Defines the kind of target that `--device gpu` selects: kernels that nvcc compiles, and that run
+// on this machine's real GPU.
 #pragma once
 
 #include "targets/common/builder.hpp"

@@ -8,15 +8,16 @@
 namespace shapefuzz {
 namespace {
 
-// nvcc hands paths to a shell, which would run a command that one spells.
+// Refuses a path with $ or `. nvcc passes paths to a shell, which would run a command inside one.
 void check_path_for_nvcc(const Path& file) {
   if (file.string().find_first_of("$`") != std::string::npos)
     fail("--device gpu: nvcc cannot take {}, since the path has a $ or a `", file.string());
 }
 
-// The user's flags come later, and ours must not contradict them.
+// Returns nvcc with our default flags. A default is left out if the user gives that option.
 Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments) {
-  // Another toolkit's nvcc would need another libcudart than the one that shapefuzz was built with.
+  // PATH is not searched, since another toolkit's nvcc would need a different libcudart from the
+  // one that shapefuzz was built with.
   const Path nvcc = toolchain.cuda_root / "bin/nvcc";
   if (!exists(nvcc)) fail("--device gpu needs nvcc, and there is no {}", nvcc.string());
   Command command = {nvcc, "-forward-unknown-to-host-compiler", "-Xcompiler=-fPIC"};
@@ -71,8 +72,9 @@ Recipe gpu_compile_recipe(const Toolchain& toolchain, const BuildArguments& argu
     append(compile, {"-MD", "-MF", folder / "gpu.d", "-c", source, "-o", folder / "gpu.o"});
     return std::vector<Stage>{{compile}};
   };
-  // The first prints the flags of every step. GCC does not list what __has_include finds, so the
-  // second prints the preprocessed text. The third names the host compiler's version.
+  // The output of these dry runs tells the cache whether to compile again. The first prints the
+  // flags of every step. The second prints the preprocessed text, since GCC does not list the files
+  // that __has_include finds. The third names the host compiler's version.
   std::vector<Command> dry_runs(3, command);
   append(dry_runs[0], {"--dryrun", "--keep", "-c", source});
   append(dry_runs[1], {"-E", source});
@@ -98,7 +100,8 @@ Recipe gpu_link_recipe(const Toolchain& toolchain, const BuildArguments& argumen
   std::vector<Path> folders = arguments.library_folders;
   folders.insert(folders.end(), {own_folder, toolchain.cuda_root / "lib64"});
   for (const Path& folder : folders) command.push_back("-Xlinker=-rpath=" + folder.string());
-  // The user's folders come before LD_LIBRARY_PATH. Without any, that may choose the CUDA runtime.
+  // The user's library folders must be searched before LD_LIBRARY_PATH. If there are none,
+  // LD_LIBRARY_PATH is left free to choose the CUDA runtime.
   if (!arguments.library_folders.empty())
     command.emplace_back("-Xlinker=--disable-new-dtags,--no-as-needed");
 

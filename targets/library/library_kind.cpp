@@ -22,9 +22,10 @@ class LibraryKind final : public TargetKind {
     // A user's module that names operators is loaded after the adapter that runs them.
     if (module.library != manifest_.module.library)
       launch.command.insert(launch.command.begin() + 1, {"--host", manifest_.module.library});
-    // Asked for an absurd size, a library must get the null that it would get without ASan. It
-    // allocates a great deal, and without frame pointers every deeper stack would be a new one to
-    // store. A small quarantine stays in the CPU's cache, and still outlasts a call's small blocks.
+    // A huge allocation must return null, as it would without ASan. Allocation stacks are kept
+    // short because a library allocates often and has no frame pointers, so ASan would store a new
+    // stack nearly every time. A small quarantine stays in the CPU's cache, and is still enough for
+    // the small blocks of one call.
     launch.environment["ASAN_OPTIONS"] =
         "allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=1:"
         "thread_local_quarantine_size_kb=64";
@@ -83,7 +84,7 @@ class LibraryKind final : public TargetKind {
   Manifest manifest_;
 };
 
-// `library` is the adapter itself, or a user's module that it is to host.
+// Lists the targets in `library`, which is the adapter itself or a user's module for it to host.
 std::vector<Target> targets_of(const WorkerConfig& config, const Manifest& manifest,
                                const Path& library) {
   Module module = manifest.module;

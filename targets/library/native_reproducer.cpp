@@ -8,9 +8,13 @@
 namespace shapefuzz {
 namespace {
 
+// A larger program would be slow to compile, and of no use in a bug report.
 constexpr std::size_t max_program_bytes = 8 << 20;
+// A script gets this long, on top of the call's own limit, to compile and to load the library.
+constexpr int seconds_to_build_and_load = 120;
 
-// A slip in a reproducer could make it fail too, but hardly in the finding's own way.
+// Returns whether the program's output shows the finding's kind of failure. A mistake in the
+// program could also make it fail, but is unlikely to do so in the same way.
 bool fails_the_same_way(FailureKind kind, const std::string& output) {
   const auto says = [&](std::string_view what) {
     return output.find(fmt::format("FAULT {}", what)) != std::string::npos;
@@ -37,10 +41,10 @@ NativeReproducer try_plan(const Manifest& library, const NativePlan& plan) {
   const ScratchFolder scratch;
   write_file(scratch.path() / tried.program.file, tried.program.text);
   write_file(scratch.path() / "repro.sh", tried.script);
-  // A library that hangs only outside shapefuzz must not hold the run up.
+  // The timeout keeps a library that hangs only outside shapefuzz from stalling the run.
   const CommandResult result =
-      run_command({"timeout", std::to_string(plan.seconds_for_a_call + 120), "/bin/sh",
-                   scratch.path() / "repro.sh"});
+      run_command({"timeout", std::to_string(plan.seconds_for_a_call + seconds_to_build_and_load),
+                   "/bin/sh", scratch.path() / "repro.sh"});
   tried.output = result.output;
   tried.has_passed = result.exit_code == 0;
   if (result.exit_code != exit_found) {
@@ -75,7 +79,7 @@ NativeReproducer make_native_reproducer(const WorkerConfig& config, const Manife
     first = std::move(tried);
     return first.shortfall.empty();
   };
-  // A crash does not say which of the two it was in.
+  // A crash does not say whether it was in the kernel or in shape inference, so both are tried.
   const bool is_in_inference = finding.failure.is_in_shape_inference;
   if (!is_in_inference &&
       ((kind != FailureKind::memory && shows_fault(false, false)) || shows_fault(false, true)))

@@ -1,6 +1,7 @@
-// A count of edges cannot tell a wrapper from a kernel: a loop over rows that calls a library has
-// as many as a loop that adds. What tells them apart is that a kernel's own loops run more often as
-// its tensors grow. So cases are run whose tensors are large, and the counts are read.
+// The number of coverage edges cannot tell a wrapper from a kernel: a loop over rows that calls a
+// library has as many edges as a loop that adds. But a kernel's own loops run more often as its
+// tensors grow. So this runs large cases, and looks for an edge with a high count. A case with such
+// an edge is called "seen", and a case that needs much work but has none is "unseen".
 
 #include "targets/native/coverage_warning.hpp"
 
@@ -15,21 +16,24 @@
 namespace shapefuzz {
 namespace {
 
-// A loop that takes 128 elements at a time still runs 8 times.
+// On a case this large, even a loop that takes 128 elements at a time runs 8 times.
 constexpr int64_t min_case_elements = 1024;
 constexpr int64_t max_case_elements = 1 << 16;
-// Coverage's ranges for the counts up to 7.
+// Coverage keeps one bit for each range of counts. These are the bits for counts up to 7.
 constexpr std::uint8_t few_runs = 0b1111;
 
 constexpr int max_draws = 400;
-// A signature may allow only cases that are too large to use, and slow to draw.
+// This bounds the time spent on a signature that allows only very large cases.
 constexpr int64_t max_drawn_elements = 1 << 25;
 constexpr int max_cases = 24;
+// A warning needs several unseen cases, so that one odd case cannot cause it.
 constexpr int min_unseen = 3;
+// If more cases than this are seen before any is unseen, the kernel is taken to be instrumented.
 constexpr int max_seen_at_first = 7;
+// Each crash costs a new process, so the check stops after a few.
 constexpr int max_fatal_cases = 3;
 
-// The user's objects and libraries, which we have not compiled.
+// Returns the objects and libraries that the user links in, which shapefuzz has not compiled.
 std::vector<std::string> prebuilt_in(const Target& target) {
   const std::set<std::string> runtimes = {"c", "dl", "m", "omp", "pthread", "rt", "stdc++"};
   const BuildArguments arguments = sort_arguments(target.sources, target.compiler_flags);
@@ -56,13 +60,15 @@ bool is_large(const Contract& contract, const Case& c) {
          !wraps(written) && !wraps(c.input(0).size());
 }
 
-// What a case asks of a kernel.
+// Says how much work a correct kernel must do on a case.
 enum class Work : std::uint8_t { little, bulk_copies, each_element };
 
+// Estimates the work by comparing the right output with the inputs. A value that is in no input was
+// computed. Two neighbours that were not neighbours in an input were moved one at a time.
 Work work_in(RemoteRunner& runner, const Case& c) {
   const std::optional<ExpectedBehavior> expected = runner.expect(c);
   if (!expected || expected->values.empty()) return Work::little;
-  // By their bits, so that NaN is a value like any other.
+  // Values are compared by their bits, so that NaN equals itself.
   const auto value = [](const Tensor& tensor, int64_t at) {
     return std::bit_cast<std::uint64_t>(tensor.real(std::max<int64_t>(at, 0)));
   };
@@ -88,7 +94,8 @@ Work work_in(RemoteRunner& runner, const Case& c) {
   return 4 * moved > output.size() ? Work::each_element : Work::bulk_copies;
 }
 
-// Instrumented code copies through the sanitizer's own functions.
+// Returns whether the module calls memcpy or memmove, which instrumented code does through the
+// sanitizer's own functions.
 bool copies_in_bulk(const Module& module) {
   const std::string imports =
       run_command({llvm_program("llvm-nm"), "--dynamic", "--undefined-only", module.library})
@@ -97,8 +104,9 @@ bool copies_in_bulk(const Module& module) {
          imports.find("san_memmove") != std::string::npos;
 }
 
-// With prebuilt code to blame, a quarter of the cases are enough, since a wrapper may loop over
-// rows. Without, as when a library is opened at run time, no case may show a loop.
+// Returns whether the kernel's work seems to be done by uninstrumented code. If the user links
+// prebuilt code, a quarter of the cases being unseen is enough, since a wrapper may loop over rows.
+// Otherwise, as when a library is opened at run time, a single seen case clears the kernel.
 bool runs_uninstrumented_code(const WorkerConfig& config, const Target& target, bool has_prebuilt) {
   RemoteRunner runner(config, target);
   Random random(0);

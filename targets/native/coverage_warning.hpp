@@ -1,4 +1,5 @@
-// Tells a user whose kernel does its work where neither coverage nor sanitizers can see.
+// Warns a user whose kernel does its work in uninstrumented code, which neither coverage nor the
+// sanitizers can see.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"

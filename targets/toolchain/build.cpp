@@ -13,6 +13,7 @@
 namespace shapefuzz {
 namespace {
 
+// Returns whether an environment variable's colon-separated list has a relative or empty path.
 bool has_relative_entry(const char* variable) {
   const char* value = std::getenv(variable);
   const std::string entries = value == nullptr ? "" : std::string(":") + value;
@@ -33,6 +34,7 @@ std::string build_context(const BuildArguments& arguments) {
   return depends_on_working_folder(arguments) ? std::filesystem::current_path().string() : "";
 }
 
+// Keeps a cache entry locked, so that no other process evicts it while this one runs.
 void hold_until_exit(Descriptor lock) {
   static std::mutex mutex;
   static std::vector<Descriptor> held;
@@ -59,8 +61,8 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
     entries.push_back(result.get());
     compiled.push_back(entries.back().folder);
   }
-  // Only the linker knows which libraries, scripts and members of thin archives it would read, and
-  // linking is as quick as asking it.
+  // The link is never taken from the cache. Only the linker knows which libraries, scripts and
+  // members of thin archives it would read, and asking it takes as long as linking.
   entries.push_back(cache.rebuild(steps.link(toolchain, arguments, compiled)));
   hold_until_exit(std::move(entries.back().lock));
 

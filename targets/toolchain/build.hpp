@@ -11,7 +11,7 @@
 
 namespace shapefuzz {
 
-// How a module is compiled and linked. The defaults are those of steps.hpp, which use clang.
+// Says how a module is compiled and linked. The defaults are those of steps.hpp, which use clang.
 struct BuildSteps {
   decltype(&compile_recipe) compile = compile_recipe;
   decltype(&link_recipe) link = link_recipe;
@@ -20,7 +20,7 @@ struct BuildSteps {
 
 struct Build {
   Module module;
-  // Every file outside the cache that went into it.
+  // Every file outside the cache that the module was built from.
   std::vector<Path> inputs;
 };
 

@@ -24,13 +24,13 @@ Module compile_module(const Installation& installation, const std::vector<Path>&
                       const std::vector<std::string>& user_flags,
                       Instrumentation instrumentation = {});
 
-// Where compiled modules are kept between runs.
+// Returns the folder in which compiled modules are kept between runs.
 Path user_cache_folder();
 
-// Whether compile_module takes a file of this name, to compile or to link.
+// Returns whether compile_module takes a file of this name, to compile or to link.
 bool is_source_file(const Path& file);
 
-// The llvm-symbolizer of the clang that compiles modules.
+// Returns the llvm-symbolizer that belongs to the clang that compiles modules.
 Path symbolizer_path();
 
 }  // namespace shapefuzz

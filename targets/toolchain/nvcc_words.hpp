@@ -1,7 +1,8 @@
-// A user's files and flags, as a script passes them to nvcc.
+// Writes a user's files and flags as arguments for nvcc in a shell script.
 //
-// nvcc splits some paths at commas and quotes, and hands all of them to a shell, which would run a
-// command that one spells. So it is given links with plain names, in the script's folder $build.
+// nvcc splits some paths at commas and quotes, and passes all paths to a shell, which would run a
+// command inside one. So a path with special characters is replaced by a symbolic link with a plain
+// name, in the script's temporary folder $build.
 #pragma once
 
 #include "targets/toolchain/arguments.hpp"
@@ -13,15 +14,18 @@ class NvccWords {
   explicit NvccWords(Path working_folder) : working_folder_(std::move(working_folder)) {}
 
   std::string source(const Path& file);
-  // Other flags may be clang's, which nvcc would refuse.
+  // Returns only the include paths and macros. Other flags may be clang's, which nvcc would refuse.
   std::string preprocessor_flags(const BuildArguments& arguments);
   std::string libraries(const BuildArguments& arguments);
 
-  // The lines that make the links for all of those, and one for the script's own folder $here.
+  // Returns the lines that make the links, including one for the script's own folder $here. Call
+  // this last, once all the paths are known.
   std::string preparation() const;
 
  private:
   std::string path(const Path& path);
+  // Keeps the flags that start with one of the prefixes. The value of a flag in `with_a_path` is a
+  // path.
   std::string flags(const Flags& all, std::initializer_list<std::string_view> with_a_path,
                     std::initializer_list<std::string_view> others);
 

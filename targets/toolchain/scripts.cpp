@@ -15,7 +15,8 @@ namespace {
 
 using namespace fmt::literals;
 
-// A file's own main() is renamed. It is then dropped, with any libraries that only it calls.
+// A user's file may have its own main(), so that is renamed. The linker then drops it, with any
+// libraries that only it calls.
 constexpr const char* standalone_flags = "-DSHAPEFUZZ_STANDALONE -Dmain=unused_main -I\"$here\" -w";
 
 // Returns the lines that start every script. They set $here to the script's own folder, and change
@@ -38,7 +39,9 @@ trap 'rm -rf "$build"' EXIT
 )sh";
 constexpr const char* exit_status = "case $? in 0) exit 0 ;; 2) exit 2 ;; *) exit 1 ;; esac\n";
 
-// SIGILL to SIGALRM are the program's own doing, but for SIGKILL.
+// Returns the line that turns a native reproducer's status into the script's. A status of 128 + N
+// means signal N. SIGILL to SIGSEGV and SIGALRM count as the fault, but SIGKILL and SIGUSR1 come
+// from outside the program.
 std::string native_exit_status(int fault_status) {
   return fmt::format("case $? in 0) exit 0 ;; {} | 13[2-69] | 142) exit 1 ;; *) exit 2 ;; esac\n",
                      fault_status);
@@ -89,7 +92,7 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
   std::vector<std::string> inputs;
   for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
     const Path& source = arguments.sources[index];
-    // A CPU kernel does not need them, and the linker drops their callers.
+    // A CPU kernel does not need the .cu files, and the linker drops the code that calls them.
     if (kind_of(source) == FileKind::cuda) continue;
     const BuildArguments own = arguments.for_source(index);
     inputs.push_back(fmt::format("\"$build/{}.o\"", index));
@@ -98,7 +101,8 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
                                                         : "-std=c++20 " + shell_text(own.cpp_flags),
                          shell_text({source}), inputs.back());
   }
-  // Last, so that the linker keeps the checked copy of any template that both use.
+  // The reproducer goes last, so that the linker keeps the sanitized copy of any template that the
+  // kernel uses too.
   inputs.emplace_back("\"$build/repro.o\"");
   for (const Command& command : library_stub_commands(llvm_program("clang++"), arguments, ""))
     steps += fmt::format("(cd \"$build\" && {}) || exit 2\n", shell_text(command));

@@ -1,4 +1,4 @@
-// The programs that build modules, and what they build for.
+// Names the programs that build modules, and the settings that they build with.
 #pragma once
 
 #include <string>
@@ -19,7 +19,7 @@ struct Toolchain {
   Path cuda_root = find_cuda_toolkit(installation);  // Empty without a toolkit.
   std::string gpu_architecture;                      // For nvcc, such as "sm_90".
   Sanitizer sanitizer = Sanitizer::address;
-  // For llvm-cov. Device code is left out.
+  // Adds line counters for llvm-cov, except in device code.
   bool counts_lines = false;
   // The module goes in the installation's folder of backends, and moves with it.
   bool is_bundled = false;
