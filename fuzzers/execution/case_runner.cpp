@@ -60,16 +60,16 @@ Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
 
 OracleResult CaseRunner::expected_for(const RegisteredTarget& target, const Case& c,
                                       KernelReference::Bound bound) {
-  OracleResult answer = consult_oracle(contract_.op(), c, contract_.declared());
+  OracleResult answer = run_oracle(contract_.op(), c, contract_.declared());
   if (!target.reference || !answer.validity().is_defined()) return answer;
 
   const Stopwatch stopwatch;
-  observer_.consulting(true);
+  observer_.set_in_reference(true);
   answer.expected =
       target.reference->kernel != nullptr
           ? kernel_reference_.answer(target.reference->kernel, c, answer.types, bound)
           : run_reference(target.reference->arithmetic, contract_.signature(), c, answer.types);
-  observer_.consulting(false);
+  observer_.set_in_reference(false);
   // The time that the reference took counts as work. Short times count as 0, so that a search of a
   // cheap operator does not depend on timing and can be repeated from its seed.
   constexpr double work_per_second = 2e7;
@@ -146,7 +146,7 @@ Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Chec
   try {
     return judge(target, c, checks);
   } catch (const KernelReference::Fault& fault) {
-    observer_.consulting(false);
+    observer_.set_in_reference(false);
     return {Outcome::failed, fault.failure};
   }
 }

@@ -20,7 +20,7 @@ class CallObserver : public DeviceMonitor {
   virtual void entering(GuardedCall& call) = 0;
   virtual void leaving() = 0;
   // Called with true before a user's own reference runs, and with false afterwards.
-  virtual void consulting(bool is_in_reference) = 0;
+  virtual void set_in_reference(bool is_in_reference) = 0;
 
  protected:
   ~CallObserver() = default;

@@ -13,7 +13,7 @@ class AbortingObserver final : public CallObserver {
  public:
   void entering(GuardedCall&) override {}
   void leaving() override {}
-  void consulting(bool) override {}
+  void set_in_reference(bool) override {}
   void launching(const LaunchProgress&) override {}
   // A device cannot continue after either of these, so the process has to end.
   void fault(const DeviceFault& fault) override { stop(fault.message); }

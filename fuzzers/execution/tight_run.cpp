@@ -42,7 +42,7 @@ class SilentObserver final : public CallObserver {
  public:
   void entering(GuardedCall&) override {}
   void leaving() override {}
-  void consulting(bool) override {}
+  void set_in_reference(bool) override {}
   void launching(const LaunchProgress&) override {}
   void fault(const DeviceFault&) override { _exit(inconclusive); }
   void cannot_continue(const char*) override { _exit(inconclusive); }

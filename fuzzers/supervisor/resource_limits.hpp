@@ -31,7 +31,7 @@ inline bool is_out_of_memory(const Failure& failure) {
   return failure.crash_type == CrashType::out_of_memory;
 }
 // Whether the failure is that the worker went over one of these limits.
-inline bool is_excess(const Failure& failure) {
+inline bool is_over_resource_limit(const Failure& failure) {
   return is_out_of_memory(failure) || failure.crash_type == CrashType::too_many_tasks;
 }
 

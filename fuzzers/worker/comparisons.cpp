@@ -107,7 +107,7 @@ void observe_limit(const LaunchLimit& limit) {
   if (site == nullptr) return;
   site->is_launch_limit = true;
   const int64_t last = std::exchange(site->last_left, limit.size);
-  if (last != 0 && last != limit.size) observe(site, limit.most, limit.size);
+  if (last != 0 && last != limit.size) observe(site, limit.max, limit.size);
 }
 
 void ComparisonLog::record_limits() { is_recording_limits = true; }

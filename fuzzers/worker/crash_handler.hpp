@@ -38,7 +38,9 @@ class CrashHandler final : public CallObserver {
 
   void entering(GuardedCall& call) override;
   void leaving() override;
-  void consulting(bool is_in_reference) override { status_.is_in_reference = is_in_reference; }
+  void set_in_reference(bool is_in_reference) override {
+    status_.is_in_reference = is_in_reference;
+  }
   void fault(const DeviceFault& fault) override;
   void cannot_continue(const char* why) override { die_of_error(why); }
   void launching(const LaunchProgress& progress) override;

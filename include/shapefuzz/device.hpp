@@ -50,7 +50,7 @@ struct LaunchLimit {
   // Tells a kernel's limits apart.
   int number = 0;
   std::int64_t size = 0;
-  std::int64_t most = 0;
+  std::int64_t max = 0;
 };
 
 // Lets a Device tell the engine what it saw. The engine finds the source line from the stack.

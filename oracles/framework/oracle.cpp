@@ -55,7 +55,7 @@ Arithmetic arithmetic_for(const Operator& op, const Case& c, OutputTypes outputs
   return op.arithmetic ? op.arithmetic(c, usual) : usual;
 }
 
-OracleResult consult_oracle(const Operator& op, const Case& c, const Declarations& declared) {
+OracleResult run_oracle(const Operator& op, const Case& c, const Declarations& declared) {
   Inferred inferred = op.infer(c);
   OracleResult answer{.types = std::move(inferred.outputs),
                       .shape_validity = inferred.validity,

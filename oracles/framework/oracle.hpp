@@ -29,7 +29,7 @@ Arithmetic arithmetic_for(const Operator& op, const Case& c, OutputTypes outputs
 // Works out what a right kernel may do with a case, allowing for what the kernel has declared. The
 // case must have the operator's form. Throws Error if an output would be above the limits. Only one
 // thread may call it at a time.
-OracleResult consult_oracle(const Operator& op, const Case& c, const Declarations& declared = {});
+OracleResult run_oracle(const Operator& op, const Case& c, const Declarations& declared = {});
 
 // Measures a case's cost: the elements that it reads and writes, and its multiply-adds.
 int64_t work_of(const Operator& op, const Case& c, OutputTypes outputs);

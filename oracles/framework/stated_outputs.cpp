@@ -27,7 +27,7 @@ bool is_printout(const Tensor& tensor) {
 }  // namespace
 
 OutputCheck check_stated_outputs(const Operator& op, const Case& c, Digits digits) {
-  OracleResult answer = consult_oracle(op, c);
+  OracleResult answer = run_oracle(op, c);
   const Validity& validity = answer.validity();
   if (validity.is_invalid() && !c.outputs.empty()) {
     return failed(FailureKind::accepted_invalid,

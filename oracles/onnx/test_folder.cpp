@@ -140,7 +140,7 @@ void add_expected_outputs(const Operator& op, Case& c, const onnx::NodeProto& no
     }
     if (!answer) {
       check_cost(op, c);
-      answer = consult_oracle(op, c);
+      answer = run_oracle(op, c);
     }
     if (index >= answer->expected.outputs.size()) return;
     c.outputs.push_back(answer->expected.outputs[index].rounded());

@@ -94,7 +94,7 @@ void FindingWriter::export_tensors() {
 
 std::vector<std::string> FindingWriter::write_everything() {
   write_evidence();
-  if (is_excess(finding_.failure)) {
+  if (is_over_resource_limit(finding_.failure)) {
     reproducers_.write_replay_script("A standalone reproducer could take the whole machine. ");
   } else {
     target_.kind().write_reproducers(reproducers_);

@@ -158,7 +158,7 @@ class Validities : public testing::TestWithParam<std::size_t> {};
 TEST_P(Validities, Hold) {
   const Ruled& ruled = validities[GetParam()];
   const Operator& op = *find_operator(ruled.op);
-  EXPECT_EQ(consult_oracle(op, case_of(ruled, "")).validity().case_class, ruled.case_class);
+  EXPECT_EQ(run_oracle(op, case_of(ruled, "")).validity().case_class, ruled.case_class);
   for (const std::string& answer : ruled.right) {
     const OutputCheck check = check_stated_outputs(op, case_of(ruled, answer));
     EXPECT_TRUE(check.is_judged && !check.failure) << answer;

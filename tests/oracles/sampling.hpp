@@ -23,7 +23,7 @@ inline void for_each_case(const Contract& contract, int count,
                           const std::function<void(const Case&, const OracleResult&)>& visit) {
   for_each_draw(count, [&](Choices& choose) {
     if (const std::optional<Case> c = generate(contract, choose))
-      visit(*c, consult_oracle(contract.op(), *c, contract.declared()));
+      visit(*c, run_oracle(contract.op(), *c, contract.declared()));
   });
 }
 

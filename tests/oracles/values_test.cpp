@@ -32,7 +32,7 @@ double bound_of(const std::string& call, const std::vector<double>& first, doubl
     for (int64_t at = 0; at < input->size(); ++at)
       input->set_real(at, at < std::ssize(first) ? first[at] : rest);
   }
-  const OracleResult answer = consult_oracle(contract.op(), c, contract.declared());
+  const OracleResult answer = run_oracle(contract.op(), c, contract.declared());
   const Estimate estimate = answer.expected.outputs[0].estimates[0];
   return estimate.bound / estimate.value;
 }

@@ -48,7 +48,7 @@ TEST(NewOperator, ComputesItsFunction) {
   c.set_input(0, Tensor::zeros(DType::f32, {2}));
   c.input(0).set_real(0, 1);
   c.input(0).set_real(1, -3);
-  const Tensor y = right_outputs(consult_oracle(*find_operator("Softsign"), c))[0];
+  const Tensor y = right_outputs(run_oracle(*find_operator("Softsign"), c))[0];
   EXPECT_EQ(y.real(0), 0.5);
   EXPECT_EQ(y.real(1), -0.75);
 }

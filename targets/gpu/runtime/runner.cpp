@@ -19,7 +19,7 @@ namespace {
 class Printer final : public CallObserver {
   void entering(GuardedCall& /*call*/) override {}
   void leaving() override {}
-  void consulting(bool /*is_in_reference*/) override {}
+  void set_in_reference(bool /*is_in_reference*/) override {}
   void launching(const LaunchProgress& /*progress*/) override {}
   void fault(const DeviceFault& fault) override { stop(fault.message, 1); }
   void cannot_continue(const char* why) override { stop(why, 2); }
@@ -40,7 +40,7 @@ void run(const std::vector<std::string>& words) {
   const Case c = read_case_file(words[2]);
   Printer printer;
   GuardedCall(contract, printer)
-      .run(target, c, consult_oracle(contract.op(), c, contract.declared()), canary_pattern);
+      .run(target, c, run_oracle(contract.op(), c, contract.declared()), canary_pattern);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ void use(Case c) {
   attempt("", [&] {
     op->check_form(c);
     return work_of(*op, c, op->infer(c).outputs) <= largest_followed &&
-           consult_oracle(*op, c).validity().is_defined();
+           run_oracle(*op, c).validity().is_defined();
   });
 }
 
