@@ -303,12 +303,10 @@ int main(int argc, char** argv) {
     return shapefuzz::CommandLine().run({argv + 1, argv + argc});
   } catch (const shapefuzz::Abandoned&) {
     std::fputs("shapefuzz: interrupted\n", stderr);
+  } catch (const shapefuzz::LocatedError& error) {
+    std::fprintf(stderr, "%s\n", error.what());
   } catch (const std::exception& error) {
-    // A message that starts with "file:line: error:" gets no prefix, so that editors can jump to
-    // it.
-    const bool has_place = std::string_view(error.what()).find(": error: ") <
-                           std::string_view(error.what()).find('\n');
-    std::fprintf(stderr, "%s%s\n", has_place ? "" : "shapefuzz: ", error.what());
+    std::fprintf(stderr, "shapefuzz: %s\n", error.what());
   }
   return shapefuzz::exit_not_done;
 }

@@ -31,7 +31,7 @@ target_compile_options(tokens_undefined PRIVATE -O0 -fsanitize=null,alignment,po
 foreach(part engine support tokens_address tokens_undefined tokens_plain)
   set_target_properties(${part} PROPERTIES CXX_STANDARD 20 POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${part} PRIVATE "${root}" "${root}/include")
-  target_compile_definitions(${part} PRIVATE FMT_HEADER_ONLY)
+  target_compile_definitions(${part} PRIVATE FMT_HEADER_ONLY SHAPEFUZZ_BUILDING_ORACLE)
 endforeach()
 target_precompile_headers(engine PRIVATE "${root}/oracles/contract/contract.hpp")
 target_precompile_headers(support REUSE_FROM engine)

@@ -138,6 +138,8 @@ struct TensorNames {
   std::vector<std::string> outputs;
   // The operator's name for an input that is a parameter, such as `axes`. Otherwise "".
   std::vector<std::string> parameters;
+  // Whether the signature writes the input as `name=value`, so that Finding::call shows it.
+  std::vector<bool> is_in_call;
   // For each output that may run in place, the position of the input whose memory it then has.
   std::map<std::size_t, std::size_t> aliased_inputs;
 };

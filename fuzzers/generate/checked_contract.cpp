@@ -84,7 +84,7 @@ std::unique_ptr<const Contract> checked_contract(const std::string& signature,
     check_that_parts_are_used(*contract);
     return contract;
   } catch (const SignatureError& error) {
-    throw Error(describe_mistake(error, signature, file, line));
+    throw LocatedError(describe_mistake(error, signature, file, line));
   }
 }
 

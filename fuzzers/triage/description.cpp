@@ -44,6 +44,7 @@ TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t o
     names.inputs.push_back(contract.input_name(position, inputs).str());
     const InputDefinition& definition = contract.op().input_at(position, inputs);
     const AttributeSpec* parameter = contract.parameter_at(position);
+    names.is_in_call.push_back(parameter != nullptr);
     names.parameters.push_back(parameter != nullptr                      ? parameter->name.str()
                                : definition.parameter == Parameter::none ? ""
                                                                          : definition.name.str());

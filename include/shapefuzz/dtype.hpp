@@ -100,6 +100,7 @@ template <class Visit>
 auto with_stored_type(DType dtype, const Visit& visit) {
 #define SHAPEFUZZ_ROW(id, ...) \
   case DType::id: return visit(StoredAs<DType::id>());
+  // NOLINTNEXTLINE(bugprone-branch-clone): some types are stored alike.
   switch (dtype) { SHAPEFUZZ_DTYPES(SHAPEFUZZ_ROW) }
 #undef SHAPEFUZZ_ROW
   __builtin_unreachable();

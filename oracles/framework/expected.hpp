@@ -18,6 +18,8 @@ enum class CaseClass : std::uint8_t {
 // The class of a case, and the reason for it.
 struct Validity {
   CaseClass case_class = CaseClass::defined;
+  // This also identifies the check that failed. An accepted finding of a missing check is matched
+  // on it, so it must not be reworded.
   const char* why = "";
   // Whether only a kernel that validates its input is given such a case.
   bool needs_validation = false;

@@ -118,8 +118,7 @@ std::string inputs_text(const Finding& finding) {
       "\n";
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const bool is_in_call =
-        position < finding.names.parameters.size() && !finding.names.parameters[position].empty() &&
-        finding.call.find(finding.names.parameters[position] + "=") != std::string::npos;
+        position < finding.names.is_in_call.size() && finding.names.is_in_call[position];
     if (c.has_input(position) && !is_in_call) text += "  " + input_text(finding, position) + "\n";
   }
   return text;
