@@ -92,7 +92,7 @@ TEST_F(Limits, OnCases) {
 
 TEST_F(Limits, OnFindings) {
   const std::pair<const char*, const char*> mistakes[] = {
-      {R"({"version": 2})", "version: this shapefuzz reads up to version 1"},
+      {R"({"version": 3})", "version: this shapefuzz reads up to version 2"},
       {R"({"version": 1, "targets": [{"name": "k", "cases": -1}]})", "targets[0].cases: must be"},
       {R"({"version": 1, "findings": [{"id": "a", "target": "k", "kind": "wrong_value"}]})",
        "findings[0].kind: unknown kind of finding; did you mean 'wrong-value'?"}};
