@@ -52,6 +52,8 @@ class CaseRunner {
   OracleResult expected_for(const RegisteredTarget& target, const Case& c,
                             KernelReference::Bound bound);
   Verdict judge(const RegisteredTarget& target, const Case& c, Checks checks);
+  // Calls the kernel once, and compares its outputs. They are first filled with the bytes of
+  // `poison`, so that an element which is never written can be recognized.
   Run run(const Trial& trial, std::uint16_t poison);
   void judge_ending(const CallEnding& ending, const Validity& validity, const char* subject,
                     Verdict& verdict) const;

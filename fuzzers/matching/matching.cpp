@@ -45,7 +45,8 @@ bool share_a_racing_line(const Failure& a, const Failure& b) {
 }
 
 // Whether two kinds of failure at one source line can be one fault. A bad index shows as an
-// overrun, a crash or a UBSan report, depending on how far off it is.
+// overrun, a crash or a UBSan report, depending on how far off it is. Those are the first three
+// values of FailureKind.
 bool are_alike_at_one_line(FailureKind a, FailureKind b) {
   return a == b || std::max(a, b) <= FailureKind::undefined;
 }

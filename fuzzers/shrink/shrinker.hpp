@@ -5,8 +5,7 @@
 // What "simpler" means, most important first:
 //
 // 1. Smaller, by size_key_of(): fewer input elements, then lower ranks, then lower dims and
-// symbols. A
-//    small case can be checked by hand, and its dims show where the fault begins.
+//    symbols. A small case can be checked by hand, and its dims show where the fault begins.
 // 2. More usual settings: fewer earlier calls and optional inputs, the usual variants, dense and
 //    aligned layouts, the simplest dtype, and default attributes. Whatever is still unusual
 //    afterwards is probably needed for the failure.

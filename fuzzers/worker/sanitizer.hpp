@@ -15,8 +15,9 @@ void report_to(CrashHandler& handler);
 void before_call(GuardedCall& call);
 void after_call(GuardedCall& call);
 
-// Checks the case that has just run, which `repeat` runs again. A leak is recorded, and ends the
-// process. With `may_skip`, a target that often gains memory without leaking is checked less often.
+// Checks whether the case that has just run leaks memory. `repeat` must run that case again. A leak
+// is recorded, and ends the process. With `may_skip`, a target that often gains memory without
+// leaking is checked less often. Only ASan's worker looks for leaks.
 void check_for_leaks(const std::function<void()>& repeat, bool may_skip);
 // Calls `run`, and never counts what it allocates as leaked.
 void ignoring_leaks(const std::function<void()>& run);

@@ -1,10 +1,11 @@
-// An operator, as its specification has it. Each file in operators/ defines one, or one family.
+// Describes an operator: its inputs and attributes, which cases are valid, and what they compute.
+// Each file in operators/ defines one operator, or one family.
 //
 // A case passes through an operator's parts in this order:
 //   draw     chooses attributes, shapes and parameters, unless a signature gives the shapes
 //   infer    is the shape rule: it sees any shapes, attributes and parameters, but no other values
 //   domain   says which values of an input are defined, so that they can be drawn
-//   formula  computes the outputs of a case that `infer` has ruled defined; an operator that only
+//   formula  computes the outputs of a case that `infer` finds defined; an operator that only
 //            moves elements has a `reference` instead
 #pragma once
 
@@ -19,10 +20,12 @@
 
 namespace shapefuzz {
 
-// Inputs of one group have one dtype, as ONNX's type variables do.
+// Inputs of one group have one dtype, as ONNX's type variables do. An input in `own` shares its
+// dtype with no other.
 enum class TypeGroup : std::uint8_t { own, first, second, third };
 
-// An input that a signature may write as `name=value`.
+// A parameter is an input that acts as a setting, such as ReduceSum's `axes`. A signature may write
+// it as `axes=[1]`, and the shape rule may read its values. Any other input is `none`.
 enum class Parameter : std::uint8_t { none, list, scalar };
 
 struct InputDefinition {
@@ -52,7 +55,7 @@ struct AttributeDefinition {
   std::optional<Attribute> default_value;
   bool required = false;
   bool is_axis = false;
-  // Every value that a word may have.
+  // The values that a text attribute may have, such as "DCR" and "CRD".
   std::vector<std::string> words;
   // Whether it is ONNX's number for a type, which may also be written as the type's name.
   bool is_dtype = false;
@@ -146,32 +149,36 @@ struct Operator {
   // The mathematics of an operator that computes, for any type of number. See formula.hpp.
   std::shared_ptr<const Formula> formula;
   // Gives the expected outputs of a case. If it is left out, it evaluates `formula`. An operator
-  // has both if some cases need more than arithmetic, such as a ruling on an index's value.
+  // has both if some cases need more than arithmetic, such as a check that an index is in range.
   std::function<Expected(const Case&, OutputTypes)> reference;
   // Optional: gives the answer of `reference` sooner or in less memory, by a function from
   // oracles/fast. It returns nothing for a case that it does not take.
   std::function<std::optional<Expected>(const Case&, OutputTypes)> fast_path;
   // Optional: the multiply-adds of each output element, if they can outnumber the inputs.
   std::function<int64_t(const Case&)> steps_per_output;
-  // False for an operator that only moves its inputs' elements.
+  // False for an operator that never rounds, such as Transpose, Clip or ArgMax. A wrong value from
+  // it is never reported as a loss of precision.
   bool rounds = true;
   // Whether sums are kept in the output itself, and so in its type, as in a scatter.
   bool accumulates_in_place = false;
   bool is_in_onnx = true;
 
-  // The definition of the input at `position`, of `count`.
+  // Returns the definition of the input at `position`, in a case that has `count` inputs. A
+  // variadic input takes every position that the inputs before and after it leave.
   const InputDefinition& input_at(std::size_t position, std::size_t count) const;
   bool is_variadic() const;
   const AttributeDefinition* find_attribute(std::string_view attribute) const;
-  // "Softmax has no attribute 'axes'; did you mean ...".
+  // Returns a message such as "Softmax has no attribute 'axes'; did you mean ...".
   std::string unknown_attribute(std::string_view attribute) const;
-  // Ignores case, since ONNX has TopK's K.
+  // Returns the position of the parameter with this name. It ignores letter case, since ONNX writes
+  // TopK's `k` as `K`.
   std::optional<int> find_parameter(std::string_view parameter) const;
   Domain domain_of(const Case& c, int input) const { return domain ? domain(c, input) : Domain(); }
 
+  // Gives missing attributes their defaults, and drops left-out inputs from the end of the list.
   void fill_defaults(Case& c) const;
-  // Checks a case from outside, and fills in its defaults. Throws Error if it is not a call of this
-  // operator at all, having the wrong attributes, dtypes or number of inputs.
+  // Checks a case that was not generated, such as one from a file, and fills in its defaults.
+  // Throws Error if it has the wrong attributes, dtypes or number of inputs for this operator.
   void check_form(Case& c) const;
 };
 
@@ -184,7 +191,7 @@ bool register_operators(std::initializer_list<Operator> family);
 // In order of name.
 std::vector<const Operator*> all_operators();
 const Operator* find_operator(std::string_view name);
-// "unknown operator 'Sofmax'; did you mean ...".
+// Returns a message such as "unknown operator 'Sofmax'; did you mean ...".
 std::string unknown_operator(std::string_view name);
 
 }  // namespace shapefuzz

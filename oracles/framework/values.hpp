@@ -35,14 +35,14 @@ void for_each_line(const Shape& shape, int axis, const Visit& visit) {
   }
 }
 
-// A tensor of Real, Whole or Element, in row-major order. It either holds numbers that were
-// computed, bounds and all, or is a view of an input. A formula cannot tell the two apart, so one
-// formula's result can be another's input.
+// A tensor in row-major order. T is Real (a float with an error bound), Whole (an integer that
+// tracks overflow) or Element. The tensor either holds computed numbers, or is a view of an input.
+// A formula cannot tell the two apart, so one formula's result can be another's input.
 template <class T>
 class Values {
  public:
-  // Makes a view, which borrows the tensor and takes no memory. Each element becomes a number as it
-  // is read, in the arithmetic that is in force then.
+  // Makes a view, which borrows the tensor and takes no memory. Each element is converted to T
+  // when it is read, using arithmetic(): the precision that the kernel is allowed to compute in.
   explicit Values(const Tensor& tensor);
   explicit Values(Tensor&&) = delete;
   // Holds zeros.
@@ -68,7 +68,8 @@ class Values {
   void copy_line(const Line& line, T* to) const;
   // Returns a copy that holds its numbers, and so can be changed.
   Values copy() const;
-  // Returns the same numbers in the form that suits reading each of them many times.
+  // Returns copy(), which is quicker than a view to read many times. Above 2^20 elements, a view
+  // stays a view, to save memory.
   Values cached() const;
 
   // Returns the numbers of a tensor that holds them. A view has none.
@@ -78,14 +79,15 @@ class Values {
   // Gives the same numbers another shape.
   void reshape(const Shape& shape);
 
-  // Returns the input that this is a view of, if each number is simply `T::input` of its element.
-  // Fast paths read such a tensor directly.
+  // Returns the tensor that this is a view of, so that a fast path can read it directly. Returns
+  // null if this is not a view, or if reading an element may add a rounding error to its bound.
   const Tensor* exact_input() const {
     return tensor_ == nullptr || needs_rounding() ? nullptr : tensor_;
   }
 
  private:
   // Whether the input's type is wider than the arithmetic, as an f64 or an integer is for f32.
+  // The product is about 1 for the arithmetic's own type, and 0 for an integer.
   bool needs_rounding() const {
     return std::is_same_v<T, Real> && input_roundoff_ * arithmetic().exact_limit <= 0.5;
   }

@@ -24,13 +24,16 @@ Inferred infer(const Case& c) {
   return validity.is_invalid() ? Inferred(validity) : Inferred(c.input(0), validity);
 }
 
+// Returns the function that clips one element. A limit that is left out reads as 0, and is not
+// used.
 template <class T>
 auto function_for(const Case& c, const Inputs<T>& in) {
   return
       [has_low = c.has_input(1), has_high = c.has_input(2), low = in[1][0], high = in[2][0]](T x) {
         if (has_low) x = max(x, low);
         if (has_high) x = min(x, high);
-        // ONNX's text makes a missing limit the largest finite number, and its reference infinity.
+        // An infinity with no limit on its side is undecided. ONNX's text clips it to the largest
+        // finite number, but ONNX's reference implementation leaves it infinite.
         const bool is_unlimited = std::isinf(x.value()) && !(x.value() < 0 ? has_low : has_high);
         return undecided_if(is_unlimited || std::isnan(low.value()) || std::isnan(high.value()), x);
       };

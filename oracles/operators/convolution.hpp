@@ -1,5 +1,6 @@
-// What Conv and ConvTranspose share. x is [batch, channel, places...], and the channels are split
-// into `group` groups that do not meet.
+// The code that Conv and ConvTranspose share. x is [batch, channel, spatial dims...]. The channels
+// are split into `group` groups, and an output channel reads only the input channels of its group.
+// A "place" is one position in the spatial dims, and a "tap" is one position in the filter.
 #pragma once
 
 #include "oracles/framework/windows.hpp"
@@ -15,19 +16,22 @@ struct ChannelGroups {
 // Draws the channels, and sets `group` and sometimes `kernel_shape`.
 ChannelGroups draw_channels(Choices& choose, Draft& draft, const Shape& kernel);
 
-// Draws x and perhaps a bias. `weights` is the shape of w.
+// Adds the inputs x, w and sometimes a bias, and draws the batch size. `lengths` are the spatial
+// dims of x, and `weights` is the shape of w.
 void draw_tensors(Choices& choose, Draft& draft, const ChannelGroups& channels,
                   const Shape& lengths, const Shape& weights);
 
+// Returns the filter's spatial dims, such as [3, 3].
 inline Shape kernel_of(const Case& c) { return c.input(1).shape.from(2); }
 
 // Checks the ranks, and that `group` divides the first axis of w.
 Validity check_groups(const Case& c);
 
-// Checks x, the bias and the kernel, given the channels that w has in all groups together.
+// Checks that x, the bias and `kernel_shape` agree with w. `inputs` and `outputs` are the channel
+// counts that w implies, over all groups.
 Validity check_channel_counts(const Case& c, int64_t inputs, int64_t outputs);
 
-// Starts an operator with the inputs, attributes and domain of both.
+// Returns an Operator with the fields that Conv and ConvTranspose share. The caller adds the rest.
 Operator convolution_operator(Name name);
 
 // Adds the bias, if the case has one, to each channel of y.
@@ -39,9 +43,10 @@ void add_bias(const Case& c, const Values<T>& bias, Values<T>& y) {
     y.set(at, sum_with_bias(y[at], bias[at / places % y.dim(1)]));
 }
 
-// A kernel may skip a tap that misses x, or multiply it by zero. The two differ if the weight is a
-// NaN or an infinity. This leaves such elements of y undecided. `output_of(position)` gives the
-// output channel of an element of w, and `count_taps()` how many taps meet x for each place of y.
+// Marks as undecided the elements of y that depend on how a kernel treats padding. A kernel may
+// skip a tap that falls outside x, or multiply its weight by zero. The two differ if the weight is
+// a NaN or an infinity. `output_of(position)` gives the output channel of an element of w.
+// `count_taps()` gives, for each place of y, how many taps fall inside x.
 template <class T, class OutputOf, class CountTaps>
 void allow_skipping_taps(const Values<T>& w, const OutputOf& output_of, const CountTaps& count_taps,
                          Values<T>& y) {

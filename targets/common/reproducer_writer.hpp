@@ -1,5 +1,6 @@
 // Writes one finding's reproducers into its folder. A TargetKind decides which ones, from the steps
-// here. A script is offered as a reproducer only after it has been run and has shown the fault.
+// here. A standalone program's script becomes repro.sh only if it shows the fault when run.
+// Otherwise repro.sh replays the case with shapefuzz.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"

@@ -12,6 +12,7 @@ namespace shapefuzz {
 
 struct Instrumentation {
   Sanitizer sanitizer = Sanitizer::address;
+  // Adds line counters for llvm-cov.
   bool counts_lines = false;
 
   bool operator==(const Instrumentation&) const = default;

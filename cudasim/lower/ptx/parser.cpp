@@ -13,7 +13,8 @@ using llvm::StringRef;
 
 constexpr StringRef spaces = " \t\r\n";
 
-// Drops comments, and undoes LLVM's escapes: `${0:r}` is an operand, and `$$` a dollar sign.
+// Drops comments and LLVM's escapes. The operand `${0:r}` becomes `$0`. `$$`, which stands for a
+// dollar sign, and `${:uid}` are dropped.
 std::string strip_comments_and_escapes(StringRef rest) {
   static const llvm::Regex braced_operand(R"(^\$\{([0-9]+)(:[a-z])?\}$)");
   std::string text;
@@ -108,6 +109,9 @@ PtxOperand PtxParser::parse_operand(std::string_view text) const {
   return operand;
 }
 
+// Replaces a declared register's name with `#n`, where n numbers its declaration, so that registers
+// of one name in different scopes stay apart. Register i of a range such as `r<16>` becomes `#n_i`.
+// Any other name is kept.
 std::string PtxParser::resolve(std::string_view term) const {
   const StringRef name = StringRef(term).ltrim('!');
   const std::string sign = (term.size() - name.size()) % 2 == 1 ? "!" : "";

@@ -61,6 +61,8 @@ void Block::yield() {
   wait();
 }
 
+// Each fiber starts here. It runs new threads one after another, and gives up the fiber when the
+// next thread already has one, or there is no next thread.
 void Block::run_threads() {
   Block& block = *running_block;
   do {
@@ -136,6 +138,7 @@ Context Block::chosen_context() {
   return has_started() ? contexts_[thread_] : fibers.take_idle(&run_threads);
 }
 
+// Draws the order in which warps, and the lanes of a warp, take their turns.
 void Block::draw_order() {
   warp_order_ = schedule.draw();
   lane_order_ = schedule.draw();
