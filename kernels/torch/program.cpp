@@ -48,7 +48,7 @@ void Program::finish(std::string_view name, Arguments arguments, Keywords keywor
   Step step{&aten_operator(name), std::move(arguments), std::move(keywords)};
   const Result result = device == Device::cpu ? variants.result : Result::returned;
   if (result != Result::returned) {
-    decline_if(out_twin(*step.op) == nullptr, "this form of the operator has no out=");
+    decline_if(out_form(*step.op) == nullptr, "this form of the operator has no out=");
     // With a guessed type for out=, PyTorch might refuse because of the type and not the shapes.
     decline_if(!has_valid_shapes(), "invalid shapes give out= no type");
     decline_if(runs_in_place() && result != Result::out, "in place, out= can only be the input");
@@ -57,11 +57,11 @@ void Program::finish(std::string_view name, Arguments arguments, Keywords keywor
   // To run in place, use the overload with a trailing underscore, such as `add_`. If there is none,
   // or the variant asks for `out=`, pass the input as `out=`.
   if (runs_in_place() && result != Result::out && first != nullptr && *first == in(0) &&
-      in_place_twin(*step.op) != nullptr) {
-    step.op = in_place_twin(*step.op);
+      in_place_form(*step.op) != nullptr) {
+    step.op = in_place_form(*step.op);
   } else if ((result != Result::returned || (runs_in_place() && has_valid_shapes())) &&
-             out_twin(*step.op) != nullptr) {
-    step.op = out_twin(*step.op);
+             out_form(*step.op) != nullptr) {
+    step.op = out_form(*step.op);
     step.keywords.emplace_back(step.op->parameters.back().name, destination(result));
   }
   answer({add(std::move(step))});

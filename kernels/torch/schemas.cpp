@@ -56,27 +56,27 @@ std::string without_overload(const std::string& name) { return name.substr(0, na
 
 // Finds the overload of `name` that takes the parameters of `plain`, followed by `outs` tensors to
 // write to.
-std::optional<Operator> find_twin(const Operator& plain, const std::string& name,
+std::optional<Operator> find_form(const Operator& plain, const std::string& name,
                                   std::size_t outs) {
   const auto are_alike = [](const Parameter& a, const Parameter& b) {
     return a.name == b.name && a.kind == b.kind;
   };
   for (const std::string& overload : names_starting(name)) {
     if (without_overload(overload) != name) continue;
-    std::optional<Operator> twin = find_operator(overload);
-    if (twin && twin->parameters.size() == plain.parameters.size() + outs &&
-        std::equal(plain.parameters.begin(), plain.parameters.end(), twin->parameters.begin(),
+    std::optional<Operator> form = find_operator(overload);
+    if (form && form->parameters.size() == plain.parameters.size() + outs &&
+        std::equal(plain.parameters.begin(), plain.parameters.end(), form->parameters.begin(),
                    are_alike) &&
-        (outs == 0 ? twin->parameters.front() : twin->parameters.back()).is_mutable)
-      return twin;
+        (outs == 0 ? form->parameters.front() : form->parameters.back()).is_mutable)
+      return form;
   }
   return std::nullopt;
 }
 
-const Operator* remembered_twin(const Operator& plain, const char* suffix, std::size_t outs) {
-  static std::map<std::pair<const Operator*, std::size_t>, std::optional<Operator>> twins;
-  const auto [entry, is_new] = twins.try_emplace({&plain, outs});
-  if (is_new) entry->second = find_twin(plain, without_overload(plain.name) + suffix, outs);
+const Operator* remembered_form(const Operator& plain, const char* suffix, std::size_t outs) {
+  static std::map<std::pair<const Operator*, std::size_t>, std::optional<Operator>> forms;
+  const auto [entry, is_new] = forms.try_emplace({&plain, outs});
+  if (is_new) entry->second = find_form(plain, without_overload(plain.name) + suffix, outs);
   return entry->second ? &*entry->second : nullptr;
 }
 
@@ -114,8 +114,8 @@ const Operator& aten_operator(std::string_view name) {
   return known.emplace(name, std::move(*op)).first->second;
 }
 
-const Operator* in_place_twin(const Operator& plain) { return remembered_twin(plain, "_", 0); }
+const Operator* in_place_form(const Operator& plain) { return remembered_form(plain, "_", 0); }
 
-const Operator* out_twin(const Operator& plain) { return remembered_twin(plain, "", 1); }
+const Operator* out_form(const Operator& plain) { return remembered_form(plain, "", 1); }
 
 }  // namespace kernels::pytorch

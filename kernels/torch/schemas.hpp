@@ -58,7 +58,7 @@ const Operator& aten_operator(std::string_view name);
 
 // These return the in-place form of an ATen operator, and its form with one `out=`, or null if it
 // has none.
-const Operator* in_place_twin(const Operator& plain);
-const Operator* out_twin(const Operator& plain);
+const Operator* in_place_form(const Operator& plain);
+const Operator* out_form(const Operator& plain);
 
 }  // namespace kernels::pytorch

@@ -83,7 +83,7 @@ bool ReproducerWriter::keep_if_it_fails(const char* source, const std::string& s
   return false;
 }
 
-std::optional<Reproducer> ReproducerWriter::begin_standalone() {
+std::optional<CudaProgram> ReproducerWriter::write_standalone() {
   // The script builds with ASan and UBSan, and would miss what another sanitizer found.
   if (!finding.sanitizer.empty() || target.sources.empty() ||
       (!options.wants_standalone && !options.wants_gtest)) {
@@ -95,7 +95,7 @@ std::optional<Reproducer> ReproducerWriter::begin_standalone() {
     write_replay_script("There is no standalone reproducer, since " + why + ". ");
     return std::nullopt;
   }
-  Reproducer reproducer = reproducer_of(finding, seconds_for_a_call());
+  const Reproducer reproducer = reproducer_of(finding, seconds_for_a_call());
   for (const auto& [name, text] : reproducer.data_files) folder.write(name, text);
   for (const char* header :
        {"attribute_text.hpp", "backend.hpp", "c_accessors.hpp", "c_api.h", "call.hpp",
@@ -104,7 +104,14 @@ std::optional<Reproducer> ReproducerWriter::begin_standalone() {
     const std::string file = fmt::format("shapefuzz/{}", header);
     folder.write(file, read_file(config.installation.include_folder() / file));
   }
-  return reproducer;
+  if (!target.declaration.capabilities.has_device) {
+    write_cpu_program(reproducer);
+    return std::nullopt;
+  }
+  if (options.wants_gtest) folder.write("regression_test.cu", reproducer.regression_test);
+  folder.write("repro.cu", reproducer.program);
+  return CudaProgram{reproducer.program,
+                     gpu_script(user_build(), "repro.cu", sanitizer_tool_for(finding.failure))};
 }
 
 void ReproducerWriter::write_cpu_program(const Reproducer& reproducer) {
@@ -126,12 +133,6 @@ void ReproducerWriter::write_cpu_program(const Reproducer& reproducer) {
        "It was run, and failed. It passes once the fault is fixed.",
        {{"repro.cpp", "cpp", reproducer.program}, {"repro.sh", "sh", script}}});
   offer_replay_command();
-}
-
-std::string ReproducerWriter::write_cuda_program(const Reproducer& reproducer) {
-  if (options.wants_gtest) folder.write("regression_test.cu", reproducer.regression_test);
-  folder.write("repro.cu", reproducer.program);
-  return gpu_script(user_build(), "repro.cu", sanitizer_tool_for(finding.failure));
 }
 
 Environment describe_sources(const Target& target) {

@@ -18,6 +18,12 @@ struct ReproducerOptions {
   bool wants_gtest = false;
 };
 
+// The text of repro.cu, and a script that builds it with nvcc and runs it.
+struct CudaProgram {
+  std::string source;
+  std::string script;
+};
+
 class ReproducerWriter {
  public:
   const WorkerConfig& config;
@@ -37,14 +43,10 @@ class ReproducerWriter {
   // Mentions the command that replays the case, after a reproducer that needs no shapefuzz.
   void offer_replay_command();
 
-  // Makes the C++ program for a kernel that has source files, and writes the headers that it needs.
-  // If no program is wanted or possible, this writes a replay script and returns nothing.
-  std::optional<Reproducer> begin_standalone();
-  // Writes that program as repro.cpp, with a script that builds it under the sanitizers.
-  void write_cpu_program(const Reproducer& reproducer);
-  // Writes it as repro.cu, and returns a script that builds it with nvcc. The script has not been
-  // run.
-  std::string write_cuda_program(const Reproducer& reproducer);
+  // Writes the standalone program of a kernel that has source files, or a replay script if no
+  // program is wanted or possible. A CPU kernel's is then tried, and nothing is returned. A CUDA
+  // kernel's needs a GPU to be tried, so it is returned for the kind of target to deal with.
+  std::optional<CudaProgram> write_standalone();
 
   // Makes `script` the folder's repro.sh if it shows the fault. If not, this removes `source`,
   // writes a replay script, and returns false.
@@ -58,6 +60,7 @@ class ReproducerWriter {
 
  private:
   UserBuild user_build() const;
+  void write_cpu_program(const Reproducer& reproducer);
   // Runs a script, and saves it under `name` if it shows the fault. Returns "" if so, and otherwise
   // the reason.
   std::string try_script(const std::string& name, const std::string& script);

@@ -37,15 +37,12 @@ class GpuKind final : public TargetKind {
   }
 
   void write_reproducers(ReproducerWriter& writer) const override {
-    const std::optional<Reproducer> reproducer = writer.begin_standalone();
-    if (!reproducer) return;
-    if (!writer.target.declaration.capabilities.has_device)
-      return writer.write_cpu_program(*reproducer);
-    const std::string script = writer.write_cuda_program(*reproducer);
-    if (!writer.keep_if_it_fails("repro.cu", script)) return;
+    const std::optional<CudaProgram> program = writer.write_standalone();
+    if (!program) return;
+    if (!writer.keep_if_it_fails("repro.cu", program->script)) return;
     writer.reproductions.push_back(
         {"`sh repro.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. It was run, and failed.",
-         {{"repro.cu", "cpp", reproducer->program}, {"repro.sh", "sh", script}}});
+         {{"repro.cu", "cpp", program->source}, {"repro.sh", "sh", program->script}}});
   }
 };
 

@@ -15,18 +15,15 @@ class NativeKind final : public TargetKind {
   }
 
   void write_reproducers(ReproducerWriter& writer) const override {
-    const std::optional<Reproducer> reproducer = writer.begin_standalone();
-    if (!reproducer) return;
-    if (!writer.target.declaration.capabilities.has_device)
-      return writer.write_cpu_program(*reproducer);
-    const std::string script = writer.write_cuda_program(*reproducer);
-    writer.folder.write("gpu.sh", script);
+    const std::optional<CudaProgram> program = writer.write_standalone();
+    if (!program) return;
+    writer.folder.write("gpu.sh", program->script);
     writer.write_replay_script(
         "Without a GPU, only shapefuzz's CUDA simulator can show this fault. ");
     writer.reproductions.push_back(
         {"On a machine with a GPU, `sh gpu.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. "
          "That has not been run for this finding, and a real GPU may hide a race or a short overrun.",
-         {{"repro.cu", "cpp", reproducer->program}, {"gpu.sh", "sh", script}}});
+         {{"repro.cu", "cpp", program->source}, {"gpu.sh", "sh", program->script}}});
   }
 
   std::string warning_about(const WorkerConfig& config, const Target& target) const override {

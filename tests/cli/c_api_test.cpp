@@ -31,7 +31,7 @@ TEST_F(InC, AFaultGetsAStandaloneReproducer) {
   EXPECT_THAT(read_file(script), HasSubstr("repro.cpp")) << run.output;
   const CommandResult result = run_command({"/bin/sh", script});
   EXPECT_EQ(result.exit_code, 1);
-  EXPECT_THAT(result.output, HasSubstr("y[20]"));
+  EXPECT_THAT(result.output, HasSubstr("element 20 of y"));
 }
 
 }  // namespace
