@@ -457,7 +457,7 @@ class Parser {
     for (int symbol = 0; symbol < uses_.size(); ++symbol) {
       const std::string_view name = result_.symbols[symbol];
       const std::size_t offset = uses_[symbol].first_offset;
-      if (result_.is_open())
+      if (result_.has_free_shapes())
         refuse_at(
             offset,
             "'{}' would be a symbol, and shapes written [...] have none; write * for any value",

@@ -132,7 +132,7 @@ struct Signature {
   std::vector<VariantSpec> variants;
 
   // Whether shapes come from the operator's generator and not from symbols.
-  bool is_open() const { return every_input || (!inputs.empty() && !inputs.front().dims); }
+  bool has_free_shapes() const { return every_input || (!inputs.empty() && !inputs.front().dims); }
 };
 
 // Says whether an operator's attribute takes a word. The parser cannot otherwise tell that the

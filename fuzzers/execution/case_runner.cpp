@@ -251,7 +251,7 @@ FailureKind CaseRunner::classify_wrong_values(const Trial& trial, double error) 
   const bool is_finite = std::ranges::all_of(
       trial.c.inputs, [](const auto& input) { return !input || input->is_finite(); });
   if (!is_finite && !is_wrong_with(made_finite, 0)) return FailureKind::special_value;
-  return contract_.op().rounds && is_float(trial.answer.types.front().dtype)
+  return contract_.op().computes_values && is_float(trial.answer.types.front().dtype)
              ? FailureKind::precision
              : FailureKind::wrong_value;
 }

@@ -54,7 +54,7 @@ void add_attributes(const Contract& contract, std::vector<Part>& parts) {
 }  // namespace
 
 void check_that_parts_are_used(const Contract& contract) {
-  if (contract.signature().is_open()) return;
+  if (contract.signature().has_free_shapes()) return;
   std::vector<Part> unseen;
   add_inputs(contract, unseen);
   add_attributes(contract, unseen);

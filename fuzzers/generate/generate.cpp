@@ -33,7 +33,8 @@ class OutlineGenerator {
 
   std::optional<Case> draw(bool wants_invalid) {
     case_.op = op_.name;
-    if (!(contract_.signature().is_open() ? draw_by_operator(wants_invalid) : draw_by_symbols()))
+    if (!(contract_.signature().has_free_shapes() ? draw_by_operator(wants_invalid)
+                                                  : draw_by_symbols()))
       return std::nullopt;
     for (const AttributeSpec& spec : contract_.signature().attributes) {
       if (spec.options.empty()) continue;
@@ -205,7 +206,7 @@ bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs)
   // An operator's generator may produce outputs far larger than the dims that it drew, and a
   // reference takes about 80 bytes for each element. So its cases get lower limits than those whose
   // sizes the user has spelt out.
-  const bool is_open = contract.signature().is_open();
+  const bool is_open = contract.signature().has_free_shapes();
   const int64_t max_output_elements = is_open ? max_volume : max_elements;
   const auto fits = [&](const TensorType& output) {
     return is_within_limits(output.shape) && output.shape.elements() <= max_output_elements;

@@ -117,11 +117,11 @@ class FeatureList {
     add("empty(" + name_ + ")", Scale::flag, 5,
         [](const Tensor& tensor) { return tensor.size() == 0; },
         {name_ + " is empty", name_ + " is not empty"});
-    if (contract_.signature().is_open() && definition_->parameter == Parameter::none)
+    if (contract_.signature().has_free_shapes() && definition_->parameter == Parameter::none)
       add_open_shape();
     // With symbols, a product of the few that matter says more than the total size does, so the
     // size costs more.
-    add("size(" + name_ + ")", Scale::size, contract_.signature().is_open() ? 5 : 9,
+    add("size(" + name_ + ")", Scale::size, contract_.signature().has_free_shapes() ? 5 : 9,
         [](const Tensor& tensor) { return tensor.size(); });
     features_.back().is_product = true;
   }

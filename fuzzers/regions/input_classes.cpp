@@ -12,7 +12,7 @@ InputClasses::InputClasses(const Contract& contract)
     const DimRange range = contract.symbols().range_of(symbol);
     add_size(contract.signature().symbols[symbol].str(), {range.min, range.max}, range.step);
   }
-  if (contract.signature().is_open()) add_size("size(" + first + ")", {0, max_elements}, 1);
+  if (contract.signature().has_free_shapes()) add_size("size(" + first + ")", {0, max_elements}, 1);
 
   const DTypeSet dtypes = contract.dtypes_at(0, count);
   for (int index = 0; index < dtypes.size(); ++index)

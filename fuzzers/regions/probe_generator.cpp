@@ -94,7 +94,8 @@ int64_t ProbeGenerator::near_dim(int64_t dim) {
 
 std::optional<Case> ProbeGenerator::near_a_failure() {
   last_choices_.clear();
-  if (!failing_choices_.empty() && random_.chance(contract_->signature().is_open() ? 60 : 30)) {
+  if (!failing_choices_.empty() &&
+      random_.chance(contract_->signature().has_free_shapes() ? 60 : 30)) {
     MutatingSource source(failing_choices_[random_.below(failing_choices_.size())], random_,
                           volume_);
     return drawn(source);
@@ -109,7 +110,7 @@ std::optional<Case> ProbeGenerator::near_a_failure() {
     if (!is_small_enough(symbols)) return std::nullopt;
     return admitted(with_symbols(*contract_, parent, symbols, Keep::head));
   }
-  if (!contract_->signature().is_open() || parent.input(0).rank() == 0) return std::nullopt;
+  if (!contract_->signature().has_free_shapes() || parent.input(0).rank() == 0) return std::nullopt;
   const int64_t dim = parent.input(0).dim(random_.between(0, parent.input(0).rank() - 1));
   std::vector<DimPlace> places = places_of(*contract_, parent, dim);
   if (random_.chance(50)) std::erase_if(places, [&](DimPlace) { return random_.chance(50); });

@@ -79,7 +79,8 @@ bool lower_a_dim(Shrinker& shrinker) {
     };
     if (lower_refilled(shrinker, symbols[symbol], cut)) return true;
   }
-  return contract.signature().is_open() && std::ranges::any_of(c.input(0).shape, [&](int64_t dim) {
+  return contract.signature().has_free_shapes() &&
+         std::ranges::any_of(c.input(0).shape, [&](int64_t dim) {
            return lower_refilled(shrinker, dim, [&](int64_t size) {
              return with_dims(contract, c, places_of(contract, c, dim), size, Keep::head);
            });

@@ -178,7 +178,7 @@ bool shorten_a_list(Shrinker& shrinker) {
 }  // namespace
 
 void shrink_shapes(Shrinker& shrinker, bool thorough) {
-  if (!shrinker.contract.signature().is_open()) return lower_symbols(shrinker, thorough);
+  if (!shrinker.contract.signature().has_free_shapes()) return lower_symbols(shrinker, thorough);
   lower_dims(shrinker, thorough);
   while (drop_an_axis(shrinker) || shorten_a_list(shrinker)) {
   }

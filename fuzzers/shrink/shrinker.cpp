@@ -70,7 +70,7 @@ Case shrink(const Contract& contract, Case failing, const Recording& choices,
   Shrinker shrinker(contract, std::move(failing), test);
   // A signature's symbols say which dims must change together. For shapes written [...], only the
   // operator's generator knows that.
-  if (contract.signature().is_open() && !choices.empty() && shrinker.best().earlier.empty())
+  if (contract.signature().has_free_shapes() && !choices.empty() && shrinker.best().earlier.empty())
     shrink_choices(shrinker, choices);
 
   // The limit guarantees an end even if passes undo each other's work.

@@ -19,7 +19,7 @@ Rule region_of(const Contract& contract, const TriagedFailure& symptom) {
   if (!identifies_cause(failure) && !is_fatal(failure.kind))
     return symptom.mapper.depends_on_data() && !symptom.finding.rule ? Rule::always() : region;
   // Where shapes are written [...], a rule can speak of only some of the dims.
-  if (contract.signature().is_open() && !is_exact) return Rule::always();
+  if (contract.signature().has_free_shapes() && !is_exact) return Rule::always();
 
   const std::vector<Feature> features = features_of(contract);
   for (std::vector<Clause>& clauses : region.alternatives) {

@@ -84,7 +84,7 @@ int64_t SizeStepSource::answer(const Request& request) {
 }
 
 SizeSchedule::SizeSchedule(const Contract& contract) {
-  if (contract.signature().is_open()) return;
+  if (contract.signature().has_free_shapes()) return;
   const std::optional<Measured> smallest = find_smallest(contract);
   if (!smallest) return;
   const Cost& min_cost = smallest->size_step.cost;

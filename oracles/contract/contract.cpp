@@ -143,7 +143,7 @@ void Contract::place_attributes() {
     } else {
       throw SignatureError(spec.offset, op_->unknown_attribute(spec.name));
     }
-    if (spec.options.empty() && !signature_.is_open()) {
+    if (spec.options.empty() && !signature_.has_free_shapes()) {
       refuse_at(spec.offset, "'*' goes with shapes written [...]; list the values, as in {}=0|1",
                 spec.name.view());
     }

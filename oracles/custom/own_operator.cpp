@@ -77,7 +77,7 @@ Domain domain(const Signature& signature, const Case& c, int input) {
 }  // namespace
 
 Operator operator_from(const Signature& signature) {
-  if (signature.is_open() || signature.inputs.empty())
+  if (signature.has_free_shapes() || signature.inputs.empty())
     refuse_at(
         signature.op_offset,
         "an operator with a reference of your own needs inputs with their shapes written out, as in x: f32[rows, cols]");

@@ -33,7 +33,7 @@ std::optional<Expected> fast_elementwise(const TensorType& type, const Function&
 template <class ElementOf>
 Expected streamed(const ElementOf& element_of, const Case& c, const TensorType& type) {
   return is_float(type.dtype) ? tabulate(type, element_of(c, Inputs<Real>(c)))
-                              : tabulate(type, element_of(c, Inputs<Whole>(c)));
+                              : tabulate(type, element_of(c, Inputs<ExactInt>(c)));
 }
 
 }  // namespace shapefuzz

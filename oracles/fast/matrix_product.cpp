@@ -260,10 +260,10 @@ void fast_product(const Matrix<Real>& a, const Matrix<Real>& b, Real* y) {
   });
 }
 
-void fast_product(const Matrix<Whole>& a, const Matrix<Whole>& b, Whole* y) {
+void fast_product(const Matrix<ExactInt>& a, const Matrix<ExactInt>& b, ExactInt* y) {
   const Tensor* input = b.values.exact_input();
   if (input == nullptr) return plain_product(a, b, y);
-  Buffer<Whole> spare;
+  Buffer<ExactInt> spare;
   with_integer_storage(input->dtype, [&]<class Stored>() {
     multiply_one_by_one(in_memory(a, spare), b.columns, reader_of<Stored>(b), y);
   });
@@ -271,7 +271,7 @@ void fast_product(const Matrix<Whole>& a, const Matrix<Whole>& b, Whole* y) {
 
 Expected fast_matmul(const Tensor& a, const Tensor& b, const TensorType& type) {
   return is_float(type.dtype) ? multiply_batch(Values<Real>(a), Values<Real>(b), type)
-                              : multiply_batch(Values<Whole>(a), Values<Whole>(b), type);
+                              : multiply_batch(Values<ExactInt>(a), Values<ExactInt>(b), type);
 }
 
 }  // namespace shapefuzz

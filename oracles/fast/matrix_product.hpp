@@ -8,7 +8,7 @@ namespace shapefuzz {
 
 // Each writes the product to `y`, in row-major order.
 void fast_product(const Matrix<Real>& a, const Matrix<Real>& b, Real* y);
-void fast_product(const Matrix<Whole>& a, const Matrix<Whole>& b, Whole* y);
+void fast_product(const Matrix<ExactInt>& a, const Matrix<ExactInt>& b, ExactInt* y);
 
 // Multiplies two matrices, by the fast path if this type of number has one.
 template <class T>

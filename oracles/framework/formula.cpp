@@ -33,7 +33,7 @@ void Inputs<T>::replace(std::size_t input, Values<T> values) {
 }
 
 template class Inputs<Real>;
-template class Inputs<Whole>;
+template class Inputs<ExactInt>;
 
 Expected evaluate(const Formula& formula, const Case& c, OutputTypes out) {
   return is_float(out[0].dtype) ? evaluate_on(formula.on_reals, c, out)

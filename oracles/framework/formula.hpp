@@ -56,7 +56,7 @@ struct Formula {
 
   On<Real> on_reals;
   // Empty for an operator that takes no integers, or that rules on them in its `reference`.
-  On<Whole> on_integers;
+  On<ExactInt> on_integers;
 
   // The template may return Outputs<T>, or Values<T> if it has one output.
   template <class T, class Template>
@@ -81,7 +81,7 @@ std::shared_ptr<const Formula> on_floats(const Template& formula) {
 template <class Template>
 std::shared_ptr<const Formula> on_numbers(const Template& formula) {
   return std::make_shared<Formula>(
-      Formula{Formula::instantiate<Real>(formula), Formula::instantiate<Whole>(formula)});
+      Formula{Formula::instantiate<Real>(formula), Formula::instantiate<ExactInt>(formula)});
 }
 
 // Runs a formula on the case's own inputs. The first output's dtype picks the type of number.

@@ -158,7 +158,7 @@ struct Operator {
   std::function<int64_t(const Case&)> steps_per_output;
   // False for an operator that never rounds, such as Transpose, Clip or ArgMax. A wrong value from
   // it is never reported as a loss of precision.
-  bool rounds = true;
+  bool computes_values = true;
   // Whether sums are kept in the output itself, and so in its type, as in a scatter.
   bool accumulates_in_place = false;
   bool is_in_onnx = true;

@@ -44,7 +44,7 @@ Expected Output<T>::finish() {
 
 template class Output<Element>;
 template class Output<Real>;
-template class Output<Whole>;
+template class Output<ExactInt>;
 template class Output<AnyOf>;
 
 template <class T>
@@ -60,7 +60,7 @@ Expected tabulate(const TensorType& type, const Values<T>& values) {
 }
 
 template Expected tabulate(const TensorType&, const Values<Real>&);
-template Expected tabulate(const TensorType&, const Values<Whole>&);
+template Expected tabulate(const TensorType&, const Values<ExactInt>&);
 
 Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
                       const Strides& strides, int64_t first) {

@@ -1,7 +1,7 @@
 // Builds the Expected that a reference returns, one element at a time. An element is one of:
 //   Element  a copy of an input's element, which must come back bit for bit
 //   Real     a float result, with its bound
-//   Whole    an integer result; if any overflows, the case is unspecified
+//   ExactInt    an integer result; if any overflows, the case is unspecified
 //   AnyOf    an integer result for which the specification allows several values
 #pragma once
 

@@ -60,6 +60,6 @@ void Values<T>::reshape(const Shape& shape) {
 
 template class Values<Element>;
 template class Values<Real>;
-template class Values<Whole>;
+template class Values<ExactInt>;
 
 }  // namespace shapefuzz

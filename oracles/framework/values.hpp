@@ -6,7 +6,7 @@
 
 #include "core/tensor/tensor.hpp"
 #include "oracles/numbers/allowances.hpp"
-#include "oracles/numbers/whole.hpp"
+#include "oracles/numbers/exact_int.hpp"
 
 namespace shapefuzz {
 
@@ -35,7 +35,7 @@ void for_each_line(const Shape& shape, int axis, const Visit& visit) {
   }
 }
 
-// A tensor in row-major order. T is Real (a float with an error bound), Whole (an integer that
+// A tensor in row-major order. T is Real (a float with an error bound), ExactInt (an integer that
 // tracks overflow) or Element. The tensor either holds computed numbers, or is a view of an input.
 // A formula cannot tell the two apart, so one formula's result can be another's input.
 template <class T>
@@ -95,7 +95,7 @@ class Values {
   [[gnu::always_inline]] T read(int64_t position) const {
     if constexpr (std::is_same_v<T, Element>) {
       return {tensor_->element(position)};
-    } else if constexpr (std::is_same_v<T, Whole>) {
+    } else if constexpr (std::is_same_v<T, ExactInt>) {
       return tensor_->integer(position);
     } else {
       const double value =

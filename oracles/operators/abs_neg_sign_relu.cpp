@@ -15,7 +15,7 @@ bool define(Name name, DTypeSet dtypes, Function function) {
   op.fast_path = [function](const Case& c, OutputTypes out) {
     return fast_elementwise(out[0], function, c.input(0));
   };
-  op.rounds = false;
+  op.computes_values = false;
   return register_operator(std::move(op));
 }
 

@@ -35,7 +35,7 @@ bool define(Name name, bool wants_largest) {
             return select_by_rank(
                 c.input(0), {axis_of(c), 1, wants_largest, c.attr("select_last_index") != 0}, out);
           },
-      .rounds = false,
+      .computes_values = false,
   });
 }
 

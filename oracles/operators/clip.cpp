@@ -56,7 +56,7 @@ const bool registered = register_operator({
       return elementwise(function_for(c, in), in[0]);
     }),
     .fast_path = fast_path,
-    .rounds = false,
+    .computes_values = false,
 });
 
 }  // namespace

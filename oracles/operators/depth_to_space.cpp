@@ -45,7 +45,7 @@ const bool registered = register_operator({
     .draw = draw,
     .infer = infer,
     .reference = reference,
-    .rounds = false,
+    .computes_values = false,
 });
 
 }  // namespace

@@ -29,7 +29,7 @@ bool define(Name name, DTypeSet dtypes, Holds holds) {
                                : AnyOf{holds(a.integer(i), b.integer(j))};
     });
   };
-  op.rounds = false;
+  op.computes_values = false;
   return register_operator(std::move(op));
 }
 

@@ -54,7 +54,7 @@ const bool registered = register_operator({
     .infer = infer,
     .domain = domain,
     .reference = reference,
-    .rounds = false,
+    .computes_values = false,
 });
 
 }  // namespace

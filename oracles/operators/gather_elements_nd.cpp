@@ -20,7 +20,7 @@ Operator gather(Name name, Addressing addressing, DTypeSet index_dtypes,
         const Values<Element> data(c.input(0));
         return tabulate_flat(out[0], [&](int64_t at) { return data[places[at]]; });
       },
-      .rounds = false,
+      .computes_values = false,
   };
 }
 

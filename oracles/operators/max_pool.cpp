@@ -105,7 +105,7 @@ Operator max_pool() {
     if (maxima.has_several_answers()) expected.also_allowed = std::move(maxima);
     return expected;
   };
-  op.rounds = false;
+  op.computes_values = false;
   return op;
 }
 

@@ -24,7 +24,7 @@ bool define(Name name, bool is_max) {
       .inputs = {{.name = "data", .dtypes = number_types, .variadic = true}},
       .draw = draw,
       .infer = [](const Case& c) { return broadcast_all(c, c.input(0).dtype); },
-      .rounds = false,
+      .computes_values = false,
   };
   return register_operator(with_elements(element_of, op));
 }

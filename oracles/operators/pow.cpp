@@ -31,12 +31,12 @@ Arithmetic arithmetic_of(const Case& c, Arithmetic usual) {
 }
 
 // ONNX does not say how an integer power that is not a whole number is rounded.
-Whole integer_power(const Whole& base, double exponent) {
+ExactInt integer_power(const ExactInt& base, double exponent) {
   if (exponent < 0 || exponent >= 0x1p53 || exponent != std::trunc(exponent))
-    return Whole::undefined();
+    return ExactInt::undefined();
   // Past 64, only the parity matters, or else the power has overflowed.
   const auto count = static_cast<int64_t>(exponent);
-  Whole power = 1;
+  ExactInt power = 1;
   for (int64_t left = std::min(count, 64 + count % 2); left > 0; --left) power *= base;
   return power;
 }
@@ -49,8 +49,8 @@ auto power_at(const Case& c, const Inputs<T>& in) {
   };
 }
 
-auto power_at(const Case& c, const Inputs<Whole>& in) {
-  // A float exponent cannot be read as a Whole, so it comes from the case.
+auto power_at(const Case& c, const Inputs<ExactInt>& in) {
+  // A float exponent cannot be read as a ExactInt, so it comes from the case.
   return [&in, reals = Values<Real>(c.input(1)),
           has_float_exponent = is_float(c.input(1).dtype)](const Index& at) {
     return integer_power(

@@ -9,7 +9,7 @@ namespace {
 // Returns the highest or the lowest number that a tensor of T can hold.
 template <class T>
 T end_of_type(bool is_highest) {
-  if constexpr (std::is_same_v<T, Whole>) {
+  if constexpr (std::is_same_v<T, ExactInt>) {
     return is_highest ? arithmetic().highest_integer : arithmetic().lowest_integer;
   } else {
     return is_highest ? INFINITY : -INFINITY;
@@ -24,7 +24,7 @@ bool define(Name name, bool is_max) {
     for (const T& x : group) best = is_max ? max(best, x) : min(best, x);
     return best;
   }));
-  op.rounds = false;
+  op.computes_values = false;
   return register_operator(std::move(op));
 }
 

@@ -89,16 +89,16 @@ Groups<T>::Groups(const Case& c, const Values<T>& data)
       group_(members_.size()) {}
 
 template class Groups<Real>;
-template class Groups<Whole>;
+template class Groups<ExactInt>;
 
 Expected reduce_integers(const Case& c, const TensorType& type,
-                         Whole (*total_of)(std::span<const Whole>),
+                         ExactInt (*total_of)(std::span<const ExactInt>),
                          const std::function<AnyOf(int64_t total)>& finish) {
-  const Values<Whole> data(c.input(0));
-  Groups<Whole> groups(c, data);
+  const Values<ExactInt> data(c.input(0));
+  Groups<ExactInt> groups(c, data);
   Output<AnyOf> y(type);
   for (int64_t at = 0, size = type.shape.elements(); at < size; ++at) {
-    const Whole total = total_of(groups[at]);
+    const ExactInt total = total_of(groups[at]);
     if (!total.is_defined()) return out_of_contract("an integer overflows");
     y.set(at, finish(total.value()));
   }

@@ -46,7 +46,7 @@ auto reducing(Function of_group) {
 
 // Works out each integer of the output from the total of its group, which must not overflow.
 Expected reduce_integers(const Case& c, const TensorType& type,
-                         Whole (*total_of)(std::span<const Whole>),
+                         ExactInt (*total_of)(std::span<const ExactInt>),
                          const std::function<AnyOf(int64_t total)>& finish);
 
 }  // namespace shapefuzz

@@ -55,7 +55,7 @@ Operator sequence_operator(Name name, Expected (*compute)(const Case&, OutputTyp
       .infer = infer_sequences,
       .domain = domain,
       .reference = reference,
-      .rounds = false,
+      .computes_values = false,
       .is_in_onnx = false,
   };
 }

@@ -6,7 +6,7 @@ namespace shapefuzz {
 namespace {
 
 Expected reference(const Case& c, OutputTypes out) {
-  const Values<Whole> condition(c.input(0));
+  const Values<ExactInt> condition(c.input(0));
   const Values<Element> a(c.input(1));
   const Values<Element> b(c.input(2));
   return tabulate(out[0],
@@ -19,7 +19,7 @@ const bool registered = register_operator({
     .draw = [](Choices& choose, Draft& draft) { draw_operands(choose, draft, 3); },
     .infer = [](const Case& c) { return broadcast_all(c, c.input(1).dtype); },
     .reference = reference,
-    .rounds = false,
+    .computes_values = false,
 });
 
 }  // namespace

@@ -88,7 +88,7 @@ Work work_in(RemoteRunner& runner, const Case& c) {
     computed += !values.contains(pair.second);
     moved += pair.first != pair.second && !neighbours.contains(pair);
   }
-  if (2 * computed > output.size() && runner.target().contract->op().rounds)
+  if (2 * computed > output.size() && runner.target().contract->op().computes_values)
     return Work::each_element;
   if (output.size() < min_case_elements) return Work::little;
   return 4 * moved > output.size() ? Work::each_element : Work::bulk_copies;

@@ -1,4 +1,4 @@
-// Real, Whole, and the comparison of outputs with them.
+// Real, ExactInt, and the comparison of outputs with them.
 
 #include <gtest/gtest.h>
 
@@ -133,12 +133,12 @@ TEST_F(Numbers, AProductIsUndecidedIfAnyOrderOverflows) {
 
 TEST_F(Numbers, AWholeSumIsUndefinedIfAnyOrderOverflows) {
   work_in(DType::i8);
-  EXPECT_TRUE((Whole(100) + Whole(-100) + Whole(27)).is_defined());
-  EXPECT_FALSE((Whole(100) + Whole(-100) + Whole(28)).is_defined());
-  EXPECT_FALSE((-Whole(-128)).is_defined());
-  EXPECT_FALSE((Whole(-128) % Whole(-1)).is_defined());
-  EXPECT_FALSE((Whole(1) / Whole(0) * Whole(0)).is_defined());
-  EXPECT_EQ((Whole(-7) / Whole(2)).value(), -3);
+  EXPECT_TRUE((ExactInt(100) + ExactInt(-100) + ExactInt(27)).is_defined());
+  EXPECT_FALSE((ExactInt(100) + ExactInt(-100) + ExactInt(28)).is_defined());
+  EXPECT_FALSE((-ExactInt(-128)).is_defined());
+  EXPECT_FALSE((ExactInt(-128) % ExactInt(-1)).is_defined());
+  EXPECT_FALSE((ExactInt(1) / ExactInt(0) * ExactInt(0)).is_defined());
+  EXPECT_EQ((ExactInt(-7) / ExactInt(2)).value(), -3);
 }
 
 TEST_F(Numbers, BothEndsAreRoundedToTheOutputType) {

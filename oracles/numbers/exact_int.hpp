@@ -8,16 +8,16 @@
 
 namespace shapefuzz {
 
-class Whole {
+class ExactInt {
  public:
-  constexpr Whole(std::int64_t value = 0)
+  constexpr ExactInt(std::int64_t value = 0)
       : above_(value > 0 ? value : 0), below_(value < 0 ? value : 0) {}
-  static Whole input(std::int64_t value) { return value; }
+  static ExactInt input(std::int64_t value) { return value; }
   // The result of an overflow or of a division by zero.
-  static Whole undefined() {
-    Whole whole;
-    whole.has_overflowed_ = true;
-    return whole;
+  static ExactInt undefined() {
+    ExactInt result;
+    result.has_overflowed_ = true;
+    return result;
   }
 
   std::int64_t value() const { return above_ + below_; }
@@ -26,56 +26,58 @@ class Whole {
            below_ >= arithmetic().lowest_integer;
   }
 
-  friend Whole operator+(Whole a, const Whole& b) {
+  friend ExactInt operator+(ExactInt a, const ExactInt& b) {
     const bool overflows = b.has_overflowed_ ||
                            __builtin_add_overflow(a.above_, b.above_, &a.above_) ||
                            __builtin_add_overflow(a.below_, b.below_, &a.below_);
     return overflows ? undefined() : a;
   }
-  friend Whole operator-(const Whole& a, const Whole& b) {
+  friend ExactInt operator-(const ExactInt& a, const ExactInt& b) {
     return of(a, b, Wide{a.value()} - b.value());
   }
-  friend Whole operator-(const Whole& a) { return Whole() - a; }
-  friend Whole operator*(const Whole& a, const Whole& b) {
+  friend ExactInt operator-(const ExactInt& a) { return ExactInt() - a; }
+  friend ExactInt operator*(const ExactInt& a, const ExactInt& b) {
     return of(a, b, Wide{a.value()} * b.value());
   }
   // The quotient is truncated.
-  friend Whole operator/(const Whole& a, const Whole& b) {
+  friend ExactInt operator/(const ExactInt& a, const ExactInt& b) {
     return b.value() == 0 ? undefined() : of(a, b, Wide{a.value()} / b.value());
   }
   // The remainder has the sign of `a`.
-  friend Whole operator%(const Whole& a, const Whole& b) { return a - a / b * b; }
-  Whole& operator+=(const Whole& other) { return *this = *this + other; }
-  Whole& operator*=(const Whole& other) { return *this = *this * other; }
+  friend ExactInt operator%(const ExactInt& a, const ExactInt& b) { return a - a / b * b; }
+  ExactInt& operator+=(const ExactInt& other) { return *this = *this + other; }
+  ExactInt& operator*=(const ExactInt& other) { return *this = *this * other; }
 
-  friend Whole abs(const Whole& a) { return a.value() < 0 ? -a : a; }
-  friend Whole max(const Whole& a, const Whole& b) {
+  friend ExactInt abs(const ExactInt& a) { return a.value() < 0 ? -a : a; }
+  friend ExactInt max(const ExactInt& a, const ExactInt& b) {
     return of(a, b, a.value() < b.value() ? b.value() : a.value());
   }
-  friend Whole min(const Whole& a, const Whole& b) {
+  friend ExactInt min(const ExactInt& a, const ExactInt& b) {
     return of(a, b, a.value() < b.value() ? a.value() : b.value());
   }
-  friend Whole fmod(const Whole& a, const Whole& b) { return a % b; }
-  friend Whole sign(const Whole& a) { return of(a, a, a.value() < 0 ? -1 : a.value() > 0); }
+  friend ExactInt fmod(const ExactInt& a, const ExactInt& b) { return a % b; }
+  friend ExactInt sign(const ExactInt& a) { return of(a, a, a.value() < 0 ? -1 : a.value() > 0); }
 
   // These let one formula serve floats and integers. Integers need no allowance for rounding, so
   // each is the bare mathematics. allowances.hpp says what they mean for a Real.
-  friend Whole stored(const Whole& a) { return a; }
-  friend Whole after_several_steps(const Whole& a) { return a; }
-  friend Whole product_term(const Whole& a, const Whole& b) { return a * b; }
-  friend Whole sum_with_bias(const Whole& sum, const Whole& bias) { return sum + bias; }
-  friend Whole scaled_by(const Whole& a, double factor) {
+  friend ExactInt stored(const ExactInt& a) { return a; }
+  friend ExactInt after_several_steps(const ExactInt& a) { return a; }
+  friend ExactInt product_term(const ExactInt& a, const ExactInt& b) { return a * b; }
+  friend ExactInt sum_with_bias(const ExactInt& sum, const ExactInt& bias) { return sum + bias; }
+  friend ExactInt scaled_by(const ExactInt& a, double factor) {
     return a * static_cast<std::int64_t>(factor);
   }
-  friend Whole undecided_if(bool is_open, const Whole& a) { return is_open ? undefined() : a; }
+  friend ExactInt undecided_if(bool is_open, const ExactInt& a) {
+    return is_open ? undefined() : a;
+  }
 
  private:
   using Wide = __int128_t;
 
-  static Whole of(const Whole& a, const Whole& b, Wide result) {
+  static ExactInt of(const ExactInt& a, const ExactInt& b, Wide result) {
     const bool fits =
         result >= arithmetic().lowest_integer && result <= arithmetic().highest_integer;
-    return fits && a.is_defined() && b.is_defined() ? Whole(static_cast<std::int64_t>(result))
+    return fits && a.is_defined() && b.is_defined() ? ExactInt(static_cast<std::int64_t>(result))
                                                     : undefined();
   }
 
