@@ -1,4 +1,5 @@
-// The one header that an operator's file includes. docs/extending.md has an example.
+// Includes the parts of the framework that every operator's file needs. docs/extending.md shows how
+// to write an operator.
 #pragma once
 
 #include "oracles/framework/formula.hpp"

@@ -1,6 +1,6 @@
-// The number that references compute with: a double, and a bound on how far a right kernel's value
-// can be from it. A reference is written as plain mathematics, and the bound follows from it.
-// docs/oracles.md gives the rules.
+// Defines Real, the number that references compute with. A Real is a double, and a bound on how far
+// a right kernel's value can be from that double. A reference is written as plain mathematics, and
+// the bound follows from it. docs/oracles.md gives the rules.
 #pragma once
 
 #include <cstdint>
@@ -29,9 +29,10 @@ struct Arithmetic {
   double storage_roundoff = 0;
   double storage_underflow = 0;
   double storage_largest = 0;
-  // What each step loses besides, if a kernel may round every intermediate to the tensors' type.
+  // The extra relative error of each step, if a kernel may round every intermediate result to the
+  // tensors' type. Otherwise it is zero.
   double step_roundoff = 0;
-  // The error of a kernel that declares approximate functions, or zero.
+  // The relative error of a function in a kernel that declares `approximate`, or zero.
   double approximation = 0;
   // The range that integer results must stay in.
   std::int64_t lowest_integer = 0;
@@ -87,6 +88,9 @@ constexpr bool is_users_reference = false;
 constexpr bool is_users_reference = true;
 #endif
 
+// A value with an error bound. For example, the f32 inputs 0.5 - 1.25 + 2.25 give 1.5 with a bound
+// of 8 * 2^-24, since each of the two additions rounds a partial sum of at most 4. A number with an
+// infinite bound is "undecided": a kernel may give any value for it.
 class Real {
  public:
   static constexpr double unbounded = __builtin_inf();
@@ -136,7 +140,7 @@ class Real {
     return magnitude_ + error <= arithmetic().largest ? error : unbounded;
   }
   bool is_undecided() const { return bound() == unbounded; }
-  // Whether a kernel's value may be zero where this is not exactly so.
+  // Whether this number is inexact, and its bound reaches zero.
   bool may_be_zero() const { return bound() > 0 && __builtin_fabs(value_) <= bound(); }
   // Returns the bound on this as a result. If a single step overflows, the answer is infinity.
   double final_bound() const {
@@ -185,7 +189,7 @@ class Real {
   [[gnu::always_inline]] Real& operator*=(const Real& other) { return *this = *this * other; }
   Real& operator/=(const Real& other) { return *this = *this / other; }
 
-  // A comparison that rounding could turn leaves the rest of the case undecided.
+  // Compares the values. If rounding could change the answer, the case's outputs become undecided.
   friend bool operator<(const Real& a, const Real& b) { return compare(a, b), a.value_ < b.value_; }
   friend bool operator>(const Real& a, const Real& b) { return b < a; }
   friend bool operator<=(const Real& a, const Real& b) {
@@ -203,6 +207,7 @@ class Real {
   friend Real max(const Real& a, const Real& b);
   friend Real stored(const Real& x);
 
+  // Makes a number with no error. Zero counts as no term, since adding it rounds nothing.
   static Real exactly(double value) {
     Real real = within(value, 0);
     real.terms_ = value == 0 ? 0 : 1;
@@ -224,13 +229,15 @@ class Real {
   static double leaning_value(const Real& x);
   static void compare(const Real& a, const Real& b);
 
-  // A kernel may scale each term before it sums them, and then they are no longer integers.
+  // Returns the bound on this as a factor. A kernel may scale each term before it sums them, so
+  // even a sum of integers is charged for rounding.
   double bound_when_scaled() const {
     Real terms = *this;
     terms.is_whole_ = false;
     return terms.bound();
   }
 
+  // Returns the most that rounding can lose as the terms are added up, in any order.
   double summing_error() const {
     if (terms_ <= 1 || (is_whole_ && magnitude_ <= arithmetic().exact_limit)) return 0;
     // A long sum is kept in a wide accumulator, but `a + b + c` may be rounded twice.
@@ -240,8 +247,9 @@ class Real {
     return roundoff * (magnitude_ + carried_) + steps * arithmetic().underflow;
   }
 
-  // A sum of `terms_` terms, whose finite ones have absolute values that add up to `magnitude_`
-  // and errors that add up to `carried_`.
+  // Every Real is held as a sum of `terms_` terms. `magnitude_` adds up the absolute values of the
+  // finite terms, and `carried_` adds up the terms' errors. `is_whole_` says that every term is an
+  // exact integer.
   double value_ = 0;
   double magnitude_ = 0;
   double carried_ = 0;
@@ -254,7 +262,7 @@ Real mean(Real sum, std::int64_t count);
 
 inline Real abs(const Real& x) { return __builtin_signbit(x.value_) ? -x : x; }
 
-// In `max` and `min`, NaN propagates.
+// `max` and `min` return the larger and the smaller number. A NaN operand gives NaN.
 [[gnu::always_inline]] inline Real max(const Real& a, const Real& b) {
   const double a_bound = a.bound();
   const double b_bound = b.bound();

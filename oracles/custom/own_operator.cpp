@@ -1,3 +1,5 @@
+// Builds an Operator from a kernel's signature.
+
 #include "oracles/custom/own_operator.hpp"
 
 #include "oracles/custom/symbol_values.hpp"
@@ -39,7 +41,8 @@ AttributeDefinition attribute_of(const AttributeSpec& spec) {
   return definition;
 }
 
-// The input whose type an output has, unless it has just one of its own.
+// Returns the position of the input that an output takes its type from, or nothing if the output
+// names a single type. Throws SignatureError if no required input fits.
 std::optional<std::size_t> type_source_of(const Signature& signature, const TensorSpec& output) {
   if (output.dtypes.size() == 1) return std::nullopt;
   for (std::size_t position = 0; position < signature.inputs.size(); ++position) {

@@ -1,4 +1,5 @@
-// An operator of the user's own, which a kernel's signature defines but for its values.
+// Supports operators that users define. The kernel's signature gives the inputs, attributes and
+// output shapes, and the user's reference function gives the values.
 #pragma once
 
 #include <shapefuzz/reference.hpp>

@@ -1,4 +1,6 @@
-// Runs a reference that a user wrote with Real.
+// Runs a reference that a user wrote with Real, and turns what it wrote into expected outputs. If
+// the reference took a plain value from an inexact number, as for an index, it is run twice more,
+// with each end of that number's bound. The outputs' bounds then cover all three runs.
 
 #include "oracles/custom/own_operator.hpp"
 #include "oracles/custom/regrouping.hpp"
@@ -24,10 +26,11 @@ void widen_to_hold(Estimates& all, const Estimates& others) {
   }
 }
 
-// An integer with a bound this wide may be its neighbour.
+// Whether an integer result is so uncertain that a kernel may round it to a neighbouring integer.
 bool is_loose(Estimate estimate) { return estimate.bound >= 0.5; }
 
-// Admits NaN for an infinite float, and for an integer any value that its bound reaches.
+// Flags the elements of a kernel's output that are right although they differ from the estimates:
+// NaN in place of an infinite float, and any integer that a number within the bound rounds to.
 ElementFlags other_right_answers(const Tensor& actual, const Buffer<Estimate>& estimates) {
   ElementFlags allowed(actual.size(), 0);
   for (int64_t position = 0; position < estimates.size(); ++position) {
@@ -39,7 +42,8 @@ ElementFlags other_right_answers(const Tensor& actual, const Buffer<Estimate>& e
   return allowed;
 }
 
-// The `call` of one run of the reference. It makes tensors of numbers as they are asked for.
+// The `call` that one run of the reference is given. A tensor is converted to Reals or integers
+// when the reference first asks for it.
 class Reference final : public ReferenceCall {
  public:
   // Thrown by `call.reject` and `call.unspecified`.
@@ -90,13 +94,15 @@ class Reference final : public ReferenceCall {
     refuse_symbol(case_, symbol);
   }
 
-  // One reference serves several kernels, and some may never take the input.
+  // Whether the case has this input. An unknown name is no error, since one reference may serve
+  // several kernels, of which only some take the input.
   bool has(const char* name) override {
     const auto spec = std::ranges::find_if(
         signature_.inputs, [&](const TensorSpec& input) { return input.name == name; });
     return spec != signature_.inputs.end() && case_.has_input(spec - signature_.inputs.begin());
   }
 
+  // Returns the value and bound of each output element, once the reference has run.
   Estimates estimates() {
     // An output over an input keeps that input's values, if the reference never asked for it.
     for (std::size_t index = 0; index < types_.size(); ++index) {
@@ -111,6 +117,8 @@ class Reference final : public ReferenceCall {
     return all;
   }
 
+  // Turns estimates into expected outputs. An integer that does not fit its type puts the case out
+  // of contract.
   Expected expected(Estimates estimates) const {
     Expected all;
     // Filled for the outputs that have other right answers.
@@ -118,7 +126,8 @@ class Reference final : public ReferenceCall {
     for (std::size_t index = 0; index < types_.size(); ++index) {
       const TensorType& type = types_[index];
       if (is_float(type.dtype)) {
-        // A shared infinity gives NaN in a kernel that applies it to a term that is zero.
+        // A kernel may multiply each term by an infinite factor that they share, and a term of zero
+        // then gives NaN.
         if (reference_state.has_infinite_term && may_share_factors(case_))
           open[index] = estimates[index];
         all.outputs.push_back(
@@ -161,7 +170,8 @@ class Reference final : public ReferenceCall {
     return position;
   }
 
-  // The input that the output starts as, or null if it starts as zeros.
+  // Returns the alias that names the input whose values an output starts with, or null if the
+  // output starts as zeros.
   const AliasSpec* initial_values_of(std::size_t output) const {
     const auto alias = std::ranges::find(signature_.aliases, output, &AliasSpec::output);
     return alias != signature_.aliases.end() && alias->starts_with_input ? &*alias : nullptr;
@@ -218,6 +228,8 @@ class Reference final : public ReferenceCall {
     return estimates;
   }
 
+  // Returns an integer output, with Reals rounded to nearest, or nothing if an element does not
+  // fit.
   std::optional<Tensor> integers_of(std::size_t index, const Buffer<Estimate>& estimates) const {
     Tensor tensor = Tensor::unset(types_[index].dtype, types_[index].shape);
     const Buffer<int64_t>& integers = outputs_[index].integers;

@@ -1,3 +1,5 @@
+// Works out from a case's inputs how much a user's kernel may differ by regrouping its arithmetic.
+
 #include "oracles/custom/regrouping.hpp"
 
 #include <algorithm>

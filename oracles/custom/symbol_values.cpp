@@ -1,3 +1,5 @@
+// Looks up a case's symbols, and words the errors for a missing symbol or input.
+
 #include "oracles/custom/symbol_values.hpp"
 
 #include "support/base/error.hpp"

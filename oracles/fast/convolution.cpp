@@ -1,4 +1,6 @@
-// Conv is a matrix product whose rows are windows of x, with 0 for each tap that misses x.
+// Computes Conv as a matrix product (im2col). Each row of the left matrix is one window of x, and
+// each column of the right is one filter. A tap, which is one position in the filter, reads 0 where
+// it falls in the padding.
 
 #include "oracles/fast/convolution.hpp"
 
@@ -11,7 +13,8 @@ namespace {
 
 // With fewer output channels in a group, gathering the windows costs more than it saves.
 constexpr int64_t min_outputs = 4;
-// This many rows pay for laying out the weights, and their memory does not grow with x.
+// Windows are gathered this many at a time. That is enough to repay the cost of laying out the
+// weights, and keeps the memory needed from growing with x.
 constexpr int64_t windows_at_once = 64;
 
 }  // namespace

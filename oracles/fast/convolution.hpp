@@ -1,4 +1,4 @@
-// The fast path of Conv's sums.
+// Computes Conv's sums faster than the plain loops in operators/conv.cpp do.
 #pragma once
 
 #include <optional>
@@ -8,8 +8,8 @@
 
 namespace shapefuzz {
 
-// Returns Conv's output before its bias, bit for bit as the plain loops give it. It returns nothing
-// where they are as fast.
+// Returns Conv's output before its bias is added, bit for bit as the plain loops give it. Returns
+// nothing if the batch is empty, or a group has too few output channels to gain any speed.
 std::optional<Values<Real>> fast_convolution(const Values<Real>& x, const Values<Real>& w,
                                              const Windows& windows, int64_t groups);
 

@@ -1,3 +1,5 @@
+// Converts a tensor to doubles for the vectorised elementwise loops.
+
 #include "oracles/fast/elementwise.hpp"
 
 namespace shapefuzz {

@@ -1,4 +1,4 @@
-// The fast paths of elementwise operators.
+// Computes the outputs of elementwise operators faster, or in less memory, than their formulas do.
 #pragma once
 
 #include <optional>
@@ -9,11 +9,12 @@
 
 namespace shapefuzz {
 
-// Returns a float tensor's elements, broadcast to `shape`.
+// Returns a float tensor's elements as doubles, broadcast to `shape`.
 Buffer<double> widened(const Tensor& tensor, const Shape& shape);
 
-// Applies `function` to one element of each input. The inputs have the output's type, and broadcast
-// to it. The loop is vectorised if `function` can be inlined. It does not take integers.
+// Computes each output element as `function` of the matching element of each input. The inputs must
+// have the output's dtype, and broadcast to its shape. The loop is vectorised if `function` can be
+// inlined. Returns nothing for an output that is not a float.
 template <class Function, class... Tensors>
 std::optional<Expected> fast_elementwise(const TensorType& type, const Function& function,
                                          const Tensors&... inputs) {

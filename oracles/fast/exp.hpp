@@ -1,4 +1,4 @@
-// An exponential that the compiler can vectorise, which std::exp is not.
+// Computes the exponential in a way that the compiler can vectorise, as it cannot std::exp.
 #pragma once
 
 #include <bit>
@@ -10,13 +10,13 @@ namespace shapefuzz {
 // Returns e^x within one unit in the last place, for x from -1000 to 0. It splits x into
 // `halvings * ln 2 + r`, and sums the Taylor series of e^r.
 [[gnu::always_inline]] inline double exp_by_series(double x) {
-  // Adding this rounds to an integer, and leaves that in the low bits.
+  // Adding this to a double rounds it to an integer, which is left in the sum's low bits.
   constexpr double shifter = 0x1.8p52;
   const auto power_of_two = [](double whole) {
     return std::bit_cast<double>((std::bit_cast<std::uint64_t>(whole + shifter) + 1023) << 52);
   };
   const double halvings = x * std::numbers::log2e + shifter - shifter;
-  // ln 2 in two parts, of which the first has an exact product.
+  // ln 2 is split in two. The first part has few enough bits for its product to be exact.
   const double r = x - halvings * 0x1.62e42feep-1 - halvings * 0x1.a39ef35793c76p-33;
   const double r2 = r * r;
   const double r4 = r2 * r2;

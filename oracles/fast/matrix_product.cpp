@@ -1,6 +1,7 @@
-// The right operand is taken a panel of columns at a time, which stays in the cache while every row
-// of the left one passes over it. Terms are added in order, so each sum has the very value and
-// bound that the plain loop gives.
+// Multiplies matrices of Reals with vector instructions. The right operand is taken one panel at a
+// time. A panel is a few adjacent columns, which stay in the cache while every row of the left
+// operand passes over them. Terms are added in order, so each sum has exactly the value and bound
+// that the plain loop gives.
 
 #include "oracles/fast/matrix_product.hpp"
 
@@ -19,11 +20,11 @@ constexpr int width = 8;
 using Lanes = double __attribute__((vector_size(width * sizeof(double))));
 using Group = std::array<double, width>;
 
-// What a product needs to know of a factor.
+// The parts of a Real that the bound of a product depends on.
 struct Factor {
   double value = 0;
   double bound = 0;
-  // Infinite if it is not an exact integer.
+  // The Real's magnitude if it is an exact integer, and otherwise infinity.
   double whole_magnitude = 0;
 };
 
@@ -48,7 +49,8 @@ struct Summary {
   }
 };
 
-// Which of a sum's products are rounded. The first two take far fewer steps.
+// Says which of a sum's products a kernel has to round. Products of small integers are exact.
+// `none` and `all` take far fewer steps to bound than `some`, which tests each product.
 enum class Rounding : std::uint8_t { none, all, some };
 
 Rounding rounding_of(const Summary& a, const Summary& b) {
@@ -121,6 +123,8 @@ Expected multiply_batch(const Values<T>& a, const Values<T>& b, const TensorType
 
 }  // namespace
 
+// Computes a product one panel at a time, with one vector lane for each column. It is a friend of
+// Real, so that it can fill in the fields of each sum directly.
 class PanelProduct {
  public:
   template <class Read>
@@ -155,6 +159,7 @@ class PanelProduct {
     return {x.value_, x.bound_when_scaled(), x.is_whole_ ? x.magnitude_ : Real::unbounded};
   }
 
+  // Reads the next panel, which has `count` columns. Any other lanes hold zeros.
   template <class Read>
   void load(int count, const Read& b_at) {
     Summary panel;
@@ -171,6 +176,8 @@ class PanelProduct {
     panel_ = panel;
   }
 
+  // Multiplies each row of the left operand by the panel. A sum that is not finite is computed
+  // again by the plain loop, which has the rules for NaN and infinity.
   void sum_rows(int count, Real* sums, int64_t row_stride) const {
     for (int64_t row = 0; row < a_.rows; ++row, sums += row_stride) {
       vectorized([&] {
@@ -246,7 +253,7 @@ class PanelProduct {
   Buffer<Group> bounds_;
   Buffer<Group> whole_magnitudes_;
   Summary panel_;
-  // Its columns, for the sums that are not finite.
+  // The panel's columns as Reals, for computing again the sums that are not finite.
   Buffer<Real> numbers_;
 };
 

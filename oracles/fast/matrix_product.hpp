@@ -1,4 +1,5 @@
-// The fast path of `plain_product`. It gives the same values and bounds, bit for bit.
+// Multiplies matrices faster than `plain_product` does, with the same values and bounds, bit for
+// bit.
 #pragma once
 
 #include "oracles/framework/matrix.hpp"
@@ -20,8 +21,8 @@ void multiply(const Matrix<T>& a, const Matrix<T>& b, T* y) {
   }
 }
 
-// Gives MatMul's output. It holds one product of the batch as numbers at a time, where the formula
-// holds them all and takes up to three times the memory.
+// Returns MatMul's expected output. It holds only one matrix product of the batch as numbers at a
+// time. The formula holds them all, and takes up to three times the memory.
 Expected fast_matmul(const Tensor& a, const Tensor& b, const TensorType& type);
 
 }  // namespace shapefuzz

@@ -1,5 +1,7 @@
-// Most lines have a finite maximum and a sum that is well clear of zero. Those go through the steps
-// of the plain softmax together, one step at a time, in loops that are vectorised.
+// Takes many lines through the steps of the plain softmax together, one step at a time, so that the
+// loops are vectorised. This works for a line with a finite maximum and a sum that is well clear of
+// zero. Any other line is "unusual", and is computed again by the plain formula. A "power" is exp(x
+// - maximum).
 
 #include "oracles/fast/softmax.hpp"
 
@@ -16,8 +18,8 @@ class SoftmaxLines {
   SoftmaxLines(const TensorType& type, SoftmaxKind kind, PlainSoftmax plain)
       : kind_(kind), plain_(plain), y_(type) {}
 
-  // Takes whole lines, along the middle axis of `shape`. They begin at position `first` of the
-  // tensor.
+  // Computes the outputs for a block of complete lines. `x` has the shape [outer, line length,
+  // inner], and begins at position `first` of the tensor.
   void take(std::span<const double> x, const Shape& shape, int64_t first) {
     x_ = x;
     first_ = first;
@@ -36,7 +38,8 @@ class SoftmaxLines {
   Expected finish() { return y_.finish(); }
 
  private:
-  // NaN marks a line as unusual, and spreads to its sum.
+  // Stores the line's maximum for each of its elements. For an unusual line it stores NaN, which
+  // spreads to the sum, where `take_sum` notices it.
   void find_highest(const Line& line) {
     double highest = -INFINITY;
     double widest = 0;
@@ -67,6 +70,8 @@ class SoftmaxLines {
     });
   }
 
+  // Sums a line's powers, and records the line if it is unusual. For LogSoftmax it also writes the
+  // line's outputs.
   void take_sum(const Line& line) {
     SumOfPowers terms(line.length);
     for (int64_t i = 0; i < line.length; ++i)

@@ -1,4 +1,5 @@
-// The fast path of Softmax and LogSoftmax.
+// Computes Softmax and LogSoftmax in vectorised loops. A line is the elements along the axis, at
+// one index of the other axes.
 #pragma once
 
 #include <span>
@@ -7,8 +8,10 @@
 
 namespace shapefuzz {
 
+// Chooses Softmax, whose outputs are each element's share of its line's sum, or LogSoftmax.
 enum class SoftmaxKind : std::uint8_t { shares, logarithms };
 
+// The operator's own formula for one line.
 using PlainSoftmax = Buffer<Real> (*)(std::span<const Real> line);
 
 // Takes the softmax, or its logarithm, along one axis of a float tensor. Unusual lines, such as

@@ -1,3 +1,5 @@
+// Tests each element of a kernel's outputs against its expected value and bound.
+
 #include "oracles/framework/compare.hpp"
 
 #include <fmt/core.h>
@@ -101,11 +103,13 @@ class ErrorSize {
       at_least_ = std::max<double>(at_least_, std::isfinite(right) ? INFINITY : 1);
       return;
     }
-    // Halved, since the difference of two doubles may overflow.
+    // Both are halved first, since the difference of two doubles may overflow.
     half_distance_ = std::max(half_distance_, std::fabs(actual / 2 - right / 2));
     largest_actual_ = std::max(largest_actual_, std::fabs(actual));
   }
 
+  // Returns the largest error as a fraction of the largest element, capped at 1. It is infinite if
+  // the kernel gave NaN or infinity in place of a finite number.
   double share() const {
     double largest = std::max(largest_actual_, std::numeric_limits<double>::min());
     for (int64_t position = 0, size = expected_.exact.size(); position < size; ++position) {

@@ -17,7 +17,8 @@ struct Differences {
   int output = 0;
   int64_t first_wrong = 0;
   int64_t wrong = 0;
-  // As in Failure::error.
+  // The largest error of a wrong element, relative to the output's largest element. See
+  // Failure::error.
   double error = 0;
 };
 
@@ -27,16 +28,17 @@ bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_po
 // Judges a kernel's outputs. They must have the expected types, but trailing ones may be missing.
 Differences compare(const Expected& expected, std::span<const Tensor> actual);
 
-// "36 elements right, 2 undecided".
+// Returns a text such as "36 elements right, 2 undecided".
 std::string describe_right(int64_t decided, int64_t undecided);
 
-// "3 of 36 are wrong".
+// Returns a text such as "3 of 36 are wrong".
 std::string describe_wrong(int64_t wrong, int64_t all);
 
-// "y[0, 2]".
+// Names the element at a row-major position, as in "y[0, 2]".
 std::string describe_element(std::string_view name, const Shape& shape, int64_t position);
 
-// "y[0, 0] is 0.03125, expected 0.0277778 ± 1.3e-07; 36 of 36 are wrong".
+// Describes the first wrong element, as in "y[0, 0] is 0.03125, expected 0.0277778 ± 1.3e-07; 36 of
+// 36 are wrong".
 std::string describe(const Differences& differences, const Expected& expected,
                      std::span<const Tensor> actual, std::string_view name);
 

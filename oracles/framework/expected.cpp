@@ -1,3 +1,5 @@
+// Rounds an expected output to a tensor, and joins lists of expected outputs.
+
 #include "oracles/framework/expected.hpp"
 
 namespace shapefuzz {

@@ -1,4 +1,5 @@
-// What the oracle says of a case: its class, its outputs' types, and their values.
+// Defines what the oracle says of a case: whether it has a right answer, and the types and values
+// of its outputs.
 #pragma once
 
 #include <functional>
@@ -28,10 +29,11 @@ struct Validity {
   bool is_invalid() const { return case_class == CaseClass::invalid; }
 };
 
+// Marks an input that breaks the specification, such as an axis out of range.
 constexpr Validity invalid(const char* why) { return {CaseClass::invalid, why, true}; }
-// Rules on an ordinary input that the specification leaves open, such as the mean of nothing.
+// Marks an ordinary input that the specification gives no answer for, such as the mean of nothing.
 constexpr Validity unspecified(const char* why) { return {CaseClass::unspecified, why, false}; }
-// Rules on an input that a kernel may assume it never gets, such as a zero divisor.
+// Marks an input that a kernel may assume it never gets, such as a zero divisor.
 constexpr Validity out_of_contract(const char* why) { return {CaseClass::unspecified, why, true}; }
 
 // The answer of an operator's shape rule. An invalid case has no outputs.
@@ -72,7 +74,8 @@ struct Expected {
   Expected(Validity without_answer = {}) : validity(without_answer) {}
   Expected(Tensor output) { outputs.push_back({.exact = std::move(output)}); }
 
-  // Joins the outputs of both, unless one of them has no answer. Only the first may allow several.
+  // Returns the outputs of `first` followed by those of `second`. If either is not defined, that
+  // one is returned instead. Only `first` keeps its `also_allowed` and `stores_may_race`.
   friend Expected operator+(Expected first, Expected second);
 };
 

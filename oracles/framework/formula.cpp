@@ -1,3 +1,5 @@
+// Runs a formula on a case's inputs, and turns its results into expected outputs.
+
 #include "oracles/framework/formula.hpp"
 
 #include "oracles/framework/tabulate.hpp"

@@ -1,4 +1,4 @@
-// An operator's mathematics, written once for every type of number.
+// Lets an operator's mathematics be written once, for every type of number.
 //
 // A formula is a template from tensors of numbers to tensors of numbers:
 //

@@ -1,3 +1,5 @@
+// Lists, operator by operator, the defaults that depend on a case's shapes.
+
 #include "oracles/framework/implied_defaults.hpp"
 
 #include <algorithm>

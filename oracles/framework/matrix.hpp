@@ -1,4 +1,4 @@
-// Matrices within tensors, and the plain product of two of them.
+// Views part of a tensor as a matrix, and multiplies two matrices by the textbook loops.
 #pragma once
 
 #include "oracles/framework/values.hpp"

@@ -1,3 +1,5 @@
+// Keeps the registry of operators, and checks a case's inputs and attributes against its operator.
+
 #include "oracles/framework/operator.hpp"
 
 #include <strings.h>

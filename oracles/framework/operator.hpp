@@ -82,7 +82,7 @@ inline AttributeDefinition dtype_attribute(Name name, std::optional<DType> dtype
   if (dtype) definition.default_value = onnx_number_of(*dtype);
   return definition;
 }
-// The first word is the default.
+// Defines a text attribute that must be one of `words`. The first word is the default.
 inline AttributeDefinition word_attribute(Name name, const std::vector<std::string>& words) {
   return {.name = name,
           .type = AttributeType::text,
@@ -119,6 +119,7 @@ class Draft {
   void parameter(Tensor tensor) { case_.inputs.emplace_back(std::move(tensor)); }
   void leave_out() { case_.inputs.emplace_back(); }
 
+  // Whether the input at `position` was added with no dtype, for the engine to choose.
   bool is_untyped(std::size_t position) const { return (untyped_ >> position & 1) != 0; }
 
  private:
@@ -156,8 +157,8 @@ struct Operator {
   std::function<std::optional<Expected>(const Case&, OutputTypes)> fast_path;
   // Optional: the multiply-adds of each output element, if they can outnumber the inputs.
   std::function<int64_t(const Case&)> steps_per_output;
-  // False for an operator that never rounds, such as Transpose, Clip or ArgMax. A wrong value from
-  // it is never reported as a loss of precision.
+  // False for an operator that only moves, selects or compares values and so never rounds, such as
+  // Transpose, Clip or ArgMax. A wrong value from it is never reported as a loss of precision.
   bool computes_values = true;
   // Whether sums are kept in the output itself, and so in its type, as in a scatter.
   bool accumulates_in_place = false;
@@ -188,7 +189,7 @@ std::optional<Attribute> convert(const Attribute& value, AttributeType type);
 // Adds an operator to the registry. Call it from a static initializer.
 bool register_operator(Operator op);
 bool register_operators(std::initializer_list<Operator> family);
-// In order of name.
+// Returns the registered operators, in order of name.
 std::vector<const Operator*> all_operators();
 const Operator* find_operator(std::string_view name);
 // Returns a message such as "unknown operator 'Sofmax'; did you mean ...".

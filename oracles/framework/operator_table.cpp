@@ -1,3 +1,5 @@
+// Formats each registered operator as a row of a Markdown table.
+
 #include "oracles/framework/operator_table.hpp"
 
 #include <fmt/core.h>

@@ -1,3 +1,5 @@
+// Chooses the arithmetic that a kernel is held to, and runs an operator's reference in it.
+
 #include "oracles/framework/oracle.hpp"
 
 #include <shapefuzz/real.hpp>

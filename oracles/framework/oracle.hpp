@@ -39,7 +39,7 @@ int64_t work_of(const Operator& op, const Case& c, OutputTypes outputs);
 inline void check_cost(const Operator& op, const Case& c) {
   constexpr int64_t max_work = int64_t{1} << 32;
   const Buffer<TensorType> outputs = op.infer(c).outputs;
-  // Otherwise the oracle has a more telling refusal.
+  // An output that is too large is left to run_oracle, whose message says more.
   const bool are_within_limits = std::ranges::all_of(outputs, is_within_limits, &TensorType::shape);
   if (are_within_limits && work_of(op, c, outputs) > max_work)
     fail("the case is above the limit of about {} multiply-adds", 4 * max_work);

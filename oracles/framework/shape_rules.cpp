@@ -1,3 +1,5 @@
+// Checks the parameters, axes and flags that many operators have, and helps to draw their cases.
+
 #include "oracles/framework/shape_rules.hpp"
 
 #include <algorithm>

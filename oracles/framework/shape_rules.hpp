@@ -1,4 +1,4 @@
-// What operators' shape rules, domains and generators share.
+// Provides the helpers that operators share for checking shapes and for drawing cases.
 #pragma once
 
 #include "oracles/framework/operator.hpp"
@@ -11,12 +11,12 @@ bool all_within(const Tensor& integers, IntegerRange range);
 inline int64_t wrap(int64_t index, int64_t count) { return index < 0 ? index + count : index; }
 inline IntegerRange index_range(int64_t count) { return {-count, count - 1}; }
 
-// The axis that the attribute `axis` names, once the shape rule has found it in range.
+// Returns the attribute `axis`, counted from the front. The shape rule must have found it in range.
 inline int axis_of(const Case& c) {
   return static_cast<int>(wrap(c.attr("axis"), c.input(0).rank()));
 }
 
-// Entry i of the result is entry `order[i]` of `shape`.
+// Reorders a shape, so that entry i of the result is entry `order[i]` of `shape`.
 inline Shape permuted(const Shape& shape, std::span<const int64_t> order) {
   Shape result;
   for (const int64_t axis : order) result.push_back(shape[axis]);
@@ -26,8 +26,8 @@ inline Shape permuted(const Shape& shape, std::span<const int64_t> order) {
 // Whether `from` broadcasts to `to` by NumPy's rule, without changing `to`.
 inline bool broadcasts_to(const Shape& from, const Shape& to) { return broadcast(from, to) == to; }
 
-// Rules on an index that is out of range. If it selects no elements a kernel need not refuse it,
-// since libraries return before they look at such indices.
+// Returns the class of a case with an index out of range, which is usually invalid. If `selected`
+// is empty a kernel need not refuse, since libraries return before they look at such indices.
 inline Validity stray_index(const TensorType& selected) {
   return selected.shape.elements() == 0 ? out_of_contract("an unused index is out of range")
                                         : invalid("an index is out of range");
@@ -38,8 +38,8 @@ inline Validity operator&(const Validity& first, const Validity& second) {
   return first.is_defined() || (second.is_invalid() && !first.is_invalid()) ? second : first;
 }
 
-// Each checks the shape of a parameter, which may be left out. Many libraries take a list of one
-// for a scalar, so that is not invalid.
+// These check that a parameter, if it is given, is a scalar or a list. Many libraries take a list
+// of one element for a scalar, so that is out of contract rather than invalid.
 Validity check_scalar(const Case& c, std::size_t input);
 Validity check_list(const Case& c, std::size_t input);
 // Checks a list of the first input's axes.

@@ -1,3 +1,5 @@
+// Checks the types and then the values of the outputs that a case file holds.
+
 #include "oracles/framework/stated_outputs.hpp"
 
 #include "oracles/framework/compare.hpp"
@@ -18,7 +20,8 @@ bool has_decimals(const Tensor& tensor, double scale) {
   return true;
 }
 
-// From 1 up, an f32 has too few digits left to tell.
+// Whether a tensor seems to have been typed in with four decimals. Only values from -1 to 1 count,
+// since a larger f32 has too few digits beyond the fourth decimal to tell.
 bool is_printout(const Tensor& tensor) {
   return tensor.dtype == DType::f32 && ValueLimits{.reals = {-1, 1}}.admits(tensor) &&
          has_decimals(tensor, 1e4) && !has_decimals(tensor, 1e3);

@@ -1,3 +1,5 @@
+// Builds expected outputs from computed numbers, or from copies of an input's elements.
+
 #include "oracles/framework/tabulate.hpp"
 
 #include <algorithm>

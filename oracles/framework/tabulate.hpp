@@ -1,8 +1,8 @@
 // Builds the Expected that a reference returns, one element at a time. An element is one of:
-//   Element  a copy of an input's element, which must come back bit for bit
-//   Real     a float result, with its bound
-//   ExactInt    an integer result; if any overflows, the case is unspecified
-//   AnyOf    an integer result for which the specification allows several values
+//   Element   a copy of an input's element, which must come back bit for bit
+//   Real      a float result, with its bound
+//   ExactInt  an integer result; if any overflows, the case is unspecified
+//   AnyOf     an integer result for which the specification allows several values
 #pragma once
 
 #include <type_traits>
@@ -12,6 +12,7 @@
 
 namespace shapefuzz {
 
+// An integer result with several right values. `AnyOf{2, {2, 3}}` expects 2, and also accepts 3.
 struct AnyOf {
   int64_t usual;
   IntegerRange allowed = {usual, usual};
@@ -48,6 +49,7 @@ class Output {
     std::copy_n(first.bytes, count * size_of(tensor_.exact.dtype), tensor_.exact.element(position));
   }
 
+  // Returns the filled output. If an ExactInt was undefined, the case is out of contract instead.
   Expected finish();
 
  private:
@@ -66,7 +68,7 @@ Expected tabulate(const TensorType& type, const Function& element_at) {
   return output.finish();
 }
 
-// Does the same by row-major position.
+// Makes an output whose element at each row-major position is `element_at(position)`.
 template <class Function>
 Expected tabulate_flat(const TensorType& type, const Function& element_at) {
   Output<std::decay_t<std::invoke_result_t<Function, int64_t>>> output(type);
@@ -83,7 +85,8 @@ Expected tabulate(const TensorType& type, const Values<T>& values);
 Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
                       const Strides& strides, int64_t first = 0);
 
-// Copies the elements of `source`, taken to have the shape `view`, with its axes put in that order.
+// Copies `source`, read as if it had the shape `view`, so that axis i of the copy is axis
+// `order[i]` of the view.
 Expected copy_transposed(const Tensor& source, const TensorType& type, const Shape& view,
                          std::span<const int64_t> order);
 

@@ -1,3 +1,5 @@
+// Constructs, copies and reshapes the tensors of numbers that formulas use.
+
 #include "oracles/framework/values.hpp"
 
 namespace shapefuzz {
@@ -46,7 +48,7 @@ Values<T> Values<T>::copy() const {
 
 template <class T>
 Values<T> Values<T>::cached() const {
-  // A Real takes 32 bytes, so past 32 MiB a view is the better bargain.
+  // A Real takes 32 bytes, so this limits a copy to 32 MiB.
   constexpr int64_t max_cached = 1 << 20;
   return size_ <= max_cached ? copy() : *this;
 }

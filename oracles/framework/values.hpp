@@ -1,4 +1,4 @@
-// Values<T>, the tensor of numbers that formulas read and return, and ways to compute one.
+// Defines Values<T>, the tensor of numbers that formulas read and return, and ways to compute one.
 #pragma once
 
 #include <span>
@@ -15,7 +15,8 @@ struct Element {
   const std::byte* bytes;
 };
 
-// The positions of the elements along one axis.
+// A line is the elements along one axis, at one index of the other axes. This gives their row-major
+// positions. Column 1 of a [2, 3] matrix is {1, 3, 2}, which is positions 1 and 4.
 struct Line {
   int64_t first;
   int64_t stride;
@@ -24,7 +25,7 @@ struct Line {
   int64_t operator[](int64_t step) const { return first + step * stride; }
 };
 
-// Calls `visit(line)` for each index of the other axes.
+// Calls `visit(line)` for each line along `axis`.
 template <class Visit>
 void for_each_line(const Shape& shape, int axis, const Visit& visit) {
   const int64_t outer = shape.slice(0, axis).elements();
@@ -56,7 +57,7 @@ class Values {
   [[gnu::always_inline]] T operator[](int64_t position) const {
     return tensor_ == nullptr ? numbers_[position] : read(position);
   }
-  // The index may also be one of a shape that this tensor broadcasts to.
+  // Returns the element at an index of this tensor, or of any shape that it broadcasts to.
   [[gnu::always_inline]] T operator[](const Index& at) const {
     const int64_t* own_axes = at.end() - rank();
     int64_t position = 0;
@@ -122,7 +123,7 @@ auto compute(const Shape& shape, const Function& number_at) {
   return result;
 }
 
-// Does the same by row-major position.
+// Makes a tensor whose element at each row-major position is `number_at(position)`.
 template <class Function>
 auto compute_flat(const Shape& shape, const Function& number_at) {
   Values<std::decay_t<std::invoke_result_t<Function, int64_t>>> result(shape);

@@ -1,3 +1,5 @@
+// Reads, checks and draws the attributes of sliding windows, and finds the elements under a window.
+
 #include "oracles/framework/windows.hpp"
 
 #include "oracles/framework/shape_rules.hpp"
@@ -5,7 +7,7 @@
 namespace shapefuzz {
 namespace {
 
-// For a positive divisor.
+// These round a / b down and up. `b` must be positive.
 int64_t divide_down(int64_t a, int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
 int64_t divide_up(int64_t a, int64_t b) { return -divide_down(-a, b); }
 
@@ -51,10 +53,10 @@ Slide draw_slide(Choices& choose, Padding padding, bool has_pads, bool is_dilate
     slide.after = choose.chance(60) ? slide.before : choose.integer(0, most);
   }
   slide.length = std::max(slide.length, slide.span() - slide.before - slide.after);
-  // Or else the padding could take all of ConvTranspose's output.
+  // On a shorter axis, the padding could remove all of ConvTranspose's output.
   if (padding == Padding::within_the_kernel && !choose.chance(20))
     slide.length = std::max(slide.length, slide.before + slide.after + 2 - slide.span());
-  // Or else a window could step over the whole axis.
+  // On an axis shorter than the dilation, a window's taps could all miss the input.
   if (padding == Padding::within_the_kernel && slide.taps > 1 && !choose.chance(10))
     slide.length = std::max(slide.length, slide.dilation);
   return slide;

@@ -1,3 +1,5 @@
+// Bounds the operations that right kernels may compute in several ways, such as casts and powers.
+
 #include "oracles/numbers/allowances.hpp"
 
 namespace shapefuzz {

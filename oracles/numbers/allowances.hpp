@@ -1,5 +1,5 @@
-// Operations on Real that allow for the different ways in which right kernels reach one result.
-// Each has the value of the plain mathematics, and a bound that also holds for those other ways.
+// Defines operations on Real that carry an allowance: extra room in the bound for the different
+// ways in which right kernels reach one result. Each has the value of the plain mathematics.
 #pragma once
 
 #include <algorithm>
@@ -43,7 +43,7 @@ Real computed_in_f32(const Real& factor);
 
 // Open answers.
 
-// Returns `x`, unless the specification leaves the answer open.
+// Returns `x`, or an undecided number if `is_open` says that right kernels may disagree here.
 [[gnu::always_inline]] inline Real undecided_if(bool is_open, const Real& x) {
   return is_open ? Real::undecided() : x;
 }

@@ -1,3 +1,5 @@
+// Widens an Arithmetic to allow for another float type, or for a scale applied at any stage.
+
 #include "oracles/numbers/arithmetic.hpp"
 
 #include <algorithm>

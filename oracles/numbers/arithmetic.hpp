@@ -1,4 +1,4 @@
-// Widens an Arithmetic, for an operator whose kernels may do more than its first input's type
+// Widens an Arithmetic, for an operator whose kernels may be less exact than its first input's type
 // suggests. Each function returns a copy, which takes effect through an ArithmeticScope.
 #pragma once
 

@@ -1,5 +1,6 @@
-// The error that each function is allowed, as docs/oracles.md lists it. The usual cases of `exp`
-// and of a quotient are inline here, so that the fast softmax can vectorise them.
+// Gives each function its budget, which is the error that a library's version of it may make.
+// docs/oracles.md lists them. The usual cases of `exp` and of a quotient are inline here, so that
+// the fast softmax can vectorise them.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +26,8 @@ inline constexpr Budget wave_budget = {4, 4};
 inline constexpr Budget saturating_budget = {8, 16};
 inline constexpr Budget softplus_budget = {16, 16};
 
-// Bounds a function's result: the error inherited from its argument, and then its own budget.
+// Returns a function's result `value` with its bound. The bound is `inherited`, the error that
+// comes from the argument, plus the function's own budget.
 inline Real spend(double value, double inherited, Budget budget) {
   const double relative =
       std::max(2 * budget.ulps * arithmetic().roundoff, arithmetic().approximation);
@@ -41,6 +43,7 @@ inline Real spend(double value, double inherited, Budget budget) {
 // The exponential overflows a double just below 710.
 inline constexpr double max_exp_argument = 700;
 
+// Whether `usual_exp` applies: x is finite, its bound is below 1, and exp(x) fits a double.
 inline bool has_usual_exp(Estimate x) {
   return std::isfinite(x.value) && x.bound < 1 && x.value + x.bound <= max_exp_argument;
 }

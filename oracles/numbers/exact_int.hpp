@@ -1,5 +1,6 @@
-// The number that formulas compute with on integer tensors. It is exact, and knows whether a kernel
-// may have overflowed on the way to it.
+// Defines ExactInt, the number that formulas compute with on integer tensors. It is exact, and
+// knows whether a kernel may have overflowed on the way to it. In i8, 100 - 100 is defined. The sum
+// of 100, -100 and 28 is not, since a kernel may add 100 and 28 first.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ class ExactInt {
   constexpr ExactInt(std::int64_t value = 0)
       : above_(value > 0 ? value : 0), below_(value < 0 ? value : 0) {}
   static ExactInt input(std::int64_t value) { return value; }
-  // The result of an overflow or of a division by zero.
+  // Returns the result of an overflow or of a division by zero.
   static ExactInt undefined() {
     ExactInt result;
     result.has_overflowed_ = true;
@@ -74,6 +75,7 @@ class ExactInt {
  private:
   using Wide = __int128_t;
 
+  // Returns `result`, or undefined if it is out of range or either operand is undefined.
   static ExactInt of(const ExactInt& a, const ExactInt& b, Wide result) {
     const bool fits =
         result >= arithmetic().lowest_integer && result <= arithmetic().highest_integer;
@@ -81,7 +83,8 @@ class ExactInt {
                                                     : undefined();
   }
 
-  // The sums of the positive and of the negative terms, which some order of summing reaches.
+  // The sums of the positive and of the negative terms. They are the extremes that a partial sum
+  // can reach, in any order of adding.
   std::int64_t above_;
   std::int64_t below_;
   bool has_overflowed_ = false;

@@ -1,3 +1,6 @@
+// Bounds the steps of a softmax that look at a whole line. The header defines peak, power and
+// share.
+
 #include "oracles/numbers/exponentials.hpp"
 
 #include <algorithm>

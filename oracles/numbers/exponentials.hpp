@@ -1,5 +1,6 @@
-// The steps of a softmax, bounded as the stable algorithm that first subtracts the maximum.
-// operators/softmax.cpp puts them together.
+// Bounds the steps of a stable softmax, which operators/softmax.cpp puts together. A "line" is the
+// numbers that one softmax is taken over, and its "peak" is their maximum. Each x has a "power",
+// exp(x - peak), and a "share", which is its power divided by the sum of the line's powers.
 #pragma once
 
 #include <span>
@@ -8,7 +9,7 @@
 
 namespace shapefuzz {
 
-// This far below the maximum, the exponential is 0 in every type, even if the difference overflows.
+// If x - peak is below this, its exponential is 0 in every type, even if the difference overflows.
 inline constexpr double negligible_exponent = -1000;
 
 // The maximum of a line. It is subtracted as an exact number, since any shift near the maximum
@@ -23,7 +24,8 @@ struct Peak {
 
 Peak peak_of(std::span<const Real> line);
 
-// Works out `keeps_sum_in_range`. `widest` is the largest size of the line's finite numbers.
+// Whether a kernel's sum of `length` powers is sure to be finite and above zero. `widest` is the
+// largest absolute value of the line's finite numbers.
 bool is_sum_in_range(double widest, std::size_t length);
 
 // Returns `x - peak`. A kernel may scale both by log2(e) first, to use exp2.
@@ -37,8 +39,8 @@ inline Real exp_minus_peak(const Real& x, const Peak& peak) {
   return stored(exp(at_most < negligible_exponent ? -INFINITY : minus_peak(x, peak)));
 }
 
-// Sums a line's exponentials, of which the largest is 1. Adding a number is never off by more than
-// that number, so the tiny ones that a mask leaves are not charged a rounding each.
+// Sums a line's powers, of which the largest is 1. An addition is never off by more than the number
+// added, so tiny powers, such as those of masked elements, are not charged a rounding each.
 class SumOfPowers {
  public:
   explicit SumOfPowers(std::int64_t length)
@@ -55,7 +57,7 @@ class SumOfPowers {
 
   Real result() const {
     if (tiny_ == 0 && tiny_bound_ == 0) return others_;
-    // Twice, since the tiny ones may first be added to each other.
+    // The tiny powers are charged twice, since they may first be added to each other.
     const double rounding = 2 * (tiny_ + tiny_bound_);
     return Real::within(others_.value() + tiny_, others_.bound() + tiny_bound_ + rounding);
   }
@@ -67,7 +69,7 @@ class SumOfPowers {
   Real others_;
 };
 
-// Does the same for a whole line, and is undecided if a kernel's sum may be out of range.
+// Returns the sum of a line's powers, or undecided if a kernel's sum may be out of range.
 Real sum_of_powers(std::span<const Real> powers, const Peak& peak);
 
 // Whether a sum is certain enough that dividing by it gives a useful bound.
@@ -79,8 +81,9 @@ inline bool is_below_infinity(const Real& x, const Peak& peak) {
   return peak.value == INFINITY && x.value() < INFINITY;
 }
 
-// Corrects the bounds of the quotients `power / sum` where the sum is too uncertain to divide by.
-// However far off a line is, no share is above 1, or above its ratio to the largest.
+// Corrects the bounds of `shares`, the quotients `power / sum`, where the sum is too uncertain to
+// divide by. It uses the fact that a share is at most 1, and at most its own power. In a line that
+// holds +inf, the shares of the other elements become undecided.
 void bound_as_shares(std::span<Real> shares, std::span<const Real> line, const Peak& peak,
                      const Real& sum);
 

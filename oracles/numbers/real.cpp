@@ -1,4 +1,4 @@
-// The operations of Real that are not inline.
+// Implements the operations of Real that are not inline: division, comparison and the functions.
 
 #include <shapefuzz/real.hpp>
 
@@ -28,6 +28,7 @@ double spread(Function function, const Real& x, double value) {
   return below == above ? 0 : std::max(std::fabs(below - value), std::fabs(above - value));
 }
 
+// Applies a monotonic function, and charges its budget if the result is finite.
 template <class Function>
 Real monotonic(Function function, const Real& x, Budget budget) {
   const double value = function(x.value());
@@ -35,16 +36,19 @@ Real monotonic(Function function, const Real& x, Budget budget) {
   return std::isfinite(value) ? spend(value, inherited, budget) : Real::within(value, inherited);
 }
 
+// Applies a step function such as floor, which adds no error of its own.
 template <class Function>
 Real exact_step(Function function, const Real& x) {
   const double value = function(x.value());
   return Real::within(value, spread(function, x, value));
 }
 
-// A fast logarithm has an absolute error near 1, where the logarithm is 0.
+// Returns the budget of log. An approximate logarithm also gets an absolute error, since it is not
+// exact near x = 1, where the logarithm is 0.
 Budget logarithm_budget() { return {log_budget.ulps, arithmetic().approximation > 0 ? 1.0 : 0.0}; }
 
-// Past double's range the value itself is lost, so whether a later step brings it back is unknown.
+// Returns a result that is too large for a double. It is undecided unless `is_certain` says that
+// every kernel overflows too.
 Real past_overflow(bool is_certain, double sign) {
   return is_certain ? Real::overflowed(sign) : Real::undecided();
 }
@@ -76,6 +80,8 @@ Real mean(Real sum, std::int64_t count) {
   return Real::within(quotient.value_, quotient.bound() + terms * arithmetic().underflow);
 }
 
+// Returns `value`, a product of `a` and `b` with an infinite factor. For a user's reference it also
+// records that there was such a product.
 Real Real::infinite_term(double value, const Real& a, const Real& b) {
   if (!reference_state.may_regroup) return within(value, 0);
   reference_state.has_infinite_term = true;
@@ -85,6 +91,8 @@ Real Real::infinite_term(double value, const Real& a, const Real& b) {
   return is_spread_over_sum ? undecided() : within(value, 0);
 }
 
+// Returns the value of `x` for a user's reference: the middle or one end of its interval, as
+// `reference_state.lean` says.
 double Real::leaning_value(const Real& x) {
   const double bound = x.bound();
   // An exact number may be an inexact one that was clamped.
@@ -98,6 +106,7 @@ double Real::leaning_value(const Real& x) {
   return x.value_ + reference_state.lean * bound;
 }
 
+// Records a comparison in `reference_state`, and whether rounding could change its answer.
 void Real::compare(const Real& a, const Real& b) {
   const double slack = a.bound() + b.bound();
   reference_state.has_chosen |= slack > 0;
@@ -172,7 +181,7 @@ Real pow(const Real& base, const Real& exponent) {
   return Real::within(value, 0);
 }
 
-// Neither moves faster than its argument.
+// The slopes of sin and cos are at most 1, so each inherits no more than its argument's bound.
 Real sin(const Real& x) {
   return std::isfinite(x.value()) ? spend(std::sin(x.value()), x.bound(), wave_budget)
                                   : Real::within(NAN, x.bound());

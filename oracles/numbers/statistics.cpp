@@ -1,3 +1,5 @@
+// Bounds a normalisation's variance, its inverse square root, and the final scale and shift.
+
 #include "oracles/numbers/statistics.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
-// The steps of a normalisation, bounded so as to admit the usual algorithms: two passes, a running
+// Bounds the steps of a normalisation so as to admit the usual algorithms: two passes, a running
 // mean, partial statistics that are merged, and a scale and shift folded into `x * a + b`.
-// operators/normalization.hpp puts them together.
+// operators/normalization.hpp puts the steps together.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,9 @@ bool merging_may_overflow(const Real& mean, const Real& squares, std::int64_t co
 // Returns `squares / count`, where many of the squares may be zero.
 Real mean_square(const Real& squares, std::int64_t count);
 
-// Returns `1 / sqrt(variance + epsilon)`, for the variance of `count` numbers about `mean`. It has
-// a bound even where the variance's own reaches zero, since a kernel's variance is not negative.
+// Returns `1 / sqrt(variance + epsilon)`, for the variance of `count` numbers about `mean`. The
+// result can be bounded even if the variance's interval reaches below zero, since a kernel's
+// variance does not.
 Real inverse_deviation(const Real& variance, double epsilon, const Real& mean, std::int64_t count);
 
 // The operands of `(x - mean) * inverse_deviation * scale`.

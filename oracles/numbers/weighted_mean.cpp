@@ -1,3 +1,5 @@
+// Narrows the bound of a weighted mean to the range of the values that it averages.
+
 #include "oracles/numbers/weighted_mean.hpp"
 
 #include <algorithm>

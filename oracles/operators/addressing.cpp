@@ -1,3 +1,5 @@
+// Draws and checks the indices of gathers and scatters, and turns them into positions in `data`.
+
 #include "oracles/operators/addressing.hpp"
 
 namespace shapefuzz {

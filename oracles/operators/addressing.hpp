@@ -1,5 +1,5 @@
-// The two ways in which ONNX's gathers and scatters name places in `data`, their first input, by
-// `indices`, their second.
+// Implements the two ways in which ONNX's gathers and scatters select elements of `data`, their
+// first input, by `indices`, their second. A "place" is a row-major position in `data`.
 #pragma once
 
 #include "oracles/reference.hpp"
@@ -15,9 +15,11 @@ struct Addressing {
   Buffer<int64_t> (*places)(const Case&);
 };
 
-// Each index replaces its own coordinate along `axis`.
+// Selects as GatherElements and ScatterElements do. Each index replaces its own coordinate along
+// `axis`: with axis 0, indices[i, j] selects data[indices[i, j], j].
 extern const Addressing by_element;
-// Each row of the indices' last axis names a slice of data.
+// Selects as GatherND and ScatterND do. The last axis of the indices holds tuples of coordinates:
+// in data of rank 3, the tuple (1, 2) selects data[1, 2, :].
 extern const Addressing by_tuple;
 
 // Each draws data and indices, and returns the shape of what they select.

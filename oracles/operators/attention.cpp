@@ -43,7 +43,8 @@ Values<T> matmul_by_head(const Sizes& n, Values<T>& a, Values<T>& b) {
   return product;
 }
 
-// Kernels skip masked keys, or blocks of them, so a NaN or infinity may or may not be met.
+// Returns `x`, or undecided if it is NaN or infinite. Kernels may skip masked keys, or blocks of
+// them, and so may never meet such a number.
 template <class T>
 T if_finite(const T& x) {
   return undecided_if(!std::isfinite(x.value()), x);
@@ -71,6 +72,7 @@ Values<T> scaled_scores(const Case& c, const Sizes& n, const Values<T>& q, const
   return scores;
 }
 
+// Replaces each score with softcap * tanh(score / softcap). A softcap of 0 turns this off.
 template <class T>
 void apply_softcap(const Case& c, Values<T>& scores) {
   if (c.real_attr("softcap") == 0) return;
@@ -175,7 +177,8 @@ const auto formula = on_floats([]<class T>(const Case& c, const Inputs<T>& in, O
   return outputs_of(std::move(y), std::move(keys), std::move(values), std::move(shown));
 });
 
-// It differs from the formula in that the new cache is a copy, which must come back bit for bit.
+// Computes what the formula does, except that the new cache is a copy, which must come back bit for
+// bit.
 Expected reference(const Case& c, OutputTypes out) {
   const auto present = [&](Input past, Input fresh, const TensorType& type) {
     const Values<Element> added(c.input(fresh));

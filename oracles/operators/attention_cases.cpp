@@ -1,3 +1,6 @@
+// Draws and checks the shapes and attributes of Attention's cases, and picks ranges for their
+// values.
+
 #include "oracles/operators/attention_cases.hpp"
 
 namespace shapefuzz::attention {

@@ -1,5 +1,5 @@
-// Attention's cases: how they are drawn, which are valid, and which values suit them. attention.cpp
-// has the mathematics.
+// Draws Attention's cases, checks their shapes, and says which values suit them. attention.cpp has
+// the mathematics.
 #pragma once
 
 #include "oracles/reference.hpp"

@@ -6,7 +6,7 @@
 namespace shapefuzz {
 namespace {
 
-// Counts the taps of a window that lie in x or in its padding.
+// Counts the positions of a window that lie in x or in its padding.
 int64_t padded_size(const Windows& windows, const Index& window) {
   int64_t size = 1;
   for (int axis = 0; axis < window.rank(); ++axis) {

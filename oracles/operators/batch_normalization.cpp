@@ -1,5 +1,6 @@
-// ONNX BatchNormalization: normalises each channel by the statistics that it is given. In training
-// it takes them over the batch instead, and also returns the given ones moved toward those.
+// ONNX BatchNormalization: y = (x - mean) / sqrt(variance + epsilon) * scale + bias, for each
+// channel. The mean and variance are inputs. In training they are measured over the batch instead,
+// and two more outputs blend the input statistics with the measured ones, by `momentum`.
 
 #include "oracles/operators/normalization.hpp"
 

@@ -29,7 +29,8 @@ void draw(Choices& choose, Draft& draft) {
                Shape{n.groups * n.inputs, n.outputs} + drawn.kernel);
 }
 
-// Makes the windows of one axis slide over y, with one window for each element of x.
+// Turns a Slide over one axis of x into one over y, with a window for each element of x. It works
+// out y's length along the axis, and any automatic padding.
 Validity reverse_slide(const Case& c, int axis, Slide& slide) {
   const int64_t extra = c.has_attr("output_padding") ? c.list_attr("output_padding")[axis] : 0;
   if (extra < 0 || extra >= std::max(slide.stride, slide.dilation))

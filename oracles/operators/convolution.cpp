@@ -1,3 +1,5 @@
+// Draws and checks the channels, groups and bias of Conv and ConvTranspose.
+
 #include "oracles/operators/convolution.hpp"
 
 namespace shapefuzz {

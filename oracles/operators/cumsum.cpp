@@ -1,5 +1,5 @@
-// ONNX CumSum: running sums along `axis`, from its end if `reverse`, and each without its own
-// element if `exclusive`.
+// ONNX CumSum: running sums along `axis`, so [1, 2, 3] gives [1, 3, 6]. With `exclusive` each sum
+// leaves out its own element, and with `reverse` the sums start from the end.
 
 #include "oracles/reference.hpp"
 

@@ -1,3 +1,5 @@
+// Draws operands that broadcast together, and infers the shape of an elementwise output.
+
 #include "oracles/operators/elementwise.hpp"
 
 namespace shapefuzz {

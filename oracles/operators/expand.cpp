@@ -1,4 +1,5 @@
-// ONNX Expand: broadcasts the input together with `shape`.
+// ONNX Expand: broadcasts the input against `shape`. An input of [3, 1] and a `shape` of [2, 1, 4]
+// give an output of [2, 3, 4].
 
 #include "oracles/reference.hpp"
 

@@ -1,12 +1,14 @@
-// ONNX's functions of one float that the number type has itself, each with its own error budget:
-// Floor, Ceil, Round, Sqrt, Reciprocal, Exp, Log, Erf, Tanh, Sigmoid and Softplus.
+// ONNX Floor, Ceil, Round, Sqrt, Reciprocal, Exp, Log, Erf, Tanh, Sigmoid and Softplus: each
+// applies one function of Real to every element. numbers/budgets.hpp says how much error each may
+// make.
 
 #include "oracles/operators/elementwise.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// It is no template, since these functions are not inlined and one loop serves them all.
+// Makes the fast path for a function. It takes a pointer so that one loop serves them all: they are
+// not inlined, so a template would gain nothing.
 auto fast_path_of(Real (*function)(const Real&)) {
   return [function](const Case& c, OutputTypes out) {
     return fast_elementwise(out[0], function, c.input(0));

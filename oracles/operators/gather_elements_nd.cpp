@@ -1,4 +1,5 @@
-// ONNX GatherElements and GatherND: read the places of `data` that `indices` name.
+// ONNX GatherElements and GatherND: copy the elements of `data` that `indices` select.
+// addressing.hpp has an example of how each reads its indices.
 
 #include "oracles/operators/addressing.hpp"
 

@@ -1,4 +1,6 @@
-// ONNX GroupNormalization: normalises each of `num_groups` groups of channels, in each instance.
+// ONNX GroupNormalization: splits the channels of each instance of the batch into `num_groups`
+// groups, and normalises each group by its own mean and variance. Each channel has a scale and a
+// bias.
 
 #include "oracles/operators/normalization.hpp"
 

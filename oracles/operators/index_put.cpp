@@ -53,6 +53,7 @@ void draw(Choices& choose, Draft& draft) {
   draft.input(choose.broadcast_from(selected + shape.from(covered)));
 }
 
+// Whether values of shape `from` broadcast to `to`, once any extra leading dims of 1 are dropped.
 bool can_fill(Shape from, const Shape& to) {
   while (from.rank() > to.rank() && from[0] == 1) from = from.from(1);
   return broadcasts_to(from, to);

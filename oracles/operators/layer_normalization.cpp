@@ -1,5 +1,6 @@
-// ONNX LayerNormalization: normalises each row, which is the axes from `axis` on. It may also
-// return the mean and the inverse deviation of each.
+// ONNX LayerNormalization: y = (x - mean) / sqrt(variance + epsilon) * scale + bias, over each row.
+// A row spans the axes from `axis` on. Two optional outputs give each row's mean and 1 /
+// sqrt(variance + epsilon).
 
 #include "oracles/operators/normalization.hpp"
 

@@ -1,4 +1,4 @@
-// MatMul's mathematics, which Attention is also made of.
+// Computes NumPy's matmul of two tensors, for MatMul and Attention.
 #pragma once
 
 #include "oracles/fast/matrix_product.hpp"

@@ -1,5 +1,5 @@
-// ONNX MaxPool: the maximum of each window of each channel. The second output says where in x each
-// maximum is. Of equal ones, any will do.
+// ONNX MaxPool: the maximum of each window of each channel. The second output gives the position in
+// x of each maximum. If a window has equal maxima, the position of any is right.
 
 #include "oracles/operators/pooling.hpp"
 
@@ -60,6 +60,8 @@ class Maxima {
   }
 
  private:
+  // Returns the position, within the channel, of a window's first NaN, or else of its first
+  // maximum.
   int64_t first_maximum(int64_t channel, std::span<const Tap> taps) const {
     int64_t best = taps[0].in_channel;
     double highest = -INFINITY;
@@ -73,6 +75,7 @@ class Maxima {
     return best;
   }
 
+  // Converts a row-major position in a channel to the order that `storage_order` asks for.
   int64_t numbered(int64_t in_channel) const {
     if (!is_column_major_) return in_channel;
     const Index at = index_at(in_channel, x_.shape.from(2));

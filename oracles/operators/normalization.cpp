@@ -1,3 +1,5 @@
+// Draws and checks the attributes and shapes that the normalisations share.
+
 #include "oracles/operators/normalization.hpp"
 
 namespace shapefuzz {

@@ -1,5 +1,6 @@
-// What ONNX's normalisations share: y = (x - mean) / sqrt(variance + epsilon) * scale + bias. They
-// differ in the elements that the statistics are taken over.
+// Provides what ONNX's normalisations share: y = (x - mean) / sqrt(variance + epsilon) * scale +
+// bias. They differ in the elements that the mean and variance are taken over. ONNX's attribute
+// `stash_type` names the float type in which a kernel may compute those statistics.
 #pragma once
 
 #include "oracles/numbers/statistics.hpp"
@@ -14,6 +15,8 @@ struct Statistics {
   T inverse_deviation;
 };
 
+// Returns the mean, the variance and 1 / sqrt(variance + epsilon) of a group. All three are
+// undecided for an empty group.
 template <class T>
 Statistics<T> statistics_of(std::span<const T> group, double epsilon) {
   const int64_t count = std::ssize(group);
@@ -35,7 +38,8 @@ T normalize(const T& x, const Statistics<T>& of, const T& scale, const T& bias) 
   return add_folded_bias(scaled, bias, {x, of.mean, of.inverse_deviation, scale});
 }
 
-// Cuts x into `count` equal runs, and returns `measure(run, epsilon)` for each.
+// Cuts x into `count` equal runs of consecutive elements, and returns `measure(run, epsilon)` for
+// each.
 template <class T, class Measure>
 Buffer<Statistics<T>> measure_runs(const Case& c, const Values<T>& x, int64_t count,
                                    const Measure& measure) {
@@ -54,6 +58,7 @@ void draw_epsilon(Choices& choose, Draft& draft);
 // Sometimes sets `stash_type` to f64, mostly for f64 tensors.
 void draw_stash_type(Choices& choose, Draft& draft);
 
+// Returns the type that `stash_type` names, or nothing if that is not a float type.
 std::optional<DType> stash_type_of(const Case& c);
 Validity check_epsilon(const Case& c);
 Validity check_epsilon_and_stash_type(const Case& c);
@@ -71,7 +76,7 @@ Inferred infer_rows(const Case& c);
 
 inline int64_t row_count(const Case& c) { return c.input(0).shape.slice(0, axis_of(c)).elements(); }
 
-// The inputs are x, the scale and perhaps the bias.
+// Normalises each row of x by its entry of `rows`. `in` holds x, the scale and perhaps the bias.
 template <class T>
 Values<T> normalize_rows(const Case& c, const Inputs<T>& in, const Buffer<Statistics<T>>& rows) {
   const Strides to_row = dense_strides(in[0].shape().slice(0, axis_of(c)));
@@ -84,7 +89,8 @@ Values<T> normalize_rows(const Case& c, const Inputs<T>& in, const Buffer<Statis
 
 // GroupNormalization and BatchNormalization have a scale and a bias for each channel.
 
-// Returns the shape of x as [instance, channel, place].
+// Returns the shape of x as [instance, channel, place], where a place is one position in the
+// spatial dims. For example, [2, 3, 4, 5] gives [2, 3, 20].
 Shape channel_view(const Tensor& x);
 // Checks that each input after x has one value for each channel.
 Validity check_channels(const Case& c);

@@ -1,5 +1,6 @@
 // ONNX Pad: adds elements before and after each of `axes`, or removes them where a pad is negative.
-// They are a constant, the axis reflected or wrapped around as often as it takes, or its edge.
+// `mode` says what is added. Two elements before [1, 2, 3] are [0, 0] with constant, [3, 2] with
+// reflect, [1, 1] with edge, and [2, 3] with wrap.
 
 #include "oracles/reference.hpp"
 
@@ -87,7 +88,7 @@ Inferred infer(const Case& c) {
   return {y, validity};
 }
 
-// Where the element at `at`, which is outside an axis, comes from.
+// Returns the index that padding at `at`, outside an axis of `length` elements, is copied from.
 int64_t source_of(Name mode, int64_t at, int64_t length) {
   if (mode == "edge" || length == 1) return std::clamp<int64_t>(at, 0, length - 1);
   const int64_t period = mode == "wrap" ? length : 2 * (length - 1);

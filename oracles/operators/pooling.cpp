@@ -1,3 +1,5 @@
+// Draws and checks the windows of MaxPool and AveragePool.
+
 #include "oracles/operators/pooling.hpp"
 
 namespace shapefuzz {

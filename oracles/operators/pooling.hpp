@@ -1,5 +1,5 @@
-// What MaxPool and AveragePool share. With `ceil_mode` the last window may hang over the padding,
-// and the overhang is never counted.
+// Provides what MaxPool and AveragePool share. With `ceil_mode` the last window may reach past the
+// padding, and that part of it is never counted. framework/windows.hpp defines windows and taps.
 #pragma once
 
 #include "oracles/framework/windows.hpp"
@@ -7,7 +7,8 @@
 
 namespace shapefuzz {
 
-// Starts an operator, which still needs its mathematics. `flag` names its own attribute.
+// Returns a pooling Operator that lacks only its formula or reference. `flag` names the 0-or-1
+// attribute that only this operator has, such as `count_include_pad`.
 Operator pooling_operator(Name name, DTypeSet dtypes, Name flag);
 
 Windows pooling_windows(const Case& c);

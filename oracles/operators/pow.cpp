@@ -30,11 +30,12 @@ Arithmetic arithmetic_of(const Case& c, Arithmetic usual) {
   return usual;
 }
 
-// ONNX does not say how an integer power that is not a whole number is rounded.
+// Raises an integer to a power. A negative or fractional exponent gives undefined, since ONNX does
+// not say how the result is rounded.
 ExactInt integer_power(const ExactInt& base, double exponent) {
   if (exponent < 0 || exponent >= 0x1p53 || exponent != std::trunc(exponent))
     return ExactInt::undefined();
-  // Past 64, only the parity matters, or else the power has overflowed.
+  // Past an exponent of 64, any base but -1, 0 and 1 has overflowed, so only the parity matters.
   const auto count = static_cast<int64_t>(exponent);
   ExactInt power = 1;
   for (int64_t left = std::min(count, 64 + count % 2); left > 0; --left) power *= base;
@@ -50,7 +51,7 @@ auto power_at(const Case& c, const Inputs<T>& in) {
 }
 
 auto power_at(const Case& c, const Inputs<ExactInt>& in) {
-  // A float exponent cannot be read as a ExactInt, so it comes from the case.
+  // A float exponent cannot be read as an ExactInt, so it comes from the case.
   return [&in, reals = Values<Real>(c.input(1)),
           has_float_exponent = is_float(c.input(1).dtype)](const Index& at) {
     return integer_power(

@@ -1,3 +1,6 @@
+// Sorts each line to find its largest or smallest elements. Where NaN, subnormals or `sorted=0`
+// allow several answers, it also judges the answer that a kernel gave.
+
 #include "oracles/operators/ranking.hpp"
 
 #include <numeric>

@@ -1,5 +1,5 @@
-// ONNX ReduceLogSumExp: log(sum(exp(x))). Integers are taken through floats, and rounded either
-// way.
+// ONNX ReduceLogSumExp: log(sum(exp(x))) along `axes`. Integers are computed as floats, and the
+// result may be rounded either way.
 
 #include "oracles/operators/reduction.hpp"
 #include "oracles/operators/softmax.hpp"

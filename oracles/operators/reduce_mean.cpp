@@ -1,4 +1,5 @@
-// ONNX ReduceMean. ONNX does not say which way a mean of integers is rounded.
+// ONNX ReduceMean: the mean along `axes`. ONNX does not say which way a mean of integers is
+// rounded, so either neighbouring integer is right.
 
 #include "oracles/operators/reduction.hpp"
 

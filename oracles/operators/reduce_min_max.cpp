@@ -1,5 +1,5 @@
-// ONNX ReduceMin and ReduceMax. NaN propagates, and an empty group gives the opposite end of the
-// type.
+// ONNX ReduceMin and ReduceMax: the least or greatest element along `axes`. NaN propagates. The
+// maximum of nothing is -inf or the type's lowest integer, and the minimum is the opposite.
 
 #include "oracles/operators/reduction.hpp"
 

@@ -1,4 +1,4 @@
-// ONNX ReduceProd. The product of nothing is 1.
+// ONNX ReduceProd: the product along `axes`. The product of nothing is 1.
 
 #include "oracles/operators/reduction.hpp"
 

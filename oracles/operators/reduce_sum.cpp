@@ -1,4 +1,4 @@
-// ONNX ReduceSum. The sum of nothing is 0.
+// ONNX ReduceSum: the sum along `axes`. The sum of nothing is 0.
 
 #include "oracles/operators/reduction.hpp"
 

@@ -1,3 +1,5 @@
+// Draws and checks a reduction's axes, and finds the input elements behind each output element.
+
 #include "oracles/operators/reduction.hpp"
 
 namespace shapefuzz {

@@ -1,12 +1,14 @@
-// What ONNX's reductions share. They reduce along `axes`, or along all axes if none is given. A
-// group is the elements that make one element of the output.
+// Provides what ONNX's reductions share. They reduce along `axes`. With no axes they reduce along
+// all, or along none if `noop_with_empty_axes` is set. A "group" is the input elements that make
+// one element of the output.
 #pragma once
 
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
 
-// Starts an operator, which still needs its mathematics.
+// Returns an Operator with a reduction's inputs, attributes and shape rule. The caller adds the
+// formula.
 Operator reduction_operator(Name name);
 
 int64_t group_size(const Case& c);
@@ -44,7 +46,8 @@ auto reducing(Function of_group) {
   };
 }
 
-// Works out each integer of the output from the total of its group, which must not overflow.
+// Makes an integer output whose element for each group is `finish(total_of(group))`. If a total
+// overflows, the case is out of contract.
 Expected reduce_integers(const Case& c, const TensorType& type,
                          ExactInt (*total_of)(std::span<const ExactInt>),
                          const std::function<AnyOf(int64_t total)>& finish);

@@ -6,7 +6,7 @@
 namespace shapefuzz {
 namespace {
 
-// Deals the factors out to the dims of a shape of that rank.
+// Draws a shape of this rank whose dims have the same product as `factors`.
 Shape group(const Shape& factors, int rank, Choices& choose) {
   Shape shape = Shape::filled(rank, 1);
   for (const int64_t factor : factors) shape[choose.integer(0, rank - 1)] *= factor;

@@ -1,3 +1,5 @@
+// Draws and checks a batch of padded sequences and their lengths.
+
 #include "oracles/operators/sequences.hpp"
 
 namespace shapefuzz {

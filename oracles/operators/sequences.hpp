@@ -1,6 +1,6 @@
-// What operators on a batch of padded sequences share. The first two axes are time and batch, in
-// either order, and the second input says how many steps of each sequence are real. MXNet's
-// operators take every step as real when it is left out.
+// Provides what operators on a batch of padded sequences share. The first two axes are time and
+// batch, in either order. The second input gives each sequence's length: the steps before that are
+// "real", and the rest are padding. MXNet's operators take every step as real if it is left out.
 #pragma once
 
 #include "oracles/reference.hpp"
@@ -11,7 +11,7 @@ int64_t time_axis_of(const Case& c);
 
 // Draws the data, and the lengths if it has them.
 void draw_sequences(Choices& choose, Draft& draft, int64_t time_axis, bool has_lengths);
-// Also sets MXNet's `axis`, and sometimes leaves the lengths out.
+// Draws the data and usually the lengths, and sets MXNet's `axis`.
 void draw_mxnet_sequences(Choices& choose, Draft& draft, int64_t time_axis);
 
 // Checks the shapes, and infers an output like the data.

@@ -52,7 +52,7 @@ View view_of(const Case& c) {
   for (int64_t i = 0; i < c.input(starts).size(); ++i) {
     const int64_t axis = c.has_input(axes) ? wrap(c.input(axes).integer(i), x.rank()) : i;
     const int64_t length = x.dim(axis);
-    // A longer step takes one element too.
+    // Any step longer than the axis takes at most one element, so clamping it only avoids overflow.
     const int64_t step =
         c.has_input(steps) ? std::clamp(c.input(steps).integer(i), -length - 1, length + 1) : 1;
     const int64_t last = step > 0 ? length : length - 1;

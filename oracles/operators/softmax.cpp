@@ -1,5 +1,6 @@
-// ONNX Softmax and LogSoftmax: exp(x) over its sum along `axis`, and the logarithm of that. Both
-// subtract the maximum first, as any kernel must to avoid overflow.
+// ONNX Softmax and LogSoftmax: exp(x) / sum(exp(x)) along `axis`, and the logarithm of that. Both
+// subtract the maximum first, as any kernel must to avoid overflow. numbers/exponentials.hpp bounds
+// each step, and calls the maximum the "peak", exp(x - peak) a "power", and a quotient a "share".
 
 #include "oracles/operators/softmax.hpp"
 

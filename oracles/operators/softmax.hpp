@@ -1,4 +1,5 @@
-// The parts of Softmax that Attention and ReduceLogSumExp are made of.
+// Computes softmax and log-sum-exp over a list of numbers, for Softmax, Attention and
+// ReduceLogSumExp.
 #pragma once
 
 #include <span>

@@ -1,5 +1,6 @@
-// ONNX Split: cuts a tensor up along `axis`. The pieces have the sizes in `split`, or else there
-// are `num_outputs` of one size, rounded up, of which the last takes what is left.
+// ONNX Split: cuts a tensor into pieces along `axis`. `split` gives their sizes. Otherwise there
+// are `num_outputs` equal pieces, of which the last may be smaller: 7 elements in 3 give 3, 3 and
+// 1.
 
 #include <numeric>
 

@@ -1,4 +1,5 @@
-// ONNX Trilu: keeps what is on and to one side of diagonal k of each matrix, and zeroes the rest.
+// ONNX Trilu: keeps the upper or lower triangle of each matrix, and zeroes the rest. Element [i, j]
+// is kept if j - i >= k with `upper`, and if j - i <= k without.
 
 #include "oracles/reference.hpp"
 
