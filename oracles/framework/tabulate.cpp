@@ -1,3 +1,5 @@
+// Builds expected outputs from computed numbers, or from copies of an input's elements.
+
 #include "oracles/framework/tabulate.hpp"
 
 #include <algorithm>
@@ -44,7 +46,7 @@ Expected Output<T>::finish() {
 
 template class Output<Element>;
 template class Output<Real>;
-template class Output<Whole>;
+template class Output<ExactInt>;
 template class Output<AnyOf>;
 
 template <class T>
@@ -60,7 +62,7 @@ Expected tabulate(const TensorType& type, const Values<T>& values) {
 }
 
 template Expected tabulate(const TensorType&, const Values<Real>&);
-template Expected tabulate(const TensorType&, const Values<Whole>&);
+template Expected tabulate(const TensorType&, const Values<ExactInt>&);
 
 Expected copy_strided(const Tensor& source, const TensorType& type, const Shape& view,
                       const Strides& strides, int64_t first) {

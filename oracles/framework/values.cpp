@@ -1,3 +1,5 @@
+// Constructs, copies and reshapes the tensors of numbers that formulas use.
+
 #include "oracles/framework/values.hpp"
 
 namespace shapefuzz {
@@ -46,7 +48,7 @@ Values<T> Values<T>::copy() const {
 
 template <class T>
 Values<T> Values<T>::cached() const {
-  // A Real takes 32 bytes, so past 32 MiB a view is the better bargain.
+  // A Real takes 32 bytes, so this limits a copy to 32 MiB.
   constexpr int64_t max_cached = 1 << 20;
   return size_ <= max_cached ? copy() : *this;
 }
@@ -60,6 +62,6 @@ void Values<T>::reshape(const Shape& shape) {
 
 template class Values<Element>;
 template class Values<Real>;
-template class Values<Whole>;
+template class Values<ExactInt>;
 
 }  // namespace shapefuzz

@@ -1,4 +1,5 @@
-// ONNX Expand: broadcasts the input together with `shape`.
+// ONNX Expand: broadcasts the input against `shape`. An input of [3, 1] and a `shape` of [2, 1, 4]
+// give an output of [2, 3, 4].
 
 #include "oracles/reference.hpp"
 
@@ -34,7 +35,7 @@ const bool registered = register_operator({
     .draw = draw,
     .infer = infer,
     .reference = reference,
-    .rounds = false,
+    .computes_values = false,
 });
 
 }  // namespace

@@ -1,4 +1,5 @@
-// ONNX GatherElements and GatherND: read the places of `data` that `indices` name.
+// ONNX GatherElements and GatherND: copy the elements of `data` that `indices` select.
+// addressing.hpp has an example of how each reads its indices.
 
 #include "oracles/operators/addressing.hpp"
 
@@ -20,7 +21,7 @@ Operator gather(Name name, Addressing addressing, DTypeSet index_dtypes,
         const Values<Element> data(c.input(0));
         return tabulate_flat(out[0], [&](int64_t at) { return data[places[at]]; });
       },
-      .rounds = false,
+      .computes_values = false,
   };
 }
 

@@ -1,3 +1,5 @@
+// Draws and checks a batch of padded sequences and their lengths.
+
 #include "oracles/operators/sequences.hpp"
 
 namespace shapefuzz {
@@ -55,7 +57,7 @@ Operator sequence_operator(Name name, Expected (*compute)(const Case&, OutputTyp
       .infer = infer_sequences,
       .domain = domain,
       .reference = reference,
-      .rounds = false,
+      .computes_values = false,
       .is_in_onnx = false,
   };
 }
