@@ -33,7 +33,8 @@ foreach(part engine support tokens_address tokens_undefined tokens_plain)
   target_include_directories(${part} PRIVATE "${root}" "${root}/include")
   target_compile_definitions(${part} PRIVATE FMT_HEADER_ONLY SHAPEFUZZ_BUILDING_ORACLE)
 endforeach()
-target_precompile_headers(engine PRIVATE "${root}/oracles/contract/contract.hpp")
+target_precompile_headers(engine PRIVATE "${root}/oracles/contract/contract.hpp"
+                          "${root}/oracles/reference.hpp")
 target_precompile_headers(support REUSE_FROM engine)
 
 # This gives libFuzzer the kinds of case to tell apart, and a small kernel's program the 100 edges
