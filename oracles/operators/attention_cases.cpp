@@ -151,7 +151,9 @@ Inferred infer(const Case& c) {
   if (c.has_input(mask) && !broadcasts_to(c.input(mask).shape, n.scores())) {
     // Opset 24 pads a mask that has too few keys.
     const Shape& shape = c.input(mask).shape;
-    if (shape.back() >= n.all_keys()) return invalid("the mask does not broadcast to the scores");
+    if (shape.back() >= n.all_keys() ||
+        !broadcasts_to(shape.with(shape.rank() - 1, n.all_keys()), n.scores()))
+      return invalid("the mask does not broadcast to the scores");
     validity = validity & out_of_contract("the mask has fewer keys than k");
   }
   return {{{q.dtype, laid_out(rank, {n.batch, n.query_heads, n.queries, n.value_depth})},
