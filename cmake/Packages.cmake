@@ -18,8 +18,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The programs that it runs, and Highway for when the bundled kernels are built another way.
+# dpkg-shlibdeps finds libLLVM only on some runs, since two packages have a file of that name.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "clang-${llvm}, libclang-rt-${llvm}-dev, lld-${llvm}, llvm-${llvm}, libhwy-dev")
+    "clang-${llvm}, libclang-rt-${llvm}-dev, lld-${llvm}, llvm-${llvm}, libllvm${llvm}, libhwy-dev")
 # For shapefuzz::gtest, and for kernels that use OpenMP.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, librapidcheck-dev, libgtest-dev, libomp-${llvm}-dev")
 
