@@ -32,7 +32,10 @@ __attribute__((constructor)) static void declare(void) {
   static struct settings right = {INT64_MAX};
   static struct settings faulty = {21};
   const char* signature = "Neg(x: f32|f64[n]) -> y";
-  shapefuzz_register_target(&(shapefuzz_target){.name = "right", .signature = signature, .user = &right, .run = negate});
-  shapefuzz_register_target(&(shapefuzz_target){.name = "faulty", .signature = signature, .user = &faulty, .run = negate});
-  shapefuzz_register_target(&(shapefuzz_target){.name = "refuses", .signature = signature, .user = &right, .run = refuse_long});
+  shapefuzz_register_target(
+      &(shapefuzz_target){.name = "right", .signature = signature, .user = &right, .run = negate});
+  shapefuzz_register_target(&(shapefuzz_target){
+      .name = "faulty", .signature = signature, .user = &faulty, .run = negate});
+  shapefuzz_register_target(&(shapefuzz_target){
+      .name = "refuses", .signature = signature, .user = &right, .run = refuse_long});
 }
