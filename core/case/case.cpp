@@ -64,6 +64,12 @@ bool Case::is_in_place(std::size_t output) const {
   return output < max_aliased_outputs && (variant(in_place_variant) >> output & 1) != 0;
 }
 
+void Case::set_output_layout(std::size_t output, const Layout& layout) {
+  if (output_layouts.size() <= output) output_layouts.resize(output + 1);
+  output_layouts[output] = layout;
+  while (!output_layouts.empty() && output_layouts.back() == Layout()) output_layouts.pop_back();
+}
+
 int64_t Case::input_elements() const {
   int64_t elements = 0;
   for (const std::optional<Tensor>& tensor : inputs) elements += tensor ? tensor->size() : 0;

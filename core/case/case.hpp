@@ -38,6 +38,8 @@ struct Case {
   // An optional input that is left out is empty.
   Buffer<std::optional<Tensor>> inputs;
 
+  // How each output lies in memory. It is empty if they are all dense and aligned.
+  Buffer<Layout> output_layouts;
   // The values of the signature's symbols, such as `rows` and `cols`.
   NameMap<int64_t> symbols;
   // Ways of making the call that must not change the answer: those that the signature declares, and
@@ -70,6 +72,10 @@ struct Case {
   // Returns an integer variant's value, or 0 if the variant is absent or its value is a word.
   int64_t variant(std::string_view name) const;
   bool is_in_place(std::size_t output) const;
+  Layout output_layout(std::size_t output) const {
+    return output < output_layouts.size() ? output_layouts[output] : Layout();
+  }
+  void set_output_layout(std::size_t output, const Layout& layout);
   int64_t input_elements() const;
 
   bool operator==(const Case&) const = default;

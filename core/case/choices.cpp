@@ -9,6 +9,8 @@ int64_t Choices::ask(const Request& request) {
     value = min + (value - min + step - 1) / step * step;
     if (value > max) value -= step;
   }
+  if (!request.listed.empty())
+    value = *std::lower_bound(request.listed.begin(), request.listed.end() - 1, value);
   recording_.push_back({request.kind, value});
   return value;
 }
@@ -36,7 +38,7 @@ std::uint32_t Choices::seed() {
       ask({.kind = Request::Kind::seed, .range = {.max = UINT32_MAX}}));
 }
 
-int64_t Choices::dim(DimRange range) {
+int64_t Choices::dim(DimRange range, std::span<const int64_t> listed) {
   planned_dims_ = std::max(planned_dims_ - 1, 0);
   const int64_t max_tiles = std::max<int64_t>(static_cast<int64_t>(max_volume / tiles_), 1);
   range.max = std::max(range.min, std::min(range.max, max_tiles * range.tile));
@@ -44,7 +46,8 @@ int64_t Choices::dim(DimRange range) {
                              .range = range,
                              .volume = volume_,
                              .tiles = tiles_,
-                             .dims_to_come = planned_dims_});
+                             .dims_to_come = planned_dims_,
+                             .listed = listed});
   // A dim with only one possible value, such as the product of two others, is not charged to the
   // size budget.
   if (range.min < range.max && value > 0) {

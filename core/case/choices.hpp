@@ -38,6 +38,8 @@ struct Request {
   int dims_to_come = 0;
   // For an option: whether its second alternative is too costly to be kept when a case is mutated.
   bool is_costly = false;
+  // For a dim: the only values that it may have, in rising order, if the signature lists them.
+  std::span<const int64_t> listed;
 };
 
 class ChoiceSource {
@@ -101,7 +103,8 @@ class Choices {
 
   // Announces how many dims will be drawn, so that the first does not use up the whole size budget.
   void plan_dims(int count) { planned_dims_ = std::max(planned_dims_, count); }
-  int64_t dim(DimRange range = {});
+  // If `listed` is not empty, the dim is one of those values, which must be rising and in range.
+  int64_t dim(DimRange range = {}, std::span<const int64_t> listed = {});
   int rank(RankRange range = {});
   Shape dims(int rank);
   Shape shape(RankRange range = {}) { return dims(rank(range)); }

@@ -1,6 +1,6 @@
-// Defines the structures that an integer input can have: indices, index tuples, or a mask that
-// selects a given number of elements. Each structure says in one place how its values are drawn,
-// which values are valid, and how to repair them after the case's shapes have changed.
+// Defines the structures that an integer input can have: indices, index tuples, offsets, or a mask
+// that selects a given number of elements. Each structure says in one place how its values are
+// drawn, which values are valid, and how to repair them after the case's shapes have changed.
 #pragma once
 
 #include <memory>
@@ -46,6 +46,25 @@ StructurePtr indices_in(IntegerRange range, IndexHints hints = {});
 // Returns the structure in which each row along the last axis is an index into a tensor of shape
 // `dims`, as in GatherND.
 StructurePtr index_tuples(const Shape& dims, IndexHints hints = {});
+
+// What a signature promises of some indices, as in `in 0..n distinct or -1`.
+struct IndexPromises {
+  // The elements among which no value is repeated.
+  enum class Distinct : std::uint8_t { nowhere, in_each_row, everywhere };
+
+  IntegerRange range;
+  Distinct distinct = Distinct::nowhere;
+  // Whether the values never fall, in row-major order.
+  bool sorted = false;
+  // A value that may stand anywhere as well, and is exempt from the other promises.
+  std::optional<int64_t> filler;
+};
+
+StructurePtr indices_keeping(const IndexPromises& promises);
+
+// Returns the structure of a list that runs from 0 to `total`, and rises by at least `min_step`
+// each time. Its neighbours delimit the segments of a ragged batch, as in `cu_seqlens`.
+StructurePtr offsets_to(int64_t total, int64_t min_step = 0);
 
 // Returns the structure of a mask with exactly `count` true elements.
 StructurePtr mask_selecting(int64_t count);

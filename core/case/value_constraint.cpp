@@ -3,6 +3,7 @@
 namespace shapefuzz {
 
 bool ValueLimits::admits(const Tensor& tensor) const {
+  if (structure) return structure->admits(tensor);
   if (!is_float(tensor.dtype)) {
     return with_integer_storage(tensor.dtype, [&]<class T>() {
       return std::ranges::all_of(tensor.as<T>(), [&](T value) { return integers.contains(value); });
@@ -17,6 +18,7 @@ bool ValueLimits::admits(const Tensor& tensor) const {
 }
 
 void ValueLimits::clamp(Tensor& tensor) const {
+  if (structure) return structure->repair(tensor, *structure);
   if (is_float(tensor.dtype) ? reals.low > reals.high : integers.empty()) return;
   for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
     if (!is_float(tensor.dtype)) {

@@ -19,11 +19,14 @@ struct ValueLimits {
   // Both ends are representable in the tensor's dtype.
   RealRange reals;
   bool finite = false;
-  // This rules out NaN where `finite` cannot, because the range includes an infinity.
+  // This rules out NaN where `finite` cannot, because an infinity is allowed.
   bool excludes_nan = false;
+  // Set by words such as `distinct` and `offsets(n)`. It then says which integers are allowed.
+  StructurePtr structure;
 
   bool admits(const Tensor& tensor) const;
-  // Moves each value that is out of range to the nearest end of the range. NaN is left as it is.
+  // Moves each value that is out of range to the nearest end of the range, and repairs the
+  // structure. NaN is left as it is.
   void clamp(Tensor& tensor) const;
 };
 
@@ -47,6 +50,11 @@ struct Domain {
   std::optional<RealRange> decidable;
   // For floats that stand for integers, as exponents do.
   bool mostly_whole = false;
+  // For the scale of quantized values. It is mostly positive, and often a power of two, with which
+  // a quotient can be exactly halfway between two integers.
+  bool is_scale = false;
+  // For quantized integers. They often take their type's whole range, since sums are kept wider.
+  bool is_quantized = false;
   // How many of the values are multiplied together, so that most products can be kept in range.
   int64_t factors = 0;
   // For a mask that is added to scores, and so is often -inf.

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -130,6 +131,8 @@ struct ExpectedBehavior {
   std::vector<Tensor> values;
   std::vector<Tensor> tolerances;
   bool has_other_answers = false;
+  // For a backward pass, the outputs of the forward pass.
+  std::vector<Tensor> saved;
 };
 
 // What a target calls a case's tensors, by position.
@@ -142,6 +145,8 @@ struct TensorNames {
   std::vector<bool> is_in_call;
   // For each output that may run in place, the position of the input whose memory it then has.
   std::map<std::size_t, std::size_t> aliased_inputs;
+  // For each output of a backward pass, the position of the input whose gradient it is.
+  std::vector<std::size_t> gradient_of;
 };
 
 // A case as source code that calls a real library, written by that library's adapter.
@@ -213,6 +218,9 @@ struct Finding {
   // The rest is for the run that makes the finding, and is not in findings.json.
 
   int64_t overread_bytes = 0;
+  // By tensor name: the N of `aligned(N)`, and the tensors that are `row_strided`.
+  std::map<std::string, int64_t> alignments;
+  std::set<std::string> row_strided;
   // The inputs' types before shrinking, by position; "" for one that `call` already shows.
   std::vector<std::string> shrunk_from;
   // The correct behavior of each earlier call, and then of the case itself.

@@ -25,6 +25,8 @@ struct TargetSummary {
   std::vector<CoveragePoint> coverage;
   // Each symbol's largest value in a case that gave evidence, or failed.
   std::vector<std::pair<std::string, int64_t>> largest;
+  // Each of the signature's typical sizes, such as "h = 8", and whether such a case did.
+  std::vector<std::pair<std::string, bool>> typical;
 };
 
 struct FileCoverage {

@@ -49,13 +49,21 @@ std::optional<double> special_named(const std::string& text) {
 
 double real_from(const JsonField& field, DType dtype) {
   if (field.value().is_string()) {
-    if (const auto special = special_named(field.text())) return *special;
-    field.refuse("the only strings that are numbers are \"nan\", \"inf\" and \"-inf\"");
+    const std::optional<double> special = special_named(field.text());
+    if (!special)
+      field.refuse("the only strings that are numbers are \"nan\", \"inf\" and \"-inf\"");
+    const Specials specials = info_of(dtype).specials;
+    if (specials == Specials::none || (specials == Specials::nan && std::isinf(*special)))
+      field.refuse(fmt::format("{} has no {}", name_of(dtype), *special));
+    return *special;
   }
+  if (info_of(dtype).is_only_an_exponent() && field.number() <= 0)
+    field.refuse(fmt::format("{} holds only numbers above 0", name_of(dtype)));
   const double rounded = round_to(dtype, field.number());
-  if (std::isinf(rounded)) {
+  const bool has_saturated = info_of(dtype).specials == Specials::none &&
+                             std::fabs(field.number()) > format_of(dtype).largest;
+  if (!std::isfinite(rounded) || has_saturated)
     field.refuse(fmt::format("{} is too large for {}", field.number(), name_of(dtype)));
-  }
   return rounded;
 }
 
@@ -112,14 +120,26 @@ Shape dims_from(const JsonField& field) {
   return dims;
 }
 
+Layout layout_from(const JsonField& field) {
+  Layout layout;
+  if (field.has("offset")) layout.offset = field["offset"].integer_within(0, max_elements);
+  if (!field.has("strides")) return layout;
+  layout.strides = dims_from(field["strides"]);
+  for (const JsonField& stride : field["strides"].items()) stride.integer_within(0, max_stride);
+  return layout;
+}
+
+void write_layout(const Layout& layout, Json& object) {
+  if (layout.strides.rank() > 0) object["strides"] = list_of(layout.strides);
+  if (layout.offset != 0) object["offset"] = layout.offset;
+}
+
 void read_layout(const JsonField& field, Tensor& tensor) {
-  if (field.has("offset")) tensor.layout.offset = field["offset"].integer_within(0, max_elements);
+  tensor.layout = layout_from(field);
   if (!field.has("strides")) return;
   const JsonField strides = field["strides"];
-  tensor.layout.strides = dims_from(strides);
   if (tensor.layout.strides.rank() != tensor.rank())
     strides.refuse("there must be one for each dim");
-  for (const JsonField& stride : strides.items()) stride.integer_within(0, max_stride);
   if (tensor.extent() > max_elements) {
     strides.refuse(fmt::format("they reach past the limit of {} elements", max_elements));
   }
@@ -189,8 +209,8 @@ NameMap<Attribute> named_attributes(const JsonField& parent, const std::string& 
 
 // Reads a case whose version and size elements_in() has already checked.
 Case counted_case_from(const JsonField& field) {
-  field.allow_only({"version", "op", "attrs", "inputs", "symbols", "variants", "schedule",
-                    "earlier", "outputs", "comment"});
+  field.allow_only({"version", "op", "attrs", "inputs", "output_layouts", "symbols", "variants",
+                    "schedule", "earlier", "outputs", "comment"});
   Case c{.op = Name::of(field["op"].text()),
          .attrs = named_attributes(field, "attrs"),
          .symbols = named_integers(field, "symbols"),
@@ -200,6 +220,13 @@ Case counted_case_from(const JsonField& field) {
   for (const JsonField& input : field["inputs"].items()) {
     c.inputs.emplace_back();
     if (!input.value().is_null()) c.inputs.back() = tensor_from(input);
+  }
+  if (field.has("output_layouts")) {
+    std::size_t output = 0;
+    for (const JsonField& layout : short_list(field["output_layouts"]).items()) {
+      layout.allow_only({"strides", "offset"});
+      c.set_output_layout(output++, layout_from(layout));
+    }
   }
   if (field.has("outputs")) {
     for (const JsonField& output : field["outputs"].items())
@@ -216,8 +243,7 @@ Case counted_case_from(const JsonField& field) {
 
 Json json_of(const Tensor& tensor) {
   Json object = {{"dtype", name_of(tensor.dtype)}, {"shape", list_of(tensor.shape)}};
-  if (tensor.layout.strides.rank() > 0) object["strides"] = list_of(tensor.layout.strides);
-  if (tensor.layout.offset != 0) object["offset"] = tensor.layout.offset;
+  write_layout(tensor.layout, object);
   const auto bytes = tensor.as<std::uint8_t>();
   object["values"] = Json::binary({bytes.begin(), bytes.end()});
   return object;
@@ -231,6 +257,8 @@ Json json_of(const Case& c) {
 
   for (const std::optional<Tensor>& input : c.inputs)
     object["inputs"].push_back(input ? json_of(*input) : Json());
+  for (const Layout& layout : c.output_layouts)
+    write_layout(layout, object["output_layouts"].emplace_back(Json::object()));
   if (!c.symbols.empty()) object["symbols"] = json_of_names(c.symbols);
   if (!c.variants.empty()) object["variants"] = json_of_names(c.variants);
   if (c.schedule != 0) object["schedule"] = c.schedule;

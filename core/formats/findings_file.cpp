@@ -73,6 +73,7 @@ Json json_of(const TargetSummary& target) {
   for (const auto& [name, count] : tally_counts) object[name] = target.tally.*count;
   object["cpu_seconds"] = to_the_millisecond(target.cpu_seconds);
   for (const auto& [name, size] : target.largest) object["largest"][name] = size;
+  for (const auto& [size, is_checked] : target.typical) object["typical"][size] = is_checked;
   object["unreached"] = target.unreached;
   for (const CoveragePoint& point : target.coverage)
     object["coverage"].push_back(
@@ -125,6 +126,9 @@ TargetSummary target_from(const JsonField& field) {
   for (const std::string& name :
        field.has("largest") ? field["largest"].keys() : std::vector<std::string>())
     target.largest.emplace_back(name, field["largest"][name].integer());
+  for (const std::string& size :
+       field.has("typical") ? field["typical"].keys() : std::vector<std::string>())
+    target.typical.emplace_back(size, is_true(field["typical"], size.c_str()));
   for (const JsonField& input_class : items_or_none(field, "unreached"))
     target.unreached.push_back(input_class.text());
   for (const JsonField& point : items_or_none(field, "coverage"))

@@ -13,6 +13,10 @@ constexpr std::string_view magic = "\x93NUMPY";
 
 constexpr std::size_t max_header_bytes = 1 << 16;
 
+// NumPy saves ml_dtypes' types of 8 bits and fewer under codes that do not tell them apart.
+// So those are written as f32 or i8, and are not read.
+constexpr DTypeSet npy_types = number_types | DTypeSet{DType::boolean};
+
 // Returns the type as a header's `descr` gives it after the byte order, such as "f4".
 std::string type_code(const DTypeInfo& info) {
   const char kind = info.dtype == DType::bf16 ? 'V' : info.numpy_name[0];
@@ -83,6 +87,11 @@ Tensor from_column_major(const Tensor& stored) {
 }  // namespace
 
 std::string npy_bytes(const Tensor& tensor) {
+  if (!npy_types.contains(tensor.dtype)) {
+    Tensor wider = Tensor::unset(is_float(tensor.dtype) ? DType::f32 : DType::i8, tensor.shape);
+    for (int64_t at = 0; at < tensor.size(); ++at) wider.set_real(at, tensor.real(at));
+    return npy_bytes(wider);
+  }
   std::string dims;
   for (const int64_t dim : tensor.shape) dims += fmt::format("{}, ", dim);
   std::string header =
@@ -122,19 +131,21 @@ Tensor parse_npy(std::string_view bytes, const std::string& origin) {
 
   const std::string_view code = header.between("descr", "'", '\'');
   const auto* type = std::ranges::find_if(dtype_table, [&](const DTypeInfo& info) {
-    return code.size() == 3 && std::string_view("<>|=").find(code[0]) != std::string_view::npos &&
+    return npy_types.contains(info.dtype) && code.size() == 3 &&
+           std::string_view("<>|=").find(code[0]) != std::string_view::npos &&
            code.ends_with(type_code(info));
   });
   if (type == std::end(dtype_table))
-    fail("{}: NumPy's type '{}' is none of {}", origin, code, join(all_types.names()));
+    fail("{}: NumPy's type '{}' is none of {}", origin, code, join(npy_types.names()));
   Tensor tensor = Tensor::declared(type->dtype, header.shape());
   const int element_size = size_of(tensor.dtype);
   if (bytes.size() != tensor.size() * element_size)
     fail("{}: {} needs {} bytes of data, and the file has {}", origin, to_text(tensor),
          tensor.size() * element_size, bytes.size());
-  fill_from_bytes(tensor, bytes);
-  for (int64_t position = 0; code[0] == '>' && position < tensor.size(); ++position)
-    std::reverse(tensor.element(position), tensor.element(position + 1));
+  std::string ordered(bytes);
+  for (auto at = ordered.begin(); code[0] == '>' && at != ordered.end(); at += element_size)
+    std::reverse(at, at + element_size);
+  fill_from_bytes(tensor, ordered);
   return header.is_column_major() ? from_column_major(tensor) : tensor;
 }
 

@@ -32,15 +32,18 @@ IntegerRange divide(char operation, IntegerRange a, IntegerRange b) {
 }
 
 // Whether the comparison is true for some value in `a` and some value in `b`.
-bool can_compare(IntegerRange a, Comparison comparison, IntegerRange b) {
+bool can_compare(IntegerRange a, const Condition& condition, IntegerRange b) {
   if (a.empty() || b.empty()) return false;
-  switch (comparison) {
+  switch (condition.comparison) {
     case Comparison::equal: return !(a & b).empty();
     case Comparison::unequal: return a.low != b.high || a.high != b.low;
     case Comparison::less: return a.low < b.high;
     case Comparison::at_most: return a.low <= b.high;
     case Comparison::greater: return a.high > b.low;
     case Comparison::at_least: return a.high >= b.low;
+    case Comparison::one_of:
+      return std::ranges::any_of(condition.listed,
+                                 [&](int64_t value) { return a.contains(value); });
   }
 }
 
@@ -97,11 +100,11 @@ bool Expression::mentions(int symbol) const {
 bool Condition::holds(SymbolValues symbols) const {
   const std::optional<int64_t> a = left.evaluate(symbols);
   const std::optional<int64_t> b = right.evaluate(symbols);
-  return a && b && can_compare({*a, *a}, comparison, {*b, *b});
+  return a && b && can_compare({*a, *a}, *this, {*b, *b});
 }
 
 bool Condition::can_hold(SymbolRanges symbols) const {
-  return can_compare(left.range(symbols), comparison, right.range(symbols));
+  return can_compare(left.range(symbols), *this, right.range(symbols));
 }
 
 }  // namespace shapefuzz

@@ -32,6 +32,10 @@ class Expression {
 
   bool mentions(int symbol) const;
   bool is_symbol(int symbol) const { return operation_ == 's' && value_ == symbol; }
+  // Returns the symbol's index if the expression is nothing but a symbol.
+  std::optional<int> as_symbol() const {
+    return operation_ == 's' ? std::optional<int>(value_) : std::nullopt;
+  }
   bool is_compound() const { return !operands_.empty(); }
   // Returns the B of `A % B`, or null for any other expression.
   const Expression* modulus() const { return operation_ == '%' ? &operands_[1] : nullptr; }
@@ -46,7 +50,7 @@ class Expression {
   std::vector<Expression> operands_;
 };
 
-enum class Comparison : std::uint8_t { equal, unequal, less, at_most, greater, at_least };
+enum class Comparison : std::uint8_t { equal, unequal, less, at_most, greater, at_least, one_of };
 
 struct Condition {
   Expression left;
@@ -54,6 +58,8 @@ struct Condition {
   Expression right;
   std::string text;
   std::size_t offset = 0;  // Where it starts in the signature's text.
+  // For `one_of`, as in `d in 64|96|128`: the values, in rising order. `right` is then unused.
+  std::vector<int64_t> listed;
 
   bool holds(SymbolValues symbols) const;
   // Whether the condition may hold for symbols in these ranges. False is certain, but true is not.

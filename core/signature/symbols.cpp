@@ -105,8 +105,36 @@ int draw_order_of(int symbol, const std::vector<Condition>& conditions) {
   return order;
 }
 
-// Returns the signature's conditions, plus one for each computed dim, such as `n - 1`, that it is
-// not negative.
+// Adds the conditions without which an input's `distinct` or `offsets` could not be met.
+void add_room_for_indices(const TensorSpec& input, std::vector<Condition>& conditions) {
+  if (!input.dims) return;
+  const auto constant = Expression::constant;
+  const auto require = [&](Expression smaller, Expression larger) {
+    conditions.push_back({std::move(smaller), Comparison::at_most, std::move(larger),
+                          fmt::format("{} has room for its values", input.name.view()),
+                          input.offset});
+  };
+  const bool is_distinct = input.distinct != IndexPromises::Distinct::nowhere;
+  if (input.offsets_total) {
+    const Expression segments = Expression::binary('-', input.dims->front(), constant(1));
+    require(is_distinct ? segments : constant(0), *input.offsets_total);
+    require(constant(0), segments);
+    // With no segment, the total can only be 0.
+    require(*input.offsets_total, Expression::binary('*', segments, constant(max_elements)));
+    return;
+  }
+  if (!is_distinct || !input.range || input.filler) return;
+  const bool is_by_row = input.distinct == IndexPromises::Distinct::in_each_row;
+  Expression count = constant(1);
+  for (const Expression& dim : *input.dims)
+    count = is_by_row ? dim : Expression::binary('*', std::move(count), dim);
+  const Expression width = Expression::binary('-', std::get<Expression>(input.range->high),
+                                              std::get<Expression>(input.range->low));
+  require(count, Expression::binary('+', width, constant(input.range->includes_high ? 1 : 0)));
+}
+
+// Returns the signature's conditions, plus those that its inputs imply: that a computed dim such as
+// `n - 1` is not negative, and that there is room for their indices.
 std::vector<Condition> conditions_of(const Signature& signature) {
   std::vector<Condition> conditions = signature.conditions;
   for (const TensorSpec& input : signature.inputs) {
@@ -116,6 +144,7 @@ std::vector<Condition> conditions_of(const Signature& signature) {
                             fmt::format("no dim of {} is negative", input.name.view()),
                             input.offset});
     }
+    add_room_for_indices(input, conditions);
   }
   return conditions;
 }
@@ -162,6 +191,7 @@ SymbolSpace::SymbolSpace(const Signature& signature)
     Step step{.symbol = *symbol, .alone = {ranges_[*symbol].low, ranges_[*symbol].high}};
     for (const Condition& condition : conditions_) {
       if (!condition.mentions(*symbol)) continue;
+      if (condition.comparison == Comparison::one_of) step.listed = condition.listed;
       const auto is_mentioned = [&](int other) { return condition.mentions(other); };
       if (std::none_of(symbol + 1, order.end(), is_mentioned)) step.completed.push_back(condition);
       if (std::count_if(order.begin(), order.end(), is_mentioned) > 1) {
@@ -190,7 +220,14 @@ std::optional<Buffer<int64_t>> SymbolSpace::attempt(Choices& choose) const {
     }
     range.tile = step.alone.tile;
     int64_t& value = values[step.symbol];
-    value = choose.dim(range);
+    Buffer<int64_t> listed;
+    for (const int64_t candidate : step.listed) {
+      value = candidate;
+      if (range.min <= value && value <= range.max && all_hold(step.completed, values))
+        listed.push_back(candidate);
+    }
+    if (listed.empty() != step.listed.empty()) return std::nullopt;
+    value = choose.dim(range, listed);
     // Step past the few values that a condition such as `n % 4 != 0` rules out.
     constexpr int max_nudges = 8;
     for (int nudges = 0; !all_hold(step.completed, values); ++nudges) {

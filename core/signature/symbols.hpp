@@ -35,6 +35,16 @@ class SymbolSpace {
     return std::ranges::find(steps_, symbol, &Step::symbol)->alone;
   }
 
+  // Returns the values that the signature lists for a symbol, or none if it may have others.
+  std::span<const int64_t> listed_for(int symbol) const {
+    return std::ranges::find(steps_, symbol, &Step::symbol)->listed;
+  }
+
+  // Returns how many symbols are drawn before this one.
+  std::size_t turn_of(int symbol) const {
+    return std::ranges::find(steps_, symbol, &Step::symbol) - steps_.begin();
+  }
+
   // Returns the first condition that these values break, or null.
   const Condition* broken_by(SymbolValues values) const;
 
@@ -44,6 +54,8 @@ class SymbolSpace {
     int symbol = 0;
     // What the conditions on this symbol alone allow.
     DimRange alone;
+    // The values that a condition such as `d in 64|96|128` lists. It is empty if there is none.
+    std::vector<int64_t> listed;
     // Conditions on this symbol and others.
     std::vector<Condition> shared;
     // Conditions whose symbols all have values once this one has.

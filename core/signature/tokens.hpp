@@ -30,6 +30,21 @@ class Tokens {
   // These take the next token if it matches, and otherwise call refuse().
   void expect(std::string_view text, std::string_view wanted);
   Token expect(Token::Kind kind, std::string_view wanted);
+  // Whether the next token begins a clause such as `where`. It looks ahead for `varying` and
+  // `typical`, since a tensor or a symbol may have those names too.
+  bool starts_clause() const {
+    return is("where") || is("with") || (is("varying") && is(Token::Kind::word, 1) && is("=", 2)) ||
+           (is("typical") && is(Token::Kind::word, 1) && is("in", 2));
+  }
+
+  // Reads `a, b, c` by calling `item` for each, and allows a trailing comma.
+  template <class Item>
+  void comma_separated(const Item& item) {
+    do {
+      item();
+    } while (take_if(",") && !is(")") && !is("]") && !is(Token::Kind::end) && !starts_clause());
+  }
+
   // Throws "found <the next token> but expected <wanted>".
   [[noreturn]] void refuse(std::string_view wanted) const;
 

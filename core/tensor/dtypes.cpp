@@ -42,13 +42,22 @@ std::optional<DType> dtype_named(std::string_view name) {
 
 std::string suggest_dtype(std::string_view name) {
   static const std::map<std::string_view, std::string_view> nicknames = {
-      {"half", "f16"}, {"int", "i32"}, {"long", "i64"}};
+      {"half", "f16"}, {"int", "i32"}, {"long", "i64"}, {"fp8", "f8e4m3"}, {"fp4", "f4e2m1"}};
   if (const auto found = nicknames.find(name); found != nicknames.end()) name = found->second;
   for (const DTypeInfo& info : dtype_table) {
     if (name == info.numpy_name || name == info.cpp_name || name == info.identifier)
       name = info.name;
   }
   return suggest(name, all_types.names());
+}
+
+double saturated(DType dtype, double value) {
+  const DTypeInfo& info = info_of(dtype);
+  if (info.specials == Specials::ieee) return value;
+  if (std::isnan(value)) return info.specials == Specials::nan ? value : 0;
+  const FloatFormat format = format_of(dtype);
+  return std::clamp(value, info.is_only_an_exponent() ? format.smallest : -format.largest,
+                    format.largest);
 }
 
 double next_above(DType dtype, double value) {
@@ -64,7 +73,9 @@ std::string shortest_text(DType dtype, double value) {
   if (std::isnan(value)) return "nan";
   // A JSON reader would take "-0" for an integer, and drop its sign.
   if (value == 0 && std::signbit(value)) return "-0.0";
-  if (dtype == DType::f64 || (value == std::trunc(value) && std::fabs(value) < 1e7)) {
+  // A small float has few digits, and its exact value is clearer than a rounder one nearby.
+  if (dtype == DType::f64 || is_small_float(dtype) ||
+      (value == std::trunc(value) && std::fabs(value) < 1e7)) {
     return fmt::format("{}", value);
   }
   for (int digits = 1;; ++digits) {

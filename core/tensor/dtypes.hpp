@@ -2,6 +2,7 @@
 // stored.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include <shapefuzz/dtype.hpp>
+#include <shapefuzz/float_bits.hpp>
 
 #include "support/base/error.hpp"
 
@@ -25,10 +27,12 @@ class DTypeSet {
     for (const DType dtype : dtypes) bits_ |= 1U << static_cast<int>(dtype);
   }
 
-  static constexpr DTypeSet of_kind(DTypeKind kind) {
+  // Returns the types whose row of the table passes a test.
+  template <class Test>
+  static constexpr DTypeSet where(const Test& test) {
     DTypeSet set;
     for (const DTypeInfo& info : dtype_table) {
-      if (info.kind == kind) set = set | DTypeSet{info.dtype};
+      if (test(info)) set = set | DTypeSet{info.dtype};
     }
     return set;
   }
@@ -49,20 +53,27 @@ class DTypeSet {
   std::uint32_t bits_ = 0;
 };
 
-inline constexpr DTypeSet float_types = DTypeSet::of_kind(DTypeKind::floating);
-inline constexpr DTypeSet signed_types = DTypeSet::of_kind(DTypeKind::signed_integer);
-inline constexpr DTypeSet integer_types =
-    signed_types | DTypeSet::of_kind(DTypeKind::unsigned_integer);
-inline constexpr DTypeSet number_types = float_types | integer_types;
-inline constexpr DTypeSet all_types = number_types | DTypeSet{DType::boolean};
+inline constexpr DTypeSet all_types = DTypeSet::where([](const DTypeInfo&) { return true; });
+inline constexpr DTypeSet all_float_types =
+    DTypeSet::where([](const DTypeInfo& info) { return is_float(info.dtype); });
+inline constexpr DTypeSet all_integer_types = DTypeSet::where(
+    [](const DTypeInfo& info) { return !is_float(info.dtype) && info.dtype != DType::boolean; });
+inline constexpr DTypeSet packed_types =
+    DTypeSet::where([](const DTypeInfo& info) { return is_packed(info.dtype); });
+
+// The sets below are of the types that kernels compute with. They leave out small floats and packed
+// integers, which are only stored and converted.
+inline constexpr DTypeSet number_types = DTypeSet::where([](const DTypeInfo& info) {
+  return info.dtype != DType::boolean && !is_small_float(info.dtype) && !is_packed(info.dtype);
+});
+inline constexpr DTypeSet float_types = number_types & all_float_types;
+inline constexpr DTypeSet integer_types = number_types & all_integer_types;
+inline constexpr DTypeSet signed_types =
+    integer_types & DTypeSet::where([](const DTypeInfo& info) { return !is_unsigned(info.dtype); });
+inline constexpr DTypeSet narrow_float_types =
+    float_types &
+    DTypeSet::where([](const DTypeInfo& info) { return is_narrow_float(info.dtype); });
 inline constexpr DTypeSet index_types = {DType::i32, DType::i64};
-inline constexpr DTypeSet narrow_float_types = [] {
-  DTypeSet set;
-  for (const DTypeInfo& info : dtype_table) {
-    if (is_narrow_float(info.dtype)) set = set | DTypeSet{info.dtype};
-  }
-  return set;
-}();
 
 // What `*` stands for in a signature. A new type is not added here, since kernels that were written
 // before it cannot be expected to handle it. A signature asks for it by name, as in `Add(*|u16)`.
@@ -93,12 +104,16 @@ inline constexpr auto float_formats = [] {
   std::array<FloatFormat, dtype_count> formats{};
   for (const DTypeInfo& info : dtype_table) {
     if (!is_float(info.dtype)) continue;
-    const int max_exponent = (1 << (info.exponent_bits - 1)) - 1;
     const double epsilon = power_of_two(-info.fraction_bits());
-    const double smallest_normal = power_of_two(1 - max_exponent);
-    formats[static_cast<int>(info.dtype)] = {epsilon / 2,
-                                             (2 - epsilon) * power_of_two(max_exponent),
-                                             smallest_normal, smallest_normal * epsilon};
+    const double smallest_normal =
+        power_of_two((info.is_only_an_exponent() ? 0 : 1) - info.exponent_bias());
+    double largest = (2 - epsilon) * power_of_two(info.exponent_bias());
+    // Without infinities, the highest exponent holds numbers too, except for a NaN at the very top.
+    if (info.specials != Specials::ieee && !info.is_only_an_exponent())
+      largest = 2 * (largest - (info.specials == Specials::nan ? epsilon : 0) *
+                                   power_of_two(info.exponent_bias()));
+    formats[static_cast<int>(info.dtype)] = {epsilon / 2, largest, smallest_normal,
+                                             smallest_normal * epsilon};
   }
   return formats;
 }();
@@ -125,12 +140,13 @@ constexpr IntegerRange overlap_or_else(IntegerRange wanted, IntegerRange allowed
   return (wanted & allowed).empty() ? allowed : wanted & allowed;
 }
 
-// The integers that can be stored in a type. A float takes any, and rounds it.
+// The integers that can be stored in a type. A float takes any, and rounds it. The engine holds
+// integers as int64_t, so u64 stops at 2^63 - 1.
 constexpr IntegerRange range_of(DType dtype) {
   if (is_float(dtype)) return {};
   if (dtype == DType::boolean) return {0, 1};
   const int value_bits = info_of(dtype).bits - (is_unsigned(dtype) ? 0 : 1);
-  const std::int64_t high = INT64_MAX >> (63 - value_bits);
+  const std::int64_t high = INT64_MAX >> std::max(63 - value_bits, 0);
   return {is_unsigned(dtype) ? 0 : -high - 1, high};
 }
 
@@ -171,13 +187,25 @@ struct ShortFloat {
   }
 };
 
+// A float of 8 bits or fewer, in a byte of its own.
+template <DType Type>
+struct SmallFloat {
+  std::uint8_t bits;
+
+  SmallFloat() = default;
+  explicit SmallFloat(double value) : bits(static_cast<std::uint8_t>(float_bits(Type, value))) {}
+  operator double() const { return float_value(Type, bits); }
+};
+
 // Calls `visit.operator()<T>()`, where T is the C++ type that stores a float dtype. T converts to
 // and from double.
 template <class Visit>
 decltype(auto) with_float_storage(DType dtype, const Visit& visit) {
 #define SHAPEFUZZ_ROW(id, ...)                                   \
   case DType::id:                                                \
-    if constexpr (is_narrow_float(DType::id)) {                  \
+    if constexpr (is_small_float(DType::id)) {                   \
+      return visit.template operator()<SmallFloat<DType::id>>(); \
+    } else if constexpr (is_narrow_float(DType::id)) {           \
       return visit.template operator()<ShortFloat<DType::id>>(); \
     } else if constexpr (is_float(DType::id)) {                  \
       return visit.template operator()<StoredAs<DType::id>>();   \
@@ -203,6 +231,10 @@ decltype(auto) with_integer_storage(DType dtype, const Visit& visit) {
 inline double round_to(DType dtype, double value) {
   return with_float_storage(dtype, [&]<class T>() -> double { return T(value); });
 }
+
+// Returns the nearest value that is within a float type's range. It changes nothing for a type that
+// has infinities, and keeps NaN if the type has that.
+double saturated(DType dtype, double value);
 
 // Returns the next number of the dtype above `value`, which must be representable in that dtype.
 double next_above(DType dtype, double value);

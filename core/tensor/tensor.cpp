@@ -5,6 +5,15 @@
 #include "support/base/error.hpp"
 
 namespace shapefuzz {
+namespace {
+
+// Keeps the low four bits of a value, and extends their sign for i4.
+int64_t low_nibble_as(DType dtype, int64_t value) {
+  const int64_t lowest = is_float(dtype) ? 0 : range_of(dtype).low;
+  return ((value & 0xf) - lowest) % 16 + lowest;
+}
+
+}  // namespace
 
 std::string to_text(const TensorType& type) { return name_of(type.dtype) + to_text(type.shape); }
 
@@ -12,6 +21,12 @@ Tensor Tensor::declared(DType dtype, const Shape& shape) {
   Tensor tensor;
   tensor.dtype = dtype;
   tensor.shape = shape;
+  return tensor;
+}
+
+Tensor Tensor::declared(const TensorType& type, const Layout& layout) {
+  Tensor tensor = declared(type.dtype, type.shape);
+  tensor.layout = layout;
   return tensor;
 }
 
@@ -56,6 +71,17 @@ Buffer<int64_t> Tensor::integers() const {
       dtype, [&]<class T>() { return Buffer<int64_t>(as<T>().begin(), as<T>().end()); });
 }
 
+std::optional<Buffer<int64_t>> Tensor::whole_numbers() const {
+  if (!is_float(dtype)) return integers();
+  Buffer<int64_t> numbers;
+  for (int64_t position = 0; position < size(); ++position) {
+    const double value = real(position);
+    if (value != std::trunc(value) || std::fabs(value) > 0x1p53) return std::nullopt;
+    numbers.push_back(static_cast<int64_t>(value));
+  }
+  return numbers;
+}
+
 void Tensor::set_real(int64_t position, double value) {
   if (!is_float(dtype)) return set_integer(position, static_cast<int64_t>(value));
   with_float_storage(dtype, [&]<class T>() { as<T>()[position] = T(value); });
@@ -63,6 +89,7 @@ void Tensor::set_real(int64_t position, double value) {
 
 void Tensor::set_integer(int64_t position, int64_t value) {
   if (is_float(dtype)) return set_real(position, static_cast<double>(value));
+  if (is_packed(dtype)) value = low_nibble_as(dtype, value);
   with_integer_storage(dtype, [&]<class T>() { as<T>()[position] = static_cast<T>(value); });
 }
 
@@ -70,7 +97,8 @@ std::string Tensor::element_text(int64_t position) const {
   if (is_float(dtype)) return shortest_text(dtype, real(position));
   const int64_t value = integer(position);
   if (dtype == DType::boolean && value <= 1) return value != 0 ? "true" : "false";
-  return std::to_string(value);
+  return is_unsigned(dtype) ? std::to_string(static_cast<std::uint64_t>(value))
+                            : std::to_string(value);
 }
 
 bool Tensor::is_uniform() const {
@@ -120,10 +148,29 @@ int64_t Tensor::extent() const {
   return last + 1;
 }
 
+void pack_nibbles(std::span<const std::byte> elements, std::span<std::byte> packed) {
+  constexpr std::byte low_half{0xf};
+  for (std::size_t at = 0; at < elements.size(); at += 2) {
+    const std::byte second = at + 1 < elements.size() ? elements[at + 1] << 4 : std::byte{0};
+    packed[at / 2] = (elements[at] & low_half) | second;
+  }
+}
+
+void unpack_nibbles(std::span<const std::byte> packed, Tensor& tensor) {
+  const std::span<std::int8_t> elements = tensor.as<std::int8_t>();
+  for (std::size_t at = 0; at < elements.size(); ++at)
+    elements[at] = static_cast<std::int8_t>(
+        low_nibble_as(tensor.dtype, std::to_integer<int>(packed[at / 2]) >> at % 2 * 4));
+}
+
 void fill_from_bytes(Tensor& tensor, std::string_view bytes) {
   tensor.allocate();
-  SHAPEFUZZ_ASSERT(bytes.size() == tensor.bytes().size());
+  SHAPEFUZZ_ASSERT(bytes.size() == bytes_for(tensor.dtype, tensor.size()));
+  if (is_packed(tensor.dtype)) return unpack_nibbles(std::as_bytes(std::span(bytes)), tensor);
   std::ranges::copy(bytes, tensor.as<char>().begin());
+  if (tensor.dtype == DType::u64 &&
+      std::ranges::any_of(tensor.as<int64_t>(), [](int64_t value) { return value < 0; }))
+    fail("{} has a value above 2^63 - 1, which is the limit for u64", to_text(tensor));
   if (tensor.dtype != DType::boolean) return;
   for (char& value : tensor.as<char>()) value = value != 0 ? 1 : 0;
 }

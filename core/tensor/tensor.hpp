@@ -38,6 +38,7 @@ class Tensor : public TensorType {
   // declared() makes a tensor with no storage until allocate() is called. unset() allocates
   // storage, but leaves it uninitialized.
   static Tensor declared(DType dtype, const Shape& shape);
+  static Tensor declared(const TensorType& type, const Layout& layout);
   static Tensor unset(DType dtype, const Shape& shape);
   static Tensor zeros(DType dtype, const Shape& shape);
   static Tensor list(std::span<const int64_t> values, DType dtype = DType::i64);
@@ -73,6 +74,8 @@ class Tensor : public TensorType {
     return with_integer_storage(dtype, [&]<class T>() -> int64_t { return as<T>()[position]; });
   }
   Buffer<int64_t> integers() const;
+  // Does the same for a tensor of any type, or returns nothing if a float is not a small integer.
+  std::optional<Buffer<int64_t>> whole_numbers() const;
   void set_real(int64_t position, double value);
   void set_integer(int64_t position, int64_t value);
   // Copies one element from a tensor of the same dtype.
@@ -124,7 +127,13 @@ void fill_integers(Tensor& tensor, Function value_at) {
 // The size limit for a tensor's file, in bytes: the largest tensor's values, and room for a header.
 inline constexpr std::size_t max_tensor_file_bytes = sizeof(double) * max_elements + (1 << 20);
 
-// Allocates the tensor and copies `bytes` into it, which must be exactly its size. For a bool
+// A Tensor holds each element of a 4-bit type in a byte. These convert to and from the packed form
+// that kernels and ONNX use. `tensor` must be allocated.
+void pack_nibbles(std::span<const std::byte> elements, std::span<std::byte> packed);
+void unpack_nibbles(std::span<const std::byte> packed, Tensor& tensor);
+
+// Allocates the tensor and copies `bytes` into it, which must be exactly its size in a kernel's
+// memory. For a bool
 // tensor, any byte but 0 becomes 1.
 void fill_from_bytes(Tensor& tensor, std::string_view bytes);
 

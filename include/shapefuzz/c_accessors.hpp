@@ -17,6 +17,11 @@ extern "C" {
   return shapefuzz::Call::of(call).data(name, shapefuzz::Call::Direction::out, element_size);
 }
 
+[[gnu::used]] inline void* shapefuzz_scratch(shapefuzz_call* call, int64_t count,
+                                             int element_size) {
+  return shapefuzz::Call::of(call).scratch_memory(count, element_size, 1);
+}
+
 [[gnu::used]] inline int64_t shapefuzz_symbol(shapefuzz_call* call, const char* symbol) {
   return shapefuzz::Call::of(call)[symbol];
 }

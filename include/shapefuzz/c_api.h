@@ -79,6 +79,9 @@ void shapefuzz_register_host(void (*open)(void* user, shapefuzz_target* target),
 void* shapefuzz_in(shapefuzz_call* call, const char* name, int element_size);
 void* shapefuzz_out(shapefuzz_call* call, const char* name, int element_size);
 
+// Returns guarded, unset memory for `count` elements, which lasts until the kernel returns.
+void* shapefuzz_scratch(shapefuzz_call* call, int64_t count, int element_size);
+
 int64_t shapefuzz_symbol(shapefuzz_call* call, const char* symbol);
 // Whether an optional input or output is present in this case.
 bool shapefuzz_has(shapefuzz_call* call, const char* name);

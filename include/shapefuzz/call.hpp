@@ -2,7 +2,7 @@
 //
 // Tensors are named as in the kernel's signature. Their data lives in guarded memory (device
 // memory for a .cu file) and is valid until the call returns; shapes and attributes are always on
-// the host. Outputs are dense, and already have the right shape.
+// the host. Outputs already have the right shape.
 #pragma once
 
 #include <cstdint>
@@ -69,6 +69,13 @@ class Call {
   template <class T>
   T* out(const char* name) {
     return static_cast<T*>(data(name, Direction::out, sizeof(T)));
+  }
+
+  // Returns room for `count` elements, which lasts until the call returns. Like an output, it is
+  // guarded, holds a poison pattern, and is device memory in a .cu file.
+  template <class T>
+  T* scratch(std::int64_t count) {
+    return static_cast<T*>(scratch_memory(count, sizeof(T), alignof(T)));
   }
 
   // The value of one of the signature's symbols.
@@ -144,6 +151,7 @@ class Call {
   enum class Reason : std::uint8_t { invalid, unsupported };
 
   virtual void* data(const char* name, Direction direction, int element_size) = 0;
+  virtual void* scratch_memory(std::int64_t count, int element_size, int alignment) = 0;
   virtual AttributeView attribute(const char* name, AttributeView::Type type) = 0;
   // These record how the call ends, and return. The first two return false if it must end now.
   virtual bool try_set_shape(const char* name, Ints shape) = 0;

@@ -89,6 +89,10 @@ struct DeviceBuffer {
   bool initialized = true;
   // An input that must be left as it is. The engine reports any change, so reads cannot race.
   bool read_only = false;
+  // Scratch memory may be left holding unset values.
+  bool is_scratch = false;
+  // Null, or a flag for each byte that is padding between rows, and must not be accessed.
+  const std::uint8_t* is_padding = nullptr;
 };
 
 class Device {

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include <shapefuzz/dtype.hpp>
+
 // A user's -ffast-math must not reach the tests for NaN.
 #if defined(__clang__) && !defined(__CUDA_ARCH__)
 #pragma float_control(precise, on, push)
@@ -32,6 +34,10 @@ struct Arithmetic {
   // The extra relative error of each step, if a kernel may round every intermediate result to the
   // tensors' type. Otherwise it is zero.
   double step_roundoff = 0;
+  // The extra relative error of a product whose operands may be cut to TF32, and the largest
+  // integer that such an operand holds exactly.
+  double operand_roundoff = 0;
+  double largest_exact_operand = __builtin_inf();
   // The relative error of a function in a kernel that declares `approximate`, or zero.
   double approximation = 0;
   // The range that integer results must stay in.
@@ -67,10 +73,13 @@ struct ReferenceState {
   bool may_regroup = false;
   // Which end of its bound `Real::value` gives: -1, 1, or 0 for the middle.
   int lean = 0;
+  // Whether it is a SHAPEFUZZ_CHECK, in which `==` holds for numbers within their bounds.
+  bool is_check = false;
 
   // The reference made a comparison that could have gone either way in a right kernel.
   bool is_in_doubt = false;
-  // It took the value of an inexact number.
+  // It took the value of an inexact number, or met a kink in a comparison. It is run again with
+  // each `lean`.
   bool has_taken_value = false;
   // It clamped or compared an inexact number.
   bool has_chosen = false;
@@ -91,11 +100,14 @@ constexpr bool is_users_reference = true;
 // A value with an error bound. For example, the f32 inputs 0.5 - 1.25 + 2.25 give 1.5 with a bound
 // of 8 * 2^-24, since each of the two additions rounds a partial sum of at most 4. A number with an
 // infinite bound is "undecided": a kernel may give any value for it.
+//
+// To derive a backward pass, the oracle "traces" some inputs. Each operation on a traced number is
+// then recorded on a tape: see oracles/numbers/tape.hpp.
 class Real {
  public:
   static constexpr double unbounded = __builtin_inf();
 
-  constexpr Real() = default;
+  constexpr Real() : is_whole_(1), node_(0) {}
   // Makes a constant, which a kernel has to round.
   Real(double constant) : Real(exactly(constant)) {
     if (!is_whole_) carried_ = magnitude_ * (arithmetic().roundoff + arithmetic().step_roundoff);
@@ -126,6 +138,16 @@ class Real {
     return real;
   }
 
+  bool is_traced() const { return node_ != 0; }
+  // Returns this number with the derivatives of `x`, whose value it has. An operation that only
+  // widens a bound needs this, since `within` makes a constant.
+  Real standing_for(const Real& x) const {
+    Real real = *this;
+    real.node_ = x.node_;
+    return real;
+  }
+  Real with_bound(double bound) const { return within(value_, bound).standing_for(*this); }
+
   // Returns the value without its bound. A user's reference that takes it from an inexact number,
   // as for an index, is run again with each end of the bound in its place.
   [[gnu::always_inline]] double value() const {
@@ -154,32 +176,21 @@ class Real {
     a.magnitude_ += b.magnitude_;
     a.carried_ += b.carried_;
     a.terms_ += b.terms_;
-    a.is_whole_ = a.is_whole_ && b.is_whole_;
+    a.is_whole_ = a.is_whole_ & b.is_whole_;
+    if (a.is_traced() || b.is_traced()) a.node_ = record_sum(a.node_, b.node_);
     return a;
   }
   friend Real operator-(Real a) {
     a.value_ = -a.value_;
+    if (a.is_traced()) a.node_ = record_negation(a.node_);
     return a;
   }
   friend Real operator-(const Real& a, const Real& b) { return a + -b; }
 
   [[gnu::always_inline]] friend Real operator*(const Real& a, const Real& b) {
-    const double product = a.value_ * b.value_;
-    const double size = __builtin_fabs(product);
-    if (a.is_whole_ && b.is_whole_ && a.magnitude_ * b.magnitude_ <= arithmetic().exact_limit &&
-        size == size) {
-      Real exact = within(product, 0);
-      exact.magnitude_ = a.magnitude_ * b.magnitude_;
-      exact.is_whole_ = true;
-      return exact;
-    }
-    if (!(size < unbounded)) return product_that_is_not_finite(a, b);
-    const double a_bound = a.bound_when_scaled();
-    const double b_bound = b.bound_when_scaled();
-    const double inherited =
-        __builtin_fabs(a.value_) * b_bound + (__builtin_fabs(b.value_) + b_bound) * a_bound;
-    const double roundoff = arithmetic().roundoff + arithmetic().step_roundoff;
-    return within(product, inherited + roundoff * (size + inherited) + arithmetic().underflow);
+    Real product = product_of(a, b);
+    if (a.is_traced() || b.is_traced()) product.node_ = record_product(a, b);
+    return product;
   }
   friend Real operator/(const Real& a, const Real& b);
   friend Real mean(Real sum, std::int64_t count);
@@ -190,19 +201,23 @@ class Real {
   Real& operator/=(const Real& other) { return *this = *this / other; }
 
   // Compares the values. If rounding could change the answer, the case's outputs become undecided.
-  friend bool operator<(const Real& a, const Real& b) { return compare(a, b), a.value_ < b.value_; }
+  friend bool operator<(const Real& a, const Real& b) {
+    const int side = compare(a, b);
+    return side == 0 ? a.value_ < b.value_ : side < 0;
+  }
   friend bool operator>(const Real& a, const Real& b) { return b < a; }
   friend bool operator<=(const Real& a, const Real& b) {
-    return compare(a, b), a.value_ <= b.value_;
+    const int side = compare(a, b);
+    return side == 0 ? a.value_ <= b.value_ : side < 0;
   }
   friend bool operator>=(const Real& a, const Real& b) { return b <= a; }
-  friend bool operator==(const Real& a, const Real& b) {
-    return compare(a, b), a.value_ == b.value_;
-  }
+  friend bool operator==(const Real& a, const Real& b) { return are_equal(a, b); }
+  friend bool operator!=(const Real& a, const Real& b) { return !are_equal(a, b); }
 
  private:
   // The fast matrix product takes many sums of products at once, by the rules of + and *.
   friend class PanelProduct;
+  friend class Tape;
   friend Real abs(const Real& x);
   friend Real max(const Real& a, const Real& b);
   friend Real stored(const Real& x);
@@ -217,6 +232,30 @@ class Real {
         size <= arithmetic().exact_limit && (size >= 0x1p52 || size + 0x1p52 - 0x1p52 == size);
     return real;
   }
+  bool is_exact_operand() const {
+    return is_whole_ && magnitude_ <= arithmetic().largest_exact_operand;
+  }
+  static double product_roundoff() {
+    return arithmetic().roundoff + arithmetic().step_roundoff + arithmetic().operand_roundoff;
+  }
+  [[gnu::always_inline]] static Real product_of(const Real& a, const Real& b) {
+    const double product = a.value_ * b.value_;
+    const double size = __builtin_fabs(product);
+    if (a.is_exact_operand() && b.is_exact_operand() &&
+        a.magnitude_ * b.magnitude_ <= arithmetic().exact_limit && size == size) {
+      Real exact = within(product, 0);
+      exact.magnitude_ = a.magnitude_ * b.magnitude_;
+      exact.is_whole_ = true;
+      return exact;
+    }
+    if (!(size < unbounded)) return product_that_is_not_finite(a, b);
+    const double a_bound = a.bound_when_scaled();
+    const double b_bound = b.bound_when_scaled();
+    const double inherited =
+        __builtin_fabs(a.value_) * b_bound + (__builtin_fabs(b.value_) + b_bound) * a_bound;
+    const double roundoff = product_roundoff();
+    return within(product, inherited + roundoff * (size + inherited) + arithmetic().underflow);
+  }
   [[gnu::always_inline]] static Real product_that_is_not_finite(const Real& a, const Real& b) {
     const bool has_overflowed = __builtin_isfinite(a.value_) && __builtin_isfinite(b.value_);
     if (has_overflowed || a.is_undecided() || b.is_undecided()) return undecided();
@@ -227,7 +266,19 @@ class Real {
   }
   static Real infinite_term(double value, const Real& a, const Real& b);
   static double leaning_value(const Real& x);
-  static void compare(const Real& a, const Real& b);
+  static int compare(const Real& a, const Real& b);
+  static bool are_equal(const Real& a, const Real& b);
+  static Real larger_of(const Real& a, const Real& b);
+
+  // Each of these adds a step to the tape, and returns its node. Numbers are passed by value, so
+  // that the caller's can stay in registers.
+  // NOLINTBEGIN(performance-unnecessary-value-param)
+  [[gnu::cold]] static std::uint32_t record_sum(std::uint32_t a, std::uint32_t b);
+  [[gnu::cold]] static std::uint32_t record_negation(std::uint32_t x);
+  [[gnu::cold]] static std::uint32_t record_product(Real a, Real b);
+  [[gnu::cold]] static std::uint32_t record_maximum(Real a, Real b);
+  [[gnu::cold]] static std::uint32_t record_magnitude(Real x);
+  // NOLINTEND(performance-unnecessary-value-param)
 
   // Returns the bound on this as a factor. A kernel may scale each term before it sums them, so
   // even a sum of integers is charged for rounding.
@@ -249,21 +300,26 @@ class Real {
 
   // Every Real is held as a sum of `terms_` terms. `magnitude_` adds up the absolute values of the
   // finite terms, and `carried_` adds up the terms' errors. `is_whole_` says that every term is an
-  // exact integer.
+  // exact integer. `node_` is the number's place on the tape, or 0 if it is not traced.
   double value_ = 0;
   double magnitude_ = 0;
   double carried_ = 0;
   std::int32_t terms_ = 0;
-  bool is_whole_ = true;
+  std::uint32_t is_whole_ : 1;
+  std::uint32_t node_ : 31;
 };
 
 // Returns `sum / count`, which a kernel may also keep as a running mean.
 Real mean(Real sum, std::int64_t count);
 
-inline Real abs(const Real& x) { return __builtin_signbit(x.value_) ? -x : x; }
+[[gnu::always_inline]] inline Real abs(const Real& x) {
+  Real size = x;
+  size.value_ = __builtin_fabs(x.value_);
+  if (x.is_traced()) size.node_ = Real::record_magnitude(x);
+  return size;
+}
 
-// `max` and `min` return the larger and the smaller number. A NaN operand gives NaN.
-[[gnu::always_inline]] inline Real max(const Real& a, const Real& b) {
+[[gnu::always_inline]] inline Real Real::larger_of(const Real& a, const Real& b) {
   const double a_bound = a.bound();
   const double b_bound = b.bound();
   if (a_bound == Real::unbounded || b_bound == Real::unbounded) return Real::undecided();
@@ -272,6 +328,13 @@ inline Real abs(const Real& x) { return __builtin_signbit(x.value_) ? -x : x; }
   if (__builtin_isnan(b.value_) || b.value_ - b_bound >= a.value_ + a_bound) return b;
   return Real::within(a.value_ < b.value_ ? b.value_ : a.value_,
                       a_bound < b_bound ? b_bound : a_bound);
+}
+
+// `max` and `min` return the larger and the smaller number. A NaN operand gives NaN.
+[[gnu::always_inline]] inline Real max(const Real& a, const Real& b) {
+  Real larger = Real::larger_of(a, b);
+  if (a.is_traced() || b.is_traced()) larger.node_ = Real::record_maximum(a, b);
+  return larger;
 }
 [[gnu::always_inline]] inline Real min(const Real& a, const Real& b) { return -max(-a, -b); }
 
@@ -293,6 +356,12 @@ Real erf(const Real& x);
 Real sigmoid(const Real& x);
 Real softplus(const Real& x);
 
+// Returns `x` rounded to a type, as a kernel must round it here. Ties go to even, and a type with
+// no infinity saturates. A gradient passes through unchanged.
+Real rounded(const Real& x, DType dtype);
+// Returns `x`, with room for a kernel that rounds it to a float type here. It need not do so.
+Real maybe_rounded(const Real& x, DType dtype);
+
 // Allows for a kernel that rounds `x` to its tensors' type before going on. It changes nothing
 // unless that type is narrower than the arithmetic.
 [[gnu::always_inline]] inline Real stored(const Real& x) {
@@ -302,8 +371,8 @@ Real softplus(const Real& x);
   if (size > arithmetic().storage_largest) return Real::undecided();
   if (bound == 0 && size * arithmetic().storage_roundoff <= 1 && size == __builtin_trunc(size))
     return x;
-  return Real::within(
-      x.value_, bound + size * arithmetic().storage_roundoff + arithmetic().storage_underflow);
+  return x.with_bound(bound + size * arithmetic().storage_roundoff +
+                      arithmetic().storage_underflow);
 }
 
 }  // namespace shapefuzz

@@ -8,6 +8,7 @@
 
 #include <shapefuzz/backend.hpp>
 #include <shapefuzz/call.hpp>
+#include <shapefuzz/float_bits.hpp>
 #include <shapefuzz/reference.hpp>
 
 namespace shapefuzz {
@@ -67,16 +68,22 @@ class FunctionBackend final : public Backend {
 
 // Defines an operator of the user's own, for every kernel whose signature names it. The body that
 // follows sees `call`, a shapefuzz::ReferenceCall, and `Real`.
-#define SHAPEFUZZ_REFERENCE(op) SHAPEFUZZ_REFERENCE_EXPANDED(op)
-#define SHAPEFUZZ_REFERENCE_EXPANDED(op)                                                      \
-  namespace {                                                                                 \
-  struct ShapefuzzReference##op {                                                             \
-    using Real = ::shapefuzz::Real;                                                           \
-    [[maybe_unused]] static void run(::shapefuzz::ReferenceCall& call);                       \
-  };                                                                                          \
-  }                                                                                           \
-  [[maybe_unused]] static const bool shapefuzz_reference_##op = SHAPEFUZZ_REGISTER_REFERENCE( \
-      #op, __FILE__, __LINE__, &ShapefuzzReference##op::run, nullptr);                        \
+#define SHAPEFUZZ_REFERENCE(op) SHAPEFUZZ_ON_REALS(op, &SHAPEFUZZ_BODY_OF(op), nullptr, nullptr)
+
+// Defines an operator of the user's own by properties of its outputs, in place of one right answer.
+// The body sees `call` and `Real` as a reference does, and calls `call.expect`.
+#define SHAPEFUZZ_CHECK(op) SHAPEFUZZ_ON_REALS(op, nullptr, nullptr, &SHAPEFUZZ_BODY_OF(op))
+
+#define SHAPEFUZZ_BODY_OF(op) ShapefuzzReference##op::run
+#define SHAPEFUZZ_ON_REALS(op, ...)                                       \
+  namespace {                                                             \
+  struct ShapefuzzReference##op {                                         \
+    using Real = ::shapefuzz::Real;                                       \
+    [[maybe_unused]] static void run(::shapefuzz::ReferenceCall& call);   \
+  };                                                                      \
+  }                                                                       \
+  [[maybe_unused]] static const bool shapefuzz_reference_##op =           \
+      SHAPEFUZZ_REGISTER_REFERENCE(#op, __FILE__, __LINE__, __VA_ARGS__); \
   void ShapefuzzReference##op::run([[maybe_unused]] ::shapefuzz::ReferenceCall& call)
 
 // Defines an operator of the user's own by a second kernel, which serves as its reference. Its
@@ -85,5 +92,5 @@ class FunctionBackend final : public Backend {
 #define SHAPEFUZZ_REFERENCE_KERNEL_EXPANDED(op)                                               \
   [[maybe_unused]] static void shapefuzz_reference_kernel_##op(::shapefuzz::Call& call);      \
   [[maybe_unused]] static const bool shapefuzz_reference_##op = SHAPEFUZZ_REGISTER_REFERENCE( \
-      #op, __FILE__, __LINE__, nullptr, &shapefuzz_reference_kernel_##op);                    \
+      #op, __FILE__, __LINE__, nullptr, &shapefuzz_reference_kernel_##op, nullptr);           \
   static void shapefuzz_reference_kernel_##op([[maybe_unused]] ::shapefuzz::Call& call)

@@ -50,6 +50,8 @@ struct Case {
   // For each output that runs in place, the input whose memory it has.
   std::map<std::string, std::string> in_place;
   Placement placement;
+  // The gradients of inputs that are left out. They are empty, and `has` is false for them.
+  std::vector<std::string> absent;
 };
 
 struct Kernel {
@@ -66,7 +68,8 @@ inline std::map<std::string, Kernel>& kernels() {
 // Places one case's tensors in guarded memory, serves them to the kernel, and checks the results.
 class CaseCall final : public Call {
  public:
-  CaseCall(const Case& c, unsigned char poison, bool is_on_device) : case_(c) {
+  CaseCall(const Case& c, unsigned char poison, bool is_on_device)
+      : case_(c), poison_(poison), is_on_device_(is_on_device) {
     for (const Tensor& tensor : c.inputs) {
       const bool is_in_place =
           std::any_of(c.in_place.begin(), c.in_place.end(),
@@ -101,7 +104,8 @@ class CaseCall final : public Call {
 
   std::string check_memory() {
     for (PlacedTensor& placed : memory_) {
-      const bool is_input = std::count(outputs_.begin(), outputs_.end(), &placed) == 0;
+      const bool is_input = std::count(inputs_.begin(), inputs_.end(), &placed) > 0 &&
+                            std::count(outputs_.begin(), outputs_.end(), &placed) == 0;
       if (std::string damage = placed.find_damage(is_input); !damage.empty()) return damage;
     }
     return "";
@@ -121,6 +125,7 @@ class CaseCall final : public Call {
     return case_.symbols.count(symbol) != 0 ? case_.symbols.at(symbol) : attr(symbol);
   }
   bool has(const char* name) override {
+    if (std::count(case_.absent.begin(), case_.absent.end(), name) > 0) return false;
     return by_name_.count(name) != 0 || find_attribute(name) != nullptr;
   }
   const TensorView& tensor(const char* name) override {
@@ -180,6 +185,15 @@ class CaseCall final : public Call {
     return tensor(name).data;
   }
 
+  void* scratch_memory(std::int64_t count, int element_size, int alignment) override {
+    Tensor& bytes =
+        scratch_.emplace_back(Tensor{"scratch memory", DType::u8, {count * element_size}});
+    bytes.alignment = alignment;
+    return memory_
+        .emplace_back(bytes, case_.placement, memory_.size(), false, is_on_device_, poison_)
+        .view()
+        .data;
+  }
   AttributeView attribute(const char* name, AttributeView::Type type) override {
     if (const Attribute* found = find_attribute(name))
       return attribute_at(static_cast<int>(found - case_.attributes.data()));
@@ -197,6 +211,9 @@ class CaseCall final : public Call {
   void unwind() override { throw Leaving(); }
 
   const Case& case_;
+  unsigned char poison_;
+  bool is_on_device_;
+  std::deque<Tensor> scratch_;
   std::deque<PlacedTensor> memory_;
   std::vector<PlacedTensor*> inputs_;
   std::vector<PlacedTensor*> outputs_;

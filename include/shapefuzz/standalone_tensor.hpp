@@ -15,6 +15,7 @@
 
 #include <shapefuzz/call.hpp>
 #include <shapefuzz/canaries.hpp>
+#include <shapefuzz/float_bits.hpp>
 
 #ifdef __CUDACC__
 #include <cuda_runtime.h>
@@ -66,6 +67,10 @@ struct Tensor {
   std::vector<Number> tolerances = {0};
   std::vector<std::int64_t> strides;
   std::int64_t offset = 0;
+  // The multiple of bytes that the signature promises its address to be.
+  std::size_t alignment = 0;
+  // Whether reading between its rows is a fault, as writing there always is.
+  bool guards_padding = false;
   bool is_left_out = false;
 };
 
@@ -100,49 +105,32 @@ inline constexpr bool has_device = false;
 inline std::string wait_for_device() { return ""; }
 #endif
 
-// Compilers differ in which 16-bit floats they have, so these work on the bits.
-inline Number short_float_value(DType dtype, unsigned bits) {
-  const int fraction_bits = info_of(dtype).fraction_bits();
-  const int highest = 0x7fff >> fraction_bits;
-  const int exponent = static_cast<int>(bits & 0x7fff) >> fraction_bits;
-  const unsigned fraction = bits & ((1U << fraction_bits) - 1);
-  const double size =
-      exponent == highest
-          ? (fraction == 0 ? INFINITY : NAN)
-          : std::ldexp(fraction + (exponent == 0 ? 0 : 1U << fraction_bits),
-                       (exponent == 0 ? 1 : exponent) - highest / 2 - fraction_bits);
-  return (bits & 0x8000) != 0 ? -size : size;
-}
-
-inline unsigned short_float_bits(DType dtype, Number value) {
-  if (std::isnan(value)) return 0x7fff;
-  // Magnitudes increase with their bit patterns, up to infinity, so a binary search finds the
-  // nearest.
-  unsigned bits = 0;
-  for (unsigned bit = 0x4000; bit != 0; bit /= 2) {
-    if (short_float_value(dtype, bits | bit) <= std::fabs(value)) bits |= bit;
-  }
-  if (short_float_value(dtype, bits + 1) - std::fabs(value) <
-      std::fabs(value) - short_float_value(dtype, bits))
-    ++bits;
-  return bits | (std::signbit(value) ? 0x8000 : 0);
-}
-
-inline void store(DType dtype, Number value, unsigned char* bytes) {
+// These two access the element that lies `index` elements after `first`.
+inline void store(DType dtype, Number value, unsigned char* first, std::int64_t index) {
   with_stored_type(dtype, [&](auto stored) {
-    stored = static_cast<decltype(stored)>(is_narrow_float(dtype) ? short_float_bits(dtype, value)
-                                                                  : value);
-    std::memcpy(bytes, &stored, sizeof stored);
+    stored = is_narrow_float(dtype)
+                 ? static_cast<decltype(stored)>(float_bits(dtype, static_cast<double>(value)))
+                 : static_cast<decltype(stored)>(value);
+    if (!is_packed(dtype))
+      return void(std::memcpy(first + index * sizeof stored, &stored, sizeof stored));
+    const int shift = static_cast<int>(index % 2 * 4);
+    first[index / 2] = (first[index / 2] & (0xf0 >> shift)) | (static_cast<int>(stored) & 0xf)
+                                                                  << shift;
   });
 }
 
-inline Number load(DType dtype, const unsigned char* bytes) {
+inline Number load(DType dtype, const unsigned char* first, std::int64_t index) {
   Number value = 0;
-  with_stored_type(dtype, [&](auto stored) {
-    std::memcpy(&stored, bytes, sizeof stored);
-    value = stored;
-  });
-  return is_narrow_float(dtype) ? short_float_value(dtype, static_cast<unsigned>(value)) : value;
+  if (is_packed(dtype)) {
+    const int nibble = first[index / 2] >> index % 2 * 4 & 0xf;
+    value = dtype == DType::i4 && nibble > 7 ? nibble - 16 : nibble;
+  } else {
+    with_stored_type(dtype, [&](auto stored) {
+      std::memcpy(&stored, first + index * sizeof stored, sizeof stored);
+      value = stored;
+    });
+  }
+  return is_narrow_float(dtype) ? float_value(dtype, static_cast<unsigned>(value)) : value;
 }
 
 class PlacedTensor {
@@ -163,20 +151,30 @@ class PlacedTensor {
       extent += (tensor.shape[axis] - 1) * strides_[axis];
     }
     view_.strides = strides_;
-    bytes_ = view_.elements == 0 ? 0 : extent * size_of(tensor.dtype);
+    bytes_ = view_.elements == 0 ? 0 : bytes_for(tensor.dtype, extent);
     readable_ = bytes_ + (poison < 0 ? placement.readable_bytes_after : 0) + placement.spare_bytes;
     map(placement, poison >= 0   ? output_canary(number)
                    : is_in_place ? shared_canary(number, bytes_, placement.starts_at_guard_page)
                                  : canary_pattern);
 
-    if (poison >= 0) std::memset(first_, poison, bytes_);
-    for (std::int64_t position = 0; poison < 0 && position < view_.elements; ++position)
-      store(tensor.dtype, tensor.values[position % tensor.values.size()], element(position));
+    if (is_packed(tensor.dtype)) std::memset(first_, 0, bytes_);
+    for (std::int64_t position = 0; position < view_.elements; ++position) {
+      if (poison >= 0) {
+        std::memset(element(position), poison, size_of(tensor.dtype));
+      } else {
+        store(tensor.dtype, tensor.values[position % tensor.values.size()], first_,
+              index_of(position));
+      }
+    }
     before_.assign(pages_, pages_ + page_bytes_);
     view_.data = is_on_device ? upload(poison < 0) : first_;
     if (__asan_poison_memory_region == nullptr) return;
     __asan_poison_memory_region(pages_, first_ - pages_);
     __asan_poison_memory_region(first_ + readable_, pages_ + page_bytes_ - first_ - readable_);
+    if (!tensor.guards_padding) return;
+    __asan_poison_memory_region(first_, bytes_);
+    for (std::int64_t position = 0; position < view_.elements; ++position)
+      __asan_unpoison_memory_region(element(position), size_of(tensor.dtype) + readable_ - bytes_);
   }
   PlacedTensor(const PlacedTensor&) = delete;
   PlacedTensor& operator=(const PlacedTensor&) = delete;
@@ -212,10 +210,10 @@ class PlacedTensor {
 
   std::string compare_with(const Tensor& expected) const {
     for (std::int64_t position = 0; position < view_.elements; ++position) {
-      unsigned char rounded[8];
-      store(expected.dtype, expected.values[position % expected.values.size()], rounded);
-      const Number right = load(expected.dtype, rounded);
-      const Number actual = load(expected.dtype, element(position));
+      unsigned char rounded[8] = {};
+      store(expected.dtype, expected.values[position % expected.values.size()], rounded, 0);
+      const Number right = load(expected.dtype, rounded, 0);
+      const Number actual = load(expected.dtype, first_, index_of(position));
       const Number tolerance = expected.tolerances[position % expected.tolerances.size()];
       if (std::isinf(tolerance) || actual == right || std::fabs(actual - right) <= tolerance ||
           (std::isnan(actual) && std::isnan(right)))
@@ -242,7 +240,9 @@ class PlacedTensor {
     mprotect(pages_, page_bytes_, PROT_READ | PROT_WRITE);
     for (std::size_t at = 0; at < page_bytes_; at += sizeof canary)
       std::memcpy(pages_ + at, &canary, sizeof canary);
-    const std::size_t alignment = placement.is_aligned ? 16 : size_of(tensor_.dtype);
+    const std::size_t promised = tensor_.alignment * (offset == 0 ? 1 : 2);
+    const std::size_t alignment =
+        placement.is_aligned ? std::max<std::size_t>(promised, 16) : size_of(tensor_.dtype);
     const std::size_t room = placement.starts_at_guard_page ? 0 : page_bytes_ - readable_ - offset;
     first_ = pages_ + offset + room / alignment * alignment;
   }
@@ -264,11 +264,16 @@ class PlacedTensor {
       __asan_unpoison_memory_region(pages_, page_bytes_);
   }
 
-  unsigned char* element(std::int64_t position) const {
-    std::int64_t offset = 0;
+  // Returns how many elements after the first the one at a row-major position lies.
+  std::int64_t index_of(std::int64_t position) const {
+    std::int64_t index = 0;
     for (std::size_t axis = strides_.size(); axis-- > 0; position /= tensor_.shape[axis])
-      offset += position % tensor_.shape[axis] * strides_[axis];
-    return first_ + offset * size_of(tensor_.dtype);
+      index += position % tensor_.shape[axis] * strides_[axis];
+    return index;
+  }
+
+  unsigned char* element(std::int64_t position) const {
+    return first_ + index_of(position) * info_of(tensor_.dtype).bits / 8;
   }
 
   const Tensor& tensor_;
