@@ -129,8 +129,8 @@ fetch_cuda() {
   cp "$pins" "$folder/requirements.txt"
 }
 
-# ONNX's test cases, which its Python package ships.
-fetch_onnx_cases() {
+# ONNX's test cases. Version 1.21 ships those of many opsets.
+fetch_shipped_onnx_cases() {
   local folder=$deps/onnx-1.21.0
   [[ ! -d $folder ]] || return 0
   say "fetching ONNX's test cases into .deps"
@@ -140,6 +140,21 @@ fetch_onnx_cases() {
     mv "$folder.part/onnx/backend/test/data" "$folder" &&
     rm -rf "$folder.part"
 }
+
+# Version 1.24 ships the code that writes them. Its packages are kept for the test against ml_dtypes.
+generate_onnx_cases() {
+  local folder=$deps/onnx-1.24.0
+  [[ ! -d $folder ]] || return 0
+  say "generating the newest ONNX's test cases in .deps"
+  rm -rf "$folder.part"
+  run_pip install --only-binary=:all: --target "$folder.part/python" onnx==1.24.0 \
+    ml_dtypes==0.7.0 numpy==2.4.6 &&
+    PYTHONPATH=$folder.part/python quietly python3 "$root/tests/oracles/write_onnx_cases.py" \
+      "$folder.part/node" &&
+    mv "$folder.part" "$folder"
+}
+
+fetch_onnx_cases() { fetch_shipped_onnx_cases && generate_onnx_cases; }
 
 # For the tests of ci/ and of the fetched CUDA, which are skipped without them.
 install_tools() {

@@ -128,8 +128,8 @@ class Example {
     const Tensor& input = case_.input(position);
     const std::string name = unrestricted_->input_name(position, case_.inputs.size()).str();
     if (parameter_at(position) == Parameter::scalar) return name + "=" + input.element_text(0);
-    if (parameter_at(position) == Parameter::list)
-      return name + "=" + to_text(Attribute(input.integers()));
+    if (parameter_at(position) != Parameter::none && input.whole_numbers())
+      return name + "=" + to_text(Attribute(*input.whole_numbers()));
     std::vector<std::string> dims;
     for (const int64_t dim : input.shape)
       dims.push_back(symbols_.contains(dim) ? symbols_.at(dim) : std::to_string(dim));

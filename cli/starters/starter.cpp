@@ -96,7 +96,7 @@ class Body {
 
   void add_tensor(Name name, DType dtype, bool is_input) {
     const char* type = info_of(dtype).cpp_name;
-    if (is_cuda_ && is_narrow_float(dtype)) {
+    if (is_cuda_ && narrow_float_types.contains(dtype)) {
       type = dtype == DType::f16 ? "__half" : "__nv_bfloat16";
       type_headers.insert(dtype == DType::f16 ? "#include <cuda_fp16.h>\n"
                                               : "#include <cuda_bf16.h>\n");

@@ -8,20 +8,6 @@ namespace {
 
 using Violation = std::optional<std::string>;
 
-// Returns the value of the case's attribute with this name, or else of its parameter input with
-// this name.
-std::optional<Attribute> stated_value(const Operator& op, const Case& c, Name name) {
-  if (const Attribute* value = c.attrs.find(name)) return *value;
-  const std::optional<int> position = op.find_parameter(name);
-  if (!position || !c.has_input(*position)) return std::nullopt;
-  const Tensor& tensor = c.input(*position);
-  if (op.inputs[*position].parameter == Parameter::list) {
-    return tensor.rank() == 1 ? std::optional<Attribute>(tensor.integers()) : std::nullopt;
-  }
-  if (tensor.size() != 1) return std::nullopt;
-  return is_float(tensor.dtype) ? Attribute(tensor.real(0)) : Attribute(tensor.integer(0));
-}
-
 void add_equations(const std::vector<Expression>& expressions, std::span<const int64_t> values,
                    std::vector<Condition>& equations) {
   for (std::size_t index = 0; index < std::min(expressions.size(), values.size()); ++index) {
@@ -84,7 +70,7 @@ Violation bind_symbols(const Contract& contract, Case& c) {
 }
 
 // Checks the number of inputs, and the dtype, rank and layout of each.
-Violation check_structure(const Contract& contract, const Case& c) {
+Violation check_structure(const Contract& contract, Case& c) {
   if (contract.op().is_variadic() && !contract.signature().every_input &&
       c.inputs.size() != contract.input_count()) {
     return fmt::format("it has {} inputs, not {}", c.inputs.size(), contract.input_count());
@@ -103,16 +89,31 @@ Violation check_structure(const Contract& contract, const Case& c) {
         return fmt::format("the signature does not take {}", name);
       continue;
     }
-    const Tensor& tensor = c.input(position);
-    if (!spec->dtypes.contains(tensor.dtype))
+    Tensor& tensor = c.input(position);
+    if (!contract.dtypes_at(position, c.inputs.size()).contains(tensor.dtype))
       return fmt::format("{} is {}", name, name_of(tensor.dtype));
     if (contract.group_at(position, c.inputs.size()) == contract.group_at(0, c.inputs.size()) &&
         contract.group_at(0, c.inputs.size()) != TypeGroup::own && tensor.dtype != c.input(0).dtype)
       return fmt::format("{} does not have the type of the first input", name);
     if (spec->dims && spec->dims->size() != tensor.rank())
       return fmt::format("{} has rank {}", name, tensor.rank());
-    if (!spec->strided && !tensor.is_dense()) return fmt::format("{} is not dense", name);
-    if (!spec->unaligned && tensor.layout.offset != 0) return fmt::format("{} has an offset", name);
+    if (const std::optional<const char*> wrong = spec->view.fit(tensor, tensor.layout))
+      return fmt::format("{} {}", name, *wrong);
+  }
+  return std::nullopt;
+}
+
+// Checks the layouts of the outputs. One that runs in place has its input's, and none of its own.
+Violation check_output_layouts(const Contract& contract, Case& c, OutputTypes outputs) {
+  const Buffer<Layout> layouts = std::exchange(c.output_layouts, {});
+  for (std::size_t index = 0;
+       index < std::min(outputs.size(), contract.output_count(outputs.size())); ++index) {
+    if (c.is_in_place(index)) continue;
+    Layout layout = index < layouts.size() ? layouts[index] : Layout();
+    if (const std::optional<const char*> wrong =
+            contract.output_view(index).fit(outputs[index], layout))
+      return fmt::format("{} {}", contract.output_name(index).view(), *wrong);
+    c.set_output_layout(index, layout);
   }
   return std::nullopt;
 }
@@ -170,7 +171,7 @@ void rewrite_default_parameters(const Contract& contract, Case& c) {
     const InputDefinition& definition = contract.op().inputs[position];
     const std::optional<Attribute> implied = implied_default(c, definition.name);
     if (!implied || contract.tensor_at(position) != nullptr) continue;
-    std::optional<Tensor> tensor = contract.parameter_tensor(c, position, *implied);
+    std::optional<Tensor> tensor = contract.op().parameter_tensor(c, position, *implied);
     if (!tensor) continue;
     // Slice's lists must all have the same dtype as the first of them, which is input 1.
     if (definition.group == TypeGroup::second)
@@ -194,6 +195,17 @@ void fit_to_operator(const Contract& contract, Case& c) {
 
 }  // namespace
 
+std::optional<Attribute> stated_value(const Operator& op, const Case& c, Name name) {
+  if (const Attribute* value = c.attrs.find(name)) return *value;
+  const std::optional<int> position = op.find_parameter(name);
+  if (!position || !c.has_input(*position)) return std::nullopt;
+  const Tensor& tensor = c.input(*position);
+  if (op.inputs[*position].parameter != Parameter::scalar)
+    return tensor.rank() == 1 ? tensor.whole_numbers() : std::nullopt;
+  if (tensor.size() != 1) return std::nullopt;
+  return is_float(tensor.dtype) ? Attribute(tensor.real(0)) : Attribute(tensor.integer(0));
+}
+
 const AttributeOption* matching_option(const Contract& contract, const Case& c,
                                        const AttributeSpec& spec, SymbolValues symbols) {
   const std::optional<Attribute> stated = stated_value(contract.op(), c, spec.name);
@@ -201,11 +213,19 @@ const AttributeOption* matching_option(const Contract& contract, const Case& c,
   const std::optional<int> position =
       c.has_attr(spec.name) ? std::nullopt : contract.op().find_parameter(spec.name);
   for (const AttributeOption& option : spec.options) {
+    if (const RealRange* range = option.range()) {
+      // A parameter has been rounded to its tensor's type, and so have the range's ends.
+      const DType dtype = position ? c.input(*position).dtype : DType::f32;
+      const double* real = std::get_if<double>(&*stated);
+      const bool is_inside = real != nullptr && *real >= round_to(dtype, range->low) &&
+                             *real <= round_to(dtype, range->high);
+      return is_inside ? &option : nullptr;
+    }
     const std::optional<Attribute> value = option.evaluate(symbols);
     if (!value) continue;
     if (convert(*value, type_of(*stated)) == stated) return &option;
     // A scalar has been rounded to its tensor's type.
-    if (position && contract.parameter_tensor(c, *position, *value) == c.input(*position))
+    if (position && contract.op().parameter_tensor(c, *position, *value) == c.input(*position))
       return &option;
   }
   return nullptr;
@@ -214,14 +234,18 @@ const AttributeOption* matching_option(const Contract& contract, const Case& c,
 bool apply_option(const Contract& contract, Case& c, const AttributeSpec& spec,
                   const AttributeOption& option, SymbolValues symbols) {
   const std::optional<Attribute> value = option.evaluate(symbols);
-  if (!value) return false;
+  return value && apply_value(contract, c, spec, *value);
+}
+
+bool apply_value(const Contract& contract, Case& c, const AttributeSpec& spec,
+                 const Attribute& value) {
   if (const AttributeDefinition* definition = contract.op().find_attribute(spec.name)) {
-    c.attrs.set(definition->name, *convert(*value, definition->type));
+    c.attrs.set(definition->name, *convert(value, definition->type));
     return true;
   }
   const std::optional<int> position = contract.op().find_parameter(spec.name);
   SHAPEFUZZ_ASSERT(position.has_value());
-  std::optional<Tensor> tensor = contract.parameter_tensor(c, *position, *value);
+  std::optional<Tensor> tensor = contract.op().parameter_tensor(c, *position, value);
   if (tensor) c.set_input(*position, std::move(*tensor));
   return tensor.has_value();
 }
@@ -241,7 +265,7 @@ std::optional<std::string> find_violation(const Contract& contract, Case& c) {
   if (Violation violation = check_attributes(contract, c, symbols)) return violation;
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
-    if (spec == nullptr || !c.has_input(position) || !(spec->finite || spec->range)) continue;
+    if (spec == nullptr || !c.has_input(position) || !spec->limits_values()) continue;
     if (!spec->limits(c.input(position).dtype, symbols).admits(c.input(position))) {
       return fmt::format("{} holds a value that the signature rules out",
                          contract.input_name(position, c.inputs.size()).view());
@@ -254,6 +278,7 @@ std::optional<std::string> find_violation(const Contract& contract, Case& c) {
   if (!contract.place_outputs(c, outputs,
                               [&](const Alias& alias) { return c.is_in_place(alias.output); }))
     return "the output cannot take the input's place";
+  if (Violation violation = check_output_layouts(contract, c, outputs)) return violation;
   return find_variant_violation(contract, c);
 }
 

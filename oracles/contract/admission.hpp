@@ -10,9 +10,9 @@
 namespace shapefuzz {
 
 // Returns why the case is outside the signature, such as "x is not dense", or nothing if it is
-// inside. It also fits the case to this target: it sets the symbols and variants, and may rewrite
-// an axis as its negative or positive equivalent. The case must already pass
-// Operator::check_form().
+// inside. It also fits the case to this target: it sets the symbols and variants, gives a tensor
+// with no strides those that the signature asks for, and may rewrite an axis as its negative or
+// positive equivalent. The case must already pass Operator::check_form().
 std::optional<std::string> find_violation(const Contract& contract, Case& c);
 
 // Does the same for a case from a file, which may state a default or leave it out. Its expected
@@ -29,5 +29,12 @@ const AttributeOption* matching_option(const Contract& contract, const Case& c,
 // evaluated for these symbols, or does not fit the parameter's type.
 bool apply_option(const Contract& contract, Case& c, const AttributeSpec& spec,
                   const AttributeOption& option, SymbolValues symbols);
+
+// Does the same for any value of the right type.
+bool apply_value(const Contract& contract, Case& c, const AttributeSpec& spec,
+                 const Attribute& value);
+
+// Returns the value of the case's attribute with this name, or else of its parameter input.
+std::optional<Attribute> stated_value(const Operator& op, const Case& c, Name name);
 
 }  // namespace shapefuzz

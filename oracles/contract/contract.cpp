@@ -1,5 +1,6 @@
 #include "oracles/contract/contract.hpp"
 
+#include "oracles/contract/declarations.hpp"
 #include "oracles/custom/own_operator.hpp"
 #include "oracles/custom/symbol_values.hpp"
 #include "support/text/words.hpp"
@@ -43,6 +44,10 @@ void check_options(const AttributeSpec& spec, AttributeType type,
   // Only the type matters here, so any values of the symbols will do.
   const Buffer<int64_t> ones(symbol_count, 1);
   for (const AttributeOption& option : spec.options) {
+    if (option.range() != nullptr && type != AttributeType::real)
+      refuse_at(spec.offset,
+                "'{}' must be {}, and only a real has a range; list its values, as in 0|1",
+                spec.name.view(), describe(type));
     const Attribute value = option.evaluate(ones).value_or(
         std::holds_alternative<Expression>(option.value) ? Attribute() : Buffer<int64_t>());
     if (!convert(value, type) && type == AttributeType::integer &&
@@ -59,55 +64,54 @@ void check_options(const AttributeSpec& spec, AttributeType type,
 }
 
 AttributeType type_of_parameter(const InputDefinition& definition) {
-  if (definition.parameter == Parameter::list) return AttributeType::integers;
+  if (definition.parameter != Parameter::scalar) return AttributeType::integers;
   return (definition.dtypes & float_types).empty() ? AttributeType::integer : AttributeType::real;
-}
-
-// Refuses a declaration that would have no effect, such as `narrow_accumulator` on a kernel with no
-// 16-bit float tensor.
-void check_arithmetic(const Signature& signature, const Operator& op) {
-  DTypeSet dtypes;
-  for (const TensorSpec& input : signature.inputs) dtypes = dtypes | input.dtypes;
-  for (const TensorSpec& output : signature.outputs) dtypes = dtypes | output.dtypes;
-  // An attribute such as Cast's `to` may bring in any other type.
-  const auto names_a_type = [&](const AttributeSpec& spec) {
-    const AttributeDefinition* definition = op.find_attribute(spec.name);
-    return definition != nullptr && definition->is_dtype;
-  };
-  if (std::ranges::any_of(signature.attributes, names_a_type)) return;
-
-  const auto require = [&](const char* declaration, DTypeSet needed) {
-    const auto written = signature.declaration_offsets.find(declaration);
-    if (written == signature.declaration_offsets.end() || !(dtypes & needed).empty()) return;
-    refuse_at(written->second, "'{}' bears only on tensors of {}; remove it", declaration,
-              join(needed.names()));
-  };
-  require("narrow_accumulator", narrow_float_types);
-  // A user's own reference may compute integer outputs in f32, so the rest applies only to built-in
-  // operators.
-  if (!op.reference) return;
-  require("approximate", float_types);
-  require("keeps_subnormals", float_types);
 }
 
 }  // namespace
 
 Contract::Contract(const std::string& signature, Capabilities capabilities)
-    : signature_(
-          parse_signature(signature, capabilities.has_own_reference ? takes_no_word : takes_word)),
-      own_op_(capabilities.has_own_reference ? operator_from(signature_) : Operator()),
-      op_(capabilities.has_own_reference ? &own_op_ : operator_of(signature_)),
-      symbols_(signature_),
-      capabilities_(capabilities) {
+    : Contract(
+          parse_signature(signature, capabilities.has_own_reference ? takes_no_word : takes_word),
+          capabilities) {}
+
+Contract::Contract(Signature signature, Capabilities capabilities)
+    : signature_(std::move(signature)),
+      capabilities_(capabilities),
+      op_(make_operator()),
+      symbols_(signature_) {
   check_variants();
-  if (!signature_.every_input) {
+  if (!signature_.every_input && !backward_) {
     place_attributes();
     place_inputs();
     check_types();
     check_outputs();
-    check_arithmetic(signature_, *op_);
   }
+  check_declarations(signature_, backward_ ? forward_->op() : *op_, capabilities_.has_check);
   resolve_aliases();
+}
+
+// Returns the built-in operator, or makes one for a user's reference or for a backward pass. A
+// backward pass keeps the forward pass's input positions, and adds its derived inputs after them.
+const Operator* Contract::make_operator() {
+  if (!signature_.forward && !capabilities_.has_own_reference) return operator_of(signature_);
+  if (!signature_.forward) return &(own_op_ = operator_from(signature_));
+  if (capabilities_.has_reference_kernel || capabilities_.has_check)
+    refuse_at(
+        signature_.op_offset,
+        "gradients are derived from arithmetic, so 'backward' needs a SHAPEFUZZ_REFERENCE({})",
+        signature_.op.view());
+  forward_ = std::make_unique<const Contract>(*signature_.forward, capabilities_);
+  positions_ = forward_->positions_;
+  for (const TensorSpec& input : signature_.inputs) {
+    if (input.role != Role::given) positions_.push_back({.tensor = &input});
+  }
+  std::vector<const TensorSpec*> specs;
+  specs.reserve(positions_.size());
+  for (const Position& position : positions_) specs.push_back(position.tensor);
+  backward_ = std::make_unique<const BackwardPass>(signature_, forward_->op(), std::move(specs),
+                                                   forward_->input_count());
+  return &backward_->op();
 }
 
 // Refuses a variant whose name is taken, since a kernel reads variants and attributes in the same
@@ -206,7 +210,7 @@ void Contract::check_types() const {
       refuse_at(tensor->offset, "{} needs '{}' to have the same types as its other operands",
                 op_->name.view(), tensor->name.view());
     }
-    if (definition.parameter != Parameter::none && (tensor->strided || tensor->unaligned)) {
+    if (definition.parameter != Parameter::none && !tensor->view.is_plain()) {
       refuse_at(tensor->offset, "'{}' is a parameter of {}, which is always dense and aligned",
                 tensor->name.view(), op_->name.view());
     }
@@ -237,6 +241,10 @@ void Contract::resolve_aliases() {
                 input_name(input, count).view());
     if (spec.output >= max_aliased_outputs)
       refuse_at(spec.offset, "only the first {} outputs can lie over inputs", max_aliased_outputs);
+    if (const View& view = output_view(spec.output);
+        !spec.is_optional && !view.is_plain() && view != input_view(input))
+      refuse_at(spec.offset, "'{}' lies over '{}', and so has its strides and alignment",
+                output_name(spec.output).view(), input_name(input, count).view());
     aliases_.push_back({spec.output, input, spec.is_optional});
   }
 }
@@ -280,6 +288,9 @@ const AttributeSpec* Contract::attribute(std::string_view name) const {
 DTypeSet Contract::dtypes_at(std::size_t position, std::size_t count) const {
   const InputDefinition& definition = op_->input_at(position, count);
   DTypeSet dtypes = definition.dtypes;
+  // For an input that takes none of the types that `*` stands for, it stands for the input's own.
+  if (signature_.every_input && !(dtypes & signature_.every_input->dtypes).empty())
+    return dtypes & signature_.every_input->dtypes;
   for (std::size_t other = 0; other < positions_.size(); ++other) {
     const bool is_tied =
         other == position || (definition.group != TypeGroup::own &&
@@ -294,9 +305,9 @@ TypeGroup Contract::group_at(std::size_t position, std::size_t count) const {
   const TensorSpec* first = tensor_at(0);
   const TensorSpec* tensor = tensor_at(position);
   const auto floats_in = [](DTypeSet dtypes) { return (dtypes & float_types).size(); };
-  const bool is_written_alike = !signature_.every_input && first != nullptr && tensor != nullptr &&
-                                tensor->dtypes == first->dtypes &&
-                                floats_in(first->dtypes) == first->dtypes.size();
+  const bool is_written_alike =
+      !signature_.every_input && !is_derived(position) && first != nullptr && tensor != nullptr &&
+      tensor->dtypes == first->dtypes && floats_in(first->dtypes) == first->dtypes.size();
   return is_written_alike ? op_->inputs[0].group : op_->input_at(position, count).group;
 }
 
@@ -313,6 +324,17 @@ Name Contract::output_name(std::size_t index) const {
     return Name::of(fmt::format("{}_{}", op_->outputs[0].view(), index));
   return index < signature_.outputs.size() ? signature_.outputs[index].name
                                            : op_->outputs[std::min(index, op_->outputs.size() - 1)];
+}
+
+const View& Contract::input_view(std::size_t position) const {
+  static const View dense;
+  const TensorSpec* spec = tensor_at(position);
+  return spec == nullptr ? dense : spec->view;
+}
+
+const View& Contract::output_view(std::size_t index) const {
+  static const View dense;
+  return index < signature_.outputs.size() ? signature_.outputs[index].view : dense;
 }
 
 std::size_t Contract::output_count(std::size_t given) const {
@@ -332,26 +354,6 @@ void Contract::set_symbols(Case& c, SymbolValues values) const {
   c.symbols = {};
   for (std::size_t symbol = 0; symbol < values.size(); ++symbol)
     c.symbols.set(signature_.symbols[symbol], values[symbol]);
-}
-
-std::optional<Tensor> Contract::parameter_tensor(const Case& c, std::size_t position,
-                                                 const Attribute& value) const {
-  const InputDefinition& definition = op_->inputs[position];
-  const DType dtype =
-      definition.group == TypeGroup::first ? c.input(0).dtype : definition.dtypes[0];
-  if (definition.parameter == Parameter::list) {
-    const std::optional<Attribute> list = convert(value, AttributeType::integers);
-    if (!list) return std::nullopt;
-    return Tensor::list(std::get<Buffer<int64_t>>(*list), dtype);
-  }
-  if (const double* real = std::get_if<double>(&value); real != nullptr && is_float(dtype)) {
-    Tensor scalar = Tensor::unset(dtype, {});
-    scalar.set_real(0, *real);
-    return scalar;
-  }
-  const std::optional<Attribute> integer = convert(value, AttributeType::integer);
-  if (!integer || !range_of(dtype).contains(std::get<int64_t>(*integer))) return std::nullopt;
-  return Tensor::scalar(std::get<int64_t>(*integer), dtype);
 }
 
 }  // namespace shapefuzz

@@ -10,6 +10,7 @@
 
 #include "core/signature/symbols.hpp"
 #include "oracles/framework/operator.hpp"
+#include "oracles/gradients/backward_pass.hpp"
 
 namespace shapefuzz {
 
@@ -20,6 +21,9 @@ struct Capabilities {
   // The target has a reference of its own. Its operator is then built from the signature, even if a
   // built-in one has the same name.
   bool has_own_reference = false;
+  // That reference is a second kernel, or is a check of properties. Otherwise it is arithmetic.
+  bool has_reference_kernel = false;
+  bool has_check = false;
 };
 
 // An output that shares its memory with an input, so that the kernel runs in place.
@@ -41,6 +45,7 @@ class Contract {
  public:
   // Parses and checks the signature. Throws SignatureError for a mistake in it.
   explicit Contract(const std::string& signature, Capabilities capabilities = {});
+  Contract(Signature signature, Capabilities capabilities);
   Contract(const Contract&) = delete;
   Contract& operator=(const Contract&) = delete;
 
@@ -49,6 +54,19 @@ class Contract {
   const Operator& op() const { return *op_; }
   const SymbolSpace& symbols() const { return symbols_; }
   const Capabilities& capabilities() const { return capabilities_; }
+
+  // For the contract of a backward pass, these return that pass and the contract of its forward
+  // pass. Otherwise they return null.
+  const BackwardPass* backward() const { return backward_.get(); }
+  const Contract* forward() const { return forward_.get(); }
+  // Whether an input's type follows from the other inputs, as that of `dy` does in a backward pass.
+  bool is_derived(std::size_t position) const {
+    return backward_ && position >= backward_->forward_count();
+  }
+  // Whether the oracle computes the input's values, since it is an output of the forward pass.
+  bool is_computed(std::size_t position) const {
+    return is_derived(position) && tensor_at(position)->role == Role::forward_output;
+  }
 
   // A signature gives an input as a tensor, as `name=value`, or not at all. These two return the
   // spec for the first and the second form, and null if the input is not in that form.
@@ -68,6 +86,9 @@ class Contract {
 
   Name input_name(std::size_t position, std::size_t count) const;
   Name output_name(std::size_t index) const;
+  // These say how a tensor may lie in memory.
+  const View& input_view(std::size_t position) const;
+  const View& output_view(std::size_t index) const;
   // Returns how many outputs the target writes, when the operator produces `given`.
   std::size_t output_count(std::size_t given) const;
   // Whether a case for which the operator produces `given` outputs fits the signature. A signature
@@ -87,11 +108,6 @@ class Contract {
   Buffer<int64_t> symbol_values(const Case& c) const;
   void set_symbols(Case& c, SymbolValues values) const;
 
-  // Returns the tensor for a parameter input that holds `value`, or nothing if the value does not
-  // fit the parameter's type.
-  std::optional<Tensor> parameter_tensor(const Case& c, std::size_t position,
-                                         const Attribute& value) const;
-
   // Whether the target may be given a case of this validity. A case that needs validation goes only
   // to a target that declares `validates`.
   bool takes(const Validity& validity) const {
@@ -104,6 +120,7 @@ class Contract {
     const AttributeSpec* parameter = nullptr;
   };
 
+  const Operator* make_operator();
   void check_variants() const;
   void place_attributes();
   void place_inputs();
@@ -112,11 +129,13 @@ class Contract {
   void resolve_aliases();
 
   Signature signature_;
-  Operator own_op_;
-  const Operator* op_;
-  SymbolSpace symbols_;
   Capabilities capabilities_;
   std::vector<Position> positions_;
+  Operator own_op_;
+  std::unique_ptr<const Contract> forward_;
+  std::unique_ptr<const BackwardPass> backward_;
+  const Operator* op_;
+  SymbolSpace symbols_;
   std::vector<Alias> aliases_;
 };
 

@@ -33,8 +33,11 @@ std::vector<InputDefinition> inputs_of(const Signature& signature) {
 AttributeDefinition attribute_of(const AttributeSpec& spec) {
   AttributeDefinition definition{.name = spec.name, .required = true};
   for (const AttributeOption& option : spec.options) {
-    // An option's alternatives are in AttributeType's order, and `scale=1|0.5` is a real.
-    definition.type = std::max(definition.type, static_cast<AttributeType>(option.value.index()));
+    // An option's first alternatives are in AttributeType's order, and `scale=1|0.5` is a real.
+    definition.type =
+        option.range() != nullptr
+            ? AttributeType::real
+            : std::max(definition.type, static_cast<AttributeType>(option.value.index()));
     if (const Name* word = std::get_if<Name>(&option.value))
       definition.words.push_back(word->str());
   }
@@ -69,12 +72,41 @@ Inferred infer(const Signature& signature, const Case& c) {
 }
 
 // Integers with a range are most likely indices or lengths, which should be spread over it.
+// Narrow ones with no range are most likely quantized values.
 Domain domain(const Signature& signature, const Case& c, int input) {
   const TensorSpec& spec = signature.inputs[input];
   const DType dtype = c.input(input).dtype;
-  if (!spec.range || !integer_types.contains(dtype)) return {};
-  return {.structure = indices_in(spec.limits(dtype, symbol_values(signature, c)).integers &
-                                  range_of(dtype))};
+  if (!all_integer_types.contains(dtype)) return {};
+  if (!spec.limits_values()) return {.is_quantized = info_of(dtype).bits <= 8};
+  const ValueLimits limits = spec.limits(dtype, symbol_values(signature, c));
+  return {.structure =
+              limits.structure ? limits.structure : indices_in(limits.integers & range_of(dtype))};
+}
+
+// Whether an input is written as indices into the first axis of another, as `slot: i64[t] in 0..n`
+// is for `cache: f16[n, d]`.
+bool holds_rows_of(const TensorSpec& indices, const TensorSpec& table) {
+  const Expression* end = indices.range ? std::get_if<Expression>(&indices.range->high) : nullptr;
+  return end != nullptr && end->as_symbol() && !indices.range->includes_high &&
+         (indices.dtypes & all_float_types).empty() && !table.dims->empty() &&
+         table.dims->front().as_symbol() == end->as_symbol();
+}
+
+// Flags the rows of an input that no index names. That is only a guess at what the operator reads,
+// but a wrong guess does no harm: the reference sees the same values as the kernel.
+ElementFlags unused(const Signature& signature, const Case& c, int input) {
+  const Tensor& table = c.input(input);
+  ElementFlags flags;
+  for (std::size_t other = 0; other < signature.inputs.size() && table.size() > 0; ++other) {
+    if (!c.has_input(other) || !holds_rows_of(signature.inputs[other], signature.inputs[input]))
+      continue;
+    flags.resize(table.size(), 1);
+    const int64_t row_size = table.size() / table.dim(0);
+    for (const int64_t row : c.integers(other)) {
+      if (row >= 0 && row < table.dim(0)) std::fill_n(flags.begin() + row * row_size, row_size, 0);
+    }
+  }
+  return flags;
 }
 
 }  // namespace
@@ -94,6 +126,7 @@ Operator operator_from(const Signature& signature) {
       .required_outputs = static_cast<int>(signature.outputs.size()),
       .infer = [&signature](const Case& c) { return infer(signature, c); },
       .domain = [&signature](const Case& c, int input) { return domain(signature, c, input); },
+      .unused = [&signature](const Case& c, int input) { return unused(signature, c, input); },
       .is_in_onnx = false};
   for (const AttributeSpec& spec : signature.attributes)
     op.attributes.push_back(attribute_of(spec));

@@ -6,6 +6,7 @@
 
 #include "core/signature/signature.hpp"
 #include "oracles/framework/operator.hpp"
+#include "oracles/gradients/backward_pass.hpp"
 
 namespace shapefuzz {
 
@@ -19,5 +20,14 @@ DType narrowest_float(const Case& c, OutputTypes outputs);
 // Runs a user's reference on a case. Throws Error if the reference misuses its call.
 Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
                        OutputTypes outputs);
+
+// Does the same for a case of the operator's backward pass.
+Expected differentiate_reference(ReferenceFunction reference, const BackwardPass& pass,
+                                 const Case& c, OutputTypes gradients);
+
+// Returns an Expected that runs a user's SHAPEFUZZ_CHECK on a kernel's outputs. The signature must
+// outlive it.
+Expected expect_properties(ReferenceFunction check, const Signature& signature, const Case& c,
+                           OutputTypes outputs);
 
 }  // namespace shapefuzz

@@ -25,6 +25,8 @@ double largest_input(const Case& c, double largest_safe) {
 }  // namespace
 
 Arithmetic regrouping_arithmetic(const Case& c, DType dtype, const Declarations& declared) {
+  // With `exact`, the reference spells out every rounding, and there are no others.
+  if (declared.exact) return {.largest = INFINITY, .exact_limit = 0x1p53 - 1};
   Arithmetic result = arithmetic_for(dtype, declared);
   // A kernel of f16 or bf16 tensors may round any step to that type. A fused operator often does,
   // to match the operators that it replaces.

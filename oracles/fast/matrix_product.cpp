@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 
+#include "oracles/fast/traced_product.hpp"
 #include "support/base/vectorized.hpp"
 
 namespace shapefuzz {
@@ -156,7 +157,7 @@ class PanelProduct {
   }
 
   [[gnu::always_inline]] static Factor factor_of(const Real& x) {
-    return {x.value_, x.bound_when_scaled(), x.is_whole_ ? x.magnitude_ : Real::unbounded};
+    return {x.value_, x.bound_when_scaled(), x.is_exact_operand() ? x.magnitude_ : Real::unbounded};
   }
 
   // Reads the next panel, which has `count` columns. Any other lanes hold zeros.
@@ -198,7 +199,7 @@ class PanelProduct {
   // Does what `product_term` and Real's operator+ do for finite products, lane by lane.
   template <Rounding Rounded>
   [[gnu::always_inline]] void sum_row(int64_t row, int count, Real* sums) const {
-    const double roundoff = arithmetic().roundoff + arithmetic().step_roundoff;
+    const double roundoff = Real::product_roundoff();
     const double underflow = arithmetic().underflow;
     const double exact_limit = arithmetic().exact_limit;
     Lanes value = {};
@@ -242,6 +243,7 @@ class PanelProduct {
       sum.carried_ = std::isnan(carried[lane]) ? Real::unbounded : carried[lane];
       sum.terms_ = static_cast<std::int32_t>(terms[lane]);
       sum.is_whole_ = is_inexact[lane] == 0;
+      sum.node_ = 0;
     }
   }
 
@@ -258,6 +260,7 @@ class PanelProduct {
 };
 
 void fast_product(const Matrix<Real>& a, const Matrix<Real>& b, Real* y) {
+  if (Tape::is_recording() && (is_traced(a) || is_traced(b))) return traced_product(a, b, y);
   Buffer<Real> spare;
   const LeftMatrix<Real> left = in_memory(a, spare);
   const Tensor* input = b.values.exact_input();

@@ -9,16 +9,30 @@
 namespace shapefuzz {
 namespace {
 
+// Rounds one end of an interval to the type Stored.
+template <class Stored>
+[[gnu::always_inline]] inline double rounded_end(double end) {
+  const double rounded = Stored(end);
+  // A small float may have no infinity, and then gives NaN for what is out of its range.
+  if (sizeof(Stored) == 1 && std::isnan(rounded) && !std::isnan(end))
+    return end > 0 ? INFINITY : -INFINITY;
+  return rounded;
+}
+
 // Whether a kernel's element, of type Stored, is right. Both ends of the interval are rounded to
 // that type. There are no branches, so that a loop of these is vectorised.
 template <class Stored>
 [[gnu::always_inline]] inline bool is_allowed(double actual, const Estimate& estimate) {
   const auto [value, bound] = estimate;
   const bool is_within = std::fabs(actual - value) <= bound;
-  const bool are_both_nan = std::isnan(value) && std::isnan(actual);
-  const bool is_above_lowest = actual >= Stored(value - bound);
-  const bool is_below_highest = actual <= Stored(value + bound);
-  return is_within | are_both_nan | (is_above_lowest & is_below_highest);
+  const double lowest = rounded_end<Stored>(value - bound);
+  const double highest = rounded_end<Stored>(value + bound);
+  const bool overflows_to_nan = sizeof(Stored) == 1 && std::isnan(double{Stored(INFINITY)}) &&
+                                (std::isinf(lowest) || std::isinf(highest));
+  const bool may_be_nan = std::isnan(value) || overflows_to_nan;
+  const bool is_nan = std::isnan(actual);
+  const bool are_both_nan = may_be_nan & is_nan;
+  return is_within | are_both_nan | ((actual >= lowest) & (actual <= highest));
 }
 
 struct Counts {
@@ -48,16 +62,47 @@ int64_t evidence_in(const Tensor& exact) {
   });
 }
 
+template <class OnMismatch>
+Counts compare_ranges(const ExpectedTensor& expected, const Tensor& actual,
+                      const OnMismatch& on_mismatch) {
+  const IntegerRange whole_type = range_of(actual.dtype);
+  Counts counts = {expected.loose, -expected.loose};
+  for (int64_t position = 0; position < actual.size(); ++position) {
+    const IntegerRange range = expected.ranges[position];
+    if (!range.contains(actual.integer(position))) on_mismatch(position);
+    if (range.contains(whole_type.low) && range.contains(whole_type.high)) ++counts.undecided;
+    if (!range.contains(0) && !range.contains(expected.exact.integer(position) / 2))
+      ++counts.evidence;
+  }
+  return {std::min(counts.undecided, actual.size()), std::max<int64_t>(counts.evidence, 0)};
+}
+
+Differences check_properties(const Expected& expected, std::span<const Tensor> actual) {
+  CheckedProperties checked = expected.check(actual);
+  const int wrong = checked.broken ? 1 : 0;
+  return {.decided = checked.held + wrong,
+          .undecided = checked.undecided,
+          .evidence = checked.held,
+          .wrong = wrong,
+          .error = static_cast<double>(wrong),
+          .broken_property = std::move(checked.broken)};
+}
+
 // Calls `on_mismatch(position)` for each element that is not the expected one.
 template <class OnMismatch>
-Counts compare_tensor(const ExpectedTensor& expected, const Tensor& actual,
+Counts compare_tensor(const ExpectedTensor& expected, const Tensor& actual, bool is_bit_for_bit,
                       const OnMismatch& on_mismatch) {
+  if (!expected.ranges.empty()) return compare_ranges(expected, actual, on_mismatch);
   const int64_t size = actual.size();
   if (expected.estimates.empty()) {
     const bool are_equal =
         std::ranges::equal(actual.as<unsigned char>(), expected.exact.as<unsigned char>());
     for (int64_t position = 0; !are_equal && position < size; ++position) {
-      if (!are_same(actual, position, expected.exact, position)) on_mismatch(position);
+      const double value = actual.real(position);
+      const bool is_other_zero = is_bit_for_bit && value == 0 &&
+                                 std::signbit(value) != std::signbit(expected.exact.real(position));
+      if (is_other_zero || !are_same(actual, position, expected.exact, position))
+        on_mismatch(position);
     }
     return {expected.loose, std::max<int64_t>(evidence_in(expected.exact) - expected.loose, 0)};
   }
@@ -132,6 +177,8 @@ class ErrorSize {
 };
 
 std::string expected_text(const ExpectedTensor& expected, int64_t position) {
+  if (!expected.ranges.empty() && expected.ranges[position].low < expected.ranges[position].high)
+    return fmt::format("{} to {}", expected.ranges[position].low, expected.ranges[position].high);
   if (expected.estimates.empty()) return expected.exact.element_text(position);
   const auto [value, bound] = expected.estimates[position];
   // In f16 the nearest number can be further from the value than the bound is.
@@ -150,12 +197,13 @@ bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_po
 }
 
 Differences compare(const Expected& expected, std::span<const Tensor> actual) {
+  if (expected.check) return check_properties(expected, actual);
   Differences differences;
   for (int output = 0; output < actual.size() && differences.wrong == 0; ++output) {
     ElementFlags allowed;
     ErrorSize error(expected.outputs[output]);
-    const auto [undecided, evidence] =
-        compare_tensor(expected.outputs[output], actual[output], [&](int64_t position) {
+    const auto [undecided, evidence] = compare_tensor(
+        expected.outputs[output], actual[output], expected.is_bit_for_bit, [&](int64_t position) {
           if (expected.also_allowed) {
             if (allowed.empty()) allowed = expected.also_allowed(actual, output);
             if (allowed[position] != 0) return;
@@ -187,6 +235,7 @@ std::string describe_element(std::string_view name, const Shape& shape, int64_t 
 
 std::string describe(const Differences& differences, const Expected& expected,
                      std::span<const Tensor> actual, std::string_view name) {
+  if (differences.broken_property) return "a property fails: " + *differences.broken_property;
   const Tensor& output = actual[differences.output];
   const int64_t position = differences.first_wrong;
   return fmt::format("{} is {}, expected {}; {}", describe_element(name, output.shape, position),

@@ -20,6 +20,8 @@ struct Differences {
   // The largest error of a wrong element, relative to the output's largest element. See
   // Failure::error.
   double error = 0;
+  // For a SHAPEFUZZ_CHECK, the counts are of properties, and this is the one that failed.
+  std::optional<std::string> broken_property;
 };
 
 // Compares two elements of one type. Any NaN matches any NaN, and both zeros are equal.

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "core/tensor/tensor.hpp"
 #include "oracles/numbers/arithmetic.hpp"
@@ -52,6 +54,8 @@ struct ExpectedTensor {
   // If there are estimates, this has a type but no values.
   Tensor exact;
   Buffer<Estimate> estimates;
+  // For integers that may have several values: the allowed range of each. Otherwise it is empty.
+  Buffer<IntegerRange> ranges;
   // How many of the exact elements are undecided, since `also_allowed` admits their neighbours.
   int64_t loose = 0;
 
@@ -62,6 +66,15 @@ struct ExpectedTensor {
 // For each element of one output, whether it is right even if it differs from the expected one.
 using ElementFlags = Buffer<std::uint8_t>;
 
+// What a SHAPEFUZZ_CHECK made of a kernel's outputs.
+struct CheckedProperties {
+  int64_t held = 0;
+  // Those that depend on a comparison which rounding could have changed.
+  int64_t undecided = 0;
+  // The text of the first one that failed.
+  std::optional<std::string> broken;
+};
+
 // The answer of an operator's reference. Only a defined case has outputs.
 struct Expected {
   Validity validity;
@@ -70,6 +83,12 @@ struct Expected {
   std::function<ElementFlags(std::span<const Tensor> actual, int output)> also_allowed;
   // Whether several threads may write one element, and any of them win.
   bool stores_may_race = false;
+  // Whether an exact float must also have the expected sign if it is zero.
+  bool is_bit_for_bit = false;
+  // For an operator that has properties in place of one right answer. `outputs` is then empty.
+  std::function<CheckedProperties(std::span<const Tensor> actual)> check;
+  // For a backward pass: the outputs of the forward pass, in order, which the kernel may read.
+  Buffer<Tensor> saved;
 
   Expected(Validity without_answer = {}) : validity(without_answer) {}
   Expected(Tensor output) { outputs.push_back({.exact = std::move(output)}); }

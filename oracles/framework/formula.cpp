@@ -38,8 +38,8 @@ template class Inputs<Real>;
 template class Inputs<ExactInt>;
 
 Expected evaluate(const Formula& formula, const Case& c, OutputTypes out) {
-  return is_float(out[0].dtype) ? evaluate_on(formula.on_reals, c, out)
-                                : evaluate_on(formula.on_integers, c, out);
+  return is_float(out[0].dtype) || !formula.on_integers ? evaluate_on(formula.on_reals, c, out)
+                                                        : evaluate_on(formula.on_integers, c, out);
 }
 
 }  // namespace shapefuzz

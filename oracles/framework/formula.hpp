@@ -71,7 +71,7 @@ struct Formula {
   }
 };
 
-// Makes a formula for float tensors.
+// Makes a formula that computes with Real. An integer output is rounded to nearest.
 template <class Template>
 std::shared_ptr<const Formula> on_floats(const Template& formula) {
   return std::make_shared<Formula>(Formula{Formula::instantiate<Real>(formula)});
@@ -84,7 +84,8 @@ std::shared_ptr<const Formula> on_numbers(const Template& formula) {
       Formula{Formula::instantiate<Real>(formula), Formula::instantiate<ExactInt>(formula)});
 }
 
-// Runs a formula on the case's own inputs. The first output's dtype picks the type of number.
+// Runs a formula on the case's own inputs. The first output's dtype picks the type of number, if
+// the formula has both.
 Expected evaluate(const Formula& formula, const Case& c, OutputTypes out);
 
 }  // namespace shapefuzz

@@ -112,6 +112,26 @@ std::optional<int> Operator::find_parameter(std::string_view parameter) const {
   return std::nullopt;
 }
 
+std::optional<Tensor> Operator::parameter_tensor(const Case& c, std::size_t position,
+                                                 const Attribute& value) const {
+  const InputDefinition& definition = inputs[position];
+  const DType dtype =
+      definition.group == TypeGroup::first ? c.input(0).dtype : definition.dtypes[0];
+  if (definition.parameter != Parameter::scalar) {
+    const std::optional<Attribute> list = convert(value, AttributeType::integers);
+    if (!list) return std::nullopt;
+    return Tensor::list(std::get<Buffer<int64_t>>(*list), dtype);
+  }
+  if (const double* real = std::get_if<double>(&value); real != nullptr && is_float(dtype)) {
+    Tensor scalar = Tensor::unset(dtype, {});
+    scalar.set_real(0, *real);
+    return scalar;
+  }
+  const std::optional<Attribute> integer = convert(value, AttributeType::integer);
+  if (!integer || !range_of(dtype).contains(std::get<int64_t>(*integer))) return std::nullopt;
+  return Tensor::scalar(std::get<int64_t>(*integer), dtype);
+}
+
 void Operator::fill_defaults(Case& c) const {
   for (const AttributeDefinition& definition : attributes) {
     if (definition.default_value && !c.has_attr(definition.name))

@@ -22,11 +22,13 @@ namespace shapefuzz {
 
 // Inputs of one group have one dtype, as ONNX's type variables do. An input in `own` shares its
 // dtype with no other.
-enum class TypeGroup : std::uint8_t { own, first, second, third };
+enum class TypeGroup : std::uint8_t { own, first, second, third, fourth };
+inline constexpr int type_group_count = static_cast<int>(TypeGroup::fourth) + 1;
 
 // A parameter is an input that acts as a setting, such as ReduceSum's `axes`. A signature may write
-// it as `axes=[1]`, and the shape rule may read its values. Any other input is `none`.
-enum class Parameter : std::uint8_t { none, list, scalar };
+// it as `axes=[1]`, and the shape rule may read its values. Any other input is `none`. A `list`
+// holds integers. A list of `reals` can be written in that way only if they are whole.
+enum class Parameter : std::uint8_t { none, list, reals, scalar };
 
 struct InputDefinition {
   Name name;
@@ -82,6 +84,14 @@ inline AttributeDefinition dtype_attribute(Name name, std::optional<DType> dtype
   if (dtype) definition.default_value = onnx_number_of(*dtype);
   return definition;
 }
+// Defines `onnx_opset`, for an operator whose meaning changed after opset 23. A case without it has
+// the meaning of opset 23.
+inline AttributeDefinition opset_attribute() { return {"onnx_opset"}; }
+
+inline bool is_from_opset(const Case& c, int64_t opset) {
+  return c.has_attr("onnx_opset") && c.attr("onnx_opset") >= opset;
+}
+
 // Defines a text attribute that must be one of `words`. The first word is the default.
 inline AttributeDefinition word_attribute(Name name, const std::vector<std::string>& words) {
   return {.name = name,
@@ -102,6 +112,9 @@ class Draft {
   const DType dtype;
   // Whether `draw` may make a mistake that only this operator knows of, such as 0 groups.
   const bool may_be_invalid;
+  // Whether the signature names this attribute or input, which `Op(*)` does not. What an opset
+  // after 23 added to an operator is drawn only then, since older kernels do not have it.
+  std::function<bool(Name)> is_named = [](Name) { return false; };
 
   void attr(Name name, Attribute value) { case_.attrs.set(name, std::move(value)); }
   // Each of these adds the next input. The engine chooses a dtype that is not given.
@@ -157,6 +170,12 @@ struct Operator {
   std::function<std::optional<Expected>(const Case&, OutputTypes)> fast_path;
   // Optional: the multiply-adds of each output element, if they can outnumber the inputs.
   std::function<int64_t(const Case&)> steps_per_output;
+  // Optional: the cost of a whole case, if it does not follow from that and the tensors' sizes.
+  std::function<int64_t(const Case&)> work;
+  // Optional: flags the elements of an input that no output depends on, such as the free slots of a
+  // cache. It may read every input's values, and returns no flags if it knows of none.
+  std::function<ElementFlags(const Case&, int input)> unused;
+
   // False for an operator that only moves, selects or compares values and so never rounds, such as
   // Transpose, Clip or ArgMax. A wrong value from it is never reported as a loss of precision.
   bool computes_values = true;
@@ -174,6 +193,11 @@ struct Operator {
   // Returns the position of the parameter with this name. It ignores letter case, since ONNX writes
   // TopK's `k` as `K`.
   std::optional<int> find_parameter(std::string_view parameter) const;
+  // Returns the tensor for a parameter input that holds `value`, or nothing if the value does not
+  // fit the parameter's type.
+  std::optional<Tensor> parameter_tensor(const Case& c, std::size_t position,
+                                         const Attribute& value) const;
+
   Domain domain_of(const Case& c, int input) const { return domain ? domain(c, input) : Domain(); }
 
   // Gives missing attributes their defaults, and drops left-out inputs from the end of the list.

@@ -13,6 +13,7 @@ namespace {
 std::string text_of(DTypeSet dtypes) {
   if (dtypes == all_types) return "any";
   if (dtypes == number_types) return "number";
+  if (dtypes == (number_types | DTypeSet{DType::boolean})) return "number/bool";
   std::vector<std::string> names = dtypes.names();
   if ((dtypes & float_types) == float_types) {
     names.erase(names.begin(), names.begin() + float_types.size());

@@ -10,9 +10,13 @@ namespace {
 // The coarsest of NVIDIA's fast functions, tanh.approx, is good to 2^-11.
 constexpr double approximate_function_error = 0x1p-10;
 
+// TF32 has 10 bits of fraction. Tensor cores cut off the rest, unless a kernel rounds first.
+constexpr double tf32_truncation = 0x1p-10;
+
 }  // namespace
 
 Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
+  if (is_small_float(dtype)) return arithmetic_for(DType::f32, declared);
   if (!is_float(dtype)) {
     Arithmetic integers = arithmetic_for(DType::f32, declared);
     integers.lowest_integer = range_of(dtype).low;
@@ -42,6 +46,10 @@ Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
     result.storage_underflow = storage.smallest;
     result.storage_largest = storage.largest;
   }
+  if (declared.tf32 && dtype != DType::f64) {
+    result.operand_roundoff = tf32_truncation * (2 + tf32_truncation);
+    result.largest_exact_operand = 2 / tf32_truncation;
+  }
   return result;
 }
 
@@ -53,7 +61,7 @@ Arithmetic arithmetic_for(const Operator& op, const Case& c, OutputTypes outputs
   Declarations allowed = declared;
   allowed.narrow_accumulator |= op.accumulates_in_place;
   const Arithmetic usual =
-      arithmetic_for(is_float(output) && !is_float(input) ? output : input, allowed);
+      arithmetic_for(is_float(output) && !float_types.contains(input) ? output : input, allowed);
   return op.arithmetic ? op.arithmetic(c, usual) : usual;
 }
 
@@ -77,6 +85,7 @@ OracleResult run_oracle(const Operator& op, const Case& c, const Declarations& d
 }
 
 int64_t work_of(const Operator& op, const Case& c, OutputTypes outputs) {
+  if (op.work) return op.work(c);
   int64_t work = c.input_elements();
   for (const TensorType& output : outputs)
     work += std::min(output.shape.elements(), 2 * max_elements);

@@ -26,21 +26,16 @@ Output<T>::Output(const TensorType& type)
   } else {
     tensor_.exact.allocate();
   }
+  if constexpr (std::is_same_v<T, AnyOf>) tensor_.ranges.resize(type.shape.elements());
 }
 
 template <class T>
 Expected Output<T>::finish() {
   if (!is_defined_) return out_of_contract("an integer overflows, or is divided by zero");
   Expected expected;
+  const auto has_one_value = [](IntegerRange range) { return range.low == range.high; };
+  if (std::ranges::all_of(tensor_.ranges, has_one_value)) tensor_.ranges.clear();
   expected.outputs.push_back(std::move(tensor_));
-  if (leeway_.empty()) return expected;
-  expected.also_allowed = [leeway = std::move(leeway_)](std::span<const Tensor> actual,
-                                                        int output) {
-    ElementFlags flags(actual[output].size(), 0);
-    for (const auto& [position, allowed] : leeway)
-      flags[position] = allowed.contains(actual[output].integer(position));
-    return flags;
-  };
   return expected;
 }
 
@@ -49,11 +44,36 @@ template class Output<Real>;
 template class Output<ExactInt>;
 template class Output<AnyOf>;
 
+Expected rounded_to_integers(const TensorType& type, std::span<const Estimate> estimates) {
+  const IntegerRange limits = range_of(type.dtype);
+  const auto whole = [](double value) {
+    return std::fabs(value) < 0x1p62 ? static_cast<int64_t>(value)
+           : value < 0               ? INT64_MIN
+                                     : INT64_MAX;
+  };
+  Output<AnyOf> output(type);
+  for (int64_t at = 0; at < std::ssize(estimates); ++at) {
+    const auto [value, bound] = estimates[at];
+    if (!(std::fabs(value) < 0x1p62) || !limits.contains(std::llround(value)))
+      return out_of_contract("an integer result does not fit its type");
+    const IntegerRange reach = {whole(std::ceil(value - bound - 0.5)),
+                                whole(std::floor(value + bound + 0.5))};
+    output.set(
+        at, bound < 0.5 ? AnyOf{std::llround(value)} : AnyOf{std::llround(value), reach & limits});
+  }
+  return output.finish();
+}
+
 template <class T>
 Expected tabulate(const TensorType& type, const Values<T>& values) {
   SHAPEFUZZ_ASSERT(values.shape() == type.shape);
   const std::span<const T> numbers = values.numbers();
   if (std::ssize(numbers) < values.size()) return tabulate(type, values.copy());
+  if constexpr (std::is_same_v<T, Real>) {
+    if (!is_float(type.dtype))
+      return rounded_to_integers(type,
+                                 tabulate({DType::f64, type.shape}, values).outputs[0].estimates);
+  }
   Output<T> output(type);
   vectorized([&] {
     for (int64_t at = 0; at < std::ssize(numbers); ++at) output.set(at, numbers[at]);

@@ -36,8 +36,7 @@ class Output {
           element.value(), reference_state.is_in_doubt ? Real::unbounded : element.final_bound()};
     } else if constexpr (std::is_same_v<T, AnyOf>) {
       tensor_.exact.set_integer(position, element.usual);
-      if (element.allowed.low < element.allowed.high)
-        leeway_.emplace_back(position, element.allowed);
+      tensor_.ranges[position] = element.allowed;
     } else {
       is_defined_ = is_defined_ && element.is_defined();
       tensor_.exact.set_integer(position, element.value());
@@ -55,8 +54,6 @@ class Output {
  private:
   ExpectedTensor tensor_;
   bool is_defined_ = true;
-  // The positions that allow several values, each with those values.
-  Buffer<std::pair<int64_t, IntegerRange>> leeway_;
 };
 
 // Makes an output whose element at each index is `element_at(index)`.
@@ -76,6 +73,11 @@ Expected tabulate_flat(const TensorType& type, const Function& element_at) {
     output.set(position, element_at(position));
   return output.finish();
 }
+
+// Makes an integer output from estimates, each rounded to nearest. An element whose bound reaches
+// the next integer may have either value. If one does not fit the type, the case is out of
+// contract.
+Expected rounded_to_integers(const TensorType& type, std::span<const Estimate> estimates);
 
 // Makes an output of the numbers that a formula computed.
 template <class T>

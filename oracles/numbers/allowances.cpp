@@ -28,6 +28,14 @@ Real converted(double value, DType from, DType to) {
   return Real::within(value, !is_float(from) && to == DType::f32 ? through_f64 : 0);
 }
 
+Real cast_to(const Real& x, DType dtype, bool saturates) {
+  const bool has_specials = info_of(dtype).specials != Specials::none;
+  if (std::isnan(x.value()) && !has_specials) return Real::undecided();
+  const double largest = saturates || !has_specials ? format_of(dtype).largest : INFINITY;
+  const auto nearest = [=](double v) { return round_to(dtype, std::clamp(v, -largest, largest)); };
+  return stepwise(nearest, x).standing_for(x);
+}
+
 Real computed_in_f32(const Real& factor) {
   // This covers a root and a reciprocal, and then the two roots that Attention multiplies together.
   constexpr double roundings = 8;
@@ -38,7 +46,7 @@ Real computed_in_f32(const Real& factor) {
 Real sum_with_bias(const Real& sum, const Real& bias) {
   const Real total = sum + bias;
   const double rounding = stored(sum).bound() - sum.bound();
-  return rounding == 0 ? total : Real::within(total.value(), total.bound() + rounding);
+  return rounding == 0 ? total : total.with_bound(total.bound() + rounding);
 }
 
 Real rescaled(const Real& squares) {
@@ -52,12 +60,16 @@ Real pow_by_multiplying(const Real& base, const Real& exponent) {
   if (!std::isfinite(power.value())) return power;
   // Each factor adds a rounding.
   const double growth = std::expm1(std::fabs(exponent.value()) * arithmetic().roundoff);
-  return Real::within(power.value(), power.final_bound() + growth * std::fabs(power.value()));
+  return power.with_bound(power.final_bound() + growth * std::fabs(power.value()));
 }
 
 Real fmod(const Real& a, const Real& b) {
   if (!is_exact_input(a) || b.bound() > 0) return Real::undecided();
-  return Real::input(std::fmod(a.value(), b.value()));
+  const Real rest = Real::input(std::fmod(a.value(), b.value()));
+  if (!a.is_traced() && !b.is_traced()) return rest;
+  return Tape::step(
+      rest, a, 1, b,
+      -stepwise([](double v) { return std::trunc(v); }, Tape::untraced(a) / Tape::untraced(b)));
 }
 
 }  // namespace shapefuzz

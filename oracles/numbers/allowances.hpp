@@ -9,6 +9,7 @@
 #include <shapefuzz/real.hpp>
 
 #include "oracles/numbers/arithmetic.hpp"
+#include "oracles/numbers/tape.hpp"
 
 namespace shapefuzz {
 
@@ -56,11 +57,20 @@ inline bool is_surely_finite(const Real& x) {
 // Marks a result that a kernel need not reach in one step. If it may overflow it is undecided,
 // where the result of a single step would have to be infinite. It also closes a sum: the result
 // counts as one term in any later sum.
-inline Real after_several_steps(const Real& x) { return Real::within(x.value(), x.bound()); }
+inline Real after_several_steps(const Real& x) { return x.with_bound(x.bound()); }
 
 // Allows either of two formulas for one number. The result has the value of the first.
 inline Real by_either_formula(const Real& first, const Real& second) {
-  return Real::within(first.value(), std::max(first.bound(), second.bound()));
+  return first.with_bound(std::max(first.bound(), second.bound()));
+}
+
+// Returns `usual`, with a bound that also holds `other`, for a choice that rounding may change.
+inline Real either(const Real& usual, const Real& other) {
+  const double apart =
+      usual.value() == other.value() ? 0 : std::fabs(usual.value() - other.value());
+  const Real both = Real::within(usual.value(), apart + std::max(usual.bound(), other.bound()));
+  if (!usual.is_traced() && !other.is_traced()) return both;
+  return Tape::step(both, usual, slope_at_kink(), other, slope_at_kink());
 }
 
 // Sums and products.
@@ -72,7 +82,7 @@ inline Real by_either_formula(const Real& first, const Real& second) {
   const Real product = a * b;
   const bool is_nothing =
       product.value() == 0 && (is_zero(a) || is_zero(b)) && !product.is_undecided();
-  return is_nothing ? Real() : product;
+  return is_nothing ? Real().standing_for(product) : product;
 }
 
 template <class T>
@@ -105,7 +115,7 @@ inline Real difference_of_scaled(const Real& a, const Real& b) {
   const Real difference = a - b;
   if (!std::isfinite(difference.value())) return difference;
   const double scaling = 2 * arithmetic().roundoff * (std::fabs(a.value()) + std::fabs(b.value()));
-  return Real::within(difference.value(), difference.bound() + scaling);
+  return difference.with_bound(difference.bound() + scaling);
 }
 
 // Allows for a kernel that avoids overflow in a sum of squares by dividing each element by the
@@ -129,6 +139,32 @@ class Product {
 
 // Functions.
 
+// Returns how far a monotonic function moves over the operand's interval. Unbounded if that crosses
+// a pole or the edge of the function's domain.
+template <class Function>
+double spread(Function function, const Real& x, double value) {
+  const double bound = x.bound();
+  if (bound == 0 || (!std::isfinite(x.value()) && std::isfinite(bound))) return 0;
+  const double below = function(x.value() - bound);
+  const double above = function(x.value() + bound);
+  if (std::isinf(bound) || std::isnan(below) != std::isnan(above)) return Real::unbounded;
+  if (std::isnan(below)) return std::isnan(value) ? 0 : Real::unbounded;
+  return below == above ? 0 : std::max(std::fabs(below - value), std::fabs(above - value));
+}
+
+// Applies a rising step function such as floor, which adds no error of its own. Its slope is 0.
+template <class Function>
+Real stepwise(Function function, const Real& x) {
+  const double value = function(x.value());
+  const double bound = spread(function, x, value);
+  // An exact integer stays exact in sums and products.
+  return bound == 0 && value == std::trunc(value) ? Real::input(value) : Real::within(value, bound);
+}
+
+// Converts `x` to a float type, as ONNX's Cast does. With `saturates`, a number that is out of
+// range becomes the type's largest. A gradient passes through unchanged.
+Real cast_to(const Real& x, DType dtype, bool saturates);
+
 // Raises `base` to an integer power, which a kernel may do by multiplying repeatedly.
 Real pow_by_multiplying(const Real& base, const Real& exponent);
 
@@ -150,9 +186,11 @@ Real fmod(const Real& a, const Real& b);
 [[gnu::always_inline]] inline Real select_by_sign(const Real& x, const Real& if_negative,
                                                   const Real& otherwise) {
   const Real chosen = x.value() < 0 ? if_negative : otherwise;
-  if (!(x.bound() > std::fabs(x.value()))) return chosen;
-  const double apart = std::fabs(if_negative.value() - otherwise.value());
-  return Real::within(chosen.value(), apart + std::max(if_negative.bound(), otherwise.bound()));
+  const bool is_at_kink = x.is_traced() && x.bound() >= std::fabs(x.value());
+  if (!is_at_kink && !(x.bound() > std::fabs(x.value()))) return chosen;
+  const Real& other = x.value() < 0 ? otherwise : if_negative;
+  // If x is exactly 0, only the slope is in doubt.
+  return x.bound() == 0 ? chosen.standing_for(either(chosen, other)) : either(chosen, other);
 }
 
 }  // namespace shapefuzz

@@ -56,6 +56,10 @@ class ExactInt {
   friend ExactInt min(const ExactInt& a, const ExactInt& b) {
     return of(a, b, a.value() < b.value() ? a.value() : b.value());
   }
+  // The mean is rounded down.
+  friend ExactInt mean(const ExactInt& sum, std::int64_t count) {
+    return sum / count - (sum.value() % count < 0 ? 1 : 0);
+  }
   friend ExactInt fmod(const ExactInt& a, const ExactInt& b) { return a % b; }
   friend ExactInt sign(const ExactInt& a) { return of(a, a, a.value() < 0 ? -1 : a.value() > 0); }
 

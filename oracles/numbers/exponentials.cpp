@@ -12,6 +12,8 @@ namespace {
 Real uncertain_share(double value, const Real& x, const Peak& peak) {
   // This is generous room for the exponential, the sum and the quotient.
   constexpr double roundings = 32;
+  // A share this uncertain has no useful slope.
+  reference_state.is_in_doubt |= x.is_traced();
   const Real below = stored(difference_of_scaled(x, Real::within(peak.value, peak.bound)));
   const double exponent = std::isinf(below.bound()) ? 0 : below.value() + below.bound();
   const double at_most = std::exp(std::min(exponent, 0.0)) * (1 + roundings * coarsest_roundoff());
@@ -25,7 +27,7 @@ Peak peak_of(std::span<const Real> line) {
   Real highest = -INFINITY;
   double widest = 0;
   for (const Real& x : line) {
-    highest = max(highest, x);
+    highest = max(highest, Tape::untraced(x));
     widest = std::max(widest, (std::isfinite(x.value()) ? std::fabs(x.value()) : 0) + x.bound());
   }
   return {highest.value(), highest.bound(), is_sum_in_range(widest, line.size())};
@@ -80,7 +82,7 @@ Real plus_peak(const Real& log_of_sum, const Peak& peak, std::size_t length) {
   const Real result = highest + log_of_sum;
   const double size = std::fabs(peak.value) + log_of_sum.value();
   const auto roundings = static_cast<double>(length - 1);
-  return Real::within(result.value(), result.bound() + roundings * arithmetic().roundoff * size);
+  return result.with_bound(result.bound() + roundings * arithmetic().roundoff * size);
 }
 
 }  // namespace shapefuzz

@@ -46,8 +46,8 @@ class SumOfPowers {
   explicit SumOfPowers(std::int64_t length)
       : tiny_below_(arithmetic().roundoff / static_cast<double>(length)) {}
 
-  void operator+=(const Real& power) {
-    if (power.value() < tiny_below_) {
+  [[gnu::always_inline]] void operator+=(const Real& power) {
+    if (power.value() < tiny_below_ && !power.is_traced()) {
       tiny_ += power.value();
       tiny_bound_ += power.bound();
     } else {
@@ -59,7 +59,8 @@ class SumOfPowers {
     if (tiny_ == 0 && tiny_bound_ == 0) return others_;
     // The tiny powers are charged twice, since they may first be added to each other.
     const double rounding = 2 * (tiny_ + tiny_bound_);
-    return Real::within(others_.value() + tiny_, others_.bound() + tiny_bound_ + rounding);
+    return Real::within(others_.value() + tiny_, others_.bound() + tiny_bound_ + rounding)
+        .standing_for(others_);
   }
 
  private:

@@ -5,8 +5,12 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <numbers>
 
+#include "core/tensor/dtypes.hpp"
+#include "oracles/numbers/allowances.hpp"
 #include "oracles/numbers/budgets.hpp"
+#include "oracles/numbers/tape.hpp"
 
 namespace shapefuzz {
 
@@ -14,19 +18,6 @@ Arithmetic ArithmeticScope::current_;
 ReferenceState reference_state;
 
 namespace {
-
-// Returns how far a monotonic function moves over the operand's interval. Unbounded if that crosses
-// a pole or the edge of the function's domain.
-template <class Function>
-double spread(Function function, const Real& x, double value) {
-  const double bound = x.bound();
-  if (bound == 0 || (!std::isfinite(x.value()) && std::isfinite(bound))) return 0;
-  const double below = function(x.value() - bound);
-  const double above = function(x.value() + bound);
-  if (std::isinf(bound) || std::isnan(below) != std::isnan(above)) return Real::unbounded;
-  if (std::isnan(below)) return std::isnan(value) ? 0 : Real::unbounded;
-  return below == above ? 0 : std::max(std::fabs(below - value), std::fabs(above - value));
-}
 
 // Applies a monotonic function, and charges its budget if the result is finite.
 template <class Function>
@@ -36,11 +27,20 @@ Real monotonic(Function function, const Real& x, Budget budget) {
   return std::isfinite(value) ? spend(value, inherited, budget) : Real::within(value, inherited);
 }
 
-// Applies a step function such as floor, which adds no error of its own.
-template <class Function>
-Real exact_step(Function function, const Real& x) {
-  const double value = function(x.value());
-  return Real::within(value, spread(function, x, value));
+// Returns `function(x)`. If x is traced, it also records `slope(x, result)`. A kernel may take the
+// slope from a result that it has saved in its tensors' type.
+template <class Function, class Slope>
+Real with_slope(const Real& x, const Function& function, const Slope& slope) {
+  if (!x.is_traced()) return function(x);
+  const Real constant = Tape::untraced(x);
+  const Real result = function(constant);
+  return Tape::step(result, x, slope(constant, stored(result)));
+}
+
+template <class Function, class Slope>
+Real monotonic(const Real& x, Function function, Budget budget, const Slope& slope) {
+  return with_slope(
+      x, [&](const Real& plain) { return monotonic(function, plain, budget); }, slope);
 }
 
 // Returns the budget of log. An approximate logarithm also gets an absolute error, since it is not
@@ -56,6 +56,11 @@ Real past_overflow(bool is_certain, double sign) {
 }  // namespace
 
 Real operator/(const Real& a, const Real& b) {
+  if (a.is_traced() || b.is_traced()) {
+    const Real divisor = Tape::untraced(b);
+    const Real quotient = Tape::untraced(a) / divisor;
+    return Tape::step(quotient, a, 1 / divisor, b, -stored(quotient) / divisor);
+  }
   const double quotient = a.value_ / b.value_;
   const double a_bound = a.bound_when_scaled();
   const double b_bound = b.bound();
@@ -77,7 +82,7 @@ Real mean(Real sum, std::int64_t count) {
   sum.terms_ = static_cast<std::int32_t>(std::max<std::int64_t>(sum.terms_, count));
   const auto terms = static_cast<double>(count);
   const Real quotient = sum / terms;
-  return Real::within(quotient.value_, quotient.bound() + terms * arithmetic().underflow);
+  return quotient.with_bound(quotient.bound() + terms * arithmetic().underflow);
 }
 
 // Returns `value`, a product of `a` and `b` with an infinite factor. For a user's reference it also
@@ -106,34 +111,68 @@ double Real::leaning_value(const Real& x) {
   return x.value_ + reference_state.lean * bound;
 }
 
-// Records a comparison in `reference_state`, and whether rounding could change its answer.
-void Real::compare(const Real& a, const Real& b) {
+// Records a comparison in `reference_state`, and whether rounding could change its answer. Returns
+// 0, unless `a` is to count as below (-1) or above (1) an equal `b`.
+int Real::compare(const Real& a, const Real& b) {
   const double slack = a.bound() + b.bound();
   reference_state.has_chosen |= slack > 0;
   if (std::isinf(slack) || (slack > 0 && std::fabs(a.value_ - b.value_) <= slack))
     reference_state.is_in_doubt = true;
+  if (a.value_ != b.value_ || a.node_ == b.node_ || std::isinf(a.value_)) return 0;
+  // A tie with a constant is a kink, so the reference is run with the number on each side of it. A
+  // tie among traced numbers can be broken in too many ways for that.
+  if (a.is_traced() && b.is_traced()) reference_state.is_in_doubt = true;
+  reference_state.has_taken_value = true;
+  return a.is_traced() ? reference_state.lean : -reference_state.lean;
+}
+
+bool Real::are_equal(const Real& a, const Real& b) {
+  const double slack = a.bound() + b.bound();
+  if (reference_state.is_check && std::isfinite(slack))
+    return a.value_ == b.value_ || std::fabs(a.value_ - b.value_) <= slack;
+  return compare(a, b) == 0 && a.value_ == b.value_;
 }
 
 Real floor(const Real& x) {
-  return exact_step([](double v) { return std::floor(v); }, x);
+  return stepwise([](double v) { return std::floor(v); }, x);
 }
 Real ceil(const Real& x) {
-  return exact_step([](double v) { return std::ceil(v); }, x);
+  return stepwise([](double v) { return std::ceil(v); }, x);
 }
 Real round(const Real& x) {
-  return exact_step([](double v) { return std::nearbyint(v); }, x);
+  return stepwise([](double v) { return std::nearbyint(v); }, x);
+}
+
+Real rounded(const Real& x, DType dtype) {
+  const auto nearest = [dtype](double v) {
+    if (is_float(dtype)) return round_to(dtype, saturated(dtype, v));
+    return std::clamp(std::nearbyint(v), static_cast<double>(range_of(dtype).low),
+                      static_cast<double>(range_of(dtype).high));
+  };
+  return stepwise(nearest, x).standing_for(x);
+}
+
+Real maybe_rounded(const Real& x, DType dtype) {
+  if (!is_float(dtype)) fail("maybe_rounded takes a float type, and not {}", name_of(dtype));
+  const Real exact = rounded(x, dtype);
+  const double apart = exact.value() == x.value() ? 0 : std::fabs(exact.value() - x.value());
+  return std::isnan(x.value()) ? x : x.with_bound(std::max(x.bound(), apart + exact.bound()));
 }
 
 Real sqrt(const Real& x) {
   // A sum of squares cannot be negative in a kernel, even if its bound reaches below zero.
-  if (x.value() >= 0)
-    return monotonic([](double v) { return std::sqrt(std::max(v, 0.0)); }, x, root_budget);
-  return monotonic([](double v) { return std::sqrt(v); }, x, root_budget);
+  const double lowest = x.value() >= 0 ? 0 : -INFINITY;
+  return monotonic(
+      x, [lowest](double v) { return std::sqrt(std::max(v, lowest)); }, root_budget,
+      [](const Real&, const Real& y) { return 0.5 / y; });
 }
 
 Real rsqrt(const Real& x) { return 1 / sqrt(x); }
 
 Real exp(const Real& x) {
+  if (x.is_traced())
+    return with_slope(
+        x, [](const Real& v) { return exp(v); }, [](const Real&, const Real& y) { return y; });
   const double bound = x.bound();
   if (has_usual_exp({x.value(), bound})) return usual_exp({x.value(), bound}, std::exp(x.value()));
   if (std::isfinite(x.value()) && x.value() + bound > max_exp_argument)
@@ -143,17 +182,30 @@ Real exp(const Real& x) {
 
 Real expm1(const Real& x) {
   if (x.value() > 1) return exp(x) - 1;
-  return monotonic([](double v) { return std::expm1(v); }, x, exp_budget);
+  return monotonic(
+      x, [](double v) { return std::expm1(v); }, exp_budget,
+      [](const Real&, const Real& y) { return y + 1; });
 }
 
 Real log(const Real& x) {
-  return monotonic([](double v) { return std::log(v); }, x, logarithm_budget());
+  return monotonic(
+      x, [](double v) { return std::log(v); }, logarithm_budget(),
+      [](const Real& v, const Real&) { return 1 / v; });
 }
+
 Real log1p(const Real& x) {
-  return monotonic([](double v) { return std::log1p(v); }, x, logarithm_budget());
+  return monotonic(
+      x, [](double v) { return std::log1p(v); }, logarithm_budget(),
+      [](const Real& v, const Real&) { return 1 / (1 + v); });
 }
 
 Real pow(const Real& base, const Real& exponent) {
+  if (base.is_traced() || exponent.is_traced()) {
+    const Real x = Tape::untraced(base);
+    const Real n = Tape::untraced(exponent);
+    const Real y = pow(x, n);
+    return Tape::step(y, base, n * pow(x, n - 1), exponent, stored(y) * log(x));
+  }
   const bool is_whole_exponent =
       exponent.bound() == 0 && exponent.value() == std::trunc(exponent.value());
   if (base.is_undecided() || exponent.is_undecided()) return Real::undecided();
@@ -183,27 +235,38 @@ Real pow(const Real& base, const Real& exponent) {
 
 // The slopes of sin and cos are at most 1, so each inherits no more than its argument's bound.
 Real sin(const Real& x) {
+  if (x.is_traced()) return Tape::step(sin(Tape::untraced(x)), x, cos(Tape::untraced(x)));
   return std::isfinite(x.value()) ? spend(std::sin(x.value()), x.bound(), wave_budget)
                                   : Real::within(NAN, x.bound());
 }
 Real cos(const Real& x) {
+  if (x.is_traced()) return Tape::step(cos(Tape::untraced(x)), x, -sin(Tape::untraced(x)));
   return std::isfinite(x.value()) ? spend(std::cos(x.value()), x.bound(), wave_budget)
                                   : Real::within(NAN, x.bound());
 }
 
 Real tanh(const Real& x) {
-  return monotonic([](double v) { return std::tanh(v); }, x, saturating_budget);
+  return monotonic(
+      x, [](double v) { return std::tanh(v); }, saturating_budget,
+      [](const Real&, const Real& y) { return 1 - y * y; });
 }
+
 Real erf(const Real& x) {
-  return monotonic([](double v) { return std::erf(v); }, x, saturating_budget);
+  return monotonic(
+      x, [](double v) { return std::erf(v); }, saturating_budget,
+      [](const Real& v, const Real&) { return 2 * std::numbers::inv_sqrtpi * exp(-v * v); });
 }
+
 Real sigmoid(const Real& x) {
-  return monotonic([](double v) { return 1 / (1 + std::exp(-v)); }, x, saturating_budget);
+  return monotonic(
+      x, [](double v) { return 1 / (1 + std::exp(-v)); }, saturating_budget,
+      [](const Real&, const Real& y) { return y * (1 - y); });
 }
 
 Real softplus(const Real& x) {
-  return monotonic([](double v) { return std::max(v, 0.0) + std::log1p(std::exp(-std::fabs(v))); },
-                   x, softplus_budget);
+  return monotonic(
+      x, [](double v) { return std::max(v, 0.0) + std::log1p(std::exp(-std::fabs(v))); },
+      softplus_budget, [](const Real& v, const Real&) { return sigmoid(v); });
 }
 
 }  // namespace shapefuzz

@@ -38,6 +38,8 @@ Real inverse_deviation(const Real& variance, double epsilon, const Real& mean, s
   const double least = -0x1p-52 * static_cast<double>(count) * (mean.value() * mean.value());
   const double lowest = std::max(total.value() - total.bound(), least + epsilon / 2);
   if (std::isinf(total.bound()) || lowest <= arithmetic().underflow) return Real::undecided();
+  // An inverse this uncertain has no useful slope.
+  reference_state.is_in_doubt |= total.is_traced();
   const double value = 1 / std::sqrt(total.value());
   const Real highest = rsqrt(Real::within(lowest, 0));
   return Real::within(value, std::max(value, highest.value() + highest.bound() - value));

@@ -54,7 +54,7 @@ Real between_values(const Real& output, std::span<const Real> weights, double dr
   slack += (drift + left_out) * std::max(std::fabs(low), std::fabs(high));
   low = std::max(low - slack, output.value() - output.bound());
   high = std::min(high + slack, output.value() + output.bound());
-  return Real::within(low / 2 + high / 2, high / 2 - low / 2);
+  return Real::within(low / 2 + high / 2, high / 2 - low / 2).standing_for(output);
 }
 
 }  // namespace shapefuzz

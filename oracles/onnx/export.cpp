@@ -3,6 +3,7 @@
 #include <onnx/onnx_pb.h>
 
 #include "oracles/framework/operator.hpp"
+#include "oracles/onnx/opsets.hpp"
 #include "oracles/onnx/test_folder.hpp"
 
 namespace shapefuzz {
@@ -38,7 +39,12 @@ std::string tensor_bytes(const std::string& name, const Tensor& tensor) {
   message.set_name(name);
   message.set_data_type(static_cast<int>(onnx_number_of(tensor.dtype)));
   for (const int64_t dim : tensor.shape) message.add_dims(dim);
-  message.set_raw_data(std::string(tensor.as<char>().begin(), tensor.as<char>().end()));
+  std::string bytes(tensor.as<char>().begin(), tensor.as<char>().end());
+  if (is_packed(tensor.dtype)) {
+    bytes.resize(bytes_for(tensor.dtype, tensor.size()));
+    pack_nibbles(tensor.bytes(), std::as_writable_bytes(std::span(bytes)));
+  }
+  message.set_raw_data(bytes);
   return message.SerializeAsString();
 }
 
@@ -84,16 +90,17 @@ void write_onnx_folder(OutputFolder& folder, Case c) {
   if (op == nullptr) fail("{}", unknown_operator(c.op));
   op->check_form(c);
   onnx::ModelProto model;
-  // TopK takes bf16 only from opset 24.
-  const bool needs_opset_24 = c.op == "TopK" && c.input(0).dtype == DType::bf16;
-  model.set_ir_version(needs_opset_24 ? 12 : 11);
-  model.add_opset_import()->set_version(needs_opset_24 ? 24 : 23);
+  const int64_t opset = opset_for(c);
+  model.set_ir_version(opset == 23 ? 11 : opset == 24 ? 12 : opset <= 27 ? 13 : 14);
+  model.add_opset_import()->set_version(opset);
   model.set_producer_name("shapefuzz");
   onnx::GraphProto& graph = *model.mutable_graph();
   graph.set_name(c.op.str());
   onnx::NodeProto& node = *graph.add_node();
   node.set_op_type(c.op.str());
-  for (const auto& [name, value] : c.attrs) add_attribute(node, name, value);
+  for (const auto& [name, value] : c.attrs) {
+    if (name != "onnx_opset") add_attribute(node, name, value);
+  }
 
   // Remove the old tensor files, since a case written here before may have had more of them.
   std::error_code is_absent;

@@ -1,14 +1,14 @@
 #include "oracles/onnx/opsets.hpp"
 
+#include <map>
+
 #include "oracles/framework/windows.hpp"
 #include "support/base/error.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// From 23 up to this opset, ONNX only adds types, inputs and attributes to the operators that
-// shapefuzz has.
-constexpr int64_t newest_known_opset = 26;
+constexpr int64_t newest_known_opset = 29;
 
 // Removes an attribute and returns its value, or `otherwise` if it is absent or not an integer.
 int64_t take(Case& c, std::string_view name, int64_t otherwise) {
@@ -48,6 +48,12 @@ void convert_old_broadcast(Case& c) {
   while (axis < c.input(0).rank() - shape.rank()) shape.push_back(1);
 }
 
+// Before opset 7, a list of slopes had one for each channel.
+void convert_old_slope(Case& c) {
+  if (!c.has_input(1) || c.input(1).rank() != 1) return;
+  while (c.input(1).rank() < c.input(0).rank() - 1) c.input(1).shape.push_back(1);
+}
+
 // Before opset 13, a softmax covered all the axes from `axis` on. That matches the later meaning
 // only for the last axis.
 void convert_old_softmax(Case& c) {
@@ -69,7 +75,70 @@ void check_old_pooling(const Case& c) {
   }
 }
 
+void convert_newer(const Operator& op, Case& c, int64_t opset) {
+  if ((op.name == "Mod" && opset >= 28) || (op.name == "Gemm" && opset >= 29))
+    c.attrs.set("onnx_opset", opset);
+  const bool takes_tuples = op.name == "GatherND" || op.name == "ScatterND";
+  if (takes_tuples && opset >= 29 && c.has_input(1) && c.input(1).dtype == DType::i32) {
+    Tensor wide = Tensor::list(c.integers(1));
+    wide.shape = c.input(1).shape;
+    c.input(1) = std::move(wide);
+  }
+}
+
+// From opset 24, a mask with too few keys hides the rest. Opset 23 broadcasts a mask of one key.
+void pad_mask(Case& c) {
+  constexpr int key = 1, mask = 3, past_key = 4;
+  const auto steps_of = [&](int input) {
+    const int rank = c.has_input(input) ? c.input(input).rank() : 0;
+    return rank < 2 ? 0 : c.input(input).dim(rank - 2);
+  };
+  const int64_t keys = steps_of(key) + steps_of(past_key);
+  if (!c.has_input(mask) || c.input(mask).rank() == 0 || c.input(mask).shape.back() >= keys) return;
+  const Tensor& given = c.input(mask);
+  const Shape shape = given.shape.with(given.rank() - 1, keys);
+  if (!is_within_limits(shape))
+    fail("the padded mask is above the limit of {} elements", max_elements);
+  Tensor padded = Tensor::zeros(given.dtype, shape);
+  for (int64_t at = 0; at < padded.size(); ++at) {
+    if (at % keys < given.shape.back()) {
+      padded.copy_element(at, given, at / keys * given.shape.back() + at % keys);
+    } else if (is_float(given.dtype)) {
+      padded.set_real(at, -INFINITY);
+    }
+  }
+  c.input(mask) = std::move(padded);
+}
+
+// Returns the first opset that has the case's operator, attributes and types.
+int64_t opset_of_features(const Case& c) {
+  static const std::map<std::string_view, int64_t> of_operators = {
+      {"Swish", 24}, {"SwiGLU", 28}, {"GeGLU", 29}, {"Log1p", 29}, {"Expm1", 29}};
+  if (const auto found = of_operators.find(c.op); found != of_operators.end()) return found->second;
+  if (c.has_attr("onnx_opset")) return c.attr("onnx_opset");
+  if (c.op.view().starts_with("Scatter") && c.text_attr("reduction") == "mean") return 29;
+  if (c.op == "Celu" && c.input(0).dtype != DType::f32) return 28;
+  if (c.has_attr("left_window_size") || c.has_attr("right_window_size")) return 25;
+  const bool has_f8e8m0 = (c.has_attr("to") && c.attr("to") == onnx_number_of(DType::f8e8m0)) ||
+                          std::ranges::any_of(c.inputs, [](const auto& input) {
+                            return input && input->dtype == DType::f8e8m0;
+                          });
+  const bool needs_24 = has_f8e8m0 || c.has_attr("round_mode") ||
+                        (c.op == "Attention" && c.has_input(6)) ||
+                        (c.op == "TopK" && c.input(0).dtype == DType::bf16);
+  return needs_24 ? 24 : 23;
+}
+
 }  // namespace
+
+int64_t opset_for(const Case& c) {
+  const int64_t opset = std::max<int64_t>(opset_of_features(c), 23);
+  if (c.op != "Attention" || opset < 24) return opset;
+  Case padded = c;
+  pad_mask(padded);
+  if (padded != c) fail("a mask that is broadcast along the keys has no form at opset {}", opset);
+  return opset;
+}
 
 void convert_to_opset_23(const Operator& op, Case& c, int64_t opset, int64_t output_count) {
   const auto is_before = [&](int64_t version, std::string_view name) {
@@ -77,13 +146,14 @@ void convert_to_opset_23(const Operator& op, Case& c, int64_t opset, int64_t out
   };
   if (opset > newest_known_opset) fail("the opset is above {}", newest_known_opset);
   if (!c.has_input(0)) fail("the node has no first input");
-  if (is_before(21, "GroupNormalization") || is_before(6, "Tile") || is_before(2, "Pad"))
+  if (is_before(21, "GroupNormalization") || is_before(6, "Tile") || is_before(2, "Pad") ||
+      is_before(11, "Resize"))
     fail("{} means something else at opset {}", op.name.view(), opset);
 
   c.attrs.erase("consumed_inputs");
-  // `round_mode` applies only to a type that shapefuzz does not have.
-  if (op.name == "Cast") c.attrs.erase("round_mode");
+  if (opset > 23) convert_newer(op, c, opset);
   if (opset < 7) convert_old_broadcast(c);
+  if (is_before(7, "PRelu")) convert_old_slope(c);
   if (opset < 18) turn_attributes_into_inputs(op, c);
   if (is_before(4, "Concat") && !c.has_attr("axis")) c.attrs.set("axis", 1);
   if (is_before(18, "Split") && !c.has_input(1)) c.attrs.set("num_outputs", output_count);
@@ -91,6 +161,7 @@ void convert_to_opset_23(const Operator& op, Case& c, int64_t opset, int64_t out
   if (is_before(14, "BatchNormalization")) convert_old_batch_normalization(c, opset, output_count);
 
   op.check_form(c);
+  if (op.name == "Attention" && opset >= 24) pad_mask(c);
   if (is_before(22, "MaxPool") || is_before(22, "AveragePool")) check_old_pooling(c);
   if (is_before(11, "ConvTranspose") && (pads_to_same_size(c) || c.has_attr("output_shape")))
     fail("before opset 11, ConvTranspose pads the other side");

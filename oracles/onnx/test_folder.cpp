@@ -45,7 +45,7 @@ DType dtype_of(int64_t number) {
   return *dtype;
 }
 
-// Returns a tensor's values as bytes. Without `raw_data`, they are in one of four typed fields.
+// Returns a tensor's values as bytes. Without `raw_data`, they are in one of five typed fields.
 // Narrow types, including the bits of 16-bit floats, are in the low bytes of `int32_data`.
 std::string bytes_of(const onnx::TensorProto& message, DType dtype) {
   if (message.has_raw_data()) return message.raw_data();
@@ -58,6 +58,7 @@ std::string bytes_of(const onnx::TensorProto& message, DType dtype) {
   append(message.float_data());
   append(message.double_data());
   append(message.int64_data());
+  append(message.uint64_data());
   append(message.int32_data());
   return bytes;
 }
@@ -71,8 +72,8 @@ Tensor tensor_of(const onnx::TensorProto& message, const Path& origin) {
   if (std::ranges::any_of(tensor.shape, [](int64_t dim) { return dim < 0; }))
     throw DamagedFile(fmt::format("{}: {} has a negative dim", origin.string(), to_text(tensor)));
   const std::string bytes = bytes_of(message, tensor.dtype);
-  if (bytes.size() % size_of(tensor.dtype) != 0 ||
-      bytes.size() / size_of(tensor.dtype) != tensor.size())
+  // No file holds this many elements, and counting their bytes could overflow.
+  if (tensor.size() > INT32_MAX || bytes.size() != bytes_for(tensor.dtype, tensor.size()))
     throw DamagedFile(fmt::format("{}: {} has {} bytes of values", origin.string(), to_text(tensor),
                                   bytes.size()));
   fill_from_bytes(tensor, bytes);

@@ -20,18 +20,13 @@ Validity check_attributes(const Case& c, const Sizes& n) {
   if (attr_or(c, "q_num_heads", n.query_heads) != n.query_heads ||
       attr_or(c, "kv_num_heads", n.heads) != n.heads)
     return out_of_contract("a number of heads is not that of the tensors");
-  if (c.has_attr("scale") ? !(c.real_attr("scale") >= 0) : n.depth == 0)
-    return out_of_contract("the scale has no square root");
-  if (!(c.real_attr("softcap") >= 0)) return out_of_contract("the softcap is negative");
+  if (const Validity scoring = check_scoring(c, n.depth); !scoring.is_defined()) return scoring;
   if (!IntegerRange{scaled, weighted}.contains(c.attr("qk_matmul_output_mode")))
     return out_of_contract("qk_matmul_output_mode is not from 0 to 3");
   const std::optional<DType> precision = dtype_of_onnx_number(attr_or(c, "softmax_precision", 1));
   if (!precision || !is_float(*precision)) return invalid("softmax_precision is not a float type");
   return check_flags(c, {"is_causal"});
 }
-
-// Queries and keys within this give scores whose weights have narrow bounds.
-constexpr double largest_usual = 16;
 
 // Returns a range of keys that puts a whole row's scores as far below zero as can be judged. A
 // kernel whose running maximum starts at a finite number goes wrong there. Only cases with large
@@ -67,6 +62,29 @@ std::optional<RealRange> keys_for_lowest_scores(const Case& c) {
 
 }  // namespace
 
+Window window_of(const Case& c) {
+  return {attr_or(c, "left_window_size", -1),
+          attr_or(c, "is_causal", 0) != 0 ? 0 : attr_or(c, "right_window_size", -1)};
+}
+
+void draw_window_size(Choices& choose, Draft& draft, Name name) {
+  draft.attr(name, choose.chance(40) ? choose.one_of<int64_t>({0, 1, 2, 7, 16, 63, 128}) : -1);
+}
+
+void draw_scoring(Choices& choose, Draft& draft) {
+  if (choose.chance(30)) draft.attr("scale", double{choose.one_of({1.0F, 0.125F, 0.01F, 3.0F})});
+  if (choose.chance(20)) draft.attr("softcap", choose.one_of({2.0, 0.5, 50.0}));
+}
+
+Validity check_scoring(const Case& c, int64_t depth) {
+  if (c.has_attr("scale") ? !(c.real_attr("scale") >= 0) : depth == 0)
+    return out_of_contract("the scale has no square root");
+  if (!(c.real_attr("softcap") >= 0)) return out_of_contract("the softcap is negative");
+  if (attr_or(c, "left_window_size", -1) < -1 || attr_or(c, "right_window_size", -1) < -1)
+    return invalid("the size of a window is below -1");
+  return {};
+}
+
 Sizes sizes_of(const Case& c) {
   const Tensor& q = c.input(query);
   const Tensor& v = c.input(value);
@@ -81,7 +99,8 @@ Sizes sizes_of(const Case& c) {
 
 void draw(Choices& choose, Draft& draft) {
   const int rank = choose.chance(30) ? 3 : 4;
-  const bool has_past = choose.chance(25);
+  const bool has_lengths = draft.is_named("nonpad_kv_seqlen") && choose.chance(80);
+  const bool has_past = !has_lengths && choose.chance(25);
   choose.plan_dims(5);
   Sizes n{};
   n.keys = choose.dim();
@@ -99,8 +118,10 @@ void draw(Choices& choose, Draft& draft) {
   }
   draft.attr("is_causal", int64_t{choose.chance(40)});
   draft.attr("qk_matmul_output_mode", choose.integer(scaled, weighted));
-  if (choose.chance(30)) draft.attr("scale", double{choose.one_of({1.0F, 0.125F, 0.01F, 3.0F})});
-  if (choose.chance(20)) draft.attr("softcap", choose.one_of({2.0, 0.5, 50.0}));
+  draw_scoring(choose, draft);
+  for (const Name side : {Name("left_window_size"), Name("right_window_size")}) {
+    if (draft.is_named(side)) draw_window_size(choose, draft, side);
+  }
   if (choose.chance(5))
     draft.attr("softmax_precision", onnx_number_of(choose.one_of({DType::f32, DType::f64})));
 
@@ -115,6 +136,11 @@ void draw(Choices& choose, Draft& draft) {
                 choose.chance(50) ? DType::boolean : draft.dtype);
   } else {
     draft.leave_out();
+  }
+  if (has_lengths) {
+    draft.leave_out();
+    draft.leave_out();
+    draft.input({n.batch});
   }
   if (!has_past) return;
   draft.input({n.batch, n.heads, n.past, n.depth});
@@ -147,6 +173,9 @@ Inferred infer(const Case& c) {
       (c.input(past_key).shape != Shape{n.batch, n.heads, n.past, n.depth} ||
        c.input(past_value).shape != Shape{n.batch, n.heads, n.past, n.value_depth}))
     return invalid("the cache does not agree with k and v");
+  if (c.has_input(nonpad_lengths) &&
+      (c.has_input(past_key) || c.input(nonpad_lengths).shape != Shape{n.batch}))
+    return invalid("nonpad_kv_seqlen comes with a cache, or is not one length for each batch");
   Validity validity = check_attributes(c, n);
   if (c.has_input(mask) && !broadcasts_to(c.input(mask).shape, n.scores())) {
     // Opset 24 pads a mask that has too few keys.
@@ -164,6 +193,7 @@ Inferred infer(const Case& c) {
 }
 
 Domain domain(const Case& c, int input) {
+  if (input == nonpad_lengths) return {.structure = indices_in({0, sizes_of(c).keys})};
   if (input == value || input == past_value) return {.decidable = RealRange{-1e4, 1e4}};
   const RealRange usual = {-largest_usual, largest_usual};
   if ((input == key || input == past_key) && c.input(query).has_values())

@@ -33,8 +33,8 @@ bool define(Name name, DTypeSet dtypes, Holds holds) {
   return register_operator(std::move(op));
 }
 
-const bool registered =
-    define("Equal", all_types, std::equal_to()) && define("Less", number_types, std::less());
+const bool registered = define("Equal", number_types | DTypeSet{DType::boolean}, std::equal_to()) &&
+                        define("Less", number_types, std::less());
 
 }  // namespace
 }  // namespace shapefuzz

@@ -1,6 +1,5 @@
-// ONNX Floor, Ceil, Round, Sqrt, Reciprocal, Exp, Log, Erf, Tanh, Sigmoid and Softplus: each
-// applies one function of Real to every element. numbers/budgets.hpp says how much error each may
-// make.
+// ONNX's functions of one float, from Floor to Softplus: each applies one function of Real to every
+// element. numbers/budgets.hpp says how much error each may make.
 
 #include "oracles/operators/elementwise.hpp"
 
@@ -34,6 +33,10 @@ const bool registered =
     define("Reciprocal", []<class T>(const T& x) { return 1 / x; }) &&
     define("Exp", []<class T>(const T& x) { return exp(x); }) &&
     define("Log", []<class T>(const T& x) { return log(x); }, {.mostly_positive = true}) &&
+    define("Expm1", []<class T>(const T& x) { return expm1(x); }) &&
+    define("Log1p", []<class T>(const T& x) { return log1p(x); }, {.mostly_positive = true}) &&
+    define("Sin", []<class T>(const T& x) { return sin(x); }) &&
+    define("Cos", []<class T>(const T& x) { return cos(x); }) &&
     define("Erf", []<class T>(const T& x) { return erf(x); }) &&
     define("Tanh", []<class T>(const T& x) { return tanh(x); }) &&
     define("Sigmoid", []<class T>(const T& x) { return sigmoid(x); }) &&

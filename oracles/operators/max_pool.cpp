@@ -2,11 +2,40 @@
 // x of each maximum. If a window has equal maxima, the position of any is right.
 
 #include "oracles/operators/pooling.hpp"
+#include "oracles/operators/ranking.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// Finds the maxima of windows, and their indices as MaxPool numbers them.
+// Converts a row-major position in a channel of x to the order that `storage_order` asks for.
+int64_t numbered(int64_t in_channel, const Shape& x, bool is_column_major) {
+  if (!is_column_major) return in_channel;
+  const Index at = index_at(in_channel, x.from(2));
+  int64_t number = 0;
+  for (int axis = at.rank() - 1; axis >= 0; --axis) number = number * x[axis + 2] + at[axis];
+  return number;
+}
+
+const auto formula = on_floats([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes out) {
+  Values<T> y(out[0].shape);
+  Values<T> indices(out[0].shape);
+  const auto pool = [&](int64_t at, int64_t channel, const Index&, std::span<const Tap> taps) {
+    Buffer<T> window;
+    for (const Tap& tap : taps) window.push_back(in[0][channel + tap.in_channel]);
+    T highest = window[0];
+    for (std::size_t i = 1; i < window.size(); ++i) highest = max(highest, window[i]);
+    const T place = first_places(window, 1)[0].index;
+    const int64_t number = numbered(taps[static_cast<std::size_t>(place.value())].in_channel,
+                                    in[0].shape(), c.attr("storage_order") != 0);
+    y.set(at, highest);
+    indices.set(
+        at, undecided_if(place.is_undecided(), T::input(static_cast<double>(channel + number))));
+  };
+  for_each_pool(in[0].shape(), pooling_windows(c), pool);
+  return outputs_of(std::move(y), std::move(indices));
+});
+
+// Finds the maxima of windows, bit for bit, and allows every index that holds one.
 class Maxima {
  public:
   explicit Maxima(const Case& c)
@@ -21,7 +50,7 @@ class Maxima {
                   [&](int64_t at, int64_t channel, const Index&, std::span<const Tap> taps) {
                     const int64_t best = first_maximum(channel, taps);
                     values.copy_element(at, x_, channel + best);
-                    indices.set_integer(at, channel + numbered(best));
+                    indices.set_integer(at, channel + number_of(best));
                   });
     return Expected(std::move(values)) + std::move(indices);
   }
@@ -53,7 +82,7 @@ class Maxima {
                           if (flushed(value) != highest) return false;
                           return output == 0
                                      ? actual[0].real(at) == value || actual[0].real(at) == highest
-                                     : actual[1].integer(at) == channel + numbered(tap.in_channel);
+                                     : actual[1].integer(at) == channel + number_of(tap.in_channel);
                         });
                   });
     return flags;
@@ -75,13 +104,8 @@ class Maxima {
     return best;
   }
 
-  // Converts a row-major position in a channel to the order that `storage_order` asks for.
-  int64_t numbered(int64_t in_channel) const {
-    if (!is_column_major_) return in_channel;
-    const Index at = index_at(in_channel, x_.shape.from(2));
-    int64_t number = 0;
-    for (int axis = at.rank() - 1; axis >= 0; --axis) number = number * x_.dim(axis + 2) + at[axis];
-    return number;
+  int64_t number_of(int64_t in_channel) const {
+    return numbered(in_channel, x_.shape, is_column_major_);
   }
 
   double flushed(double value) const { return std::fabs(value) < flush_below_ ? 0 : value; }
@@ -102,6 +126,7 @@ Operator max_pool() {
       inferred.outputs.push_back({DType::i64, inferred.outputs[0].shape});
     return inferred;
   };
+  op.formula = formula;
   op.reference = [](const Case& c, OutputTypes out) {
     Maxima maxima(c);
     Expected expected = maxima.expected(out);

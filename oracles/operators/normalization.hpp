@@ -31,9 +31,17 @@ Statistics<T> statistics_of(std::span<const T> group, double epsilon) {
           inverse_deviation(variance, epsilon, centre, count)};
 }
 
+// Returns the statistics of RMSNormalization, which takes the mean to be 0.
+template <class T>
+Statistics<T> statistics_about_zero(std::span<const T> row, double epsilon) {
+  const T variance = mean_square(sum_of_squares(row), std::ssize(row));
+  return {0, variance, inverse_deviation(variance, epsilon, 0, std::ssize(row))};
+}
+
 template <class T>
 T normalize(const T& x, const Statistics<T>& of, const T& scale, const T& bias) {
-  const T centred = difference_of_scaled(x, of.mean);
+  // A backward pass may read a mean that was saved in the tensors' type.
+  const T centred = difference_of_scaled(x, Tape::is_recording() ? stored(of.mean) : of.mean);
   const T scaled = stored(stored(centred * stored(of.inverse_deviation)) * scale);
   return add_folded_bias(scaled, bias, {x, of.mean, of.inverse_deviation, scale});
 }

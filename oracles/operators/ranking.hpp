@@ -3,6 +3,8 @@
 // line that holds a NaN may give any of its indices.
 #pragma once
 
+#include <numeric>
+
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
@@ -28,6 +30,46 @@ struct RankingRule {
 // Selects from each line of x by `rule`. It gives the indices if there is one output, and the
 // values and indices if there are two.
 Expected select_by_rank(const Tensor& x, const RankingRule& rule, OutputTypes out);
+
+// One place in the order of numbers that have bounds.
+template <class T>
+struct Ranked {
+  // The number in this place, and its index in the line. The index is undecided if rounding may
+  // put another number here.
+  T value;
+  T index;
+};
+
+// Whether a kernel may find these two numbers equal, or in either order.
+template <class T>
+bool may_tie(const T& a, const T& b) {
+  return !(std::fabs(a.value() - b.value()) > a.bound() + b.bound());
+}
+
+// Returns the first `count` places of a line. Exact ties go to the lower index. A line that holds a
+// NaN is undecided.
+template <class T>
+Buffer<Ranked<T>> first_places(const Buffer<T>& line, int64_t count, bool wants_largest = true) {
+  Buffer<Ranked<T>> places(count, {T::undecided(), T::undecided()});
+  const auto is_open = [](const T& x) { return std::isnan(x.value()) || x.is_undecided(); };
+  if (std::ranges::any_of(line, is_open)) return places;
+  Buffer<int64_t> order(line.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::partial_sort(order, order.begin() + count, {}, [&](int64_t index) {
+    return std::pair(wants_largest ? -line[index].value() : line[index].value(), index);
+  });
+  for (int64_t place = 0; place < count; ++place) {
+    const T& x = line[order[place]];
+    places[place] = {x, T::input(static_cast<double>(order[place]))};
+    for (const T& other : line) {
+      if (&other == &x || x.bound() + other.bound() == 0 || !may_tie(x, other)) continue;
+      const double bound = std::max(places[place].value.bound(), other.bound());
+      // It is not known which number a gradient would go to.
+      places[place] = {undecided_if(x.is_traced(), x.with_bound(bound)), T::undecided()};
+    }
+  }
+  return places;
+}
 
 // Draws `axis` and x. Returns the length of the axis, which is seldom 0.
 int64_t draw_lines(Choices& choose, Draft& draft);

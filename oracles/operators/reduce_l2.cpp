@@ -5,13 +5,6 @@
 namespace shapefuzz {
 namespace {
 
-Domain domain(const Case& c, int input) {
-  Domain values = domain_of_products(c.input(0).dtype, group_size(c));
-  values.is_paired = false;
-  values.line_axis = domain_of_sum(c, input).line_axis;
-  return values;
-}
-
 const auto formula =
     on_floats(reducing([](auto group) { return sqrt(rescaled(sum_of_squares(group))); }));
 
@@ -24,7 +17,7 @@ Expected reference(const Case& c, OutputTypes out) {
 
 Operator reduce_l2() {
   Operator op = reduction_operator("ReduceL2");
-  op.domain = domain;
+  op.domain = domain_of_squares;
   op.formula = formula;
   op.reference = reference;
   return op;

@@ -1,20 +1,34 @@
-// ONNX ReduceSum: the sum along `axes`. The sum of nothing is 0.
+// ONNX ReduceSum, ReduceL1 and ReduceSumSquare: the sum along `axes` of the elements, of their
+// absolute values, or of their squares.
 
 #include "oracles/operators/reduction.hpp"
 
 namespace shapefuzz {
 namespace {
 
-const auto formula = on_numbers(reducing([](auto group) { return sum_of(group); }));
-
-Operator reduce_sum() {
-  Operator op = reduction_operator("ReduceSum");
-  op.domain = domain_of_sum;
-  op.formula = formula;
+template <class Function>
+Operator summing(Name name, Function of_group, Domain (*domain)(const Case&, int)) {
+  Operator op = reduction_operator(name);
+  op.domain = domain;
+  op.formula = on_numbers(reducing(of_group));
   return op;
 }
 
-const bool registered = register_operator(reduce_sum());
+template <class T>
+T sum_of_sizes(std::span<const T> group) {
+  T sum;
+  for (const T& x : group) sum += abs(x);
+  return sum;
+}
+
+const bool registered = register_operators({
+    summing(
+        "ReduceSum", [](auto group) { return sum_of(group); }, domain_of_sum),
+    summing(
+        "ReduceL1", [](auto group) { return sum_of_sizes(group); }, domain_of_sum),
+    summing(
+        "ReduceSumSquare", [](auto group) { return sum_of_squares(group); }, domain_of_squares),
+});
 
 }  // namespace
 }  // namespace shapefuzz

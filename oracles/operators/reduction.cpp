@@ -83,6 +83,13 @@ Domain domain_of_sum(const Case& c, int /*input*/) {
   return domain;
 }
 
+Domain domain_of_squares(const Case& c, int input) {
+  Domain values = domain_of_products(c.input(0).dtype, group_size(c));
+  values.is_paired = false;
+  values.line_axis = domain_of_sum(c, input).line_axis;
+  return values;
+}
+
 template <class T>
 Groups<T>::Groups(const Case& c, const Values<T>& data)
     : data_(data),

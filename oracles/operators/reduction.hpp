@@ -13,8 +13,9 @@ Operator reduction_operator(Name name);
 
 int64_t group_size(const Case& c);
 
-// Returns values that suit a sum over each group.
+// Returns values that suit a sum over each group, or a sum of its squares.
 Domain domain_of_sum(const Case& c, int input);
+Domain domain_of_squares(const Case& c, int input);
 
 // The groups of a reduction's input.
 template <class T>

@@ -10,12 +10,6 @@ void draw(Choices& choose, Draft& draft) {
   draw_stash_type(choose, draft);
 }
 
-template <class T>
-Statistics<T> statistics_about_zero(std::span<const T> row, double epsilon) {
-  const T variance = mean_square(sum_of_squares(row), std::ssize(row));
-  return {0, variance, inverse_deviation(variance, epsilon, 0, std::ssize(row))};
-}
-
 const auto formula = on_floats([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes) {
   return normalize_rows(c, in, measure_runs(c, in[0], row_count(c), statistics_about_zero<T>));
 });

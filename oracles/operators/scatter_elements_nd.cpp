@@ -1,12 +1,14 @@
 // ONNX ScatterElements and ScatterND: write `updates` to the places that `indices` name, in a copy
 // of `data`. With a `reduction`, each update is combined with what its place holds. Without one,
-// any of the updates to a place may stay.
+// any of the updates to a place may stay. A mean counts what the place holds as one of its terms.
 
 #include "oracles/framework/compare.hpp"
 #include "oracles/operators/addressing.hpp"
 
 namespace shapefuzz {
 namespace {
+
+bool is_quantized(DType dtype) { return is_small_float(dtype) || is_packed(dtype); }
 
 Inferred infer(const Case& c, const Addressing& addressing) {
   Inferred selected = addressing.selected(c);
@@ -16,6 +18,10 @@ Inferred infer(const Case& c, const Addressing& addressing) {
   const Name reduction = c.text_attr("reduction");
   if (c.input(0).dtype == DType::boolean && (reduction == "add" || reduction == "mul"))
     return {c.input(0), out_of_contract("booleans are added or multiplied")};
+  if (c.input(0).dtype == DType::boolean && reduction == "mean")
+    return invalid("booleans are averaged");
+  if (is_quantized(c.input(0).dtype) && reduction != "none")
+    return {c.input(0), out_of_contract("a small float or a 4-bit integer is reduced")};
   return {c.input(0), selected.validity};
 }
 
@@ -26,7 +32,7 @@ Domain domain(const Case& c, int input, const Addressing& addressing) {
   if (reduction == "mul")
     return {.defined = is_float(dtype) ? std::nullopt : std::optional(RealRange{-3, 3}),
             .factors = input == 2 ? c.input(2).size() : 0};
-  if (reduction != "add" || is_float(dtype)) return {};
+  if ((reduction != "add" && reduction != "mean") || is_float(dtype)) return {};
   const double most = std::max(
       static_cast<double>(range_of(dtype).high) / static_cast<double>(c.input(2).size() + 1), 1.0);
   return {.defined = RealRange{-most, most}};
@@ -44,7 +50,7 @@ Values<T> multiply_at(const Values<T>& data, const Buffer<int64_t>& places,
 template <class T>
 T combine(Name reduction, const T& held, const T& update) {
   if (reduction == "none") return update;
-  if (reduction == "add") return held + update;
+  if (reduction == "add" || reduction == "mean") return held + update;
   const T extreme = reduction == "max" ? max(held, update) : min(held, update);
   // ONNX does not say whether NaN wins here, and atomic instructions differ.
   return undecided_if(std::isnan(extreme.value()), extreme);
@@ -57,7 +63,11 @@ Values<T> scattered(const Case& c, const Inputs<T>& in, const Buffer<int64_t>& p
   Values<T> y = in[0].copy();
   for (int64_t i = 0; i < in[2].size(); ++i)
     y.set(places[i], combine(reduction, y[places[i]], in[2][i]));
-  return y;
+  if (reduction != "mean") return y;
+  Buffer<int64_t> counts(y.size(), 1);
+  for (const int64_t place : places) ++counts[place];
+  return compute_flat(
+      y.shape(), [&](int64_t at) { return counts[at] == 1 ? y[at] : mean(y[at], counts[at]); });
 }
 
 // Copies the updates bit for bit, and allows any of those that share a place.
@@ -92,13 +102,14 @@ Operator scatter(Name name, Addressing addressing, DTypeSet index_dtypes,
       .inputs = {{"data", all_types},
                  {"indices", index_dtypes, TypeGroup::own},
                  {"updates", all_types}},
-      .attributes = {word_attribute("reduction", {"none", "add", "mul", "max", "min"})},
+      .attributes = {word_attribute("reduction", {"none", "add", "mul", "max", "min", "mean"})},
       .draw =
           [draw](Choices& choose, Draft& draft) {
             draft.attr("reduction", draft.dtype == DType::boolean
                                         ? choose.one_of<Name>({"none", "max", "min"})
                                         : choose.one_of<Name>(
                                               {"none", "none", "add", "add", "mul", "max", "min"}));
+            if (is_quantized(draft.dtype)) draft.attr("reduction", Name("none"));
             draft.input(draw(choose, draft));
           },
       .infer = [addressing](const Case& c) { return infer(c, addressing); },

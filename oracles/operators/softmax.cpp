@@ -22,16 +22,6 @@ T log_of_sum(std::span<const T> x, const Peak& peak) {
   return stored(log(sum_of_powers(powers_of(x, peak), peak)));
 }
 
-template <class T>
-Buffer<T> log_softmax(std::span<const T> x) {
-  const Peak peak = peak_of(x);
-  const T log_sum = log_of_sum(x, peak);
-  Buffer<T> y(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i)
-    y[i] = undecided_if(is_below_infinity(x[i], peak), log_of_share(x[i], peak, log_sum));
-  return y;
-}
-
 }  // namespace
 
 template <class T>
@@ -45,12 +35,23 @@ Buffer<T> softmax(std::span<const T> x) {
 }
 
 template <class T>
+Buffer<T> log_softmax(std::span<const T> x) {
+  const Peak peak = peak_of(x);
+  const T log_sum = log_of_sum(x, peak);
+  Buffer<T> y(x.size());
+  for (std::size_t i = 0; i < x.size(); ++i)
+    y[i] = undecided_if(is_below_infinity(x[i], peak), log_of_share(x[i], peak, log_sum));
+  return y;
+}
+
+template <class T>
 T log_sum_exp(std::span<const T> x) {
   const Peak peak = peak_of(x);
   return plus_peak(log_of_sum(x, peak), peak, x.size());
 }
 
 template Buffer<Real> softmax(std::span<const Real>);
+template Buffer<Real> log_softmax(std::span<const Real>);
 template Real log_sum_exp(std::span<const Real>);
 
 namespace {

@@ -1,5 +1,4 @@
-// Computes softmax and log-sum-exp over a list of numbers, for Softmax, Attention and
-// ReduceLogSumExp.
+// Computes softmax and log-sum-exp over a list of numbers, for the operators that contain them.
 #pragma once
 
 #include <span>
@@ -11,6 +10,10 @@ namespace shapefuzz {
 // Returns exp(x) / sum(exp(x)).
 template <class T>
 Buffer<T> softmax(std::span<const T> x);
+
+// Returns the logarithms of that.
+template <class T>
+Buffer<T> log_softmax(std::span<const T> x);
 
 // Returns log(sum(exp(x))).
 template <class T>

@@ -30,12 +30,31 @@ Inferred infer(const Case& c) {
               (k == 0 ? unspecified("k is not positive") : Validity())};
 }
 
+RankingRule rule_of(const Case& c) {
+  return {.axis = axis_of(c),
+          .count = c.input(1).integer(0),
+          .wants_largest = c.attr("largest") != 0,
+          .is_sorted = c.attr("sorted") != 0};
+}
+
+const auto formula = on_floats([]<class T>(const Case& c, const Inputs<T>& in, OutputTypes out) {
+  const RankingRule rule = rule_of(c);
+  Values<T> values(out[0].shape);
+  Values<T> indices(out[0].shape);
+  for_each_line(in[0].shape(), rule.axis, [&](const Line& line) {
+    const Buffer<Ranked<T>> places =
+        first_places(in[0].along(line), rule.count, rule.wants_largest);
+    for (int64_t place = 0; place < rule.count; ++place) {
+      values.set(rule.answer_to(line)[place], places[place].value);
+      indices.set(rule.answer_to(line)[place], places[place].index);
+    }
+  });
+  return outputs_of(std::move(values), std::move(indices));
+});
+
+// Unlike the formula, this copies the values bit for bit, and allows every right order.
 Expected reference(const Case& c, OutputTypes out) {
-  const RankingRule rule{.axis = axis_of(c),
-                         .count = c.input(1).integer(0),
-                         .wants_largest = c.attr("largest") != 0,
-                         .is_sorted = c.attr("sorted") != 0};
-  return select_by_rank(c.input(0), rule, out);
+  return select_by_rank(c.input(0), rule_of(c), out);
 }
 
 const bool registered = register_operator({
@@ -48,6 +67,7 @@ const bool registered = register_operator({
     .required_outputs = 2,
     .draw = draw,
     .infer = infer,
+    .formula = formula,
     .reference = reference,
     .computes_values = false,
 });

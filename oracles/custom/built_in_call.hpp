@@ -1,0 +1,21 @@
+// Runs a built-in operator from within a user's reference, for `call.apply`.
+#pragma once
+
+#include <shapefuzz/reference.hpp>
+
+#include "oracles/framework/formula.hpp"
+
+namespace shapefuzz {
+
+struct BuiltInResults {
+  Buffer<TensorType> types;
+  Outputs<Real> outputs;
+};
+
+// Returns the operator's outputs, in the arithmetic that is in force. `working_type` is the float
+// type of that arithmetic. Throws Error if the reference misuses the operator, and LeavingReference
+// if the operator does not define the case.
+BuiltInResults call_built_in(std::string_view name, std::span<const Elements<const Real>> operands,
+                             std::span<const Setting> settings, DType working_type);
+
+}  // namespace shapefuzz
