@@ -146,6 +146,7 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& process_v
     const std::scoped_lock guard(findings_lock_, stats_lock_);
     if (findings_.is_full()) return Ending::finished;
     request.job.needs_evidence = checked_.cases == 0;
+    request.job.needs_typical_sizes = input_classes_.lacks_typical_size(checked_);
     request.job.known_regions = findings_.known_regions(slice.seconds.has_value());
     request.job.max_case_elements = max_case_elements_;
     policy = {.timing = timing_,
@@ -180,8 +181,9 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& process_v
         slice.seconds ? stopwatch.seconds() - status.warm_up_seconds - *slice.seconds : -1;
     if (overtime >= 0 || slice.is_enough(slice.cpu_seconds_searched + worker.cpu_seconds()))
       status.should_stop = true;
-    const bool lacks_evidence =
-        request.job.needs_evidence && __atomic_load_n(&status.checked.cases, __ATOMIC_RELAXED) == 0;
+    const bool lacks_evidence = status.owes_typical_sizes ||
+                                (request.job.needs_evidence &&
+                                 __atomic_load_n(&status.checked.cases, __ATOMIC_RELAXED) == 0);
     if (overtime > (lacks_evidence ? seconds_of_grace_for_evidence : seconds_of_grace) &&
         (cases_shown > 0 || lacks_evidence) && !is_call_suspect)
       throw Abandoned();

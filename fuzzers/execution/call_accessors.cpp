@@ -60,6 +60,10 @@ void GuardedCall::refuse_name(std::string_view name) const {
 }
 
 bool GuardedCall::has(const char* name) {
+  // A backward pass has the gradient of an optional input only if it has the input.
+  for (const TensorSpec& output : contract_.signature().outputs) {
+    if (output.name == name && !output.gradient_of.empty()) return has(output.gradient_of.c_str());
+  }
   if (find(inputs_, Direction::in, name) != nullptr ||
       find(outputs_, Direction::out, name) != nullptr || case_->has_attr(name) ||
       case_->variants.find(name) != nullptr)
@@ -94,10 +98,25 @@ void* GuardedCall::data(const char* name, Direction direction, int element_size)
   }
   const DType dtype = placed->view().dtype;
   if (size_of(dtype) != element_size && (is_in || has_output_shapes())) {
-    fail("call.{}<T>(\"{}\"): T has {} bytes, but {} is {}, whose elements have {}",
-         is_in ? "in" : "out", name, element_size, name, name_of(dtype), size_of(dtype));
+    fail("call.{}<T>(\"{}\"): T has {} bytes, but {} is {}, whose elements {}",
+         is_in ? "in" : "out", name, element_size, name, name_of(dtype),
+         is_packed(dtype) ? "are two to a byte" : fmt::format("have {}", size_of(dtype)));
   }
   return placed->view().data;
+}
+
+void* GuardedCall::scratch_memory(std::int64_t count, int element_size, int alignment) {
+  // A worker has 4 GiB in all, and each block reserves several more of address space.
+  constexpr int64_t max_bytes = int64_t{1} << 30;
+  constexpr std::size_t max_slots = 256;
+  if (count < 0 || element_size < 1 || count > max_bytes / element_size)
+    fail("call.scratch({}): the count must be from 0 up, and within {} bytes", count, max_bytes);
+  if (slots_used_ == max_slots)
+    fail("call.scratch: a call has at most {} tensors and blocks", max_slots);
+  PlacedTensor& placed = next_slot();
+  placed.place_output("scratch memory", Tensor::declared(DType::u8, {count * element_size}),
+                      {.alignment = alignment}, poison_, rules_, true);
+  return placed.view().data;
 }
 
 int GuardedCall::axis_of(const char* name, std::int64_t axis) {
@@ -134,9 +153,13 @@ AttributeView GuardedCall::attribute(const char* name, AttributeType type) {
   } else if (position && case_->has_input(*position)) {
     const Tensor& parameter = case_->input(*position);
     Buffer<int64_t>& integers = parameter_lists_[*position];
-    if (integers.empty() && !is_float(parameter.dtype)) integers = parameter.integers();
-    view = view_of_parameter(op.inputs[*position].name, parameter,
-                             op.inputs[*position].parameter == Parameter::list, integers);
+    const Parameter kind = op.inputs[*position].parameter;
+    if (integers.empty()) integers = parameter.whole_numbers().value_or(Buffer<int64_t>());
+    if (kind == Parameter::reals && std::ssize(integers) < parameter.size())
+      fail("'{0}' holds fractions; write it as a tensor, and read it with call.in<float>(\"{0}\")",
+           name);
+    view = view_of_parameter(op.inputs[*position].name, parameter, kind != Parameter::scalar,
+                             integers);
   } else if (type != AttributeType::integers) {
     refuse_left_out(name);
   }
@@ -173,7 +196,8 @@ bool GuardedCall::try_set_output_shape(int index, Ints shape) {
   if (!is_readable || !is_within_limits(Shape::of(dims)) || case_->is_in_place(index)) return false;
   const DType dtype = current.dtype;
   outputs_[index] = &next_slot();
-  outputs_[index]->place_output(name, {dtype, Shape::of(dims)}, poison_, rules_);
+  outputs_[index]->place_output(name, Tensor::declared(dtype, Shape::of(dims)), {}, poison_,
+                                rules_);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "oracles/custom/own_operator.hpp"
+#include "oracles/framework/stated_error.hpp"
 #include "support/os/clocks.hpp"
 
 namespace shapefuzz {
@@ -45,6 +46,12 @@ void set_failure(Verdict& verdict, Failure failure) {
 // been rounded to the output's type.
 Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
   Tensor tolerances = Tensor::zeros(DType::f64, rounded.shape);
+  for (int64_t position = 0; position < expected.ranges.size(); ++position) {
+    const auto [low, high] = expected.ranges[position];
+    const double value = rounded.real(position);
+    tolerances.set_real(
+        position, std::max(static_cast<double>(high) - value, value - static_cast<double>(low)));
+  }
   for (int64_t position = 0; position < expected.estimates.size(); ++position) {
     const auto [value, bound] = expected.estimates[position];
     const double low = round_to(rounded.dtype, value - bound);
@@ -60,15 +67,36 @@ Tensor tolerances_of(const ExpectedTensor& expected, const Tensor& rounded) {
 
 OracleResult CaseRunner::expected_for(const RegisteredTarget& target, const Case& c,
                                       KernelReference::Bound bound) {
+  OracleResult answer = derived_answer(target, c, bound);
+  const StatedError& error = contract_.declared().error;
+  if (!answer.validity().is_defined() || (!error.is_for_floats() && error.steps == 0))
+    return answer;
+  const Expected at_full = error.norm > 0 ? derived_answer(target, at_full_magnitude(c),
+                                                           KernelReference::Bound::unmeasured)
+                                                .expected
+                                          : Expected();
+  allow_stated_error(answer.expected, error, c, at_full);
+  return answer;
+}
+
+Expected CaseRunner::run_own_reference(const ReferenceDeclaration& reference, const Case& c,
+                                       OutputTypes types, KernelReference::Bound bound) {
+  if (contract_.backward() != nullptr)
+    return differentiate_reference(reference.arithmetic, *contract_.backward(), c, types);
+  if (reference.kernel != nullptr)
+    return kernel_reference_.answer(reference.kernel, c, types, bound);
+  if (reference.check != nullptr)
+    return expect_properties(reference.check, contract_.signature(), c, types);
+  return run_reference(reference.arithmetic, contract_.signature(), c, types);
+}
+
+OracleResult CaseRunner::derived_answer(const RegisteredTarget& target, const Case& c,
+                                        KernelReference::Bound bound) {
   OracleResult answer = run_oracle(contract_.op(), c, contract_.declared());
   if (!target.reference || !answer.validity().is_defined()) return answer;
-
   const Stopwatch stopwatch;
   observer_.set_in_reference(true);
-  answer.expected =
-      target.reference->kernel != nullptr
-          ? kernel_reference_.answer(target.reference->kernel, c, answer.types, bound)
-          : run_reference(target.reference->arithmetic, contract_.signature(), c, answer.types);
+  answer.expected = run_own_reference(*target.reference, c, answer.types, bound);
   observer_.set_in_reference(false);
   // The time that the reference took counts as work. Short times count as 0, so that a search of a
   // cheap operator does not depend on timing and can be repeated from its seed.
@@ -82,11 +110,13 @@ OracleResult CaseRunner::expected_for(const RegisteredTarget& target, const Case
 
 ExpectedBehavior CaseRunner::expect(const RegisteredTarget& target, const Case& c) {
   const OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
-  ExpectedBehavior expectation{.must_refuse = answer.validity().is_invalid(),
-                               .may_refuse = !answer.validity().is_defined(),
-                               .is_only_for_inference = !contract_.takes(answer.validity()),
-                               .types = {answer.types.begin(), answer.types.end()},
-                               .has_other_answers = answer.expected.also_allowed != nullptr};
+  ExpectedBehavior expectation{
+      .must_refuse = answer.validity().is_invalid(),
+      .may_refuse = !answer.validity().is_defined(),
+      .is_only_for_inference = !contract_.takes(answer.validity()),
+      .types = {answer.types.begin(), answer.types.end()},
+      .has_other_answers = answer.expected.also_allowed || answer.expected.check,
+      .saved = {answer.expected.saved.begin(), answer.expected.saved.end()}};
   if (!answer.types.empty()) expectation.types.resize(contract_.output_count(answer.types.size()));
   for (const ExpectedTensor& output : answer.expected.outputs) {
     if (expectation.values.size() == expectation.types.size()) break;
@@ -106,11 +136,20 @@ NativeCalls CaseRunner::write_native(const RegisteredTarget& target, const Case&
   return call_.write_native(target, c, expected_for(target, c, KernelReference::Bound::unmeasured));
 }
 
+const Case& CaseRunner::as_called(const Trial& trial) const {
+  if (trial.answer.expected.saved.empty()) return trial.c;
+  if (!trial.with_saved)
+    trial.with_saved = contract_.backward()->with_saved(trial.c, trial.answer.expected.saved);
+  return *trial.with_saved;
+}
+
 CaseRunner::Run CaseRunner::run(const Trial& trial, std::uint16_t poison) {
-  Run result{call_.run(trial.target, trial.c, trial.answer, poison)};
+  Run result{call_.run(trial.target, as_called(trial), trial.answer, poison)};
   if (result.ending.how == CallEnding::How::returned && trial.answer.validity().is_defined()) {
     result.outputs = call_.read_outputs();
+    if (trial.answer.expected.check) observer_.set_in_reference(true);
     result.differences = compare(trial.answer.expected, result.outputs);
+    if (trial.answer.expected.check) observer_.set_in_reference(false);
     if (result.has_wrong_values() && trial.target.reference &&
         trial.target.reference->kernel != nullptr && !std::exchange(trial.is_measured, true)) {
       trial.answer = expected_for(trial.target, trial.c, KernelReference::Bound::measured);
@@ -193,7 +232,8 @@ Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks 
     judge_ending(second.ending, answer.validity(), "on a second call, the kernel", verdict);
     if (second.has_wrong_values()) fail_for(second, finite_poison);
     if (verdict.has_failed() || checks != Checks::all) return verdict;
-    if (std::optional<Failure> failure = tight_runs_.sample(target, c, answer, call_))
+    if (std::optional<Failure> failure =
+            tight_runs_.sample(target, as_called(trial), answer, call_))
       set_failure(verdict, std::move(*failure));
   }
   return verdict;
@@ -208,6 +248,11 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
   const Name name = contract_.output_name(index);
   const std::string difference =
       describe(wrong.differences, trial.answer.expected, wrong.outputs, name);
+  // A property may hold for many answers, so a second run would say nothing about the first.
+  if (wrong.differences.broken_property)
+    return {.kind = FailureKind::wrong_value,
+            .message = difference,
+            .reason = *wrong.differences.broken_property};
   const auto repeats = [&](const Run& again) {
     return again.has_wrong_values() &&
            agree(output, again.outputs[index], trial.answer.expected.outputs[index], position);

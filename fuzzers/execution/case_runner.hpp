@@ -47,10 +47,19 @@ class CaseRunner {
     // the measured one the first time that an output is outside it.
     OracleResult& answer;
     mutable bool is_measured = false;
+    mutable std::optional<Case> with_saved;
   };
 
   OracleResult expected_for(const RegisteredTarget& target, const Case& c,
                             KernelReference::Bound bound);
+  // Returns the answer with only the bounds that are derived, and not those that are declared.
+  OracleResult derived_answer(const RegisteredTarget& target, const Case& c,
+                              KernelReference::Bound bound);
+  Expected run_own_reference(const ReferenceDeclaration& reference, const Case& c,
+                             OutputTypes types, KernelReference::Bound bound);
+  // Returns the case that the kernel gets. For a backward pass, it has the forward outputs filled
+  // in.
+  const Case& as_called(const Trial& trial) const;
   Verdict judge(const RegisteredTarget& target, const Case& c, Checks checks);
   // Calls the kernel once, and compares its outputs. They are first filled with the bytes of
   // `poison`, so that an element which is never written can be recognized.

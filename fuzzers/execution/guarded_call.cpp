@@ -45,7 +45,8 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
     });
     inputs_[position] = &next_slot();
     inputs_[position]->place_input(contract_.input_name(position, c.inputs.size()),
-                                   c.input(position), rules_, is_also_output);
+                                   c.input(position), contract_.input_view(position), rules_,
+                                   is_also_output);
   }
   outputs_.resize(contract_.output_count(answer.types.empty() ? contract_.op().required_outputs
                                                               : answer.types.size()));
@@ -57,7 +58,9 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
     outputs_[index] = &next_slot();
     const TensorType type =
         index < answer.types.size() ? answer.types[index] : TensorType{c.input(0).dtype, {0}};
-    outputs_[index]->place_output(contract_.output_name(index), type, poison, rules_);
+    outputs_[index]->place_output(contract_.output_name(index),
+                                  Tensor::declared(type, c.output_layout(index)),
+                                  contract_.output_view(index), poison, rules_);
   }
 }
 
@@ -68,6 +71,7 @@ void GuardedCall::enter(const Body& body) {
     body();
   } catch (const Leaving&) {  // NOLINT(bugprone-empty-catch): ending_ already says why.
   }
+  for (std::size_t slot = 0; slot < slots_used_; ++slot) slots_[slot].release_padding();
   if (rules_.device != nullptr) rules_.device->end_call();
   observer_.leaving();
   // The oracle needs the usual rounding and subnormals, whatever the kernel has switched to.

@@ -90,6 +90,7 @@ class GuardedCall final : public Call {
   struct Leaving {};
 
   void* data(const char* name, Direction direction, int element_size) override;
+  void* scratch_memory(std::int64_t count, int element_size, int alignment) override;
   AttributeView attribute(const char* name, AttributeType type) override;
   void end_with(Reason reason, const char* why) override;
   void give_source(const char* heading, const char* body, const char* refusal) override {

@@ -119,6 +119,12 @@ std::span<std::byte> GuardedSlot::place(const Placement& placement) {
   return tensor_;
 }
 
+void GuardedSlot::forbid() const { poison(tensor_.data(), end_of(tensor_)); }
+
+void GuardedSlot::allow(std::size_t first, std::size_t bytes) const {
+  unpoison({tensor_.data() + first, bytes});
+}
+
 const std::byte* GuardedSlot::find_damage() const {
   const std::byte* after = find_other_than({end_of(tensor_), end_of(window_)}, canary_);
   const std::byte* before = find_other_than({window_.data(), tensor_.data()}, canary_);

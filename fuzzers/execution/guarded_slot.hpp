@@ -36,6 +36,10 @@ class GuardedSlot {
 
   // Returns memory for a new tensor. The previous tensor's memory becomes invalid.
   std::span<std::byte> place(const Placement& placement);
+  // `forbid` has ASan refuse any access to the tensor, and `allow` lifts that for a part of it.
+  void forbid() const;
+  void allow(std::size_t first, std::size_t bytes) const;
+
   std::span<std::byte> tensor() const { return tensor_; }
   std::uint16_t canary() const { return canary_; }
   // The bytes between the last one that may be read and the upper guard.

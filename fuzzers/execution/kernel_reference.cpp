@@ -76,7 +76,7 @@ Case jittered(const Contract& contract, const Case& c, int number) {
   Random random(number / 2);
   Case edited = c;
   for (int input = 0; input < c.inputs.size(); ++input) {
-    if (!c.has_input(input) || !is_float(c.input(input).dtype)) continue;
+    if (!c.has_input(input) || !float_types.contains(c.input(input).dtype)) continue;
     const double ulp =
         2 * format_of(c.input(input).dtype).unit_roundoff * (number % 2 == 0 ? 1 : -1);
     const int max_ulps = is_narrow_float(c.input(input).dtype) ? 1 : max_jitter_ulps;
@@ -97,7 +97,7 @@ Case shifted(const Contract& contract, const Case& c, int number, double largest
   };
   Case edited = c;
   for (int input = 0; input < c.inputs.size(); ++input) {
-    if (!c.has_input(input) || (input > 0 && !is_float(c.input(input).dtype))) continue;
+    if (!c.has_input(input) || (input > 0 && !float_types.contains(c.input(input).dtype))) continue;
     const DType dtype = c.input(input).dtype;
     const auto distance = [&](double value) {
       if (!is_float(dtype)) return 1.0;
@@ -200,6 +200,12 @@ Expected KernelReference::answer(CallFunction kernel, const Case& c, OutputTypes
                                  Bound bound) {
   Run first = run(kernel, c, types, FE_TONEAREST);
   if (!first.validity.is_defined()) return first.validity;
+  if (contract_.declared().exact) {
+    Expected same;
+    for (Tensor& output : first.outputs) same.outputs.push_back({std::move(output)});
+    same.is_bit_for_bit = true;
+    return same;
+  }
   const Scale scale = scale_of(c, types);
   const bool has_floats =
       std::ranges::any_of(types, [](const TensorType& type) { return is_float(type.dtype); });
@@ -216,8 +222,9 @@ Expected KernelReference::answer(CallFunction kernel, const Case& c, OutputTypes
 
   const Arithmetic rounding = arithmetic_for(narrowest_float(c, types), contract_.declared());
   const double relative = (scale.terms + 16) * rounding.roundoff + 4 * rounding.storage_roundoff +
-                          rounding.approximation;
-  const double absolute = std::max(16 * rounding.roundoff, rounding.approximation) *
+                          rounding.approximation + rounding.operand_roundoff;
+  const double absolute = std::max({16 * rounding.roundoff, rounding.approximation,
+                                    scale.terms * rounding.operand_roundoff}) *
                               scale.largest_input * scale.largest_input +
                           rounding.storage_underflow;
   Expected expected;

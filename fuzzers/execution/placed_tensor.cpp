@@ -12,15 +12,16 @@ constexpr std::size_t page_bytes = 4096;
 
 }  // namespace
 
-std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, Use use,
-                                           const PlacementRules& rules) {
+std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, const View& view,
+                                           Use use, const PlacementRules& rules) {
   name_ = name;
   type_ = declared;
   strides_ = declared.strides();
   is_dense_ = declared.is_dense();
+  has_gaps_ = declared.extent() > declared.size();
   device_ = rules.device;
   const std::size_t element_size = size_of(declared.dtype);
-  const std::size_t size = declared.extent() * element_size;
+  const std::size_t size = bytes_for(declared.dtype, declared.extent());
   const std::size_t readable_after = use == Use::written ? 0 : rules.readable_after;
   // A layout's offset matters to a kernel only through the alignment of the address, so it is
   // reduced modulo the largest alignment.
@@ -33,6 +34,9 @@ std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, Us
                                    : use == Use::written
                                        ? output_canary(number_)
                                        : shared_canary(number_, size, rules.against_lower_guard)};
+  // An offset of N bytes from a multiple of 2 N is aligned to N, and to no more.
+  placement.alignment =
+      std::max<std::size_t>(placement.alignment, view.alignment * (placement.offset == 0 ? 1 : 2));
   if (rules.fit != Fit::aligned) placement.alignment = element_size;
   if (rules.fit == Fit::loose) {
     placement.readable_after += page_bytes;
@@ -44,44 +48,100 @@ std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, Us
   return bytes;
 }
 
-void PlacedTensor::upload(bool initialized) {
+// Forbids every byte between the rows, except for the over-read that the signature allows after
+// each.
+void PlacedTensor::guard_padding(const View& view) {
+  const int row_axis = view.order.rank() > 0 ? view.order.back() : type_.shape.rank() - 1;
+  const std::size_t element_size = size_of(type_.dtype);
+  const std::size_t reach =
+      type_.shape[row_axis] * element_size + buffer_.bytes - slot_.tensor().size();
+  if (device_ == nullptr) {
+    slot_.forbid();
+  } else {
+    is_padding_.assign(buffer_.bytes, 1);
+    buffer_.is_padding = is_padding_.data();
+  }
+  for_each_index(type_.shape.with(row_axis, 1), [&](const Index& row) {
+    const std::size_t first = offset_of(row, strides_) * element_size;
+    device_ == nullptr ? slot_.allow(first, reach)
+                       : void(std::fill_n(&is_padding_[first], reach, 0));
+  });
+}
+
+void PlacedTensor::release_padding() const {
+  if (guards_padding_) slot_.allow(0, buffer_.bytes);
+}
+
+void PlacedTensor::upload(const View& view, bool initialized) {
+  guards_padding_ = has_gaps_ && view.gaps == View::Gaps::after_rows;
   mark_as_set(this, sizeof *this);
   mark_as_set(buffer_.host, buffer_.bytes);
+  if (guards_padding_) guard_padding(view);
   if (device_ == nullptr) return;
   buffer_.initialized = initialized;
   view_.data = device_->upload(buffer_);
 }
 
-void PlacedTensor::place_input(Name name, const Tensor& tensor, const PlacementRules& rules,
-                               bool is_also_output) {
-  input_ = &tensor;
-  const std::span<std::byte> bytes =
-      reserve(name, tensor, is_also_output ? Use::both : Use::read, rules);
-  if (is_dense_) {
-    std::copy(tensor.bytes().begin(), tensor.bytes().end(), bytes.begin());
+void PlacedTensor::write(const Tensor& values) {
+  const std::span<std::byte> bytes = slot_.tensor();
+  if (is_packed(type_.dtype)) {
+    Buffer<std::byte> in_order(values.size());
+    copy_from_dense(in_order.data(), values.element(0), type_, strides_);
+    pack_nibbles(in_order, bytes);
+  } else if (is_dense_) {
+    std::copy(values.bytes().begin(), values.bytes().end(), bytes.begin());
   } else {
     fill_with(bytes, slot_.canary());
-    copy_from_dense(bytes.data(), tensor.element(0), type_, strides_);
+    copy_from_dense(bytes.data(), values.element(0), type_, strides_);
   }
-  buffer_.read_only = !is_also_output;
-  upload(true);
 }
 
-void PlacedTensor::place_output(Name name, const TensorType& type, std::uint16_t poison,
-                                const PlacementRules& rules) {
+void PlacedTensor::place_input(Name name, const Tensor& tensor, const View& view,
+                               const PlacementRules& rules, bool is_also_output) {
+  input_ = &tensor;
+  reserve(name, tensor, view, is_also_output ? Use::both : Use::read, rules);
+  write(tensor);
+  buffer_.read_only = !is_also_output;
+  upload(view, true);
+}
+
+void PlacedTensor::place_output(Name name, const Tensor& outline, const View& view,
+                                std::uint16_t poison, const PlacementRules& rules,
+                                bool is_scratch) {
   input_ = nullptr;
-  fill_with(reserve(name, Tensor::declared(type.dtype, type.shape), Use::written, rules), poison);
-  upload(false);
+  const std::span<std::byte> bytes = reserve(name, outline, view, Use::written, rules);
+  if (has_gaps_) {
+    Tensor poisoned = Tensor::unset(type_.dtype, type_.shape);
+    fill_with(poisoned.as<std::byte>(), poison);
+    write(poisoned);
+  } else {
+    fill_with(bytes, poison);
+  }
+  buffer_.is_scratch = is_scratch;
+  // A kernel may set half of a byte by reading and writing all of it.
+  upload(view, is_packed(type_.dtype));
 }
 
 Tensor PlacedTensor::read() const {
   Tensor tensor = Tensor::unset(type_.dtype, type_.shape);
-  if (is_dense_) {
+  if (is_packed(type_.dtype)) {
+    Tensor in_order = tensor;
+    unpack_nibbles(slot_.tensor(), in_order);
+    copy_to_dense(tensor.element(0), in_order.element(0), type_, strides_);
+  } else if (is_dense_) {
     std::copy(slot_.tensor().begin(), slot_.tensor().end(), tensor.element(0));
   } else {
     copy_to_dense(tensor.element(0), slot_.tensor().data(), type_, strides_);
   }
   return tensor;
+}
+
+void PlacedTensor::describe_address(const void* address, std::span<char> text) const {
+  slot_.describe_address(address, name_.c_str(), size_of(type_.dtype), text);
+  const std::span<std::byte> bytes = slot_.tensor();
+  if (!guards_padding_ || address < bytes.data() || address >= bytes.data() + bytes.size()) return;
+  const std::size_t length = std::strlen(text.data());
+  std::snprintf(text.data() + length, text.size() - length, ", between its rows");
 }
 
 std::optional<std::string> PlacedTensor::find_stray_write() {
@@ -90,7 +150,7 @@ std::optional<std::string> PlacedTensor::find_stray_write() {
     describe_address(damage, place);
     return std::string("wrote ") + place.data();
   }
-  if (is_dense_) return std::nullopt;
+  if (!has_gaps_) return std::nullopt;
   // To find writes between the elements, rebuild the memory from the current elements and fresh
   // canaries, and compare.
   Buffer<std::byte> intact(slot_.tensor().size());
@@ -107,7 +167,8 @@ std::optional<int64_t> PlacedTensor::find_change() const {
       return std::nullopt;
     return (std::ranges::mismatch(now, input_->bytes()).in1 - now.begin()) / size_of(type_.dtype);
   };
-  return is_dense_ ? first_difference(slot_.tensor()) : first_difference(read().bytes());
+  return is_dense_ && !is_packed(type_.dtype) ? first_difference(slot_.tensor())
+                                              : first_difference(read().bytes());
 }
 
 }  // namespace shapefuzz

@@ -7,6 +7,7 @@
 #include <shapefuzz/device.hpp>
 
 #include "core/case/case.hpp"
+#include "core/signature/view.hpp"
 #include "fuzzers/execution/guarded_slot.hpp"
 
 namespace shapefuzz {
@@ -36,10 +37,13 @@ class PlacedTensor {
   explicit PlacedTensor(std::size_t number) : number_(number) {}
 
   // Borrows `tensor` until the next placement.
-  void place_input(Name name, const Tensor& tensor, const PlacementRules& rules,
+  void place_input(Name name, const Tensor& tensor, const View& view, const PlacementRules& rules,
                    bool is_also_output = false);
-  void place_output(Name name, const TensorType& type, std::uint16_t poison,
-                    const PlacementRules& rules);
+  // `outline` gives the output's type and layout, and has no values.
+  void place_output(Name name, const Tensor& outline, const View& view, std::uint16_t poison,
+                    const PlacementRules& rules, bool is_scratch = false);
+  // Lets the engine read the padding between rows again, once the kernel has returned.
+  void release_padding() const;
 
   Name name() const { return name_; }
   const TensorView& view() const { return view_; }
@@ -55,16 +59,16 @@ class PlacedTensor {
   bool has_slack() const { return slot_.slack() >= size_of(type_.dtype); }
   bool is_in_upper_guard(const void* address) const { return slot_.is_in_upper_guard(address); }
   bool surrounds(const void* address) const { return slot_.surrounds(address); }
-  void describe_address(const void* address, std::span<char> text) const {
-    slot_.describe_address(address, name_.c_str(), size_of(type_.dtype), text);
-  }
+  void describe_address(const void* address, std::span<char> text) const;
 
  private:
   enum class Use : std::uint8_t { read, written, both };
 
-  std::span<std::byte> reserve(Name name, const Tensor& declared, Use use,
+  std::span<std::byte> reserve(Name name, const Tensor& declared, const View& view, Use use,
                                const PlacementRules& rules);
-  void upload(bool initialized);
+  void write(const Tensor& values);
+  void guard_padding(const View& view);
+  void upload(const View& view, bool initialized);
 
   std::size_t number_;
   GuardedSlot slot_;
@@ -73,6 +77,9 @@ class PlacedTensor {
   TensorType type_;
   Strides strides_;
   bool is_dense_ = true;
+  bool has_gaps_ = false;
+  bool guards_padding_ = false;
+  Buffer<std::uint8_t> is_padding_;
   Device* device_ = nullptr;
   DeviceBuffer buffer_;
   TensorView view_;

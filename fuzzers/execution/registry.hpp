@@ -30,7 +30,8 @@ struct RegisteredTarget : shapefuzz_target {
   const char* library_version() const { return version == nullptr ? "" : version(user); }
 
   Capabilities capabilities() const {
-    return {inference.has_value(), find_device() != nullptr, reference.has_value()};
+    return {inference.has_value(), find_device() != nullptr, reference.has_value(),
+            reference && reference->kernel != nullptr, reference && reference->check != nullptr};
   }
 };
 

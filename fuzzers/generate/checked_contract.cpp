@@ -1,6 +1,7 @@
 #include "fuzzers/generate/checked_contract.hpp"
 
 #include "core/signature/locate.hpp"
+#include "core/signature/typical.hpp"
 #include "fuzzers/generate/generate.hpp"
 #include "oracles/contract/admission.hpp"
 #include "support/base/random.hpp"
@@ -24,7 +25,9 @@ struct Part {
 void add_inputs(const Contract& contract, std::vector<Part>& parts) {
   for (std::size_t position = 0; position < contract.input_count(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
-    if (spec == nullptr || (spec->dtypes.size() == 1 && !spec->range && !spec->optional)) continue;
+    if (spec == nullptr || contract.is_derived(position) ||
+        (spec->dtypes.size() == 1 && !spec->range && !spec->optional))
+      continue;
     for (int index = 0; index < spec->dtypes.size(); ++index) {
       const DType dtype = spec->dtypes[index];
       parts.push_back({spec->offset,
@@ -51,15 +54,46 @@ void add_attributes(const Contract& contract, std::vector<Part>& parts) {
   }
 }
 
+void add_stated_error(const Contract& contract, std::vector<Part>& parts) {
+  const auto add = [&](DTypeSet dtypes, const char* text) {
+    parts.push_back(
+        {contract.signature().declaration_offsets.at("error"), text,
+         [&contract, dtypes](const Case& c) {
+           Buffer<TensorType> outputs = contract.op().infer(c).outputs;
+           outputs.resize(std::min(outputs.size(), contract.output_count(outputs.size())));
+           return std::ranges::any_of(
+               outputs, [&](const TensorType& output) { return dtypes.contains(output.dtype); });
+         }});
+  };
+  const StatedError& error = contract.declared().error;
+  if (error.is_for_floats()) add(all_float_types, "a float output; for integers, write steps=");
+  if (error.steps > 0) add(all_integer_types, "an integer output; for floats, write ulp=");
+}
+
+void check_listed_sizes(const Contract& contract) {
+  for (const Condition& condition : contract.signature().conditions) {
+    for (const int64_t value : condition.listed) {
+      const TypicalSize size = {{{*condition.left.as_symbol(), value}}};
+      if (!size.complete(contract.symbols(), contract.signature().symbols.size(), 0))
+        refuse_at(condition.offset, "the other conditions rule out the {} in this list", value);
+    }
+  }
+  typical_sizes_of(contract.signature(), contract.symbols());
+}
+
 }  // namespace
 
 void check_that_parts_are_used(const Contract& contract) {
-  if (contract.signature().has_free_shapes()) return;
+  check_listed_sizes(contract);
   std::vector<Part> unseen;
-  add_inputs(contract, unseen);
-  add_attributes(contract, unseen);
+  add_stated_error(contract, unseen);
+  const bool has_symbols = !contract.signature().has_free_shapes();
+  if (has_symbols) {
+    add_inputs(contract, unseen);
+    add_attributes(contract, unseen);
+  }
   for (const AliasSpec& alias : contract.signature().aliases) {
-    if (!alias.is_optional) continue;
+    if (!alias.is_optional || !has_symbols) continue;
     unseen.push_back({alias.offset,
                       "an output of the type and shape of the input whose place it may take",
                       [&](const Case& c) { return c.is_in_place(alias.output); }});

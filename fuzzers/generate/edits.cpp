@@ -2,37 +2,19 @@
 
 #include <numeric>
 
+#include "fuzzers/generate/layouts.hpp"
 #include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// Returns strides for `shape` that keep the old tensor's order of axes in memory, with a gap of one
-// element wherever the old tensor had a gap.
-Strides strides_like(const Tensor& old, const Shape& shape) {
-  if (old.layout.strides.rank() == 0) return {};
-  Shape innermost_first = shape;
-  std::iota(innermost_first.begin(), innermost_first.end(), 0);
-  std::ranges::sort(innermost_first, {},
-                    [&](int64_t axis) { return std::pair(old.layout.strides[axis], -axis); });
-  Strides strides = shape;
-  int64_t old_reach = 1;
-  int64_t reach = 1;
-  for (const int64_t axis : innermost_first) {
-    strides[axis] = reach + (old.layout.strides[axis] > old_reach ? 1 : 0);
-    old_reach = old.layout.strides[axis] * std::max<int64_t>(old.dim(axis), 1);
-    reach = strides[axis] * std::max<int64_t>(shape[axis], 1);
-  }
-  return strides;
-}
-
 // Returns the tensor cut or repeated to a new shape of the same rank, or nothing if that is too
 // large.
-std::optional<Tensor> resized(const Tensor& old, const Shape& shape, Keep keep) {
+std::optional<Tensor> resized(const Tensor& old, const View& view, const Shape& shape, Keep keep) {
   if (shape == old.shape) return old;
   if (!is_within_limits(shape)) return std::nullopt;
   Tensor tensor = Tensor::zeros(old.dtype, shape);
-  tensor.layout = {strides_like(old, shape), old.layout.offset};
+  tensor.layout = resized_layout(view, old, tensor);
   if (tensor.extent() > max_elements) return std::nullopt;
   if (old.size() == 0) return tensor;
   const Strides old_strides = dense_strides(old.shape);
@@ -47,6 +29,31 @@ std::optional<Tensor> resized(const Tensor& old, const Shape& shape, Keep keep) 
     tensor.copy_element(position++, old, source);
   });
   return tensor;
+}
+
+// Returns a tensor of another type or rank, with the old one's values in row-major order.
+Tensor retyped(const Tensor& old, const View& view, const TensorType& type) {
+  Tensor tensor = Tensor::zeros(type.dtype, type.shape);
+  tensor.layout = resized_layout(view, old, type);
+  for (int64_t at = 0; at < tensor.size() && old.size() > 0 && is_float(type.dtype); ++at)
+    tensor.set_real(at, old.real(at % old.size()));
+  return tensor;
+}
+
+// Gives the derived inputs of a backward pass the types that its other inputs now call for.
+void fit_derived_inputs(const Contract& contract, Case& c, Keep keep) {
+  const Buffer<TensorType> types = contract.backward()->derived_types(c);
+  for (std::size_t index = 0; index < types.size(); ++index) {
+    const std::size_t position = contract.backward()->forward_count() + index;
+    const auto& [dtype, shape] = types[index];
+    if (!c.has_input(position) || !is_within_limits(shape)) return;
+    const Tensor& old = c.input(position);
+    const View& view = contract.input_view(position);
+    std::optional<Tensor> fitted = old.dtype == dtype && old.rank() == shape.rank()
+                                       ? resized(old, view, shape, keep)
+                                       : retyped(old, view, types[index]);
+    if (fitted) c.input(position) = std::move(*fitted);
+  }
 }
 
 // Makes the values of `c`, which is `old` with other shapes, fit its new index ranges and limits.
@@ -101,6 +108,19 @@ void renumber_axes(const Operator& op, Case& c, int dropped, int rank) {
 
 }  // namespace
 
+void fit_dependents(const Contract& contract, const Case& old, Case& c, Keep keep) {
+  if (contract.backward() != nullptr) fit_derived_inputs(contract, c, keep);
+  if (old.output_layouts.empty()) return;
+  const Buffer<TensorType> before = contract.op().infer(old).outputs;
+  const Buffer<TensorType> now = contract.op().infer(c).outputs;
+  c.output_layouts.clear();
+  for (std::size_t index = 0; index < std::min(before.size(), now.size()); ++index) {
+    if (!is_within_limits(now[index].shape)) continue;
+    const Tensor placed = Tensor::declared(before[index], old.output_layout(index));
+    c.set_output_layout(index, resized_layout(contract.output_view(index), placed, now[index]));
+  }
+}
+
 bool is_parameter(const Contract& contract, const Case& c, int input) {
   return contract.op().input_at(input, c.inputs.size()).parameter != Parameter::none;
 }
@@ -113,17 +133,19 @@ std::optional<Case> with_symbols(const Contract& contract, const Case& c, Symbol
   contract.set_symbols(edited, *symbols);
   for (int input = 0; input < c.inputs.size(); ++input) {
     const TensorSpec* spec = contract.tensor_at(input);
-    if (spec == nullptr || !c.has_input(input)) continue;
+    if (spec == nullptr || !c.has_input(input) || contract.is_derived(input)) continue;
     SHAPEFUZZ_ASSERT(spec->dims.has_value());
     const std::optional<Shape> shape = evaluate_shape(*spec->dims, *symbols);
-    edited.inputs[input] = shape ? resized(c.input(input), *shape, keep) : std::nullopt;
+    edited.inputs[input] = shape ? resized(c.input(input), spec->view, *shape, keep) : std::nullopt;
     if (!edited.has_input(input)) return std::nullopt;
   }
   for (const AttributeSpec& spec : contract.signature().attributes) {
     const AttributeOption* option = matching_option(contract, c, spec, contract.symbol_values(c));
+    if (option != nullptr && option->range() != nullptr) continue;
     if (option == nullptr || !apply_option(contract, edited, spec, *option, *symbols))
       return std::nullopt;
   }
+  fit_dependents(contract, c, edited, keep);
   repair_values(contract, c, edited);
   return edited;
 }
@@ -131,9 +153,11 @@ std::optional<Case> with_symbols(const Contract& contract, const Case& c, Symbol
 std::vector<DimPlace> places_of(const Contract& contract, const Case& c, int64_t dim) {
   std::vector<DimPlace> places;
   for (int input = 0; input < c.inputs.size(); ++input) {
-    if (!c.has_input(input)) continue;
+    if (!c.has_input(input) || contract.is_derived(input)) continue;
     const InputDefinition& definition = contract.op().input_at(input, c.inputs.size());
-    if (definition.is_axis || definition.parameter == Parameter::scalar) continue;
+    if (definition.is_axis || definition.parameter == Parameter::scalar ||
+        definition.parameter == Parameter::reals)
+      continue;
     const Buffer<int64_t> dims =
         definition.parameter == Parameter::list
             ? c.integers(input)
@@ -154,10 +178,11 @@ std::optional<Case> with_dims(const Contract& contract, const Case& c,
       edited.input(input).set_integer(axis, dim);
       continue;
     }
-    edited.inputs[input] =
-        resized(edited.input(input), edited.input(input).shape.with(axis, dim), keep);
+    edited.inputs[input] = resized(edited.input(input), contract.input_view(input),
+                                   edited.input(input).shape.with(axis, dim), keep);
     if (!edited.has_input(input)) return std::nullopt;
   }
+  fit_dependents(contract, c, edited, keep);
   repair_values(contract, c, edited);
   return edited;
 }
@@ -171,6 +196,7 @@ Case without_axes(const Contract& contract, const Case& c, std::span<const DimPl
       tensor.layout.strides = tensor.layout.strides.without(axis);
     if (input == 0) renumber_axes(contract.op(), edited, axis, c.input(0).rank());
   }
+  fit_dependents(contract, c, edited);
   return edited;
 }
 

@@ -42,6 +42,10 @@ std::optional<Case> with_dims(const Contract& contract, const Case& c,
 // axes are renumbered.
 Case without_axes(const Contract& contract, const Case& c, std::span<const DimPlace> places);
 
+// Fits what follows from the inputs of `c`, which is `old` after an edit: the layouts of its
+// outputs, and the derived inputs of a backward pass. The edits above do this themselves.
+void fit_dependents(const Contract& contract, const Case& old, Case& c, Keep keep = Keep::head);
+
 // Returns the new value of an element, given its old value and its row-major position.
 using ValueEdit = std::function<double(double value, int64_t position)>;
 

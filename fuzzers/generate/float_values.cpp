@@ -245,6 +245,14 @@ void shrink_factors(std::span<double> values, int64_t factors, const FloatFormat
     value = value == 0 ? 1 : std::copysign(std::pow(std::fabs(value), power), value);
 }
 
+// Brings the values into a small float's range. Most distributions reach far beyond it, and would
+// leave little but its largest number.
+void fit_to_small_float(std::span<double> values, DType dtype, Random& random) {
+  bring_into_range(values, {}, format_of(dtype), random, true);
+  if (!info_of(dtype).is_only_an_exponent()) return;
+  for (double& value : values) value = value == 0 ? 1 : std::fabs(value);
+}
+
 // Turns the values into an additive mask: some become -inf or a very low number, and in half of the
 // tensors the rest become 0.
 void apply_additive_mask(Choices& choose, std::span<double> values, const Shape& shape,
@@ -269,12 +277,13 @@ void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
   Random random(choose.seed());
   Buffer<double> values(tensor.size());
   fill_distribution(values, distribution, tensor, limits, domain, random);
+  if (is_small_float(tensor.dtype)) fit_to_small_float(values, tensor.dtype, random);
   // Each hint is ignored in a small percentage of tensors, so that values outside it are tested
   // too.
-  if (domain.mostly_positive && !choose.risk(12)) {
+  if ((domain.mostly_positive || domain.is_scale) && !choose.risk(12)) {
     for (double& value : values) value = std::fabs(value);
   }
-  if (domain.mostly_nonzero && !choose.risk(12))
+  if ((domain.mostly_nonzero || domain.is_scale) && !choose.risk(12))
     std::replace(values.begin(), values.end(), 0.0, 1.0);
   if (domain.factors > 1 && !choose.risk(10)) shrink_factors(values, domain.factors, format);
   place_hard_elements(choose, values, tensor.dtype, limits.reals);
@@ -283,6 +292,9 @@ void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
   if (domain.defined && !choose.risk(5)) bring_into_range(values, *domain.defined, format, random);
   if (domain.mostly_whole && !choose.risk(5)) {
     for (double& value : values) value = std::round(value);
+  }
+  if (domain.is_scale && random.chance(30)) {
+    for (double& value : values) value = std::exp2(std::logb(value));
   }
   if (domain.is_additive_mask) apply_additive_mask(choose, values, tensor.shape, limits, random);
   if (limits.finite) {
@@ -295,6 +307,9 @@ void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
     bring_into_range(values, limits.reals, format, random, true);
   }
 
+  if (is_small_float(tensor.dtype)) {
+    for (double& value : values) value = saturated(tensor.dtype, value);
+  }
   with_float_storage(tensor.dtype, [&]<class T>() {
     vectorized([from = std::span(values), to = tensor.as<T>().data()] {
       for (std::size_t i = 0; i < from.size(); ++i) to[i] = T(from[i]);

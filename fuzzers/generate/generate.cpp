@@ -1,7 +1,8 @@
 #include "fuzzers/generate/generate.hpp"
 
-#include "fuzzers/generate/corrupt.hpp"
+#include "core/signature/tensor_words.hpp"
 #include "fuzzers/generate/layouts.hpp"
+#include "fuzzers/generate/outline.hpp"
 #include "fuzzers/generate/random_source.hpp"
 #include "oracles/contract/admission.hpp"
 #include "oracles/contract/variants.hpp"
@@ -24,139 +25,12 @@ constexpr int64_t long_line = 256;
 // The percentage of cases that try to be invalid, if the target validates or infers shapes.
 constexpr int invalid_percent = 10;
 
-// Makes one attempt to draw a case's types, shapes, attributes and parameters. The data is drawn
-// later, once the case is known to be usable.
-class OutlineGenerator {
- public:
-  OutlineGenerator(const Contract& contract, Choices& choose)
-      : contract_(contract), op_(contract.op()), choose_(choose) {}
-
-  std::optional<Case> draw(bool wants_invalid) {
-    case_.op = op_.name;
-    if (!(contract_.signature().has_free_shapes() ? draw_by_operator(wants_invalid)
-                                                  : draw_by_symbols()))
-      return std::nullopt;
-    for (const AttributeSpec& spec : contract_.signature().attributes) {
-      if (spec.options.empty()) continue;
-      const AttributeOption& option =
-          spec.options[choose_.integer(0, static_cast<int64_t>(spec.options.size()) - 1)];
-      if (!apply_option(contract_, case_, spec, option, symbols_)) return std::nullopt;
-    }
-    op_.fill_defaults(case_);
-    for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
-      if (!case_.has_input(position)) continue;
-      if (!is_within_limits(case_.input(position).shape) || !fill_if_parameter(position))
-        return std::nullopt;
-    }
-    return std::move(case_);
-  }
-
- private:
-  // Draws an input's dtype, or reuses the one already drawn for its type group.
-  DType dtype_at(std::size_t position, std::size_t count) {
-    const TypeGroup group = contract_.group_at(position, count);
-    std::optional<DType>& shared = group_types_[static_cast<int>(group)];
-    if (!shared || group == TypeGroup::own) {
-      const DTypeSet dtypes = contract_.dtypes_at(position, count);
-      // The simplest type is drawn most often, and then the next three.
-      static constexpr auto weights = [] {
-        std::array<int, dtype_count> all{};
-        for (int rank = 0; rank < dtype_count; ++rank) all[rank] = rank == 0 ? 4 : rank < 4 ? 2 : 1;
-        return all;
-      }();
-      shared =
-          dtypes[dtypes.size() == 1 ? 0
-                                    : choose_.weighted(std::span(weights).first(dtypes.size()))];
-    }
-    return *shared;
-  }
-
-  // Draws the signature's symbols, and computes the shapes from them.
-  bool draw_by_symbols() {
-    std::optional<Buffer<int64_t>> symbols = contract_.symbols().draw(choose_);
-    if (!symbols) return false;
-    symbols_ = std::move(*symbols);
-    contract_.set_symbols(case_, symbols_);
-    case_.inputs.resize(contract_.input_count());
-    for (std::size_t position = 0; position < contract_.input_count(); ++position) {
-      const TensorSpec* spec = contract_.tensor_at(position);
-      if (spec == nullptr || (spec->optional && !choose_.chance(75))) continue;
-      const std::optional<Shape> shape = evaluate_shape(*spec->dims, symbols_);
-      if (!shape) return false;
-      case_.inputs[position] =
-          Tensor::declared(dtype_at(position, contract_.input_count()), *shape);
-    }
-    return true;
-  }
-
-  // Lets the operator's generator draw the shapes, for a signature written with [...] or `*`.
-  // Returns false if the result does not fit the signature.
-  bool draw_by_operator(bool wants_invalid) {
-    Draft draft(case_, dtype_at(0, op_.inputs.size()), wants_invalid);
-    op_.draw(choose_, draft);
-    const bool takes_everything = contract_.signature().every_input.has_value();
-    if (!takes_everything) {
-      if (op_.is_variadic() && case_.inputs.size() != contract_.input_count()) return false;
-      case_.inputs.resize(contract_.input_count());
-    }
-    for (std::size_t position = 0; position < case_.inputs.size(); ++position) {
-      const TensorSpec* spec = contract_.tensor_at(position);
-      if (spec == nullptr && contract_.parameter_at(position) == nullptr)
-        case_.inputs[position].reset();
-      if (!case_.has_input(position)) {
-        if (spec != nullptr && !spec->optional && !takes_everything) return false;
-        continue;
-      }
-      Tensor& tensor = case_.input(position);
-      if (draft.is_untyped(position))
-        tensor.dtype = position == 0 ? draft.dtype : dtype_at(position, case_.inputs.size());
-      if (spec != nullptr && !spec->dtypes.contains(tensor.dtype)) return false;
-      const TypeGroup group = contract_.group_at(position, case_.inputs.size());
-      if (group != TypeGroup::own && group == contract_.group_at(0, case_.inputs.size()) &&
-          tensor.dtype != case_.input(0).dtype)
-        return false;
-    }
-    if (wants_invalid && choose_.chance(75)) corrupt(op_, case_, choose_);
-    for (const AttributeDefinition& definition : op_.attributes) {
-      if (contract_.attribute(definition.name) == nullptr) case_.attrs.erase(definition.name);
-    }
-    return true;
-  }
-
-  // Gives a parameter input its values now, since shape inference reads them. Returns false if they
-  // cannot be within the signature's limits.
-  bool fill_if_parameter(std::size_t position) {
-    const InputDefinition& definition = op_.input_at(position, case_.inputs.size());
-    if (definition.parameter == Parameter::none) return true;
-    Tensor& tensor = case_.input(position);
-    const TensorSpec* spec = contract_.tensor_at(position);
-    const ValueLimits limits =
-        spec == nullptr ? ValueLimits() : spec->limits(tensor.dtype, symbols_);
-    if (tensor.has_values()) return limits.admits(tensor);
-    Domain domain;
-    if (const int rank = case_.input(0).rank(); definition.is_axis)
-      domain.structure = indices_in({-rank, rank - 1}, {.mostly_distinct = true});
-    if (spec != nullptr && spec->range && !is_float(tensor.dtype) && !definition.is_axis)
-      domain.structure = indices_in(limits.integers);
-    return draw_values(
-        choose_, tensor,
-        is_float(tensor.dtype) ? draw_distribution(choose_) : Distribution::small_integers, limits,
-        domain);
-  }
-
-  const Contract& contract_;
-  const Operator& op_;
-  Choices& choose_;
-  Case case_;
-  Buffer<int64_t> symbols_;
-  std::array<std::optional<DType>, 4> group_types_;
-};
-
 DistributionBias bias_of(const Contract& contract, const Tensor& first, const Domain& domain,
                          Choices& choose) {
   if (!is_float(first.dtype)) return {};
   const int64_t terms = terms_of(first, domain);
-  const bool is_narrow = contract.declared().narrow_accumulator || !is_narrow_float(first.dtype);
+  const bool is_narrow = !is_small_float(first.dtype) &&
+                         (contract.declared().narrow_accumulator || !is_narrow_float(first.dtype));
   const double roundoff = format_of(is_narrow ? first.dtype : DType::f32).unit_roundoff;
   const bool is_bound_wide = static_cast<double>(terms) * roundoff >= wide_bound;
   // A user's own operator that accepts infinities may be a softmax or a sampler. Most are not, and
@@ -188,6 +62,11 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     if (contract.op().input_at(position, c.inputs.size()).parameter != Parameter::none) continue;
 
     Tensor& tensor = c.input(position);
+    if (contract.is_computed(position)) {
+      tensor = Tensor::zeros(tensor.dtype, tensor.shape);
+      tensor.layout = draw_layout(choose, spec->view, tensor);
+      continue;
+    }
     const ValueLimits limits = spec->limits(tensor.dtype, symbols);
     const Domain domain = position == 0 ? first_domain : domain_at(position);
     const Distribution distribution = position > 0 && !domain.holds_indices() && choose.risk(20)
@@ -196,10 +75,39 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     if (!draw_values(choose, tensor, distribution, limits, domain)) return false;
     if (domain.holds_indices() && contract.declared().validates && choose.risk(6))
       draw_out_of_range_index(choose, tensor, limits, *domain.structure);
-    if (spec->strided) draw_strides(choose, tensor);
-    if (spec->unaligned) tensor.layout.offset = draw_offset(choose);
+    if (spec->view.is_plain()) continue;
+    tensor.layout = draw_layout(choose, spec->view, tensor);
+    if (tensor.extent() > max_elements) return false;
   }
   return true;
+}
+
+// Returns false if the padding that an output needs would take it past the limits.
+bool draw_output_layouts(const Contract& contract, Case& c, OutputTypes outputs, Choices& choose) {
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const View& view = contract.output_view(index);
+    if (view.is_plain() || c.is_in_place(index)) continue;
+    c.set_output_layout(index, draw_layout(choose, view, outputs[index]));
+    if (Tensor::declared(outputs[index], c.output_layout(index)).extent() > max_elements)
+      return false;
+  }
+  return true;
+}
+
+// Fills what the operator never reads with NaN, in most cases, as the free slots of a real cache
+// may be. A kernel that masks such an element by multiplying it by 0 then goes wrong.
+void spoil_unused_elements(const Contract& contract, Case& c, Choices& choose) {
+  for (int position = 0; position < c.inputs.size(); ++position) {
+    const TensorSpec* spec = contract.tensor_at(position);
+    if (spec == nullptr || !c.has_input(position) || !spec->may_hold_nan()) continue;
+    Tensor& tensor = c.input(position);
+    if (info_of(tensor.dtype).specials == Specials::none) continue;
+    const ElementFlags unused = contract.op().unused(c, position);
+    if (unused.empty() || !choose.chance(60)) continue;
+    for (int64_t at = 0; at < tensor.size(); ++at) {
+      if (unused[at] != 0) tensor.set_real(at, NAN);
+    }
+  }
 }
 
 bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs) {
@@ -211,12 +119,15 @@ bool is_affordable(const Contract& contract, const Case& c, OutputTypes outputs)
   const auto fits = [&](const TensorType& output) {
     return is_within_limits(output.shape) && output.shape.elements() <= max_output_elements;
   };
+  if (contract.backward() != nullptr && c.input_elements() > max_backward_elements) return false;
   return std::all_of(outputs.begin(), outputs.end(), fits) &&
          work_of(contract.op(), c, outputs) <= (is_open ? max_work : max_work_of_symbols);
 }
 
 bool draw_wants_invalid(const Contract& contract, Choices& choose) {
-  const bool sees_invalid = contract.declared().validates || contract.capabilities().infers_shapes;
+  const bool sees_invalid =
+      contract.backward() == nullptr &&
+      (contract.declared().validates || contract.capabilities().infers_shapes);
   return sees_invalid && choose.risk(invalid_percent);
 }
 
@@ -226,6 +137,12 @@ bool is_usable(const Contract& contract, const Case& c, const Inferred& inferred
   return (inferred.validity.is_invalid() ? wants_invalid : contract.takes(inferred.validity)) &&
          contract.suits_outputs(inferred.outputs.size()) &&
          is_affordable(contract, c, inferred.outputs);
+}
+
+// Checks the view of a tensor whose type the signature need not have stated.
+void check_view_against(const Contract& contract, const TensorSpec& spec, const TensorType& type) {
+  const bool has_one_rank = !contract.signature().has_free_shapes();
+  check_view(spec, {type.dtype}, has_one_rank ? std::optional(type.shape.rank()) : std::nullopt);
 }
 
 // Throws SignatureError if an output's declared type or shape is not the one that the operator
@@ -242,6 +159,11 @@ void check_output_specs(const Contract& contract, const Case& c, OutputTypes typ
                 contract.input_name(0, c.inputs.size()).view(), to_text(c.input(0)), c.op.view(),
                 spec.name.view(), to_text(types[index]));
     }
+    check_view_against(contract, spec, types[index]);
+  }
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    if (contract.is_derived(position))
+      check_view_against(contract, *contract.tensor_at(position), c.input(position));
   }
 }
 
@@ -250,7 +172,7 @@ void check_output_specs(const Contract& contract, const Case& c, OutputTypes typ
 std::optional<Case> generate(const Contract& contract, Choices& choose) {
   const bool wants_invalid = draw_wants_invalid(contract, choose);
   for (int attempt = 0; attempt < max_attempts; ++attempt, choose.restart_dims()) {
-    std::optional<Case> c = OutlineGenerator(contract, choose).draw(wants_invalid);
+    std::optional<Case> c = draw_outline(contract, choose, wants_invalid);
     if (!c) continue;
     const Inferred inferred = contract.op().infer(*c);
     if (!is_usable(contract, *c, inferred, wants_invalid)) continue;
@@ -258,11 +180,14 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
     const auto is_wanted = [&](const Alias& alias) {
       return alias.is_possible(*c, inferred.outputs) && choose.chance(50);
     };
-    if (!contract.place_outputs(*c, inferred.outputs, is_wanted)) continue;
+    if (!contract.place_outputs(*c, inferred.outputs, std::cref(is_wanted))) continue;
     if (!fill_inputs(contract, *c, !inferred.validity.is_invalid(), choose)) continue;
+    if (!draw_output_layouts(contract, *c, inferred.outputs, choose)) continue;
     if (choose.chance(30)) c->variants.set(guard_before_variant, 1);
     draw_variants(contract, *c, choose);
     if (contract.capabilities().has_device && choose.chance(75)) c->schedule = choose.seed();
+    if (contract.op().unused && inferred.validity.is_defined())
+      spoil_unused_elements(contract, *c, choose);
     return c;
   }
   return std::nullopt;
@@ -270,7 +195,7 @@ std::optional<Case> generate(const Contract& contract, Choices& choose) {
 
 std::optional<Cost> draw_cost(const Contract& contract, Choices& choose) {
   const bool wants_invalid = draw_wants_invalid(contract, choose);
-  const std::optional<Case> c = OutlineGenerator(contract, choose).draw(wants_invalid);
+  const std::optional<Case> c = draw_outline(contract, choose, wants_invalid);
   if (!c) return std::nullopt;
   const Inferred inferred = contract.op().infer(*c);
   if (!is_usable(contract, *c, inferred, wants_invalid)) return std::nullopt;
@@ -293,13 +218,16 @@ void check_by_sampling(const Contract& contract) {
   // outputs.
   constexpr int max_samples = 5000;
   constexpr int enough_valid_cases = 20;
+  if (contract.forward() != nullptr) check_by_sampling(*contract.forward());
   Random random(0);
-  const char* why = "no shapes were found that meet its conditions";
+  const char* why = contract.forward() != nullptr
+                        ? "a gradient belongs to a float tensor, and has its type and shape"
+                        : "no shapes were found that meet its conditions";
   int valid_cases = 0;
   for (int sample = 0; sample < max_samples && valid_cases < enough_valid_cases; ++sample) {
     RandomSource source(random, int64_t{8} << sample % 10);
     Choices choose(source);
-    const std::optional<Case> c = OutlineGenerator(contract, choose).draw(false);
+    const std::optional<Case> c = draw_outline(contract, choose, false);
     if (!c) continue;
     const Inferred inferred = contract.op().infer(*c);
     if (!inferred.validity.is_defined()) {

@@ -57,6 +57,7 @@ void draw_integers(Choices& choose, Tensor& tensor, Distribution distribution, I
   if (domain.defined && !choose.risk(5))
     allowed = overlap_or_else(integers_in(*domain.defined), allowed);
   IntegerRange range = overlap_or_else(range_for(distribution, range_of(tensor.dtype)), allowed);
+  if (domain.is_quantized && random.chance(60)) range = allowed;
   if (domain.mostly_positive && !choose.risk(12)) range = overlap_or_else({.low = 0}, range);
   const bool avoids_zero = domain.mostly_nonzero && allowed.contains(1) && !choose.risk(12);
   // When many values are multiplied, all but about three are 1 or -1, so that the product seldom

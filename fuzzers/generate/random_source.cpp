@@ -26,6 +26,7 @@ int64_t RandomSource::answer(const Request& request) {
 }
 
 int64_t RandomSource::draw_dim(const Request& request) {
+  if (!request.listed.empty()) return draw_listed(request);
   const auto [min, max, step, tile] = request.range;
   const int64_t max_dim = std::min(room(request), max);
   if (has_zeros_ && random_.chance(40)) return min;
@@ -41,6 +42,16 @@ int64_t RandomSource::draw_dim(const Request& request) {
   // give the same smallest dim every time.
   const int64_t steps = std::min(dim, std::max<int64_t>(limit / step, 2));
   return (min > 0 ? min : step) + (random_.chance(70) ? (steps - 1) * step : 0);
+}
+
+// Each listed value is likely to have code of its own in the kernel, so those near the smallest are
+// drawn even if they exceed the volume.
+int64_t RandomSource::draw_listed(const Request& request) {
+  constexpr int64_t always_within_reach = 4;
+  const std::span<const int64_t> listed = request.listed;
+  const int64_t reach = std::max(room(request), always_within_reach * request.range.tile);
+  const int64_t count = std::ranges::upper_bound(listed, reach) - listed.begin();
+  return listed[random_.between(0, std::max<int64_t>(count - 1, 0))];
 }
 
 // Returns how much of the remaining volume this dim may use, in the volume's unit. The rest is left

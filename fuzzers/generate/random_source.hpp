@@ -47,6 +47,7 @@ class RandomSource : public ChoiceSource {
     return std::max<int64_t>(static_cast<int64_t>(static_cast<double>(volume_.count) / used), 2);
   }
   int64_t draw_dim(const Request& request);
+  int64_t draw_listed(const Request& request);
   int64_t share_of_room(const Request& request);
   int64_t dim_up_to(int64_t limit, int64_t room);
   int64_t near_a_width(int64_t limit);

@@ -11,7 +11,8 @@ ValueLimits limits_of(const Contract& contract, const Case& c, int input) {
 }
 
 bool holds_float_data(const Contract& contract, const Case& c, int input) {
-  return c.has_input(input) && is_float(c.input(input).dtype) && !is_parameter(contract, c, input);
+  return c.has_input(input) && is_float(c.input(input).dtype) &&
+         !is_parameter(contract, c, input) && !contract.is_computed(input);
 }
 
 void edit_values(const Contract& contract, Case& c, int input, const ValueEdit& edit) {
@@ -21,7 +22,7 @@ void edit_values(const Contract& contract, Case& c, int input, const ValueEdit& 
     const double value = edit(old, position);
     // A double cannot hold every i64, so an integer is written back only if the edit changed it.
     if (is_float(tensor.dtype)) {
-      tensor.set_real(position, value);
+      tensor.set_real(position, saturated(tensor.dtype, value));
     } else if (value != old && std::fabs(value) < 0x1p62) {
       const IntegerRange range = range_of(tensor.dtype);
       tensor.set_integer(position, std::clamp(static_cast<int64_t>(value), range.low, range.high));

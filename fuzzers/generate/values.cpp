@@ -48,6 +48,11 @@ bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
     return true;
   }
   const IntegerRange allowed = limits.integers & range_of(tensor.dtype);
+  if (limits.structure) {
+    const IntegerRange defined = domain.structure ? domain.structure->range_at(0) : allowed;
+    limits.structure->draw(choose, tensor, overlap_or_else(defined, allowed));
+    return limits.admits(tensor);
+  }
   if (allowed.empty()) return tensor.size() == 0;
   if (domain.structure) {
     domain.structure->draw(choose, tensor, allowed);
@@ -67,7 +72,20 @@ void draw_out_of_range_index(Choices& choose, Tensor& tensor, const ValueLimits&
   // The last value catches a kernel that truncates an index to 32 bits before checking it.
   const int64_t index = choose.one_of<int64_t>(
       {high + 1, low - 1, allowed.high, allowed.low, high + 1000, (int64_t{1} << 32) + high});
-  if (tensor.size() > 0 && allowed.contains(index)) tensor.set_integer(position, index);
+  if (tensor.size() > 0 && allowed.contains(index) && !limits.structure)
+    tensor.set_integer(position, index);
+}
+
+double draw_real(Choices& choose, RealRange range) {
+  enum Where : std::uint8_t { anywhere, lowest, highest };
+  const auto where = static_cast<Where>(choose.weighted({84, 8, 8}));
+  if (where != anywhere) return where == lowest ? range.low : range.high;
+  constexpr int64_t steps = 1 << 24;
+  const double share = static_cast<double>(choose.integer(0, steps)) / steps;
+  const double value = range.low * range.high > 0
+                           ? range.low * std::pow(range.high / range.low, share)
+                           : range.low * (1 - share) + range.high * share;
+  return std::clamp(round_to(DType::f32, value), range.low, range.high);
 }
 
 bool is_simple_value(double value) {

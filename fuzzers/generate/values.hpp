@@ -59,6 +59,10 @@ bool draw_values(Choices& choose, Tensor& tensor, Distribution distribution,
 void draw_out_of_range_index(Choices& choose, Tensor& tensor, const ValueLimits& limits,
                              const Structure& structure);
 
+// Draws an f32 for an attribute with a range. If the range has one sign, each order of magnitude in
+// it is as likely as any other.
+double draw_real(Choices& choose, RealRange range);
+
 // Whether the value is a multiple of 1/8 from -8 to 8. Every float type holds these exactly, and
 // they are far from overflow and underflow.
 bool is_simple_value(double value);

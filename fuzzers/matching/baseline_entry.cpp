@@ -57,8 +57,9 @@ BaselineOutcome outcome_of(const Failure& failure) {
 
 Case with_repeating_values(const Contract& contract, Case c) {
   for (int input = 0; input < c.inputs.size(); ++input) {
+    // Repeating would break a structure such as distinct indices or offsets.
     if (c.has_input(input) && c.input(input).size() > max_unrepeated_elements &&
-        !is_parameter(contract, c, input))
+        !is_parameter(contract, c, input) && !limits_of(contract, c, input).structure)
       repeat_into(c.input(input), first_values_of(c.input(input)));
   }
   return c;

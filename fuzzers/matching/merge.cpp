@@ -17,15 +17,15 @@ void add_target(TargetSummary& merged, const TargetSummary& target) {
     merged.error = target.error;
   merged.tally += target.tally;
   merged.cpu_seconds += target.cpu_seconds;
-  for (const auto& [name, size] : target.largest) {
-    const auto found =
-        std::ranges::find(merged.largest, name, &std::pair<std::string, int64_t>::first);
-    if (found == merged.largest.end()) {
-      merged.largest.emplace_back(name, size);
-    } else {
-      found->second = std::max(found->second, size);
+  const auto keep_highest = []<class Pair>(std::vector<Pair>& all, const std::vector<Pair>& more) {
+    for (const Pair& pair : more) {
+      const auto found = std::ranges::find(all, pair.first, &Pair::first);
+      found == all.end() ? all.push_back(pair)
+                         : void(found->second = std::max(found->second, pair.second));
     }
-  }
+  };
+  keep_highest(merged.largest, target.largest);
+  keep_highest(merged.typical, target.typical);
   std::erase_if(merged.unreached, [&](const std::string& input_class) {
     return std::ranges::count(target.unreached, input_class) == 0;
   });

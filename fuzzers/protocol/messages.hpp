@@ -39,6 +39,8 @@ struct SearchJob {
   Variants process_variants;
   // Whether to go on a little past the limits, until a case has shown the kernel to be right.
   bool needs_evidence = false;
+  // Whether to begin with the signature's typical sizes, and try them all whatever the time.
+  bool needs_typical_sizes = false;
 };
 
 struct WorkerRequest {

@@ -6,10 +6,12 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <bitset>
 #include <csignal>
 #include <cstdint>
 
 #include "core/finding/finding.hpp"
+#include "core/signature/typical.hpp"
 
 namespace shapefuzz {
 
@@ -82,10 +84,13 @@ struct CheckedInputs {
   std::uint64_t classes;
   // The largest value of each symbol, for as many symbols as fit.
   std::array<int64_t, 64> largest;
+  // One bit for each of the signature's typical sizes that has been checked.
+  std::bitset<max_typical_sizes> typical;
 
   void add(const CheckedInputs& other) {
     cases += other.cases;
     classes |= other.classes;
+    typical |= other.typical;
     std::ranges::transform(largest, other.largest, largest.begin(), std::ranges::max);
   }
 };
@@ -105,6 +110,8 @@ struct WorkerStatus {
   std::atomic<int64_t> work;
   std::atomic<bool> is_in_reference;
   std::atomic<bool> should_stop;
+  // Set by a worker while it tries typical sizes, for which the supervisor waits.
+  std::atomic<bool> owes_typical_sizes;
 
   Tally tally;
   std::atomic<int64_t> cases_so_far;

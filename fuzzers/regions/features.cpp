@@ -1,5 +1,9 @@
 #include "fuzzers/regions/features.hpp"
 
+#include "fuzzers/regions/layout_features.hpp"
+#include "fuzzers/regions/reals.hpp"
+#include "oracles/contract/admission.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -15,12 +19,22 @@ class FeatureList {
     add_symbols();
     for (const AttributeDefinition& definition : contract_.op().attributes)
       add_attribute(definition);
-    for_each_input([&] { add_shape(); });
-    for_each_input([&] { add_layout_and_type(); });
+    for (const AttributeSpec& spec : contract_.signature().attributes) add_real_in_range(spec);
+    for_each_input([&] {
+      if (!contract_.is_derived(input_)) add_shape();
+    });
+    for_each_input([&] {
+      if (!contract_.is_derived(input_)) add_type();
+      add_layout_features(contract_, {input_}, features_);
+    });
+    for (int output = 0; output < contract_.signature().outputs.size(); ++output)
+      add_layout_features(contract_, {output, true}, features_);
     add_relations();
     add_combinations();
     add_call_options();
-    for_each_input([&] { add_value_features(contract_, input_, features_); });
+    for_each_input([&] {
+      if (!contract_.is_computed(input_)) add_value_features(contract_, input_, features_);
+    });
     return std::move(features_);
   }
 
@@ -106,6 +120,14 @@ class FeatureList {
     }
   }
 
+  void add_real_in_range(const AttributeSpec& spec) {
+    if (spec.options.empty() || spec.options.front().range() == nullptr) return;
+    features_.push_back(
+        {spec.name.str(), Scale::real, 3, [&op = contract_.op(), &spec](const Case& c) {
+           return ordinal_of(std::get<double>(*stated_value(op, c, spec.name)));
+         }});
+  }
+
   void add_shape() {
     if (definition_->optional) {
       features_.push_back({"given(" + name_ + ")",
@@ -149,8 +171,17 @@ class FeatureList {
       add_axis_place("last",
                      [axis_of](const Case& c) { return axis_of(c) == c.input(0).rank() - 1; });
     }
-    add_comparison_with_first("shapes_differ", "shape",
-                              [](const Tensor& tensor) { return tensor.shape; });
+    if (input_ == 0) return;
+    const std::string first = contract_.input_name(0, contract_.op().inputs.size()).str();
+    const std::string both = first + " and " + name_;
+    features_.push_back({fmt::format("shapes_differ({}, {})", first, name_),
+                         Scale::flag,
+                         6,
+                         [input = input_](const Case& c) -> int64_t {
+                           return c.has_input(input) ? c.input(input).shape != c.input(0).shape
+                                                     : no_value;
+                         },
+                         {both + " differ in shape", both + " have the same shape"}});
   }
 
   void add_axis_place(const std::string& place, std::function<int64_t(const Case&)> is_there) {
@@ -162,74 +193,18 @@ class FeatureList {
          {"the axis is not the " + place, "the axis is the " + place}});
   }
 
-  // Adds a flag for whether the current input differs from the first input in shape or strides.
-  void add_comparison_with_first(const char* key, const std::string& what,
-                                 Shape (*read)(const Tensor&)) {
-    if (input_ == 0) return;
-    const std::string first = contract_.input_name(0, contract_.op().inputs.size()).str();
-    const std::string both = first + " and " + name_;
-    features_.push_back({fmt::format("{}({}, {})", key, first, name_),
-                         Scale::flag,
-                         6,
-                         [input = input_, read](const Case& c) -> int64_t {
-                           return c.has_input(input) ? read(c.input(input)) != read(c.input(0))
-                                                     : no_value;
-                         },
-                         {both + " differ in " + what, both + " have the same " + what}});
-  }
-
-  void add_layout_and_type() {
+  void add_type() {
     if (dtypes_.size() > 1) {
       add(
           input_ == 0 ? "dtype" : "dtype(" + name_ + ")", Scale::category, 3,
           [](const Tensor& tensor) { return static_cast<int>(tensor.dtype); }, all_types.names());
     }
-    if (const int floats = (dtypes_ & float_types).size();
+    if (const int floats = (dtypes_ & all_float_types).size();
         floats > 1 && dtypes_.size() > floats + 1) {
       add("is_float(" + name_ + ")", Scale::flag, 3,
           [](const Tensor& tensor) { return is_float(tensor.dtype); },
           {name_ + " has a float type", name_ + " has an integer or bool type"});
     }
-    const TensorSpec* spec = contract_.tensor_at(input_);
-    if (spec != nullptr && spec->strided) {
-      const std::size_t first = features_.size();
-      add("strided(" + name_ + ")", Scale::flag, 2,
-          [](const Tensor& tensor) { return !tensor.is_dense(); },
-          {name_ + " is not dense", name_ + " is dense"});
-      add_comparison_with_first("strides_differ", "strides",
-                                [](const Tensor& tensor) { return tensor.strides(); });
-      for (const int axis : {-1, 0}) {
-        add(fmt::format("stride({}, {})", name_, axis), Scale::size, 4,
-            [axis](const Tensor& tensor) {
-              return tensor.rank() == 0 ? no_value
-                                        : tensor.strides()[*normalize_axis(axis, tensor.rank())];
-            });
-      }
-      for (Feature& feature : std::span(features_).subspan(first))
-        feature.with_other_settings = with_layout_changed(toggle_gaps);
-    }
-    if (spec != nullptr && spec->unaligned) {
-      add("offset(" + name_ + ")", Scale::size, 3,
-          [](const Tensor& tensor) { return tensor.layout.offset; });
-      features_.back().with_other_settings = with_layout_changed(
-          [](Tensor& tensor) { tensor.layout.offset = tensor.layout.offset == 0 ? 1 : 0; });
-    }
-  }
-
-  // Makes a strided tensor dense, and gives a dense one a gap after every element.
-  static void toggle_gaps(Tensor& tensor) {
-    Strides stepped = dense_strides(tensor.shape);
-    for (int64_t& stride : stepped) stride *= 2;
-    tensor.layout.strides =
-        tensor.is_dense() && 2 * tensor.size() <= max_elements ? stepped : Strides();
-  }
-
-  std::function<std::vector<Case>(const Case&)> with_layout_changed(void (*change)(Tensor&)) const {
-    return [input = input_, change](const Case& c) {
-      std::vector<Case> others = {c};
-      if (c.has_input(input)) change(others[0].input(input));
-      return others;
-    };
   }
 
   // Adds sums of two symbols and products of three, since kernels lay tiles side by side and

@@ -5,12 +5,18 @@ namespace shapefuzz {
 using enum Clause::Test;
 
 InputClasses::InputClasses(const Contract& contract)
-    : features_(features_of(contract)), is_for_safety_only_(contract.declared().safety_only) {
+    : contract_(contract),
+      typical_(typical_sizes_of(contract.signature(), contract.symbols())),
+      features_(features_of(contract)),
+      is_for_safety_only_(contract.declared().safety_only) {
   const std::size_t count = described_inputs(contract);
   const std::string first = contract.input_name(0, count).str();
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
     const DimRange range = contract.symbols().range_of(symbol);
     add_size(contract.signature().symbols[symbol].str(), {range.min, range.max}, range.step);
+    for (const int64_t value : contract.symbols().listed_for(symbol)) {
+      if (value > 1) add(contract.signature().symbols[symbol].str(), equal, value, true);
+    }
   }
   if (contract.signature().has_free_shapes()) add_size("size(" + first + ")", {0, max_elements}, 1);
 
@@ -22,13 +28,19 @@ InputClasses::InputClasses(const Contract& contract)
     if (spec == nullptr || contract.op().input_at(position, count).parameter != Parameter::none)
       continue;
     const std::string name = contract.input_name(position, count).str();
-    if (!spec->finite && !spec->range) {
+    const DTypeSet types = contract.dtypes_at(position, count);
+    const auto has = [&](auto test) { return !(types & DTypeSet::where(test)).empty(); };
+    if (spec->may_hold_nan() &&
+        has([](const DTypeInfo& info) { return info.specials != Specials::none; }))
       add("has_nan(" + name + ")", equal, 1, false);
+    if (!spec->finite && !spec->range &&
+        has([](const DTypeInfo& info) { return info.specials == Specials::ieee; }))
       add("has_infinity(" + name + ")", equal, 1, false);
-    }
     if (!spec->dims || !spec->dims->empty()) add("strided(" + name + ")", equal, 1, true);
     add("offset(" + name + ")", at_least, 1, true);
   }
+  for (const TensorSpec& output : contract.signature().outputs)
+    add("strided(" + output.name.str() + ")", equal, 1, true);
 }
 
 const Feature* InputClasses::find(const std::string& name) const {
@@ -72,8 +84,18 @@ void InputClasses::mark(const Case& c, const Verdict& verdict, CheckedInputs& ch
   }
   if (!is_checked) return;
   ++checked.cases;
+  for (std::size_t index = 0; index < typical_.size(); ++index) {
+    if (typical_[index].is_met_by(contract_.symbol_values(c))) checked.typical.set(index);
+  }
   for (std::size_t index = 0; index < sizes_.size(); ++index)
     checked.largest[index] = std::max(checked.largest[index], sizes_[index].of(c));
+}
+
+bool InputClasses::lacks_typical_size(const CheckedInputs& checked) const {
+  for (std::size_t index = 0; index < typical_.size(); ++index) {
+    if (typical_[index].values.size() == 1 && !checked.typical[index]) return true;
+  }
+  return false;
 }
 
 void InputClasses::summarize(const CheckedInputs& checked, TargetSummary& summary) const {
@@ -83,6 +105,8 @@ void InputClasses::summarize(const CheckedInputs& checked, TargetSummary& summar
   }
   for (std::size_t index = 0; index < sizes_.size(); ++index)
     summary.largest.emplace_back(sizes_[index].key, checked.largest[index]);
+  for (std::size_t index = 0; index < typical_.size(); ++index)
+    summary.typical.emplace_back(typical_[index].text, checked.typical[index]);
 }
 
 }  // namespace shapefuzz

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/finding/results.hpp"
+#include "core/signature/typical.hpp"
 #include "fuzzers/protocol/verdict.hpp"
 #include "fuzzers/protocol/worker_status.hpp"
 #include "fuzzers/regions/features.hpp"
@@ -20,6 +21,9 @@ class InputClasses {
 
   // Records the classes and sizes of a case that has been run.
   void mark(const Case& c, const Verdict& verdict, CheckedInputs& checked) const;
+  // Whether one of the single values that the signature gives as typical has not been checked.
+  bool lacks_typical_size(const CheckedInputs& checked) const;
+
   // Adds the classes that were never reached, and the largest sizes, to the summary.
   void summarize(const CheckedInputs& checked, TargetSummary& summary) const;
 
@@ -36,6 +40,8 @@ class InputClasses {
   void add(const std::string& feature, Clause::Test test, int64_t value, bool needs_evidence);
   void add_size(const std::string& feature, IntegerRange range, int64_t step);
 
+  const Contract& contract_;
+  std::vector<TypicalSize> typical_;
   std::vector<Feature> features_;
   bool is_for_safety_only_;
   std::vector<InputClass> classes_;

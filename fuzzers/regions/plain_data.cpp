@@ -6,9 +6,11 @@
 namespace shapefuzz {
 
 bool is_data(const Contract& contract, const Case& c, int input) {
-  if (!c.has_input(input) || is_parameter(contract, c, input)) return false;
+  if (!c.has_input(input) || is_parameter(contract, c, input) || contract.is_computed(input))
+    return false;
   if (is_float(c.input(input).dtype)) return true;
-  if (contract.tensor_at(input)->range || (c.input(input).dtype == DType::boolean && input > 0))
+  if (contract.tensor_at(input)->limits_values() ||
+      (c.input(input).dtype == DType::boolean && input > 0))
     return false;
   if (contract.op().infer(c).validity.is_invalid()) return input == 0;
   return c.input(input).dtype != DType::boolean && !contract.op().domain_of(c, input).structure;

@@ -122,8 +122,8 @@ class ValueFeatures {
         });
     add_some_row("has_row_with_tied_maximum", "a tie for its maximum",
                  [](Row row) { return std::ranges::count(row, range_of_row(row).high) > 1; });
-    if (!(dtypes & float_types).empty()) add_floats();
-    if ((dtypes & integer_types).empty()) return;
+    if (!(dtypes & all_float_types).empty()) add_floats();
+    if ((dtypes & all_integer_types).empty()) return;
     add_indices();
     add_comparisons_with_symbols();
   }
@@ -283,6 +283,19 @@ class ValueFeatures {
   }
 
   void add_indices() {
+    if (const TensorSpec* spec = contract_.tensor_at(input_);
+        spec != nullptr && spec->offsets_total) {
+      add({.key = key_of("longest_segment"),
+           .scale = Feature::Scale::size,
+           .complexity = 4,
+           .trend = 1},
+          [](const Case&, const Tensor& offsets) {
+            int64_t longest = 0;
+            for (int64_t at = 1; at < offsets.size(); ++at)
+              longest = std::max(longest, offsets.integer(at) - offsets.integer(at - 1));
+            return longest;
+          });
+    }
     add_index_flag(
         "has_index_out_of_range", "a value out of range",
         [](const Tensor& tensor, const Structure& structure) { return !structure.admits(tensor); });

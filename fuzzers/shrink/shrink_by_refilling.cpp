@@ -2,6 +2,7 @@
 // needs values that suit the shape, and a stride fault needs a layout that does. Merely truncating
 // such a case makes it pass, although another case of the smaller shape would fail.
 
+#include "fuzzers/generate/layouts.hpp"
 #include "fuzzers/generate/random_source.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 
@@ -35,11 +36,12 @@ Case with_drawn_floats(const Contract& contract, Case c, int draw) {
 
 // Gives each input that is strided in `original` a gap after every element. Unlike padded or
 // transposed rows, this layout is not dense for any shape of two or more elements.
-Case with_stepped_layouts(Case c, const Case& original) {
+Case with_stepped_layouts(const Contract& contract, Case c, const Case& original) {
   for (int input = 0; input < c.inputs.size(); ++input) {
-    if (!c.has_input(input) || original.input(input).is_dense()) continue;
-    Strides& strides = c.input(input).layout.strides = dense_strides(c.input(input).shape);
-    for (int64_t& stride : strides) stride *= 2;
+    const View& view = contract.input_view(input);
+    if (!c.has_input(input) || !view.has_gaps(original.input(input), original.input(input).layout))
+      continue;
+    c.input(input).layout = layout_with_gaps(view, c.input(input), c.input(input).layout.offset);
   }
   return c;
 }
@@ -47,7 +49,7 @@ Case with_stepped_layouts(Case c, const Case& original) {
 // Tries the smaller case with gaps between its elements, and then with newly drawn values.
 bool attempt_refilled(Shrinker& shrinker, const std::optional<Case>& smaller) {
   if (!smaller || smaller->input_elements() >= shrinker.best().input_elements()) return false;
-  const Case stepped = with_stepped_layouts(*smaller, shrinker.best());
+  const Case stepped = with_stepped_layouts(shrinker.contract, *smaller, shrinker.best());
   if (stepped != *smaller && shrinker.attempt(stepped)) return true;
   // A failure on simple values does not depend on rounding, so other values would not help.
   if (has_only_simple_floats(shrinker.best())) return false;

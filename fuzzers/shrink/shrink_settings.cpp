@@ -1,6 +1,7 @@
 // This pass simplifies everything but shapes and values: earlier calls, variants, optional inputs,
 // layouts, dtypes and attributes.
 
+#include "fuzzers/generate/edits.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 #include "oracles/contract/admission.hpp"
 
@@ -12,6 +13,8 @@ bool attempt_edit(Shrinker& shrinker, const Edit& edit) {
   Case candidate = shrinker.best();
   edit(candidate);
   shrinker.contract.op().fill_defaults(candidate);
+  if (candidate.output_layouts == shrinker.best().output_layouts)
+    fit_dependents(shrinker.contract, shrinker.best(), candidate);
   return shrinker.attempt(std::move(candidate));
 }
 
@@ -39,19 +42,53 @@ void reset_variants(Shrinker& shrinker) {
   }
 }
 
-void simplify_layout(Shrinker& shrinker, int input) {
-  const auto layout = [&]() -> const Layout& { return shrinker.best().input(input).layout; };
-  lower(layout().offset, false, [&](int64_t offset) {
-    return attempt_edit(shrinker, [&](Case& c) { c.input(input).layout.offset = offset; });
-  });
-  attempt_edit(shrinker, [&](Case& c) { c.input(input).layout.strides = {}; });
+// Lowers a tensor's offset and strides. `read` and `write` access its layout in a case.
+void simplify_layout(Shrinker& shrinker, const std::function<Layout(const Case&)>& read,
+                     const std::function<void(Case&, const Layout&)>& write) {
+  const auto layout = [&] { return read(shrinker.best()); };
+  const auto attempt = [&](const Layout& simpler) {
+    Case candidate = shrinker.best();
+    write(candidate, simpler);
+    return shrinker.attempt(std::move(candidate));
+  };
+  lower(layout().offset, false,
+        [&](int64_t offset) { return attempt({layout().strides, offset}); });
+  attempt({.offset = layout().offset});
   for (int axis = layout().strides.rank() - 1; axis >= 0; --axis) {
-    lower(layout().strides[axis], false, [&](int64_t stride) {
-      Case candidate = shrinker.best();
-      candidate.input(input).layout.strides[axis] = stride;
-      return stride > 0 && candidate.input(input).is_free_of_overlap() &&
-             shrinker.attempt(std::move(candidate));
+    // A layout that has become dense has no strides left.
+    if (axis >= layout().strides.rank()) break;
+    const Layout before = layout();
+    lower(before.strides[axis], false, [&](int64_t stride) {
+      return stride > 0 && attempt({before.strides.with(axis, stride), before.offset});
     });
+  }
+}
+
+void simplify_input_layout(Shrinker& shrinker, int input) {
+  simplify_layout(
+      shrinker, [input](const Case& c) { return c.input(input).layout; },
+      [input](Case& c, const Layout& layout) { c.input(input).layout = layout; });
+}
+
+void simplify_output_layouts(Shrinker& shrinker) {
+  for (std::size_t output = 0; output < shrinker.best().output_layouts.size(); ++output) {
+    simplify_layout(
+        shrinker, [output](const Case& c) { return c.output_layout(output); },
+        [output](Case& c, const Layout& layout) { c.set_output_layout(output, layout); });
+  }
+}
+
+// Tries the plainest value of an attribute's range, and then its own value with fewer digits.
+void simplify_real(Shrinker& shrinker, const AttributeSpec& spec) {
+  const Contract& contract = shrinker.contract;
+  const double value = std::get<double>(*stated_value(contract.op(), shrinker.best(), spec.name));
+  std::vector<double> simpler = {std::get<double>(*spec.options.front().evaluate({}))};
+  for (const int digits : {1, 2, 4})
+    simpler.push_back(round_to(DType::f32, std::stod(fmt::format("{:.{}g}", value, digits))));
+  for (const double candidate : simpler) {
+    if (candidate == value ||
+        attempt_edit(shrinker, [&](Case& c) { apply_value(contract, c, spec, candidate); }))
+      return;
   }
 }
 
@@ -62,6 +99,7 @@ void simplify_attributes(Shrinker& shrinker) {
   for (const AttributeSpec& spec : contract.signature().attributes) {
     const Buffer<int64_t> symbols = contract.symbol_values(shrinker.best());
     const AttributeOption* current = matching_option(contract, shrinker.best(), spec, symbols);
+    if (current != nullptr && current->range() != nullptr) simplify_real(shrinker, spec);
     for (const AttributeOption* option = spec.options.data();
          current != nullptr && option != current; ++option) {
       if (attempt_edit(shrinker,
@@ -90,12 +128,15 @@ Tensor converted(const Tensor& old, DType dtype) {
   Tensor tensor = Tensor::unset(dtype, old.shape);
   tensor.layout = old.layout;
   for (int64_t position = 0; position < old.size(); ++position) {
-    if (is_float(old.dtype) || is_float(dtype)) {
-      tensor.set_real(position, old.real(position));
-    } else {
-      const IntegerRange range = range_of(dtype);
-      tensor.set_integer(position, std::clamp(old.integer(position), range.low, range.high));
+    if (is_float(dtype)) {
+      tensor.set_real(position, saturated(dtype, old.real(position)));
+      continue;
     }
+    const int64_t value = !is_float(old.dtype) ? old.integer(position)
+                          : std::fabs(old.real(position)) < 0x1p62
+                              ? std::llround(old.real(position))
+                              : 0;
+    tensor.set_integer(position, std::clamp(value, range_of(dtype).low, range_of(dtype).high));
   }
   return tensor;
 }
@@ -127,9 +168,10 @@ void shrink_settings(Shrinker& shrinker) {
     const bool is_optional =
         shrinker.contract.op().input_at(input, shrinker.best().inputs.size()).optional;
     if (is_optional && attempt_edit(shrinker, [&](Case& c) { c.inputs[input].reset(); })) continue;
-    simplify_layout(shrinker, input);
-    simplify_dtype(shrinker, input);
+    simplify_input_layout(shrinker, input);
+    if (!shrinker.contract.is_derived(input)) simplify_dtype(shrinker, input);
   }
+  simplify_output_layouts(shrinker);
   simplify_attributes(shrinker);
 }
 

@@ -126,8 +126,8 @@ void lower_dims(Shrinker& shrinker, bool thorough) {
 // tensor is empty even without it.
 bool is_droppable(const Shrinker& shrinker, int input, int axis) {
   const Case& c = shrinker.best();
-  if (!c.has_input(input) || is_parameter(shrinker.contract, c, input) || axis < 0 ||
-      axis >= c.input(input).rank())
+  if (!c.has_input(input) || is_parameter(shrinker.contract, c, input) ||
+      shrinker.contract.is_derived(input) || axis < 0 || axis >= c.input(input).rank())
     return false;
   return c.input(input).shape.without(axis).elements() == c.input(input).size();
 }
@@ -169,6 +169,7 @@ bool shorten_a_list(Shrinker& shrinker) {
       list.erase(list.begin() + item);
       Case shorter = c;
       shorter.input(input) = Tensor::list(list, c.input(input).dtype);
+      fit_dependents(shrinker.contract, c, shorter);
       if (shrinker.attempt(std::move(shorter))) return true;
     }
   }

@@ -160,7 +160,8 @@ void shrink_values(Shrinker& shrinker, bool thorough) {
     attempt_if_simpler(shrinker, with_floats_edited(shrinker.contract, shrinker.best(), edit));
   }
   for (int input = 0; input < shrinker.best().inputs.size(); ++input) {
-    if (!shrinker.best().has_input(input) || shrinker.contract.tensor_at(input) == nullptr)
+    if (!shrinker.best().has_input(input) || shrinker.contract.tensor_at(input) == nullptr ||
+        shrinker.contract.is_computed(input))
       continue;
     simplify_whole(shrinker, input);
     if (thorough) simplify_elements(shrinker, input);

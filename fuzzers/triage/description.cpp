@@ -9,6 +9,12 @@
 namespace shapefuzz {
 namespace {
 
+std::string list_text(const Tensor& tensor) {
+  std::vector<std::string> items(tensor.size());
+  for (int64_t at = 0; at < tensor.size(); ++at) items[at] = tensor.element_text(at);
+  return "[" + join(items) + "]";
+}
+
 // Describes the call as a signature would, as in "Softmax(axis=0) with rows = 1, cols = 33".
 // Attributes that the signature does not mention are left out.
 std::string call_text(const Contract& contract, const Case& c) {
@@ -17,9 +23,8 @@ std::string call_text(const Contract& contract, const Case& c) {
     const AttributeSpec* parameter = contract.parameter_at(position);
     if (parameter == nullptr || !c.has_input(position)) continue;
     const Tensor& tensor = c.input(position);
-    settings.push_back(
-        parameter->name.str() + "=" +
-        (tensor.rank() == 0 ? tensor.element_text(0) : to_text(Attribute(tensor.integers()))));
+    settings.push_back(parameter->name.str() + "=" +
+                       (tensor.rank() == 0 ? tensor.element_text(0) : list_text(tensor)));
   }
   for (const auto& [name, value] : c.attrs) {
     if (contract.attribute(name) != nullptr) settings.push_back(name.str() + "=" + to_text(value));
@@ -33,12 +38,22 @@ std::string call_text(const Contract& contract, const Case& c) {
     if (value != spec.values.front())
       variants += fmt::format(", {}={}", spec.name.view(), to_text(value));
   }
+  for (std::size_t index = 0; index < c.output_layouts.size(); ++index) {
+    const auto& [strides, offset] = c.output_layouts[index];
+    const std::string_view name = contract.output_name(index);
+    if (strides.rank() > 0) variants += fmt::format(", {} has strides {}", name, to_text(strides));
+    if (offset != 0) variants += fmt::format(", {} has offset {}", name, offset);
+  }
   return c.op.str() + (settings.empty() ? "" : "(" + join(settings) + ")") +
          (symbols.empty() ? "" : " with " + join(symbols)) + variants;
 }
 
 TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t outputs) {
   TensorNames names;
+  for (const TensorSpec& output : contract.signature().outputs) {
+    if (contract.backward() != nullptr)
+      names.gradient_of.push_back(contract.backward()->position_of(output.gradient_of));
+  }
   for (const Alias& alias : contract.aliases()) names.aliased_inputs[alias.output] = alias.input;
   for (std::size_t position = 0; position < inputs; ++position) {
     names.inputs.push_back(contract.input_name(position, inputs).str());
@@ -85,6 +100,12 @@ void describe_briefly(Finding& finding, const Target& target) {
   finding.has_own_reference = contract.capabilities().has_own_reference;
   finding.replay_arguments = target.replay_arguments;
   finding.overread_bytes = contract.declared().overread_bytes;
+  for (const auto* specs : {&contract.signature().inputs, &contract.signature().outputs}) {
+    for (const TensorSpec& spec : *specs) {
+      if (spec.view.alignment > 0) finding.alignments[spec.name.str()] = spec.view.alignment;
+      if (spec.view.gaps == View::Gaps::after_rows) finding.row_strided.insert(spec.name.str());
+    }
+  }
   finding.location = location_of(finding.failure, target.declaration);
   if (target.module.sanitizer != Sanitizer::address)
     finding.sanitizer = name_of(target.module.sanitizer);
@@ -105,14 +126,20 @@ void describe(Finding& finding, RemoteRunner& runner, const Case& original) {
   }
 
   std::size_t inputs = c.inputs.size();
-  for (const Case& call : c.earlier) {
+  const auto fill_in_saved = [&](Case& call) {
+    if (contract.backward() != nullptr)
+      call = contract.backward()->with_saved(std::move(call), finding.expected.back().saved);
+  };
+  for (Case& call : c.earlier) {
     inputs = std::max(inputs, call.inputs.size());
     finding.expected.push_back(runner.expect(call).value_or(ExpectedBehavior()));
+    fill_in_saved(call);
   }
   const std::optional<ExpectedBehavior> expected = runner.expect(c);
   if (expected) {
     finding.expected.push_back(*expected);
     c.outputs = expected->values;
+    fill_in_saved(c);
   } else {
     finding.expected.clear();
   }

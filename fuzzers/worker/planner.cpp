@@ -30,6 +30,8 @@ constexpr int64_t free_step_work = 40'000;
 constexpr int64_t min_repeated_work = 2000;
 constexpr int tries_per_free_step = 6;
 constexpr int max_times_postponed = 4;
+// One draw of data may leave nothing to judge, as when every index is a filler.
+constexpr int tries_per_typical_size = 2;
 // A launch's price for each unit of work differs by about this factor from one dim to another, so a
 // plan's allowance is this many times its predicted price.
 constexpr double price_margin = 4;
@@ -126,7 +128,7 @@ Plan plan_from(const Contract& contract, ChoiceSource& source, Purpose purpose) 
   return {choose.recording(), std::move(c)};
 }
 
-Planner::Planner(const Contract& contract, std::uint64_t seed)
+Planner::Planner(const Contract& contract, std::uint64_t seed, bool checks_typical_sizes)
     : contract_(contract),
       random_(seed),
       size_schedule_(contract),
@@ -134,6 +136,8 @@ Planner::Planner(const Contract& contract, std::uint64_t seed)
                 size_schedule_.size_steps()[0].cost.work >= min_tiled_work),
       sweep_length_(longest_sweep),
       tracing_credit_(first_traced_work * work_per_traced_work) {
+  if (checks_typical_sizes)
+    typical_plans_left_ = tries_per_typical_size * std::ssize(size_schedule_.typical_steps());
   for (const SizeStep& size_step : size_schedule_.size_steps()) {
     const bool is_repeated =
         size_step.cost.work >= min_repeated_work && size_step.cost.work <= free_step_work;
@@ -234,6 +238,7 @@ Plan Planner::next(std::span<const int64_t> parent) {
   ++plans_;
   is_sampled_for_tracing_ = false;
   learn_price();
+  if (owes_typical_sizes()) return take_typical_step();
   if (!is_tiled_) return choose_plan(parent);
 
   queue_tiled_proposals();
@@ -280,6 +285,15 @@ Plan Planner::take_size_step() {
   const bool is_cheap = price_of(size_step.cost.work) <= always_traced_price;
   is_sampled_for_tracing_ = !is_cheap && is_tiled_ && tracing_credit_ > 0;
   plan.is_worth_tracing = is_cheap || is_sampled_for_tracing_;
+  return plan;
+}
+
+Plan Planner::take_typical_step() {
+  account_ = size_classes.size() - 1;
+  const std::vector<SizeStep>& steps = size_schedule_.typical_steps();
+  SizeStepSource source(random_, steps[--typical_plans_left_ % steps.size()]);
+  Plan plan = plan_from(contract_, source, Purpose::evidence);
+  plan.allowance = INT64_MAX;
   return plan;
 }
 

@@ -35,7 +35,8 @@ Plan plan_from(const Contract& contract, ChoiceSource& source, Purpose purpose =
 
 class Planner {
  public:
-  Planner(const Contract& contract, std::uint64_t seed);
+  // With `checks_typical_sizes`, the first plans are of the signature's typical sizes.
+  Planner(const Contract& contract, std::uint64_t seed, bool checks_typical_sizes = true);
 
   // Returns the next plan. `parent` is the input that libFuzzer chose to mutate, and may be empty.
   Plan next(std::span<const int64_t> parent);
@@ -43,6 +44,9 @@ class Planner {
   void charge(int64_t work);
   // Records that the last plan was abandoned without a verdict. A size step is tried again later.
   void postpone();
+
+  // Whether a typical size has yet to be tried. A search does not stop for time before then.
+  bool owes_typical_sizes() const { return typical_plans_left_ > 0; }
 
   ComparisonLog& comparisons() { return comparisons_; }
 
@@ -84,6 +88,7 @@ class Planner {
   Plan choose_plan(std::span<const int64_t> parent);
   Plan sweep();
   Plan take_size_step();
+  Plan take_typical_step();
   Plan propose();
   Plan replay(Buffer<int64_t> values) const;
   Plan draw_in_class(std::span<const int64_t> parent);
@@ -109,6 +114,7 @@ class Planner {
   // What was charged for each unit of the last size step's work. It may be above 1, because a
   // simulated launch costs more than its case's size suggests.
   double price_of_work_ = 1;
+  int64_t typical_plans_left_ = 0;
   int64_t plans_ = 0;
   int64_t sweeps_ = 0;
   int64_t sweep_length_;

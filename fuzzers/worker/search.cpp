@@ -42,7 +42,7 @@ class Search {
       : session_(session),
         status_(session.status()),
         job_(job),
-        planner_(session.contract(), job.seed),
+        planner_(session.contract(), job.seed, job.needs_typical_sizes),
         random_(~job.seed),
         input_classes_(session.contract()) {
     const std::vector<Feature> features = features_of(session.contract());
@@ -58,6 +58,7 @@ class Search {
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size) {
     const Buffer<int64_t> parent = decode(buffer.first(size));
     for (int turn = 1;; ++turn) {
+      status_.owes_typical_sizes = planner_.owes_typical_sizes();
       Plan plan = planner_.next(parent);
       const int64_t features = kept_.features;
       const bool is_shown = turn == cases_per_parent || plan.is_worth_tracing;
@@ -116,7 +117,7 @@ class Search {
     const bool has_had_enough =
         status_.tally.cases >= min_cases || unjudged_in_a_row_ > max_unjudged_after_time;
     return status_.tally.cases >= job_.max_cases || unjudged_in_a_row_ > max_unjudged_in_a_row ||
-           (status_.should_stop && has_had_enough);
+           (status_.should_stop && has_had_enough && !status_.owes_typical_sizes);
   }
 
   void charge(int64_t work) {

@@ -44,9 +44,10 @@ Verdict Session::run_case(const Case& c, Mode mode) {
     shared.passing_work.store(
         shared.passing_work.load(relaxed) + shared.work.load(relaxed) + work_per_call, relaxed);
   }
+  // A reference to the lambda saves an allocation for each case.
+  const auto run_again = [&] { runner_.run_case(target, c, Checks::single_run); };
   if (!verdict.has_failed())
-    sanitizer::check_for_leaks([&] { runner_.run_case(target, c, Checks::single_run); },
-                               mode < Mode::unforked);
+    sanitizer::check_for_leaks(std::cref(run_again), mode < Mode::unforked);
   return verdict;
 }
 

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/signature/typical.hpp"
+
 namespace shapefuzz {
 namespace {
 
@@ -9,6 +11,8 @@ namespace {
 // the smallest case has if that is more. Checking 2 million elements takes some 300 MB.
 constexpr int64_t usual_elements = 5'000'000;
 constexpr int64_t elements_over_smallest = 4;
+// A typical size may be larger, up to what a worker's memory holds.
+constexpr int64_t max_typical_elements = 12'000'000;
 // Work is limited in the same way. `max_work` is about a billion multiply-adds, which take a few
 // seconds under ASan.
 constexpr int64_t usual_work = 8'000'000;
@@ -26,9 +30,10 @@ struct Measured {
 };
 
 // Draws a case with these tile counts. Returns nothing if they give no case, or an empty one.
-std::optional<Measured> measure(const Contract& contract, const Buffer<int64_t>& tiles) {
+std::optional<Measured> measure(const Contract& contract, const Buffer<int64_t>& tiles,
+                                const Buffer<int64_t>& values = {}) {
   Random random(0);
-  Measured measured{{tiles}};
+  Measured measured{{.tiles = tiles, .values = values}};
   for (int attempt = 0; attempt < attempts_per_step; ++attempt) {
     SizeStepSource source(random, measured.size_step);
     Choices choose(source, Purpose::evidence);
@@ -72,11 +77,48 @@ std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest
   return std::nullopt;
 }
 
+// Finds a small non-empty case in which some symbols have given values.
+std::optional<SizeStep> step_with(const Contract& contract, const TypicalSize& size) {
+  // The other symbols rarely need to be more than a few, as for a window that must fit.
+  constexpr int64_t max_least = 65;
+  const std::size_t count = contract.signature().symbols.size();
+  for (int64_t least = 1; least <= max_least; least = next_count(least)) {
+    const std::optional<Buffer<int64_t>> symbols = size.complete(contract.symbols(), count, least);
+    if (!symbols) break;
+    Buffer<int64_t> values(count);
+    Buffer<int64_t> tiles(count);
+    for (int symbol = 0; symbol < count; ++symbol) {
+      const std::size_t turn = contract.symbols().turn_of(symbol);
+      values[turn] = (*symbols)[symbol];
+      tiles[turn] = values[turn] / contract.symbols().range_of(symbol).tile;
+    }
+    const std::optional<Measured> measured = measure(contract, tiles, values);
+    if (measured && measured->dims == values) return measured->size_step;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+void SizeSchedule::add_named_sizes(const Contract& contract) {
+  for (const TypicalSize& size : typical_sizes_of(contract.signature(), contract.symbols())) {
+    const std::optional<SizeStep> step = step_with(contract, size);
+    if (step && step->cost.work <= max_work && step->cost.elements <= max_typical_elements)
+      (size.values.size() == 1 ? typical_steps_ : size_steps_).push_back(*step);
+  }
+  for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
+    for (const int64_t value : contract.symbols().listed_for(symbol)) {
+      const std::optional<SizeStep> step = step_with(contract, {{{symbol, value}}});
+      if (step && can_afford(step->cost)) size_steps_.push_back(*step);
+    }
+  }
+}
 
 int64_t SizeStepSource::answer(const Request& request) {
   if (request.kind != Request::Kind::dim) return RandomSource::answer(request);
-  const int64_t tiles = size_step_.tiles[size_step_.tiles.size() - 1 - request.dims_to_come];
+  const std::size_t turn = size_step_.tiles.size() - 1 - request.dims_to_come;
+  if (!size_step_.values.empty()) return size_step_.values[turn];
+  const int64_t tiles = size_step_.tiles[turn];
   // If the tile comes only from a lower limit, the dim need not be a multiple of it. A remainder is
   // then added, since it is more likely to expose a fault.
   const bool has_remainder = tiles > 1 && request.range.step == 1 && request.range.tile > 1;
@@ -115,6 +157,7 @@ SizeSchedule::SizeSchedule(const Contract& contract) {
     if (const auto all = measure(contract, Buffer<int64_t>(smallest->dims.size(), count)))
       add(*all);
   }
+  add_named_sizes(contract);
   std::ranges::sort(size_steps_.begin() + 1, size_steps_.end(), {}, [](const SizeStep& size_step) {
     return std::tie(size_step.cost.work, size_step.tiles);
   });

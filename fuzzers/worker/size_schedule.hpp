@@ -18,6 +18,8 @@ struct SizeStep {
   // The number of tiles of each symbol, in the order that the symbols are drawn.
   Buffer<int64_t> tiles;
   Cost cost;
+  // The symbols' exact values, in the same order, for a step that the signature asks for by size.
+  Buffer<int64_t> values;
 };
 
 // Gives the symbols a step's sizes, and draws every other choice at random. The step must outlive
@@ -40,6 +42,11 @@ class SizeSchedule {
   // Returns the steps, cheapest first, starting with the smallest non-empty case. There are none if
   // the signature leaves the shapes to the operator, or if no such case is within the limits.
   const std::vector<SizeStep>& size_steps() const { return size_steps_; }
+  // Returns a step for each single value that the signature gives as typical. Those must be
+  // checked. Their combinations, and the values in a list such as `d in 64|96`, are among
+  // size_steps().
+  const std::vector<SizeStep>& typical_steps() const { return typical_steps_; }
+
   // The most work that doubling one symbol adds to the smallest case.
   int64_t work_per_tile() const { return work_per_tile_; }
   // The most that any case of a search should cost.
@@ -49,7 +56,10 @@ class SizeSchedule {
   }
 
  private:
+  void add_named_sizes(const Contract& contract);
+
   std::vector<SizeStep> size_steps_;
+  std::vector<SizeStep> typical_steps_;
   int64_t work_per_tile_ = 0;
   Cost max_cost_;
 };

@@ -95,15 +95,22 @@ class Writer {
                        info_of(type.dtype).identifier, braced(type.shape));
   }
 
+  std::string tail(const std::string& name, const Layout& layout) const {
+    std::string text;
+    if (layout.strides.rank() > 0) text += ", .strides = " + braced(layout.strides);
+    if (layout.offset != 0) text += fmt::format(", .offset = {}", layout.offset);
+    if (finding_.alignments.contains(name))
+      text += fmt::format(", .alignment = {}", finding_.alignments.at(name));
+    if (finding_.row_strided.contains(name)) text += ", .guards_padding = true";
+    return text + "}";
+  }
+
   std::string input(const Case& c, std::size_t position) {
     const std::string& name = finding_.names.inputs[position];
     if (!c.has_input(position))
       return fmt::format("{{.name = {}, .is_left_out = true}}", string_literal(name));
     const Tensor& tensor = c.input(position);
-    std::string text = head(name, tensor) + ", .values = " + numbers(tensor, name);
-    if (tensor.layout.strides.rank() > 0) text += ", .strides = " + braced(tensor.layout.strides);
-    if (tensor.layout.offset != 0) text += fmt::format(", .offset = {}", tensor.layout.offset);
-    return text + "}";
+    return head(name, tensor) + ", .values = " + numbers(tensor, name) + tail(name, tensor.layout);
   }
 
   std::string output(const Case& c, const ExpectedBehavior& expected, std::size_t index,
@@ -112,7 +119,7 @@ class Writer {
     std::string text =
         head(name, index < expected.types.size() ? expected.types[index]
                                                  : TensorType{c.input(0).dtype, {0}});
-    if (!has_values) return text + "}";
+    if (!has_values) return text + tail(name, c.output_layout(index));
     text += ", .values = " + numbers(expected.values[index], name);
     const std::string tolerances =
         numbers(rounded_up(expected.tolerances[index]), name + "-tolerances");
@@ -120,7 +127,7 @@ class Writer {
            (tolerances == "{0}" || tolerances == "{}"
                 ? ""
                 : ",\n            .tolerances = " + tolerances) +
-           "}";
+           tail(name, c.output_layout(index));
   }
 
   static std::string attribute(std::string_view name, const Attribute& value) {
@@ -152,9 +159,11 @@ class Writer {
       const std::string& name = finding_.names.parameters[position];
       if (name.empty() || !c.has_input(position)) continue;
       const Tensor& tensor = c.input(position);
-      if (!is_float(tensor.dtype)) all.push_back(attribute(name, tensor.integers()));
-      if (is_float(tensor.dtype) && tensor.size() == 1)
+      if (is_float(tensor.dtype) && tensor.size() == 1) {
         all.push_back(attribute(name, tensor.real(0)));
+      } else if (const std::optional<Buffer<int64_t>> whole = tensor.whole_numbers()) {
+        all.push_back(attribute(name, *whole));
+      }
     }
     return all;
   }
@@ -204,6 +213,12 @@ class Writer {
           fmt::format(".placement = {{.starts_at_guard_page = {}, .readable_bytes_after = {}}}",
                       c.variant(guard_before_variant) != 0, finding_.overread_bytes));
     }
+    std::vector<std::string> absent;
+    for (std::size_t index = 0; index < finding_.names.gradient_of.size(); ++index) {
+      if (!c.has_input(finding_.names.gradient_of[index]))
+        absent.push_back(string_literal(finding_.names.outputs[index]));
+    }
+    add_list("absent", absent, ", ");
     ++call_number_;
     return "      {" + join(fields, ",\n       ") + "},\n";
   }

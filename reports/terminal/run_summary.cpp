@@ -41,6 +41,15 @@ std::string reach_text(const TargetSummary& target) {
     sizes.push_back(fmt::format("{} = {}", name, size));
   std::vector<std::string> parts;
   if (!sizes.empty()) parts.push_back("checked up to " + join(sizes));
+  for (const bool is_checked : {true, false}) {
+    std::vector<std::string> typical;
+    for (const auto& [size, has_been] : target.typical) {
+      if (has_been == is_checked) typical.push_back("(" + size + ")");
+    }
+    if (!typical.empty())
+      parts.push_back((is_checked ? "typical sizes checked: " : "typical sizes not checked: ") +
+                      join(typical, " "));
+  }
   if (!target.unreached.empty()) parts.push_back("not checked where " + join(target.unreached));
   return join(parts, "; ");
 }

@@ -29,7 +29,7 @@ std::pair<Name, Attribute> attribute_from(const std::string& setting) {
 void set_attribute(const Contract& contract, Case& c, Name name, const Attribute& value) {
   const std::optional<int> position = contract.op().find_parameter(name);
   if (contract.op().find_attribute(name) != nullptr || !position) return c.attrs.set(name, value);
-  std::optional<Tensor> tensor = contract.parameter_tensor(c, *position, value);
+  std::optional<Tensor> tensor = contract.op().parameter_tensor(c, *position, value);
   if (!tensor) fail("--attr: {} does not suit '{}'", to_text(value), name.view());
   c.set_input(*position, std::move(*tensor));
 }
@@ -39,7 +39,8 @@ void take_fixed_attributes(const Contract& contract, Case& c) {
   const std::size_t symbols = contract.signature().symbols.size();
   for (const AttributeSpec& spec : contract.signature().attributes) {
     const std::optional<int> position = contract.op().find_parameter(spec.name);
-    if (spec.options.size() != 1 || c.has_attr(spec.name) || (position && c.has_input(*position)))
+    if (spec.options.size() != 1 || spec.options[0].range() != nullptr || c.has_attr(spec.name) ||
+        (position && c.has_input(*position)))
       continue;
     // A value is taken to be constant if it is the same with every symbol at 1 and at 7.
     const Buffer<int64_t> ones(symbols, 1);

@@ -99,8 +99,8 @@ std::optional<CudaProgram> ReproducerWriter::write_standalone() {
   for (const auto& [name, text] : reproducer.data_files) folder.write(name, text);
   for (const char* header :
        {"attribute_text.hpp", "backend.hpp", "c_accessors.hpp", "c_api.h", "call.hpp",
-        "canaries.hpp", "device.hpp", "dtype.hpp", "real.hpp", "reference.hpp", "shapefuzz.hpp",
-        "standalone.hpp", "standalone_tensor.hpp"}) {
+        "canaries.hpp", "device.hpp", "dtype.hpp", "float_bits.hpp", "real.hpp", "reference.hpp",
+        "shapefuzz.hpp", "standalone.hpp", "standalone_tensor.hpp"}) {
     const std::string file = fmt::format("shapefuzz/{}", header);
     folder.write(file, read_file(config.installation.include_folder() / file));
   }

@@ -22,11 +22,11 @@ Region* region_near(std::uintptr_t address, std::uint32_t flags) {
 bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t size,
                      std::uint32_t flags) {
   return region != nullptr && region->contains(address, size) &&
-         (address & flags & alignment_mask) == 0;
+         (address & flags & alignment_mask) == 0 && !region->touches_padding(address, size);
 }
 
-// Handles an access that is misaligned or not inside a region. Returns its address if it is empty
-// or on a thread's stack, and otherwise reports a fault.
+// Handles an access that is misaligned, or not wholly on a region's elements. Returns its address
+// if it is empty or on a thread's stack, and otherwise reports a fault.
 [[gnu::noinline]] std::uintptr_t resolve_invalid_access(const Region* region,
                                                         std::uintptr_t address, std::size_t size,
                                                         std::uint32_t flags, bool is_write) {
@@ -37,6 +37,10 @@ bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t s
     report(Kind::memory,
            Text("misaligned access: %s byte %zu of %s as a type aligned to %u", verb,
                 address - region->address, region->title().c_str(), (flags & alignment_mask) + 1));
+  }
+  if (region != nullptr && region->contains(address, size)) {
+    report(Kind::memory, Text("%s %zu bytes into %s, between its rows", verb,
+                              address - region->address, region->title().c_str()));
   }
   report_invalid_access(verb, region, address, size);
 }
@@ -185,7 +189,7 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
   // Managed and pinned memory is never marked as unset, because the host can overwrite it without
   // the simulator seeing.
   if (!region->is_host_accessible()) region->set.assign(offset, size, taint == 0);
-  if (taint != 0 && region->type == Region::Type::tensor) {
+  if (taint != 0 && region->type == Region::Type::tensor && !region->is_scratch) {
     note_garbage_stored(*region, offset, taint, access.site);
   }
   return reinterpret_cast<std::uintptr_t>(region->storage + offset);

@@ -31,6 +31,8 @@ class Simulator final : public Device {
         global_memory.add_slot(Region::Type::tensor, buffer.name, buffer.host, buffer.bytes);
     region.set.reset(buffer.initialized);
     region.is_read_only = buffer.read_only;
+    region.is_scratch = buffer.is_scratch;
+    region.is_padding = buffer.is_padding;
     return reinterpret_cast<void*>(region.address);
   }
 

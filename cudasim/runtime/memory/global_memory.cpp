@@ -23,6 +23,8 @@ void describe(Region& region, Region::Type type, const char* name, void* storage
   region.storage = static_cast<std::byte*>(storage);
   region.bytes = bytes;
   region.is_read_only = false;
+  region.is_scratch = false;
+  region.is_padding = nullptr;
   // Device code can free a block and allocate another within one launch.
   if (type == Region::Type::allocation) region.pages.clear();
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "cudasim/runtime/checks/report.hpp"
 #include "cudasim/runtime/memory/uncounted.hpp"
@@ -75,11 +76,18 @@ struct Region {
   std::byte* storage = nullptr;
   // Reads of a read-only region skip the race check. A write is not refused, but clears this flag.
   bool is_read_only = false;
+  // These are as in DeviceBuffer.
+  bool is_scratch = false;
+  const std::uint8_t* is_padding = nullptr;
   SetBytes set;
   Vector<ShadowPage> pages;
 
   bool contains(std::uintptr_t first, std::size_t size) const {
     return first - address <= bytes && size <= bytes - (first - address);
+  }
+  // The bytes must be within the region.
+  bool touches_padding(std::uintptr_t first, std::size_t size) const {
+    return is_padding != nullptr && std::memchr(is_padding + (first - address), 1, size) != nullptr;
   }
   bool is_host_accessible() const { return type == Type::managed || type == Type::pinned; }
   // Returns the region's name for reports, such as "x" or "shared tile".
