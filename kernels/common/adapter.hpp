@@ -54,7 +54,7 @@ inline void replace_all(std::string& text, std::string_view old, std::string_vie
 }
 
 inline std::size_t bytes_of(const shapefuzz::TensorView& tensor) {
-  return tensor.elements * size_of(tensor.dtype);
+  return bytes_for(tensor.dtype, tensor.elements);
 }
 
 // Gives the harness a dense result that lies in the library's own memory: sets the shape of output

@@ -50,7 +50,7 @@ const char* element_type(Call& call, int output) {
 }
 
 shapefuzz::NativeCall program_of(const Graph& graph, const std::string& ending) {
-  return {.heading = "#include <ggml-cpu.h>\n#include <ggml.h>\n",
+  return {.heading = "#include <ggml-cpu.h>\n#include <ggml.h>\n" + graph.heading(),
           .body =
               "ggml_set_abort_callback(refused);\n"
               "ggml_context* ctx = ggml_init({1 << 20, nullptr, /*no_alloc=*/true});\n" +

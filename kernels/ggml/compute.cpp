@@ -14,8 +14,6 @@ namespace {
 
 constexpr int max_nodes = 32;
 
-using Block = std::unique_ptr<void, decltype([](void* data) { shapefuzz::free_guarded(data); })>;
-
 // Owns the guarded blocks of one computation.
 class Memory {
  public:
@@ -26,18 +24,12 @@ class Memory {
   void* allocate_work(std::size_t bytes) {
     static std::map<std::size_t, Block> kept;
     if (bytes < std::size_t{16} << 20) return allocate(bytes);
-    if (kept.contains(bytes)) return kept[bytes].get();
+    if (kept.contains(bytes)) return kept.at(bytes).get();
     if (kept.size() == max_threads) kept.clear();
-    return (kept[bytes] = new_block(bytes)).get();
+    return kept.emplace(bytes, new_block(bytes)).first->second.get();
   }
 
  private:
-  static Block new_block(std::size_t bytes) {
-    Block block(shapefuzz::allocate_guarded(bytes, GGML_MEM_ALIGN));
-    if (!block) shapefuzz::stop_run("there is no memory for a tensor of ggml's");
-    return block;
-  }
-
   std::vector<Block> blocks_;
 };
 

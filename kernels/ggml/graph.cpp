@@ -1,8 +1,12 @@
 #include "kernels/ggml/graph.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
+
+#include "kernels/ggml/blocks.hpp"
 
 namespace kernels::ggml {
 namespace {
@@ -91,6 +95,35 @@ Node Graph::input(int index) {
                dims[3], strides[1] * size, strides[2] * size, strides[3] * size, 0);
   }
   return order == usual_order ? node : add_4d(NAMED(ggml_permute), node, order);
+}
+
+Block new_block(std::size_t bytes) {
+  Block block(shapefuzz::allocate_guarded(bytes, GGML_MEM_ALIGN), shapefuzz::free_guarded);
+  if (!block) shapefuzz::stop_run("there is no memory for a tensor of ggml's");
+  return block;
+}
+
+Node Graph::blocks(int values, int scales) {
+  static const std::map<DType, Named<ggml_type>> types = {{DType::i8, NAMED(GGML_TYPE_Q8_0)},
+                                                          {DType::i4, NAMED(GGML_TYPE_Q4_0)},
+                                                          {DType::f4e2m1, NAMED(GGML_TYPE_MXFP4)}};
+  const TensorView& q = *call_.input(values);
+  const TensorView& d = *call_.input(scales);
+  const Node node = add_4d(NAMED(ggml_new_tensor_4d), types.at(q.dtype), dims_of(call_, q.shape));
+  const int bits = info_of(q.dtype).bits;
+  const int flip = q.dtype == DType::i4 ? 0x88 : 0;
+  const std::size_t bytes = bytes_of(q) + bytes_of(d);
+  if (context_ == nullptr) {
+    heading_ = fmt::format("#include <cstring>\n\n{}\n", source_of_pack_blocks);
+    source_ += fmt::format("{}->data = pack_blocks(allocate<char>({}), {}, {}, {}, {}, {}, {});\n",
+                           name_of(node), bytes, input_name(values), bits, flip, input_name(scales),
+                           size_of(d.dtype), d.elements);
+  } else {
+    void* to = packed_.emplace_back(new_block(bytes)).get();
+    inputs_.push_back(
+        {node.tensor, pack_blocks(to, q.data, bits, flip, d.data, size_of(d.dtype), d.elements)});
+  }
+  return node;
 }
 
 Node Graph::widened(Node node) {

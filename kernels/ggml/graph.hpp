@@ -5,6 +5,7 @@
 #include <ggml.h>
 
 #include <array>
+#include <memory>
 
 #include "kernels/common/adapter.hpp"
 
@@ -38,6 +39,10 @@ using Dims = std::array<std::int64_t, GGML_MAX_DIMS>;
 Dims dims_of(Call& call, Ints shape);
 Named<ggml_type> type_of(DType dtype);
 std::string name_of(Node node);
+
+// Guarded memory.
+using Block = std::unique_ptr<void, void (*)(void*)>;
+Block new_block(std::size_t bytes);
 
 class Graph {
  public:
@@ -73,6 +78,8 @@ class Graph {
   Node input(int index);
   // Adds a dense input, reshaped to `dims`.
   Node input(int index, const Dims& dims);
+  // Adds a matrix of one of ggml's block types, made of two inputs: its values and their scales.
+  Node blocks(int values, int scales);
   // Casts a node from the type of the case's first input to f32.
   Node widened(Node node);
   // ggml's models keep weights in 16 bits and activations in f32, so many kernels have a path for
@@ -84,6 +91,8 @@ class Graph {
   Node without_dim(Node node, int dim);
 
   const std::vector<Input>& inputs() const { return inputs_; }
+  // A reproducer has the heading before its main function, and the source inside it.
+  const std::string& heading() const { return heading_; }
   const std::string& source() const { return source_; }
 
  private:
@@ -113,6 +122,8 @@ class Graph {
   ggml_context* context_;
   int node_count_ = 0;
   std::vector<Input> inputs_;
+  std::vector<Block> packed_;
+  std::string heading_;
   std::string source_;
 };
 

@@ -28,6 +28,8 @@ struct Operand {
     in_copy,
     // The destination of a primitive that runs in place on a copy of its source.
     in_copy_of_source,
+    // A copy in the wanted type and layout, for an argument that the primitive does not describe.
+    in_converted_copy,
     // Memory that only the library reads, such as a workspace. It has no view.
     opaque
   };
@@ -42,7 +44,7 @@ struct Operand {
 
   const Layout& described() const { return wanted ? *wanted : view.layout; }
   bool is_copied() const {
-    return placement == Placement::in_copy || placement == Placement::in_copy_of_source;
+    return placement != Placement::in_view && placement != Placement::opaque;
   }
 };
 

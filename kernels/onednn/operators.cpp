@@ -140,6 +140,14 @@ const Row rows[] = {
     {"Transpose(x: {stored}[...] {view}, perm=*) -> y", for_copy, transpose},
     {"Concat(a: {stored}[...] {view}, b: {stored}[...] {view}, axis=*) -> y", for_copy + "|any", concat},
     {"Concat(a: {stored}[...] {view}, b: {stored}[...] {view}, c: {stored}[...] {view}, axis=*) -> y", for_copy + "|any", concat, "three"},
+
+    // "Nuances of int8 Computations": without VNNI, pairs of products saturate unless weights have 7
+    // bits. Sums pass through f32, and so are kept below 2^24. "Reorder" does not say how ties go.
+    {"QuantizeLinear(x: f32[n, c, w] {view}, scale: f32[], zero: i8|u8[]) -> y", "with error(steps=1) " + for_copy, quantize},
+    {"DequantizeLinear(x: i8|u8[n, c, w] {view}, scale: f32[], zero: i8|u8[]) -> y", for_copy, dequantize},
+    {"MatMulInteger(a: u8[m, k], b: i8[k, n] in -64..64, a_zero: u8[]) -> y", "where k <= 512 " + for_matmul, integer_matmul},
+    {"QLinearMatMul(a: u8[m, k], a_scale: f32[], a_zero: u8[], b: i8[k, n] in -64..64, b_scale: f32[n], b_zero: i8[n] in 0..1, y_scale: f32[], y_zero: i8|u8[]) -> y", "where k <= 512 " + for_matmul, quantized_matmul},
+    {"QLinearConv(x: u8[n, c, h, w], x_scale: f32[], x_zero: u8[], f: i8[o, c, k, k] in -64..64, f_scale: f32[o], f_zero: i8[o] in 0..1, y_scale: f32[], y_zero: i8|u8[], strides=[s, s], pads=[p, p, p, p]) -> y", "where 0 < k <= 5, 0 < c <= 20, o > 0, 0 < s <= 3, p < k, h >= k, w >= k " + for_convolution, quantized_convolution},
     // clang-format on
 };
 

@@ -18,6 +18,8 @@ inline const dnnl::engine& value_of(Engine /*engine*/) { return cpu_engine(); }
 
 using PostOperation = Spelled<std::function<void(dnnl::post_ops&)>>;
 
+using Setting = Spelled<std::function<void(dnnl::primitive_attr&)>>;
+
 struct Plan {
   // The constructor of the primitive descriptor, and its arguments before the attributes.
   const char* primitive = "";
@@ -26,6 +28,7 @@ struct Plan {
   int skipped_implementations = 0;
 
   std::vector<Operand> operands;
+  std::vector<Setting> settings;
   std::vector<PostOperation> post_operations;
   // Whether the library works out the destination's dims.
   bool infers_shape = false;

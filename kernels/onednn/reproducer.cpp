@@ -47,6 +47,7 @@ std::string views(Call& call, const Plan& plan) {
 
 std::string creation(const Plan& plan) {
   std::string text = "primitive_attr attr;\nattr.set_scratchpad_mode(scratchpad_mode::user);\n";
+  for (const Setting& setting : plan.settings) text += "attr." + setting.text + ";\n";
   if (!plan.post_operations.empty()) {
     text += "post_ops chain;\n";
     for (const PostOperation& append : plan.post_operations) text += "chain." + append.text + ";\n";
@@ -67,6 +68,9 @@ std::string execution(const Plan& plan) {
     std::string memory = operand.name;
     if (operand.placement == Placement::in_copy_of_source) {
       memory = "src_copy";
+    } else if (operand.placement == Placement::in_converted_copy) {
+      memory += "_copy";
+      before += fmt::format("memory {}({}, cpu);\n", memory, text_of(operand));
     } else if (operand.placement != Placement::in_view) {
       if (operand.is_copied()) memory += "_copy";
       before += fmt::format("memory {} = memory_for({});\n", memory, operand.argument.text);

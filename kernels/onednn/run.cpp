@@ -35,6 +35,7 @@ void copy(const dnnl::stream& stream, dnnl::memory from, dnnl::memory to) {
 dnnl::primitive_attr attributes_of(const Plan& plan) {
   dnnl::primitive_attr attributes;
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+  for (const Setting& apply : plan.settings) apply.value(attributes);
   dnnl::post_ops chain;
   for (const PostOperation& append : plan.post_operations) append.value(chain);
   attributes.set_post_ops(chain);
@@ -56,6 +57,8 @@ void execute(Call& call, const Plan& plan) {
       memory = memory_of(operand.view);
     } else if (operand.placement == Placement::in_copy_of_source) {
       memory = arguments.at(DNNL_ARG_SRC);
+    } else if (operand.placement == Placement::in_converted_copy) {
+      memory = guarded.allocate(value_of(operand));
     } else {
       memory = guarded.allocate(descriptor.query_md(dnnl::query::exec_arg_md, argument));
     }

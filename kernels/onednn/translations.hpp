@@ -61,6 +61,13 @@ Plan gemm(Call& call);
 Plan accumulating_gemm(Call& call);
 Plan inner_product(Call& call);
 
+// quantized.cpp
+Plan quantize(Call& call);
+Plan dequantize(Call& call);
+Plan integer_matmul(Call& call);
+Plan quantized_matmul(Call& call);
+Plan quantized_convolution(Call& call);
+
 // windows.cpp
 Plan convolution(Call& call);
 Plan deconvolution(Call& call);

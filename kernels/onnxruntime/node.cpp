@@ -12,7 +12,10 @@ DType output_type(shapefuzz::Call& call, int index) {
   const std::string_view op = call.op();
   if (op == "Equal" || op == "Less") return DType::boolean;
   if (op == "ArgMax" || op == "ArgMin" || (op == "TopK" && index == 1)) return DType::i64;
-  return call.input(op == "Where" ? 1 : 0)->dtype;
+  if (op.ends_with("Integer")) return DType::i32;
+  if (op == "QuantizeLinear") return call.input_count() > 2 ? call.input(2)->dtype : DType::u8;
+  if (op.starts_with("QLinear")) return call.input(7)->dtype;
+  return call.input(op == "Where" || op == "DequantizeLinear" ? 1 : 0)->dtype;
 }
 
 template <class T>

@@ -30,7 +30,7 @@ RecipeBackend& RecipeBackend::make(std::string_view signature, Recipe recipe, st
 }
 
 Program RecipeBackend::program_for(Call& call, Device device) const {
-  Program program(call, variants_of(call, words_), device);
+  Program program(call, variants_of(call, words_), device, words_.has_symbol("backward"));
   configure(program.variants);
   recipe_(program);
   return program;

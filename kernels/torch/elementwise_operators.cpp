@@ -53,7 +53,7 @@ void power(Program& p) {
 
 Recipe extreme(const char* name) {
   return [name](Program& p) {
-    const int last = p.call.input_count() - 1;
+    const int last = p.input_count() - 1;
     Value best = p.in(0);
     for (int input = 1; input < last; ++input) best = p.aten(name, {best, p.in(input)});
     p.finish(name, {best, p.in(last)});
@@ -80,16 +80,21 @@ void gelu(Program& p) {
 
 void leaky_relu(Program& p) { p.finish("leaky_relu", {p.in(0), p.call.attr<double>("alpha")}); }
 
+void elu(Program& p) { p.finish("elu", {p.in(0), p.call.attr<double>("alpha")}); }
+
+void celu(Program& p) { p.finish("celu", {p.in(0), p.call.attr<double>("alpha")}); }
+
 void where(Program& p) { p.finish("where.self", {p.in(0), p.in(1), p.in(2)}); }
 
 void convert(Program& p) {
   p.decline_if(!p.has_valid_shapes(), "PyTorch cannot be given what is not a type");
-  p.answer({cast(p, p.in(0), p.call.output(0).dtype)});
+  p.answer({cast(p, p.in(0), p.output().dtype)});
 }
 
 constexpr int usual = takes_out | in_place;
 
 [[maybe_unused]] const bool is_registered = register_rows({
+    // clang-format off
     {"Abs(*)", unary("abs"), usual},
     {"Add(*)", binary("add"), usual | takes_numbers},
     {"Cast(*)", convert},
@@ -120,6 +125,25 @@ constexpr int usual = takes_out | in_place;
     {"Sub(*)", binary("sub"), usual | takes_numbers},
     {"Tanh(*)", unary("tanh"), usual},
     {"Where(*)", where, takes_out},
+    {"Celu(*)", celu, usual},
+    {"Cos(*)", unary("cos"), usual},
+    {"Elu(*)", elu, usual},
+    {"Expm1(*)", unary("expm1"), usual},
+    {"HardSwish(*)", unary("hardswish"), usual},
+    {"Log1p(*)", unary("log1p"), usual},
+    {"Mish(*)", unary("mish"), usual},
+    {"Sin(*)", unary("sin"), usual},
+    {"Swish(x: float[...]) -> y", unary("silu"), usual},
+
+    {"Div(a: float[...], b: float[...]) -> y backward(dy) -> da, db", divide},
+    {"Elu(x: float[...], alpha=*) -> y backward(dy) -> dx", elu},
+    {"Gelu(x: float[...], approximate=*) -> y backward(dy) -> dx", gelu, onednn},
+    {"Mish(x: float[...]) -> y backward(dy) -> dx", unary("mish")},
+    {"Mul(a: float[...], b: float[...]) -> y backward(dy) -> da, db", binary("mul")},
+    {"Sigmoid(x: float[...]) -> y backward(dy) -> dx", unary("sigmoid")},
+    {"Swish(x: float[...]) -> y backward(dy) -> dx", unary("silu")},
+    {"Tanh(x: float[...]) -> y backward(dy) -> dx", unary("tanh")},
+    // clang-format on
 });
 
 }  // namespace

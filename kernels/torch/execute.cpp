@@ -5,6 +5,7 @@
 #include <c10/core/CPUAllocator.h>
 
 #include <algorithm>
+#include <shapefuzz/backend.hpp>
 
 namespace kernels::pytorch {
 namespace {
@@ -21,7 +22,15 @@ c10::ScalarType scalar_type_of(DType dtype) {
     case DType::i64: return c10::kLong;
     case DType::u8: return c10::kByte;
     case DType::u16: return c10::kUInt16;
+    case DType::u32: return c10::kUInt32;
+    case DType::u64: return c10::kUInt64;
     case DType::boolean: return c10::kBool;
+    case DType::f8e4m3: return c10::kFloat8_e4m3fn;
+    case DType::f8e5m2: return c10::kFloat8_e5m2;
+    case DType::f8e8m0: return c10::kFloat8_e8m0fnu;
+    case DType::i4:
+    case DType::u4:
+    case DType::f4e2m1: shapefuzz::stop_run("PyTorch has no tensors of 4-bit elements; use u8");
   }
   __builtin_unreachable();
 }
@@ -57,6 +66,8 @@ class Run {
     try {
       results_.reserve(program_.steps().size());
       for (const Step& step : program_.steps()) results_.push_back(results_of(step));
+      if (const auto& seed = program_.seed())
+        tensor_of(seed->result).backward(tensor_of(seed->gradient));
       for (const Value& value : program_.answers()) answers.push_back(tensor_of(value));
       return std::nullopt;
     } catch (const c10::NotImplementedError& error) {
@@ -101,14 +112,17 @@ class Run {
       const c10::IValue& result = results_[value.index].at(value.part.value_or(0));
       return result.isTensor() ? result.toTensor() : at::Tensor();
     }
+    if (value.source == Value::Source::gradient)
+      return tensor_of({Value::Source::input, value.index}).grad();
     // Wrap each input and output only once, so that we see a resize, and PyTorch can tell when
     // `out` is an input.
     const bool is_input = value.source == Value::Source::input;
     at::Tensor& tensor = (is_input ? inputs_ : outputs_)[value.index];
     Call& call = program_.call;
-    if (!tensor.defined())
-      tensor =
-          borrow(is_input ? *call.input(value.index) : call.output(value.index), program_.device);
+    if (tensor.defined()) return tensor;
+    tensor =
+        borrow(is_input ? *call.input(value.index) : call.output(value.index), program_.device);
+    if (is_input && program_.needs_gradient(value.index)) tensor.set_requires_grad(true);
     return tensor;
   }
 

@@ -37,7 +37,7 @@ void gather_by_select(Program& p) {
 // The documentation of torch.gather and Tensor.scatter_ says that an empty index is not checked.
 void decline_unchecked_shapes(const Program& p) {
   p.decline_if(!p.has_valid_shapes() && p.is_empty(1), "an empty index may have any shape");
-  for (int input = 0; input < p.call.input_count(); ++input)
+  for (int input = 0; input < p.input_count(); ++input)
     p.decline_if(p.rank(input) == 0, "PyTorch takes a scalar for a vector of one");
 }
 
@@ -87,7 +87,7 @@ void scatter_tuples(Program& p) {
 }
 
 void index_put(Program& p) {
-  const int last = p.call.input_count() - 1;
+  const int last = p.input_count() - 1;
   OptionalValues indices;
   for (int input = 1; input < last; ++input) indices.emplace_back(p.in(input));
   p.finish("index_put", {p.in(0), indices, p.in(last), p.flag("accumulate")});
@@ -104,6 +104,7 @@ void index_put(Program& p) {
     {"IndexPut(x: float[rows, cols], mask: bool[rows], values: float[chosen, cols], accumulate=0|1) -> y", index_put, in_place, "mask"},
     {"ScatterElements(*)", scatter_elements, takes_out | in_place},
     {"ScatterND(data: float|i8|i16|i32|i64|u8|bool[...], indices: i64[...], updates: float|i8|i16|i32|i64|u8|bool[...], reduction=none|add) -> y", scatter_tuples, in_place},
+    {"Gather(data: float[...], indices: i32|i64[...], axis=*) -> y backward(dy) -> ddata", gather_by_index},
     // clang-format on
 });
 

@@ -61,7 +61,7 @@ void triangle(Program& p) {
 
 void concat(Program& p) {
   Values pieces;
-  for (int input = 0; input < p.call.input_count(); ++input) {
+  for (int input = 0; input < p.input_count(); ++input) {
     p.decline_if(!p.has_valid_shapes() && p.shape(input) == DimList{0},
                  "torch.cat skips a tensor of shape [0]");
     pieces.push_back(p.in(input));

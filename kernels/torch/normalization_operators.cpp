@@ -71,6 +71,9 @@ void batch(Program& p) {
     {"LayerNormalization(x: float[...], scale: float[...], bias?: float[...], axis=*, epsilon=*) -> y", layer},
     {"LayerNormalization(x: f32[...], scale: f32[...], bias?: f32[...], axis=*, epsilon=*) -> y, mean, inv_std_dev", layer_with_statistics, 0, "statistics"},
     {"RMSNormalization(x: float[...], scale: float[...], axis=*, epsilon=*) -> y", root_mean_square, channels_last},
+    {"GroupNormalization(x: float[...], scale: float[...], bias: float[...], num_groups=*, epsilon=*) -> y backward(dy) -> dx, dscale, dbias", group, channels_last},
+    {"LayerNormalization(x: float[...], scale: float[...], bias: float[...], axis=*, epsilon=*) -> y backward(dy) -> dx, dscale, dbias", layer},
+    {"RMSNormalization(x: float[...], scale: float[...], axis=*, epsilon=*) -> y backward(dy) -> dx, dscale", root_mean_square},
     // clang-format on
 });
 

@@ -101,6 +101,8 @@ void attention(Program& p) {
     {"Attention(q: float[...], k: float[...], v: float[...], attn_mask?: float|bool[...], past_key?: float[...], past_value?: float[...], is_causal=*, q_num_heads=*, kv_num_heads=*, scale=*) -> y", attention, flash},
     {"Gemm(*)", gemm, takes_out | onednn},
     {"MatMul(*)", matmul, takes_out | onednn},
+    {"Attention(q: float[...], k: float[...], v: float[...], is_causal=*, q_num_heads=*, kv_num_heads=*, scale=*) -> y backward(dy) -> dq, dk, dv", attention, flash},
+    {"MatMul(a: float[...], b: float[...]) -> y backward(dy) -> da, db", matmul, onednn},
     // clang-format on
 });
 

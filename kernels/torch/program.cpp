@@ -67,7 +67,18 @@ void Program::finish(std::string_view name, Arguments arguments, Keywords keywor
   answer({add(std::move(step))});
 }
 
+bool Program::needs_gradient(int input) const {
+  return std::ranges::count(answers_, Value{Value::Source::gradient, input}) > 0;
+}
+
 void Program::answer(Values outputs) {
+  if (is_backward_) {
+    seed_ = {outputs.front(), {Value::Source::input, input_count() + 1}};
+    outputs.clear();
+    for (int input = 0; input < input_count(); ++input) {
+      if (has(input) && is_float(dtype(input))) outputs.push_back({Value::Source::gradient, input});
+    }
+  }
   answers_ = std::move(outputs);
   if (answers_.size() > call.output_count()) answers_.resize(call.output_count());
 }

@@ -21,7 +21,8 @@ using std::int64_t;
 
 // A tensor of the program.
 struct Value {
-  enum class Source : std::uint8_t { input, output, step };
+  // A `gradient` is that of an input, after the backward pass.
+  enum class Source : std::uint8_t { input, output, step, gradient };
 
   Source source = Source::input;
   int index = 0;
@@ -54,8 +55,10 @@ enum class Device : std::uint8_t { cpu, meta };
 
 class Program {
  public:
-  Program(Call& the_call, const Variants& the_variants, Device the_device)
-      : call(the_call), variants(the_variants), device(the_device) {}
+  // If `is_backward`, the case is of a backward pass. The recipe still describes the forward pass,
+  // which must have one output. That and its gradient are the case's last two inputs.
+  Program(Call& the_call, const Variants& the_variants, Device the_device, bool is_backward)
+      : call(the_call), variants(the_variants), device(the_device), is_backward_(is_backward) {}
 
   Call& call;
   const Variants variants;
@@ -63,7 +66,8 @@ class Program {
 
   // These describe the case.
 
-  bool has(int input) const { return input < call.input_count() && call.input(input) != nullptr; }
+  int input_count() const { return call.input_count() - (is_backward_ ? 2 : 0); }
+  bool has(int input) const { return input < input_count() && call.input(input) != nullptr; }
   DType dtype(int input = 0) const { return call.input(input)->dtype; }
   DimList shape(int input = 0) const { return list_of(call.input(input)->shape); }
   int64_t rank(int input = 0) const { return call.input(input)->shape.size(); }
@@ -74,7 +78,10 @@ class Program {
   DimList list(const char* name) const { return list_of(call.attr_list(name)); }
   bool is(const char* name, std::string_view word) const { return call.attr_text(name) == word; }
   bool has_valid_shapes() const { return call.has_output_shapes(); }
-  DimList output_shape() const { return list_of(call.output(0).shape); }
+  const TensorView& output() const {
+    return is_backward_ ? *call.input(input_count()) : call.output(0);
+  }
+  DimList output_shape() const { return list_of(output().shape); }
   bool runs_in_place(int input = 0) const {
     return device == Device::cpu && is_in_place(call, input);
   }
@@ -102,6 +109,13 @@ class Program {
 
   const std::vector<Step>& steps() const { return steps_; }
   const Values& answers() const { return answers_; }
+  // What autograd starts from, after the steps of a backward pass.
+  struct Seed {
+    Value result;
+    Value gradient;
+  };
+  const std::optional<Seed>& seed() const { return seed_; }
+  bool needs_gradient(int input) const;
   // Returns the reason given to may_refuse_if, or null if no limit applies.
   const char* limit() const { return limit_; }
 
@@ -109,6 +123,8 @@ class Program {
   static DimList list_of(shapefuzz::Ints values) { return {values.begin(), values.end()}; }
   Value destination(Result result);
 
+  bool is_backward_;
+  std::optional<Seed> seed_;
   std::vector<Step> steps_;
   Values answers_;
   const char* limit_ = nullptr;

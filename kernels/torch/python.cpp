@@ -42,6 +42,8 @@ class Writer {
       if (!step.op->returns.empty()) steps += (*this)(Value{Value::Source::step, index}) + " = ";
       steps += function_of(*step.op) + "(" + arguments + ")\n";
     }
+    if (const auto& seed = program_.seed())
+      steps += (*this)(seed->result) + ".backward(" + (*this)(seed->gradient) + ")\n";
     std::string answers;
     for (int index = 0; index < program_.answers().size(); ++index) {
       const bool is_bf16 = program_.call.output(index).dtype == DType::bf16;
@@ -61,10 +63,13 @@ class Writer {
     const std::string number = std::to_string(value.index);
     if (value.source == Value::Source::step)
       return "t" + number + (value.part ? "[" + std::to_string(*value.part) + "]" : "");
+    if (value.source == Value::Source::gradient)
+      return (*this)(Value{Value::Source::input, value.index}) + ".grad";
     const bool is_input = value.source == Value::Source::input;
     std::string name = is_input ? input_name(value.index) : "out" + number;
     definitions_[name] =
         is_input ? input(value.index) : empty_like(program_.call.output(value.index));
+    if (is_input && program_.needs_gradient(value.index)) definitions_[name] += ".requires_grad_()";
     return name;
   }
   std::string operator()(const std::optional<Value>& value) {

@@ -124,6 +124,14 @@ Recipe softmax(const char* name) {
   return [name](Program& p) { p.finish(name, {p.in(0), axis_of(p)}); };
 }
 
+void cross_entropy(Program& p) {
+  const int64_t reduction = p.is("reduction", "none") ? 0 : p.is("reduction", "mean") ? 1 : 2;
+  // PyTorch always ignores some label, and no case draws this one.
+  const int64_t ignored = p.call.has("ignore_index") ? p.call.attr("ignore_index") : INT64_MIN + 1;
+  p.decline_if(p.rank() == 1, "PyTorch takes the scores of one sample with no batch");
+  p.answer({p.aten("cross_entropy_loss", {p.in(0), p.in(1), p.in_or_none(2), reduction, ignored})});
+}
+
 // torch.mean and torch.linalg.vector_norm are documented for floats only.
 [[maybe_unused]] const bool is_registered = register_rows({
     // clang-format off
@@ -143,6 +151,12 @@ Recipe softmax(const char* name) {
     {"Softmax(*)", softmax("softmax.int"), takes_out},
     {"TopK(*)", top(false)},
     {"TopK(*)", top(true), 0, "indices"},
+    {"SoftmaxCrossEntropyLoss(scores: float[...], labels: i64[...], weights?: float[...], reduction=*, ignore_index=*) -> y", cross_entropy},
+
+    {"CumSum(x: float[...], axis=*, exclusive=*, reverse=*) -> y backward(dy) -> dx", running_sum},
+    {"LogSoftmax(x: float[...], axis=*) -> y backward(dy) -> dx", softmax("log_softmax.int")},
+    {"Softmax(x: float[...], axis=*) -> y backward(dy) -> dx", softmax("softmax.int")},
+    {"SoftmaxCrossEntropyLoss(scores: float[...], labels: i64[...], weights?: float[...], reduction=*, ignore_index=*) -> y backward(dy) -> dscores", cross_entropy},
     // clang-format on
 });
 

@@ -19,7 +19,8 @@ enum Feature : std::uint8_t {
 };
 
 struct Row {
-  // `float` stands for the four float types, and every input may be strided and unaligned.
+  // `float` stands for the four float types, and every input may be strided and unaligned. A
+  // signature with `backward` runs the recipe under autograd, and has the form "backward".
   const char* signature;
   Recipe recipe;
   int features = 0;

@@ -169,6 +169,9 @@ void max_pool_with_indices(Program& p) {
     {"ConvTranspose(*)", convolve_transposed, channels_last | onednn},
     {"MaxPool(x: float|i8|u8[...], kernel_shape=*, strides=*, pads=*, dilations=*, auto_pad=*, ceil_mode=*) -> y", max_pool, channels_last},
     {"MaxPool(x: float|i8|u8[...], kernel_shape=*, strides=*, pads=*, dilations=*, auto_pad=*, ceil_mode=*) -> y, indices", max_pool_with_indices, channels_last, "indices"},
+    {"AveragePool(x: float[...], kernel_shape=*, strides=*, pads=*, ceil_mode=*, count_include_pad=*) -> y backward(dy) -> dx", average_pool, channels_last},
+    {"Conv(x: float[...], w: float[...], bias: float[...], strides=*, pads=*, dilations=*, group=*) -> y backward(dy) -> dx, dw, dbias", convolve, channels_last | onednn},
+    {"MaxPool(x: float[...], kernel_shape=*, strides=*, pads=*, dilations=*, ceil_mode=*) -> y backward(dy) -> dx", max_pool, channels_last},
     // clang-format on
 });
 
