@@ -32,7 +32,8 @@ TEST(DTypes, HaveTheRangesOfTheTypesThatStoreThem) {
     with_integer_storage(integer_types[index], [&]<class T>() {
       EXPECT_EQ(sizeof(T), size_of(integer_types[index]));
       EXPECT_EQ(range_of(integer_types[index]).low, std::numeric_limits<T>::min());
-      EXPECT_EQ(range_of(integer_types[index]).high, std::numeric_limits<T>::max());
+      EXPECT_EQ(range_of(integer_types[index]).high,
+                std::min<std::uint64_t>(std::numeric_limits<T>::max(), INT64_MAX));
     });
   }
   EXPECT_EQ(range_of(DType::u16).high, 65535);

@@ -23,7 +23,9 @@ Tensor any_values(DType dtype, const Shape& shape) {
   Random random(static_cast<int>(dtype));
   Tensor tensor = Tensor::unset(dtype, shape);
   for (std::uint8_t& byte : tensor.as<std::uint8_t>())
-    byte = random.below(dtype == DType::boolean ? 2 : 256);
+    byte = random.below(is_packed(dtype) ? 16 : 256);
+  for (int64_t position = 0; !is_float(dtype) && position < tensor.size(); ++position)
+    tensor.set_integer(position, random.between(range_of(dtype).low, range_of(dtype).high));
   // A NaN's payload is not kept.
   for (int64_t position = 0; position < tensor.size(); ++position) {
     if (std::isnan(tensor.real(position))) tensor.set_real(position, NAN);
@@ -133,7 +135,12 @@ TEST(Npy, RoundTripsEveryTypeAndRank) {
   for (int dtype = 0; dtype < dtype_count; ++dtype) {
     for (const Shape& shape : {Shape{}, Shape{0}, Shape{3}, Shape{2, 1, 4}}) {
       const Tensor tensor = any_values(static_cast<DType>(dtype), shape);
-      EXPECT_EQ(parse_npy(npy_bytes(tensor), "x.npy"), tensor);
+      const Tensor read = parse_npy(npy_bytes(tensor), "x.npy");
+      if (!is_small_float(tensor.dtype) && !is_packed(tensor.dtype)) EXPECT_EQ(read, tensor);
+      // NumPy lacks the other types, so they are written as wider ones.
+      ASSERT_EQ(read.shape, shape);
+      for (int64_t at = 0; at < read.size(); ++at)
+        EXPECT_THAT(read.real(at), testing::NanSensitiveDoubleEq(tensor.real(at)));
     }
   }
 }

@@ -21,6 +21,16 @@ TEST_F(Simulated, ARaceIsOneFindingWithBothSides) {
          "sums.cu:1[13].*sums.cu:1[13].*1 new finding");
 }
 
+TEST_F(Simulated, TellsRightFromWrongUnderStatedContracts) {
+  const Path file = in_tests("kernels/contracts.cu");
+  expect(fuzz({file, "--only", "*_right"}, "500"), 0, "4 targets");
+  for (const auto& [kernel, pattern] : {std::pair("rounding_only_once", "precision|wrong-value"),
+                                        std::pair("tail_stays_when_short", "len < 3|len <= 2"),
+                                        std::pair("workspace_unset", "unset global memory"),
+                                        std::pair("padding_cleared", "memory")})
+    expect(fuzz({file, "--only", kernel}, "500"), 1, pattern);
+}
+
 // The race is still there, so the answer is wrong.
 TEST_F(Simulated, ARaceIsSilencedByItsLine) {
   const CommandResult result =

@@ -186,6 +186,9 @@ TEST(ReferenceKernels, TellRoundingFromTruncating) {
 SHAPEFUZZ_KERNEL(rounds_a_tie, "Tie(x: f32[n] in 0.5..=0.5) -> y: i8") {
   map<float, std::int8_t>(call, [](float x) { return std::round(x * 3); });
 }
+SHAPEFUZZ_KERNEL(misses_a_tie, "Tie(x: f32[n] in 0.5..=0.5) -> y: i8") {
+  map<float, std::int8_t>(call, [](float x) { return x * 8; });
+}
 SHAPEFUZZ_REFERENCE(Tie) {
   for (int64_t i = 0; i < call["n"]; ++i) call.out("y")[i] = round(call.in("x")[i] * 3);
 }
@@ -199,13 +202,16 @@ SHAPEFUZZ_KERNEL(signs_huge_values, "Huge(x: f32[n] in 1e20..1e30) -> y: i8, cop
 }
 SHAPEFUZZ_REFERENCE_KERNEL(Huge) { sign_and_copy(call); }
 
-TEST(OwnReferences, DoNotCountALooseIntegerAsDecided) {
-  for (const char* kernel : {"rounds_a_tie", "signs_huge_values"}) {
-    const Searched searched = search_here(kernel, 50);
-    EXPECT_EQ(searched.failure, "") << kernel;
-    EXPECT_EQ(searched.decided, 0) << kernel;
-    EXPECT_GT(searched.undecided, 0) << kernel;
-  }
+TEST(OwnReferences, HoldALooseIntegerToItsNeighbours) {
+  EXPECT_EQ(search_here("rounds_a_tie", 50).failure, "");
+  EXPECT_THAT(search_here("misses_a_tie", 50).failure, HasSubstr("is 4, expected 1 to 3"));
+}
+
+TEST(OwnReferences, DoNotCountAnIntegerOfHugeInputsAsDecided) {
+  const Searched searched = search_here("signs_huge_values", 50);
+  EXPECT_EQ(searched.failure, "");
+  EXPECT_EQ(searched.decided, 0);
+  EXPECT_GT(searched.undecided, 0);
 }
 
 void never_run(ReferenceCall& /*call*/) {}

@@ -58,6 +58,12 @@ double share_of_valid_outlines(const Operator& op) {
     const DTypeSet dtypes = op.inputs[0].dtypes;
     Draft draft(c, dtypes[choose.integer(0, dtypes.size() - 1)], false);
     op.draw(choose, draft);
+    // The engine would choose these types.
+    for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+      const DTypeSet allowed = op.input_at(position, c.inputs.size()).dtypes;
+      if (draft.is_untyped(position) && !allowed.contains(draft.dtype))
+        c.input(position).dtype = allowed[0];
+    }
     op.fill_defaults(c);
     valid.count(op.infer(c).validity.is_defined());
   });

@@ -24,8 +24,16 @@ CommandResult replay(const std::vector<Path>& folders) {
   return run_command(command);
 }
 
-// ONNX's errata moved the softcap before the mask, and renumbered qk_matmul_output_mode to match.
+// Release 1.24 has other answers for these, which pass. ONNX moved Attention's softcap before the
+// mask and renumbered qk_matmul_output_mode, made int8 results saturate, and aligned corners by the
+// output's whole size.
 const std::vector<std::string> superseded = {
+    "test_qlinearmatmul_2D_int8_float16",
+    "test_qlinearmatmul_2D_int8_float32",
+    "test_qlinearmatmul_3D_int8_float16",
+    "test_qlinearmatmul_3D_int8_float32",
+    "test_resize_downsample_scales_cubic_align_corners",
+    "test_resize_downsample_scales_linear_align_corners",
     "test_attention_3d_with_past_and_present_qk_matmul_bias",
     "test_attention_3d_with_past_and_present_qk_matmul_softcap",
     "test_attention_4d_with_past_and_present_qk_matmul_bias",
@@ -37,26 +45,48 @@ const std::vector<std::string> superseded = {
     "test_attention_4d_with_qk_matmul_softcap",
 };
 
-TEST(OnnxPackage, EveryCaseOfOurOperatorsPasses) {
-  const Path data = SHAPEFUZZ_SOURCE_DIR "/.deps/onnx-1.21.0";
-  if (!std::filesystem::exists(data) && std::getenv("CI") == nullptr)
-    GTEST_SKIP() << "./dev test fetches ONNX's test cases";
-  std::istringstream lines(replay({data / "node", data / "pytorch-converted",
-                                   data / "pytorch-operator", data / "simple"})
-                               .output);
-  std::vector<std::string> failed, summary;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("FAIL ")) failed.push_back(Path(line).parent_path().filename());
-    if (line.find(" skipped") != std::string::npos) summary.push_back(line);
+class OnnxPackage : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(deps_ / "onnx-1.24.0") && std::getenv("CI") == nullptr)
+      GTEST_SKIP() << "./dev test fetches ONNX's test cases";
   }
-  fmt::print("{}\n", join(summary, "\n"));
-  EXPECT_THAT(failed, testing::UnorderedElementsAreArray(superseded));
-  EXPECT_THAT(summary, testing::ElementsAre(
-                           "    1 skipped: Attention takes at most 6 inputs, not 7",
-                           "  123 skipped: a tensor has a type that shapefuzz does not have",
-                           "  665 skipped: shapefuzz does not have the model's operator",
+
+  void replay_all(const std::vector<Path>& folders) {
+    std::istringstream lines(replay(folders).output);
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with("FAIL ")) failed_.push_back(Path(line).parent_path().filename());
+      if (line.find(" skipped") != std::string::npos) summary_.push_back(line);
+    }
+  }
+
+  const Path deps_ = SHAPEFUZZ_SOURCE_DIR "/.deps";
+  std::vector<std::string> failed_;
+  std::vector<std::string> summary_;
+};
+
+TEST_F(OnnxPackage, EveryCaseOfOurOperatorsPasses) {
+  const Path data = deps_ / "onnx-1.21.0";
+  replay_all(
+      {data / "node", data / "pytorch-converted", data / "pytorch-operator", data / "simple"});
+  EXPECT_THAT(failed_, testing::UnorderedElementsAreArray(superseded));
+  EXPECT_THAT(
+      summary_,
+      testing::ElementsAre("   50 skipped: a tensor has a type that shapefuzz does not have",
+                           "  470 skipped: shapefuzz does not have the model's operator",
                            "  369 skipped: the model does not have exactly one node",
-                           "651 passed, 9 failed, 1158 skipped"));
+                           "    8 skipped: unspecified: a float is out of the integer type's range",
+                           "906 passed, 15 failed, 897 skipped"));
+}
+
+// The one that fails counts the overhang of ceil_mode as padding. The same case of release 1.21
+// does not, and neither does PyTorch.
+TEST_F(OnnxPackage, TheCasesOfTheNewestOpsetsPass) {
+  replay_all({deps_ / "onnx-1.24.0/node"});
+  EXPECT_THAT(failed_,
+              testing::ElementsAre(
+                  "test_averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True"));
+  EXPECT_THAT(summary_, testing::Contains("956 passed, 1 failed, 653 skipped"));
 }
 
 TEST(OnnxFolder, KeepsACaseOfEveryOperator) {

@@ -31,12 +31,12 @@ class Init : public Program {
 };
 
 TEST_F(Init, WritesAStarterThatRunsForEveryOperator) {
-  EXPECT_GE(compile_all_and_run(".cpp", "*"), 75);
+  EXPECT_GE(compile_all_and_run(".cpp", "*"), 114);
 }
 
 TEST_F(Init, WritesThemForCudaToo) {
   if (!has_backend("cuda")) GTEST_SKIP() << "there is no CUDA toolkit";
-  EXPECT_EQ(compile_all_and_run(".cu", "my_conv*"), 2);
+  EXPECT_EQ(compile_all_and_run(".cu", "my_conv*"), 3);
 }
 
 TEST_F(Init, WritesAStarterThatAsksForTheKernel) {

@@ -1,0 +1,91 @@
+// Backward passes: kinks, accumulation, and operators of the user's own.
+
+#include <gmock/gmock.h>
+
+#include <shapefuzz/shapefuzz.hpp>
+
+#include "tests/fuzzers/searching.hpp"
+
+namespace shapefuzz {
+namespace {
+
+using testing::HasSubstr;
+
+void relu_backward(Call& call, float slope_at_zero) {
+  for (int64_t i = 0; i < call["n"]; ++i) {
+    const float x = call.in<float>("x")[i];
+    call.out<float>("dx")[i] = call.in<float>("dy")[i] * (x > 0 ? 1 : x == 0 ? slope_at_zero : 0);
+  }
+}
+
+constexpr const char* relu = "Relu(x: f32[n]) -> y backward(dy) -> dx";
+SHAPEFUZZ_KERNEL(slope_0, relu) { relu_backward(call, 0); }
+SHAPEFUZZ_KERNEL(slope_half, relu) { relu_backward(call, 0.5); }
+SHAPEFUZZ_KERNEL(slope_1, relu) { relu_backward(call, 1); }
+SHAPEFUZZ_KERNEL(slope_2, relu) { relu_backward(call, 2); }
+
+void expect_right(const std::string& kernel) {
+  const Searched searched = search_here(kernel, 1500);
+  EXPECT_EQ(searched.failure, "") << kernel << searched.failing_case;
+  EXPECT_GT(searched.decided, searched.undecided) << kernel;
+}
+
+TEST(Backward, AdmitsAnySubgradientAtAKink) {
+  for (const char* kernel : {"slope_0", "slope_half", "slope_1"}) expect_right(kernel);
+  EXPECT_THAT(search_here("slope_2", 300).failure, HasSubstr("dx["));
+}
+
+SHAPEFUZZ_REFERENCE(ScaledSigmoid) {
+  for (int64_t i = 0; i < call["n"]; ++i)
+    call.out("y")[i] = sigmoid(call.in("x")[i]) * call.in("w")[0];
+}
+
+void scaled_sigmoid_backward(Call& call, bool accumulates) {
+  float& dw = *call.out<float>("dw");
+  if (!accumulates) dw = 0;
+  for (int64_t i = 0; i < call["n"]; ++i) {
+    const float sigmoid = 1 / (1 + std::exp(-call.in<float>("x")[i]));
+    call.out<float>("dx")[i] = call.in<float>("dy")[i] * call.in<float>("y")[i] * (1 - sigmoid);
+    dw += call.in<float>("dy")[i] * sigmoid;
+  }
+}
+
+constexpr const char* scaled =
+    "ScaledSigmoid(x: f32[n], w: f32[]) -> y backward(dy) -> dx, dw over dw0";
+SHAPEFUZZ_KERNEL(adds_to_dw, scaled) { scaled_sigmoid_backward(call, true); }
+SHAPEFUZZ_KERNEL(overwrites_dw, scaled) { scaled_sigmoid_backward(call, false); }
+
+TEST(Backward, IsDerivedFromAUsersReferenceAndAccumulatesWithOver) {
+  expect_right("adds_to_dw");
+  EXPECT_THAT(search_here("overwrites_dw", 300).failure, HasSubstr("dw"));
+}
+
+SHAPEFUZZ_REFERENCE(ProjectedSoftmax) {
+  call.out("y").assign(call.apply("Softmax", {call.apply("MatMul", {call.in("x"), call.in("w")})}));
+}
+
+void projected_softmax_backward(Call& call, bool is_centred) {
+  const float* y = call.in<float>("y");
+  const float* dy = call.in<float>("dy");
+  const int64_t n = call["n"];
+  float centre = 0;
+  for (int64_t j = 0; j < n && is_centred; ++j) centre += y[j] * dy[j];
+  for (int64_t i = 0; i < call["k"]; ++i) {
+    float sum = 0;
+    for (int64_t j = 0; j < n; ++j) sum += y[j] * (dy[j] - centre) * call.in<float>("w")[i * n + j];
+    call.out<float>("dx")[i] = sum;
+  }
+}
+
+constexpr const char* projected =
+    "ProjectedSoftmax(x: f32[k] in -4..4, w: f32[k, n] in -4..4) -> y: [n] backward(dy) -> dx, _";
+SHAPEFUZZ_KERNEL(centres, projected) { projected_softmax_backward(call, true); }
+SHAPEFUZZ_KERNEL(does_not_centre, projected) { projected_softmax_backward(call, false); }
+
+TEST(Backward, GoesThroughTheBuiltInOperatorsOfAReference) {
+  expect_right("centres");
+  EXPECT_THAT(search_here("does_not_centre", 300).failure, HasSubstr("dx["));
+}
+
+}  // namespace
+}  // namespace shapefuzz
