@@ -53,6 +53,7 @@ class PlainCall final : public shapefuzz::Call {
     // An empty vector's data is null, which UBSan would not let a kernel pass to memcpy.
     return address == nullptr ? this : const_cast<void*>(address);
   }
+  void* scratch_memory(int64_t, int, int) override { std::abort(); }
   AttributeView attribute(const char*, AttributeView::Type) override { std::abort(); }
   void end_with(Reason, const char*) override { std::abort(); }
   void unwind() override { std::abort(); }
