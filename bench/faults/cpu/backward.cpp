@@ -5,7 +5,7 @@
 namespace pairs {
 
 // The fault: the sum of y * dy leaves out the columns after the last whole vector.
-FAULT_PAIR(softmax_backward_tail, vector_tail, structural, "x[1, 5] dy[1, 5]",
+FAULT_PAIR(softmax_backward_tail, vector_tail, structural, "x[1, 5] y[1, 5] dy[1, 5]",
            "Softmax(x: f32[rows, cols]) -> y backward(dy) -> dx") {
   const int64_t cols = call["cols"];
   for (int64_t row = 0, rows = call["rows"]; row < rows; ++row) {
@@ -20,7 +20,7 @@ FAULT_PAIR(softmax_backward_tail, vector_tail, structural, "x[1, 5] dy[1, 5]",
 }
 
 // The fault: it uses sigmoid's slope, y * (1 - y).
-FAULT_PAIR(tanh_backward_from_output, formula, numerical, "x[1] dy[1]",
+FAULT_PAIR(tanh_backward_from_output, formula, numerical, "x[1] y[1] dy[1]",
            "Tanh(x: f16[n]) -> y backward(dy) -> dx") {
   const Half* y = call.in<Half>("y");
   const Half* dy = call.in<Half>("dy");
@@ -32,7 +32,7 @@ FAULT_PAIR(tanh_backward_from_output, formula, numerical, "x[1] dy[1]",
 }
 
 // The fault: the sign is taken from the output, which a negative slope has flipped.
-FAULT_PAIR(leaky_relu_backward_sign, formula, structural, "x[1] dy[1]",
+FAULT_PAIR(leaky_relu_backward_sign, formula, structural, "x[1] y[1] dy[1]",
            "LeakyRelu(x: f32[n], alpha=0.1|-0.5) -> y backward(dy) -> dx") {
   const auto alpha = call.attr<float>("alpha");
   const float* signs = call.in<float>(is_faulty ? "y" : "x");
@@ -42,7 +42,7 @@ FAULT_PAIR(leaky_relu_backward_sign, formula, structural, "x[1] dy[1]",
 }
 
 // The fault: the slope of the cubic has lost its factor of 3.
-FAULT_PAIR(gelu_backward_cubic, formula, numerical, "x[1] dy[1]",
+FAULT_PAIR(gelu_backward_cubic, formula, numerical, "x[1] y[1] dy[1]",
            "Gelu(x: f32[n], approximate=tanh) -> y backward(dy) -> dx") {
   constexpr float root = 0.7978845608F;
   const float* x = call.in<float>("x");
@@ -58,7 +58,7 @@ FAULT_PAIR(gelu_backward_cubic, formula, numerical, "x[1] dy[1]",
 }
 
 // The fault: the gate's gradient treats the sigmoid as a constant.
-FAULT_PAIR(swiglu_backward_gate, formula, numerical, "a[1] b[1] dy[1]",
+FAULT_PAIR(swiglu_backward_gate, formula, numerical, "a[1] b[1] y[1] dy[1]",
            "SwiGLU(a: bf16[n], b: bf16[n]) -> y backward(dy) -> da, db") {
   const BFloat16* a = call.in<BFloat16>("a");
   const BFloat16* b = call.in<BFloat16>("b");
@@ -75,7 +75,7 @@ FAULT_PAIR(swiglu_backward_gate, formula, numerical, "a[1] b[1] dy[1]",
 
 // The fault: the weights' gradient is overwritten by each row, and not added to.
 FAULT_PAIR(layer_norm_backward_saved, accumulation, structural,
-           "x[1, 1] w[1] b[1] dy[1, 1] dw0[1] db0[1]",
+           "x[1, 1] w[1] b[1] y[1, 1] mean[1, 1] rstd[1, 1] dy[1, 1] dw0[1] db0[1]",
            "LayerNormalization(x: f32[rows, cols], w: f32[cols], b: f32[cols]) -> y, mean, rstd "
            "backward(dy, _, _) -> dx, dw over dw0, db over db0 where cols > 0") {
   const int64_t cols = call["cols"];
@@ -102,7 +102,7 @@ FAULT_PAIR(layer_norm_backward_saved, accumulation, structural,
 }
 
 // The fault: the sum that corrects dx leaves out the weights.
-FAULT_PAIR(rms_norm_backward_recomputed, formula, numerical, "x[1, 1] w[1] dy[1, 1]",
+FAULT_PAIR(rms_norm_backward_recomputed, formula, numerical, "x[1, 1] w[1] y[1, 1] dy[1, 1]",
            "RMSNormalization(x: f32[rows, cols], w: f32[cols]) -> y backward(dy) -> dx, _") {
   const int64_t cols = call["cols"];
   const float* w = call.in<float>("w");
@@ -123,7 +123,7 @@ FAULT_PAIR(rms_norm_backward_recomputed, formula, numerical, "x[1, 1] w[1] dy[1,
 }
 
 // The fault: b's gradient is indexed as if b were transposed.
-FAULT_PAIR(matmul_backward_transposed, index_range, structural, "a[1, 2] b[2, 2] dc[1, 2]",
+FAULT_PAIR(matmul_backward_transposed, index_range, structural, "a[1, 2] b[2, 2] c[1, 2] dc[1, 2]",
            "MatMul(a: f32[m, k], b: f32[k, n]) -> c backward(dc) -> da, db") {
   const int64_t m = call["m"], k = call["k"], n = call["n"];
   const float* a = call.in<float>("a");
@@ -147,7 +147,7 @@ FAULT_PAIR(matmul_backward_transposed, index_range, structural, "a[1, 2] b[2, 2]
 
 // The fault: a row that is looked up twice keeps only its last gradient.
 FAULT_PAIR(
-    embedding_backward_repeats, accumulation, structural, "table[1, 1] ids[2] dy[2, 1]",
+    embedding_backward_repeats, accumulation, structural, "table[1, 1] ids[2] y[2, 1] dy[2, 1]",
     "Gather(table: f32[n, d], ids: i32[k] in 0..n) -> y backward(dy) -> dtable where n > 0") {
   const int64_t d = call["d"];
   const float* dy = call.in<float>("dy");
@@ -161,7 +161,8 @@ FAULT_PAIR(
 
 // The fault: a row whose label is ignored still gets the gradient of its softmax.
 FAULT_PAIR(
-    cross_entropy_backward_ignored, index_range, structural, "x[1, 1] labels[1] dloss[1]",
+    cross_entropy_backward_ignored, index_range, structural,
+    "x[1, 1] labels[1] loss[1] logp[1, 1] dloss[1]",
     "SoftmaxCrossEntropyLoss(x: f32[n, c], labels: i32[n] in 0..c or -1, ignore_index=-1, reduction=none) "
     "-> loss, logp backward(dloss, _) -> dx where c > 0") {
   const int64_t classes = call["c"];
@@ -185,7 +186,7 @@ float dot(const float* a, const float* b, int64_t size) {
 // correction is dy . y. The fault: the keys' gradient lacks the scale.
 FAULT_PAIR(
     attention_backward_flash, formula, numerical,
-    "q[2, 1, 1] k[2, 1, 1] v[2, 1, 1] starts[2] dy[2, 1, 1]",
+    "q[2, 1, 1] k[2, 1, 1] v[2, 1, 1] starts[2] y[2, 1, 1] lse[2, 1] dy[2, 1, 1]",
     "VarlenAttention(q: f32[t, 1, d], k: f32[t, 1, d], v: f32[t, 1, d], starts: i32[b + 1] offsets(t), "
     "is_causal=1, scale=0.25) -> y, lse backward(dy, _) -> dq, dk, dv where b > 0, d > 0") {
   constexpr float scale = 0.25F;

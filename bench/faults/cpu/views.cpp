@@ -5,7 +5,7 @@
 namespace pairs {
 
 // The fault: the output is cleared as one block, which also clears the padding between its rows.
-FAULT_PAIR(gemm_clears_padding, strides, structural, "a[2, 0] b[0, 1]",
+FAULT_PAIR(gemm_clears_padding, strides, structural, "a[2, 0] b[0, 0]",
            "MatMul(a: f32[m, k] row_strided, b: f32[k, n] row_strided) -> c row_strided") {
   const int64_t m = call["m"], k = call["k"], n = call["n"];
   const int64_t lda = call.stride("a", 0), ldb = call.stride("b", 0), ldc = call.stride("c", 0);
