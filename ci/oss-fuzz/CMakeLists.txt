@@ -16,7 +16,8 @@ set(tokens "${root}/core/signature/tokens.cpp")
 add_folders(engine fuzzers/drivers/libfuzzer fuzzers/execution oracles/custom oracles/numbers
             oracles/operators)
 # Of this the linker takes the files that are used.
-add_folders(support support/* core/* oracles/contract oracles/fast oracles/framework fuzzers/generate
+add_folders(support support/* core/* oracles/contract oracles/fast oracles/framework oracles/gradients
+            fuzzers/generate
             fuzzers/matching fuzzers/protocol fuzzers/regions fuzzers/shrink fuzzers/worker)
 
 # OSS-Fuzz's build check asks for more calls of a program's sanitizer than a small kernel has. So one

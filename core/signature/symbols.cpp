@@ -127,7 +127,7 @@ void add_room_for_indices(const TensorSpec& input, std::vector<Condition>& condi
   const bool is_by_row = input.distinct == IndexPromises::Distinct::in_each_row;
   Expression count = constant(1);
   for (const Expression& dim : *input.dims)
-    count = is_by_row ? dim : Expression::binary('*', std::move(count), dim);
+    count = is_by_row ? dim : Expression::binary('*', count, dim);
   const Expression width = Expression::binary('-', std::get<Expression>(input.range->high),
                                               std::get<Expression>(input.range->low));
   require(count, Expression::binary('+', width, constant(input.range->includes_high ? 1 : 0)));

@@ -47,9 +47,11 @@ JsonField field_of(const Json& value) { return {value, "a worker's message"}; }
 
 // The JSON library finds these by argument-dependent lookup, and sends each struct's fields by
 // name. Types that have a file format are sent in that format.
-#define SENT_AS_IN_FILES(Type, read)                                            \
-  static void to_json(Json& json, const Type& value) { json = json_of(value); } \
-  static void from_json(const Json& json, Type& value) { value = read(field_of(json)); }
+#define SENT_AS_IN_FILES(Type, read)                                                 \
+  static void to_json(Json& json, const Type& value) { json = json_of(value); }      \
+  static void from_json(const Json& json, std::add_lvalue_reference_t<Type> value) { \
+    value = read(field_of(json));                                                    \
+  }
 
 // The library's own macro for this works only with nlohmann::json, and not with our ordered Json.
 #define SENT_BY_FIELD(Type, ...)                                               \

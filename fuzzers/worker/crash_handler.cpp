@@ -186,7 +186,8 @@ bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>&
   budget.begin_case();
   try {
     if (setjmp(given_up_) == 0) run();
-  } catch (const TooCostly&) {  // has_refused reports it.
+  } catch (const TooCostly&) {
+    SHAPEFUZZ_ASSERT(budget.has_refused());
   }
   budget_ = nullptr;
   if (is_in_kernel()) leaving();

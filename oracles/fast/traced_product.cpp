@@ -1,5 +1,7 @@
 #include "oracles/fast/traced_product.hpp"
 
+#include <memory>
+
 #include "oracles/fast/matrix_product.hpp"
 
 namespace shapefuzz {
