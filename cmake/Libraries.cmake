@@ -95,7 +95,7 @@ function(shapefuzz_add_adapter name)
   target_include_directories(${target} SYSTEM PRIVATE "${headers}" ${arg_INCLUDE})
   # The time goes to the library, and its headers are slow to optimise.
   target_compile_options(${target} PRIVATE -O1)
-  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}/backends")
 
   set(python "")

@@ -6,8 +6,7 @@
 # parts whose headers it may include, besides those that they use. They must have been added
 # already, so parts cannot depend on each other in a cycle. A test holds the #includes to this.
 
-# Parsing these headers takes a third of a build. clang-tidy runs without them, so a file that
-# relies on them for an #include of its own is still caught.
+# Parsing these headers takes a third of a build.
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -43,6 +42,7 @@ function(shapefuzz_add_part name)
     # A part may have headers only, and a library needs a source.
     add_library(${target} STATIC ${sources} "${PROJECT_BINARY_DIR}/empty.cpp")
   endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PUBLIC shapefuzz_include fmt::fmt nlohmann_json::nlohmann_json
                         Threads::Threads ${arg_LINKS})

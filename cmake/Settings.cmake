@@ -16,6 +16,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Most of a file's time goes to templates that its neighbours use too, so larger targets set
+# UNITY_BUILD and are compiled in batches. Their files cannot use one name for different things.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
 # With -Wswitch-enum, a `default` cannot hide a new enumerator, such as a new dtype.
 set(SHAPEFUZZ_WARNINGS -Wall -Wextra -Wshadow -Wswitch-enum -Wno-missing-field-initializers -Wno-sign-compare)
 if(SHAPEFUZZ_WERROR)

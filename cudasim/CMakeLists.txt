@@ -23,7 +23,7 @@ target_link_libraries(shapefuzz_lower PRIVATE "${llvm_library}")
 # The tool spends its time inside libLLVM, and compiles much faster unoptimised.
 target_compile_options(shapefuzz_lower PRIVATE -O0)
 target_precompile_headers(shapefuzz_lower PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
-set_target_properties(shapefuzz_lower PROPERTIES OUTPUT_NAME shapefuzz-lower
+set_target_properties(shapefuzz_lower PROPERTIES UNITY_BUILD ON OUTPUT_NAME shapefuzz-lower
                       RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
 
 file(GLOB headers CONFIGURE_DEPENDS headers/*)
@@ -67,7 +67,7 @@ set_source_files_properties(runtime/math/float_arithmetic.cpp PROPERTIES COMPILE
 target_link_libraries(shapefuzz_cudasim PRIVATE shapefuzz_include "${SHAPEFUZZ_BOOST_CONTEXT}")
 target_link_options(shapefuzz_cudasim PRIVATE "LINKER:--version-script=${exports}"
                     LINKER:-Bsymbolic -flto=thin)
-set_target_properties(shapefuzz_cudasim PROPERTIES LINK_DEPENDS "${exports}"
+set_target_properties(shapefuzz_cudasim PROPERTIES UNITY_BUILD ON LINK_DEPENDS "${exports}"
                       LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
 
 add_dependencies(shapefuzz_simulator shapefuzz_lower shapefuzz_cudasim)

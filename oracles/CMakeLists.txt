@@ -5,6 +5,8 @@ shapefuzz_add_part(framework USES oracles/numbers core/signature core/finding)
 shapefuzz_add_part(fast USES oracles/framework)
 # Operators register themselves and nothing refers to them, so an archive would drop them.
 shapefuzz_add_part(operators OBJECT USES oracles/fast)
+# Each file names its steps alike, as `draw` and `infer`, so they are compiled apart.
+set_target_properties(shapefuzz_oracles_operators PROPERTIES UNITY_BUILD OFF)
 # Every operator's file includes reference.hpp, and most are quicker to compile than it is.
 add_library(operator_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
 target_link_libraries(operator_headers PRIVATE shapefuzz_oracles_framework)

@@ -33,14 +33,23 @@ clang_tidy() {
   jq --slurp 'add | unique_by(.file) |
     (.[].command | strings) |= gsub("-Xclang -include(-pch)? -Xclang (\"[^\"]*\"|[^ ]*)"; "")' \
     "$build/compile_commands.json" "$build"/modules/*.json >"$build/lint/compile_commands.json"
-  sources '*.cpp' '*.c' '*.cu' | while IFS= read -r -d '' file; do
-    if grep -qF "\"$root/$file\"" "$build/lint/compile_commands.json" || is_users_file "$file"; then
-      printf '%s\0' "$file"
-    else
-      say "clang-tidy skips $file, which is not built"
-    fi
-  done | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$build/lint" --quiet \
-    --extra-arg=-fno-caret-diagnostics
+  # A file that is compiled in a batch is checked in that batch.
+  local batches
+  mapfile -t batches < <(jq -r '.[].file | select(contains("/Unity/"))' "$build/lint/compile_commands.json")
+  cat "${batches[@]}" >"$build/lint/batched.txt"
+  {
+    printf '%s\0' "${batches[@]}"
+    sources '*.cpp' '*.c' '*.cu' | while IFS= read -r -d '' file; do
+      if grep -qF "\"$root/$file\"" "$build/lint/batched.txt"; then
+        continue
+      elif grep -qF "\"$root/$file\"" "$build/lint/compile_commands.json" || is_users_file "$file"; then
+        printf '%s\0' "$file"
+      else
+        say "clang-tidy skips $file, which is not built"
+      fi
+    done
+  } | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$build/lint" --config-file="$root/.clang-tidy" \
+    --quiet --extra-arg=-fno-caret-diagnostics
 }
 
 install_python_linters() {

@@ -9,7 +9,7 @@ function(add_program name folder)
   target_link_libraries(shapefuzz_${name} PRIVATE shapefuzz_targets_toolchain)
   target_compile_options(shapefuzz_${name} PRIVATE -O0)
   target_precompile_headers(shapefuzz_${name} REUSE_FROM common_headers_O0)
-  set_target_properties(shapefuzz_${name} PROPERTIES OUTPUT_NAME shapefuzz-${name}
+  set_target_properties(shapefuzz_${name} PROPERTIES UNITY_BUILD ON OUTPUT_NAME shapefuzz-${name}
                         RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_BIN_DIR}")
 endfunction()
 add_program(compile program)

@@ -15,6 +15,7 @@ function(shapefuzz_add_tests folder)
   endif()
   file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
   add_executable(${folder}_tests ${sources})
+  set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ON)
   # Tests spend their time in the libraries, and compile much faster unoptimised.
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_precompile_headers(${folder}_tests REUSE_FROM test_headers)

@@ -28,6 +28,7 @@ file(GLOB sources CONFIGURE_DEPENDS runner/*.cpp)
 add_executable(fault_runner ${sources})
 target_link_libraries(fault_runner PRIVATE shapefuzz_fuzzers_campaign shapefuzz_targets_catalog CLI11::CLI11)
 # CLI11 is slow to optimise, and runs once.
+set_target_properties(fault_runner PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(runner/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(fault_runner shapefuzz_worker)
 add_dependencies(fault_benchmark fault_runner)

@@ -1,6 +1,6 @@
 # The part of the engine that a plain libFuzzer program needs. It links no prebuilt C++ library, so
 # any C++ standard library will do.
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.18)
 project(shapefuzz_engine CXX)
 
 get_filename_component(root ../.. ABSOLUTE)
@@ -9,6 +9,14 @@ function(add_folders library)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   list(REMOVE_ITEM sources "${tokens}")
   add_library(${library} STATIC ${sources})
+  # A folder's files are compiled together, as in shapefuzz's own build.
+  set_target_properties(${library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  list(FILTER sources EXCLUDE REGEX "/oracles/operators/")
+  foreach(source IN LISTS sources)
+    get_filename_component(folder "${source}" DIRECTORY)
+    get_filename_component(group "${folder}" NAME)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 set(tokens "${root}/core/signature/tokens.cpp")
 

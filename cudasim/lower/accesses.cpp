@@ -17,7 +17,6 @@
 namespace shapefuzz::cudasim {
 namespace {
 
-using llvm::Instruction;
 using llvm::Value;
 using namespace access_flags;
 
@@ -34,7 +33,7 @@ bool is_private(const Value* pointer) {
 // unknown. They let the runtime blame the right variable for an overrun of any distance.
 std::uint32_t slot_flags(const Value* pointer) {
   const auto* cast = llvm::dyn_cast<llvm::ConstantExpr>(llvm::getUnderlyingObject(pointer, 0));
-  if (cast == nullptr || cast->getOpcode() != Instruction::IntToPtr) return 0;
+  if (cast == nullptr || cast->getOpcode() != llvm::Instruction::IntToPtr) return 0;
   const auto* address = llvm::dyn_cast<llvm::ConstantInt>(cast->getOperand(0));
   const std::uint64_t slot = address == nullptr ? 0 : address->getZExtValue() >> shared_slot_bits;
   return slot < shared_slot_count ? slot << slot_shift : 0;
@@ -50,8 +49,8 @@ bool may_be_real(const llvm::Type* type) {
 // the recursion, which a cycle of phis would otherwise make endless.
 bool is_same_expression(const Value* a, const Value* b, int depth = 8) {
   if (a == b) return true;
-  const auto* first = llvm::dyn_cast<Instruction>(a);
-  const auto* second = llvm::dyn_cast<Instruction>(b);
+  const auto* first = llvm::dyn_cast<llvm::Instruction>(a);
+  const auto* second = llvm::dyn_cast<llvm::Instruction>(b);
   if (first == nullptr || second == nullptr || depth == 0 || llvm::isa<llvm::AllocaInst>(first) ||
       !first->isSameOperationAs(second)) {
     return false;
@@ -64,11 +63,11 @@ bool is_same_expression(const Value* a, const Value* b, int depth = 8) {
 // Finds plain loads that come before an atomic operation on the same address, such as the first
 // read of a compare-and-swap loop. The code tolerates a stale value there, so the race check treats
 // these loads as atomic.
-llvm::SmallPtrSet<const Instruction*, 4> find_loads_before_atomics(llvm::Function& function) {
+llvm::SmallPtrSet<const llvm::Instruction*, 4> find_loads_before_atomics(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
-  llvm::SmallPtrSet<const Instruction*, 4> found;
+  llvm::SmallPtrSet<const llvm::Instruction*, 4> found;
   std::vector<const llvm::LoadInst*> loads;
-  for (const Instruction& instruction : llvm::instructions(function)) {
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
     if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) loads.push_back(load);
   }
   for (const llvm::LoadInst* atomic : loads) {
@@ -93,7 +92,7 @@ class AccessHooks {
 
   const TaintFlow& flow() const { return flow_; }
 
-  void visit(Instruction& instruction) {
+  void visit(llvm::Instruction& instruction) {
     // Unrolling a loop that is full of hooks would only cost time to compile.
     instruction.setMetadata(llvm::LLVMContext::MD_loop, nullptr);
     ir_.SetInsertPoint(&instruction);
@@ -211,7 +210,7 @@ class AccessHooks {
     return found->getArgOperandUse(4);
   }
 
-  std::uint32_t flags_of(const Instruction& access, llvm::Align alignment) const {
+  std::uint32_t flags_of(const llvm::Instruction& access, llvm::Align alignment) const {
     return (std::min(alignment.value(), widest_access) - 1) |
            (access.isAtomic() || loads_before_atomics_.contains(&access) ? is_atomic : 0) |
            (access.isVolatile() ? is_volatile : 0) | (allows_race(access) ? may_race : 0);
@@ -222,8 +221,8 @@ class AccessHooks {
   }
 
   Builder ir_;
-  llvm::SmallPtrSet<const Instruction*, 4> loads_before_atomics_;
-  llvm::DenseMap<const Instruction*, ConditionalUses> discarded_;
+  llvm::SmallPtrSet<const llvm::Instruction*, 4> loads_before_atomics_;
+  llvm::DenseMap<const llvm::Instruction*, ConditionalUses> discarded_;
   TaintFlow flow_;
 };
 
@@ -231,7 +230,7 @@ class AccessHooks {
 
 void hook_accesses(llvm::Function& function) {
   AccessHooks hooks(function);
-  for (Instruction* instruction : instructions_of(function)) hooks.visit(*instruction);
+  for (llvm::Instruction* instruction : instructions_of(function)) hooks.visit(*instruction);
   propagate_taint(function, hooks.flow());
 }
 

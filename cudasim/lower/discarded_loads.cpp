@@ -10,12 +10,11 @@ namespace shapefuzz::cudasim {
 namespace {
 
 using llvm::BasicBlock;
-using llvm::Instruction;
 
 // Keeps the search cheap in large kernels.
 constexpr std::size_t max_instructions_between = 400;
 
-bool may_yield(const Instruction& instruction) {
+bool may_yield(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call == nullptr) return instruction.isAtomic() || instruction.isVolatile();
   return !call->doesNotAccessMemory() && !callee_name(call).starts_with("llvm.");
@@ -23,14 +22,14 @@ bool may_yield(const Instruction& instruction) {
 
 // Returns whether no other thread can run on any path from `load` to `place`. The load must
 // dominate `place`.
-bool is_reached_without_yield(const Instruction& load, const Instruction& place) {
-  llvm::SmallPtrSet<const Instruction*, 32> seen;
-  for (llvm::SmallVector<const Instruction*> pending = {&place}; !pending.empty();) {
-    const Instruction* at = pending.pop_back_val();
+bool is_reached_without_yield(const llvm::Instruction& load, const llvm::Instruction& place) {
+  llvm::SmallPtrSet<const llvm::Instruction*, 32> seen;
+  for (llvm::SmallVector<const llvm::Instruction*> pending = {&place}; !pending.empty();) {
+    const llvm::Instruction* at = pending.pop_back_val();
     if (at == &load || !seen.insert(at).second) continue;
     if (seen.size() > max_instructions_between) return false;
     if (at != &place && may_yield(*at)) return false;
-    if (const Instruction* previous = at->getPrevNode()) {
+    if (const llvm::Instruction* previous = at->getPrevNode()) {
       pending.push_back(previous);
       continue;
     }
@@ -59,10 +58,10 @@ Blocks straight_line_from(const BasicBlock* block) {
 
 // Follows the load through arithmetic in `line` for as long as each value has one user, and returns
 // the last value.
-Instruction& last_result_of(Instruction& load, const Blocks& line) {
-  Instruction* result = &load;
+llvm::Instruction& last_result_of(llvm::Instruction& load, const Blocks& line) {
+  llvm::Instruction* result = &load;
   while (result->hasOneUser()) {
-    Instruction* user = result->user_back();
+    llvm::Instruction* user = result->user_back();
     if (!line.contains(user->getParent()) || user->mayReadOrWriteMemory() || user->isTerminator() ||
         llvm::isa<llvm::SelectInst, llvm::PHINode>(user)) {
       break;
@@ -74,7 +73,7 @@ Instruction& last_result_of(Instruction& load, const Blocks& line) {
 
 // Describes `use`, or returns nothing if it happens every time that the load does.
 std::optional<ConditionalUse> as_conditional(const llvm::Use& use, const Blocks& line) {
-  auto* user = llvm::cast<Instruction>(use.getUser());
+  auto* user = llvm::cast<llvm::Instruction>(use.getUser());
   if (llvm::isa<llvm::SelectInst>(user) && use.getOperandNo() != 0 &&
       !user->getOperand(0)->getType()->isVectorTy()) {
     return ConditionalUse{user, user->getOperand(0), use.getOperandNo() == 1};
@@ -88,9 +87,10 @@ std::optional<ConditionalUse> as_conditional(const llvm::Use& use, const Blocks&
 
 }  // namespace
 
-llvm::DenseMap<const Instruction*, ConditionalUses> find_discarded_loads(llvm::Function& function) {
-  llvm::DenseMap<const Instruction*, ConditionalUses> found;
-  for (Instruction& load : llvm::instructions(function)) {
+llvm::DenseMap<const llvm::Instruction*, ConditionalUses> find_discarded_loads(
+    llvm::Function& function) {
+  llvm::DenseMap<const llvm::Instruction*, ConditionalUses> found;
+  for (llvm::Instruction& load : llvm::instructions(function)) {
     if (!llvm::isa<llvm::LoadInst>(load) || may_yield(load) || is_local(load.getOperand(0)))
       continue;
     const Blocks line = straight_line_from(load.getParent());

@@ -8,19 +8,18 @@
 namespace shapefuzz::cudasim {
 namespace {
 
-using llvm::Instruction;
 using llvm::Value;
 
 // Returns whether the instruction can mask garbage away, or pack it beside a good value that is
 // later extracted alone. Its result is then tainted only if all of its variable operands are.
-bool may_discard_an_operand(const Instruction& instruction) {
+bool may_discard_an_operand(const llvm::Instruction& instruction) {
   switch (instruction.getOpcode()) {
-    case Instruction::And:
-    case Instruction::Or:
-    case Instruction::Mul:
-    case Instruction::InsertValue:
-    case Instruction::InsertElement:
-    case Instruction::ShuffleVector: return true;
+    case llvm::Instruction::And:
+    case llvm::Instruction::Or:
+    case llvm::Instruction::Mul:
+    case llvm::Instruction::InsertValue:
+    case llvm::Instruction::InsertElement:
+    case llvm::Instruction::ShuffleVector: return true;
     default: return callee_name(&instruction) == "cudasim_integer";
   }
 }
@@ -35,7 +34,7 @@ class Propagation {
     return taint == nullptr ? clean_ : taint;
   }
 
-  void visit(Instruction& instruction) {
+  void visit(llvm::Instruction& instruction) {
     if (taints_.contains(&instruction) || instruction.getType()->isVoidTy()) return;
     ir_.SetInsertPoint(&instruction);
     Value* taint = derive(instruction);
@@ -51,7 +50,7 @@ class Propagation {
   }
 
  private:
-  Value* derive(Instruction& instruction) {
+  Value* derive(llvm::Instruction& instruction) {
     if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
       return phis_.emplace_back(phi, ir_.CreatePHI(ir_.getInt32Ty(), 0)).second;
     }
@@ -79,7 +78,7 @@ class Propagation {
     return select.getType()->isIntegerTy(1) ? chosen : either(chosen, taint_of(condition));
   }
 
-  static bool computes_only(const Instruction& instruction) {
+  static bool computes_only(const llvm::Instruction& instruction) {
     return !instruction.mayReadOrWriteMemory() && !instruction.isTerminator();
   }
 
@@ -105,7 +104,7 @@ void propagate_taint(llvm::Function& function, const TaintFlow& flow) {
   Propagation propagation(function, flow);
   // In this order a value comes before its uses, except in phis.
   for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function)) {
-    for (Instruction& instruction : *block) propagation.visit(instruction);
+    for (llvm::Instruction& instruction : *block) propagation.visit(instruction);
   }
   propagation.finish_phis();
   for (const auto& [argument, value] : flow.sinks) argument->set(propagation.taint_of(value));

@@ -54,7 +54,7 @@ int report_descriptor = -1;
 
 using Message = std::array<char, 256>;
 
-void on_signal(int number, siginfo_t* details, void* context) {
+void on_fault(int number, siginfo_t* details, void* context) {
   if (number == SIGALRM) _exit(timed_out);
   if (number != SIGSEGV || !running_call->is_past_a_tensor(details->si_addr)) _exit(inconclusive);
   Message place{};
@@ -69,7 +69,7 @@ void isolate() {
   const int nowhere = open("/dev/null", O_WRONLY);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
   struct sigaction action = {};
-  action.sa_sigaction = on_signal;
+  action.sa_sigaction = on_fault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGALRM})
     sigaction(number, &action, nullptr);

@@ -11,7 +11,7 @@ namespace {
 
 // Each bisection runs the kernel, and a rule is easier to read with few digits.
 constexpr int max_bisections = 12;
-constexpr int max_digits = 4;
+constexpr int max_limit_digits = 4;
 // Rounding lets some values inside a band pass by luck, so it takes several passes in a row to end
 // it.
 constexpr int passes_that_end_a_band = 3;
@@ -57,7 +57,7 @@ double boundary_of(double start, double limit, const std::function<bool(double)>
   if (!outside) return roundest_real_between(inside * (limit > 1 ? 1.1 : 0.5), inside);
   for (int step = 0; step < max_bisections; ++step) {
     const double middle = roundest_real_between(*outside, std::nextafter(inside, *outside));
-    if (significant_digits(middle) > max_digits) break;
+    if (significant_digits(middle) > max_limit_digits) break;
     (fails(middle) ? inside : *outside) = middle;
   }
   return roundest_real_between(*outside, inside);

@@ -28,7 +28,7 @@ constexpr double max_seconds = 10;
 // that is more. Every later run spends the same again to check it.
 constexpr int64_t min_work = 8'000'000;
 constexpr int64_t smallest_cases_afforded = 16;
-constexpr std::size_t max_other_failures = 8;
+constexpr std::size_t max_failures_while_checking = 8;
 
 // Whether the kernel's result on a case may differ between runs, which makes a baseline useless.
 bool has_unreliable_outcomes(const Finding& finding) {
@@ -127,7 +127,7 @@ std::vector<BaselineCheck> check_baselines(RemoteRunner& runner,
         return now.has_failed() && outcome_of(now.failure).is_worse_than(allowed);
       };
       if (verdict.has_failed() && !any_covers(matchers, verdict.failure, c)) {
-        if (check.others.size() < max_other_failures) check.others.push_back({c, verdict});
+        if (check.others.size() < max_failures_while_checking) check.others.push_back({c, verdict});
       } else if (is_worse(verdict)) {
         const bool is_smaller =
             !check.worse || c.input_elements() < check.worse->c.input_elements();

@@ -22,7 +22,7 @@ namespace shapefuzz {
 namespace {
 
 // This is global because signal handlers and the sanitizers' hooks take no context argument.
-CrashHandler* handler = nullptr;
+CrashHandler* the_handler = nullptr;
 std::atomic<pid_t> recording_thread = 0;
 bool is_forked_copy = false;
 thread_local bool is_main_thread = false;
@@ -67,38 +67,40 @@ bool is_near_stack_pointer([[maybe_unused]] const void* address,
 void on_signal(int number, siginfo_t* details, void* context) {
   if (number == hang_signal) {
     // The call may have returned just as the supervisor gave up on it.
-    if (handler->is_in_kernel()) handler->die(FailureKind::hang, "the call did not return");
+    if (the_handler->is_in_kernel()) the_handler->die(FailureKind::hang, "the call did not return");
     return;
   }
   const bool is_access = number == SIGSEGV || number == SIGBUS;
   const Text name = printed("SIG%s, %s", sigabbrev_np(number), sigdescr_np(number));
-  handler->note_crash(is_access ? CrashType::bad_address : CrashType::other,
-                      printed("SIG%s", sigabbrev_np(number)).data(), number);
-  if (!is_access || details->si_code <= 0) handler->die(FailureKind::crash, name.data());
-  if (details->si_code == SI_KERNEL) handler->die_of_corruption(FailureKind::crash, name.data());
+  the_handler->note_crash(is_access ? CrashType::bad_address : CrashType::other,
+                          printed("SIG%s", sigabbrev_np(number)).data(), number);
+  if (!is_access || details->si_code <= 0) the_handler->die(FailureKind::crash, name.data());
+  if (details->si_code == SI_KERNEL)
+    the_handler->die_of_corruption(FailureKind::crash, name.data());
   if (is_near_stack_pointer(details->si_addr, *static_cast<ucontext_t*>(context))) {
-    handler->note_crash(CrashType::stack_overflow, "");
-    handler->die(FailureKind::crash, "the stack overflowed");
+    the_handler->note_crash(CrashType::stack_overflow, "");
+    the_handler->die(FailureKind::crash, "the stack overflowed");
   }
-  handler->die_of_access(verb_of_fault(*static_cast<ucontext_t*>(context)), details->si_addr,
-                         FailureKind::crash,
-                         printed("%s at address %p", name.data(), details->si_addr).data());
+  the_handler->die_of_access(verb_of_fault(*static_cast<ucontext_t*>(context)), details->si_addr,
+                             FailureKind::crash,
+                             printed("%s at address %p", name.data(), details->si_addr).data());
 }
 
 void on_terminate() {
   if (std::current_exception() == nullptr)
-    handler->die(FailureKind::crash, "std::terminate was called");
+    the_handler->die(FailureKind::crash, "std::terminate was called");
   try {
     throw;
   } catch (const TooCostly&) {
-    handler->give_up();
+    the_handler->give_up();
   } catch (const Error& error) {
-    handler->die_of_error(error.what());
+    the_handler->die_of_error(error.what());
   } catch (const std::exception& exception) {
-    handler->note_crash(CrashType::other, exception.what());
-    handler->die(FailureKind::crash, printed("uncaught exception: %s", exception.what()).data());
+    the_handler->note_crash(CrashType::other, exception.what());
+    the_handler->die(FailureKind::crash,
+                     printed("uncaught exception: %s", exception.what()).data());
   } catch (...) {
-    handler->die(FailureKind::crash, "uncaught exception");
+    the_handler->die(FailureKind::crash, "uncaught exception");
   }
 }
 
@@ -113,7 +115,7 @@ void on_fork() {
 }  // namespace
 
 CrashHandler::CrashHandler(WorkerStatus& status) : status_(status) {
-  handler = this;
+  the_handler = this;
   // SA_ONSTACK uses the signal stack that the sanitizer gives each thread, so that a stack overflow
   // can be reported.
   struct sigaction action = {};
@@ -128,7 +130,7 @@ CrashHandler::CrashHandler(WorkerStatus& status) : status_(status) {
   is_main_thread = true;
   pthread_atfork(nullptr, nullptr, on_fork);
   std::at_quick_exit([] {
-    if (!is_forked_copy) handler->die(FailureKind::crash, "quick_exit was called");
+    if (!is_forked_copy) the_handler->die(FailureKind::crash, "quick_exit was called");
   });
   watch_for_exit();
 }
@@ -140,7 +142,7 @@ void CrashHandler::watch_for_exit() {
           std::fflush(nullptr);
           _exit(code);
         }
-        handler->die(FailureKind::crash, printed("exit(%d) was called", code).data());
+        the_handler->die(FailureKind::crash, printed("exit(%d) was called", code).data());
       },
       nullptr);
 }
@@ -194,7 +196,7 @@ bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>&
   return !budget.has_refused();
 }
 
-DeviceMonitor* monitor_of_this_process() { return handler; }
+DeviceMonitor* monitor_of_this_process() { return the_handler; }
 
 void CrashHandler::fault(const DeviceFault& fault) {
   // These are in the order of DeviceFault::Kind.

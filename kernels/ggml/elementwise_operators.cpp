@@ -63,7 +63,7 @@ Results cast(Graph& graph, Call& call) {
   return {graph.add(NAMED(ggml_cast), graph.input(0), type_of(call.output(0).dtype))};
 }
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_elementwise_operators = register_rows({
     // clang-format off
     unary("Abs(", BOTH(ggml_abs)),
     unary("Ceil(", BOTH(ggml_ceil)),

@@ -90,7 +90,7 @@ Results causal_mask(Graph& graph, Call& call) {
 
 const std::string of_any_type = "f32|f16|bf16|f64|i8|i16|i32|i64[...] strided";
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_movement_operators = register_rows({
     // clang-format off
     {"Concat(a: " + of_any_type + ", b: " + of_any_type + ", axis=*) -> y", concat},
     {"Reshape(x: " + of_any_type + ", shape=*, allowzero=*) -> y", reshape},

@@ -76,7 +76,7 @@ std::string attention_inputs(const std::string& types) {
 const std::string flash_rest = "mask?: f16[queries, keys], softcap=0|2) -> y";
 const std::string with_heads = " where heads > 0, group > 0, depth > 0";
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_product_operators = register_rows({
     // clang-format off
     {"MatMul(a: f32|f16|bf16[...] strided, b: f32|f16|bf16[...] strided) -> y", matmul, "", "activations=same|f32"},
     {"MatMul(a: f32[p, q, m, k] strided, b: f32[q, k, n] strided) -> y", outer_products, "out_prod"},

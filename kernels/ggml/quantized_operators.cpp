@@ -31,7 +31,7 @@ std::string dequantizing(const std::string& weights) {
          ", axis=1, block_size=32, output_dtype=f32) -> y where g > 0";
 }
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_quantized_operators = register_rows({
     {product_with(q8_0), product, "q8_0"},
     {product_with(q4_0), product, "q4_0"},
     {product_with(mxfp4), product, "mxfp4"},

@@ -82,7 +82,7 @@ Results sort_rows(Graph& graph, Call& call) {
   return {picked(graph, call, x, "cols", indices), indices};
 }
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_row_operators = register_rows({
     // clang-format off
     // Of equal maxima, ggml_vec_argmax_f32 keeps the last.
     {"ArgMax(x: f32[rows, cols] strided, axis=1, keepdims=0, select_last_index=1) -> y", of_input(NAMED(ggml_argmax))},

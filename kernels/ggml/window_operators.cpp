@@ -102,7 +102,7 @@ std::string pooling(std::string_view axes) {
 
 constexpr const char* both_ways = "convolution=im2col|direct, activations=f32|same seldom";
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_window_operators = register_rows({
     // clang-format off
     {"Conv(x: f32|f16[n, c, h, w] strided, kernel: f32|f16[o, c, kh, kw], " + convolving("hw"),
      convolution_2d(NAMED(ggml_conv_2d), NAMED(ggml_conv_2d_direct)), "", both_ways},

@@ -57,7 +57,7 @@ Invocation concatenation(Call& call) {
   return {"concat", {integer("dim", call.attr("axis")), integer("num_args", call.input_count())}};
 }
 
-constexpr Renamed axis = {"axis", "axis"};
+constexpr Renamed same_axis = {"axis", "axis"};
 constexpr Variants onednn = {.onednn = true};
 constexpr Variants any_index = {.index_type = true};
 
@@ -74,21 +74,21 @@ const Row rows[] = {
     {"Concat(*)", concatenation, onednn},
     {"Conv(x: GEMM[...], w: GEMM[...], bias?: GEMM[...], kernel_shape=*, strides=*, pads=*, dilations=*, group=*) -> y", convolution, onednn},
     {"ConvTranspose(x: GEMM[...], w: GEMM[...], bias?: GEMM[...], kernel_shape=*, strides=*, pads=*, dilations=*, group=*, output_padding=*) -> y", deconvolution, onednn},
-    {"CumSum(x: f16|f32|f64|i32|i64[...], axis=*) -> y with narrow_accumulator", op("_np_cumsum", {axis}, {}, 1)},
+    {"CumSum(x: f16|f32|f64|i32|i64[...], axis=*) -> y with narrow_accumulator", op("_np_cumsum", {same_axis}, {}, 1)},
     {"DepthToSpace(x: NUMBER[...], blocksize=*) -> y", op("depth_to_space", {{"block_size", "blocksize"}})},
     {"Div(*) with maybe_in_place", op("broadcast_div")},
     {"Equal(*)", op("_npi_equal")},
     {"Erf(*) with maybe_in_place", op("erf")},
     {"Exp(*) with maybe_in_place", op("_npi_exp")},
-    {"Gather(*)", op("take", {axis}, {word("mode", "wrap")}), any_index},
-    {"Gather(data: NUMBER[...], indices: i32|i64[...] in 0..2147483647, axis=*) -> y with validates", op("take", {axis}, {word("mode", "raise")}), any_index, "raise"},
+    {"Gather(*)", op("take", {same_axis}, {word("mode", "wrap")}), any_index},
+    {"Gather(data: NUMBER[...], indices: i32|i64[...] in 0..2147483647, axis=*) -> y with validates", op("take", {same_axis}, {word("mode", "raise")}), any_index, "raise"},
     {"Gelu(x: FLOAT[...]) -> y with maybe_in_place", op("LeakyReLU", {}, {word("act_type", "gelu")}), onednn},
     {"Gemm(a: GEMM[m, k], b: GEMM[n, k], c?: GEMM[n], transB=1) -> y", fully_connected, onednn},
     {"LayerNormalization(x: FLOAT[...], scale: FLOAT[...], bias: FLOAT[...], epsilon=*) -> y with maybe_in_place, narrow_accumulator", layer_norm, {.accumulation = true}},
     {"LeakyRelu(*) with maybe_in_place", leaky_relu, onednn},
     {"Less(*)", op("_npi_less")},
     {"Log(*) with maybe_in_place", op("_npi_log")},
-    {"LogSoftmax(*) with maybe_in_place, narrow_accumulator", op("log_softmax", {axis}), {.onednn = true, .accumulation = true}},
+    {"LogSoftmax(*) with maybe_in_place, narrow_accumulator", op("log_softmax", {same_axis}), {.onednn = true, .accumulation = true}},
     {"MatMul(a: GEMM[...], b: GEMM[...]) -> y", op("_npi_matmul")},
     {"Max(a: NUMBER[...], b: NUMBER[...]) -> y with maybe_in_place", op("_npi_maximum")},
     {"MaxPool(x: FLOAT[...], kernel_shape=*, strides=*, pads=*, ceil_mode=*) -> y", max_pooling, onednn},
@@ -107,7 +107,7 @@ const Row rows[] = {
     {"SequenceReverse(*)", on_sequences("SequenceReverse"), any_index},
     {"Sigmoid(*) with maybe_in_place", activation("sigmoid"), onednn},
     {"Slice(*)", slice, onednn},
-    {"Softmax(*) with maybe_in_place, narrow_accumulator", op("softmax", {axis}), {.onednn = true, .accumulation = true}},
+    {"Softmax(*) with maybe_in_place, narrow_accumulator", op("softmax", {same_axis}), {.onednn = true, .accumulation = true}},
     {"Softplus(*) with maybe_in_place", activation("softrelu"), onednn},
     {"Tile(*)", tile},
     {"TopK(x: NUMBER[...], k=*, axis=*, largest=*, sorted=*) -> values, indices", topk},

@@ -81,7 +81,7 @@ struct Row {
 // The types are from each primitive's page in the developer guide, with three exceptions. Abs has
 // no integers and Round has only f32, as is_eltwise_ok in src/common/math_utils.hpp requires. Div
 // has no integers because oneDNN rounds their quotient to nearest, where ONNX truncates.
-const Row rows[] = {
+const Row operator_rows[] = {
     // clang-format off
     {"Abs(x: {float}[...] {view}) -> y", for_same_dims, eltwise_by(ALGORITHM(eltwise_abs))},
     {"Clip(x: {number}[...] {view}, min=*, max=*) -> y", for_same_dims, clip},
@@ -153,7 +153,7 @@ const Row rows[] = {
 
 bool register_rows() {
   static std::deque<OperatorBackend> backends;
-  for (const Row& row : rows) {
+  for (const Row& row : operator_rows) {
     const std::string signature = fmt::format(
         fmt::runtime(row.signature), fmt::arg("float", float_types()),
         fmt::arg("number", float_types() + "|i8|i32|u8"),

@@ -93,7 +93,7 @@ void convert(Program& p) {
 
 constexpr int usual = takes_out | in_place;
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_elementwise_operators = register_rows({
     // clang-format off
     {"Abs(*)", unary("abs"), usual},
     {"Add(*)", binary("add"), usual | takes_numbers},

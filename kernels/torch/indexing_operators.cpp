@@ -94,7 +94,7 @@ void index_put(Program& p) {
 }
 
 // index_put can only assign or add.
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_indexing_operators = register_rows({
     // clang-format off
     {"Gather(*)", gather_by_index, takes_out},
     {"Gather(*)", gather_by_select, takes_out, "index_select"},

@@ -159,7 +159,7 @@ void pad(Program& p) {
   p.answer({p.aten("constant_pad_nd", {p.in(0), amounts, p.has(2) ? number_in(p, 2) : 0})});
 }
 
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_movement_operators = register_rows({
     {"Concat(*)", concat, takes_out | channels_last},
     {"DepthToSpace(*)", depth_to_space, channels_last},
     {"Expand(*)", expand},

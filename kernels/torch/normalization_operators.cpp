@@ -63,7 +63,7 @@ void batch(Program& p) {
 
 // PyTorch has no stash_type, and gives statistics in the type of x. Parameters have that type too,
 // or else are f32 beside an x of 16 bits.
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_normalization_operators = register_rows({
     // clang-format off
     {"BatchNormalization(x: float[...], scale: float[...], bias: float[...], mean: float[...], var: float[...], epsilon=*, training_mode=*) -> y", batch, channels_last},
     {"BatchNormalization(x: f16|bf16[...], scale: f32[...], bias: f32[...], mean: f32[...], var: f32[...], epsilon=*, training_mode=*) -> y", batch, channels_last, "mixed"},

@@ -96,7 +96,7 @@ void attention(Program& p) {
 }
 
 // scaled_dot_product_attention has no softcap, and only the first output.
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_product_operators = register_rows({
     // clang-format off
     {"Attention(q: float[...], k: float[...], v: float[...], attn_mask?: float|bool[...], past_key?: float[...], past_value?: float[...], is_causal=*, q_num_heads=*, kv_num_heads=*, scale=*) -> y", attention, flash},
     {"Gemm(*)", gemm, takes_out | onednn},

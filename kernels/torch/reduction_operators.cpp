@@ -133,7 +133,7 @@ void cross_entropy(Program& p) {
 }
 
 // torch.mean and torch.linalg.vector_norm are documented for floats only.
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_reduction_operators = register_rows({
     // clang-format off
     {"ArgMax(*)", index_of("argmax"), takes_out},
     {"ArgMax(*)", index_of("max.dim"), 0, "max"},

@@ -162,7 +162,7 @@ void max_pool_with_indices(Program& p) {
 }
 
 // Average pooling has no dilations, and indices are always row-major.
-[[maybe_unused]] const bool is_registered = register_rows({
+[[maybe_unused]] const bool has_window_operators = register_rows({
     // clang-format off
     {"AveragePool(x: float[...], kernel_shape=*, strides=*, pads=*, auto_pad=*, ceil_mode=*, count_include_pad=*) -> y", average_pool, takes_out | channels_last},
     {"Conv(*)", convolve, channels_last | onednn},

@@ -12,7 +12,7 @@ namespace {
 using namespace fmt::literals;
 
 // A value such as {main} is whole lines, and brings its own final newline.
-constexpr const char* program_template = R"({preface}
+constexpr const char* library_program_template = R"({preface}
 {heading}{system_includes}{definitions}
 int main() {{
 {main}  puts("no fault");
@@ -223,7 +223,7 @@ std::string cpp_program(const NativePlan& plan) {
   const std::string definitions = join({includes, allocator(plan), input_functions(plan), refused,
                                         shape_check(plan), value_check(plan)},
                                        "\n");
-  return fmt::format(program_template, "preface"_a = plan.preface("//"),
+  return fmt::format(library_program_template, "preface"_a = plan.preface("//"),
                      "heading"_a = plan.call.heading, "system_includes"_a = system_includes,
                      "definitions"_a = definitions, "main"_a = indented(main, "  "));
 }

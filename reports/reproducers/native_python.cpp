@@ -12,7 +12,7 @@ namespace {
 using namespace fmt::literals;
 
 // A value such as {main} is whole lines, and brings its own final newline.
-constexpr const char* program_template = R"({preface}
+constexpr const char* script_template = R"({preface}
 {imports}import sys
 
 import numpy as np
@@ -112,9 +112,9 @@ std::string array(Tensor tensor) {
                      tensor.rank() == 1 ? "" : ".reshape(" + shape + ")");
 }
 
-class Writer {
+class ScriptWriter {
  public:
-  explicit Writer(const NativePlan& plan) : plan_(plan) {}
+  explicit ScriptWriter(const NativePlan& plan) : plan_(plan) {}
 
   std::string program() {
     define(fmt::format(fault_function, native_fault_status));
@@ -132,7 +132,7 @@ class Writer {
     if (plan_.poisons_malloc())
       main =
           "ctypes.CDLL(None).mallopt(-6, 1)  # M_PERTURB: new memory is not zero by luck.\n" + main;
-    return fmt::format(program_template, "preface"_a = plan_.preface("#"), "imports"_a = imports,
+    return fmt::format(script_template, "preface"_a = plan_.preface("#"), "imports"_a = imports,
                        "heading"_a = plan_.call.heading, "arguments"_a = arguments(),
                        "body"_a = indented(plan_.call.body, "    "),
                        "functions"_a = join(functions_, "\n\n"), "main"_a = main);
@@ -233,6 +233,6 @@ class Writer {
 
 }  // namespace
 
-std::string python_program(const NativePlan& plan) { return Writer(plan).program(); }
+std::string python_program(const NativePlan& plan) { return ScriptWriter(plan).program(); }
 
 }  // namespace shapefuzz

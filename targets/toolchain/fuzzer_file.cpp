@@ -5,7 +5,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr int version = 1;
+constexpr int file_version = 1;
 
 Flags words_in(const JsonField& list) {
   Flags words;
@@ -18,7 +18,7 @@ Flags words_in(const JsonField& list) {
 FuzzerFile read_fuzzer_file(const Path& file) {
   const Json content = read_json_file(file);
   const JsonField root(content, file);
-  root.check_version(version);
+  root.check_version(file_version);
   FuzzerFile fuzzer{.link = words_in(root["link"])};
   for (const JsonField& source : root["sources"].items()) {
     const Path path = absolute(file).parent_path() / source["file"].text();
@@ -32,7 +32,8 @@ std::string fuzzer_file_text(const FuzzerFile& fuzzer) {
   Json sources = Json::array();
   for (const auto& [file, flags] : fuzzer.sources)
     sources.push_back({{"file", file.string()}, {"flags", flags}});
-  return json_text({{"version", version}, {"sources", sources}, {"link", fuzzer.link}}, 1) + "\n";
+  return json_text({{"version", file_version}, {"sources", sources}, {"link", fuzzer.link}}, 1) +
+         "\n";
 }
 
 }  // namespace shapefuzz

@@ -6,7 +6,7 @@
 namespace shapefuzz {
 namespace {
 
-constexpr const char* program = SHAPEFUZZ_BINARY_DIR "/bin/shapefuzz";
+constexpr const char* built_program = SHAPEFUZZ_BINARY_DIR "/bin/shapefuzz";
 
 std::vector<std::string> first_words(const std::string& text) {
   std::istringstream lines(text);
@@ -71,7 +71,7 @@ TEST_F(CommandLine, RefusesBadValues) {
 }
 
 TEST_F(CommandLine, ColoursOnlyATerminalThatWantsIt) {
-  const Command command = {program,
+  const Command command = {built_program,
                            "fuzz",
                            "faults.sequence_last_empty_batch",
                            "--cases",
@@ -114,7 +114,7 @@ TEST_P(Shells, CompleteWhatIsTyped) {
   write_file("script", shapefuzz({"completion", GetParam()}).output);
   write_file("my kernel.cpp", "");
   const CommandResult result =
-      run_command({"python3", source("tests/cli/press_tab.py"), GetParam(), program, "doc",
+      run_command({"python3", source("tests/cli/press_tab.py"), GetParam(), built_program, "doc",
                    "fuzz cpu.Softm", "init Softp", "fuzz --device=g", "fuzz --no-st", "fuzz my"});
   EXPECT_THAT(first_words(result.output),
               ElementsAre("doctor", "fuzz|cpu.Softmax", "init|Softplus", "fuzz|--device=gpu",

@@ -11,7 +11,7 @@ namespace {
 
 // `Step` is the type that scores and weights are rounded to.
 template <class T, class Step>
-void decode(Call& call, float first_maximum) {
+void decode_step(Call& call, float first_maximum) {
   const int64_t keys = call["n"];
   const int64_t d = call["d"];
   const auto rounded = [](float x) { return static_cast<float>(static_cast<Step>(x)); };
@@ -41,12 +41,16 @@ void decode(Call& call, float first_maximum) {
 #define DECODE(type)                                                     \
   "Attention(q: " type "[1, h, 1, d], k: " type "[1, h, n, d], v: " type \
   "[1, h, n, d]) -> y where h > 0, n > 0, 0 < d <= 16"
-SHAPEFUZZ_KERNEL(decodes, DECODE("f16")) { decode<_Float16, float>(call, -INFINITY); }
-SHAPEFUZZ_KERNEL(decodes_in_halves, DECODE("f16")) { decode<_Float16, _Float16>(call, -INFINITY); }
-SHAPEFUZZ_KERNEL(decodes_floats, DECODE("f32")) { decode<float, float>(call, -INFINITY); }
-SHAPEFUZZ_KERNEL(decodes_from_a_sentinel, DECODE("f16")) { decode<_Float16, float>(call, -5e4F); }
+SHAPEFUZZ_KERNEL(decodes, DECODE("f16")) { decode_step<_Float16, float>(call, -INFINITY); }
+SHAPEFUZZ_KERNEL(decodes_in_halves, DECODE("f16")) {
+  decode_step<_Float16, _Float16>(call, -INFINITY);
+}
+SHAPEFUZZ_KERNEL(decodes_floats, DECODE("f32")) { decode_step<float, float>(call, -INFINITY); }
+SHAPEFUZZ_KERNEL(decodes_from_a_sentinel, DECODE("f16")) {
+  decode_step<_Float16, float>(call, -5e4F);
+}
 SHAPEFUZZ_KERNEL(decodes_floats_from_a_sentinel, DECODE("f32")) {
-  decode<float, float>(call, -1e5F);
+  decode_step<float, float>(call, -1e5F);
 }
 
 TEST(Attention, ShowsARunningMaximumThatStartsAtAFiniteNumber) {

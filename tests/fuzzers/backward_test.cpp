@@ -18,11 +18,11 @@ void relu_backward(Call& call, float slope_at_zero) {
   }
 }
 
-constexpr const char* relu = "Relu(x: f32[n]) -> y backward(dy) -> dx";
-SHAPEFUZZ_KERNEL(slope_0, relu) { relu_backward(call, 0); }
-SHAPEFUZZ_KERNEL(slope_half, relu) { relu_backward(call, 0.5); }
-SHAPEFUZZ_KERNEL(slope_1, relu) { relu_backward(call, 1); }
-SHAPEFUZZ_KERNEL(slope_2, relu) { relu_backward(call, 2); }
+constexpr const char* relu_signature = "Relu(x: f32[n]) -> y backward(dy) -> dx";
+SHAPEFUZZ_KERNEL(slope_0, relu_signature) { relu_backward(call, 0); }
+SHAPEFUZZ_KERNEL(slope_half, relu_signature) { relu_backward(call, 0.5); }
+SHAPEFUZZ_KERNEL(slope_1, relu_signature) { relu_backward(call, 1); }
+SHAPEFUZZ_KERNEL(slope_2, relu_signature) { relu_backward(call, 2); }
 
 void expect_right(const std::string& kernel) {
   const Searched searched = search_here(kernel, 1500);

@@ -15,7 +15,7 @@ add_library(checked_readers OBJECT ${sources} "${PROJECT_SOURCE_DIR}/oracles/onn
 target_compile_options(checked_readers PRIVATE ${checks} -O0 -g1)
 target_compile_definitions(checked_readers PRIVATE $<TARGET_PROPERTY:shapefuzz_oracles_onnx,COMPILE_DEFINITIONS>)
 target_link_libraries(checked_readers PUBLIC shapefuzz_oracles_onnx shapefuzz_fuzzers_generate)
-target_link_options(checked_readers INTERFACE ${checks})
+target_link_options(checked_readers INTERFACE ${checks} LINKER:--allow-multiple-definition)
 # Most of the time would go to the same headers. The plain copies are the ones to lint.
 set_target_properties(checked_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                       EXPORT_COMPILE_COMMANDS OFF)
