@@ -9,7 +9,7 @@ add_executable(shapefuzz main.cpp)
 set_target_properties(shapefuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_BIN_DIR}")
 target_link_libraries(shapefuzz PRIVATE shapefuzz_cli_commands CLI11::CLI11)
 target_compile_options(shapefuzz PRIVATE -O0)
-add_dependencies(shapefuzz shapefuzz_worker)
+add_dependencies(shapefuzz shapefuzz_worker shapefuzz_python)
 
 foreach(shell bash zsh fish)
   file(READ completion/shapefuzz.${shell} ${shell})

@@ -147,7 +147,7 @@ class CommandLine {
 
   void add_search_options(CLI::App& app) {
     add(app, "what", "FILE|GLOB", arguments_.selection.words,
-        "Your .cpp and .cu files, or bundled targets; all of those by default");
+        "Your .cpp, .cu and .py files, or bundled targets; all of those by default");
     add_number(app, "--time", "SECONDS", arguments_.time,
                "Wall time for the whole search: 30, or no limit if --cases is given", read_seconds);
     add_number(app, "--cases", "N", arguments_.cases, "Cases for each target", read_whole_number, 1,
@@ -173,8 +173,16 @@ class CommandLine {
     add(app, "operator", "OPERATOR", arguments_.op, "One of 'shapefuzz list --operators'")
         ->required();
     add(app, "file", "FILE", arguments_.starter_file,
-        "A .cpp or .cu file that does not exist; such as softmax_test.cpp by default");
-    app.add_flag("--cuda", arguments_.wants_cuda, "Write a .cu file, which gets device pointers");
+        "A .cpp, .cu or .py file that does not exist; such as softmax_test.cpp by default");
+    CLI::Option* cuda = app.add_flag("--cuda", arguments_.wants_cuda,
+                                     "Write a .cu file, which gets device pointers");
+    CLI::Option* python = app.add_flag("--python", arguments_.wants_python,
+                                       "Write a .py file, which gets PyTorch's tensors")
+                              ->excludes(cuda);
+    app.add_flag("--triton", arguments_.wants_triton,
+                 "Write a .py file, which gets tensors on cuda")
+        ->excludes(cuda)
+        ->excludes(python);
   }
 
   void add_fuzz() {

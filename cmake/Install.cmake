@@ -15,11 +15,12 @@ add_dependencies(shapefuzz_installed shapefuzz_backends)
 
 shapefuzz_install_targets(bin shapefuzz shapefuzz_launcher)
 shapefuzz_install_targets(lib/shapefuzz shapefuzz_worker shapefuzz_worker_thread
-                          shapefuzz_worker_memory shapefuzz_lower shapefuzz_cudasim shapefuzz_gpu
+                          shapefuzz_worker_memory shapefuzz_python shapefuzz_lower shapefuzz_cudasim shapefuzz_gpu
                           shapefuzz_gpu_probe shapefuzz_gpu_runner)
 shapefuzz_install_targets(lib shapefuzz_library)
 
 install(DIRECTORY include/shapefuzz DESTINATION include)
+install(DIRECTORY python/shapefuzz DESTINATION lib/shapefuzz/python PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY kernels/common kernels/cpu kernels/cuda kernels/faults
         DESTINATION share/shapefuzz/kernels PATTERN CMakeLists.txt EXCLUDE)
 install(FILES cli/completion/shapefuzz.bash DESTINATION share/bash-completion/completions RENAME shapefuzz)

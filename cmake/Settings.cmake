@@ -15,6 +15,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The engine is also linked into the library that Python loads.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Programs get the same flag as libraries, so that both can share precompiled headers.
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE -fPIC)
+add_compile_options(-fno-semantic-interposition)
 
 # Most of a file's time goes to templates that its neighbours use too, so larger targets set
 # UNITY_BUILD and are compiled in batches. Their files cannot use one name for different things.

@@ -14,17 +14,17 @@ execute_process(
 if(NOT link_line MATCHES "\"([^\"]*libclang_rt\\.fuzzer)(-[^\"/]*)?\\.a\"")
   message(FATAL_ERROR "${CMAKE_CXX_COMPILER} has no libFuzzer. Run ./dev build.")
 endif()
-set(libfuzzer "${CMAKE_MATCH_1}_no_main${CMAKE_MATCH_2}.a")
+set(SHAPEFUZZ_LIBFUZZER "${CMAKE_MATCH_1}_no_main${CMAKE_MATCH_2}.a" CACHE INTERNAL "")
 
 shapefuzz_add_part(worker OBJECT USES fuzzers/execution)
 
 function(add_worker target sanitizers)
   list(TRANSFORM ARGN PREPEND worker/sanitizers/)
-  add_executable(${target} ${ARGN})
+  add_executable(${target} worker/program/main.cpp ${ARGN})
   string(REPLACE _ - name ${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}")
   target_link_libraries(${target} PRIVATE
-                        shapefuzz_fuzzers_worker -Wl,--whole-archive "${libfuzzer}" -Wl,--no-whole-archive)
+                        shapefuzz_fuzzers_worker -Wl,--whole-archive "${SHAPEFUZZ_LIBFUZZER}" -Wl,--no-whole-archive)
   target_link_options(${target} PRIVATE -fsanitize=${sanitizers}
                       "LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/worker/exports.list")
 endfunction()

@@ -17,7 +17,20 @@ add_program(launcher launcher)
 
 shapefuzz_add_part(common USES targets/toolchain fuzzers/supervisor reports/formats reports/reproducers
                    OPTIMIZE 1)
-foreach(kind native gpu library)
+foreach(kind native gpu library python)
   shapefuzz_add_part(${kind} USES targets/common OPTIMIZE 1)
 endforeach()
-shapefuzz_add_part(catalog USES targets/native targets/gpu targets/library OPTIMIZE 1)
+shapefuzz_add_part(catalog USES targets/native targets/gpu targets/library targets/python OPTIMIZE 1)
+
+# The worker for Python kernels is a library, which Python loads. It has no sanitizer.
+shapefuzz_add_part(python/bridge OBJECT USES fuzzers/worker LINKS shapefuzz_tritonsim)
+set(sanitizers "${PROJECT_SOURCE_DIR}/fuzzers/worker/sanitizers")
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/python/bridge/exports.map")
+add_library(shapefuzz_python SHARED "${sanitizers}/none.cpp" "${sanitizers}/no_leaks.cpp")
+target_link_libraries(shapefuzz_python PRIVATE shapefuzz_targets_python_bridge shapefuzz_fuzzers_worker
+                      -Wl,--whole-archive "${SHAPEFUZZ_LIBFUZZER}" -Wl,--no-whole-archive)
+target_link_options(shapefuzz_python PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
+set_target_properties(shapefuzz_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}"
+                      LINK_DEPENDS "${exports}")
+file(MAKE_DIRECTORY "${SHAPEFUZZ_LIB_DIR}/python")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/python/shapefuzz" "${SHAPEFUZZ_LIB_DIR}/python/shapefuzz" SYMBOLIC)

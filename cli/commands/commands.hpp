@@ -41,6 +41,8 @@ struct Arguments {
   std::vector<std::string> attributes;
   std::string starter_file;
   bool wants_cuda = false;
+  bool wants_python = false;
+  bool wants_triton = false;
   std::string shell;
 
   // These are for `accept`, whose --from is stored in `out`.

@@ -80,7 +80,7 @@ void try_symbolizer() {
   const ScratchFolder scratch;
   const Path library = build(scratch, "void trial() {}\n",
                              {"-shared", "-nostdlib", fmt::format("-Wl,-Ttext={:#x}", address)});
-  const Frame frame = Symbolizer(symbolizer_path()).frames_at(library, address).front();
+  const Frame frame = Symbolizer(symbolizer_path).frames_at(library, address).front();
   if (frame.function != "trial" || frame.line != 1)
     fail("{} does not find a function's line", symbolizer_path().string());
 }

@@ -8,6 +8,7 @@
 #include "support/base/error.hpp"
 #include "support/text/shell_text.hpp"
 #include "support/text/words.hpp"
+#include "targets/python/python_kind.hpp"
 #include "targets/toolchain/arguments.hpp"
 
 namespace shapefuzz {
@@ -42,15 +43,27 @@ void write_new_file(const Path& file, const std::string& text) {
 
 int run_init(const Arguments& arguments) {
   const Operator& op = operator_named(arguments.op);
-  const Path file = arguments.starter_file.empty()
-                        ? snake_case(op.name) + (arguments.wants_cuda ? "_test.cu" : "_test.cpp")
-                        : arguments.starter_file;
+  const bool wants_python = arguments.wants_python || arguments.wants_triton;
+  const std::string usual_name =
+      wants_python ? "test_" + snake_case(op.name) + ".py"
+                   : snake_case(op.name) + (arguments.wants_cuda ? "_test.cu" : "_test.cpp");
+  const Path file = arguments.starter_file.empty() ? usual_name : arguments.starter_file;
   const bool is_cuda = kind_of(file) == FileKind::cuda;
-  if (!is_cuda && (arguments.wants_cuda || kind_of(file) != FileKind::cpp))
+  const bool is_python = is_python_file(file);
+  const bool suits_options = wants_python ? is_python
+                             : arguments.wants_cuda
+                                 ? is_cuda
+                                 : is_python || is_cuda || kind_of(file) == FileKind::cpp;
+  if (!suits_options)
     fail("the file's name must end in {}, and '{}' does not",
-         arguments.wants_cuda ? ".cu" : ".cpp or .cu", file.string());
+         wants_python           ? ".py"
+         : arguments.wants_cuda ? ".cu"
+                                : ".cpp, .cu or .py",
+         file.string());
 
-  write_new_file(file, starter_text(starter_signature(op), is_cuda));
+  const std::string signature = starter_signature(op);
+  write_new_file(file, is_python ? python_starter_text(signature, arguments.wants_triton)
+                                 : starter_text(signature, is_cuda));
   fmt::print(
       "Wrote {}. It fails until you call your kernel there, as its comments show. Then run:\n  {}\n",
       file.string(), shell_text({"shapefuzz", "fuzz", file}));

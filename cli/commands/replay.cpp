@@ -15,6 +15,7 @@
 #include "support/text/words.hpp"
 #include "targets/catalog/catalog.hpp"
 #include "targets/gpu/compute_sanitizer.hpp"
+#include "targets/python/python_kind.hpp"
 #include "targets/toolchain/compile.hpp"
 
 namespace shapefuzz {
@@ -185,8 +186,9 @@ int run_replay(const Arguments& arguments) {
 
   // Outputs are compared if --on names more than one thing. All the source files count as one,
   // since they are linked together.
-  const auto files = std::ranges::count_if(
-      selection.words, [](const std::string& word) { return is_source_file(word); });
+  const auto files = std::ranges::count_if(selection.words, [](const std::string& word) {
+    return is_source_file(word) || is_python_file(word);
+  });
   Replay replay(std::move(checker),
                 std::ssize(arguments.selection.words) - files + (files > 0 ? 1 : 0) > 1);
   for (const SavedCase& saved : cases) {

@@ -36,26 +36,6 @@ SHAPEFUZZ_KERNEL({name},
 }}
 )";
 
-// Writes a signature as adjacent string literals, one on each line. Lines break between arguments
-// or before "where".
-std::string literal_lines(std::string_view signature) {
-  const std::string indent(std::strlen("SHAPEFUZZ_KERNEL("), ' ');
-  const std::size_t room = line_width - indent.size() - std::strlen(R"("") {)");
-  if (signature.size() <= room) return fmt::format("{}\"{}\"", indent, signature);
-  std::size_t end = room;
-  int depth = 0;
-  for (std::size_t at = 1; at <= room; ++at) {
-    depth += (signature[at] == '[') - (signature[at] == ']');
-    if (signature.substr(at).starts_with(" where")) {
-      end = at;
-      break;
-    }
-    if (depth == 0 && signature[at] == ' ' && std::strchr(",)", signature[at - 1]) != nullptr)
-      end = at;
-  }
-  return literal_lines(signature.substr(0, end)) + "\n" + literal_lines(signature.substr(end));
-}
-
 std::vector<Case> sample(const Contract& contract) {
   std::vector<Case> cases;
   Random random(0);
@@ -143,6 +123,24 @@ class Body {
 
 }  // namespace
 
+std::string literal_lines(std::string_view signature, const std::string& indent) {
+  const std::size_t room = line_width - indent.size() - std::strlen(R"("") {)");
+  if (signature.size() <= room) return fmt::format("{}\"{}\"", indent, signature);
+  std::size_t end = room;
+  int depth = 0;
+  for (std::size_t at = 1; at <= room; ++at) {
+    depth += (signature[at] == '[') - (signature[at] == ']');
+    if (signature.substr(at).starts_with(" where")) {
+      end = at;
+      break;
+    }
+    if (depth == 0 && signature[at] == ' ' && std::strchr(",)", signature[at - 1]) != nullptr)
+      end = at;
+  }
+  return literal_lines(signature.substr(0, end), indent) + "\n" +
+         literal_lines(signature.substr(end), indent);
+}
+
 std::string snake_case(std::string_view name) {
   std::string text;
   for (std::size_t at = 0; at < name.size(); ++at) {
@@ -168,7 +166,8 @@ std::string starter_text(const std::string& signature, bool is_cuda) {
       fmt::arg("type_headers", join({body.type_headers.begin(), body.type_headers.end()}, "")),
       fmt::arg("symbol", symbols.empty() ? "n" : symbols.front().view()),
       fmt::arg("name", "my_" + function + (is_cuda ? "_cuda" : "")),
-      fmt::arg("signature", literal_lines(signature)),
+      fmt::arg("signature",
+               literal_lines(signature, std::string(std::strlen("SHAPEFUZZ_KERNEL("), ' '))),
       fmt::arg("memory", is_cuda ? "Tensors are dense and row-major, in device memory. A launch of "
                                    "0 blocks is a finding."
                                  : "Tensors are dense and row-major. Outputs start out poisoned."),

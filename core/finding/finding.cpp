@@ -1,6 +1,7 @@
 #include "core/finding/finding.hpp"
 
 #include <array>
+#include <fstream>
 
 namespace shapefuzz {
 namespace {
@@ -20,6 +21,18 @@ std::vector<std::string> failure_kind_names() { return {kind_names.begin(), kind
 Tally& Tally::operator+=(const Tally& other) {
   for (const auto& [name, count] : tally_counts) this->*count += other.*count;
   return *this;
+}
+
+std::string source_line_at(const Frame& frame) {
+  std::ifstream file(frame.file);
+  std::string line;
+  for (int number = 0; number < frame.line; ++number) {
+    if (!std::getline(file, line)) return "";
+  }
+  const std::size_t first = line.find_first_not_of(" \t");
+  return first == std::string::npos
+             ? ""
+             : line.substr(first, line.find_last_not_of(" \t\r") + 1 - first);
 }
 
 }  // namespace shapefuzz

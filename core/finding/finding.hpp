@@ -76,6 +76,9 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
+// Returns the text of the frame's line without its indentation, or "" if it cannot be read.
+std::string source_line_at(const Frame& frame);
+
 struct Failure {
   FailureKind kind = FailureKind::crash;
   std::string message;

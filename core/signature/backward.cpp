@@ -71,7 +71,33 @@ void add_input(Signature& signature, TensorSpec spec, DTypeSet if_unwritten) {
   signature.inputs.push_back(std::move(spec));
 }
 
+// The kernel of `with autograd` writes the forward outputs itself, before the gradients.
+void add_forward_outputs(const Signature& forward, Signature& both) {
+  if (!forward.aliases.empty() || !both.aliases.empty())
+    refuse_at(forward.declaration_offsets.at("autograd"),
+              "autograd returns new tensors, so no output can be in place; copy the input first");
+  both.outputs.insert(both.outputs.begin(), forward.outputs.begin(), forward.outputs.end());
+}
+
 }  // namespace
+
+WrittenBackward every_gradient(const Signature& forward) {
+  WrittenBackward written{.offset = forward.declaration_offsets.at("autograd"),
+                          .forward_aliases = forward.aliases.size()};
+  if (forward.every_input)
+    refuse_at(written.offset, "a backward pass needs its inputs listed, as in x: f32[...]");
+  const auto gradient_of = [](const TensorSpec& spec) {
+    return TensorSpec{.name = Name::of("grad_" + spec.name.str()), .offset = spec.offset};
+  };
+  for (const TensorSpec& output : forward.outputs) {
+    // An output may prove to be of integers. Its gradient is then drawn, and has no effect.
+    written.arguments.emplace_back(gradient_of(output)).dtypes = all_types;
+  }
+  for (const TensorSpec& input : forward.inputs) {
+    if (is_float_input(input)) written.gradients.push_back({gradient_of(input)});
+  }
+  return written;
+}
 
 Signature backward_signature(Signature forward, WrittenBackward written) {
   if (const auto found = forward.declaration_offsets.find("validates");
@@ -101,7 +127,9 @@ Signature backward_signature(Signature forward, WrittenBackward written) {
     backward.outputs.push_back(spec);
   }
 
+  if (forward.declarations.autograd) add_forward_outputs(forward, backward);
   for (TensorSpec& output : forward.outputs) {
+    if (forward.declarations.autograd) break;
     TensorSpec saved = output;
     saved.role = Role::forward_output;
     add_input(backward, std::move(saved), all_types);

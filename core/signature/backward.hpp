@@ -21,6 +21,10 @@ struct WrittenBackward {
   std::size_t forward_aliases = 0;
 };
 
+// Returns what `with autograd` stands for if no `backward` is written: a gradient named `grad_x`
+// for every output and float input x. Throws SignatureError.
+WrittenBackward every_gradient(const Signature& forward);
+
 // Returns the signature of the backward pass. Throws SignatureError.
 Signature backward_signature(Signature forward, WrittenBackward written);
 

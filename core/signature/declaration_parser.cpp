@@ -71,6 +71,8 @@ void read_declaration(Tokens& tokens, ExpressionParser& expressions, Signature& 
       {"keeps_subnormals", &declared.keeps_subnormals},
       {"tf32", &declared.tf32},
       {"exact", &declared.exact},
+      {"views", &declared.views},
+      {"autograd", &declared.autograd},
       {"safety_only", &declared.safety_only}};
   if (word.text == "in_place" || word.text == "maybe_in_place")
     return read_in_place(tokens, word, signature);

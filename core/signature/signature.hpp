@@ -69,6 +69,8 @@ struct TensorSpec {
   // Whether the shape is written `[...]`.
   bool has_any_shape = false;
   View view;
+  // Whether any word about the view is written, even if it is only `dense`.
+  bool states_view = false;
 
   // These hold the words that limit an input's values.
   std::optional<ValueRange> range;
@@ -149,6 +151,10 @@ struct Declarations {
   int64_t overread_bytes = 0;
   // The target is meant to be checked for safety alone, so it needs no evidence on its values.
   bool safety_only = false;
+  // The kernel can see each input's strides, so views are tried where the signature states none.
+  bool views = false;
+  // One call runs the forward pass and then the backward pass, and writes the outputs of both.
+  bool autograd = false;
 };
 
 // One way in which the call may differ while the answer must not: `threads=1|2|4`.
@@ -188,7 +194,8 @@ struct Signature {
   std::map<std::string, std::size_t> declaration_offsets;
   std::vector<VariantSpec> variants;
   // For a backward pass, the signature of its forward pass. `inputs` then has the forward inputs,
-  // followed by those of other roles, and `outputs` has the gradients.
+  // followed by those of other roles, and `outputs` has the gradients. With `autograd`, the
+  // forward outputs are not inputs, and come before the gradients.
   std::shared_ptr<const Signature> forward;
 
   // Whether shapes come from the operator's generator and not from symbols.

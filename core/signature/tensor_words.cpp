@@ -63,6 +63,7 @@ class WordReader {
 
   void read_view_word() {
     View& view = spec_.view;
+    spec_.states_view = true;
     if (is("strided")) view.gaps = View::Gaps::anywhere;
     if (is("row_strided")) view.gaps = View::Gaps::after_rows;
     if (is("unaligned")) view.unaligned = true;
@@ -162,6 +163,14 @@ void read_output_words(Tokens& tokens, ExpressionParser& expressions, TensorSpec
   if (is_among(tokens.peek().text, value_words))
     refuse_at(tokens.peek().offset, "'{}' is only for inputs", tokens.peek().text);
   reader.finish();
+}
+
+void try_views_of(TensorSpec& input) {
+  if (input.states_view || !(input.dtypes & packed_types).empty()) return;
+  const bool is_scalar = input.dims && input.dims->empty();
+  input.view = {.gaps = is_scalar ? View::Gaps::none : View::Gaps::anywhere,
+                .unaligned = true,
+                .is_optional = true};
 }
 
 void check_view(const TensorSpec& spec, DTypeSet dtypes, std::optional<int> rank) {

@@ -15,4 +15,7 @@ void read_output_words(Tokens& tokens, ExpressionParser& expressions, TensorSpec
 // rank if it differs from case to case.
 void check_view(const TensorSpec& spec, DTypeSet dtypes, std::optional<int> rank);
 
+// Gives an input the views of `with views`, unless it states its own.
+void try_views_of(TensorSpec& input);
+
 }  // namespace shapefuzz

@@ -19,6 +19,8 @@ struct View {
   // The axes of `layout(...)`, outermost first. It is empty for row-major order. A "row" runs along
   // the last of them.
   Shape order;
+  // Whether these views are only tried, under `with views`, and so may be refused.
+  bool is_optional = false;
 
   bool operator==(const View&) const = default;
   bool is_plain() const { return *this == View(); }

@@ -207,6 +207,16 @@ void GuardedCall::end_with(Reason reason, const char* why) {
        .message = why == nullptr ? "" : why});
 }
 
+void GuardedCall::add_note(const std::string& note) {
+  if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
+}
+
+std::uint16_t GuardedCall::poison_for(const UnsetSource& source) {
+  if (std::ranges::count(unset_sources_, source.site, &UnsetSource::site) == 0)
+    unset_sources_.push_back(source);
+  return source.site == suspect_ ? other_poison(poison_) : poison_;
+}
+
 void GuardedCall::record_ending(CallEnding ending) {
   if (ending_.how == CallEnding::How::returned) ending_ = std::move(ending);
 }

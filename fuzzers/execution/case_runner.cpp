@@ -9,10 +9,6 @@
 namespace shapefuzz {
 namespace {
 
-std::uint16_t other_poison(std::uint16_t poison) {
-  return poison == nan_poison ? finite_poison : nan_poison;
-}
-
 bool is_poison(const Tensor& output, int64_t position, std::uint16_t poison) {
   return find_other_than(
              {output.element(position), static_cast<std::size_t>(size_of(output.dtype))}, poison) ==
@@ -40,6 +36,13 @@ void set_failure(Verdict& verdict, Failure failure) {
   verdict.outcome = Outcome::failed;
   verdict.evidence = 0;
   verdict.failure = std::move(failure);
+}
+
+void set_sites(Failure& failure, std::span<const Frame> sites) {
+  if (sites.empty()) return;
+  failure.site = sites[0];
+  failure.source_line = source_line_at(sites[0]);
+  if (sites.size() > 1) failure.other_site = sites[1];
 }
 
 // Returns, for each element, how far a kernel's value may be from the expected value after that has
@@ -79,7 +82,7 @@ OracleResult CaseRunner::expected_for(const RegisteredTarget& target, const Case
   return answer;
 }
 
-Expected CaseRunner::run_own_reference(const ReferenceDeclaration& reference, const Case& c,
+Expected CaseRunner::run_own_reference(const OwnReference& reference, const Case& c,
                                        OutputTypes types, KernelReference::Bound bound) {
   if (contract_.backward() != nullptr)
     return differentiate_reference(reference.arithmetic, *contract_.backward(), c, types);
@@ -145,6 +148,8 @@ const Case& CaseRunner::as_called(const Trial& trial) const {
 
 CaseRunner::Run CaseRunner::run(const Trial& trial, std::uint16_t poison) {
   Run result{call_.run(trial.target, as_called(trial), trial.answer, poison)};
+  if (result.ending.how == CallEnding::How::rejected && contract_.has_optional_view(trial.c))
+    result.ending.how = CallEnding::How::declined;
   if (result.ending.how == CallEnding::How::returned && trial.answer.validity().is_defined()) {
     result.outputs = call_.read_outputs();
     if (trial.answer.expected.check) observer_.set_in_reference(true);
@@ -179,11 +184,15 @@ void CaseRunner::judge_ending(const CallEnding& ending, const Validity& validity
                  .message = fmt::format("{} accepted an invalid case: {}", subject, validity.why),
                  .reason = validity.why});
   }
+  if (verdict.has_failed()) set_sites(verdict.failure, ending.sites);
 }
 
 Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Checks checks) {
   try {
-    return judge(target, c, checks);
+    Verdict verdict = judge(target, c, checks);
+    if (!verdict.has_failed()) return verdict;
+    for (const std::string& note : call_.notes()) verdict.failure.message += "; " + note;
+    return verdict;
   } catch (const KernelReference::Fault& fault) {
     observer_.set_in_reference(false);
     return {Outcome::failed, fault.failure};
@@ -258,6 +267,21 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
            agree(output, again.outputs[index], trial.answer.expected.outputs[index], position);
   };
 
+  // Finds the line whose unset values the wrong element depends on, by changing one line's at a
+  // time.
+  const auto blaming_a_source = [&](Failure failure) {
+    for (const UnsetSource& source : std::vector(call_.unset_sources())) {
+      call_.suspect(source.site);
+      const bool matters = !repeats(run(trial, poison));
+      call_.suspect(std::nullopt);
+      if (!matters) continue;
+      failure.message = fmt::format("the result depends on {}: {}", source.description, difference);
+      set_sites(failure, {&source.site, 1});
+      break;
+    }
+    return failure;
+  };
+
   const Run other = run(trial, other_poison(poison));
   if (!other.outputs.empty() && is_poison(output, position, poison) &&
       is_poison(other.outputs[index], position, other_poison(poison))) {
@@ -270,9 +294,9 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
   // repeat itself on every second call.
   if (repeats(run(trial, poison)) && repeats(run(trial, poison)) &&
       !repeats(run(trial, other_poison(poison)))) {
-    return {FailureKind::unwritten,
-            fmt::format("the result depends on what {} held before the call: {}", name.view(),
-                        difference)};
+    return blaming_a_source({FailureKind::unwritten,
+                             fmt::format("the result depends on what {} held before the call: {}",
+                                         name.view(), difference)});
   }
   return {FailureKind::nondeterministic, "the same case gives different answers: " + difference};
 }

@@ -55,8 +55,8 @@ class CaseRunner {
   // Returns the answer with only the bounds that are derived, and not those that are declared.
   OracleResult derived_answer(const RegisteredTarget& target, const Case& c,
                               KernelReference::Bound bound);
-  Expected run_own_reference(const ReferenceDeclaration& reference, const Case& c,
-                             OutputTypes types, KernelReference::Bound bound);
+  Expected run_own_reference(const OwnReference& reference, const Case& c, OutputTypes types,
+                             KernelReference::Bound bound);
   // Returns the case that the kernel gets. For a backward pass, it has the forward outputs filled
   // in.
   const Case& as_called(const Trial& trial) const;

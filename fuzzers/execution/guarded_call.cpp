@@ -29,6 +29,8 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
   stated_outputs_ = 0;
   slots_used_ = 0;
   ending_ = {};
+  notes_.clear();
+  unset_sources_.clear();
   if (device != nullptr) {
     const bool may_race = !answer.validity().is_defined() || answer.expected.stores_may_race;
     device->begin_call({.monitor = &observer_,
@@ -107,7 +109,7 @@ CallEnding GuardedCall::run(const RegisteredTarget& target, const Case& c,
   enter([&] { target.run(target.user, handle()); });
   if (std::optional<std::string> write = library_memory::end_call())
     return {CallEnding::How::failed, FailureKind::memory, std::move(*write)};
-  check_memory();
+  if (ending_.sites.empty() || ending_.how != CallEnding::How::failed) check_memory();
   return std::move(ending_);
 }
 

@@ -21,10 +21,22 @@ class CallObserver : public DeviceMonitor {
   virtual void leaving() = 0;
   // Called with true before a user's own reference runs, and with false afterwards.
   virtual void set_in_reference(bool is_in_reference) = 0;
+  // Called around a compilation in the middle of a call, whose time is not the kernel's. If the
+  // search cannot afford one now, the first leaves by an exception, as `launching` does.
+  // The cost of compiling a Triton kernel is 1.
+  virtual void begin_compiling(int /*cost*/) {}
+  virtual void end_compiling() {}
 
  protected:
   ~CallObserver() = default;
 };
+
+inline FailureKind failure_kind_of(DeviceFault::Kind kind) {
+  // These are in the order of DeviceFault::Kind.
+  using enum FailureKind;
+  constexpr std::array kinds = {crash, memory, undefined, race, launch, hang, leak, memory, race};
+  return kinds[static_cast<int>(kind)];
+}
 
 // How a call ended. A kernel rejects a case that it considers invalid, and declines one that it
 // does not support.
@@ -34,7 +46,20 @@ struct CallEnding {
   How how = How::returned;
   FailureKind kind = FailureKind::crash;  // Meaningful only if the call failed.
   std::string message;
+  // What an interpreted kernel knows of where it ended, and of the other side of a race.
+  std::vector<Frame> sites;
 };
+
+// A line of a kernel that makes unset values, such as an allocation.
+struct UnsetSource {
+  Frame site;
+  // What the values are, as in "memory from torch.empty". It is a string literal.
+  const char* description = "";
+};
+
+inline std::uint16_t other_poison(std::uint16_t poison) {
+  return poison == nan_poison ? finite_poison : nan_poison;
+}
 
 class GuardedCall final : public Call {
  public:
@@ -57,6 +82,21 @@ class GuardedCall final : public Call {
 
   // Adds this much to the work of later calls, for an operator whose cost must be measured.
   void set_measured_work(int64_t work) { measured_work_ = work; }
+
+  // These are for a kernel that is interpreted, and so can say more about itself.
+  const Contract& contract() const { return contract_; }
+  const Case& current_case() const { return *case_; }
+  CallObserver& observer() const { return observer_; }
+  // The first ending counts.
+  void record_ending(CallEnding ending);
+  // Adds a remark to the message of any failure in this call.
+  void add_note(const std::string& note);
+  const std::vector<std::string>& notes() const { return notes_; }
+  // Returns the poison for a source's unset values. It is that of the outputs, unless the source is
+  // the suspect.
+  std::uint16_t poison_for(const UnsetSource& source);
+  const std::vector<UnsetSource>& unset_sources() const { return unset_sources_; }
+  void suspect(std::optional<Frame> site) { suspect_ = std::move(site); }
 
   // These describe the call in progress, for crash handlers.
   int64_t work() const { return work_; }
@@ -108,7 +148,6 @@ class GuardedCall final : public Call {
                      std::string_view name) const;
   int axis_of(const char* name, std::int64_t axis);
   [[noreturn]] void refuse_name(std::string_view name) const;
-  void record_ending(CallEnding ending);
 
   const Contract& contract_;
   CallObserver& observer_;
@@ -132,6 +171,9 @@ class GuardedCall final : public Call {
   Buffer<Buffer<int64_t>> parameter_lists_;
   CallEnding ending_;
   NativeCall source_;
+  std::vector<std::string> notes_;
+  std::vector<UnsetSource> unset_sources_;
+  std::optional<Frame> suspect_;
 };
 
 }  // namespace shapefuzz

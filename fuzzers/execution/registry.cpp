@@ -32,8 +32,8 @@ std::string operator_named_in(std::string_view signature) {
 }
 
 // The folder is left out, because files that include one header may spell its path differently.
-std::filesystem::path file_name_of(const ReferenceDeclaration& reference) {
-  return std::filesystem::path(reference.file).filename();
+std::filesystem::path file_name_of(const char* file) {
+  return std::filesystem::path(file).filename();
 }
 
 // Throws Error if no kernel uses the reference, since a misspelt name would silently leave its
@@ -57,12 +57,14 @@ void attach(const ReferenceDeclaration& reference, std::vector<RegisteredTarget>
   for (RegisteredTarget& target : targets) {
     if (operator_named_in(target.signature) != reference.op) continue;
     // A header may bring one reference into several files.
-    if (target.reference && (target.reference->line != reference.line ||
-                             file_name_of(*target.reference) != file_name_of(reference))) {
+    if (target.reference &&
+        (target.reference->line != reference.line ||
+         file_name_of(target.reference->file) != file_name_of(reference.file))) {
       fail("{}:{}: {} already has a reference, at {}:{}", reference.file, reference.line,
            reference.op, target.reference->file, target.reference->line);
     }
-    target.reference = reference;
+    target.reference = {reference.file, reference.line, reference.arithmetic, reference.kernel,
+                        reference.check};
   }
 }
 
@@ -71,6 +73,11 @@ void attach(const ReferenceDeclaration& reference, std::vector<RegisteredTarget>
 bool register_reference(const ReferenceDeclaration& reference) {
   declared().references.push_back(reference);
   return true;
+}
+
+void register_with_reference(const shapefuzz_target& target, OwnReference reference) {
+  shapefuzz_register_target(&target);
+  declared().targets.back().reference = std::move(reference);
 }
 
 void stop_run(const char* why) { fail("{}", why); }

@@ -9,6 +9,7 @@
 #include <shapefuzz/reference.hpp>
 
 #include "oracles/contract/contract.hpp"
+#include "oracles/custom/own_operator.hpp"
 
 namespace shapefuzz {
 
@@ -18,9 +19,18 @@ struct ShapeInference {
   bool is_partial = false;
 };
 
+// A ReferenceDeclaration, whose arithmetic may have state of its own.
+struct OwnReference {
+  const char* file = "";
+  int line = 0;
+  Reference arithmetic;
+  void (*kernel)(Call&) = nullptr;
+  ReferenceFunction check = nullptr;
+};
+
 struct RegisteredTarget : shapefuzz_target {
   std::optional<ShapeInference> inference;
-  std::optional<ReferenceDeclaration> reference;
+  std::optional<OwnReference> reference;
 
   // Null if tensors are in host memory, and for a hosted operator whose host is not loaded yet.
   Device* find_device() const {
@@ -34,6 +44,9 @@ struct RegisteredTarget : shapefuzz_target {
             reference && reference->kernel != nullptr, reference && reference->check != nullptr};
   }
 };
+
+// Declares a target that brings its own reference, and so shares it with no other.
+void register_with_reference(const shapefuzz_target& target, OwnReference reference);
 
 // Returns the targets declared since the last call, so that each module's can be told apart. Throws
 // Error if two have the same name, if an operator has two references, or if a reference or shape

@@ -56,6 +56,8 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
       c.has_input(0) ? bias_of(contract, c.input(0), first_domain, choose) : DistributionBias();
   // Inputs usually share a distribution, because a sum is exact only if all its inputs are.
   const Distribution shared_distribution = draw_distribution(choose, bias);
+  // A kernel may refuse the views that it has not promised, so most cases have none.
+  const bool tries_views = contract.declared().views && choose.chance(25);
   for (int position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
     if (spec == nullptr || !c.has_input(position)) continue;
@@ -76,6 +78,7 @@ bool fill_inputs(const Contract& contract, Case& c, bool has_valid_shapes, Choic
     if (domain.holds_indices() && contract.declared().validates && choose.risk(6))
       draw_out_of_range_index(choose, tensor, limits, *domain.structure);
     if (spec->view.is_plain()) continue;
+    if (spec->view.is_optional && !(tries_views && choose.chance(60))) continue;
     tensor.layout = draw_layout(choose, spec->view, tensor);
     if (tensor.extent() > max_elements) return false;
   }

@@ -106,6 +106,8 @@ struct WorkerStatus {
   std::atomic<std::uint64_t> entries_and_exits;
   // Increases while a long simulated launch is making progress.
   std::atomic<std::uint64_t> progress;
+  // Counts the starts and ends of compilations in calls, so it is odd during one.
+  std::atomic<std::uint64_t> compilations;
   // The estimated work of the current case, including its largest launch.
   std::atomic<int64_t> work;
   std::atomic<bool> is_in_reference;

@@ -1,7 +1,6 @@
 #include "fuzzers/supervisor/crash_report.hpp"
 
 #include <charconv>
-#include <fstream>
 #include <sstream>
 
 #include "fuzzers/supervisor/target_kind.hpp"
@@ -54,18 +53,6 @@ std::optional<Frame> site_in(const WorkerConfig& config, std::span<const CodeAdd
     }
   }
   return without_line;
-}
-
-std::string line_at(const Frame& frame) {
-  std::ifstream file(frame.file);
-  std::string line;
-  for (int number = 0; number < frame.line; ++number) {
-    if (!std::getline(file, line)) return "";
-  }
-  const std::size_t first = line.find_first_not_of(" \t");
-  return first == std::string::npos
-             ? ""
-             : line.substr(first, line.find_last_not_of(" \t\r") + 1 - first);
 }
 
 // How glibc begins the text of an assertion that has failed.
@@ -121,8 +108,10 @@ std::string with_source_lines(const WorkerConfig& config, std::string_view outpu
 
 Failure failure_from_crash(const WorkerConfig& config, const Module& module,
                            const CrashRecord& crash, std::string_view output) {
-  const std::span<const CodeAddress> stack = std::span(crash.stack).first(crash.depth);
-  const bool wants_a_line = module.kind->traits().is_instrumented;
+  const KindTraits traits = module.kind->traits();
+  const std::span<const CodeAddress> stack =
+      std::span(crash.stack).first(traits.has_native_stack ? crash.depth : 0);
+  const bool wants_a_line = traits.is_instrumented;
   Failure failure{.kind = crash.kind,
                   .message = crash.message.data(),
                   .site = site_in(config, stack, wants_a_line),
@@ -135,7 +124,8 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
     failure.site->line = crash.check_line;
     failure.site->column = crash.check_column;
   }
-  if (failure.site) failure.source_line = line_at(*failure.site);
+  if (std::optional<Frame> site = module.kind->site_in(output)) failure.site = std::move(site);
+  if (failure.site) failure.source_line = source_line_at(*failure.site);
   // Without a source line, only the assertion's text tells one abort from another.
   if (const std::string assertion = failed_assertion_in(output);
       !failure.has_source_site() && crash.signal == SIGABRT && !assertion.empty()) {

@@ -10,7 +10,10 @@ namespace shapefuzz {
 // Whether the worker must be replaced after this verdict. That includes a stray write that the
 // process survived, since it may have corrupted memory.
 inline bool ends_its_process(const Verdict& verdict) {
-  return verdict.was_fatal || (verdict.has_failed() && verdict.failure.kind == FailureKind::memory);
+  // A stray access that has a source line, and was not fatal, was stopped before it did any harm.
+  return verdict.was_fatal ||
+         (verdict.has_failed() && verdict.failure.kind == FailureKind::memory &&
+          !verdict.failure.has_source_site());
 }
 
 class RemoteRunner {

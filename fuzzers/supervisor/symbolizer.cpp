@@ -12,9 +12,9 @@ namespace shapefuzz {
 std::string Symbolizer::ask(const std::string& line) {
   if (!process_) {
     auto [ours, theirs] = connected_pair();
-    process_.emplace(
-        ProcessSetup{{program_, "--output-style=JSON", "--functions=short", "--no-debuginfod"},
-                     {theirs.number(), theirs.number(), -1}});
+    process_.emplace(ProcessSetup{
+        {find_program_(), "--output-style=JSON", "--functions=short", "--no-debuginfod"},
+        {theirs.number(), theirs.number(), -1}});
     channel_ = std::move(ours);
   }
   send(channel_.number(), line.data(), line.size(), MSG_NOSIGNAL);
@@ -22,7 +22,7 @@ std::string Symbolizer::ask(const std::string& line) {
   while (!answer.ends_with('\n')) {
     std::array<char, 4096> chunk{};
     const ssize_t size = TEMP_FAILURE_RETRY(read(channel_.number(), chunk.data(), chunk.size()));
-    if (size <= 0) fail("{} has stopped", program_.string());
+    if (size <= 0) fail("{} has stopped", find_program_().string());
     answer.append(chunk.data(), size);
   }
   return answer;

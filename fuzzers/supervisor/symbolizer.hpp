@@ -14,7 +14,8 @@ namespace shapefuzz {
 // Safe to share between threads.
 class Symbolizer {
  public:
-  explicit Symbolizer(Path program) : program_(std::move(program)) {}
+  // The program is looked for when it is first needed, since Python's kernels never need it.
+  explicit Symbolizer(Path (*find_program)()) : find_program_(find_program) {}
 
   // Returns the frames at an address, innermost first. There is always one, and more if functions
   // were inlined there.
@@ -24,7 +25,7 @@ class Symbolizer {
   std::string ask(const std::string& line);
   std::vector<Frame> look_up(const std::string& module, std::uintptr_t offset);
 
-  Path program_;
+  Path (*find_program_)();
   std::mutex lock_;
   Descriptor channel_;
   std::map<std::string, Descriptor> modules_;

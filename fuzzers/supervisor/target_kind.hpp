@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "core/finding/finding.hpp"
 #include "core/module/module.hpp"
 #include "fuzzers/supervisor/worker_config.hpp"
 #include "support/os/process.hpp"
@@ -26,6 +27,8 @@ struct WorkerLaunch {
 struct KindTraits {
   // Whether the code under test has our instrumentation, and so has source lines and line counters.
   bool is_instrumented = true;
+  // Whether the machine's stack shows the kernel, as it does unless that is interpreted.
+  bool has_native_stack = true;
   // Whether the module is loaded once, in a ForkServer, which then forks each worker.
   bool uses_fork_server = false;
   // Whether a thread that outlives a call may be the kernel's mistake, and is worth waiting for.
@@ -45,6 +48,10 @@ class TargetKind {
                               Copies copies) const;
 
   virtual KindTraits traits() const { return {}; }
+
+  // Returns the line at which a worker died, if the kind's workers print that and the native stack
+  // does not show it.
+  virtual std::optional<Frame> site_in(std::string_view /*output*/) const { return std::nullopt; }
 
   // Labels and values for a finding's report, such as the compiler or the library's version.
   virtual std::vector<std::pair<std::string, std::string>> describe(const Target& target) const = 0;

@@ -155,12 +155,14 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
   if (std::exchange(watchdog.progress, progress) != progress && !policy.uses_short_timeout &&
       !config_.timeout)
     watchdog.seconds = 0;
+  const std::uint64_t compilations = status_->compilations;
+  if (std::exchange(watchdog.compilations, compilations) != compilations) watchdog.seconds = 0;
   watch_footprint(watchdog, policy);
 
   const bool is_in_reference = status_->is_in_reference;
   if (is_in_reference && policy.may_skip_case && watchdog.seconds > max_seconds_for_reference)
     drop_case("the reference takes too long");
-  const bool is_in_kernel = entries_and_exits % 2 == 1 && !is_in_reference;
+  const bool is_in_kernel = entries_and_exits % 2 == 1 && !is_in_reference && compilations % 2 == 0;
   const TimingModel timing = policy.timing.with(*status_);
   const bool is_repeating = status_->is_repeating;
   const double predicted = timing.suspect_after(status_->work, entries_and_exits == 1);

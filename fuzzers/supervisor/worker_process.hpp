@@ -65,6 +65,7 @@ class WorkerProcess {
   struct Watchdog {
     std::uint64_t entries_and_exits = 0;
     std::uint64_t progress = 0;
+    std::uint64_t compilations = 0;
     double seconds = 0;
     double limit = 0;
     std::optional<int64_t> first_bytes;

@@ -181,6 +181,17 @@ void CrashHandler::launching(const LaunchProgress& progress) {
   ++status_.progress;
 }
 
+void CrashHandler::begin_compiling(int cost) {
+  if (budget_ != nullptr) budget_->charge_compilation(cost);
+  since_compilation_began_ = {};
+  ++status_.compilations;
+}
+
+void CrashHandler::end_compiling() {
+  seconds_compiling_ += since_compilation_began_.seconds();
+  ++status_.compilations;
+}
+
 void CrashHandler::within(const LaunchLimit& limit) { observe_limit(limit); }
 
 bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>& run) {
@@ -199,9 +210,6 @@ bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>&
 DeviceMonitor* monitor_of_this_process() { return the_handler; }
 
 void CrashHandler::fault(const DeviceFault& fault) {
-  // These are in the order of DeviceFault::Kind.
-  using enum FailureKind;
-  constexpr std::array kinds = {crash, memory, undefined, race, launch, hang, leak, memory, race};
   status_.crash.device_check = fault.kind == DeviceFault::Kind::unset ? DeviceCheck::unset_memory
                                : fault.kind == DeviceFault::Kind::divergence
                                    ? DeviceCheck::divergence
@@ -211,7 +219,7 @@ void CrashHandler::fault(const DeviceFault& fault) {
 
   Text place{};
   const bool has_place = is_in_kernel() && call_->describe_address(fault.address, place);
-  die(kinds[static_cast<int>(fault.kind)],
+  die(failure_kind_of(fault.kind),
       printed("%s%s%s", fault.message, has_place ? ", " : "", place.data()).data(), fault.site);
 }
 
@@ -319,6 +327,7 @@ void CrashHandler::finish(CrashRecord::State state, FailureKind kind, const char
   void* const first_frame = const_cast<void*>(site);
   write_record(kind, message, std::span(&first_frame, site == nullptr ? 0 : 1));
   status_.crash.state = state;
+  if (print_stack_ != nullptr && state == CrashRecord::State::failure) print_stack_();
   _Unwind_Backtrace(on_frame, &status_.crash);
   if (ftrylockfile(stdout) == 0) fflush_unlocked(stdout);
   _exit(1);

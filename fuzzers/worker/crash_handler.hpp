@@ -11,6 +11,7 @@
 #include "fuzzers/execution/guarded_call.hpp"
 #include "fuzzers/protocol/worker_status.hpp"
 #include "fuzzers/worker/launch_budget.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 
@@ -33,6 +34,10 @@ class CrashHandler final : public CallObserver {
   // libFuzzer has added its own.
   static void watch_for_exit();
 
+  // Has `print` called as the process dies of a failure, perhaps in a signal handler. An
+  // interpreter prints its own stack there.
+  void print_before_dying(void (*print)()) { print_stack_ = print; }
+
   // Marks the end of loading, and resets any floating-point mode that static initializers have set.
   void finish_loading();
 
@@ -41,6 +46,9 @@ class CrashHandler final : public CallObserver {
   void set_in_reference(bool is_in_reference) override {
     status_.is_in_reference = is_in_reference;
   }
+  void begin_compiling(int cost) override;
+  void end_compiling() override;
+  double seconds_compiling() const { return seconds_compiling_; }
   void fault(const DeviceFault& fault) override;
   void cannot_continue(const char* why) override { die_of_error(why); }
   void launching(const LaunchProgress& progress) override;
@@ -91,6 +99,9 @@ class CrashHandler final : public CallObserver {
   std::int64_t max_steps_ = 0;  // The most steps of any launch in this call.
   LaunchBudget* budget_ = nullptr;
   std::jmp_buf given_up_;
+  void (*print_stack_)() = nullptr;
+  Stopwatch since_compilation_began_;
+  double seconds_compiling_ = 0;
 };
 
 }  // namespace shapefuzz

@@ -36,14 +36,16 @@ void attach_to_parent() {
   if (poll(&channel, 1, 0) != 0) _exit(0);
 }
 
-void serve_forks(WorkerStatus& status) {
+void serve_forks(WorkerStatus& status, const ForkHooks& hooks) {
   while (const std::optional<ForkRequest> request = receive_fork_request(channel_descriptor)) {
     if (request->id != 0) {
       send_fork_reply(channel_descriptor, {request->id, Process::reap_child(request->id, false)});
       continue;
     }
+    hooks.before();
     // With one thread there is nothing for fork's handlers to do, and ASan's take 10 ms.
     const pid_t id = _Fork();
+    (id == 0 ? hooks.in_child : hooks.in_parent)();
     if (id == 0) become_worker(status, request->descriptors);
     for (const int descriptor : request->descriptors) close(descriptor);
     if (id == 0) return;

@@ -31,8 +31,12 @@ class LaunchBudget {
   void begin_case();
   // Accounts for a launch's progress. Throws TooCostly if the launch is over the budget.
   void charge(const LaunchProgress& progress);
+  // Accounts for a compilation in a call. Throws TooCostly if there have been too many.
+  void charge_compilation(int cost);
+  // Says why the case was refused.
+  const char* refusal() const { return refusal_; }
   // Whether a launch of this case was refused, even if the kernel's host code caught the exception.
-  bool has_refused() const { return has_refused_; }
+  bool has_refused() const { return refusal_ != nullptr; }
   // The work that the case's largest launch did.
   std::int64_t need() const { return std::max(need_, launch_); }
 
@@ -47,7 +51,10 @@ class LaunchBudget {
   std::int64_t expected_ = 0;
   std::int64_t need_ = 0;
   std::int64_t launch_ = 0;
-  bool has_refused_ = false;
+  std::int64_t cases_ = 0;
+  std::int64_t compilations_ = 0;
+  std::int64_t last_compiling_case_ = 0;
+  const char* refusal_ = nullptr;
 };
 
 }  // namespace shapefuzz

@@ -22,10 +22,14 @@ Verdict Session::run_case(const Case& c, Mode mode) {
   // The flag is still set if the last repeat was abandoned as too costly.
   status().is_repeating.store(false, std::memory_order_relaxed);
   const Stopwatch stopwatch;
+  const double compiled_before = context_.handler.seconds_compiling();
+  const auto seconds_running = [&] {
+    return stopwatch.seconds() - (context_.handler.seconds_compiling() - compiled_before);
+  };
   Verdict verdict = runner_.run_case(target, c, checks);
   if (verdict.outcome == Outcome::discarded) return verdict;
   if (status().is_overdue.load(std::memory_order_relaxed)) {
-    const double seconds = stopwatch.seconds();
+    const double seconds = seconds_running();
     status().is_repeating = true;
     runner_.run_case(target, c, Checks::single_run);
     status().is_repeating = status().is_overdue = false;
@@ -37,10 +41,9 @@ Verdict Session::run_case(const Case& c, Mode mode) {
   WorkerStatus& shared = status();
   constexpr auto relaxed = std::memory_order_relaxed;
   if (!std::exchange(has_been_called_, true)) {
-    shared.first_call_seconds = stopwatch.seconds();
+    shared.first_call_seconds = seconds_running();
   } else if (verdict.outcome == Outcome::passed) {
-    shared.passing_seconds.store(shared.passing_seconds.load(relaxed) + stopwatch.seconds(),
-                                 relaxed);
+    shared.passing_seconds.store(shared.passing_seconds.load(relaxed) + seconds_running(), relaxed);
     shared.passing_work.store(
         shared.passing_work.load(relaxed) + shared.work.load(relaxed) + work_per_call, relaxed);
   }
@@ -62,7 +65,7 @@ Verdict Session::run_if_affordable(const Case& c, Mode mode, int64_t allowance) 
   budget_.expect(allowance);
   if (std::optional<Verdict> verdict = run_within_budget(budget_, c, mode))
     return std::move(*verdict);
-  return {.outcome = Outcome::discarded, .note = "it launches too many threads"};
+  return {.outcome = Outcome::discarded, .note = budget_.refusal()};
 }
 
 Verdict Session::run_for_launch_limits(const Case& c) {

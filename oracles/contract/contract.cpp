@@ -210,7 +210,8 @@ void Contract::check_types() const {
       refuse_at(tensor->offset, "{} needs '{}' to have the same types as its other operands",
                 op_->name.view(), tensor->name.view());
     }
-    if (definition.parameter != Parameter::none && !tensor->view.is_plain()) {
+    if (definition.parameter != Parameter::none && !tensor->view.is_plain() &&
+        !tensor->view.is_optional) {
       refuse_at(tensor->offset, "'{}' is a parameter of {}, which is always dense and aligned",
                 tensor->name.view(), op_->name.view());
     }
@@ -265,6 +266,15 @@ bool Contract::place_outputs(Case& c, OutputTypes outputs,
   }
   in_place == 0 ? c.variants.erase(in_place_variant) : c.variants.set(in_place_variant, in_place);
   return true;
+}
+
+bool Contract::has_optional_view(const Case& c) const {
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    if (c.has_input(position) && input_view(position).is_optional &&
+        c.input(position).layout != Layout())
+      return true;
+  }
+  return false;
 }
 
 const TensorSpec* Contract::tensor_at(std::size_t position) const {

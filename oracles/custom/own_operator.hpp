@@ -10,6 +10,9 @@
 
 namespace shapefuzz {
 
+// A user's reference that is written as arithmetic, in whatever language.
+using Reference = std::function<void(ReferenceCall&)>;
+
 // Makes the operator that a signature describes, with no `draw` and no `reference`. The signature
 // must outlive it. Throws SignatureError.
 Operator operator_from(const Signature& signature);
@@ -18,12 +21,12 @@ Operator operator_from(const Signature& signature);
 DType narrowest_float(const Case& c, OutputTypes outputs);
 
 // Runs a user's reference on a case. Throws Error if the reference misuses its call.
-Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
+Expected run_reference(const Reference& reference, const Signature& signature, const Case& c,
                        OutputTypes outputs);
 
 // Does the same for a case of the operator's backward pass.
-Expected differentiate_reference(ReferenceFunction reference, const BackwardPass& pass,
-                                 const Case& c, OutputTypes gradients);
+Expected differentiate_reference(const Reference& reference, const BackwardPass& pass,
+                                 const Case& c, OutputTypes outputs);
 
 // Returns an Expected that runs a user's SHAPEFUZZ_CHECK on a kernel's outputs. The signature must
 // outlive it.

@@ -141,7 +141,7 @@ Expected expected_from(Run run, const Case& c, OutputTypes types) {
   return all;
 }
 
-Run run_and_differentiate(ReferenceFunction reference, const BackwardPass& pass, const Case& c,
+Run run_and_differentiate(const Reference& reference, const BackwardPass& pass, const Case& c,
                           OutputTypes gradients) {
   const Case forward = pass.forward_case(c);
   const Buffer<TensorType> types = pass.infer_forward(c).outputs;
@@ -160,7 +160,7 @@ Run run_and_differentiate(ReferenceFunction reference, const BackwardPass& pass,
 
 }  // namespace
 
-Expected run_reference(ReferenceFunction reference, const Signature& signature, const Case& c,
+Expected run_reference(const Reference& reference, const Signature& signature, const Case& c,
                        OutputTypes outputs) {
   try {
     Run run = with_each_lean(c, outputs, [&] {
@@ -174,10 +174,11 @@ Expected run_reference(ReferenceFunction reference, const Signature& signature, 
   }
 }
 
-Expected differentiate_reference(ReferenceFunction reference, const BackwardPass& pass,
-                                 const Case& c, OutputTypes gradients) {
-  const Expected forward = run_reference(reference, *pass.signature().forward, pass.forward_case(c),
-                                         pass.infer_forward(c).outputs);
+Expected differentiate_reference(const Reference& reference, const BackwardPass& pass,
+                                 const Case& c, OutputTypes outputs) {
+  const OutputTypes gradients = outputs.subspan(pass.first_gradient());
+  Expected forward = run_reference(reference, *pass.signature().forward, pass.forward_case(c),
+                                   pass.infer_forward(c).outputs);
   if (!forward.validity.is_defined()) return forward.validity;
   Expected expected;
   try {
@@ -189,8 +190,7 @@ Expected differentiate_reference(ReferenceFunction reference, const BackwardPass
   } catch (const Tape::Full&) {
     return too_large_to_differentiate();
   }
-  for (const ExpectedTensor& output : forward.outputs) expected.saved.push_back(output.rounded());
-  return expected;
+  return pass.join(std::move(forward), std::move(expected));
 }
 
 Expected expect_properties(ReferenceFunction check, const Signature& signature, const Case& c,

@@ -37,6 +37,12 @@ class RunningReference final : public ReferenceCall {
   void check(std::span<const Tensor> actual) { actual_ = actual; }
   const CheckedProperties& properties() const { return properties_; }
 
+  const Signature& signature() const { return signature_; }
+  const Case& current_case() const { return case_; }
+  OutputTypes output_types() const { return types_; }
+  DType working_type() const { return working_type_; }
+  bool is_differentiating() const { return differentiation_ != nullptr; }
+
   // Returns an output once the reference has run.
   const Numbers& result(std::size_t output);
 

@@ -49,6 +49,11 @@ std::size_t BackwardPass::position_of(Name name) const {
   return found - specs_.begin();
 }
 
+std::size_t BackwardPass::output_index_of(Name name) const {
+  const std::vector<TensorSpec>& outputs = signature_.forward->outputs;
+  return std::ranges::find(outputs, name, &TensorSpec::name) - outputs.begin();
+}
+
 Case BackwardPass::forward_case(const Case& c) const {
   Case forward{.op = forward_.name, .attrs = c.attrs, .symbols = c.symbols};
   forward.inputs.assign(c.inputs.begin(),
@@ -95,7 +100,7 @@ Buffer<TensorType> BackwardPass::derived_types(const Case& c) const {
 }
 
 Inferred BackwardPass::infer(const Case& c) const {
-  const Validity validity = infer_forward(c).validity;
+  auto [validity, outputs] = infer_forward(c);
   if (validity.is_invalid()) return validity;
   const Buffer<TensorType> types = derived_types(c);
   if (types.empty()) return out_of_contract("the forward pass has other outputs");
@@ -104,10 +109,10 @@ Inferred BackwardPass::infer(const Case& c) const {
     if (!c.has_input(position) || types[index] != static_cast<const TensorType&>(c.input(position)))
       return invalid("a gradient or a saved output does not fit the forward pass");
   }
-  Buffer<TensorType> gradients;
-  for (const TensorSpec& output : signature_.outputs)
-    gradients.push_back(gradient_type(c, output.gradient_of));
-  return {gradients, validity};
+  outputs.resize(first_gradient());
+  for (const TensorSpec& output : std::span(signature_.outputs).subspan(first_gradient()))
+    outputs.push_back(gradient_type(c, output.gradient_of));
+  return {outputs, validity};
 }
 
 // Gradients are judged only on moderate values, so few others are drawn. Scores keep their masks.
@@ -119,6 +124,25 @@ Domain BackwardPass::domain(const Case& c, int input) const {
   const double largest = std::min(std::cbrt(format_of(dtype).largest), 1000.0);
   domain.defined = RealRange{-largest, largest};
   return domain;
+}
+
+Expected BackwardPass::join(Expected forward, Expected gradients) const {
+  const int listed = static_cast<int>(signature_.forward->outputs.size());
+  forward.outputs.resize(listed);
+  if (!signature_.declarations.autograd) {
+    for (const ExpectedTensor& output : forward.outputs)
+      gradients.saved.push_back(output.rounded());
+    return gradients;
+  }
+  if (forward.also_allowed || gradients.also_allowed) {
+    forward.also_allowed = [listed, first = forward.also_allowed, second = gradients.also_allowed](
+                               std::span<const Tensor> actual, int output) {
+      if (output < listed && first) return first(actual.first(listed), output);
+      if (output >= listed && second) return second(actual.subspan(listed), output - listed);
+      return ElementFlags(actual[output].size(), 0);
+    };
+  }
+  return std::move(forward) + std::move(gradients);
 }
 
 Case BackwardPass::with_saved(Case c, std::span<const Tensor> saved) const {

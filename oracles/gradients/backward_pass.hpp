@@ -28,7 +28,12 @@ class BackwardPass {
   // Returns the position of the input with this name.
   std::size_t position_of(Name name) const;
   // Returns the index of a forward output among the others.
-  std::size_t output_index_of(Name name) const { return position_of(name) - forward_count_; }
+  std::size_t output_index_of(Name name) const;
+  // Returns the index of the first gradient among the kernel's outputs. Any before it are those of
+  // the forward pass.
+  std::size_t first_gradient() const {
+    return signature_.declarations.autograd ? signature_.forward->outputs.size() : 0;
+  }
 
   Case forward_case(const Case& c) const;
   Inferred infer_forward(const Case& c) const;
@@ -36,6 +41,10 @@ class BackwardPass {
   // Returns the type of each derived input, in order. There are none if the forward case has no
   // such outputs.
   Buffer<TensorType> derived_types(const Case& c) const;
+
+  // Returns all that is expected of the kernel. It either writes the forward outputs too, or may
+  // read them.
+  Expected join(Expected forward, Expected gradients) const;
 
   // Returns the case with the forward outputs that the oracle has computed.
   Case with_saved(Case c, std::span<const Tensor> saved) const;

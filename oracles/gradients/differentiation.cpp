@@ -138,14 +138,15 @@ Expected Differentiation::gradients(std::span<const Values<Real>> forward_output
 
   Expected all;
   for (std::size_t output = 0; output < out.size(); ++output)
-    all = std::move(all) + tabulate(out[output], gradient_at(output, out[output]));
+    all = std::move(all) +
+          tabulate(out[output], gradient_at(pass_.first_gradient() + output, out[output]));
   return all;
 }
 
 Expected differentiate(const BackwardPass& pass, const Case& c, OutputTypes out) {
   const Case forward = pass.forward_case(c);
   const Declarations& declared = pass.signature().declarations;
-  const OracleResult answer = run_oracle(pass.forward(), forward, declared);
+  OracleResult answer = run_oracle(pass.forward(), forward, declared);
   if (!answer.validity().is_defined()) return answer.validity();
 
   const ArithmeticScope scope(
@@ -160,12 +161,11 @@ Expected differentiate(const BackwardPass& pass, const Case& c, OutputTypes out)
       in.replace(position, std::move(numbers));
     }
     Expected expected =
-        differentiation.gradients(run_on_reals(pass.forward(), forward, in, answer.types), out);
+        differentiation.gradients(run_on_reals(pass.forward(), forward, in, answer.types),
+                                  out.subspan(pass.first_gradient()));
     // If several updates may win one element, the gradient is that of an unknown forward pass.
     if (answer.expected.stores_may_race) expected = unspecified("an element is assigned twice");
-    for (std::size_t index = 0; index < pass.signature().forward->outputs.size(); ++index)
-      expected.saved.push_back(answer.expected.outputs[index].rounded());
-    return expected;
+    return pass.join(std::move(answer.expected), std::move(expected));
   } catch (const Tape::Full&) {
     return too_large_to_differentiate();
   }

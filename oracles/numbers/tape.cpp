@@ -68,8 +68,10 @@ void Tape::sweep() {
   // Zero times a finite slope is no term of a sum, so a sparse gradient keeps a tight bound.
   const auto times = [](const Real& gradient, const Real& slope) {
     const Real product = gradient * slope;
-    const bool has_zero = (gradient.value_ == 0 && gradient.bound() == 0) ||
-                          (slope.value_ == 0 && slope.bound() == 0);
+    // A gradient whose terms cancel does not count, since a kernel may scale each term first.
+    const bool has_zero =
+        (gradient.value_ == 0 && gradient.magnitude_ == 0 && gradient.bound() == 0) ||
+        (slope.value_ == 0 && slope.bound() == 0);
     return has_zero && product.value_ == 0 && !product.is_undecided() ? Real() : product;
   };
   for (std::size_t index = gradients_.size(); index-- > 1;) {

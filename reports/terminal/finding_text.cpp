@@ -149,10 +149,11 @@ std::string replay_command(const Finding& finding, const Path& case_file) {
 std::string evidence_text(const Finding& finding) {
   std::string text =
       (finding.smallest.op.empty() ? "" : inputs_text(finding)) + failure_text(finding.failure);
-  // Only the CUDA simulator honours this mark, so it is not suggested for ThreadSanitizer's races.
+  // Only the simulators honour this mark, so it is not suggested for ThreadSanitizer's races.
   if (finding.failure.kind == FailureKind::race && finding.failure.other_site &&
       finding.sanitizer.empty())
-    text += "  if the race is meant, mark either line with // shapefuzz: allow-race\n";
+    text += fmt::format("  if the race is meant, mark either line with {} shapefuzz: allow-race\n",
+                        finding.failure.other_site->file.ends_with(".py") ? "#" : "//");
   for (const Failure& failure : finding.also)
     text +=
         fmt::format("  also shows as {}: {}\n", name_of(failure.kind), printable(failure.message));

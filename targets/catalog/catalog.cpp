@@ -5,12 +5,13 @@
 #include "targets/gpu/gpu_kind.hpp"
 #include "targets/library/library_kind.hpp"
 #include "targets/native/native_kind.hpp"
+#include "targets/python/python_kind.hpp"
 #include "targets/toolchain/compile.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// This is the one place where options choose a kind of target.
+// This and `builder_for_python` are the only places where a kind of target is chosen.
 std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
   Instrumentation instrumentation{.counts_lines = selection.counts_lines};
   for (const Sanitizer sanitizer : {Sanitizer::thread, Sanitizer::memory}) {
@@ -22,6 +23,12 @@ std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
   return gpu_builder();
 }
 
+std::unique_ptr<TargetBuilder> builder_for_python(const Selection& selection) {
+  if (selection.sanitizer != Selection().sanitizer)
+    fail("--sanitizer is for compiled kernels, and not for Python's");
+  return python_builder(selection.device == "gpu");
+}
+
 // Adds the options that a command which replays a case must repeat.
 void add_options(const WorkerConfig& config, const TargetBuilder& builder,
                  std::vector<std::string>& arguments) {
@@ -30,19 +37,29 @@ void add_options(const WorkerConfig& config, const TargetBuilder& builder,
     arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", *config.timeout)});
 }
 
+// Findings and corpora are kept by a target's name.
+void check_names_differ(const std::vector<Target>& targets) {
+  std::map<std::string, const Target*> by_name;
+  for (const Target& target : targets) {
+    const auto [first, is_new] = by_name.emplace(target.name, &target);
+    if (!is_new)
+      fail("{} and {} both have a kernel named {}", first->second->declaration.file,
+           target.declaration.file, target.name);
+  }
+}
+
 }  // namespace
 
 Catalog::Catalog(std::optional<double> timeout, Installation installation)
-    : symbolizer_(symbolizer_path()), config_{std::move(installation), symbolizer_, timeout} {}
+    : symbolizer_(symbolizer_path), config_{std::move(installation), symbolizer_, timeout} {}
 
-std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
-                                     const Selection& selection) const {
-  const std::vector<std::string>& flags = selection.compiler_flags;
+std::vector<Target> Catalog::load(const TargetBuilder& builder,
+                                  const std::vector<std::string>& files,
+                                  const std::vector<std::string>& flags) const {
   const std::vector<Path> paths(files.begin(), files.end());
-  const std::unique_ptr<TargetBuilder> builder = builder_for(selection);
-  const Module module = builder->build(config_.installation, paths, flags);
+  const Module module = builder.build(config_.installation, paths, flags);
   std::vector<Target> targets = targets_in(config_, module, "");
-  if (targets.empty()) fail("there is no SHAPEFUZZ_KERNEL in {}", join(files));
+  if (targets.empty()) fail("there is no {} in {}", builder.declaration(), join(files));
   for (Target& target : targets) {
     std::vector<std::string>& arguments = target.replay_arguments;
     for (const std::string& file : files) {
@@ -50,7 +67,7 @@ std::vector<Target> Catalog::compile(const std::vector<std::string>& files,
       arguments.push_back(file);
     }
     if (targets.size() > 1) arguments.insert(arguments.end(), {"--only", target.name});
-    add_options(config_, *builder, arguments);
+    add_options(config_, builder, arguments);
     target.sources = paths;
     target.compiler_flags = flags;
     if (!flags.empty()) arguments.emplace_back("--");
@@ -87,19 +104,26 @@ Selected Catalog::bundled(const std::vector<std::string>& globs, const Selection
 
 Selected Catalog::find(const Selection& selection, bool must_be_available) const {
   std::vector<std::string> files;
+  std::vector<std::string> python_files;
   std::vector<std::string> globs;
   for (const std::string& word : selection.words)
-    (is_source_file(word) ? files : globs).push_back(word);
+    (is_python_file(word) ? python_files : is_source_file(word) ? files : globs).push_back(word);
   const std::string limitation = builder_for(selection)->limitation();
   if (files.empty() && !selection.compiler_flags.empty())
     fail("compiler flags were given, but no file to compile");
 
-  Selected selected = files.empty() || !globs.empty() ? bundled(globs, selection) : Selected();
+  Selected selected =
+      selection.words.empty() || !globs.empty() ? bundled(globs, selection) : Selected();
   keep_matching(selected, globs);
   if (!files.empty())
-    std::ranges::move(compile(files, selection), std::back_inserter(selected.targets));
+    std::ranges::move(load(*builder_for(selection), files, selection.compiler_flags),
+                      std::back_inserter(selected.targets));
+  if (!python_files.empty() && !selection.counts_lines)
+    std::ranges::move(load(*builder_for_python(selection), python_files, {}),
+                      std::back_inserter(selected.targets));
   // Lines are counted only after a search of the same selection, which has checked the words.
   if (selection.counts_lines) return selected;
+  check_names_differ(selected.targets);
   for (const std::string& glob : globs) {
     if (check_glob(glob, selected, must_be_available)) continue;
     if (!limitation.empty()) fail("{}, and '{}' names none", limitation, glob);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "targets/catalog/globs.hpp"
+#include "targets/common/builder.hpp"
 
 namespace shapefuzz {
 
@@ -39,8 +40,8 @@ class Catalog {
 
  private:
   Selected find(const Selection& selection, bool must_be_available) const;
-  std::vector<Target> compile(const std::vector<std::string>& files,
-                              const Selection& selection) const;
+  std::vector<Target> load(const TargetBuilder& builder, const std::vector<std::string>& files,
+                           const std::vector<std::string>& flags) const;
   Selected bundled(const std::vector<std::string>& globs, const Selection& selection) const;
 
   Symbolizer symbolizer_;

@@ -25,6 +25,9 @@ class TargetBuilder {
   // Says which targets this builder is limited to, for the error when a name matches none of them.
   // Returns "" if there is no limit.
   virtual std::string limitation() const = 0;
+
+  // Returns what declares a kernel in such files, for the error when they have none.
+  virtual const char* declaration() const { return "SHAPEFUZZ_KERNEL"; }
 };
 
 inline bool is_cuda_file(const std::string& word) { return word.ends_with(".cu"); }

@@ -35,6 +35,8 @@ Manifest read_manifest(const Installation& installation, const Path& file) {
 
 std::vector<Manifest> read_manifests(const Installation& installation) {
   std::vector<Manifest> manifests;
+  // A wheel has no bundled backends.
+  if (!exists(installation.backend_folder())) return manifests;
   for (const Path& file :
        std::set<Path>(std::filesystem::directory_iterator(installation.backend_folder()), {})) {
     if (file.extension() == ".json") manifests.push_back(read_manifest(installation, file));

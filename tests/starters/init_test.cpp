@@ -77,7 +77,8 @@ TEST_F(Init, RefusesWhatItCannotWrite) {
   for (const auto& [arguments, message] : std::vector<std::pair<Command, const char*>>{
            {{"init", "Sofmax"}, "did you mean 'Softmax'?"},
            {{"init", "FusedSwiGlu"}, "SHAPEFUZZ_REFERENCE"},
-           {{"init", "Relu", "relu.py"}, "must end in .cpp or .cu"},
+           {{"init", "Relu", "relu.rs"}, "must end in .cpp, .cu or .py"},
+           {{"init", "Relu", "relu.cpp", "--triton"}, "must end in .py"},
            {{"init", "Relu", "relu.cpp", "--cuda"}, "must end in .cu"}}) {
     const CommandResult result = shapefuzz(arguments);
     EXPECT_EQ(result.exit_code, 2);

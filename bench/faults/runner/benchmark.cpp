@@ -38,7 +38,7 @@ void measure(const WorkerConfig& config, const Options& options, const Pair& pai
 void run_benchmark(const Options& options) {
   // The runner is in bench/faults of the build folder, beside the modules.
   const Path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  Symbolizer symbolizer(symbolizer_path());
+  Symbolizer symbolizer(symbolizer_path);
   const WorkerConfig config{{folder.parent_path().parent_path()}, symbolizer};
 
   bool has_run = false;

@@ -1,36 +1,16 @@
-// Implements the worker, which is the process in which kernels run:
-//
-//   shapefuzz-worker [--host ADAPTER] MODULE [TRACED_MODULE]
-//
-// It is linked with a sanitizer and libFuzzer, but only the modules that it loads are instrumented.
-// It never catches a kernel's exception, so that the CrashHandler sees the stack of the throw.
-
-#include <dlfcn.h>
+#include "fuzzers/worker/serve.hpp"
 
 #include <sys/mman.h>
-
 #include <unistd.h>
 
 #include <cstdio>
 #include <map>
 
 #include "fuzzers/worker/coverage.hpp"
-#include "fuzzers/worker/forking.hpp"
-#include "fuzzers/worker/sanitizer.hpp"
 #include "fuzzers/worker/search.hpp"
 
 namespace shapefuzz {
 namespace {
-
-std::vector<RegisteredTarget> load(const char* module) {
-  // What a library allocates as it starts is not a kernel's leak.
-  std::vector<RegisteredTarget> targets;
-  sanitizer::ignoring_leaks([&] {
-    if (dlopen(module, RTLD_LAZY | RTLD_LOCAL) == nullptr) fail("{}", dlerror());
-    targets = take_registered_targets();
-  });
-  return targets;
-}
 
 WorkerReply list(const std::vector<RegisteredTarget>& targets) {
   WorkerReply reply;
@@ -74,16 +54,27 @@ WorkerReply answer(Session& session, const WorkerRequest& request) try {
   return {.verdict = {Outcome::failed, fault.failure}};
 }
 
-[[noreturn]] void serve(WorkerStatus& status, std::span<char*> modules) {
-  CrashHandler handler(status);
-
-  if (modules.size() > 2 && modules[0] == std::string_view("--host")) {
-    load(modules[1]);
-    modules = modules.subspan(2);
+// Exits if the process was not started by a supervisor.
+WorkerStatus& attach_to_supervisor() {
+  void* status =
+      mmap(nullptr, sizeof(WorkerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, status_descriptor, 0);
+  if (status == MAP_FAILED) {
+    std::fputs("shapefuzz-worker is started by shapefuzz.\n", stderr);
+    _exit(2);
   }
-  const std::vector<RegisteredTarget> targets = load(modules[0]);
-  const std::vector<RegisteredTarget> traced =
-      modules.size() > 1 ? load(modules[1]) : std::vector<RegisteredTarget>();
+  // Ctrl-C reaches the whole process group. The supervisor decides when a worker ends.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGTERM, SIG_IGN);
+  attach_to_parent();
+  return *static_cast<WorkerStatus*>(status);
+}
+
+}  // namespace
+
+void serve(const std::function<LoadedTargets(CrashHandler&)>& load, const ForkHooks& hooks) {
+  WorkerStatus& status = attach_to_supervisor();
+  CrashHandler handler(status);
+  const auto [targets, traced] = load(handler);
   handler.finish_loading();
 
   std::map<std::string, Session> sessions;
@@ -96,7 +87,7 @@ WorkerReply answer(Session& session, const WorkerRequest& request) try {
   };
   while (const std::optional<WorkerRequest> request = receive_request(channel_descriptor)) {
     if (request->verb == WorkerRequest::Verb::serve_forks) {
-      serve_forks(status);
+      serve_forks(status, hooks);
     } else if (request->verb == WorkerRequest::Verb::list) {
       send(channel_descriptor, list(targets));
     } else {
@@ -106,20 +97,4 @@ WorkerReply answer(Session& session, const WorkerRequest& request) try {
   _exit(0);
 }
 
-}  // namespace
 }  // namespace shapefuzz
-
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  using namespace shapefuzz;
-  void* status =
-      mmap(nullptr, sizeof(WorkerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, status_descriptor, 0);
-  if (argc < 2 || status == MAP_FAILED) {
-    std::fputs("shapefuzz-worker is started by shapefuzz.\n", stderr);
-    return 2;
-  }
-  // Ctrl-C reaches the whole process group. The supervisor decides when a worker ends.
-  std::signal(SIGINT, SIG_IGN);
-  std::signal(SIGTERM, SIG_IGN);
-  attach_to_parent();
-  serve(*static_cast<WorkerStatus*>(status), std::span(argv + 1, argc - 1));
-}

@@ -1,0 +1,128 @@
+"""Writes the imports and the call of a reproducer. The engine adds the checks."""
+
+from pathlib import Path
+from typing import Any
+
+from shapefuzz._arrays import Layout, NumpyArrays, extent_of
+from shapefuzz._calls import Case
+from shapefuzz._imports import place_of
+from shapefuzz._kernels import Kernel, Parameters
+
+_HEADING = """import runpy
+import sys
+import types
+from math import inf, nan
+
+import numpy as np
+{imports}
+# This stands in for shapefuzz, and keeps the functions that the test file declares.
+kernels = {{}}
+declare = lambda *args, **kwargs: lambda function: kernels.setdefault(function.__name__, function)
+sys.modules["shapefuzz"] = types.SimpleNamespace(kernel=declare)
+sys.path.insert(0, {folder!r})
+{load}
+{helpers}"""
+
+_TORCH_HELPERS = """as_numbers = lambda tensor: tensor.detach().cpu().double().numpy()
+"""
+_TORCH_VIEW = """
+
+def view(values, strides, offset, extent):
+    storage = values.new_full([offset + extent], nan if values.is_floating_point() else 1)
+    return storage.as_strided(values.shape, strides, offset).copy_(values)
+"""
+_NUMPY_HELPERS = """as_numbers = lambda array: np.asarray(array, np.float64)
+"""
+_NUMPY_VIEW = """
+
+def view(values, strides, offset, extent):
+    storage = np.ones(offset + extent, values.dtype)
+    steps = [stride * values.itemsize for stride in strides]
+    result = np.ndarray(values.shape, values.dtype, storage, offset * values.itemsize, steps)
+    result[...] = values
+    return result
+"""
+_PIN_CONFIG = """triton.runtime.Autotuner.prune_configs = (
+    lambda self, kwargs, prune=triton.runtime.Autotuner.prune_configs: [
+        (configs := list(prune(self, kwargs)))[{} % len(configs)]
+    ]
+)
+"""
+# The engine aligns a tensor with no offset to at least this many bytes.
+_ALIGNMENT = 16
+
+
+def _tensor_text(kernel: Kernel, layout: Layout) -> str:
+    address, dtype, shape, strides = layout
+    if kernel.arrays == "numpy":
+        values = NumpyArrays().give(layout)
+        is_dense = values.flags.c_contiguous
+        text = f"np.array({values.ravel().tolist()}, {dtype!r})"
+    else:
+        from shapefuzz._tensors import host_tensor
+
+        values = host_tensor(layout)
+        is_dense = values.is_contiguous()
+        text = f"torch.tensor({values.flatten().tolist()}, dtype=torch.{dtype}, device={kernel.device!r})"
+    if len(shape) != 1:
+        text += f".reshape({shape})"
+    offset = address % _ALIGNMENT // values.itemsize
+    if is_dense and offset == 0:
+        return text
+    return f"view({text}, {strides}, {offset}, {extent_of(shape, strides)})"
+
+
+class _Text(str):
+    """Source code, which is written as it is."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _body(kernel: Kernel, case: Case) -> str:
+    given = {name: layout for name, layout in case["inputs"].items() if layout is not None}
+    lines = ["inputs = {", *(f"    {n!r}: {_tensor_text(kernel, x)}," for n, x in given.items()), "}"]
+    leaves = [f"inputs[{name!r}]" for name in case["gradients"].values() if name in given]
+    lines += [f"{leaf}.requires_grad_()" for leaf in leaves]
+
+    offered: dict[str, Any] = case["values"] | {
+        name: _Text(f"inputs[{name!r}]") if name in given else None
+        for name in case["inputs"]
+        if name not in case["seeds"]
+    }
+    args, kwargs = Parameters(kernel.function).pick(offered)
+    arguments = [*map(repr, args), *(f"{name}={value!r}" for name, value in kwargs.items())]
+    lines += [
+        f"outputs = kernels[{kernel.name!r}]({', '.join(arguments)})",
+        "outputs = list(outputs) if isinstance(outputs, (tuple, list)) else [outputs]",
+    ]
+    names = list(case["outputs"])
+    if case["over"]:
+        lines.append(f"if len(outputs) < {len(names)} or outputs[0] is None:")
+        lines += [f"    outputs.insert({names.index(y)}, inputs[{x!r}])" for y, x in case["over"].items()]
+    if leaves:
+        seeds = ", ".join(f"({names.index(y)}, {name!r})" for name, y in case["seeds"].items())
+        lines += [
+            f"seeds = [(outputs[y], inputs[dy]) for y, dy in [{seeds}] if outputs[y].requires_grad]",
+            "torch.autograd.backward(*zip(*seeds))",
+            f"for x in {[name if name in given else None for name in case['gradients'].values()]}:",
+            "    x = inputs[x] if x else outputs[0].new_empty(0)",
+            "    outputs.append(torch.zeros_like(x) if x.grad is None else x.grad)",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def source_of(kernel: Kernel, case: Case) -> tuple[str, str]:
+    """Returns the program's heading, and the lines that leave the results in `outputs`."""
+    body = _body(kernel, case)
+    is_numpy = kernel.arrays == "numpy"
+    imports = "" if is_numpy else "import torch\n"
+    helpers = _NUMPY_HELPERS if is_numpy else _TORCH_HELPERS
+    if "autotune" in case["values"]:
+        imports += "import triton\n"
+        helpers += _PIN_CONFIG.format(case["values"]["autotune"])
+    if ": view(" in body:
+        helpers += _NUMPY_VIEW if is_numpy else _TORCH_VIEW
+    folder, module = place_of(Path(kernel.file))
+    load = f"runpy.run_module({module!r})" if "." in module else f"runpy.run_path({kernel.file!r})"
+    return _HEADING.format(imports=imports, folder=str(folder), load=load, helpers=helpers), body

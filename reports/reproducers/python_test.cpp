@@ -1,0 +1,84 @@
+#include "reports/reproducers/python_test.hpp"
+
+#include <fmt/format.h>
+
+#include "reports/reproducers/literals.hpp"
+#include "reports/reproducers/native.hpp"
+#include "reports/reproducers/reproducer.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A larger case would be of no use in a bug report.
+constexpr int64_t max_written_elements = 100'000;
+
+constexpr const char* checking_function =
+    R"(def check(name, actual, dtype, shape, expected, tolerance):
+    if not str(actual.dtype).endswith(dtype) or list(actual.shape) != shape:
+        fault(name, "is", actual.dtype, list(actual.shape), "and should be", dtype, shape)
+    actual, expected = as_numbers(actual).ravel(), np.array(expected)
+    with np.errstate(invalid="ignore"):
+        right = (actual == expected) | (abs(actual - expected) <= tolerance) | np.isinf(tolerance)
+    if not np.all(right | ((actual != actual) & (expected != expected))):
+        fault(name, "is", actual, "and should be", expected)
+
+
+)";
+
+// Returns a flat list, or one number that stands for all. Each is exact as a double.
+std::string numbers_text(const Tensor& tensor) {
+  std::vector<std::string> items;
+  for (int64_t at = 0; at < tensor.size(); ++at)
+    items.push_back(is_float(tensor.dtype) ? fmt::format("{}", tensor.real(at))
+                                           : std::to_string(tensor.integer(at)));
+  return tensor.size() > 0 && tensor.is_uniform() ? items[0] : "[" + wrapped(items, "    ") + "]";
+}
+
+}  // namespace
+
+std::string why_no_python_test(const Finding& finding, const NativeCall& call) {
+  if (std::string why = why_not_standalone(finding); !why.empty()) return why;
+  if (!finding.smallest.earlier.empty()) return "the fault needs earlier calls";
+  const bool has_packed_output =
+      std::ranges::any_of(finding.expected.back().types, is_packed, &TensorType::dtype);
+  if (has_packed_output) return "an output has elements of 4 bits";
+  if (call.body.empty() || finding.smallest.input_elements() > max_written_elements)
+    return "its tensors are too large to write out";
+  return "";
+}
+
+std::string python_test_program(const Finding& finding, const NativeCall& call,
+                                int seconds_for_a_call) {
+  const NativePlan plan{finding, call, false, false, seconds_for_a_call, finding.target};
+  const ExpectedBehavior& expected = plan.expected();
+  std::string checks;
+  for (std::size_t index = 0; !expected.may_refuse && index < expected.values.size(); ++index) {
+    const Tensor& values = expected.values[index];
+    checks += fmt::format("check(\"{}\", outputs[{}], \"{}\", {}, {}, {})\n",
+                          finding.names.outputs[index], index, info_of(values.dtype).numpy_name,
+                          to_text(values.shape), numbers_text(values),
+                          numbers_text(rounded_up(expected.tolerances[index])));
+  }
+  for (int position = 0; position < plan.c().inputs.size(); ++position) {
+    if (!plan.c().has_input(position) || !plan.checks_input(position) ||
+        finding.names.is_in_call[position])
+      continue;
+    const Tensor& input = plan.c().input(position);
+    checks +=
+        fmt::format("check(\"{0}\", inputs[\"{0}\"], \"\", {1}, {2}, 0)\n",
+                    finding.names.inputs[position], to_text(input.shape), numbers_text(input));
+  }
+  if (expected.must_refuse) checks = "fault(\"an invalid case was accepted\")\n";
+  const bool has_alarm = finding.failure.kind == FailureKind::hang;
+  return fmt::format(
+      "{}{}{}\n\ndef fault(*what):\n    print(\"FAULT\", *what)\n    sys.exit({})\n\n\n{}{}try:\n{}except Exception as error:\n    {}\n{}print(\"no fault\")\n",
+      plan.preface("#"), has_alarm ? "import signal\n" : "", call.heading, native_fault_status,
+      checks.starts_with("check") ? checking_function : "",
+      has_alarm ? fmt::format("signal.alarm({})\n", seconds_for_a_call) : "",
+      indented(call.body, "    "),
+      expected.may_refuse ? "sys.exit(print(\"refused:\", error))"
+                          : "fault(\"a valid case was refused:\", repr(error))",
+      checks);
+}
+
+}  // namespace shapefuzz

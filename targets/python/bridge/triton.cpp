@@ -1,0 +1,98 @@
+// Lets Python load and launch kernels in the Triton simulator.
+
+#include "targets/python/bridge/bridge.hpp"
+#include "targets/python/bridge/words.hpp"
+#include "tritonsim/simulator.hpp"
+
+namespace shapefuzz::python {
+namespace {
+
+using LoadedKernel = std::shared_ptr<const tritonsim::Kernel>;
+
+Frame frame_of(const tritonsim::Kernel& kernel, const tritonsim::Site& site) {
+  return {name_of(kernel), site.file, site.line, site.column};
+}
+
+bool allows_race(const tritonsim::Site& site) {
+  // A site lasts as long as its kernel, and so as the process.
+  static std::map<const tritonsim::Site*, bool> answers;
+  const auto [entry, is_new] = answers.try_emplace(&site);
+  if (is_new)
+    entry->second = source_line_at({"", site.file, site.line}).find("shapefuzz: allow-race") !=
+                    std::string::npos;
+  return entry->second;
+}
+
+// The words are the grid, the number of warps, the number of tensors, each tensor, and then the
+// integer arguments. A tensor is its address, its element size, its rank, its dims and its strides.
+tritonsim::LaunchSetup setup_from(const tritonsim::Kernel& kernel, Words words,
+                                  const double* reals) {
+  tritonsim::LaunchSetup setup{.grid = {words.take(), words.take(), words.take()},
+                               .warps = static_cast<int>(words.take()),
+                               .call = state().device_call};
+  setup.tensors.resize(words.take());
+  for (tritonsim::TensorArgument& tensor : setup.tensors) {
+    tensor.data = reinterpret_cast<std::byte*>(words.take());
+    tensor.element_size = words.take();
+    const int64_t rank = words.take();
+    std::ranges::copy(words.take(rank), std::back_inserter(tensor.dims));
+    std::ranges::copy(words.take(rank), std::back_inserter(tensor.strides));
+  }
+  for (const tritonsim::Definition& parameter : parameters_of(kernel)) {
+    if (parameter.type.is_pointer) continue;
+    setup.numbers.push_back(is_float(parameter.type.dtype) ? tritonsim::lane_of(*reals++)
+                                                           : tritonsim::lane_of(words.take()));
+  }
+  setup.wants_other_filling = [&kernel](const tritonsim::Site& site) {
+    return state().call != nullptr &&
+           state().call->poison_for(
+               {frame_of(kernel, site),
+                "lanes that this line leaves unset, as a masked load with no `other` does"}) !=
+               nan_poison;
+  };
+  setup.may_race = allows_race;
+  return setup;
+}
+
+void end_call_for(const tritonsim::Kernel& kernel, const tritonsim::Fault& fault) {
+  if (state().call == nullptr)
+    fail("{}:{}: {} failed outside any test: {}", fault.site.file, fault.site.line, name_of(kernel),
+         fault.message);
+  CallEnding ending{CallEnding::How::failed, failure_kind_of(fault.kind), fault.message};
+  if (fault.site.line > 0) ending.sites.push_back(frame_of(kernel, fault.site));
+  if (fault.other_site) ending.sites.push_back(frame_of(kernel, *fault.other_site));
+  state().call->record_ending(std::move(ending));
+}
+
+}  // namespace
+
+// The kernel lasts as long as the process.
+SHAPEFUZZ_FOR_PYTHON const LoadedKernel* shapefuzz_python_load_triton(const char* ttir) try {
+  return new LoadedKernel(tritonsim::load_kernel(ttir));
+} catch (const tritonsim::Unsupported& unsupported) {
+  state().observer->cannot_continue(unsupported.what());
+  return nullptr;
+}
+
+SHAPEFUZZ_FOR_PYTHON bool shapefuzz_python_uses_addresses(const LoadedKernel* kernel) {
+  return uses_addresses(**kernel);
+}
+
+// Returns false if the call must end now.
+SHAPEFUZZ_FOR_PYTHON bool shapefuzz_python_launch(const LoadedKernel* kernel, const int64_t* words,
+                                                  const double* reals) {
+  bool has_faulted = false;
+  return keeping_exceptions([&] {
+           try {
+             launch(**kernel, setup_from(**kernel, Words(words), reals));
+           } catch (const tritonsim::Unsupported& unsupported) {
+             state().observer->cannot_continue(unsupported.what());
+           } catch (const tritonsim::Fault& fault) {
+             end_call_for(**kernel, fault);
+             has_faulted = true;
+           }
+         }) &&
+         !has_faulted;
+}
+
+}  // namespace shapefuzz::python

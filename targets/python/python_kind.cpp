@@ -1,0 +1,147 @@
+#include "targets/python/python_kind.hpp"
+
+#include <regex>
+
+#include "fuzzers/supervisor/remote_runner.hpp"
+#include "reports/reproducers/native.hpp"
+#include "reports/reproducers/python_test.hpp"
+#include "targets/common/reproducer_writer.hpp"
+
+namespace shapefuzz {
+namespace {
+
+class PythonKind final : public TargetKind {
+ public:
+  PythonKind(std::vector<Path> files, bool has_gpu) : files_(std::move(files)), has_gpu_(has_gpu) {}
+
+  WorkerLaunch launch(const Installation& installation, const Module& module,
+                      Copies) const override {
+    WorkerLaunch launch{{chosen_python(installation), "-m", "shapefuzz._worker", module.library,
+                         has_gpu_ ? "gpu" : "sim"}};
+    launch.command.insert(launch.command.end(), files_.begin(), files_.end());
+    // A wheel has no such folder, since its package is installed already.
+    if (const Path package = installation.library_folder() / "python"; exists(package)) {
+      const char* inherited = std::getenv("PYTHONPATH");
+      launch.environment["PYTHONPATH"] =
+          package.string() + (inherited == nullptr ? "" : std::string(":") + inherited);
+    }
+    // Workers are forked, which a pool of threads would not survive.
+    for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS",
+                             "TORCHINDUCTOR_COMPILE_THREADS"})
+      launch.environment[name] = "1";
+    launch.environment["PYTHONUNBUFFERED"] = "1";
+    return launch;
+  }
+
+  // Importing PyTorch takes seconds, and a fork of it is still large. A GPU's context cannot be
+  // forked.
+  KindTraits traits() const override {
+    return {.is_instrumented = false,
+            .has_native_stack = false,
+            .uses_fork_server = !has_gpu_,
+            .waits_for_threads = false,
+            .restart_cost = has_gpu_ ? 20 : 2,
+            .device = has_gpu_ ? "gpu" : ""};
+  }
+
+  // A dying worker has faulthandler print its frames, innermost first.
+  std::optional<Frame> site_in(std::string_view output) const override {
+    static const std::regex frame(R"re(\n  File "([^"\n]*)", line (\d+) in (\S+))re");
+    static const std::regex is_machinery(
+        R"(^<|/shapefuzz/_[^/]*(/[^/]*)?$|/(torch|triton|numpy|ctypes)/)");
+    for (std::cregex_iterator match(output.begin(), output.end(), frame), end; match != end;
+         ++match) {
+      if (!std::regex_search(match->str(1), is_machinery))
+        return Frame{match->str(3), match->str(1), std::stoi(match->str(2))};
+    }
+    return std::nullopt;
+  }
+
+  Environment describe(const Target& target) const override {
+    Environment environment = {{"Packages", target.declaration.library_version}};
+    if (is_simulated(target)) environment.emplace_back("GPU", "none: the Triton simulator");
+    return environment;
+  }
+
+  void write_reproducers(ReproducerWriter& writer) const override {
+    if (writer.options.wants_gtest)
+      writer.shortfalls.emplace_back("a Python kernel gets no GoogleTest test");
+    if (!writer.options.wants_standalone) return writer.write_replay_script();
+    const NativeCall call =
+        RemoteRunner(writer.config, writer.target).write_native(writer.finding.smallest).kernel;
+    if (const std::string why = why_no_python_test(writer.finding, call); !why.empty()) {
+      writer.shortfalls.push_back("there is no standalone reproducer: " + why);
+      return writer.write_replay_script("There is no standalone reproducer, since " + why + ". ");
+    }
+    const Listing program{
+        "repro.py", "python",
+        python_test_program(writer.finding, call,
+                            static_cast<int>(std::ceil(writer.seconds_for_a_call())))};
+    writer.folder.write(program.file, program.text);
+    if (is_simulated(writer.target)) {
+      writer.write_replay_script("Without a GPU, only shapefuzz's simulator can show this fault. ");
+      writer.reproductions.push_back(
+          {"On a machine with a GPU, this needs only your own packages. It has not been run, and a real GPU may hide a race, an unset value or a short overrun.",
+           {program}});
+    } else if (writer.keep_if_it_fails(
+                   "repro.py", native_python_script(std::filesystem::current_path(),
+                                                    chosen_python(writer.config.installation),
+                                                    native_fault_status))) {
+      writer.reproductions.push_back(
+          {"`sh repro.sh` runs this, which needs only your own packages. It was run, and failed.",
+           {program}});
+      writer.offer_replay_command();
+    }
+  }
+
+ private:
+  bool is_simulated(const Target& target) const {
+    return !has_gpu_ && target.declaration.capabilities.has_device;
+  }
+
+  std::vector<Path> files_;
+  bool has_gpu_;
+};
+
+class PythonBuilder final : public TargetBuilder {
+ public:
+  explicit PythonBuilder(bool has_gpu) : has_gpu_(has_gpu) {}
+
+  Module build(const Installation& installation, const std::vector<Path>& files,
+               const std::vector<std::string>& /*flags*/) const override {
+    std::vector<Path> whole;
+    for (const Path& file : files) {
+      if (!is_regular_file(file)) fail("there is no file {}", file.string());
+      whole.push_back(absolute(file).lexically_normal());
+    }
+    return {.library = installation.library_folder() / "libshapefuzz_python.so",
+            .kind = std::make_shared<PythonKind>(whole, has_gpu_)};
+  }
+
+  std::vector<Target> bundled(const WorkerConfig&, const Manifest&) const override { return {}; }
+  std::vector<std::string> options() const override {
+    return has_gpu_ ? std::vector<std::string>{"--device", "gpu"} : std::vector<std::string>();
+  }
+  std::string limitation() const override { return ""; }
+  const char* declaration() const override { return "@shapefuzz.kernel"; }
+
+ private:
+  bool has_gpu_;
+};
+
+}  // namespace
+
+std::unique_ptr<TargetBuilder> python_builder(bool has_gpu) {
+  return std::make_unique<PythonBuilder>(has_gpu);
+}
+
+Path chosen_python(const Installation& installation) {
+  if (const char* named = std::getenv("SHAPEFUZZ_PYTHON"); named != nullptr && *named != '\0')
+    return named;
+  for (const Manifest& manifest : read_manifests(installation)) {
+    if (manifest.backend == "torch" && !manifest.python.empty()) return manifest.python;
+  }
+  return "python3";
+}
+
+}  // namespace shapefuzz
