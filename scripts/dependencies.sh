@@ -156,6 +156,17 @@ generate_onnx_cases() {
 
 fetch_onnx_cases() { fetch_shipped_onnx_cases && generate_onnx_cases; }
 
+install_python_benchmark() {
+  local folder=$deps/python-benchmark pins=$root/bench/python
+  local pip=("$deps/torch/bin/python" -m pip install --target "$folder.part")
+  [[ ! -d $folder ]] || return 0
+  say "installing Hypothesis and the libraries under test into .deps"
+  rm -rf "$folder.part"
+  quietly "${pip[@]}" --requirement "$pins/requirements.txt" &&
+    quietly "${pip[@]}" --no-deps --requirement "$pins/libraries/requirements.txt" &&
+    mv "$folder.part" "$folder"
+}
+
 # For the tests of ci/ and of the fetched CUDA, which are skipped without them.
 install_tools() {
   local prefix=$deps/tools

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # ./dev's formatters and linters. Each is run in the checkout's root.
 
-: "${root:?}" "${build:?}"
+: "${root:?}" "${build:?}" "${deps:?}"
 python_linters=$root/.deps/python-linters
 
 # sources PATTERN...: the checkout's files, each ended by a zero byte. Stored reproducers are left as
@@ -64,7 +64,12 @@ check_python() {
   install_python_linters
   sources '*.py' | xargs -0 "$python_linters/bin/ruff" check --no-cache
   sources '*.py' | xargs -0 "$python_linters/bin/ruff" format --no-cache --check
-  sources '*.py' ':!tests' | xargs -0 "$python_linters/bin/mypy" --strict --cache-dir "$build/lint/mypy"
+  local mypy=("$python_linters/bin/mypy" --strict --cache-dir "$build/lint/mypy")
+  # Kernels' tests need no annotations, wherever they are.
+  sources '*.py' ':!tests' ':!python' ':!**/test_*.py' ':!bench/python/pairs' | xargs -0 "${mypy[@]}"
+  # The package is checked against the types of the PyTorch that it runs with.
+  install_runtime torch
+  "${mypy[@]}" --python-executable "$deps/torch/bin/python" python/shapefuzz
 }
 
 check_shell() {

@@ -48,7 +48,9 @@ void lower_transpose(Builder& builder, const Operation& op) {
 void lower_split(Builder& builder, const Operation&) {
   for (const int half : {0, 1}) {
     const Value x = builder.operand(0), y = builder.result(half);
-    emit_strided(builder, x, y, row_major_strides(x.type.dims), half);
+    Dims strides = row_major_strides(x.type.dims);
+    strides.pop_back();
+    emit_strided(builder, x, y, strides, half);
   }
   emit_barrier(builder);
 }

@@ -62,7 +62,8 @@ Buffer<Ranked<T>> first_places(const Buffer<T>& line, int64_t count, bool wants_
     const T& x = line[order[place]];
     places[place] = {x, T::input(static_cast<double>(order[place]))};
     for (const T& other : line) {
-      if (&other == &x || x.bound() + other.bound() == 0 || !may_tie(x, other)) continue;
+      const bool is_settled = x.bound() + other.bound() == 0 && !x.is_traced();
+      if (&other == &x || is_settled || !may_tie(x, other)) continue;
       const double bound = std::max(places[place].value.bound(), other.bound());
       // It is not known which number a gradient would go to.
       places[place] = {undecided_if(x.is_traced(), x.with_bound(bound)), T::undecided()};

@@ -25,11 +25,16 @@ constexpr const char* checking_function =
 
 )";
 
+constexpr const char* changed_input_template =
+    R"(if as_numbers(inputs["{0}"]).tobytes() != np.full({1}, {2}, np.float64).tobytes():
+    fault("{0} was changed to", inputs["{0}"])
+)";
+
 // Returns a flat list, or one number that stands for all. Each is exact as a double.
 std::string numbers_text(const Tensor& tensor) {
   std::vector<std::string> items;
   for (int64_t at = 0; at < tensor.size(); ++at)
-    items.push_back(is_float(tensor.dtype) ? fmt::format("{}", tensor.real(at))
+    items.push_back(is_float(tensor.dtype) ? fmt::format("{:#}", tensor.real(at))
                                            : std::to_string(tensor.integer(at)));
   return tensor.size() > 0 && tensor.is_uniform() ? items[0] : "[" + wrapped(items, "    ") + "]";
 }
@@ -64,14 +69,13 @@ std::string python_test_program(const Finding& finding, const NativeCall& call,
         finding.names.is_in_call[position])
       continue;
     const Tensor& input = plan.c().input(position);
-    checks +=
-        fmt::format("check(\"{0}\", inputs[\"{0}\"], \"\", {1}, {2}, 0)\n",
-                    finding.names.inputs[position], to_text(input.shape), numbers_text(input));
+    checks += fmt::format(changed_input_template, finding.names.inputs[position], input.size(),
+                          numbers_text(input));
   }
   if (expected.must_refuse) checks = "fault(\"an invalid case was accepted\")\n";
   const bool has_alarm = finding.failure.kind == FailureKind::hang;
   return fmt::format(
-      "{}{}{}\n\ndef fault(*what):\n    print(\"FAULT\", *what)\n    sys.exit({})\n\n\n{}{}try:\n{}except Exception as error:\n    {}\n{}print(\"no fault\")\n",
+      "{}{}{}\n\ndef fault(*what):\n    print(\"FAULT\", *what)\n    sys.exit({})\n\n\n{}{}try:\n{}except (Exception, SystemExit) as error:\n    {}\n{}print(\"no fault\")\n",
       plan.preface("#"), has_alarm ? "import signal\n" : "", call.heading, native_fault_status,
       checks.starts_with("check") ? checking_function : "",
       has_alarm ? fmt::format("signal.alarm({})\n", seconds_for_a_call) : "",

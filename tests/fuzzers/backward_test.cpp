@@ -4,6 +4,7 @@
 
 #include <shapefuzz/shapefuzz.hpp>
 
+#include "oracles/numbers/tape.hpp"
 #include "tests/fuzzers/searching.hpp"
 
 namespace shapefuzz {
@@ -33,6 +34,20 @@ void expect_right(const std::string& kernel) {
 TEST(Backward, AdmitsAnySubgradientAtAKink) {
   for (const char* kernel : {"slope_0", "slope_half", "slope_1"}) expect_right(kernel);
   EXPECT_THAT(search_here("slope_2", 300).failure, HasSubstr("dx["));
+}
+
+// The values in a row may cancel, so that the exact gradient of a weight is 0. A kernel that sums
+// dy * y for the correction does not get exactly that.
+TEST(Backward, KeepsTheBoundOfAGradientWhoseTermsCancel) {
+  const ArithmeticScope scope({.roundoff = 0x1p-24, .largest = 1e38, .exact_limit = 0x1p24});
+  Tape tape;
+  const Real x = tape.variable(Real::input(0.25));
+  const Real weight = exp(x);
+  tape.add_gradient(weight, 3);
+  tape.add_gradient(weight, -3);
+  tape.sweep();
+  EXPECT_EQ(tape.gradient_of(x).value(), 0);
+  EXPECT_GT(tape.gradient_of(x).bound(), 3 * 0x1p-24);
 }
 
 SHAPEFUZZ_REFERENCE(ScaledSigmoid) {

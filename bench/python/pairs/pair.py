@@ -5,15 +5,12 @@ import inspect
 
 import shapefuzz
 
-# The kinds of finding that each pair's fault may show as, by the pair's name.
-KINDS = {}
-
 
 def pair(kinds, signature, **options):
-    """The function takes `faulty` besides the signature's names."""
+    """The function takes `faulty` besides the signature's names. The benchmark reads `kinds`, which
+    lists the kinds of finding that the fault may show as."""
 
     def declare(function):
-        KINDS[function.__name__] = kinds.split()
         for form in ("right", "faulty"):
             target = functools.partial(function, faulty=form == "faulty")
             target.__name__ = f"{function.__name__}_{form}"
