@@ -101,16 +101,22 @@ class _Replacing(ast.NodeTransformer):
         return self._new if node is self._old else self.generic_visit(node)
 
 
-def _mutate(pair: str, module: ast.Module, statement: ast.stmt, old: ast.AST, new: ast.AST) -> Mutant:
+def _mutate(
+    pair: str, module: ast.Module, statement: ast.stmt, old: ast.AST, new: ast.AST
+) -> Mutant:
     module, copied, old = copy.deepcopy((module, statement, old))
     _Replacing(old, new).visit(module)
-    before, after = (ast.unparse(one).splitlines()[0] for one in (statement, new if copied is old else copied))
+    before, after = (
+        ast.unparse(one).splitlines()[0] for one in (statement, new if copied is old else copied)
+    )
     return Mutant(pair, before, after, ast.unparse(module))
 
 
 def _sites(file: Path, draw: random.Random) -> Iterator[Callable[[], Mutant]]:
     tree = _RightForm().visit(ast.parse(file.read_text()))
-    definitions = {one.name: one for one in tree.body if isinstance(one, ast.FunctionDef | ast.ClassDef)}
+    definitions = {
+        one.name: one for one in tree.body if isinstance(one, ast.FunctionDef | ast.ClassDef)
+    }
     for name, pair in definitions.items():
         if not any(ast.unparse(one).startswith("pair(") for one in pair.decorator_list):
             continue
@@ -121,7 +127,9 @@ def _sites(file: Path, draw: random.Random) -> Iterator[Callable[[], Mutant]]:
         for used in [name, *sorted(_used_by(ast.Module(pair.body, []), others))]:
             for statement, node in _code_in(definitions[used]):
                 if changes := list(_changes(node)):
-                    yield functools.partial(_mutate, name, module, statement, node, draw.choice(changes))
+                    yield functools.partial(
+                        _mutate, name, module, statement, node, draw.choice(changes)
+                    )
 
 
 def draw_mutants(files: list[Path], seed: int) -> Iterator[Mutant]:

@@ -32,7 +32,9 @@ def arguments_for(
     return parameters.pick(offered)
 
 
-def named_results(returned: Any, names: list[str], over: Mapping[str, str]) -> dict[str, Any] | None:
+def named_results(
+    returned: Any, names: list[str], over: Mapping[str, str]
+) -> dict[str, Any] | None:
     """Pairs results with outputs' names. Returns None if there are too many or too few."""
     results = list(returned) if isinstance(returned, tuple | list) else [returned]
     if returned is None:
@@ -68,7 +70,9 @@ class Caller:
         except _engine.Leave:
             pass
 
-    def as_user(self, case: Case, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    def as_user(
+        self, case: Case, function: Callable[..., Any], /, *args: Any, **kwargs: Any
+    ) -> Any:
         """Runs the user's code. Raises Leave if that refuses the case."""
         try:
             with self._device(case):

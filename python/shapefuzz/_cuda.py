@@ -42,7 +42,7 @@ _ALLOCATORS = {
     torch.empty, torch.empty_like, torch.empty_strided, torch.empty_permuted,
     _T.new_empty, _T.new_empty_strided,
 }  # fmt: skip
-_CONSTRUCTORS = _device_constructors()  # type: ignore[no-untyped-call]
+_CONSTRUCTORS = _device_constructors()
 
 
 def _is_on_host(tensor: torch.Tensor) -> bool:
@@ -115,10 +115,12 @@ class Device(TorchFunctionMode):
     # The tensors whose addresses this call has taken. A kernel may reach them through integers.
     addressed: list[torch.Tensor] = []  # noqa: RUF012
 
-    def __exit__(self, kind: Any, error: Any, trace: Any) -> None:
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
         super().__exit__(kind, error, trace)  # type: ignore[no-untyped-call]
         if isinstance(error, Exception) and _NO_GPU.search(str(error)):
-            _engine.stop(f"this needs a real GPU: {_engine.one_line(error)}", _engine.site_of(error))
+            _engine.stop(
+                f"this needs a real GPU: {_engine.one_line(error)}", _engine.site_of(error)
+            )
 
     def __torch_function__(
         self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
@@ -213,13 +215,15 @@ _SIMULATED: dict[Any, dict[str, Any]] = {
     },
     torch: {"set_autocast_enabled": _set_autocast},
 }
-_REAL = {
+_REAL: dict[Any, dict[str, Any]] = {
     module: {name: getattr(module, name, None) for name in names}
     for module, names in _SIMULATED.items()
 }
 # PyTorch has no class for the errors that say that it lacks a GPU, only these words.
-_NO_GPU = re.compile("compiled with CUDA|NVIDIA driver|ATen_cuda|'CUDA' backend|accelerator device|support for cuda")
-_register = torch.library.Library.impl
+_NO_GPU = re.compile(
+    "compiled with CUDA|NVIDIA driver|ATen_cuda|'CUDA' backend|accelerator device|support for cuda"
+)
+_register: Any = torch.library.Library.impl
 
 is_simulating = False
 # Whether any code has asked about the GPU.
@@ -250,7 +254,9 @@ def route_custom_operators() -> None:
             raise NotImplementedError(f"the operator has no function for {key}")
         return on_device(functions[key], *args, **kwargs)
 
-    def register(library: Any, name: Any, function: Any, dispatch_key: str = "", **options: Any) -> Any:
+    def register(
+        library: Any, name: Any, function: Any, dispatch_key: str = "", **options: Any
+    ) -> Any:
         key = dispatch_key or library.dispatch_key
         is_plain = library.ns not in ("aten", "prims") and not options.get("with_keyset")
         if is_plain and key in ("CPU", "CUDA"):

@@ -13,7 +13,11 @@ _is_watching = False
 def import_if_needed() -> None:
     """A custom operator imports the compiler when it is first called, which every fork would do."""
     operators = getattr(sys.modules.get("torch._library.custom_ops"), "OPDEFS", {})
-    if any(_engine.is_users(one._init_fn.__code__.co_filename) for one in operators.values() if hasattr(one._init_fn, "__code__")):
+    if any(
+        _engine.is_users(one._init_fn.__code__.co_filename)
+        for one in operators.values()
+        if hasattr(one._init_fn, "__code__")
+    ):
         importlib.import_module("torch._dynamo")
 
 

@@ -93,7 +93,9 @@ def kernel(
     file, line = caller.f_code.co_filename, caller.f_lineno
 
     def declare(function: F) -> F:
-        declared.append(Kernel(function, signature, device, arrays, reference, backward, file, line))
+        declared.append(
+            Kernel(function, signature, device, arrays, reference, backward, file, line)
+        )
         return function
 
     return declare

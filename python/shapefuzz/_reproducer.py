@@ -81,7 +81,11 @@ class _Text(str):
 
 def _body(kernel: Kernel, case: Case) -> str:
     given = {name: layout for name, layout in case["inputs"].items() if layout is not None}
-    lines = ["inputs = {", *(f"    {n!r}: {_tensor_text(kernel, x)}," for n, x in given.items()), "}"]
+    lines = [
+        "inputs = {",
+        *(f"    {n!r}: {_tensor_text(kernel, x)}," for n, x in given.items()),
+        "}",
+    ]
     leaves = [f"inputs[{name!r}]" for name in case["gradients"].values() if name in given]
     lines += [f"{leaf}.requires_grad_()" for leaf in leaves]
 
@@ -99,7 +103,9 @@ def _body(kernel: Kernel, case: Case) -> str:
     names = list(case["outputs"])
     if case["over"]:
         lines.append(f"if len(outputs) < {len(names)} or outputs[0] is None:")
-        lines += [f"    outputs.insert({names.index(y)}, inputs[{x!r}])" for y, x in case["over"].items()]
+        lines += [
+            f"    outputs.insert({names.index(y)}, inputs[{x!r}])" for y, x in case["over"].items()
+        ]
     if leaves:
         seeds = ", ".join(f"({names.index(y)}, {name!r})" for name, y in case["seeds"].items())
         lines += [

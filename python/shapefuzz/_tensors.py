@@ -14,7 +14,9 @@ def host_tensor(layout: Layout) -> torch.Tensor:
     dtype, extent = getattr(torch, name), extent_of(shape, strides)
     if extent == 0:
         return torch.empty(shape, dtype=dtype)
-    return torch.frombuffer(memory_at(address), dtype=dtype, count=extent).as_strided(shape, strides)
+    return torch.frombuffer(memory_at(address), dtype=dtype, count=extent).as_strided(
+        shape, strides
+    )
 
 
 class TorchArrays:
@@ -53,7 +55,9 @@ class GpuArrays(TorchArrays):
         host = host_tensor((address, "uint8", [size], [1]))
         # The copy is as well aligned as the engine's memory, and no better.
         start = self.MARGIN + address % self.MARGIN
-        block = torch.full([start + size + self.MARGIN], self.CANARY, dtype=torch.uint8, device="cuda")
+        block = torch.full(
+            [start + size + self.MARGIN], self.CANARY, dtype=torch.uint8, device="cuda"
+        )
         block[start : start + size] = host
         self._copies.append((host, block, start))
         return block[start : start + size].view(dtype).as_strided(shape, strides)

@@ -169,7 +169,9 @@ class _SimulatedKernel:
         arguments.add_all(self._types, rest[6:])
         if self._uses_addresses:
             arguments.add_allocations(_cuda.Device.addressed)
-        words = array("q", [x, y, z, warps, arguments.tensor_count, *arguments.tensors, *arguments.integers])
+        words = array(
+            "q", [x, y, z, warps, arguments.tensor_count, *arguments.tensors, *arguments.integers]
+        )
         reals = arguments.reals.buffer_info()[0]
         if not _engine.functions["launch"](self._loaded, words.buffer_info()[0], reals):
             raise _engine.Leave
@@ -179,7 +181,7 @@ class _SimulatedKernel:
         return lambda *args, stream=None: self.run(x, y, z, *[None] * 6, *args)
 
 
-@triton.jit  # type: ignore[untyped-decorator]
+@triton.jit
 def _warm_up(x):  # type: ignore[no-untyped-def]
     triton.language.store(x, triton.language.sum(triton.language.arange(0, 2)))
 

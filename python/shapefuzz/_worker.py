@@ -89,7 +89,9 @@ class Worker:
     def _register(self, kernel: _kernels.Kernel) -> None:
         site = _engine.Site(kernel.file, kernel.line, "")
         if kernel.arrays == "torch" and not _devices.HAS_TORCH:
-            _engine.stop(f'{sys.executable} has no PyTorch; install it, or pass arrays="numpy"', site)
+            _engine.stop(
+                f'{sys.executable} has no PyTorch; install it, or pass arrays="numpy"', site
+            )
         if not kernel.name.isidentifier():
             _engine.stop("a kernel is named after its function, so write it with def", site)
         _engine.functions["register"](

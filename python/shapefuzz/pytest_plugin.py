@@ -92,7 +92,9 @@ class KernelTest(pytest.Item):
         # A replay would not excuse a case whose finding has been accepted since.
         if not saved.exists() or self._options("known"):
             return
-        replay = _run("replay", saved, "--on", self.path, "--only", self._target, *self._options("device"))
+        replay = _run(
+            "replay", saved, "--on", self.path, "--only", self._target, *self._options("device")
+        )
         if replay.returncode == 1:
             pytest.fail(f"A case that failed before still fails.\n{replay.stdout}", pytrace=False)
         # The cases pass now, or no longer suit the signature.

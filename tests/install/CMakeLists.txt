@@ -1,3 +1,3 @@
 shapefuzz_add_python_tests(install)
-# It builds the engine a second time, so it starts early.
-set_tests_properties(install.test_fetch_content PROPERTIES COST 900)
+# These build the engine again, so they start early.
+set_tests_properties(install.test_fetch_content install.test_wheel PROPERTIES COST 900)

@@ -1,6 +1,7 @@
 """An installation that has been moved, and the sample project as its user builds it."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -26,6 +27,18 @@ class User(Repository):
     def install(self, name="it's é"):
         self.run_command("cmake", "--install", BUILD, "--prefix", self.scratch / "first")
         return (self.scratch / "first").rename(self.scratch / name)
+
+    def commit_the_checkout(self, repository):
+        self.run_command("git", "init", "--quiet", "--bare", "--initial-branch=main", repository)
+        git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-C", ROOT]
+        git += ["-c", "commit.gpgsign=false", f"--git-dir={repository}", f"--work-tree={ROOT}"]
+        (repository / "info").mkdir(exist_ok=True)
+        (repository / "info/exclude").write_text(f"/{os.path.relpath(BUILD, ROOT)}/\n")
+        self.run_command(*git, "add", "--all")
+        self.run_command(
+            *git, "commit", "--quiet", "--no-verify", "--allow-empty", "-m", "Snapshot"
+        )
+        return self.run_command(*git, "rev-parse", "HEAD").strip()
 
     def build(self, source, folder, *options):
         self.run_command("cmake", "-S", source, "-B", folder, "-DCMAKE_CXX_COMPILER=g++", *options)

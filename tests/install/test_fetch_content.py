@@ -1,11 +1,10 @@
 """The sample project, with shapefuzz fetched from a Git repository of the checkout's files."""
 
-import os
 import shutil
 import unittest
 
 from installation import User, require_nvcc
-from support import BUILD, ROOT
+from support import BUILD
 
 require_nvcc()
 
@@ -14,18 +13,6 @@ KEPT = BUILD / "tests/install/fetched"
 
 
 class FetchContent(User):
-    def commit_the_checkout(self, repository):
-        self.run_command("git", "init", "--quiet", "--bare", "--initial-branch=main", repository)
-        git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-C", ROOT]
-        git += ["-c", "commit.gpgsign=false", f"--git-dir={repository}", f"--work-tree={ROOT}"]
-        (repository / "info").mkdir(exist_ok=True)
-        (repository / "info/exclude").write_text(f"/{os.path.relpath(BUILD, ROOT)}/\n")
-        self.run_command(*git, "add", "--all")
-        self.run_command(
-            *git, "commit", "--quiet", "--no-verify", "--allow-empty", "-m", "Snapshot"
-        )
-        return self.run_command(*git, "rev-parse", "HEAD").strip()
-
     def test_faults_are_found_and_the_right_forms_pass(self):
         repository, folder = KEPT / "shapefuzz.git", KEPT / "sample"
         commit = self.commit_the_checkout(repository)

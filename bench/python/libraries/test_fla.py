@@ -16,7 +16,9 @@ import shapefuzz
 kernel = functools.partial(shapefuzz.kernel, device="cuda", backward=True)
 QKV = "q: f32[b, t, h, dk] finite, k: f32[b, t, h, dk] finite, v: f32[b, t, h, dv] finite"
 OUTPUT = "-> o: f32[b, t, h, dv] where 0 < b <= 2, 0 < h <= 2, 0 < dk <= 40, 0 < dv <= 40"
-HGRN = "Hgrn(x: f32[b, t, d] finite, g: f32[b, t, d] in -5..=0) -> o where b > 0, d > 0, 0 < t <= 140"
+HGRN = (
+    "Hgrn(x: f32[b, t, d] finite, g: f32[b, t, d] in -5..=0) -> o where b > 0, d > 0, 0 < t <= 140"
+)
 
 
 def hgrn(x, g, t):
@@ -57,7 +59,9 @@ def test_recurrent_gla(q, k, v, g):
     return fused_recurrent_gla(q, k, v, g)[0]
 
 
-@kernel(f"SimpleGla({SMALL}, g: f32[b, t, h] in -5..=0) {OUTPUT}, 0 < t <= 70 {GATED}", reference=gla)
+@kernel(
+    f"SimpleGla({SMALL}, g: f32[b, t, h] in -5..=0) {OUTPUT}, 0 < t <= 70 {GATED}", reference=gla
+)
 def test_chunk_simple_gla(q, k, v, g):
     return chunk_simple_gla(q, k, v, g)[0]
 

@@ -33,7 +33,10 @@ def rms(x, eps=1e-6):
     return x * torch.rsqrt(x.pow(2).mean(-1, keepdim=True) + eps)
 
 
-@kernel(f"SwiGLU(a: bf16|f32[rows, d], b: bf16|f32[rows, d]) -> y {ROWS}", reference=lambda a, b: F.silu(a) * b)
+@kernel(
+    f"SwiGLU(a: bf16|f32[rows, d], b: bf16|f32[rows, d]) -> y {ROWS}",
+    reference=lambda a, b: F.silu(a) * b,
+)
 def test_swiglu(a, b):
     return LigerSiLUMulFunction.apply(a, b)
 
@@ -114,7 +117,9 @@ def test_dyt(x, alpha, gamma, beta):
 @kernel(
     "CrossEntropy(x: bf16|f32[rows, d], labels: i64[rows] in 0..d or -100, smoothing=0.0|0.1) "
     f"-> loss: bf16|f32[rows] {ROWS}",
-    reference=lambda x, labels, smoothing: F.cross_entropy(x, labels, reduction="none", label_smoothing=smoothing),
+    reference=lambda x, labels, smoothing: F.cross_entropy(
+        x, labels, reduction="none", label_smoothing=smoothing
+    ),
 )
 def test_cross_entropy(x, labels, smoothing):
     # It leaves the gradient in the logits.

@@ -51,7 +51,22 @@ def test_unified_attention(q, keys, values, table, lengths, scale, b):
     y, starts = torch.empty_like(q), torch.arange(b + 1, dtype=torch.int32, device="cuda")
     longest = int(lengths.max())
     unified_attention(
-        q, keys, values, y, starts, 1, lengths, longest, scale, True, (-1, -1), table, 0, None, None, None
+        q,
+        keys,
+        values,
+        y,
+        starts,
+        1,
+        lengths,
+        longest,
+        scale,
+        True,
+        (-1, -1),
+        table,
+        0,
+        None,
+        None,
+        None,
     )
     return y
 
@@ -114,7 +129,9 @@ def awq(weights, scales, zeros):
         shifts = 4 * torch.tensor([0, 4, 1, 5, 2, 6, 3, 7])
         return (words[..., None] >> shifts & 15).flatten(1)
 
-    return (unpacked(weights) - unpacked(zeros).repeat_interleave(32, 0)) * scales.repeat_interleave(32, 0)
+    return (
+        unpacked(weights) - unpacked(zeros).repeat_interleave(32, 0)
+    ) * scales.repeat_interleave(32, 0)
 
 
 @kernel(

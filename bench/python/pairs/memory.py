@@ -26,7 +26,9 @@ def add_mask(a, b, n, faulty):
 def transpose_kernel(x, y, rows, cols, FAULTY: tl.constexpr):
     r = tl.program_id(0) // tl.cdiv(cols, 16) * 16 + tl.arange(0, 16)
     c = tl.program_id(0) % tl.cdiv(cols, 16) * 16 + tl.arange(0, 16)
-    tile = tl.load(x + r[:, None] * cols + c[None, :], mask=(r[:, None] < rows) & (c[None, :] < cols))
+    tile = tl.load(
+        x + r[:, None] * cols + c[None, :], mask=(r[:, None] < rows) & (c[None, :] < cols)
+    )
     inside = r[None, :] < rows if FAULTY else (r[None, :] < rows) & (c[:, None] < cols)
     tl.store(y + c[:, None] * rows + r[None, :], tl.trans(tile), mask=inside)
 
@@ -85,7 +87,10 @@ def pool_kernel(x, y, n, FAULTY: tl.constexpr):
 
 
 # The fault: the window's mask has no lower end.
-@pair("memory", "MaxPool(x: f32[1, 1, n] no_nan dense, kernel_shape=[3], pads=[1, 1]) -> y where n > 0")
+@pair(
+    "memory",
+    "MaxPool(x: f32[1, 1, n] no_nan dense, kernel_shape=[3], pads=[1, 1]) -> y where n > 0",
+)
 def window_before_start(x, n, faulty):
     y = torch.empty_like(x)
     pool_kernel[(triton.cdiv(n, 32),)](x, y, n, faulty)
@@ -136,7 +141,10 @@ def row_max_kernel(x, y, cols, FAULTY: tl.constexpr):
 
 
 # The fault: the masked lanes have no `other`.
-@pair("unwritten", "ReduceMax(x: f32[rows, cols] no_nan dense, axes=[1], keepdims=0) -> y where cols > 0")
+@pair(
+    "unwritten",
+    "ReduceMax(x: f32[rows, cols] no_nan dense, axes=[1], keepdims=0) -> y where cols > 0",
+)
 def masked_lanes(x, rows, cols, faulty):
     y = x.new_empty(rows)
     row_max_kernel[(rows,)](x, y, cols, faulty)

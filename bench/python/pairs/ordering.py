@@ -51,7 +51,9 @@ def flip_kernel(x, staging, y, cols, FAULTY: tl.constexpr):
 
 
 # The fault: threads read what others have stored, with no barrier.
-@pair("race", "Flip(x: f32[rows, cols] dense) -> y where cols <= 256", reference=lambda x: x.flip(1))
+@pair(
+    "race", "Flip(x: f32[rows, cols] dense) -> y where cols <= 256", reference=lambda x: x.flip(1)
+)
 def missing_barrier(x, rows, cols, faulty):
     y = torch.empty_like(x)
     flip_kernel[(rows,)](x, torch.empty_like(x), y, cols, faulty)

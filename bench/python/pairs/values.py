@@ -15,7 +15,9 @@ def online_softmax_kernel(x, y, cols, FAULTY: tl.constexpr):
         at = start + tl.arange(0, 32)
         scores = tl.load(x + at, mask=at < cols, other=-float("inf"))
         higher = tl.maximum(peak, tl.max(scores))
-        total = (total if FAULTY else total * tl.exp(peak - higher)) + tl.sum(tl.exp(scores - higher))
+        total = (total if FAULTY else total * tl.exp(peak - higher)) + tl.sum(
+            tl.exp(scores - higher)
+        )
         peak = higher
     for start in range(0, cols, 32):
         at = start + tl.arange(0, 32)
@@ -31,7 +33,10 @@ def online_softmax(x, rows, cols, faulty):
 
 
 @triton.autotune(
-    [triton.Config({"TILE": tile, "DEPTH": depth}) for tile, depth in [(16, 16), (32, 16), (16, 32)]],
+    [
+        triton.Config({"TILE": tile, "DEPTH": depth})
+        for tile, depth in [(16, 16), (32, 16), (16, 32)]
+    ],
     key=["m", "n", "k"],
 )
 @triton.jit(do_not_specialize=["m", "n", "k"])
@@ -173,7 +178,9 @@ def attention_kernel(q, k, v, y, t, FAULTY: tl.constexpr):
         higher = tl.maximum(peak, tl.max(scores, 1))
         weights, shrink = tl.exp(scores - higher[:, None]), tl.exp(peak - higher)
         total = total * shrink + tl.sum(weights, 1)
-        sums = tl.dot(weights.to(tl.float16), tl.load(v + offsets, inside, 0), sums * shrink[:, None])
+        sums = tl.dot(
+            weights.to(tl.float16), tl.load(v + offsets, inside, 0), sums * shrink[:, None]
+        )
         peak = higher
     tl.store(y + rows * 16 + dims, sums / total[:, None], rows < t)
 
@@ -206,7 +213,10 @@ def rms_kernel(x, y, inverses, cols):
 @triton.jit
 def rms_backward_kernel(y, inverses, dy, dx, cols, FAULTY: tl.constexpr):
     at, row = tl.arange(0, 64), tl.program_id(0)
-    outputs, given = tl.load(y + row * cols + at, at < cols, 0), tl.load(dy + row * cols + at, at < cols, 0)
+    outputs, given = (
+        tl.load(y + row * cols + at, at < cols, 0),
+        tl.load(dy + row * cols + at, at < cols, 0),
+    )
     along = tl.sum(outputs * given) / (64 if FAULTY else cols)
     tl.store(dx + row * cols + at, (given - outputs * along) * tl.load(inverses + row), at < cols)
 
@@ -252,7 +262,9 @@ def argmax_kernel(x, y, cols, FAULTY: tl.constexpr):
 
 
 # The fault: a tie between blocks goes to the later one.
-@pair("wrong-value", "ArgMax(x: f32[rows, cols] no_nan dense, axis=1, keepdims=0) -> y where cols > 0")
+@pair(
+    "wrong-value", "ArgMax(x: f32[rows, cols] no_nan dense, axis=1, keepdims=0) -> y where cols > 0"
+)
 def argmax_ties(x, rows, cols, faulty):
     y = torch.empty(rows, dtype=torch.int64, device="cuda")
     argmax_kernel[(rows,)](x, y, cols, faulty)

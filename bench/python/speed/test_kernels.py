@@ -29,7 +29,9 @@ def softmax_kernel(x, y, cols, BLOCK: tl.constexpr):
     tl.store(y + row + at, powers / tl.sum(powers), at < cols)
 
 
-@shapefuzz.kernel("Softmax(x: f32[rows, cols] dense) -> y where 0 < rows <= 16, 0 < cols <= 64", device="cuda")
+@shapefuzz.kernel(
+    "Softmax(x: f32[rows, cols] dense) -> y where 0 < rows <= 16, 0 < cols <= 64", device="cuda"
+)
 def softmax(x):
     y, (rows, cols) = torch.empty_like(x), x.shape
     softmax_kernel[(rows,)](x, y, cols, triton.next_power_of_2(cols))

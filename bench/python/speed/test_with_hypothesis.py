@@ -35,7 +35,10 @@ name, cases = sys.argv[1], 0
 def test(data):
     global cases
     values = st.floats(-4, 4, width=32)
-    inputs = [torch.from_numpy(data.draw(arrays(np.float32, shape, elements=values))) for shape in data.draw(SHAPES[name])]
+    inputs = [
+        torch.from_numpy(data.draw(arrays(np.float32, shape, elements=values)))
+        for shape in data.draw(SHAPES[name])
+    ]
     expected = REFERENCES[name](*(x.double() for x in inputs)).float()
     torch.testing.assert_close(getattr(test_kernels, name)(*inputs), expected, rtol=1e-4, atol=1e-4)
     cases += 1

@@ -24,7 +24,9 @@ def _prepared(kernel: Kernel) -> tuple[Any, Parameters]:
     return torch_tensors, Parameters(kernel.reference)
 
 
-def run_reference(kernel: Kernel, case: dict[str, Any], device: AbstractContextManager[Any]) -> None:
+def run_reference(
+    kernel: Kernel, case: dict[str, Any], device: AbstractContextManager[Any]
+) -> None:
     assert kernel.reference is not None
     kind, parameters = _prepared(kernel)
     where = _engine.Site(kernel.file, kernel.line, "")
@@ -37,7 +39,9 @@ def run_reference(kernel: Kernel, case: dict[str, Any], device: AbstractContextM
         if results is None:
             _engine.stop(f"the reference must return {', '.join(case['outputs'])}", where)
         for name, (_, dtype, shape, _) in case["outputs"].items():
-            result = kind.output_of(results[name] if name in results else inputs[case["over"][name]])
+            result = kind.output_of(
+                results[name] if name in results else inputs[case["over"][name]]
+            )
             if list(result.shape) != shape:
                 _engine.stop(
                     f"the reference gives {name} the shape {list(result.shape)}, and the signature "

@@ -98,6 +98,9 @@ def reduce(op: str, x: Any, axis: Any = None, keepdims: bool = False) -> Numbers
     x = _as_float(x)
     if not x.shape:
         return reduce(op, x.moved(x.labels[None]), 0)
+    # ONNX gives an infinity here, but PyTorch and NumPy have no answer.
+    if op in ("ReduceMax", "ReduceMin") and any(x.shape[one] == 0 for one in _axes(x, axis)):
+        raise ValueError("an empty axis has no maximum or minimum")
     return apply(op, x, axes=_axes(x, axis), keepdims=int(keepdims))[0]
 
 
@@ -133,4 +136,4 @@ def scatter_add(x: Any, places: Any, updates: Any) -> Numbers:
     sums = x.labels.copy().reshape(-1)
     for chosen in np.split(np.argsort(rounds, kind="stable"), np.cumsum(np.bincount(rounds))[:-1]):
         sums[places[chosen]] = add(x.moved(sums[places[chosen]]), x.moved(labels[chosen])).labels
-    return x.moved(sums.reshape(x.shape))
+    return Numbers(sums.reshape(x.shape), x.dtype)

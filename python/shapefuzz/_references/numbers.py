@@ -24,7 +24,15 @@ _ONNX = {
 }  # fmt: skip
 _NAMES = {number: name for name, number in _ONNX.items()}
 # The float types, from the narrowest.
-_FLOATS = ["float8_e8m0fnu", "float8_e5m2", "float8_e4m3fn", "bfloat16", "float16", "float32", "float64"]
+_FLOATS = [
+    "float8_e8m0fnu",
+    "float8_e5m2",
+    "float8_e4m3fn",
+    "bfloat16",
+    "float16",
+    "float32",
+    "float64",
+]
 _call = _engine.functions
 
 
@@ -46,7 +54,8 @@ class Numbers:
     def __init__(self, labels: Any, dtype: str, shape: Sequence[int] | None = None) -> None:
         """With a shape, `labels` is the first of a consecutive run."""
         self.dtype = dtype
-        self._first, self._labels = (0, labels) if shape is None else (labels, None)
+        self._first: int = 0 if shape is None else labels
+        self._labels: Any = labels if shape is None else None
         self.shape: tuple[int, ...] = labels.shape if shape is None else tuple(shape)
 
     @property

@@ -61,7 +61,9 @@ def _filled(x: Any, value: Any, dtype: Any = None, shape: Any = None) -> Numbers
     return Numbers(labels.copy(), str(np.dtype(dtype or x.dtype)))
 
 
-def _variance(x: Any, axis: Any = None, dtype: Any = None, ddof: int = 0, keepdims: bool = False) -> Numbers:
+def _variance(
+    x: Any, axis: Any = None, dtype: Any = None, ddof: int = 0, keepdims: bool = False
+) -> Numbers:
     return formulas.variance(x, axis, ddof, keepdims)
 
 
@@ -103,7 +105,17 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 _MOVES = {
     *("array_split", "broadcast_to", "concatenate", "copy", "diagonal", "expand_dims", "flip"),
     *("hstack", "moveaxis", "ravel", "repeat", "reshape", "roll", "sliding_window_view", "split"),
-    *("squeeze", "stack", "swapaxes", "take", "take_along_axis", "tile", "transpose", "tril", "triu"),
+    *(
+        "squeeze",
+        "stack",
+        "swapaxes",
+        "take",
+        "take_along_axis",
+        "tile",
+        "transpose",
+        "tril",
+        "triu",
+    ),
     "vstack",
 }
 _REDUCING = {"add": "sum", "multiply": "prod", "maximum": "max", "minimum": "min"}
@@ -138,7 +150,9 @@ class BoundedArray(np.lib.mixins.NDArrayOperatorsMixin):
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         name = function.__name__
         if name in _FUNCTIONS:
-            return _array(_FUNCTIONS[name](*_plain(args), **{k: _plain(v) for k, v in kwargs.items()}))
+            return _array(
+                _FUNCTIONS[name](*_plain(args), **{k: _plain(v) for k, v in kwargs.items()})
+            )
         if name not in _MOVES:
             raise NoRule(f"numpy.{name}")
         is_list = isinstance(args[0], list | tuple)
@@ -160,7 +174,9 @@ class BoundedArray(np.lib.mixins.NDArrayOperatorsMixin):
             return lambda *args, **kwargs: getattr(np, name)(self, *args, **kwargs)
         if name in _MOVES or name == "flatten":
             move = getattr(labels, name)
-            return lambda *args, **kwargs: BoundedArray(self.numbers.moved(move(*_exact(args), **kwargs)))
+            return lambda *args, **kwargs: BoundedArray(
+                self.numbers.moved(move(*_exact(args), **kwargs))
+            )
         raise AttributeError(name) if name.startswith("_") else NoRule(f"ndarray.{name}")
 
     @property
@@ -201,7 +217,11 @@ def bounding(differentiates: bool) -> Iterator[None]:
         def allocate(*args: Any, **kwargs: Any) -> Any:
             made = plain["zeros" if name == "empty" else name](*args, **kwargs)
             is_for_reference = _engine.is_users(sys._getframe(1).f_code.co_filename)
-            return BoundedArray(numbers.of(made)) if is_for_reference and made.dtype.kind == "f" else made
+            return (
+                BoundedArray(numbers.of(made))
+                if is_for_reference and made.dtype.kind == "f"
+                else made
+            )
 
         return allocate
 

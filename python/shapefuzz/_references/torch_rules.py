@@ -164,7 +164,9 @@ RULES["var_mean"] = lambda x, dim=None, correction=None, keepdim=False: (
 
 
 @rule("linalg_vector_norm")
-def _norm(x: Any, ord: float = 2, dim: Any = None, keepdim: bool = False, dtype: Any = None) -> Numbers:
+def _norm(
+    x: Any, ord: float = 2, dim: Any = None, keepdim: bool = False, dtype: Any = None
+) -> Numbers:
     if ord == math.inf:
         return formulas.reduce("ReduceMax", compute("absolute", x), dim, keepdim)
     if ord not in (1, 2):
@@ -180,7 +182,9 @@ def _layer_norm(x: Any, shape: list[int], weight: Any, bias: Any, eps: float) ->
 
 
 @rule("native_group_norm")
-def _group_norm(x: Any, weight: Any, bias: Any, n: int, channels: int, area: int, groups: int, eps: float) -> Any:
+def _group_norm(
+    x: Any, weight: Any, bias: Any, n: int, channels: int, area: int, groups: int, eps: float
+) -> Any:
     weight = np.ones(channels, np.float32) if weight is None else weight
     bias = np.zeros(channels, np.float32) if bias is None else bias
     y = apply("GroupNormalization", x, weight, bias, num_groups=groups, epsilon=eps)[0]
@@ -241,7 +245,15 @@ MOVES: dict[str, tuple[str, ...]] = dict.fromkeys(
         *("alias", "as_strided", "clone", "diagonal", "diag_embed", "expand", "flip", "gather"),
         *("index", "index_select", "masked_select", "permute", "repeat", "roll", "select", "slice"),
         *("split", "split_with_sizes", "squeeze", "t", "take", "transpose", "tril", "triu"),
-        *("unbind", "unfold", "unsafe_split", "unsqueeze", "view", "_unsafe_view", "_reshape_alias"),
+        *(
+            "unbind",
+            "unfold",
+            "unsafe_split",
+            "unsqueeze",
+            "view",
+            "_unsafe_view",
+            "_reshape_alias",
+        ),
         *("lift_fresh", "_unsafe_index", "zero", "pixel_shuffle", "pixel_unshuffle"),
     ),
     ("self",),
@@ -256,12 +268,24 @@ MOVES: dict[str, tuple[str, ...]] = dict.fromkeys(
     "index_put": ("self", "values"),
     "masked_scatter": ("self", "source"),
     "scatter": ("self", "src", "value"),
-    **dict.fromkeys(["copy", "select_scatter", "slice_scatter", "diagonal_scatter"], ("self", "src")),
+    **dict.fromkeys(
+        ["copy", "select_scatter", "slice_scatter", "diagonal_scatter"], ("self", "src")
+    ),
 }
 
 # The operators that make a tensor without reading the values of any.
 CONSTRUCTORS = {
-    *("arange", "empty", "empty_strided", "eye", "full", "linspace", "ones", "scalar_tensor", "zeros"),
+    *(
+        "arange",
+        "empty",
+        "empty_strided",
+        "eye",
+        "full",
+        "linspace",
+        "ones",
+        "scalar_tensor",
+        "zeros",
+    ),
     *("empty_like", "full_like", "ones_like", "zeros_like"),
     *("new_empty", "new_empty_strided", "new_full", "new_ones", "new_zeros"),
 }

@@ -20,7 +20,7 @@ class BoundedTensor(torch.Tensor):
     numbers: Numbers
 
     @staticmethod
-    def __new__(cls, held: Numbers) -> "BoundedTensor":
+    def __new__(cls, held: Numbers) -> "BoundedTensor":  # noqa: PYI034
         tensor: BoundedTensor = torch.Tensor._make_wrapper_subclass(
             cls, held.shape, held.strides, dtype=getattr(torch, held.dtype)
         )
@@ -33,7 +33,7 @@ class BoundedTensor(torch.Tensor):
     __torch_function__ = torch._C._disabled_torch_function_impl  # type: ignore[assignment]
 
     @classmethod
-    def __torch_dispatch__(cls, func: Any, *args: Any) -> Any:  # type: ignore[override]
+    def __torch_dispatch__(cls, func: Any, *args: Any) -> Any:
         raise NoRule(f"{func} outside the reference", "keep no tensor from one call to the next")
 
 
@@ -83,7 +83,9 @@ def _move(func: Any, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
         if moved and name not in ("cat", "stack") and isinstance(value, torch.Tensor):
             held = numbers.of(numbers.converted(held, moved[0].dtype))
         moved.append(held)
-        return torch.from_numpy(held.labels) if isinstance(value, torch.Tensor) else held.labels.item()
+        return (
+            torch.from_numpy(held.labels) if isinstance(value, torch.Tensor) else held.labels.item()
+        )
 
     def given(argument: str, value: Any) -> Any:
         return labels_of(value) if argument in MOVES[name] else _exact(value)
@@ -117,9 +119,9 @@ def _describe(func: Any) -> tuple[str, bool]:
     return name.removesuffix("_") if is_in_place else name, is_in_place
 
 
-class _Bounding(TorchDispatchMode):
+class _Bounding(TorchDispatchMode):  # type: ignore[no-untyped-call]
     def __init__(self, differentiates: bool) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._differentiates = differentiates
 
     @classmethod
@@ -152,7 +154,11 @@ class _Bounding(TorchDispatchMode):
         if is_in_place:
             return self._update(func, name, args, kwargs)
         result = self._compute(func, name, args, kwargs)
-        if self._differentiates and not torch.is_grad_enabled() and isinstance(result, BoundedTensor):
+        if (
+            self._differentiates
+            and not torch.is_grad_enabled()
+            and isinstance(result, BoundedTensor)
+        ):
             if not torch._C._is_fwd_grad_enabled():
                 raise NoRule("a custom autograd function's gradient", "write it out")
             return BoundedTensor(numbers.compute("detach", result.numbers))
@@ -208,7 +214,9 @@ class _Bounding(TorchDispatchMode):
             return target
         packet = getattr(torch.ops.aten, name)
         plain = getattr(packet, func._overloadname, None) or packet.default
-        target.numbers.labels[...] = numbers.of(_plain(self._compute(plain, name, args, kwargs))).labels
+        target.numbers.labels[...] = numbers.of(
+            _plain(self._compute(plain, name, args, kwargs))
+        ).labels
         return target
 
 

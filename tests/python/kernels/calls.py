@@ -32,6 +32,11 @@ def right_with_two_outputs(x):
     return x.max(0, keepdim=True)
 
 
+@shapefuzz.kernel("Largest(x: f32[m, n]) -> y: f32[m]", reference=lambda x: x.amax(1))
+def right_refusing_what_its_reference_does(x):
+    return x.max(1).values
+
+
 @shapefuzz.kernel("Neg(x: bf16[rows, cols]) -> y")
 def right_refusing_views(x):
     assert x.is_contiguous()

@@ -7,7 +7,9 @@ import torch.nn.functional as F
 
 import shapefuzz
 
-MATRIX = "(x: f32[r, c] in -4..4 dense, z: f32[r, c] in 0.5..2 dense) -> y{} where 1 < r < 6, 1 < c < 6"
+MATRIX = (
+    "(x: f32[r, c] in -4..4 dense, z: f32[r, c] in 0.5..2 dense) -> y{} where 1 < r < 6, 1 < c < 6"
+)
 
 
 def assigning(x, z):
@@ -46,8 +48,16 @@ TORCH = {
     "statistics": (": f32[c]", lambda x, z: x.var(0) + z.norm(dim=0) + x.mean()),
     "norms": ("", lambda x, z: F.layer_norm(x, x.shape[1:], z[0]) + F.rms_norm(x, x.shape[1:])),
     "softmaxes": ("", lambda x, z: x.softmax(0) + x.log_softmax(1) + z.cumsum(1)),
-    "products": (": f32[r, r]", lambda x, z: F.linear(x, z, z[:, 0]) + torch.einsum("ik,jk->ij", z, z)),
-    "attention": ("", lambda x, z: F.scaled_dot_product_attention(x[None, None], z[None, None], z[None, None])[0, 0]),
+    "products": (
+        ": f32[r, r]",
+        lambda x, z: F.linear(x, z, z[:, 0]) + torch.einsum("ik,jk->ij", z, z),
+    ),
+    "attention": (
+        "",
+        lambda x, z: F.scaled_dot_product_attention(x[None, None], z[None, None], z[None, None])[
+            0, 0
+        ],
+    ),
     "convolution": ("", lambda x, z: F.conv1d(x[:, None], z[:1, None, :2], padding=1)[:, 0, 1:]),
     "largest": (": f32[r, 2]", lambda x, z: (x * z).topk(2).values),
     "scattering": ("", lambda x, z: x.index_add(0, torch.zeros(len(x), dtype=torch.int64), z)),

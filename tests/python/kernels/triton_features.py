@@ -43,7 +43,9 @@ REALS = "Own(a: f32[n] in -4..4 dense, b: f32[n] in 0.5..2 dense) -> y"
 BLOCKS = "Own(a: i32[n] in 0..16 dense, b: i32[n] in 0..16 dense) -> y where n == 16"
 
 
-@elementwise(INTEGERS, lambda a, b: a.div(b, rounding_mode="trunc") + a.fmod(b) + (a >> b) + (a ^ b))
+@elementwise(
+    INTEGERS, lambda a, b: a.div(b, rounding_mode="trunc") + a.fmod(b) + (a >> b) + (a ^ b)
+)
 @triton.jit
 def integer_arithmetic(a, b):
     return a // b + a % b + (a >> b) + (a ^ b)
@@ -112,7 +114,9 @@ def meeting_kernel(x, copies, arrived, y):
     tl.store(y + at, tl.load(copies + count - 1 - at))
 
 
-@shapefuzz.kernel("Flip(x: i64[n] dense) -> y where n < 9", device="cuda", reference=lambda x: x.flip(0))
+@shapefuzz.kernel(
+    "Flip(x: i64[n] dense) -> y where n < 9", device="cuda", reference=lambda x: x.flip(0)
+)
 def barrier_across_the_grid(x, n):
     y = torch.empty_like(x)
     meeting_kernel[(n,)](x, torch.empty_like(x), x.new_zeros(1), y)

@@ -29,7 +29,12 @@ def expected_kinds() -> dict[str, list[str]]:
 
 def measure_faulty(options: argparse.Namespace) -> None:
     def kind_of(name: str) -> str:
-        arguments = [*PAIR_FILES, f"--only={name}_faulty", f"--seed={options.seed}", f"--time={options.time}"]
+        arguments = [
+            *PAIR_FILES,
+            f"--only={name}_faulty",
+            f"--seed={options.seed}",
+            f"--time={options.time}",
+        ]
         return (first_failure(options.program, arguments) or "missed").split(":")[0]
 
     kinds = expected_kinds()
@@ -37,11 +42,18 @@ def measure_faulty(options: argparse.Namespace) -> None:
         found = dict(zip(kinds, pool.map(kind_of, kinds)))
     for name, kind in found.items():
         print(f"{name:28} {kind}{'' if kind in kinds[name] else ', and not ' + kinds[name][0]}")
-    print(f"Found {sum(kind not in ('missed', 'error') for kind in found.values())} of {len(found)}")
+    print(
+        f"Found {sum(kind not in ('missed', 'error') for kind in found.values())} of {len(found)}"
+    )
 
 
 def measure_right(options: argparse.Namespace) -> None:
-    arguments = [*PAIR_FILES, "--only=*_right", f"--seed={options.seed}", f"--cases={options.cases}"]
+    arguments = [
+        *PAIR_FILES,
+        "--only=*_right",
+        f"--seed={options.seed}",
+        f"--cases={options.cases}",
+    ]
     results = search(options.program, arguments)
     for finding in results["findings"]:
         print(f"FALSE ALARM on {finding['target']}: {finding['message']}")
@@ -72,7 +84,9 @@ def measure_mutants(options: argparse.Namespace) -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         outcomes = list(pool.map(outcome_of, mutants))
     print(", ".join(f"{outcomes.count(one)} {one}" for one in sorted(set(outcomes))))
-    print(f"Catch rate: {outcomes.count('caught') / (outcomes.count('caught') + outcomes.count('missed')):.1%}")
+    print(
+        f"Catch rate: {outcomes.count('caught') / (outcomes.count('caught') + outcomes.count('missed')):.1%}"
+    )
 
 
 def seconds_to_a_finding() -> float:
@@ -83,7 +97,9 @@ def seconds_to_a_finding() -> float:
         start = time.monotonic()
         # Triton's cache starts empty, as it does for a new user.
         variables = os.environ | {"TRITON_CACHE_DIR": f"{folder}/cache"}
-        run = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True, check=False)
+        run = subprocess.run(
+            command, cwd=folder, env=variables, capture_output=True, text=True, check=False
+        )
         if "FAIL test_softmax" not in run.stdout:
             raise SystemExit(run.stdout + run.stderr)
         return time.monotonic() - start
@@ -92,13 +108,23 @@ def seconds_to_a_finding() -> float:
 def measure_speed(options: argparse.Namespace) -> None:
     print("| Kernel | shapefuzz | Hypothesis | Ratio |\n|---|---|---|---|")
     for name in ("add", "softmax", "matmul", "swiglu"):
-        arguments = [HERE / "speed/test_kernels.py", f"--only={name}", f"--time={options.time}", "--jobs=1"]
+        arguments = [
+            HERE / "speed/test_kernels.py",
+            f"--only={name}",
+            f"--time={options.time}",
+            "--jobs=1",
+        ]
         (target,) = search(options.program, arguments)["targets"]
         ours = target["cases"] / target["cpu_seconds"]
         if name == "swiglu":
             print(f"| {name}, in PyTorch | {ours:,.0f} | | |")
             continue
-        rival = [sys.executable, str(HERE / "speed/test_with_hypothesis.py"), name, str(options.time)]
+        rival = [
+            sys.executable,
+            str(HERE / "speed/test_with_hypothesis.py"),
+            name,
+            str(options.time),
+        ]
         theirs = float(subprocess.check_output(rival, text=True))
         print(f"| {name} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.0f} |")
     print(f"\nFrom pytest to a shrunk finding: {seconds_to_a_finding():.1f} s")

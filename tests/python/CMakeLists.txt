@@ -1,0 +1,1 @@
+shapefuzz_add_python_tests(python)

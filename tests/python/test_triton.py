@@ -1,0 +1,93 @@
+"""The Triton simulator passes right kernels, and finds each kind of fault at its line."""
+
+import unittest
+from pathlib import Path
+
+from kernel_files import KERNELS, PAIRS, PythonKernels
+
+PAIR_FILES = [PAIRS / f"{name}.py" for name in ("memory", "ordering", "values")]
+
+KERNEL = """import triton
+import triton.language as tl
+
+@triton.jit
+def kernel(x, y, N: tl.constexpr):
+    at = tl.program_id(0)
+    {}
+
+@shapefuzz.kernel("Neg(x: f32[n] dense) -> y where 0 < n <= 4096", device="cuda")
+def test_neg(x, n):
+    y = torch.empty_like(x)
+    kernel[(n,)](x, y, n)
+    return y
+"""
+
+
+class Triton(PythonKernels):
+    def test_right_kernels_pass(self):
+        self.fuzz(KERNELS / "triton_features.py", cases=60)
+        self.fuzz(*PAIR_FILES, "--only=*_right", cases=60)
+
+    def test_faults_are_found_at_their_lines(self):
+        expected = {
+            "add_mask": ("memory", "mask=inside"),
+            "concat_views": ("memory", "tl.store(y + at"),
+            "descriptor_shape": ("memory", "x.load("),
+            "stride_ignored": ("memory", "at * step"),
+            "masked_lanes": ("unwritten", "values = tl.load("),
+            "unset_accumulator": ("unwritten", "x.new_empty(cols)"),
+            "zeroed_by_one_program": ("race", "tl."),
+            "missing_barrier": ("race", "cols - 1 - at"),
+            "early_unlock": ("race", "y + at"),
+            "relaxed_flag": ("race", "totals + block"),
+            "strict_assertion": ("crash", "tl.device_assert"),
+        }
+        only = [f"--only={name}_faulty" for name in expected]
+        findings = self.fuzz(*PAIR_FILES[:2], *only, cases=100, status=1)
+        for name, (kind, line) in expected.items():
+            with self.subTest(name):
+                self.assertEqual(findings[f"{name}_faulty"]["kind"], kind)
+                self.assertIn(line, findings[f"{name}_faulty"]["source_line"])
+        compile(
+            Path("out", findings["add_mask_faulty"]["case"]).with_name("repro.py").read_text(),
+            "repro.py",
+            "exec",
+        )
+
+    def test_large_sizes_overflow_offsets_and_grids(self):
+        def replay(op, target, *shapes):
+            inputs = ", ".join(
+                f'{{"dtype": "f32", "shape": {shape}, "values": 1}}' for shape in shapes
+            )
+            Path("case.json").write_text(f'{{"version": 1, "op": "{op}", "inputs": [{inputs}]}}')
+            files = [f"--on={file}" for file in PAIR_FILES[:2]]
+            return self.shapefuzz(
+                "replay", "case.json", *files, f"--only={target}_faulty", status=1
+            )
+
+        output = replay("Stretch", "offset_overflow", [40000])
+        self.assertIn("an int32 offset overflowed", output)
+        self.assertIn("at * n // m", output)
+        self.assertIn(
+            "65536 programs along axis 1", replay("Mul", "grid_limit", [65536, 1], [65536, 1])
+        )
+
+    def test_each_autotune_config_is_a_variant(self):
+        finding = self.fuzz(PAIR_FILES[2], "--only=one_config_faulty", status=1)[
+            "one_config_faulty"
+        ]
+        self.assertIn("TILE=32, DEPTH=16", finding["message"])
+        self.assertIn("autotune == 1", self.output)
+
+    def test_compiling_is_rationed(self):
+        self.fuzz(self.write(KERNEL.format("tl.store(y + at, -tl.load(x + at))")), cases=400)
+        self.assertGreater(self.results["targets"][0]["discarded"], 0)
+
+    def test_what_is_not_simulated_stops_with_its_name_and_line(self):
+        line = 'tl.store(y + at, tl.inline_asm_elementwise("neg.f32 $0, $1;", "=r,r", [tl.load(x + at)], tl.float32, True, 1))'
+        output = self.shapefuzz("fuzz", self.write(KERNEL.format(line)), status=2)
+        self.assertIn("test_kernel.py:9: inline assembly is not simulated", output)
+
+
+if __name__ == "__main__":
+    unittest.main()
