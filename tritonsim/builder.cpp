@@ -171,7 +171,7 @@ void Builder::find_stored_pointers() {
 
 Kernel Builder::build() && {
   const Operation& entry = function("");
-  site_ = entry.site;
+  kernel_.site = site_ = entry.site;
   kernel_.name = entry.text("sym_name");
   kernel_.parameters = entry.regions[0][0].arguments;
   kernel_.arguments = define(kernel_.parameters);

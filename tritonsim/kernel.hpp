@@ -71,6 +71,7 @@ struct Step {
 
 struct Kernel {
   std::string name;
+  Site site;
   std::vector<Definition> parameters;
   std::vector<Value> arguments;
   std::vector<Step> steps;

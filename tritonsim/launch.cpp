@@ -27,7 +27,8 @@ void check_grid(const Kernel& kernel, const LaunchSetup& setup) {
     if (setup.grid[axis] <= max_grid[axis]) continue;
     throw Fault{DeviceFault::Kind::launch,
                 fmt::format("the grid of {} has {} programs along axis {}, and the limit is {}",
-                            kernel.name, setup.grid[axis], axis, max_grid[axis])};
+                            kernel.name, setup.grid[axis], axis, max_grid[axis]),
+                kernel.site};
   }
 }
 

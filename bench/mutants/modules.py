@@ -51,9 +51,20 @@ def batches(variants: list[Variant]) -> Iterator[list[Variant]]:
             yield group[start : start + VARIANTS_IN_A_MODULE]
 
 
+def without_unused_references(text: str) -> str:
+    """Drops the headers of references that the code does not name, which shapefuzz would refuse."""
+
+    def kept(line: re.Match[str]) -> str:
+        operators = re.findall(r"SHAPEFUZZ_\w+\((\w+)\)", (ROOT / line[1]).read_text())
+        return line[0] if any(f'"{name}(' in text for name in operators) else ""
+
+    return re.sub(r'#include "(bench/faults/references/.+)"', kept, text)
+
+
 def renamed_code(variant: Variant) -> str:
     """Gives the variant a namespace and a target's name of its own."""
     text = extract([variant.target], variant.mutant.edit if variant.mutant else None)
+    text = without_unused_references(text)
     text = re.sub(
         r"^namespace (\w+) \{", rf"namespace \1::{variant.name} {{", text, flags=re.MULTILINE
     )

@@ -1,7 +1,9 @@
 """Tells the engine when torch.compile is compiling, so that the time is no hang and is rationed."""
 
+import contextlib
 import importlib
 import sys
+from typing import Any
 
 from shapefuzz import _engine
 
@@ -27,7 +29,7 @@ def watch() -> None:
     if _is_watching or "torch._dynamo" not in sys.modules:
         return
     _is_watching = True
-    from torch._dynamo import config, convert_frame
+    from torch._dynamo import callback_handler, config, convert_frame
 
     # Past these limits, PyTorch would run the eager function, and the test would check nothing.
     config.recompile_limit = config.accumulated_recompile_limit = sys.maxsize
@@ -38,3 +40,13 @@ def watch() -> None:
             return compile_frame(*args, **kwargs)  # type: ignore[arg-type]
 
     setattr(convert_frame, "_compile", timed)  # noqa: B010
+
+    # A backward pass is compiled when it is first run, outside any frame.
+    clock = contextlib.ExitStack()
+
+    def begin(event: Any) -> None:
+        if event.callback_trigger.name == "LAZY_BACKWARD":
+            clock.enter_context(_engine.compiling(0))
+
+    callback_handler.register_start_callback(begin)
+    callback_handler.register_end_callback(lambda event: clock.close())

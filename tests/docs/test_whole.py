@@ -63,16 +63,17 @@ class Manual(unittest.TestCase):
 
     def test_a_part_includes_only_the_parts_that_it_uses(self) -> None:
         self.assertIn("core/tensor", parts()["fuzzers/shrink"])
-        # The GPU's runtime is loaded by workers, and is built apart from the rest of its folder.
-        apart = includes_in("targets/gpu/runtime")
+        # Workers load these, which are built apart from the rest of their folders.
+        loaded = {"targets/gpu": "runtime", "targets/python": "bridge"}
         for part, used in parts().items():
-            allowed = tuple(f"{name}/" for name in {*used, "include"})
-            for header in includes_in(part) - (apart if part == "targets/gpu" else set()):
+            allowed = tuple(f"{name}/" for name in {*used, "include", "tritonsim"})
+            apart = includes_in(f"{part}/{loaded[part]}") if part in loaded else set()
+            for header in includes_in(part) - apart:
                 is_umbrella = header == "oracles/reference.hpp" and "oracles/framework" in used
                 self.assertTrue(header.startswith(allowed) or is_umbrella, f"{part}: {header}")
 
     def test_code_under_test_shares_nothing_with_the_engine(self) -> None:
-        for folder in ("include", "kernels", "cudasim"):
+        for folder in ("include", "kernels", "cudasim", "tritonsim"):
             for header in includes_in(folder):
                 self.assertTrue(header.startswith((f"{folder}/", "include/")), header)
 
