@@ -29,7 +29,7 @@ def expected_kinds() -> dict[str, list[str]]:
 
 def measure_faulty(options: argparse.Namespace) -> None:
     def kind_of(name: str) -> str:
-        arguments = [
+        arguments: list[str | Path] = [
             *PAIR_FILES,
             f"--only={name}_faulty",
             f"--seed={options.seed}",
@@ -48,7 +48,7 @@ def measure_faulty(options: argparse.Namespace) -> None:
 
 
 def measure_right(options: argparse.Namespace) -> None:
-    arguments = [
+    arguments: list[str | Path] = [
         *PAIR_FILES,
         "--only=*_right",
         f"--seed={options.seed}",
@@ -70,7 +70,12 @@ def measure_mutants(options: argparse.Namespace) -> None:
             shutil.copy(HERE / "pairs/pair.py", folder)
             file = Path(folder, "mutant.py")
             file.write_text(mutant.source)
-            arguments = [file, "--only=*_right", f"--seed={options.seed}", f"--time={options.time}"]
+            arguments: list[str | Path] = [
+                file,
+                "--only=*_right",
+                f"--seed={options.seed}",
+                f"--time={options.time}",
+            ]
             failure = first_failure(options.program, arguments)
         if failure is not None and "CompilationError" in failure:
             return "does not compile"
@@ -108,7 +113,7 @@ def seconds_to_a_finding() -> float:
 def measure_speed(options: argparse.Namespace) -> None:
     print("| Kernel | shapefuzz | Hypothesis | Ratio |\n|---|---|---|---|")
     for name in ("add", "softmax", "matmul", "swiglu"):
-        arguments = [
+        arguments: list[str | Path] = [
             HERE / "speed/test_kernels.py",
             f"--only={name}",
             f"--time={options.time}",
@@ -133,7 +138,11 @@ def measure_speed(options: argparse.Namespace) -> None:
 def measure_libraries(options: argparse.Namespace) -> None:
     for file in sorted((HERE / "libraries").glob("test_*.py")):
         out = options.program.parents[1] / "bench/python" / file.stem
-        arguments = [f"--seed={options.seed}", f"--cases={options.library_cases}", f"--out={out}"]
+        arguments: list[str | Path] = [
+            f"--seed={options.seed}",
+            f"--cases={options.library_cases}",
+            f"--out={out}",
+        ]
         subprocess.run([options.program, "fuzz", file, *arguments], check=False)
 
 

@@ -29,7 +29,8 @@ def watch() -> None:
     if _is_watching or "torch._dynamo" not in sys.modules:
         return
     _is_watching = True
-    from torch._dynamo import callback_handler, config, convert_frame
+    from torch._dynamo import config, convert_frame
+    from torch._dynamo.callback import callback_handler
 
     # Past these limits, PyTorch would run the eager function, and the test would check nothing.
     config.recompile_limit = config.accumulated_recompile_limit = sys.maxsize
