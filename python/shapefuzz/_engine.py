@@ -1,12 +1,13 @@
 """Calls the engine, which is a C++ library. targets/python/bridge has the other side."""
 
+import contextlib
 import ctypes
 import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_void_p
+from importlib.util import find_spec
 from typing import Any, NamedTuple, NoReturn
 
 _RESULTS = ctypes.POINTER(c_int64)
@@ -34,8 +35,16 @@ _PROTOTYPES: dict[str, list[Any]] = {
 }
 functions: dict[str, Callable[..., Any]] = {}
 
-_PACKAGE = os.path.dirname(__file__) + os.sep
-_FRAMEWORKS = tuple(f"{os.sep}{name}{os.sep}" for name in ("torch", "triton", "numpy"))
+# A file whose name starts with one of these is not the code under test.
+_MACHINERY = (
+    "<",
+    contextlib.__file__,
+    *(
+        os.path.dirname(spec.origin) + os.sep
+        for spec in map(find_spec, ("shapefuzz", "torch", "triton", "numpy"))
+        if spec is not None and spec.origin is not None
+    ),
+)
 
 
 class Leave(BaseException):
@@ -63,11 +72,7 @@ def encoded(text: str) -> bytes:
 
 def is_users(file: str) -> bool:
     """Whether a file is the code under test, and not ours, Python's or a framework's."""
-    return not (
-        file.startswith((_PACKAGE, "<"))
-        or file.endswith("contextlib.py")
-        or any(name in file for name in _FRAMEWORKS)
-    )
+    return not file.startswith(_MACHINERY)
 
 
 def site_of(error: BaseException | None = None) -> Site:
@@ -109,7 +114,7 @@ def poison(address: int, size: int) -> None:
     functions["poison"](address, size, os.fsencode(file), line, encoded(function))
 
 
-@contextmanager
+@contextlib.contextmanager
 def compiling(cost: int = 1) -> Iterator[None]:
     """Stops the clock for hangs. Raises Leave if the search cannot afford to compile now.
 

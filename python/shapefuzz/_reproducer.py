@@ -81,13 +81,8 @@ class _Text(str):
 
 def _body(kernel: Kernel, case: Case) -> str:
     given = {name: layout for name, layout in case["inputs"].items() if layout is not None}
-    lines = [
-        "inputs = {",
-        *(f"    {n!r}: {_tensor_text(kernel, x)}," for n, x in given.items()),
-        "}",
-    ]
     leaves = [f"inputs[{name!r}]" for name in case["gradients"].values() if name in given]
-    lines += [f"{leaf}.requires_grad_()" for leaf in leaves]
+    lines = [f"{leaf}.requires_grad_()" for leaf in leaves]
 
     offered: dict[str, Any] = case["values"] | {
         name: _Text(f"inputs[{name!r}]") if name in given else None
@@ -110,6 +105,7 @@ def _body(kernel: Kernel, case: Case) -> str:
         seeds = ", ".join(f"({names.index(y)}, {name!r})" for name, y in case["seeds"].items())
         lines += [
             f"seeds = [(outputs[y], inputs[dy]) for y, dy in [{seeds}] if outputs[y].requires_grad]",
+            "outputs = [output.detach().clone() for output in outputs]",
             "torch.autograd.backward(*zip(*seeds))",
             f"for x in {[name if name in given else None for name in case['gradients'].values()]}:",
             "    x = inputs[x] if x else outputs[0].new_empty(0)",
@@ -120,15 +116,20 @@ def _body(kernel: Kernel, case: Case) -> str:
 
 def source_of(kernel: Kernel, case: Case) -> tuple[str, str]:
     """Returns the program's heading, and the lines that leave the results in `outputs`."""
-    body = _body(kernel, case)
+    inputs = "".join(
+        f"    {name!r}: {_tensor_text(kernel, layout)},\n"
+        for name, layout in case["inputs"].items()
+        if layout is not None
+    )
     is_numpy = kernel.arrays == "numpy"
     imports = "" if is_numpy else "import torch\n"
     helpers = _NUMPY_HELPERS if is_numpy else _TORCH_HELPERS
     if "autotune" in case["values"]:
         imports += "import triton\n"
         helpers += _PIN_CONFIG.format(case["values"]["autotune"])
-    if ": view(" in body:
+    if ": view(" in inputs:
         helpers += _NUMPY_VIEW if is_numpy else _TORCH_VIEW
     folder, module = place_of(Path(kernel.file))
     load = f"runpy.run_module({module!r})" if "." in module else f"runpy.run_path({kernel.file!r})"
-    return _HEADING.format(imports=imports, folder=str(folder), load=load, helpers=helpers), body
+    heading = _HEADING.format(imports=imports, folder=str(folder), load=load, helpers=helpers)
+    return f"{heading}\n\ninputs = {{\n{inputs}}}\n", _body(kernel, case)

@@ -57,7 +57,7 @@ class KernelTest(pytest.Item):
         self._target, self._line = target, line
         # No two tests share a folder, so they may run at once.
         name = re.sub(r"[^\w.-]", "_", self.nodeid)
-        self._folder = self.config.rootpath / ".shapefuzz" / name
+        self._folder = self.config.rootpath / ".shapefuzz-pytest" / name
         self.add_marker("shapefuzz")
 
     def _options(self, *names: str) -> list[str]:

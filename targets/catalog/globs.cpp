@@ -56,7 +56,7 @@ bool check_glob(const std::string& glob, const Selected& selected, bool must_be_
 
 void refuse_glob(const std::string& glob, const Selected& among) {
   if (std::filesystem::exists(glob) && glob.find_first_of("./") != std::string::npos)
-    fail("{} is not a .cpp or .cu file", glob);
+    fail("{} is not a .cpp, .cu or .py file", glob);
   const std::vector<std::string> names = names_in(among);
   const bool can_suggest = names.size() <= max_names_to_list || !closest(glob, names).empty();
   fail("no target matches '{}'; {}", glob,

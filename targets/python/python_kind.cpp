@@ -48,7 +48,7 @@ class PythonKind final : public TargetKind {
   std::optional<Frame> site_in(std::string_view output) const override {
     static const std::regex frame(R"re(\n  File "([^"\n]*)", line (\d+) in (\S+))re");
     static const std::regex is_machinery(
-        R"(^<|/shapefuzz/_[^/]*(/[^/]*)?$|/(torch|triton|numpy|ctypes)/)");
+        R"(^<|/shapefuzz/_[^/]*(/[^/]*)?$|-packages/(torch|triton|numpy)/|/python[0-9.]*/ctypes/)");
     for (std::cregex_iterator match(output.begin(), output.end(), frame), end; match != end;
          ++match) {
       if (!std::regex_search(match->str(1), is_machinery))
