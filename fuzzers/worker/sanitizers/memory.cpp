@@ -10,13 +10,13 @@ namespace {
 
 CrashHandler* handler = nullptr;
 
+// These checks would see everything that the engine has written as uninitialized. They are turned
+// off before the engine's static initializers run.
+[[gnu::constructor(101)]] void stop_checking_libc() { __msan_scoped_disable_interceptor_checks(); }
+
 }  // namespace
 
-void sanitizer::report_to(CrashHandler& crash_handler) {
-  handler = &crash_handler;
-  // These checks would see everything that the engine has written as uninitialized.
-  __msan_scoped_disable_interceptor_checks();
-}
+void sanitizer::report_to(CrashHandler& crash_handler) { handler = &crash_handler; }
 
 void sanitizer::before_call(GuardedCall& call) {
   __msan_unpoison(&call, sizeof call);
