@@ -101,7 +101,8 @@ TEST_F(CommandLine, CompletesEachKindOfWord) {
   EXPECT_THAT(completions({"fuzz", "a.cpp", "cp"}), ElementsAre(":files", "cpu", "cpu."));
   EXPECT_THAT(completions({"fuzz", "a.cpp", "--", "--ti"}), ElementsAre(":files"));
   EXPECT_THAT(completions({"replay", "a.json", "--on", "ora"}), ElementsAre(":files", "oracle"));
-  EXPECT_THAT(completions({"init", "--cuda", "Soft"}), ElementsAre("Softmax", "SoftmaxCrossEntropyLoss", "Softplus"));
+  EXPECT_THAT(completions({"init", "--cuda", "Soft"}),
+              ElementsAre("Softmax", "SoftmaxCrossEntropyLoss", "Softplus"));
   EXPECT_THAT(completions({"init", "Softmax", ""}), ElementsAre(":files"));
   EXPECT_THAT(completions({"fuzz", source("examples/softmax.cpp"), "--only", ""}),
               ElementsAre("my_softmax"));
