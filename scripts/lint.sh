@@ -49,7 +49,7 @@ clang_tidy() {
       fi
     done
   } | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$build/lint" --config-file="$root/.clang-tidy" \
-    --quiet --extra-arg=-fno-caret-diagnostics
+    --quiet --extra-arg=-fno-caret-diagnostics "--extra-arg=-I$root/include"
 }
 
 install_python_linters() {

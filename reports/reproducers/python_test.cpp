@@ -32,10 +32,10 @@ constexpr const char* changed_input_template =
 
 // Returns a flat list, or one number that stands for all. Each is exact as a double.
 std::string numbers_text(const Tensor& tensor) {
-  std::vector<std::string> items;
+  std::vector<std::string> items(tensor.size());
   for (int64_t at = 0; at < tensor.size(); ++at)
-    items.push_back(is_float(tensor.dtype) ? fmt::format("{:#}", tensor.real(at))
-                                           : std::to_string(tensor.integer(at)));
+    items[at] = is_float(tensor.dtype) ? fmt::format("{:#}", tensor.real(at))
+                                       : std::to_string(tensor.integer(at));
   return tensor.size() > 0 && tensor.is_uniform() ? items[0] : "[" + wrapped(items, "    ") + "]";
 }
 

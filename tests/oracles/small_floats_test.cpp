@@ -22,9 +22,9 @@ TEST(SmallFloats, ConvertAsInMlDtypes) {
     GTEST_SKIP() << "./dev test fetches ml_dtypes";
   const ScratchFolder scratch;
   const Path table = scratch.path() / "table.txt";
+  const Path script = SHAPEFUZZ_SOURCE_DIR "/tests/oracles/ml_dtypes_table.py";
   const CommandResult result =
-      run_command({"sh", "-c", R"(PYTHONPATH=$0 python3 "$1" >"$2")", packages,
-                   SHAPEFUZZ_SOURCE_DIR "/tests/oracles/ml_dtypes_table.py", table});
+      run_command({"sh", "-c", R"(PYTHONPATH=$0 python3 "$1" >"$2")", packages, script, table});
   ASSERT_EQ(result.exit_code, 0) << result.output;
   std::ifstream lines(table);
   std::map<std::string, int> counts;
