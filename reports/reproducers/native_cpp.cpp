@@ -129,6 +129,17 @@ std::string numbers(const Tensor& tensor) {
   return "{" + wrapped(texts, "      ") + "}";
 }
 
+// C++ has no types of 4 bits and no small floats, so such a tensor is written as its bytes.
+Tensor as_stored(Tensor tensor) {
+  if (is_packed(tensor.dtype)) {
+    Tensor packed = Tensor::unset(DType::u8, {bytes_for(tensor.dtype, tensor.size())});
+    pack_nibbles(tensor.bytes(), packed.as<std::byte>());
+    return packed;
+  }
+  if (is_small_float(tensor.dtype)) tensor.dtype = DType::u8;
+  return tensor;
+}
+
 std::string input_of(const Tensor& tensor) {
   const bool is_dense = tensor.is_dense();
   return fmt::format("{}<{}>({}, {}{}{})", is_dense ? "input" : "strided_input",
@@ -185,9 +196,10 @@ std::string one_call(const NativePlan& plan) {
   std::string text;
   std::string afterwards;
   for (const int position : plan.inputs()) {
-    const Tensor& tensor = plan.c().input(position);
+    const Tensor tensor = as_stored(plan.c().input(position));
     text += fmt::format("{}* in{} = {};  // {}: {}\n", info_of(tensor.dtype).cpp_name, position,
-                        input_of(tensor), plan.finding.names.inputs[position], to_text(tensor));
+                        input_of(tensor), plan.finding.names.inputs[position],
+                        to_text(plan.c().input(position)));
     if (!plan.checks_input(position)) continue;
     afterwards += fmt::format(
         "if (memcmp(in{0}, {1}, {2}) != 0) return puts(\"FAULT input-changed: in{0}\"), {3};\n",
