@@ -4,7 +4,7 @@
 # The operators are members of oracles_contract.
 set(parts fuzzers_drivers_gtest fuzzers_execution fuzzers_matching fuzzers_regions fuzzers_shrink
           fuzzers_protocol fuzzers_generate oracles_contract oracles_custom oracles_fast
-          oracles_framework oracles_numbers core_formats core_finding core_signature core_case
+          oracles_gradients oracles_framework oracles_numbers core_formats core_finding core_signature core_case
           core_tensor support_text support_os support_base)
 list(TRANSFORM parts PREPEND shapefuzz_)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)

@@ -25,8 +25,11 @@ add_folders(engine fuzzers/drivers/libfuzzer fuzzers/execution oracles/custom or
             oracles/operators)
 # Of this the linker takes the files that are used.
 add_folders(support support/* core/* oracles/contract oracles/fast oracles/framework oracles/gradients
-            fuzzers/generate
-            fuzzers/matching fuzzers/protocol fuzzers/regions fuzzers/shrink fuzzers/worker)
+            fuzzers/generate fuzzers/matching fuzzers/protocol fuzzers/regions fuzzers/shrink)
+# The rest of the worker is a libFuzzer program of its own.
+foreach(name comparisons planner size_schedule)
+  target_sources(support PRIVATE "${root}/fuzzers/worker/${name}.cpp")
+endforeach()
 
 # OSS-Fuzz's build check asks for more calls of a program's sanitizer than a small kernel has. So one
 # part, which runs only at the start, is instrumented, and not optimised.
