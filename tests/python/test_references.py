@@ -1,6 +1,7 @@
 """References in PyTorch and NumPy give bounds that hold right results, and not slightly wrong ones."""
 
 import json
+import re
 import unittest
 from pathlib import Path
 
@@ -23,7 +24,9 @@ class References(PythonKernels):
         Path("case.json").write_text(json.dumps({"version": 1, "op": "Own", "inputs": inputs}))
         only = ["--only=torch_*_faulty", "--only=numpy_*_faulty"]
         output = self.shapefuzz("replay", "case.json", "--on", FILE, *only, status=1)
-        listed = self.shapefuzz("list", FILE, *only).splitlines()
+        listed = re.findall(
+            r"^(?:torch|numpy)_\w+_faulty", self.shapefuzz("list", FILE), re.MULTILINE
+        )
         self.assertGreater(len(listed), 20)
         self.assertEqual(output.count("FAIL "), len(listed), output)
 
