@@ -1,6 +1,7 @@
 """Shows the engine's memory to a kernel as NumPy's arrays or PyTorch's tensors."""
 
 import ctypes
+import functools
 import importlib
 from typing import Any, Protocol
 
@@ -13,6 +14,8 @@ Layout = tuple[int, str, list[int], list[int]]
 _Memory = ctypes.c_char * (1 << 40)
 
 
+# The engine reuses a few blocks of memory, so addresses repeat.
+@functools.lru_cache(maxsize=4096)
 def memory_at(address: int) -> Any:
     return _Memory.from_address(address)
 

@@ -2,12 +2,14 @@
 
 import contextlib
 import ctypes
+import functools
 import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_void_p
 from importlib.util import find_spec
+from types import FrameType
 from typing import Any, NamedTuple, NoReturn
 
 _RESULTS = ctypes.POINTER(c_int64)
@@ -70,6 +72,7 @@ def encoded(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
+@functools.cache
 def is_users(file: str) -> bool:
     """Whether a file is the code under test, and not ours, Python's or a framework's."""
     return not file.startswith(_MACHINERY)
@@ -77,18 +80,17 @@ def is_users(file: str) -> bool:
 
 def site_of(error: BaseException | None = None) -> Site:
     """Returns the user's line at which the error was raised, or else the one that is running."""
-    frames = reversed(list(traceback.walk_tb(error.__traceback__))) if error else _stack()
-    for frame, line in frames:
-        if is_users(frame.f_code.co_filename):
-            return Site(frame.f_code.co_filename, line, frame.f_code.co_name)
-    return Site("", 0, "")
-
-
-def _stack() -> Iterator[tuple[Any, int]]:
-    frame: Any = sys._getframe(1)
-    while frame is not None:
-        yield frame, frame.f_lineno
+    if error is not None:
+        for raiser, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+            if is_users(raiser.f_code.co_filename):
+                return Site(raiser.f_code.co_filename, line, raiser.f_code.co_name)
+        return Site("", 0, "")
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None and not is_users(frame.f_code.co_filename):
         frame = frame.f_back
+    if frame is None:
+        return Site("", 0, "")
+    return Site(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
 
 
 def stop(why: str, site: Site | None = None) -> NoReturn:

@@ -1,5 +1,6 @@
 """Shows the engine's memory to a kernel as PyTorch's tensors, on the CPU or on a real GPU."""
 
+import ctypes
 import os
 from typing import Any
 
@@ -14,9 +15,14 @@ def host_tensor(layout: Layout) -> torch.Tensor:
     dtype, extent = getattr(torch, name), extent_of(shape, strides)
     if extent == 0:
         return torch.empty(shape, dtype=dtype)
-    return torch.frombuffer(memory_at(address), dtype=dtype, count=extent).as_strided(
-        shape, strides
-    )
+    flat = torch.frombuffer(memory_at(address), dtype=dtype, count=extent)
+    return flat if strides == [1] else flat.as_strided(shape, strides)
+
+
+def _is_plain_memory(tensor: torch.Tensor) -> bool:
+    """Whether the bytes at its address are its elements, in order."""
+    is_plain = type(tensor) is torch.Tensor and tensor.is_cpu and tensor.layout == torch.strided
+    return is_plain and tensor.is_contiguous() and not (tensor.is_neg() or tensor._is_zerotensor())
 
 
 class TorchArrays:
@@ -27,10 +33,13 @@ class TorchArrays:
         return result if isinstance(result, torch.Tensor) else None
 
     def take(self, result: Any, layout: Layout) -> None:
-        output = host_tensor(layout)
-        # A kernel that works in place may return the output itself, or a view of it.
-        is_same_memory = result.data_ptr() == layout[0]
-        output.copy_(result.detach().clone() if is_same_memory else result.detach())
+        address, _, _, strides = layout
+        if _is_plain_memory(result) and list(result.stride()) == strides:
+            ctypes.memmove(address, result.data_ptr(), result.nbytes)
+            return
+        # A kernel that works in place may return a view of the output.
+        is_same_memory = result.data_ptr() == address
+        host_tensor(layout).copy_(result.detach().clone() if is_same_memory else result.detach())
 
     def finish(self) -> None:
         pass

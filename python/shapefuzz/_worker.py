@@ -24,6 +24,7 @@ from shapefuzz._references import run_reference
 
 _OnCase = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p)
 _OnEvent = ctypes.CFUNCTYPE(None)
+_DECODER = json.JSONDecoder()
 
 
 def _stopping_on_errors(function: Callable[..., None]) -> Callable[..., None]:
@@ -36,6 +37,11 @@ def _stopping_on_errors(function: Callable[..., None]) -> Callable[..., None]:
             _engine.stop(f"the Python worker failed:\n{traceback.format_exc(limit=-6)}")
 
     return guarded
+
+
+def _case_from(description: bytes) -> Any:
+    # This skips the search for spaces and an encoding, which is half of json.loads on a small case.
+    return _DECODER.raw_decode(description.decode())[0]
 
 
 def _versions() -> str:
@@ -114,15 +120,15 @@ class Worker:
         )
 
     def _run(self, number: int, description: bytes) -> None:
-        self._caller(number).run(json.loads(description))
+        self._caller(number).run(_case_from(description))
         self._devices.end_call()
 
     def _run_reference(self, number: int, description: bytes) -> None:
         kernel = self._kernels[number]
-        run_reference(kernel, json.loads(description), self._devices.for_reference(kernel))
+        run_reference(kernel, _case_from(description), self._devices.for_reference(kernel))
 
     def _write_call(self, number: int, description: bytes) -> None:
-        heading, body = _reproducer.source_of(self._kernels[number], json.loads(description))
+        heading, body = _reproducer.source_of(self._kernels[number], _case_from(description))
         _engine.functions["give_source"](_engine.encoded(heading), _engine.encoded(body))
 
 

@@ -47,6 +47,7 @@ def test(data):
 
 
 start = time.process_time()
-with contextlib.suppress(KeyboardInterrupt):
+# Hypothesis prints its seed when it is interrupted.
+with contextlib.suppress(KeyboardInterrupt), contextlib.redirect_stdout(None):
     test()
 print(cases / (time.process_time() - start))
