@@ -72,6 +72,9 @@ void lower_while(Builder& builder, const Operation& op) {
   if (polls(op)) builder.emit([](Program& program) { program.is_waiting = true; });
   builder.jump(start);
   builder.place(end);
+  // The loop may have taken a lock. Only if other programs run now does it show whether that
+  // keeps them out.
+  if (polls(op)) builder.emit([](Program& program) { program.is_waiting = program.takes_turns; });
   builder.alias(op.results, results);
 }
 

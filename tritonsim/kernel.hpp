@@ -34,6 +34,8 @@ struct Program {
   std::size_t next_step = 0;
   // Set by a loop that is waiting for another program, to let the others run.
   bool is_waiting = false;
+  // Whether it also lets the others run as it leaves such a loop.
+  bool takes_turns = false;
   // The function of a reduction runs on many lanes at once, and this says how many are in use.
   std::int64_t width = std::numeric_limits<std::int64_t>::max();
   // The lanes that have been computed, as a measure of work.

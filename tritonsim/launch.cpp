@@ -17,6 +17,8 @@ namespace {
 constexpr std::array<std::int64_t, 3> max_grid = {(std::int64_t{1} << 31) - 1, 65535, 65535};
 // This many lanes take about as long as one step of the CUDA simulator, which a search counts in.
 constexpr std::int64_t lanes_per_step = 16;
+// Programs that take turns at a lock cost the square of their number.
+constexpr std::int64_t max_programs_taking_turns = 16;
 
 const Site* volatile current_site = nullptr;
 // A frame is kept between launches, since a new one would cost more than a small launch does.
@@ -49,6 +51,7 @@ Program start_program(const Kernel& kernel, const LaunchSetup& setup, Memory& me
   Program program{&kernel, &setup,
                   &memory, std::move(spare_frame),
                   number,  {number % x, number / x % y, number / x / y}};
+  program.takes_turns = setup.call.schedule != 0 && x * y * z <= max_programs_taking_turns;
   if (program.frame.size() < kernel.frame_size) program.frame.resize(kernel.frame_size);
   std::size_t tensors = 0, numbers = 0;
   for (const Value& argument : kernel.arguments) {

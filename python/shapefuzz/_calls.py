@@ -77,6 +77,9 @@ class Caller:
         try:
             with self._device(case):
                 return function(*args, **kwargs)
+        except ImportError as error:
+            # A package that is missing is no fault of the kernel.
+            _engine.stop(_engine.one_line(error), _engine.site_of(error))
         except Exception as error:  # noqa: BLE001
             _engine.fail("rejected-valid", _engine.one_line(error), _engine.site_of(error))
         except SystemExit as error:

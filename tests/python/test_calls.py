@@ -63,6 +63,7 @@ class Calls(PythonKernels):
     def test_mistakes_in_a_test_are_errors_that_name_their_line(self):
         for text, message in (
             ("import no_such_module\n", "test_kernel.py:3: ModuleNotFoundError"),
+            (neg("import no_such_module"), "test_kernel.py:5: ModuleNotFoundError"),
             (neg(parameters="x, size"), "test_kernel.py:3: test_neg takes 'size'"),
             (neg("-x"), "must return the torch arrays y, but returned: NoneType"),
             (

@@ -102,6 +102,24 @@ def early_unlock(x, rows, cols, faulty):
 
 
 @triton.jit
+def excluding_sums_kernel(x, y, lock, cols, FAULTY: tl.constexpr):
+    at = tl.arange(0, 64)
+    while tl.atomic_cas(lock, 0, 0 if FAULTY else 1) != 0:
+        pass
+    row = tl.load(x + tl.program_id(0) * cols + at, mask=at < cols)
+    tl.store(y + at, tl.load(y + at, mask=at < cols) + row, mask=at < cols)
+    tl.atomic_xchg(lock, 0)
+
+
+# The fault: taking the lock leaves it free.
+@pair("race", "ReduceSum(x: f32[rows, cols] dense, axes=[0], keepdims=0) -> y where cols <= 64")
+def lock_stays_free(x, rows, cols, faulty):
+    y, lock = x.new_zeros(cols), torch.zeros(1, dtype=torch.int32, device="cuda")
+    excluding_sums_kernel[(rows,)](x, y, lock, cols, faulty)
+    return y
+
+
+@triton.jit
 def chained_scan_kernel(x, y, totals, ready, n, FAULTY: tl.constexpr):
     block = tl.program_id(0)
     at = block * 64 + tl.arange(0, 64)
