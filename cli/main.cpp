@@ -125,6 +125,8 @@ class CommandLine {
     add(app, "--only", "GLOB", selection.only, "Keep the targets that match");
     add_choice(app, "--device", {"sim", "gpu"}, selection.device,
                "Where CUDA kernels run: in the simulator by default, or on a real GPU");
+    add_choice(app, "--compiler", {"nvcc"}, selection.compiler,
+               "Simulate nvcc's own PTX; by default only for a .cu file that clang cannot build");
     add_choice(app, "--sanitizer", {"address", "thread", "memory"}, selection.sanitizer,
                "What CPU kernels are built with; address, with UBSan, by default");
     add_number(app, "--timeout", "SECONDS", arguments_.timeout,

@@ -44,6 +44,7 @@ struct KernelEntry {
   const char* name;
   void (*run_thread)(void** arguments);
   std::uint64_t max_threads;  // From __launch_bounds__, or zero.
+  std::uint64_t registers;    // For each thread, as ptxas counted them, or zero.
   const SharedVariable* shared;
   std::uint64_t shared_count;
 };
@@ -54,6 +55,7 @@ struct VariableEntry {
   void* address;
   std::uint64_t bytes;
   std::uint64_t is_managed;
+  std::uint64_t is_constant;
 };
 
 // Describes the kernels and device variables of one .cu file.
@@ -62,6 +64,7 @@ struct Unit {
   std::uint64_t kernel_count;
   const VariableEntry* variables;
   std::uint64_t variable_count;
+  std::uint64_t architecture;  // 80 for sm_80.
 };
 
 // The bits of the `flags` argument of the hooks cudasim_read and cudasim_write.
@@ -133,6 +136,8 @@ enum class SpecialRegister : std::uint8_t {
   multiprocessor,
   multiprocessor_count,
 };
+
+enum class Fp8Format : std::uint8_t { e4m3, e5m2 };
 
 enum class AddressSpace : std::uint8_t { global, shared, local };
 

@@ -25,13 +25,6 @@
 #undef __managed__
 #define __managed__ __attribute__((device, section("cudasim_managed")))
 
-// Raw storage for a __shared__ variable whose type has a constructor. nvcc accepts such a variable
-// and skips the constructor, but clang refuses it, so the declaration is rewritten to use this.
-template <class T>
-struct shapefuzz_raw {
-  alignas(T) unsigned char bytes[sizeof(T)];
-};
-
 // Most functions here are templates, so that one of the same name in a later clang, in the toolkit
 // or in the user's code is preferred to them.
 

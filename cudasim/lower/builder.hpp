@@ -7,12 +7,17 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
+#include "cudasim/instruction.hpp"
+
 namespace shapefuzz::cudasim {
 
+constexpr unsigned global_address_space = 1;
 constexpr unsigned shared_address_space = 3;
+constexpr unsigned constant_address_space = 4;
 
 // The name of the variable that stands for the shared memory that the driver reserves.
 constexpr const char* reserved_shared_name = "memory of cooperative groups";
@@ -65,6 +70,32 @@ class Builder : public llvm::IRBuilder<> {
   }
 
   llvm::Value* constant(auto number) { return getInt32(static_cast<std::uint32_t>(number)); }
+
+  llvm::Value* encoded(const Instruction& instruction) {
+    return getInt64(std::bit_cast<std::uint64_t>(instruction));
+  }
+
+  // Has the runtime compute a floating-point instruction. Operands and result are bits.
+  llvm::Value* compute_float(llvm::Value* instruction, llvm::ArrayRef<llvm::Value*> operands) {
+    llvm::SmallVector<llvm::Value*> arguments = {instruction};
+    arguments.append(operands.begin(), operands.end());
+    arguments.resize(4, getInt64(0));
+    return call_pure_hook("cudasim_float", getInt64Ty(), arguments);
+  }
+
+  void check_atomic(llvm::Value* pointer) {
+    call_hook("cudasim_check_atomic", getVoidTy(), {to_bits(pointer)});
+  }
+
+  // Returns the bits that an atomic addition of f32 stores. In global memory it flushes subnormals.
+  llvm::Value* atomic_f32_sum(llvm::Value* pointer, llvm::Value* a, llvm::Value* b) {
+    const Instruction in_shared = {
+        .opcode = Opcode::add, .type = Scalar::f32, .source = Scalar::f32};
+    Instruction in_global = in_shared;
+    in_global.add(Modifier::flush_subnormals);
+    llvm::Value* is_shared = CreateIsNull(CreateLShr(to_bits(pointer), 32));
+    return compute_float(CreateSelect(is_shared, encoded(in_shared), encoded(in_global)), {a, b});
+  }
 
   void fence(bool device_wide) { call_hook("cudasim_fence", getVoidTy(), {constant(device_wide)}); }
   llvm::Type* tainted_type() { return llvm::StructType::get(getInt64Ty(), getInt32Ty()); }

@@ -22,14 +22,15 @@ void replace(llvm::Instruction& instruction, Value* value) {
   instruction.eraseFromParent();
 }
 
-// Answers __nvvm_reflect, by which libdevice asks how it is being compiled, with nvcc's defaults
-// for sm_80.
-int reflect(const llvm::CallInst& call) {
+// Answers __nvvm_reflect, by which libdevice asks how it is being compiled.
+int reflect(const llvm::CallInst& call, const BuildOptions& options) {
   const auto* text = llvm::cast<llvm::GlobalVariable>(call.getArgOperand(0)->stripPointerCasts());
   const StringRef question =
       llvm::cast<llvm::ConstantDataArray>(text->getInitializer())->getAsCString();
-  if (question == "__CUDA_ARCH") return 800;
-  return question.starts_with("__CUDA_PREC_") ? 1 : 0;
+  if (question == "__CUDA_ARCH") return 10 * options.architecture;
+  if (question == "__CUDA_FTZ") return options.flushes_subnormals;
+  if (question == "__CUDA_PREC_DIV") return options.has_precise_division;
+  return question == "__CUDA_PREC_SQRT" && options.has_precise_square_root;
 }
 
 // Splits the operation into an atomic load and store. The runtime runs no other thread between
@@ -37,9 +38,15 @@ int reflect(const llvm::CallInst& call) {
 void lower_atomic(llvm::AtomicRMWInst& atomic) {
   Builder ir(&atomic);
   Value* pointer = atomic.getPointerOperand();
+  ir.check_atomic(pointer);
   llvm::LoadInst* old = ir.CreateAlignedLoad(atomic.getType(), pointer, atomic.getAlign());
   old->setOrdering(llvm::AtomicOrdering::Monotonic);
-  Value* updated = buildAtomicRMWValue(atomic.getOperation(), ir, old, atomic.getValOperand());
+  Value* given = atomic.getValOperand();
+  Value* updated =
+      atomic.getOperation() == llvm::AtomicRMWInst::FAdd && old->getType()->isFloatTy()
+          ? ir.from_bits(ir.atomic_f32_sum(pointer, ir.to_bits(old), ir.to_bits(given)),
+                         old->getType())
+          : buildAtomicRMWValue(atomic.getOperation(), ir, old, given);
   ir.CreateAlignedStore(updated, pointer, atomic.getAlign())->setOrdering(old->getOrdering());
   replace(atomic, old);
 }
@@ -47,6 +54,7 @@ void lower_atomic(llvm::AtomicRMWInst& atomic) {
 void lower_compare_and_swap(llvm::AtomicCmpXchgInst& atomic) {
   Builder ir(&atomic);
   Value* pointer = atomic.getPointerOperand();
+  ir.check_atomic(pointer);
   Value* expected = atomic.getCompareOperand();
   llvm::LoadInst* old = ir.CreateAlignedLoad(expected->getType(), pointer, atomic.getAlign());
   old->setOrdering(llvm::AtomicOrdering::Monotonic);
@@ -87,13 +95,13 @@ void keep_only_for_locals(llvm::CallInst& report) {
   branch->setOperand(0, llvm::ConstantInt::getTrue(report.getContext()));
 }
 
-void lower_call(llvm::CallInst& call, PtxEmitter& emitter) {
+void lower_call(llvm::CallInst& call, PtxEmitter& emitter, const BuildOptions& options) {
   Builder ir(&call);
   StringRef name = callee_name(&call);
   if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
     emitter.replace(call, StringRef(assembly->getAsmString()));
   } else if (name.starts_with("__nvvm_reflect") || name == "llvm.nvvm.reflect") {
-    replace(call, ir.constant(reflect(call)));
+    replace(call, ir.constant(reflect(call, options)));
   } else if (name.starts_with("llvm.nvvm.ldg.") || name.starts_with("llvm.nvvm.ldu.")) {
     const auto* alignment = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1));
     replace(call, ir.CreateAlignedLoad(call.getType(), call.getArgOperand(0),
@@ -116,11 +124,11 @@ void lower_call(llvm::CallInst& call, PtxEmitter& emitter) {
   }
 }
 
-void lower_function(llvm::Function& function) {
+void lower_function(llvm::Function& function, const BuildOptions& options) {
   PtxEmitter emitter(function.getContext());
   for (llvm::Instruction* instruction : instructions_of(function)) {
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(instruction)) {
-      lower_call(*call, emitter);
+      lower_call(*call, emitter, options);
     } else if (auto* atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction)) {
       lower_atomic(*atomic);
     } else if (auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(instruction)) {
@@ -157,8 +165,8 @@ void define_as_linked(llvm::Function& function) {
 
 }  // namespace
 
-void lower_operations(llvm::Module& module) {
-  for (llvm::Function& function : module) lower_function(function);
+void lower_operations(llvm::Module& module, const BuildOptions& options) {
+  for (llvm::Function& function : module) lower_function(function, options);
 
   for (llvm::Function& function : llvm::make_early_inc_range(module)) {
     const StringRef name = function.getName();

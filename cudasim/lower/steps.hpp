@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cudasim/lower/build_options.hpp"
+
 namespace llvm {
 class Function;
 class Module;
@@ -22,17 +24,20 @@ struct KernelFunction {
 std::vector<KernelFunction> retarget(llvm::Module& module);
 
 // Replaces inline PTX, intrinsics, atomics and undefined functions with plain IR and hooks.
-void lower_operations(llvm::Module& module);
+void lower_operations(llvm::Module& module, const BuildOptions& options);
 
 // Marks the ends of the source's `if`s and loops that hold a barrier, for identify_barriers.
 void mark_joins(llvm::Module& module);
 
 // Gives shared variables their addresses, and defines `symbol` as the file's Unit.
 void define_unit(llvm::Module& module, const std::vector<KernelFunction>& kernels,
-                 std::string_view symbol);
+                 std::string_view symbol, const BuildOptions& options);
 
 // At this point main.cpp inlines and simplifies the code, so that the steps below see whole kernels
 // whose locals are in registers.
+
+// Fuses, flushes and approximates the source's arithmetic as nvcc does under the user's flags.
+void follow_arithmetic_flags(llvm::Function& function, const BuildOptions& options);
 
 // Turns PTX's `exit` into a return from the kernel.
 void lower_exits(llvm::Function& function);

@@ -43,7 +43,7 @@ class UnitBuilder {
   UnitBuilder(llvm::Module& module, const std::vector<KernelFunction>& kernels)
       : module_(module), kernels_(kernels), ir_(module.getContext()) {}
 
-  void define(llvm::StringRef symbol) {
+  void define(llvm::StringRef symbol, const BuildOptions& options) {
     std::vector<GlobalVariable*> variables;
     for (GlobalVariable& variable : module_.globals()) variables.push_back(&variable);
     for (GlobalVariable* variable : variables) place(*variable);
@@ -51,11 +51,14 @@ class UnitBuilder {
     std::vector<Constant*> entries;
     for (const auto& [function, max_threads] : kernels_) {
       const std::vector<Constant*>& shared = shared_[function].entries;
-      entries.push_back(record({text(function->getName()), make_thunk(*function),
-                                number(max_threads), table(shared), number(shared.size())}));
+      const auto counted = options.registers.find(std::string_view(function->getName()));
+      entries.push_back(
+          record({text(function->getName()), make_thunk(*function), number(max_threads),
+                  number(counted == options.registers.end() ? 0 : counted->second), table(shared),
+                  number(shared.size())}));
     }
-    GlobalVariable* unit = store(record(
-        {table(entries), number(entries.size()), table(variables_), number(variables_.size())}));
+    GlobalVariable* unit = store(record({table(entries), number(entries.size()), table(variables_),
+                                         number(variables_.size()), number(options.architecture)}));
     unit->setLinkage(GlobalValue::ExternalLinkage);
     unit->setVisibility(GlobalValue::HiddenVisibility);
     unit->setName(symbol);
@@ -123,7 +126,8 @@ class UnitBuilder {
     moved->setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
     variables_.push_back(
         record({text(variable.getName()), text(short_name(variable)), moved, size_of(variable),
-                number(variable.getSection() == managed_section ? 1 : 0)}));
+                number(variable.getSection() == managed_section ? 1 : 0),
+                number(variable.getAddressSpace() == constant_address_space ? 1 : 0)}));
     moved->takeName(&variable);
     export_to_other_files(variable, *moved);
     replace(variable, moved);
@@ -192,8 +196,8 @@ class UnitBuilder {
 }  // namespace
 
 void define_unit(llvm::Module& module, const std::vector<KernelFunction>& kernels,
-                 std::string_view symbol) {
-  UnitBuilder(module, kernels).define(symbol);
+                 std::string_view symbol, const BuildOptions& options) {
+  UnitBuilder(module, kernels).define(symbol, options);
 }
 
 }  // namespace shapefuzz::cudasim

@@ -310,7 +310,10 @@ void CrashHandler::die(FailureKind kind, const char* message, const void* site) 
     die_of_error(printed("%s: %s", culprit, message).data());
   }
   Text thread{};
-  if (Device* device = call_->device()) device->describe_thread(thread.data(), thread.size());
+  if (Device* device = call_->device()) {
+    device->report_earlier_fault();
+    device->describe_thread(thread.data(), thread.size());
+  }
   const bool is_named = thread[0] == '\0' || std::strstr(message, thread.data()) != nullptr;
   finish(CrashRecord::State::failure, kind,
          is_named ? message : printed("%s, in %s", message, thread.data()).data(), site);

@@ -107,6 +107,9 @@ class Device {
   // Returns the name of the device memory that an address is in, or null. Host code that faults
   // there has followed a device pointer. Called in signal handlers.
   virtual const char* owner_of(const void* /*address*/) { return nullptr; }
+  // Is called when the host code dies. If that follows an error that the device gave it, the device
+  // reports the cause of the error instead. Called in signal handlers.
+  virtual void report_earlier_fault() {}
 
  protected:
   ~Device() = default;

@@ -13,12 +13,13 @@ namespace {
 
 // This and `builder_for_python` are the only places where a kind of target is chosen.
 std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
-  Instrumentation instrumentation{.counts_lines = selection.counts_lines};
+  Instrumentation instrumentation{.counts_lines = selection.counts_lines,
+                                  .prefers_nvcc = selection.compiler == "nvcc"};
   for (const Sanitizer sanitizer : {Sanitizer::thread, Sanitizer::memory}) {
     if (selection.sanitizer == name_of(sanitizer)) instrumentation.sanitizer = sanitizer;
   }
   if (selection.device != "gpu") return native_builder(instrumentation);
-  if (instrumentation != Instrumentation())
+  if (instrumentation.sanitizer != Sanitizer::address)
     fail("--sanitizer is for CPU kernels, and --device gpu is not");
   return gpu_builder();
 }
@@ -26,6 +27,7 @@ std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
 std::unique_ptr<TargetBuilder> builder_for_python(const Selection& selection) {
   if (selection.sanitizer != Selection().sanitizer)
     fail("--sanitizer is for compiled kernels, and not for Python's");
+  if (!selection.compiler.empty()) fail("--compiler is for compiled kernels, and not for Python's");
   return python_builder(selection.device == "gpu");
 }
 

@@ -14,13 +14,14 @@ struct Selection {
   std::vector<std::string> only;
   std::vector<std::string> compiler_flags;
   std::string device = "sim";  // Where CUDA kernels run: that, or "gpu".
-
+  std::string compiler;        // For .cu files: "nvcc", or empty for whichever can build one.
   std::string sanitizer = "address";
   bool counts_lines = false;
 
   // Whether targets are built as they are without any option.
   bool is_default_build() const {
-    return device == Selection().device && sanitizer == Selection().sanitizer && !counts_lines;
+    return device == Selection().device && sanitizer == Selection().sanitizer &&
+           compiler != "nvcc" && !counts_lines;
   }
 };
 

@@ -4,22 +4,24 @@
 
 #include "support/base/error.hpp"
 #include "targets/toolchain/library_stubs.hpp"
+#include "targets/toolchain/nvcc_steps.hpp"
 
 namespace shapefuzz {
 namespace {
 
-// Refuses a path with $ or `. nvcc passes paths to a shell, which would run a command inside one.
 void check_path_for_nvcc(const Path& file) {
-  if (file.string().find_first_of("$`") != std::string::npos)
-    fail("--device gpu: nvcc cannot take {}, since the path has a $ or a `", file.string());
+  if (!is_safe_for_nvcc(file))
+    fail(
+        "--device gpu: nvcc cannot take {}, since the path has a $, a backquote, a quote or a backslash",
+        file.string());
 }
 
 // Returns nvcc with our default flags. A default is left out if the user gives that option.
 Command nvcc_command(const Toolchain& toolchain, const BuildArguments& arguments) {
-  // PATH is not searched, since another toolkit's nvcc would need a different libcudart from the
-  // one that shapefuzz was built with.
-  const Path nvcc = toolchain.cuda_root / "bin/nvcc";
-  if (!exists(nvcc)) fail("--device gpu needs nvcc, and there is no {}", nvcc.string());
+  const Path nvcc = find_nvcc(toolchain);
+  if (nvcc.empty())
+    fail("--device gpu needs nvcc, and the CUDA toolkit at {} has none",
+         toolchain.cuda_root.string());
   Command command = {nvcc, "-forward-unknown-to-host-compiler", "-Xcompiler=-fPIC"};
   const auto add_unless_given = [&](const std::string& flag,
                                     std::initializer_list<std::string_view> prefixes) {

@@ -49,11 +49,13 @@ class NativeBuilder final : public TargetBuilder {
   }
 
   std::vector<std::string> options() const override {
+    if (instrumentation_.prefers_nvcc) return {"--compiler", "nvcc"};
     if (instrumentation_.sanitizer == Sanitizer::address) return {};
     return {"--sanitizer", name_of(instrumentation_.sanitizer)};
   }
 
   std::string limitation() const override {
+    if (instrumentation_.prefers_nvcc) return "--compiler nvcc is for CUDA kernels";
     if (instrumentation_ == Instrumentation()) return "";
     return fmt::format("--sanitizer {} is for CPU kernels that shapefuzz compiles",
                        name_of(instrumentation_.sanitizer));
@@ -71,16 +73,22 @@ class NativeBuilder final : public TargetBuilder {
     return targets;
   }
 
-  // Compiles the backend's CPU kernels again, from the sources that its manifest names.
+  // Compiles the backend's kernels again, from the sources that its manifest names. nvcc concerns
+  // only those for CUDA, and a sanitizer only the others.
   std::vector<Target> rebuilt(const WorkerConfig& config, Manifest manifest) const {
-    std::erase_if(manifest.arguments, is_cuda_file);
-    const auto declares_kernels = [](const std::string& word) {
-      return word.ends_with(".cpp") &&
+    const bool wants_cuda = instrumentation_.prefers_nvcc;
+    if (!wants_cuda) std::erase_if(manifest.arguments, is_cuda_file);
+    const auto declares_kernels = [&](const std::string& word) {
+      return word.ends_with(wants_cuda ? ".cu" : ".cpp") &&
              read_file(word).find("SHAPEFUZZ_KERNEL") != std::string::npos;
     };
     if (std::ranges::none_of(manifest.arguments, declares_kernels)) return {};
-    return targets_in(config, build(config.installation, {}, manifest.arguments),
-                      manifest.backend + ".");
+    std::vector<Target> targets = targets_in(
+        config, build(config.installation, {}, manifest.arguments), manifest.backend + ".");
+    std::erase_if(targets, [&](const Target& target) {
+      return target.declaration.capabilities.has_device != wants_cuda;
+    });
+    return targets;
   }
 
   Instrumentation instrumentation_;

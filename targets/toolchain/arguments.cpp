@@ -93,8 +93,7 @@ void add_flag(BuildArguments& arguments, const Flags& words) {
   }
   append(arguments.nvcc_flags, words);
   Flags translated;
-  if (!translate_nvcc_flag(words, translated, arguments.cuda_flags))
-    add_clang_flag(arguments, words);
+  if (!translate_nvcc_flag(words, translated)) add_clang_flag(arguments, words);
   for (const std::string& flag : translated) add_clang_flag(arguments, {flag});
 }
 
@@ -180,8 +179,8 @@ BuildArguments BuildArguments::for_source(std::size_t index) const {
   BuildArguments own;
   for (const Flags& group : group_flags(own_flags.at(index))) add_flag(own, group);
   BuildArguments joined = *this;
-  for (Flags BuildArguments::* list : {&BuildArguments::c_flags, &BuildArguments::cpp_flags,
-                                       &BuildArguments::cuda_flags, &BuildArguments::nvcc_flags}) {
+  for (Flags BuildArguments::* list :
+       {&BuildArguments::c_flags, &BuildArguments::cpp_flags, &BuildArguments::nvcc_flags}) {
     (joined.*list).insert((joined.*list).begin(), (own.*list).begin(), (own.*list).end());
   }
   return joined;

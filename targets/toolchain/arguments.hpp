@@ -35,8 +35,7 @@ struct BuildArguments {
   std::map<std::size_t, Flags> own_flags;
   Flags c_flags;
   Flags cpp_flags;
-  Flags cuda_flags;                // For .cu files, after cpp_flags.
-  Flags nvcc_flags;                // All of the user's, untranslated, for a real GPU.
+  Flags nvcc_flags;                // All of the user's, untranslated.
   Flags allowed_races;             // The FILE:LINE of each --allow-race.
   Flags link_flags;                // Flags and link inputs, in the user's order.
   std::vector<Path> linked_files;  // The link inputs alone.

@@ -23,6 +23,7 @@ Module compile_module(const Installation& installation, const std::vector<Path>&
                       const std::vector<std::string>& user_flags, Instrumentation instrumentation) {
   const Toolchain toolchain = {.installation = installation,
                                .for_this_cpu = true,
+                               .prefers_nvcc = instrumentation.prefers_nvcc,
                                .sanitizer = instrumentation.sanitizer,
                                .counts_lines = instrumentation.counts_lines};
   const BuildArguments arguments = sort_arguments(files, user_flags);
@@ -30,6 +31,7 @@ Module compile_module(const Installation& installation, const std::vector<Path>&
     fail(
         "--sanitizer {} is for CPU kernels; the CUDA simulator finds races and unset reads by itself",
         name_of(toolchain.sanitizer));
+  if (!arguments.has_cuda() && toolchain.prefers_nvcc) fail("--compiler nvcc needs a .cu file");
   Build build = build_module(toolchain, user_cache_folder(), arguments);
   if (toolchain.sanitizer == Sanitizer::memory) require_all_instrumented(build);
   build.module.sanitizer = toolchain.sanitizer;

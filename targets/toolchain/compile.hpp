@@ -14,6 +14,8 @@ struct Instrumentation {
   Sanitizer sanitizer = Sanitizer::address;
   // Adds line counters for llvm-cov.
   bool counts_lines = false;
+  // Has nvcc compile .cu files for the simulator, even if clang can.
+  bool prefers_nvcc = false;
 
   bool operator==(const Instrumentation&) const = default;
 };

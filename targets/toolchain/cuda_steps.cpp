@@ -18,10 +18,11 @@ constexpr const char* device_checks =
 
 }  // namespace
 
-CudaSteps::CudaSteps(Toolchain toolchain, Path source, Flags user_flags)
+CudaSteps::CudaSteps(Toolchain toolchain, Path source, BuildArguments arguments)
     : toolchain_(std::move(toolchain)),
       source_(std::move(source)),
-      user_flags_(std::move(user_flags)) {}
+      arguments_(std::move(arguments)),
+      device_(read_device_flags(arguments_.nvcc_flags)) {}
 
 Command CudaSteps::front_end(const Path& bitcode, const Path& depfile) const {
   return compile_source({"--cuda-device-only", "--cuda-noopt-device-debug",
@@ -32,11 +33,20 @@ Command CudaSteps::front_end(const Path& bitcode, const Path& depfile) const {
                         bitcode, depfile);
 }
 
-Command CudaSteps::lower(const Path& bitcode, const Path& lowered,
-                         const Flags& allowed_races) const {
-  Command command = {toolchain_.installation.library_folder() / "shapefuzz-lower", bitcode, lowered,
-                     unit_symbol()};
-  append(command, allowed_races);
+Command CudaSteps::lower(const Path& device_code, const Path& lowered) const {
+  Command command = {
+      toolchain_.installation.library_folder() / "shapefuzz-lower",
+      device_code,
+      lowered,
+      unit_symbol(),
+      fmt::format("--sm={}", device_.architecture_number()),
+      fmt::format("--ftz={}", device_.flushes_subnormals),
+      fmt::format("--approx-div={}", device_.uses_fast_math && !device_.has_precise_division),
+      fmt::format("--prec-div={}", device_.has_precise_division),
+      fmt::format("--prec-sqrt={}", device_.has_precise_square_root),
+      fmt::format("--fmad={}", device_.contracts)};
+  for (const std::string& place : arguments_.allowed_races)
+    command.push_back("--allow-race=" + place);
   return command;
 }
 
@@ -60,28 +70,50 @@ Command CudaSteps::host_object(const Path& object, const Path& depfile,
   return compile_source(flags, object, depfile);
 }
 
+Command CudaSteps::host_object_from_nvcc(const Path& generated, const std::string& standard,
+                                         const Path& object, const Flags& instrumentation) const {
+  Command command = {toolchain_.clang, standard, "-w", "-Wno-register", "-Wno-c++11-narrowing"};
+  append(command, prelude_flags("shapefuzz_registration.h"));
+  append(command, instrumentation);
+  // nvcc has already applied the flags that are for the preprocessor.
+  for (const Flags& flag : group_flags(arguments_.cpp_flags)) {
+    if (starts_with_any(flag[0], {"-f", "-m", "-O"})) append(command, flag);
+  }
+  append(command, {"-c", "-x", "c++", generated, "-o", object});
+  return command;
+}
+
+Flags CudaSteps::prelude_flags(const char* header) const {
+  // Name the header without its path: clang pastes the name between double quotes, and the path
+  // may contain one.
+  return {"-idirafter", toolchain_.installation.library_folder() / "cuda-include", "-include",
+          header, "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()};
+}
+
 Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
                                   const Path& depfile) const {
   const Path headers = toolchain_.installation.library_folder() / "cuda-include";
   Command command = {toolchain_.clang, "-std=c++20", "-O1", "-g", "-fno-finite-loops"};
-  append(command,
-         {"--cuda-path=" + toolchain_.cuda_root.string(), "--cuda-gpu-arch=sm_80",
-          "-Wno-unknown-cuda-version", "-D_NV_RSQRT_SPECIFIER=", "-D__CUDA_ARCH_LIST__=800"});
+  append(command, {"--cuda-path=" + toolchain_.cuda_root.string(),
+                   "--cuda-gpu-arch=sm_" + device_.architecture, "-Wno-unknown-cuda-version",
+                   "-D_NV_RSQRT_SPECIFIER=",
+                   fmt::format("-D__CUDA_ARCH_LIST__={}0", device_.architecture_number())});
+  if (device_.uses_fast_math)
+    append(command, {"-fgpu-approx-transcendentals", "-D__USE_FAST_MATH__"});
   // nvcc at most warns of these.
   append(command, {"-Wno-register", "-Wno-c++11-narrowing", "-Wno-invalid-constexpr",
                    "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion",
                    "-Wno-unknown-warning-option"});
   append(command, cuda_header_arguments(toolchain_.cuda_root));
-  append(command, {"-idirafter", headers});
-  // Name the prelude without its path: clang pastes the name between double quotes, and the path
-  // may contain one.
-  append(command,
-         {"-include", "shapefuzz_cuda_prelude.h", "-DSHAPEFUZZ_CUDA_UNIT=" + unit_symbol()});
+  append(command, prelude_flags("shapefuzz_cuda_prelude.h"));
   append(command,
          {"-Xclang", "-fsanitize-ignorelist=" + (headers / "toolkit_sources.txt").string()});
   append(command, {"-I", toolchain_.installation.include_folder()});
   append(command, step_flags);
-  append(command, user_flags_);
+  command.emplace_back("-Qunused-arguments");
+  append(command, arguments_.cpp_flags);
+  // This only marks the operations, and the lowering tool follows nvcc's flags for them.
+  append(command, {"-Xarch_device", "-ffp-contract=fast"});
   append(command, {"-MD", "-MF", depfile, "-c", "-x", "cuda", source_, "-o", output});
   return command;
 }
@@ -89,7 +121,7 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
 // Returns the symbol by which the host object finds its device object. It is unique to this source
 // and its flags, so kernels in different files may share a name.
 std::string CudaSteps::unit_symbol() const {
-  const std::string identity = source_.string() + shell_text(user_flags_);
+  const std::string identity = source_.string() + shell_text(arguments_.cpp_flags);
   return fmt::format("shapefuzz_cuda_unit_{:x}", std::hash<std::string>{}(identity));
 }
 

@@ -1,6 +1,7 @@
 #include "targets/toolchain/recipe.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <future>
 #include <mutex>
@@ -35,38 +36,64 @@ class CoreReservation {
   static inline unsigned free_cores_ = std::max(1U, std::thread::hardware_concurrency());
 };
 
-// Fixing one compile error can uncover another, so a command may need several retries. The limit
-// ends the loop if the fixes never converge.
-constexpr int max_retries = 5;
+constexpr std::chrono::seconds time_between_announcements(10);
 
-void run_step(Command command, const Recipe& recipe) {
+// Returns the output of a command that fails.
+std::optional<std::string> run_step(const Command& command) {
   const CoreReservation core;
   CommandResult result = run_command(command);
-  for (int round = 0; result.exit_code != 0 && recipe.fix_command && round < max_retries; ++round) {
-    std::optional<Command> fixed = recipe.fix_command(command, result.output);
-    if (!fixed) break;
-    command = std::move(*fixed);
-    result = run_command(command);
-  }
-  if (result.exit_code == 0) return;
+  if (result.exit_code == 0) return std::nullopt;
   if (result.output.ends_with('\n')) result.output.pop_back();
-  if (result.output.empty()) {
-    result.output = fmt::format("{} ended with status {}", command[0], result.exit_code);
+  if (!result.output.empty()) return result.output;
+  return fmt::format("{} ended with status {}", command[0], result.exit_code);
+}
+
+struct FailedStage {
+  std::size_t number = 0;
+  std::string output;
+};
+
+std::optional<FailedStage> run_stages(const std::vector<Stage>& stages,
+                                      const std::string& purpose) {
+  const auto start = std::chrono::steady_clock::now();
+  std::chrono::seconds announce_at = time_between_announcements;
+  for (std::size_t number = 0; number < stages.size(); ++number) {
+    std::vector<std::future<std::optional<std::string>>> steps;
+    for (const Command& command : stages[number])
+      steps.push_back(std::async(std::launch::async, run_step, command));
+    for (auto& step : steps) {
+      for (; step.wait_until(start + announce_at) == std::future_status::timeout;
+           announce_at += time_between_announcements) {
+        fmt::print(stderr, "{} s to {} so far, at step {} of {}\n", announce_at.count(), purpose,
+                   number + 1, stages.size());
+      }
+      if (const std::optional<std::string> output = step.get()) return FailedStage{number, *output};
+    }
   }
-  fail("cannot {}:\n{}", recipe.purpose, result.output);
+  return std::nullopt;
+}
+
+// Runs the recipe's own stages, or else a fallback's, and returns those that succeeded.
+std::vector<Stage> run_some_way(const Recipe& recipe, const Path& folder) {
+  std::vector<Stages> ways = {recipe.stages};
+  ways.insert(ways.end(), recipe.fallbacks.begin(), recipe.fallbacks.end());
+  std::optional<FailedStage> furthest;
+  for (const Stages& way : ways) {
+    std::vector<Stage> stages = way(folder);
+    if (stages.empty()) continue;
+    const std::optional<FailedStage> failed = run_stages(stages, recipe.purpose);
+    if (!failed) return stages;
+    if (!furthest || failed->number > furthest->number) furthest = failed;
+  }
+  fail("cannot {}:\n{}", recipe.purpose, furthest.value().output);
 }
 
 }  // namespace
 
 std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder) {
   std::set<Path> inputs(recipe.other_inputs.begin(), recipe.other_inputs.end());
-  for (const Stage& stage : recipe.stages(folder)) {
-    std::vector<std::future<void>> steps;
-    for (const Command& command : stage) {
-      inputs.emplace(command[0]);
-      steps.push_back(std::async(std::launch::async, run_step, command, std::cref(recipe)));
-    }
-    for (std::future<void>& step : steps) step.get();
+  for (const Stage& stage : run_some_way(recipe, folder)) {
+    for (const Command& command : stage) inputs.emplace(command[0]);
   }
   for (const Path& file : std::filesystem::directory_iterator(folder)) {
     if (file.extension() != ".d") continue;

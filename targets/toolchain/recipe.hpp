@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,23 +14,26 @@ namespace shapefuzz {
 // Commands that can run at the same time.
 using Stage = std::vector<Command>;
 
+// Returns the stages to run, in order, to fill `folder`. Their commands must list the files that
+// they read in depfiles named *.d in that folder.
+using Stages = std::function<std::vector<Stage>(const Path& folder)>;
+
 struct Recipe {
   std::string purpose;  // Completes "cannot ...".
-  // Returns the stages to run, in order, to fill `folder`. Their commands must list the files that
-  // they read in depfiles named *.d in that folder.
-  std::function<std::vector<Stage>(const Path& folder)> stages;
+  Stages stages;
   // Quick commands that print which files and flags the stages would use now, for the cache's key.
   // Depfiles alone cannot show that an include search would now find a different header.
   std::vector<Command> dry_runs;
   // Files that are read and that no depfile lists.
   std::vector<Path> other_inputs;
-  // Optional. Given a failed command and its output, returns a command to retry with, if any.
-  std::function<std::optional<Command>(const Command&, const std::string& output)> fix_command;
+  // Other ways to the same results. Each is tried if those before it have failed, unless it returns
+  // no stages.
+  std::vector<Stages> fallbacks;
 };
 
 // Runs the recipe, and returns every file that it read, including the programs. At most one command
-// runs per core, however many threads call this. Throws Error with the output of a command that
-// fails.
+// runs per core, however many threads call this. Throws Error with the output of the command that
+// failed, in the way that got furthest. A long wait is announced on stderr.
 std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder);
 
 // Returns what the dry runs print, whether or not they fail.

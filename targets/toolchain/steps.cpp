@@ -6,7 +6,7 @@
 #include "support/base/error.hpp"
 #include "targets/toolchain/cuda_steps.hpp"
 #include "targets/toolchain/library_stubs.hpp"
-#include "targets/toolchain/nvcc_dialect.hpp"
+#include "targets/toolchain/nvcc_steps.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -105,23 +105,71 @@ std::vector<Stage> cpu_stages(const Toolchain& toolchain, const BuildArguments& 
   return {{parse}, host_objects(toolchain, compiler, user_flags, folder)};
 }
 
-std::vector<Stage> cuda_stages(const Toolchain& toolchain, const BuildArguments& arguments,
-                               const Path& source, const Path& folder) {
-  const CudaSteps cuda(toolchain, source,
-                       Flags{"-Qunused-arguments"} + arguments.cpp_flags + arguments.cuda_flags);
-  const Stage parse = {cuda.host_object(folder / "host.bc", folder / "host.d",
-                                        code_generation + sanitizers(toolchain) + stop_at_bitcode),
-                       cuda.front_end(folder / "device.bc", folder / "device.d")};
-  const Stage lower = {
-      cuda.lower(folder / "device.bc", folder / "lowered.bc", arguments.allowed_races)};
-  Stage objects = host_objects(toolchain, {toolchain.clang}, arguments.cpp_flags, folder);
-  for (const Copy copy : copies) {
-    objects.push_back(cuda.device_object(folder / "lowered.bc",
-                                         file_of(folder, "device", copy, "o"),
-                                         instrumentation(toolchain, copy)));
+// Plans the stages for one .cu file.
+class CudaPlan {
+ public:
+  CudaPlan(const Toolchain& toolchain, const BuildArguments& arguments, const Path& source)
+      : toolchain_(toolchain),
+        arguments_(arguments),
+        clang_(toolchain, source, arguments),
+        nvcc_(toolchain, source, arguments) {}
+
+  const NvccSteps& nvcc() const { return nvcc_; }
+
+  std::vector<Stage> by_clang(const Path& folder) const {
+    std::vector<Stage> stages = {
+        {clang_.host_object(folder / "host.bc", folder / "host.d", host_flags()),
+         clang_.front_end(folder / "device.bc", folder / "device.d")},
+        {clang_.lower(folder / "device.bc", folder / "lowered.bc")},
+        objects(folder)};
+    // This fails the step where clang has built the file differently, so that nvcc gets it.
+    if (nvcc_.obstacle(folder).empty())
+      stages[1][0].push_back("--host-bitcode=" + (folder / "host.bc").string());
+    add_counting(stages, nvcc_.standards().front(), folder);
+    return stages;
   }
-  return {parse, lower, objects};
-}
+
+  // Returns no stages if nvcc cannot be used.
+  std::vector<Stage> by_nvcc(const std::string& standard, const Path& folder) const {
+    if (!nvcc_.obstacle(folder).empty()) return {};
+    std::vector<Stage> stages = {{nvcc_.split(standard, folder)},
+                                 {clang_.lower(nvcc_.ptx_in(folder), folder / "lowered.bc"),
+                                  clang_.host_object_from_nvcc(folder / "host.ii", standard,
+                                                               folder / "host.bc", host_flags())},
+                                 objects(folder)};
+    add_counting(stages, standard, folder);
+    return stages;
+  }
+
+ private:
+  Flags host_flags() const { return code_generation + sanitizers(toolchain_) + stop_at_bitcode; }
+
+  Stage objects(const Path& folder) const {
+    Stage stage = host_objects(toolchain_, {toolchain_.clang}, arguments_.cpp_flags, folder);
+    for (const Copy copy : copies) {
+      stage.push_back(clang_.device_object(folder / "lowered.bc",
+                                           file_of(folder, "device", copy, "o"),
+                                           instrumentation(toolchain_, copy)));
+    }
+    return stage;
+  }
+
+  // Counts of registers mean something only for the architecture of a real build.
+  void add_counting(std::vector<Stage>& stages, const std::string& standard,
+                    const Path& folder) const {
+    if (!read_device_flags(arguments_.nvcc_flags).names_an_architecture ||
+        !nvcc_.obstacle(folder).empty())
+      return;
+    const Path log = folder / "ptxas.txt";
+    stages[0].push_back(nvcc_.count_registers(standard, log));
+    stages[1][0].push_back("--ptxas-log=" + log.string());
+  }
+
+  Toolchain toolchain_;
+  BuildArguments arguments_;
+  CudaSteps clang_;
+  NvccSteps nvcc_;
+};
 
 bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
 
@@ -130,6 +178,24 @@ bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
 Command dry_run_of(Command parse) {
   std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
   return parse + Flags{"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"};
+}
+
+void plan_for_cuda(Recipe& recipe, const Toolchain& toolchain, const CudaPlan& plan) {
+  recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
+  // Clang finds the same headers as nvcc, and sooner.
+  const Stage passes = plan.by_clang("")[0];
+  recipe.dry_runs = {dry_run_of(passes[0]), dry_run_of(passes[1])};
+  recipe.stages = std::bind_front(&CudaPlan::by_clang, plan);
+  for (const std::string& standard : plan.nvcc().standards())
+    recipe.fallbacks.emplace_back(std::bind_front(&CudaPlan::by_nvcc, plan, standard));
+  if (!toolchain.prefers_nvcc) return;
+
+  recipe.stages = [plan, first = recipe.fallbacks.front()](const Path& folder) {
+    if (const std::string why = plan.nvcc().obstacle(folder); !why.empty())
+      fail("--compiler nvcc: {}", why);
+    return first(folder);
+  };
+  recipe.fallbacks.erase(recipe.fallbacks.begin());
 }
 
 Command link_command(const Toolchain& toolchain, const BuildArguments& arguments,
@@ -165,14 +231,11 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
   Recipe recipe = {.purpose = "compile " + source.string(), .other_inputs = arguments.flag_files};
   if (is_cuda(source)) {
     if (toolchain.cuda_root.empty()) fail("cannot compile {}. {}", source.string(), cuda_remedy());
-    recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
-    recipe.fix_command = accept_nvcc_dialect;
+    plan_for_cuda(recipe, toolchain, CudaPlan(toolchain, arguments, source));
+    return recipe;
   }
-  recipe.stages = [=](const Path& folder) {
-    return (is_cuda(source) ? cuda_stages : cpu_stages)(toolchain, arguments, source, folder);
-  };
-  const std::vector<Stage> stages = recipe.stages("");
-  for (const Command& parse : stages.front()) recipe.dry_runs.push_back(dry_run_of(parse));
+  recipe.stages = std::bind_front(cpu_stages, toolchain, arguments, source);
+  recipe.dry_runs = {dry_run_of(recipe.stages("")[0][0])};
   return recipe;
 }
 

@@ -17,7 +17,9 @@ struct Toolchain {
   Path clang = llvm_program("clang++");
   Path linker = llvm_program("ld.lld");
   Path cuda_root = find_cuda_toolkit(installation);  // Empty without a toolkit.
-  std::string gpu_architecture;                      // For nvcc, such as "sm_90".
+  // Whether the simulator runs nvcc's PTX even for a file that clang can build.
+  bool prefers_nvcc = false;
+  std::string gpu_architecture;  // For nvcc, such as "sm_90".
   Sanitizer sanitizer = Sanitizer::address;
   // Adds line counters for llvm-cov, except in device code.
   bool counts_lines = false;

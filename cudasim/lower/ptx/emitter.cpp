@@ -26,6 +26,8 @@ std::string describe(const std::string& opcode, const std::string& source) {
   return instruction;
 }
 
+}  // namespace
+
 std::uint64_t parse_number(StringRef text, Scalar type) {
   std::uint64_t bits = 0;
   double real = 0;
@@ -42,8 +44,6 @@ std::uint64_t parse_number(StringRef text, Scalar type) {
   throw UnsupportedPtx();
 }
 
-}  // namespace
-
 void PtxEmitter::replace(llvm::CallInst& call, std::string_view ptx) {
   llvm::Type* type = call.getType();
   const llvm::ArrayRef<llvm::Type*> results = type->isStructTy() ? type->subtypes()
@@ -59,10 +59,7 @@ void PtxEmitter::replace(llvm::CallInst& call, std::string_view ptx) {
   if (fits) {
     llvm::BasicBlock* rest = ir_.split();
     bind_operands(call, results.size());
-    labels_.clear();
-    for (const PtxStatement& statement : statements) {
-      if (!statement.label.empty()) labels_[statement.label] = ir_.make_block();
-    }
+    make_labels(statements);
     for (const PtxStatement& statement : statements) emit(statement);
     for (unsigned index = 0; index < results.size(); ++index) {
       Value* value = ir_.from_bits(read(operand_name(index)), results[index]);
@@ -97,6 +94,13 @@ void PtxEmitter::bind_operands(llvm::CallInst& call, int results) {
   }
 }
 
+void PtxEmitter::make_labels(const std::vector<PtxStatement>& statements) {
+  labels_.clear();
+  for (const PtxStatement& statement : statements) {
+    if (!statement.label.empty()) labels_[statement.label] = ir_.make_block();
+  }
+}
+
 void PtxEmitter::emit(const PtxStatement& statement) {
   statement_ = &statement;
   const auto or_stop = [&](auto attempt) {
@@ -118,6 +122,8 @@ void PtxEmitter::emit(const PtxStatement& statement) {
       if (!block->empty() || block == ir_.GetInsertBlock()) throw UnsupportedPtx();
       ir_.CreateBr(block);
       ir_.SetInsertPoint(block);
+    } else if (statement.variable) {
+      declare(*statement.variable, operand(0).terms.at(0));
     } else if (statement.guard.empty()) {
       emit_body();
     } else {
@@ -128,14 +134,24 @@ void PtxEmitter::emit(const PtxStatement& statement) {
 
 llvm::Value* PtxEmitter::read(std::string_view term, Scalar type) {
   if (term.starts_with('!')) return ir_.CreateXor(read(term.substr(1)), 1);
+  if (Value* address = symbol(term)) return ir_.to_bits(address);
   if (term.starts_with('%')) return ir_.to_bits(read_special(term.substr(1)));
   if (term == "WARP_SZ") return ir_.getInt64(32);
   if (!term.starts_with('$') && !term.starts_with('#')) {
     return ir_.getInt64(parse_number(term, type));
   }
   if (const auto found = immediates_.find(term); found != immediates_.end()) return found->second;
-  if (!registers_.contains(term)) write(std::string(term), ir_.getInt64(0));
-  return ir_.CreateLoad(ir_.getInt64Ty(), registers_.find(term)->second);
+  return ir_.CreateLoad(ir_.getInt64Ty(), local_for(std::string(term)));
+}
+
+// A register starts as zero at the function's entry, since the text may read it before a later
+// block that runs earlier has written it.
+llvm::AllocaInst* PtxEmitter::local_for(const std::string& name) {
+  llvm::AllocaInst*& local = registers_[name];
+  if (local != nullptr) return local;
+  local = ir_.make_local(ir_.getInt64Ty());
+  Builder(local->getParent(), std::next(local->getIterator())).CreateStore(ir_.getInt64(0), local);
+  return local;
 }
 
 llvm::Value* PtxEmitter::read_special(std::string_view name) {
@@ -179,9 +195,7 @@ void PtxEmitter::write(const std::string& term, Value* bits) {
   if (term == "_") return;
   if (!term.starts_with('$') && !term.starts_with('#')) throw UnsupportedPtx();
   immediates_.erase(term);
-  llvm::AllocaInst*& local = registers_[term];
-  if (local == nullptr) local = ir_.make_local(ir_.getInt64Ty());
-  ir_.CreateStore(bits, local);
+  ir_.CreateStore(bits, local_for(term));
 }
 
 const PtxOperand& PtxEmitter::operand(std::size_t index) const {

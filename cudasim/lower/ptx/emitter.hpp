@@ -1,7 +1,7 @@
 // Lowers the PTX in one function to IR. Every register is an i64 local that holds raw bits.
 //
 // emitter.cpp handles registers and control flow. The instructions themselves are in
-// instructions.cpp, matrices.cpp and mbarrier.cpp.
+// instructions.cpp, host_arithmetic.cpp, functions.cpp, matrices.cpp and mbarrier.cpp.
 #pragma once
 
 #include <map>
@@ -13,8 +13,25 @@
 #include "cudasim/lower/builder.hpp"
 #include "cudasim/lower/ptx/opcode.hpp"
 #include "cudasim/lower/ptx/parser.hpp"
+#include "cudasim/lower/ptx/source_lines.hpp"
 
 namespace shapefuzz::cudasim {
+
+// Returns the bits of a literal. `type` says how to encode one like 1.5.
+std::uint64_t parse_number(llvm::StringRef text, Scalar type);
+
+// Adds a variable that is not local to the module. It holds zeros.
+llvm::GlobalVariable* add_variable(llvm::Module& module, const PtxVariable& variable);
+
+// A function that a PTX module only declares is called through an adapter, whose name has this
+// prefix.
+constexpr const char* adapter_prefix = "ptx.";
+// Returns the name in the IR of what PTX calls `name`.
+std::string ptx_symbol(const llvm::Module& module, std::string_view name);
+
+// These statements are ours. They stand around the text of an asm statement in a whole function.
+constexpr const char* begin_asm_mark = ".begin_asm";
+constexpr const char* end_asm_mark = ".end_asm";
 
 class PtxEmitter {
  public:
@@ -24,14 +41,25 @@ class PtxEmitter {
   // statement that is not simulated becomes a call that stops the run if it is reached.
   void replace(llvm::CallInst& call, std::string_view ptx);
 
+  // Gives `function` the body that `ptx` says. Each of its arguments points to a parameter of the
+  // PTX function, and has that one's name.
+  void define(llvm::Function& function, std::string_view ptx, SourceLines& lines);
+
  private:
   using Value = llvm::Value;
 
   void bind_operands(llvm::CallInst& call, int results);
+  void make_labels(const std::vector<PtxStatement>& statements);
   void emit(const PtxStatement& statement);
+  void declare(const PtxVariable& variable, const std::string& term);
+  // Returns the address of a variable, a parameter or a function, or null for any other term.
+  Value* symbol(std::string_view term);
+  void call(PtxOpcode& opcode);
+  void leave(PtxOpcode& opcode);
 
   // These read and write a term (see PtxOperand). `type` says how to encode a literal like 1.5.
   Value* read(std::string_view term, Scalar type = Scalar::u64);
+  llvm::AllocaInst* local_for(const std::string& name);
   Value* read_special(std::string_view name);
   void write(const std::string& term, Value* bits);
   // These access the operands of the current statement. `output` writes operand 0.
@@ -47,7 +75,9 @@ class PtxEmitter {
   void move(PtxOpcode& opcode);
   void arithmetic(PtxOpcode& opcode);
   void carrying_arithmetic(PtxOpcode& opcode, bool sets_carry);
-  Value* compute_natively(const Instruction& instruction, const std::vector<Value*>& inputs);
+  void convert_fp8(PtxOpcode& opcode, Fp8Format format);
+  void copy_sign(PtxOpcode& opcode);
+  void test_property(PtxOpcode& opcode);
   Value* compute(const Instruction& instruction, std::vector<Value*> inputs);
 
   struct MemoryOrder {
@@ -83,6 +113,9 @@ class PtxEmitter {
   const PtxStatement* statement_ = nullptr;
   std::map<std::string, llvm::AllocaInst*, std::less<>> registers_;
   std::map<std::string, Value*, std::less<>> immediates_;
+  std::map<std::string, Value*, std::less<>> variables_;
+  // Whether the statements are a whole function's, and not those of an asm statement.
+  bool is_whole_function_ = false;
   std::map<std::string, llvm::BasicBlock*> labels_;
 };
 

@@ -1,10 +1,10 @@
 // Emits the IR for each PTX instruction. Most arithmetic becomes a call of runtime/math.
 
 #include <array>
-#include <bit>
 #include <set>
 
 #include "cudasim/lower/ptx/emitter.hpp"
+#include "cudasim/lower/ptx/host_arithmetic.hpp"
 
 namespace shapefuzz::cudasim {
 namespace {
@@ -24,6 +24,10 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
   using Handler = void (PtxEmitter::*)(PtxOpcode&);
   static const std::map<std::string_view, Handler> handlers = {
       {"mov", &PtxEmitter::move},
+      {"call", &PtxEmitter::call},
+      {"ret", &PtxEmitter::leave},
+      {"copysign", &PtxEmitter::copy_sign},
+      {"testp", &PtxEmitter::test_property},
       {"ld", &PtxEmitter::load_or_store},
       {"ldu", &PtxEmitter::load_or_store},
       {"st", &PtxEmitter::load_or_store},
@@ -42,7 +46,9 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
       {"vote", &PtxEmitter::warp_instruction},
       {"match", &PtxEmitter::warp_instruction},
       {"redux", &PtxEmitter::warp_instruction}};
-  static const std::set<std::string_view> without_effect = {"prefetch", "prefetchu", "pmevent"};
+  // A launch ends before the next starts, so no grid has to wait for another.
+  static const std::set<std::string_view> without_effect = {"prefetch", "prefetchu", "pmevent",
+                                                            "griddepcontrol"};
 
   const std::string& name = opcode.name();
   if (const auto handler = handlers.find(name); handler != handlers.end()) {
@@ -54,6 +60,8 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
   } else if (name == "cvt" && opcode.take("rna") && opcode.take("tf32")) {
     // tf32 drops the low 13 bits of an f32. Adding half of their range rounds ties away from zero.
     output(ir_.CreateAnd(ir_.CreateAdd(input32(1), ir_.constant(0x1000)), 0xffffe000));
+  } else if (const auto format = opcode.find_fp8_format(); format && name == "cvt") {
+    convert_fp8(opcode, *format);
   } else if (name == "bra") {
     ir_.CreateBr(labels_.at(operand(0).terms.at(0)));
     ir_.SetInsertPoint(ir_.make_block());
@@ -74,6 +82,7 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
 
 // Emits mov, which can also pack or unpack a register, as in `mov.b32 {low, high}, pair`.
 void PtxEmitter::move(PtxOpcode& opcode) {
+  if (opcode.take("pred")) return output(input_predicate(1));
   const Scalar type = opcode.require_type().scalar;
   const auto& sources = operand(1).terms;
   const auto& targets = operand(0).terms;
@@ -111,8 +120,50 @@ void PtxEmitter::arithmetic(PtxOpcode& opcode) {
     output(ir_.CreateOr(ir_.CreateShl(compute(instruction, {inputs.at(0)}), 16),
                         compute(instruction, {inputs.at(1)})));
   } else {
-    output(compute(instruction, inputs));
+    Value* result = compute(instruction, inputs);
+    output(statement_->opcode.ends_with(".pred") ? ir_.CreateAnd(result, 1) : result);
   }
+}
+
+// Each form converts a pair: two f32 or an f16x2 to 8-bit floats, or those to an f16x2. Of two
+// operands, the first becomes the high half.
+void PtxEmitter::convert_fp8(PtxOpcode& opcode, Fp8Format format) {
+  const bool narrows = opcode.take("satfinite");
+  opcode.drop({"rn", "e4m3x2", "e5m2x2"});
+  const PtxOpcode::Type other = opcode.require_type();
+  opcode.finish();
+  const auto convert = [&](Value* bits) {
+    return narrows ? ir_.call_pure_hook("cudasim_to_fp8", ir_.getInt64Ty(),
+                                        {ir_.constant(format), ir_.constant(other.scalar), bits})
+                   : ir_.call_pure_hook("cudasim_fp8_to_f16", ir_.getInt64Ty(),
+                                        {ir_.constant(format), bits});
+  };
+  const int from_width = narrows ? 16 : 8, to_width = narrows ? 8 : 16;
+  Value* first = input(1, other.scalar);
+  Value* high = convert(other.lanes == 2 ? ir_.CreateLShr(first, from_width) : first);
+  Value* low = convert(other.lanes == 2 ? first : input(2, other.scalar));
+  output(ir_.CreateOr(ir_.CreateShl(high, to_width), low));
+}
+
+// The result has the first operand's sign and the second's magnitude.
+void PtxEmitter::copy_sign(PtxOpcode& opcode) {
+  const Scalar scalar = opcode.require_type().scalar;
+  llvm::Type* type = host_float_type(ir_, scalar);
+  output(ir_.CreateCopySign(ir_.from_bits(input(2, scalar), type),
+                            ir_.from_bits(input(1, scalar), type)));
+}
+
+void PtxEmitter::test_property(PtxOpcode& opcode) {
+  // PTX counts zero as normal.
+  const std::array classes = {
+      llvm::fcFinite,   llvm::fcInf, ~llvm::fcNan, llvm::fcNan, llvm::fcNormal | llvm::fcZero,
+      llvm::fcSubnormal};
+  const int property =
+      opcode.take_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"})
+          .value();
+  const Scalar scalar = opcode.require_type().scalar;
+  output(ir_.createIsFPClass(ir_.from_bits(input(1, scalar), host_float_type(ir_, scalar)),
+                             classes.at(property)));
 }
 
 void PtxEmitter::carrying_arithmetic(PtxOpcode& opcode, bool sets_carry) {
@@ -134,39 +185,15 @@ void PtxEmitter::carrying_arithmetic(PtxOpcode& opcode, bool sets_carry) {
   output(ir_.CreateTrunc(total, ir_.getIntNTy(width)));
 }
 
-// Emits a plain IEEE operation as the host's own, and returns null for any other instruction.
-// libdevice consists mostly of these, so it saves many calls of the runtime.
-llvm::Value* PtxEmitter::compute_natively(const Instruction& instruction,
-                                          const std::vector<Value*>& inputs) {
-  const Scalar scalar = instruction.type;
-  if ((scalar != Scalar::f32 && scalar != Scalar::f64) || instruction.source != scalar ||
-      instruction.rounding != Rounding::nearest || instruction.modifiers != 0) {
-    return nullptr;
-  }
-  llvm::Type* type = scalar == Scalar::f32 ? ir_.getFloatTy() : ir_.getDoubleTy();
-  const auto real = [&](int index) { return ir_.from_bits(inputs.at(index), type); };
-  switch (instruction.opcode) {
-    case Opcode::add: return ir_.CreateFAdd(real(0), real(1));
-    case Opcode::subtract: return ir_.CreateFSub(real(0), real(1));
-    case Opcode::multiply: return ir_.CreateFMul(real(0), real(1));
-    case Opcode::divide: return ir_.CreateFDiv(real(0), real(1));
-    case Opcode::absolute: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, real(0));
-    case Opcode::square_root: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, real(0));
-    case Opcode::multiply_add:
-      return ir_.CreateIntrinsic(type, llvm::Intrinsic::fma, {real(0), real(1), real(2)});
-    default: return nullptr;
-  }
-}
-
 llvm::Value* PtxEmitter::compute(const Instruction& instruction, std::vector<Value*> inputs) {
-  if (Value* result = compute_natively(instruction, inputs)) return ir_.to_bits(result);
+  if (Value* result = compute_on_host(ir_, instruction, inputs)) return result;
   const bool on_floats = is_float(instruction.type) || is_float(instruction.source);
   const bool takes_three = instruction.opcode == Opcode::multiply_add;
   if (inputs.size() > (!on_floats ? 4 : takes_three ? 3 : 2)) throw UnsupportedPtx();
-  inputs.resize(on_floats ? 3 : 4, ir_.getInt64(0));
-  inputs.insert(inputs.begin(), ir_.getInt64(std::bit_cast<std::uint64_t>(instruction)));
-  return ir_.call_pure_hook(on_floats ? "cudasim_float" : "cudasim_integer", ir_.getInt64Ty(),
-                            inputs);
+  if (on_floats) return ir_.compute_float(ir_.encoded(instruction), inputs);
+  inputs.resize(4, ir_.getInt64(0));
+  inputs.insert(inputs.begin(), ir_.encoded(instruction));
+  return ir_.call_pure_hook("cudasim_integer", ir_.getInt64Ty(), inputs);
 }
 
 // Takes the opcode's words for memory order and scope, and emits a fence if it is a release. An
@@ -183,10 +210,12 @@ PtxEmitter::MemoryOrder PtxEmitter::take_memory_order(PtxOpcode& opcode) {
 
 llvm::Value* PtxEmitter::address(std::size_t index, bool is_shared) {
   if (!operand(index).is_address) throw UnsupportedPtx();
-  Value* sum = read(operand(index).terms.at(0));
-  for (const std::string& term : llvm::drop_begin(operand(index).terms)) {
-    sum = ir_.CreateAdd(sum, read(term));
-  }
+  const std::vector<std::string>& terms = operand(index).terms;
+  Value* sum = ir_.getInt64(0);
+  for (const std::string& term : llvm::drop_begin(terms)) sum = ir_.CreateAdd(read(term), sum);
+  // Later steps can tell which object is meant only if its address is never an integer.
+  if (Value* base = symbol(terms.at(0))) return ir_.CreatePtrAdd(base, sum);
+  sum = ir_.CreateAdd(read(terms[0]), sum);
   return ir_.CreateIntToPtr(is_shared ? ir_.CreateAnd(sum, 0xffffffff) : sum, ir_.getPtrTy());
 }
 
@@ -221,6 +250,7 @@ void PtxEmitter::atomic(PtxOpcode& opcode) {
   take_memory_order(opcode);
   const std::size_t first = opcode.name() == "atom" ? 1 : 0;
   Value* pointer = address(first, opcode.take_space_is_shared());
+  ir_.check_atomic(pointer);
   static constexpr std::array operations = {"cas", "exch", "add", "min", "max",
                                             "and", "or",   "xor", "inc", "dec"};
   const auto* found = llvm::find_if(operations, [&](auto word) { return opcode.take(word); });
@@ -239,6 +269,8 @@ void PtxEmitter::atomic(PtxOpcode& opcode) {
   };
   if (swapped != nullptr) {
     ir_.only_if(ir_.CreateICmpEQ(old, ir_.CreateTrunc(given, type)), [&] { store(swapped); });
+  } else if (name == "add" && instruction.type == Scalar::f32) {
+    store(ir_.atomic_f32_sum(pointer, ir_.to_bits(old), given));
   } else {
     store(replaces ? given : compute(instruction, {ir_.to_bits(old), given}));
   }
@@ -300,9 +332,13 @@ void PtxEmitter::barrier(PtxOpcode& opcode) {
   // `.and` each thread votes its negated predicate, and the result is whether none voted.
   Value* vote = reduces ? ir_.CreateIsNotNull(input32(operand_count() - 1)) : ir_.getFalse();
   // The 1 is a placeholder, which identify_barriers replaces with the barrier's real identity.
-  const std::uint32_t identity = opcode.take("syncthreads") ? 1
-                                 : opcode.take("group")     ? 1 | barrier_may_differ
-                                                            : 0;
+  // In a whole function, a compiler has written __syncthreads as bar.sync with no count.
+  const bool is_syncthreads =
+      opcode.take("syncthreads") || (is_whole_function_ && opcode.name() == "bar" &&
+                                     !counts_threads && operand(number).terms.at(0) == "0");
+  const std::uint32_t identity = is_syncthreads         ? 1
+                                 : opcode.take("group") ? 1 | barrier_may_differ
+                                                        : 0;
   Value* votes = ir_.call_hook("cudasim_barrier", ir_.getInt32Ty(),
                                {ir_.constant(identity), input32(number),
                                 counts_threads ? input32(number + 1) : ir_.constant(0),

@@ -152,6 +152,12 @@ bool PtxOpcode::take_space_is_shared() {
   return take_one_of({"shared", "shared::cta"}).has_value();
 }
 
+std::optional<Fp8Format> PtxOpcode::find_fp8_format() const {
+  if (std::ranges::count(words_, "e4m3x2") != 0) return Fp8Format::e4m3;
+  if (std::ranges::count(words_, "e5m2x2") != 0) return Fp8Format::e5m2;
+  return std::nullopt;
+}
+
 MatrixProduct PtxOpcode::take_matrix_shape() {
   MatrixProduct shape;
   const auto is_shape = [&](const std::string& word) {

@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include <set>
+#include <span>
 #include <tuple>
 
 namespace shapefuzz::cudasim {
@@ -39,22 +41,79 @@ std::string strip_comments_and_escapes(StringRef rest) {
 // Returns `name` if the text starts with `name:`, or else an empty string. A double colon is not a
 // label, but part of an opcode such as `ld.shared::cta`.
 StringRef leading_label(StringRef text) {
-  const StringRef name = text.take_while(
-      [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '%'; });
+  const StringRef name = text.take_while([](char letter) {
+    return llvm::isAlnum(letter) || letter == '_' || letter == '%' || letter == '$';
+  });
   const StringRef rest = text.drop_front(name.size()).ltrim(' ');
   return rest.starts_with(":") && !rest.starts_with("::") ? name : "";
 }
 
+// Makes the labels of a scope, and the branches to them, differ from those of any other. A compiler
+// repeats an asm statement's labels wherever it inlines that.
+void rename_labels(std::span<PtxStatement> scope, std::size_t number) {
+  const std::string suffix = "@" + std::to_string(number);
+  std::set<std::string> own;
+  for (PtxStatement& statement : scope) {
+    if (statement.label.empty() || statement.label.find('@') != std::string::npos) continue;
+    own.insert(statement.label);
+    statement.label += suffix;
+  }
+  for (PtxStatement& statement : scope) {
+    if (!statement.opcode.starts_with("bra") || statement.operands.empty()) continue;
+    for (std::string& target : statement.operands[0].terms) {
+      if (own.contains(target)) target += suffix;
+    }
+  }
+}
+
 }  // namespace
+
+PtxVariable parse_variable(std::string_view text) {
+  PtxVariable variable;
+  const auto [declaration, values] = StringRef(text).split('=');
+  llvm::SmallVector<StringRef> words, initial;
+  llvm::SplitString(declaration, words, " \t\r\n[]");
+  llvm::SplitString(values, initial, " \t\r\n{},");
+  variable.initial_values.assign(initial.begin(), initial.end());
+  std::uint64_t count = 1, number = 0, element_bits = 0;
+  for (StringRef word : words) {
+    if (!word.getAsInteger(10, number)) {
+      // A number is a dim after the name. After the type it is the alignment of what is pointed to.
+      if (!variable.name.empty()) count *= number;
+      if (variable.type.empty()) variable.alignment = number;
+    } else if (!word.consume_front(".")) {
+      variable.name = word;
+    } else if (word == "v2" || word == "v4") {
+      count *= word.back() - '0';
+    } else if (llvm::Regex("^[bsuf][0-9]+$").match(word)) {
+      variable.type = word;
+      word.drop_front().getAsInteger(10, element_bits);
+    } else if (variable.space.empty() &&
+               llvm::is_contained({"global", "shared", "const", "local", "param"}, word)) {
+      variable.space = word;
+    }
+    variable.is_external |= word == "extern";
+  }
+  if (declaration.contains("[]")) count = initial.size();
+  variable.bytes = count * element_bits / 8;
+  variable.alignment = std::max(variable.alignment, element_bits / 8);
+  return variable;
+}
 
 std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
   const std::string stripped = strip_comments_and_escapes(text);
   std::vector<PtxStatement> statements;
+  // The first statement of each scope that this text has opened.
+  std::vector<std::size_t> starts;
   for (StringRef rest = stripped; !(rest = rest.ltrim(" \t\r\n;")).empty();) {
     if (rest.consume_front("{")) {
       scopes_.emplace_back();
+      starts.push_back(statements.size());
     } else if (rest.consume_front("}")) {
       if (scopes_.size() > 1) scopes_.pop_back();
+      if (starts.empty()) continue;
+      rename_labels(std::span(statements).subspan(starts.back()), declarations_++);
+      starts.pop_back();
     } else if (const StringRef label = leading_label(rest); !label.empty()) {
       statements.push_back({.label = label.str()});
       rest = rest.split(':').second;
@@ -63,7 +122,10 @@ std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
       std::tie(statement, rest) = rest.split(';');
       if (statement.consume_front(".reg")) {
         declare(statement.substr(statement.find_first_of(spaces, statement.rfind('.'))));
-      } else if (!statement.starts_with(".pragma")) {
+      } else if (statement.starts_with(".local") || statement.starts_with(".shared") ||
+                 statement.starts_with(".param")) {
+        statements.push_back(declare_variable(statement));
+      } else if (!statement.starts_with(".pragma") && !statement.starts_with(".callprototype")) {
         statements.push_back(parse_statement(statement));
       }
     }
@@ -80,6 +142,12 @@ void PtxParser::declare(std::string_view names) {
   }
 }
 
+PtxStatement PtxParser::declare_variable(std::string_view text) {
+  const PtxVariable variable = parse_variable(text);
+  declare(variable.name);
+  return {.variable = variable, .operands = {{.terms = {resolve(variable.name)}}}};
+}
+
 PtxStatement PtxParser::parse_statement(std::string_view text) const {
   PtxStatement statement;
   StringRef rest = text;
@@ -93,8 +161,8 @@ PtxStatement PtxParser::parse_statement(std::string_view text) const {
   rest = rest.drop_front(statement.opcode.size());
 
   while (!(rest = rest.trim()).empty()) {
-    const bool bracketed = rest.front() == '{' || rest.front() == '[';
-    const std::size_t end = rest.find(',', bracketed ? rest.find_first_of("}]") : 0);
+    const bool bracketed = rest.front() == '{' || rest.front() == '[' || rest.front() == '(';
+    const std::size_t end = rest.find(',', bracketed ? rest.find_first_of("}])") : 0);
     statement.operands.push_back(parse_operand(rest.substr(0, end).trim()));
     rest = rest.substr(end).substr(1);
   }
@@ -102,9 +170,9 @@ PtxStatement PtxParser::parse_statement(std::string_view text) const {
 }
 
 PtxOperand PtxParser::parse_operand(std::string_view text) const {
-  PtxOperand operand{.is_address = text.starts_with('[')};
+  PtxOperand operand{.is_address = text.starts_with('['), .is_list = text.starts_with('(')};
   llvm::SmallVector<StringRef> terms;
-  llvm::SplitString(text, terms, operand.is_address ? "[]+ \t" : "{},| \t\n");
+  llvm::SplitString(text, terms, operand.is_address ? "[]+ \t" : "{}(),| \t\n");
   for (const StringRef term : terms) operand.terms.push_back(resolve(term));
   return operand;
 }

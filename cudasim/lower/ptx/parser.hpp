@@ -1,9 +1,10 @@
-// Splits inline PTX into statements.
+// Splits PTX into statements. The text is an asm statement's, or the body of a function.
 #pragma once
 
 #include <cstdint>
 #include <exception>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,14 +17,32 @@ struct UnsupportedPtx : std::exception {};
 
 struct PtxOperand {
   bool is_address = false;
-  // The parts of an operand of the form `a`, `a|p`, `{a, b}` or `[a+4]`. A term is `$n` for the
-  // asm's nth operand, `#n` for a declared register, or else a special register, a number or a
-  // label. It may start with `!`.
+  bool is_list = false;  // The results or the arguments of a call.
+  // The parts of an operand of the form `a`, `a|p`, `{a, b}`, `(a, b)` or `[a+4]`. A term is `$n`
+  // for the asm's nth operand, `#n` for a declared register or variable, or else a special
+  // register, a number, a label or a symbol of the module. It may start with `!`.
   std::vector<std::string> terms;
 };
 
+// A variable in memory, or a parameter.
+struct PtxVariable {
+  std::string name;
+  std::string space;  // Such as "shared" or "param".
+  std::string type;   // Of an element, such as "b8".
+  std::uint64_t bytes = 0;
+  std::uint64_t alignment = 1;
+  bool is_external = false;
+  std::vector<std::string> initial_values;
+};
+
+// Parses a declaration such as `.shared .align 4 .b8 tile[128]`.
+PtxVariable parse_variable(std::string_view text);
+
 struct PtxStatement {
-  std::string label;  // A label is a statement of its own.
+  // A label is a statement of its own, and so is the declaration of a variable, whose one operand
+  // is the variable's term.
+  std::string label;
+  std::optional<PtxVariable> variable;
   std::string guard;  // The term after `@`, if any.
   std::string opcode;
   std::vector<PtxOperand> operands;
@@ -37,6 +56,7 @@ class PtxParser {
 
  private:
   void declare(std::string_view names);
+  PtxStatement declare_variable(std::string_view text);
   PtxStatement parse_statement(std::string_view text) const;
   PtxOperand parse_operand(std::string_view text) const;
   std::string resolve(std::string_view term) const;

@@ -16,6 +16,10 @@ using namespace shapefuzz::cudasim;
 namespace {
 
 constexpr const char* registered_name = "registered host memory";
+constexpr const char* heap_name = "a block of the device's heap";
+
+std::size_t heap_limit = default_heap_bytes;
+std::size_t heap_used = 0;
 
 // Only this much of a new block is filled with garbage. The rest of a larger block is fresh zero
 // pages, which are just as repeatable and cost nothing until they are touched.
@@ -29,13 +33,11 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const
     return fail(cudaErrorMemoryAllocation);
   }
   std::memset(storage, garbage_byte, std::min(bytes, max_bytes_filled));
-  if (type != Region::Type::allocation) {
-    global_memory.add_in_place(type, name, storage, bytes);
-    *pointer = storage;
-    return cudaSuccess;
-  }
-  Region& region = global_memory.add_slot(type, name, storage, bytes);
-  region.set.reset(false);
+  // The heap may have more blocks than there are slots.
+  const bool takes_a_slot = type == Region::Type::allocation && name != heap_name;
+  Region& region = takes_a_slot ? global_memory.add_slot(type, name, storage, bytes)
+                                : global_memory.add_in_place(type, name, storage, bytes);
+  region.set.reset(region.is_host_accessible());
   *pointer = reinterpret_cast<void*>(region.address);
   return cudaSuccess;
 }
@@ -65,13 +67,25 @@ cudaError_t release(const char* function, void* pointer, auto is_right) {
 // Device code calls these two in place of malloc and free.
 extern "C" void* cudasim_malloc(std::size_t bytes) {
   void* pointer = nullptr;
-  allocate(&pointer, bytes, Region::Type::allocation, "a block of the device's heap");
+  if (bytes > heap_limit - std::min(heap_used, heap_limit)) return pointer;
+  allocate(&pointer, bytes, Region::Type::allocation, heap_name);
+  if (pointer != nullptr) heap_used += bytes;
+  // A call that was abandoned now would leave the next one less room.
+  global_memory.note_persistent_state();
   return pointer;
 }
 
 extern "C" void cudasim_free(void* pointer) {
-  release("free", pointer,
-          [](const Region& region) { return region.type == Region::Type::allocation; });
+  if (pointer == nullptr) return;
+  const auto is_of_the_heap = [](const Region& region) { return region.name == heap_name; };
+  heap_used -= region_starting_at("free", pointer, is_of_the_heap).bytes;
+  release("free", pointer, is_of_the_heap);
+}
+
+// The other limits change nothing that the simulator models.
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
+  if (limit == cudaLimitMallocHeapSize) heap_limit = value;
+  return cudaSuccess;
 }
 
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
@@ -94,6 +108,7 @@ cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t widt
 }
 
 cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned /*flags*/) {
+  if (bytes == 0) return fail(cudaErrorInvalidValue);
   return allocate(pointer, bytes, Region::Type::managed, "a cudaMallocManaged block");
 }
 
@@ -107,7 +122,8 @@ cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/)
 
 cudaError_t cudaFree(void* pointer) {
   return release("cudaFree", pointer, [](const Region& region) {
-    return region.type == Region::Type::allocation || region.type == Region::Type::managed;
+    return (region.type == Region::Type::allocation && region.name != heap_name) ||
+           region.type == Region::Type::managed;
   });
 }
 

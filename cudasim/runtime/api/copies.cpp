@@ -62,7 +62,8 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpy
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t count, cudaMemcpyKind kind,
-                            cudaStream_t /*stream*/) {
+                            cudaStream_t stream) {
+  check_stream(stream);
   return cudaMemcpy(to, from, count, kind);
 }
 
@@ -72,7 +73,8 @@ cudaError_t cudaMemcpyPeer(void* to, int /*to_device*/, const void* from, int /*
 }
 
 cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
-                                std::size_t count, cudaStream_t /*stream*/) {
+                                std::size_t count, cudaStream_t stream) {
+  check_stream(stream);
   return cudaMemcpyPeer(to, to_device, from, from_device, count);
 }
 
@@ -90,7 +92,8 @@ cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::
 
 cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
                               std::size_t from_pitch, std::size_t width, std::size_t height,
-                              cudaMemcpyKind kind, cudaStream_t /*stream*/) {
+                              cudaMemcpyKind kind, cudaStream_t stream) {
+  check_stream(stream);
   return cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
 }
 
@@ -99,12 +102,14 @@ cudaError_t cudaMemset(void* to, int value, std::size_t count) {
   return cudaSuccess;
 }
 
-cudaError_t cudaMemsetAsync(void* to, int value, std::size_t count, cudaStream_t /*stream*/) {
+cudaError_t cudaMemsetAsync(void* to, int value, std::size_t count, cudaStream_t stream) {
+  check_stream(stream);
   return cudaMemset(to, value, count);
 }
 
 cudaError_t cudaMemset2D(void* to, std::size_t pitch, int value, std::size_t width,
                          std::size_t height) {
+  if (height > 1 && width > pitch) return fail(cudaErrorInvalidValue);
   for (std::size_t row = 0; row < height; ++row) {
     cudaMemset(static_cast<char*>(to) + row * pitch, value, width);
   }
@@ -112,7 +117,8 @@ cudaError_t cudaMemset2D(void* to, std::size_t pitch, int value, std::size_t wid
 }
 
 cudaError_t cudaMemset2DAsync(void* to, std::size_t pitch, int value, std::size_t width,
-                              std::size_t height, cudaStream_t /*stream*/) {
+                              std::size_t height, cudaStream_t stream) {
+  check_stream(stream);
   return cudaMemset2D(to, pitch, value, width, height);
 }
 
@@ -122,8 +128,8 @@ cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t count,
-                                    std::size_t offset, cudaMemcpyKind kind,
-                                    cudaStream_t /*stream*/) {
+                                    std::size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  check_stream(stream);
   return cudaMemcpyToSymbol(symbol, from, count, offset, kind);
 }
 
@@ -134,7 +140,8 @@ cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, std::size_t count
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t count,
                                       std::size_t offset, cudaMemcpyKind kind,
-                                      cudaStream_t /*stream*/) {
+                                      cudaStream_t stream) {
+  check_stream(stream);
   return cudaMemcpyFromSymbol(to, symbol, count, offset, kind);
 }
 

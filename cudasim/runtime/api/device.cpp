@@ -18,10 +18,11 @@ namespace {
 // The simulator has no clock rate. It reports 1 GHz for both the cores and the memory.
 constexpr int nominal_kilohertz = 1'000'000;
 
-constexpr cudaDeviceProp properties = [] {
+cudaDeviceProp properties() {
   cudaDeviceProp device = {};
   std::ranges::copy(std::string_view("shapefuzz simulator"), device.name);
-  device.major = 8;
+  device.major = device_model.architecture / 10;
+  device.minor = device_model.architecture % 10;
   device.warpSize = warp_size;
   device.maxThreadsPerBlock = max_block_threads;
   std::ranges::copy(max_block_size, device.maxThreadsDim);
@@ -29,22 +30,22 @@ constexpr cudaDeviceProp properties = [] {
   device.totalGlobalMem = global_memory_bytes;
   device.totalConstMem = 64 * kibibyte;
   device.sharedMemPerBlock = default_shared_limit;
-  device.sharedMemPerBlockOptin = opt_in_shared_limit;
-  device.sharedMemPerMultiprocessor = multiprocessor_shared_bytes;
-  device.reservedSharedMemPerBlock = kibibyte;
-  device.regsPerBlock = device.regsPerMultiprocessor = 64 * kibibyte;
+  device.sharedMemPerBlockOptin = device_model.opt_in_shared_limit();
+  device.sharedMemPerMultiprocessor = device_model.multiprocessor_shared_bytes;
+  device.reservedSharedMemPerBlock = device_model.reserved_shared_bytes;
+  device.regsPerBlock = device.regsPerMultiprocessor = block_registers;
   device.multiProcessorCount = multiprocessors;
-  device.maxThreadsPerMultiProcessor = multiprocessor_threads;
-  device.maxBlocksPerMultiProcessor = multiprocessor_blocks;
+  device.maxThreadsPerMultiProcessor = device_model.multiprocessor_threads;
+  device.maxBlocksPerMultiProcessor = device_model.multiprocessor_blocks;
   device.l2CacheSize = 40 * kibibyte * kibibyte;
   device.unifiedAddressing = device.managedMemory = device.canMapHostMemory = 1;
   device.concurrentKernels = device.memoryPoolsSupported = 1;
   device.memoryBusWidth = 5120;
   return device;
-}();
+}
 
 int attribute_value(cudaDeviceAttr attribute) {
-  const cudaDeviceProp& device = properties;
+  const cudaDeviceProp device = properties();
   switch (attribute) {
     case cudaDevAttrComputeCapabilityMajor: return device.major;
     case cudaDevAttrComputeCapabilityMinor: return device.minor;
@@ -96,6 +97,8 @@ ErrorText text_of(cudaError_t error) {
       {cudaErrorInvalidValue, "cudaErrorInvalidValue", "invalid argument"},
       {cudaErrorMemoryAllocation, "cudaErrorMemoryAllocation", "out of memory"},
       {cudaErrorInvalidPitchValue, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
+      {cudaErrorLaunchOutOfResources, "cudaErrorLaunchOutOfResources",
+       "too many resources requested for launch"},
       {cudaErrorInvalidDevice, "cudaErrorInvalidDevice", "invalid device ordinal"},
   });
   const auto* found = std::ranges::find(texts, error, &ErrorText::error);
@@ -120,7 +123,7 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
-  *result = properties;
+  *result = properties();
   return cudaSetDevice(device);
 }
 

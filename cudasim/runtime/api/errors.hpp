@@ -7,10 +7,11 @@
 
 namespace shapefuzz::cudasim {
 
-// What cudaGetLastError returns. Only errors that a correct program may meet are returned at all:
-// misuse is reported as a fault, whether or not the caller would have checked.
 inline cudaError_t last_error = cudaSuccess;
 
 inline cudaError_t fail(cudaError_t error) { return last_error = error; }
+
+// Reports a fault if the stream has been destroyed.
+void check_stream(cudaStream_t stream, const void* site = nullptr);
 
 }  // namespace shapefuzz::cudasim

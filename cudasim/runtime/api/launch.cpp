@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <climits>
 #include <span>
 
 #include "cudasim/runtime/api/errors.hpp"
@@ -47,6 +48,11 @@ void check_extent(const char* what, const Extent& size, const Extent& limit) {
 
 int max_threads(const Kernel& kernel) { return std::min(kernel.max_threads, max_block_threads); }
 
+int max_threads_by_registers(const Kernel& kernel) {
+  const int registers = kernel.entry->registers;
+  return registers == 0 ? max_block_threads : threads_that_fit(registers);
+}
+
 void check_limits(const Launch& launch, const Kernel& kernel) {
   check_extent("grid", launch.grid, max_grid_size);
   check_extent("block", launch.block, max_block_size);
@@ -55,14 +61,35 @@ void check_limits(const Launch& launch, const Kernel& kernel) {
     refuse(Text("launched a block of %" PRIu64 " threads, and the limit is %d",
                 volume(launch.block), thread_limit));
   }
+}
+
+// A correct program may find out whether the device has enough of something by trying.
+cudaError_t refuse_for_now(cudaError_t error, const Text& why) {
+  // Without a call's end, nothing would report it later.
+  if (current_call.monitor == nullptr) refuse(why);
+  if (!refused_launch) refused_launch = {why, launch_site};
+  return fail(error);
+}
+
+cudaError_t check_resources(const Launch& launch, const Kernel& kernel) {
+  if (volume(launch.block) > max_threads_by_registers(kernel)) {
+    return refuse_for_now(
+        cudaErrorLaunchOutOfResources,
+        Text("launched a block of %" PRIu64 " threads, and with %" PRIu64
+             " registers each the limit is %d",
+             volume(launch.block), kernel.entry->registers, max_threads_by_registers(kernel)));
+  }
   if (kernel.static_shared_bytes > default_shared_limit ||
       launch.dynamic_shared_bytes > kernel.dynamic_shared_limit) {
-    refuse(Text(
-        "launched with %zu bytes of static and %zu of dynamic shared memory, and the limit "
-        "is %zu in all",
-        kernel.static_shared_bytes, launch.dynamic_shared_bytes,
-        std::min(kernel.static_shared_bytes, default_shared_limit) + kernel.dynamic_shared_limit));
+    return refuse_for_now(
+        cudaErrorInvalidValue,
+        Text("launched with %zu bytes of static and %zu of dynamic shared memory, and the limit "
+             "is %zu in all",
+             kernel.static_shared_bytes, launch.dynamic_shared_bytes,
+             std::min(kernel.static_shared_bytes, default_shared_limit) +
+                 kernel.dynamic_shared_limit));
   }
+  return cudaSuccess;
 }
 
 // Tells the fuzzer each size of the launch with its limit, so that it can steer cases past them.
@@ -77,7 +104,7 @@ void send_limits_to_monitor(const Launch& launch, const Kernel& kernel) {
   send(launch.grid[1], max_grid_size[1]);
   send(launch.grid[2], max_grid_size[2]);
   send(launch.block[2], max_block_size[2]);
-  send(volume(launch.block), max_threads(kernel));
+  send(volume(launch.block), std::min(max_threads(kernel), max_threads_by_registers(kernel)));
   send(launch.dynamic_shared_bytes, kernel.dynamic_shared_limit);
 }
 
@@ -103,19 +130,44 @@ extern "C" cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
 }
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
-                             std::size_t shared_bytes, cudaStream_t /*stream*/) {
+                             std::size_t shared_bytes, cudaStream_t stream) {
   const Kernel& kernel = kernel_of(function);
   const Launch launch = {.kernel = kernel.entry,
                          .arguments = arguments,
                          .grid = {grid.x, grid.y, grid.z},
                          .block = {block.x, block.y, block.z},
                          .dynamic_shared_bytes = shared_bytes};
+  check_stream(stream, launch_site);
   check_limits(launch, kernel);
-  send_limits_to_monitor(launch, kernel);
+  const cudaError_t error = check_resources(launch, kernel);
   launch_site = nullptr;
+  if (error != cudaSuccess) return error;
+  // If the host code has taken the error of a refused launch, this one takes that one's place.
+  if (last_error == cudaSuccess) refused_launch.reset();
+  send_limits_to_monitor(launch, kernel);
   run_grid(launch);
   return cudaSuccess;
 }
+
+// The host code that nvcc generates launches through these. A kernel's handle is its host stub.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
+                                                cudaStream_t stream) {
+  cudasim_configure(grid, block, shared_bytes, stream, __builtin_return_address(0));
+  return 0;
+}
+
+extern "C" cudaError_t __cudaGetKernel(const void** handle, const void* function) {
+  *handle = function;
+  return cudaSuccess;
+}
+
+extern "C" cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block,
+                                          void** arguments, std::size_t shared_bytes,
+                                          cudaStream_t stream) {
+  return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
@@ -132,7 +184,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   Kernel& kernel = kernel_of(function);
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-  if (value < 0 || kernel.static_shared_bytes + value > opt_in_shared_limit) {
+  if (value < 0 || kernel.static_shared_bytes + value > device_model.opt_in_shared_limit()) {
     return fail(cudaErrorInvalidValue);
   }
   kernel.dynamic_shared_limit = value;
@@ -144,9 +196,10 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   *attributes = {};
   attributes->sharedSizeBytes = kernel.static_shared_bytes;
   attributes->maxDynamicSharedSizeBytes = kernel.dynamic_shared_limit;
-  attributes->maxThreadsPerBlock = kernel.max_threads;
-  attributes->numRegs = 32;  // The highest count that never limits occupancy.
-  attributes->ptxVersion = attributes->binaryVersion = 80;
+  attributes->maxThreadsPerBlock = std::min(kernel.max_threads, max_threads_by_registers(kernel));
+  // 32 is the highest count that never limits occupancy.
+  attributes->numRegs = kernel.entry->registers == 0 ? 32 : kernel.entry->registers;
+  attributes->ptxVersion = attributes->binaryVersion = device_model.architecture;
   return cudaSuccess;
 }
 
@@ -155,11 +208,16 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
   if (threads <= 0) return fail(cudaErrorInvalidValue);
   const Kernel& kernel = kernel_of(function);
   const int whole_warps = (threads + warp_size - 1) / warp_size * warp_size;
+  const std::size_t block_bytes =
+      kernel.static_shared_bytes + shared_bytes + device_model.reserved_shared_bytes;
   const int by_shared =
-      multiprocessor_shared_bytes / (kernel.static_shared_bytes + shared_bytes + kibibyte);
+      device_model.multiprocessor_shared_bytes / std::max<std::size_t>(block_bytes, 1);
+  const int registers = kernel.entry->registers;
+  const int room = std::min(device_model.multiprocessor_threads,
+                            registers == 0 ? INT_MAX : threads_that_fit(registers));
   const bool fits = threads <= kernel.max_threads && shared_bytes <= kernel.dynamic_shared_limit;
   *blocks =
-      fits ? std::min({multiprocessor_blocks, multiprocessor_threads / whole_warps, by_shared}) : 0;
+      fits ? std::min({device_model.multiprocessor_blocks, room / whole_warps, by_shared}) : 0;
   return cudaSuccess;
 }
 

@@ -26,12 +26,13 @@ bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t s
 }
 
 // Handles an access that is misaligned, or not wholly on a region's elements. Returns its address
-// if it is empty or on a thread's stack, and otherwise reports a fault.
+// if it is empty or on this thread's stack, and otherwise reports a fault.
 [[gnu::noinline]] std::uintptr_t resolve_invalid_access(const Region* region,
                                                         std::uintptr_t address, std::size_t size,
                                                         std::uint32_t flags, bool is_write) {
-  if (size == 0 || fibers.holds(address)) return address;
+  if (size == 0 || fibers.is_on_running_stack(address)) return address;
   const char* verb = is_write ? "wrote" : "read";
+  if (fibers.holds(address)) report(Kind::memory, Text("%s another thread's local memory", verb));
   if (region != nullptr && region->contains(address, 1) &&
       (address & flags & alignment_mask) != 0) {
     report(Kind::memory,
@@ -166,6 +167,7 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
   const Access access = make_access(__builtin_return_address(0), flags, true);
   ++current_launch.steps;
   region->is_read_only = false;
+  if (region->is_constant) report(Kind::memory, Text("wrote to __constant__ %s", region->name));
   if (region->type == Region::Type::variable ||
       (region->type == Region::Type::allocation && access.is_strong())) {
     global_memory.note_persistent_state();
@@ -193,6 +195,12 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
     note_garbage_stored(*region, offset, taint, access.site);
   }
   return reinterpret_cast<std::uintptr_t>(region->storage + offset);
+}
+
+extern "C" void cudasim_check_atomic(std::uintptr_t address) {
+  if (!fibers.holds(address)) return;
+  report(Kind::memory,
+         Text("an atomic operation on local memory, which only global and shared memory allow"));
 }
 
 extern "C" void cudasim_check_matrix(std::uintptr_t address, std::size_t row_bytes) {

@@ -3,6 +3,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "cudasim/runtime/exec/block.hpp"
 
@@ -21,6 +22,7 @@ DeviceMonitor* current_monitor() {
 }
 
 void report(Kind kind, const Text& message, const void* site, const void* other_site) {
+  report_refused_launch();
   // The engine calls describe_thread only for a kernel that it knows to use a device. For any
   // other, the message itself has to name the thread.
   const bool adds_thread = current_call.monitor == nullptr && running_block != nullptr;
@@ -32,6 +34,13 @@ void report(Kind kind, const Text& message, const void* site, const void* other_
   }
   std::fprintf(stderr, "CUDA fault outside a kernel's test: %s\n", text.c_str());
   std::abort();
+}
+
+void report_refused_launch() {
+  if (const auto refused = std::exchange(refused_launch, std::nullopt)) {
+    running_block = nullptr;
+    report(Kind::launch, refused->why, refused->site);
+  }
 }
 
 void report_missing(const char* feature) {

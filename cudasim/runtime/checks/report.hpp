@@ -1,8 +1,9 @@
 // Reports faults and unsupported features to the engine, through the DeviceMonitor of the call in
-// progress. A report never returns.
+// progress.
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include <shapefuzz/device.hpp>
 
@@ -30,6 +31,16 @@ DeviceMonitor* current_monitor();
 // not show it, and `other_site` is a second one, such as the other side of a race.
 [[noreturn]] void report(Kind kind, const Text& message, const void* site = nullptr,
                          const void* other_site = nullptr);
+// A launch that asked for more than the device has. Host code may notice that and launch something
+// else, which clears this. Otherwise it is the fault of the call.
+struct RefusedLaunch {
+  Text why;
+  const void* site;
+};
+inline std::optional<RefusedLaunch> refused_launch;
+// Reports it if there is one, and otherwise returns.
+void report_refused_launch();
+
 // Stops the run because `feature` is not simulated. This is neither a pass nor a finding.
 [[noreturn]] void report_missing(const char* feature);
 

@@ -117,6 +117,7 @@ void Block::make_ready(int warp, std::uint32_t lanes) {
   warp.ready &= ~bit(lane);
   if (warp.ready == 0) ready_warps_ &= ~bit(index);
   thread_ = index * warp_size + lane;
+  steps_when_resumed_ = current_launch.steps;
 }
 
 // When no thread is ready, wakes those that are polling or wait in __activemask, and reports a

@@ -121,6 +121,7 @@ class Block {
   std::uint32_t ready_warps_ = 0;
   std::uint32_t open_barriers_ = 0;
   std::uint32_t polls_ = 0;
+  std::int64_t steps_when_resumed_ = 0;
   std::uint32_t polling_rounds_ = 0;
   Rotation warp_order_;
   Rotation lane_order_;

@@ -99,6 +99,9 @@ void Block::try_exchange(int warp, int lane) {
 std::uint32_t Block::active_lanes(std::uint32_t position) {
   LaneRequest& own = requests_[thread_];
   own.selector = position;
+  // Lanes that have made different numbers of accesses since they last waited have taken different
+  // branches. A GPU need not bring those together again, and some schedules do not.
+  own.bounds = schedule.keeps_branches_apart() ? current_launch.steps - steps_when_resumed_ : 0;
   warps_[warp_index()].converging |= lane_bit();
   wait();
   return own.result.bits;
@@ -109,12 +112,14 @@ std::uint32_t Block::active_lanes(std::uint32_t position) {
 void Block::converge(int warp) {
   Warp& state = warps_[warp];
   const auto requests = requests_of(warp);
-  std::uint32_t earliest = std::numeric_limits<std::uint32_t>::max();
-  for_each_bit(state.converging,
-               [&](int lane) { earliest = std::min(earliest, requests[lane].selector); });
+  const auto path_of = [&](int lane) {
+    return std::uint64_t{requests[lane].selector} << 32 | requests[lane].bounds;
+  };
+  std::uint64_t earliest = std::numeric_limits<std::uint64_t>::max();
+  for_each_bit(state.converging, [&](int lane) { earliest = std::min(earliest, path_of(lane)); });
   std::uint32_t lanes = 0;
   for_each_bit(state.converging, [&](int lane) {
-    if (requests[lane].selector == earliest) lanes |= bit(lane);
+    if (path_of(lane) == earliest) lanes |= bit(lane);
   });
   for_each_bit(lanes, [&](int lane) { requests[lane].result.bits = lanes; });
   state.converging &= ~lanes;

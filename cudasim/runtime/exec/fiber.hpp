@@ -40,6 +40,12 @@ class Fibers {
   bool holds(std::uintptr_t address) const {
     return address - reinterpret_cast<std::uintptr_t>(stacks_) < capacity * stack_bytes;
   }
+  // The caller must be running on a fiber.
+  bool is_on_running_stack(std::uintptr_t address) const {
+    const auto first = reinterpret_cast<std::uintptr_t>(stacks_);
+    const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    return (address - first) / stack_bytes == (frame - first) / stack_bytes;
+  }
 
  private:
   // This is twice the device's limit on local memory, which leaves room for ASan's redzones and for

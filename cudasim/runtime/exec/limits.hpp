@@ -1,5 +1,5 @@
-// Defines the limits of the simulated device. They are those of compute capability 8.0, from the
-// CUDA programming guide's table of technical specifications.
+// Defines the limits of the simulated device, from the CUDA programming guide's table of technical
+// specifications.
 #pragma once
 
 #include <array>
@@ -29,10 +29,40 @@ constexpr Extent max_grid_size = {0x7fffffff, 65535, 65535};
 constexpr std::size_t allocation_alignment = 256;
 constexpr std::size_t kibibyte = 1024;
 constexpr std::size_t default_shared_limit = 48 * kibibyte;
-constexpr std::size_t opt_in_shared_limit = 163 * kibibyte;
-constexpr std::size_t multiprocessor_shared_bytes = 164 * kibibyte;
-constexpr int multiprocessor_threads = 2048;
-constexpr int multiprocessor_blocks = 32;
+constexpr std::size_t default_heap_bytes = 8 * kibibyte * kibibyte;
+constexpr int block_registers = 64 * kibibyte;
+
+// The limits that depend on the compute capability.
+struct DeviceModel {
+  int architecture;  // 80 for sm_80.
+  int multiprocessor_threads;
+  int multiprocessor_blocks;
+  std::size_t multiprocessor_shared_bytes;
+  std::size_t reserved_shared_bytes;  // What the system takes for each block.
+
+  constexpr std::size_t opt_in_shared_limit() const {
+    return multiprocessor_shared_bytes - reserved_shared_bytes;
+  }
+};
+
+constexpr auto device_models = std::to_array<DeviceModel>({
+    {75, 1024, 16, 64 * kibibyte, 0},
+    {80, 2048, 32, 164 * kibibyte, kibibyte},
+    {86, 1536, 16, 100 * kibibyte, kibibyte},
+    {87, 1536, 16, 164 * kibibyte, kibibyte},
+    {89, 1536, 24, 100 * kibibyte, kibibyte},
+    {90, 2048, 32, 228 * kibibyte, kibibyte},
+});
+
+// The newest device that any loaded file was built for.
+inline DeviceModel device_model = device_models.front();
+
+// Returns how many threads' registers fit in a block. A warp gets registers 256 at a time, and
+// warps get them four at a time.
+constexpr int threads_that_fit(int registers_per_thread) {
+  const int per_warp = (registers_per_thread * warp_size + 255) / 256 * 256;
+  return block_registers / per_warp / 4 * 4 * warp_size;
+}
 
 // These two values are the simulator's own choice. Kernels often size their grids by the number of
 // multiprocessors, so a low number keeps launches cheap.

@@ -27,12 +27,23 @@ Kernel describe(const KernelEntry& entry) {
           entry.max_threads == 0 ? max_block_threads : static_cast<int>(entry.max_threads)};
 }
 
+const VariableEntry* variable_named(const Unit& unit, std::string_view symbol) {
+  const std::span entries(unit.variables, unit.variable_count);
+  const auto found = std::ranges::find(entries, symbol, &VariableEntry::symbol);
+  return found == entries.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 Kernel& kernel_of(const void* host_stub) {
   const auto found = kernels.find(host_stub);
   if (found == kernels.end()) {
-    report(Kind::launch, Text("the function is not a kernel, or has no device code"));
+    report(Kind::launch, Text("the function is not a kernel"));
+  }
+  if (found->second.entry == nullptr) {
+    report_missing(
+        "this kernel's device code, since the file's host and device passes disagree "
+        "about it. nvcc may settle that: try --compiler nvcc");
   }
   return found->second;
 }
@@ -45,15 +56,20 @@ const VariableEntry& variable_of(const void* host_symbol) {
   return *found->second;
 }
 
-// The static initializer that clang emits for a .cu file calls these functions. The prelude header
-// makes it pass the file's Unit where libcudart would get a handle to the fat binary.
+// The static initializer that the compiler emits for a .cu file calls these functions. The prelude
+// header makes it pass the file's Unit where libcudart would get a handle to the fat binary.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
 const Unit* cudasim_register_unit(const Unit* unit) {
   for (const VariableEntry& variable : std::span(unit->variables, unit->variable_count)) {
-    global_memory.add_in_place(Region::Type::variable, variable.name, variable.address,
-                               variable.bytes);
+    global_memory
+        .add_in_place(Region::Type::variable, variable.name, variable.address, variable.bytes)
+        .is_constant = variable.is_constant != 0;
+  }
+  for (const DeviceModel& model : device_models) {
+    if (model.architecture > device_model.architecture && model.architecture <= unit->architecture)
+      device_model = model;
   }
   return unit;
 }
@@ -61,15 +77,14 @@ const Unit* cudasim_register_unit(const Unit* unit) {
 int __cudaRegisterFunction(const Unit* unit, const void* host_stub, const char* name) {
   const std::span entries(unit->kernels, unit->kernel_count);
   const auto found = std::ranges::find(entries, std::string_view(name), &KernelEntry::name);
-  if (found != entries.end()) kernels[host_stub] = describe(*found);
+  kernels[host_stub] = found == entries.end() ? Kernel() : describe(*found);
   return 0;
 }
 
 void __cudaRegisterVar(const Unit* unit, void* host_symbol, const char* name) {
-  const std::span entries(unit->variables, unit->variable_count);
-  const auto found = std::ranges::find(entries, std::string_view(name), &VariableEntry::symbol);
-  if (found == entries.end()) return;
-  variables[host_symbol] = &*found;
+  const VariableEntry* found = variable_named(*unit, name);
+  if (found == nullptr) return;
+  variables[host_symbol] = found;
   if (found->is_managed == 0) return;
   // Host and device must see the same bytes, so back both addresses with the host's copy.
   std::memcpy(host_symbol, found->address, found->bytes);
@@ -77,6 +92,17 @@ void __cudaRegisterVar(const Unit* unit, void* host_symbol, const char* name) {
   global_memory.near(reinterpret_cast<std::uintptr_t>(found->address))->storage =
       static_cast<std::byte*>(host_symbol);
 }
+
+// The host code that nvcc generates reaches a __managed__ variable through a pointer.
+void __cudaRegisterManagedVar(const Unit* unit, void** host_pointer, const char* name) {
+  const VariableEntry* found = variable_named(*unit, name);
+  if (found == nullptr) return;
+  *host_pointer = found->address;
+  variables[found->address] = found;
+  global_memory.add_in_place(Region::Type::managed, found->name, found->address, found->bytes);
+}
+
+char __cudaInitModule(const Unit* /*unit*/) { return 1; }
 
 void __cudaRegisterFatBinaryEnd(const Unit* /*unit*/) {}
 

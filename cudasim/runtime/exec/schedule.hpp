@@ -25,8 +25,11 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
  public:
   void begin_call(std::uint64_t number) {
     ascending_ = number == 0;
+    keeps_branches_apart_ = number % 2 == 1;
     random_.seed(number);
   }
+
+  bool keeps_branches_apart() const { return keeps_branches_apart_; }
 
   Rotation draw() {
     if (ascending_) return {};
@@ -36,6 +39,7 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
 
  private:
   bool ascending_ = true;
+  bool keeps_branches_apart_ = false;
   std::linear_congruential_engine<std::uint64_t, 6364136223846793005U, 1442695040888963407U, 0>
       random_;
 };

@@ -21,6 +21,7 @@ class Simulator final : public Device {
     forget_garbage_stored();
     current_call = call;
     last_error = cudaSuccess;
+    refused_launch.reset();
     schedule.begin_call(call.schedule);
     choose_unset_real(call.schedule);
     global_memory.begin_call();
@@ -36,7 +37,10 @@ class Simulator final : public Device {
     return reinterpret_cast<void*>(region.address);
   }
 
+  void report_earlier_fault() override { report_refused_launch(); }
+
   void end_call() override {
+    report_refused_launch();
     report_garbage_left();
     current_call = {};
   }

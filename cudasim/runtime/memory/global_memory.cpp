@@ -23,6 +23,7 @@ void describe(Region& region, Region::Type type, const char* name, void* storage
   region.storage = static_cast<std::byte*>(storage);
   region.bytes = bytes;
   region.is_read_only = false;
+  region.is_constant = false;
   region.is_scratch = false;
   region.is_padding = nullptr;
   // Device code can free a block and allocate another within one launch.
@@ -36,6 +37,9 @@ void GlobalMemory::begin_call() {
     if (region.type == Region::Type::tensor) remove(region);
     // The kernel's host code holds only the device address, which LeakSanitizer cannot follow. So a
     // block is checked for leaking only in the call that allocated it, and is ignored afterwards.
+    if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
+  }
+  for (const auto& [address, region] : in_place_) {
     if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
   }
   next_slot_ = 0;
@@ -61,12 +65,13 @@ Region& GlobalMemory::add_slot(Region::Type type, const char* name, void* storag
   report_missing(Text("more than %zu live device allocations", slot_count).c_str());
 }
 
-void GlobalMemory::add_in_place(Region::Type type, const char* name, void* storage,
-                                std::size_t bytes) {
+Region& GlobalMemory::add_in_place(Region::Type type, const char* name, void* storage,
+                                   std::size_t bytes) {
   const auto address = reinterpret_cast<std::uintptr_t>(storage);
   Region& region = in_place_[address];
   describe(region, type, name, storage, bytes);
   region.address = address;
+  return region;
 }
 
 void GlobalMemory::remove(Region& region) {

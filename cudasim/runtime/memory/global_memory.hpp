@@ -1,8 +1,8 @@
 // Maps the device's global addresses to the regions that own them.
 //
 // Each tensor and each cudaMalloc block gets a slot of 32 GiB, at addresses where the host has
-// nothing mapped, so no 32-bit index reaches from one to another. Variables, pinned memory and
-// managed memory keep their host addresses, which the code calls "in place".
+// nothing mapped, so no 32-bit index reaches from one to another. Variables, the device's heap,
+// and pinned and managed memory keep their host addresses, which the code calls "in place".
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ class GlobalMemory {
 
   // Maps `storage` into a free slot, at a device address that has the same alignment.
   Region& add_slot(Region::Type type, const char* name, void* storage, std::size_t bytes);
-  void add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
+  Region& add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
   void remove(Region& region);
 
   // Records that the call wrote a device variable, or what may be a counter in an allocation. The

@@ -76,6 +76,8 @@ struct Region {
   std::byte* storage = nullptr;
   // Reads of a read-only region skip the race check. A write is not refused, but clears this flag.
   bool is_read_only = false;
+  // Only the host may write to a __constant__ variable.
+  bool is_constant = false;
   // These are as in DeviceBuffer.
   bool is_scratch = false;
   const std::uint8_t* is_padding = nullptr;

@@ -45,7 +45,7 @@ bool clang_takes(const Flags& flag) {
 
 // Returns what to pass in place of one flag, which may be nothing.
 Flags kept_of(const Flags& flag) {
-  if (Flags for_host, ignored; translate_nvcc_flag(flag, for_host, ignored))
+  if (Flags for_host; translate_nvcc_flag(flag, for_host))
     return for_host.empty() ? flag : kept_compile_flags(for_host);
   if (flag[0] == "-Ofast") return {"-ffast-math"};
   if (constexpr std::string_view joined = "-isystem="; flag[0].starts_with(joined))

@@ -1,0 +1,31 @@
+// Splits a PTX module, as nvcc writes it, into its variables and functions.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cudasim/lower/ptx/parser.hpp"
+#include "cudasim/lower/ptx/source_lines.hpp"
+
+namespace shapefuzz::cudasim {
+
+struct PtxFunction {
+  std::string name;
+  bool is_kernel = false;
+  std::vector<PtxVariable> results;
+  std::vector<PtxVariable> parameters;
+  std::uint64_t max_threads = 0;    // From .maxntid, or zero.
+  std::optional<std::string> body;  // For PtxParser. A declaration has none.
+};
+
+struct PtxModule {
+  std::vector<PtxVariable> variables;
+  std::vector<PtxFunction> functions;
+  SourceNames names;
+};
+
+PtxModule parse_module(std::string_view text);
+
+}  // namespace shapefuzz::cudasim
