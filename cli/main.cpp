@@ -156,8 +156,9 @@ class CommandLine {
                max_cases);
     add_number(app, "--seed", "N", arguments_.seed, "Repeats an earlier search; random by default",
                read_whole_number, 0, UINT64_MAX);
-    add_number(app, "--jobs", "N", arguments_.jobs, "Workers; one for each core by default",
-               read_whole_number, 1, max_jobs);
+    add_number(app, "--jobs", "N", arguments_.jobs,
+               "Workers; one for each core by default, or one on a GPU", read_whole_number, 1,
+               max_jobs);
     add(app, "--known", "FILE", arguments_.known,
         "Accepted findings: the folder that accept writes, or an earlier findings.json");
     app.add_flag("--fail-fast", arguments_.fails_fast,

@@ -34,7 +34,8 @@ if(SHAPEFUZZ_CUDA_ROOT)
   install(DIRECTORY cudasim/headers/ DESTINATION lib/shapefuzz/cuda-include)
 endif()
 if(SHAPEFUZZ_CUDA_ROOT STREQUAL SHAPEFUZZ_FETCHED_CUDA)
-  install(DIRECTORY "${SHAPEFUZZ_CUDA_ROOT}/" DESTINATION lib/shapefuzz/cuda COMPONENT this_machine)
+  install(DIRECTORY "${SHAPEFUZZ_CUDA_ROOT}/" DESTINATION lib/shapefuzz/cuda USE_SOURCE_PERMISSIONS
+          COMPONENT this_machine)
 endif()
 
 include(CMakePackageConfigHelpers)

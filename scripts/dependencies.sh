@@ -112,19 +112,18 @@ install_runtime() {
   echo "${conda[*]} ${pip[*]}" >"$prefix/.package"
 }
 
-# Leaves in .deps/cuda a toolkit that has nothing but headers and libdevice.
+# Leaves in .deps/cuda a toolkit that has nothing but headers, libdevice and nvcc.
 fetch_cuda() {
   local folder=$deps/cuda pins=$root/cudasim/requirements.txt toolkit
   ! cmp -s "$pins" "$folder/requirements.txt" || return 0
-  say "fetching CUDA's headers and libdevice into .deps/cuda. They are under NVIDIA's licence."
+  say "fetching CUDA's headers, libdevice and nvcc into .deps/cuda. They are under NVIDIA's licence."
   rm -rf "$folder" "$folder.part"
   run_pip install --no-deps --only-binary=:all: --target "$folder.part" --requirement "$pins" ||
     die "could not fetch the packages in $pins"
   toolkit=("$folder".part/nvidia/cu*)
-  # Clang knows a toolkit by its having a bin folder.
-  mkdir -p "$folder"/{bin,nvvm}
-  mv "${toolkit[0]}/include" "$folder"
-  mv "${toolkit[0]}/nvvm/libdevice" "$folder/nvvm"
+  mkdir -p "$folder/nvvm"
+  mv "${toolkit[0]}"/{bin,include} "$folder"
+  mv "${toolkit[0]}"/nvvm/{bin,libdevice} "$folder/nvvm"
   rm -rf "$folder.part"
   cp "$pins" "$folder/requirements.txt"
 }

@@ -55,6 +55,10 @@ FuzzRun::FuzzRun(const Arguments& arguments, const RunResults& state)
       arguments_(arguments),
       seed_(arguments.seed.value_or(std::random_device()())) {
   if (targets.empty()) fail("there is no target to search");
+  const auto shares_a_device = [](const Target& target) {
+    return target.kind().traits().shares_a_device;
+  };
+  if (!arguments.jobs && std::ranges::any_of(targets, shares_a_device)) options.jobs = 1;
   options.seed = combine(seed_, options.run.shard);
   if (options.corpus.empty()) return;
   std::filesystem::create_directories(options.corpus);

@@ -103,12 +103,7 @@ class Replay {
       if (!verdict.was_fatal) fmt::print(stderr, "{}", runner.output());
       if (compares_) table.add(runner, c, verdict);
       runner.stop();
-      // A report from compute-sanitizer replaces the verdict, because it has the source line and
-      // the GPU's own error does not.
-      if (checker_ && verdict.outcome != Outcome::discarded) {
-        if (auto failure = checker_->check(*target, c))
-          verdict = {Outcome::failed, std::move(*failure)};
-      }
+      if (checker_) verdict = checker_->check(*target, c, std::move(verdict));
       report(target->name, saved, verdict);
     }
     fmt::print("{}", table.text());
@@ -178,7 +173,7 @@ int run_replay(const Arguments& arguments) {
   const Catalog catalog(arguments.timeout);
   std::optional<ComputeSanitizer> checker;
   if (!arguments.checkers.empty()) {
-    checker.emplace(catalog.config().installation, arguments.checkers);
+    checker.emplace(catalog.config().installation, arguments.checkers, arguments.timeout);
     selection.device = "gpu";
   }
   const std::vector<Target> targets =

@@ -71,23 +71,42 @@ llvm::Instruction* first_join_or_visible_store(llvm::BasicBlock& block) {
   return found == block.end() ? nullptr : &*found;
 }
 
+// An optimiser merges the code before an early return with the end of the function, so there a
+// store proves nothing. But no way to an early return leads on to a barrier.
+llvm::SmallPtrSet<llvm::BasicBlock*, 32> blocks_leading_to(
+    llvm::ArrayRef<llvm::BasicBlock*> barriers) {
+  llvm::SmallPtrSet<llvm::BasicBlock*, 32> blocks;
+  for (llvm::BasicBlock* barrier : barriers) {
+    const auto ancestors = llvm::inverse_depth_first(barrier);
+    blocks.insert(ancestors.begin(), ancestors.end());
+  }
+  for (llvm::BasicBlock* barrier : barriers) blocks.erase(barrier);
+  return blocks;
+}
+
 // Calls cudasim_bypass in each block that a thread could reach by going around a barrier: one that
 // follows the barrier, cannot lead back to it, and can also be reached without it.
-void mark_bypasses(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> barriers) {
+void mark_bypasses(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> barriers,
+                   bool is_optimized) {
   const llvm::DominatorTree dominators(function);
+  const auto leading_on = blocks_leading_to(barriers);
+  const auto sign_in = [&](llvm::BasicBlock& block) -> llvm::Instruction* {
+    if (!is_optimized) return first_join_or_visible_store(block);
+    return leading_on.contains(&block) ? block.getTerminator() : nullptr;
+  };
   llvm::MapVector<llvm::Instruction*, std::uint64_t> beyond;
   for (const auto& [index, barrier] : llvm::enumerate(barriers.take_front(max_barriers_watched))) {
     const auto ancestors = llvm::inverse_depth_first(barrier);
     const llvm::SmallPtrSet<llvm::BasicBlock*, 32> before(ancestors.begin(), ancestors.end());
     for (llvm::BasicBlock* block : llvm::depth_first(barrier)) {
       if (before.contains(block) || dominators.dominates(barrier, block)) continue;
-      if (llvm::Instruction* store = first_join_or_visible_store(*block)) {
-        beyond[store] |= std::uint64_t{1} << index;
+      if (llvm::Instruction* sign = sign_in(*block)) {
+        beyond[sign] |= std::uint64_t{1} << index;
       }
     }
   }
-  for (const auto& [store, identities] : beyond) {
-    Builder ir(store);
+  for (const auto& [sign, identities] : beyond) {
+    Builder ir(sign);
     ir.call_hook("cudasim_bypass", ir.getVoidTy(), {ir.getInt64(identities)});
   }
 }
@@ -112,7 +131,7 @@ void mark_joins(llvm::Module& module) {
   }
 }
 
-void identify_barriers(llvm::Function& function) {
+void identify_barriers(llvm::Function& function, bool is_optimized) {
   Builder ir(function.getContext());
   std::vector<llvm::BasicBlock*> barriers;
   std::uint32_t position = 0;
@@ -131,7 +150,7 @@ void identify_barriers(llvm::Function& function) {
       instruction.setOperand(0, ir.constant(is_watched ? barriers.size() | may_differ : 0));
     }
   }
-  mark_bypasses(function, barriers);
+  mark_bypasses(function, barriers, is_optimized);
   for (llvm::Instruction* instruction : instructions_of(function)) {
     if (is_join_mark(*instruction)) instruction->eraseFromParent();
   }

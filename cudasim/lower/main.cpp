@@ -137,7 +137,7 @@ void lower(const BuildOptions& options) {
     if (!function.hasFnAttribute(llvm::Attribute::SanitizeAddress)) continue;
     follow_arithmetic_flags(function, options);
     lower_exits(function);
-    identify_barriers(function);
+    identify_barriers(function, is_ptx);
     hook_accesses(function);
   }
   run_passes(handle, "function(adce),verify");

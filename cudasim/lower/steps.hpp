@@ -43,7 +43,8 @@ void follow_arithmetic_flags(llvm::Function& function, const BuildOptions& optio
 void lower_exits(llvm::Function& function);
 
 // Numbers the barriers in a function, and marks the code that a thread can reach by skipping one.
-void identify_barriers(llvm::Function& function);
+// `is_optimized` says that the code came as PTX, in which mark_joins finds nothing.
+void identify_barriers(llvm::Function& function, bool is_optimized);
 
 // Sends accesses to shared and global memory through the hooks, and carries taint from the values
 // that are loaded to the values that are stored.

@@ -35,6 +35,8 @@ struct KindTraits {
   bool waits_for_threads = true;
   // What a new worker costs, where that of an ordinary module is 1.
   int restart_cost = 1;
+  // Whether its workers would compete for one device, so that one is the default.
+  bool shares_a_device = false;
   // The device's name in findings.json. A finding is called fixed only on the device that found it.
   std::string device;
 };

@@ -26,6 +26,12 @@ constexpr int found_errors = 86;
 // The runner exits with this status after a fault on the device, which a tool may not count as an
 // error that it found.
 constexpr int kernel_failed = 1;
+// The `timeout` command exits with this.
+constexpr int timed_out = 124;
+
+// A tool may slow a kernel by this much.
+constexpr double slowdown = 100;
+constexpr double default_seconds_allowed = 300;
 
 // Returns the first report as one line, without its backtrace. compute-sanitizer starts each of its
 // lines with a row of equals signs.
@@ -59,30 +65,45 @@ bool is_tool_error(const std::string& report) {
 Path compute_sanitizer_path() { return find_cuda_program({}, "compute-sanitizer"); }
 
 ComputeSanitizer::ComputeSanitizer(const Installation& installation,
-                                   const std::vector<std::string>& names)
+                                   const std::vector<std::string>& names,
+                                   std::optional<double> timeout)
     : program_(compute_sanitizer_path()),
       runner_(installation.library_folder() / "shapefuzz-gpu-runner"),
-      names_(names) {}
+      names_(names),
+      seconds_allowed_(timeout ? slowdown * *timeout : default_seconds_allowed) {}
 
-std::optional<Failure> ComputeSanitizer::check(const Target& target, const Case& c) const {
+Verdict ComputeSanitizer::check(const Target& target, const Case& c, Verdict plain) const {
+  // A tool has nothing to add to these.
+  if (plain.outcome == Outcome::discarded ||
+      (plain.has_failed() &&
+       (plain.failure.kind == FailureKind::launch || plain.failure.kind == FailureKind::hang)))
+    return plain;
   const ScratchFolder scratch;
   const Path case_file = scratch.path() / "case.json";
   write_file(case_file, case_text(c));
   for (const auto& [name, kind] : tools) {
     if (std::ranges::count(names_, name) + std::ranges::count(names_, "all") == 0) continue;
     const CommandResult result =
-        run_command({program_, "--tool", name, "--error-exitcode", std::to_string(found_errors),
-                     runner_, target.module.library, target.declaration.name, case_file});
+        run_command({"timeout", "--kill-after=5", fmt::format("{:f}", seconds_allowed_), program_,
+                     "--tool", name, "--error-exitcode", std::to_string(found_errors), runner_,
+                     target.module.library, target.declaration.name, case_file});
     if (result.exit_code == 0) continue;
+    if (result.exit_code == timed_out)
+      fail("compute-sanitizer's {} did not finish {} in {:g} s. It gets {:g} times --timeout.",
+           name, target.name, seconds_allowed_, slowdown);
     const std::string report = first_report(result.output);
     if ((result.exit_code != found_errors && result.exit_code != kernel_failed) || report.empty() ||
         is_tool_error(report)) {
       fail("compute-sanitizer's {} could not check {}:\n{}", name, target.name, result.output);
     }
-    return Failure{
-        .kind = kind, .message = fmt::format("{}: {}", name, report), .log = result.output};
+    // The tool's report has the source line, and the GPU's own error does not. But the error says
+    // better what kind of fault stopped the kernel.
+    return {Outcome::failed,
+            {.kind = plain.was_fatal ? plain.failure.kind : kind,
+             .message = fmt::format("{}: {}", name, report),
+             .log = result.output}};
   }
-  return std::nullopt;
+  return plain;
 }
 
 }  // namespace shapefuzz

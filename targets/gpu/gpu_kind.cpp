@@ -27,7 +27,7 @@ class GpuKind final : public TargetKind {
 
   // A new worker has to make the GPU's context again.
   KindTraits traits() const override {
-    return {.is_instrumented = false, .restart_cost = 3, .device = "gpu"};
+    return {.is_instrumented = false, .restart_cost = 3, .shares_a_device = true, .device = "gpu"};
   }
 
   Environment describe(const Target& target) const override {

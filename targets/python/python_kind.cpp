@@ -41,6 +41,7 @@ class PythonKind final : public TargetKind {
             .uses_fork_server = !has_gpu_,
             .waits_for_threads = false,
             .restart_cost = has_gpu_ ? 20 : 2,
+            .shares_a_device = has_gpu_,
             .device = has_gpu_ ? "gpu" : ""};
   }
 

@@ -1,6 +1,10 @@
 #include "targets/toolchain/compile.hpp"
 
+#include <dlfcn.h>
+
 #include <cstdlib>
+#include <cstring>
+#include <exception>
 
 #include "support/base/error.hpp"
 #include "targets/toolchain/arguments.hpp"
@@ -8,6 +12,25 @@
 #include "targets/toolchain/memory_sanitizer.hpp"
 
 namespace shapefuzz {
+namespace {
+
+// A prebuilt library may need the newer C++ runtime that lies beside it, but a worker has the
+// system's before it loads any module. Returns the newest in those folders, or nothing if the
+// system's is newer.
+Path newer_cxx_runtime(const std::vector<Path>& folders) {
+  Dl_info ours = {};
+  dladdr(reinterpret_cast<void*>(&std::terminate), &ours);
+  const Path system = canonical(Path(ours.dli_fname));
+  Path newest = system;
+  for (const Path& folder : folders) {
+    if (!exists(folder / "libstdc++.so.6")) continue;
+    const Path theirs = canonical(folder / "libstdc++.so.6");
+    if (strverscmp(theirs.filename().c_str(), newest.filename().c_str()) > 0) newest = theirs;
+  }
+  return newest == system ? Path() : newest;
+}
+
+}  // namespace
 
 Path user_cache_folder() {
   // The XDG specification says to ignore a relative path.
@@ -35,6 +58,8 @@ Module compile_module(const Installation& installation, const std::vector<Path>&
   Build build = build_module(toolchain, user_cache_folder(), arguments);
   if (toolchain.sanitizer == Sanitizer::memory) require_all_instrumented(build);
   build.module.sanitizer = toolchain.sanitizer;
+  if (const Path runtime = newer_cxx_runtime(arguments.library_folders); !runtime.empty())
+    build.module.environment.push_back("LD_PRELOAD=" + runtime.string());
   return build.module;
 }
 

@@ -90,6 +90,8 @@ Command NvccSteps::compile(const std::string& standard, const char* architecture
                                  read_device_flags(arguments_.nvcc_flags).architecture),
                      "-I",
                      toolchain_.installation.include_folder()};
+  // nvcc refuses this keyword only when the host's compiler is clang.
+  command.emplace_back("-Dregister=");
   for (const Flags& flag : group_flags(arguments_.nvcc_flags)) {
     if (!is_left_out(flag[0])) append(command, flag);
   }

@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "support/text/shell_text.hpp"
 #include "support/text/words.hpp"
+#include "targets/toolchain/nvcc_flags.hpp"
+#include "targets/toolchain/nvcc_steps.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -48,6 +52,23 @@ std::string NvccWords::source(const Path& file) {
 
 std::string NvccWords::preprocessor_flags(const BuildArguments& arguments) {
   return flags(arguments.cpp_flags, {"-I", "-isystem", "-include"}, {"-D", "-U"});
+}
+
+std::string NvccWords::device_flags(const BuildArguments& arguments) {
+  Flags kept;
+  const auto lacks = [&](auto is_it) { return std::ranges::none_of(kept, is_it); };
+  for (const Flags& flag : group_flags(arguments.nvcc_flags)) {
+    Flags for_host;
+    const bool is_wanted = translate_nvcc_flag(flag, for_host) || flag[0].starts_with("-std=c++");
+    // The script chooses for itself how to link.
+    if (is_wanted && std::ranges::all_of(flag, is_safe_for_nvcc) &&
+        !starts_with_any(flag[0], {"-rdc", "--relocatable-device-code", "-dc", "--device-c"}))
+      append(kept, flag);
+  }
+  if (lacks(names_architectures)) kept.push_back("-arch=sm_" + DeviceFlags().architecture);
+  if (lacks([](const std::string& flag) { return flag.starts_with("-std="); }))
+    kept.emplace_back("-std=c++20");
+  return shell_text(kept);
 }
 
 std::string NvccWords::libraries(const BuildArguments& arguments) {

@@ -16,6 +16,9 @@ class NvccWords {
   std::string source(const Path& file);
   // Returns only the include paths and macros. Other flags may be clang's, which nvcc would refuse.
   std::string preprocessor_flags(const BuildArguments& arguments);
+  // Returns the user's flags that choose the device, the arithmetic and the language, or our
+  // defaults.
+  static std::string device_flags(const BuildArguments& arguments);
   std::string libraries(const BuildArguments& arguments);
 
   // Returns the lines that make the links, including one for the script's own folder $here. Call

@@ -53,20 +53,28 @@ struct FailedStage {
   std::string output;
 };
 
+// Many files may be compiled at once, and one line speaks for them all.
+void announce(const std::string& purpose, std::size_t stage, std::size_t stages) {
+  using Clock = std::chrono::steady_clock;
+  static std::mutex mutex;
+  static Clock::time_point last;
+  const std::lock_guard lock(mutex);
+  if (Clock::now() - last < time_between_announcements) return;
+  last = Clock::now();
+  fmt::print(stderr, "Still working to {}: step {} of {}\n", purpose, stage + 1, stages);
+}
+
 std::optional<FailedStage> run_stages(const std::vector<Stage>& stages,
                                       const std::string& purpose) {
-  const auto start = std::chrono::steady_clock::now();
-  std::chrono::seconds announce_at = time_between_announcements;
+  auto announce_at = std::chrono::steady_clock::now() + time_between_announcements;
   for (std::size_t number = 0; number < stages.size(); ++number) {
     std::vector<std::future<std::optional<std::string>>> steps;
     for (const Command& command : stages[number])
       steps.push_back(std::async(std::launch::async, run_step, command));
     for (auto& step : steps) {
-      for (; step.wait_until(start + announce_at) == std::future_status::timeout;
-           announce_at += time_between_announcements) {
-        fmt::print(stderr, "{} s to {} so far, at step {} of {}\n", announce_at.count(), purpose,
-                   number + 1, stages.size());
-      }
+      for (; step.wait_until(announce_at) == std::future_status::timeout;
+           announce_at += std::chrono::seconds(1))
+        announce(purpose, number, stages.size());
       if (const std::optional<std::string> output = step.get()) return FailedStage{number, *output};
     }
   }
@@ -75,17 +83,23 @@ std::optional<FailedStage> run_stages(const std::vector<Stage>& stages,
 
 // Runs the recipe's own stages, or else a fallback's, and returns those that succeeded.
 std::vector<Stage> run_some_way(const Recipe& recipe, const Path& folder) {
-  std::vector<Stages> ways = {recipe.stages};
-  ways.insert(ways.end(), recipe.fallbacks.begin(), recipe.fallbacks.end());
+  std::vector<Stage> stages = recipe.stages(folder);
+  const std::optional<FailedStage> own = run_stages(stages, recipe.purpose);
+  if (!own) return stages;
   std::optional<FailedStage> furthest;
-  for (const Stages& way : ways) {
-    std::vector<Stage> stages = way(folder);
-    if (stages.empty()) continue;
-    const std::optional<FailedStage> failed = run_stages(stages, recipe.purpose);
+  for (const Stages& fallback : recipe.fallbacks) {
+    std::optional<FailedStage> failed;
+    try {
+      stages = fallback(folder);
+      failed = run_stages(stages, recipe.purpose);
+    } catch (const Error& error) {
+      failed = {0, error.what()};
+    }
     if (!failed) return stages;
     if (!furthest || failed->number > furthest->number) furthest = failed;
   }
-  fail("cannot {}:\n{}", recipe.purpose, furthest.value().output);
+  fail("cannot {}:\n{}{}", recipe.purpose, own->output,
+       furthest ? fmt::format("\n\n{} failed too:\n{}", recipe.fallback_name, furthest->output) : "");
 }
 
 }  // namespace

@@ -26,14 +26,15 @@ struct Recipe {
   std::vector<Command> dry_runs;
   // Files that are read and that no depfile lists.
   std::vector<Path> other_inputs;
-  // Other ways to the same results. Each is tried if those before it have failed, unless it returns
-  // no stages.
+  // Other ways to the same results. Each is tried if those before it have failed. It throws Error if it
+  // cannot be used.
   std::vector<Stages> fallbacks;
+  std::string fallback_name;  // Completes "... failed too".
 };
 
 // Runs the recipe, and returns every file that it read, including the programs. At most one command
 // runs per core, however many threads call this. Throws Error with the output of the command that
-// failed, in the way that got furthest. A long wait is announced on stderr.
+// failed, and that of the fallback that got furthest. A long wait is announced on stderr.
 std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder);
 
 // Returns what the dry runs print, whether or not they fail.

@@ -64,7 +64,7 @@ ASAN_OPTIONS="detect_leaks={detect_leaks:d}:$ASAN_OPTIONS" "$build/repro"
 
 constexpr const char* gpu_template = R"sh(PATH=$PATH:{cuda_bin}
 built() {{
-  nvcc -std=c++20 -lineinfo -arch=sm_80 -rdc=true --expt-relaxed-constexpr {standalone_flags} "$@" || exit 2
+  nvcc {flags} -lineinfo -rdc=true --extended-lambda --expt-relaxed-constexpr {standalone_flags} "$@" || exit 2
 }}
 {steps}"$build/repro"
 [ $? -ne 2 ] && command -v compute-sanitizer >/dev/null || exit 2
@@ -139,6 +139,7 @@ std::string gpu_script(const UserBuild& build, const std::string& source, const 
                  build.working_folder) +
          preparation + words.preparation() +
          fmt::format(gpu_template, "cuda_bin"_a = shell_text({Toolchain().cuda_root / "bin"}),
+                     "flags"_a = NvccWords::device_flags(arguments),
                      "standalone_flags"_a = standalone_flags, "steps"_a = steps, "tool"_a = tool) +
          exit_status;
 }

@@ -129,9 +129,9 @@ class CudaPlan {
     return stages;
   }
 
-  // Returns no stages if nvcc cannot be used.
+  // Throws Error if nvcc cannot be used.
   std::vector<Stage> by_nvcc(const std::string& standard, const Path& folder) const {
-    if (!nvcc_.obstacle(folder).empty()) return {};
+    if (const std::string why = nvcc_.obstacle(folder); !why.empty()) throw Error(why);
     std::vector<Stage> stages = {{nvcc_.split(standard, folder)},
                                  {clang_.lower(nvcc_.ptx_in(folder), folder / "lowered.bc"),
                                   clang_.host_object_from_nvcc(folder / "host.ii", standard,
@@ -186,15 +186,12 @@ void plan_for_cuda(Recipe& recipe, const Toolchain& toolchain, const CudaPlan& p
   const Stage passes = plan.by_clang("")[0];
   recipe.dry_runs = {dry_run_of(passes[0]), dry_run_of(passes[1])};
   recipe.stages = std::bind_front(&CudaPlan::by_clang, plan);
+  recipe.fallback_name = "Building it with nvcc";
   for (const std::string& standard : plan.nvcc().standards())
     recipe.fallbacks.emplace_back(std::bind_front(&CudaPlan::by_nvcc, plan, standard));
   if (!toolchain.prefers_nvcc) return;
 
-  recipe.stages = [plan, first = recipe.fallbacks.front()](const Path& folder) {
-    if (const std::string why = plan.nvcc().obstacle(folder); !why.empty())
-      fail("--compiler nvcc: {}", why);
-    return first(folder);
-  };
+  recipe.stages = recipe.fallbacks.front();
   recipe.fallbacks.erase(recipe.fallbacks.begin());
 }
 

@@ -6,6 +6,10 @@ endif()
 shapefuzz_add_tests(cuda shapefuzz_core_formats)
 add_dependencies(cuda_tests shapefuzz shapefuzz_simulator shapefuzz_backend_cuda)
 
+if(EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")
+  target_compile_definitions(cuda_tests PRIVATE HAS_NVCC)
+endif()
+
 # Takes the place of libcudart, under its name and symbol version, when it is first on the path.
 if(TARGET shapefuzz_gpu AND EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")
   set(major ${SHAPEFUZZ_CUDA_VERSION})

@@ -17,11 +17,13 @@ class Gpu : public CudaProgram {
     return fuzz({file_, "--device", "gpu", "--only", kernel});
   }
 
-  CommandResult replay_under_checker(const char* tool) const {
+  CommandResult replay_under_checker(const char* tool, const char* kernel = "right",
+                                     const char* timeout = "10") const {
     const Path saved = scratch_.path() / "case.json";
     write_file(saved, R"({"version": 1, "op": "Reshape", "attrs": {}, "inputs": [
-        {"dtype": "u8", "shape": [3], "values": 1}, {"dtype": "i64", "shape": [1], "values": [-1]}]})");
-    return run({"replay", saved, "--on", file_, "--only", "right", "--compute-sanitizer", tool});
+        {"dtype": "u8", "shape": [1], "values": 1}, {"dtype": "i64", "shape": [1], "values": [-1]}]})");
+    return run({"replay", saved, "--on", file_, "--only", kernel, "--compute-sanitizer", tool,
+                "--timeout", timeout});
   }
 
   void use_mock_checker(const std::string& report) {
@@ -70,6 +72,22 @@ TEST_F(Gpu, SeesALaunchErrorThatTheHostSwallows) {
   expect(fuzz_only("swallows_an_error"), 1, "launch.*invalid configuration.*copy_bytes<<<call");
 }
 
+TEST_F(Gpu, ChecksTheLaunchesOfATestInACppFile) {
+  const auto fuzz_host = [&](const char* kernel) {
+    return fuzz({file_, in_tests("kernels/for_the_mock_host.cpp"), "--device", "gpu", "--only",
+                 kernel, "--no-standalone"},
+                "20");
+  };
+  expect(fuzz_host("host_right"), 0, "20 cases");
+  expect(fuzz_host("host_empty_grid"), 1, "launch.*invalid configuration");
+  expect(fuzz_host("host_faults"), 1, "memory.*illegal address");
+}
+
+TEST_F(Gpu, HasOneWorkerByDefault) {
+  expect(run({"fuzz", file_, "--device", "gpu", "--only", "right", "--cases", "5", "--out", out()}),
+         0, "with 1 job,");
+}
+
 TEST_F(Gpu, StopsIfThereIsNone) {
   environment_.emplace_back("MOCK_HAS_NO_DEVICE=1");
   expect(fuzz_only("right"), 2, "there is no GPU to use .no device");
@@ -92,6 +110,18 @@ TEST_F(Gpu, ReplaysUnderTheChecker) {
 TEST_F(Gpu, DoesNotBlameTheKernelForTheCheckersTrouble) {
   use_mock_checker("Error: Device not supported");
   expect(replay_under_checker("all"), 2, "racecheck could not check right");
+}
+
+TEST_F(Gpu, ARefusedLaunchStaysOneUnderTheChecker) {
+  use_mock_checker("Program hit cudaErrorInvalidConfiguration");
+  expect(replay_under_checker("racecheck", "swallows_an_error"), 1, "swallows_an_error  launch");
+}
+
+TEST_F(Gpu, StopsACheckerThatNeverEnds) {
+  use_mock_checker("");
+  environment_.emplace_back("MOCK_HANGS=1");
+  expect(replay_under_checker("memcheck", "right", "0.05"), 2,
+         "memcheck did not finish right in 5 s");
 }
 
 TEST_F(Gpu, StopsIfThereIsNoChecker) {

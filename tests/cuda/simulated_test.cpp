@@ -65,10 +65,19 @@ TEST_F(Simulated, AMissingFeatureIsNobodysFault) {
          "sums.cu:[0-9]+: .*does not have cublasCreate");
 }
 
+#ifdef HAS_NVCC
 TEST_F(Simulated, TakesWhatNvccTakes) { expect(fuzz_two_files("-DSLACK=0"), 0, "200 cases"); }
 
-TEST_F(Simulated, ReportsTheLineOfARewrittenFileToAKernelInACppFile) {
+TEST_F(Simulated, ReportsTheLineInNvccsCodeToAKernelInACppFile) {
   expect(fuzz_two_files("-DSLACK=1"), 1, "memory.*past the end.*thread .1, 0, 0.*nvcc_only.cu:25");
+}
+#endif
+
+TEST_F(Simulated, TheScriptForAGpuKeepsTheUsersFlags) {
+  fuzz({sums_, "--only", "races", "--", "-arch=sm_86", "--use_fast_math", "-std=c++17"});
+  const Path finding = *std::filesystem::directory_iterator(out() / "findings");
+  EXPECT_THAT(read_file(finding / "gpu.sh"),
+              testing::HasSubstr("nvcc -arch=sm_86 --use_fast_math -std=c++17 "));
 }
 
 TEST_F(Simulated, TheBundledKernelsAreRight) {

@@ -18,3 +18,9 @@ target_compile_definitions(cudasim_tests PRIVATE
                            SCENARIOS="${CMAKE_CURRENT_BINARY_DIR}/cudasim_scenarios"
                            SYMBOLIZER="${SHAPEFUZZ_LLVM_BIN_DIR}/llvm-symbolizer")
 add_dependencies(cudasim_tests cudasim_scenarios)
+
+if(EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")
+  shapefuzz_add_module(cudasim_scenarios_nvcc SOURCES ${kernels} FLAGS -DFLAG_FROM_USER=7 --compiler=nvcc)
+  target_compile_definitions(cudasim_tests PRIVATE HAS_NVCC)
+  add_dependencies(cudasim_tests cudasim_scenarios_nvcc)
+endif()

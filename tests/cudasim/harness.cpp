@@ -121,6 +121,11 @@ const std::vector<Scenario>& all_scenarios(Copy copy) {
   return copies[static_cast<int>(copy)];
 }
 
+const std::vector<Scenario>& scenarios_from_nvcc() {
+  static const std::vector<Scenario> scenarios = load(SCENARIOS "_nvcc.so");
+  return scenarios;
+}
+
 const Scenario& scenario_named(std::string_view name) {
   const auto& scenarios = all_scenarios();
   return scenarios.at(std::ranges::find(scenarios, name, &Scenario::name) - scenarios.begin());

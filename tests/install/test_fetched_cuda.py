@@ -25,6 +25,16 @@ class FetchedCuda(Repository):
             self.assertIn(f"/.deps/cuda/{file}", read)
         self.assertNotIn("/usr/local/", read)
 
+    def test_its_nvcc_builds_what_clang_cannot(self):
+        # nvcc cannot work in a folder with an odd name.
+        os.chdir(self.scratch)
+        self.run_command(
+            *(BUILD / "bin/shapefuzz-compile", "module", "work", "cache", "-DSLACK=0"),
+            ROOT / "tests/cuda/kernels/nvcc_only.cu",
+            env=os.environ | {"CUDAToolkit_ROOT": str(FETCHED)},
+        )
+        self.assertIn("/.deps/cuda/bin/nvcc", Path("work.d").read_text())
+
 
 if __name__ == "__main__":
     unittest.main()

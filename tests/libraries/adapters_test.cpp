@@ -37,6 +37,19 @@ TEST_P(Library, ProgramsNoticeOneWrongElement) {
   EXPECT_EQ(tried.shortfall, "");
 }
 
+TEST_F(Program, LoadsTheCxxRuntimeThatALibraryComesWith) {
+  const Path folder = source(".deps/torch/lib");
+  if (!exists(folder)) GTEST_SKIP() << "./dev build torch installs the library";
+  write_file("k.cpp", R"k(#include <shapefuzz/shapefuzz.hpp>
+namespace at { int get_num_threads(); }
+SHAPEFUZZ_KERNEL(k, "Abs(x: i32[1] in 0..9) -> y") {
+  *call.out<int>("y") = at::get_num_threads() > 0 ? *call.in<int>("x") : -1;
+})k");
+  const auto run =
+      shapefuzz({"fuzz", "k.cpp", "--cases", "20", "--", "-L", folder, "-ltorch_cpu", "-lc10"});
+  EXPECT_THAT(run.output, HasSubstr("no new findings"));
+}
+
 TEST_F(Program, ListsTheLibrariesAsTheDocsDo) {
   if (!std::ranges::all_of(library_names(), has_backend))
     GTEST_SKIP() << "not every library is built";

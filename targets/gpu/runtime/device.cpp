@@ -14,6 +14,10 @@ namespace shapefuzz {
 namespace gpu {
 namespace {
 
+// Making the context takes about a second, which must not count towards a call's time. It also
+// gives compute-sanitizer a CUDA call to see, without which that fails.
+[[gnu::constructor]] void make_context() { cudaFree(nullptr); }
+
 class Gpu final : public Device {
  public:
   void begin_call(const DeviceCall& call) override {

@@ -34,6 +34,11 @@ bool is_about_the_machine(cudaError_t error) {
   }
 }
 
+DeviceMonitor* any_monitor() {
+  return monitor != nullptr || monitor_of_this_process == nullptr ? monitor
+                                                                  : monitor_of_this_process();
+}
+
 std::string text_of(cudaError_t error) {
   return std::string(cudaGetErrorName(error)) + ", " + cudaGetErrorString(error);
 }
@@ -41,19 +46,19 @@ std::string text_of(cudaError_t error) {
 }  // namespace
 
 void blame_kernel(cudaError_t error, Kind otherwise, const void* site) {
-  if (error == cudaSuccess || monitor == nullptr) return;
+  if (error == cudaSuccess || any_monitor() == nullptr) return;
   if (is_about_the_machine(error)) require(error);
   const Kind kind = kind_of(error, otherwise);
   const std::string message =
       (kind == Kind::launch ? "the GPU refused a launch: " : "the GPU stopped: ") + text_of(error);
   // Only a refused launch belongs to `site`. Any other error may come from an earlier kernel.
-  monitor->fault(
+  any_monitor()->fault(
       {.kind = kind, .message = message.c_str(), .site = kind == Kind::launch ? site : nullptr});
 }
 
 void require(cudaError_t error) {
   if (error == cudaSuccess) return;
-  monitor->cannot_continue(("cannot use the GPU: " + text_of(error)).c_str());
+  any_monitor()->cannot_continue(("cannot use the GPU: " + text_of(error)).c_str());
 }
 
 }  // namespace shapefuzz::gpu

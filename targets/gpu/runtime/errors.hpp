@@ -7,7 +7,8 @@
 
 namespace shapefuzz::gpu {
 
-// The monitor of the latest call, or null before the first call.
+// The monitor of the latest call. It stays null for a test in a .cpp file, which drives the device
+// by itself.
 inline DeviceMonitor* monitor = nullptr;
 
 // Reports an error from the kernel's own work as a finding, whose kind is `otherwise` unless the

@@ -13,9 +13,18 @@ namespace {
 // in the kernel's host stub, whose line is the kernel's definition.
 thread_local const void* launch_site = nullptr;
 
-cudaError_t checked(cudaError_t error) {
-  shapefuzz::gpu::blame_kernel(error, shapefuzz::DeviceFault::Kind::launch,
-                               std::exchange(launch_site, nullptr));
+bool is_being_captured(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  return cudaStreamIsCapturing(stream, &status) != cudaSuccess ||
+         status != cudaStreamCaptureStatusNone;
+}
+
+cudaError_t checked(cudaError_t error, cudaStream_t stream) {
+  using shapefuzz::DeviceFault, shapefuzz::gpu::blame_kernel;
+  blame_kernel(error, DeviceFault::Kind::launch, std::exchange(launch_site, nullptr));
+  // The engine waits for the device only after a test in a .cu file.
+  if (shapefuzz::gpu::monitor == nullptr && !is_being_captured(stream))
+    blame_kernel(cudaStreamSynchronize(stream), DeviceFault::Kind::crash);
   return error;
 }
 
@@ -38,7 +47,7 @@ unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared
   [[gnu::weak]] cudaError_t name(const void*, dim3, dim3, void**, size_t, cudaStream_t); \
   cudaError_t __wrap_##name(const void* kernel, dim3 grid, dim3 block, void** arguments, \
                             size_t shared_bytes, cudaStream_t stream) {                  \
-    return checked(name(kernel, grid, block, arguments, shared_bytes, stream));          \
+    return checked(name(kernel, grid, block, arguments, shared_bytes, stream), stream);  \
   }
 SHAPEFUZZ_CHECKED_LAUNCH(__cudaLaunchKernel)
 SHAPEFUZZ_CHECKED_LAUNCH(__cudaLaunchKernel_ptsz)
@@ -48,7 +57,7 @@ SHAPEFUZZ_CHECKED_LAUNCH(cudaLaunchCooperativeKernel)
 
 cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                        void** arguments) {
-  return checked(cudaLaunchKernelExC(config, kernel, arguments));
+  return checked(cudaLaunchKernelExC(config, kernel, arguments), config->stream);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)

@@ -13,7 +13,7 @@ namespace shapefuzz {
 namespace {
 
 constexpr const char* usage =
-    "usage: shapefuzz-compile NAME WORK_NAME CACHE_FOLDER (FILE | COMPILER_FLAG)...\n"
+    "usage: shapefuzz-compile NAME WORK_NAME CACHE_FOLDER [--compiler=nvcc] (FILE | COMPILER_FLAG)...\n"
     "Writes the module to NAME.so and NAME.traced.so, the files read to WORK_NAME.d,\n"
     "and the commands that clang-tidy needs to WORK_NAME.json.";
 
@@ -35,15 +35,18 @@ void compile(const std::vector<std::string>& words) {
   const std::string& name = words[0];
   const std::string& work_name = words[1];
   const Path cache_folder = words[2];
-  const BuildArguments arguments = sort_arguments({}, {words.begin() + 3, words.end()});
+  Flags rest(words.begin() + 3, words.end());
+  const bool prefers_nvcc = std::erase(rest, "--compiler=nvcc") != 0;
+  const BuildArguments arguments = sort_arguments({}, rest);
   const Installation installation = Installation::of_this_program();
   const Toolchain toolchain = {
       .installation = installation,
+      .prefers_nvcc = prefers_nvcc,
       .is_bundled = weakly_canonical(Path(name)).parent_path() == installation.backend_folder()};
 
   const Build build = build_module(toolchain, cache_folder, arguments);
   write_file(work_name + ".d", depfile_text(name + ".so", build.inputs));
-  write_file(work_name + ".json", compile_commands(toolchain, arguments));
+  write_file(work_name + ".json", prefers_nvcc ? "[]" : compile_commands(toolchain, arguments));
   write_file(name + ".so", read_file(build.module.library));
   write_file(name + ".traced.so", read_file(build.module.traced_library));
 }

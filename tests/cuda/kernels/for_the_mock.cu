@@ -24,3 +24,7 @@ COPY(swallows_an_error) {
   copy_bytes<<<call["n"] / 2, 32>>>(call.in<char>("x"), call.out<char>("y"), call["n"]);
   cudaGetLastError();
 }
+
+void launch_copy(const char* from, char* to, int bytes, int blocks) {
+  copy_bytes<<<blocks, 32>>>(from, to, bytes);
+}

@@ -39,6 +39,11 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpy
 }
 
 cudaError_t cudaDeviceSynchronize() { return device_fault; }
+cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return device_fault; }
+cudaError_t cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStatus* status) {
+  *status = cudaStreamCaptureStatusNone;
+  return cudaSuccess;
+}
 cudaError_t cudaGetLastError() { return std::exchange(last_error, device_fault); }
 const char* cudaGetErrorName(cudaError_t /*error*/) { return "cudaErrorOfTheMock"; }
 
@@ -71,7 +76,10 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block) {
   return 0;
 }
 
-cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block) {
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared_bytes,
+                                       cudaStream_t* stream) {
+  *shared_bytes = 0;
+  *stream = nullptr;
   *grid = next_grid;
   *block = next_block;
   return cudaSuccess;

@@ -1,5 +1,7 @@
 // Global, constant and shared memory: what works, and each way to stray from it.
 
+#include <cstdio>
+
 #include "scenario.cuh"
 
 // launches.cu has its own kernel and variable of these names.
