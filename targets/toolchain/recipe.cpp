@@ -99,7 +99,8 @@ std::vector<Stage> run_some_way(const Recipe& recipe, const Path& folder) {
     if (!furthest || failed->number > furthest->number) furthest = failed;
   }
   fail("cannot {}:\n{}{}", recipe.purpose, own->output,
-       furthest ? fmt::format("\n\n{} failed too:\n{}", recipe.fallback_name, furthest->output) : "");
+       furthest ? fmt::format("\n\n{} failed too:\n{}", recipe.fallback_name, furthest->output)
+                : "");
 }
 
 }  // namespace

@@ -26,8 +26,8 @@ struct Recipe {
   std::vector<Command> dry_runs;
   // Files that are read and that no depfile lists.
   std::vector<Path> other_inputs;
-  // Other ways to the same results. Each is tried if those before it have failed. It throws Error if it
-  // cannot be used.
+  // Other ways to the same results. Each is tried if those before it have failed. It throws Error
+  // if it cannot be used.
   std::vector<Stages> fallbacks;
   std::string fallback_name;  // Completes "... failed too".
 };

@@ -42,6 +42,7 @@ void add_adapter(llvm::Module& module, const PtxFunction& ptx) {
   Builder ir(llvm::BasicBlock::Create(module.getContext(), "", adapter));
   if (llvm::is_contained({"malloc", "free", "vprintf", "__assertfail"}, StringRef(ptx.name))) {
     std::vector<llvm::Value*> arguments;
+    arguments.reserve(ptx.parameters.size());
     for (const PtxVariable& parameter : ptx.parameters) {
       arguments.push_back(ir.CreateLoad(ir.getIntNTy(8 * parameter.bytes),
                                         adapter->getArg(ptx.results.size() + arguments.size())));
