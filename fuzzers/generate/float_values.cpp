@@ -173,6 +173,36 @@ void fill_distribution(std::span<double> values, Distribution distribution, cons
   }
 }
 
+int64_t position_near_ends(Random& random, int64_t length) {
+  constexpr int64_t tail = 16;
+  if (random.chance(50)) return length - 1 - (random.chance(70) ? 0 : random.below(tail));
+  return random.chance(40) ? 0 : random.below(length);
+}
+
+// Gives every line a new largest and a new smallest value, most often near its ends. The maximum of
+// a line shows only whether one element was read, and by chance that is seldom among the last few.
+void place_extremes(std::span<double> values, const Shape& shape, int line_axis, Random& random) {
+  // In a shorter line, chance puts them everywhere soon enough.
+  constexpr int64_t min_length = 32;
+  if (values.empty() || shape.rank() == 0) return;
+  const int axis = line_axis < 0 ? line_axis + shape.rank() : line_axis;
+  const int64_t length = shape[axis];
+  if (length < min_length) return;
+  const auto [low, high] = std::ranges::minmax(values);
+  const double step = low == std::trunc(low) && high == std::trunc(high) ? 1 : (high - low) / 8;
+  const int64_t slab = shape.from(axis).elements();
+  const int64_t stride = slab / length;
+  for (int64_t first = 0; first < std::ssize(values); first += slab) {
+    for (int64_t line = first; line < first + stride; ++line) {
+      for (const double extreme : {low - step, high + step})
+        values[line + stride * position_near_ends(random, length)] = extreme;
+    }
+  }
+}
+
+// Whether the distribution draws finite values in no particular order.
+bool is_unordered(Distribution distribution) { return distribution <= Distribution::ties; }
+
 // Draws a value at which rounding, an integer conversion or an exponential changes behaviour, or
 // the representable number on either side of it.
 double near_a_boundary_value(Choices& choose, DType dtype) {
@@ -277,6 +307,9 @@ void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
   Random random(choose.seed());
   Buffer<double> values(tensor.size());
   fill_distribution(values, distribution, tensor, limits, domain, random);
+  if (is_unordered(distribution) && !domain.is_paired &&
+      random.chance(choose.purpose() == Purpose::evidence ? 70 : 20))
+    place_extremes(values, tensor.shape, domain.line_axis, random);
   if (is_small_float(tensor.dtype)) fit_to_small_float(values, tensor.dtype, random);
   // Each hint is ignored in a small percentage of tensors, so that values outside it are tested
   // too.

@@ -138,12 +138,8 @@ Planner::Planner(const Contract& contract, std::uint64_t seed, bool checks_typic
       tracing_credit_(first_traced_work * work_per_traced_work) {
   if (checks_typical_sizes)
     typical_plans_left_ = tries_per_typical_size * std::ssize(size_schedule_.typical_steps());
-  for (const SizeStep& size_step : size_schedule_.size_steps()) {
-    const bool is_repeated =
-        size_step.cost.work >= min_repeated_work && size_step.cost.work <= free_step_work;
-    for (int tries = is_repeated ? tries_per_free_step : 1; tries > 0; --tries)
-      pending_steps_.emplace(size_step.cost.work, PendingStep{&size_step});
-  }
+  for (const SizeStep& size_step : size_schedule_.size_steps())
+    queue_step(size_step, size_step.cost.work);
   for (std::size_t size = 0; size < size_classes.size(); ++size)
     class_work_[size] = size_classes[size].volume;
   if (!is_tiled_) return;
@@ -160,6 +156,29 @@ Planner::Planner(const Contract& contract, std::uint64_t seed, bool checks_typic
     sweep_length_ = std::min(3 * sweep_length_, longest_sweep);
   tracing_credit_ = work_per_traced_work * std::clamp(first_traced_multiple * smallest.cost.work,
                                                       first_traced_work, max_first_traced_work);
+}
+
+void Planner::queue_step(const SizeStep& size_step, int64_t place) {
+  const bool is_repeated =
+      size_step.cost.work >= min_repeated_work && size_step.cost.work <= free_step_work;
+  for (int tries = is_repeated ? tries_per_free_step : 1; tries > 0; --tries)
+    pending_steps_.emplace(place, PendingStep{&size_step});
+}
+
+// A size that the kernel treats specially gets a step of its own, since a proposal tries it with
+// only one draw of values. If that step is cheap, it goes before the others.
+void Planner::queue_matched_sizes() {
+  if (size_schedule_.size_steps().empty()) return;
+  for (; matches_seen_ < comparisons_.matches().size(); ++matches_seen_) {
+    const auto [dim_index, constant] = comparisons_.matches()[matches_seen_];
+    for (int symbol = 0; symbol < contract_.signature().symbols.size(); ++symbol) {
+      if (contract_.symbols().turn_of(symbol) != dim_index) continue;
+      const std::optional<SizeStep> step = size_schedule_.step_at(contract_, symbol, constant);
+      if (!step || step->cost.work < min_repeated_work) continue;
+      const bool is_free = step->cost.work <= free_step_work;
+      queue_step(matched_steps_.emplace_back(*step), is_free ? 0 : step->cost.work);
+    }
+  }
 }
 
 void Planner::charge(int64_t work) {
@@ -239,6 +258,7 @@ Plan Planner::next(std::span<const int64_t> parent) {
   is_sampled_for_tracing_ = false;
   learn_price();
   if (owes_typical_sizes()) return take_typical_step();
+  queue_matched_sizes();
   if (!is_tiled_) return choose_plan(parent);
 
   queue_tiled_proposals();

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
 #include <optional>
 
@@ -80,6 +81,8 @@ class Planner {
   // work.
   double price_of(int64_t work) const { return static_cast<double>(work) * price_of_work_; }
   void learn_price();
+  void queue_step(const SizeStep& size_step, int64_t place);
+  void queue_matched_sizes();
   void queue_tiled_proposals();
   void choose_account();
   bool is_sweep_due() const;
@@ -122,6 +125,9 @@ class Planner {
   std::multimap<int64_t, PendingStep> pending_steps_;
   std::multimap<int64_t, Buffer<int64_t>> tiled_proposals_;
   std::set<Buffer<int64_t>> proposed_dims_;
+  // The steps for constants that the kernel compares dims with, and how many matches have had one.
+  std::deque<SizeStep> matched_steps_;
+  std::size_t matches_seen_ = 0;
   std::optional<PendingStep> last_step_;
   // The work that sampled cases may still do in the traced copy, times `work_per_traced_work`.
   int64_t tracing_credit_;

@@ -20,6 +20,9 @@ constexpr int64_t work_over_smallest = 1024;
 constexpr int64_t max_work = int64_t{1} << 28;
 // Shapes may suit only some of a signature's attributes, which are drawn at random.
 constexpr int attempts_per_step = 4;
+// Models' dims are round numbers, for which kernels often have a path of their own. These are the
+// commonest hidden sizes that every smaller power of two divides.
+constexpr std::array<int64_t, 2> round_sizes = {1024, 4096};
 
 constexpr int64_t next_count(int64_t tiles) { return tiles == 1 ? 2 : 2 * tiles - 1; }
 
@@ -100,6 +103,12 @@ std::optional<SizeStep> step_with(const Contract& contract, const TypicalSize& s
 
 }  // namespace
 
+std::optional<SizeStep> SizeSchedule::step_at(const Contract& contract, int symbol,
+                                              int64_t value) const {
+  const std::optional<SizeStep> step = step_with(contract, {{{symbol, value}}});
+  return step && can_afford(step->cost) ? step : std::nullopt;
+}
+
 void SizeSchedule::add_named_sizes(const Contract& contract) {
   for (const TypicalSize& size : typical_sizes_of(contract.signature(), contract.symbols())) {
     const std::optional<SizeStep> step = step_with(contract, size);
@@ -107,10 +116,13 @@ void SizeSchedule::add_named_sizes(const Contract& contract) {
       (size.values.size() == 1 ? typical_steps_ : size_steps_).push_back(*step);
   }
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
-    for (const int64_t value : contract.symbols().listed_for(symbol)) {
-      const std::optional<SizeStep> step = step_with(contract, {{{symbol, value}}});
-      if (step && can_afford(step->cost)) size_steps_.push_back(*step);
-    }
+    const auto add_each = [&](const auto& values) {
+      for (const int64_t value : values) {
+        if (const auto step = step_at(contract, symbol, value)) size_steps_.push_back(*step);
+      }
+    };
+    add_each(contract.symbols().listed_for(symbol));
+    if (contract.symbols().listed_for(symbol).empty()) add_each(round_sizes);
   }
 }
 

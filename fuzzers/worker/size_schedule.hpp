@@ -1,7 +1,8 @@
 // Lists the sizes that a search steps through, so that every symbol is soon tested at its largest.
 // Each symbol in turn takes 2, 3, 5, 9, 17, ... tiles while the others stay at their smallest, and
 // then all grow together. Each count is one past a power of two, which is where a fixed buffer or a
-// cap tends to be exceeded. A tile is a symbol's unit of size, such as 64 for a multiple of 64.
+// cap tends to be exceeded. Each symbol also takes the round sizes of real models. A tile is a
+// symbol's unit of size, such as 64 for a multiple of 64.
 #pragma once
 
 #include <vector>
@@ -46,6 +47,9 @@ class SizeSchedule {
   // checked. Their combinations, and the values in a list such as `d in 64|96`, are among
   // size_steps().
   const std::vector<SizeStep>& typical_steps() const { return typical_steps_; }
+
+  // Returns a small case in which the symbol has this value, if there is one that is affordable.
+  std::optional<SizeStep> step_at(const Contract& contract, int symbol, int64_t value) const;
 
   // The most work that doubling one symbol adds to the smallest case.
   int64_t work_per_tile() const { return work_per_tile_; }

@@ -25,6 +25,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Sought{"sum_loses_a_term", 200}, Sought{"softmax_is_halved", 20},
                     Sought{"norm_is_halved", 40}, Sought{"product_loses_a_term", 100},
                     Sought{"stops_at_1024", 200}, Sought{"has_a_path_for_one_width", 1000},
+                    Sought{"minimum_at_one_width", 1000}, Sought{"minimum_at_round_widths", 1000},
                     Sought{"softmax_in_tiles", 400}),
     [](const testing::TestParamInfo<Sought>& info) { return info.param.kernel; });
 

@@ -128,6 +128,19 @@ SHAPEFUZZ_KERNEL(has_a_path_for_one_width,
                  [&](float value) { return is_special ? value : -value; });
 }
 
+// Each skips the last elements of a row at a model's size, which shows only if the least is there.
+static void row_minimums(shapefuzz::Call& call, bool skips_the_tail) {
+  const int64_t cols = call["cols"];
+  for (int64_t row = 0; row < call["rows"]; ++row) {
+    const float* x = call.in<float>("x") + row * cols;
+    call.out<float>("y")[row] = *std::min_element(x, x + cols - (skips_the_tail ? 4 : 0));
+  }
+}
+constexpr const char* minimum =
+    "ReduceMin(x: f32[rows, cols] no_nan, axes=[1], keepdims=0) -> y where rows > 0, cols > 0";
+SHAPEFUZZ_KERNEL(minimum_at_one_width, minimum) { row_minimums(call, call["cols"] == 5120); }
+SHAPEFUZZ_KERNEL(minimum_at_round_widths, minimum) { row_minimums(call, call["cols"] % 2048 == 0); }
+
 // It gives NaN if the first tile is all -inf and a later one is not.
 SHAPEFUZZ_KERNEL(softmax_in_tiles, "Softmax(x: f32[rows, d]) -> y where rows > 0, d > 0") {
   constexpr int64_t tile = 4096;
