@@ -13,10 +13,10 @@ function(shapefuzz_install_targets folder)
 endfunction()
 add_dependencies(shapefuzz_installed shapefuzz_backends)
 
-shapefuzz_install_targets(bin shapefuzz shapefuzz_launcher)
+shapefuzz_install_targets(bin shapefuzz shapefuzz_launcher shapefuzz_extension)
 shapefuzz_install_targets(lib/shapefuzz shapefuzz_worker shapefuzz_worker_thread
-                          shapefuzz_worker_memory shapefuzz_python shapefuzz_lower shapefuzz_cudasim shapefuzz_gpu
-                          shapefuzz_gpu_probe shapefuzz_gpu_runner)
+                          shapefuzz_worker_memory shapefuzz_python shapefuzz_python_address
+                          shapefuzz_lower shapefuzz_cudasim shapefuzz_gpu shapefuzz_gpu_probe shapefuzz_gpu_runner)
 shapefuzz_install_targets(lib shapefuzz_library)
 
 install(DIRECTORY include/shapefuzz DESTINATION include)
@@ -32,6 +32,7 @@ install(DIRECTORY docs examples DESTINATION share/doc/shapefuzz)
 install(FILES cudasim/requirements.txt DESTINATION share/shapefuzz RENAME cuda-requirements.txt)
 if(SHAPEFUZZ_CUDA_ROOT)
   install(DIRECTORY cudasim/headers/ DESTINATION lib/shapefuzz/cuda-include)
+  install(DIRECTORY "${SHAPEFUZZ_LIB_DIR}/torch-device" DESTINATION lib/shapefuzz)
 endif()
 if(SHAPEFUZZ_CUDA_ROOT STREQUAL SHAPEFUZZ_FETCHED_CUDA)
   install(DIRECTORY "${SHAPEFUZZ_CUDA_ROOT}/" DESTINATION lib/shapefuzz/cuda USE_SOURCE_PERMISSIONS

@@ -32,6 +32,17 @@ foreach(header IN LISTS headers)
   configure_file("${header}" "${SHAPEFUZZ_LIB_DIR}/cuda-include/${name}" COPYONLY)
 endforeach()
 
+# These are compiled against the user's PyTorch when they are needed: see targets/toolchain/pytorch.hpp.
+file(GLOB torch_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" torch/*pp)
+foreach(file host_access.hpp ${torch_files})
+  configure_file("${file}" "${SHAPEFUZZ_LIB_DIR}/torch-device/cudasim/${file}" COPYONLY)
+endforeach()
+# PyTorch's headers take most of the time, so the files are compiled as one.
+list(FILTER torch_files INCLUDE REGEX cpp$)
+list(TRANSFORM torch_files REPLACE ".+" "#include \"cudasim/\\0\"\n")
+string(JOIN "" includes ${torch_files})
+file(CONFIGURE OUTPUT "${SHAPEFUZZ_LIB_DIR}/torch-device/all.cpp" CONTENT "${includes}")
+
 # List the functions that the toolkit's headers declare, for runtime/api/missing.cpp.
 set(functions "")
 foreach(header cuda_runtime_api.h cuda_profiler_api.h cuda.h cublas_api.h cublasLt.h curand.h

@@ -4,7 +4,7 @@ configure_file(toolchain/as_built.hpp.in generated/targets/toolchain/as_built.hp
 target_include_directories(shapefuzz_targets_toolchain PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 function(add_program name folder)
-  file(GLOB sources CONFIGURE_DEPENDS toolchain/${folder}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(shapefuzz_${name} ${sources})
   target_link_libraries(shapefuzz_${name} PRIVATE shapefuzz_targets_toolchain)
   target_compile_options(shapefuzz_${name} PRIVATE -O0)
@@ -12,8 +12,9 @@ function(add_program name folder)
   set_target_properties(shapefuzz_${name} PROPERTIES UNITY_BUILD ON OUTPUT_NAME shapefuzz-${name}
                         RUNTIME_OUTPUT_DIRECTORY "${SHAPEFUZZ_BIN_DIR}")
 endfunction()
-add_program(compile program)
-add_program(launcher launcher)
+add_program(compile toolchain/program)
+add_program(launcher toolchain/launcher)
+add_program(extension python/extension)
 
 shapefuzz_add_part(common USES targets/toolchain fuzzers/supervisor reports/formats reports/reproducers
                    OPTIMIZE 1)
@@ -22,15 +23,21 @@ foreach(kind native gpu library python)
 endforeach()
 shapefuzz_add_part(catalog USES targets/native targets/gpu targets/library targets/python OPTIMIZE 1)
 
-# The worker for Python kernels is a library, which Python loads. It has no sanitizer.
+# The worker for Python kernels is a library, which Python loads.
 shapefuzz_add_part(python/bridge OBJECT USES fuzzers/worker LINKS shapefuzz_tritonsim)
-set(sanitizers "${PROJECT_SOURCE_DIR}/fuzzers/worker/sanitizers")
-set(exports "${CMAKE_CURRENT_SOURCE_DIR}/python/bridge/exports.map")
-add_library(shapefuzz_python SHARED "${sanitizers}/none.cpp" "${sanitizers}/no_leaks.cpp")
-target_link_libraries(shapefuzz_python PRIVATE shapefuzz_targets_python_bridge shapefuzz_fuzzers_worker
-                      -Wl,--whole-archive "${SHAPEFUZZ_LIBFUZZER}" -Wl,--no-whole-archive)
-target_link_options(shapefuzz_python PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
-set_target_properties(shapefuzz_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}"
-                      LINK_DEPENDS "${exports}")
+function(add_python_worker target sanitizer)
+  set(sanitizers "${PROJECT_SOURCE_DIR}/fuzzers/worker/sanitizers")
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/python/bridge/exports.map")
+  add_library(${target} SHARED "${sanitizers}/${sanitizer}.cpp" "${sanitizers}/no_leaks.cpp")
+  target_link_libraries(${target} PRIVATE shapefuzz_targets_python_bridge shapefuzz_fuzzers_worker
+                        -Wl,--whole-archive "${SHAPEFUZZ_LIBFUZZER}" -Wl,--no-whole-archive)
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${SHAPEFUZZ_LIB_DIR}"
+                        LINK_DEPENDS "${exports}")
+endfunction()
+add_python_worker(shapefuzz_python none)
+target_link_options(shapefuzz_python PRIVATE LINKER:--no-undefined)
+# This one is for CUDA extensions, in a Python that has ASan's runtime preloaded.
+add_python_worker(shapefuzz_python_address address)
 file(MAKE_DIRECTORY "${SHAPEFUZZ_LIB_DIR}/python")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/python/shapefuzz" "${SHAPEFUZZ_LIB_DIR}/python/shapefuzz" SYMBOLIC)

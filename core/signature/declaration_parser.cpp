@@ -76,7 +76,8 @@ void read_declaration(Tokens& tokens, ExpressionParser& expressions, Signature& 
       {"safety_only", &declared.safety_only}};
   if (word.text == "in_place" || word.text == "maybe_in_place")
     return read_in_place(tokens, word, signature);
-  if (!signature.declaration_offsets.emplace(word.text, word.offset).second)
+  // shapefuzz adds `views` to some kernels' signatures, which may have it already.
+  if (!signature.declaration_offsets.emplace(word.text, word.offset).second && word.text != "views")
     refuse_at(word.offset, "'{}' is written twice", word.text);
   if (const auto flag = flags.find(word.text); flag != flags.end()) {
     *flag->second = true;

@@ -96,6 +96,11 @@ void* GuardedCall::data(const char* name, Direction direction, int element_size)
       return other.data;
     fail("'{}' is an {}; use call.{}", name, is_in ? "output" : "input", is_in ? "out" : "in");
   }
+  if (runs_on_objects_ && is_in) {
+    const std::size_t position = std::ranges::find(inputs_, placed) - inputs_.begin();
+    if (contract_.is_optional_view(*case_, position))
+      unsupported("call.in gives a pointer, which does not show that the input is a view");
+  }
   const DType dtype = placed->view().dtype;
   if (size_of(dtype) != element_size && (is_in || has_output_shapes())) {
     fail("call.{}<T>(\"{}\"): T has {} bytes, but {} is {}, whose elements {}",
@@ -205,6 +210,19 @@ void GuardedCall::end_with(Reason reason, const char* why) {
   record_ending(
       {.how = reason == Reason::invalid ? CallEnding::How::rejected : CallEnding::How::declined,
        .message = why == nullptr ? "" : why});
+}
+
+void GuardedCall::run_on_objects(void (*kernel)(Call&)) {
+  runs_on_objects_ = true;
+  try {
+    kernel(*this);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    // Libraries put a stack trace on the later lines.
+    const std::string_view text = error.what();
+    end_with(Reason::invalid, std::string(text.substr(0, text.find('\n'))).c_str());
+  }
 }
 
 void GuardedCall::add_note(const std::string& note) {

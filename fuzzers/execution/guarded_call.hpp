@@ -136,6 +136,7 @@ class GuardedCall final : public Call {
   void give_source(const char* heading, const char* body, const char* refusal) override {
     source_ = {heading, body, refusal};
   }
+  void run_on_objects(void (*kernel)(Call&)) override;
   void unwind() override { throw Leaving(); }
 
   void lay_out(const Case& c, const OracleResult& answer, Device* device, std::uint16_t poison);
@@ -162,6 +163,7 @@ class GuardedCall final : public Call {
   PlacementRules rules_;
   std::uint16_t poison_ = 0;
   bool is_inferring_ = false;
+  bool runs_on_objects_ = false;
   std::size_t stated_outputs_ = 0;  // One bit for each output whose shape was set.
   // An omitted input is null. An in-place output points to the same tensor as its input.
   Buffer<PlacedTensor*> inputs_;

@@ -194,8 +194,11 @@ void place_extremes(std::span<double> values, const Shape& shape, int line_axis,
   const int64_t stride = slab / length;
   for (int64_t first = 0; first < std::ssize(values); first += slab) {
     for (int64_t line = first; line < first + stride; ++line) {
-      for (const double extreme : {low - step, high + step})
-        values[line + stride * position_near_ends(random, length)] = extreme;
+      const int64_t lowest = position_near_ends(random, length);
+      const int64_t highest = position_near_ends(random, length);
+      values[line + stride * lowest] = low - step;
+      values[line + stride * (highest == lowest ? (highest + length - 1) % length : highest)] =
+          high + step;
     }
   }
 }
@@ -308,7 +311,7 @@ void draw_floats(Choices& choose, Tensor& tensor, Distribution distribution,
   Buffer<double> values(tensor.size());
   fill_distribution(values, distribution, tensor, limits, domain, random);
   if (is_unordered(distribution) && !domain.is_paired &&
-      random.chance(choose.purpose() == Purpose::evidence ? 70 : 20))
+      random.chance(choose.purpose() == Purpose::evidence ? 90 : 20))
     place_extremes(values, tensor.shape, domain.line_axis, random);
   if (is_small_float(tensor.dtype)) fit_to_small_float(values, tensor.dtype, random);
   // Each hint is ignored in a small percentage of tensors, so that values outside it are tested

@@ -106,7 +106,7 @@ struct WorkerStatus {
   std::atomic<std::uint64_t> entries_and_exits;
   // Increases while a long simulated launch is making progress.
   std::atomic<std::uint64_t> progress;
-  // Counts the starts and ends of compilations in calls, so it is odd during one.
+  // Counts the starts and ends of a worker's own compilations, so it is odd during one.
   std::atomic<std::uint64_t> compilations;
   // The estimated work of the current case, including its largest launch.
   std::atomic<int64_t> work;

@@ -24,11 +24,13 @@ bool is_runtime(std::string_view module) {
 // own headers, and so is not where the kernel's fault lies.
 bool is_library_header(std::string_view file) {
   return file.starts_with("/usr/include/") || file.starts_with("/usr/local/include/") ||
-         contains_any(file, {"/include/c++/", "/lib/clang/", "/include/shapefuzz/",
-                             "/cuda-include/", "/include/cuda_", "/include/cccl/", "/include/crt/",
-                             "/include/cub/", "/include/cooperative_groups", "/include/device_",
-                             "/include/sm_", "/include/vector_", "/include/hwy/", "/include/cuda/",
-                             "/include/curand_", "/include/thrust/"});
+         contains_any(file, {"/include/c++/",    "/lib/clang/",       "/include/shapefuzz/",
+                             "/cuda-include/",   "/include/cuda_",    "/include/cccl/",
+                             "/include/crt/",    "/include/cub/",     "/include/cooperative_groups",
+                             "/include/device_", "/include/sm_",      "/include/vector_",
+                             "/include/hwy/",    "/include/cuda/",    "/include/curand_",
+                             "/include/thrust/", "/include/ATen/",    "/include/c10/",
+                             "/include/torch/",  "/include/pybind11/"});
 }
 
 std::vector<Frame> frames_at(const WorkerConfig& config, const std::string& module,
@@ -109,9 +111,12 @@ std::string with_source_lines(const WorkerConfig& config, std::string_view outpu
 Failure failure_from_crash(const WorkerConfig& config, const Module& module,
                            const CrashRecord& crash, std::string_view output) {
   const KindTraits traits = module.kind->traits();
-  const std::span<const CodeAddress> stack =
-      std::span(crash.stack).first(traits.has_native_stack ? crash.depth : 0);
-  const bool wants_a_line = traits.is_instrumented;
+  std::vector<CodeAddress> stack(crash.stack.begin(), crash.stack.begin() + crash.depth);
+  std::erase_if(stack, [&](const CodeAddress& address) {
+    return !traits.has_native_stack &&
+           !std::string_view(address.module.data()).ends_with("/module.so");
+  });
+  const bool wants_a_line = traits.is_instrumented || !traits.has_native_stack;
   Failure failure{.kind = crash.kind,
                   .message = crash.message.data(),
                   .site = site_in(config, stack, wants_a_line),
@@ -124,7 +129,8 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
     failure.site->line = crash.check_line;
     failure.site->column = crash.check_column;
   }
-  if (std::optional<Frame> site = module.kind->site_in(output)) failure.site = std::move(site);
+  if (std::optional<Frame> site = module.kind->site_in(output); site && !failure.has_source_site())
+    failure.site = std::move(site);
   if (failure.site) failure.source_line = source_line_at(*failure.site);
   // Without a source line, only the assertion's text tells one abort from another.
   if (const std::string assertion = failed_assertion_in(output);

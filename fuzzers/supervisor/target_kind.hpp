@@ -27,7 +27,8 @@ struct WorkerLaunch {
 struct KindTraits {
   // Whether the code under test has our instrumentation, and so has source lines and line counters.
   bool is_instrumented = true;
-  // Whether the machine's stack shows the kernel, as it does unless that is interpreted.
+  // Whether the machine's stack shows the kernel. If that is interpreted, only frames of a module
+  // that it has had compiled count.
   bool has_native_stack = true;
   // Whether the module is loaded once, in a ForkServer, which then forks each worker.
   bool uses_fork_server = false;

@@ -33,6 +33,9 @@ constexpr std::size_t kept_output = 1 << 14;
 constexpr double max_seconds_outside_kernels = 120;
 // The limit on a module's static initializers.
 constexpr double max_seconds_to_load = 60;
+// The limit on one compilation that a worker runs, and how often the user is told of it.
+constexpr double max_seconds_to_compile = 1800;
+constexpr double seconds_between_announcements = 10;
 // How long to wait for threads and processes that a call has left running.
 constexpr double max_seconds_for_leftover_threads = 0.1;
 // How long to wait for a user's reference, if the case may be skipped.
@@ -112,7 +115,7 @@ bool WorkerProcess::wait_for_reply(int milliseconds) {
 }
 
 bool WorkerProcess::Watchdog::has_grown_much() const {
-  return max_bytes > *first_bytes + suspect_growth_in_bytes;
+  return first_bytes && max_bytes > *first_bytes + suspect_growth_in_bytes;
 }
 
 void WorkerProcess::watch_footprint(Watchdog& watchdog, const TimeoutPolicy& policy) {
@@ -144,6 +147,16 @@ void WorkerProcess::drop_case(const char* why) {
   process_->send_signal(SIGKILL);
 }
 
+void WorkerProcess::watch_compilation(const Watchdog& watchdog) {
+  if (watchdog.seconds > max_seconds_to_compile)
+    fail_outside_kernel("it has not finished compiling");
+  if (watchdog.seconds < seconds_between_announcements ||
+      since_announcement_.seconds() < seconds_between_announcements)
+    return;
+  since_announcement_ = {};
+  fmt::print(stderr, "Still compiling, after {:.0f} s\n", watchdog.seconds);
+}
+
 void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
                                    const TimeoutPolicy& policy) {
   const std::uint64_t entries_and_exits = status_->entries_and_exits;
@@ -157,7 +170,8 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
     watchdog.seconds = 0;
   const std::uint64_t compilations = status_->compilations;
   if (std::exchange(watchdog.compilations, compilations) != compilations) watchdog.seconds = 0;
-  watch_footprint(watchdog, policy);
+  // A compiler's memory and processes are not the kernel's.
+  if (compilations % 2 == 0) watch_footprint(watchdog, policy);
 
   const bool is_in_reference = status_->is_in_reference;
   if (is_in_reference && policy.may_skip_case && watchdog.seconds > max_seconds_for_reference)
@@ -180,10 +194,13 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
   if (is_in_kernel && watchdog.seconds > watchdog.limit + seconds_to_record_hang)
     killed_for_ = {FailureKind::hang, "the call did not return"};
   if (killed_for_) process_->send_signal(SIGKILL);
-  if (is_loading_ && watchdog.seconds > max_seconds_to_load)
+  if (compilations % 2 == 1) {
+    watch_compilation(watchdog);
+  } else if (is_loading_ && watchdog.seconds > max_seconds_to_load) {
     fail_outside_kernel(fmt::format("it did not return within {} s", max_seconds_to_load));
-  if (!is_in_kernel && watchdog.seconds > max_seconds_outside_kernels)
+  } else if (!is_in_kernel && watchdog.seconds > max_seconds_outside_kernels) {
     fail_outside_kernel("it has stopped answering");
+  }
   if (is_interrupted()) throw Abandoned();
   if (policy.on_wait)
     policy.on_wait(is_in_kernel && (watchdog.seconds > std::min(suspect_after, hung_after / 2) ||

@@ -76,6 +76,7 @@ class WorkerProcess {
 
   bool wait_for_reply(int milliseconds);
   bool read_output();
+  void watch_compilation(const Watchdog& watchdog);
   void check_timeouts(Watchdog& watchdog, double elapsed, const TimeoutPolicy& policy);
   void watch_footprint(Watchdog& watchdog, const TimeoutPolicy& policy);
   void drop_case(const char* why);
@@ -96,6 +97,7 @@ class WorkerProcess {
   bool is_loading_ = false;
   int64_t elements_given_ = 0;
   Stopwatch since_footprint_;
+  Stopwatch since_announcement_;
   int64_t lasting_tasks_ = 1;
   bool needs_restart_ = false;
   // Why the supervisor killed the worker, if it did: for a failure, or to drop the case.

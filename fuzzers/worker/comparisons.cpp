@@ -43,7 +43,8 @@ std::array<Site, 8192> sites;
 std::array<Observation, 512> observations;
 std::atomic<std::size_t> observation_count = 0;
 std::uint64_t current_run = 1;
-bool is_recording_limits = false;
+bool is_recording = false;
+bool has_met_a_hook = false;
 
 // Returns the site at this address, or null if it has been seen already in this run, since a loop's
 // later iterations add nothing.
@@ -56,6 +57,11 @@ Site* first_visit(const void* address, std::uint64_t detail = 0) {
   Site& site = sites[key * 0x9e3779b97f4a7c15 >> 51];
   if (site.key != key) site = {.key = key};
   return std::exchange(site.last_run, current_run) == current_run ? nullptr : &site;
+}
+
+bool wants_comparisons() {
+  has_met_a_hook = true;
+  return is_recording;
 }
 
 void observe(Site* site, int64_t constant, int64_t variable) {
@@ -103,17 +109,19 @@ Buffer<int64_t> with_dim(const Recording& choices, std::size_t index, int64_t di
 // Most of a launch's sizes never change, and guessing at those would run large cases for nothing.
 // So a size is recorded only once it has been seen to change.
 void observe_limit(const LaunchLimit& limit) {
-  Site* site = is_recording_limits ? first_visit(limit.kernel, limit.number + 1) : nullptr;
+  Site* site = is_recording ? first_visit(limit.kernel, limit.number + 1) : nullptr;
   if (site == nullptr) return;
   site->is_launch_limit = true;
   const int64_t last = std::exchange(site->last_left, limit.size);
   if (last != 0 && last != limit.size) observe(site, limit.max, limit.size);
 }
 
-void ComparisonLog::record_limits() { is_recording_limits = true; }
+bool are_comparisons_reported() { return has_met_a_hook; }
+
+void ComparisonLog::record() { is_recording = true; }
 
 void ComparisonLog::collect(const Recording& choices) {
-  is_recording_limits = false;
+  is_recording = false;
   const std::size_t count = std::min(observation_count.exchange(0), observations.size());
   ++current_run;
   for (const auto& [site, constant, variable] : std::span(observations).first(count)) {
@@ -193,10 +201,12 @@ void ComparisonLog::propose(const Recording& choices, std::size_t index, int64_t
   extern "C" void __wrap___sanitizer_cov_trace_const_cmp##size(Unsigned constant,               \
                                                                Unsigned value) {                \
     using namespace shapefuzz;                                                                  \
+    if (!wants_comparisons()) return;                                                           \
     observe(first_visit(__builtin_return_address(0)), widened(constant), widened(value));       \
   }                                                                                             \
   extern "C" void __wrap___sanitizer_cov_trace_cmp##size(Unsigned left, Unsigned right) {       \
     using namespace shapefuzz;                                                                  \
+    if (!wants_comparisons()) return;                                                           \
     observe_variables(first_visit(__builtin_return_address(0)), widened(left), widened(right)); \
   }
 
@@ -209,6 +219,7 @@ SHAPEFUZZ_COMPARISON_HOOKS(8, std::uint64_t)
 extern "C" void __wrap___sanitizer_cov_trace_switch(std::uint64_t value,
                                                     const std::uint64_t* cases) {
   using namespace shapefuzz;
+  if (!wants_comparisons()) return;
   for (std::uint64_t index = 0; index < cases[0]; ++index) {
     Site* site = first_visit(__builtin_return_address(0), index + 1);
     if (site == nullptr) return;

@@ -27,11 +27,14 @@ struct DimMatch {
 // Records one of a simulated launch's sizes, and the device's limit on it.
 void observe_limit(const LaunchLimit& limit);
 
+// Whether any code has reported a comparison yet, as a module that has only one copy does.
+bool are_comparisons_reported();
+
 class ComparisonLog {
  public:
-  // Makes observe_limit take effect until the next `collect`. Call it before a traced run. The
-  // simulator reports its limits in untraced runs too, and those must be ignored.
-  static void record_limits();
+  // Starts to record comparisons and limits, until the next `collect`. Call it before a traced run.
+  // They may be reported in other runs too, and are then ignored.
+  static void record();
   // Learns from the traced run that has just ended, whose case was made from these choices.
   void collect(const Recording& choices);
 

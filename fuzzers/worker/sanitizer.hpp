@@ -15,6 +15,8 @@ void report_to(CrashHandler& handler);
 void before_call(GuardedCall& call);
 void after_call(GuardedCall& call);
 
+// Starts to count allocations. Call it once in a process.
+void watch_for_leaks(CrashHandler& handler);
 // Checks whether the case that has just run leaks memory. `repeat` must run that case again. A leak
 // is recorded, and ends the process. With `may_skip`, a target that often gains memory without
 // leaking is checked less often. Only ASan's worker looks for leaks.

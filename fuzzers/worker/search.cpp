@@ -161,10 +161,11 @@ class Search {
     ++status_.cases_begun;
 
     using enum Session::Mode;
-    const bool is_traced = plan.is_worth_tracing && session_.has_traced_copy();
+    const bool is_traced =
+        plan.is_worth_tracing && (session_.has_traced_copy() || are_comparisons_reported());
     in_flight.is_traced = is_traced;
     const bool is_rerun = status_.cases_begun <= min_cases || random_.chance(rerun_percent);
-    if (is_traced) ComparisonLog::record_limits();
+    if (is_traced) ComparisonLog::record();
     const Verdict verdict = session_.run_if_affordable(c,
                                                        is_traced  ? traced
                                                        : is_rerun ? sampled_with_rerun

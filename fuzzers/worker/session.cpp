@@ -15,7 +15,7 @@ Session::Session(const WorkerContext& context, const RegisteredTarget& plain,
       runner_(contract_, context.handler) {}
 
 Verdict Session::run_case(const Case& c, Mode mode) {
-  const RegisteredTarget& target = mode == Mode::traced ? *traced_ : plain_;
+  const RegisteredTarget& target = mode == Mode::traced && traced_ != nullptr ? *traced_ : plain_;
   const Checks checks = mode == Mode::sampled || mode == Mode::traced ? Checks::single_run
                         : mode == Mode::unforked                      ? Checks::two_runs
                                                                       : Checks::all;

@@ -80,12 +80,14 @@ std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest
   return std::nullopt;
 }
 
-// Finds a small non-empty case in which some symbols have given values.
-std::optional<SizeStep> step_with(const Contract& contract, const TypicalSize& size) {
+// Finds a small non-empty case in which some symbols have given values, and the rest are at least
+// `first_least`.
+std::optional<SizeStep> step_with(const Contract& contract, const TypicalSize& size,
+                                  int64_t first_least = 1) {
   // The other symbols rarely need to be more than a few, as for a window that must fit.
   constexpr int64_t max_least = 65;
   const std::size_t count = contract.signature().symbols.size();
-  for (int64_t least = 1; least <= max_least; least = next_count(least)) {
+  for (int64_t least = first_least; least <= max_least; least = next_count(least)) {
     const std::optional<Buffer<int64_t>> symbols = size.complete(contract.symbols(), count, least);
     if (!symbols) break;
     Buffer<int64_t> values(count);
@@ -105,8 +107,12 @@ std::optional<SizeStep> step_with(const Contract& contract, const TypicalSize& s
 
 std::optional<SizeStep> SizeSchedule::step_at(const Contract& contract, int symbol,
                                               int64_t value) const {
-  const std::optional<SizeStep> step = step_with(contract, {{{symbol, value}}});
-  return step && can_afford(step->cost) ? step : std::nullopt;
+  // Two rows show more than one does.
+  for (const int64_t least : {2, 1}) {
+    std::optional<SizeStep> step = step_with(contract, {{{symbol, value}}}, least);
+    if (step && can_afford(step->cost)) return step;
+  }
+  return std::nullopt;
 }
 
 void SizeSchedule::add_named_sizes(const Contract& contract) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 
 #include <shapefuzz/attribute_text.hpp>
 #include <shapefuzz/dtype.hpp>
@@ -158,6 +159,14 @@ class Call {
   virtual bool try_set_output_shape(int index, Ints shape) = 0;
   virtual void end_with(Reason reason, const char* why) = 0;
   virtual void give_source(const char* /*heading*/, const char* /*body*/, const char* /*refusal*/) {
+  }
+  // Runs a kernel that gives its tensors to a library as objects. An exception is then a refusal.
+  virtual void run_on_objects(void (*kernel)(Call&)) {
+    try {
+      kernel(*this);
+    } catch (const std::exception& error) {
+      end_with(Reason::invalid, error.what());
+    }
   }
 
  protected:

@@ -14,7 +14,7 @@
 namespace shapefuzz {
 
 // Wraps the function that SHAPEFUZZ_KERNEL defines as a Backend.
-class FunctionBackend final : public Backend {
+class FunctionBackend : public Backend {
  public:
   using DeviceFunction = Device& (*)();
 
@@ -24,8 +24,10 @@ class FunctionBackend final : public Backend {
   void run(Call& call) override { kernel_(call); }
   Device* device() override { return device_ == nullptr ? nullptr : &device_(); }
   bool is_plain_function() override { return device_ == nullptr; }
+  // Returns the signature to register, given the one that was written.
+  static const char* signature_from(const char* written) { return written; }
 
- private:
+ protected:
   CallFunction kernel_;
   DeviceFunction device_;
 };
@@ -45,16 +47,20 @@ class FunctionBackend final : public Backend {
 #define SHAPEFUZZ_DEVICE_OF_THIS_FILE nullptr
 #endif
 
+// <shapefuzz/tensor_objects.hpp> changes this.
+#define SHAPEFUZZ_BACKEND_OF_THIS_FILE ::shapefuzz::FunctionBackend
+
 // Each macro takes two steps, so that a name that is itself a macro is expanded first.
 
 // Declares a target. The body that follows sees `call`, a shapefuzz::Call.
 #define SHAPEFUZZ_KERNEL(name, signature) SHAPEFUZZ_KERNEL_EXPANDED(name, signature)
-#define SHAPEFUZZ_KERNEL_EXPANDED(name, signature)                                             \
-  static void shapefuzz_kernel_##name(::shapefuzz::Call& call);                                \
-  static ::shapefuzz::FunctionBackend shapefuzz_backend_##name(&shapefuzz_kernel_##name,       \
-                                                               SHAPEFUZZ_DEVICE_OF_THIS_FILE); \
-  [[maybe_unused]] static const bool shapefuzz_target_##name = ::shapefuzz::register_target(   \
-      {#name, signature, __FILE__, __LINE__, &shapefuzz_backend_##name});                      \
+#define SHAPEFUZZ_KERNEL_EXPANDED(name, signature)                                               \
+  static void shapefuzz_kernel_##name(::shapefuzz::Call& call);                                  \
+  static SHAPEFUZZ_BACKEND_OF_THIS_FILE shapefuzz_backend_##name(&shapefuzz_kernel_##name,       \
+                                                                 SHAPEFUZZ_DEVICE_OF_THIS_FILE); \
+  [[maybe_unused]] static const bool shapefuzz_target_##name =                                   \
+      ::shapefuzz::register_target({#name, shapefuzz_backend_##name.signature_from(signature),   \
+                                    __FILE__, __LINE__, &shapefuzz_backend_##name});             \
   static void shapefuzz_kernel_##name([[maybe_unused]] ::shapefuzz::Call& call)
 
 // Adds shape inference to the target of that name. The body calls `call.set_shape` for every

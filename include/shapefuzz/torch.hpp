@@ -1,4 +1,13 @@
-// Tests a PyTorch custom operator, from the shared library that registers it.
+// Tests code that takes PyTorch's tensors. There are two ways.
+//
+// A kernel in a file that includes this header is built with PyTorch's headers and libraries, and
+// can ask for its tensors as PyTorch's:
+//
+//   SHAPEFUZZ_KERNEL(my_neg, "Neg(x: f32[n]) -> y") {
+//     shapefuzz::tensor(call, "y").copy_(neg(shapefuzz::tensor(call, "x")));
+//   }
+//
+// Or a custom operator for the CPU is called in the shared library that registers it:
 //
 //   SHAPEFUZZ_TORCH_OPERATOR(my_softmax, "Softmax(x: f32[rows, cols], axis=-1) -> y",
 //                            "build/libmy_ops.so", "my_ops::softmax")
@@ -18,6 +27,11 @@
 #pragma once
 
 #include <shapefuzz/shapefuzz.hpp>
+
+// A file that has only SHAPEFUZZ_TORCH_OPERATOR is built without PyTorch.
+#if __has_include(<torch/csrc/stable/tensor.h>)
+#include <shapefuzz/torch_tensors.hpp>
+#endif
 
 #define SHAPEFUZZ_TORCH_OPERATOR(name, ...) SHAPEFUZZ_TORCH_OPERATOR_EXPANDED(name, __VA_ARGS__)
 #define SHAPEFUZZ_TORCH_OPERATOR_EXPANDED(name, signature, library, registered_name)         \

@@ -268,11 +268,14 @@ bool Contract::place_outputs(Case& c, OutputTypes outputs,
   return true;
 }
 
+bool Contract::is_optional_view(const Case& c, std::size_t position) const {
+  return c.has_input(position) && input_view(position).is_optional &&
+         c.input(position).layout != Layout();
+}
+
 bool Contract::has_optional_view(const Case& c) const {
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
-    if (c.has_input(position) && input_view(position).is_optional &&
-        c.input(position).layout != Layout())
-      return true;
+    if (is_optional_view(c, position)) return true;
   }
   return false;
 }

@@ -91,6 +91,7 @@ class Contract {
   const View& output_view(std::size_t index) const;
   // Whether the case has a view that the signature does not promise, and so may be refused.
   bool has_optional_view(const Case& c) const;
+  bool is_optional_view(const Case& c, std::size_t position) const;
   // Returns how many outputs the target writes, when the operator produces `given`.
   std::size_t output_count(std::size_t given) const;
   // Whether a case for which the operator produces `given` outputs fits the signature. A signature

@@ -45,11 +45,11 @@ _ALLOCATORS = {
 _CONSTRUCTORS = _device_constructors()
 
 
-def _is_on_host(tensor: torch.Tensor) -> bool:
+def is_on_host(tensor: torch.Tensor) -> bool:
     return "_shapefuzz_on_host" in tensor.__dict__
 
 
-def _marked_as_host(tensor: torch.Tensor) -> torch.Tensor:
+def marked_as_host(tensor: torch.Tensor) -> torch.Tensor:
     tensor.__dict__["_shapefuzz_on_host"] = True
     return tensor
 
@@ -60,15 +60,17 @@ def _names_device(value: Any) -> bool:
 
 def _to(tensor: torch.Tensor, *args: Any, **kwargs: Any) -> torch.Tensor:
     """Does Tensor.to. A tensor that changes its device is copied, as it would be."""
-    wants_host = _is_on_host(tensor)
+    wants_host = is_on_host(tensor)
     if args and _names_device(args[0]):
         wants_host, args = _is_cpu(args[0]), (CPU, *args[1:])
+    elif args and isinstance(args[0], torch.Tensor):
+        wants_host = is_on_host(args[0])
     elif kwargs.get("device") is not None:
         wants_host, kwargs["device"] = _is_cpu(kwargs["device"]), CPU
     result = tensor.to(*args, **kwargs)
-    if result is tensor and wants_host != _is_on_host(tensor):
+    if result is tensor and wants_host != is_on_host(tensor):
         result = tensor.clone()
-    return _marked_as_host(result) if wants_host else result
+    return marked_as_host(result) if wants_host else result
 
 
 def _is_cpu(device: Any) -> bool:
@@ -96,13 +98,15 @@ def _getter(name: str) -> Any:
     return getattr(_T, name).__get__
 
 
-_REPLACED: dict[Any, Callable[..., Any]] = {
-    _getter("device"): lambda tensor: CPU if _is_on_host(tensor) else CUDA,
-    _getter("is_cuda"): lambda tensor: not _is_on_host(tensor),
-    _getter("is_cpu"): _is_on_host,
-    _T.get_device: lambda tensor: -1 if _is_on_host(tensor) else 0,
+# What stands for each of PyTorch's functions, and for the operators of extensions.
+REPLACED: dict[Any, Callable[..., Any]] = {
+    _getter("device"): lambda tensor: CPU if is_on_host(tensor) else CUDA,
+    _getter("is_cuda"): lambda tensor: not is_on_host(tensor),
+    _getter("is_cpu"): is_on_host,
+    _T.get_device: lambda tensor: -1 if is_on_host(tensor) else 0,
     _T.to: _to,
     _T.cuda: lambda tensor, *_, **__: _to(tensor, CUDA),
+    _T.type_as: _to,
     _T.cpu: lambda tensor, **_: _to(tensor, CPU),
     _T.pin_memory: lambda tensor: tensor,
     _T.record_stream: lambda tensor, stream: None,
@@ -126,7 +130,7 @@ class Device(TorchFunctionMode):
         self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
     ) -> Any:
         kwargs = kwargs or {}
-        if (replacement := _REPLACED.get(func)) is not None:
+        if (replacement := REPLACED.get(func)) is not None:
             return replacement(*args, **kwargs)
         device = kwargs.get("device")
         if device is None and func not in _CONSTRUCTORS and func not in _ALLOCATORS:
@@ -137,7 +141,9 @@ class Device(TorchFunctionMode):
         result = func(*args, **kwargs | {"device": CPU})
         if func in _ALLOCATORS and result.numel() > 0:
             _engine.poison(result.data_ptr(), result.untyped_storage().nbytes())
-        return _marked_as_host(result) if device is not None and _is_cpu(device) else result
+        if device is None and not any(isinstance(argument, _T) for argument in args):
+            device = torch.utils._device.CURRENT_DEVICE or CPU
+        return marked_as_host(result) if device is not None and _is_cpu(device) else result
 
 
 class _Stream(contextlib.nullcontext[None]):

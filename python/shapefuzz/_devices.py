@@ -27,9 +27,9 @@ if HAS_TRITON:
 
 class Devices:
     def __init__(self, mode: str) -> None:
-        """The mode is "sim", "gpu", or "none" if no kernel is on "cuda"."""
+        """The mode is "sim", "nvcc", "gpu", or "none" if no kernel is on "cuda"."""
         self._has_gpu = mode == "gpu"
-        self._simulates = mode == "sim" and HAS_TORCH
+        self._simulates = mode in ("sim", "nvcc") and HAS_TORCH
         if HAS_TORCH:
             torch.autograd.set_multithreading_enabled(False)
         if self._simulates:

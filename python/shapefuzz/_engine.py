@@ -16,6 +16,7 @@ _RESULTS = ctypes.POINTER(c_int64)
 _PROTOTYPES: dict[str, list[Any]] = {
     "serve": [None, c_void_p],
     "register": [None, c_char_p, c_char_p, c_char_p, c_int, c_char_p, c_bool, c_bool],
+    "attach_simulator": [None, c_void_p],
     "stop": [None, c_char_p],
     "end": [None, c_char_p, c_char_p, c_char_p, c_int, c_char_p],
     "note": [None, c_char_p],

@@ -13,7 +13,8 @@ class Parameters:
     """The names that a function takes from a case."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        all_of_them = inspect.signature(function).parameters.values()
+        # A PyTorch module passes its arguments on to `forward`.
+        all_of_them = inspect.signature(getattr(function, "forward", function)).parameters.values()
         self._takes_all = any(one.kind is one.VAR_KEYWORD for one in all_of_them)
         self._named = [
             one for one in all_of_them if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)

@@ -1,6 +1,6 @@
 """The process in which Python kernels run. shapefuzz starts it:
 
-python -m shapefuzz._worker LIBRARY sim|gpu FILE...
+python -m shapefuzz._worker LIBRARY sim|nvcc|gpu|none FILE...
 """
 
 import ctypes
@@ -17,8 +17,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from shapefuzz import _devices, _engine, _kernels, _reproducer
+from shapefuzz import _engine, _kernels, _reproducer
 from shapefuzz._calls import Caller
+from shapefuzz._extensions import Extensions
 from shapefuzz._imports import import_file
 from shapefuzz._references import run_reference
 
@@ -40,7 +41,7 @@ def _stopping_on_errors(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _case_from(description: bytes) -> Any:
-    # This skips the search for spaces and an encoding, which is half of json.loads on a small case.
+    # This skips the search for spaces and an encoding, which is a third of json.loads on a small case.
     return _DECODER.raw_decode(description.decode())[0]
 
 
@@ -80,10 +81,16 @@ class Worker:
             _engine.stop(f"{why}\n  as {file} was imported by {sys.executable}", site)
 
     def _load(self) -> None:
-        self._devices = _devices.Devices(self._mode)
+        extensions = Extensions(self._library, self._mode, self._files)
+        extensions.start()
+        # This imports PyTorch.
+        from shapefuzz._devices import Devices
+
+        self._devices = Devices(self._mode)
         for file in self._files:
             self._import(file)
-        if self._devices.has_misled(self._kernels):
+        extensions.finish_imports(any(kernel.device == "cuda" for kernel in self._kernels))
+        if not extensions.are_simulated and self._devices.has_misled(self._kernels):
             arguments = ["-m", "shapefuzz._worker", self._library, "none", *self._files]
             os.execv(sys.executable, [sys.executable, *arguments])
         for kernel in self._kernels:
@@ -94,7 +101,7 @@ class Worker:
 
     def _register(self, kernel: _kernels.Kernel) -> None:
         site = _engine.Site(kernel.file, kernel.line, "")
-        if kernel.arrays == "torch" and not _devices.HAS_TORCH:
+        if kernel.arrays == "torch" and "torch" not in sys.modules:
             _engine.stop(
                 f'{sys.executable} has no PyTorch; install it, or pass arrays="numpy"', site
             )

@@ -27,8 +27,9 @@ std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
 std::unique_ptr<TargetBuilder> builder_for_python(const Selection& selection) {
   if (selection.sanitizer != Selection().sanitizer)
     fail("--sanitizer is for compiled kernels, and not for Python's");
-  if (!selection.compiler.empty()) fail("--compiler is for compiled kernels, and not for Python's");
-  return python_builder(selection.device == "gpu");
+  return python_builder(selection.device == "gpu"      ? PythonDevice::gpu
+                        : selection.compiler == "nvcc" ? PythonDevice::simulator_with_nvcc
+                                                       : PythonDevice::simulator);
 }
 
 // Adds the options that a command which replays a case must repeat.

@@ -44,4 +44,13 @@ std::vector<Manifest> read_manifests(const Installation& installation) {
   return manifests;
 }
 
+Path chosen_python(const Installation& installation) {
+  if (const char* named = std::getenv("SHAPEFUZZ_PYTHON"); named != nullptr && *named != '\0')
+    return named;
+  for (const Manifest& manifest : read_manifests(installation)) {
+    if (manifest.backend == "torch" && !manifest.python.empty()) return manifest.python;
+  }
+  return "python3";
+}
+
 }  // namespace shapefuzz

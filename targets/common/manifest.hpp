@@ -25,4 +25,8 @@ struct Manifest {
 // Returns the manifests of all the bundled backends, in order of name.
 std::vector<Manifest> read_manifests(const Installation& installation);
 
+// Returns the Python that SHAPEFUZZ_PYTHON names, or else that of the bundled PyTorch, or else the
+// one on PATH.
+Path chosen_python(const Installation& installation);
+
 }  // namespace shapefuzz

@@ -2,6 +2,7 @@
 
 #include "targets/common/reproducer_writer.hpp"
 #include "targets/native/coverage_warning.hpp"
+#include "targets/toolchain/pytorch.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -37,7 +38,12 @@ class NativeBuilder final : public TargetBuilder {
 
   Module build(const Installation& installation, const std::vector<Path>& files,
                const std::vector<std::string>& flags) const override {
-    Module module = compile_module(installation, files, flags, instrumentation_);
+    const BuildArguments arguments = sort_arguments(files, flags);
+    Module module = has_pytorch_kernels(arguments)
+                        ? compile_with_pytorch(
+                              installation, PyTorch::find(arguments, chosen_python(installation)),
+                              arguments, instrumentation_)
+                        : compile_module(installation, arguments, instrumentation_);
     module.kind = native_kind();
     return module;
   }

@@ -10,14 +10,20 @@
 namespace shapefuzz {
 namespace {
 
+// Returns the worker's name for it.
+const char* mode_of(PythonDevice device) {
+  return std::array{"sim", "nvcc", "gpu"}[static_cast<int>(device)];
+}
+
 class PythonKind final : public TargetKind {
  public:
-  PythonKind(std::vector<Path> files, bool has_gpu) : files_(std::move(files)), has_gpu_(has_gpu) {}
+  PythonKind(std::vector<Path> files, PythonDevice device)
+      : files_(std::move(files)), device_(device), has_gpu_(device == PythonDevice::gpu) {}
 
   WorkerLaunch launch(const Installation& installation, const Module& module,
                       Copies) const override {
-    WorkerLaunch launch{{chosen_python(installation), "-m", "shapefuzz._worker", module.library,
-                         has_gpu_ ? "gpu" : "sim"}};
+    WorkerLaunch launch{
+        {chosen_python(installation), "-m", "shapefuzz._worker", module.library, mode_of(device_)}};
     launch.command.insert(launch.command.end(), files_.begin(), files_.end());
     // A wheel has no such folder, since its package is installed already.
     if (const Path package = installation.library_folder() / "python"; exists(package)) {
@@ -60,7 +66,7 @@ class PythonKind final : public TargetKind {
 
   Environment describe(const Target& target) const override {
     Environment environment = {{"Packages", target.declaration.library_version}};
-    if (is_simulated(target)) environment.emplace_back("GPU", "none: the Triton simulator");
+    if (is_simulated(target)) environment.emplace_back("GPU", "none: shapefuzz's simulator");
     return environment;
   }
 
@@ -101,12 +107,13 @@ class PythonKind final : public TargetKind {
   }
 
   std::vector<Path> files_;
+  PythonDevice device_;
   bool has_gpu_;
 };
 
 class PythonBuilder final : public TargetBuilder {
  public:
-  explicit PythonBuilder(bool has_gpu) : has_gpu_(has_gpu) {}
+  explicit PythonBuilder(PythonDevice device) : device_(device) {}
 
   Module build(const Installation& installation, const std::vector<Path>& files,
                const std::vector<std::string>& /*flags*/) const override {
@@ -116,33 +123,26 @@ class PythonBuilder final : public TargetBuilder {
       whole.push_back(absolute(file).lexically_normal());
     }
     return {.library = installation.library_folder() / "libshapefuzz_python.so",
-            .kind = std::make_shared<PythonKind>(whole, has_gpu_)};
+            .kind = std::make_shared<PythonKind>(whole, device_)};
   }
 
   std::vector<Target> bundled(const WorkerConfig&, const Manifest&) const override { return {}; }
   std::vector<std::string> options() const override {
-    return has_gpu_ ? std::vector<std::string>{"--device", "gpu"} : std::vector<std::string>();
+    if (device_ == PythonDevice::gpu) return {"--device", "gpu"};
+    if (device_ == PythonDevice::simulator_with_nvcc) return {"--compiler", "nvcc"};
+    return {};
   }
   std::string limitation() const override { return ""; }
   const char* declaration() const override { return "@shapefuzz.kernel"; }
 
  private:
-  bool has_gpu_;
+  PythonDevice device_;
 };
 
 }  // namespace
 
-std::unique_ptr<TargetBuilder> python_builder(bool has_gpu) {
-  return std::make_unique<PythonBuilder>(has_gpu);
-}
-
-Path chosen_python(const Installation& installation) {
-  if (const char* named = std::getenv("SHAPEFUZZ_PYTHON"); named != nullptr && *named != '\0')
-    return named;
-  for (const Manifest& manifest : read_manifests(installation)) {
-    if (manifest.backend == "torch" && !manifest.python.empty()) return manifest.python;
-  }
-  return "python3";
+std::unique_ptr<TargetBuilder> python_builder(PythonDevice device) {
+  return std::make_unique<PythonBuilder>(device);
 }
 
 }  // namespace shapefuzz

@@ -8,11 +8,9 @@ namespace shapefuzz {
 
 inline bool is_python_file(const std::string& word) { return word.ends_with(".py"); }
 
-// With `has_gpu`, kernels on `cuda` run on a real GPU. Otherwise that device is simulated.
-std::unique_ptr<TargetBuilder> python_builder(bool has_gpu);
+// Where kernels on `cuda` run. The second has nvcc compile extensions, even if clang can.
+enum class PythonDevice : std::uint8_t { simulator, simulator_with_nvcc, gpu };
 
-// Returns the Python that SHAPEFUZZ_PYTHON names, or else that of the bundled PyTorch, or else the
-// one on PATH.
-Path chosen_python(const Installation& installation);
+std::unique_ptr<TargetBuilder> python_builder(PythonDevice device);
 
 }  // namespace shapefuzz

@@ -151,6 +151,8 @@ std::vector<Flags> group_flags(const Flags& words) {
   return groups;
 }
 
+void BuildArguments::add(const Flags& words) { add_words(*this, words); }
+
 bool BuildArguments::has_cuda() const {
   return std::ranges::count(sources, FileKind::cuda, kind_of) != 0;
 }

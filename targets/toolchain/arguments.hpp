@@ -44,6 +44,9 @@ struct BuildArguments {
   std::vector<Path> flag_files;  // Those named by @FILE.
   bool names_a_cpu = false;      // There is a -m flag, or the project's build decides.
 
+  // Adds flags and files after those that there are.
+  void add(const Flags& words);
+
   bool has_cuda() const;
   // Returns flags that let this machine's intrinsics compile without changing how arithmetic is
   // rounded. Returns none if `names_a_cpu` is set.

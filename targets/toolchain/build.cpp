@@ -34,15 +34,14 @@ std::string build_context(const BuildArguments& arguments) {
   return depends_on_working_folder(arguments) ? std::filesystem::current_path().string() : "";
 }
 
-// Keeps a cache entry locked, so that no other process evicts it while this one runs.
+}  // namespace
+
 void hold_until_exit(Descriptor lock) {
   static std::mutex mutex;
   static std::vector<Descriptor> held;
   const std::lock_guard guard(mutex);
   held.push_back(std::move(lock));
 }
-
-}  // namespace
 
 Build build_module(const Toolchain& toolchain, const Path& cache_folder,
                    const BuildArguments& arguments, const BuildSteps& steps) {

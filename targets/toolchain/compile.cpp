@@ -42,14 +42,14 @@ Path user_cache_folder() {
   return Path(home) / ".cache/shapefuzz";
 }
 
-Module compile_module(const Installation& installation, const std::vector<Path>& files,
-                      const std::vector<std::string>& user_flags, Instrumentation instrumentation) {
+Module compile_module(const Installation& installation, const BuildArguments& arguments,
+                      Instrumentation instrumentation) {
   const Toolchain toolchain = {.installation = installation,
                                .for_this_cpu = true,
                                .prefers_nvcc = instrumentation.prefers_nvcc,
                                .sanitizer = instrumentation.sanitizer,
-                               .counts_lines = instrumentation.counts_lines};
-  const BuildArguments arguments = sort_arguments(files, user_flags);
+                               .counts_lines = instrumentation.counts_lines,
+                               .has_one_copy = instrumentation.has_one_copy};
   if (arguments.has_cuda() && toolchain.sanitizer != Sanitizer::address)
     fail(
         "--sanitizer {} is for CPU kernels; the CUDA simulator finds races and unset reads by itself",

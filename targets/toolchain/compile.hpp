@@ -7,6 +7,7 @@
 #include "core/module/installation.hpp"
 #include "core/module/module.hpp"
 #include "support/os/files.hpp"
+#include "targets/toolchain/arguments.hpp"
 
 namespace shapefuzz {
 
@@ -16,15 +17,16 @@ struct Instrumentation {
   bool counts_lines = false;
   // Has nvcc compile .cu files for the simulator, even if clang can.
   bool prefers_nvcc = false;
+  // As in Toolchain.
+  bool has_one_copy = false;
 
   bool operator==(const Instrumentation&) const = default;
 };
 
-// Compiles for this machine's CPU, unless a -m flag names a target. `user_flags` follow ours, so
-// they win. The result lives in the user's cache, and stays there at least until this process
+// Compiles for this machine's CPU, unless a -m flag names a target. The user's flags follow ours,
+// so they win. The result lives in the user's cache, and stays there at least until this process
 // ends. Throws Error with the compiler's own output.
-Module compile_module(const Installation& installation, const std::vector<Path>& files,
-                      const std::vector<std::string>& user_flags,
+Module compile_module(const Installation& installation, const BuildArguments& arguments,
                       Instrumentation instrumentation = {});
 
 // Returns the folder in which compiled modules are kept between runs.

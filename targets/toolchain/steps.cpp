@@ -1,7 +1,6 @@
 #include "targets/toolchain/steps.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "support/base/error.hpp"
 #include "targets/toolchain/cuda_steps.hpp"
@@ -50,14 +49,22 @@ Flags line_counters(const Toolchain& toolchain) {
 const Flags stop_at_bitcode = {"-emit-llvm", "-Xclang", "-disable-llvm-passes"};
 
 enum class Copy : std::uint8_t { plain, traced };
-constexpr std::array copies = {Copy::plain, Copy::traced};
+
+std::vector<Copy> copies_for(const Toolchain& toolchain) {
+  if (toolchain.has_one_copy) return {Copy::plain};
+  return {Copy::plain, Copy::traced};
+}
+
+bool traces(const Toolchain& toolchain, Copy copy) {
+  return copy == Copy::traced || toolchain.has_one_copy;
+}
 
 Flags instrumentation(const Toolchain& toolchain, Copy copy) {
   const std::string coverage = "-fsanitize-coverage=inline-8bit-counters,pc-table";
   // The traced copy needs no-prune, since pruning skips a loop's exit test, which is where a kernel
   // compares its tile size with a dim.
   return code_generation + sanitizers(toolchain) + line_counters(toolchain) +
-         Flags{copy == Copy::traced ? coverage + ",trace-cmp,no-prune" : coverage};
+         Flags{traces(toolchain, copy) ? coverage + ",trace-cmp,no-prune" : coverage};
 }
 
 // Returns link flags that route traced comparisons through the worker, which collects their
@@ -82,7 +89,7 @@ Flags cpu_flags(const Toolchain& toolchain, const BuildArguments& arguments) {
 Stage host_objects(const Toolchain& toolchain, const Command& compiler, const Flags& user_flags,
                    const Path& folder) {
   Stage stage;
-  for (const Copy copy : copies) {
+  for (const Copy copy : copies_for(toolchain)) {
     stage.push_back(
         compiler + instrumentation(toolchain, copy) + user_flags +
         Flags{"-c", "-x", "ir", folder / "host.bc", "-o", file_of(folder, "host", copy, "o")});
@@ -146,7 +153,7 @@ class CudaPlan {
 
   Stage objects(const Path& folder) const {
     Stage stage = host_objects(toolchain_, {toolchain_.clang}, arguments_.cpp_flags, folder);
-    for (const Copy copy : copies) {
+    for (const Copy copy : copies_for(toolchain_)) {
       stage.push_back(clang_.device_object(folder / "lowered.bc",
                                            file_of(folder, "device", copy, "o"),
                                            instrumentation(toolchain_, copy)));
@@ -202,10 +209,10 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
   Command command = {toolchain.clang,  "--ld-path=" + toolchain.linker.string(),
                      "-shared",        "-Qunused-arguments",
                      "-Wl,-Bsymbolic", "-Wl,-z,lazy"};
+  append(command, line_counters(toolchain));
+  if (traces(toolchain, copy)) append(command, comparison_wrappers());
   // The worker reads the plain copy's coverage counters itself, so their registration is wrapped.
-  command = command + line_counters(toolchain) +
-            (copy == Copy::traced ? comparison_wrappers()
-                                  : Flags{"-Wl,--wrap=__sanitizer_cov_8bit_counters_init"});
+  if (copy == Copy::plain) command.emplace_back("-Wl,--wrap=__sanitizer_cov_8bit_counters_init");
   for (std::size_t index = 0; index < compiled.size(); ++index) {
     command.push_back(file_of(compiled[index], "host", copy, "o"));
     if (is_cuda(arguments.sources[index])) {
@@ -242,16 +249,18 @@ Recipe link_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
   Recipe recipe = {.purpose = "link the kernels", .other_inputs = arguments.flag_files};
   recipe.other_inputs.push_back(toolchain.linker);
   recipe.stages = [=](const Path& folder) {
-    return std::vector<Stage>{library_stub_commands(toolchain.clang, arguments, folder),
-                              {link_command(toolchain, arguments, compiled, Copy::plain, folder),
-                               link_command(toolchain, arguments, compiled, Copy::traced, folder)}};
+    Stage links;
+    for (const Copy copy : copies_for(toolchain))
+      links.push_back(link_command(toolchain, arguments, compiled, copy, folder));
+    return std::vector<Stage>{library_stub_commands(toolchain.clang, arguments, folder), links};
   };
   return recipe;
 }
 
 Module module_in(const Path& folder) {
+  const Path traced = file_of(folder, "module", Copy::traced, "so");
   return {.library = file_of(folder, "module", Copy::plain, "so"),
-          .traced_library = file_of(folder, "module", Copy::traced, "so")};
+          .traced_library = exists(traced) ? traced : Path()};
 }
 
 }  // namespace shapefuzz

@@ -23,6 +23,8 @@ struct Toolchain {
   Sanitizer sanitizer = Sanitizer::address;
   // Adds line counters for llvm-cov, except in device code.
   bool counts_lines = false;
+  // Builds only the copy that traces comparisons, for code that cannot be loaded twice.
+  bool has_one_copy = false;
   // The module goes in the installation's folder of backends, and moves with it.
   bool is_bundled = false;
 };

@@ -28,7 +28,7 @@ class Workspace : public testing::Test {
   }
 
   Module compile(const std::vector<Path>& files, const Flags& flags = {}) const {
-    return compile_module(installation_, files, flags);
+    return compile_module(installation_, sort_arguments(files, flags));
   }
 
   static std::string run(const Path& library) {

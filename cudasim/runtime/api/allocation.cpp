@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "cudasim/host_access.hpp"
 #include "cudasim/runtime/api/errors.hpp"
+#include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/exec/limits.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
@@ -16,7 +18,6 @@ using namespace shapefuzz::cudasim;
 namespace {
 
 constexpr const char* registered_name = "registered host memory";
-constexpr const char* heap_name = "a block of the device's heap";
 
 std::size_t heap_limit = default_heap_bytes;
 std::size_t heap_used = 0;
@@ -34,9 +35,9 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const
   }
   std::memset(storage, garbage_byte, std::min(bytes, max_bytes_filled));
   // The heap may have more blocks than there are slots.
-  const bool takes_a_slot = type == Region::Type::allocation && name != heap_name;
-  Region& region = takes_a_slot ? global_memory.add_slot(type, name, storage, bytes)
-                                : global_memory.add_in_place(type, name, storage, bytes);
+  Region& region = type == Region::Type::allocation
+                       ? global_memory.add_slot(type, name, storage, bytes)
+                       : global_memory.add_in_place(type, name, storage, bytes);
   region.set.reset(region.is_host_accessible());
   *pointer = reinterpret_cast<void*>(region.address);
   return cudaSuccess;
@@ -57,6 +58,8 @@ Region& region_starting_at(const char* function, void* pointer, auto is_right) {
 cudaError_t release(const char* function, void* pointer, auto is_right) {
   if (pointer == nullptr) return cudaSuccess;
   Region& region = region_starting_at(function, pointer, is_right);
+  if (region.type == Region::Type::heap_block) heap_used -= region.bytes;
+  forget_garbage_in(region);
   std::free(region.storage);
   global_memory.remove(region);
   return cudaSuccess;
@@ -68,7 +71,7 @@ cudaError_t release(const char* function, void* pointer, auto is_right) {
 extern "C" void* cudasim_malloc(std::size_t bytes) {
   void* pointer = nullptr;
   if (bytes > heap_limit - std::min(heap_used, heap_limit)) return pointer;
-  allocate(&pointer, bytes, Region::Type::allocation, heap_name);
+  allocate(&pointer, bytes, Region::Type::heap_block, "a block of the device's heap");
   if (pointer != nullptr) heap_used += bytes;
   // A call that was abandoned now would leave the next one less room.
   global_memory.note_persistent_state();
@@ -76,10 +79,28 @@ extern "C" void* cudasim_malloc(std::size_t bytes) {
 }
 
 extern "C" void cudasim_free(void* pointer) {
-  if (pointer == nullptr) return;
-  const auto is_of_the_heap = [](const Region& region) { return region.name == heap_name; };
-  heap_used -= region_starting_at("free", pointer, is_of_the_heap).bytes;
-  release("free", pointer, is_of_the_heap);
+  release("free", pointer,
+          [](const Region& region) { return region.type == Region::Type::heap_block; });
+}
+
+void* cudasim_allocate(std::size_t bytes, const char* name) {
+  void* pointer = nullptr;
+  allocate(&pointer, bytes, Region::Type::allocation, name);
+  return pointer;
+}
+
+void* cudasim_map(void* host, std::size_t bytes, const char* name) {
+  if (const Region* tensor = global_memory.tensor_holding(host, bytes))
+    return reinterpret_cast<void*>(tensor->address +
+                                   (static_cast<std::byte*>(host) - tensor->storage));
+  Region& region = global_memory.add_slot(Region::Type::mapping, name, host, bytes);
+  region.set.reset(true);
+  return reinterpret_cast<void*>(region.address);
+}
+
+void cudasim_unmap(void* device) {
+  Region& region = *global_memory.near(reinterpret_cast<std::uintptr_t>(device));
+  if (region.type == Region::Type::mapping) global_memory.remove(region);
 }
 
 // The other limits change nothing that the simulator models.
@@ -122,8 +143,7 @@ cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/)
 
 cudaError_t cudaFree(void* pointer) {
   return release("cudaFree", pointer, [](const Region& region) {
-    return (region.type == Region::Type::allocation && region.name != heap_name) ||
-           region.type == Region::Type::managed;
+    return region.type == Region::Type::allocation || region.type == Region::Type::managed;
   });
 }
 

@@ -5,7 +5,9 @@
 
 #include <cstring>
 
+#include "cudasim/host_access.hpp"
 #include "cudasim/runtime/api/errors.hpp"
+#include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/exec/registry.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
@@ -15,10 +17,24 @@ namespace {
 
 enum class Side : std::uint8_t { host, device, either };
 
+// One end of a copy. Ordinary host memory has no region.
+struct Place {
+  std::byte* bytes;
+  Region* region = nullptr;
+  std::size_t offset = 0;
+
+  bool is_set(std::size_t first, std::size_t count) const {
+    return region == nullptr || region->set.all(offset + first, count);
+  }
+  void mark(std::size_t first, std::size_t count, bool is_set) const {
+    if (region != nullptr && !region->is_host_accessible())
+      region->set.assign(offset + first, count, is_set);
+  }
+};
+
 // Checks the source or destination of a copy, and returns where its bytes really are. A pointer to
 // ordinary host memory is returned as it is, for ASan to check.
-void* bytes_at(const void* pointer, std::size_t count, Side side, bool is_write) {
-  const char* verb = is_write ? "a copy or fill wrote" : "a copy read";
+Place place_of(const void* pointer, std::size_t count, Side side, const char* verb) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   Region* region = global_memory.near(address);
   const bool inside = region != nullptr && region->contains(address, count);
@@ -27,12 +43,30 @@ void* bytes_at(const void* pointer, std::size_t count, Side side, bool is_write)
       report(Kind::memory, Text("%s a device pointer as if it were the host's", verb));
     }
   } else if (side != Side::device && !inside) {
-    return const_cast<void*>(pointer);
+    return {static_cast<std::byte*>(const_cast<void*>(pointer))};
   }
   if (!inside) report_invalid_access(verb, region, address, count);
   const std::size_t offset = address - region->address;
-  if (is_write) region->set.assign(offset, count, true);
-  return region->storage + offset;
+  return {region->storage + offset, region, offset};
+}
+
+constexpr const char* reading = "a copy read";
+constexpr const char* writing = "a copy or fill wrote";
+
+// Copies bytes, and whether each is set. A byte of an output that is unset at both ends is left as
+// it is, since the engine knows an unwritten element by the pattern that it filled it with.
+void copy(const Place& to, const Place& from, std::size_t count) {
+  if (to.region == nullptr || to.region == from.region || from.is_set(0, count)) {
+    std::memmove(to.bytes, from.bytes, count);
+    return to.mark(0, count, true);
+  }
+  const bool is_tensor = to.region->type == Region::Type::tensor;
+  for (std::size_t byte = 0; byte < count; ++byte) {
+    const bool is_set = from.is_set(byte, 1);
+    if (is_set || !is_tensor || to.is_set(byte, 1)) to.bytes[byte] = from.bytes[byte];
+    to.mark(byte, 1, is_set);
+  }
+  note_copy(*from.region, from.offset, *to.region, to.offset, count);
 }
 
 // Returns where one end of a copy must be. `one_way` is the direction between host and device in
@@ -54,10 +88,28 @@ void* within_symbol(const void* symbol, std::size_t offset, std::size_t count) {
 
 }  // namespace
 
+void* cudasim_host_bytes(const void* device, std::size_t bytes) {
+  return place_of(device, bytes, Side::device, "a tensor of PyTorch's reaches").bytes;
+}
+
+void cudasim_mark_as_set(const void* device, std::size_t bytes) {
+  place_of(device, bytes, Side::device, writing).mark(0, bytes, true);
+}
+
+void cudasim_copy_set_bytes(void* host, const void* device, std::size_t bytes) {
+  const Place from = place_of(device, bytes, Side::device, reading);
+  // A value that was computed from garbage is unset too, but has been written.
+  if (from.is_set(0, bytes) || holds_garbage(*from.region))
+    return void(std::memcpy(host, from.bytes, bytes));
+  for (std::size_t byte = 0; byte < bytes; ++byte) {
+    if (from.is_set(byte, 1)) static_cast<std::byte*>(host)[byte] = from.bytes[byte];
+  }
+}
+
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpyKind kind) {
   if (count == 0) return cudaSuccess;
-  const void* source = bytes_at(from, count, side_of(kind, cudaMemcpyDeviceToHost), false);
-  std::memmove(bytes_at(to, count, side_of(kind, cudaMemcpyHostToDevice), true), source, count);
+  const Place source = place_of(from, count, side_of(kind, cudaMemcpyDeviceToHost), reading);
+  copy(place_of(to, count, side_of(kind, cudaMemcpyHostToDevice), writing), source, count);
   return cudaSuccess;
 }
 
@@ -98,7 +150,10 @@ cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
 }
 
 cudaError_t cudaMemset(void* to, int value, std::size_t count) {
-  if (count != 0) std::memset(bytes_at(to, count, Side::device, true), value, count);
+  if (count == 0) return cudaSuccess;
+  const Place place = place_of(to, count, Side::device, writing);
+  std::memset(place.bytes, value, count);
+  place.mark(0, count, true);
   return cudaSuccess;
 }
 

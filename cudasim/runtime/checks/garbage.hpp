@@ -29,9 +29,15 @@ void choose_unset_real(std::uint64_t schedule_number);
 // Returns 8 bytes that hold the chosen value in every float type.
 const std::byte* unset_real();
 
-// Records that the running thread stored a tainted value in a tensor. Only one store is remembered:
-// the first, until good data overwrites it.
-void note_garbage_stored(const Region& tensor, std::size_t offset, Taint taint, Site store);
+// Records that the running thread stored a tainted value. One store is remembered for tensors and
+// one for allocations: the first, until good data overwrites it.
+void note_garbage_stored(const Region& region, std::size_t offset, Taint taint, Site store);
+// Follows the remembered store of an allocation through a copy, if it is among the bytes.
+void note_copy(const Region& from, std::size_t from_offset, const Region& to, std::size_t to_offset,
+               std::size_t bytes);
+bool holds_garbage(const Region& allocation);
+// Forgets a store in an allocation that is being freed.
+void forget_garbage_in(const Region& allocation);
 void forget_garbage_stored();
 
 // Reports the remembered store, unless it was overwritten. Call this at the end of a call.

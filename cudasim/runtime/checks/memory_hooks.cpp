@@ -168,8 +168,7 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
   ++current_launch.steps;
   region->is_read_only = false;
   if (region->is_constant) report(Kind::memory, Text("wrote to __constant__ %s", region->name));
-  if (region->type == Region::Type::variable ||
-      (region->type == Region::Type::allocation && access.is_strong())) {
+  if (region->type == Region::Type::variable || (region->is_allocated() && access.is_strong())) {
     global_memory.note_persistent_state();
   }
   shadow_of(*region).for_each_cell(
@@ -191,9 +190,7 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
   // Managed and pinned memory is never marked as unset, because the host can overwrite it without
   // the simulator seeing.
   if (!region->is_host_accessible()) region->set.assign(offset, size, taint == 0);
-  if (taint != 0 && region->type == Region::Type::tensor && !region->is_scratch) {
-    note_garbage_stored(*region, offset, taint, access.site);
-  }
+  if (taint != 0) note_garbage_stored(*region, offset, taint, access.site);
   return reinterpret_cast<std::uintptr_t>(region->storage + offset);
 }
 

@@ -5,6 +5,7 @@
 
 #include <shapefuzz/device.hpp>
 
+#include "cudasim/host_access.hpp"
 #include "cudasim/runtime/api/errors.hpp"
 #include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/exec/block.hpp"
@@ -68,3 +69,5 @@ Device& cuda_device() {
 }
 
 }  // namespace shapefuzz
+
+void* cudasim_device() { return &shapefuzz::cuda_device(); }

@@ -27,7 +27,7 @@ void describe(Region& region, Region::Type type, const char* name, void* storage
   region.is_scratch = false;
   region.is_padding = nullptr;
   // Device code can free a block and allocate another within one launch.
-  if (type == Region::Type::allocation) region.pages.clear();
+  if (region.is_allocated()) region.pages.clear();
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ void GlobalMemory::begin_call() {
     if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
   }
   for (const auto& [address, region] : in_place_) {
-    if (region.type == Region::Type::allocation) __lsan_ignore_object(region.storage);
+    if (region.is_allocated()) __lsan_ignore_object(region.storage);
   }
   next_slot_ = 0;
   has_persistent_state_ = false;
@@ -56,8 +56,9 @@ Region& GlobalMemory::add_slot(Region::Type type, const char* name, void* storag
     describe(region, type, name, storage, bytes);
     // Start a quarter of the way into the slot, since an unsigned index that wraps reaches further
     // forwards than a negative index reaches backwards.
-    region.address = first_address + ((4 * slot + 1) << (slot_bits - 2)) +
-                     reinterpret_cast<std::uintptr_t>(storage) % allocation_alignment;
+    region.address = first_address + ((4 * slot + 1) << (slot_bits - 2));
+    if (type == Region::Type::tensor)
+      region.address += reinterpret_cast<std::uintptr_t>(storage) % allocation_alignment;
     ++live_slots_;
     slots_used_ = std::max(slots_used_, slot + 1);
     return region;
@@ -81,6 +82,15 @@ void GlobalMemory::remove(Region& region) {
   } else {
     in_place_.erase(std::uintptr_t{region.address});
   }
+}
+
+Region* GlobalMemory::tensor_holding(const void* storage, std::size_t bytes) {
+  for (Region& region : std::span(slots_).first(slots_used_)) {
+    const std::size_t offset = static_cast<const std::byte*>(storage) - region.storage;
+    if (region.type == Region::Type::tensor && region.contains(region.address + offset, bytes))
+      return &region;
+  }
+  return nullptr;
 }
 
 Region* GlobalMemory::in_place(std::uintptr_t address) {

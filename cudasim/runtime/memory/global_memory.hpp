@@ -18,7 +18,8 @@ class GlobalMemory {
   // Forgets the last call's tensors. Allocations stay: a static pointer may hold one.
   void begin_call();
 
-  // Maps `storage` into a free slot, at a device address that has the same alignment.
+  // Maps `storage` into a free slot, at a device address that is as aligned as cudaMalloc's, or for
+  // a tensor, as its storage.
   Region& add_slot(Region::Type type, const char* name, void* storage, std::size_t bytes);
   Region& add_in_place(Region::Type type, const char* name, void* storage, std::size_t bytes);
   void remove(Region& region);
@@ -34,6 +35,8 @@ class GlobalMemory {
   Region* near(std::uintptr_t address) {
     return in_slots(address) ? &slots_[(address - first_address) >> slot_bits] : in_place(address);
   }
+  // Returns the call's tensor whose storage has these bytes, or null.
+  Region* tensor_holding(const void* storage, std::size_t bytes);
   static bool in_slots(std::uintptr_t address) {
     return (address - first_address) >> slot_bits < slot_count;
   }

@@ -32,6 +32,14 @@ class SetBytes {
     return found;
   }
 
+  bool all(std::size_t offset, std::size_t size) const {
+    bool are_all_set = true;
+    for_each_word(offset, size, [&](std::size_t word, std::uint64_t mask) {
+      are_all_set &= ((word < words_.size() ? words_[word] : beyond_) & mask) == mask;
+    });
+    return are_all_set;
+  }
+
   void assign(std::size_t offset, std::size_t size, bool set) {
     for_each_word(offset, size, [&](std::size_t word, std::uint64_t mask) {
       if (word >= words_.size()) {
@@ -66,7 +74,19 @@ struct ShadowPage {
 };
 
 struct Region {
-  enum class Type : std::uint8_t { none, tensor, allocation, managed, pinned, variable, shared };
+  // An allocation is from cudaMalloc, a heap block from the device's malloc, and a mapping is host
+  // memory that stands for device memory.
+  enum class Type : std::uint8_t {
+    none,
+    tensor,
+    allocation,
+    heap_block,
+    mapping,
+    managed,
+    pinned,
+    variable,
+    shared
+  };
 
   // A region of type `none` has been freed, or was never allocated.
   Type type = Type::none;
@@ -91,6 +111,7 @@ struct Region {
   bool touches_padding(std::uintptr_t first, std::size_t size) const {
     return is_padding != nullptr && std::memchr(is_padding + (first - address), 1, size) != nullptr;
   }
+  bool is_allocated() const { return type == Type::allocation || type == Type::heap_block; }
   bool is_host_accessible() const { return type == Type::managed || type == Type::pinned; }
   // Returns the region's name for reports, such as "x" or "shared tile".
   Text title() const { return Text("%s%s", type == Type::shared ? "shared " : "", name); }

@@ -1,10 +1,8 @@
 // Connects the worker to ASan, UBSan and LeakSanitizer.
 
 #include <sanitizer/asan_interface.h>
-#include <sanitizer/lsan_interface.h>
 
 #include "fuzzers/worker/sanitizer.hpp"
-#include "fuzzers/worker/sanitizers/leaks.hpp"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" void __ubsan_get_current_report_data(const char** check, const char** message,
@@ -15,7 +13,6 @@ namespace shapefuzz {
 namespace {
 
 CrashHandler* handler = nullptr;
-std::optional<LeakDetector> leaks;
 
 // Whether the report is of a failed allocation, which does not imply that the heap is corrupt.
 bool is_allocation_failure(std::string_view problem) {
@@ -44,22 +41,13 @@ void on_address_report(const char* /*log*/) {
 void sanitizer::report_to(CrashHandler& crash_handler) {
   handler = &crash_handler;
   __asan_set_error_report_callback(on_address_report);
-  leaks.emplace(crash_handler);
+  watch_for_leaks(crash_handler);
 }
 
 // The callback is set before every call, because libFuzzer replaces it when a search starts.
 void sanitizer::before_call(GuardedCall& /*call*/) { __sanitizer_set_death_callback(on_death); }
 
 void sanitizer::after_call(GuardedCall& /*call*/) {}
-
-void sanitizer::check_for_leaks(const std::function<void()>& repeat, bool may_skip) {
-  leaks->check(repeat, may_skip);
-}
-
-void sanitizer::ignoring_leaks(const std::function<void()>& run) {
-  const __lsan::ScopedDisabler not_leaks;
-  run();
-}
 
 }  // namespace shapefuzz
 

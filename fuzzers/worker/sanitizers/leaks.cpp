@@ -1,9 +1,15 @@
-#include "fuzzers/worker/sanitizers/leaks.hpp"
+// Finds memory that a kernel leaks on every call.
+//
+// LeakSanitizer's scan takes milliseconds, so it is the last of three tests. First, a call must
+// allocate more blocks than it frees. Second, so must two repeats of the call, which rules out
+// caches and first-call setup. Third, the scan must find blocks that nothing points to.
 
 #include <sanitizer/allocator_interface.h>
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/lsan_interface.h>
 #include <unistd.h>
+
+#include "fuzzers/worker/sanitizer.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -73,7 +79,23 @@ void on_free(const volatile void* block) {
   return false;
 }
 
-}  // namespace
+class LeakDetector {
+ public:
+  // Installs allocation hooks. There must be only one LeakDetector in a process.
+  explicit LeakDetector(CrashHandler& handler);
+
+  // See sanitizer::check_for_leaks.
+  void check(const std::function<void()>& repeat, bool may_skip);
+
+ private:
+  CrashHandler& handler_;
+  // A target that caches by shape gains memory on most cases, so each check roughly doubles the
+  // number of such cases that are skipped before the next.
+  int pause_ = 0;
+  int left_to_skip_ = 0;
+};
+
+std::optional<LeakDetector> leaks;
 
 LeakDetector::LeakDetector(CrashHandler& handler) : handler_(handler) {
   watched = &handler;
@@ -99,6 +121,19 @@ void LeakDetector::check(const std::function<void()>& repeat, bool may_skip) {
   if (__lsan_do_recoverable_leak_check() != 0) _exit(1);
   handler_.clear_record();
   left_to_skip_ = pause_after_clean_scan;
+}
+
+}  // namespace
+
+void sanitizer::watch_for_leaks(CrashHandler& handler) { leaks.emplace(handler); }
+
+void sanitizer::check_for_leaks(const std::function<void()>& repeat, bool may_skip) {
+  leaks->check(repeat, may_skip);
+}
+
+void sanitizer::ignoring_leaks(const std::function<void()>& run) {
+  const __lsan::ScopedDisabler not_leaks;
+  run();
 }
 
 }  // namespace shapefuzz

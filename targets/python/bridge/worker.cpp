@@ -7,6 +7,7 @@
 #include "fuzzers/worker/serve.hpp"
 #include "targets/python/bridge/bridge.hpp"
 #include "targets/python/bridge/description.hpp"
+#include "targets/python/bridge/host_device.hpp"
 #include "tritonsim/simulator.hpp"
 
 namespace shapefuzz::python {
@@ -15,14 +16,7 @@ namespace {
 // Python's faulthandler prints its stack on this signal.
 constexpr int stack_signal = SIGUSR2;
 
-// A kernel on `cuda` gets its tensors where they are, since Python either simulates the device on
-// that memory, or copies them to a real one.
-class HostDevice final : public Device {
-  void begin_call(const DeviceCall& call) override { state().device_call = call; }
-  void* upload(const DeviceBuffer& buffer) override { return buffer.host; }
-  void end_call() override {}
-  void describe_thread(char* text, std::size_t /*capacity*/) override { *text = '\0'; }
-};
+HostDevice device;
 
 struct PythonKernel {
   int number = 0;
@@ -85,7 +79,6 @@ SHAPEFUZZ_FOR_PYTHON void shapefuzz_python_register(const char* name, const char
                                                     const char* versions, bool has_device,
                                                     bool has_reference) {
   static std::deque<PythonKernel> kernels;
-  static HostDevice device;
   PythonKernel& kernel = kernels.emplace_back(
       PythonKernel{static_cast<int>(kernels.size()), name, signature, file, versions});
   shapefuzz_target target = {
@@ -102,6 +95,10 @@ SHAPEFUZZ_FOR_PYTHON void shapefuzz_python_register(const char* name, const char
   if (!has_reference) return shapefuzz_register_target(&target);
   register_with_reference(target,
                           {target.file, line, std::bind_front(run_reference, kernel.number)});
+}
+
+SHAPEFUZZ_FOR_PYTHON void shapefuzz_python_attach_simulator(Device* simulator) {
+  device.attach(*simulator);
 }
 
 // Ends the run with exit status 2.

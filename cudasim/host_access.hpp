@@ -1,0 +1,31 @@
+// Lets a library on the host stand in for device code, as cudasim/torch does for PyTorch's own
+// kernels. The simulator's runtime defines these functions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+extern "C" {
+
+// Returns where the bytes at a device address really are. It is a fault if they are not all in one
+// tensor or allocation.
+void* cudasim_host_bytes(const void* device, std::size_t bytes);
+// Records that the host has written these bytes.
+void cudasim_mark_as_set(const void* device, std::size_t bytes);
+// Copies to the host, except for the bytes that have never been set.
+void cudasim_copy_set_bytes(void* host, const void* device, std::size_t bytes);
+
+// Returns a device address for host memory, which must last until cudasim_unmap. Memory within one
+// of the call's tensors has that tensor's address.
+void* cudasim_map(void* host, std::size_t bytes, const char* name);
+void cudasim_unmap(void* device);
+
+// Allocates as cudaMalloc does, under this name in reports. Returns null if there is no room.
+void* cudasim_allocate(std::size_t bytes, const char* name);
+
+// Returns the simulator's shapefuzz::Device.
+void* cudasim_device();
+
+// Stops the run, since the simulator does not have `feature`.
+[[noreturn]] void cudasim_report_missing(const char* feature);
+}
