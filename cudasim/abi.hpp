@@ -65,7 +65,14 @@ struct Unit {
   const VariableEntry* variables;
   std::uint64_t variable_count;
   std::uint64_t architecture;  // 80 for sm_80.
+  // These are empty unless kernels were deferred, and so are missing from `kernels`. The script is
+  // for sh, and builds the kernel named $1 into the library $2, which belongs in the folder.
+  const char* kernel_script;
+  const char* kernel_folder;
 };
+
+// The name of the Unit in a deferred kernel's library.
+constexpr const char* deferred_unit_symbol = "cudasim_deferred_unit";
 
 // The bits of the `flags` argument of the hooks cudasim_read and cudasim_write.
 namespace access_flags {

@@ -18,6 +18,9 @@ struct BuildOptions {
   bool contracts = true;
   // By a kernel's mangled name, for those that ptxas has counted.
   std::map<std::string, std::uint64_t, std::less<>> registers;
+  // These are as in Unit.
+  std::string kernel_script;
+  std::string kernel_folder;
 };
 
 }  // namespace shapefuzz::cudasim

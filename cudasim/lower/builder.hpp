@@ -193,4 +193,9 @@ inline llvm::StringRef callee_name(const llvm::Value* value) {
              : call->getCalledFunction()->getName();
 }
 
+// Whether this is where one of UBSan's checks keeps its source location.
+inline bool is_data_of_a_check(const llvm::GlobalVariable& variable) {
+  return variable.hasPrivateLinkage() && !variable.isConstant();
+}
+
 }  // namespace shapefuzz::cudasim

@@ -6,12 +6,12 @@
 //
 // UNIT_SYMBOL names the file's Unit table (abi.hpp).
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -24,6 +24,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "cudasim/abi.hpp"
+#include "cudasim/lower/deferred_kernels.hpp"
 #include "cudasim/lower/ptx/module.hpp"
 #include "cudasim/lower/race_comments.hpp"
 #include "cudasim/lower/steps.hpp"
@@ -41,6 +43,10 @@ cl::list<std::string> allowed_races("allow-race",
 cl::opt<std::string> host_file("host-bitcode",
                                cl::desc("Fail if this registers a kernel that the input lacks"));
 cl::opt<std::string> ptxas_log("ptxas-log", cl::desc("The output of ptxas -v"));
+cl::opt<std::string> only_kernel("only", cl::desc("Lower this one kernel, which was deferred"));
+// These are as in Unit. Without them, no kernel is deferred.
+cl::opt<std::string> kernel_script("kernel-script");
+cl::opt<std::string> kernel_folder("kernel-folder");
 // These are as in BuildOptions.
 cl::opt<int> architecture_option("sm", cl::init(BuildOptions().architecture));
 cl::opt<bool> ftz_option("ftz");
@@ -55,11 +61,16 @@ std::unique_ptr<llvm::MemoryBuffer> contents_of(const std::string& path) {
   return std::move(*buffer);
 }
 
-LLVMModuleRef read_bitcode(LLVMContextRef context, const std::string& path) {
-  LLVMModuleRef module = nullptr;
-  if (LLVMParseBitcodeInContext2(context, llvm::wrap(contents_of(path).get()), &module) != 0) {
-    throw std::runtime_error(path + " is not bitcode");
-  }
+// Reads the bodies of functions only as they are asked for.
+llvm::Module& open_bitcode(llvm::LLVMContext& context, const std::string& path) {
+  auto module = llvm::getOwningLazyBitcodeModule(contents_of(path), context);
+  if (!module) throw std::runtime_error(path + " is not bitcode");
+  return *module->release();
+}
+
+llvm::Module& read_bitcode(llvm::LLVMContext& context, const std::string& path) {
+  llvm::Module& module = open_bitcode(context, path);
+  llvm::cantFail(module.materializeAll());
   return module;
 }
 
@@ -111,20 +122,31 @@ void run_passes(LLVMModuleRef module, const std::string& passes) {
   }
 }
 
-void lower(const BuildOptions& options) {
-  LLVMContextRef context = LLVMContextCreate();
+void lower(BuildOptions options) {
+  llvm::LLVMContext& context = *llvm::unwrap(LLVMContextCreate());
   const bool is_ptx = llvm::StringRef(input_file).ends_with(".ptx");
-  LLVMModuleRef handle = is_ptx ? LLVMModuleCreateWithNameInContext("ptx", context)
-                                : read_bitcode(context, input_file);
-  llvm::Module& module = *llvm::unwrap(handle);
+  llvm::Module& module =
+      is_ptx ? *llvm::unwrap(LLVMModuleCreateWithNameInContext("ptx", llvm::wrap(&context)))
+      : only_kernel.empty() ? read_bitcode(context, input_file)
+                            : open_bitcode(context, input_file);
+  if (!only_kernel.empty()) keep_only_kernel(module, only_kernel);
+  LLVMModuleRef handle = llvm::wrap(&module);
   set_host_target(handle);
   if (is_ptx) translate_ptx_module(contents_of(input_file)->getBuffer(), module);
-  if (!host_file.empty())
-    require_kernels_of(*llvm::unwrap(read_bitcode(context, host_file)), module);
-  const std::vector<KernelFunction> kernels = retarget(module);
+  if (!host_file.empty()) require_kernels_of(read_bitcode(context, host_file), module);
+  std::vector<KernelFunction> kernels = retarget(module);
+  if (!kernel_script.empty() && defer_kernels(module, kernels)) {
+    options.kernel_script = kernel_script;
+    options.kernel_folder = kernel_folder;
+  }
   lower_operations(module, options);
   mark_joins(module);
   define_unit(module, kernels, unit_symbol, options);
+  if (!only_kernel.empty()) {
+    llvm::GlobalVariable& unit = *module.getNamedGlobal(unit_symbol);
+    unit.setVisibility(llvm::GlobalValue::DefaultVisibility);
+    unit.setName(deferred_unit_symbol);
+  }
 
   // None of these passes merges, widens or moves an access, so each keeps its line. They do drop
   // loads whose values are unused, as a device compiler would. Small `#pragma unroll` loops are

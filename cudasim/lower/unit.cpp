@@ -57,8 +57,9 @@ class UnitBuilder {
                   number(counted == options.registers.end() ? 0 : counted->second), table(shared),
                   number(shared.size())}));
     }
-    GlobalVariable* unit = store(record({table(entries), number(entries.size()), table(variables_),
-                                         number(variables_.size()), number(options.architecture)}));
+    GlobalVariable* unit = store(record(
+        {table(entries), number(entries.size()), table(variables_), number(variables_.size()),
+         number(options.architecture), text(options.kernel_script), text(options.kernel_folder)}));
     unit->setLinkage(GlobalValue::ExternalLinkage);
     unit->setVisibility(GlobalValue::HiddenVisibility);
     unit->setName(symbol);
@@ -79,7 +80,7 @@ class UnitBuilder {
                                                   variable.getValueType()));
     } else if (is_shared) {
       place_shared(variable);
-    } else if (!variable.hasSanitizerMetadata()) {  // Skips the data of UBSan's own checks.
+    } else if (!variable.hasSanitizerMetadata() && !is_data_of_a_check(variable)) {
       place_global(variable);
     }
   }

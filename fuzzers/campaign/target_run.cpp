@@ -167,18 +167,21 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& process_v
   int64_t cases_shown = 0;
   double seconds_shown = 0;
   double seconds_before_suspicion = 0;
+  double seconds_building = 0;
+  const auto seconds_searched = [&] { return stopwatch.seconds() - seconds_building; };
   const auto show_progress = [&] {
+    if (status.is_building) seconds_building = stopwatch.seconds() - seconds_shown;
     const int64_t cases = status.cases_so_far;
-    const double seconds = stopwatch.seconds();
+    const double seconds = seconds_searched();
     cases_so_far_ += cases - std::exchange(cases_shown, cases);
     seconds_so_far_ += seconds - std::exchange(seconds_shown, seconds);
     note_edges(__atomic_load_n(&status.coverage.edges, __ATOMIC_RELAXED));
   };
   policy.on_wait = [&](bool is_call_suspect) {
     show_progress();
-    if (!is_call_suspect) seconds_before_suspicion = stopwatch.seconds();
+    if (!is_call_suspect) seconds_before_suspicion = seconds_searched();
     const double overtime =
-        slice.seconds ? stopwatch.seconds() - status.warm_up_seconds - *slice.seconds : -1;
+        slice.seconds ? seconds_searched() - status.warm_up_seconds - *slice.seconds : -1;
     if (overtime >= 0 || slice.is_enough(slice.cpu_seconds_searched + worker.cpu_seconds()))
       status.should_stop = true;
     const bool lacks_evidence = status.owes_typical_sizes ||
@@ -204,7 +207,7 @@ TargetRun::Ending TargetRun::search_once(Slice& slice, const Variants& process_v
       is_hang(verdict.failure) ? !policy.uses_short_timeout
                                : is_out_of_memory(verdict.failure) && !policy.has_low_memory_limit;
   if (slice.seconds)
-    *slice.seconds -= was_waited_out ? seconds_before_suspicion : stopwatch.seconds();
+    *slice.seconds -= was_waited_out ? seconds_before_suspicion : seconds_searched();
   slice.cases -= status.tally.cases;
   slice.cpu_seconds_searched += cpu_seconds;
   {

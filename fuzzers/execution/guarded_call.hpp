@@ -21,11 +21,6 @@ class CallObserver : public DeviceMonitor {
   virtual void leaving() = 0;
   // Called with true before a user's own reference runs, and with false afterwards.
   virtual void set_in_reference(bool is_in_reference) = 0;
-  // Called around a compilation in the middle of a call, whose time is not the kernel's. If the
-  // search cannot afford one now, the first leaves by an exception, as `launching` does.
-  // The cost of compiling a Triton kernel is 1.
-  virtual void begin_compiling(int /*cost*/) {}
-  virtual void end_compiling() {}
 
  protected:
   ~CallObserver() = default;

@@ -108,6 +108,8 @@ struct WorkerStatus {
   std::atomic<std::uint64_t> progress;
   // Counts the starts and ends of a worker's own compilations, so it is odd during one.
   std::atomic<std::uint64_t> compilations;
+  // Whether that compilation is part of the build, and so takes none of a search's time.
+  std::atomic<bool> is_building;
   // The estimated work of the current case, including its largest launch.
   std::atomic<int64_t> work;
   std::atomic<bool> is_in_reference;

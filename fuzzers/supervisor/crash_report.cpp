@@ -114,7 +114,7 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
   std::vector<CodeAddress> stack(crash.stack.begin(), crash.stack.begin() + crash.depth);
   std::erase_if(stack, [&](const CodeAddress& address) {
     return !traits.has_native_stack &&
-           !std::string_view(address.module.data()).ends_with("/module.so");
+           !std::string_view(address.module.data()).ends_with("module.so");
   });
   const bool wants_a_line = traits.is_instrumented || !traits.has_native_stack;
   Failure failure{.kind = crash.kind,

@@ -11,7 +11,8 @@ namespace {
 [[gnu::section("__libfuzzer_extra_counters"), gnu::aligned(64),
   gnu::used]] std::array<std::uint8_t, 1024> case_kinds;
 
-std::span<std::uint8_t> module_counters;
+// A module has one range of counters, and one more for each kernel that is compiled later.
+std::vector<std::span<std::uint8_t>> module_counters;
 
 // Returns the bit for a hit count. The ranges are libFuzzer's: 1, 2, 3, 4 to 7, 8 to 15, 16 to 31,
 // 32 to 127, and more.
@@ -32,15 +33,14 @@ void count_kind_of(const Case& c, const Verdict& verdict) {
   case_kinds[kind % case_kinds.size()] = 1;
 }
 
-}  // namespace
-
-std::span<std::uint8_t> counters() {
-  return module_counters.empty() ? case_kinds : module_counters;
+template <class Visit>
+void for_each_range(const Visit& visit) {
+  if (module_counters.empty()) return visit(case_kinds);
+  std::ranges::for_each(module_counters, visit);
 }
 
-void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage) {
-  if (module_counters.empty()) count_kind_of(c, verdict);
-  const std::span<const std::uint8_t> all = counters();
+// `base` is the number of the first edge.
+void note_range(std::span<const std::uint8_t> all, std::size_t base, Coverage& coverage) {
   for (std::size_t first = 0; first < all.size(); first += 32) {
     // In a module with many kernels most counters are 0, so they are skipped 32 at a time.
     std::array<std::uint64_t, 4> words = {1};
@@ -50,18 +50,47 @@ void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage) {
     for (std::size_t edge = first; edge < std::min(first + sizeof words, all.size()); ++edge) {
       if (all[edge] == 0) continue;
       const std::uint8_t range = range_of_count(all[edge]);
-      if ((coverage.counts[edge % coverage.counts.size()] & range) == 0) coverage.add(edge, range);
+      if ((coverage.counts[(base + edge) % coverage.counts.size()] & range) == 0)
+        coverage.add(base + edge, range);
     }
   }
 }
 
-void clear_counters() { std::ranges::fill(counters(), 0); }
+}  // namespace
+
+void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage) {
+  if (module_counters.empty()) count_kind_of(c, verdict);
+  std::size_t base = 0;
+  for_each_range([&](std::span<std::uint8_t> range) {
+    note_range(range, base, coverage);
+    base += range.size();
+  });
+}
+
+void clear_counters() {
+  for_each_range([](std::span<std::uint8_t> range) { std::ranges::fill(range, 0); });
+}
+
+Buffer<std::uint8_t> saved_counters() {
+  Buffer<std::uint8_t> saved;
+  for_each_range([&](std::span<std::uint8_t> range) {
+    saved.insert(saved.end(), range.begin(), range.end());
+  });
+  return saved;
+}
+
+void restore_counters(std::span<const std::uint8_t> saved) {
+  for_each_range([&](std::span<std::uint8_t> range) {
+    std::ranges::copy(saved.first(range.size()), range.begin());
+    saved = saved.subspan(range.size());
+  });
+}
 
 }  // namespace shapefuzz
 
-// Only a module's plain copy is linked to call this.
+// A module's traced copy is not linked to call this.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" void __wrap___sanitizer_cov_8bit_counters_init(std::uint8_t* first, std::uint8_t* last) {
-  shapefuzz::module_counters = {first, last};
+  shapefuzz::module_counters.emplace_back(first, last);
   __sanitizer_cov_8bit_counters_init(first, last);
 }

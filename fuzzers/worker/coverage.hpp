@@ -7,9 +7,11 @@
 
 namespace shapefuzz {
 
-// Returns the module's edge counters. A prebuilt library has none, so it gets counters that stand
+// Returns a copy of the edge counters. A prebuilt library has none, so it gets counters that stand
 // for kinds of case and outcome.
-std::span<std::uint8_t> counters();
+Buffer<std::uint8_t> saved_counters();
+// No kernel may have run since they were saved.
+void restore_counters(std::span<const std::uint8_t> saved);
 // Adds the counters of the case that has just run to `coverage`.
 void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage);
 // Resets the counters. Call it before each case.

@@ -182,12 +182,14 @@ void CrashHandler::launching(const LaunchProgress& progress) {
 }
 
 void CrashHandler::begin_compiling(int cost) {
-  if (budget_ != nullptr) budget_->charge_compilation(cost);
+  if (budget_ != nullptr && cost > 0) budget_->charge_compilation(cost);
+  status_.is_building = cost == 0;
   since_compilation_began_ = {};
   ++status_.compilations;
 }
 
 void CrashHandler::end_compiling() {
+  status_.is_building = false;
   seconds_compiling_ += since_compilation_began_.seconds();
   ++status_.compilations;
 }

@@ -66,7 +66,7 @@ class Search {
         clear_counters();
         attempt(plan);
         if (kept_.features == features) continue;
-        new_counters_.assign(counters().begin(), counters().end());
+        new_counters_ = saved_counters();
       }
       size = encode(plan.choices, buffer);
       if (is_shown) planned_ = std::move(plan);
@@ -78,7 +78,7 @@ class Search {
   // restored and it is not run again.
   int test(std::span<const std::uint8_t> bytes) {
     if (!new_counters_.empty()) {
-      std::ranges::copy(std::exchange(new_counters_, {}), counters().begin());
+      restore_counters(std::exchange(new_counters_, {}));
       return may_be_kept;
     }
     std::optional<Plan> plan = std::exchange(planned_, std::nullopt);

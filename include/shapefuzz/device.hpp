@@ -67,6 +67,12 @@ class DeviceMonitor {
   // This is called for each limit that a simulated launch stays within, so that a search can look
   // for dims that exceed it.
   virtual void within(const LaunchLimit& /*limit*/) {}
+  // These are called around a compilation in the middle of a call, whose time is not the kernel's.
+  // If the search cannot afford one now, the first leaves by an exception, as `launching` does. The
+  // cost of compiling a Triton kernel is 1. A compilation of cost 0 is part of the build: it is
+  // never refused, and the search's clock stops for it.
+  virtual void begin_compiling(int /*cost*/) {}
+  virtual void end_compiling() {}
 
  protected:
   ~DeviceMonitor() = default;

@@ -27,10 +27,6 @@ const char* sanitizer_tool_for(const Failure& failure) {
 
 }  // namespace
 
-UserBuild ReproducerWriter::user_build() const {
-  return {std::filesystem::current_path(), target.sources, target.compiler_flags};
-}
-
 double ReproducerWriter::seconds_for_a_call() const {
   return config.timeout.value_or(finding.failure.kind == FailureKind::hang
                                      ? seconds_to_wait_for_a_hang
@@ -83,7 +79,7 @@ bool ReproducerWriter::keep_if_it_fails(const char* source, const std::string& s
   return false;
 }
 
-std::optional<CudaProgram> ReproducerWriter::write_standalone() {
+std::optional<CudaProgram> ReproducerWriter::write_standalone(const Flags& implied_flags) {
   // The script builds with ASan and UBSan, and would miss what another sanitizer found.
   if (!finding.sanitizer.empty() || target.sources.empty() ||
       (!options.wants_standalone && !options.wants_gtest)) {
@@ -99,34 +95,36 @@ std::optional<CudaProgram> ReproducerWriter::write_standalone() {
   for (const auto& [name, text] : reproducer.data_files) folder.write(name, text);
   for (const char* header :
        {"attribute_text.hpp", "backend.hpp", "c_accessors.hpp", "c_api.h", "call.hpp",
-        "canaries.hpp", "device.hpp", "dtype.hpp", "float_bits.hpp", "real.hpp", "reference.hpp",
-        "shapefuzz.hpp", "standalone.hpp", "standalone_tensor.hpp"}) {
+        "canaries.hpp", "device.hpp", "dlpack.hpp", "dtype.hpp", "float_bits.hpp", "real.hpp",
+        "reference.hpp", "shapefuzz.hpp", "standalone.hpp", "standalone_tensor.hpp",
+        "tensor_objects.hpp", "torch.hpp", "torch_tensors.hpp"}) {
     const std::string file = fmt::format("shapefuzz/{}", header);
     folder.write(file, read_file(config.installation.include_folder() / file));
   }
+  UserBuild build = {std::filesystem::current_path(), target.sources, target.compiler_flags};
+  append(build.flags, implied_flags);
   if (!target.declaration.capabilities.has_device) {
-    write_cpu_program(reproducer);
+    write_cpu_program(reproducer, build);
     return std::nullopt;
   }
   if (options.wants_gtest) folder.write("regression_test.cu", reproducer.regression_test);
   folder.write("repro.cu", reproducer.program);
   return CudaProgram{reproducer.program,
-                     gpu_script(user_build(), "repro.cu", sanitizer_tool_for(finding.failure))};
+                     gpu_script(build, "repro.cu", sanitizer_tool_for(finding.failure))};
 }
 
-void ReproducerWriter::write_cpu_program(const Reproducer& reproducer) {
+void ReproducerWriter::write_cpu_program(const Reproducer& reproducer, const UserBuild& build) {
   const bool looks_for_leaks = finding.failure.kind == FailureKind::leak;
   if (options.wants_gtest) {
     folder.write("regression_test.cpp", reproducer.regression_test);
     const std::string why = try_script(
-        "regression_test.sh",
-        standalone_script(
-            user_build(),
-            {"regression_test.cpp", {"-lgtest_main", "-lgtest", "-pthread"}, looks_for_leaks}));
+        "regression_test.sh", standalone_script(build, {"regression_test.cpp",
+                                                        {"-lgtest_main", "-lgtest", "-pthread"},
+                                                        looks_for_leaks}));
     if (!why.empty()) shortfalls.push_back("regression_test.cpp was written, but " + why);
   }
   folder.write("repro.cpp", reproducer.program);
-  const std::string script = standalone_script(user_build(), {"repro.cpp", {}, looks_for_leaks});
+  const std::string script = standalone_script(build, {"repro.cpp", {}, looks_for_leaks});
   if (!keep_if_it_fails("repro.cpp", script)) return;
   reproductions.push_back(
       {"`sh repro.sh` needs only a compiler, the kernel's files and the headers in this finding's `shapefuzz` folder. "

@@ -7,6 +7,7 @@
 #include "reports/formats/markdown.hpp"
 #include "reports/reproducers/reproducer.hpp"
 #include "support/os/output_folder.hpp"
+#include "targets/toolchain/arguments.hpp"
 #include "targets/toolchain/scripts.hpp"
 
 namespace shapefuzz {
@@ -46,7 +47,8 @@ class ReproducerWriter {
   // Writes the standalone program of a kernel that has source files, or a replay script if no
   // program is wanted or possible. A CPU kernel's is then tried, and nothing is returned. A CUDA
   // kernel's needs a GPU to be tried, so it is returned for the kind of target to deal with.
-  std::optional<CudaProgram> write_standalone();
+  // `implied_flags` are those that shapefuzz added to the user's.
+  std::optional<CudaProgram> write_standalone(const Flags& implied_flags);
 
   // Makes `script` the folder's repro.sh if it shows the fault. If not, this removes `source`,
   // writes a replay script, and returns false.
@@ -59,8 +61,7 @@ class ReproducerWriter {
   double seconds_for_a_call() const;
 
  private:
-  UserBuild user_build() const;
-  void write_cpu_program(const Reproducer& reproducer);
+  void write_cpu_program(const Reproducer& reproducer, const UserBuild& build);
   // Runs a script, and saves it under `name` if it shows the fault. Returns "" if so, and otherwise
   // the reason.
   std::string try_script(const std::string& name, const std::string& script);

@@ -4,6 +4,7 @@
 #include "targets/gpu/gpu_steps.hpp"
 #include "targets/toolchain/build.hpp"
 #include "targets/toolchain/compile.hpp"
+#include "targets/toolchain/pytorch.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -15,6 +16,11 @@ std::string gpu_name() {
 }
 
 class GpuKind final : public TargetKind {
+ public:
+  // These are flags that the module was built with, and that the user did not give.
+  explicit GpuKind(Flags implied_flags) : implied_flags_(std::move(implied_flags)) {}
+
+ private:
   WorkerLaunch launch(const Installation& installation, const Module& module,
                       Copies copies) const override {
     WorkerLaunch launch = TargetKind::launch(installation, module, copies);
@@ -37,13 +43,15 @@ class GpuKind final : public TargetKind {
   }
 
   void write_reproducers(ReproducerWriter& writer) const override {
-    const std::optional<CudaProgram> program = writer.write_standalone();
+    const std::optional<CudaProgram> program = writer.write_standalone(implied_flags_);
     if (!program) return;
     if (!writer.keep_if_it_fails("repro.cu", program->script)) return;
     writer.reproductions.push_back(
         {"`sh repro.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. It was run, and failed.",
          {{"repro.cu", "cpp", program->source}, {"repro.sh", "sh", program->script}}});
   }
+
+  Flags implied_flags_;
 };
 
 class GpuBuilder final : public TargetBuilder {
@@ -52,12 +60,16 @@ class GpuBuilder final : public TargetBuilder {
                const std::vector<std::string>& flags) const override {
     Toolchain toolchain = {.installation = installation};
     toolchain.gpu_architecture = find_gpu_architecture(toolchain);
-    const BuildArguments arguments = sort_arguments(files, flags);
+    BuildArguments arguments = sort_arguments(files, flags);
     if (!arguments.has_cuda()) fail("--device gpu needs a .cu file");
+    const std::optional<PyTorch> pytorch =
+        PyTorch::needed_by(arguments, chosen_python(installation));
+    const Flags implied_flags = pytorch ? pytorch->gpu_flags() : Flags();
+    arguments.add(implied_flags);
     Module module = build_module(toolchain, user_cache_folder(), arguments,
                                  {gpu_compile_recipe, gpu_link_recipe, gpu_module_in})
                         .module;
-    module.kind = std::make_shared<GpuKind>();
+    module.kind = std::make_shared<GpuKind>(implied_flags);
     return module;
   }
 

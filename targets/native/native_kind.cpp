@@ -8,6 +8,15 @@ namespace shapefuzz {
 namespace {
 
 class NativeKind final : public TargetKind {
+ public:
+  // `pytorch` is the one that the module is built with, if any.
+  explicit NativeKind(std::optional<PyTorch> pytorch = std::nullopt)
+      : pytorch_(std::move(pytorch)) {}
+
+ private:
+  // PyTorch takes most of a second to load.
+  KindTraits traits() const override { return {.uses_fork_server = pytorch_.has_value()}; }
+
   Environment describe(const Target& target) const override {
     Environment environment = describe_sources(target);
     if (target.declaration.capabilities.has_device)
@@ -16,7 +25,15 @@ class NativeKind final : public TargetKind {
   }
 
   void write_reproducers(ReproducerWriter& writer) const override {
-    const std::optional<CudaProgram> program = writer.write_standalone();
+    const bool needs_gpu = writer.target.declaration.capabilities.has_device;
+    if (pytorch_ && needs_gpu && !pytorch_->has_cuda()) {
+      return writer.write_replay_script(
+          "There is no standalone reproducer, since this PyTorch is not built for a GPU. ");
+    }
+    const std::optional<CudaProgram> program =
+        writer.write_standalone(!pytorch_   ? Flags()
+                                : needs_gpu ? pytorch_->gpu_flags()
+                                            : pytorch_->flags());
     if (!program) return;
     writer.folder.write("gpu.sh", program->script);
     writer.write_replay_script(
@@ -30,6 +47,8 @@ class NativeKind final : public TargetKind {
   std::string warning_about(const WorkerConfig& config, const Target& target) const override {
     return coverage_warning(config, target);
   }
+
+  std::optional<PyTorch> pytorch_;
 };
 
 class NativeBuilder final : public TargetBuilder {
@@ -39,12 +58,12 @@ class NativeBuilder final : public TargetBuilder {
   Module build(const Installation& installation, const std::vector<Path>& files,
                const std::vector<std::string>& flags) const override {
     const BuildArguments arguments = sort_arguments(files, flags);
-    Module module = has_pytorch_kernels(arguments)
-                        ? compile_with_pytorch(
-                              installation, PyTorch::find(arguments, chosen_python(installation)),
-                              arguments, instrumentation_)
+    const std::optional<PyTorch> pytorch =
+        PyTorch::needed_by(arguments, chosen_python(installation));
+    Module module = pytorch
+                        ? compile_with_pytorch(installation, *pytorch, arguments, instrumentation_)
                         : compile_module(installation, arguments, instrumentation_);
-    module.kind = native_kind();
+    module.kind = std::make_shared<NativeKind>(pytorch);
     return module;
   }
 

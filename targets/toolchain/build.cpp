@@ -63,7 +63,7 @@ Build build_module(const Toolchain& toolchain, const Path& cache_folder,
   // The link is never taken from the cache. Only the linker knows which libraries, scripts and
   // members of thin archives it would read, and asking it takes as long as linking.
   entries.push_back(cache.rebuild(steps.link(toolchain, arguments, compiled)));
-  hold_until_exit(std::move(entries.back().lock));
+  for (CacheEntry& entry : entries) hold_until_exit(std::move(entry.lock));
 
   std::set<Path> inputs;
   for (const CacheEntry& entry : entries) {

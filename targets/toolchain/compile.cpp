@@ -49,7 +49,8 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
                                .prefers_nvcc = instrumentation.prefers_nvcc,
                                .sanitizer = instrumentation.sanitizer,
                                .counts_lines = instrumentation.counts_lines,
-                               .has_one_copy = instrumentation.has_one_copy};
+                               .has_one_copy = instrumentation.has_one_copy,
+                               .defers_kernels = true};
   if (arguments.has_cuda() && toolchain.sanitizer != Sanitizer::address)
     fail(
         "--sanitizer {} is for CPU kernels; the CUDA simulator finds races and unset reads by itself",

@@ -75,7 +75,8 @@ std::string NvccWords::libraries(const BuildArguments& arguments) {
   std::string words;
   for (const Path& file : arguments.linked_files) words += path(file) + " ";
   for (const Path& folder : arguments.library_folders)
-    words += fmt::format("-Xlinker --disable-new-dtags -Xlinker -rpath={} ", path(folder));
+    words += fmt::format("-Xlinker --disable-new-dtags,--no-as-needed -Xlinker -rpath={} ",
+                         path(folder));
   return words + flags(arguments.nvcc_flags, {"-L"}, {"-l"});
 }
 

@@ -58,18 +58,16 @@ class Mentions {
 
 }  // namespace
 
-bool has_pytorch_kernels(const BuildArguments& arguments) {
-  Mentions mentions(arguments.cpp_flags);
-  for (const Path& source : arguments.sources) mentions.read(source);
-  return mentions.has_kernel && mentions.includes_torch;
-}
-
 // A wheel and a libtorch archive have their own lib and include folders. conda's package links to
 // those of its environment.
 PyTorch::PyTorch(const Path& library_folder)
     : library_folder_(canonical(library_folder / main_library).parent_path()) {}
 
-PyTorch PyTorch::find(const BuildArguments& arguments, const Path& python) {
+std::optional<PyTorch> PyTorch::needed_by(const BuildArguments& arguments, const Path& python) {
+  Mentions mentions(arguments.cpp_flags);
+  for (const Path& source : arguments.sources) mentions.read(source);
+  if (!mentions.has_kernel || !mentions.includes_torch) return std::nullopt;
+
   for (const Path& folder : arguments.library_folders) {
     if (exists(folder / main_library)) return PyTorch(folder);
   }
@@ -85,17 +83,27 @@ PyTorch PyTorch::find(const BuildArguments& arguments, const Path& python) {
       python.string());
 }
 
-Flags PyTorch::header_flags() const {
-  const Path headers = library_folder_.parent_path() / "include";
-  // A build without CUDA has all of its headers but the one that the first macro leaves out.
-  return {"-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE", "-isystem", headers, "-isystem",
-          headers / "torch/csrc/api/include"};
-}
+bool PyTorch::has_cuda() const { return exists(library_folder_ / "libtorch_cuda.so"); }
 
 Flags PyTorch::flags() const {
-  Flags flags = header_flags();
-  append(flags, {"-L" + library_folder_.string(), "-ltorch_cpu", "-lc10"});
-  return flags;
+  const Path headers = library_folder_.parent_path() / "include";
+  // A build without CUDA has all of its headers but the one that this macro leaves out.
+  return {"-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE",
+          "-isystem",
+          headers,
+          "-isystem",
+          headers / "torch/csrc/api/include",
+          "-L" + library_folder_.string(),
+          "-ltorch_cpu",
+          "-lc10"};
+}
+
+Flags PyTorch::gpu_flags() const {
+  if (!has_cuda())
+    fail("--device gpu: the PyTorch in {} is not built for CUDA", library_folder_.string());
+  Flags all = flags();
+  append(all, {"-ltorch_cuda", "-lc10_cuda"});
+  return all;
 }
 
 Path PyTorch::simulated_device(const Installation& installation) const {
@@ -140,6 +148,8 @@ Module compile_with_pytorch(const Installation& installation, const PyTorch& pyt
     arguments.library_folders.push_back(device.parent_path());
   }
   arguments.add(pytorch.flags());
+  if (instrumentation.sanitizer == Sanitizer::memory)
+    fail("--sanitizer memory needs all code to be instrumented, and PyTorch is not");
   // PyTorch refuses to register an operator twice.
   instrumentation.has_one_copy = true;
   Module module = compile_module(installation, arguments, instrumentation);

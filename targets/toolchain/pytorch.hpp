@@ -3,31 +3,31 @@
 // differs between builds, so it is compiled here too.
 #pragma once
 
+#include <optional>
+
 #include "core/module/installation.hpp"
 #include "targets/toolchain/compile.hpp"
 
 namespace shapefuzz {
 
-// Whether any source has a kernel and includes <shapefuzz/torch.hpp>, itself or through headers
-// that it names in quotes.
-bool has_pytorch_kernels(const BuildArguments& arguments);
-
 class PyTorch {
  public:
   // `library_folder` has libtorch_cpu.so, or a link to it.
   explicit PyTorch(const Path& library_folder);
-  // Finds the one in a folder that the arguments name with -L, or else the one that `python` has.
-  // Throws Error if there is none.
-  static PyTorch find(const BuildArguments& arguments, const Path& python);
+  // Returns nothing unless a source has a kernel and includes <shapefuzz/torch.hpp>, itself or
+  // through headers that it names in quotes. Then it finds the one in a folder that the arguments
+  // name with -L, or else the one that `python` has, and throws Error if there is none.
+  static std::optional<PyTorch> needed_by(const BuildArguments& arguments, const Path& python);
 
+  bool has_cuda() const;
   // Returns the flags that compile and link against it, without its CUDA libraries.
   Flags flags() const;
+  // The same, with them. Throws Error if it has none.
+  Flags gpu_flags() const;
   // Returns the library that gives it the simulator for a GPU, which is built the first time.
   Path simulated_device(const Installation& installation) const;
 
  private:
-  Flags header_flags() const;
-
   Path library_folder_;
 };
 

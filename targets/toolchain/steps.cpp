@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/base/error.hpp"
+#include "support/text/shell_text.hpp"
 #include "targets/toolchain/cuda_steps.hpp"
 #include "targets/toolchain/library_stubs.hpp"
 #include "targets/toolchain/nvcc_steps.hpp"
@@ -78,6 +79,17 @@ Flags comparison_wrappers() {
   return flags;
 }
 
+// The worker reads the plain copy's coverage counters itself, so their registration is wrapped.
+constexpr const char* counters_wrapper = "-Wl,--wrap=__sanitizer_cov_8bit_counters_init";
+
+// A worker loads both copies, so each must call its own functions. Lazy binding lets a file mention
+// functions that its kernels never reach, as in a main() of its own.
+Command link_start(const Toolchain& toolchain) {
+  return {toolchain.clang,  "--ld-path=" + toolchain.linker.string(),
+          "-shared",        "-Qunused-arguments",
+          "-Wl,-Bsymbolic", "-Wl,-z,lazy"};
+}
+
 Path file_of(const Path& folder, const char* part, Copy copy, const char* extension) {
   return folder / fmt::format("{}{}.{}", part, copy == Copy::traced ? ".traced" : "", extension);
 }
@@ -133,6 +145,9 @@ class CudaPlan {
     if (nvcc_.obstacle(folder).empty())
       stages[1][0].push_back("--host-bitcode=" + (folder / "host.bc").string());
     add_counting(stages, nvcc_.standards().front(), folder);
+    if (toolchain_.defers_kernels)
+      append(stages[1][0],
+             {"--kernel-script=" + kernel_script(folder), "--kernel-folder=" + folder.string()});
     return stages;
   }
 
@@ -161,15 +176,38 @@ class CudaPlan {
     return stage;
   }
 
+  // Returns the script of cudasim/abi.hpp's Unit. Both copies of a module use its library, which
+  // therefore traces comparisons.
+  std::string kernel_script(const Path& folder) const {
+    Command lower = clang_.lower(folder / "device.bc", "lowered.bc");
+    if (counts_registers(folder)) lower.push_back(ptxas_option(folder));
+    const Command link = link_start(toolchain_) + comparison_wrappers() +
+                         cuda_link_arguments(toolchain_.installation, false) +
+                         Flags{counters_wrapper, "kernel.o", "-o", "kernel.so"};
+    return fmt::format(
+        R"(exec >"$2.log" 2>&1 && mkdir -p "$2.work" && cd "$2.work" && {} --only="$1" && {} && {} && mv kernel.so "$2" && rm -r "$2.work")",
+        shell_text(lower),
+        shell_text(clang_.device_object("lowered.bc", "kernel.o",
+                                        instrumentation(toolchain_, Copy::traced))),
+        shell_text(link));
+  }
+
   // Counts of registers mean something only for the architecture of a real build.
+  bool counts_registers(const Path& folder) const {
+    return read_device_flags(arguments_.nvcc_flags).names_an_architecture &&
+           nvcc_.obstacle(folder).empty();
+  }
+
+  static Path ptxas_log(const Path& folder) { return folder / "ptxas.txt"; }
+  static std::string ptxas_option(const Path& folder) {
+    return "--ptxas-log=" + ptxas_log(folder).string();
+  }
+
   void add_counting(std::vector<Stage>& stages, const std::string& standard,
                     const Path& folder) const {
-    if (!read_device_flags(arguments_.nvcc_flags).names_an_architecture ||
-        !nvcc_.obstacle(folder).empty())
-      return;
-    const Path log = folder / "ptxas.txt";
-    stages[0].push_back(nvcc_.count_registers(standard, log));
-    stages[1][0].push_back("--ptxas-log=" + log.string());
+    if (!counts_registers(folder)) return;
+    stages[0].push_back(nvcc_.count_registers(standard, ptxas_log(folder)));
+    stages[1][0].push_back(ptxas_option(folder));
   }
 
   Toolchain toolchain_;
@@ -204,15 +242,10 @@ void plan_for_cuda(Recipe& recipe, const Toolchain& toolchain, const CudaPlan& p
 
 Command link_command(const Toolchain& toolchain, const BuildArguments& arguments,
                      const std::vector<Path>& compiled, Copy copy, const Path& folder) {
-  // A worker loads both copies, so each must call its own functions. Lazy binding lets a file
-  // mention functions that its kernels never reach, as in a main() of its own.
-  Command command = {toolchain.clang,  "--ld-path=" + toolchain.linker.string(),
-                     "-shared",        "-Qunused-arguments",
-                     "-Wl,-Bsymbolic", "-Wl,-z,lazy"};
+  Command command = link_start(toolchain);
   append(command, line_counters(toolchain));
   if (traces(toolchain, copy)) append(command, comparison_wrappers());
-  // The worker reads the plain copy's coverage counters itself, so their registration is wrapped.
-  if (copy == Copy::plain) command.emplace_back("-Wl,--wrap=__sanitizer_cov_8bit_counters_init");
+  if (copy == Copy::plain) command.emplace_back(counters_wrapper);
   for (std::size_t index = 0; index < compiled.size(); ++index) {
     command.push_back(file_of(compiled[index], "host", copy, "o"));
     if (is_cuda(arguments.sources[index])) {

@@ -25,6 +25,9 @@ struct Toolchain {
   bool counts_lines = false;
   // Builds only the copy that traces comparisons, for code that cannot be loaded twice.
   bool has_one_copy = false;
+  // Lets the kernels of a large .cu file be compiled when they are first launched. The module then
+  // works only on this machine, and while its cache keeps it.
+  bool defers_kernels = false;
   // The module goes in the installation's folder of backends, and moves with it.
   bool is_bundled = false;
 };

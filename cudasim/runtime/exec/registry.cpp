@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "cudasim/runtime/exec/deferred_kernel.hpp"
 #include "cudasim/runtime/exec/limits.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
@@ -27,6 +28,21 @@ Kernel describe(const KernelEntry& entry) {
           entry.max_threads == 0 ? max_block_threads : static_cast<int>(entry.max_threads)};
 }
 
+Kernel kernel_named(const Unit& unit, const char* name) {
+  const std::span entries(unit.kernels, unit.kernel_count);
+  const auto found = std::ranges::find(entries, std::string_view(name), &KernelEntry::name);
+  if (found != entries.end()) return describe(*found);
+  return *unit.kernel_script == '\0' ? Kernel() : Kernel{.file = &unit, .name = name};
+}
+
+void add_variables(const Unit& unit) {
+  for (const VariableEntry& variable : std::span(unit.variables, unit.variable_count)) {
+    global_memory
+        .add_in_place(Region::Type::variable, variable.name, variable.address, variable.bytes)
+        .is_constant = variable.is_constant != 0;
+  }
+}
+
 const VariableEntry* variable_named(const Unit& unit, std::string_view symbol) {
   const std::span entries(unit.variables, unit.variable_count);
   const auto found = std::ranges::find(entries, symbol, &VariableEntry::symbol);
@@ -39,6 +55,11 @@ Kernel& kernel_of(const void* host_stub) {
   const auto found = kernels.find(host_stub);
   if (found == kernels.end()) {
     report(Kind::launch, Text("the function is not a kernel"));
+  }
+  if (Kernel& kernel = found->second; kernel.file != nullptr) {
+    const Unit& own = load_deferred_kernel(*kernel.file, kernel.name);
+    add_variables(own);
+    kernel = kernel_named(own, kernel.name);
   }
   if (found->second.entry == nullptr) {
     report_missing(
@@ -62,11 +83,7 @@ const VariableEntry& variable_of(const void* host_symbol) {
 extern "C" {
 
 const Unit* cudasim_register_unit(const Unit* unit) {
-  for (const VariableEntry& variable : std::span(unit->variables, unit->variable_count)) {
-    global_memory
-        .add_in_place(Region::Type::variable, variable.name, variable.address, variable.bytes)
-        .is_constant = variable.is_constant != 0;
-  }
+  add_variables(*unit);
   for (const DeviceModel& model : device_models) {
     if (model.architecture > device_model.architecture && model.architecture <= unit->architecture)
       device_model = model;
@@ -75,9 +92,7 @@ const Unit* cudasim_register_unit(const Unit* unit) {
 }
 
 int __cudaRegisterFunction(const Unit* unit, const void* host_stub, const char* name) {
-  const std::span entries(unit->kernels, unit->kernel_count);
-  const auto found = std::ranges::find(entries, std::string_view(name), &KernelEntry::name);
-  kernels[host_stub] = found == entries.end() ? Kernel() : describe(*found);
+  kernels[host_stub] = kernel_named(*unit, name);
   return 0;
 }
 

@@ -13,6 +13,9 @@ struct Kernel {
   std::size_t static_shared_bytes = 0;
   std::size_t dynamic_shared_limit = 0;  // cudaFuncSetAttribute changes it.
   int max_threads = 0;
+  // These are set while the kernel is deferred.
+  const Unit* file = nullptr;
+  const char* name = nullptr;
 };
 
 // Both functions report a fault if no file has registered the address.

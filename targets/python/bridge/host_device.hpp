@@ -38,6 +38,8 @@ class HostDevice final : public Device, private DeviceMonitor {
   void fault(const DeviceFault& fault) override { engine().fault(fault); }
   void cannot_continue(const char* why) override { engine().cannot_continue(why); }
   void within(const LaunchLimit& limit) override { engine().within(limit); }
+  void begin_compiling(int cost) override { engine().begin_compiling(cost); }
+  void end_compiling() override { engine().end_compiling(); }
   // The extension's bindings turn the exception into Python's, so the engine keeps it too.
   void launching(const LaunchProgress& progress) override {
     if (!keeping_exceptions([&] { engine().launching(progress); }))
