@@ -30,6 +30,8 @@ build_everything() {
   compile all
 }
 
+cuda_toolkit() { sed -n 's/^SHAPEFUZZ_CUDA_TOOLKIT:[A-Z]*=//p' "$build/CMakeCache.txt"; }
+
 has_cuda() { grep -qF '"unavailable": []' "$build/lib/shapefuzz/backends/cuda.json"; }
 
 # The machine's own toolkit comes first, since it has nvcc and the libraries too.

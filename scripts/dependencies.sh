@@ -128,6 +128,18 @@ fetch_cuda() {
   cp "$pins" "$folder/requirements.txt"
 }
 
+# Adds to the fetched toolkit the headers that PyTorch's include. Their packages are 770 MB.
+fetch_cuda_headers_for_torch() {
+  local folder=$deps/cuda
+  [[ ! -f $folder/include/cusolverDn.h ]] || return 0
+  say "fetching the headers of cuBLAS, cuSPARSE and cuSOLVER, for PyTorch's extensions"
+  rm -rf "$folder.part"
+  run_pip install --no-deps --only-binary=:all: --target "$folder.part" \
+    --requirement "$root/cudasim/torch/requirements.txt" || die "could not fetch them"
+  cp -r "$folder".part/nvidia/cu*/include/. "$folder/include"
+  rm -rf "$folder.part"
+}
+
 # ONNX's test cases. Version 1.21 ships those of many opsets.
 fetch_shipped_onnx_cases() {
   local folder=$deps/onnx-1.21.0
@@ -164,6 +176,19 @@ install_python_benchmark() {
   quietly "${pip[@]}" --requirement "$pins/requirements.txt" &&
     quietly "${pip[@]}" --no-deps --requirement "$pins/libraries/requirements.txt" &&
     mv "$folder.part" "$folder"
+}
+
+install_launcher_benchmark() {
+  local folder=$deps/launcher-benchmark pins=$root/bench/launchers python=$deps/torch/bin/python version
+  [[ ! -d $folder ]] || return 0
+  say "fetching the sources of vLLM and FlashInfer into .deps"
+  rm -rf "$folder.part"
+  quietly "$python" -m pip install --target "$folder.part" --no-deps --requirement "$pins/requirements.txt"
+  quietly "$python" -m pip install --target "$folder.part/tools" pypi-simple
+  for version in 0.36.0 0.20.0; do
+    PYTHONPATH=$folder.part/tools "$python" "$pins/fetch_sources.py" "$version" "$folder.part"
+  done
+  mv "$folder.part" "$folder"
 }
 
 # For the tests of ci/ and of the fetched CUDA, which are skipped without them.

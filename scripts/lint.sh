@@ -21,6 +21,11 @@ clang_format() {
 # The tests have shapefuzz compile these, and clang-tidy borrows the flags of a similar file.
 is_users_file() {
   [[ $1 != bench/speed/targets.cpp && $1 != examples/torch/*_test.cpp ]] || return 0
+  [[ $1 != bench/launchers/* ]] || return 1
+  if [[ $1 == cudasim/torch/* || $1 == tests/python/kernels/extension/* ]]; then
+    has_cuda
+    return
+  fi
   [[ $1 != */nvcc_only.cu && $1 != tests/install/* && ($1 == *.cu || $1 == tests/cuda/kernels/*) ]] && has_cuda
 }
 
@@ -33,6 +38,8 @@ clang_tidy() {
   jq --slurp 'add | unique_by(.file) |
     (.[].command | strings) |= gsub("-Xclang -include(-pch)? -Xclang (\"[^\"]*\"|[^ ]*)"; "")' \
     "$build/compile_commands.json" "$build"/modules/*.json >"$build/lint/compile_commands.json"
+  local torch_flags=(-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE -DTORCH_EXTENSION_NAME=extension
+    "-idirafter$deps/torch/include"{,/torch/csrc/api/include} "-idirafter$(echo "$deps"/torch/include/python3*)")
   # A file that is compiled in a batch is checked in that batch.
   local batches
   mapfile -t batches < <(jq -r '.[].file | select(contains("/Unity/"))' "$build/lint/compile_commands.json")
@@ -49,7 +56,7 @@ clang_tidy() {
       fi
     done
   } | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$build/lint" --config-file="$root/.clang-tidy" \
-    --quiet --extra-arg=-fno-caret-diagnostics "--extra-arg=-I$root/include"
+    --quiet --extra-arg=-fno-caret-diagnostics "--extra-arg=-I$root/include" "${torch_flags[@]/#/--extra-arg=}"
 }
 
 install_python_linters() {

@@ -31,6 +31,9 @@ IValue converted(const IValue& value, const Convert& convert) {
 // CUDA ones.
 class HostCall {
  public:
+  // Some operators, such as resize_, change a tensor's shape and none of its values.
+  explicit HostCall(bool writes_values) : writes_values_(writes_values) {}
+
   IValue argument(const IValue& value, bool is_written) {
     if (value.isDevice()) {
       wants_host_results_ = value.toDevice().is_cpu();
@@ -58,7 +61,12 @@ class HostCall {
     for (const auto& [device, host, bytes] : storages_) {
       if (host.data() == bytes) continue;
       TORCH_CHECK(device.resizable(), "Trying to resize storage that is not resizable");
-      device.set_data_ptr_noswap(copy_to_device(host));
+      c10::DataPtr grown =
+          writes_values_ ? copy_to_device(host) : device_allocator()->allocate(host.nbytes());
+      if (!writes_values_)
+        cudaMemcpy(grown.get(), device.data(), std::min(device.nbytes(), host.nbytes()),
+                   cudaMemcpyDeviceToDevice);
+      device.set_data_ptr_noswap(std::move(grown));
       device.set_nbytes(host.nbytes());
     }
     for (const auto& [given, alias, is_written] : tensors_) {
@@ -67,7 +75,7 @@ class HostCall {
       const c10::Storage storage = on_device(alias.storage());
       if (!storage.is_alias_of(given.storage())) tensor.set_storage_keep_dtype(storage);
       tensor.set_sizes_and_strides(alias.sizes(), alias.strides(), alias.storage_offset());
-      if (given.numel() == 0) continue;
+      if (given.numel() == 0 || !writes_values_) continue;
       cudasim_mark_as_set(
           given.const_data_ptr(),
           at::detail::computeStorageNbytes(given.sizes(), given.strides(), given.itemsize()));
@@ -119,6 +127,7 @@ class HostCall {
     return storages_.back().device;
   }
 
+  bool writes_values_;
   std::vector<Argument> tensors_;
   std::vector<Storages> storages_;
   bool wants_host_results_ = false;
@@ -133,7 +142,7 @@ void run_on_host(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
     report_operator(op, "which PyTorch has only for a GPU");
   const c10::FunctionSchema& schema = op.schema();
   const std::size_t first = stack->size() - schema.arguments().size();
-  HostCall call;
+  HostCall call(!op.hasTag(at::Tag::inplace_view));
   for (std::size_t index = first; index < stack->size(); ++index) {
     const c10::AliasInfo* alias = schema.arguments()[index - first].alias_info();
     const bool is_written = alias != nullptr && alias->isWrite();

@@ -25,6 +25,6 @@ class Model(torch.nn.Module):
         return x * torch.sigmoid(x)
 
 
-@shapefuzz.kernel("Swish(x: f32[rows, cols]) -> y: f32[rows, cols]", device="cuda", reference=Model())
+@shapefuzz.kernel("Swish(x: f32[rows, cols]) -> y", device="cuda", reference=Model())
 def test_swish(x):
     return extension.swish(x)

@@ -7,6 +7,7 @@ time.
 """
 
 import ctypes
+import fcntl
 import hashlib
 import importlib.abc
 import importlib.util
@@ -120,13 +121,17 @@ class Extensions(importlib.abc.MetaPathFinder):
         )
 
     def _run_tool(self, *arguments: str) -> str:
+        """Runs targets/python/extension, and leaves the note."""
         if not self._tool.exists():
             _engine.stop(
                 "a CUDA extension needs the CUDA simulator, which the wheel lacks. Use shapefuzz "
                 "from a checkout or a package, or pass --device gpu",
                 _engine.site_of(),
             )
-        with _engine.compiling(0):
+        self._note.parent.mkdir(parents=True, exist_ok=True)
+        with _engine.compiling(0), self._note.open("a") as lock:
+            # Other workers wait, and then find the result in the cache.
+            fcntl.flock(lock, fcntl.LOCK_EX)
             command = [str(self._tool), str(_torch_libraries()), *arguments]
             done = subprocess.run(command, capture_output=True, check=False)
         if done.returncode != 0:
@@ -137,8 +142,6 @@ class Extensions(importlib.abc.MetaPathFinder):
 
     def _start_again(self) -> NoReturn:
         device, runtime = map(Path, self._run_tool().split("\n"))
-        self._note.parent.mkdir(parents=True, exist_ok=True)
-        self._note.touch()
         library = self._library.with_name("libshapefuzz_python_address.so")
         # LD_PRELOAD splits at spaces, so it gets only names. The engine's library goes first, since
         # it replaces some of the runtime's functions.
