@@ -1,8 +1,9 @@
 """Tests a CUDA extension in the form that KernelBench uses, against the module that it replaces."""
 
-import shapefuzz
 import torch
 from torch.utils.cpp_extension import load_inline
+
+import shapefuzz
 
 CUDA = """
 __global__ void swish_kernel(const float* x, float* y, int size) {

@@ -25,7 +25,7 @@ class FunctionBackend : public Backend {
   Device* device() override { return device_ == nullptr ? nullptr : &device_(); }
   bool is_plain_function() override { return device_ == nullptr; }
   // Returns the signature to register, given the one that was written.
-  static const char* signature_from(const char* written) { return written; }
+  virtual const char* signature_from(const char* written) { return written; }
 
  protected:
   CallFunction kernel_;

@@ -15,7 +15,7 @@ class TensorObjectBackend final : public FunctionBackend {
   using FunctionBackend::FunctionBackend;
 
   void run(Call& call) override { call.run_on_objects(kernel_); }
-  const char* signature_from(const char* written) {
+  const char* signature_from(const char* written) override {
     signature_ = std::string(written) + " with views";
     return signature_.c_str();
   }

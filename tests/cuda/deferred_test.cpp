@@ -9,12 +9,12 @@ TEST_F(CudaProgram, CompilesOnlyTheKernelsThatAreLaunched) {
   const Path cache = scratch_.path() / "cache";
   const auto fuzz_only = [&](const char* kernels) {
     const Path file = in_tests("kernels/many_kernels.cu");
-    return run_command({SHAPEFUZZ_BINARY_DIR "/bin/shapefuzz", "fuzz", file, "--only", kernels,
-                        "--cases", "100", "--seed", "1", "--out", out()},
+    return run_command({Path(SHAPEFUZZ_BINARY_DIR) / "bin/shapefuzz", "fuzz", file, "--only",
+                        kernels, "--cases", "100", "--seed", "1", "--out", out()},
                        {"XDG_CACHE_HOME=" + cache.string()});
   };
   expect(fuzz_only("right_*"), 0, "200 cases");
-  expect(fuzz_only("overruns"), 1, "past the end of y.*many_kernels.cu:[0-9]+ in void negate");
+  expect(fuzz_only("overruns"), 1, "past the end of y.*many_kernels.cu:[0-9]+ in negate");
 
   int compiled = 0;
   for (const Path& file : std::filesystem::recursive_directory_iterator(cache))

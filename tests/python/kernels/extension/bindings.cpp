@@ -2,7 +2,7 @@
 #include <torch/types.h>
 
 void neg_at(int64_t x, int64_t y, int64_t n, int64_t fault);
-void neg_out(torch::Tensor y, const torch::Tensor& x, int64_t fault);
+void neg_out(const torch::Tensor& y, const torch::Tensor& x, int64_t fault);
 torch::Tensor neg(const torch::Tensor& x, int64_t fault);
 
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, module) {

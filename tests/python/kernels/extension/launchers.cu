@@ -22,7 +22,7 @@ void neg_at(int64_t x, int64_t y, int64_t n, int64_t fault) {
   negate<<<n / 64 + 1, 64>>>(reinterpret_cast<float*>(x), reinterpret_cast<float*>(y), n, fault);
 }
 
-void neg_out(torch::Tensor y, const torch::Tensor& x, int64_t fault) {
+void neg_out(const torch::Tensor& y, const torch::Tensor& x, int64_t fault) {
   TORCH_CHECK(x.is_cuda() && x.is_contiguous(), "x must be contiguous, and on the GPU");
   y.resize_(x.sizes());
   neg_at(reinterpret_cast<int64_t>(x.data_ptr()), reinterpret_cast<int64_t>(y.data_ptr()),

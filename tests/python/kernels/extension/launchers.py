@@ -4,9 +4,10 @@ import functools
 import os
 from pathlib import Path
 
-import shapefuzz
 import torch
 from torch.utils.cpp_extension import load
+
+import shapefuzz
 
 SIGNATURE = "Neg(x: f32[n]) -> y"
 kernel = shapefuzz.kernel(SIGNATURE, device="cuda")
