@@ -18,7 +18,7 @@ void cudasim_copy_set_bytes(void* host, const void* device, std::size_t bytes);
 // Returns a device address for host memory, which must last until cudasim_unmap. Memory within one
 // of the call's tensors has that tensor's address.
 void* cudasim_map(void* host, std::size_t bytes, const char* name);
-void cudasim_unmap(void* device);
+void cudasim_unmap(void* device, const void* host);
 
 // Allocates as cudaMalloc does, under this name in reports. Returns null if there is no room.
 void* cudasim_allocate(std::size_t bytes, const char* name);

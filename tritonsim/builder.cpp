@@ -11,7 +11,7 @@ const Lowerings& lowerings() {
   static const Lowerings table = [] {
     Lowerings all;
     for (const auto add : {add_arithmetic, add_conversions, add_functions, add_shapes,
-                           add_reductions, add_control_flow, add_accesses})
+                           add_reductions, add_control_flow, add_accesses, add_assembly})
       add(all);
     return all;
   }();
@@ -122,8 +122,7 @@ void Builder::lower(const Operation& op) {
   if (op.site.line > 0) site_ = op.site;
   try {
     const auto found = lowerings().find(op.name);
-    if (found == lowerings().end())
-      refuse(op.name == "tt.elementwise_inline_asm" ? "inline assembly" : op.name);
+    if (found == lowerings().end()) refuse(op.name);
     found->second(*this, op);
   } catch (const Unsupported& unsupported) {
     // The results get plain lanes, so that the rest of the kernel can still be lowered.

@@ -19,6 +19,7 @@ void add_shapes(Lowerings& table);
 void add_reductions(Lowerings& table);
 void add_control_flow(Lowerings& table);
 void add_accesses(Lowerings& table);
+void add_assembly(Lowerings& table);
 
 using Values = std::vector<Value>;
 
@@ -28,10 +29,12 @@ inline Label new_label() { return std::make_shared<std::size_t>(); }
 
 class Builder {
  public:
-  explicit Builder(const Operation& module) : module_(module) {}
+  Builder(const Operation& module, const Assembler& assembler)
+      : module_(module), assembler_(assembler) {}
   Kernel build() &&;
 
   Kernel& kernel() { return kernel_; }
+  const Assembler& assembler() const { return assembler_; }
   const Operation& function(const std::string& name) const;
 
   // These are about the operation that is being lowered. A missing operand is an empty Value.
@@ -69,6 +72,7 @@ class Builder {
   void find_stored_pointers();
 
   const Operation& module_;
+  const Assembler& assembler_;
   Kernel kernel_;
   std::map<std::string, Value> names_;
   const Operation* current_ = nullptr;

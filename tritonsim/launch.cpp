@@ -90,9 +90,10 @@ void Program::fault(DeviceFault::Kind kind, const std::string& message) const {
               site()};
 }
 
-std::shared_ptr<const Kernel> load_kernel(const std::string& generic_ttir) {
+std::shared_ptr<const Kernel> load_kernel(const std::string& generic_ttir,
+                                          const Assembler& assembler) {
   const Operation module = parse_module(generic_ttir);
-  return std::make_shared<Kernel>(Builder(module).build());
+  return std::make_shared<Kernel>(Builder(module, assembler).build());
 }
 
 const std::string& name_of(const Kernel& kernel) { return kernel.name; }

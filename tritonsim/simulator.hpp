@@ -45,11 +45,17 @@ struct LaunchSetup {
   std::function<bool(const Site&)> may_race;
 };
 
+// Runs inline assembly on its registers, of which the outputs come first.
+using Assembly = void (*)(std::uint64_t* registers);
+// Throws Unsupported, with a name for what is not simulated.
+using Assembler = std::function<Assembly(const std::string& text, const std::string& constraints)>;
+
 struct Kernel;
 
 // Throws Unsupported if the text cannot be read. An operation that is not simulated throws that
 // only when a program reaches it.
-std::shared_ptr<const Kernel> load_kernel(const std::string& generic_ttir);
+std::shared_ptr<const Kernel> load_kernel(const std::string& generic_ttir,
+                                          const Assembler& assembler);
 
 const std::string& name_of(const Kernel& kernel);
 const std::vector<Definition>& parameters_of(const Kernel& kernel);

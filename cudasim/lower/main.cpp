@@ -4,7 +4,8 @@
 //
 //   shapefuzz-lower IN.bc|IN.ptx OUT.bc UNIT_SYMBOL [OPTION]...
 //
-// UNIT_SYMBOL names the file's Unit table (abi.hpp).
+// UNIT_SYMBOL names the file's Unit table (abi.hpp). With --constraints, the first argument is the
+// text of one asm statement, and the symbol names the function that is made of it (assembly.hpp).
 
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
@@ -25,6 +26,7 @@
 #include <string>
 
 #include "cudasim/abi.hpp"
+#include "cudasim/lower/assembly.hpp"
 #include "cudasim/lower/deferred_kernels.hpp"
 #include "cudasim/lower/ptx/module.hpp"
 #include "cudasim/lower/race_comments.hpp"
@@ -43,6 +45,7 @@ cl::list<std::string> allowed_races("allow-race",
 cl::opt<std::string> host_file("host-bitcode",
                                cl::desc("Fail if this registers a kernel that the input lacks"));
 cl::opt<std::string> ptxas_log("ptxas-log", cl::desc("The output of ptxas -v"));
+cl::opt<std::string> constraints_option("constraints");
 cl::opt<std::string> only_kernel("only", cl::desc("Lower this one kernel, which was deferred"));
 // These are as in Unit. Without them, no kernel is deferred.
 cl::opt<std::string> kernel_script("kernel-script");
@@ -122,6 +125,13 @@ void run_passes(LLVMModuleRef module, const std::string& passes) {
   }
 }
 
+void write_output(LLVMModuleRef module) {
+  run_passes(module, "function(adce),verify");
+  if (LLVMWriteBitcodeToFile(module, output_file.c_str()) != 0) {
+    throw std::runtime_error("cannot write " + output_file);
+  }
+}
+
 void lower(BuildOptions options) {
   llvm::LLVMContext& context = *llvm::unwrap(LLVMContextCreate());
   const bool is_ptx = llvm::StringRef(input_file).ends_with(".ptx");
@@ -162,10 +172,17 @@ void lower(BuildOptions options) {
     identify_barriers(function, is_ptx);
     hook_accesses(function);
   }
-  run_passes(handle, "function(adce),verify");
-  if (LLVMWriteBitcodeToFile(handle, output_file.c_str()) != 0) {
-    throw std::runtime_error("cannot write " + output_file);
-  }
+  write_output(handle);
+}
+
+void lower_assembly(const BuildOptions& options) {
+  LLVMModuleRef handle = LLVMModuleCreateWithName("assembly");
+  llvm::Module& module = *llvm::unwrap(handle);
+  set_host_target(handle);
+  define_assembly(module, unit_symbol, input_file, constraints_option);
+  lower_operations(module, options);
+  require_pure(*module.getFunction(unit_symbol));
+  write_output(handle);
 }
 
 }  // namespace
@@ -176,12 +193,13 @@ int main(int argc, char** argv) {
     using namespace shapefuzz::cudasim;
     std::vector<const char*> words(argv, argv + argc);
     // These make LLVM unroll a loop only if it is small and has `#pragma unroll`.
-    words.insert(words.end(), {"-unroll-threshold=1", "-pragma-unroll-threshold=400"});
+    words.insert(words.begin() + 1, {"-unroll-threshold=1", "-pragma-unroll-threshold=400"});
     cl::ParseCommandLineOptions(words.size(), words.data());
     for (const std::string& place : allowed_races) allow_race_at(place);
-    lower(read_options());
+    constraints_option.empty() ? lower(read_options()) : lower_assembly(read_options());
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "shapefuzz-lower: %s\n", error.what());
+    const bool is_for_triton = !shapefuzz::cudasim::constraints_option.empty();
+    std::fprintf(stderr, "%s%s\n", is_for_triton ? "" : "shapefuzz-lower: ", error.what());
     return 1;
   }
 }

@@ -19,7 +19,7 @@ struct Mapping {
 
   static void release(void* context) {
     const std::unique_ptr<Mapping> mapping(static_cast<Mapping*>(context));
-    if (mapping->address != nullptr) cudasim_unmap(mapping->address);
+    if (mapping->address != nullptr) cudasim_unmap(mapping->address, mapping->host.data());
   }
 };
 

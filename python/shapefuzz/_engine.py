@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_void_p
 from importlib.util import find_spec
+from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple, NoReturn
 
@@ -24,7 +25,7 @@ _PROTOTYPES: dict[str, list[Any]] = {
     "begin_compiling": [c_bool, c_int],
     "end_compiling": [None],
     "give_source": [None, c_char_p, c_char_p],
-    "load_triton": [c_void_p, c_char_p],
+    "load_triton": [c_void_p, c_char_p, c_char_p],
     "uses_addresses": [c_bool, c_void_p],
     "launch": [c_bool, c_void_p, c_void_p, c_void_p],
     "reference_error": [c_char_p],
@@ -37,6 +38,8 @@ _PROTOTYPES: dict[str, list[Any]] = {
     "set_output": [_RESULTS, c_char_p, c_void_p, c_bool],
 }
 functions: dict[str, Callable[..., Any]] = {}
+# The program of targets/python/extension. A wheel has none.
+builder = Path()
 
 # A file whose name starts with one of these is not the code under test.
 _MACHINERY = (
@@ -61,6 +64,8 @@ class Site(NamedTuple):
 
 
 def load(library: str) -> None:
+    global builder
+    builder = Path(library).parents[2] / "bin/shapefuzz-extension"
     # The lock on the interpreter stays held, so that the engine may fork.
     loaded = ctypes.PyDLL(library)
     for name, (result, *arguments) in _PROTOTYPES.items():

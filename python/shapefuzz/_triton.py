@@ -148,7 +148,9 @@ class _SimulatedKernel:
         )
         with _engine.compiling():
             text = _cached_ttir(source, backend, chosen)
-            self._loaded = _engine.functions["load_triton"](_engine.encoded(text))
+            self._loaded = _engine.functions["load_triton"](
+                _engine.encoded(text), bytes(_engine.builder)
+            )
         self._uses_addresses = _engine.functions["uses_addresses"](self._loaded)
         self._types = list(source.signature.values())
         self.name, self.src, self.asm = source.name, source, {"ttir": text}

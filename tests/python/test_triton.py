@@ -6,6 +6,7 @@ from pathlib import Path
 from kernel_files import KERNELS, PAIRS, PythonKernels
 
 PAIR_FILES = [PAIRS / f"{name}.py" for name in ("memory", "ordering", "values")]
+ASSEMBLY = KERNELS / "triton_assembly.py"
 
 KERNEL = """import triton
 import triton.language as tl
@@ -83,10 +84,18 @@ class Triton(PythonKernels):
         self.fuzz(self.write(KERNEL.format("tl.store(y + at, -tl.load(x + at))")), cases=400)
         self.assertGreater(self.results["targets"][0]["discarded"], 0)
 
+    def test_inline_assembly(self):
+        self.fuzz(ASSEMBLY, "--only=right_*")
+        findings = self.fuzz(ASSEMBLY, "--only=loses_the_sign", status=1)
+        self.assertEqual(findings["loses_the_sign"]["kind"], "wrong-value")
+
     def test_what_is_not_simulated_stops_with_its_name_and_line(self):
-        line = 'tl.store(y + at, tl.inline_asm_elementwise("neg.f32 $0, $1;", "=r,r", [tl.load(x + at)], tl.float32, True, 1))'
-        output = self.shapefuzz("fuzz", self.write(KERNEL.format(line)), status=2)
-        self.assertIn("test_kernel.py:9: inline assembly is not simulated", output)
+        for name, feature in {
+            "asks_for_its_thread": "inline assembly that uses memory or threads",
+            "has_no_such_instruction": "the PTX instruction frobnicate.f32",
+        }.items():
+            output = self.shapefuzz("fuzz", ASSEMBLY, f"--only={name}", status=2)
+            self.assertIn(f"triton_assembly.py:14: {feature} is not simulated", output)
 
 
 if __name__ == "__main__":

@@ -98,9 +98,10 @@ void* cudasim_map(void* host, std::size_t bytes, const char* name) {
   return reinterpret_cast<void*>(region.address);
 }
 
-void cudasim_unmap(void* device) {
+void cudasim_unmap(void* device, const void* host) {
   Region& region = *global_memory.near(reinterpret_cast<std::uintptr_t>(device));
-  if (region.type == Region::Type::mapping) global_memory.remove(region);
+  // If it was the address of an earlier call's tensor, its slot may have another use by now.
+  if (region.type == Region::Type::mapping && region.storage == host) global_memory.remove(region);
 }
 
 // The other limits change nothing that the simulator models.

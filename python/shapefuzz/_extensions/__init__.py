@@ -10,6 +10,7 @@ import ctypes
 import fcntl
 import hashlib
 import importlib.abc
+import importlib.machinery
 import importlib.util
 import inspect
 import json
@@ -40,7 +41,7 @@ def _torch_libraries() -> Path:
 
 def _architecture_flags(given: list[str]) -> list[str]:
     """Follows PyTorch: the flags decide, or else TORCH_CUDA_ARCH_LIST, or else the GPU."""
-    if any("arch" in flag and not flag.startswith("-D") for flag in given):
+    if any(re.match("--?(arch|gpu-architecture|gencode|generate-code)", flag) for flag in given):
         return []
     listed = re.findall(r"(\d+)\.(\da?)", os.environ.get("TORCH_CUDA_ARCH_LIST", ""))
     names = [f"sm_{major}{minor}" for major, minor in listed] or [_DEFAULT_ARCHITECTURE]
@@ -56,7 +57,7 @@ class Extensions(importlib.abc.MetaPathFinder):
     def __init__(self, library: str, mode: str, files: list[str]) -> None:
         """The arguments are the worker's own."""
         self._library, self._mode, self._files = Path(library), mode, files
-        self._tool = self._library.parents[2] / "bin/shapefuzz-extension"
+        self._tool = _engine.builder
         cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
         name = hashlib.sha256(os.fsencode("\0".join(files))).hexdigest()[:16]
         self._note = cache / "shapefuzz/loads-extensions" / name
@@ -95,8 +96,7 @@ class Extensions(importlib.abc.MetaPathFinder):
         """Replaces PyTorch's builder as it is imported, which takes too long to do unasked."""
         if name != _LOADER:
             return None
-        sys.meta_path.remove(self)
-        spec: Any = importlib.util.find_spec(name)
+        spec: Any = importlib.machinery.PathFinder.find_spec(name, path)
         execute = spec.loader.exec_module
 
         def execute_and_replace(module: Any) -> None:
@@ -200,8 +200,8 @@ class Extensions(importlib.abc.MetaPathFinder):
             *_words(asked["extra_ldflags"]),
             "-ltorch_python",
         ]
-        sources = [
-            (os.path.abspath(file), for_cuda if str(file).endswith(".cu") else for_host)
+        sources = {
+            os.path.abspath(file): for_cuda if str(file).endswith(".cu") else for_host
             for file in asked["sources"]
-        ]
+        }
         return {"sources": sources, "flags": flags, "prefers_nvcc": self._mode == "nvcc"}

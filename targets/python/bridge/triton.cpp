@@ -1,5 +1,8 @@
 // Lets Python load and launch kernels in the Triton simulator.
 
+#include <dlfcn.h>
+
+#include "support/os/process.hpp"
 #include "targets/python/bridge/bridge.hpp"
 #include "targets/python/bridge/words.hpp"
 #include "tritonsim/simulator.hpp"
@@ -54,6 +57,23 @@ tritonsim::LaunchSetup setup_from(const tritonsim::Kernel& kernel, Words words,
   return setup;
 }
 
+tritonsim::Assembly assembly_built_by(const char* builder, const std::string& text,
+                                      const std::string& constraints) {
+  if (!exists(Path(builder)))
+    throw tritonsim::Unsupported("inline assembly, in a shapefuzz without the CUDA simulator,");
+  static std::map<std::string, CommandResult> built;
+  const auto [entry, is_new] = built.try_emplace(constraints + " " + text);
+  if (is_new) entry->second = run_command({builder, "--assembly", text, constraints});
+  std::string_view last_line = entry->second.output;
+  if (last_line.ends_with('\n')) last_line.remove_suffix(1);
+  last_line.remove_prefix(last_line.rfind('\n') + 1);
+  if (entry->second.exit_code != 0) throw tritonsim::Unsupported(std::string(last_line));
+  void* library = dlopen(std::string(last_line).c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (library == nullptr)
+    throw tritonsim::Unsupported(fmt::format("inline assembly ({})", dlerror()));
+  return reinterpret_cast<tritonsim::Assembly>(dlsym(library, "run_assembly"));
+}
+
 void end_call_for(const tritonsim::Kernel& kernel, const tritonsim::Fault& fault) {
   if (state().call == nullptr)
     fail("{}:{}: {} failed outside any test: {}", fault.site.file, fault.site.line, name_of(kernel),
@@ -66,9 +86,11 @@ void end_call_for(const tritonsim::Kernel& kernel, const tritonsim::Fault& fault
 
 }  // namespace
 
-// The kernel lasts as long as the process.
-SHAPEFUZZ_FOR_PYTHON const LoadedKernel* shapefuzz_python_load_triton(const char* ttir) try {
-  return new LoadedKernel(tritonsim::load_kernel(ttir));
+// The kernel lasts as long as the process. `builder` is the program of targets/python/extension.
+SHAPEFUZZ_FOR_PYTHON const LoadedKernel* shapefuzz_python_load_triton(const char* ttir,
+                                                                      const char* builder) try {
+  return new LoadedKernel(
+      tritonsim::load_kernel(ttir, std::bind_front(assembly_built_by, builder)));
 } catch (const tritonsim::Unsupported& unsupported) {
   state().observer->cannot_continue(unsupported.what());
   return nullptr;

@@ -1,10 +1,11 @@
-// This program, shapefuzz-extension, builds a PyTorch extension for a Python worker, and prints the
-// path of the library:
+// This program, shapefuzz-extension, builds native code for a Python worker, and prints the path of
+// the library:
 //
-//   shapefuzz-extension TORCH_LIB_FOLDER        the simulated device, and on a second line ASan's
-//   runtime shapefuzz-extension TORCH_LIB_FOLDER BUILD  an extension
+//   shapefuzz-extension TORCH_LIB_FOLDER             PyTorch's simulated device, and then ASan's
+//   runtime shapefuzz-extension TORCH_LIB_FOLDER BUILD       a PyTorch extension
+//   shapefuzz-extension --assembly TEXT CONSTRAINTS  a Triton kernel's inline assembly
 //
-// BUILD is JSON: {"sources": [[FILE, [FLAG...]]...], "flags": [FLAG...], "prefers_nvcc": BOOL}.
+// BUILD is JSON: {"sources": {FILE: [FLAG...]...}, "flags": [FLAG...], "prefers_nvcc": BOOL}.
 
 #include <nlohmann/json.hpp>
 
@@ -13,6 +14,7 @@
 #include "support/base/error.hpp"
 #include "support/os/process.hpp"
 #include "support/os/tool_main.hpp"
+#include "targets/toolchain/assembly.hpp"
 #include "targets/toolchain/locations.hpp"
 #include "targets/toolchain/pytorch.hpp"
 
@@ -32,13 +34,12 @@ std::string shared_asan_runtime() {
 
 Path build_extension(const Installation& installation, const PyTorch& pytorch,
                      const nlohmann::json& build) {
-  BuildArguments arguments;
-  for (const auto& [file, flags] :
-       build.at("sources").get<std::vector<std::pair<std::string, Flags>>>()) {
-    arguments.own_flags[arguments.sources.size()] = flags;
-    arguments.add({file});
-  }
-  arguments.add(build.at("flags"));
+  const auto own_flags = build.at("sources").get<std::map<std::string, Flags>>();
+  std::vector<Path> files;
+  for (const auto& [file, flags] : own_flags) files.emplace_back(file);
+  BuildArguments arguments = sort_arguments(files, build.at("flags"));
+  for (std::size_t index = 0; index < files.size(); ++index)
+    arguments.own_flags[index] = own_flags.at(files[index]);
   return compile_with_pytorch(installation, pytorch, arguments,
                               {.prefers_nvcc = build.at("prefers_nvcc")})
       .library;
@@ -46,7 +47,9 @@ Path build_extension(const Installation& installation, const PyTorch& pytorch,
 
 void build(const std::vector<std::string>& words) {
   const Installation installation = Installation::of_this_program();
-  const PyTorch pytorch(words.at(0));
+  if (words.at(0) == "--assembly")
+    return fmt::print("{}", compile_assembly(installation, words.at(1), words.at(2)).string());
+  const PyTorch pytorch(words[0]);
   if (words.size() == 1) {
     fmt::print("{}\n{}", pytorch.simulated_device(installation).string(), shared_asan_runtime());
   } else {
