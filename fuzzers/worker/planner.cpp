@@ -30,6 +30,9 @@ constexpr int64_t free_step_work = 40'000;
 constexpr int64_t min_repeated_work = 2000;
 constexpr int tries_per_free_step = 6;
 constexpr int max_times_postponed = 4;
+// A costly step at a round size waits for the steps of up to this many times its work, since those
+// reach sizes that no case has had. A free one goes before the other repeated steps.
+constexpr int64_t round_step_delay = 8;
 // One draw of data may leave nothing to judge, as when every index is a filler.
 constexpr int tries_per_typical_size = 2;
 // A launch's price for each unit of work differs by about this factor from one dim to another, so a
@@ -140,6 +143,11 @@ Planner::Planner(const Contract& contract, std::uint64_t seed, bool checks_typic
     typical_plans_left_ = tries_per_typical_size * std::ssize(size_schedule_.typical_steps());
   for (const SizeStep& size_step : size_schedule_.size_steps())
     queue_step(size_step, size_step.cost.work);
+  for (const SizeStep& round : size_schedule_.round_steps()) {
+    const int64_t work = round.cost.work;
+    queue_step(round, work <= free_step_work ? std::min(work, min_repeated_work)
+                                             : work * round_step_delay);
+  }
   for (std::size_t size = 0; size < size_classes.size(); ++size)
     class_work_[size] = size_classes[size].volume;
   if (!is_tiled_) return;

@@ -122,13 +122,13 @@ void SizeSchedule::add_named_sizes(const Contract& contract) {
       (size.values.size() == 1 ? typical_steps_ : size_steps_).push_back(*step);
   }
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
-    const auto add_each = [&](const auto& values) {
+    const auto add_each = [&](const auto& values, std::vector<SizeStep>& steps) {
       for (const int64_t value : values) {
-        if (const auto step = step_at(contract, symbol, value)) size_steps_.push_back(*step);
+        if (const auto step = step_at(contract, symbol, value)) steps.push_back(*step);
       }
     };
-    add_each(contract.symbols().listed_for(symbol));
-    if (contract.symbols().listed_for(symbol).empty()) add_each(round_sizes);
+    add_each(contract.symbols().listed_for(symbol), size_steps_);
+    if (contract.symbols().listed_for(symbol).empty()) add_each(round_sizes, round_steps_);
   }
 }
 

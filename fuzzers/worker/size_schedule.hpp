@@ -48,6 +48,8 @@ class SizeSchedule {
   // size_steps().
   const std::vector<SizeStep>& typical_steps() const { return typical_steps_; }
 
+  // Returns the steps at round sizes, for each symbol that has no list of values.
+  const std::vector<SizeStep>& round_steps() const { return round_steps_; }
   // Returns a small case in which the symbol has this value, if there is one that is affordable.
   std::optional<SizeStep> step_at(const Contract& contract, int symbol, int64_t value) const;
 
@@ -64,6 +66,7 @@ class SizeSchedule {
 
   std::vector<SizeStep> size_steps_;
   std::vector<SizeStep> typical_steps_;
+  std::vector<SizeStep> round_steps_;
   int64_t work_per_tile_ = 0;
   Cost max_cost_;
 };
