@@ -179,6 +179,25 @@ int64_t position_near_ends(Random& random, int64_t length) {
   return random.chance(40) ? 0 : random.below(length);
 }
 
+// Returns the smallest and the largest of some finite values. Keeping several of each lets the loop
+// be vectorized.
+std::pair<double, double> extremes_of(std::span<const double> values) {
+  constexpr std::size_t lanes = 8;
+  std::array<double, lanes> low, high;
+  low.fill(values[0]);
+  high.fill(values[0]);
+  const auto take = [&](std::size_t lane, double value) {
+    low[lane] = value < low[lane] ? value : low[lane];
+    high[lane] = value > high[lane] ? value : high[lane];
+  };
+  std::size_t at = 0;
+  for (; at + lanes <= values.size(); at += lanes) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) take(lane, values[at + lane]);
+  }
+  for (; at < values.size(); ++at) take(0, values[at]);
+  return {std::ranges::min(low), std::ranges::max(high)};
+}
+
 // Gives every line a new largest and a new smallest value, most often near its ends. The maximum of
 // a line shows only whether one element was read, and by chance that is seldom among the last few.
 void place_extremes(std::span<double> values, const Shape& shape, int line_axis, Random& random) {
@@ -188,7 +207,7 @@ void place_extremes(std::span<double> values, const Shape& shape, int line_axis,
   const int axis = line_axis < 0 ? line_axis + shape.rank() : line_axis;
   const int64_t length = shape[axis];
   if (length < min_length) return;
-  const auto [low, high] = std::ranges::minmax(values);
+  const auto [low, high] = extremes_of(values);
   const double step = low == std::trunc(low) && high == std::trunc(high) ? 1 : (high - low) / 8;
   const int64_t slab = shape.from(axis).elements();
   const int64_t stride = slab / length;

@@ -241,7 +241,7 @@ void Planner::choose_account() {
   if (!tiled_proposals_.empty())
     consider(proposals_account, price_of(tiled_proposals_.begin()->first), proposals_percent);
   if (!pending_steps_.empty()) {
-    consider(schedule_account, price_of(pending_steps_.begin()->first),
+    consider(schedule_account, price_of(next_step_work()),
              is_tiled_ ? tiled_schedule_percent : schedule_percent);
   }
   for (std::size_t size = 0; size < size_classes.size(); ++size) {
@@ -258,7 +258,7 @@ bool Planner::is_sweep_due() const {
 bool Planner::is_free_step_due() const {
   return plans_ % plans_per_cycle == 1 && !pending_steps_.empty() &&
          pending_steps_.begin()->first <= free_step_work &&
-         price_of(pending_steps_.begin()->first) <= costly_price;
+         price_of(next_step_work()) <= costly_price;
 }
 
 Plan Planner::next(std::span<const int64_t> parent) {

@@ -80,6 +80,7 @@ class Planner {
   // Returns the price of a case, which is what it is likely to be charged, given its estimated
   // work.
   double price_of(int64_t work) const { return static_cast<double>(work) * price_of_work_; }
+  int64_t next_step_work() const { return pending_steps_.begin()->second.size_step->cost.work; }
   void learn_price();
   void queue_step(const SizeStep& size_step, int64_t place);
   void queue_matched_sizes();
@@ -121,8 +122,9 @@ class Planner {
   int64_t plans_ = 0;
   int64_t sweeps_ = 0;
   int64_t sweep_length_;
-  // Both are keyed by work, so that the cheapest comes first.
+  // A step's key is its place in the queue: its work, unless it was moved forward or put off.
   std::multimap<int64_t, PendingStep> pending_steps_;
+  // The key is the work, so that the cheapest comes first.
   std::multimap<int64_t, Buffer<int64_t>> tiled_proposals_;
   std::set<Buffer<int64_t>> proposed_dims_;
   // The steps for constants that the kernel compares dims with, and how many matches have had one.

@@ -54,6 +54,8 @@ class SoftmaxLines {
 
   void take_powers() {
     vectorized([this] {
+    // The compiler overrates the cost of this loop's many choices, and would leave it scalar.
+#pragma clang loop vectorize(assume_safety) vectorize_width(4)
       for (int64_t at = 0, size = std::ssize(x_); at < size; ++at) {
         const Real difference = minus_peak(Real::input(x_[at]), {highest_[at]});
         const bool is_negligible = x_[at] - highest_[at] < negligible_exponent;
