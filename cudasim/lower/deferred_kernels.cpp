@@ -85,7 +85,6 @@ bool defer_kernels(llvm::Module& module, std::vector<KernelFunction>& kernels) {
         instructions += function->getInstructionCount();
     }
   }
-  llvm::errs() << kernels.size() << " " << staying.size() << " " << instructions << "\n";
   if (instructions < min_deferred_instructions) return false;
 
   kernels = staying;

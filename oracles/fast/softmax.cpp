@@ -29,15 +29,25 @@ class SoftmaxLines {
     unusual_lines_.clear();
 
     for_each_line(shape, 1, [&](const Line& line) { find_highest(line); });
-    take_powers();
-    for_each_line(shape, 1, [&](const Line& line) { take_sum(line); });
-    if (kind_ == SoftmaxKind::shares) take_quotients();
+    // `stored` changes nothing in a type that is as wide as the arithmetic, but a vectorised loop
+    // would still pay for all of its branches.
+    if (arithmetic().storage_roundoff == 0) {
+      take_steps(shape, [](const Real& number) { return number; });
+    } else {
+      take_steps(shape, [](const Real& number) { return stored(number); });
+    }
     for (const Line& line : unusual_lines_) take_plainly(line);
   }
 
   Expected finish() { return y_.finish(); }
 
  private:
+  void take_steps(const Shape& shape, auto store) {
+    take_powers(store);
+    for_each_line(shape, 1, [&](const Line& line) { take_sum(line); });
+    if (kind_ == SoftmaxKind::shares) take_quotients(store);
+  }
+
   // Stores the line's maximum for each of its elements. For an unusual line it stores NaN, which
   // spreads to the sum, where `take_sum` notices it.
   void find_highest(const Line& line) {
@@ -52,21 +62,28 @@ class SoftmaxLines {
     for (int64_t i = 0; i < line.length; ++i) highest_[line[i]] = highest;
   }
 
-  void take_powers() {
-    vectorized([this] {
-    // The compiler overrates the cost of this loop's many choices, and would leave it scalar.
+  Estimate exponent_at(int64_t at) const {
+    const Estimate exponent = {exponents_[at], bounds_[at]};
+    const bool is_negligible = x_[at] - highest_[at] < negligible_exponent;
+    return {is_negligible ? negligible_exponent : exponent.value,
+            is_negligible ? 0 : exponent.bound};
+  }
+
+  void take_powers(auto store) {
+    vectorized([&] {
 #pragma clang loop vectorize(assume_safety) vectorize_width(4)
       for (int64_t at = 0, size = std::ssize(x_); at < size; ++at) {
-        const Real difference = minus_peak(Real::input(x_[at]), {highest_[at]});
-        const bool is_negligible = x_[at] - highest_[at] < negligible_exponent;
-        exponents_[at] = is_negligible ? negligible_exponent : difference.value();
-        bounds_[at] = is_negligible ? 0 : difference.bound();
+        const Real exponent =
+            store(difference_of_scaled(Real::input(x_[at]), Real::within(highest_[at], 0)));
+        exponents_[at] = exponent.value();
+        bounds_[at] = exponent.bound();
       }
       for (int64_t at = 0, size = std::ssize(x_); at < size; ++at)
-        powers_[at] = exp_by_series(exponents_[at]);
+        powers_[at] = exp_by_series(exponent_at(at).value);
+#pragma clang loop vectorize(assume_safety)
       for (int64_t at = 0, size = std::ssize(x_); at < size; ++at) {
-        const Estimate exponent = {exponents_[at], bounds_[at]};
-        const double bound = stored(usual_exp(exponent, powers_[at])).bound();
+        const Estimate exponent = exponent_at(at);
+        const double bound = store(usual_exp(exponent, powers_[at])).bound();
         bounds_[at] = has_usual_exp(exponent) ? bound : Real::unbounded;
       }
     });
@@ -91,10 +108,10 @@ class SoftmaxLines {
     }
   }
 
-  void take_quotients() {
-    vectorized([this] {
+  void take_quotients(auto store) {
+    vectorized([&] {
       for (int64_t at = 0, size = std::ssize(x_); at < size; ++at) [[clang::always_inline]]
-        y_.set(first_ + at, stored(usual_quotient({powers_[at], bounds_[at]}, sums_[at])));
+        y_.set(first_ + at, store(usual_quotient({powers_[at], bounds_[at]}, sums_[at])));
     });
   }
 
