@@ -69,10 +69,13 @@ target_include_directories(shapefuzz_cudasim PRIVATE "${PROJECT_SOURCE_DIR}"
                            "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(shapefuzz_cudasim SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_ROOT}/include"
                            "${SHAPEFUZZ_BOOST_HEADERS}")
+# The runtime defines the API's deprecated functions too.
+target_compile_options(shapefuzz_cudasim PRIVATE -Wno-deprecated-declarations)
 # Hooks run millions of times a second and call across several files, so they need LTO.
 target_compile_options(shapefuzz_cudasim PRIVATE -O2 -flto=thin -fno-omit-frame-pointer
                        -fno-semantic-interposition)
-set_source_files_properties(runtime/api/missing.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
+set_source_files_properties(runtime/api/missing.cpp runtime/api/per_thread_default.cpp
+                            PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
 set_source_files_properties(runtime/math/float_arithmetic.cpp PROPERTIES COMPILE_OPTIONS
                             "-frounding-math;-ffp-contract=off")
 target_link_libraries(shapefuzz_cudasim PRIVATE shapefuzz_include "${SHAPEFUZZ_BOOST_CONTEXT}")

@@ -8,6 +8,7 @@
 // dereferences a device pointer.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace shapefuzz::cudasim {
@@ -21,23 +22,28 @@ constexpr std::uint64_t empty_slot = 1;     // For built-ins like `threadIdx`, w
 constexpr std::uint64_t dynamic_slot = 2;   // Every `extern __shared__` array.
 constexpr std::uint64_t reserved_slot = 3;  // The 1 KiB that cooperative groups use.
 constexpr std::uint64_t first_static_slot = 4;
+// The slots from here up stand for the variables of the cluster's blocks, 32 for each block.
+constexpr std::uint64_t first_remote_slot = 512;
 
-// Returns the address of the variable in `slot`. Each slot adds a different offset, so that an
-// index that is a power of two does not reach from one variable exactly into another.
-constexpr std::uint64_t shared_address(std::uint64_t slot) {
-  return ((2 * slot + 1) << (shared_slot_bits - 1)) + slot * 181 % 1024 * 1024;
+// A matrix descriptor of wgmma holds only this many bytes' worth of an address's low bits.
+constexpr std::uint64_t shared_window_bytes = 1 << 18;
+
+// Returns the address of the variable in `slot`. A block's variables have different places in the
+// window, so that a descriptor names just one. Each slot also adds a different number of windows,
+// so that an index that is a power of two does not reach from one variable exactly into another.
+constexpr std::uint64_t shared_address(std::uint64_t slot, std::uint64_t place_in_window = 0) {
+  return ((2 * slot + 1) << (shared_slot_bits - 1)) + slot % 3 * shared_window_bytes +
+         place_in_window;
 }
-
-// The address at which cooperative groups look for the counter of a grid-wide barrier. No memory is
-// there: the runtime recognises the address, and reports that the feature is not simulated.
-constexpr std::uint64_t grid_workspace = shared_address(empty_slot) + 1024;
 
 // The next four structs are tables that lower/unit.cpp emits. Every field is 8 bytes wide, so the
 // lowering tool can ignore padding.
 struct SharedVariable {
   const char* name;
-  std::uint64_t slot;
+  std::uint64_t address;
   std::uint64_t bytes;
+
+  constexpr std::uint64_t slot() const { return address >> shared_slot_bits; }
 };
 
 struct KernelEntry {
@@ -47,6 +53,9 @@ struct KernelEntry {
   std::uint64_t registers;    // For each thread, as ptxas counted them, or zero.
   const SharedVariable* shared;
   std::uint64_t shared_count;
+  const std::uint64_t* parameter_bytes;
+  std::uint64_t parameter_count;
+  std::array<std::uint64_t, 3> cluster;  // From __cluster_dims__, or zeros.
 };
 
 struct VariableEntry {
@@ -88,9 +97,55 @@ constexpr std::uint32_t value_is_fill = 1 << 8;
 // lower/discarded_loads.hpp.
 constexpr std::uint32_t unrecorded = 1 << 9;
 constexpr std::uint32_t is_real = 1 << 10;  // A read of a floating-point number.
+constexpr std::uint32_t is_release = 1 << 11;
+// An atomic access with neither of these has the whole device as its scope.
+constexpr std::uint32_t block_scope = 1 << 12;
+constexpr std::uint32_t cluster_scope = 1 << 13;
+// A bulk copy or a wgmma makes the access, so it needs a proxy fence after an ordinary write.
+constexpr std::uint32_t in_async_proxy = 1 << 14;
+// The read is checked against earlier writes, but later writes are not checked against it.
+constexpr std::uint32_t unremembered = 1 << 15;
 // The bits from here up are the slot of the shared variable that the code indexes, if it is known.
 constexpr int slot_shift = 16;
 }  // namespace access_flags
+
+// The threads that a fence or an atomic operation orders.
+enum class Scope : std::uint8_t { block, cluster, device };
+
+// The hooks whose names start with this take access flags first, which hook_accesses adds to.
+constexpr const char* async_hook_prefix = "cudasim_async_";
+
+// Each thread commits and waits for its asynchronous operations of each of these kinds in groups.
+enum class AsyncGroups : std::uint8_t { copies, bulk_copies, bulk_reads, products };
+
+enum class MbarrierOperation : std::uint8_t {
+  initialize,
+  invalidate,
+  arrive,
+  arrive_and_drop,
+  expect_bytes,
+  complete_bytes,
+  track_copies,  // cp.async.mbarrier.arrive, whose value is 1 with .noinc.
+  test_token,
+  test_parity,
+};
+
+// The low bits of the token that an arrival returns hold the number of arrivals that were pending.
+constexpr int mbarrier_count_bits = 20;
+
+// In the order of the words that lower/ptx/async_copies.cpp lists.
+enum class TensorMapField : std::uint8_t {
+  address,
+  rank,
+  box,
+  dim,
+  stride,
+  step,
+  type,
+  interleave,
+  swizzle,
+  fill,
+};
 
 // Accompanies each value in device code. It is zero for a good value. For one that was computed
 // from garbage, such as unset memory, it says where: see runtime/checks/garbage.hpp.
@@ -127,6 +182,8 @@ enum class WarpOperation : std::uint8_t {
   reduce_or,
   reduce_xor,
   multiply_matrices,  // The value is the address of the lane's MatrixRegisters.
+  elect,
+  arrive_at_barrier,  // At one with a count of threads. Only the runtime asks for this.
 };
 
 // A warp operation's result has 32 bits. Its predicate, if it has one, is the bit above them.
@@ -142,6 +199,14 @@ enum class SpecialRegister : std::uint8_t {
   dynamic_shared_bytes,
   multiprocessor,
   multiprocessor_count,
+  cluster_index,
+  cluster_count,
+  block_in_cluster,
+  cluster_size,
+  rank_in_cluster,
+  blocks_in_cluster,
+  has_explicit_cluster,
+  grid_workspace,  // Axis 0 is the low half of its address, and axis 1 the high half.
 };
 
 enum class Fp8Format : std::uint8_t { e4m3, e5m2 };

@@ -22,6 +22,15 @@ void cudasim_unmap(void* device, const void* host);
 
 // Allocates as cudaMalloc does, under this name in reports. Returns null if there is no room.
 void* cudasim_allocate(std::size_t bytes, const char* name);
+// Frees such a block without waiting for the device, as a caching allocator does.
+void cudasim_deallocate(void* device);
+
+// Work that stands in for a kernel goes between these two, which make it a task in the stream.
+// `name` must outlive the call of the kernel under test.
+void cudasim_begin_task(void* stream, const char* name);
+void cudasim_end_task(void* stream);
+// Records that the task reads or writes these bytes.
+void cudasim_touch(const void* device, std::size_t bytes, bool is_write);
 
 // Returns the simulator's shapefuzz::Device.
 void* cudasim_device();

@@ -55,13 +55,29 @@ enum class Opcode : std::uint8_t {
   decrement,
 };
 
-// The functions below depend on this order.
-enum class Scalar : std::uint8_t { u8, u16, u32, u64, s8, s16, s32, s64, f16, bf16, f32, f64 };
+// The functions below depend on this order. Only the factors of matrix products are 8-bit floats.
+enum class Scalar : std::uint8_t {
+  u8,
+  u16,
+  u32,
+  u64,
+  s8,
+  s16,
+  s32,
+  s64,
+  f16,
+  bf16,
+  f32,
+  f64,
+  e4m3,
+  e5m2
+};
 
 constexpr bool is_float(Scalar type) { return type >= Scalar::f16; }
 constexpr bool is_signed(Scalar type) { return type >= Scalar::s8 && type <= Scalar::s64; }
 constexpr int width_of(Scalar type) {
   if (type == Scalar::f16) return 16;
+  if (type == Scalar::e5m2) return 8;
   return 8 << (static_cast<int>(type) % 4);
 }
 

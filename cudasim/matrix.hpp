@@ -1,5 +1,5 @@
-// Describes how a warp holds the matrices of a tensor-core product, D = A * B + C, for wmma and
-// mma.sync.
+// Describes how a warp holds the matrices of a tensor-core product, D = A * B + C, for wmma,
+// mma.sync and wgmma.
 //
 // A matrix is cut into tiles that are 8 rows high and 4 runs wide, where a run is a few adjacent
 // elements of a row. Each of the 32 lanes holds one run of every tile, and tiles are numbered down
@@ -45,24 +45,24 @@ struct Fragment {
   }
 };
 
-// The shape and types of a product, which lowered code stores as one 64-bit integer. A factor whose
-// type is f32 holds tf32 values.
-struct MatrixProduct {
+// The shape and types of a product, which lowered code stores as bytes. A factor whose type is f32
+// holds tf32 values.
+struct alignas(8) MatrixProduct {
   std::uint8_t m = 0;
-  std::uint8_t n = 0;
   std::uint8_t k = 0;
+  std::uint16_t n = 0;
   Scalar a_type = Scalar::f16;
   Scalar b_type = Scalar::f16;
   Scalar c_type = Scalar::f32;
   Scalar d_type = Scalar::f32;
   bool saturates = false;
+  std::array<std::uint8_t, 7> padding = {};  // So that every byte has a value.
 
   constexpr Fragment a() const { return Fragment::of_factor(m, k, a_type); }
   constexpr Fragment b() const { return Fragment::of_factor(n, k, b_type); }
   constexpr Fragment c() const { return Fragment::of_sum(m, n, c_type); }
   constexpr Fragment d() const { return Fragment::of_sum(m, n, d_type); }
 };
-static_assert(sizeof(MatrixProduct) == 8);
 
 constexpr int max_fragment_registers = 8;
 
@@ -72,6 +72,24 @@ struct MatrixRegisters {
   std::array<std::uint64_t, max_fragment_registers> a;
   std::array<std::uint64_t, max_fragment_registers> b;
   std::array<std::uint64_t, max_fragment_registers> c;
+};
+
+// One thread's operands of a wgmma, on its stack. Each of the four warps has 16 rows of A and D,
+// laid out as above. The runtime overwrites `sums` with the result.
+struct WarpgroupOperands {
+  struct Factor {
+    std::uint64_t descriptor;  // Where it is in shared memory.
+    std::int32_t sign;
+    std::uint32_t is_transposed;
+  };
+
+  MatrixProduct product;
+  Factor a;
+  Factor b;
+  std::uint32_t has_a_in_registers;
+  std::uint32_t accumulates;
+  std::array<std::uint32_t, 4> a_registers;
+  std::array<std::uint32_t, 128> sums;
 };
 
 }  // namespace shapefuzz::cudasim

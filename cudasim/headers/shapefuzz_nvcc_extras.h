@@ -21,6 +21,11 @@
 #define __grid_constant__
 #endif
 
+#if !__has_attribute(cluster_dims)
+#undef __cluster_dims__
+#define __cluster_dims__(...) __attribute__((annotate("cudasim_cluster", __VA_ARGS__)))
+#endif
+
 // The lowering tool knows these variables by their section.
 #undef __managed__
 #define __managed__ __attribute__((device, section("cudasim_managed")))

@@ -36,7 +36,7 @@ std::uint32_t slot_flags(const Value* pointer) {
   if (cast == nullptr || cast->getOpcode() != llvm::Instruction::IntToPtr) return 0;
   const auto* address = llvm::dyn_cast<llvm::ConstantInt>(cast->getOperand(0));
   const std::uint64_t slot = address == nullptr ? 0 : address->getZExtValue() >> shared_slot_bits;
-  return slot < shared_slot_count ? slot << slot_shift : 0;
+  return slot < first_remote_slot ? slot << slot_shift : 0;
 }
 
 // Returns whether a load of this type may be of a float. 16-bit integers count, since the fp16 and
@@ -140,7 +140,8 @@ class AccessHooks {
   }
 
   void hook(llvm::StoreInst& store) {
-    std::uint32_t flags = flags_of(store, store.getAlign());
+    std::uint32_t flags = flags_of(store, store.getAlign()) |
+                          (store.getOrdering() == llvm::AtomicOrdering::Release ? is_release : 0);
     store.setAtomic(llvm::AtomicOrdering::NotAtomic);
     if (is_private(store.getPointerOperand())) return;
     Value* value = store.getValueOperand();
@@ -178,6 +179,8 @@ class AccessHooks {
       flow_.sources[&call] = ir_.CreateExtractValue(&call, 1);
       return;
     }
+    if (callee_name(&call).starts_with(async_hook_prefix) && allows_race(call))
+      call.setArgOperand(0, ir_.CreateOr(call.getArgOperand(0), may_race));
     for (llvm::Use& argument : call.args()) {
       if (!call.isByValArgument(argument.getOperandNo())) continue;
       read(argument, size_of(call.getParamByValType(argument.getOperandNo())),
@@ -210,8 +213,11 @@ class AccessHooks {
     return found->getArgOperandUse(4);
   }
 
-  std::uint32_t flags_of(const llvm::Instruction& access, llvm::Align alignment) const {
+  std::uint32_t flags_of(const llvm::Instruction& access, llvm::Align alignment) {
+    const auto scope = llvm::getAtomicSyncScopeID(&access);
     return (std::min(alignment.value(), widest_access) - 1) |
+           (scope == ir_.sync_scope(Scope::block) ? block_scope : 0) |
+           (scope == ir_.sync_scope(Scope::cluster) ? cluster_scope : 0) |
            (access.isAtomic() || loads_before_atomics_.contains(&access) ? is_atomic : 0) |
            (access.isVolatile() ? is_volatile : 0) | (allows_race(access) ? may_race : 0);
   }

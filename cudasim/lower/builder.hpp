@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "cudasim/abi.hpp"
 #include "cudasim/instruction.hpp"
 
 namespace shapefuzz::cudasim {
@@ -97,7 +98,12 @@ class Builder : public llvm::IRBuilder<> {
     return compute_float(CreateSelect(is_shared, encoded(in_shared), encoded(in_global)), {a, b});
   }
 
-  void fence(bool device_wide) { call_hook("cudasim_fence", getVoidTy(), {constant(device_wide)}); }
+  void fence(Scope scope) { call_hook("cudasim_fence", getVoidTy(), {constant(scope)}); }
+  // An atomic load or store carries its scope to hook_accesses in this form.
+  llvm::SyncScope::ID sync_scope(Scope scope) {
+    if (scope == Scope::device) return llvm::SyncScope::System;
+    return getContext().getOrInsertSyncScopeID(scope == Scope::block ? "block" : "cluster");
+  }
   llvm::Type* tainted_type() { return llvm::StructType::get(getInt64Ty(), getInt32Ty()); }
 
   // to_bits and from_bits convert between a value of at most 64 bits and an i64 that holds its
@@ -114,12 +120,6 @@ class Builder : public llvm::IRBuilder<> {
   static bool fits_in_bits(const llvm::Type* type) {
     const std::uint64_t width = type->getPrimitiveSizeInBits();
     return type->isPointerTy() || (width > 0 && width <= 64);
-  }
-
-  llvm::Value* load_atomic(llvm::Value* word) {
-    llvm::LoadInst* load = CreateLoad(getInt64Ty(), word);
-    load->setOrdering(llvm::AtomicOrdering::Monotonic);
-    return load;
   }
 
   llvm::AllocaInst* make_local(llvm::Type* type) {

@@ -170,6 +170,7 @@ void lower(BuildOptions options) {
     follow_arithmetic_flags(function, options);
     lower_exits(function);
     identify_barriers(function, is_ptx);
+    check_product_registers(function);
     hook_accesses(function);
   }
   write_output(handle);

@@ -136,7 +136,7 @@ void lower_function(llvm::Function& function, const BuildOptions& options) {
     } else if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {
       saturate_conversion(llvm::cast<llvm::CastInst>(*instruction));
     } else if (llvm::isa<llvm::FenceInst>(instruction)) {
-      Builder(instruction).fence(true);
+      Builder(instruction).fence(Scope::device);
     }
   }
 }

@@ -15,6 +15,39 @@ namespace {
 
 using llvm::Attribute;
 
+// Clang 19 lacks __cluster_dims__, so headers/shapefuzz_nvcc_extras.h makes it an annotation. This
+// turns that into the attribute that later versions have.
+void read_cluster_annotations(llvm::Module& module) {
+  llvm::GlobalVariable* list = module.getNamedGlobal("llvm.global.annotations");
+  if (list == nullptr) return;
+  for (const llvm::Use& entry : list->getInitializer()->operands()) {
+    const auto* fields = llvm::cast<llvm::Constant>(entry);
+    auto* function = llvm::dyn_cast<llvm::Function>(fields->getOperand(0)->stripPointerCasts());
+    llvm::StringRef name;
+    if (function == nullptr || !llvm::getConstantStringInfo(fields->getOperand(1), name) ||
+        name != "cudasim_cluster")
+      continue;
+    const auto* sizes =
+        llvm::cast<llvm::GlobalVariable>(fields->getOperand(4)->stripPointerCasts());
+    std::string text;
+    for (const llvm::Use& size : sizes->getInitializer()->operands())
+      text += std::to_string(llvm::cast<llvm::ConstantInt>(size)->getZExtValue()) + ",";
+    function->addFnAttr("nvvm.cluster_dim", text);
+  }
+  list->eraseFromParent();
+}
+
+std::array<std::uint64_t, 3> cluster_of(const llvm::Function& kernel) {
+  llvm::StringRef text = kernel.getFnAttribute("nvvm.cluster_dim").getValueAsString();
+  if (text.empty()) return {};
+  std::array<std::uint64_t, 3> sizes = {1, 1, 1};
+  for (std::uint64_t& size : sizes) {
+    text.split(',').first.trim().getAsInteger(10, size);
+    text = text.split(',').second;
+  }
+  return sizes;
+}
+
 // LLVM 19 describes kernels in metadata. Later versions use a calling convention and attributes.
 std::vector<KernelFunction> find_kernels(llvm::Module& module) {
   std::map<llvm::Function*, std::map<llvm::StringRef, std::uint64_t>> annotations;
@@ -38,8 +71,9 @@ std::vector<KernelFunction> find_kernels(llvm::Module& module) {
     const bool is_kernel =
         values["kernel"] != 0 || function.getCallingConv() == llvm::CallingConv::PTX_Kernel;
     if (!is_kernel || function.isDeclaration()) continue;
-    kernels.push_back(
-        {&function, function.getFnAttributeAsParsedInteger("nvvm.maxntid", values["maxntidx"])});
+    kernels.push_back({&function,
+                       function.getFnAttributeAsParsedInteger("nvvm.maxntid", values["maxntidx"]),
+                       cluster_of(function)});
   }
   return kernels;
 }
@@ -97,6 +131,7 @@ void set_attributes(llvm::Function& function) {
 }  // namespace
 
 std::vector<KernelFunction> retarget(llvm::Module& module) {
+  read_cluster_annotations(module);
   std::vector<KernelFunction> kernels = find_kernels(module);
   for (const char* name : {"llvm.used", "llvm.compiler.used"}) {
     if (llvm::GlobalVariable* used = module.getNamedGlobal(name)) used->eraseFromParent();

@@ -1,6 +1,7 @@
 // Declares the steps that turn one file's device code into host code, in the order that they run.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -16,7 +17,8 @@ namespace shapefuzz::cudasim {
 
 struct KernelFunction {
   llvm::Function* function = nullptr;
-  std::uint64_t max_threads = 0;  // From __launch_bounds__, or zero.
+  std::uint64_t max_threads = 0;              // From __launch_bounds__, or zero.
+  std::array<std::uint64_t, 3> cluster = {};  // From __cluster_dims__, or zeros.
 };
 
 // Prepares the module to be compiled for the host, gives its functions internal linkage, and
@@ -45,6 +47,10 @@ void lower_exits(llvm::Function& function);
 // Numbers the barriers in a function, and marks the code that a thread can reach by skipping one.
 // `is_optimized` says that the code came as PTX, in which mark_joins finds nothing.
 void identify_barriers(llvm::Function& function, bool is_optimized);
+
+// Makes every use of a wgmma's result ask whether it has been waited for, and every wgmma whether
+// its registers have been fenced.
+void check_product_registers(llvm::Function& function);
 
 // Sends accesses to shared and global memory through the hooks, and carries taint from the values
 // that are loaded to the values that are stored.

@@ -49,13 +49,19 @@ class UnitBuilder {
     for (GlobalVariable* variable : variables) place(*variable);
 
     std::vector<Constant*> entries;
-    for (const auto& [function, max_threads] : kernels_) {
+    for (const auto& [function, max_threads, cluster] : kernels_) {
+      std::vector<Constant*> parameters;
+      for (const llvm::Argument& parameter : function->args()) {
+        parameters.push_back(number(module_.getDataLayout().getTypeAllocSize(
+            parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType())));
+      }
       const std::vector<Constant*>& shared = shared_[function].entries;
       const auto counted = options.registers.find(std::string_view(function->getName()));
       entries.push_back(
           record({text(function->getName()), make_thunk(*function), number(max_threads),
                   number(counted == options.registers.end() ? 0 : counted->second), table(shared),
-                  number(shared.size())}));
+                  number(shared.size()), table(parameters), number(parameters.size()),
+                  number(cluster[0]), number(cluster[1]), number(cluster[2])}));
     }
     GlobalVariable* unit = store(record(
         {table(entries), number(entries.size()), table(variables_), number(variables_.size()),
@@ -68,13 +74,15 @@ class UnitBuilder {
  private:
   struct SharedLayout {
     std::uint64_t next_slot = first_static_slot;
+    // Static variables fill the window from its end, and dynamic memory from its start.
+    std::uint64_t window_used = 0;
     std::vector<Constant*> entries;
   };
 
   void place(GlobalVariable& variable) {
     const bool is_shared = variable.getAddressSpace() == shared_address_space;
     if (variable.isDeclaration() && (is_shared || variable.hasExternalWeakLinkage())) {
-      move_to_slot(variable, is_shared ? dynamic_slot : empty_slot);
+      move_to(variable, shared_address(is_shared ? dynamic_slot : empty_slot));
     } else if (variable.isDeclaration()) {
       replace(variable, module_.getOrInsertGlobal((linked_prefix + variable.getName()).str(),
                                                   variable.getValueType()));
@@ -98,22 +106,30 @@ class UnitBuilder {
       if (dependents.contains(kernel.function)) layouts.push_back(&shared_[kernel.function]);
     }
     std::uint64_t slot = first_static_slot;
-    for (const SharedLayout* layout : layouts) slot = std::max(slot, layout->next_slot);
+    std::uint64_t window_used = 0;
+    for (const SharedLayout* layout : layouts) {
+      slot = std::max(slot, layout->next_slot);
+      window_used = std::max(window_used, layout->window_used);
+    }
+    // Every variable is as aligned as the widest swizzle needs.
+    window_used +=
+        llvm::alignTo(module_.getDataLayout().getTypeAllocSize(variable.getValueType()), 1024);
     if (variable.getName() == reserved_shared_name) slot = reserved_slot;
-    if (slot >= shared_slot_count) {
+    if (slot >= first_remote_slot) {
       throw std::runtime_error("a kernel has more __shared__ variables than can be simulated");
     }
-    Constant* entry = record({text(short_name(variable)), number(slot), size_of(variable)});
+    const std::uint64_t address = shared_address(slot, -window_used % shared_window_bytes);
+    Constant* entry = record({text(short_name(variable)), number(address), size_of(variable)});
     for (SharedLayout* layout : layouts) {
       layout->next_slot = std::max(layout->next_slot, slot + 1);
+      layout->window_used = window_used;
       layout->entries.push_back(entry);
     }
-    move_to_slot(variable, slot);
+    move_to(variable, address);
   }
 
-  void move_to_slot(GlobalVariable& variable, std::uint64_t slot) {
-    replace(variable,
-            llvm::ConstantExpr::getIntToPtr(number(shared_address(slot)), ir_.getPtrTy()));
+  void move_to(GlobalVariable& variable, std::uint64_t address) {
+    replace(variable, llvm::ConstantExpr::getIntToPtr(number(address), ir_.getPtrTy()));
   }
 
   // Recreates a device variable in address space 0, since ASan guards no other, and lists it in the

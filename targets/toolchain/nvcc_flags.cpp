@@ -110,6 +110,11 @@ DeviceFlags read_device_flags(const Flags& nvcc_flags) {
                        .has_precise_division = setting("prec-div", !is_fast),
                        .has_precise_square_root = setting("prec-sqrt", !is_fast),
                        .contracts = setting("fmad", true)};
+  if (const auto stream = given.find("default-stream"); stream != given.end()) {
+    if (stream->second != "legacy" && stream->second != "null" && stream->second != "per-thread")
+      fail("--default-stream takes legacy or per-thread, and was given '{}'", stream->second);
+    flags.has_per_thread_stream = stream->second == "per-thread";
+  }
   if (flags.names_an_architecture) flags.architecture = newest_simulated(join(architectures, " "));
   return flags;
 }

@@ -27,6 +27,7 @@ struct DeviceFlags {
   bool has_precise_division = true;
   bool has_precise_square_root = true;
   bool contracts = true;
+  bool has_per_thread_stream = false;
 
   int architecture_number() const { return std::stoi(architecture); }
 };

@@ -13,8 +13,7 @@ namespace {
 bool is_left_out(const std::string& flag) {
   return names_architectures(flag) || flag == "-G" ||
          starts_with_any(flag, {"-rdc", "--relocatable-device-code", "-dc", "--device-", "-ccbin",
-                                "--compiler-bindir", "-default-stream", "--default-stream", "-std",
-                                "-l", "-L", "-W", "-Xlinker"});
+                                "--compiler-bindir", "-std", "-l", "-L", "-W", "-Xlinker"});
 }
 
 }  // namespace
@@ -58,7 +57,7 @@ std::vector<std::string> NvccSteps::standards() const {
 }
 
 Command NvccSteps::split(const std::string& standard, const Path& folder) const {
-  Command command = compile(standard, "compute_");
+  Command command = compile(standard, "compute_", source_);
   append(command, {"--cuda", "--keep", "--keep-dir", folder, "-MD", "-MF", folder / "nvcc.d", "-o",
                    folder / "host.ii"});
   return command;
@@ -68,34 +67,29 @@ Path NvccSteps::ptx_in(const Path& folder) const {
   return folder / source_.filename().replace_extension(".ptx");
 }
 
-Command NvccSteps::count_registers(const std::string& standard, const Path& log) const {
+Command NvccSteps::count_registers(const std::string& standard, const Path& log,
+                                   const Path& ptx) const {
   Command command = {"/bin/sh", "-c", R"("$@" >"$0" 2>&1 || true)", log};
-  append(command, compile(standard, "sm_"));
+  append(command, compile(standard, "sm_", ptx.empty() ? source_ : ptx));
   append(command, {"--cubin", "-Xptxas=-v", "-o", log.string() + ".cubin"});
   return command;
 }
 
-Command NvccSteps::compile(const std::string& standard, const char* architecture_prefix) const {
-  Command command = {find_nvcc(toolchain_),
-                     "-ccbin",
-                     toolchain_.clang,
-                     "-allow-unsupported-compiler",
-                     "-forward-unknown-to-host-compiler",
-                     "-w",
-                     "-lineinfo",
-                     "--extended-lambda",
-                     "--expt-relaxed-constexpr",
-                     standard,
-                     fmt::format("-arch={}{}", architecture_prefix,
+Command NvccSteps::compile(const std::string& standard, const char* code_prefix,
+                           const Path& input) const {
+  Command command = {find_nvcc(toolchain_), "-ccbin", toolchain_.clang,
+                     "-allow-unsupported-compiler", "-forward-unknown-to-host-compiler", "-w",
+                     "-lineinfo", "--extended-lambda", "--expt-relaxed-constexpr", standard,
+                     // With -arch, sm_90a would be compiled for sm_90 as well.
+                     fmt::format("-gencode=arch=compute_{1},code={0}{1}", code_prefix,
                                  read_device_flags(arguments_.nvcc_flags).architecture),
-                     "-I",
-                     toolchain_.installation.include_folder()};
+                     "-I", toolchain_.installation.include_folder()};
   // nvcc refuses this keyword only when the host's compiler is clang.
   command.emplace_back("-Dregister=");
   for (const Flags& flag : group_flags(arguments_.nvcc_flags)) {
     if (!is_left_out(flag[0])) append(command, flag);
   }
-  command.push_back(source_);
+  command.push_back(input);
   return command;
 }
 

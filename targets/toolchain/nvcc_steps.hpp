@@ -30,11 +30,12 @@ class NvccSteps {
   // Writes host.ii, nvcc.d, and the file that `ptx_in` names.
   Command split(const std::string& standard, const Path& folder) const;
   Path ptx_in(const Path& folder) const;
-  // Writes ptxas's report to `log`. It never fails, and leaves no counts if nvcc does.
-  Command count_registers(const std::string& standard, const Path& log) const;
+  // Writes ptxas's report to `log`. It never fails, and leaves no counts if nvcc does. It is
+  // much quicker if it is given the file's PTX.
+  Command count_registers(const std::string& standard, const Path& log, const Path& ptx = {}) const;
 
  private:
-  Command compile(const std::string& standard, const char* architecture_prefix) const;
+  Command compile(const std::string& standard, const char* code_prefix, const Path& input) const;
 
   Toolchain toolchain_;
   Path source_;

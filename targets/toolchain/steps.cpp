@@ -144,7 +144,10 @@ class CudaPlan {
     // This fails the step where clang has built the file differently, so that nvcc gets it.
     if (nvcc_.obstacle(folder).empty())
       stages[1][0].push_back("--host-bitcode=" + (folder / "host.bc").string());
-    add_counting(stages, nvcc_.standards().front(), folder);
+    if (counts_registers(folder)) {
+      stages[0].push_back(nvcc_.count_registers(nvcc_.standards().front(), ptxas_log(folder)));
+      stages[1][0].push_back(ptxas_option(folder));
+    }
     if (toolchain_.defers_kernels)
       append(stages[1][0],
              {"--kernel-script=" + kernel_script(folder), "--kernel-folder=" + folder.string()});
@@ -154,12 +157,16 @@ class CudaPlan {
   // Throws Error if nvcc cannot be used.
   std::vector<Stage> by_nvcc(const std::string& standard, const Path& folder) const {
     if (const std::string why = nvcc_.obstacle(folder); !why.empty()) throw Error(why);
+    const Path ptx = nvcc_.ptx_in(folder);
     std::vector<Stage> stages = {{nvcc_.split(standard, folder)},
-                                 {clang_.lower(nvcc_.ptx_in(folder), folder / "lowered.bc"),
-                                  clang_.host_object_from_nvcc(folder / "host.ii", standard,
+                                 {clang_.host_object_from_nvcc(folder / "host.ii", standard,
                                                                folder / "host.bc", host_flags())},
+                                 {clang_.lower(ptx, folder / "lowered.bc")},
                                  objects(folder)};
-    add_counting(stages, standard, folder);
+    if (counts_registers(folder)) {
+      stages[1].push_back(nvcc_.count_registers(standard, ptxas_log(folder), ptx));
+      stages[2][0].push_back(ptxas_option(folder));
+    }
     return stages;
   }
 
@@ -201,13 +208,6 @@ class CudaPlan {
   static Path ptxas_log(const Path& folder) { return folder / "ptxas.txt"; }
   static std::string ptxas_option(const Path& folder) {
     return "--ptxas-log=" + ptxas_log(folder).string();
-  }
-
-  void add_counting(std::vector<Stage>& stages, const std::string& standard,
-                    const Path& folder) const {
-    if (!counts_registers(folder)) return;
-    stages[0].push_back(nvcc_.count_registers(standard, ptxas_log(folder)));
-    stages[1][0].push_back(ptxas_option(folder));
   }
 
   Toolchain toolchain_;

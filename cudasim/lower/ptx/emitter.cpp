@@ -164,6 +164,13 @@ llvm::Value* PtxEmitter::read_special(std::string_view name) {
       {"warpid", SpecialRegister::warp},
       {"smid", SpecialRegister::multiprocessor},
       {"nsmid", SpecialRegister::multiprocessor_count},
+      {"clusterid", SpecialRegister::cluster_index},
+      {"nclusterid", SpecialRegister::cluster_count},
+      {"cluster_ctaid", SpecialRegister::block_in_cluster},
+      {"cluster_nctaid", SpecialRegister::cluster_size},
+      {"cluster_ctarank", SpecialRegister::rank_in_cluster},
+      {"cluster_nctarank", SpecialRegister::blocks_in_cluster},
+      {"is_explicit_cluster", SpecialRegister::has_explicit_cluster},
       {"dynamic_smem_size", SpecialRegister::dynamic_shared_bytes}};
   auto [base, axis] = StringRef(name).split('.');
   if (const auto found = registers.find(base); found != registers.end() && axis != "w") {
@@ -181,8 +188,11 @@ llvm::Value* PtxEmitter::read_special(std::string_view name) {
   if (base == "clock" || base == "clock64" || base == "globaltimer") {
     return ir_.call_hook("cudasim_clock", ir_.getInt64Ty(), {});
   }
-  if (base == "envreg1") return ir_.constant(0);
-  if (base == "envreg2") return ir_.constant(grid_workspace);
+  if (base == "envreg1" || base == "envreg2") {
+    return ir_.call_pure_hook(
+        "cudasim_special_register", ir_.getInt32Ty(),
+        {ir_.constant(SpecialRegister::grid_workspace), ir_.constant(base == "envreg1")});
+  }
   if (base != "reserved_smem_offset_1") throw UnsupportedPtx();
   if (auto* reserved = ir_.module().getNamedGlobal(reserved_shared_name)) return reserved;
   auto* type = llvm::ArrayType::get(ir_.getInt8Ty(), reserved_shared_bytes);

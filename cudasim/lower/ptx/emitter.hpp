@@ -1,7 +1,7 @@
 // Lowers the PTX in one function to IR. Every register is an i64 local that holds raw bits.
 //
-// emitter.cpp handles registers and control flow. The instructions themselves are in
-// instructions.cpp, host_arithmetic.cpp, functions.cpp, matrices.cpp and mbarrier.cpp.
+// emitter.cpp handles registers and control flow. instructions.cpp hands each instruction to the
+// file for its kind, in the order that they are declared here.
 #pragma once
 
 #include <map>
@@ -83,30 +83,48 @@ class PtxEmitter {
   struct MemoryOrder {
     bool is_atomic;
     bool is_volatile;
+    bool releases;
+    Scope scope;
   };
-  MemoryOrder take_memory_order(PtxOpcode& opcode);
-  Value* address(std::size_t index, bool is_shared);
+  static MemoryOrder take_memory_order(PtxOpcode& opcode);
+  void set_order(llvm::LoadInst& load, const MemoryOrder& order);
+  void set_order(llvm::StoreInst& store, const MemoryOrder& order);
+  // The last `coordinates` terms of the operand are not part of the address.
+  Value* address(std::size_t index, bool is_shared, std::size_t coordinates = 0);
   void load_or_store(PtxOpcode& opcode);
   void atomic(PtxOpcode& opcode);
-  void async_copy(PtxOpcode& opcode);
   void address_space(PtxOpcode& opcode);
+  void cluster_address(PtxOpcode& opcode);
 
+  Value* call_async_hook(llvm::StringRef name, llvm::Type* result, std::uint32_t flags,
+                         llvm::ArrayRef<Value*> arguments);
+  bool group_instruction(PtxOpcode& opcode, AsyncGroups groups);
+  void async_copy(PtxOpcode& opcode);
+  void bulk_copy(PtxOpcode& opcode);
+  void async_store(PtxOpcode& opcode);
+  void tensor_map(PtxOpcode& opcode);
+  Value* on_stack(llvm::Type* type, llvm::ArrayRef<std::string> terms, Scalar scalar);
+  void mbarrier(PtxOpcode& opcode);
+
+  void fence(PtxOpcode& opcode);
   void barrier(PtxOpcode& opcode);
+  void set_registers(PtxOpcode& opcode);
   void warp_instruction(PtxOpcode& opcode);
   void warp_operation(WarpOperation operation, Value* value, Value* selector, Value* bounds);
   Value* call_warp_hook(WarpOperation operation, Value* value, Value* mask, Value* selector,
                         Value* bounds);
-
-  void mbarrier(PtxOpcode& opcode);
-  Value* arrive(Value* barrier, Value* count, bool drops);
 
   std::vector<std::string> all_terms() const;
   Value* whole_warp_operation(WarpOperation operation, Value* value, Value* lane);
   void matrix_instruction(PtxOpcode& opcode);
   void multiply_matrices(PtxOpcode& opcode, MatrixProduct product);
   void move_fragment(PtxOpcode& opcode, const MatrixProduct& shape);
-  void load_matrices(PtxOpcode& opcode);
+  void move_matrices(PtxOpcode& opcode);
   void check_matrix_alignment(Value* first, Value* row_bytes);
+  void store_product(const MatrixProduct& product, Value* place);
+
+  void warpgroup_instruction(PtxOpcode& opcode);
+  void multiply_in_warpgroup(PtxOpcode& opcode);
 
   Builder ir_;
   PtxParser parser_;
@@ -117,6 +135,7 @@ class PtxEmitter {
   // Whether the statements are a whole function's, and not those of an asm statement.
   bool is_whole_function_ = false;
   std::map<std::string, llvm::BasicBlock*> labels_;
+  Value* warpgroup_operands_ = nullptr;  // All wgmmas of the function use the same local.
 };
 
 }  // namespace shapefuzz::cudasim

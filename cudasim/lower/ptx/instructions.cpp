@@ -1,4 +1,5 @@
-// Emits the IR for each PTX instruction. Most arithmetic becomes a call of runtime/math.
+// Chooses how to emit each PTX instruction, and emits those that only compute. Most of them become
+// a call of runtime/math.
 
 #include <array>
 #include <set>
@@ -10,13 +11,6 @@ namespace shapefuzz::cudasim {
 namespace {
 
 const std::string carry_register = "#carry";
-
-// Returns the operation that the opcode names. `words` must follow the enum's order from `first`
-// on.
-WarpOperation choose(PtxOpcode& opcode, WarpOperation first,
-                     std::initializer_list<std::string_view> words) {
-  return static_cast<WarpOperation>(static_cast<int>(first) + opcode.take_one_of(words).value());
-}
 
 }  // namespace
 
@@ -36,6 +30,15 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
       {"cp", &PtxEmitter::async_copy},
       {"cvta", &PtxEmitter::address_space},
       {"isspacep", &PtxEmitter::address_space},
+      {"mapa", &PtxEmitter::cluster_address},
+      {"getctarank", &PtxEmitter::cluster_address},
+      {"tensormap", &PtxEmitter::tensor_map},
+      {"membar", &PtxEmitter::fence},
+      {"fence", &PtxEmitter::fence},
+      {"setmaxnreg", &PtxEmitter::set_registers},
+      {"wgmma", &PtxEmitter::warpgroup_instruction},
+      {"stmatrix", &PtxEmitter::matrix_instruction},
+      {"elect", &PtxEmitter::warp_instruction},
       {"bar", &PtxEmitter::barrier},
       {"barrier", &PtxEmitter::barrier},
       {"mbarrier", &PtxEmitter::mbarrier},
@@ -48,7 +51,7 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
       {"redux", &PtxEmitter::warp_instruction}};
   // A launch ends before the next starts, so no grid has to wait for another.
   static const std::set<std::string_view> without_effect = {"prefetch", "prefetchu", "pmevent",
-                                                            "griddepcontrol"};
+                                                            "applypriority", "griddepcontrol"};
 
   const std::string& name = opcode.name();
   if (const auto handler = handlers.find(name); handler != handlers.end()) {
@@ -60,13 +63,17 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
   } else if (name == "cvt" && opcode.take("rna") && opcode.take("tf32")) {
     // tf32 drops the low 13 bits of an f32. Adding half of their range rounds ties away from zero.
     output(ir_.CreateAnd(ir_.CreateAdd(input32(1), ir_.constant(0x1000)), 0xffffe000));
+  } else if (name == "cvt" && statement_->opcode == "cvt.rn.tf32.f32") {
+    Value* odd = ir_.CreateAnd(ir_.CreateLShr(input32(1), 13), 1);
+    output(ir_.CreateAnd(ir_.CreateAdd(ir_.CreateAdd(input32(1), ir_.constant(0xfff)), odd),
+                         0xffffe000));
   } else if (const auto format = opcode.find_fp8_format(); format && name == "cvt") {
     convert_fp8(opcode, *format);
   } else if (name == "bra") {
     ir_.CreateBr(labels_.at(operand(0).terms.at(0)));
     ir_.SetInsertPoint(ir_.make_block());
-  } else if (name == "membar" || name == "fence") {
-    ir_.fence(!opcode.take("cta"));
+  } else if (name == "createpolicy") {
+    output(ir_.getInt64(0));
   } else if (name == "activemask") {
     output(ir_.call_hook("cudasim_active_lanes", ir_.getInt32Ty(), {ir_.constant(0)}));
   } else if (name == "nanosleep") {
@@ -194,205 +201,6 @@ llvm::Value* PtxEmitter::compute(const Instruction& instruction, std::vector<Val
   inputs.resize(4, ir_.getInt64(0));
   inputs.insert(inputs.begin(), ir_.encoded(instruction));
   return ir_.call_pure_hook("cudasim_integer", ir_.getInt64Ty(), inputs);
-}
-
-// Takes the opcode's words for memory order and scope, and emits a fence if it is a release. An
-// acquire needs no code, since the runtime treats every atomic read as one (see Ordering).
-PtxEmitter::MemoryOrder PtxEmitter::take_memory_order(PtxOpcode& opcode) {
-  const bool device_wide = !opcode.take("cta");
-  opcode.drop({"gpu", "sys", "weak"});
-  opcode.drop_cache_hints();
-  const bool releases = opcode.take_one_of({"release", "acq_rel"}).has_value();
-  if (releases) ir_.fence(device_wide);
-  return {.is_atomic = releases || opcode.take_one_of({"relaxed", "acquire"}),
-          .is_volatile = opcode.take("volatile")};
-}
-
-llvm::Value* PtxEmitter::address(std::size_t index, bool is_shared) {
-  if (!operand(index).is_address) throw UnsupportedPtx();
-  const std::vector<std::string>& terms = operand(index).terms;
-  Value* sum = ir_.getInt64(0);
-  for (const std::string& term : llvm::drop_begin(terms)) sum = ir_.CreateAdd(read(term), sum);
-  // Later steps can tell which object is meant only if its address is never an integer.
-  if (Value* base = symbol(terms.at(0))) return ir_.CreatePtrAdd(base, sum);
-  sum = ir_.CreateAdd(read(terms[0]), sum);
-  return ir_.CreateIntToPtr(is_shared ? ir_.CreateAnd(sum, 0xffffffff) : sum, ir_.getPtrTy());
-}
-
-void PtxEmitter::load_or_store(PtxOpcode& opcode) {
-  const bool stores = opcode.name() == "st";
-  const MemoryOrder order = take_memory_order(opcode);
-  const Scalar scalar = opcode.require_type().scalar;
-  opcode.drop({"v2", "v4"});
-  llvm::Type* type = ir_.getIntNTy(width_of(scalar));
-  Value* first = address(stores ? 0 : 1, opcode.take_space_is_shared());
-  const auto& terms = operand(stores ? 1 : 0).terms;
-  const auto ordering =
-      order.is_atomic ? llvm::AtomicOrdering::Monotonic : llvm::AtomicOrdering::NotAtomic;
-
-  for (std::size_t index = 0; index < terms.size(); ++index) {
-    Value* pointer = ir_.CreateConstGEP1_64(type, first, index);
-    // A vector is aligned to its whole size.
-    const llvm::Align alignment(width_of(scalar) / 8 * (index == 0 ? terms.size() : 1));
-    if (stores) {
-      Value* value = ir_.CreateTrunc(read(terms[index], scalar), type);
-      ir_.CreateAlignedStore(value, pointer, alignment, order.is_volatile)->setOrdering(ordering);
-    } else {
-      llvm::LoadInst* load = ir_.CreateAlignedLoad(type, pointer, alignment, order.is_volatile);
-      load->setOrdering(ordering);
-      write(terms[index], ir_.CreateIntCast(load, ir_.getInt64Ty(), is_signed(scalar)));
-    }
-  }
-}
-
-// Emits atom or red as a load and a store. The runtime runs no other thread between them.
-void PtxEmitter::atomic(PtxOpcode& opcode) {
-  take_memory_order(opcode);
-  const std::size_t first = opcode.name() == "atom" ? 1 : 0;
-  Value* pointer = address(first, opcode.take_space_is_shared());
-  ir_.check_atomic(pointer);
-  static constexpr std::array operations = {"cas", "exch", "add", "min", "max",
-                                            "and", "or",   "xor", "inc", "dec"};
-  const auto* found = llvm::find_if(operations, [&](auto word) { return opcode.take(word); });
-  if (found == operations.end()) throw UnsupportedPtx();
-  const std::string_view name = *found;
-  const bool replaces = name == "cas" || name == "exch";
-  const Instruction instruction = opcode.take_arithmetic(replaces ? "add" : name);
-
-  llvm::Type* type = ir_.getIntNTy(width_of(instruction.type) * instruction.lanes);
-  Value* given = input(first + 1, instruction.type);
-  Value* swapped = name == "cas" ? input(first + 2) : nullptr;
-  llvm::LoadInst* old = ir_.CreateLoad(type, pointer);
-  old->setOrdering(llvm::AtomicOrdering::Monotonic);
-  const auto store = [&](Value* bits) {
-    ir_.CreateStore(ir_.CreateTrunc(bits, type), pointer)->setOrdering(old->getOrdering());
-  };
-  if (swapped != nullptr) {
-    ir_.only_if(ir_.CreateICmpEQ(old, ir_.CreateTrunc(given, type)), [&] { store(swapped); });
-  } else if (name == "add" && instruction.type == Scalar::f32) {
-    store(ir_.atomic_f32_sum(pointer, ir_.to_bits(old), given));
-  } else {
-    store(replaces ? given : compute(instruction, {ir_.to_bits(old), given}));
-  }
-  if (first == 1) output(old);
-}
-
-// Emits cp.async as an immediate copy, so there is nothing to commit or wait for.
-void PtxEmitter::async_copy(PtxOpcode& opcode) {
-  if (!opcode.take("async")) throw UnsupportedPtx();
-  if (opcode.take_one_of({"commit_group", "wait_group", "wait_all", "commit", "wait"})) {
-    opcode.drop({"group", "all"});
-    return;
-  }
-  const bool is_shared = opcode.take_space_is_shared();
-  opcode.drop_cache_hints();
-  if (opcode.take("mbarrier")) {
-    opcode.drop({"arrive", "b64"});
-    // Without .noinc, the instruction raises the pending count and then arrives, which cancels out.
-    if (opcode.take("noinc")) arrive(address(0, is_shared), ir_.getInt64(1), false);
-    return;
-  }
-  opcode.finish();
-  // The size is 4, 8 or 16, and both ends are aligned to it. Bytes beyond `copied` become zero.
-  const auto* size = llvm::dyn_cast<llvm::ConstantInt>(input(2));
-  if (size == nullptr) throw UnsupportedPtx();
-  const llvm::Align alignment(size->getZExtValue());
-  Value* target = address(0, true);
-  Value* copied = input(operand_count() > 3 ? 3 : 2);
-  ir_.CreateMemCpy(target, alignment, address(1, false), alignment, copied);
-  ir_.CreateMemSet(ir_.CreatePtrAdd(target, copied), ir_.getInt8(0),
-                   ir_.CreateSub(input(2), copied), llvm::MaybeAlign());
-}
-
-// Emits cvta and isspacep. cvta is a plain move, since every address space in the simulator uses
-// generic addresses.
-void PtxEmitter::address_space(PtxOpcode& opcode) {
-  if (opcode.name() == "cvta") {
-    opcode.drop({"to", "u32", "u64"});
-    opcode.take_space_is_shared();
-    output(input(1));
-    return;
-  }
-  const int space = opcode.take_one_of({"global", "shared", "local"}).value();
-  output(
-      ir_.call_pure_hook("cudasim_is_in_space", ir_.getInt32Ty(), {input(1), ir_.constant(space)}));
-}
-
-void PtxEmitter::barrier(PtxOpcode& opcode) {
-  opcode.drop({"cta", "aligned", "sync", "u32", "pred"});
-  if (opcode.take("warp")) {
-    warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0), ir_.constant(0));
-    return;
-  }
-  const bool reduces = opcode.take("red");
-  const bool all = opcode.take("and");
-  const std::size_t number = reduces ? 1 : 0;
-  const bool counts_threads = operand_count() == (reduces ? 4 : 2);
-  // An intrinsic's predicate is true if it is any non-zero int. The hook counts true votes, so for
-  // `.and` each thread votes its negated predicate, and the result is whether none voted.
-  Value* vote = reduces ? ir_.CreateIsNotNull(input32(operand_count() - 1)) : ir_.getFalse();
-  // The 1 is a placeholder, which identify_barriers replaces with the barrier's real identity.
-  // In a whole function, a compiler has written __syncthreads as bar.sync with no count.
-  const bool is_syncthreads =
-      opcode.take("syncthreads") || (is_whole_function_ && opcode.name() == "bar" &&
-                                     !counts_threads && operand(number).terms.at(0) == "0");
-  const std::uint32_t identity = is_syncthreads         ? 1
-                                 : opcode.take("group") ? 1 | barrier_may_differ
-                                                        : 0;
-  Value* votes = ir_.call_hook("cudasim_barrier", ir_.getInt32Ty(),
-                               {ir_.constant(identity), input32(number),
-                                counts_threads ? input32(number + 1) : ir_.constant(0),
-                                ir_.CreateZExt(all ? ir_.CreateNot(vote) : vote, ir_.getInt32Ty()),
-                                ir_.constant(!opcode.take("arrive"))});
-  if (!reduces) return;
-  if (opcode.take("popc")) {
-    output(votes);
-  } else {
-    opcode.take("or");
-    output(all ? ir_.CreateIsNull(votes) : ir_.CreateIsNotNull(votes));
-  }
-}
-
-void PtxEmitter::warp_instruction(PtxOpcode& opcode) {
-  using enum WarpOperation;
-  if (!opcode.take("sync")) throw UnsupportedPtx();
-  const auto type = opcode.take_type();
-  const Scalar scalar = type ? type->scalar : Scalar::u32;
-  Value* value = scalar == Scalar::u64 ? input(1) : ir_.to_bits(input32(1));
-  Value* zero = ir_.constant(0);
-  if (opcode.name() == "shfl") {
-    warp_operation(choose(opcode, shuffle_up, {"up", "down", "bfly", "idx"}), value, input32(2),
-                   input32(3));
-  } else if (opcode.name() == "vote") {
-    warp_operation(choose(opcode, vote_all, {"all", "any", "uni", "ballot"}),
-                   ir_.to_bits(input_predicate(1)), zero, zero);
-  } else if (opcode.name() == "match") {
-    warp_operation(choose(opcode, match_any, {"any", "all"}), value, zero, zero);
-  } else {
-    WarpOperation operation =
-        choose(opcode, reduce_add, {"add", "min", "max", "umin", "umax", "and", "or", "xor"});
-    if (!is_signed(scalar) && operation == reduce_min) operation = reduce_unsigned_min;
-    if (!is_signed(scalar) && operation == reduce_max) operation = reduce_unsigned_max;
-    warp_operation(operation, value, zero, zero);
-  }
-}
-
-// The hook's second argument is the value's taint, which hook_accesses fills in later.
-llvm::Value* PtxEmitter::call_warp_hook(WarpOperation operation, Value* value, Value* mask,
-                                        Value* selector, Value* bounds) {
-  return ir_.call_hook("cudasim_warp", ir_.tainted_type(),
-                       {value, ir_.constant(0), ir_.constant(operation), mask, selector, bounds});
-}
-
-// Emits a warp operation and writes its results. The statement's last operand is the lane mask.
-void PtxEmitter::warp_operation(WarpOperation operation, Value* value, Value* selector,
-                                Value* bounds) {
-  Value* met = call_warp_hook(operation, value, input32(operand_count() - 1), selector, bounds);
-  if (operation == WarpOperation::sync) return;
-  Value* result = ir_.CreateExtractValue(met, 0);
-  output(ir_.CreateTrunc(result, ir_.getInt32Ty()));
-  const auto& targets = operand(0).terms;
-  if (targets.size() > 1) write(targets[1], ir_.CreateLShr(result, warp_predicate_bit));
 }
 
 }  // namespace shapefuzz::cudasim

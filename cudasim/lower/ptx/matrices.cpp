@@ -1,5 +1,5 @@
-// Emits the tensor cores' instructions: wmma, mma.sync and ldmatrix. cudasim/matrix.hpp says which
-// lane holds which elements.
+// Emits the tensor cores' instructions: wmma, mma.sync, ldmatrix and stmatrix. cudasim/matrix.hpp
+// says which lane holds which elements.
 //
 // Each lane loads and stores its own elements, so the usual checks see them.
 
@@ -56,8 +56,9 @@ llvm::Value* PtxEmitter::whole_warp_operation(WarpOperation operation, Value* va
 void PtxEmitter::matrix_instruction(PtxOpcode& opcode) {
   opcode.drop({"sync", "aligned"});
   const MatrixProduct shape = opcode.take_matrix_shape();
-  if (opcode.name() == "ldmatrix") {
-    load_matrices(opcode);
+  if (opcode.name().ends_with("matrix")) {
+    if (shape.m != 8 || shape.n != 8) throw UnsupportedPtx();
+    move_matrices(opcode);
   } else if (opcode.name() == "mma" || opcode.take("mma")) {
     multiply_matrices(opcode, shape);
   } else {
@@ -90,7 +91,7 @@ void PtxEmitter::multiply_matrices(PtxOpcode& opcode, MatrixProduct product) {
     next += is_padded ? wmma_half_registers : fragment.registers();
   };
   const bool pads_factors = opcode.name() == "wmma" && product.a_type == Scalar::f16;
-  ir_.CreateStore(ir_.getInt64(std::bit_cast<std::uint64_t>(product)), registers);
+  store_product(product, registers);
   pass(product.a(), offsetof(MatrixRegisters, a), pads_factors);
   pass(product.b(), offsetof(MatrixRegisters, b), pads_factors);
   pass(product.c(), offsetof(MatrixRegisters, c), false);
@@ -149,35 +150,46 @@ void PtxEmitter::move_fragment(PtxOpcode& opcode, const MatrixProduct& shape) {
   whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
 }
 
-// Loads 8 by 8 matrices of 16-bit elements. Lane 8 * i + r has the address of row r of matrix i.
-void PtxEmitter::load_matrices(PtxOpcode& opcode) {
+// Loads or stores 8 by 8 matrices of 16-bit elements. Lane 8 * i + r has the address of row r of
+// matrix i.
+void PtxEmitter::move_matrices(PtxOpcode& opcode) {
+  const bool stores = opcode.name() == "stmatrix";
   const bool transposes = opcode.take("trans");
   opcode.drop({"x1", "x2", "x4", "b16"});
   opcode.take_space_is_shared();
   opcode.finish();
-  Value* own_row = ir_.to_bits(address(1, true));
+  Value* own_row = ir_.to_bits(address(stores ? 0 : 1, true));
   Value* lane = read_special("laneid");
   Value* group = ir_.CreateLShr(lane, 2);
   Value* pair = ir_.CreateShl(ir_.CreateAnd(lane, 3), 1);
-  const auto load = [&](llvm::Type* type, Value* row, int first_row, Value* column) {
-    Value* bits = whole_warp_operation(WarpOperation::shuffle_index, own_row,
-                                       ir_.CreateAdd(row, ir_.constant(first_row)));
-    Value* start = ir_.CreateIntToPtr(ir_.CreateAnd(bits, 0xffffffff), ir_.getPtrTy());
-    check_matrix_alignment(start, ir_.getInt64(0));
-    return ir_.to_bits(ir_.CreateLoad(type, ir_.CreateGEP(ir_.getInt16Ty(), start, column)));
-  };
+  llvm::Type* type = transposes ? ir_.getInt16Ty() : ir_.getInt32Ty();
   int first_row = 0;
-  for (const std::string& term : operand(0).terms) {
-    if (transposes) {
-      Value* low = load(ir_.getInt16Ty(), pair, first_row, group);
-      Value* high = load(ir_.getInt16Ty(), pair, first_row + 1, group);
-      write(term, ir_.CreateOr(low, ir_.CreateShl(high, 16)));
-    } else {
-      write(term, load(ir_.getInt32Ty(), group, first_row, pair));
+  for (const std::string& term : operand(stores ? 1 : 0).terms) {
+    Value* bits = stores ? read(term) : ir_.getInt64(0);
+    for (std::uint64_t half = 0; half < (transposes ? 2 : 1); ++half) {
+      Value* row = ir_.CreateAdd(transposes ? pair : group, ir_.constant(first_row + half));
+      Value* found = whole_warp_operation(WarpOperation::shuffle_index, own_row, row);
+      Value* start = ir_.CreateIntToPtr(ir_.CreateAnd(found, 0xffffffff), ir_.getPtrTy());
+      check_matrix_alignment(start, ir_.getInt64(0));
+      Value* place = ir_.CreateGEP(ir_.getInt16Ty(), start, transposes ? group : pair);
+      if (stores) {
+        ir_.CreateStore(ir_.CreateTrunc(ir_.CreateLShr(bits, 16 * half), type), place);
+      } else {
+        bits =
+            ir_.CreateOr(ir_.CreateShl(ir_.to_bits(ir_.CreateLoad(type, place)), 16 * half), bits);
+      }
     }
+    if (!stores) write(term, bits);
     first_row += 8;
   }
   whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+}
+
+void PtxEmitter::store_product(const MatrixProduct& product, Value* place) {
+  const auto words = std::bit_cast<std::array<std::uint64_t, sizeof product / 8>>(product);
+  for (std::size_t index = 0; index < words.size(); ++index)
+    ir_.CreateStore(ir_.getInt64(words[index]),
+                    ir_.CreateConstGEP1_64(ir_.getInt64Ty(), place, index));
 }
 
 void PtxEmitter::check_matrix_alignment(Value* first, Value* row_bytes) {

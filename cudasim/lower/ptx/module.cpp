@@ -32,6 +32,7 @@ llvm::Function* add_function(llvm::Module& module, const PtxFunction& ptx,
   }
   if (ptx.is_kernel) function->setCallingConv(llvm::CallingConv::PTX_Kernel);
   function->addFnAttr("nvvm.maxntid", std::to_string(ptx.max_threads));
+  function->addFnAttr("nvvm.cluster_dim", ptx.cluster);
   return function;
 }
 

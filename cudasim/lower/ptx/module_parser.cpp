@@ -88,6 +88,8 @@ PtxFunction parse_heading(StringRef text, bool is_kernel) {
     for (const StringRef size : llvm::split(match[1], ','))
       function.max_threads *= std::stoi(size.str());
   }
+  if (llvm::Regex(R"(\.reqnctapercluster ([0-9, ]+))").match(text, &match))
+    function.cluster = match[1];
   return function;
 }
 

@@ -17,6 +17,7 @@ struct PtxFunction {
   std::vector<PtxVariable> results;
   std::vector<PtxVariable> parameters;
   std::uint64_t max_threads = 0;    // From .maxntid, or zero.
+  std::string cluster;              // The sizes after .reqnctapercluster, if any.
   std::optional<std::string> body;  // For PtxParser. A declaration has none.
 };
 

@@ -67,11 +67,12 @@ const Words<Opcode> packed_opcodes = {
     {"vset", Opcode::test}};
 
 const Words<Scalar> scalars = {
-    {"pred", Scalar::u8}, {"b8", Scalar::u8},     {"b16", Scalar::u16},     {"b32", Scalar::u32},
-    {"b64", Scalar::u64}, {"u8", Scalar::u8},     {"u16", Scalar::u16},     {"u32", Scalar::u32},
-    {"u64", Scalar::u64}, {"s8", Scalar::s8},     {"s16", Scalar::s16},     {"s32", Scalar::s32},
-    {"s64", Scalar::s64}, {"f16", Scalar::f16},   {"bf16", Scalar::bf16},   {"f32", Scalar::f32},
-    {"f64", Scalar::f64}, {"f16x2", Scalar::f16}, {"bf16x2", Scalar::bf16}, {"tf32", Scalar::f32}};
+    {"pred", Scalar::u8},   {"b8", Scalar::u8},     {"b16", Scalar::u16},     {"b32", Scalar::u32},
+    {"b64", Scalar::u64},   {"u8", Scalar::u8},     {"u16", Scalar::u16},     {"u32", Scalar::u32},
+    {"u64", Scalar::u64},   {"s8", Scalar::s8},     {"s16", Scalar::s16},     {"s32", Scalar::s32},
+    {"s64", Scalar::s64},   {"f16", Scalar::f16},   {"bf16", Scalar::bf16},   {"f32", Scalar::f32},
+    {"f64", Scalar::f64},   {"f16x2", Scalar::f16}, {"bf16x2", Scalar::bf16}, {"tf32", Scalar::f32},
+    {"e4m3", Scalar::e4m3}, {"e5m2", Scalar::e5m2}};
 
 const Words<Modifier> modifiers = {{"ftz", Modifier::flush_subnormals},
                                    {"sat", Modifier::saturate},
@@ -149,7 +150,12 @@ void PtxOpcode::drop_cache_hints() {
 
 bool PtxOpcode::take_space_is_shared() {
   drop({"global", "local", "const", "param"});
-  return take_one_of({"shared", "shared::cta"}).has_value();
+  return take_one_of({"shared", "shared::cta", "shared::cluster"}).has_value();
+}
+
+Scope PtxOpcode::take_scope() {
+  drop({"gpu", "sys", "gl"});
+  return take("cta") ? Scope::block : take("cluster") ? Scope::cluster : Scope::device;
 }
 
 std::optional<Fp8Format> PtxOpcode::find_fp8_format() const {
@@ -162,7 +168,7 @@ MatrixProduct PtxOpcode::take_matrix_shape() {
   MatrixProduct shape;
   const auto is_shape = [&](const std::string& word) {
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the count is checked.
-    return std::sscanf(word.c_str(), "m%hhun%hhuk%hhu", &shape.m, &shape.n, &shape.k) >= 2;
+    return std::sscanf(word.c_str(), "m%hhun%huk%hhu", &shape.m, &shape.n, &shape.k) >= 2;
   };
   if (std::erase_if(words_, is_shape) == 0) throw UnsupportedPtx();
   return shape;

@@ -28,6 +28,8 @@ class PtxOpcode {
   void drop(std::initializer_list<std::string_view> words);
   void drop_cache_hints();
   bool take_space_is_shared();
+  // The scope is the device if none is named.
+  Scope take_scope();
   // Returns the format if one of the words is a pair of 8-bit floats.
   std::optional<Fp8Format> find_fp8_format() const;
   // Takes a word such as m16n8k16, and returns a product with only its dimensions filled in.

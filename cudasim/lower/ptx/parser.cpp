@@ -121,7 +121,8 @@ std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
       StringRef statement;
       std::tie(statement, rest) = rest.split(';');
       if (statement.consume_front(".reg")) {
-        declare(statement.substr(statement.find_first_of(spaces, statement.rfind('.'))));
+        declare(statement.substr(statement.find_first_of(spaces, statement.rfind('.'))),
+                statement.contains(".pred"));
       } else if (statement.starts_with(".local") || statement.starts_with(".shared") ||
                  statement.starts_with(".param")) {
         statements.push_back(declare_variable(statement));
@@ -133,10 +134,11 @@ std::vector<PtxStatement> PtxParser::parse(std::string_view text) {
   return statements;
 }
 
-void PtxParser::declare(std::string_view names) {
+void PtxParser::declare(std::string_view names, bool are_predicates) {
   for (const StringRef declared : llvm::split(names, ',')) {
     const auto [name, range] = declared.trim().split('<');
     Declaration declaration{declarations_++};
+    if (are_predicates) predicates_.insert(declaration.number);
     range.rtrim('>').getAsInteger(10, declaration.count);
     scopes_.back()[name.str() + (range.empty() ? "" : "<")] = declaration;
   }
@@ -172,8 +174,12 @@ PtxStatement PtxParser::parse_statement(std::string_view text) const {
 PtxOperand PtxParser::parse_operand(std::string_view text) const {
   PtxOperand operand{.is_address = text.starts_with('['), .is_list = text.starts_with('(')};
   llvm::SmallVector<StringRef> terms;
-  llvm::SplitString(text, terms, operand.is_address ? "[]+ \t" : "{}(),| \t\n");
+  llvm::SplitString(text, terms, operand.is_address ? "[]{},+ \t\n" : "{}(),| \t\n");
   for (const StringRef term : terms) operand.terms.push_back(resolve(term));
+  StringRef first = operand.terms.empty() ? "" : StringRef(operand.terms[0]).ltrim('!');
+  int number = 0;
+  operand.is_predicate =
+      first.consume_front("#") && !first.consumeInteger(10, number) && predicates_.contains(number);
   return operand;
 }
 

@@ -5,6 +5,7 @@
 #include <exception>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,10 +18,11 @@ struct UnsupportedPtx : std::exception {};
 
 struct PtxOperand {
   bool is_address = false;
-  bool is_list = false;  // The results or the arguments of a call.
-  // The parts of an operand of the form `a`, `a|p`, `{a, b}`, `(a, b)` or `[a+4]`. A term is `$n`
-  // for the asm's nth operand, `#n` for a declared register or variable, or else a special
-  // register, a number, a label or a symbol of the module. It may start with `!`.
+  bool is_list = false;       // The results or the arguments of a call.
+  bool is_predicate = false;  // Whether its first term was declared as .pred.
+  // The parts of an operand such as `a`, `a|p`, `{a, b}`, `(a, b)`, `[a+4]` or `[a, {b, c}]`. A
+  // term is `$n` for the asm's nth operand, `#n` for a declared register or variable, or else a
+  // special register, a number, a label or a symbol of the module. It may start with `!`.
   std::vector<std::string> terms;
 };
 
@@ -55,7 +57,7 @@ class PtxParser {
   std::vector<PtxStatement> parse(std::string_view text);
 
  private:
-  void declare(std::string_view names);
+  void declare(std::string_view names, bool are_predicates = false);
   PtxStatement declare_variable(std::string_view text);
   PtxStatement parse_statement(std::string_view text) const;
   PtxOperand parse_operand(std::string_view text) const;
@@ -68,6 +70,7 @@ class PtxParser {
   };
 
   std::vector<std::map<std::string, Declaration, std::less<>>> scopes_{1};
+  std::set<int> predicates_;  // By the numbers of their declarations.
   int declarations_ = 0;
 };
 

@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 
 #include "cudasim/host_access.hpp"
 #include "cudasim/runtime/api/errors.hpp"
 #include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/exec/limits.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
+#include "cudasim/runtime/streams/streams.hpp"
 
 using namespace shapefuzz::cudasim;
 
@@ -65,6 +67,26 @@ cudaError_t release(const char* function, void* pointer, auto is_right) {
   return cudaSuccess;
 }
 
+cudaError_t release_device_block(const char* function, void* pointer) {
+  return release(function, pointer, [](const Region& region) {
+    return region.type == Region::Type::allocation || region.type == Region::Type::managed;
+  });
+}
+
+// Calls that free memory wait for the whole device first.
+void wait_before_freeing(const void* pointer) {
+  if (pointer == nullptr) return;
+  check_unsafe_call();
+  timeline.host_waits_for_all();
+}
+
+// A block comes and goes in its stream's order, which is like a write of all of it.
+Region* touch_whole_block(void* pointer) {
+  Region* region = global_memory.near(reinterpret_cast<std::uintptr_t>(pointer));
+  if (region != nullptr) timeline.touch(*region, 0, region->bytes, true);
+  return region;
+}
+
 }  // namespace
 
 // Device code calls these two in place of malloc and free.
@@ -89,6 +111,8 @@ void* cudasim_allocate(std::size_t bytes, const char* name) {
   return pointer;
 }
 
+void cudasim_deallocate(void* device) { release_device_block("a release", device); }
+
 void* cudasim_map(void* host, std::size_t bytes, const char* name) {
   if (const Region* tensor = global_memory.tensor_holding(host, bytes))
     return reinterpret_cast<void*>(tensor->address +
@@ -111,16 +135,27 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
 }
 
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
+  const ApiCall call;
+  check_unsafe_call();
   return allocate(pointer, bytes, Region::Type::allocation, "a cudaMalloc block");
 }
 
-cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t /*stream*/) {
-  return cudaMalloc(pointer, bytes);
+// A graph's block keeps its address, and is unset again in each replay.
+cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
+  const ApiCall call;
+  Stream& own = Stream::of(stream);
+  const cudaError_t error =
+      allocate(pointer, bytes, Region::Type::allocation, "a cudaMallocAsync block");
+  own.enqueue([block = *pointer] {
+    if (Region* region = touch_whole_block(block)) region->set.reset(false);
+  });
+  return error;
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPool_t /*pool*/,
-                                    cudaStream_t /*stream*/) {
-  return cudaMalloc(pointer, bytes);
+                                    cudaStream_t stream) {
+  const ApiCall call;
+  return cudaMallocAsync(pointer, bytes, stream);
 }
 
 cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
@@ -143,14 +178,25 @@ cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/)
 }
 
 cudaError_t cudaFree(void* pointer) {
-  return release("cudaFree", pointer, [](const Region& region) {
-    return region.type == Region::Type::allocation || region.type == Region::Type::managed;
-  });
+  const ApiCall call;
+  wait_before_freeing(pointer);
+  return release_device_block("cudaFree", pointer);
 }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return cudaFree(pointer); }
+// The block lasts as long as the task's work does, which a graph keeps for its replays.
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  const ApiCall call;
+  const auto free_block = [](void* block) { release_device_block("cudaFreeAsync", block); };
+  Stream::of(stream).enqueue(
+      [block = std::shared_ptr<void>(pointer, free_block, Uncounted<char>())] {
+        touch_whole_block(block.get());
+      });
+  return cudaSuccess;
+}
 
 cudaError_t cudaFreeHost(void* pointer) {
+  const ApiCall call;
+  wait_before_freeing(pointer);
   return release("cudaFreeHost", pointer, [](const Region& region) {
     return region.type == Region::Type::pinned && region.name != registered_name;
   });
@@ -162,6 +208,8 @@ cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
+  const ApiCall call;
+  wait_before_freeing(pointer);
   global_memory.remove(region_starting_at("cudaHostUnregister", pointer, [](const Region& region) {
     return region.name == registered_name;
   }));

@@ -1,5 +1,5 @@
-// Implements the CUDA runtime API's copies and fills. The Async forms run at once, which is one of
-// the orders that their streams allow.
+// Implements the CUDA runtime API's copies and fills. Each is a task in a stream, and those without
+// Async in their names are in the default stream.
 
 #include <cuda_runtime_api.h>
 
@@ -7,48 +7,15 @@
 
 #include "cudasim/host_access.hpp"
 #include "cudasim/runtime/api/errors.hpp"
+#include "cudasim/runtime/api/places.hpp"
 #include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/exec/registry.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
+#include "cudasim/runtime/streams/streams.hpp"
 
 using namespace shapefuzz::cudasim;
 
 namespace {
-
-enum class Side : std::uint8_t { host, device, either };
-
-// One end of a copy. Ordinary host memory has no region.
-struct Place {
-  std::byte* bytes;
-  Region* region = nullptr;
-  std::size_t offset = 0;
-
-  bool is_set(std::size_t first, std::size_t count) const {
-    return region == nullptr || region->set.all(offset + first, count);
-  }
-  void mark(std::size_t first, std::size_t count, bool is_set) const {
-    if (region != nullptr && !region->is_host_accessible())
-      region->set.assign(offset + first, count, is_set);
-  }
-};
-
-// Checks the source or destination of a copy, and returns where its bytes really are. A pointer to
-// ordinary host memory is returned as it is, for ASan to check.
-Place place_of(const void* pointer, std::size_t count, Side side, const char* verb) {
-  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  Region* region = global_memory.near(address);
-  const bool inside = region != nullptr && region->contains(address, count);
-  if (GlobalMemory::in_slots(address)) {
-    if (side == Side::host) {
-      report(Kind::memory, Text("%s a device pointer as if it were the host's", verb));
-    }
-  } else if (side != Side::device && !inside) {
-    return {static_cast<std::byte*>(const_cast<void*>(pointer))};
-  }
-  if (!inside) report_invalid_access(verb, region, address, count);
-  const std::size_t offset = address - region->address;
-  return {region->storage + offset, region, offset};
-}
 
 constexpr const char* reading = "a copy read";
 constexpr const char* writing = "a copy or fill wrote";
@@ -74,6 +41,17 @@ void copy(const Place& to, const Place& from, std::size_t count) {
 Side side_of(cudaMemcpyKind kind, cudaMemcpyKind one_way) {
   if (kind == cudaMemcpyDefault) return Side::either;
   return kind == one_way || kind == cudaMemcpyDeviceToDevice ? Side::device : Side::host;
+}
+
+// Pageable memory is the host's alone. Pinned and managed memory is the host's too.
+bool is_pageable(const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const Region* region = global_memory.near(address);
+  return region == nullptr || !region->contains(address, 1);
+}
+bool is_the_hosts(const void* pointer) {
+  return is_pageable(pointer) ||
+         global_memory.near(reinterpret_cast<std::uintptr_t>(pointer))->is_host_accessible();
 }
 
 void* within_symbol(const void* symbol, std::size_t offset, std::size_t count) {
@@ -106,98 +84,124 @@ void cudasim_copy_set_bytes(void* host, const void* device, std::size_t bytes) {
   }
 }
 
-cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpyKind kind) {
-  if (count == 0) return cudaSuccess;
-  const Place source = place_of(from, count, side_of(kind, cudaMemcpyDeviceToHost), reading);
-  copy(place_of(to, count, side_of(kind, cudaMemcpyHostToDevice), writing), source, count);
+cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
+                              std::size_t from_pitch, std::size_t width, std::size_t height,
+                              cudaMemcpyKind kind, cudaStream_t stream) {
+  const ApiCall call;
+  Stream& own = Stream::of(stream);
+  if (height != 0 && (width > to_pitch || width > from_pitch)) {
+    return fail(cudaErrorInvalidPitchValue);
+  }
+  if (width == 0 || height == 0) return cudaSuccess;
+  own.enqueue([=] {
+    for (std::size_t row = 0; row < height; ++row) {
+      const Place source = place_of(static_cast<const char*>(from) + row * from_pitch, width,
+                                    side_of(kind, cudaMemcpyDeviceToHost), reading);
+      const Place target = place_of(static_cast<char*>(to) + row * to_pitch, width,
+                                    side_of(kind, cudaMemcpyHostToDevice), writing);
+      copy(target, source, width);
+      source.touch(width, false);
+      target.touch(width, true);
+    }
+  });
+  // The documents say only that this may wait, but it does, and much code relies on that.
+  if (is_pageable(to) && !own.is_captured()) own.synchronize();
   return cudaSuccess;
+}
+
+// The host does not wait for a copy within the device.
+cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                         std::size_t width, std::size_t height, cudaMemcpyKind kind) {
+  const ApiCall call;
+  const cudaError_t error =
+      cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, nullptr);
+  if (is_the_hosts(to) || is_the_hosts(from)) Stream::of(nullptr).synchronize();
+  return error;
+}
+
+cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpyKind kind) {
+  const ApiCall call;
+  return cudaMemcpy2D(to, count, from, count, count, 1, kind);
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t count, cudaMemcpyKind kind,
                             cudaStream_t stream) {
-  check_stream(stream);
-  return cudaMemcpy(to, from, count, kind);
+  const ApiCall call;
+  return cudaMemcpy2DAsync(to, count, from, count, count, 1, kind, stream);
 }
 
 cudaError_t cudaMemcpyPeer(void* to, int /*to_device*/, const void* from, int /*from_device*/,
                            std::size_t count) {
+  const ApiCall call;
   return cudaMemcpy(to, from, count, cudaMemcpyDeviceToDevice);
 }
 
-cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from, int /*from_device*/,
                                 std::size_t count, cudaStream_t stream) {
-  check_stream(stream);
-  return cudaMemcpyPeer(to, to_device, from, from_device, count);
-}
-
-cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                         std::size_t width, std::size_t height, cudaMemcpyKind kind) {
-  if (height != 0 && (width > to_pitch || width > from_pitch)) {
-    return fail(cudaErrorInvalidPitchValue);
-  }
-  for (std::size_t row = 0; row < height; ++row) {
-    cudaMemcpy(static_cast<char*>(to) + row * to_pitch,
-               static_cast<const char*>(from) + row * from_pitch, width, kind);
-  }
-  return cudaSuccess;
-}
-
-cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
-                              std::size_t from_pitch, std::size_t width, std::size_t height,
-                              cudaMemcpyKind kind, cudaStream_t stream) {
-  check_stream(stream);
-  return cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
-}
-
-cudaError_t cudaMemset(void* to, int value, std::size_t count) {
-  if (count == 0) return cudaSuccess;
-  const Place place = place_of(to, count, Side::device, writing);
-  std::memset(place.bytes, value, count);
-  place.mark(0, count, true);
-  return cudaSuccess;
-}
-
-cudaError_t cudaMemsetAsync(void* to, int value, std::size_t count, cudaStream_t stream) {
-  check_stream(stream);
-  return cudaMemset(to, value, count);
-}
-
-cudaError_t cudaMemset2D(void* to, std::size_t pitch, int value, std::size_t width,
-                         std::size_t height) {
-  if (height > 1 && width > pitch) return fail(cudaErrorInvalidValue);
-  for (std::size_t row = 0; row < height; ++row) {
-    cudaMemset(static_cast<char*>(to) + row * pitch, value, width);
-  }
-  return cudaSuccess;
+  const ApiCall call;
+  return cudaMemcpyAsync(to, from, count, cudaMemcpyDeviceToDevice, stream);
 }
 
 cudaError_t cudaMemset2DAsync(void* to, std::size_t pitch, int value, std::size_t width,
                               std::size_t height, cudaStream_t stream) {
-  check_stream(stream);
-  return cudaMemset2D(to, pitch, value, width, height);
+  const ApiCall call;
+  Stream& own = Stream::of(stream);
+  if (height > 1 && width > pitch) return fail(cudaErrorInvalidValue);
+  if (width == 0) return cudaSuccess;
+  own.enqueue([=] {
+    for (std::size_t row = 0; row < height; ++row) {
+      const Place place =
+          place_of(static_cast<char*>(to) + row * pitch, width, Side::device, writing);
+      std::memset(place.bytes, value, width);
+      place.mark(0, width, true);
+      place.touch(width, true);
+    }
+  });
+  return cudaSuccess;
+}
+
+// The host waits only if the memory is its own.
+cudaError_t cudaMemset2D(void* to, std::size_t pitch, int value, std::size_t width,
+                         std::size_t height) {
+  const ApiCall call;
+  const cudaError_t error = cudaMemset2DAsync(to, pitch, value, width, height, nullptr);
+  if (is_the_hosts(to)) Stream::of(nullptr).synchronize();
+  return error;
+}
+
+cudaError_t cudaMemset(void* to, int value, std::size_t count) {
+  const ApiCall call;
+  return cudaMemset2D(to, count, value, count, 1);
+}
+
+cudaError_t cudaMemsetAsync(void* to, int value, std::size_t count, cudaStream_t stream) {
+  const ApiCall call;
+  return cudaMemset2DAsync(to, count, value, count, 1, stream);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t count,
                                std::size_t offset, cudaMemcpyKind kind) {
+  const ApiCall call;
   return cudaMemcpy(within_symbol(symbol, offset, count), from, count, kind);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t count,
                                     std::size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  check_stream(stream);
-  return cudaMemcpyToSymbol(symbol, from, count, offset, kind);
+  const ApiCall call;
+  return cudaMemcpyAsync(within_symbol(symbol, offset, count), from, count, kind, stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, std::size_t count,
                                  std::size_t offset, cudaMemcpyKind kind) {
+  const ApiCall call;
   return cudaMemcpy(to, within_symbol(symbol, offset, count), count, kind);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t count,
                                       std::size_t offset, cudaMemcpyKind kind,
                                       cudaStream_t stream) {
-  check_stream(stream);
-  return cudaMemcpyFromSymbol(to, symbol, count, offset, kind);
+  const ApiCall call;
+  return cudaMemcpyAsync(to, within_symbol(symbol, offset, count), count, kind, stream);
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

@@ -40,6 +40,8 @@ cudaDeviceProp properties() {
   device.l2CacheSize = 40 * kibibyte * kibibyte;
   device.unifiedAddressing = device.managedMemory = device.canMapHostMemory = 1;
   device.concurrentKernels = device.memoryPoolsSupported = 1;
+  device.cooperativeLaunch = 1;
+  device.clusterLaunch = device_model.has_clusters();
   device.memoryBusWidth = 5120;
   return device;
 }
@@ -99,6 +101,8 @@ ErrorText text_of(cudaError_t error) {
       {cudaErrorInvalidPitchValue, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
       {cudaErrorLaunchOutOfResources, "cudaErrorLaunchOutOfResources",
        "too many resources requested for launch"},
+      {cudaErrorCooperativeLaunchTooLarge, "cudaErrorCooperativeLaunchTooLarge",
+       "too many blocks in cooperative launch"},
       {cudaErrorInvalidDevice, "cudaErrorInvalidDevice", "invalid device ordinal"},
   });
   const auto* found = std::ranges::find(texts, error, &ErrorText::error);

@@ -5,13 +5,20 @@
 
 #include <cuda_runtime_api.h>
 
+#include "cudasim/runtime/checks/report.hpp"
+
 namespace shapefuzz::cudasim {
 
 inline cudaError_t last_error = cudaSuccess;
 
 inline cudaError_t fail(cudaError_t error) { return last_error = error; }
 
-// Reports a fault if the stream has been destroyed.
-void check_stream(cudaStream_t stream, const void* site = nullptr);
+// Records that a call was refused, as for asking more than the device has. A correct program may
+// find out its limits by trying, so this is a fault only if no launch follows to take its place.
+inline void note_refusal(const Text& why, const void* site) {
+  // Without a call's end, nothing would report it later.
+  if (current_call.monitor == nullptr) report(Kind::launch, why, site);
+  if (!refused_launch) refused_launch = {why, site};
+}
 
 }  // namespace shapefuzz::cudasim

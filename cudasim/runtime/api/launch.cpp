@@ -1,17 +1,20 @@
-// Implements the CUDA runtime API's kernel launches, with their checks of the device's limits, and
-// its queries about kernels.
+// Implements the CUDA runtime API's kernel launches, with their checks of the device's limits.
+
+#include "cudasim/runtime/api/launch.hpp"
 
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
 #include <cinttypes>
-#include <climits>
+#include <cstring>
 #include <span>
+#include <utility>
 
 #include "cudasim/runtime/api/errors.hpp"
 #include "cudasim/runtime/exec/launch.hpp"
 #include "cudasim/runtime/exec/registry.hpp"
 #include "cudasim/runtime/memory/uncounted.hpp"
+#include "cudasim/runtime/streams/streams.hpp"
 
 using namespace shapefuzz::cudasim;
 
@@ -33,7 +36,7 @@ struct Configuration {
 // in the kernel's host stub, whose line is the kernel's definition.
 const void* launch_site = nullptr;
 
-[[noreturn]] void refuse(const Text& why) { report(Kind::launch, why, launch_site); }
+[[noreturn]] void refuse(const Text& why) { report(Kind::launch, why, ApiCall::current().site); }
 
 void check_extent(const char* what, const Extent& size, const Extent& limit) {
   const auto shown = [&] { return Text("%s (%u, %u, %u)", what, size[0], size[1], size[2]); };
@@ -46,38 +49,46 @@ void check_extent(const char* what, const Extent& size, const Extent& limit) {
   }
 }
 
-int max_threads(const Kernel& kernel) { return std::min(kernel.max_threads, max_block_threads); }
-
-int max_threads_by_registers(const Kernel& kernel) {
-  const int registers = kernel.entry->registers;
-  return registers == 0 ? max_block_threads : threads_that_fit(registers);
+void check_cluster(const Launch& launch, const Kernel& kernel) {
+  const auto [x, y, z] = launch.cluster;
+  const Text shown("launched clusters of (%u, %u, %u)", x, y, z);
+  if (!device_model.has_clusters() && volume(launch.cluster) > 1)
+    refuse(Text("%s, which need sm_90", shown.c_str()));
+  if (volume(launch.cluster) == 0 || volume(launch.cluster) > kernel.max_cluster_blocks)
+    refuse(Text("%s, and one must have from 1 to %d blocks", shown.c_str(),
+                kernel.max_cluster_blocks));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (launch.grid[axis] % launch.cluster[axis] != 0)
+      refuse(Text("%s, which do not divide the grid's %c of %u", shown.c_str(), "xyz"[axis],
+                  launch.grid[axis]));
+    if (kernel.cluster[axis] != 0 && kernel.cluster[axis] != launch.cluster[axis])
+      refuse(Text("%s, and the kernel needs another size", shown.c_str()));
+  }
 }
 
 void check_limits(const Launch& launch, const Kernel& kernel) {
   check_extent("grid", launch.grid, max_grid_size);
   check_extent("block", launch.block, max_block_size);
-  const int thread_limit = max_threads(kernel);
+  if (launch.has_explicit_cluster) check_cluster(launch, kernel);
+  const int thread_limit = kernel.max_threads;
   if (volume(launch.block) > thread_limit) {
     refuse(Text("launched a block of %" PRIu64 " threads, and the limit is %d",
                 volume(launch.block), thread_limit));
   }
 }
 
-// A correct program may find out whether the device has enough of something by trying.
 cudaError_t refuse_for_now(cudaError_t error, const Text& why) {
-  // Without a call's end, nothing would report it later.
-  if (current_call.monitor == nullptr) refuse(why);
-  if (!refused_launch) refused_launch = {why, launch_site};
+  note_refusal(why, ApiCall::current().site);
   return fail(error);
 }
 
 cudaError_t check_resources(const Launch& launch, const Kernel& kernel) {
-  if (volume(launch.block) > max_threads_by_registers(kernel)) {
+  if (volume(launch.block) > kernel.max_threads_by_registers()) {
     return refuse_for_now(
         cudaErrorLaunchOutOfResources,
         Text("launched a block of %" PRIu64 " threads, and with %" PRIu64
              " registers each the limit is %d",
-             volume(launch.block), kernel.entry->registers, max_threads_by_registers(kernel)));
+             volume(launch.block), kernel.entry->registers, kernel.max_threads_by_registers()));
   }
   if (kernel.static_shared_bytes > default_shared_limit ||
       launch.dynamic_shared_bytes > kernel.dynamic_shared_limit) {
@@ -88,6 +99,16 @@ cudaError_t check_resources(const Launch& launch, const Kernel& kernel) {
              kernel.static_shared_bytes, launch.dynamic_shared_bytes,
              std::min(kernel.static_shared_bytes, default_shared_limit) +
                  kernel.dynamic_shared_limit));
+  }
+  if (!launch.is_cooperative) return cudaSuccess;
+  const int room =
+      multiprocessors * kernel.resident_blocks(volume(launch.block), launch.dynamic_shared_bytes);
+  if (volume(launch.grid) > room) {
+    return refuse_for_now(
+        cudaErrorCooperativeLaunchTooLarge,
+        Text("launched %" PRIu64
+             " blocks cooperatively, and the device's %d multiprocessors hold %d at once",
+             volume(launch.grid), multiprocessors, room));
   }
   return cudaSuccess;
 }
@@ -104,8 +125,69 @@ void send_limits_to_monitor(const Launch& launch, const Kernel& kernel) {
   send(launch.grid[1], max_grid_size[1]);
   send(launch.grid[2], max_grid_size[2]);
   send(launch.block[2], max_block_size[2]);
-  send(volume(launch.block), std::min(max_threads(kernel), max_threads_by_registers(kernel)));
+  send(volume(launch.block), std::min(kernel.max_threads, kernel.max_threads_by_registers()));
   send(launch.dynamic_shared_bytes, kernel.dynamic_shared_limit);
+}
+
+Launch launch_of(dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes) {
+  return {.arguments = arguments,
+          .grid = {grid.x, grid.y, grid.z},
+          .block = {block.x, block.y, block.z},
+          .dynamic_shared_bytes = shared_bytes};
+}
+
+void run_as_task(const Launch& launch) {
+  run_grid(launch);
+  timeline.note_launch();
+}
+
+// A graph's launch, which has the values that its arguments had when it was captured.
+class CapturedLaunch {
+ public:
+  explicit CapturedLaunch(const Launch& launch) : launch_(launch) {
+    for (std::size_t index = 0; index < launch.kernel->parameter_count; ++index) {
+      const std::size_t bytes = launch.kernel->parameter_bytes[index];
+      std::memcpy(values_.emplace_back(bytes / sizeof(Line) + 1).data(), launch.arguments[index],
+                  bytes);
+    }
+  }
+  void operator()() {
+    Vector<void*> arguments;
+    for (Vector<Line>& value : values_) arguments.push_back(value.data());
+    launch_.arguments = arguments.data();
+    run_as_task(launch_);
+  }
+
+ private:
+  // A tensor map needs this alignment.
+  struct alignas(128) Line {
+    std::array<std::byte, 128> bytes;
+  };
+
+  Launch launch_;
+  Vector<Vector<Line>> values_;
+};
+
+cudaError_t launch_kernel(const void* function, Launch launch, cudaStream_t handle) {
+  ApiCall::relabel("a kernel", std::exchange(launch_site, nullptr));
+  const Kernel& kernel = kernel_of(function);
+  launch.kernel = kernel.entry;
+  if (!launch.has_explicit_cluster && volume(kernel.cluster) != 0) {
+    launch.cluster = kernel.cluster;
+    launch.has_explicit_cluster = true;
+  }
+  Stream& stream = Stream::of(handle);
+  check_limits(launch, kernel);
+  if (const cudaError_t error = check_resources(launch, kernel); error != cudaSuccess) return error;
+  // If the host code has taken the error of a refused launch, this one takes that one's place.
+  if (last_error == cudaSuccess) refused_launch.reset();
+  send_limits_to_monitor(launch, kernel);
+  if (stream.is_captured()) {
+    stream.enqueue(CapturedLaunch(launch));
+  } else {
+    stream.enqueue([launch] { run_as_task(launch); });
+  }
+  return cudaSuccess;
 }
 
 }  // namespace
@@ -131,22 +213,8 @@ extern "C" cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t stream) {
-  const Kernel& kernel = kernel_of(function);
-  const Launch launch = {.kernel = kernel.entry,
-                         .arguments = arguments,
-                         .grid = {grid.x, grid.y, grid.z},
-                         .block = {block.x, block.y, block.z},
-                         .dynamic_shared_bytes = shared_bytes};
-  check_stream(stream, launch_site);
-  check_limits(launch, kernel);
-  const cudaError_t error = check_resources(launch, kernel);
-  launch_site = nullptr;
-  if (error != cudaSuccess) return error;
-  // If the host code has taken the error of a refused launch, this one takes that one's place.
-  if (last_error == cudaSuccess) refused_launch.reset();
-  send_limits_to_monitor(launch, kernel);
-  run_grid(launch);
-  return cudaSuccess;
+  const ApiCall call;
+  return launch_kernel(function, launch_of(grid, block, arguments, shared_bytes), stream);
 }
 
 // The host code that nvcc generates launches through these. A kernel's handle is its host stub.
@@ -171,57 +239,24 @@ extern "C" cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 bl
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
+  const ApiCall call;
+  Launch launch = launch_of(config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes);
   for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
-    if (attribute.id == cudaLaunchAttributeClusterDimension) report_missing("block clusters");
-    if (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0) {
-      report_missing("cooperative launches");
-    }
+    if (attribute.id == cudaLaunchAttributeCooperative)
+      launch.is_cooperative = attribute.val.cooperative != 0;
+    const auto [x, y, z] = attribute.val.clusterDim;
+    if (attribute.id != cudaLaunchAttributeClusterDimension || (x | y | z) == 0) continue;
+    launch.cluster = {x, y, z};
+    launch.has_explicit_cluster = true;
   }
-  return cudaLaunchKernel(function, config->gridDim, config->blockDim, arguments,
-                          config->dynamicSmemBytes, config->stream);
+  return launch_kernel(function, launch, config->stream);
 }
 
-cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
-  Kernel& kernel = kernel_of(function);
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-  if (value < 0 || kernel.static_shared_bytes + value > device_model.opt_in_shared_limit()) {
-    return fail(cudaErrorInvalidValue);
-  }
-  kernel.dynamic_shared_limit = value;
-  return cudaSuccess;
-}
-
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
-  const Kernel& kernel = kernel_of(function);
-  *attributes = {};
-  attributes->sharedSizeBytes = kernel.static_shared_bytes;
-  attributes->maxDynamicSharedSizeBytes = kernel.dynamic_shared_limit;
-  attributes->maxThreadsPerBlock = std::min(kernel.max_threads, max_threads_by_registers(kernel));
-  // 32 is the highest count that never limits occupancy.
-  attributes->numRegs = kernel.entry->registers == 0 ? 32 : kernel.entry->registers;
-  attributes->ptxVersion = attributes->binaryVersion = device_model.architecture;
-  return cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
-                                                          int threads, std::size_t shared_bytes) {
-  if (threads <= 0) return fail(cudaErrorInvalidValue);
-  const Kernel& kernel = kernel_of(function);
-  const int whole_warps = (threads + warp_size - 1) / warp_size * warp_size;
-  const std::size_t block_bytes =
-      kernel.static_shared_bytes + shared_bytes + device_model.reserved_shared_bytes;
-  const int by_shared =
-      device_model.multiprocessor_shared_bytes / std::max<std::size_t>(block_bytes, 1);
-  const int registers = kernel.entry->registers;
-  const int room = std::min(device_model.multiprocessor_threads,
-                            registers == 0 ? INT_MAX : threads_that_fit(registers));
-  const bool fits = threads <= kernel.max_threads && shared_bytes <= kernel.dynamic_shared_limit;
-  *blocks =
-      fits ? std::min({device_model.multiprocessor_blocks, room / whole_warps, by_shared}) : 0;
-  return cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-    int* blocks, const void* function, int threads, std::size_t shared_bytes, unsigned /*flags*/) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared_bytes);
+cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
+                                        void** arguments, std::size_t shared_bytes,
+                                        cudaStream_t stream) {
+  const ApiCall call;
+  Launch launch = launch_of(grid, block, arguments, shared_bytes);
+  launch.is_cooperative = true;
+  return launch_kernel(function, launch, stream);
 }

@@ -1,11 +1,12 @@
-// Defines the hooks that device code calls before every access to shared or global memory. They
-// check bounds and alignment, look for a race, and return where the bytes really are.
+#include "cudasim/runtime/checks/memory_hooks.hpp"
 
 #include <cstring>
 
 #include "cudasim/abi.hpp"
+#include "cudasim/runtime/checks/flags.hpp"
 #include "cudasim/runtime/checks/garbage.hpp"
-#include "cudasim/runtime/exec/block.hpp"
+#include "cudasim/runtime/checks/races.hpp"
+#include "cudasim/runtime/exec/cluster.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
 namespace shapefuzz::cudasim {
@@ -13,10 +14,19 @@ namespace {
 
 using namespace access_flags;
 
-Region* region_near(std::uintptr_t address, std::uint32_t flags) {
+// The accesses that may be to a flag. Those on a line that allows races are taken to be.
+constexpr std::uint32_t may_signal = is_atomic | is_volatile | may_race;
+
+// Returns the region that an address is in or has overrun, if any. An address in another block
+// becomes the one that that block has for the same byte.
+[[gnu::always_inline]] Region* region_near(std::uintptr_t& address, std::uint32_t flags) {
   if (flags >> slot_shift != 0) return running_block->shared().in_slot(flags >> slot_shift);
-  return SharedMemory::spans(address) ? running_block->shared().near(address)
-                                      : global_memory.near(address);
+  if (!SharedMemory::spans(address)) return global_memory.near(address);
+  if (!SharedMemory::is_remote(address)) [[likely]]
+    return running_block->shared().near(address);
+  const SharedPlace place = running_block->cluster().reach(address);
+  address = place.address;
+  return place.block->shared().near(address);
 }
 
 bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t size,
@@ -46,47 +56,12 @@ bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t s
   report_invalid_access(verb, region, address, size);
 }
 
-Access make_access(const void* return_address, std::uint32_t flags, bool is_write) {
-  return {.block = static_cast<std::uint32_t>(running_block->index()),
-          .time = Ordering::now(),
-          .site = current_launch.site_of(return_address),
-          .thread = static_cast<std::uint16_t>(running_block->thread()),
-          .flags = static_cast<std::uint8_t>(flags),
-          .is_write = is_write};
-}
-
 RaceShadow& shadow_of(const Region& region) {
-  return region.type == Region::Type::shared ? running_block->shared().shadow() : global_shadow;
-}
-
-// Returns whether two lanes of a warp share volatile memory with no __syncwarp. Such code relies on
-// the lanes running in lockstep, which they have not done since compute capability 7.0. If the
-// block has used a fence, the memory is taken to be a flag, which is legal.
-bool assumes_lockstep(const Access& earlier, const Access& access, const Region& region) {
-  return region.type == Region::Type::shared && ((earlier.flags | access.flags) & is_atomic) == 0 &&
-         earlier.thread / warp_size == access.thread / warp_size &&
-         !running_block->ordering().has_fenced();
+  return region.shadow != nullptr ? *region.shadow : global_shadow;
 }
 
 bool may_be_unordered(const Access& earlier, const Access& access) {
   return earlier.time != 0 && !running_block->ordering().trivially_precedes(earlier, access.thread);
-}
-
-// Reports a race between two accesses to one cell, unless the race is allowed or they are ordered.
-[[gnu::noinline]] void check_conflict(const Access& earlier, Access access, const Region& region,
-                                      std::size_t offset) {
-  if (((earlier.flags | access.flags) & may_race) != 0) return;
-  if (earlier.is_strong() && access.is_strong() && !assumes_lockstep(earlier, access, region)) {
-    return;
-  }
-  if (earlier.is_write && access.is_write && current_call.stores_may_race) return;
-  if (running_block->ordering().precedes(earlier, access.thread)) return;
-  report(Kind::race,
-         Text("%s byte %zu of %s, which %s %s, with nothing to order them",
-              access.is_write ? "wrote" : "read", offset, region.title().c_str(),
-              current_launch.describe_thread(earlier.block, earlier.thread).c_str(),
-              earlier.is_write ? "wrote" : "read"),
-         nullptr, current_launch.address_of(earlier.site));
 }
 
 // Records a read. reads[0] keeps the oldest read that could still race, preferring a plain read to
@@ -117,13 +92,21 @@ bool is_unchanged_by_write(const std::byte* bytes, std::size_t start, std::size_
   return true;
 }
 
-}  // namespace
+// `operation` is zero for an access of the running thread's own.
+[[gnu::always_inline]] Access make_access(std::uint32_t operation, int thread, Site site,
+                                          std::uint32_t flags, bool is_write) {
+  return {.block = running_block->ordering().block() | (operation != 0 ? Access::async_bit : 0),
+          .time = operation != 0 ? operation : Ordering::now(),
+          .site = site,
+          .thread = static_cast<std::uint16_t>(thread),
+          .is_write = is_write,
+          .flags = static_cast<std::uint16_t>(flags)};
+}
 
-extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::uint32_t flags) {
-  if ((flags & (is_atomic | is_volatile)) != 0) [[unlikely]] {
-    running_block->poll();
-    running_block->ordering().acquire(running_block->thread());
-  }
+template <bool IsOwn>
+[[gnu::always_inline]] Tainted checked_read(const Accessor& by, std::uintptr_t address,
+                                            std::size_t size) {
+  const std::uint32_t flags = by.flags;
   ++current_launch.steps;
   Region* region = region_near(address, flags);
   if (!is_valid_access(region, address, size, flags)) [[unlikely]] {
@@ -132,7 +115,9 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
   const std::size_t offset = address - region->address;
   const auto bytes = reinterpret_cast<std::uintptr_t>(region->storage + offset);
   if (region->is_read_only) return {bytes, 0};
-  const Access access = make_access(__builtin_return_address(0), flags, false);
+  if (IsOwn && (flags & may_signal) != 0) [[unlikely]]
+    acquire_at(*region, offset, size);
+  const Access access = make_access(by.operation, by.thread, by.site, flags, false);
   Taint stored_taint = 0;
   shadow_of(*region).for_each_cell(
       *region, offset, size, [&](Cell& cell, std::size_t at, std::size_t /*count*/) {
@@ -141,7 +126,10 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
         if (may_be_unordered(cell.write, access) && !cell.write.repeated) {
           check_conflict(cell.write, access, *region, at);
         }
-        remember_read(cell, access);
+        if (!IsOwn && (flags & in_async_proxy) != 0 && cell.write.time != 0 &&
+            !cell.write.is_async() && !cell.write.repeated)
+          check_proxy_fence(cell.write, access, *region, at);
+        if (IsOwn || (flags & unremembered) == 0) remember_read(cell, access);
       });
 
   if (region->set.any(offset, size)) return {bytes, 0};
@@ -156,15 +144,17 @@ extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::u
           make_taint(source, access.site)};
 }
 
-// This hook never switches threads, which makes a read followed by a write atomic.
-extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size,
-                                        std::uint32_t flags, std::uint64_t value, Taint taint) {
+template <bool IsOwn>
+[[gnu::always_inline]] std::uintptr_t checked_write(const Accessor& by, std::uintptr_t address,
+                                                    std::size_t size, std::uint64_t value,
+                                                    Taint taint) {
+  const std::uint32_t flags = by.flags;
   Region* region = region_near(address, flags);
   if (!is_valid_access(region, address, size, flags)) [[unlikely]] {
     return resolve_invalid_access(region, address, size, flags, true);
   }
   const std::size_t offset = address - region->address;
-  const Access access = make_access(__builtin_return_address(0), flags, true);
+  const Access access = make_access(by.operation, by.thread, by.site, flags, true);
   ++current_launch.steps;
   region->is_read_only = false;
   if (region->is_constant) report(Kind::memory, Text("wrote to __constant__ %s", region->name));
@@ -177,7 +167,7 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
         // A store that changes nothing is as harmless as a read, whoever stored the value first.
         if (is_unchanged_by_write(region->storage + at, at - offset, count, value, flags) &&
             (cell.write.time != 0 || region->set.any(at, count))) {
-          cell.write.repeated |= may_be_unordered(cell.write, access);
+          cell.write.repeated |= !IsOwn || may_be_unordered(cell.write, access);
           remember_read(cell, access);
           return;
         }
@@ -185,13 +175,50 @@ extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size
           if (may_be_unordered(*earlier, access)) check_conflict(*earlier, access, *region, at);
         }
         cell.write = access;
+        // In a pipeline nothing trivially precedes, so an old read would keep its place for ever.
+        if (!IsOwn && !access.is_strong()) cell.reads = {};
       });
+  if (IsOwn && (flags & may_signal) != 0) [[unlikely]]
+    release_at(*region, offset, size, flags);
 
   // Managed and pinned memory is never marked as unset, because the host can overwrite it without
   // the simulator seeing.
   if (!region->is_host_accessible()) region->set.assign(offset, size, taint == 0);
   if (taint != 0) note_garbage_stored(*region, offset, taint, access.site);
   return reinterpret_cast<std::uintptr_t>(region->storage + offset);
+}
+
+}  // namespace
+
+ReadBytes read_by(const Accessor& by, std::uintptr_t address, std::size_t size) {
+  const Tainted found = checked_read<false>(by, address, size);
+  return {reinterpret_cast<const std::byte*>(found.bits), found.taint};
+}
+
+void write_by(Accessor by, std::uintptr_t address, std::size_t size, ReadBytes value) {
+  by.flags |= value_is_source;
+  const std::uintptr_t bytes = checked_write<false>(
+      by, address, size, reinterpret_cast<std::uintptr_t>(value.bytes), value.taint);
+  std::memmove(reinterpret_cast<void*>(bytes), value.bytes, size);
+}
+
+Accessor accessor_at(const void* return_address, std::uint32_t flags) {
+  return {.thread = running_block->thread(),
+          .site = current_launch.site_of(return_address),
+          .flags = flags};
+}
+
+extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::uint32_t flags) {
+  if ((flags & (is_atomic | is_volatile)) != 0) [[unlikely]]
+    running_block->poll(address, current_launch.site_of(__builtin_return_address(0)));
+  return checked_read<true>(accessor_at(__builtin_return_address(0), flags), address, size);
+}
+
+// This hook never switches threads, which makes a read followed by a write atomic.
+extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size,
+                                        std::uint32_t flags, std::uint64_t value, Taint taint) {
+  return checked_write<true>(accessor_at(__builtin_return_address(0), flags), address, size, value,
+                             taint);
 }
 
 extern "C" void cudasim_check_atomic(std::uintptr_t address) {

@@ -1,51 +1,55 @@
-// Tracks the happens-before order that barriers, warp operations and fences create, for the race
-// check.
+// Tracks which accesses happen before which, for the race check.
 //
-// One clock ticks at every synchronisation in a launch, and each access records its time. Where
-// this model is coarser than CUDA's, it treats accesses as ordered, so it may miss a race but never
-// reports a false one.
+// Each access records its time. The barriers of a whole block and the operations of a warp are
+// frequent, and each just leaves a time. All other synchronisation passes Views from thread to
+// thread. Where this model is coarser than CUDA's, it treats accesses as ordered, so it may miss a
+// race but never reports a false one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
-#include "cudasim/runtime/exec/launch.hpp"
+#include "cudasim/runtime/checks/access.hpp"
+#include "cudasim/runtime/checks/view.hpp"
 #include "cudasim/runtime/exec/limits.hpp"
 #include "cudasim/runtime/memory/uncounted.hpp"
 
 namespace shapefuzz::cudasim {
 
-using Time = std::uint32_t;
-
-struct Access {
-  std::uint32_t block = 0;
-  Time time = 0;  // Zero if there was no access.
-  Site site = 0;
-  std::uint16_t thread = 0;
-  std::uint8_t flags = 0;  // From access_flags.
-  bool is_write : 1 = false;
-  // Other threads stored the same value, so a reader may have it from any of them.
-  bool repeated : 1 = false;
-
-  bool is_strong() const {
-    return (flags & (access_flags::is_atomic | access_flags::is_volatile)) != 0;
-  }
-};
-
-// Holds the times at which the threads of one block last synchronised.
+// Holds what the threads of one block know.
 class Ordering {
  public:
   static void begin_launch();
   static Time now() { return clock_; }
+  // Returns a time that is later than every access so far.
+  static Time tick() { return ++clock_; }
 
-  void begin_block(std::uint32_t block);
+  void begin_block(std::uint32_t block, int warps);
+  std::uint32_t block() const { return block_; }
+
+  // Orders all threads of the block.
   void pass_barrier();
   void sync_lanes(int warp, std::uint32_t lanes, bool whole_warp);
-  void fence(bool device_wide);
-  // Records an atomic or volatile read, which may order the thread after other threads' fences.
-  void acquire(int thread);
+  // Passes on all that the thread has learned, and the block's accesses before `limit` that it
+  // knows.
+  void publish(int thread, Time limit, Release& release) const;
+  void learn(int thread, const View& view);
+  // Records an atomic or volatile read, which orders the thread after earlier atomic operations.
+  void poll(int thread);
 
-  bool has_fenced() const { return fence_ != 0; }
+  // A fence counts for the whole block. Kernels often fence in each thread, pass a barrier, and let
+  // one thread set the flag.
+  void fence(Scope scope);
+  void fence_mbarrier_inits() { init_fence_ = tick(); }
+  // Returns the time of the block's last fence of that scope or a wider one, or zero.
+  Time last_fence(Scope scope) const { return fences_[static_cast<int>(scope)]; }
+  // Returns the `limit` of a relaxed arrival at an mbarrier, or at the cluster's barrier.
+  Time relaxed_limit(Scope scope) const { return std::max(last_fence(scope), init_fence_); }
+
+  void fence_async_proxy(int thread, bool covers_shared, bool covers_global);
+  // Returns whether a proxy fence may lie between an ordinary write and this thread's next access.
+  bool has_proxy_fence_since(const Access& write, bool is_shared, int thread) const;
 
   // The fast path of `precedes`: the same thread made the earlier access, or a barrier came
   // between.
@@ -57,28 +61,37 @@ class Ordering {
 
  private:
   struct WarpTimes {
-    Time synced = 0;          // When the whole warp last synchronised.
-    Time acquired = 0;        // The last acquire by any lane.
-    Time acquired_known = 0;  // `acquired` as of the warp's last sync.
+    Time synced = 0;        // When the whole warp last synchronised.
+    Time polled = 0;        // The last poll by any lane.
+    Time polled_known = 0;  // `polled` as of the warp's last sync.
     bool has_lane_times = false;
   };
   // Entry [a][b]: lane a is ordered after what lane b did before this time.
   using LaneTimes = std::array<std::array<Time, warp_size>, warp_size>;
 
+  void share_views(int first_warp, int warps, std::uint32_t lanes);
+  bool knows(Agent agent, Time time, int thread) const;
   bool precedes_in_warp(const Access& earlier, int thread) const;
   bool precedes_by_polling(const Access& earlier, int thread) const;
 
   static inline Time clock_ = 1;
-  [[clang::no_destroy]] static inline Map<std::uint32_t, Time> device_fences_;  // By block.
+  // The last proxy fences of any block.
+  static inline Time shared_proxy_fence_ = 0;
+  static inline Time global_proxy_fence_ = 0;
 
   std::uint32_t block_ = 0;
+  int warp_count_ = 0;
   Time barrier_ = 0;
-  Time fence_ = 0;
-  Time acquired_ = 0;        // The last acquire by any thread.
-  Time acquired_known_ = 0;  // `acquired_` as of the last barrier.
+  std::array<Time, 3> fences_ = {};
+  Time init_fence_ = 0;
+  Time polled_ = 0;        // The last poll by any thread.
+  Time polled_known_ = 0;  // `polled_` as of the last barrier.
   std::array<WarpTimes, max_block_warps> warps_;
   Vector<LaneTimes> lane_times_;
-  Vector<Time> thread_acquired_;
+  // These have an entry for each thread, or are empty until one is needed.
+  Vector<Time> thread_polled_;
+  Vector<Time> proxy_fences_;
+  Vector<View> views_;
 };
 
 }  // namespace shapefuzz::cudasim

@@ -11,8 +11,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
-#include "cudasim/runtime/checks/ordering.hpp"
+#include "cudasim/runtime/checks/access.hpp"
 #include "cudasim/runtime/memory/region.hpp"
 
 namespace shapefuzz::cudasim {
@@ -23,13 +24,28 @@ struct Cell {
   Taint taint = 0;  // Of the value last written.
 };
 
+// A page of global memory that a launch touched. It stays valid after its region is freed.
+struct TouchedPage {
+  RegionLabel region;
+  std::size_t offset;
+  std::uint32_t first_cell;
+  std::uint32_t cell_count;  // Zero once the page has been split, and so has a later entry.
+  std::uint32_t cell_bytes;
+};
+
 class RaceShadow {
  public:
-  // Forgets all accesses. Pages of an older generation count as untouched, so none needs visiting.
+  // Forgets all accesses.
   void clear() {
     cells_.clear();
-    generation_ = ++generations_;
+    touched_.clear();
+    begin_generation();
   }
+  // Makes every page count as untouched, without visiting any. The old cells can still be read.
+  void begin_generation() { generation_ = ++generations_; }
+
+  std::span<const Cell> cells() const { return cells_; }
+  std::span<const TouchedPage> touched() const { return touched_; }
 
   // Calls visit(cell, its offset in the region, its size) for each cell that an access covers.
   [[gnu::always_inline]] void for_each_cell(Region& region, std::size_t offset, std::size_t size,
@@ -64,11 +80,18 @@ class RaceShadow {
       }
     }
     region.pages[index] = {.generation = generation_, .first_cell = first, .cell_shift = shift};
+    if (region.type == Region::Type::shared) return;
+    if (old.generation == generation_)
+      std::ranges::lower_bound(touched_, old.first_cell, {}, &TouchedPage::first_cell)->cell_count =
+          0;
+    touched_.push_back({region.label(), index * page_bytes, first,
+                        static_cast<std::uint32_t>(count), 1U << shift});
   }
 
   static inline std::uint64_t generations_ = 0;
 
   Vector<Cell> cells_;
+  Vector<TouchedPage> touched_;
   std::uint64_t generation_ = 0;
 };
 

@@ -21,7 +21,7 @@ class Text {
   const char* c_str() const { return characters_.data(); }
 
  private:
-  std::array<char, 512> characters_;
+  std::array<char, 768> characters_;
 };
 
 // Returns the current call's monitor, or else the process's. It is null only outside a worker.

@@ -3,22 +3,24 @@
 #include <algorithm>
 #include <utility>
 
+#include "cudasim/runtime/exec/cluster.hpp"
+
 namespace shapefuzz::cudasim {
 namespace {
 
 // A thread yields after this many atomic or volatile reads, so that a spin loop cannot starve the
 // thread that it waits for.
 constexpr std::uint32_t polls_per_turn = 32;
-// A block yields to other blocks once its polling threads have been woken this many times.
-constexpr std::uint32_t polling_rounds_per_run = 4;
-// What a wait adds to Launch::steps, where a memory access adds 1.
-constexpr int steps_per_wait = 2;
 
 }  // namespace
 
-void Block::begin(std::uint64_t index) {
-  index_ = index;
-  position_ = coordinates(index, current_launch.grid);
+void Block::begin(Cluster& cluster, int rank, const Extent& position) {
+  const Extent& grid = current_launch.grid;
+  cluster_ = &cluster;
+  rank_ = rank;
+  has_run_ = uses_async_ = false;
+  index_ = (std::uint64_t{position[2]} * grid[1] + position[1]) * grid[0] + position[0];
+  position_ = position;
   live_threads_ = volume(current_launch.block);
   warp_count_ = (live_threads_ + warp_size - 1) / warp_size;
   for (int warp = 0; warp < warp_count_; ++warp) {
@@ -35,24 +37,56 @@ void Block::begin(std::uint64_t index) {
   if (contexts_.size() < slots) {
     contexts_.resize(slots);
     requests_.resize(slots);
+    waits_.resize(slots);
   }
-  ordering_.begin_block(index);
+  ordering_.begin_block(index_, warp_count_);
+  if (!flags_.empty()) flags_.clear();
   shared_.begin_block(current_launch);
   draw_order();
   thread_ = warp_order_.first_of(ready_warps_) * warp_size;
 }
 
-bool Block::run() {
+void Block::run() {
   running_block = this;
-  polling_rounds_ = 0;
+  has_run_ = true;
   choose_thread();
   fibers.enter(host_, chosen_context());
   running_block = nullptr;
-  return live_threads_ == 0;
 }
 
-void Block::poll() {
-  if (++polls_ >= polls_per_turn) yield();
+void Block::poll(std::uintptr_t address, Site site) {
+  if (address - reinterpret_cast<std::uintptr_t>(&grid_workspace) < sizeof grid_workspace) {
+    // Looking at the grid's barrier is no progress, so this takes back the read's step.
+    --current_launch.steps;
+    waits_[thread_] = {Wait::For::grid, site};
+    warps_[warp_index()].awaiting |= lane_bit();
+    yield();
+    end_wait();
+  } else if (++polls_ >= polls_per_turn) {
+    yield();
+  }
+}
+
+void Block::suspend(Threads& waiters, const Wait& reason) {
+  Warp& warp = warps_[warp_index()];
+  waiters[warp_index()] |= lane_bit();
+  warp.suspended |= lane_bit();
+  if (reason.what == Wait::For::mbarrier) {
+    warp.awaiting |= lane_bit();
+  } else {
+    end_wait();
+  }
+  waits_[thread_] = reason;
+  wait();
+}
+
+void Block::resume(Threads& threads) {
+  for (int index = 0; index < warp_count_; ++index) {
+    const std::uint32_t lanes = std::exchange(threads[index], 0) & warps_[index].suspended;
+    warps_[index].suspended &= ~lanes;
+    make_ready(index, lanes);
+  }
+  draw_order();
 }
 
 void Block::yield() {
@@ -81,16 +115,17 @@ void Block::end_thread() {
   warp.live &= ~lane_bit();
   --live_threads_;
   polls_ = 0;
-  if (current_launch.steps >= current_launch.steps_at_next_report) report_progress(false);
+  if (current_launch.work() >= current_launch.work_at_next_report) report_progress(false);
   for_each_bit(warp.meeting, [&](int lane) {
     if ((warp.meeting & bit(lane)) != 0) try_exchange(index, lane);
   });
   for_each_bit(open_barriers_, [&](int number) { try_release(number); });
+  if (cluster_->counts_exits()) cluster_->note_exit();
 }
 
 [[gnu::always_inline]] void Block::wait() {
   const int self = thread_;
-  current_launch.steps += steps_per_wait;
+  ++current_launch.waits;
   choose_thread();
   if (thread_ != self) switch_context(contexts_[self], chosen_context());
 }
@@ -105,7 +140,6 @@ void Block::make_ready(int warp, std::uint32_t lanes) {
 [[gnu::always_inline]] void Block::choose_thread() {
   int index = thread_ == no_thread ? 0 : warp_index();
   if (warps_[index].ready == 0) {
-    if (ready_warps_ == 0) wake_stalled();
     if (ready_warps_ == 0) {
       thread_ = no_thread;
       return;
@@ -120,18 +154,24 @@ void Block::make_ready(int warp, std::uint32_t lanes) {
   steps_when_resumed_ = current_launch.steps;
 }
 
-// When no thread is ready, wakes those that are polling or wait in __activemask, and reports a
-// deadlock if there are none. It wakes nothing if the block has ended or should yield.
-[[gnu::noinline]] void Block::wake_stalled() {
-  if (live_threads_ == 0) return;
-  const auto warps = std::span(warps_).first(warp_count_);
-  const bool polling = std::ranges::any_of(warps, [](Warp& warp) { return warp.polling != 0; });
-  if (polling && ++polling_rounds_ > polling_rounds_per_run) return;
-  for (int warp = 0; warp < warp_count_; ++warp) {
-    converge(warp);
-    make_ready(warp, std::exchange(warps_[warp].polling, 0));
+void Block::add_to(Stall& stall) const {
+  for (int index = 0; index < warp_count_; ++index) {
+    const Warp& warp = warps_[index];
+    stall.polls |= warp.polling != 0;
+    stall.polls_for_more |= ((warp.polling | warp.converging) & ~warp.awaiting) != 0;
+    for_each_bit(warp.polling & warp.awaiting, [&](int lane) {
+      stall.waits_for_grid |= waits_[index * warp_size + lane].what == Wait::For::grid;
+    });
   }
-  if (ready_warps_ == 0) report_deadlock();
+}
+
+void Block::wake_stalled() {
+  for (int index = 0; index < warp_count_; ++index) {
+    Warp& warp = warps_[index];
+    converge(index);
+    make_ready(index, std::exchange(warp.polling, 0) | (warp.suspended & warp.awaiting));
+    warp.suspended &= ~warp.awaiting;
+  }
 }
 
 Context Block::chosen_context() {

@@ -9,32 +9,93 @@
 
 namespace shapefuzz::cudasim {
 
-[[gnu::always_inline]] std::uint32_t Block::arrive_at_barrier(const BarrierRequest& request) {
+[[gnu::always_inline]] Block::Barrier& Block::open_barrier(const BarrierRequest& request,
+                                                           int thread) {
   const int number = request.number % barrier_count;
   Barrier& barrier = barriers_[number];
-  if (barrier.arrived++ == 0) {
+  if ((open_barriers_ & bit(number)) == 0) {
     barrier.first = request;
-    barrier.first_thread = thread_;
+    barrier.first_thread = thread;
     open_barriers_ |= bit(number);
-  } else if (request.identity != barrier.first.identity && request.identity != 0 &&
-             barrier.first.identity != 0 &&
-             ((request.identity | barrier.first.identity) & barrier_may_differ) == 0) {
+  }
+  return barrier;
+}
+
+[[gnu::always_inline]] std::uint32_t Block::arrive_at_barrier(const BarrierRequest& request) {
+  if (request.threads != 0) return arrive_with_warp(request);
+  Barrier& barrier = open_barrier(request, thread_);
+  if (request.identity != barrier.first.identity && request.identity != 0 &&
+      barrier.first.identity != 0 &&
+      ((request.identity | barrier.first.identity) & barrier_may_differ) == 0) {
     report_other_barrier(barrier);
   }
+  ++barrier.arrived;
   barrier.votes += request.predicate ? 1 : 0;
-  if (request.waits) barrier.waiting[warp_index()] |= lane_bit();
-  try_release(number);
-  if (request.waits) wait();
+  barrier.waiting[warp_index()] |= lane_bit();
+  try_release(request.number % barrier_count);
+  wait();
   return barrier.result;
+}
+
+// A barrier with a count of threads is reached by whole warps, each of which counts as 32.
+[[gnu::noinline]] std::uint32_t Block::arrive_with_warp(const BarrierRequest& request) {
+  const std::uint32_t number = request.number % barrier_count;
+  warp_operation({.operation = WarpOperation::arrive_at_barrier,
+                  .mask = ~0U,
+                  .value = {request.predicate ? 1U : 0U},
+                  .selector = request.waits ? number : number + barrier_count,
+                  .bounds = request.threads,
+                  .site = request.site});
+  return barriers_[number].result;
+}
+
+void Block::count_warp(int warp, std::uint32_t lanes) {
+  const int thread = warp * warp_size + std::countr_zero(lanes);
+  const LaneRequest& first = requests_[thread];
+  const bool waits = first.selector < barrier_count;
+  Barrier& barrier =
+      open_barrier({.number = first.selector, .threads = first.bounds, .site = first.site}, thread);
+  for_each_bit(lanes, [&](int lane) { barrier.votes += requests_of(warp)[lane].value.bits; });
+  const int waiting = waits ? std::popcount(lanes) : 0;
+  barrier.arrived += waiting;
+  barrier.absent += warp_size - waiting;
+  if (waits) {
+    barrier.waiting[warp] |= lanes;
+  } else {
+    order_warp(warp);
+    ordering_.publish(thread, Ordering::now(), barrier.release);
+    make_ready(warp, lanes);
+  }
+  try_release(first.selector % barrier_count);
 }
 
 void Block::note_bypass(std::uint64_t identities, Site site) {
   bypass_ = {bypass_.identities | identities, thread_, site};
 }
 
+// A barrier that lacks only threads that have ended is released.
 void Block::try_release(int number) {
   const Barrier& barrier = barriers_[number];
-  if (barrier.arrived >= live_threads_ || barrier.arrived == barrier.first.threads) release(number);
+  const std::uint32_t needed = barrier.first.threads;
+  if (barrier.arrived >= live_threads_) {
+    if (needed <= warp_count_ * warp_size + barrier.absent) release(number);
+  } else if (needed != 0 && barrier.arrived + barrier.absent >= needed) {
+    release(number);
+  }
+}
+
+[[gnu::noinline]] void Block::order_some_warps(Barrier& barrier) {
+  for (int warp = 0; warp < warp_count_; ++warp) {
+    const std::uint32_t lanes = barrier.waiting[warp];
+    if (lanes == 0) continue;
+    ordering_.sync_lanes(warp, lanes, lanes == warps_[warp].live);
+    ordering_.publish(warp * warp_size + std::countr_zero(lanes), Ordering::now(), barrier.release);
+  }
+  const View view = barrier.release.take();
+  for (int warp = 0; warp < warp_count_; ++warp) {
+    for_each_bit(barrier.waiting[warp],
+                 [&](int lane) { ordering_.learn(warp * warp_size + lane, view); });
+  }
 }
 
 [[gnu::noinline]] void Block::release(int number) {
@@ -48,14 +109,19 @@ void Block::try_release(int number) {
            Text("divergent barrier: %s went on without this one", describe(bypass_.thread).c_str()),
            current_launch.address_of(first.site), current_launch.address_of(bypass_.site));
   }
+  if (barrier.arrived >= live_threads_) {
+    ordering_.pass_barrier();
+    bypass_ = {};
+    if (barrier.absent != 0) barrier.release.clear();
+  } else {
+    order_some_warps(barrier);
+  }
   for (int warp = 0; warp < warp_count_; ++warp) {
     make_ready(warp, std::exchange(barrier.waiting[warp], 0));
   }
   barrier.result = std::exchange(barrier.votes, 0);
-  barrier.arrived = 0;
+  barrier.arrived = barrier.absent = 0;
   open_barriers_ &= ~bit(number);
-  bypass_ = {};
-  ordering_.pass_barrier();
   draw_order();
 }
 
@@ -70,6 +136,8 @@ void Block::try_release(int number) {
   wait();
   return own.result;
 }
+
+void Block::sync_warp(Site site) { warp_operation({.mask = ~0U, .site = site}); }
 
 // Completes the warp operation that `lane` waits in, if every live lane of its mask has arrived.
 void Block::try_exchange(int warp, int lane) {
@@ -88,8 +156,9 @@ void Block::try_exchange(int warp, int lane) {
   });
   if (!agreed) return;
 
-  exchange(requests, lanes);
   state.meeting &= ~lanes;
+  if (request.operation == WarpOperation::arrive_at_barrier) return count_warp(warp, lanes);
+  exchange(requests, lanes);
   make_ready(warp, lanes);
   ordering_.sync_lanes(warp, lanes, lanes == state.live);
 }
@@ -136,25 +205,6 @@ void Block::report_other_barrier(const Barrier& barrier) const {
 void Block::report_outside_mask(std::uint32_t mask) {
   report(Kind::divergence,
          Text("the mask 0x%08x of a warp operation leaves out the lane that calls it", mask));
-}
-
-void Block::report_deadlock() {
-  const Barrier* barrier =
-      open_barriers_ == 0 ? nullptr : &barriers_[std::countr_zero(open_barriers_)];
-  const void* barrier_site =
-      barrier == nullptr ? nullptr : current_launch.address_of(barrier->first.site);
-  for (int warp = 0; warp < warp_count_; ++warp) {
-    if (warps_[warp].meeting == 0) continue;
-    thread_ = warp * warp_size + std::countr_zero(warps_[warp].meeting);
-    const LaneRequest& request = requests_[thread_];
-    report(Kind::divergence,
-           Text("deadlock: not every lane in the mask 0x%08x reaches this warp operation",
-                request.mask),
-           current_launch.address_of(request.site), barrier_site);
-  }
-  if (barrier != nullptr) thread_ = barrier->first_thread;
-  report(Kind::divergence, Text("deadlock: the threads that this barrier needs wait at another"),
-         barrier_site);
 }
 
 }  // namespace shapefuzz::cudasim

@@ -1,6 +1,7 @@
 // Describes one launch of a kernel. A launch runs to its end before the host code continues.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,10 +19,22 @@ struct Launch {
   void** arguments = nullptr;
   Extent grid = {};
   Extent block = {};
+  Extent cluster = {1, 1, 1};
+  bool has_explicit_cluster = false;
+  bool is_cooperative = false;
   std::size_t dynamic_shared_bytes = 0;
   std::uint64_t clock = 0;
-  std::int64_t steps = 0;  // The work done so far: memory accesses and waits.
-  std::int64_t steps_at_next_report = 0;
+  std::int64_t steps = 0;  // Memory accesses, and changes to barriers that others may wait for.
+  std::int64_t waits = 0;
+  std::int64_t work_at_next_report = 0;
+  // Whether a thread asked for the grid's barrier, though the launch is not cooperative.
+  bool lacks_grid_barrier = false;
+
+  // A wait takes about twice as long as an access.
+  std::int64_t work() const { return steps + 2 * waits; }
+  Extent clusters() const {
+    return {grid[0] / cluster[0], grid[1] / cluster[1], grid[2] / cluster[2]};
+  }
 
   Site site_of(const void* return_address) const {
     return static_cast<Site>(reinterpret_cast<std::intptr_t>(return_address) - origin());
@@ -39,6 +52,9 @@ struct Launch {
 };
 
 inline Launch current_launch;
+
+// Where cooperative groups keep the counter of the grid's barrier, in a cooperative launch.
+alignas(16) inline std::array<std::uint32_t, 4> grid_workspace;
 
 // Tells the monitor how much work the launch has done. Between blocks, the monitor may respond by
 // abandoning a case that is too costly.

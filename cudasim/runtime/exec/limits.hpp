@@ -24,6 +24,11 @@ constexpr Extent coordinates(std::uint64_t index, const Extent& size) {
 constexpr int warp_size = 32;
 constexpr int max_block_threads = 1024;
 constexpr int max_block_warps = max_block_threads / warp_size;
+constexpr int warpgroup_warps = 4;
+constexpr int warpgroup_size = warpgroup_warps * warp_size;
+// The larger needs cudaFuncAttributeNonPortableClusterSizeAllowed.
+constexpr int portable_cluster_blocks = 8;
+constexpr int max_cluster_blocks = 16;
 constexpr Extent max_block_size = {1024, 1024, 64};
 constexpr Extent max_grid_size = {0x7fffffff, 65535, 65535};
 constexpr std::size_t allocation_alignment = 256;
@@ -40,6 +45,7 @@ struct DeviceModel {
   std::size_t multiprocessor_shared_bytes;
   std::size_t reserved_shared_bytes;  // What the system takes for each block.
 
+  constexpr bool has_clusters() const { return architecture >= 90; }
   constexpr std::size_t opt_in_shared_limit() const {
     return multiprocessor_shared_bytes - reserved_shared_bytes;
   }

@@ -1,6 +1,7 @@
 #include "cudasim/runtime/exec/registry.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 #include <span>
 #include <string_view>
@@ -18,14 +19,17 @@ namespace {
 Kernel describe(const KernelEntry& entry) {
   std::size_t shared_bytes = 0;
   for (const SharedVariable& variable : std::span(entry.shared, entry.shared_count)) {
-    if (variable.slot >= first_static_slot) shared_bytes += variable.bytes;
+    if (variable.slot() >= first_static_slot) shared_bytes += variable.bytes;
   }
   return {
       .entry = &entry,
       .static_shared_bytes = shared_bytes,
       .dynamic_shared_limit = default_shared_limit - std::min(shared_bytes, default_shared_limit),
-      .max_threads =
-          entry.max_threads == 0 ? max_block_threads : static_cast<int>(entry.max_threads)};
+      .max_threads = entry.max_threads == 0 ? max_block_threads
+                                            : std::min<int>(entry.max_threads, max_block_threads),
+      .cluster = {static_cast<std::uint32_t>(entry.cluster[0]),
+                  static_cast<std::uint32_t>(entry.cluster[1]),
+                  static_cast<std::uint32_t>(entry.cluster[2])}};
 }
 
 Kernel kernel_named(const Unit& unit, const char* name) {
@@ -50,6 +54,18 @@ const VariableEntry* variable_named(const Unit& unit, std::string_view symbol) {
 }
 
 }  // namespace
+
+int Kernel::resident_blocks(int threads, std::size_t dynamic_shared_bytes) const {
+  if (threads > max_threads || dynamic_shared_bytes > dynamic_shared_limit) return 0;
+  const int whole_warps = (threads + warp_size - 1) / warp_size * warp_size;
+  const std::size_t block_bytes =
+      static_shared_bytes + dynamic_shared_bytes + device_model.reserved_shared_bytes;
+  const int by_shared =
+      device_model.multiprocessor_shared_bytes / std::max<std::size_t>(block_bytes, 1);
+  const int room = std::min(device_model.multiprocessor_threads,
+                            entry->registers == 0 ? INT_MAX : threads_that_fit(entry->registers));
+  return std::min({device_model.multiprocessor_blocks, room / whole_warps, by_shared});
+}
 
 Kernel& kernel_of(const void* host_stub) {
   const auto found = kernels.find(host_stub);

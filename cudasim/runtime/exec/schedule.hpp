@@ -26,10 +26,14 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
   void begin_call(std::uint64_t number) {
     ascending_ = number == 0;
     keeps_branches_apart_ = number % 2 == 1;
+    has_slow_copies_ = number % 4 < 2;
     random_.seed(number);
   }
 
   bool keeps_branches_apart() const { return keeps_branches_apart_; }
+
+  // Whether a copy is still under way when its mbarrier is first tested.
+  bool has_slow_copies() const { return has_slow_copies_; }
 
   Rotation draw() {
     if (ascending_) return {};
@@ -40,6 +44,7 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
  private:
   bool ascending_ = true;
   bool keeps_branches_apart_ = false;
+  bool has_slow_copies_ = true;
   std::linear_congruential_engine<std::uint64_t, 6364136223846793005U, 1442695040888963407U, 0>
       random_;
 };

@@ -10,6 +10,7 @@
 #include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/exec/block.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
+#include "cudasim/runtime/streams/streams.hpp"
 
 namespace shapefuzz {
 namespace cudasim {
@@ -25,6 +26,8 @@ class Simulator final : public Device {
     refused_launch.reset();
     schedule.begin_call(call.schedule);
     choose_unset_real(call.schedule);
+    forget_captures();
+    timeline.forget();
     global_memory.begin_call();
   }
 
@@ -38,10 +41,14 @@ class Simulator final : public Device {
     return reinterpret_cast<void*>(region.address);
   }
 
-  void report_earlier_fault() override { report_refused_launch(); }
+  void report_earlier_fault() override {
+    report_refused_launch();
+    timeline.explain_host_fault();
+  }
 
   void end_call() override {
     report_refused_launch();
+    timeline.host_waits_for_all();
     report_garbage_left();
     current_call = {};
   }

@@ -2,7 +2,7 @@
 // other threads, and to stop.
 
 #include "cudasim/abi.hpp"
-#include "cudasim/runtime/exec/block.hpp"
+#include "cudasim/runtime/exec/cluster.hpp"
 
 namespace shapefuzz::cudasim {
 
@@ -20,6 +20,18 @@ std::uint32_t cudasim_special_register(SpecialRegister name, std::uint32_t axis)
     case SpecialRegister::dynamic_shared_bytes: return current_launch.dynamic_shared_bytes;
     case SpecialRegister::multiprocessor: return running_block->index() % multiprocessors;
     case SpecialRegister::multiprocessor_count: return multiprocessors;
+    case SpecialRegister::cluster_index: return running_block->cluster().position()[axis];
+    case SpecialRegister::cluster_count: return current_launch.clusters()[axis];
+    case SpecialRegister::block_in_cluster:
+      return coordinates(running_block->rank(), current_launch.cluster)[axis];
+    case SpecialRegister::cluster_size: return current_launch.cluster[axis];
+    case SpecialRegister::rank_in_cluster: return running_block->rank();
+    case SpecialRegister::blocks_in_cluster: return running_block->cluster().size();
+    case SpecialRegister::has_explicit_cluster: return current_launch.has_explicit_cluster;
+    case SpecialRegister::grid_workspace:
+      current_launch.lacks_grid_barrier = !current_launch.is_cooperative;
+      if (!current_launch.is_cooperative) return 0;
+      return reinterpret_cast<std::uintptr_t>(&grid_workspace) >> 32 * axis;
   }
 }
 
@@ -53,14 +65,43 @@ std::uint32_t cudasim_active_lanes(std::uint32_t position) {
   return running_block->active_lanes(position);
 }
 
-void cudasim_fence(std::uint32_t device_wide) { running_block->ordering().fence(device_wide != 0); }
+void cudasim_fence(Scope scope) { running_block->ordering().fence(scope); }
+
+void cudasim_fence_mbarrier_inits() { running_block->ordering().fence_mbarrier_inits(); }
+
+void cudasim_fence_async_proxy(std::uint32_t covers_shared, std::uint32_t covers_global) {
+  running_block->ordering().fence_async_proxy(running_block->thread(), covers_shared != 0,
+                                              covers_global != 0);
+}
+
+void cudasim_cluster_arrive(std::uint32_t releases) {
+  running_block->cluster().arrive(releases != 0);
+}
+
+void cudasim_cluster_wait() {
+  running_block->cluster().wait(current_launch.site_of(__builtin_return_address(0)));
+}
+
+std::uintptr_t cudasim_address_in_block(std::uintptr_t address, std::uint32_t rank) {
+  return running_block->cluster().address_in_block(address, rank);
+}
+
+std::uint32_t cudasim_rank_of(std::uintptr_t address) {
+  return running_block->cluster().locate(address).block->rank();
+}
 
 void cudasim_sleep() { running_block->yield(); }
 
 // The clock advances whenever it is read, so that a loop that waits for it ends.
 std::uint64_t cudasim_clock() { return current_launch.clock += 1000; }
 
-void cudasim_trap() { report(Kind::crash, Text("the kernel trapped")); }
+// Cooperative groups trap if they need the grid's barrier and there is none.
+void cudasim_trap() {
+  report(Kind::crash, Text("the kernel trapped%s",
+                           current_launch.lacks_grid_barrier
+                               ? ". If it calls grid.sync(), it needs a cooperative launch"
+                               : ""));
+}
 
 void cudasim_assert_failed(const char* condition, const char* /*file*/, unsigned /*line*/,
                            const char* /*function*/, std::size_t /*character_size*/) {

@@ -5,6 +5,7 @@
 #include <cfenv>
 #include <cmath>
 
+#include "cudasim/runtime/math/arithmetic.hpp"
 #include "cudasim/runtime/math/numbers.hpp"
 
 namespace shapefuzz::cudasim {

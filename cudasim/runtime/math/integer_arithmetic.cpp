@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "cudasim/runtime/math/arithmetic.hpp"
 #include "cudasim/runtime/math/numbers.hpp"
 
 namespace shapefuzz::cudasim {

@@ -2,7 +2,7 @@
 #include "cudasim/runtime/math/matrix_product.hpp"
 
 #include "cudasim/matrix.hpp"
-#include "cudasim/runtime/math/numbers.hpp"
+#include "cudasim/runtime/math/matrix_elements.hpp"
 
 namespace shapefuzz::cudasim {
 namespace {
@@ -29,19 +29,10 @@ void for_each_element(Requests requests, Part part, const Fragment& fragment, au
 }
 
 void gather(Requests requests, Part part, const Fragment& fragment, Matrix& matrix) {
-  const Scalar type = fragment.type;
-  const bool is_tf32 = type == Scalar::f32 && part != &MatrixRegisters::c;
+  const auto value_of = part == &MatrixRegisters::c ? sum_value : factor_value;
   for_each_element(requests, part, fragment, [&](std::uint64_t bits, int shift, int position) {
-    bits = is_tf32 ? bits & ~low_bits(13) : bits >> shift;
-    matrix[position] =
-        is_float(type) ? real_of(bits, type) : static_cast<std::int32_t>(integer_of(bits, type));
+    matrix[position] = value_of(bits >> shift, fragment.type);
   });
-}
-
-std::uint64_t result_bits(double sum, const MatrixProduct& product) {
-  if (is_float(product.d_type)) return bits_of(sum, product.d_type, Rounding::nearest);
-  const auto whole = static_cast<std::int64_t>(sum);
-  return static_cast<std::uint32_t>(product.saturates ? saturate(whole, 32, true) : whole);
 }
 
 }  // namespace
@@ -64,7 +55,7 @@ void multiply_matrices_of(Requests requests) {
     for (int step = 0; step < product.k; ++step) {
       sum += a[row * product.k + step] * b[column * product.k + step];
     }
-    bits = (bits & low_bits(shift)) | result_bits(sum, product) << shift;
+    bits = (bits & low_bits(shift)) | sum_bits(sum, product) << shift;
   };
   for_each_element(requests, &MatrixRegisters::c, product.d(), store_sum);
 }

@@ -89,6 +89,11 @@ void exchange(Requests requests, std::uint32_t lanes) {
              Text("a matrix product needs the whole warp, and has lanes 0x%08x", lanes));
     }
     multiply_matrices_of(requests);
+  } else if (operation == elect) {
+    const std::uint64_t leader = std::countr_zero(lanes);
+    for_each_bit(lanes, [&](int lane) {
+      requests[lane].result = {lane == leader ? leader | predicate : leader, 0};
+    });
   } else if (operation == match_any) {
     for_each_bit(lanes, [&](int lane) {
       requests[lane].result = {lanes_holding(requests, lanes, requests[lane].value.bits), 0};

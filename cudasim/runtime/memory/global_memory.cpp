@@ -18,6 +18,8 @@ constexpr std::size_t overrun_reach = 32;
 
 void describe(Region& region, Region::Type type, const char* name, void* storage,
               std::size_t bytes) {
+  static std::uint64_t serial = 0;
+  region.serial = ++serial;
   region.type = type;
   region.name = name;
   region.storage = static_cast<std::byte*>(storage);
@@ -103,9 +105,6 @@ Region* GlobalMemory::in_place(std::uintptr_t address) {
 void report_invalid_access(const char* verb, const Region* region, std::uintptr_t address,
                            std::size_t size) {
   const bool has_no_owner = region == nullptr || region->type == Region::Type::none;
-  if (has_no_owner && address - grid_workspace < sizeof(std::uint64_t)) {
-    report_missing("grid-wide barriers of cooperative groups");
-  }
   if (has_no_owner && address >> shared_slot_bits == null_slot) {
     report(Kind::memory, Text("%s through a null pointer", verb));
   }

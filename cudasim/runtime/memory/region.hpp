@@ -73,6 +73,15 @@ struct ShadowPage {
   std::uint32_t cell_shift = 0;
 };
 
+class RaceShadow;
+
+// What is remembered of a region that may since have been freed.
+struct RegionLabel {
+  std::uint64_t serial;
+  const char* name;
+  std::byte* host_bytes;  // Null unless the host may access it.
+};
+
 struct Region {
   // An allocation is from cudaMalloc, a heap block from the device's malloc, and a mapping is host
   // memory that stands for device memory.
@@ -103,6 +112,8 @@ struct Region {
   const std::uint8_t* is_padding = nullptr;
   SetBytes set;
   Vector<ShadowPage> pages;
+  RaceShadow* shadow = nullptr;  // Its block's, if it is shared.
+  std::uint64_t serial = 0;      // No two regions of global memory ever have the same.
 
   bool contains(std::uintptr_t first, std::size_t size) const {
     return first - address <= bytes && size <= bytes - (first - address);
@@ -113,6 +124,7 @@ struct Region {
   }
   bool is_allocated() const { return type == Type::allocation || type == Type::heap_block; }
   bool is_host_accessible() const { return type == Type::managed || type == Type::pinned; }
+  RegionLabel label() const { return {serial, name, is_host_accessible() ? storage : nullptr}; }
   // Returns the region's name for reports, such as "x" or "shared tile".
   Text title() const { return Text("%s%s", type == Type::shared ? "shared " : "", name); }
 };

@@ -18,13 +18,20 @@ class SharedMemory {
     return address >> shared_slot_bits < shared_slot_count;
   }
 
+  // Whether an address of shared memory came from mapa, and so names a block of the cluster too.
+  static bool is_remote(std::uintptr_t address) {
+    return address >> shared_slot_bits >= first_remote_slot;
+  }
+
   // Lays out the launch's variables, all unset.
   void begin_block(const Launch& launch);
 
   // Returns the variable that an address is in or has overrun, or null if there is none.
   Region* near(std::uintptr_t address) { return in_slot(address >> shared_slot_bits); }
   Region* in_slot(std::size_t slot) { return slot < slots_.size() ? &slots_[slot] : nullptr; }
-  RaceShadow& shadow() { return shadow_; }
+  // Returns the address whose low bits a matrix descriptor holds, and reports a fault if it is in
+  // no variable.
+  std::uintptr_t address_in_window(std::uint64_t low_bits) const;
 
  private:
   struct alignas(16) Chunk {
