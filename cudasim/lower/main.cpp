@@ -14,6 +14,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -42,8 +43,8 @@ cl::opt<std::string> output_file(cl::Positional, cl::Required);
 cl::opt<std::string> unit_symbol(cl::Positional, cl::Required);
 cl::list<std::string> allowed_races("allow-race",
                                     cl::desc("A FILE:LINE at which races are allowed"));
-cl::opt<std::string> host_file("host-bitcode",
-                               cl::desc("Fail if this registers a kernel that the input lacks"));
+cl::opt<std::string> host_file(
+    "host-bitcode", cl::desc("The file's host code. With it, fail if nvcc would do better"));
 cl::opt<std::string> ptxas_log("ptxas-log", cl::desc("The output of ptxas -v"));
 cl::opt<std::string> constraints_option("constraints");
 cl::opt<std::string> only_kernel("only", cl::desc("Lower this one kernel, which was deferred"));
@@ -106,6 +107,21 @@ void require_kernels_of(const llvm::Module& host, const llvm::Module& device) {
   }
 }
 
+// The registers of a wgmma can be checked only if its accumulators are not in an array in memory,
+// which takes nvcc's optimiser.
+void refuse_wgmma(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      const auto* assembly =
+          call == nullptr ? nullptr : llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand());
+      if (assembly != nullptr &&
+          llvm::StringRef(assembly->getAsmString()).contains("wgmma.mma_async"))
+        throw std::runtime_error("a file with wgmma is left to nvcc");
+    }
+  }
+}
+
 void set_host_target(LLVMModuleRef module) {
   LLVMInitializeNativeTarget();
   const char* triple = LLVMGetDefaultTargetTriple();
@@ -143,7 +159,10 @@ void lower(BuildOptions options) {
   LLVMModuleRef handle = llvm::wrap(&module);
   set_host_target(handle);
   if (is_ptx) translate_ptx_module(contents_of(input_file)->getBuffer(), module);
-  if (!host_file.empty()) require_kernels_of(read_bitcode(context, host_file), module);
+  if (!host_file.empty()) {
+    refuse_wgmma(module);
+    require_kernels_of(read_bitcode(context, host_file), module);
+  }
   std::vector<KernelFunction> kernels = retarget(module);
   if (!kernel_script.empty() && defer_kernels(module, kernels)) {
     options.kernel_script = kernel_script;

@@ -98,6 +98,13 @@ class ProductRegisters {
     for (Value* operand : instruction.operands()) {
       Value* ticket = tickets_.lookup(operand);
       if (ticket == nullptr || !uses_the_value(instruction) || allows_race(instruction)) continue;
+      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+        // The pointer may yet be to a local.
+        Value* is_on_stack = ir_.call_pure_hook(
+            "cudasim_is_in_space", ir_.getInt32Ty(),
+            {ir_.to_bits(store->getPointerOperand()), ir_.constant(AddressSpace::local)});
+        ticket = ir_.CreateSelect(ir_.CreateIsNull(is_on_stack), ticket, ir_.constant(0));
+      }
       if (checked_.insert(ticket).second)
         ir_.call_hook("cudasim_product_check_use", ir_.getVoidTy(), {ticket});
       if (!instruction.getType()->isVoidTy()) computed_.sources[&instruction] = ticket;

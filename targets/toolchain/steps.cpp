@@ -141,7 +141,8 @@ class CudaPlan {
          clang_.front_end(folder / "device.bc", folder / "device.d")},
         {clang_.lower(folder / "device.bc", folder / "lowered.bc")},
         objects(folder)};
-    // This fails the step where clang has built the file differently, so that nvcc gets it.
+    // This fails the step where clang has built the file differently, or where PTX can be checked
+    // better, so that nvcc gets it.
     if (nvcc_.obstacle(folder).empty())
       stages[1][0].push_back("--host-bitcode=" + (folder / "host.bc").string());
     if (counts_registers(folder)) {

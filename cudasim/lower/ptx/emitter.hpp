@@ -11,6 +11,7 @@
 
 #include "cudasim/abi.hpp"
 #include "cudasim/lower/builder.hpp"
+#include "cudasim/lower/ptx/module_parser.hpp"
 #include "cudasim/lower/ptx/opcode.hpp"
 #include "cudasim/lower/ptx/parser.hpp"
 #include "cudasim/lower/ptx/source_lines.hpp"
@@ -41,9 +42,8 @@ class PtxEmitter {
   // statement that is not simulated becomes a call that stops the run if it is reached.
   void replace(llvm::CallInst& call, std::string_view ptx);
 
-  // Gives `function` the body that `ptx` says. Each of its arguments points to a parameter of the
-  // PTX function, and has that one's name.
-  void define(llvm::Function& function, std::string_view ptx, SourceLines& lines);
+  // Gives `function` the body of `ptx`. Its arguments point to the results and parameters.
+  void define(llvm::Function& function, const PtxFunction& ptx, SourceLines& lines);
 
  private:
   using Value = llvm::Value;

@@ -28,10 +28,10 @@ llvm::GlobalVariable* add_variable(llvm::Module& module, const PtxVariable& vari
   return added;
 }
 
-void PtxEmitter::define(llvm::Function& function, std::string_view ptx, SourceLines& lines) {
-  for (llvm::Argument& parameter : function.args())
-    variables_[parameter.getName().str()] = &parameter;
-  const std::vector<PtxStatement> statements = parser_.parse(ptx);
+void PtxEmitter::define(llvm::Function& function, const PtxFunction& ptx, SourceLines& lines) {
+  for (const auto& [variable, argument] : llvm::zip(ptx.arguments(), function.args()))
+    variables_[variable.name] = &argument;
+  const std::vector<PtxStatement> statements = parser_.parse(ptx.body.value_or(""));
   ir_.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "", &function));
   const auto first = std::ranges::find(statements, ".loc", &PtxStatement::opcode);
   ir_.SetCurrentDebugLocation(

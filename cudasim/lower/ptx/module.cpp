@@ -16,15 +16,13 @@ using llvm::StringRef;
 llvm::Function* add_function(llvm::Module& module, const PtxFunction& ptx,
                              const std::string& name) {
   llvm::LLVMContext& context = module.getContext();
-  std::vector<PtxVariable> all = ptx.results;
-  all.insert(all.end(), ptx.parameters.begin(), ptx.parameters.end());
+  const std::vector<PtxVariable> all = ptx.arguments();
   const std::vector<llvm::Type*> types(all.size(), llvm::PointerType::get(context, 0));
   llvm::Function* function =
       llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), types, false),
                              llvm::GlobalValue::InternalLinkage, name, module);
   for (llvm::Argument& argument : function->args()) {
     const PtxVariable& parameter = all[argument.getArgNo()];
-    argument.setName(parameter.name);
     if (!ptx.is_kernel) continue;
     argument.addAttr(llvm::Attribute::getWithByValType(
         context, llvm::ArrayType::get(llvm::Type::getInt8Ty(context), parameter.bytes)));
@@ -115,8 +113,7 @@ void translate_ptx_module(std::string_view text, llvm::Module& module) {
   SourceLines lines(module, std::move(ptx.names));
   for (const PtxFunction& function : ptx.functions) {
     if (function.body)
-      PtxEmitter(module.getContext())
-          .define(*module.getFunction(function.name), *function.body, lines);
+      PtxEmitter(module.getContext()).define(*module.getFunction(function.name), function, lines);
   }
   lines.finish();
 }

@@ -19,6 +19,13 @@ struct PtxFunction {
   std::uint64_t max_threads = 0;    // From .maxntid, or zero.
   std::string cluster;              // The sizes after .reqnctapercluster, if any.
   std::optional<std::string> body;  // For PtxParser. A declaration has none.
+
+  // Returns the results and then the parameters, as the function in the IR takes them.
+  std::vector<PtxVariable> arguments() const {
+    std::vector<PtxVariable> all = results;
+    all.insert(all.end(), parameters.begin(), parameters.end());
+    return all;
+  }
 };
 
 struct PtxModule {
