@@ -178,6 +178,16 @@ install_python_benchmark() {
     mv "$folder.part" "$folder"
 }
 
+install_pipeline_benchmark() {
+  local folder=$deps/pipeline-benchmark
+  [[ ! -d $folder ]] || return 0
+  say "fetching the sources of CUTLASS and FlashInfer into .deps"
+  rm -rf "$folder.part"
+  run_pip install --no-deps --only-binary=:all: --target "$folder.part" \
+    --requirement "$root/bench/pipelines/requirements.txt" &&
+    mv "$folder.part" "$folder"
+}
+
 install_launcher_benchmark() {
   local folder=$deps/launcher-benchmark pins=$root/bench/launchers python=$deps/torch/bin/python version
   [[ ! -d $folder ]] || return 0

@@ -30,7 +30,7 @@ class CachingAllocator {
         +[](void*, std::size_t bytes) { return device_allocator()->raw_allocate(bytes); };
     set(&CUDAAllocator::raw_alloc, raw_alloc);
     set(&CUDAAllocator::raw_alloc_with_stream, raw_alloc);
-    set(&CUDAAllocator::raw_delete, +[](void*, void* block) { cudaFree(block); });
+    set(&CUDAAllocator::raw_delete, +[](void*, void* block) { cudasim_deallocate(block); });
     using RecordStream = void (CUDAAllocator::*)(const c10::DataPtr&, c10::cuda::CUDAStream);
     set(static_cast<RecordStream>(&CUDAAllocator::recordStream), +[] {});
   }

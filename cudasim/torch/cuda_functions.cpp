@@ -4,6 +4,7 @@
 #include <c10/cuda/CUDAStream.h>
 
 #include "cudasim/host_access.hpp"
+#include "cudasim/torch/current_stream.hpp"
 #include "cudasim/torch/storage.hpp"
 
 namespace c10::cuda {
@@ -83,6 +84,16 @@ void c10_cuda_check_implementation(int32_t error, const char* file, const char* 
 
 }  // namespace c10::cuda
 
+extern "C" int cublasCreate_v2(void** handle);
+extern "C" int cublasSetStream_v2(void* handle, cudaStream_t stream);
+
+void* shapefuzz::torch_device::current_blas_handle() {
+  static void* handle = nullptr;
+  if (handle == nullptr) cublasCreate_v2(&handle);
+  cublasSetStream_v2(handle, c10::cuda::getCurrentCUDAStream());
+  return handle;
+}
+
 // <ATen/cuda/CUDAContext.h> declares these. It is not included, since it needs the headers of
 // cuBLAS, cuSPARSE and cuSOLVER.
 namespace at::cuda {
@@ -96,8 +107,8 @@ cudaDeviceProp* getCurrentDeviceProperties() { return getDeviceProperties(0); }
 int warp_size() { return getCurrentDeviceProperties()->warpSize; }
 c10::Allocator* getCUDADeviceAllocator() { return shapefuzz::torch_device::device_allocator(); }
 
-void* getCurrentCUDABlasHandle() { cudasim_report_missing("cuBLAS"); }
+void* getCurrentCUDABlasHandle() { return shapefuzz::torch_device::current_blas_handle(); }
 void* getCurrentCUDABlasHandle(bool /*setup*/) { return getCurrentCUDABlasHandle(); }
-void* getCurrentCUDABlasLtHandle() { return getCurrentCUDABlasHandle(); }
+void* getCurrentCUDABlasLtHandle() { cudasim_report_missing("cuBLASLt"); }
 
 }  // namespace at::cuda

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "cudasim/host_access.hpp"
+#include "cudasim/torch/current_stream.hpp"
 #include "cudasim/torch/storage.hpp"
 
 namespace shapefuzz::torch_device {
@@ -56,6 +57,21 @@ class HostCall {
     }
   }
 
+  // Tells the simulator which bytes the operator uses. A view with gaps is left out, since another
+  // stream may be using those.
+  void touch_tensors() const {
+    for (const auto& [given, alias, is_written] : tensors_) {
+      if (writes_values_ && given.is_cuda() && given.is_non_overlapping_and_dense())
+        cudasim_touch(given.const_data_ptr(), given.nbytes(), is_written);
+    }
+  }
+
+  bool involves_the_host() const {
+    return wants_host_results_ || std::ranges::any_of(tensors_, [](const Argument& tensor) {
+             return !tensor.given.is_cuda() && (tensor.is_written || tensor.given.dim() > 0);
+           });
+  }
+
   // Carries back what the kernel did to its arguments, which it may have resized.
   void finish() {
     for (const auto& [device, host, bytes] : storages_) {
@@ -64,8 +80,8 @@ class HostCall {
       c10::DataPtr grown =
           writes_values_ ? copy_to_device(host) : device_allocator()->allocate(host.nbytes());
       if (!writes_values_)
-        cudaMemcpy(grown.get(), device.data(), std::min(device.nbytes(), host.nbytes()),
-                   cudaMemcpyDeviceToDevice);
+        copy_in_current_stream(grown.get(), device.data(),
+                               std::min(device.nbytes(), host.nbytes()));
       device.set_data_ptr_noswap(std::move(grown));
       device.set_nbytes(host.nbytes());
     }
@@ -137,6 +153,15 @@ class HostCall {
   cudasim_report_missing(c10::str(op.operator_name(), ", ", why).c_str());
 }
 
+// Such an operator, as zeros_like, or one that makes a view, does not read its argument.
+bool only_needs_a_shape(const c10::FunctionSchema& schema) {
+  const std::string& name = schema.name();
+  const c10::AliasInfo* alias =
+      schema.returns().empty() ? nullptr : schema.returns()[0].alias_info();
+  return name.find("_like") != std::string::npos || name.find("::new_") != std::string::npos ||
+         (alias != nullptr && !alias->isWrite());
+}
+
 void run_on_host(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   if (!op.hasComputedKernelForDispatchKey(DispatchKey::CPU))
     report_operator(op, "which PyTorch has only for a GPU");
@@ -151,26 +176,35 @@ void run_on_host(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   }
   if (op.hasTag(at::Tag::pointwise)) call.check_devices();
   try {
+    const StreamTask task(schema.name().c_str());
+    if (!only_needs_a_shape(schema)) call.touch_tensors();
     op.redispatchBoxed(c10::DispatchKeySet(DispatchKey::CPU), stack);
   } catch (const c10::NotImplementedError& error) {
     report_operator(op, c10::str("since on the CPU: ", error.what_without_backtrace()));
   }
   call.finish();
+  // PyTorch waits for its stream whenever the host needs a value or a size from the device.
+  bool waits = call.involves_the_host() || op.hasTag(at::Tag::dynamic_output_shape);
   for (std::size_t index = first; index < stack->size(); ++index) {
+    waits |= (*stack)[index].isScalar();
     (*stack)[index] =
         converted((*stack)[index], [&](const IValue& value) { return call.result(value); });
   }
+  if (waits) c10::cuda::getCurrentCUDAStream().synchronize();
 }
 
 // A plain copy is the simulator's, which follows unset values through it.
 void copy(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   const at::Tensor to = torch::jit::peek(*stack, 0, 3).toTensor();
   const at::Tensor from = torch::jit::peek(*stack, 1, 3).toTensor();
-  const bool is_plain = to.is_cuda() && from.is_cuda() && to.dtype() == from.dtype() &&
-                        to.sizes() == from.sizes() && to.is_contiguous() && from.is_contiguous() &&
+  const bool is_plain = to.dtype() == from.dtype() && to.sizes() == from.sizes() &&
+                        to.is_contiguous() && from.is_contiguous() &&
                         to.is_neg() == from.is_neg() && to.is_conj() == from.is_conj();
   if (!is_plain) return run_on_host(op, stack);
-  cudaMemcpy(to.data_ptr(), from.const_data_ptr(), to.nbytes(), cudaMemcpyDeviceToDevice);
+  copy_in_current_stream(to.data_ptr(), from.const_data_ptr(), to.nbytes());
+  const bool is_non_blocking = stack->back().toBool();
+  if (to.is_cuda() != from.is_cuda() && !is_non_blocking)
+    c10::cuda::getCurrentCUDAStream().synchronize();
   torch::jit::drop(*stack, 2);
 }
 
@@ -228,6 +262,7 @@ void register_operators() {
                    torch::CppFunction::makeFromBoxedFunction<run_on_host>());
   }
   library.impl("copy_", torch::CppFunction::makeFromBoxedFunction<copy>());
+  library.impl("record_stream", [](at::Tensor&, c10::Stream) {});
   library.impl("empty.memory_format", empty);
   library.impl("empty_strided", empty_strided);
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "cudasim/host_access.hpp"
+#include "cudasim/torch/current_stream.hpp"
 #include "cudasim/torch/storage.hpp"
 
 extern "C" {
@@ -52,7 +53,10 @@ int32_t aoti_torch_cuda_caching_allocator_raw_alloc(uint64_t bytes, void** block
   *block = shapefuzz::torch_device::device_allocator()->raw_allocate(bytes);
   return 0;
 }
-int32_t aoti_torch_cuda_caching_allocator_raw_delete(void* block) { return cudaFree(block); }
+int32_t aoti_torch_cuda_caching_allocator_raw_delete(void* block) {
+  cudasim_deallocate(block);
+  return 0;
+}
 
 int32_t torch_c10_cuda_check_msg(int32_t error, const char* /*file*/, const char* /*function*/,
                                  uint32_t /*line*/, bool /*has_assertions*/, char** message) {
@@ -64,5 +68,8 @@ int32_t torch_c10_cuda_check_msg(int32_t error, const char* /*file*/, const char
 }
 void torch_c10_cuda_free_error_msg(char* message) { std::free(message); }
 
-int32_t torch_get_current_cuda_blas_handle(void** /*handle*/) { cudasim_report_missing("cuBLAS"); }
+int32_t torch_get_current_cuda_blas_handle(void** handle) {
+  *handle = shapefuzz::torch_device::current_blas_handle();
+  return 0;
+}
 }

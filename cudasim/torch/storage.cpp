@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "cudasim/host_access.hpp"
+#include "cudasim/torch/current_stream.hpp"
 
 namespace shapefuzz::torch_device {
 namespace {
@@ -15,11 +16,9 @@ class DeviceAllocator final : public c10::Allocator {
     if (block == nullptr && bytes != 0) cudasim_report_missing("that much memory");
     return {block, block, raw_deleter(), the_gpu};
   }
-  c10::DeleterFnPtr raw_deleter() const override {
-    return [](void* block) { cudaFree(block); };
-  }
+  c10::DeleterFnPtr raw_deleter() const override { return cudasim_deallocate; }
   void copy_data(void* to, const void* from, std::size_t bytes) const override {
-    cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+    copy_in_current_stream(to, from, bytes);
   }
 };
 
@@ -60,7 +59,7 @@ at::Tensor tensor_on(const c10::Storage& storage, const at::Tensor& like) {
 
 c10::DataPtr copy_to_device(const c10::Storage& host) {
   c10::DataPtr memory = device_allocator()->allocate(host.nbytes());
-  cudaMemcpy(memory.get(), host.data(), host.nbytes(), cudaMemcpyHostToDevice);
+  copy_in_current_stream(memory.get(), host.data(), host.nbytes());
   return memory;
 }
 

@@ -62,7 +62,7 @@ TEST_F(Simulated, HostCodeMayNotFollowADevicePointer) {
 
 TEST_F(Simulated, AMissingFeatureIsNobodysFault) {
   expect(fuzz({sums_, "--only", "calls_a_library"}), 2,
-         "sums.cu:[0-9]+: .*does not have cublasCreate");
+         "sums.cu:[0-9]+: .*does not have cublasSscal");
 }
 
 #ifdef HAS_NVCC

@@ -2,25 +2,34 @@ if(NOT SHAPEFUZZ_CUDA_ROOT)
   return()
 endif()
 
-file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
-shapefuzz_add_module(cudasim_scenarios SOURCES ${kernels} FLAGS -DFLAG_FROM_USER=7)
+# Makes a test of each scenario in the folder's kernels. The simulated device is the same for all of
+# a process's kernels, so each architecture needs a folder of its own.
+function(shapefuzz_add_scenarios folder)
+  file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
+  shapefuzz_add_module(${folder}_scenarios SOURCES ${kernels} FLAGS ${ARGN})
 
-# The test program stands in for a worker: it has the sanitizers' runtimes, and loads the module.
-shapefuzz_add_tests(cudasim shapefuzz_include shapefuzz_cudasim ${CMAKE_DL_LIBS})
-target_link_options(cudasim_tests PRIVATE -fsanitize=address,undefined -rdynamic)
-foreach(hook cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
-  set(symbol __sanitizer_cov_trace_${hook})
-  target_link_options(cudasim_tests PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
-endforeach()
-set(symbol __sanitizer_cov_8bit_counters_init)
-target_link_options(cudasim_tests PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
-target_compile_definitions(cudasim_tests PRIVATE
-                           SCENARIOS="${CMAKE_CURRENT_BINARY_DIR}/cudasim_scenarios"
-                           SYMBOLIZER="${SHAPEFUZZ_LLVM_BIN_DIR}/llvm-symbolizer")
-add_dependencies(cudasim_tests cudasim_scenarios)
+  # The test program stands in for a worker: it has the sanitizers' runtimes, and loads the module.
+  shapefuzz_add_tests(${folder} shapefuzz_include shapefuzz_cudasim ${CMAKE_DL_LIBS})
+  set(program ${folder}_tests)
+  target_sources(${program} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/harness.cpp"
+                 "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scenarios_test.cpp")
+  target_link_options(${program} PRIVATE -fsanitize=address,undefined -rdynamic)
+  foreach(hook cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
+    set(symbol __sanitizer_cov_trace_${hook})
+    target_link_options(${program} PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
+  endforeach()
+  set(symbol __sanitizer_cov_8bit_counters_init)
+  target_link_options(${program} PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
+  target_compile_definitions(${program} PRIVATE
+                             SCENARIOS="${CMAKE_CURRENT_BINARY_DIR}/${folder}_scenarios"
+                             SYMBOLIZER="${SHAPEFUZZ_LLVM_BIN_DIR}/llvm-symbolizer")
+  add_dependencies(${program} ${folder}_scenarios)
 
-if(EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")
-  shapefuzz_add_module(cudasim_scenarios_nvcc SOURCES ${kernels} FLAGS -DFLAG_FROM_USER=7 --compiler=nvcc)
-  target_compile_definitions(cudasim_tests PRIVATE HAS_NVCC)
-  add_dependencies(cudasim_tests cudasim_scenarios_nvcc)
-endif()
+  if(EXISTS "${SHAPEFUZZ_CUDA_ROOT}/bin/nvcc")
+    shapefuzz_add_module(${folder}_scenarios_nvcc SOURCES ${kernels} FLAGS ${ARGN} --compiler=nvcc)
+    target_compile_definitions(${program} PRIVATE HAS_NVCC)
+    add_dependencies(${program} ${folder}_scenarios_nvcc)
+  endif()
+endfunction()
+
+shapefuzz_add_scenarios(cudasim -DFLAG_FROM_USER=7)

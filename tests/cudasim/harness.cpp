@@ -21,6 +21,9 @@ extern "C" const char* __asan_default_options() {
   return "leak_check_at_exit=0:external_symbolizer_path=" SYMBOLIZER;
 }
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" void __asan_on_error() { shapefuzz::cuda_device().report_earlier_fault(); }
+
 namespace shapefuzz::scenarios {
 namespace {
 

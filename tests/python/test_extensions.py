@@ -65,10 +65,11 @@ class Extensions(PythonKernels):
             "refuses_odd_rows": ("rejected-valid", "rows must be even"),
             "reads_on_the_host": ("memory", "through a device pointer"),
             "mixes_devices": ("rejected-valid", "on the same device"),
+            "ignores_the_stream": ("race", "cublasSgemm_v2 in the default stream"),
         }
         findings = self.assert_found(IN_CPP, expected, cases=200)
         self.assertIn("Fault::overrun", findings["overruns"]["source_line"])
-        self.shapefuzz("fuzz", IN_CPP, "--only=needs_cublas", status=2)
+        self.shapefuzz("fuzz", IN_CPP, "--only=needs_cublaslt", status=2)
 
     def test_launchers_from_python(self):
         self.fuzz(IN_PYTHON, "--only=right_*")

@@ -7,7 +7,6 @@
 
 #include <cstddef>
 
-#include "cudasim/runtime/api/errors.hpp"
 #include "cudasim/runtime/blas/gemm.hpp"
 #include "cudasim/runtime/streams/streams.hpp"
 
@@ -15,7 +14,9 @@ using namespace shapefuzz::cudasim;
 
 namespace {
 
-enum Status : unsigned { success = 0, invalid_value = 7 };  // NOLINT(performance-enum-size)
+// A misuse is reported as a fault, so every call that returns has succeeded.
+using Status = unsigned;
+constexpr Status success = 0;
 
 struct BlasHandle {
   cudaStream_t stream = nullptr;
@@ -49,11 +50,8 @@ cudaDataType scalar_type_for(int compute_type) {
 Status multiply(void* handle, const Gemm& gemm, const void* alpha, const void* beta,
                 cudaDataType scalar_type) {
   const BlasHandle& own = blas_handle(handle);
-  if (const auto fault = gemm.fault()) {
-    note_refusal(Text("%s was refused: %s", ApiCall::current().name, fault->c_str()),
-                 ApiCall::current().site);
-    return invalid_value;
-  }
+  if (const auto fault = gemm.fault())
+    report(Kind::launch, Text("%s was refused: %s", ApiCall::current().name, fault->c_str()));
   // cuBLAS itself is built for the legacy default stream.
   Stream& stream = Stream::of(own.stream);
   if (own.has_scalars_on_device != 0) {
@@ -119,9 +117,7 @@ Status cublasSetWorkspace_v2(void* /*handle*/, void* /*workspace*/, std::size_t 
   return success;
 }
 
-const char* cublasGetStatusName(Status status) {
-  return status == success ? "CUBLAS_STATUS_SUCCESS" : "CUBLAS_STATUS_INVALID_VALUE";
-}
+const char* cublasGetStatusName(Status /*status*/) { return "CUBLAS_STATUS_SUCCESS"; }
 const char* cublasGetStatusString(Status status) { return cublasGetStatusName(status); }
 
 Status cublasGemmStridedBatchedEx(void* handle, int a_operation, int b_operation, int m, int n,

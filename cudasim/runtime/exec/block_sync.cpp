@@ -109,7 +109,9 @@ void Block::try_release(int number) {
            Text("divergent barrier: %s went on without this one", describe(bypass_.thread).c_str()),
            current_launch.address_of(first.site), current_launch.address_of(bypass_.site));
   }
-  if (barrier.arrived >= live_threads_) {
+  // A barrier comes after the threads that have ended only if it would have waited for them.
+  if (first.threads == 0 || barrier.arrived + barrier.absent < first.threads ||
+      barrier.arrived == volume(current_launch.block)) {
     ordering_.pass_barrier();
     bypass_ = {};
     if (barrier.absent != 0) barrier.release.clear();

@@ -50,6 +50,7 @@ SHAPEFUZZ_KERNEL(outgrows_the_grid_in_tiles, "Neg(x: f32[n]) -> y where n > 0") 
 SHAPEFUZZ_KERNEL(calls_a_library, SUM) {
   cublasHandle_t handle;
   cublasCreate(&handle);
+  cublasSscal(handle, 0, nullptr, nullptr, 1);
 }
 
 int main() {}

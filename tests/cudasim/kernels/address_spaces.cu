@@ -80,7 +80,8 @@ CORRECT(no_managed_block_is_empty) {
 
 __global__ void store_one(int* y) { *y = 1; }
 
-STOPS(launch_in_a_destroyed_stream, "launch: used a stream that was destroyed.*at store_one") {
+STOPS(launch_in_a_destroyed_stream,
+      "launch: a kernel used a stream that was destroyed.*at store_one") {
   cudaStream_t stream = nullptr;
   cudaStreamCreate(&stream);
   cudaStreamDestroy(stream);

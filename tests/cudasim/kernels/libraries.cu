@@ -157,7 +157,3 @@ CORRECT(barrier_objects) {
 STOPS(barrier_object_not_waited_for, "race: .*shared staged") {
   stage_through_a_barrier<<<1, 64>>>(false, counting<int>("x", 192), output<int>("y", 192));
 }
-
-STOPS(grid_sync, "missing: grid-wide barriers") {
-  launch(2, 1, [] __device__() { groups::this_grid().sync(); });
-}

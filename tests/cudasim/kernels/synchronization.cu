@@ -65,6 +65,30 @@ CORRECT(named_barrier_between_two_warps) {
   CHECK(fetch(y) == 5);
 }
 
+// Two warps meet at one barrier, and the third has another to itself.
+STOPS(named_barrier_of_other_warps, "race: .*shared message") {
+  int* y = output<int>("y", 1);
+  launch(1, 96, [=] __device__() {
+    __shared__ int message;
+    if (threadIdx.x == 0) message = 5;
+    if (threadIdx.x < 64) asm volatile("bar.sync 1, 64;" ::: "memory");
+    if (threadIdx.x >= 64) asm volatile("bar.sync 2, 32;" ::: "memory");
+    if (threadIdx.x == 64) *y = message;
+  });
+}
+
+STOPS(store_after_bar_arrive, "race: .*shared message") {
+  int* y = output<int>("y", 1);
+  launch(1, 96, [=] __device__() {
+    __shared__ int message;
+    if (threadIdx.x < 32) asm volatile("bar.arrive 1, 64;" ::: "memory");
+    if (threadIdx.x == 0) message = 5;
+    if (threadIdx.x / 32 == 1) asm volatile("bar.sync 1, 64;" ::: "memory");
+    if (threadIdx.x == 32) *y = message;
+    __syncthreads();
+  });
+}
+
 STOPS(two_barriers, "race: divergent barrier.*at .*second.*other .*first") {
   launch(1, 64, [] __device__() {
     if (threadIdx.x < 16) __syncthreads();  // first
@@ -208,7 +232,9 @@ STOPS(shuffle_that_lanes_never_reach, "race: deadlock.*at .*__any_sync.*other __
   });
 }
 
-STOPS(barriers_that_wait_for_each_other, "race: deadlock: the threads that this barrier needs") {
+STOPS(
+    barriers_that_wait_for_each_other,
+    "race: deadlock: threads 0 to 31 wait at barrier 0, which has 32 of its 64 threads; threads 32 to 63 wait at barrier 1") {
   launch(1, 64, [] __device__() { asm volatile("bar.sync %0, 64;" ::"r"(threadIdx.x / 32)); });
 }
 

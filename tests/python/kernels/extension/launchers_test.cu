@@ -7,6 +7,7 @@
 
 #include <cstdint>
 
+#include <shapefuzz/stream.hpp>
 #include <shapefuzz/torch.hpp>
 
 namespace {
@@ -110,4 +111,28 @@ SHAPEFUZZ_KERNEL(mixes_devices, "Neg(x: f32[n]) -> y") {
   run(call, [](const torch::Tensor& x) { return torch::zeros(x.sizes()) - x; });
 }
 
-SHAPEFUZZ_KERNEL(needs_cublas, signature) { at::cuda::getCurrentCUDABlasHandle(); }
+SHAPEFUZZ_KERNEL(needs_cublaslt, signature) { at::cuda::getCurrentCUDABlasLtHandle(); }
+
+// Negates a column by multiplying it by -1, in a stream of the caller's.
+static void negate_in_a_stream(shapefuzz::Call& call, bool uses_current_stream) {
+  const shapefuzz::Stream stream(call);
+  const c10::cuda::CUDAStreamGuard guard(c10::cuda::getStreamFromExternal(stream, 0));
+  run(call, [&](const torch::Tensor& x) {
+    const torch::Tensor column = x.contiguous(), factor = -torch::ones({1}, x.options());
+    torch::Tensor y = torch::empty_like(column);
+    cublasHandle_t handle = at::cuda::getCurrentCUDABlasHandle();
+    if (!uses_current_stream) cublasSetStream(handle, nullptr);
+    const int count = x.numel();
+    const float one = 1, zero = 0;
+    cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, count, 1, 1, &one, column.data_ptr<float>(),
+                count, factor.data_ptr<float>(), 1, &zero, y.data_ptr<float>(), count);
+    return y;
+  });
+}
+
+SHAPEFUZZ_KERNEL(right_in_a_stream, "Neg(x: f32[n]) -> y where n > 0") {
+  negate_in_a_stream(call, true);
+}
+SHAPEFUZZ_KERNEL(ignores_the_stream, "Neg(x: f32[n]) -> y where n > 0") {
+  negate_in_a_stream(call, false);
+}

@@ -1,0 +1,1 @@
+"""Measures the simulator on pipelined kernels of CUTLASS and FlashInfer, and on their mutants."""
