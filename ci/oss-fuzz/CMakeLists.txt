@@ -27,7 +27,7 @@ add_folders(engine fuzzers/drivers/libfuzzer fuzzers/execution oracles/custom or
 add_folders(support support/* core/* oracles/contract oracles/fast oracles/framework oracles/gradients
             fuzzers/generate fuzzers/matching fuzzers/protocol fuzzers/regions fuzzers/shrink)
 # The rest of the worker is a libFuzzer program of its own.
-foreach(name comparisons planner size_schedule)
+foreach(name comparisons planner size_schedule step_queue)
   target_sources(support PRIVATE "${root}/fuzzers/worker/${name}.cpp")
 endforeach()
 

@@ -127,10 +127,11 @@ class ProductRegisters {
     const llvm::StringRef name = callee_name(&instruction);
     if ((name != product_sum_marker && name != product_factor_marker) || allows_race(instruction))
       return;
-    llvm::CallInst* check = ir_.call_hook("cudasim_product_check_fenced", ir_.getVoidTy(),
-                                          {ir_.constant(0), ir_.constant(0)});
-    computed_.sinks.emplace_back(&check->getArgOperandUse(0), instruction.getOperand(0));
-    loaded_.sinks.emplace_back(&check->getArgOperandUse(1), instruction.getOperand(0));
+    llvm::CallInst* check =
+        ir_.call_hook("cudasim_product_check_fenced", ir_.getVoidTy(),
+                      {ticket_of(instruction.getOperand(0)), ir_.constant(0), ir_.constant(0)});
+    computed_.sinks.emplace_back(&check->getArgOperandUse(1), instruction.getOperand(0));
+    loaded_.sinks.emplace_back(&check->getArgOperandUse(2), instruction.getOperand(0));
   }
 
   llvm::Function& function_;

@@ -29,6 +29,10 @@ constexpr int64_t work_per_volume = 3;
 constexpr int64_t free_step_work = 40'000;
 constexpr int64_t min_repeated_work = 2000;
 constexpr int tries_per_free_step = 6;
+// If a step proves to cost more than this, as a simulated launch may, its other tries wait for the
+// steps that reach new sizes.
+constexpr double max_repeated_price = 2 * free_step_work;
+constexpr int64_t costly_try_delay = 8;
 constexpr int max_times_postponed = 4;
 // A costly step at a round size waits for the steps of up to this many times its work, since those
 // reach sizes that no case has had. A free one goes before the other repeated steps.
@@ -170,11 +174,12 @@ void Planner::queue_step(const SizeStep& size_step, int64_t place) {
   const bool is_repeated =
       size_step.cost.work >= min_repeated_work && size_step.cost.work <= free_step_work;
   for (int tries = is_repeated ? tries_per_free_step : 1; tries > 0; --tries)
-    pending_steps_.emplace(place, PendingStep{&size_step});
+    pending_steps_.add({&size_step, place});
 }
 
 // A size that the kernel treats specially gets a step of its own, since a proposal tries it with
-// only one draw of values. If that step is cheap, it goes before the others.
+// only one draw of values. If that step is cheap, it goes before the others. A mask
+// over a tile compares a dim with scores of constants, so if calls are costly, it waits instead.
 void Planner::queue_matched_sizes() {
   if (size_schedule_.size_steps().empty()) return;
   for (; matches_seen_ < comparisons_.matches().size(); ++matches_seen_) {
@@ -183,8 +188,14 @@ void Planner::queue_matched_sizes() {
       if (contract_.symbols().turn_of(symbol) != dim_index) continue;
       const std::optional<SizeStep> step = size_schedule_.step_at(contract_, symbol, constant);
       if (!step || step->cost.work < min_repeated_work) continue;
-      const bool is_free = step->cost.work <= free_step_work;
-      queue_step(matched_steps_.emplace_back(*step), is_free ? 0 : step->cost.work);
+      const SizeStep& kept = matched_steps_.emplace_back(*step);
+      if (kept.cost.work > free_step_work) {
+        queue_step(kept, kept.cost.work);
+      } else if (pending_steps_.price_of(kept) <= max_repeated_price) {
+        queue_step(kept, 0);
+      } else {
+        pending_steps_.add({&kept, kept.cost.work * costly_try_delay});
+      }
     }
   }
 }
@@ -200,16 +211,17 @@ void Planner::postpone() {
   const std::optional<PendingStep> step = std::exchange(last_step_, std::nullopt);
   if (!step || step->times_postponed == max_times_postponed) return;
   const int times = step->times_postponed + 1;
-  pending_steps_.emplace(step->size_step->cost.work * (times + 1),
-                         PendingStep{step->size_step, times});
+  pending_steps_.add({step->size_step, step->size_step->cost.work * (times + 1), times});
 }
 
 void Planner::learn_price() {
   const auto spent = static_cast<double>(std::exchange(spent_on_plan_, 0));
-  if (const std::optional<PendingStep> step = std::exchange(last_step_, std::nullopt)) {
-    price_of_work_ =
-        std::max(1.0, spent / static_cast<double>(step->size_step->cost.work + work_per_call));
-  }
+  const std::optional<PendingStep> step = std::exchange(last_step_, std::nullopt);
+  if (!step) return;
+  const SizeStep& size_step = *step->size_step;
+  price_of_work_ = std::max(1.0, spent / static_cast<double>(size_step.cost.work + work_per_call));
+  pending_steps_.learn_price(size_step, price_of_work_);
+  if (spent > max_repeated_price) pending_steps_.put_off_tries_of(size_step, costly_try_delay);
 }
 
 // Moves new proposals into a queue that is ordered by cost, without duplicates. Once rounded up to
@@ -241,7 +253,7 @@ void Planner::choose_account() {
   if (!tiled_proposals_.empty())
     consider(proposals_account, price_of(tiled_proposals_.begin()->first), proposals_percent);
   if (!pending_steps_.empty()) {
-    consider(schedule_account, price_of(next_step_work()),
+    consider(schedule_account, pending_steps_.price_of(*pending_steps_.front().size_step),
              is_tiled_ ? tiled_schedule_percent : schedule_percent);
   }
   for (std::size_t size = 0; size < size_classes.size(); ++size) {
@@ -257,8 +269,8 @@ bool Planner::is_sweep_due() const {
 
 bool Planner::is_free_step_due() const {
   return plans_ % plans_per_cycle == 1 && !pending_steps_.empty() &&
-         pending_steps_.begin()->first <= free_step_work &&
-         price_of(next_step_work()) <= costly_price;
+         pending_steps_.front().place <= free_step_work &&
+         pending_steps_.price_of(*pending_steps_.front().size_step) <= costly_price;
 }
 
 Plan Planner::next(std::span<const int64_t> parent) {
@@ -303,8 +315,7 @@ Plan Planner::sweep() {
 
 Plan Planner::take_size_step() {
   account_ = schedule_account;
-  SHAPEFUZZ_ASSERT(!pending_steps_.empty());
-  last_step_ = pending_steps_.extract(pending_steps_.begin()).mapped();
+  last_step_ = pending_steps_.take();
   const SizeStep& size_step = *last_step_->size_step;
   SizeStepSource source(random_, size_step);
   Plan plan = plan_from(contract_, source, Purpose::evidence);

@@ -18,6 +18,7 @@
 
 #include "fuzzers/worker/comparisons.hpp"
 #include "fuzzers/worker/size_schedule.hpp"
+#include "fuzzers/worker/step_queue.hpp"
 #include "oracles/contract/contract.hpp"
 #include "support/base/random.hpp"
 
@@ -71,16 +72,9 @@ class Planner {
   static constexpr std::size_t schedule_account = proposals_account + 1;
   static constexpr std::size_t sweep_account = schedule_account + 1;
 
-  // A step of the size schedule that is waiting to be tried.
-  struct PendingStep {
-    const SizeStep* size_step;
-    int times_postponed = 0;
-  };
-
   // Returns the price of a case, which is what it is likely to be charged, given its estimated
   // work.
   double price_of(int64_t work) const { return static_cast<double>(work) * price_of_work_; }
-  int64_t next_step_work() const { return pending_steps_.begin()->second.size_step->cost.work; }
   void learn_price();
   void queue_step(const SizeStep& size_step, int64_t place);
   void queue_matched_sizes();
@@ -122,8 +116,7 @@ class Planner {
   int64_t plans_ = 0;
   int64_t sweeps_ = 0;
   int64_t sweep_length_;
-  // A step's key is its place in the queue: its work, unless it was moved forward or put off.
-  std::multimap<int64_t, PendingStep> pending_steps_;
+  StepQueue pending_steps_;
   // The key is the work, so that the cheapest comes first.
   std::multimap<int64_t, Buffer<int64_t>> tiled_proposals_;
   std::set<Buffer<int64_t>> proposed_dims_;

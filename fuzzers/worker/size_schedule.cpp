@@ -75,7 +75,9 @@ std::optional<Measured> raise(const Contract& contract, const SizeStep& smallest
     for (const std::size_t raised : {dim_index, (dim_index + offset) % symbols})
       tiles[raised] = std::max(tiles[raised], count);
     std::optional<Measured> measured = measure(contract, tiles);
-    if (measured && measured->dims[dim_index] > reached) return measured;
+    if (!measured || measured->dims[dim_index] <= reached) continue;
+    measured->size_step.raised = static_cast<int>(dim_index);
+    return measured;
   }
   return std::nullopt;
 }
@@ -110,7 +112,9 @@ std::optional<SizeStep> SizeSchedule::step_at(const Contract& contract, int symb
   // Two rows show more than one does.
   for (const int64_t least : {2, 1}) {
     std::optional<SizeStep> step = step_with(contract, {{{symbol, value}}}, least);
-    if (step && can_afford(step->cost)) return step;
+    if (!step || !can_afford(step->cost)) continue;
+    step->raised = contract.symbols().turn_of(symbol);
+    return step;
   }
   return std::nullopt;
 }

@@ -21,6 +21,8 @@ struct SizeStep {
   Cost cost;
   // The symbols' exact values, in the same order, for a step that the signature asks for by size.
   Buffer<int64_t> values;
+  // The place in that order of the one symbol that the step makes large, or -1.
+  int raised = -1;
 };
 
 // Gives the symbols a step's sizes, and draws every other choice at random. The step must outlive

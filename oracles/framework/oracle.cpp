@@ -49,6 +49,8 @@ Arithmetic arithmetic_for(DType dtype, const Declarations& declared) {
   if (declared.tf32 && dtype != DType::f64) {
     result.operand_roundoff = tf32_truncation * (2 + tf32_truncation);
     result.largest_exact_operand = 2 / tf32_truncation;
+    // An operand that is rounded to the nearest TF32 becomes infinite a little sooner.
+    result.largest *= 1 - tf32_truncation;
   }
   return result;
 }

@@ -126,6 +126,26 @@ TEST(SizeSchedule, HasNoStepsIfOnlyEmptyCasesAreWithinTheLimits) {
   EXPECT_THAT(SizeSchedule(contract).size_steps(), testing::IsEmpty());
 }
 
+// Each head takes a block of its own, which costs the same for any number of keys up to 192.
+TEST(Planner, GrowsADimThatCostsLittleAheadOfOneThatCostsMuch) {
+  const Contract contract(
+      "Attention(q: f16[1, h, s, 128], k: f16[1, h, t, 128], v: f16[1, h, t, 128]) -> y where h > 0, s > 0, t > 0");
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    Planner planner(contract, seed);
+    int64_t most_keys = 0;
+    for (int64_t blocks = 0; blocks < 300;) {
+      const Plan plan = planner.next({});
+      if (!plan.c) continue;
+      const Shape& keys = plan.c->input(1).shape;
+      const int64_t tiles = keys[1] * (1 + keys[2] / 192) * (1 + plan.c->input(0).dim(2) / 128);
+      planner.charge(100'000 * tiles);
+      blocks += tiles;
+      most_keys = std::max(most_keys, keys[2]);
+    }
+    EXPECT_GT(most_keys, 192) << "with seed " << seed;
+  }
+}
+
 TEST(Planner, TriesAStepAgainIfItWasGivenUp) {
   const Contract contract(product + "m % 64 == 0, n % 64 == 0, k % 64 == 0, m > 0, n > 0, k > 0");
   const auto steps_of_65_tiles = [&](bool gives_up) {

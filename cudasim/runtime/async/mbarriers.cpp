@@ -26,9 +26,14 @@ bool test_phase(Mbarrier& barrier, bool is_complete, Site site) {
     running_block->suspend(barrier.waiters, {Wait::For::mbarrier, site, barrier.number});
     return false;
   }
-  if (std::exchange(barrier.is_untested, false) && schedule.has_slow_copies()) return false;
+  Ordering& ordering = running_block->ordering();
+  const int thread = running_block->thread();
+  std::uint32_t& early_lanes = barrier.too_early[thread / warp_size];
+  const bool is_early = (early_lanes & bit(thread % warp_size)) != 0;
+  early_lanes &= ~bit(thread % warp_size);
+  if (is_early && !ordering.knows_all_of(barrier.completed, thread)) return false;
   running_block->end_wait();
-  running_block->ordering().learn(running_block->thread(), barrier.completed);
+  ordering.learn(thread, barrier.completed);
   return true;
 }
 
@@ -73,7 +78,7 @@ void Mbarrier::complete_if_due() {
   if (pending != 0 || pending_bytes != 0) return;
   ++phase;
   pending = expected;
-  is_untested = std::exchange(tracks_copies, false);
+  too_early.fill(std::exchange(tracks_copies, false) && schedule.has_slow_copies() ? ~0U : 0);
   completed = completed.joined(arrivals.take());
   owner->resume(waiters);
 }

@@ -24,8 +24,9 @@ struct Mbarrier {
   // Bytes that were expected and have not come. They may come first, and make this negative.
   std::int64_t pending_bytes = 0;
   bool tracks_copies = false;  // In this phase.
-  // Whether the last phase tracked copies, and no thread has tested it yet.
-  bool is_untested = false;
+  // The threads that will find the last phase's copies still under way, the first time that they
+  // test.
+  Threads too_early = {};
   Release arrivals;
   View completed;
   Threads waiters = {};

@@ -65,6 +65,9 @@ void Warpgroups::carry_out(Warpgroup& warpgroup, const Accessor& by) {
   }
   read_shared_matrix(reader, first.product.b(), first.b, false, b);
   multiply_rows(a, b, warpgroup.operands);
+  // This many multiply-adds take about as long as an access.
+  constexpr int products_per_step = 64;
+  current_launch.steps += first.product.m * first.product.n * first.product.k / products_per_step;
 
   // A wgmma cannot finish before all four warps have started it. CUTLASS relies on that, and lets
   // one thread release a stage for its whole warpgroup.
@@ -95,7 +98,8 @@ void Warpgroups::wait(std::uint32_t pending, Site site) {
 }
 
 void Warpgroups::check_use(Ticket ticket) {
-  const Progress& progress = own_progress();
+  Progress& progress = own_progress();
+  if (ticket != 0) progress.last_used = ticket;
   if (ticket <= progress.completed) return;
   const bool is_committed = !progress.groups.empty() && progress.groups.back().last >= ticket;
   report(Kind::race,
@@ -105,13 +109,16 @@ void Warpgroups::check_use(Ticket ticket) {
          nullptr, current_launch.address_of(own_warpgroup().sites[ticket - 1]));
 }
 
-void Warpgroups::check_fenced(Ticket ticket, std::uint32_t stamp) {
+void Warpgroups::check_fenced(Ticket held, Ticket computed_from, std::uint32_t stamp) {
   const Progress& progress = own_progress();
-  if (ticket <= progress.completed_at_fence && stamp <= progress.fences) return;
+  const bool was_written = computed_from > progress.completed_at_fence || stamp > progress.fences;
+  const bool was_read = held == progress.last_used && held > progress.completed_at_fence;
+  if (!was_written && !was_read) return;
   report(
       Kind::race,
       Text(
-          "a wgmma takes a register that was written since the last wgmma.fence. It needs another fence after that write"));
+          "a wgmma takes a register that was %s since the last wgmma.fence. It needs another fence after that",
+          was_written ? "written" : "read"));
 }
 
 extern "C" {
@@ -134,8 +141,8 @@ std::uint32_t cudasim_product_load_stamp(std::uintptr_t address) {
   return SharedMemory::spans(address) ? running_block->async().warpgroups.load_stamp() : 0;
 }
 
-void cudasim_product_check_fenced(Ticket ticket, std::uint32_t stamp) {
-  running_block->async().warpgroups.check_fenced(ticket, stamp);
+void cudasim_product_check_fenced(Ticket held, Ticket computed_from, std::uint32_t stamp) {
+  running_block->async().warpgroups.check_fenced(held, computed_from, stamp);
 }
 }
 

@@ -31,9 +31,10 @@ class Warpgroups {
   void check_use(Ticket ticket);
   // Returns a number for a value that is loaded now, which grows with each fence.
   std::uint32_t load_stamp() { return own_progress().fences + 1; }
-  // Reports a race if a register that a wgmma takes got its value after the last fence. The value
-  // was computed from results and loads of which these are the latest. Either may be zero.
-  void check_fenced(Ticket ticket, std::uint32_t stamp);
+  // Reports a race if a register that a wgmma takes has been touched since the last fence. It holds
+  // the result of the wgmma `held`, or a value that was computed from results and loads of which
+  // these are the latest. Any may be zero.
+  void check_fenced(Ticket held, Ticket computed_from, std::uint32_t stamp);
 
  private:
   struct Group {
@@ -44,6 +45,7 @@ class Warpgroups {
     std::uint32_t fences = 0;
     Ticket completed = 0;
     Ticket completed_at_fence = 0;
+    Ticket last_used = 0;
     Vector<Group> groups;
   };
   struct Warpgroup {

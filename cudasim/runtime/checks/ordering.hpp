@@ -35,6 +35,9 @@ class Ordering {
   // knows.
   void publish(int thread, Time limit, Release& release) const;
   void learn(int thread, const View& view);
+  bool knows_all_of(const View& view, int thread) const {
+    return !views_.empty() && view.joined(views_[thread]).is(views_[thread]);
+  }
   // Records an atomic or volatile read, which orders the thread after earlier atomic operations.
   void poll(int thread);
 

@@ -32,7 +32,7 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
 
   bool keeps_branches_apart() const { return keeps_branches_apart_; }
 
-  // Whether a copy is still under way when its mbarrier is first tested.
+  // Whether a copy is still under way when a thread first tests its mbarrier.
   bool has_slow_copies() const { return has_slow_copies_; }
 
   Rotation draw() {

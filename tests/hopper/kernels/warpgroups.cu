@@ -26,6 +26,7 @@ enum class Form : unsigned char {
   no_barrier,
   no_first_fence,
   no_second_fence,
+  no_fence_after_a_read,
   no_commit,
   no_wait,
   overwrites_b,
@@ -64,9 +65,13 @@ __global__ void multiply_twice(float* y) {
       : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
       : "l"(descriptor_of(a)), "l"(descriptor_of(b)));
   finish();
+  if (F == Form::no_fence_after_a_read) {
+    y[thread] = sums[0];
+  } else {
 #pragma unroll
-  for (float& sum : sums) sum *= -2;
-  if (F != Form::no_second_fence) fence_registers();
+    for (float& sum : sums) sum *= -2;
+  }
+  if (F != Form::no_second_fence && F != Form::no_fence_after_a_read) fence_registers();
   asm volatile(
       "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, {%4, %5, %6, %7}, %8, 1, 1, 1, 0;"
       : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
@@ -112,6 +117,9 @@ STOPS(first_product_without_a_fence, "race: .*wgmma.fence") { multiplies<Form::n
 STOPS(accumulator_changed_after_the_fence,
       "race: a wgmma takes a register that was written since") {
   multiplies<Form::no_second_fence>();
+}
+STOPS(accumulator_read_after_the_fence, "race: a wgmma takes a register that was read since") {
+  multiplies<Form::no_fence_after_a_read>();
 }
 STOPS(product_never_committed, "race: used an accumulator .* needs wgmma.commit_group") {
   multiplies<Form::no_commit>();
