@@ -31,3 +31,17 @@ function(shapefuzz_add_module target)
     VERBATIM)
   add_custom_target(${target} ALL DEPENDS "${arg_OUTPUT}.so" "${arg_OUTPUT}.traced.so")
 endfunction()
+
+# shapefuzz_loads_modules(PROGRAM)
+#
+# Lets a program stand in for a worker. It gets the sanitizers' runtimes, and the coverage hooks that
+# modules call go straight to those.
+function(shapefuzz_loads_modules program)
+  target_link_options(${program} PRIVATE -fsanitize=address,undefined -rdynamic)
+  set(hooks cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
+  list(TRANSFORM hooks PREPEND trace_)
+  foreach(hook IN LISTS hooks ITEMS 8bit_counters_init)
+    set(symbol __sanitizer_cov_${hook})
+    target_link_options(${program} PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
+  endforeach()
+endfunction()

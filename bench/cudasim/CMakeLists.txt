@@ -9,7 +9,7 @@ shapefuzz_add_module(cudasim_bench_kernels SOURCES kernels.cu)
 add_executable(cudasim_bench launches.cpp)
 target_link_libraries(cudasim_bench PRIVATE shapefuzz_include shapefuzz_cudasim benchmark::benchmark
                       benchmark::benchmark_main ${CMAKE_DL_LIBS})
-target_link_options(cudasim_bench PRIVATE -fsanitize=address,undefined -rdynamic)
+shapefuzz_loads_modules(cudasim_bench)
 target_compile_definitions(cudasim_bench PRIVATE
                            KERNELS="${CMAKE_CURRENT_BINARY_DIR}/cudasim_bench_kernels.so")
 add_dependencies(cudasim_bench cudasim_bench_kernels)

@@ -8,18 +8,11 @@ function(shapefuzz_add_scenarios folder)
   file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
   shapefuzz_add_module(${folder}_scenarios SOURCES ${kernels} FLAGS ${ARGN})
 
-  # The test program stands in for a worker: it has the sanitizers' runtimes, and loads the module.
   shapefuzz_add_tests(${folder} shapefuzz_include shapefuzz_cudasim ${CMAKE_DL_LIBS})
   set(program ${folder}_tests)
   target_sources(${program} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/harness.cpp"
                  "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scenarios_test.cpp")
-  target_link_options(${program} PRIVATE -fsanitize=address,undefined -rdynamic)
-  foreach(hook cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
-    set(symbol __sanitizer_cov_trace_${hook})
-    target_link_options(${program} PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
-  endforeach()
-  set(symbol __sanitizer_cov_8bit_counters_init)
-  target_link_options(${program} PRIVATE LINKER:--defsym=__wrap_${symbol}=${symbol})
+  shapefuzz_loads_modules(${program})
   target_compile_definitions(${program} PRIVATE
                              SCENARIOS="${CMAKE_CURRENT_BINARY_DIR}/${folder}_scenarios"
                              SYMBOLIZER="${SHAPEFUZZ_LLVM_BIN_DIR}/llvm-symbolizer")

@@ -50,6 +50,19 @@ class RaceShadow {
   // Calls visit(cell, its offset in the region, its size) for each cell that an access covers.
   [[gnu::always_inline]] void for_each_cell(Region& region, std::size_t offset, std::size_t size,
                                             auto visit) {
+    if (Cell* cell = exact_cell(region, offset, size)) [[likely]] {
+      [[clang::always_inline]] visit(*cell, offset, size);
+    } else {
+      for_each_of_several(region, offset, size, visit);
+    }
+  }
+
+ private:
+  static constexpr std::size_t page_bytes = 256;
+  static constexpr std::size_t widest_cell = 16;
+
+  [[gnu::always_inline]] void for_each_of_several(Region& region, std::size_t offset,
+                                                  std::size_t size, auto visit) {
     const std::uint32_t shift = std::countr_zero(offset | size | widest_cell);
     for (const std::size_t end = offset + size; offset < end;) {
       const std::size_t index = offset / page_bytes;
@@ -59,14 +72,23 @@ class RaceShadow {
       }
       const ShadowPage page = region.pages[index];
       const std::size_t cell_bytes = std::size_t{1} << page.cell_shift;
-      visit(cells_[page.first_cell + (offset % page_bytes >> page.cell_shift)], offset, cell_bytes);
+      [[clang::always_inline]] visit(
+          cells_[page.first_cell + (offset % page_bytes >> page.cell_shift)], offset, cell_bytes);
       offset += cell_bytes;
     }
   }
 
- private:
-  static constexpr std::size_t page_bytes = 256;
-  static constexpr std::size_t widest_cell = 16;
+  // Returns the cell that an access covers exactly, or null if there is no such cell yet.
+  [[gnu::always_inline]] Cell* exact_cell(const Region& region, std::size_t offset,
+                                          std::size_t size) {
+    const std::size_t index = offset / page_bytes;
+    if (index >= region.pages.size()) return nullptr;
+    const ShadowPage& page = region.pages[index];
+    if (page.generation != generation_ || std::size_t{1} << page.cell_shift != size ||
+        (offset & (size - 1)) != 0)
+      return nullptr;
+    return &cells_[page.first_cell + (offset % page_bytes >> page.cell_shift)];
+  }
 
   [[gnu::noinline]] void make_page(Region& region, std::size_t index, std::uint32_t shift) {
     if (index >= region.pages.size()) region.pages.resize(index + 1);

@@ -9,11 +9,14 @@ namespace shapefuzz::cudasim {
 extern "C" {
 
 std::uint32_t cudasim_special_register(SpecialRegister name, std::uint32_t axis) {
-  const int thread = running_block->thread();
+  const unsigned thread = running_block->thread();
   switch (name) {
-    case SpecialRegister::thread_index: return coordinates(thread, current_launch.block)[axis];
-    case SpecialRegister::block_size: return current_launch.block[axis];
-    case SpecialRegister::block_index: return running_block->position()[axis];
+    [[likely]] case SpecialRegister::thread_index:
+      return coordinates(thread, current_launch.block)[axis];
+    [[likely]] case SpecialRegister::block_size:
+      return current_launch.block[axis];
+    [[likely]] case SpecialRegister::block_index:
+      return running_block->position()[axis];
     case SpecialRegister::grid_size: return current_launch.grid[axis];
     case SpecialRegister::lane: return thread % warp_size;
     case SpecialRegister::warp: return thread / warp_size;

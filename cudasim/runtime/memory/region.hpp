@@ -24,7 +24,7 @@ class SetBytes {
     beyond_ = all_set ? all_ones : 0;
   }
 
-  bool any(std::size_t offset, std::size_t size) const {
+  [[gnu::always_inline]] bool any(std::size_t offset, std::size_t size) const {
     bool found = false;
     for_each_word(offset, size, [&](std::size_t word, std::uint64_t mask) {
       found |= ((word < words_.size() ? words_[word] : beyond_) & mask) != 0;
@@ -40,7 +40,7 @@ class SetBytes {
     return are_all_set;
   }
 
-  void assign(std::size_t offset, std::size_t size, bool set) {
+  [[gnu::always_inline]] void assign(std::size_t offset, std::size_t size, bool set) {
     for_each_word(offset, size, [&](std::size_t word, std::uint64_t mask) {
       if (word >= words_.size()) {
         if (set == (beyond_ != 0)) return;
@@ -54,7 +54,10 @@ class SetBytes {
   static constexpr std::uint64_t all_ones = ~std::uint64_t{0};
   static constexpr std::size_t words_per_growth = 16;
 
-  static void for_each_word(std::size_t offset, std::size_t size, auto visit) {
+  [[gnu::always_inline]] static void for_each_word(std::size_t offset, std::size_t size,
+                                                   auto visit) {
+    if (size != 0 && offset % 64 + size <= 64) [[likely]]
+      return visit(offset / 64, all_ones >> (64 - size) << (offset % 64));
     for (const std::size_t end = offset + size; offset < end;) {
       const std::size_t count = std::min(end - offset, 64 - offset % 64);
       visit(offset / 64, all_ones >> (64 - count) << (offset % 64));
