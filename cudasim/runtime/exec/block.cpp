@@ -109,20 +109,18 @@ void Block::run_threads() {
 }
 
 // On compute capability 7.0 and later, nothing waits for a thread that has ended.
-[[gnu::always_inline]] void Block::end_thread() {
+void Block::end_thread() {
   const int index = warp_index();
   Warp& warp = warps_[index];
   warp.live &= ~lane_bit();
   --live_threads_;
   polls_ = 0;
-  if (current_launch.work() >= current_launch.work_at_next_report) [[unlikely]]
-    report_progress(false);
+  if (current_launch.work() >= current_launch.work_at_next_report) report_progress(false);
   for_each_bit(warp.meeting, [&](int lane) {
     if ((warp.meeting & bit(lane)) != 0) try_exchange(index, lane);
   });
   for_each_bit(open_barriers_, [&](int number) { try_release(number); });
-  if (cluster_->counts_exits()) [[unlikely]]
-    cluster_->note_exit();
+  if (cluster_->counts_exits()) cluster_->note_exit();
 }
 
 [[gnu::always_inline]] void Block::wait() {
