@@ -1,4 +1,4 @@
-"""Fuzzes each kernel as it is, and then each of its mutants. docs/cuda.md has the method."""
+"""Fuzzes each kernel as it is, and then each of its mutants. docs/asynchrony.md has the method."""
 
 import argparse
 import json
@@ -43,11 +43,17 @@ class Bench:
             command.append(HERE / "choose_mutant.cpp")
             flags += ["-include", str(HERE / "mutant.cuh")]
             environment |= {"MUTANT": str(mutant), "CUDAToolkit_ROOT": str(self.out / "toolkit")}
-        options = f"--compiler nvcc --jobs 1 --no-standalone --time {self.seconds} --seed {self.seed}"
+        options = (
+            f"--compiler nvcc --jobs 1 --no-standalone --time {self.seconds} --seed {self.seed}"
+        )
         with tempfile.TemporaryDirectory() as out:
             arguments = [*command, *options.split(), "--out", out, "--", *flags]
             with subprocess.Popen(
-                arguments, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+                arguments,
+                env=environment,
+                text=True,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
             ) as process:
                 printed = ""
                 for line in process.stdout or []:
@@ -86,7 +92,9 @@ def measure_mutants(bench: Bench, kernels: list[str], pool: ThreadPoolExecutor) 
     rows = (HERE / "labels.tsv").read_text(encoding="utf-8").splitlines()[1:]
     labels = {tuple(row.split("\t")[:4]): row.split("\t")[4] for row in rows}
     bench.make_toolkit()
-    for kernel, (_, finding) in zip(kernels, pool.map(bench.fuzz, kernels, [0] * len(kernels)), strict=True):
+    for kernel, (_, finding) in zip(
+        kernels, pool.map(bench.fuzz, kernels, [0] * len(kernels)), strict=True
+    ):
         if finding:
             sys.exit(f"{kernel} fails with no mutant chosen: {finding}")
     total: Counter[str] = Counter()

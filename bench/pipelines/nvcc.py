@@ -1,6 +1,6 @@
 """Stands in for nvcc: runs the real one, and puts the mutants into the PTX that it leaves.
 
-    python -m pipelines.nvcc REAL_NVCC MUTANTS_FILE ARGUMENTS...
+python -m pipelines.nvcc REAL_NVCC MUTANTS_FILE ARGUMENTS...
 """
 
 import subprocess

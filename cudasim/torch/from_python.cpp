@@ -7,6 +7,7 @@
 #include <map>
 
 #include "cudasim/host_access.hpp"
+#include "cudasim/torch/current_stream.hpp"
 #include "cudasim/torch/storage.hpp"
 
 namespace shapefuzz::torch_device {
@@ -59,7 +60,38 @@ std::vector<at::Tensor> moved(at::TensorList tensors, const auto& move_storage) 
   return results;
 }
 
+// A caller who has chosen a stream may use the tensors in it just before a call, and just after.
+void use_as_the_caller(at::TensorList tensors) {
+  if (c10::cuda::getCurrentCUDAStream().id() == 0) return;
+  const StreamTask task("the caller's work");
+  for (const at::Tensor& tensor : tensors) {
+    const c10::Storage& storage = tensor.storage();
+    cudasim_touch(storage.data(), storage.nbytes(), true);
+  }
+}
+
+// The waits in Python are not followed, so each call comes after all that went before it.
+void begin_call(at::TensorList tensors, int64_t stream) {
+  cudaDeviceSynchronize();
+  c10::cuda::setCurrentCUDAStream(
+      c10::cuda::getStreamFromExternal(reinterpret_cast<cudaStream_t>(stream), 0));
+  use_as_the_caller(tensors);
+}
+
+void end_call(at::TensorList tensors) {
+  use_as_the_caller(tensors);
+  cudaDeviceSynchronize();
+}
+
+int64_t side_stream() {
+  static const int64_t handle = c10::cuda::getStreamFromPool().id();
+  return handle;
+}
+
 TORCH_LIBRARY(shapefuzz, library) {
+  library.def("begin_call", begin_call);
+  library.def("end_call", end_call);
+  library.def("side_stream", side_stream);
   library.def("to_device", [](at::TensorList tensors) { return moved(tensors, mapped); });
   library.def("to_host", [](at::TensorList tensors, int64_t poison) {
     return moved(tensors, [&](const c10::Storage& device) { return on_host(device, poison); });

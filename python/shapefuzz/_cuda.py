@@ -15,7 +15,7 @@ import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._device import _device_constructors
 
-from shapefuzz import _engine
+from shapefuzz import _engine, _streams
 
 CUDA, CPU = torch.device("cuda", 0), torch.device("cpu")
 
@@ -146,30 +146,17 @@ class Device(TorchFunctionMode):
         return marked_as_host(result) if device is not None and _is_cpu(device) else result
 
 
-class _Stream(contextlib.nullcontext[None]):
-    """Stands for a stream or an event. All work is done as soon as it is launched."""
-
-    cuda_stream, device = 0, CUDA
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__()
-
-    def _nothing(self, *args: Any, **kwargs: Any) -> None:
-        pass
-
-    synchronize = wait_stream = wait_event = record = wait = _nothing
-
-    def record_event(self, event: Any = None) -> "_Stream":
-        return self
-
-
-def _answering(value: Any) -> Callable[..., Any]:
+def _answering_with(find: Callable[[], Any]) -> Callable[..., Any]:
     def answer(*args: Any, **kwargs: Any) -> Any:
         global was_asked
         was_asked = True
-        return value
+        return find()
 
     return answer
+
+
+def _answering(value: Any) -> Callable[..., Any]:
+    return _answering_with(lambda: value)
 
 
 def _refuse() -> None:
@@ -177,7 +164,7 @@ def _refuse() -> None:
 
 
 def _contexts(*names: str) -> dict[str, Any]:
-    return {name: type(name, (_Stream,), {}) for name in names}
+    return {name: type(name, (_streams.Waitable,), {}) for name in names}
 
 
 def _set_autocast(*args: Any) -> None:
@@ -191,8 +178,9 @@ def _common_functions() -> dict[str, Any]:
     return {
         "is_available": _answering(True),
         "device_count": _answering(1),
-        "current_stream": _answering(_Stream()),
-        **{name: _answering(None) for name in ("set_stream", "synchronize", "empty_cache")},
+        "current_stream": _answering_with(_streams.current),
+        "set_stream": lambda stream: _streams.make_current(stream),
+        **{name: _answering(None) for name in ("synchronize", "empty_cache")},
     }
 
 
@@ -200,10 +188,12 @@ def _common_functions() -> dict[str, Any]:
 _SIMULATED: dict[Any, dict[str, Any]] = {
     torch.cuda: {
         **_common_functions(),
-        **_contexts("Stream", "Event", "device", "device_of", "stream", "_DeviceGuard"),
+        **_contexts("Event", "device", "device_of", "_DeviceGuard"),
+        "Stream": _streams.Stream,
+        "stream": _streams.StreamContext,
         "current_device": _answering(0),
         "set_device": _answering(None),
-        "default_stream": _answering(_Stream()),
+        "default_stream": _answering(_streams.DEFAULT),
         "get_device_capability": _answering(CAPABILITY),
         "get_device_name": _answering(PROPERTIES.name),
         "get_device_properties": _answering(PROPERTIES),

@@ -100,7 +100,9 @@ Command CudaSteps::compile_source(const Flags& step_flags, const Path& output,
                    fmt::format("-D__CUDA_ARCH_LIST__={}0", device_.architecture_number())});
   if (device_.uses_fast_math)
     append(command, {"-fgpu-approx-transcendentals", "-D__USE_FAST_MATH__"});
-  if (device_.has_per_thread_stream) command.emplace_back("-fgpu-default-stream=per-thread");
+  // Clang's driver passes this flag on only for HIP.
+  if (device_.has_per_thread_stream)
+    append(command, {"-Xclang", "-fgpu-default-stream=per-thread"});
   // nvcc at most warns of these.
   append(command, {"-Wno-register", "-Wno-c++11-narrowing", "-Wno-invalid-constexpr",
                    "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion",

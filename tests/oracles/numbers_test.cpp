@@ -58,6 +58,14 @@ TEST_F(Numbers, AnOverflowIsInfinityAsAResultAndUndecidedAsAnOperand) {
   }
 }
 
+TEST_F(Numbers, AnOperandThatTf32RoundsToInfinityLeavesNoBound) {
+  const Real largest = Real::input(format_of(DType::f32).largest);
+  EXPECT_EQ(judge(largest * Real::input(0.25), DType::f32, INFINITY).wrong, 1);
+  work_in(DType::f32, {.tf32 = true});
+  EXPECT_EQ(judge(largest * Real::input(0.25), DType::f32, INFINITY).wrong, 0);
+  EXPECT_EQ(judge(Real::input(1e38) * Real::input(0.25), DType::f32, INFINITY).wrong, 1);
+}
+
 TEST_F(Numbers, ADivisorThatMayBeZeroLeavesNoBound) {
   EXPECT_EQ((1 / (Real::input(0.5) - Real::input(0.5))).bound(), Real::unbounded);
   EXPECT_EQ(judge(1 / Real::input(-0.0), DType::f32, INFINITY).wrong, 1);

@@ -77,6 +77,7 @@ class Extensions(PythonKernels):
             "overruns": ("memory", "past the end of x"),
             "skips_last": ("unwritten", "never"),
             "wrong_at_one_size": ("wrong-value", "y[0]"),
+            "ignores_the_stream": ("race", "a kernel in the default stream"),
             "overruns_a_local": ("memory", "stack-buffer-overflow"),
         }
         findings = self.assert_found(IN_PYTHON, expected, cases=200)

@@ -14,7 +14,7 @@ from typing import Any
 
 import torch
 
-from shapefuzz import _cuda, _engine
+from shapefuzz import _cuda, _engine, _streams
 
 
 def _mapped(value: Any, convert: Callable[[Any], Any]) -> Any:
@@ -61,6 +61,7 @@ class _Call:
         for host, one in zip(self._given, self._on_device):
             if host.requires_grad:
                 one.requires_grad_()
+        torch.ops.shapefuzz.begin_call(self._on_device, _streams.current().cuda_stream)
 
     def argument(self, value: Any) -> Any:
         if type(value) is not int:
@@ -75,6 +76,7 @@ class _Call:
     def results(self, returned: Any) -> Any:
         new = [one for one in _tensors_in(returned) if one.is_cuda]
         tensors = [one.detach() for one in self._on_device + new]
+        torch.ops.shapefuzz.end_call(tensors)
         back = torch.ops.shapefuzz.to_host(tensors, _poison())
         by_id = {id(one): host for one, host in zip(new, back[len(self._given) :])}
         for one in new:
@@ -118,6 +120,7 @@ def _wrap_members(owner: ModuleType | type) -> None:
 
 def import_extension(name: str, library: str, is_python_module: bool) -> Any:
     """Returns what torch.utils.cpp_extension.load does."""
+    _streams.Stream.side_handle = torch.ops.shapefuzz.side_stream
     known = set(torch._C._dispatch_get_registrations_for_dispatch_key("CUDA"))
     known_at_all = set(torch._C._dispatch_get_all_op_names())
     result: Any = library

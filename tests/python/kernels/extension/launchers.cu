@@ -1,5 +1,6 @@
 // The CUDA half of an extension. `fault` plants one: see launchers.py.
 
+#include <c10/cuda/CUDAStream.h>
 #include <torch/library.h>
 #include <torch/types.h>
 
@@ -19,7 +20,9 @@ __global__ void negate(const float* x, float* y, int n, int fault) {
 }  // namespace
 
 void neg_at(int64_t x, int64_t y, int64_t n, int64_t fault) {
-  negate<<<n / 64 + 1, 64>>>(reinterpret_cast<float*>(x), reinterpret_cast<float*>(y), n, fault);
+  cudaStream_t stream = fault == 5 ? nullptr : c10::cuda::getCurrentCUDAStream().stream();
+  negate<<<n / 64 + 1, 64, 0, stream>>>(reinterpret_cast<float*>(x), reinterpret_cast<float*>(y), n,
+                                        fault);
 }
 
 void neg_out(const torch::Tensor& y, const torch::Tensor& x, int64_t fault) {

@@ -73,6 +73,30 @@ def overruns(x):
     return extension().neg(x, 1)
 
 
+def in_a_stream(x, fault):
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        y = extension().neg(x, fault)
+    torch.cuda.current_stream().wait_stream(stream)
+    return y
+
+
+@kernel
+def right_in_a_stream(x):
+    return extension().neg(in_a_stream(extension().neg(x, 0), 0), 0)
+
+
+@kernel
+def right_in_the_default_stream(x):
+    return extension().neg(x, 5)
+
+
+@kernel
+def ignores_the_stream(x):
+    return in_a_stream(x, 5)
+
+
 @kernel
 def skips_last(x):
     return extension().neg(x, 2)

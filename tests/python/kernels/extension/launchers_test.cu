@@ -40,7 +40,7 @@ torch::Tensor neg(const torch::Tensor& given, Fault fault) {
 
 torch::Tensor right_neg(const torch::Tensor& x) { return neg(x, Fault::none); }
 
-void run(shapefuzz::Call& call, torch::Tensor (*launcher)(const torch::Tensor&)) {
+void run(shapefuzz::Call& call, const auto& launcher) {
   shapefuzz::tensor(call, "y").copy_(launcher(shapefuzz::tensor(call, "x")));
 }
 
