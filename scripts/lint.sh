@@ -21,12 +21,12 @@ clang_format() {
 # The tests have shapefuzz compile these, and clang-tidy borrows the flags of a similar file.
 is_users_file() {
   [[ $1 != bench/speed/targets.cpp && $1 != examples/torch/*_test.cpp ]] || return 0
-  [[ $1 != bench/launchers/* ]] || return 1
+  [[ $1 != bench/launchers/* && $1 != bench/pipelines/* ]] || return 1
   if [[ $1 == cudasim/torch/* || $1 == tests/python/kernels/extension/* ]]; then
     has_cuda
     return
   fi
-  [[ $1 != */nvcc_only.cu && $1 != tests/install/* && ($1 == *.cu || $1 == tests/cuda/kernels/*) ]] && has_cuda
+  [[ $1 != tests/install/* && ($1 == *.cu || $1 == tests/cuda/kernels/*) ]] && has_cuda
 }
 
 clang_tidy() {
@@ -49,6 +49,8 @@ clang_tidy() {
     sources '*.cpp' '*.c' '*.cu' | while IFS= read -r -d '' file; do
       if grep -qF "\"$root/$file\"" "$build/lint/batched.txt"; then
         continue
+      elif [[ $file == */nvcc_only.cu ]]; then
+        say "clang-tidy skips $file, which only nvcc accepts"
       elif grep -qF "\"$root/$file\"" "$build/lint/compile_commands.json" || is_users_file "$file"; then
         printf '%s\0' "$file"
       else

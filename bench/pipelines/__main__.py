@@ -36,7 +36,7 @@ class Bench:
 
     def fuzz(self, kernel: str, mutant: int | None) -> tuple[int, str]:
         """Returns the number of cases, and the first finding if there is one."""
-        command = [self.program, "fuzz", HERE / f"kernels/{kernel}.cu"]
+        command: list[str | Path] = [self.program, "fuzz", HERE / f"kernels/{kernel}.cu"]
         flags = self.flags(kernel)
         environment = dict(os.environ)
         if mutant is not None:

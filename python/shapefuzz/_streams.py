@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 import torch
+from typing_extensions import Self
 
 
 class Waitable(contextlib.nullcontext[Any]):
@@ -36,7 +37,7 @@ class Stream(Waitable):
     def record_event(self, event: Any = None) -> Waitable:
         return Waitable()
 
-    def __enter__(self) -> "Stream":
+    def __enter__(self) -> Self:
         _entered.append(self)
         return self
 

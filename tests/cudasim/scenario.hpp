@@ -29,7 +29,7 @@ template <class T>
 T* input(const char* name, int count, auto value_at) {
   T* values = new T[count];
   for (int index = 0; index < count; ++index) values[index] = value_at(index);
-  void* device = upload(name, values, count * sizeof(T));
+  void* device = upload(name, static_cast<const void*>(values), count * sizeof(T));
   delete[] values;
   return static_cast<T*>(device);
 }

@@ -4,7 +4,7 @@
 
 namespace {
 
-__global__ void add_one(int* y, int stride = 1) { y[threadIdx.x * stride] += 1; }
+__global__ void add_one(int* y, std::size_t stride = 1) { y[threadIdx.x * stride] += 1; }
 
 struct OwnStream {
   explicit OwnStream(unsigned flags = cudaStreamNonBlocking) {

@@ -79,7 +79,7 @@ __global__ void store_twice(Store form, const __grid_constant__ CUtensorMap map,
       fence_async_proxy();
     __syncthreads();
     if (threadIdx.x == 0) {
-      if (round == 0)
+      if (round == 0)  // NOLINT(bugprone-branch-clone): the assembly differs.
         asm volatile(
             "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {16, 4}], [%1];" ::"l"(
                 &map),

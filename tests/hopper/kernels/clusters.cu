@@ -34,12 +34,11 @@ __global__ void __cluster_dims__(2) swap_numbers(Swap form, int* y) {
   __shared__ int own;
   if (form == Swap::block_barrier) sync_cluster();
   if (threadIdx.x == 1) own = blockIdx.x;
-  if (form == Swap::block_barrier) {
+  if (form == Swap::block_barrier ||
+      (form == Swap::one_skips && threadIdx.x == 1 && blockIdx.x == 1)) {
     __syncthreads();
   } else if (form == Swap::relaxed) {
     asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
-  } else if (form == Swap::one_skips && threadIdx.x == 1 && blockIdx.x == 1) {
-    __syncthreads();
   } else {
     sync_cluster();
   }

@@ -1,4 +1,4 @@
-// Clusters through cooperative groups.
+// Clusters through cooperative groups, whose header offers them only to nvcc.
 
 #include <cooperative_groups.h>
 
