@@ -161,6 +161,8 @@ class CommandLine {
                max_jobs);
     add(app, "--known", "FILE", arguments_.known,
         "Accepted findings: the folder that accept writes, or an earlier findings.json");
+    app.add_flag("--large", arguments_.tries_large,
+                 "Also try offsets past 2^31 and 2^32, as if every signature said `with large`");
     app.add_flag("--fail-fast", arguments_.fails_fast,
                  "Stop at the first new finding, once it is shrunk");
     add_number(app, "--shard", "I/N", arguments_.shard,

@@ -31,6 +31,7 @@ struct Arguments {
   std::vector<std::string> checkers;  // compute-sanitizer's tools.
   Shard shard;
   bool fails_fast = false;
+  bool tries_large = false;
   // These are for `nightly`. `report` also takes `state`, when it merges shards.
   std::optional<std::string> state;
   std::vector<std::string> regressions;

@@ -34,6 +34,7 @@ CampaignOptions options_from(const Arguments& arguments, const RunResults& state
           .corpus = arguments.corpus,
           .earlier = earlier_findings(accepted, state),
           .fails_fast = arguments.fails_fast,
+          .tries_large = arguments.tries_large,
           .run = record_of(arguments.shard)};
 }
 
@@ -109,9 +110,17 @@ RunResults FuzzRun::search() {
   std::vector<std::string> limits;
   if (options.seconds) limits.push_back(fmt::format("{:g} s", *options.seconds));
   if (options.cases) limits.push_back(counted(*options.cases, "case") + " each");
-  fmt::print("Fuzzing {} for {} with {}, seed {}\n\n",
+  fmt::print("Fuzzing {} for {} with {}, seed {}\n",
              targets.size() == 1 ? targets[0].name : counted(std::ssize(targets), "target"),
              join(limits, " or "), counted(options.jobs, "job"), seed_);
+  const auto is_large = [](const Target& target) { return target.contract->declared().large; };
+  const auto takes_large = [](const Target& target) {
+    return target.kind().traits().takes_large_cases;
+  };
+  if (!options.tries_large && !std::ranges::all_of(targets, is_large))
+    fmt::print("Offsets past 2^31 are not tried{}\n",
+               std::ranges::any_of(targets, takes_large) ? " without --large" : "");
+  fmt::print("\n");
 
   watch_for_interruption();
   ProgressLine line;

@@ -70,6 +70,7 @@ void read_declaration(Tokens& tokens, ExpressionParser& expressions, Signature& 
       {"approximate", &declared.approximate},
       {"keeps_subnormals", &declared.keeps_subnormals},
       {"tf32", &declared.tf32},
+      {"large", &declared.large},
       {"exact", &declared.exact},
       {"views", &declared.views},
       {"autograd", &declared.autograd},

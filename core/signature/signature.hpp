@@ -155,6 +155,8 @@ struct Declarations {
   bool views = false;
   // One call runs the forward pass and then the backward pass, and writes the outputs of both.
   bool autograd = false;
+  // The kernel takes tensors whose offsets pass 32 bits.
+  bool large = false;
 };
 
 // One way in which the call may differ while the answer must not: `threads=1|2|4`.

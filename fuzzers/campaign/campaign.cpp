@@ -56,6 +56,7 @@ std::deque<ScheduledSlice> schedule(const std::vector<Target>& targets,
         slice.cases = *options.cases * (done + length) / share - *options.cases * done / share;
       slice.is_first = done == 0 && round.number == 0;
       slice.saved_cases = options.saved_cases;
+      slice.tries_large = options.tries_large;
       slices.push_back({start, target, slice});
       done += length;
       position += length;

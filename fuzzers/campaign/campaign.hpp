@@ -22,6 +22,8 @@ struct CampaignOptions {
   std::vector<Finding> earlier;
   // Whether to stop at the first new finding, once it is shrunk.
   bool fails_fast = false;
+  // Whether every target gets large cases.
+  bool tries_large = false;
   // Whether, after an equal start, most of the time goes to the targets whose corpus still grows.
   bool favours_coverage = false;
   RunRecord run;

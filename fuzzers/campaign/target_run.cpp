@@ -1,11 +1,13 @@
 #include "fuzzers/campaign/target_run.hpp"
 
 #include "fuzzers/campaign/corpus.hpp"
+#include "fuzzers/campaign/large_search.hpp"
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/supervisor/resource_limits.hpp"
 #include "oracles/contract/admission.hpp"
 #include "oracles/contract/variants.hpp"
 #include "support/os/clocks.hpp"
+#include "support/text/words.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -27,6 +29,10 @@ FindingListener noting_new(FindingListener listener, std::atomic<bool>& has_new)
     return tell(finding);
   };
   return listener;
+}
+
+bool has_run(const Verdict& verdict) {
+  return verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded;
 }
 
 // Explains why none of a target's cases showed that it is right.
@@ -98,6 +104,8 @@ void TargetRun::run(const Slice& slice) {
       share.cases = slice.cases / count + (index < slice.cases % count ? 1 : 0);
       search(share, all[index]);
     }
+    if (slice.is_first && (slice.tries_large || target_.contract->declared().large))
+      search_large(slice.seed);
   });
 }
 
@@ -108,18 +116,42 @@ void TargetRun::replay(std::span<const Case> saved_cases) {
     Case c = saved_cases[index];
     if (find_violation_in_saved(*target_.contract, c)) continue;
     Verdict verdict = runner.run_case(c, {});
-    const bool has_run =
-        verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded;
-    replayed_[index] = has_run ? "" : "the target did not run it: " + verdict.note;
-    {
-      const std::scoped_lock guard(stats_lock_);
-      count(verdict, summary_.tally);
-      if (has_run) input_classes_.mark(c, verdict, checked_);
-    }
-    if (verdict.has_failed()) triage_failure({std::move(c), std::move(verdict)});
+    replayed_[index] = has_run(verdict) ? "" : "the target did not run it: " + verdict.note;
+    take_verdict(std::move(c), std::move(verdict));
   }
   const std::scoped_lock guard(stats_lock_);
   summary_.cpu_seconds += runner.stop();
+}
+
+void TargetRun::take_verdict(Case c, Verdict verdict) {
+  {
+    const std::scoped_lock guard(stats_lock_);
+    count(verdict, summary_.tally);
+    if (has_run(verdict)) input_classes_.mark(c, verdict, checked_);
+  }
+  if (verdict.has_failed()) triage_failure({std::move(c), std::move(verdict)});
+}
+
+void TargetRun::search_large(std::uint64_t seed) {
+  if (const std::scoped_lock guard(findings_lock_); findings_.is_full()) return;
+  RemoteRunner runner(config_, target_);
+  auto count_time = [&, counted = 0.0]() mutable {
+    const double seconds = runner.stop();
+    const std::scoped_lock guard(stats_lock_);
+    summary_.cpu_seconds += seconds - std::exchange(counted, seconds);
+  };
+  const LargeResults results = search_large_cases(runner, seed, [&](Case c, Verdict verdict) {
+    const bool has_checked = input_classes_.is_checked_by(verdict);
+    // A finding states the time that it took to find.
+    if (verdict.has_failed()) count_time();
+    take_verdict(std::move(c), std::move(verdict));
+    return has_checked;
+  });
+  count_time();
+  const std::scoped_lock guard(stats_lock_);
+  summary_.unreached = results.unreached;
+  if (!results.has_checked_any && target_.contract->declared().large && !has_new_finding_)
+    fail("it is declared `large`, and was not checked where {}", join(results.unreached));
 }
 
 void TargetRun::search(Slice& slice, const Variants& process_variants) {

@@ -20,6 +20,8 @@ struct Slice {
   // outside the target's signature are skipped.
   bool is_first = false;
   std::span<const Case> saved_cases;
+  // Whether the first slice ends with large cases, even if the signature does not ask for them.
+  bool tries_large = false;
   // Returns true to end the slice early. It is called often, with the CPU time of the slice's
   // searches.
   std::function<bool(double cpu_seconds)> is_enough = [](double) { return false; };
@@ -57,6 +59,9 @@ class TargetRun {
   void keeping_errors(const Work& work);
   bool is_fixed(const Finding& earlier);
   void replay(std::span<const Case> saved_cases);
+  // Counts a case that the supervisor has chosen, and triages it if it failed.
+  void take_verdict(Case c, Verdict verdict);
+  void search_large(std::uint64_t seed);
   // `process_variants` are the variants that are fixed for a whole process.
   void search(Slice& slice, const Variants& process_variants);
   enum class Ending : std::uint8_t { finished, cut_short, restarted };

@@ -33,7 +33,9 @@ AttributeView for_the_kernel(const AttributeView& view) {
 }  // namespace
 
 std::int64_t GuardedCall::operator[](const char* symbol) {
-  if (const int64_t* value = case_->symbols.find(symbol)) return *value;
+  if (const int64_t* value = case_->symbols.find(symbol))
+    return large_ && stretched_symbol(*case_) == symbol ? case_->variant(large_size_variant)
+                                                        : *value;
   if (case_->has_attr(symbol)) return attr(symbol);
   refuse_symbol(*case_, symbol);
 }
@@ -114,6 +116,8 @@ void* GuardedCall::scratch_memory(std::int64_t count, int element_size, int alig
   // A worker has 4 GiB in all, and each block reserves several more of address space.
   constexpr int64_t max_bytes = int64_t{1} << 30;
   constexpr std::size_t max_slots = 256;
+  if (large_ && element_size > 0 && count > max_bytes / element_size)
+    unsupported("a large case needs more scratch memory than there is");
   if (count < 0 || element_size < 1 || count > max_bytes / element_size)
     fail("call.scratch({}): the count must be from 0 up, and within {} bytes", count, max_bytes);
   if (slots_used_ == max_slots)
@@ -192,7 +196,8 @@ bool GuardedCall::try_set_output_shape(int index, Ints shape) {
   if (answer_->validity().is_defined()) {
     record_ending({CallEnding::How::failed, FailureKind::wrong_shape,
                    fmt::format("{} gave {} the {}, expected {}", subject, name.view(), stated,
-                               to_text(answer_->types[index].shape))});
+                               to_text({current.shape.data(),
+                                        static_cast<std::size_t>(current.shape.size())}))});
     return false;
   }
   if (is_inferring_) return true;
@@ -214,6 +219,7 @@ void GuardedCall::end_with(Reason reason, const char* why) {
 
 void GuardedCall::run_on_objects(void (*kernel)(Call&)) {
   runs_on_objects_ = true;
+  if (large_) unsupported("a kernel that takes tensor objects cannot be given large ones");
   try {
     kernel(*this);
   } catch (const Error&) {

@@ -1,5 +1,6 @@
 #include "fuzzers/execution/case_runner.hpp"
 
+#include "fuzzers/execution/stretched_outputs.hpp"
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "oracles/custom/own_operator.hpp"
@@ -99,7 +100,10 @@ OracleResult CaseRunner::derived_answer(const RegisteredTarget& target, const Ca
   if (!target.reference || !answer.validity().is_defined()) return answer;
   const Stopwatch stopwatch;
   observer_.set_in_reference(true);
-  answer.expected = run_own_reference(*target.reference, c, answer.types, bound);
+  // A reference that is a kernel must get the case's own tensors.
+  answer.expected = is_large(c) ? run_own_reference(*target.reference, without_enlargement(c),
+                                                    answer.types, bound)
+                                : run_own_reference(*target.reference, c, answer.types, bound);
   observer_.set_in_reference(false);
   // The time that the reference took counts as work. Short times count as 0, so that a search of a
   // cheap operator does not depend on timing and can be repeated from its seed.
@@ -130,6 +134,7 @@ ExpectedBehavior CaseRunner::expect(const RegisteredTarget& target, const Case& 
 }
 
 std::vector<Tensor> CaseRunner::outputs(const RegisteredTarget& target, const Case& c) {
+  if (is_stretched(c)) return {};
   OracleResult answer = expected_for(target, c, KernelReference::Bound::unmeasured);
   const Run result = run({target, c, answer}, nan_poison);
   return {result.outputs.begin(), result.outputs.end()};
@@ -189,7 +194,11 @@ void CaseRunner::judge_ending(const CallEnding& ending, const Validity& validity
 
 Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Checks checks) {
   try {
-    Verdict verdict = judge(target, c, checks);
+    // Only the case's own tensors can be fitted tightly.
+    Verdict verdict =
+        is_stretched(c)
+            ? judge_stretched(target, c)
+            : judge(target, c, is_spread(c) ? std::min(checks, Checks::two_runs) : checks);
     if (!verdict.has_failed()) return verdict;
     for (const std::string& note : call_.notes()) verdict.failure.message += "; " + note;
     return verdict;
@@ -197,6 +206,17 @@ Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Chec
     observer_.set_in_reference(false);
     return {Outcome::failed, fault.failure};
   }
+}
+
+// The kernel is called only once, since that may take seconds.
+Verdict CaseRunner::judge_stretched(const RegisteredTarget& target, const Case& c) {
+  const OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
+  if (!answer.validity().is_defined())
+    return {.outcome = Outcome::discarded, .note = answer.validity().why};
+  Verdict verdict;
+  judge_ending(call_.run(target, c, answer, nan_poison), answer.validity(), "the kernel", verdict);
+  if (verdict.outcome != Outcome::passed) return verdict;
+  return judge_stretched_outputs(call_, answer.expected, call_.output_count());
 }
 
 Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks checks) {

@@ -27,7 +27,7 @@ class CaseRunner {
   // Returns what a correct kernel does with the case, without calling the kernel under test.
   ExpectedBehavior expect(const RegisteredTarget& target, const Case& c);
   // Returns the kernel's outputs without judging them. There are none unless the case is defined
-  // and the call returns normally.
+  // and not stretched, and the call returns normally.
   std::vector<Tensor> outputs(const RegisteredTarget& target, const Case& c);
   // Returns the case as source code that calls the target's library directly.
   NativeCalls write_native(const RegisteredTarget& target, const Case& c);
@@ -61,6 +61,7 @@ class CaseRunner {
   // in.
   const Case& as_called(const Trial& trial) const;
   Verdict judge(const RegisteredTarget& target, const Case& c, Checks checks);
+  Verdict judge_stretched(const RegisteredTarget& target, const Case& c);
   // Calls the kernel once, and compares its outputs. They are first filled with the bytes of
   // `poison`, so that an element which is never written can be recognized.
   Run run(const Trial& trial, std::uint16_t poison);

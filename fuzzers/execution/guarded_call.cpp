@@ -17,8 +17,22 @@ PlacedTensor& GuardedCall::next_slot() {
   return slots_[slots_used_++];
 }
 
+void GuardedCall::prepare_large(const Case& c, const OracleResult& answer) {
+  // About this many elements are judged at each end of a stretched output.
+  constexpr int64_t kept_elements = 1 << 20;
+  large_ = large_call_of(contract_, c);
+  SHAPEFUZZ_ASSERT(large_.has_value());
+  large_poison_.clear();
+  if (!is_stretched(c)) return;
+  work_ *= c.variant(large_size_variant) / *c.symbols.find(stretched_symbol(c));
+  int64_t period = 1;
+  for (const TensorType& type : answer.types) period = std::max(period, type.shape.elements());
+  kept_periods_ = kept_elements / period + 2;
+}
+
 void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* device,
                           std::uint16_t poison) {
+  using Use = PlacedTensor::Use;
   case_ = &c;
   mark_as_set(c.op.c_str(), c.op.view().size() + 1);
   answer_ = &answer;
@@ -31,11 +45,14 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
   ending_ = {};
   notes_.clear();
   unset_sources_.clear();
+  large_.reset();
+  if (is_large(c)) prepare_large(c, answer);
   if (device != nullptr) {
     const bool may_race = !answer.validity().is_defined() || answer.expected.stores_may_race;
     device->begin_call({.monitor = &observer_,
                         .schedule = static_cast<std::uint64_t>(c.schedule),
-                        .stores_may_race = may_race});
+                        .stores_may_race = may_race,
+                        .is_large = is_stretched(c)});
   }
 
   inputs_.assign(c.inputs.size(), nullptr);
@@ -46,8 +63,13 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
       return alias.input == position && c.is_in_place(alias.output);
     });
     inputs_[position] = &next_slot();
-    inputs_[position]->place_input(contract_.input_name(position, c.inputs.size()),
-                                   c.input(position), contract_.input_view(position), rules_,
+    const Name name = contract_.input_name(position, c.inputs.size());
+    if (large_ && large_->inputs[position].is_enlarged) {
+      inputs_[position]->place_large(name, c.input(position), large_->inputs[position],
+                                     is_also_output ? Use::both : Use::read, kept_periods_, rules_);
+      continue;
+    }
+    inputs_[position]->place_input(name, c.input(position), contract_.input_view(position), rules_,
                                    is_also_output);
   }
   outputs_.resize(contract_.output_count(answer.types.empty() ? contract_.op().required_outputs
@@ -60,6 +82,13 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
     outputs_[index] = &next_slot();
     const TensorType type =
         index < answer.types.size() ? answer.types[index] : TensorType{c.input(0).dtype, {0}};
+    if (large_ && large_->outputs[index].is_enlarged) {
+      Tensor& poisoned = large_poison_.emplace_back(Tensor::unset(type.dtype, type.shape));
+      fill_with(poisoned.as<std::byte>(), poison);
+      outputs_[index]->place_large(contract_.output_name(index), poisoned, large_->outputs[index],
+                                   Use::written, kept_periods_, rules_);
+      continue;
+    }
     outputs_[index]->place_output(contract_.output_name(index),
                                   Tensor::declared(type, c.output_layout(index)),
                                   contract_.output_view(index), poison, rules_);

@@ -72,6 +72,10 @@ class GuardedCall final : public Call {
                            const OracleResult& answer);
   // Returns copies of the outputs, after a run that returned normally.
   Buffer<Tensor> read_outputs() const;
+  // These are for reading a stretched case's outputs, which are too large to copy.
+  const PlacedTensor& placed_output(std::size_t index) const { return *outputs_[index]; }
+  // Returns how many repeats of the case's own outputs can be read at each end of the kernel's.
+  int64_t kept_periods() const { return kept_periods_; }
   // Whether an access just past some tensor would have missed the guard page.
   bool has_slack() const;
 
@@ -136,6 +140,7 @@ class GuardedCall final : public Call {
 
   void lay_out(const Case& c, const OracleResult& answer, Device* device, std::uint16_t poison);
   PlacedTensor& next_slot();
+  void prepare_large(const Case& c, const OracleResult& answer);
   template <class Body>
   void enter(const Body& body);
   void check_memory();
@@ -166,6 +171,10 @@ class GuardedCall final : public Call {
   // The values of parameter inputs such as `axes`, by position. They may be stored as i32, so they
   // are converted when first read.
   Buffer<Buffer<int64_t>> parameter_lists_;
+  // For a large case: the tensors that the kernel gets, and the poison of its outputs.
+  std::optional<LargeCall> large_;
+  std::deque<Tensor> large_poison_;
+  int64_t kept_periods_ = 0;
   CallEnding ending_;
   NativeCall source_;
   std::vector<std::string> notes_;

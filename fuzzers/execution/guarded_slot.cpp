@@ -6,7 +6,9 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
+#include "fuzzers/execution/repeating_memory.hpp"
 #include "support/base/error.hpp"
 
 // These are weak, and so null unless the program is linked with that sanitizer.
@@ -85,7 +87,7 @@ GuardedSlot::GuardedSlot()
 }
 
 GuardedSlot::~GuardedSlot() {
-  unpoison(accessible_);
+  if (!is_large_) unpoison(accessible_);
   munmap(reservation_, 2 * guard_bytes);
 }
 
@@ -97,7 +99,31 @@ void GuardedSlot::grow(std::size_t bytes) {
   poison(accessible_.data(), end_of(accessible_));
 }
 
+// Returns the slot to the state in which it was made.
+void GuardedSlot::release() {
+  if (!std::exchange(is_large_, false)) unpoison(accessible_);
+  if (!accessible_.empty() &&
+      mmap(accessible_.data(), accessible_.size(), PROT_NONE,
+           MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED)
+    fail("cannot release a tensor's memory: {}", std::strerror(errno));
+  accessible_ = window_ = tensor_ = {};
+}
+
+std::span<std::byte> GuardedSlot::place_large(std::size_t bytes, std::size_t readable_after) {
+  release();
+  is_large_ = true;
+  const std::size_t pages = (bytes + readable_after + bytes_per_page - 1) / bytes_per_page;
+  accessible_ = {reservation_ + guard_bytes, pages * bytes_per_page};
+  if (mprotect(accessible_.data(), accessible_.size(), PROT_READ | PROT_WRITE) != 0)
+    fail("cannot map {} bytes for a tensor: {}", bytes, std::strerror(errno));
+  // One write must not bring in a huge page.
+  madvise(accessible_.data(), accessible_.size(), MADV_NOHUGEPAGE);
+  slack_ = 0;
+  return window_ = tensor_ = accessible_.first(bytes);
+}
+
 std::span<std::byte> GuardedSlot::place(const Placement& placement) {
+  if (is_large_) release();
   poison(window_.data(), end_of(window_));
   if (window_.size() > largest_kept) madvise(accessible_.data(), accessible_.size(), MADV_DONTNEED);
   const std::size_t used = placement.offset + placement.bytes + placement.readable_after;

@@ -36,6 +36,9 @@ class GuardedSlot {
 
   // Returns memory for a new tensor. The previous tensor's memory becomes invalid.
   std::span<std::byte> place(const Placement& placement);
+  // Does the same for a tensor of gigabytes. Its pages hold zeros, and take memory only once they
+  // are written. It starts at a page, and has no canaries.
+  std::span<std::byte> place_large(std::size_t bytes, std::size_t readable_after);
   // `forbid` has ASan refuse any access to the tensor, and `allow` lifts that for a part of it.
   void forbid() const;
   void allow(std::size_t first, std::size_t bytes) const;
@@ -56,6 +59,7 @@ class GuardedSlot {
 
  private:
   void grow(std::size_t bytes);
+  void release();
 
   std::byte* reservation_;
   std::span<std::byte> accessible_;
@@ -64,6 +68,7 @@ class GuardedSlot {
   std::span<std::byte> tensor_;
   std::uint16_t canary_ = canary_pattern;
   std::size_t slack_ = 0;
+  bool is_large_ = false;
 };
 
 // Tells MemorySanitizer, if it is there, that the engine has written these bytes.

@@ -1,6 +1,7 @@
 #include "fuzzers/execution/placed_tensor.hpp"
 
 #include "core/tensor/strided_copy.hpp"
+#include "fuzzers/execution/repeating_memory.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -8,7 +9,6 @@ namespace {
 // These are the alignments that malloc and cudaMalloc promise.
 constexpr std::size_t host_alignment = 16;
 constexpr std::size_t device_alignment = 256;
-constexpr std::size_t page_bytes = 4096;
 
 }  // namespace
 
@@ -39,7 +39,7 @@ std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, co
       std::max<std::size_t>(placement.alignment, view.alignment * (placement.offset == 0 ? 1 : 2));
   if (rules.fit != Fit::aligned) placement.alignment = element_size;
   if (rules.fit == Fit::loose) {
-    placement.readable_after += page_bytes;
+    placement.readable_after += bytes_per_page;
     placement.canary = rules.loose_canary;
   }
   const std::span<std::byte> bytes = slot_.place(placement);
@@ -122,6 +122,39 @@ void PlacedTensor::place_output(Name name, const Tensor& outline, const View& vi
   upload(view, is_packed(type_.dtype));
 }
 
+void PlacedTensor::place_large(Name name, const Tensor& values, const LargeTensor& large, Use use,
+                               int64_t kept_periods, const PlacementRules& rules) {
+  const bool repeats = large.outline.shape != values.shape;
+  name_ = name;
+  // A repeating input cannot be written, and so needs no check afterwards.
+  input_ = use == Use::read && !repeats ? &values : nullptr;
+  period_ = &values;
+  type_ = large.outline;
+  strides_ = large.outline.strides();
+  is_dense_ = repeats;
+  has_gaps_ = guards_padding_ = false;
+  device_ = rules.device;
+  const std::size_t readable_after = use == Use::written ? 0 : rules.readable_after;
+  const std::span<std::byte> bytes =
+      slot_.place_large(bytes_for(type_.dtype, large.extent), readable_after);
+  if (!repeats) {
+    copy_from_dense(bytes.data(), values.element(0), type_, strides_);
+  } else {
+    map_repeating(bytes, values.bytes(), use == Use::read ? Writes::forbidden : Writes::kept);
+    const std::size_t kept =
+        ((kept_periods + 1) * values.bytes().size() / bytes_per_page + 2) * bytes_per_page;
+    if (use != Use::read && bytes.size() > std::max<std::size_t>(max_unshared_bytes, 2 * kept))
+      map_repeating(bytes.subspan(kept, bytes.size() - 2 * kept), values.bytes(), Writes::shared);
+  }
+  view_ = {type_.dtype, type_.shape, strides_, large.outline.size(), bytes.data()};
+  buffer_ = {.host = bytes.data(),
+             .bytes = bytes.size() + readable_after,
+             .name = name.c_str(),
+             .read_only = use == Use::read,
+             .is_large = true};
+  if (device_ != nullptr) view_.data = device_->upload(buffer_);
+}
+
 Tensor PlacedTensor::read() const {
   Tensor tensor = Tensor::unset(type_.dtype, type_.shape);
   if (is_packed(type_.dtype)) {
@@ -162,6 +195,7 @@ std::optional<std::string> PlacedTensor::find_stray_write() {
 }
 
 std::optional<int64_t> PlacedTensor::find_change() const {
+  if (input_ == nullptr) return std::nullopt;
   const auto first_difference = [&](std::span<const std::byte> now) -> std::optional<int64_t> {
     if (now.empty() || std::memcmp(now.data(), input_->bytes().data(), now.size()) == 0)
       return std::nullopt;

@@ -9,6 +9,7 @@
 #include "core/case/case.hpp"
 #include "core/signature/view.hpp"
 #include "fuzzers/execution/guarded_slot.hpp"
+#include "oracles/contract/large_call.hpp"
 
 namespace shapefuzz {
 
@@ -33,6 +34,8 @@ struct PlacementRules {
 
 class PlacedTensor {
  public:
+  enum class Use : std::uint8_t { read, written, both };
+
   // `number` must differ among the tensors of a call. It selects the tensor's canary.
   explicit PlacedTensor(std::size_t number) : number_(number) {}
 
@@ -42,6 +45,10 @@ class PlacedTensor {
   // `outline` gives the output's type and layout, and has no values.
   void place_output(Name name, const Tensor& outline, const View& view, std::uint16_t poison,
                     const PlacementRules& rules, bool is_scratch = false);
+  // Places a tensor of a large call. `values` is the case's own tensor, which is borrowed, or for
+  // an output its poison. A stretched tensor keeps `kept_periods` repeats of it apart at each end.
+  void place_large(Name name, const Tensor& values, const LargeTensor& large, Use use,
+                   int64_t kept_periods, const PlacementRules& rules);
   // Lets the engine read the padding between rows again, once the kernel has returned.
   void release_padding() const;
 
@@ -50,6 +57,9 @@ class PlacedTensor {
 
   // Returns a dense copy of the tensor's current contents.
   Tensor read() const;
+  // For a large tensor: the values that it was given.
+  const Tensor& period() const { return *period_; }
+  std::span<const std::byte> memory() const { return slot_.tensor(); }
   // Describes a write beside the tensor or, for a strided input, between its elements, if any.
   std::optional<std::string> find_stray_write();
   // Returns the position of the first element of an input that differs from what was placed.
@@ -62,8 +72,6 @@ class PlacedTensor {
   void describe_address(const void* address, std::span<char> text) const;
 
  private:
-  enum class Use : std::uint8_t { read, written, both };
-
   std::span<std::byte> reserve(Name name, const Tensor& declared, const View& view, Use use,
                                const PlacementRules& rules);
   void write(const Tensor& values);
@@ -74,6 +82,7 @@ class PlacedTensor {
   GuardedSlot slot_;
   Name name_;
   const Tensor* input_ = nullptr;
+  const Tensor* period_ = nullptr;
   TensorType type_;
   Strides strides_;
   bool is_dense_ = true;

@@ -32,9 +32,10 @@ struct CodeAddress {
 
 // What a dying worker writes about the cause of its death.
 struct CrashRecord {
-  enum class State : std::uint8_t { none, failure, error };
+  enum class State : std::uint8_t { none, failure, error, given_up };
 
-  // The state is `error` if the kernel is not at fault. That ends the run with exit status 2.
+  // The state is `error` if the kernel is not at fault. That ends the run with exit status 2. A
+  // case that is `given_up` counts as unsupported.
   State state;
   FailureKind kind;
   std::array<char, 2048> message;

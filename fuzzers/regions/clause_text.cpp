@@ -1,5 +1,7 @@
 // Builds a clause about a feature, with the text that reports show for it.
 
+#include <bit>
+
 #include "fuzzers/regions/features.hpp"
 #include "fuzzers/regions/reals.hpp"
 
@@ -35,6 +37,10 @@ std::string text_of(const Feature& feature, Clause::Test test, int64_t value, in
   if (feature.scale == Scale::amount)
     return fmt::format("{} {} {:.7g}", feature.key, sign, static_cast<double>(value));
   const int64_t shown = !is_strict ? value : test == at_least ? value - 1 : value + 1;
+  // Nobody reads a number this long, but a power of two is known at once.
+  if (const auto bits = static_cast<std::uint64_t>(shown);
+      shown > 4 * max_elements && std::has_single_bit(bits))
+    return fmt::format("{} {} 2^{}", feature.key, sign, std::countr_zero(bits));
   return fmt::format("{}{} {} {}", feature.key, modulus == 0 ? "" : fmt::format(" % {}", modulus),
                      sign, shown);
 }

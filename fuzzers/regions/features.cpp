@@ -1,5 +1,6 @@
 #include "fuzzers/regions/features.hpp"
 
+#include "core/case/large.hpp"
 #include "fuzzers/regions/layout_features.hpp"
 #include "fuzzers/regions/reals.hpp"
 #include "oracles/contract/admission.hpp"
@@ -68,7 +69,7 @@ class FeatureList {
   void add_symbols() {
     for (const Name symbol : contract_.signature().symbols)
       features_.push_back({symbol.str(), Scale::size, 2,
-                           [symbol](const Case& c) { return *c.symbols.find(symbol); }});
+                           [symbol](const Case& c) { return called_size(c, symbol); }});
   }
 
   void add_attribute(const AttributeDefinition& definition) {
@@ -218,14 +219,13 @@ class FeatureList {
       for (std::size_t j = i + 1; j < count; ++j) {
         const Name a = symbols[i];
         const Name b = symbols[j];
-        features_.push_back({a.str() + " + " + b.str(), Scale::amount, 9, [=](const Case& c) {
-                               return *c.symbols.find(a) + *c.symbols.find(b);
-                             }});
+        features_.push_back({a.str() + " + " + b.str(), Scale::amount, 9,
+                             [=](const Case& c) { return called_size(c, a) + called_size(c, b); }});
         for (const Name third : std::span(symbols).subspan(j + 1)) {
           features_.push_back({fmt::format("{} * {} * {}", a.view(), b.view(), third.view()),
                                Scale::size, 8, [=](const Case& c) {
-                                 return Shape{*c.symbols.find(a), *c.symbols.find(b),
-                                              *c.symbols.find(third)}
+                                 return Shape{called_size(c, a), called_size(c, b),
+                                              called_size(c, third)}
                                      .elements();
                                }});
           features_.back().is_product = true;
@@ -241,7 +241,7 @@ class FeatureList {
       for (const Name b : contract_.signature().symbols) {
         const auto combining = [a, b](auto operation) {
           return [=](const Case& c) -> int64_t {
-            return operation(*c.symbols.find(a), *c.symbols.find(b));
+            return operation(called_size(c, a), called_size(c, b));
           };
         };
         if (is_after_a) {
@@ -303,6 +303,9 @@ class FeatureList {
                            [](const Case& c) { return c.is_in_place(0); },
                            {"it runs in place", "it does not run in place"}});
     }
+    features_.push_back({largest_offset_variant.str(), Scale::size, 6, [](const Case& c) {
+                           return is_spread(c) ? c.variant(largest_offset_variant) : no_value;
+                         }});
     const auto is_invalid = [&op = contract_.op()](const Case& c) {
       return op.infer(c).validity.is_invalid();
     };

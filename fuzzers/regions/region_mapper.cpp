@@ -1,7 +1,9 @@
 #include "fuzzers/regions/region_mapper.hpp"
 
+#include "core/case/large.hpp"
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/regions/band.hpp"
+#include "fuzzers/regions/large_rule.hpp"
 #include "fuzzers/regions/plain_data.hpp"
 #include "fuzzers/regions/widening.hpp"
 
@@ -118,7 +120,7 @@ RegionMapper::RegionMapper(const Contract& contract, const Case& smallest, const
       features_(features_of(contract)),
       is_usable_(features_.size(), true),
       probes_(contract, smallest, choices),
-      rule_(Rule::always()) {
+      rule_(is_large(smallest) ? rule_from_size(contract, features_, smallest) : Rule::always()) {
   // Computing value features on a huge tensor takes seconds for each case.
   for (std::size_t feature = 0; feature < features_.size(); ++feature) {
     const int input = features_[feature].reads_values_of;
@@ -269,6 +271,7 @@ void RegionMapper::run_round(const Observe& observe) {
 }
 
 Rule RegionMapper::rule_for(Aim aim) const {
+  if (is_large(smallest_)) return rule_;
   Rule rule = learn_from(records_, features_, [&](Observation observation) {
     return counts_as_failure(observation.what, aim);
   });
@@ -373,6 +376,7 @@ void RegionMapper::learn_until_confirmed(const Observe& observe) {
 }
 
 void RegionMapper::verify(const Observe& observe) {
+  if (is_large(smallest_)) return;
   for (int checks = 0; checks < max_checks; ++checks) {
     widen_to_every_failure();
     check_on_new_cases(observe);
@@ -382,6 +386,12 @@ void RegionMapper::verify(const Observe& observe) {
 }
 
 void RegionMapper::explore(const Observe& observe, bool is_rounding) {
+  if (is_large(smallest_)) {
+    const CheckedRule found = find_large_rule(*contract_, features_, smallest_, observe);
+    rule_ = found.rule;
+    check_ = found.check;
+    return;
+  }
   data_ = data_needed(observe, is_rounding);
   depends_on_data() ? add_band(observe) : leave_data_out();
   leave_irrelevant_settings_out(observe);
@@ -397,6 +407,7 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
 }
 
 void RegionMapper::relearn_after(const Case& c, Observation observation, const Observe& observe) {
+  if (is_large(smallest_)) return;
   Case plain = c;
   // The case's own values may have hidden the failure, so a pass is run again.
   if (observation.what == pass) observation = run_with_data(plain, observe);
@@ -420,7 +431,9 @@ void RegionMapper::widen_to(const Case& c) {
   widen_to_every_failure();
 }
 
-Rule RegionMapper::region() const { return with_margins(rule_, features_, check_.is_exact()); }
+Rule RegionMapper::region() const {
+  return is_large(smallest_) ? rule_ : with_margins(rule_, features_, check_.is_exact());
+}
 
 bool RegionMapper::are_failures_in(const Rule& rule) const {
   const Region region(rule, features_);

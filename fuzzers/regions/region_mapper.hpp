@@ -6,6 +6,8 @@
 // smallest case still fails on plain data (see plain_data.hpp), every case is run on plain
 // data, and the rule does not mention values. A rounding fault that often shows on normal random
 // data is treated likewise. Only a fault that needs hard values gets a rule about values.
+//
+// No rule is learnt for a failure that needs a large case: see large_rule.hpp.
 #pragma once
 
 #include <functional>

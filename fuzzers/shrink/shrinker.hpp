@@ -91,6 +91,7 @@ std::array<int64_t, 3> size_key_of(const Case& c);
 // These are the passes. Each is in the file of the same name, which describes it. With `thorough`,
 // a pass also tries its slower edits.
 
+void shrink_large(Shrinker& shrinker);
 void shrink_choices(Shrinker& shrinker, Recording choices);
 void shrink_shapes(Shrinker& shrinker, bool thorough);
 void shrink_values(Shrinker& shrinker, bool thorough);

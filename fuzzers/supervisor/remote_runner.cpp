@@ -1,5 +1,7 @@
 #include "fuzzers/supervisor/remote_runner.hpp"
 
+#include "core/case/large.hpp"
+#include "fuzzers/supervisor/resource_limits.hpp"
 #include "oracles/contract/variants.hpp"
 
 namespace shapefuzz {
@@ -37,19 +39,30 @@ double RemoteRunner::stop() {
 
 Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
   if (options.in_fresh_process || !c.earlier.empty()) stop();
-  return ask(options.only_for_launch_limits ? WorkerRequest::Verb::run_for_launch_limits
-             : options.skips_forked_run     ? WorkerRequest::Verb::run_case_unforked
-                                            : WorkerRequest::Verb::run_case,
-             c,
-             {.timing = timing_,
-              .uses_short_timeout = options.with_short_timeout,
-              .allows_warm_up = !options.has_hung,
-              .may_skip_case = options.with_short_timeout,
-              .has_low_memory_limit = options.has_low_memory_limit,
-              .waits_for_leftover_threads =
-                  target_.kind().traits().waits_for_threads &&
-                  (has_died_between_calls_ || !options.with_short_timeout)})
-      .verdict;
+  const bool takes_large =
+      target_.kind().traits().takes_large_cases && target_.module.sanitizer == Sanitizer::address;
+  if (is_large(c) && !takes_large)
+    return {.outcome = Outcome::unsupported,
+            .note = "large cases run only on C++ and simulated CUDA kernels, under ASan"};
+  Verdict verdict =
+      ask(options.only_for_launch_limits ? WorkerRequest::Verb::run_for_launch_limits
+          : options.skips_forked_run     ? WorkerRequest::Verb::run_case_unforked
+                                         : WorkerRequest::Verb::run_case,
+          c,
+          {.timing = timing_,
+           .uses_short_timeout = options.with_short_timeout,
+           .allows_warm_up = !options.has_hung,
+           .may_skip_case = options.with_short_timeout,
+           .has_low_memory_limit = options.has_low_memory_limit,
+           .waits_for_leftover_threads = target_.kind().traits().waits_for_threads &&
+                                         (has_died_between_calls_ || !options.with_short_timeout),
+           .is_large = is_stretched(c)})
+          .verdict;
+  // A kernel may rightly need memory in proportion to its tensors.
+  if (is_stretched(c) && verdict.has_failed() && is_out_of_memory(verdict.failure))
+    return {.outcome = Outcome::unsupported,
+            .note = "a large case needs more than 4 GiB of memory"};
+  return verdict;
 }
 
 std::vector<Tensor> RemoteRunner::outputs(const Case& c) {

@@ -40,6 +40,8 @@ struct KindTraits {
   bool shares_a_device = false;
   // The device's name in findings.json. A finding is called fixed only on the device that found it.
   std::string device;
+  // Whether its kernels work on the engine's own memory, which can stand for gigabytes.
+  bool takes_large_cases = false;
 };
 
 class TargetKind {

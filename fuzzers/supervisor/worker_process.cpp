@@ -15,6 +15,7 @@
 namespace shapefuzz {
 namespace {
 
+constexpr double max_seconds_for_large_case = 60;
 // How often a busy worker's time and memory are checked.
 constexpr int tick_milliseconds = 20;
 constexpr double tick_seconds = 1e-3 * tick_milliseconds;
@@ -119,7 +120,9 @@ bool WorkerProcess::Watchdog::has_grown_much() const {
 }
 
 void WorkerProcess::watch_footprint(Watchdog& watchdog, const TimeoutPolicy& policy) {
-  const Footprint footprint = footprint_of(process_->id());
+  Footprint footprint = footprint_of(process_->id());
+  // A page that a large tensor repeats is counted once for each place where it has been used.
+  if (policy.is_large) footprint.resident_bytes -= footprint.shared_bytes;
   since_footprint_ = {};
   const bool is_new_call = !watchdog.first_bytes;
   if (is_new_call) watchdog.first_bytes = watchdog.max_bytes = footprint.resident_bytes;
@@ -176,6 +179,8 @@ void WorkerProcess::check_timeouts(Watchdog& watchdog, double elapsed,
   const bool is_in_reference = status_->is_in_reference;
   if (is_in_reference && policy.may_skip_case && watchdog.seconds > max_seconds_for_reference)
     drop_case("the reference takes too long");
+  if (policy.is_large && watchdog.seconds > max_seconds_for_large_case)
+    drop_case("a large case takes more than a minute");
   const bool is_in_kernel = entries_and_exits % 2 == 1 && !is_in_reference && compilations % 2 == 0;
   const TimingModel timing = policy.timing.with(*status_);
   const bool is_repeating = status_->is_repeating;
@@ -294,6 +299,9 @@ WorkerReply WorkerProcess::report_death(const Watchdog& watchdog) {
   if (dropped_for_)
     return {.verdict = {.outcome = Outcome::discarded, .was_fatal = true, .note = *dropped_for_}};
   const CrashRecord& crash = status_->crash;
+  if (crash.state == CrashRecord::State::given_up)
+    return {.verdict = {
+                .outcome = Outcome::unsupported, .was_fatal = true, .note = crash.message.data()}};
   if (crash.state == CrashRecord::State::error || ending.exit_code == linker_failure_status)
     fail_if_symbol_missing(output_ + crash.message.data());
 

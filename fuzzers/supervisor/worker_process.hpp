@@ -32,6 +32,8 @@ struct TimeoutPolicy {
   bool may_replace_worker = false;
   // Whether to wait a little for threads that a call has left running, since they may yet crash.
   bool waits_for_leftover_threads = false;
+  // Whether the case is large. It is then dropped if it is slow.
+  bool is_large = false;
   // Called some fifty times a second while waiting. It may throw Abandoned.
   std::function<void(bool is_call_suspect)> on_wait;
 };

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/case/large.hpp"
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/matching/baseline_entry.hpp"
 #include "oracles/contract/admission.hpp"
@@ -40,7 +41,8 @@ bool has_unreliable_outcomes(const Finding& finding) {
 
 std::vector<std::string> record_baseline(RemoteRunner& runner, const Finding& finding,
                                          const Rule& avoided, bool is_exact) {
-  if (has_unreliable_outcomes(finding)) return {};
+  // Large cases are too slow for every later run to repeat.
+  if (has_unreliable_outcomes(finding) || is_large(finding.smallest)) return {};
   const Contract& contract = *runner.target().contract;
   const std::vector<Feature> features = features_of(contract);
   const std::vector<Matcher> matchers = matchers_of(finding, features);

@@ -2,6 +2,7 @@
 
 #include "core/formats/case_file.hpp"
 #include "fuzzers/matching/matching.hpp"
+#include "oracles/contract/large_call.hpp"
 #include "support/base/random.hpp"
 #include "support/os/repository.hpp"
 #include "support/text/words.hpp"
@@ -13,6 +14,25 @@ std::string list_text(const Tensor& tensor) {
   std::vector<std::string> items(tensor.size());
   for (int64_t at = 0; at < tensor.size(); ++at) items[at] = tensor.element_text(at);
   return "[" + join(items) + "]";
+}
+
+// Says how the kernel's tensors differ from the case's own, which the report shows.
+std::string enlargement_text(const Contract& contract, const Case& c) {
+  const std::optional<LargeCall> call = large_call_of(contract, c);
+  if (!call) return "";
+  if (is_stretched(c))
+    return fmt::format("; the values below repeat along {}", stretched_symbol(c).view());
+  std::vector<std::string> parts;
+  const auto add = [&](Name name, const LargeTensor& tensor) {
+    if (tensor.outline.layout.strides.rank() > 0)
+      parts.push_back(
+          fmt::format("{} has strides {}", name.view(), to_text(tensor.outline.strides())));
+  };
+  for (std::size_t position = 0; position < call->inputs.size(); ++position)
+    add(contract.input_name(position, c.inputs.size()), call->inputs[position]);
+  for (std::size_t index = 0; index < call->outputs.size(); ++index)
+    add(contract.output_name(index), call->outputs[index]);
+  return "; in the call, " + join(parts);
 }
 
 // Describes the call as a signature would, as in "Softmax(axis=0) with rows = 1, cols = 33".
@@ -30,8 +50,8 @@ std::string call_text(const Contract& contract, const Case& c) {
     if (contract.attribute(name) != nullptr) settings.push_back(name.str() + "=" + to_text(value));
   }
   std::vector<std::string> symbols;
-  for (const auto& [name, value] : c.symbols)
-    symbols.push_back(fmt::format("{} = {}", name.view(), value));
+  for (const auto& symbol : c.symbols)
+    symbols.push_back(fmt::format("{} = {}", symbol.first.view(), called_size(c, symbol.first)));
   std::string variants = c.variant(in_place_variant) != 0 ? ", in place" : "";
   for (const VariantSpec& spec : contract.signature().variants) {
     const Attribute& value = *c.variants.find(spec.name);
@@ -41,11 +61,13 @@ std::string call_text(const Contract& contract, const Case& c) {
   for (std::size_t index = 0; index < c.output_layouts.size(); ++index) {
     const auto& [strides, offset] = c.output_layouts[index];
     const std::string_view name = contract.output_name(index);
-    if (strides.rank() > 0) variants += fmt::format(", {} has strides {}", name, to_text(strides));
+    if (strides.rank() > 0 && !is_spread(c))
+      variants += fmt::format(", {} has strides {}", name, to_text(strides));
     if (offset != 0) variants += fmt::format(", {} has offset {}", name, offset);
   }
   return c.op.str() + (settings.empty() ? "" : "(" + join(settings) + ")") +
-         (symbols.empty() ? "" : " with " + join(symbols)) + variants;
+         (symbols.empty() ? "" : " with " + join(symbols)) + variants +
+         enlargement_text(contract, c);
 }
 
 TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t outputs) {

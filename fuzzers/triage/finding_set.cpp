@@ -1,5 +1,6 @@
 #include "fuzzers/triage/finding_set.hpp"
 
+#include "core/case/large.hpp"
 #include "fuzzers/matching/identity.hpp"
 #include "fuzzers/triage/acceptance.hpp"
 #include "fuzzers/triage/baseline.hpp"
@@ -88,11 +89,13 @@ void FindingSet::update_matcher(Symptom& symptom) const {
 // Returns the symptom whose rule should be revised to include this failure, or null if the failure
 // is new. A symptom qualifies if it identifies its cause or is a hang. It also qualifies if its
 // rule is inexact and it either depends on luck or has too many regions already. An accepted
-// symptom is never revised.
+// symptom is never revised, and nor is the rule of a large case, which was not learnt.
 FindingSet::Symptom* FindingSet::revisable_symptom_for(const Failure& failure) {
   int regions = 0;
   for (Symptom& symptom : symptoms_) {
-    if (symptom.is_accepted || !symptom.matcher->covers_symptom(failure)) continue;
+    if (symptom.is_accepted || is_large(symptom.finding.smallest) ||
+        !symptom.matcher->covers_symptom(failure))
+      continue;
     const Failure& own = symptom.finding.failure;
     const bool is_alike = !is_more_severe(own, failure);
     const bool depends_on_luck = is_minor(own) || symptom.mapper.depends_on_data();
@@ -125,7 +128,7 @@ bool FindingSet::attribute_to_known(RemoteRunner& runner, const FailingCase& fai
     ++symptom.repeats;
     symptom.largest_error = std::max(symptom.largest_error, failure.error);
     // The rule of an accepted symptom only steers the search away from crashes.
-    if (symptom.is_accepted && failing_case.verdict.was_fatal &&
+    if (symptom.is_accepted && failing_case.verdict.was_fatal && !is_large(failing_case.c) &&
         !symptom.mapper.contains(failing_case.c))
       ++symptom.revisions <= max_revisions_by_learning ? symptom.mapper.add_failure(failing_case.c)
                                                        : symptom.mapper.widen_to(failing_case.c);
@@ -142,7 +145,7 @@ bool FindingSet::attribute_to_known(RemoteRunner& runner, const FailingCase& fai
   // full one.
   if (is_hang(failure) && has_failure(is_hang) && !runner.run_case(failing_case.c, {}).has_failed())
     return true;
-  Symptom* symptom = revisable_symptom_for(failure);
+  Symptom* symptom = is_large(failing_case.c) ? nullptr : revisable_symptom_for(failure);
   if (symptom == nullptr) return false;
   symptom->largest_error = std::max(symptom->largest_error, failure.error);
   revise_rule(runner, *symptom, failing_case.c);

@@ -51,6 +51,9 @@ class CrashHandler final : public CallObserver {
   double seconds_compiling() const { return seconds_compiling_; }
   void fault(const DeviceFault& fault) override;
   void cannot_continue(const char* why) override { die_of_error(why); }
+  void give_up(const char* why) override {
+    finish(CrashRecord::State::given_up, FailureKind::crash, why, nullptr);
+  }
   void launching(const LaunchProgress& progress) override;
   void within(const LaunchLimit& limit) override;
 

@@ -61,6 +61,8 @@ class DeviceMonitor {
   // Ends the run with exit status 2: the kernel reached something that is not simulated, or the
   // device is out of order.
   virtual void cannot_continue(const char* why) = 0;
+  // Ends the process, and with it a large call that cannot be run or judged. That is no finding.
+  virtual void give_up(const char* why) { cannot_continue(why); }
   // This is called before each simulated launch, after each block, and at intervals as threads
   // finish. If the launch is too costly for the search, this may leave the kernel by an exception.
   virtual void launching(const LaunchProgress& progress) = 0;
@@ -84,6 +86,8 @@ struct DeviceCall {
   std::uint64_t schedule = 0;
   // The specification lets racing stores decide this case's answer, as with duplicate indices.
   bool stores_may_race = false;
+  // The call has billions of elements, so a simulator may run only some of a launch's blocks.
+  bool is_large = false;
 };
 
 struct DeviceBuffer {
@@ -99,7 +103,12 @@ struct DeviceBuffer {
   bool is_scratch = false;
   // Null, or a flag for each byte that is padding between rows, and must not be accessed.
   const std::uint8_t* is_padding = nullptr;
+  // It spans gigabytes, so a simulator must keep nothing for each of its bytes.
+  bool is_large = false;
 };
+
+// Which of an output's elements a right kernel would have written, in the blocks that were run.
+enum class Written : std::uint8_t { all, some, some_and_end };
 
 class Device {
  public:
@@ -108,6 +117,8 @@ class Device {
   virtual void* upload(const DeviceBuffer& buffer) = 0;
   // Waits for all launches, and leaves what they wrote in the buffers' host memory.
   virtual void end_call() = 0;
+  // Tells how much of the buffer at this device address the last call should have written.
+  virtual Written written_part(const void* /*address*/) { return Written::all; }
   // Writes "block (1, 0, 0), thread (3, 0, 0)", or "" outside a launch. Called in signal handlers.
   virtual void describe_thread(char* text, std::size_t capacity) = 0;
   // Returns the name of the device memory that an address is in, or null. Host code that faults

@@ -1,5 +1,6 @@
 #include "oracles/contract/contract.hpp"
 
+#include "core/case/large.hpp"
 #include "oracles/contract/declarations.hpp"
 #include "oracles/custom/own_operator.hpp"
 #include "oracles/custom/symbol_values.hpp"
@@ -122,7 +123,8 @@ void Contract::check_variants() const {
   std::size_t processes = 1;
   for (const VariantSpec& spec : signature_.variants) {
     if (op_->find_attribute(spec.name) != nullptr || op_->find_parameter(spec.name) ||
-        spec.name == in_place_variant || spec.name == guard_before_variant)
+        spec.name == in_place_variant || spec.name == guard_before_variant ||
+        std::ranges::count(large_variants, spec.name) > 0)
       refuse_at(spec.offset, "'{}' already has a meaning; give the variant another name",
                 spec.name.view());
     if (spec.is_per_process) processes *= spec.values.size();

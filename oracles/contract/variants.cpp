@@ -1,5 +1,7 @@
 #include "oracles/contract/variants.hpp"
 
+#include "oracles/contract/large_call.hpp"
+
 namespace shapefuzz {
 
 void draw_variants(const Contract& contract, Case& c, Choices& choose) {
@@ -18,6 +20,12 @@ std::optional<std::string> find_variant_violation(const Contract& contract, Case
   if (const int64_t outputs = c.variant(in_place_variant); outputs != 0)
     admitted.set(in_place_variant, outputs);
   if (c.variant(guard_before_variant) != 0) admitted.set(guard_before_variant, 1);
+  for (const Name variant : large_variants) {
+    const Attribute* value = c.variants.find(variant);
+    if (value == nullptr) continue;
+    if (!large_call_of(contract, c)) return "its tensors cannot be made as large as it asks";
+    admitted.set(variant, *value);
+  }
   for (const VariantSpec& spec : contract.signature().variants) {
     const Attribute* value = c.variants.find(spec.name);
     if (value != nullptr && std::ranges::count(spec.values, *value) == 0)

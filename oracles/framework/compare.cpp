@@ -176,19 +176,6 @@ class ErrorSize {
   double at_least_ = 0;
 };
 
-std::string expected_text(const ExpectedTensor& expected, int64_t position) {
-  if (!expected.ranges.empty() && expected.ranges[position].low < expected.ranges[position].high)
-    return fmt::format("{} to {}", expected.ranges[position].low, expected.ranges[position].high);
-  if (expected.estimates.empty()) return expected.exact.element_text(position);
-  const auto [value, bound] = expected.estimates[position];
-  // In f16 the nearest number can be further from the value than the bound is.
-  const DType digits_of = expected.exact.dtype == DType::f64 ? DType::f64 : DType::f32;
-  if (bound == 0 || !std::isfinite(round_to(expected.exact.dtype, value))) {
-    return shortest_text(expected.exact.dtype, round_to(expected.exact.dtype, value));
-  }
-  return fmt::format("{} ± {:.2g}", shortest_text(digits_of, round_to(digits_of, value)), bound);
-}
-
 }  // namespace
 
 bool are_same(const Tensor& a, int64_t a_position, const Tensor& b, int64_t b_position) {
@@ -231,6 +218,19 @@ std::string describe_wrong(int64_t wrong, int64_t all) {
 
 std::string describe_element(std::string_view name, const Shape& shape, int64_t position) {
   return std::string(name) + (shape.rank() == 0 ? "" : to_text(index_at(position, shape)));
+}
+
+std::string expected_text(const ExpectedTensor& expected, int64_t position) {
+  if (!expected.ranges.empty() && expected.ranges[position].low < expected.ranges[position].high)
+    return fmt::format("{} to {}", expected.ranges[position].low, expected.ranges[position].high);
+  if (expected.estimates.empty()) return expected.exact.element_text(position);
+  const auto [value, bound] = expected.estimates[position];
+  // In f16 the nearest number can be further from the value than the bound is.
+  const DType digits_of = expected.exact.dtype == DType::f64 ? DType::f64 : DType::f32;
+  if (bound == 0 || !std::isfinite(round_to(expected.exact.dtype, value))) {
+    return shortest_text(expected.exact.dtype, round_to(expected.exact.dtype, value));
+  }
+  return fmt::format("{} ± {:.2g}", shortest_text(digits_of, round_to(digits_of, value)), bound);
 }
 
 std::string describe(const Differences& differences, const Expected& expected,

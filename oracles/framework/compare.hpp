@@ -39,6 +39,9 @@ std::string describe_wrong(int64_t wrong, int64_t all);
 // Names the element at a row-major position, as in "y[0, 2]".
 std::string describe_element(std::string_view name, const Shape& shape, int64_t position);
 
+// Returns one element's right value, as in "0.0277778 ± 1.3e-07".
+std::string expected_text(const ExpectedTensor& expected, int64_t position);
+
 // Describes the first wrong element, as in "y[0, 0] is 0.03125, expected 0.0277778 ± 1.3e-07; 36 of
 // 36 are wrong".
 std::string describe(const Differences& differences, const Expected& expected,

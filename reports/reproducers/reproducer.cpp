@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/case/large.hpp"
 #include "reports/reproducers/literals.hpp"
 #include "support/text/words.hpp"
 
@@ -238,6 +239,7 @@ std::string identifier_from(std::string text) {
 
 std::string why_not_standalone(const Finding& finding) {
   if (finding.expected.empty()) return "the fault is in the reference kernel";
+  if (is_large(finding.smallest)) return "only shapefuzz can map the case's large tensors";
   const bool needs_answer = is_about_outputs(finding.failure.kind) ||
                             finding.failure.kind == FailureKind::rejected_valid ||
                             finding.failure.kind == FailureKind::wrong_shape;

@@ -23,11 +23,14 @@ std::vector<fs::path> threads_of(pid_t id) {
   return threads;
 }
 
-std::int64_t resident_bytes_of(pid_t id) {
+Footprint memory_of(pid_t id) {
   std::int64_t mapped_pages = 0;
   std::int64_t resident_pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id)) >> mapped_pages >> resident_pages;
-  return resident_pages * getpagesize();
+  std::int64_t shared_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id)) >> mapped_pages >> resident_pages >>
+      shared_pages;
+  return {.resident_bytes = resident_pages * getpagesize(),
+          .shared_bytes = shared_pages * getpagesize()};
 }
 
 }  // namespace
@@ -57,13 +60,14 @@ bool has_setting(pid_t id, const std::string& setting) {
 }
 
 Footprint footprint_of(pid_t id) {
-  const std::int64_t own_bytes = resident_bytes_of(id);
-  Footprint footprint{own_bytes};
+  Footprint footprint = memory_of(id);
+  const std::int64_t own_bytes = footprint.resident_bytes;
   for (const pid_t member : family_of(id)) {
     footprint.tasks += std::ssize(threads_of(member));
     // A forked child shares its parent's pages, so only its memory beyond the parent's is counted.
     if (member != id)
-      footprint.resident_bytes += std::max<std::int64_t>(resident_bytes_of(member) - own_bytes, 0);
+      footprint.resident_bytes +=
+          std::max<std::int64_t>(memory_of(member).resident_bytes - own_bytes, 0);
   }
   return footprint;
 }

@@ -20,6 +20,8 @@ struct Footprint {
   std::int64_t resident_bytes = 0;
   // The number of threads in all the processes, including zombies.
   std::int64_t tasks = 0;
+  // The part of the first process's resident bytes that is mapped from files.
+  std::int64_t shared_bytes = 0;
 };
 
 // Returns the resources that a process and all its descendants use.

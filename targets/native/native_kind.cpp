@@ -15,7 +15,9 @@ class NativeKind final : public TargetKind {
 
  private:
   // PyTorch takes most of a second to load.
-  KindTraits traits() const override { return {.uses_fork_server = pytorch_.has_value()}; }
+  KindTraits traits() const override {
+    return {.uses_fork_server = pytorch_.has_value(), .takes_large_cases = !pytorch_};
+  }
 
   Environment describe(const Target& target) const override {
     Environment environment = describe_sources(target);

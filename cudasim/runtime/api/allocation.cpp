@@ -11,6 +11,7 @@
 #include "cudasim/host_access.hpp"
 #include "cudasim/runtime/api/errors.hpp"
 #include "cudasim/runtime/checks/garbage.hpp"
+#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/exec/limits.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 #include "cudasim/runtime/streams/streams.hpp"
@@ -27,10 +28,13 @@ std::size_t heap_used = 0;
 // Only this much of a new block is filled with garbage. The rest of a larger block is fresh zero
 // pages, which are just as repeatable and cost nothing until they are touched.
 constexpr std::size_t max_bytes_filled = kibibyte * kibibyte;
+constexpr std::size_t max_bytes_in_a_large_call = kibibyte * kibibyte * kibibyte;
 
 cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const char* name) {
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
+  if (current_call.is_large && bytes > max_bytes_in_a_large_call)
+    LargeCall::give_up("it allocates more than 1 GiB");
   void* storage = nullptr;
   if (bytes >= global_memory_bytes || posix_memalign(&storage, allocation_alignment, bytes) != 0) {
     return fail(cudaErrorMemoryAllocation);

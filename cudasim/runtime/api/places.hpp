@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 #include "cudasim/runtime/streams/timeline.hpp"
 
@@ -44,6 +45,8 @@ inline Place place_of(const void* pointer, std::size_t count, Side side, const c
     return {static_cast<std::byte*>(const_cast<void*>(pointer))};
   }
   if (!inside) report_invalid_access(verb, region, address, count);
+  if (region->is_large) LargeCall::give_up("a copy, a fill or cuBLAS uses a large tensor");
+  if (current_call.is_large) large_call.note_task();
   const std::size_t offset = address - region->address;
   return {region->storage + offset, region, offset};
 }

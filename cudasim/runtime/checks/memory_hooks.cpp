@@ -7,6 +7,7 @@
 #include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/checks/races.hpp"
 #include "cudasim/runtime/exec/cluster.hpp"
+#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
 namespace shapefuzz::cudasim {
@@ -114,7 +115,11 @@ template <bool IsOwn>
   }
   const std::size_t offset = address - region->address;
   const auto bytes = reinterpret_cast<std::uintptr_t>(region->storage + offset);
-  if (region->is_read_only) return {bytes, 0};
+  if (region->is_read_only) {
+    if (region->is_large) [[unlikely]]
+      LargeCall::check_work();
+    return {bytes, 0};
+  }
   if (IsOwn && (flags & may_signal) != 0) [[unlikely]]
     acquire_at(*region, offset, size);
   const Access access = make_access(by.operation, by.thread, by.site, flags, false);
@@ -156,6 +161,13 @@ template <bool IsOwn>
   const std::size_t offset = address - region->address;
   const Access access = make_access(by.operation, by.thread, by.site, flags, true);
   ++current_launch.steps;
+  if ((flags & (is_atomic | is_volatile)) != 0 && region->type != Region::Type::shared) [[unlikely]]
+    large_call.note_signal();
+  if (region->is_large) [[unlikely]] {
+    LargeCall::check_work();
+    large_call.note_write(*region, offset);
+    return reinterpret_cast<std::uintptr_t>(region->storage + offset);
+  }
   region->is_read_only = false;
   if (region->is_constant) report(Kind::memory, Text("wrote to __constant__ %s", region->name));
   if (region->type == Region::Type::variable || (region->is_allocated() && access.is_strong())) {

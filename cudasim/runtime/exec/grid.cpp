@@ -5,6 +5,7 @@
 #include <list>
 
 #include "cudasim/runtime/exec/cluster.hpp"
+#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/exec/launch.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
@@ -22,6 +23,32 @@ void prepare_grid_workspace() {
   grid_workspace = {};
   global_memory.add_in_place(Region::Type::mapping, "the grid's barrier", grid_workspace.data(),
                              sizeof grid_workspace);
+}
+
+void run_clusters(const Launch& launch, auto order) {
+  const std::uint64_t capacity =
+      std::min(max_resident_blocks, Fibers::capacity / volume(launch.block)) /
+      volume(launch.cluster);
+  Clusters resident;
+  while (!order.done() || !resident.empty()) {
+    // Start another cluster only after a round in which no resident one finished.
+    bool finished_any = false;
+    for (auto next = resident.begin(); next != resident.end();) {
+      const auto cluster = next++;
+      if (!cluster->run()) continue;
+      spare_clusters.splice(spare_clusters.begin(), resident, cluster);
+      finished_any = true;
+    }
+    if (finished_any || order.done() || resident.size() == capacity) continue;
+
+    if (resident.empty() && current_launch.work() > 0) report_progress(true);
+    if (spare_clusters.empty()) spare_clusters.emplace_back();
+    Cluster& cluster = spare_clusters.front();
+    cluster.begin(order.take());
+    if (cluster.run()) continue;
+    resident.splice(resident.end(), spare_clusters, spare_clusters.begin());
+    order.take_lowest_first();
+  }
 }
 
 }  // namespace
@@ -48,29 +75,12 @@ void run_grid(const Launch& launch) {
   Ordering::begin_launch();
   if (launch.is_cooperative) prepare_grid_workspace();
 
-  const std::uint64_t capacity =
-      std::min(max_resident_blocks, Fibers::capacity / volume(launch.block)) /
-      volume(launch.cluster);
-  BlockOrder order(volume(launch.clusters()), schedule.draw());
-  Clusters resident;
-  while (!order.done() || !resident.empty()) {
-    // Start another cluster only after a round in which no resident one finished.
-    bool finished_any = false;
-    for (auto next = resident.begin(); next != resident.end();) {
-      const auto cluster = next++;
-      if (!cluster->run()) continue;
-      spare_clusters.splice(spare_clusters.begin(), resident, cluster);
-      finished_any = true;
-    }
-    if (finished_any || order.done() || resident.size() == capacity) continue;
-
-    if (resident.empty() && current_launch.work() > 0) report_progress(true);
-    if (spare_clusters.empty()) spare_clusters.emplace_back();
-    Cluster& cluster = spare_clusters.front();
-    cluster.begin(order.take());
-    if (cluster.run()) continue;
-    resident.splice(resident.end(), spare_clusters, spare_clusters.begin());
-    order.take_lowest_first();
+  const std::uint64_t clusters = volume(launch.clusters());
+  if (current_call.is_large) {
+    large_call.note_task();
+    run_clusters(launch, LargeBlockOrder(clusters));
+  } else {
+    run_clusters(launch, BlockOrder(clusters, schedule.draw()));
   }
   if (current_launch.work() > 0) report_progress(false);
 }

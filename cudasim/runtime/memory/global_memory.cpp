@@ -27,6 +27,7 @@ void describe(Region& region, Region::Type type, const char* name, void* storage
   region.is_read_only = false;
   region.is_constant = false;
   region.is_scratch = false;
+  region.is_large = false;
   region.is_padding = nullptr;
   // Device code can free a block and allocate another within one launch.
   if (region.is_allocated()) region.pages.clear();

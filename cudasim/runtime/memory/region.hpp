@@ -106,12 +106,14 @@ struct Region {
   std::uintptr_t address = 0;  // As device code sees it.
   std::size_t bytes = 0;
   std::byte* storage = nullptr;
-  // Reads of a read-only region skip the race check. A write is not refused, but clears this flag.
+  // Reads of a read-only region skip the race check. A write is not refused, but clears this flag
+  // unless the region is large.
   bool is_read_only = false;
   // Only the host may write to a __constant__ variable.
   bool is_constant = false;
   // These are as in DeviceBuffer.
   bool is_scratch = false;
+  bool is_large = false;
   const std::uint8_t* is_padding = nullptr;
   SetBytes set;
   Vector<ShadowPage> pages;

@@ -1,0 +1,52 @@
+// Says how a case stands for a call whose offsets pass 32 bits. The case itself stays small, so
+// the oracle handles it like any other. Its variants tell how the kernel's tensors are made from
+// it:
+//
+// - A *stretched* case gives one symbol a far larger value. Each tensor that grows with the symbol
+//   repeats its values, and so must each output.
+// - A *spread* case keeps its shapes, and moves the rows of its strided tensors far apart.
+#pragma once
+
+#include "core/case/case.hpp"
+
+namespace shapefuzz {
+
+// The symbol that is stretched, and the value that the kernel sees.
+inline constexpr Name large_symbol_variant = "large_symbol";
+inline constexpr Name large_size_variant = "large_size";
+// In a spread case, the last row of each strided tensor starts at least this many elements in.
+inline constexpr Name largest_offset_variant = "largest_offset";
+inline constexpr std::array large_variants = {large_symbol_variant, large_size_variant,
+                                              largest_offset_variant};
+
+inline constexpr int64_t max_large_elements = int64_t{1} << 34;
+// This fits within the addresses that both guarded memory and the CUDA simulator give a tensor.
+inline constexpr int64_t max_large_bytes = int64_t{20} << 30;
+
+inline bool is_stretched(const Case& c) { return c.variant(large_size_variant) != 0; }
+inline bool is_spread(const Case& c) { return c.variant(largest_offset_variant) != 0; }
+inline bool is_large(const Case& c) { return is_stretched(c) || is_spread(c); }
+
+// Returns the symbol that is stretched, or an empty name.
+inline Name stretched_symbol(const Case& c) {
+  const Name* symbol = std::get_if<Name>(c.variants.find(large_symbol_variant));
+  return symbol == nullptr ? Name() : *symbol;
+}
+
+// Returns a symbol's value as the kernel sees it.
+inline int64_t called_size(const Case& c, Name symbol) {
+  return stretched_symbol(c) == symbol ? c.variant(large_size_variant) : *c.symbols.find(symbol);
+}
+
+inline Case with_variant(Case c, Name variant, int64_t value) {
+  c.variants.set(variant, value);
+  return c;
+}
+
+// Returns the ordinary case that a large one is made from.
+inline Case without_enlargement(Case c) {
+  for (const Name variant : large_variants) c.variants.erase(variant);
+  return c;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,21 @@
+// Runs a target's large cases. There are only a few, so they are all run, however long that takes.
+#pragma once
+
+#include "fuzzers/supervisor/remote_runner.hpp"
+
+namespace shapefuzz {
+
+struct LargeResults {
+  bool has_checked_any = false;
+  // What could not be checked, such as "a tensor has 2^32 elements", with the reason if it is
+  // known.
+  std::vector<std::string> unreached;
+};
+
+// Is told of each case that was run. It returns whether the case checked the kernel.
+using OnLargeCase = std::function<bool(Case, Verdict)>;
+
+LargeResults search_large_cases(RemoteRunner& runner, std::uint64_t seed,
+                                const OnLargeCase& on_case);
+
+}  // namespace shapefuzz

@@ -1,0 +1,158 @@
+#include "fuzzers/generate/large_cases.hpp"
+
+#include "fuzzers/generate/generate.hpp"
+#include "fuzzers/generate/random_source.hpp"
+#include "oracles/contract/admission.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// A stretched tensor repeats after this many tiles of its symbol. It is prime, so an offset that
+// wraps at a power of two meets other values.
+constexpr int64_t tiles_in_a_period = 7;
+// Rows are as long as a model's, so that a launch has as many blocks as it would in one. They are
+// longer only if the signature limits their number.
+constexpr std::array<int64_t, 2> row_lengths = {4096, 131'072};
+// With this many rows, a stride that takes the last to 2^32 still fits in an int.
+constexpr int64_t rows_to_spread = 5;
+// Strides are drawn at random, so several cases are needed for each axis to be the outermost.
+constexpr int spread_case_count = 4;
+constexpr int attempts_per_case = 4;
+
+// Gives each dim the value that `dim_for` says, and draws every other choice at random.
+class GivenDims : public RandomSource {
+ public:
+  GivenDims(Random& random, std::function<int64_t(const Request&)> dim_for)
+      : RandomSource(random, 1), dim_for_(std::move(dim_for)) {}
+
+  int64_t answer(const Request& request) override {
+    return request.kind == Request::Kind::dim ? dim_for_(request) : RandomSource::answer(request);
+  }
+
+ private:
+  std::function<int64_t(const Request&)> dim_for_;
+};
+
+std::optional<Case> draw_with(const Contract& contract, Random& random,
+                              std::function<int64_t(const Request&)> dim_for) {
+  GivenDims source(random, std::move(dim_for));
+  Choices choose(source, Purpose::evidence);
+  std::optional<Case> c = generate(contract, choose);
+  // If all of an input's values were the same, a read from the wrong place would not show.
+  return c && c->input(0).size() > 0 && !c->input(0).is_uniform() ? c : std::nullopt;
+}
+
+void remove_gaps(const Contract& contract, Case& c) {
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    if (c.has_input(position))
+      c.input(position).layout = contract.input_view(position).nearest(c.input(position));
+  }
+  c.output_layouts.clear();
+}
+
+// Draws a case that is stretched along `symbol`, in which the symbols of `widened` make up a row.
+std::optional<Case> draw_stretched(const Contract& contract, Random& random, int symbol,
+                                   std::span<const int> widened, int64_t row_length) {
+  const SymbolSpace& space = contract.symbols();
+  const std::vector<Name>& names = contract.signature().symbols;
+  Buffer<int64_t> wanted(names.size());
+  for (int one = 0; one < names.size(); ++one) wanted[one] = space.range_of(one).tile;
+  wanted[symbol] *= tiles_in_a_period;
+  for (const int one : widened) {
+    if (one == symbol || row_length <= 1) continue;
+    wanted[one] = std::max(wanted[one], row_length);
+    const std::optional<Buffer<int64_t>> nearest = space.nearest(wanted);
+    if (!nearest) return std::nullopt;
+    row_length /= std::max<int64_t>((*nearest)[one], 1);
+  }
+  Buffer<int64_t> in_turn(names.size());
+  for (int one = 0; one < names.size(); ++one) in_turn[space.turn_of(one)] = wanted[one];
+
+  for (int attempt = 0; attempt < attempts_per_case; ++attempt) {
+    std::optional<Case> c = draw_with(contract, random, [&](const Request& request) {
+      return in_turn[in_turn.size() - 1 - request.dims_to_come];
+    });
+    if (!c) continue;
+    remove_gaps(contract, *c);
+    if (find_violation(contract, *c)) continue;
+    c->variants.set(large_symbol_variant, names[symbol]);
+    c->variants.set(large_size_variant, 2 * *c->symbols.find(names[symbol]));
+    if (large_call_of(contract, *c))
+      return stretched_past(contract, *c, int64_t{1} << overflow_bits.front());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Case> cases_to_spread(const Contract& contract, Random& random) {
+  std::vector<Case> cases;
+  for (int attempt = 0;
+       attempt < spread_case_count * attempts_per_case && cases.size() < spread_case_count;
+       ++attempt) {
+    const std::optional<Case> c = draw_with(contract, random, [](const Request& request) {
+      return std::max(rows_to_spread, request.range.tile);
+    });
+    const int64_t offset = int64_t{1} << overflow_bits.front();
+    if (c && large_call_of(contract, with_variant(*c, largest_offset_variant, offset)))
+      cases.push_back(*c);
+  }
+  return cases;
+}
+
+std::vector<Case> stretched_cases(const Contract& contract, Random& random) {
+  std::vector<Case> cases;
+  if (contract.signature().has_free_shapes()) return cases;
+  const auto count = static_cast<int>(contract.signature().symbols.size());
+  for (int symbol = 0; symbol < count; ++symbol) {
+    // Each other symbol has a turn at being the long one. If it is limited, those before it help.
+    for (int first = count - 1; first >= 0; --first) {
+      if (first == symbol && count > 1) continue;
+      std::vector<int> widened(count);
+      for (int step = 0; step < count; ++step) widened[step] = (first + count - step) % count;
+      std::optional<Case> c;
+      for (const int64_t row_length : row_lengths) {
+        if (!c) c = draw_stretched(contract, random, symbol, widened, row_length);
+      }
+      if (c && std::ranges::count(cases, c->symbols, &Case::symbols) == 0) cases.push_back(*c);
+    }
+  }
+  std::ranges::sort(cases, {}, [](const Case& c) { return c.variant(large_size_variant); });
+  return cases;
+}
+
+int64_t elements_per_unit(const Contract& contract, const Case& c) {
+  return std::max<int64_t>(large_call_of(contract, c)->extent / c.variant(large_size_variant), 1);
+}
+
+std::optional<Case> stretched_past(const Contract& contract, const Case& c, int64_t elements) {
+  // A whole period lies past the mark.
+  const int64_t size =
+      elements / elements_per_unit(contract, c) + 1 + *c.symbols.find(stretched_symbol(c));
+  Case larger = with_variant(c, large_size_variant, stretched_size_from(contract, c, size));
+  return large_call_of(contract, larger) ? std::optional(std::move(larger)) : std::nullopt;
+}
+
+Tensor repeated(const Tensor& period, const Shape& shape) {
+  Tensor tensor = Tensor::unset(period.dtype, shape);
+  for (int64_t position = 0; position < tensor.size(); ++position)
+    tensor.copy_element(position, period, position % period.size());
+  return tensor;
+}
+
+Case repeated(const Contract& contract, const Case& c, int64_t times) {
+  const Name symbol = stretched_symbol(c);
+  const int64_t size = times * *c.symbols.find(symbol);
+  const LargeCall call =
+      large_call_of(contract, with_variant(c, large_size_variant, size)).value_or(LargeCall());
+  Case result = without_enlargement(c);
+  result.symbols.set(symbol, size);
+  result.output_layouts.clear();
+  for (std::size_t position = 0; position < call.inputs.size(); ++position) {
+    if (call.inputs[position].is_enlarged)
+      result.input(position) = repeated(c.input(position), call.inputs[position].outline.shape);
+  }
+  return result;
+}
+
+}  // namespace shapefuzz

@@ -1,0 +1,56 @@
+// Shrinks what is large about a case. It becomes an ordinary case if it can. Otherwise its size or
+// its largest offset is lowered to where the failure begins.
+//
+// A stretched candidate may take seconds, so this tries few, and powers of two first.
+
+#include <bit>
+#include <numeric>
+
+#include "fuzzers/generate/large_cases.hpp"
+#include "fuzzers/shrink/shrinker.hpp"
+
+namespace shapefuzz {
+namespace {
+
+// Strides are rounded up, so the exact threshold depends on the shape. A power of two does not.
+void lower_largest_offset(Shrinker& shrinker) {
+  for (int64_t offset = shrinker.best().variant(largest_offset_variant) / 2;
+       shrinker.attempt(with_variant(shrinker.best(), largest_offset_variant, offset));)
+    offset /= 2;
+}
+
+void lower_stretched_size(Shrinker& shrinker) {
+  const auto current = [&] { return shrinker.best().variant(large_size_variant); };
+  const auto allowed_from = [&](int64_t wanted) {
+    return stretched_size_from(shrinker.contract, shrinker.best(), wanted);
+  };
+  const auto attempt = [&](int64_t wanted) {
+    const int64_t size = allowed_from(wanted);
+    return size < current() &&
+           shrinker.attempt(with_variant(shrinker.best(), large_size_variant, size));
+  };
+
+  // An overflow first shows in the row that starts at a power of two.
+  const int64_t row = elements_per_unit(shrinker.contract, shrinker.best());
+  int64_t highest_passing = 0;
+  for (auto offset = static_cast<int64_t>(std::bit_floor<std::uint64_t>(current() * row));
+       offset > 1 && highest_passing == 0; offset /= 2) {
+    const int64_t wanted = offset / row + 1;
+    if (allowed_from(wanted) < current() && !attempt(wanted)) highest_passing = wanted;
+  }
+  const int64_t step = allowed_from(current() + 1) - current();
+  if (!attempt(current() - step)) return;
+  while (highest_passing + step < current() && !shrinker.is_out_of_time()) {
+    const int64_t middle = std::midpoint(highest_passing, current());
+    if (!attempt(middle)) highest_passing = middle;
+  }
+}
+
+}  // namespace
+
+void shrink_large(Shrinker& shrinker) {
+  if (!is_large(shrinker.best()) || shrinker.attempt(without_enlargement(shrinker.best()))) return;
+  is_stretched(shrinker.best()) ? lower_stretched_size(shrinker) : lower_largest_offset(shrinker);
+}
+
+}  // namespace shapefuzz
