@@ -53,25 +53,25 @@ class LargeSearch {
   LargeSearch(RemoteRunner& runner, const OnLargeCase& on_case)
       : runner_(runner), on_case_(on_case) {}
 
-  // Runs each case at each size in turn, until one fails. `what` describes a size, given its bits.
-  void run(const std::vector<Case>& cases, const char* what,
+  // Runs the cases at each size in turn, until one fails. A case that checks nothing is not tried
+  // at the next size. `what` describes a size, given its bits.
+  void run(std::vector<Case> cases, const char* what, const char* why_no_case,
            const std::function<std::optional<Case>(const Case&, int64_t)>& at_size) {
     for (const int bits : overflow_bits) {
-      bool is_checked = false;
-      std::string why = cases.empty() ? "no dim can grow that far by repeating" : "";
-      for (const Case& c : cases) {
+      std::string why = why_no_case;
+      for (Case& c : std::exchange(cases, {})) {
         std::optional<Case> large = at_size(c, int64_t{1} << bits);
         if (!large || find_violation(*runner_.target().contract, *large)) continue;
         const Verdict verdict = runner_.run_case(*large, {.skips_forked_run = true});
-        if (!verdict.note.empty()) why = verdict.note;
-        is_checked |= on_case_(std::move(*large), verdict);
-        results_.has_checked_any |= is_checked;
+        why = verdict.note.empty() ? "no element gave evidence" : verdict.note;
+        if (on_case_(std::move(*large), verdict)) cases.push_back(std::move(c));
+        results_.has_checked_any |= !cases.empty();
         if (verdict.has_failed()) return;
       }
-      if (is_checked) continue;
-      results_.unreached.push_back(fmt::format(fmt::runtime(what), bits) +
-                                   (why.empty() ? "" : " (" + why + ")"));
-      if (!why.empty()) return;
+      if (!cases.empty()) continue;
+      results_.unreached.push_back(
+          fmt::format("{} ({})", fmt::format(fmt::runtime(what), bits), why));
+      return;
     }
   }
 
@@ -91,13 +91,15 @@ LargeResults search_large_cases(RemoteRunner& runner, std::uint64_t seed,
   Random random(seed);
   LargeSearch search(runner, on_case);
   if (const std::vector<Case> strided = cases_to_spread(contract, random); !strided.empty()) {
-    search.run(strided, "strides reach 2^{}", [](const Case& c, int64_t offset) {
-      return with_variant(c, largest_offset_variant, offset);
-    });
+    search.run(strided, "strides reach 2^{}", "its rows are too few or too wide",
+               [](const Case& c, int64_t offset) {
+                 return with_variant(c, largest_offset_variant, offset);
+               });
   }
-  search.run(
-      cases_to_stretch(runner, random), "a tensor has 2^{} elements",
-      [&](const Case& c, int64_t elements) { return stretched_past(contract, c, elements); });
+  search.run(cases_to_stretch(runner, random), "a tensor has 2^{} elements",
+             "no dim can grow that far by repeating", [&](const Case& c, int64_t elements) {
+               return stretched_past(contract, c, elements);
+             });
   return search.results();
 }
 

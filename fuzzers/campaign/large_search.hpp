@@ -7,8 +7,7 @@ namespace shapefuzz {
 
 struct LargeResults {
   bool has_checked_any = false;
-  // What could not be checked, such as "a tensor has 2^32 elements", with the reason if it is
-  // known.
+  // What could not be checked, such as "a tensor has 2^32 elements", each with the reason.
   std::vector<std::string> unreached;
 };
 

@@ -11,9 +11,9 @@ namespace {
 
 // A unit of a launch's work takes 5 to 10 nanoseconds, and starting a thread about four of them.
 constexpr double work_of_a_thread = 4;
-constexpr double max_work_of_whole_launch = 3e8;
+constexpr double max_work_of_whole_launch = 2e8;
 constexpr double max_work_of_chosen_blocks = 2e7;
-constexpr std::int64_t max_work = 600'000'000;
+constexpr std::int64_t max_work = 250'000'000;
 // Up to this many blocks run at each end of the grid.
 constexpr std::uint64_t blocks_at_each_end = 64;
 // A block whose writes all lie in this first share of a tensor has written only near its start.
@@ -51,7 +51,7 @@ void LargeCall::note_write(const Region& region, std::size_t offset) {
 }
 
 void LargeCall::check_work() {
-  if (current_launch.steps > max_work) [[unlikely]]
+  if (current_launch.work() > max_work) [[unlikely]]
     give_up("its blocks are too long to simulate");
 }
 

@@ -93,6 +93,14 @@ SHAPEFUZZ_KERNEL(flat_unsigned, neg) { negate_all<std::uint32_t>(call); }
 SHAPEFUZZ_KERNEL(flat_reads_unsigned, neg) { negate_all<std::uint32_t, std::int64_t>(call); }
 SHAPEFUZZ_KERNEL(flat_writes_unsigned, neg) { negate_all<std::int64_t, std::uint32_t>(call); }
 
+SHAPEFUZZ_KERNEL(capped, neg) {
+  constexpr std::int64_t max_blocks = 512;
+  const std::int64_t n = call["n"];
+  negate<std::int64_t, std::int64_t>
+      <<<std::min((n + threads - 1) / threads, max_blocks), threads>>>(call.in<float>("x"),
+                                                                       call.out<float>("y"), n);
+}
+
 SHAPEFUZZ_KERNEL(right_in_place, neg_in_place) { negate_all<std::int64_t>(call); }
 SHAPEFUZZ_KERNEL(in_place_unsigned, neg_in_place) { negate_all<std::uint32_t>(call); }
 
