@@ -21,7 +21,7 @@ bool is_within_large_limits(DType dtype, int64_t extent) {
 // Raises the stride of the outermost axis that may have gaps. A tensor that has no such axis, or
 // that would pass the limits, is left as it is.
 LargeTensor spread(Tensor outline, const View& view, int64_t largest_offset) {
-  const LargeTensor unchanged = {outline};
+  LargeTensor unchanged = {outline};
   if (view.gaps == View::Gaps::none || view.is_optional || outline.size() == 0) return unchanged;
   Strides strides = outline.strides();
   const int64_t row_axis = view.order.rank() > 0 ? view.order.back() : outline.rank() - 1;
