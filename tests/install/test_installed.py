@@ -26,7 +26,8 @@ class Installed(User):
         prefix = self.install(AWKWARD)
         program = prefix / "bin/shapefuzz"
         self.assertIn("torch.Softmax", self.run_command(program, "list"))
-        options = ["--cases", "300", "--jobs", "1", "--seed", "1"]
+        # Without ASan the stray read shows only at a guard page, which few of the first cases have.
+        options = ["--cases", "3000", "--jobs", "1", "--seed", "1"]
         self.run_command(program, "fuzz", "faults.sequence_last_zero_length", *options, status=1)
         source = prefix / "share/shapefuzz/kernels/faults/sequence_last_zero_length.cpp"
         self.assertTrue((self.check_finding("out", "memory", source) / "repro.cpp").exists())

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "cudasim/runtime/math/matrix_elements.hpp"
-#include "support/base/vectorized.hpp"
 
 namespace shapefuzz::cudasim {
 namespace {
@@ -11,6 +10,24 @@ namespace {
 constexpr int max_depth = 32;
 constexpr int max_columns = 256;
 constexpr int warp_rows = 16;
+
+using Columns = std::array<double, max_columns>;
+
+// This is the inner loop of every wgmma, so it uses AVX2 where the CPU has it.
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void multiply_row(const MatrixProduct& product, double sign,
+                  const std::array<double, max_depth>& left,
+                  const std::array<Columns, max_depth>& right, Columns& products) {
+  for (int column = 0; column < product.n; column += 8) {
+    using Eight [[gnu::vector_size(64), gnu::aligned(8)]] = double;
+    Eight sums = {};
+    for (int step = 0; step < product.k; ++step)
+      sums += sign * left[step] * reinterpret_cast<const Eight&>(right[step][column]);
+    reinterpret_cast<Eight&>(products[column]) = sums;
+  }
+}
 
 template <class Bits>
 void decode_as(std::span<const std::byte, 32> row, Scalar type, double* to, std::size_t stride) {
@@ -72,24 +89,15 @@ void gather_rows(WarpgroupThreads threads, FactorRows& a) {
 void multiply_rows(const FactorRows& a, const FactorRows& b, WarpgroupThreads threads) {
   const WarpgroupOperands& first = *threads[0];
   const MatrixProduct product = first.product;
-  static std::array<std::array<double, max_columns>, max_depth> right;
-  static std::array<double, max_columns> products;
+  static std::array<Columns, max_depth> right;
+  static Columns products;
   for (int column = 0; column < product.n; ++column)
     decode_row(b[column], product.b_type, &right[0][column], max_columns);
 
   for (int row = 0; row < product.m; ++row) {
     std::array<double, max_depth> left;
     decode_row(a[row], product.a_type, left.data(), 1);
-    const double sign = first.a.sign * first.b.sign;
-    vectorized([&] {
-      for (int column = 0; column < product.n; column += 8) {
-        using Eight [[gnu::vector_size(64), gnu::aligned(8)]] = double;
-        Eight sums = {};
-        for (int step = 0; step < product.k; ++step)
-          sums += sign * left[step] * reinterpret_cast<const Eight&>(right[step][column]);
-        reinterpret_cast<Eight&>(products[column]) = sums;
-      }
-    });
+    multiply_row(product, first.a.sign * first.b.sign, left, right, products);
     add_to_sums(std::span(products).first(product.n),
                 threads.subspan(row / warp_rows * warp_size + row % 8 * 4, 4), row / 8 % 2);
   }
