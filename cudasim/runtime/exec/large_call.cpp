@@ -13,7 +13,7 @@ namespace {
 constexpr double work_of_a_thread = 4;
 constexpr double max_work_of_whole_launch = 2e8;
 constexpr double max_work_of_chosen_blocks = 2e7;
-constexpr std::int64_t max_work = 250'000'000;
+constexpr std::int64_t max_work = 800'000'000;
 // Up to this many blocks run at each end of the grid.
 constexpr std::uint64_t blocks_at_each_end = 64;
 // A block whose writes all lie in this first share of a tensor has written only near its start.
