@@ -19,6 +19,8 @@ inline constexpr Name largest_offset_variant = "largest_offset";
 inline constexpr std::array large_variants = {large_symbol_variant, large_size_variant,
                                               largest_offset_variant};
 
+// A tensor repeats in whole pages, so a period that is not a multiple of one is kept many times.
+inline constexpr std::size_t bytes_per_page = 4096;
 inline constexpr int64_t max_large_elements = int64_t{1} << 34;
 // This fits within the addresses that both guarded memory and the CUDA simulator give a tensor.
 inline constexpr int64_t max_large_bytes = int64_t{20} << 30;

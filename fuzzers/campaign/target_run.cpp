@@ -31,10 +31,6 @@ FindingListener noting_new(FindingListener listener, std::atomic<bool>& has_new)
   return listener;
 }
 
-bool has_run(const Verdict& verdict) {
-  return verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded;
-}
-
 // Explains why none of a target's cases showed that it is right.
 std::string lack_of_evidence(const Tally& tally, const std::string& note) {
   if (tally.cases == 0 && tally.undecided == 0)
@@ -116,7 +112,7 @@ void TargetRun::replay(std::span<const Case> saved_cases) {
     Case c = saved_cases[index];
     if (find_violation_in_saved(*target_.contract, c)) continue;
     Verdict verdict = runner.run_case(c, {});
-    replayed_[index] = has_run(verdict) ? "" : "the target did not run it: " + verdict.note;
+    replayed_[index] = verdict.has_run() ? "" : "the target did not run it: " + verdict.note;
     take_verdict(std::move(c), std::move(verdict));
   }
   const std::scoped_lock guard(stats_lock_);
@@ -127,7 +123,7 @@ void TargetRun::take_verdict(Case c, Verdict verdict) {
   {
     const std::scoped_lock guard(stats_lock_);
     count(verdict, summary_.tally);
-    if (has_run(verdict)) input_classes_.mark(c, verdict, checked_);
+    if (verdict.has_run()) input_classes_.mark(c, verdict, checked_);
   }
   if (verdict.has_failed()) triage_failure({std::move(c), std::move(verdict)});
 }

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "fuzzers/execution/repeating_memory.hpp"
+#include "core/case/large.hpp"
 #include "support/base/error.hpp"
 
 // These are weak, and so null unless the program is linked with that sanitizer.

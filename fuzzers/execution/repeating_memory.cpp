@@ -8,6 +8,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/case/large.hpp"
 #include "support/base/error.hpp"
 #include "support/os/descriptor.hpp"
 

@@ -18,6 +18,4 @@ enum class Writes : std::uint8_t {
 // Maps the pages of `target`, which must start at a page, so that they hold `pattern` repeatedly.
 void map_repeating(std::span<std::byte> target, std::span<const std::byte> pattern, Writes writes);
 
-inline constexpr std::size_t bytes_per_page = 4096;
-
 }  // namespace shapefuzz

@@ -31,6 +31,7 @@ struct Verdict {
   // See Differences::evidence. An empty case has none.
   int64_t evidence = 0;
 
+  bool has_run() const { return outcome != Outcome::unsupported && outcome != Outcome::discarded; }
   bool has_failed() const { return outcome == Outcome::failed; }
 };
 

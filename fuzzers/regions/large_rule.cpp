@@ -12,13 +12,6 @@ Name size_variant_of(const Case& c) {
   return is_stretched(c) ? large_size_variant : largest_offset_variant;
 }
 
-// Returns the distance between the sizes that a large case may have.
-int64_t size_step_of(const Contract& contract, const Case& c) {
-  if (!is_stretched(c)) return 1;
-  const int64_t size = c.variant(large_size_variant);
-  return stretched_size_from(contract, c, size + 1) - size;
-}
-
 // Runs the case at `size`, which is inside a rule, and a little below, which is outside.
 RuleCheck check_on_both_sides(const Contract& contract, const Case& c, int64_t size,
                               const Observe& observe) {

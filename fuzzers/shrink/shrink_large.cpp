@@ -38,7 +38,7 @@ void lower_stretched_size(Shrinker& shrinker) {
     const int64_t wanted = offset / row + 1;
     if (allowed_from(wanted) < current() && !attempt(wanted)) highest_passing = wanted;
   }
-  const int64_t step = allowed_from(current() + 1) - current();
+  const int64_t step = size_step_of(shrinker.contract, shrinker.best());
   if (!attempt(current() - step)) return;
   while (highest_passing + step < current() && !shrinker.is_out_of_time()) {
     const int64_t middle = std::midpoint(highest_passing, current());

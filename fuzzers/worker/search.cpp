@@ -184,8 +184,7 @@ class Search {
     if (verdict.has_failed() && !is_repeat(verdict.failure, c)) finish(verdict);
     if (verdict.outcome == Outcome::passed && sampled_region_ >= 0)
       finish(verdict, sampled_region_);
-    if (verdict.outcome != Outcome::unsupported && verdict.outcome != Outcome::discarded)
-      input_classes_.mark(c, verdict, status_.checked);
+    if (verdict.has_run()) input_classes_.mark(c, verdict, status_.checked);
     if (verdict.outcome != Outcome::passed && !verdict.has_failed()) {
       last_note_ = verdict.note;
       return not_to_be_kept;

@@ -5,9 +5,6 @@
 namespace shapefuzz {
 namespace {
 
-// A tensor repeats in whole pages, so a period that is not a multiple of one is kept many times.
-constexpr int64_t page_bytes = 4096;
-
 int index_of_stretched(const Contract& contract, const Case& c) {
   const std::vector<Name>& symbols = contract.signature().symbols;
   return static_cast<int>(std::ranges::find(symbols, stretched_symbol(c)) - symbols.begin());
@@ -75,7 +72,7 @@ std::optional<LargeTensor> stretched(const Tensor& small, const Shape& shape, in
       shape.slice(0, axis).elements() == 1 && shape.from(axis + 1) == small.shape.from(axis + 1) &&
       is_within_large_limits(small.dtype, shape.elements()) &&
       shape[axis] * period == small.dim(axis) * size &&
-      std::lcm(small.size() * size_of(small.dtype), page_bytes) <= max_unshared_bytes;
+      std::lcm(small.size() * size_of(small.dtype), int64_t{bytes_per_page}) <= max_unshared_bytes;
   if (!repeats) return std::nullopt;
   return LargeTensor{Tensor::declared(small.dtype, shape), shape.elements(), true};
 }
@@ -159,6 +156,10 @@ std::optional<LargeCall> large_call_of(const Contract& contract, const Case& c) 
     for (const LargeTensor& tensor : *tensors) call->extent = std::max(call->extent, tensor.extent);
   }
   return call->extent > 0 ? call : std::nullopt;
+}
+
+int64_t size_step_of(const Contract& contract, const Case& c) {
+  return is_stretched(c) ? contract.symbols().range_of(index_of_stretched(contract, c)).step : 1;
 }
 
 int64_t stretched_size_from(const Contract& contract, const Case& c, int64_t wanted) {

@@ -32,6 +32,9 @@ std::optional<LargeCall> large_call_of(const Contract& contract, const Case& c);
 // Returns the least value that the signature's steps allow the stretched symbol, from `wanted` up.
 int64_t stretched_size_from(const Contract& contract, const Case& c, int64_t wanted);
 
+// Returns the distance between the sizes that a large case may have.
+int64_t size_step_of(const Contract& contract, const Case& c);
+
 // Outputs above this size share most of their memory between their rows.
 inline constexpr int64_t max_unshared_bytes = int64_t{1} << 28;
 
