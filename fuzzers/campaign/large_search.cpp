@@ -53,22 +53,26 @@ class LargeSearch {
   LargeSearch(RemoteRunner& runner, const OnLargeCase& on_case)
       : runner_(runner), on_case_(on_case) {}
 
-  // Runs the cases at each size in turn, until one fails. A case that checks nothing is not tried
-  // at the next size. `what` describes a size, given its bits.
+  // Runs the cases at each size in turn. One that fails, or checks nothing, is not tried at the
+  // next size. The others still are, since the failure may be an accepted one. `what` describes a
+  // size, given its bits.
   void run(std::vector<Case> cases, const char* what, const char* why_no_case,
            const std::function<std::optional<Case>(const Case&, int64_t)>& at_size) {
     for (const int bits : overflow_bits) {
       std::string why = why_no_case;
+      bool has_failed = false;
       for (Case& c : std::exchange(cases, {})) {
         std::optional<Case> large = at_size(c, int64_t{1} << bits);
         if (!large || find_violation(*runner_.target().contract, *large)) continue;
         const Verdict verdict = runner_.run_case(*large, {.skips_forked_run = true});
         why = verdict.note.empty() ? "no element gave evidence" : verdict.note;
-        if (on_case_(std::move(*large), verdict)) cases.push_back(std::move(c));
-        results_.has_checked_any |= !cases.empty();
-        if (verdict.has_failed()) return;
+        const bool has_checked = on_case_(std::move(*large), verdict);
+        results_.has_checked_any |= has_checked;
+        has_failed |= verdict.has_failed();
+        if (has_checked && !verdict.has_failed()) cases.push_back(std::move(c));
       }
       if (!cases.empty()) continue;
+      if (has_failed) return;
       results_.unreached.push_back(
           fmt::format("{} ({})", fmt::format(fmt::runtime(what), bits), why));
       return;

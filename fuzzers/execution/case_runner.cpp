@@ -210,11 +210,13 @@ Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Chec
 
 // The kernel is called only once, since that may take seconds.
 Verdict CaseRunner::judge_stretched(const RegisteredTarget& target, const Case& c) {
-  const OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
+  OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
+  const Trial trial{target, c, answer};
   if (!answer.validity().is_defined())
     return {.outcome = Outcome::discarded, .note = answer.validity().why};
   Verdict verdict;
-  judge_ending(call_.run(target, c, answer, nan_poison), answer.validity(), "the kernel", verdict);
+  judge_ending(call_.run(target, as_called(trial), answer, nan_poison), answer.validity(),
+               "the kernel", verdict);
   if (verdict.outcome != Outcome::passed) return verdict;
   return judge_stretched_outputs(call_, answer.expected, call_.output_count());
 }

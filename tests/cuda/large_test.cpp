@@ -16,8 +16,8 @@ TEST_F(LargeLaunches, RightKernelsAreCheckedPastBothOverflows) {
   const CommandResult result = fuzz_only("right_*");
   for (const char* reach :
        {"right_flat checked up to n = 42949673", "right_loop checked up to n = 42949673",
-        "right_in_place checked up to n = 42949673", "right_sums checked up to rows = 10485",
-        "right_product checked up to m = [0-9]{7}"})
+        "right_backward checked up to n = 42949673", "right_in_place checked up to n = 42949673",
+        "right_sums checked up to rows = 10485", "right_product checked up to m = [0-9]{7}"})
     expect(result, 0, reach);
 }
 
@@ -41,6 +41,10 @@ TEST_F(LargeLaunches, ReadsAndWritesThatWrapTogetherLeaveTheEndUnwritten) {
 TEST_F(LargeLaunches, AGridThatIsCappedWithNoLoopIsRunWhole) {
   expect(fuzz_only("capped"), 1,
          R"(repeat along n.*y\[131072\] was never written.*fails when  n > 131072)");
+}
+
+TEST_F(LargeLaunches, AKernelThatWritesNothingPastTheOverflowDoesNotPass) {
+  expect(fuzz_only("stops_at_the_overflow"), 2, "declared `large`.*last block.*wrote nothing");
 }
 
 TEST_F(LargeLaunches, BlocksThatMayDependOnEachOtherAreNeitherAccusedNorPassed) {

@@ -35,6 +35,13 @@ void LargeCall::begin_call() {
   has_skipped_ = false;
 }
 
+// A last block that writes nothing may be a spare one, or may have lost its place to an overflow.
+// Only the blocks that were skipped could tell which.
+void LargeCall::end_call() const {
+  if (has_skipped_ && std::ranges::none_of(reaches_, &Reach::of_last))
+    give_up("the last block of a launch that is too large to run whole wrote nothing");
+}
+
 void LargeCall::note_task() {
   if (has_skipped_) give_up(has_other_tasks);
   ++tasks_;

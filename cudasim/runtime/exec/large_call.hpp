@@ -19,6 +19,7 @@ namespace shapefuzz::cudasim {
 class LargeCall {
  public:
   void begin_call();
+  void end_call() const;
   // Records a launch, a copy or a fill, before it runs.
   void note_task();
   // Records an atomic or volatile access to global memory.

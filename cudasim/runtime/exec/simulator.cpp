@@ -57,6 +57,7 @@ class Simulator final : public Device {
     report_refused_launch();
     timeline.host_waits_for_all();
     report_garbage_left();
+    large_call.end_call();
     current_call = {};
   }
 

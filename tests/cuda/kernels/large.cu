@@ -80,6 +80,11 @@ void launch_product(Call& call) {
                                       call.out<float>("c"), call["k"], call["n"]);
 }
 
+__global__ void scale(const float* y, const float* dy, float* dx, std::int64_t n) {
+  const std::int64_t at = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  if (at < n) dx[at] = y[at] * dy[at];
+}
+
 __global__ void negate_atomically(const float* x, float* y, std::int64_t n) {
   const std::int64_t at = std::int64_t{blockIdx.x} * threads + threadIdx.x;
   if (at < n) atomicExch(&y[at], -x[at]);
@@ -99,6 +104,20 @@ SHAPEFUZZ_KERNEL(capped, neg) {
   negate<std::int64_t, std::int64_t>
       <<<std::min((n + threads - 1) / threads, max_blocks), threads>>>(call.in<float>("x"),
                                                                        call.out<float>("y"), n);
+}
+
+SHAPEFUZZ_KERNEL(stops_at_the_overflow, neg) {
+  const std::int64_t n = call["n"];
+  negate<std::int64_t, std::int64_t><<<(n + threads - 1) / threads, threads>>>(
+      call.in<float>("x"), call.out<float>("y"), std::min(n, std::int64_t{1} << 31));
+}
+
+// The forward output that it reads is stretched too.
+SHAPEFUZZ_KERNEL(
+    right_backward,
+    "Exp(x: f32[n] in -2..2) -> y: f32[n] backward(dy: f32[n]) -> dx where n > 0 with large") {
+  scale<<<(call["n"] + threads - 1) / threads, threads>>>(call.in<float>("y"), call.in<float>("dy"),
+                                                          call.out<float>("dx"), call["n"]);
 }
 
 SHAPEFUZZ_KERNEL(right_in_place, neg_in_place) { negate_all<std::int64_t>(call); }
