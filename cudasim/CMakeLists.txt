@@ -58,17 +58,13 @@ list(REMOVE_DUPLICATES functions)
 list(JOIN functions "\n" functions)
 file(CONFIGURE OUTPUT toolkit_functions.inc CONTENT "${functions}\n")
 
-# The runtime. Boost.Context is linked statically, so that nothing of it is exported.
-find_library(SHAPEFUZZ_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
-find_path(SHAPEFUZZ_BOOST_HEADERS boost/context/detail/fcontext.hpp REQUIRED)
-
+# The runtime.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
 add_library(shapefuzz_cudasim SHARED ${runtime_sources})
 target_include_directories(shapefuzz_cudasim PRIVATE "${PROJECT_SOURCE_DIR}"
                            "${CMAKE_CURRENT_BINARY_DIR}")
-target_include_directories(shapefuzz_cudasim SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_ROOT}/include"
-                           "${SHAPEFUZZ_BOOST_HEADERS}")
+target_include_directories(shapefuzz_cudasim SYSTEM PRIVATE "${SHAPEFUZZ_CUDA_ROOT}/include")
 # The runtime defines the API's deprecated functions too.
 target_compile_options(shapefuzz_cudasim PRIVATE -Wno-deprecated-declarations)
 # Hooks run millions of times a second and call across several files, so they need LTO.
@@ -78,7 +74,7 @@ set_source_files_properties(runtime/api/missing.cpp runtime/api/per_thread_defau
                             PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto")
 set_source_files_properties(runtime/math/float_arithmetic.cpp PROPERTIES COMPILE_OPTIONS
                             "-frounding-math;-ffp-contract=off")
-target_link_libraries(shapefuzz_cudasim PRIVATE shapefuzz_include "${SHAPEFUZZ_BOOST_CONTEXT}")
+target_link_libraries(shapefuzz_cudasim PRIVATE shapefuzz_include)
 target_link_options(shapefuzz_cudasim PRIVATE "LINKER:--version-script=${exports}"
                     LINKER:-Bsymbolic -flto=thin)
 set_target_properties(shapefuzz_cudasim PROPERTIES UNITY_BUILD ON LINK_DEPENDS "${exports}"

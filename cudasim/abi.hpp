@@ -107,7 +107,36 @@ constexpr std::uint32_t in_async_proxy = 1 << 14;
 constexpr std::uint32_t unremembered = 1 << 15;
 // The bits from here up are the slot of the shared variable that the code indexes, if it is known.
 constexpr int slot_shift = 16;
+// Most accesses have no flags but these.
+constexpr std::uint32_t usual = alignment_mask | is_real | ~0U << slot_shift;
 }  // namespace access_flags
+
+// Many threads of a block read the same shared bytes between two barriers. Once the hook has
+// checked such a read, it leaves an entry here, and device code repeats the read with no call.
+struct RepeatableRead {
+  // The address shifted by read_tag_shift, plus a number for the instruction and its size. It is
+  // no_read_tag if the entry is empty.
+  std::uint64_t tag;
+  const void* bytes;
+  std::uint32_t last_thread;
+  // Only the runtime uses the rest.
+  std::uint32_t first_thread;
+  std::int32_t site;
+  std::uint32_t flags;
+};
+constexpr int read_tag_shift = 16;
+constexpr std::uint64_t no_read_tag = 0;
+// A read's entry is the one at its address divided by its size, modulo this.
+constexpr std::uint64_t repeatable_read_count = 1 << 14;
+
+// What device code shares with the runtime, under the name `running_symbol`.
+struct Running {
+  // The launch's memory accesses, and its changes to barriers that others may wait for.
+  std::int64_t steps;
+  std::uint32_t thread;
+  alignas(64) std::array<RepeatableRead, repeatable_read_count> reads;
+};
+constexpr const char* running_symbol = "cudasim_running";
 
 // The threads that a fence or an atomic operation orders.
 enum class Scope : std::uint8_t { block, cluster, device };

@@ -65,7 +65,7 @@ fetch_libcxx() {
 # clang-19 brings the C++ standard library.
 install_build_packages() {
   install_packages clang-19 libclang-rt-19-dev llvm-19 llvm-19-dev lld-19 cmake ninja-build \
-    libfmt-dev nlohmann-json3-dev libcli11-dev libhwy-dev libboost-context-dev librapidcheck-dev \
+    libfmt-dev nlohmann-json3-dev libcli11-dev libhwy-dev librapidcheck-dev \
     libprotobuf-dev libonnx-dev
 }
 

@@ -39,6 +39,11 @@ std::uint32_t slot_flags(const Value* pointer) {
   return slot < first_remote_slot ? slot << slot_shift : 0;
 }
 
+// The hook checks every address but one on the thread's stack, which it leaves to ASan.
+bool is_never_local(const Value* pointer) {
+  return slot_flags(pointer) != 0 || is_from_a_parameter(pointer);
+}
+
 // Returns whether a load of this type may be of a float. 16-bit integers count, since the fp16 and
 // bf16 headers load their numbers that way.
 bool may_be_real(const llvm::Type* type) {
@@ -121,9 +126,11 @@ class AccessHooks {
     Value* size = size_of(load.getType());
     const ConditionalUses uses =
         (flags & is_atomic) == 0 ? discarded_.lookup(&load) : ConditionalUses();
+    const bool is_outside_stack = is_never_local(address);
     flow_.sources[&load] =
         read(load.getOperandUse(0), size, uses.empty() ? flags : flags | unrecorded);
     load.dropUnknownNonDebugMetadata();
+    if (is_outside_stack) ir_.unchecked(&load);
 
     // Make the deferred race check at each use. A size of 0 turns it off when the value is not
     // used.
@@ -144,6 +151,7 @@ class AccessHooks {
                           (store.getOrdering() == llvm::AtomicOrdering::Release ? is_release : 0);
     store.setAtomic(llvm::AtomicOrdering::NotAtomic);
     if (is_private(store.getPointerOperand())) return;
+    if (is_never_local(store.getPointerOperand())) ir_.unchecked(&store);
     Value* value = store.getValueOperand();
     Value* shown = value;
     if (!Builder::fits_in_bits(value->getType())) {

@@ -12,11 +12,6 @@ bool is_from_an_operator(const llvm::Value* value) {
   return operation != nullptr && operation->hasAllowContract();
 }
 
-void replace_operation(llvm::Instruction& operation, llvm::Value* value) {
-  operation.replaceAllUsesWith(value);
-  operation.eraseFromParent();
-}
-
 // Fuses a sum or a difference with the first of its operands that is a product with no other use.
 void contract(llvm::Instruction& sum) {
   const bool subtracts = sum.getOpcode() == llvm::Instruction::FSub;
@@ -33,8 +28,8 @@ void contract(llvm::Instruction& sum) {
     llvm::Value* addend = sum.getOperand(1 - side);
     if (subtracts && side == 0) addend = ir.CreateFNeg(addend);
     if (subtracts && side == 1) factor = ir.CreateFNeg(factor);
-    replace_operation(sum, ir.CreateIntrinsic(sum.getType(), llvm::Intrinsic::fma,
-                                              {factor, product->getOperand(1), addend}, &sum));
+    replace(sum, ir.CreateIntrinsic(sum.getType(), llvm::Intrinsic::fma,
+                                    {factor, product->getOperand(1), addend}, &sum));
     product->eraseFromParent();
     return;
   }
@@ -81,8 +76,8 @@ void use_ptx_instruction(llvm::Instruction& operation, const BuildOptions& optio
   for (llvm::Value* operand : operation.operands()) {
     if (operand->getType()->isFloatTy()) operands.push_back(ir.to_bits(operand));
   }
-  replace_operation(operation, ir.from_bits(ir.compute_float(ir.encoded(instruction), operands),
-                                            operation.getType()));
+  replace(operation,
+          ir.from_bits(ir.compute_float(ir.encoded(instruction), operands), operation.getType()));
 }
 
 }  // namespace
@@ -100,6 +95,8 @@ void follow_arithmetic_flags(llvm::Function& function, const BuildOptions& optio
     for (llvm::Instruction* sum : sums) contract(*sum);
   }
   for (llvm::Instruction* operation : operations()) use_ptx_instruction(*operation, options);
+  // The host's compiler must not fuse any others.
+  for (llvm::Instruction* operation : operations()) operation->setHasAllowContract(false);
 }
 
 }  // namespace shapefuzz::cudasim

@@ -122,6 +122,13 @@ class Builder : public llvm::IRBuilder<> {
     return type->isPointerTy() || (width > 0 && width <= 64);
   }
 
+  // Keeps the sanitizers, and the tracing of comparisons, away from an instruction.
+  llvm::Value* unchecked(llvm::Value* value) {
+    if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(value))
+      instruction->setNoSanitizeMetadata();
+    return value;
+  }
+
   llvm::AllocaInst* make_local(llvm::Type* type) {
     llvm::BasicBlock& entry = GetInsertBlock()->getParent()->getEntryBlock();
     return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
@@ -165,6 +172,11 @@ inline void export_to_other_files(const llvm::GlobalValue& declared,
                             &definition);
 }
 
+inline void replace(llvm::Instruction& instruction, llvm::Value* value) {
+  instruction.replaceAllUsesWith(value);
+  instruction.eraseFromParent();
+}
+
 // Returns a copy of the list of instructions, so that a loop over it can add or erase some.
 inline std::vector<llvm::Instruction*> instructions_of(llvm::Function& function) {
   std::vector<llvm::Instruction*> all;
@@ -178,11 +190,27 @@ inline bool is_kernel(const llvm::Function& function) {
   return !function.hasFnAttribute(llvm::Attribute::AlwaysInline);
 }
 
+// Whether `holds` is true of every object that a pointer may come from.
+inline bool all_objects_of(const llvm::Value* pointer, auto holds) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return llvm::all_of(objects, holds);
+}
+
 // Whether a pointer is known to be into a local variable or a by-value parameter.
 inline bool is_local(const llvm::Value* pointer) {
-  const llvm::Value* object = llvm::getUnderlyingObject(pointer, 0);
-  const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
-  return argument != nullptr ? argument->hasByValAttr() : llvm::isa<llvm::AllocaInst>(object);
+  return all_objects_of(pointer, [](const llvm::Value* object) {
+    const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
+    return argument != nullptr ? argument->hasByValAttr() : llvm::isa<llvm::AllocaInst>(object);
+  });
+}
+
+// Whether a pointer is known to be one that the kernel was given, and so into global memory.
+inline bool is_from_a_parameter(const llvm::Value* pointer) {
+  return all_objects_of(pointer, [](const llvm::Value* object) {
+    const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
+    return argument != nullptr && !argument->hasByValAttr() && is_kernel(*argument->getParent());
+  });
 }
 
 // Returns the name of the function that `value` calls directly, or else an empty string.

@@ -183,6 +183,8 @@ void lower(BuildOptions options) {
   const std::string simplify = "sroa,instsimplify,simplifycfg";
   run_passes(handle, "verify,globaldce,cgscc(inline,function(" + simplify +
                          ",loop(loop-unroll-full)," + simplify + ",adce)),globaldce");
+  for (llvm::Function& function : module) forward_members(function);
+  run_passes(handle, "function(adce," + simplify + ",adce)");
   for (llvm::Function& function : module) {
     // retarget gave this attribute to all device code except libdevice's arithmetic.
     if (!function.hasFnAttribute(llvm::Attribute::SanitizeAddress)) continue;
@@ -191,6 +193,7 @@ void lower(BuildOptions options) {
     identify_barriers(function, is_ptx);
     check_product_registers(function);
     hook_accesses(function);
+    inline_repeatable_reads(function);
   }
   write_output(handle);
 }

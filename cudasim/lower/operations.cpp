@@ -17,11 +17,6 @@ namespace {
 using llvm::StringRef;
 using llvm::Value;
 
-void replace(llvm::Instruction& instruction, Value* value) {
-  instruction.replaceAllUsesWith(value);
-  instruction.eraseFromParent();
-}
-
 // Answers __nvvm_reflect, by which libdevice asks how it is being compiled.
 int reflect(const llvm::CallInst& call, const BuildOptions& options) {
   const auto* text = llvm::cast<llvm::GlobalVariable>(call.getArgOperand(0)->stripPointerCasts());

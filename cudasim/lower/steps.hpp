@@ -38,6 +38,10 @@ void define_unit(llvm::Module& module, const std::vector<KernelFunction>& kernel
 // At this point main.cpp inlines and simplifies the code, so that the steps below see whole kernels
 // whose locals are in registers.
 
+// Replaces each read of a member of a struct in registers with the value that was put there. That
+// shows which object a pointer is into, even if it was passed in a wrapper such as CuTe's Tensor.
+void forward_members(llvm::Function& function);
+
 // Fuses, flushes and approximates the source's arithmetic as nvcc does under the user's flags.
 void follow_arithmetic_flags(llvm::Function& function, const BuildOptions& options);
 
@@ -55,5 +59,8 @@ void check_product_registers(llvm::Function& function);
 // Sends accesses to shared and global memory through the hooks, and carries taint from the values
 // that are loaded to the values that are stored.
 void hook_accesses(llvm::Function& function);
+
+// Puts a lookup before the hook of each read that other threads may repeat.
+void inline_repeatable_reads(llvm::Function& function);
 
 }  // namespace shapefuzz::cudasim

@@ -53,6 +53,12 @@ Command CudaSteps::lower(const Path& device_code, const Path& lowered) const {
 Command CudaSteps::device_object(const Path& lowered, const Path& object,
                                  const Flags& instrumentation) const {
   Command command = {toolchain_.clang, "-O1", "-g", "-fPIC", "-Wno-unused-command-line-argument"};
+  // The hooks are in place by now, so only work on a thread's own arrays can be vectorized.
+  append(command, {"-fvectorize", "-fslp-vectorize"});
+#ifdef __x86_64__
+  // Otherwise each fused multiply-add is a call.
+  if (__builtin_cpu_supports("fma")) command.emplace_back("-mfma");
+#endif
   append(command, instrumentation);
   // The simulator recognises a thread's locals by their stack addresses, so ASan must not move them
   // to a fake stack.

@@ -74,7 +74,7 @@ void Mbarrier::add_pending_bytes(std::int64_t bytes) {
 }
 
 void Mbarrier::complete_if_due() {
-  ++current_launch.steps;
+  ++cudasim_running.steps;
   if (pending != 0 || pending_bytes != 0) return;
   ++phase;
   pending = expected;
@@ -92,7 +92,7 @@ Mbarrier& mbarrier_at(const Accessor& by, std::uintptr_t address) {
   std::memcpy(&word, read_by(reader.aligned_to(sizeof word), address, sizeof word).bytes,
               sizeof word);
   // Looking at an mbarrier is no progress, so this takes back the read's step.
-  --current_launch.steps;
+  --cudasim_running.steps;
   const SharedPlace place = running_block->cluster().locate(address);
   Mbarrier* found = word >> 32 == mbarrier_mark
                         ? place.block->async().mbarriers.find(word & low_bits(32), place.address)

@@ -67,7 +67,7 @@ void Warpgroups::carry_out(Warpgroup& warpgroup, const Accessor& by) {
   multiply_rows(a, b, warpgroup.operands);
   // This many multiply-adds take about as long as an access.
   constexpr int products_per_step = 64;
-  current_launch.steps += first.product.m * first.product.n * first.product.k / products_per_step;
+  cudasim_running.steps += first.product.m * first.product.n * first.product.k / products_per_step;
 
   // A wgmma cannot finish before all four warps have started it. CUTLASS relies on that, and lets
   // one thread release a stage for its whole warpgroup.

@@ -77,7 +77,7 @@ class StoredMatrix {
     const Place place =
         device_bytes(first_ + column * leading_ * width_, numbers.size() * width_, true);
     for (std::size_t row = 0; row < numbers.size(); ++row) {
-      const std::uint64_t bits = sum_bits(numbers[row], {.d_type = type_});
+      const std::uint64_t bits = sum_bits(numbers[row], type_, false);
       std::memcpy(place.bytes + row * width_, &bits, width_);
     }
     place.mark(0, numbers.size() * width_, true);

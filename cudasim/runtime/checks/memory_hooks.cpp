@@ -57,6 +57,10 @@ bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t s
   report_invalid_access(verb, region, address, size);
 }
 
+[[gnu::noinline]] void report_write_to_constant(const Region& region) {
+  report(Kind::memory, Text("wrote to __constant__ %s", region.name));
+}
+
 RaceShadow& shadow_of(const Region& region) {
   return region.shadow != nullptr ? *region.shadow : global_shadow;
 }
@@ -104,11 +108,13 @@ bool is_unchanged_by_write(const std::byte* bytes, std::size_t start, std::size_
           .flags = static_cast<std::uint16_t>(flags)};
 }
 
+// `instruction` is the number of a read that may be repeated, or zero.
 template <bool IsOwn>
 [[gnu::always_inline]] Tainted checked_read(const Accessor& by, std::uintptr_t address,
-                                            std::size_t size) {
+                                            std::size_t size, std::uint32_t instruction = 0) {
   const std::uint32_t flags = by.flags;
-  ++current_launch.steps;
+  bool is_repeatable = instruction != 0 && address >> shared_slot_bits < first_remote_slot;
+  ++cudasim_running.steps;
   Region* region = region_near(address, flags);
   if (!is_valid_access(region, address, size, flags)) [[unlikely]] {
     return {resolve_invalid_access(region, address, size, flags, false), 0};
@@ -128,6 +134,7 @@ template <bool IsOwn>
       *region, offset, size, [&](Cell& cell, std::size_t at, std::size_t /*count*/) {
         stored_taint = cell.taint;
         if ((flags & unrecorded) != 0) return;
+        is_repeatable = is_repeatable && running_block->ordering().precedes_all(cell.write);
         if (may_be_unordered(cell.write, access) && !cell.write.repeated) {
           check_conflict(cell.write, access, *region, at);
         }
@@ -137,7 +144,11 @@ template <bool IsOwn>
         if (IsOwn || (flags & unremembered) == 0) remember_read(cell, access);
       });
 
-  if (region->set.any(offset, size)) return {bytes, 0};
+  if (region->set.any(offset, size)) {
+    if (is_repeatable)
+      repeatable_reads.allow(address, size, instruction, region->storage + offset, by.site, flags);
+    return {bytes, 0};
+  }
   if (stored_taint != 0) return {bytes, stored_taint};
   const Garbage source =
       region->type == Region::Type::shared ? Garbage::unset_shared : Garbage::unset_global;
@@ -160,7 +171,7 @@ template <bool IsOwn>
   }
   const std::size_t offset = address - region->address;
   const Access access = make_access(by.operation, by.thread, by.site, flags, true);
-  ++current_launch.steps;
+  ++cudasim_running.steps;
   if ((flags & (is_atomic | is_volatile)) != 0 && region->type != Region::Type::shared) [[unlikely]]
     large_call.note_signal();
   if (region->is_large) [[unlikely]] {
@@ -169,7 +180,8 @@ template <bool IsOwn>
     return reinterpret_cast<std::uintptr_t>(region->storage + offset);
   }
   region->is_read_only = false;
-  if (region->is_constant) report(Kind::memory, Text("wrote to __constant__ %s", region->name));
+  if (region->type == Region::Type::shared) repeatable_reads.before_write(address, size);
+  if (region->is_constant) report_write_to_constant(*region);
   if (region->type == Region::Type::variable || (region->is_allocated() && access.is_strong())) {
     global_memory.note_persistent_state();
   }
@@ -200,11 +212,32 @@ template <bool IsOwn>
   return reinterpret_cast<std::uintptr_t>(region->storage + offset);
 }
 
+[[gnu::noinline]] Tainted read_any(std::uintptr_t address, std::size_t size, std::uint32_t flags,
+                                   const void* caller, std::uint32_t instruction) {
+  if ((flags & (is_atomic | is_volatile)) != 0) [[unlikely]]
+    running_block->poll(address, current_launch.site_of(caller));
+  return checked_read<true>(accessor_at(caller, flags), address, size, instruction);
+}
+
+[[gnu::noinline]] std::uintptr_t write_any(std::uintptr_t address, std::size_t size,
+                                           std::uint32_t flags, std::uint64_t value, Taint taint,
+                                           const void* caller) {
+  return checked_write<true>(accessor_at(caller, flags), address, size, value, taint);
+}
+
 }  // namespace
 
 ReadBytes read_by(const Accessor& by, std::uintptr_t address, std::size_t size) {
   const Tainted found = checked_read<false>(by, address, size);
   return {reinterpret_cast<const std::byte*>(found.bits), found.taint};
+}
+
+void record_shared_read(const Accessor& by, std::uintptr_t address, std::size_t size) {
+  Region& region = *running_block->shared().near(address);
+  const Access access = make_access(0, by.thread, by.site, by.flags, false);
+  region.shadow->for_each_cell(
+      region, address - region.address, size,
+      [&](Cell& cell, std::size_t /*at*/, std::size_t /*count*/) { remember_read(cell, access); });
 }
 
 void write_by(Accessor by, std::uintptr_t address, std::size_t size, ReadBytes value) {
@@ -220,16 +253,31 @@ Accessor accessor_at(const void* return_address, std::uint32_t flags) {
           .flags = flags};
 }
 
+// Each hook has a copy of its checks for a plain float, which is much faster.
 extern "C" Tainted cudasim_read(std::uintptr_t address, std::size_t size, std::uint32_t flags) {
-  if ((flags & (is_atomic | is_volatile)) != 0) [[unlikely]]
-    running_block->poll(address, current_launch.site_of(__builtin_return_address(0)));
-  return checked_read<true>(accessor_at(__builtin_return_address(0), flags), address, size);
+  const void* caller = __builtin_return_address(0);
+  if (size != sizeof(float) || (flags & ~usual) != 0)
+    return read_any(address, size, flags, caller, 0);
+  return checked_read<true>(accessor_at(caller, flags & usual), address, sizeof(float));
+}
+
+// Is called for a plain, aligned read that has no entry among the repeatable reads.
+extern "C" Tainted cudasim_read_first(std::uintptr_t address, std::uint32_t flags,
+                                      std::uint32_t instruction) {
+  const void* caller = __builtin_return_address(0);
+  const std::size_t size = (flags & alignment_mask) + 1;
+  if (size != sizeof(float)) return read_any(address, size, flags, caller, instruction);
+  return checked_read<true>(accessor_at(caller, flags & usual), address, sizeof(float),
+                            instruction);
 }
 
 // This hook never switches threads, which makes a read followed by a write atomic.
 extern "C" std::uintptr_t cudasim_write(std::uintptr_t address, std::size_t size,
                                         std::uint32_t flags, std::uint64_t value, Taint taint) {
-  return checked_write<true>(accessor_at(__builtin_return_address(0), flags), address, size, value,
+  const void* caller = __builtin_return_address(0);
+  if (size != sizeof(float) || (flags & ~usual) != 0)
+    return write_any(address, size, flags, value, taint, caller);
+  return checked_write<true>(accessor_at(caller, flags & usual), address, sizeof(float), value,
                              taint);
 }
 

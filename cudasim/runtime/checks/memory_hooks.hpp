@@ -34,6 +34,8 @@ struct ReadBytes {
 };
 
 ReadBytes read_by(const Accessor& by, std::uintptr_t address, std::size_t size);
+// Records a read of the running block's shared memory that is known to be right.
+void record_shared_read(const Accessor& by, std::uintptr_t address, std::size_t size);
 void write_by(Accessor by, std::uintptr_t address, std::size_t size, ReadBytes value);
 
 }  // namespace shapefuzz::cudasim

@@ -24,7 +24,9 @@ void Ordering::begin_block(std::uint32_t block, int warps) {
 }
 
 void Ordering::pass_barrier() {
-  barrier_ = ++clock_;
+  // The barrier does not order another block's write after this block's reads.
+  if (volume(current_launch.cluster) == 1) repeatable_reads.forget();
+  barrier_ = tick();
   polled_known_ = polled_;
   if (!views_.empty()) share_views(0, warp_count_, ~0U);
 }
@@ -49,7 +51,7 @@ void Ordering::sync_lanes(int warp, std::uint32_t lanes, bool whole_warp) {
   if (!views_.empty()) share_views(warp, 1, whole_warp ? ~0U : lanes);
   WarpTimes& times = warps_[warp];
   times.polled_known = times.polled;
-  ++clock_;
+  tick();
   if (whole_warp) {
     times.synced = clock_;
     return;

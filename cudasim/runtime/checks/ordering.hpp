@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "cudasim/runtime/checks/access.hpp"
+#include "cudasim/runtime/checks/repeatable_reads.hpp"
 #include "cudasim/runtime/checks/view.hpp"
 #include "cudasim/runtime/exec/limits.hpp"
 #include "cudasim/runtime/memory/uncounted.hpp"
@@ -23,7 +24,10 @@ class Ordering {
   static void begin_launch();
   static Time now() { return clock_; }
   // Returns a time that is later than every access so far.
-  static Time tick() { return ++clock_; }
+  static Time tick() {
+    repeatable_reads.record();
+    return ++clock_;
+  }
 
   void begin_block(std::uint32_t block, int warps);
   std::uint32_t block() const { return block_; }
@@ -58,6 +62,11 @@ class Ordering {
   // between.
   bool trivially_precedes(const Access& earlier, int thread) const {
     return earlier.block == block_ && (earlier.thread == thread || earlier.time < barrier_);
+  }
+  // Returns whether a barrier of this block lies between `earlier` and now.
+  bool precedes_all(const Access& earlier) const {
+    const Time done = earlier.is_async() ? earlier.operation().waited : earlier.time;
+    return earlier.block_index() == block_ && done != 0 && done < barrier_;
   }
   // Returns whether `earlier` happens before whatever `thread` of this block does now.
   bool precedes(const Access& earlier, int thread) const;

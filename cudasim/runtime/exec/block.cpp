@@ -51,13 +51,15 @@ void Block::run() {
   has_run_ = true;
   choose_thread();
   fibers.enter(host_, chosen_context());
+  live_threads_ == 0 && cluster_->size() == 1 ? repeatable_reads.forget()
+                                              : repeatable_reads.record();
   running_block = nullptr;
 }
 
 void Block::poll(std::uintptr_t address, Site site) {
   if (address - reinterpret_cast<std::uintptr_t>(&grid_workspace) < sizeof grid_workspace) {
     // Looking at the grid's barrier is no progress, so this takes back the read's step.
-    --current_launch.steps;
+    --cudasim_running.steps;
     waits_[thread_] = {Wait::For::grid, site};
     warps_[warp_index()].awaiting |= lane_bit();
     yield();
@@ -92,6 +94,7 @@ void Block::resume(Threads& threads) {
 void Block::yield() {
   warps_[warp_index()].polling |= lane_bit();
   polls_ = 0;
+  repeatable_reads.record();
   wait();
 }
 
@@ -127,7 +130,12 @@ void Block::end_thread() {
   const int self = thread_;
   ++current_launch.waits;
   choose_thread();
-  if (thread_ != self) switch_context(contexts_[self], chosen_context());
+  if (thread_ == self) return;
+  // The stacks of a block do not fit in the cache, and a neighbour will most likely run next.
+  const int neighbour = thread_ + (lane_order_.descending ? -1 : 1);
+  if (neighbour >= 0 && neighbour < warp_count_ * warp_size)
+    __builtin_prefetch(contexts_[neighbour].stack);
+  switch_context(contexts_[self], chosen_context());
 }
 
 void Block::make_ready(int warp, std::uint32_t lanes) {
@@ -150,8 +158,8 @@ void Block::make_ready(int warp, std::uint32_t lanes) {
   const int lane = lane_order_.first_of(warp.ready);
   warp.ready &= ~bit(lane);
   if (warp.ready == 0) ready_warps_ &= ~bit(index);
-  thread_ = index * warp_size + lane;
-  steps_when_resumed_ = current_launch.steps;
+  cudasim_running.thread = thread_ = index * warp_size + lane;
+  steps_when_resumed_ = cudasim_running.steps;
 }
 
 void Block::add_to(Stall& stall) const {
@@ -174,7 +182,7 @@ void Block::wake_stalled() {
   }
 }
 
-Context Block::chosen_context() {
+[[gnu::always_inline]] const Context& Block::chosen_context() {
   if (thread_ == no_thread) return host_;
   return has_started() ? contexts_[thread_] : fibers.take_idle(&run_threads);
 }

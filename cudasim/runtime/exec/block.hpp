@@ -80,6 +80,9 @@ class Block {
 
   // Arrives at a barrier, and returns how many threads arrived with a true predicate.
   std::uint32_t arrive_at_barrier(const BarrierRequest& request);
+  // Does the same for __syncthreads, and is quick unless the thread is the first or the last.
+  void sync_threads(std::uint32_t identity, const void* return_address);
+  std::uint32_t votes_at_barrier(int number) const { return barriers_[number].result; }
   // Records that the thread has reached code that comes after certain barriers, where bit i stands
   // for identity i + 1. If one of them is the next to complete, the thread skipped it.
   void note_bypass(std::uint64_t identities, Site site);
@@ -146,7 +149,7 @@ class Block {
   void make_ready(int warp, std::uint32_t lanes);
   void choose_thread();
   bool has_started() const { return (warps_[warp_index()].started & lane_bit()) != 0; }
-  Context chosen_context();
+  const Context& chosen_context();
   void draw_order();
 
   Barrier& open_barrier(const BarrierRequest& request, int thread);
@@ -182,7 +185,7 @@ class Block {
   std::int64_t steps_when_resumed_ = 0;
   Rotation warp_order_;
   Rotation lane_order_;
-  Context host_ = nullptr;
+  Context host_;
   Bypass bypass_;
   std::array<Warp, max_block_warps> warps_;
   std::array<Barrier, barrier_count> barriers_;

@@ -21,7 +21,7 @@ namespace shapefuzz::cudasim {
   return barrier;
 }
 
-[[gnu::always_inline]] std::uint32_t Block::arrive_at_barrier(const BarrierRequest& request) {
+[[gnu::noinline]] std::uint32_t Block::arrive_at_barrier(const BarrierRequest& request) {
   if (request.threads != 0) return arrive_with_warp(request);
   Barrier& barrier = open_barrier(request, thread_);
   if (request.identity != barrier.first.identity && request.identity != 0 &&
@@ -35,6 +35,19 @@ namespace shapefuzz::cudasim {
   try_release(request.number % barrier_count);
   wait();
   return barrier.result;
+}
+
+[[gnu::always_inline]] void Block::sync_threads(std::uint32_t identity,
+                                                const void* return_address) {
+  Barrier& barrier = barriers_[0];
+  if (barrier.arrived == 0 || barrier.arrived + 1 >= live_threads_ ||
+      barrier.first.identity != identity || barrier.first.threads != 0) [[unlikely]] {
+    arrive_at_barrier({.identity = identity, .site = current_launch.site_of(return_address)});
+    return;
+  }
+  ++barrier.arrived;
+  barrier.waiting[warp_index()] |= lane_bit();
+  wait();
 }
 
 // A barrier with a count of threads is reached by whole warps, each of which counts as 32.
@@ -172,7 +185,7 @@ std::uint32_t Block::active_lanes(std::uint32_t position) {
   own.selector = position;
   // Lanes that have made different numbers of accesses since they last waited have taken different
   // branches. A GPU need not bring those together again, and some schedules do not.
-  own.bounds = schedule.keeps_branches_apart() ? current_launch.steps - steps_when_resumed_ : 0;
+  own.bounds = schedule.keeps_branches_apart() ? cudasim_running.steps - steps_when_resumed_ : 0;
   warps_[warp_index()].converging |= lane_bit();
   wait();
   return own.result.bits;

@@ -69,7 +69,7 @@ bool Cluster::run() {
     Stall stall;
     for (const Block* block : blocks()) block->add_to(stall);
     const bool is_idle =
-        std::exchange(steps_at_last_stall_, current_launch.steps) == current_launch.steps &&
+        std::exchange(steps_at_last_stall_, cudasim_running.steps) == cudasim_running.steps &&
         !stall.polls_for_more;
     idle_rounds_ = is_idle ? idle_rounds_ + 1 : 0;
     if (idle_rounds_ > max_idle_rounds) report_deadlock();
@@ -175,7 +175,7 @@ void Cluster::try_release() {
   std::uint32_t live = 0;
   for (const Block* block : blocks()) live += block->live_threads();
   if (live_arrivals_ < live) return;
-  ++current_launch.steps;
+  ++cudasim_running.steps;
   live_arrivals_ = 0;
   released_ = released_.joined(release_.take());
   for (Block* block : blocks()) {

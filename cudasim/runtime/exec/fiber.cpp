@@ -8,20 +8,20 @@
 
 namespace shapefuzz::cudasim {
 
-Context Fibers::take_idle(void (*work)()) {
+const Context& Fibers::take_idle(void (*work)()) {
   work_ = work;
-  if (idle_.empty()) return create();
-  Context fiber = idle_.back();
+  if (idle_.empty()) return taken_ = create();
+  taken_ = idle_.back();
   idle_.pop_back();
-  return fiber;
+  return taken_;
 }
 
-void Fibers::park(Context next) { switch_context(idle_.emplace_back(), next); }
+void Fibers::park(const Context& next) { switch_context(idle_.emplace_back(), next); }
 
 // ASan is told of one large stack that spans every fiber's, and not of each switch between fibers,
 // which would double the cost of a switch. That is enough because device code does not use ASan's
 // fake stack frames.
-void Fibers::enter(Context& host, Context fiber) {
+void Fibers::enter(Context& host, const Context& fiber) {
   void* fake_stack = nullptr;
   const void* host_stack = nullptr;
   std::size_t host_stack_bytes = 0;
@@ -32,8 +32,7 @@ void Fibers::enter(Context& host, Context fiber) {
   __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
 }
 
-void Fibers::start(boost::context::detail::transfer_t from) {
-  boost::context::detail::jump_fcontext(from.fctx, nullptr);
+void Fibers::start() {
   for (;;) fibers.work_();
 }
 
@@ -51,9 +50,7 @@ Context Fibers::create() {
   // The offsets repeat, so that they never take more than 112 KiB of a stack.
   constexpr std::size_t stagger_period = 256;
   const std::size_t bytes = stack_bytes - guard_bytes - created_ % stagger_period * stagger_bytes;
-  // switch_context can resume only a fiber that has run, so this one comes straight back.
-  Context fresh = boost::context::detail::make_fcontext(bottom + bytes, bytes, &start);
-  return boost::context::detail::jump_fcontext(fresh, nullptr).fctx;
+  return make_context(bottom + bytes, &start);
 }
 
 }  // namespace shapefuzz::cudasim

@@ -2,26 +2,13 @@
 // process.
 #pragma once
 
-#include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 #include <cstdint>
 
+#include "cudasim/runtime/exec/context.hpp"
 #include "cudasim/runtime/memory/uncounted.hpp"
 
 namespace shapefuzz::cudasim {
-
-// A suspended fiber, or the suspended host.
-using Context = boost::context::detail::fcontext_t;
-
-// Suspends the caller into `saved`, and resumes `target`. It uses ontop_fcontext because
-// jump_fcontext leaves by a jump and not a return, which makes the processor mispredict every later
-// return.
-inline void switch_context(Context& saved, Context target) {
-  boost::context::detail::ontop_fcontext(target, static_cast<void*>(&saved), [](auto from) {
-    *static_cast<Context*>(from.data) = from.fctx;
-    return from;
-  });
-}
 
 class Fibers {
  public:
@@ -30,12 +17,12 @@ class Fibers {
 
   // Returns an idle fiber that calls `work` when it is resumed. `work` must be the same function
   // every time, and must end by calling `park`.
-  Context take_idle(void (*work)());
+  const Context& take_idle(void (*work)());
   // Returns the calling fiber to the pool, and resumes `next`.
-  void park(Context next);
+  void park(const Context& next);
 
   // Switches from the host's stack to `fiber`. Returns when a fiber resumes `host`.
-  void enter(Context& host, Context fiber);
+  void enter(Context& host, const Context& fiber);
 
   bool holds(std::uintptr_t address) const {
     return address - reinterpret_cast<std::uintptr_t>(stacks_) < capacity * stack_bytes;
@@ -52,12 +39,13 @@ class Fibers {
   // writing a report.
   static constexpr std::size_t stack_bytes = std::size_t{1} << 20;
 
-  static void start(boost::context::detail::transfer_t from);
+  [[noreturn]] static void start();
   Context create();
 
   std::byte* stacks_ = nullptr;
   std::size_t created_ = 0;
   Vector<Context> idle_;
+  Context taken_;
   void (*work_)() = nullptr;
 };
 

@@ -1,6 +1,8 @@
 // Runs a launch's clusters, one at a time. Most clusters are a single block. One that keeps polling
 // may be waiting for another, so it is suspended and stays resident while more are started.
 
+#include <fenv.h>
+
 #include <algorithm>
 #include <list>
 
@@ -18,6 +20,22 @@ using Clusters = std::list<Cluster, Uncounted<Cluster>>;
 constexpr std::uint64_t max_resident_blocks = 256;
 
 [[clang::no_destroy]] Clusters spare_clusters;
+
+// Host code may have changed the rounding, or the handling of subnormals. A device knows nothing of
+// that.
+class DefaultFloatModes {
+ public:
+  DefaultFloatModes() {
+    fegetmode(&modes_of_host_);
+    fesetmode(FE_DFL_MODE);
+  }
+  DefaultFloatModes(const DefaultFloatModes&) = delete;
+  DefaultFloatModes& operator=(const DefaultFloatModes&) = delete;
+  ~DefaultFloatModes() { fesetmode(&modes_of_host_); }
+
+ private:
+  femode_t modes_of_host_{};
+};
 
 void prepare_grid_workspace() {
   grid_workspace = {};
@@ -53,6 +71,8 @@ void run_clusters(const Launch& launch, auto order) {
 
 }  // namespace
 
+Running cudasim_running;
+
 void report_progress(bool is_between_blocks) {
   // Reports in the middle of a block show the monitor that a long block is still making progress.
   constexpr std::int64_t steps_between_reports = 1 << 20;
@@ -68,7 +88,9 @@ void report_progress(bool is_between_blocks) {
 }
 
 void run_grid(const Launch& launch) {
+  const DefaultFloatModes modes;
   current_launch = launch;
+  cudasim_running.steps = 0;
   report_progress(true);
   global_shadow.begin_generation();
   device_flags.clear();

@@ -14,6 +14,8 @@ namespace shapefuzz::cudasim {
 // A return address in device code, relative to its kernel so that it fits in 30 bits.
 using Site = std::int32_t;
 
+extern "C" Running cudasim_running;
+
 struct Launch {
   const KernelEntry* kernel = nullptr;
   void** arguments = nullptr;
@@ -24,14 +26,13 @@ struct Launch {
   bool is_cooperative = false;
   std::size_t dynamic_shared_bytes = 0;
   std::uint64_t clock = 0;
-  std::int64_t steps = 0;  // Memory accesses, and changes to barriers that others may wait for.
   std::int64_t waits = 0;
   std::int64_t work_at_next_report = 0;
   // Whether a thread asked for the grid's barrier, though the launch is not cooperative.
   bool lacks_grid_barrier = false;
 
   // A wait takes about twice as long as an access.
-  std::int64_t work() const { return steps + 2 * waits; }
+  std::int64_t work() const { return cudasim_running.steps + 2 * waits; }
   Extent clusters() const {
     return {grid[0] / cluster[0], grid[1] / cluster[1], grid[2] / cluster[2]};
   }

@@ -40,6 +40,10 @@ std::uint32_t cudasim_special_register(SpecialRegister name, std::uint32_t axis)
 
 std::uint32_t cudasim_barrier(std::uint32_t identity, std::uint32_t number, std::uint32_t threads,
                               std::uint32_t predicate, std::uint32_t waits) {
+  if ((number | threads | predicate) == 0) [[likely]] {
+    running_block->sync_threads(identity, __builtin_return_address(0));
+    return running_block->votes_at_barrier(0);
+  }
   return running_block->arrive_at_barrier(
       {.number = number,
        .threads = threads,

@@ -4,6 +4,7 @@
 #include <array>
 #include <cfenv>
 #include <cmath>
+#include <utility>
 
 #include "cudasim/runtime/math/arithmetic.hpp"
 #include "cudasim/runtime/math/numbers.hpp"
@@ -46,7 +47,7 @@ double to_odd(double rounded, double error) {
   return std::bit_cast<double>((error > 0) == (rounded > 0) ? bits + 1 : bits - 1);
 }
 
-double sum(const Instruction& instruction, double a, double b) {
+[[gnu::always_inline]] double sum(const Instruction& instruction, double a, double b) {
   const double rounded = a + b;
   if (instruction.type == Scalar::f64) return rounded;
   if (rounded == 0 && instruction.rounding == Rounding::down) return -(-a - b);
@@ -55,7 +56,7 @@ double sum(const Instruction& instruction, double a, double b) {
   return to_odd(rounded, (a - (rounded - part_of_b)) + (b - part_of_b));
 }
 
-double extreme(const Instruction& instruction, double a, double b) {
+[[gnu::always_inline]] double extreme(const Instruction& instruction, double a, double b) {
   if (std::isnan(a) || std::isnan(b)) {
     return instruction.has(Modifier::propagate_nan) ? NAN : std::isnan(a) ? b : a;
   }
@@ -84,7 +85,8 @@ double extreme(const Instruction& instruction, double a, double b) {
     case Opcode::reciprocal: return 1 / a;
     case Opcode::square_root: return std::sqrt(a);
     case Opcode::reciprocal_square_root: return 1 / std::sqrt(a);
-    case Opcode::exp2: return std::exp2(a);
+    // The library is slow to say that a result underflows.
+    case Opcode::exp2: return a < -1100 ? 0 : std::exp2(a);
     case Opcode::log2: return std::log2(a);
     case Opcode::sine: return std::sin(a);
     case Opcode::cosine: return std::cos(a);
@@ -121,7 +123,7 @@ std::uint64_t convert_integer(const Instruction& instruction, Integer value) {
                      with_host_rounding(instruction.rounding, [&] { return high + low; }));
 }
 
-std::uint64_t convert(const Instruction& instruction, std::uint64_t bits) {
+[[gnu::always_inline]] std::uint64_t convert(const Instruction& instruction, std::uint64_t bits) {
   if (!is_float(instruction.source)) {
     return convert_integer(instruction, integer_of(bits, instruction.source));
   }
@@ -155,12 +157,42 @@ std::uint64_t convert(const Instruction& instruction, std::uint64_t bits) {
   return result_bits(instruction, with_host_rounding(instruction.rounding, wide));
 }
 
+constexpr Instruction in_f32(Opcode opcode, std::initializer_list<Modifier> modifiers = {}) {
+  Instruction instruction = {opcode, Scalar::f32, Scalar::f32};
+  for (const Modifier modifier : modifiers) instruction.add(modifier);
+  return instruction;
+}
+
+// These are in expf, fmaxf and fminf, in arithmetic under fast math, and in the conversions of
+// 16-bit floats.
+constexpr auto commonest = std::to_array<Instruction>({
+    {Opcode::multiply_add, Scalar::f32, Scalar::f32, Rounding::down},
+    in_f32(Opcode::convert, {Modifier::saturate}),
+    in_f32(Opcode::exp2, {Modifier::approximate, Modifier::flush_subnormals}),
+    in_f32(Opcode::maximum),
+    in_f32(Opcode::minimum),
+    in_f32(Opcode::add, {Modifier::flush_subnormals}),
+    in_f32(Opcode::multiply, {Modifier::flush_subnormals}),
+    in_f32(Opcode::multiply_add, {Modifier::flush_subnormals}),
+    {Opcode::convert, Scalar::f32, Scalar::f16},
+    {Opcode::convert, Scalar::f32, Scalar::bf16},
+    {Opcode::convert, Scalar::f16, Scalar::f32},
+    {Opcode::convert, Scalar::bf16, Scalar::f32},
+});
+
 }  // namespace
 
 extern "C" std::uint64_t cudasim_float(Instruction instruction, std::uint64_t a, std::uint64_t b,
                                        std::uint64_t c) {
-  // Most calls from libdevice are f32. In this branch the compiler knows the type, and inlines a
-  // much shorter copy of `compute`.
+  // With the instruction as a constant, the compiler makes a much shorter copy of `compute`.
+  std::uint64_t result = 0;
+  const auto computes = [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    return ((std::bit_cast<std::uint64_t>(instruction) ==
+                 std::bit_cast<std::uint64_t>(commonest[Index]) &&
+             (result = compute(commonest[Index], a, b, c), true)) ||
+            ...);
+  };
+  if (computes(std::make_index_sequence<commonest.size()>())) return result;
   if (instruction.type == Scalar::f32 && instruction.source == Scalar::f32) {
     return compute(instruction, a, b, c);
   }

@@ -15,27 +15,59 @@ MatrixRegisters& registers_of(const LaneRequest& request) {
   return *reinterpret_cast<MatrixRegisters*>(request.value.bits);
 }
 
-// Calls visit(the register, the element's first bit in it, the element's row-major position).
-void for_each_element(Requests requests, Part part, const Fragment& fragment, auto visit) {
+// Calls visit(the register, the element's first bit in it, its row, its column).
+[[gnu::always_inline]] void for_each_element(Requests requests, Part part, const Fragment& fragment,
+                                             auto visit) {
   for (int element = 0; element < fragment.elements_per_lane(); ++element) {
     const int index = element / fragment.elements_per_register();
     const int shift = element % fragment.elements_per_register() * width_of(fragment.type);
-    const int first = fragment.row_of(element) * fragment.columns + fragment.column_of(element);
-    for (int lane = 0; lane < warp_size; ++lane) {
-      visit((registers_of(requests[lane]).*part)[index], shift,
-            first + lane / 4 * fragment.columns + lane % 4 * fragment.run);
-    }
+    const int row = fragment.row_of(element), column = fragment.column_of(element);
+    for (int lane = 0; lane < warp_size; ++lane)
+      visit((registers_of(requests[lane]).*part)[index], shift, row + lane / 4,
+            column + lane % 4 * fragment.run);
   }
 }
 
-void gather(Requests requests, Part part, const Fragment& fragment, Matrix& matrix) {
-  const auto value_of = part == &MatrixRegisters::c ? sum_value : factor_value;
-  for_each_element(requests, part, fragment, [&](std::uint64_t bits, int shift, int position) {
-    matrix[position] = value_of(bits >> shift, fragment.type);
+// Calls `function` with the type. The usual ones are constants, so each gets a loop of its own.
+void with_type(Scalar type, auto function) {
+  if (type == Scalar::f16) return function(std::integral_constant<Scalar, Scalar::f16>());
+  if (type == Scalar::bf16) return function(std::integral_constant<Scalar, Scalar::bf16>());
+  if (type == Scalar::f32) return function(std::integral_constant<Scalar, Scalar::f32>());
+  function(type);
+}
+
+template <auto ValueOf>
+void gather(Requests requests, Part part, const Fragment& fragment, int row_step, int column_step,
+            Matrix& matrix) {
+  with_type(fragment.type, [&](auto type) {
+    for_each_element(requests, part, fragment,
+                     [&](std::uint64_t bits, int shift, int row, int column) {
+                       matrix[row * row_step + column * column_step] = ValueOf(bits >> shift, type);
+                     });
   });
 }
 
+// This is the inner loop of every product, so it uses AVX2 where the CPU has it.
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void add_in_eights(const MatrixProduct& product, const double* left, const double* right,
+                   std::size_t row_step, double* sums) {
+  using Eight [[gnu::vector_size(64), gnu::aligned(8)]] = double;
+  for (int column = 0; column < product.n; column += 8) {
+    Eight eight = reinterpret_cast<Eight&>(sums[column]);
+    for (int step = 0; step < product.k; ++step)
+      eight += left[step] * reinterpret_cast<const Eight&>(right[step * row_step + column]);
+    reinterpret_cast<Eight&>(sums[column]) = eight;
+  }
+}
+
 }  // namespace
+
+void add_row_product(const MatrixProduct& product, const double* left, const double* right,
+                     std::size_t row_step, double* sums) {
+  add_in_eights(product, left, right, row_step, sums);
+}
 
 void multiply_matrices_of(Requests requests) {
   const MatrixProduct product = registers_of(requests[0]).product;
@@ -44,20 +76,20 @@ void multiply_matrices_of(Requests requests) {
   static Matrix a;
   static Matrix b;
   static Matrix c;
-  gather(requests, &MatrixRegisters::a, product.a(), a);
-  gather(requests, &MatrixRegisters::b, product.b(), b);
-  gather(requests, &MatrixRegisters::c, product.c(), c);
+  gather<factor_value>(requests, &MatrixRegisters::a, product.a(), product.k, 1, a);
+  gather<factor_value>(requests, &MatrixRegisters::b, product.b(), 1, product.n, b);
+  gather<sum_value>(requests, &MatrixRegisters::c, product.c(), product.n, 1, c);
+  for (std::size_t row = 0; row < product.m; ++row)
+    add_row_product(product, &a[row * product.k], b.data(), product.n, &c[row * product.n]);
 
-  const auto store_sum = [&](std::uint64_t& bits, int shift, int position) {
-    const int row = position / product.n;
-    const int column = position % product.n;
-    double sum = c[position];
-    for (int step = 0; step < product.k; ++step) {
-      sum += a[row * product.k + step] * b[column * product.k + step];
-    }
-    bits = (bits & low_bits(shift)) | sum_bits(sum, product) << shift;
-  };
-  for_each_element(requests, &MatrixRegisters::c, product.d(), store_sum);
+  with_type(product.d_type, [&](auto type) {
+    for_each_element(requests, &MatrixRegisters::c, product.d(),
+                     [&](std::uint64_t& bits, int shift, int row, int column) {
+                       bits = (bits & low_bits(shift)) |
+                              sum_bits(c[row * product.n + column], type, product.saturates)
+                                  << shift;
+                     });
+  });
 }
 
 }  // namespace shapefuzz::cudasim

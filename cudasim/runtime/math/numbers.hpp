@@ -56,7 +56,7 @@ inline double real_of(std::uint64_t bits, Scalar type) {
 
 // Rounds `value` to a float type and returns its bits. In every type but f64, NaN becomes the
 // device's canonical NaN.
-inline std::uint64_t bits_of(double value, Scalar type, Rounding rounding) {
+[[gnu::always_inline]] inline std::uint64_t bits_of(double value, Scalar type, Rounding rounding) {
   const auto bits = std::bit_cast<std::uint64_t>(value);
   if (type == Scalar::f64) return bits;
   const int width = width_of(type);

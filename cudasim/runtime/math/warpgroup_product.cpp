@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "cudasim/runtime/math/matrix_elements.hpp"
+#include "cudasim/runtime/math/matrix_product.hpp"
 
 namespace shapefuzz::cudasim {
 namespace {
@@ -12,22 +13,6 @@ constexpr int max_columns = 256;
 constexpr int warp_rows = 16;
 
 using Columns = std::array<double, max_columns>;
-
-// This is the inner loop of every wgmma, so it uses AVX2 where the CPU has it.
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-void multiply_row(const MatrixProduct& product, double sign,
-                  const std::array<double, max_depth>& left,
-                  const std::array<Columns, max_depth>& right, Columns& products) {
-  for (int column = 0; column < product.n; column += 8) {
-    using Eight [[gnu::vector_size(64), gnu::aligned(8)]] = double;
-    Eight sums = {};
-    for (int step = 0; step < product.k; ++step)
-      sums += sign * left[step] * reinterpret_cast<const Eight&>(right[step][column]);
-    reinterpret_cast<Eight&>(products[column]) = sums;
-  }
-}
 
 template <class Bits>
 void decode_as(std::span<const std::byte, 32> row, Scalar type, double* to, std::size_t stride) {
@@ -56,8 +41,8 @@ void add_to_sums(std::span<const double> products, std::span<WarpgroupOperands* 
         const double sum = own.accumulates != 0 ? product + std::bit_cast<float>(bits) : product;
         return bits_of(sum, Scalar::f32, Rounding::nearest);
       }
-      return sum_bits(own.accumulates != 0 ? product + sum_value(bits, type) : product,
-                      own.product);
+      return sum_bits(own.accumulates != 0 ? product + sum_value(bits, type) : product, type,
+                      own.product.saturates);
     };
     for (std::size_t tile = 0; tile < products.size() / 8; ++tile) {
       const double* pair = &products[8 * tile + 2 * holder];
@@ -89,15 +74,17 @@ void gather_rows(WarpgroupThreads threads, FactorRows& a) {
 void multiply_rows(const FactorRows& a, const FactorRows& b, WarpgroupThreads threads) {
   const WarpgroupOperands& first = *threads[0];
   const MatrixProduct product = first.product;
-  static std::array<Columns, max_depth> right;
+  static std::array<double, std::size_t{max_depth} * max_columns> right;
   static Columns products;
   for (int column = 0; column < product.n; ++column)
-    decode_row(b[column], product.b_type, &right[0][column], max_columns);
+    decode_row(b[column], product.b_type, &right[column], max_columns);
 
   for (int row = 0; row < product.m; ++row) {
     std::array<double, max_depth> left;
     decode_row(a[row], product.a_type, left.data(), 1);
-    multiply_row(product, first.a.sign * first.b.sign, left, right, products);
+    for (double& factor : std::span(left).first(product.k)) factor *= first.a.sign * first.b.sign;
+    std::fill_n(products.begin(), product.n, 0);
+    add_row_product(product, left.data(), right.data(), max_columns, products.data());
     add_to_sums(std::span(products).first(product.n),
                 threads.subspan(row / warp_rows * warp_size + row % 8 * 4, 4), row / 8 % 2);
   }
