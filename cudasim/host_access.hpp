@@ -10,6 +10,8 @@ extern "C" {
 // Returns where the bytes at a device address really are. It is a fault if they are not all in one
 // tensor or allocation.
 void* cudasim_host_bytes(const void* device, std::size_t bytes);
+// Returns the same for a block of gigabytes, which is never freed, and null for any other.
+void* cudasim_lasting_bytes(const void* device, std::size_t bytes);
 // Records that the host has written these bytes.
 void cudasim_mark_as_set(const void* device, std::size_t bytes);
 // Copies to the host, except for the bytes that have never been set.

@@ -31,9 +31,10 @@ void lower_load(Builder& builder, const Operation& op) {
   // step.
   const Value y = builder.define(op.results)[0];
   const bool is_volatile = op.flag("isVolatile");
+  builder.note_steering({{pointers, mask, other}});
   if (y.type.is_pointer) builder.refuse("a pointer to pointers");
   with_access_type(builder, y.type.dtype, [&](auto dtype) {
-    builder.emit([=](Program& program) {
+    builder.emit_vectorized([=](Program& program) {
       constexpr int size = size_of(dtype());
       Memory& memory = *program.memory;
       memory.begin(program, Access::Kind::load);
@@ -52,6 +53,7 @@ void lower_load(Builder& builder, const Operation& op) {
         if (place.cells != nullptr && !is_volatile) memory.note_load(program, place, size, i);
         out[i] = lane_from_bits(dtype, read_bits(place.data, size));
       }
+      memory.report_lanes({from, is_on, count, size, is_volatile, program.kernel->may_steer[y.id]});
       program.work += count;
     });
   });
@@ -60,8 +62,9 @@ void lower_load(Builder& builder, const Operation& op) {
 void lower_store(Builder& builder, const Operation&) {
   const Value pointers = builder.operand(0), x = builder.operand(1), mask = builder.operand(2);
   builder.note_store(pointers);
+  builder.note_steering({{pointers, mask}});
   with_access_type(builder, x.type.dtype, [&](auto dtype) {
-    builder.emit([=](Program& program) {
+    builder.emit_vectorized([=](Program& program) {
       constexpr int size = size_of(dtype());
       Memory& memory = *program.memory;
       memory.begin(program, Access::Kind::store);
@@ -71,9 +74,11 @@ void lower_store(Builder& builder, const Operation&) {
         if (is_on != nullptr && is_on[i].integer == 0) continue;
         const Memory::Place place = memory.find(program, pointers, to[i], size);
         const std::uint64_t bits = bits_of(dtype, values[i]);
-        memory.note_store(program, place, size, i, read_bits(place.data, size) != bits);
+        if (place.cells != nullptr)
+          memory.note_store(program, place, size, i, read_bits(place.data, size) != bits);
         std::memcpy(place.data, &bits, size);
       }
+      memory.report_lanes({to, is_on, x.lanes, size});
       program.work += x.lanes;
     });
   });
@@ -123,6 +128,7 @@ void lower_atomic(Builder& builder, const Operation& op) {
   const bool acquires = reaches_others && op.integer("sem") % 2 == 0;
   const bool releases = reaches_others && op.integer("sem") >= 3;
   builder.note_store(pointers);
+  builder.note_steering({{pointers, mask}});
   with_access_type(builder, dtype, [](auto) {});
   builder.emit([=](Program& program) {
     Memory& memory = *program.memory;
@@ -137,9 +143,12 @@ void lower_atomic(Builder& builder, const Operation& op) {
       program[y][i] = lane_from_bits(dtype, old);
       const std::uint64_t bits = bits_of(
           dtype, updated(update, dtype, program[y][i], program[x][i], program[compared][i]));
-      memory.note_atomic(program, place, bits != old, acquires, releases);
+      if (place.cells != nullptr)
+        memory.note_atomic(program, place, bits != old, acquires, releases);
       std::memcpy(place.data, &bits, size_of(dtype));
     }
+    memory.report_lanes(
+        {program[pointers], mask ? program[mask] : nullptr, y.lanes, size_of(dtype), true, true});
     program.work += y.lanes;
   });
 }

@@ -50,7 +50,7 @@ template <class Function>
 Lowering overflowing(Function function) {
   return [=](Builder& builder, const Operation&) {
     const Value a = builder.operand(0), b = builder.operand(1), y = builder.result();
-    builder.emit([=](Program& program) {
+    builder.emit_vectorized([=](Program& program) {
       const IntegerWidth width(y.type.dtype);
       const Lane *left = program[a], *right = program[b];
       Lane* __restrict out = program[y];
@@ -111,7 +111,7 @@ void lower_select(Builder& builder, const Operation&) {
   const Value y = builder.result();
   // One condition may choose between whole tensors.
   const Signed step = condition.lanes == y.lanes ? 1 : 0;
-  builder.emit([=](Program& program) {
+  builder.emit_vectorized([=](Program& program) {
     const Lane *is_first = program[condition], *first = program[a], *second = program[b];
     Lane* __restrict out = program[y];
     for (Signed i = 0, count = program.count(y); i < count; ++i)

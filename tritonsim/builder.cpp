@@ -110,6 +110,7 @@ void Builder::jump(const Label& label) {
 }
 
 void Builder::jump_unless(const Value& condition, const Label& label) {
+  note_steering({&condition, 1});
   pending_ = {};
   emit([=](Program& program) {
     if (program[condition]->integer == 0) program.next_step = *label;
@@ -153,19 +154,25 @@ void Builder::with_width(std::int64_t width, const std::function<void()>& lower)
   current_ = outer;
 }
 
-// Follows each store's pointer back to the arguments that it may have come from.
-void Builder::find_stored_pointers() {
-  std::vector<bool>& marks = kernel_.may_be_stored_to;
-  marks.resize(kernel_.value_count);
-  for (const int id : stored_to_) marks[id] = true;
+void Builder::note_steering(std::span<const Value> values) {
+  for (const Value& value : values) {
+    if (value) steering_.push_back(value.id);
+  }
+}
+
+// Marks these values, and all that they may have been computed from.
+std::vector<bool> Builder::sources_of(const std::vector<int>& ids, bool only_pointers) const {
+  std::vector<bool> marks(kernel_.value_count);
+  for (const int id : ids) marks[id] = true;
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (auto step = kernel_.steps.rbegin(); step != kernel_.steps.rend(); ++step) {
       if (std::ranges::none_of(step->writes, [&](int id) -> bool { return marks[id]; })) continue;
       for (const int id : step->reads) {
-        if (is_pointer_[id] && !marks[id]) marks[id] = has_changed = true;
+        if ((is_pointer_[id] || !only_pointers) && !marks[id]) marks[id] = has_changed = true;
       }
     }
   }
+  return marks;
 }
 
 Kernel Builder::build() && {
@@ -175,7 +182,8 @@ Kernel Builder::build() && {
   kernel_.parameters = entry.regions[0][0].arguments;
   kernel_.arguments = define(kernel_.parameters);
   lower_function(*this, entry, kernel_.arguments, {});
-  find_stored_pointers();
+  kernel_.may_be_stored_to = sources_of(stored_to_, true);
+  kernel_.may_steer = sources_of(steering_, false);
   return std::move(kernel_);
 }
 

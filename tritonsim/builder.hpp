@@ -4,6 +4,8 @@
 
 #include <span>
 
+#include <shapefuzz/vectorized.hpp>
+
 #include "tritonsim/kernel.hpp"
 
 namespace shapefuzz::tritonsim {
@@ -43,6 +45,10 @@ class Builder {
   Value result(std::size_t index = 0);
   // Adds a step that computes the results that have been asked for from the operands.
   void emit(std::function<void(Program&)> run);
+  // Does the same for a step whose time goes to loops over its lanes.
+  void emit_vectorized(auto run) {
+    emit([=](Program& program) { vectorized(run, program); });
+  }
   [[noreturn]] void refuse(const std::string& what) const;
 
   Value allocate(const Type& type);
@@ -58,6 +64,8 @@ class Builder {
   void jump_unless(const Value& condition, const Label& label);
   // Records that the next step is a store through this pointer.
   void note_store(const Value& pointer) { stored_to_.push_back(pointer.id); }
+  // Records that these values decide an address, a mask, a branch or an assertion.
+  void note_steering(std::span<const Value> values);
 
   // Lowers a block up to its last operation, which becomes the current one, and returns that
   // operation's operands.
@@ -69,7 +77,7 @@ class Builder {
 
  private:
   void lower(const Operation& op);
-  void find_stored_pointers();
+  std::vector<bool> sources_of(const std::vector<int>& ids, bool only_pointers) const;
 
   const Operation& module_;
   const Assembler& assembler_;
@@ -81,6 +89,7 @@ class Builder {
   std::int64_t width_ = 1;
   std::vector<bool> is_pointer_;
   std::vector<int> stored_to_;
+  std::vector<int> steering_;
 };
 
 // Lowers a function's blocks, with these arguments, and copies what it returns to `results`.
@@ -96,7 +105,7 @@ void emit_lanewise(Builder& builder, Function function) {
   const Value y = builder.result();
   const FloatRounding rounding(is_float(y.type.dtype) && !y.type.is_pointer ? y.type.dtype
                                                                             : DType::f64);
-  builder.emit([=](Program& program) {
+  builder.emit_vectorized([=](Program& program) {
     const std::int64_t count = program.count(y);
     Lane* __restrict out = program[y];
     const auto lanes = std::apply(

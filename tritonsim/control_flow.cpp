@@ -24,6 +24,7 @@ void lower_for(Builder& builder, const Operation& op) {
   const Values arguments = builder.define(body.arguments);
   const Value &index = arguments[0], &limit = operands[1], &step = operands[2];
   const std::span carried = std::span(arguments).subspan(1);
+  builder.note_steering(std::span(operands).first(3));
   builder.copy(std::span(operands).first(1), {&index, 1});
   builder.copy(std::span(operands).subspan(3), carried);
 
@@ -86,6 +87,7 @@ void lower_call(Builder& builder, const Operation& op) {
 
 void lower_assertion(Builder& builder, const Operation& op) {
   const Value condition = builder.operand(0);
+  builder.note_steering({&condition, 1});
   const bool is_assumption = op.name != "tt.assert";
   const std::string message = is_assumption ? "the condition of tl.assume is false"
                                             : "a device assertion failed: " + op.text("message");

@@ -82,6 +82,8 @@ struct Kernel {
 
   // For each value, whether it may be the pointer of a store. Only such memory can have races.
   std::vector<bool> may_be_stored_to;
+  // For each value, whether an address, a mask, a branch or an assertion may depend on it.
+  std::vector<bool> may_steer;
   bool uses_addresses = false;
   // Races are followed in units of the kernel's narrowest access.
   int narrowest_access = sizeof(Lane);

@@ -55,7 +55,7 @@ class FloatRounding {
     overflow_ = is_small_float(dtype) ? largest_ : INFINITY;
   }
 
-  void apply(Lane* lanes, std::int64_t count) const {
+  [[gnu::always_inline]] void apply(Lane* lanes, std::int64_t count) const {
     if (dtype_ == DType::f32) {
       for (std::int64_t i = 0; i < count; ++i) lanes[i].real = static_cast<float>(lanes[i].real);
     } else if (dtype_ != DType::f64) {

@@ -51,7 +51,8 @@ Program start_program(const Kernel& kernel, const LaunchSetup& setup, Memory& me
   Program program{&kernel, &setup,
                   &memory, std::move(spare_frame),
                   number,  {number % x, number / x % y, number / x / y}};
-  program.takes_turns = setup.call.schedule != 0 && x * y * z <= max_programs_taking_turns;
+  program.takes_turns = setup.call.schedule != 0 && setup.call.large == nullptr &&
+                        x * y * z <= max_programs_taking_turns;
   if (program.frame.size() < kernel.frame_size) program.frame.resize(kernel.frame_size);
   std::size_t tensors = 0, numbers = 0;
   for (const Value& argument : kernel.arguments) {
@@ -117,14 +118,25 @@ void launch(const Kernel& kernel, const LaunchSetup& setup) {
   const auto run = [&](Program program) {
     program.is_waiting = false;
     program.run_until(kernel.steps.size());
+    if (program.is_waiting && setup.call.large != nullptr)
+      setup.call.monitor->give_up("the programs of a large launch wait for each other");
     if (program.is_waiting) return waiting.push_back(std::move(program));
     spare_frame = std::move(program.frame);
     progress.steps += program.work / lanes_per_step + 1;
     setup.call.monitor->launching(progress);
   };
-  const auto nth = program_order(setup.call.schedule, count);
-  for (std::int64_t n = 0; n < count; ++n) run(start_program(kernel, setup, memory, nth(n)));
+  LargeRun* large = setup.call.large;
+  if (large == nullptr) {
+    const auto nth = program_order(setup.call.schedule, count);
+    for (std::int64_t n = 0; n < count; ++n) run(start_program(kernel, setup, memory, nth(n)));
+  } else {
+    large->begin_launch(count);
+    for (std::uint64_t chosen = large->next_block(0); chosen != LargeRun::no_block;
+         chosen = large->next_block(progress.steps))
+      run(start_program(kernel, setup, memory, static_cast<std::int64_t>(chosen)));
+  }
   for (; !waiting.empty(); waiting.pop_front()) run(std::move(waiting.front()));
+  if (large != nullptr) large->end_launch();
 }
 
 }  // namespace shapefuzz::tritonsim

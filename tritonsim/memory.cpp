@@ -8,6 +8,15 @@
 
 namespace shapefuzz::tritonsim {
 
+namespace {
+
+// A tensor's cells take six times its bytes or more. That is too much above this size, in a large
+// call or for a view that is nearly all gaps.
+constexpr std::int64_t max_sparse_bytes = 1 << 24;
+constexpr std::int64_t sparse_divisor = 64;
+
+}  // namespace
+
 Memory::Memory(const Kernel& kernel, const LaunchSetup& setup)
     : setup_(setup), unit_bits_(std::countr_zero(static_cast<unsigned>(kernel.narrowest_access))) {
   tensors_.reserve(setup.tensors.size() + 1);
@@ -33,7 +42,10 @@ void Memory::add_tensor(const TensorArgument& argument, std::string name, bool m
     if (strides[axis] != 0) distinct *= dims[axis];
   }
   tensor.bytes = extent * element_size;
-  if (distinct >= extent) return;
+  tensor.is_large = tensor.bytes > std::int64_t{max_dense_bytes} ||
+                    (tensor.bytes > max_sparse_bytes &&
+                     (setup_.call.large != nullptr || distinct < extent / sparse_divisor));
+  if (distinct >= extent || tensor.is_large) return;
   tensor.is_element.resize(tensor.bytes);
   for_each_offset(dims, strides, [&](std::int64_t offset) {
     std::fill_n(&tensor.is_element[offset * tensor.element_size], tensor.element_size, 1);
@@ -44,7 +56,7 @@ void Memory::add_tensor(const TensorArgument& argument, std::string name, bool m
 void Memory::allocate_cells() {
   std::vector<Tensor*> sorted;
   for (Tensor& tensor : tensors_) {
-    if (tensor.bytes > 0) sorted.push_back(&tensor);
+    if (tensor.bytes > 0 && !tensor.is_large) sorted.push_back(&tensor);
   }
   std::ranges::sort(sorted, {}, &Tensor::data);
   for (auto first = sorted.begin(), last = first; first != sorted.end(); first = last) {
@@ -77,6 +89,28 @@ Lane Memory::pointer_at(std::int64_t address) const {
 
 void Memory::begin(const Program& program, Access::Kind kind) {
   accesses_.push_back({kind, program.number, &program.site()});
+}
+
+// Lanes that lie side by side are told together.
+void Memory::tell_large_run(const Lanes& lanes) {
+  const auto [pointers, is_on, count, size, is_signal, may_steer] = lanes;
+  LargeRun& large = *setup_.call.large;
+  if (is_signal) large.block_signals();
+  const auto is_active = [&](std::int64_t lane) {
+    return is_on == nullptr || is_on[lane].integer != 0;
+  };
+  for (std::int64_t first = 0, end = 1; first < count; first = end++) {
+    if (!is_active(first)) continue;
+    while (end < count && is_active(end) &&
+           pointers[end].integer == pointers[end - 1].integer + size)
+      ++end;
+    const Tensor& tensor = tensor_of(pointers[first]);
+    const std::byte* bytes = tensor.data + offset_of(pointers[first]);
+    if (accesses_.back().kind != Access::Kind::store)
+      large.block_reads(bytes, (end - first) * size, may_steer);
+    if (accesses_.back().kind != Access::Kind::load)
+      large.block_writes(bytes, (end - first) * size, tensor.data, tensor.bytes);
+  }
 }
 
 void Memory::refuse_access(const Program& program, const Value& pointers, Lane pointer, int size) {

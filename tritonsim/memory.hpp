@@ -41,7 +41,7 @@ class Memory {
     std::uint32_t load_lane = 0;
   };
 
-  // Where one lane's access lies. It has no cells if the launch never stores to its tensor.
+  // Where one lane's access lies. It has no cells if its tensor is large, or is never stored to.
   struct Place {
     std::byte* data;
     Cell* cells;
@@ -61,6 +61,21 @@ class Memory {
       refuse_access(program, pointers, pointer, size);
     return {data, tensor.cells == nullptr ? nullptr : tensor.cells + (offset >> unit_bits_),
             pointer};
+  }
+
+  struct Lanes {
+    const Lane* pointers;
+    // Null if there is no mask.
+    const Lane* is_on;
+    std::int64_t count;
+    int size;
+    // These are as in LargeRun.
+    bool is_signal = false;
+    bool may_steer = false;
+  };
+  // Tells a large call of the lanes that the access has reached. It must have succeeded.
+  void report_lanes(const Lanes& lanes) {
+    if (setup_.call.large != nullptr) tell_large_run(lanes);
   }
 
   // These throw Fault for a race. `changes` says whether the access alters the value.
@@ -86,6 +101,8 @@ class Memory {
     // A flag for each byte, if the tensor is a view with gaps.
     std::vector<std::uint8_t> is_element;
     bool may_be_stored_to = false;
+    // Nothing is kept for each byte of a large tensor, so it has no flags and no cells.
+    bool is_large = false;
     Cell* cells = nullptr;
   };
 
@@ -102,6 +119,7 @@ class Memory {
 
   void add_tensor(const TensorArgument& argument, std::string name, bool may_be_stored_to);
   void allocate_cells();
+  void tell_large_run(const Lanes& lanes);
   [[noreturn]] void refuse_access(const Program& program, const Value& pointers, Lane pointer,
                                   int size);
   bool is_from_unordered_program(const Program& program, std::uint32_t time) const;

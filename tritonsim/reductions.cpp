@@ -105,6 +105,8 @@ class Slices {
 };
 
 Values all_results(Builder& builder, const Operation& op) {
+  // Lowering the operation's function has dropped the record of what the step reads.
+  builder.operands();
   Values results;
   for (std::size_t n = 0; n < op.results.size(); ++n) results.push_back(builder.result(n));
   return results;
@@ -168,8 +170,8 @@ void lower_histogram(Builder& builder, const Operation&) {
 // Adds a * b to y. Most of a small case's block is padding, so zeros in `a` are skipped unless `b`
 // has something that would turn them into NaN.
 template <auto Number>
-void add_product(const Lane* a, const Lane* b, Lane* __restrict y, std::int64_t m, std::int64_t k,
-                 std::int64_t n) {
+[[gnu::always_inline]] inline void add_product(const Lane* a, const Lane* b, Lane* __restrict y,
+                                               std::int64_t m, std::int64_t k, std::int64_t n) {
   const bool is_finite = std::all_of(b, b + k * n, [](Lane x) { return std::isfinite(x.*Number); });
   for (std::int64_t row = 0; row < m; ++row) {
     for (std::int64_t inner = 0; inner < k; ++inner) {
@@ -188,14 +190,13 @@ void lower_dot(Builder& builder, const Operation&) {
   const std::int64_t k = a.type.dims.back(), n = y.type.dims.back(), m = y.type.dims.end()[-2];
   const bool is_real = is_float(y.type.dtype);
   const FloatRounding rounding(y.type.dtype);
-  builder.emit([=](Program& program) {
+  builder.emit_vectorized([=](Program& program) {
     Lane* out = program[y];
     std::copy_n(program[c], y.lanes, out);
     for (std::int64_t batch = 0; batch < y.lanes / (m * n); ++batch) {
-      (is_real ? add_product<&Lane::real> : add_product<&Lane::integer>)(program[a] + batch * m * k,
-                                                                         program[b] + batch * k * n,
-                                                                         out + batch * m * n, m, k,
-                                                                         n);
+      const Lane *left = program[a] + batch * m * k, *right = program[b] + batch * k * n;
+      is_real ? add_product<&Lane::real>(left, right, out + batch * m * n, m, k, n)
+              : add_product<&Lane::integer>(left, right, out + batch * m * n, m, k, n);
     }
     if (is_real) rounding.apply(out, y.lanes);
     for (std::int64_t i = 0; !is_real && i < y.lanes; ++i)

@@ -36,6 +36,8 @@ void gather_strided(const T* from, const Dims& dims, const Dims& strides, T* __r
   for_each_offset(std::span(dims).first(dims.size() - 1), strides, [&](std::int64_t row) {
     if (step == 0) {
       std::fill_n(to, length, from[row]);
+    } else if (step == 1) {
+      std::copy_n(from + row, length, to);
     } else {
       for (std::int64_t i = 0; i < length; ++i) to[i] = from[row + i * step];
     }

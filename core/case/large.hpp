@@ -3,9 +3,11 @@
 // it:
 //
 // - A *stretched* case gives one symbol a far larger value. Each tensor that grows with the symbol
-//   repeats its values, and so must each output.
+//   repeats its values, and indices into such a tensor are moved to its last repeat.
 // - A *spread* case keeps its shapes, and moves the rows of its strided tensors far apart.
 #pragma once
+
+#include <shapefuzz/repeating_memory.hpp>
 
 #include "core/case/case.hpp"
 
@@ -19,11 +21,38 @@ inline constexpr Name largest_offset_variant = "largest_offset";
 inline constexpr std::array large_variants = {large_symbol_variant, large_size_variant,
                                               largest_offset_variant};
 
-// A tensor repeats in whole pages, so a period that is not a multiple of one is kept many times.
-inline constexpr std::size_t bytes_per_page = 4096;
 inline constexpr int64_t max_large_elements = int64_t{1} << 34;
 // This fits within the addresses that both guarded memory and the CUDA simulator give a tensor.
 inline constexpr int64_t max_large_bytes = int64_t{20} << 30;
+
+// One tensor of a large call.
+struct LargeTensor {
+  // This has a type and a layout, and no values.
+  Tensor outline;
+  // The elements from its first to its last in memory.
+  int64_t extent = 0;
+  // Whether its shape or its strides differ from those of the case's own tensor.
+  bool is_enlarged = false;
+  // For indices that have been moved: the values that take the place of the case's.
+  std::optional<Tensor> moved;
+};
+
+// The tensors that a kernel gets for a large case.
+struct LargeCall {
+  // By position. The entry of an input that is left out is not enlarged.
+  std::vector<LargeTensor> inputs;
+  std::vector<LargeTensor> outputs;
+  // The largest extent of them all.
+  int64_t extent = 0;
+  bool has_moved_indices = false;
+};
+
+// The elements of a stretched case's output that hold the case's own output, again and again.
+// Nothing is known of the others. `first` is a multiple of the size of that output.
+struct RepeatingPart {
+  int64_t first = 0;
+  int64_t end = 0;
+};
 
 inline bool is_stretched(const Case& c) { return c.variant(large_size_variant) != 0; }
 inline bool is_spread(const Case& c) { return c.variant(largest_offset_variant) != 0; }

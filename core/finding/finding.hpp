@@ -12,7 +12,7 @@
 
 #include <shapefuzz/native_call.hpp>
 
-#include "core/case/case.hpp"
+#include "core/case/large.hpp"
 #include "core/finding/rule.hpp"
 
 namespace shapefuzz {
@@ -136,6 +136,8 @@ struct ExpectedBehavior {
   bool has_other_answers = false;
   // For a backward pass, the outputs of the forward pass.
   std::vector<Tensor> saved;
+  // For a stretched case, where each of the kernel's outputs holds `values`.
+  std::vector<RepeatingPart> repeating;
 };
 
 // What a target calls a case's tensors, by position.
@@ -228,6 +230,8 @@ struct Finding {
   std::vector<std::string> shrunk_from;
   // The correct behavior of each earlier call, and then of the case itself.
   std::vector<ExpectedBehavior> expected;
+  // What the kernel gets if the smallest case is large. It is not saved.
+  std::optional<LargeCall> large;
   // The kernel's outputs, if the failure is a wrong output.
   std::vector<Tensor> actual;
   ShapeMap shapes;

@@ -14,12 +14,15 @@ std::string element_json(const Tensor& tensor, int64_t position) {
   return std::isfinite(tensor.real(position)) ? text : '"' + text + '"';
 }
 
-// Writes a tensor's values as a flat list, or as one bare value if they are many and all equal.
+// Writes a tensor's values as a flat list. If they are many, it writes one bare value if they are
+// all equal, and a few if those repeat.
 std::string values_text(const Tensor& tensor) {
   constexpr int64_t max_uniform_values_listed = 4;
   constexpr int64_t values_per_line = 16;
   if (tensor.size() > max_uniform_values_listed && tensor.is_uniform())
     return element_json(tensor, 0);
+  if (const std::optional<Tensor> pattern = pattern_of(tensor))
+    return R"({"repeat": )" + values_text(*pattern) + "}";
   std::string text;
   for (int64_t position = 0; position < tensor.size(); ++position) {
     if (position > 0) text += position % values_per_line == 0 ? ",\n      " : ", ";

@@ -93,6 +93,13 @@ void read_values(const JsonField& field, Tensor& tensor) {
   } else if (field.value().is_array()) {
     for (int64_t position = 0; position < size; ++position)
       read_element(field.at(position), tensor, position);
+  } else if (field.value().is_object()) {
+    field.allow_only({"repeat"});
+    const auto count = static_cast<int64_t>(field["repeat"].length());
+    if (count == 0) field["repeat"].refuse("it needs at least one value");
+    Tensor pattern = Tensor::declared(tensor.dtype, {count});
+    read_values(field["repeat"], pattern);
+    std::ranges::copy(repeated(pattern, tensor.shape).bytes(), tensor.element(0));
   } else {
     Tensor fill = Tensor::unset(tensor.dtype, {});
     read_element(field, fill, 0);

@@ -175,4 +175,23 @@ void fill_from_bytes(Tensor& tensor, std::string_view bytes) {
   for (char& value : tensor.as<char>()) value = value != 0 ? 1 : 0;
 }
 
+Tensor repeated(const Tensor& period, const Shape& shape) {
+  Tensor tensor = Tensor::unset(period.dtype, shape);
+  const std::span<std::byte> bytes = tensor.as<std::byte>();
+  for (std::size_t at = 0; at < bytes.size(); at += period.bytes().size())
+    std::copy_n(period.bytes().begin(), std::min(period.bytes().size(), bytes.size() - at),
+                &bytes[at]);
+  return tensor;
+}
+
+std::optional<Tensor> pattern_of(const Tensor& tensor) {
+  constexpr int64_t min_size = 1024, max_pattern_size = 16;
+  const std::span<const std::byte> bytes = tensor.bytes();
+  for (int64_t count = 1; count <= max_pattern_size && tensor.size() > min_size; ++count) {
+    if (std::equal(bytes.begin() + count * size_of(tensor.dtype), bytes.end(), bytes.begin()))
+      return repeated(tensor, {count});
+  }
+  return std::nullopt;
+}
+
 }  // namespace shapefuzz

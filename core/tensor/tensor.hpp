@@ -137,4 +137,9 @@ void unpack_nibbles(std::span<const std::byte> packed, Tensor& tensor);
 // tensor, any byte but 0 becomes 1.
 void fill_from_bytes(Tensor& tensor, std::string_view bytes);
 
+// Returns a tensor of this shape, filled with the elements of `period` again and again.
+Tensor repeated(const Tensor& period, const Shape& shape);
+// If a long tensor only repeats a few values, this returns them.
+std::optional<Tensor> pattern_of(const Tensor& tensor);
+
 }  // namespace shapefuzz

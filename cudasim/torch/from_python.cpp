@@ -41,6 +41,8 @@ c10::Storage on_host(const c10::Storage& device, int64_t poison) {
   if (const Mapping* mapping = device.data_ptr().cast_context<Mapping>(Mapping::release))
     return mapping->host;
   const std::size_t bytes = device.nbytes();
+  if (void* lasting = bytes == 0 ? nullptr : cudasim_lasting_bytes(device.data(), bytes))
+    return {{}, bytes, c10::DataPtr(lasting, c10::kCPU), c10::GetCPUAllocator(), true};
   const c10::Storage host({}, bytes, c10::GetCPUAllocator(), true);
   auto* data = static_cast<std::uint8_t*>(host.mutable_data());
   for (std::size_t byte = 0; byte < bytes; ++byte) data[byte] = poison >> (byte % 2 * 8);

@@ -1,5 +1,7 @@
 #include "fuzzers/campaign/large_search.hpp"
 
+#include <set>
+
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/generate/large_cases.hpp"
 #include "oracles/contract/admission.hpp"
@@ -12,40 +14,67 @@ constexpr std::size_t stretched_cases_on_a_device = 4;
 constexpr std::size_t stretched_cases_on_the_host = 2;
 // On the host, a case may take this much work for each element of its largest tensor.
 constexpr int64_t max_work_per_element = 8;
+// On a device, the oracle is what limits a case. This much work takes it up to a second.
+constexpr int64_t max_work_of_a_period = 8'000'000;
+// A host kernel takes a few seconds over this much work.
+constexpr double max_typical_work_on_the_host = 1e9;
+// A typical size with less work than this is left to the search, which checks every element.
+constexpr double min_typical_work = 1e7;
+constexpr int max_typical_cases = 4;
 
-// Whether the case's right outputs repeat when its inputs do, as they must for it to be stretched.
-// That holds along a batch of rows, and not along a sum or a position.
-bool has_repeating_outputs(RemoteRunner& runner, const Case& c) {
-  constexpr int64_t max_times = 150;
-  constexpr int64_t usual_work = 2'000'000;
-  const Contract& contract = *runner.target().contract;
-  const int64_t times = std::clamp<int64_t>(usual_work / work_of(contract, c), 2, max_times);
-  Case longer = repeated(contract, c, times);
-  if (longer.input_elements() == c.input_elements() || find_violation(contract, longer))
-    return false;
-  const std::optional<ExpectedBehavior> once = runner.expect(without_enlargement(c));
-  const std::optional<ExpectedBehavior> often = runner.expect(longer);
-  const auto repeats = [](const Tensor& period, const Tensor& whole) {
-    return repeated(period, whole.shape) == whole;
-  };
-  return once && often && !once->values.empty() &&
-         std::ranges::equal(once->values, often->values, repeats) &&
-         std::ranges::equal(once->tolerances, often->tolerances, repeats);
+// Returns the largest tensor's place among the inputs and then the outputs.
+std::size_t largest_tensor_of(const Contract& contract, const Case& c) {
+  LargeCall call = *large_call_of(contract, c);
+  call.inputs.insert(call.inputs.end(), call.outputs.begin(), call.outputs.end());
+  return std::ranges::max_element(call.inputs, {}, &LargeTensor::extent) - call.inputs.begin();
 }
 
+// Takes a few cases whose outputs can all be judged. Each tensor that none of those makes the
+// largest then gets a case of its own, even if that can show only a crash.
 std::vector<Case> cases_to_stretch(RemoteRunner& runner, Random& random) {
   const Contract& contract = *runner.target().contract;
   const bool has_device = contract.capabilities().has_device;
-  std::vector<Case> cases;
+  const std::size_t wanted = has_device ? stretched_cases_on_a_device : stretched_cases_on_the_host;
+  std::vector<Case> cases, partly_judged, unjudged;
   for (Case& c : stretched_cases(contract, random)) {
-    if (cases.size() == (has_device ? stretched_cases_on_a_device : stretched_cases_on_the_host))
-      break;
     const int64_t elements = elements_per_unit(contract, c) * *c.symbols.find(stretched_symbol(c));
-    if ((has_device || work_of(contract, c) <= max_work_per_element * elements) &&
-        has_repeating_outputs(runner, c))
-      cases.push_back(std::move(c));
+    if (work_of(contract, c) >
+        (has_device ? max_work_of_a_period : max_work_per_element * elements))
+      continue;
+    const std::vector<RepeatingPart> parts =
+        runner.expect(c).value_or(ExpectedBehavior()).repeating;
+    if (parts.empty()) continue;
+    (std::ranges::all_of(parts, &RepeatingPart::end) && cases.size() < wanted ? cases
+     : std::ranges::any_of(parts, &RepeatingPart::end)                        ? partly_judged
+                                                                              : unjudged)
+        .push_back(std::move(c));
+  }
+  std::set<std::size_t> largest;
+  for (const Case& c : cases) largest.insert(largest_tensor_of(contract, c));
+  for (std::vector<Case>* others : {&partly_judged, &unjudged}) {
+    for (Case& c : *others) {
+      if (cases.size() < 2 * wanted && largest.insert(largest_tensor_of(contract, c)).second)
+        cases.push_back(std::move(c));
+    }
   }
   return cases;
+}
+
+// Runs a large case. If it fails, it is made as small as its first wrong element allows, which
+// saves the shrinker many slow attempts.
+Verdict run_and_shorten(RemoteRunner& runner, Case& c) {
+  Verdict verdict = runner.run_case(c, {.skips_forked_run = true});
+  if (verdict.first_failing_size == 0) return verdict;
+  const Contract& contract = *runner.target().contract;
+  Case shorter = with_variant(c, large_size_variant,
+                              stretched_size_from(contract, c, verdict.first_failing_size));
+  if (shorter.variant(large_size_variant) >= c.variant(large_size_variant) ||
+      find_violation(contract, shorter))
+    return verdict;
+  Verdict of_shorter = runner.run_case(shorter, {.skips_forked_run = true});
+  if (!of_shorter.has_failed() || of_shorter.failure.kind != verdict.failure.kind) return verdict;
+  c = std::move(shorter);
+  return of_shorter;
 }
 
 class LargeSearch {
@@ -60,12 +89,14 @@ class LargeSearch {
            const std::function<std::optional<Case>(const Case&, int64_t)>& at_size) {
     for (const int bits : overflow_bits) {
       std::string why = why_no_case;
-      bool has_failed = false;
+      bool has_failed = false, is_first = true;
       for (Case& c : std::exchange(cases, {})) {
         std::optional<Case> large = at_size(c, int64_t{1} << bits);
         if (!large || find_violation(*runner_.target().contract, *large)) continue;
-        const Verdict verdict = runner_.run_case(*large, {.skips_forked_run = true});
-        why = verdict.note.empty() ? "no element gave evidence" : verdict.note;
+        const Verdict verdict = run_and_shorten(runner_, *large);
+        // The first case is the one that could have shown most.
+        if (std::exchange(is_first, false))
+          why = verdict.note.empty() ? "no element gave evidence" : verdict.note;
         const bool has_checked = on_case_(std::move(*large), verdict);
         results_.has_checked_any |= has_checked;
         has_failed |= verdict.has_failed();
@@ -105,6 +136,31 @@ LargeResults search_large_cases(RemoteRunner& runner, std::uint64_t seed,
                return stretched_past(contract, c, elements);
              });
   return search.results();
+}
+
+void search_typical_sizes(RemoteRunner& runner, std::uint64_t seed,
+                          const std::function<bool(std::size_t)>& is_checked,
+                          const OnLargeCase& on_case) {
+  const Contract& contract = *runner.target().contract;
+  const std::vector<TypicalSize> sizes = typical_sizes_of(contract.signature(), contract.symbols());
+  Random random(seed);
+  // The last sizes are combinations of the most, and so check the single values too.
+  int cases_left = max_typical_cases;
+  for (std::size_t index = sizes.size(); index-- > 0 && cases_left > 0;) {
+    if (is_checked(index)) continue;
+    for (Case& c : cases_stretched_to(contract, sizes[index], random)) {
+      const double work = static_cast<double>(work_of(contract, c)) *
+                          static_cast<double>(c.variant(large_size_variant)) /
+                          static_cast<double>(*c.symbols.find(stretched_symbol(c)));
+      if (work < min_typical_work ||
+          (!contract.capabilities().has_device && work > max_typical_work_on_the_host) ||
+          cases_left-- <= 0)
+        continue;
+      Verdict verdict = run_and_shorten(runner, c);
+      if (verdict.has_failed()) cases_left = 0;
+      if (on_case(std::move(c), std::move(verdict))) break;
+    }
+  }
 }
 
 }  // namespace shapefuzz

@@ -17,4 +17,10 @@ using OnLargeCase = std::function<bool(Case, Verdict)>;
 LargeResults search_large_cases(RemoteRunner& runner, std::uint64_t seed,
                                 const OnLargeCase& on_case);
 
+// Tries the largest of the typical sizes that the search could not afford, as stretched cases.
+// `is_checked` takes a size's place among them.
+void search_typical_sizes(RemoteRunner& runner, std::uint64_t seed,
+                          const std::function<bool(std::size_t)>& is_checked,
+                          const OnLargeCase& on_case);
+
 }  // namespace shapefuzz

@@ -100,8 +100,7 @@ void TargetRun::run(const Slice& slice) {
       share.cases = slice.cases / count + (index < slice.cases % count ? 1 : 0);
       search(share, all[index]);
     }
-    if (slice.is_first && (slice.tries_large || target_.contract->declared().large))
-      search_large(slice.seed);
+    if (slice.is_first) search_large(slice);
   });
 }
 
@@ -128,7 +127,9 @@ void TargetRun::take_verdict(Case c, Verdict verdict) {
   if (verdict.has_failed()) triage_failure({std::move(c), std::move(verdict)});
 }
 
-void TargetRun::search_large(std::uint64_t seed) {
+void TargetRun::search_large(const Slice& slice) {
+  const bool is_declared = target_.contract->declared().large;
+  if (!slice.tries_large && !is_declared && target_.contract->signature().typical.empty()) return;
   if (const std::scoped_lock guard(findings_lock_); findings_.is_full()) return;
   RemoteRunner runner(config_, target_);
   auto count_time = [&, counted = 0.0]() mutable {
@@ -136,17 +137,25 @@ void TargetRun::search_large(std::uint64_t seed) {
     const std::scoped_lock guard(stats_lock_);
     summary_.cpu_seconds += seconds - std::exchange(counted, seconds);
   };
-  const LargeResults results = search_large_cases(runner, seed, [&](Case c, Verdict verdict) {
+  const auto on_case = [&](Case c, Verdict verdict) {
     const bool has_checked = input_classes_.is_checked_by(verdict);
     // A finding states the time that it took to find.
     if (verdict.has_failed()) count_time();
     take_verdict(std::move(c), std::move(verdict));
     return has_checked;
-  });
+  };
+  const auto is_checked = [&](std::size_t size) {
+    const std::scoped_lock guard(stats_lock_);
+    return checked_.typical.test(size);
+  };
+  if (!has_new_finding_) search_typical_sizes(runner, slice.seed, is_checked, on_case);
+  const LargeResults results = slice.tries_large || is_declared
+                                   ? search_large_cases(runner, slice.seed, on_case)
+                                   : LargeResults();
   count_time();
   const std::scoped_lock guard(stats_lock_);
   summary_.unreached = results.unreached;
-  if (!results.has_checked_any && target_.contract->declared().large && !has_new_finding_)
+  if (!results.has_checked_any && is_declared && !has_new_finding_)
     fail("it is declared `large`, and was not checked where {}", join(results.unreached));
 }
 

@@ -61,7 +61,7 @@ class TargetRun {
   void replay(std::span<const Case> saved_cases);
   // Counts a case that the supervisor has chosen, and triages it if it failed.
   void take_verdict(Case c, Verdict verdict);
-  void search_large(std::uint64_t seed);
+  void search_large(const Slice& slice);
   // `process_variants` are the variants that are fixed for a whole process.
   void search(Slice& slice, const Variants& process_variants);
   enum class Ending : std::uint8_t { finished, cut_short, restarted };

@@ -34,8 +34,7 @@ AttributeView for_the_kernel(const AttributeView& view) {
 
 std::int64_t GuardedCall::operator[](const char* symbol) {
   if (const int64_t* value = case_->symbols.find(symbol))
-    return large_ && stretched_symbol(*case_) == symbol ? case_->variant(large_size_variant)
-                                                        : *value;
+    return large_ ? called_size(*case_, Name::of(symbol)) : *value;
   if (case_->has_attr(symbol)) return attr(symbol);
   refuse_symbol(*case_, symbol);
 }
@@ -116,8 +115,15 @@ void* GuardedCall::scratch_memory(std::int64_t count, int element_size, int alig
   // A worker has 4 GiB in all, and each block reserves several more of address space.
   constexpr int64_t max_bytes = int64_t{1} << 30;
   constexpr std::size_t max_slots = 256;
-  if (large_ && element_size > 0 && count > max_bytes / element_size)
-    unsupported("a large case needs more scratch memory than there is");
+  if (sparse_run() != nullptr && element_size > 0 &&
+      count > int64_t{max_dense_bytes} / element_size) {
+    const std::size_t bytes = std::min(count, max_large_elements) * element_size;
+    void* memory = sparse_run_->allocate(bytes);
+    return device() == nullptr
+               ? memory
+               : device()->upload(
+                     {.host = memory, .bytes = bytes, .name = "scratch memory", .is_large = true});
+  }
   if (count < 0 || element_size < 1 || count > max_bytes / element_size)
     fail("call.scratch({}): the count must be from 0 up, and within {} bytes", count, max_bytes);
   if (slots_used_ == max_slots)
@@ -219,7 +225,6 @@ void GuardedCall::end_with(Reason reason, const char* why) {
 
 void GuardedCall::run_on_objects(void (*kernel)(Call&)) {
   runs_on_objects_ = true;
-  if (large_) unsupported("a kernel that takes tensor objects cannot be given large ones");
   try {
     kernel(*this);
   } catch (const Error&) {

@@ -1,6 +1,5 @@
 #include "fuzzers/execution/case_runner.hpp"
 
-#include "fuzzers/execution/stretched_outputs.hpp"
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "oracles/custom/own_operator.hpp"
@@ -116,7 +115,15 @@ OracleResult CaseRunner::derived_answer(const RegisteredTarget& target, const Ca
 }
 
 ExpectedBehavior CaseRunner::expect(const RegisteredTarget& target, const Case& c) {
-  const OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
+  OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
+  ExpectedBehavior expectation = behavior_of(answer);
+  if (is_stretched(c))
+    expectation.repeating =
+        repeating_parts(target, c, answer).value_or(std::vector<RepeatingPart>());
+  return expectation;
+}
+
+ExpectedBehavior CaseRunner::behavior_of(const OracleResult& answer) const {
   ExpectedBehavior expectation{
       .must_refuse = answer.validity().is_invalid(),
       .may_refuse = !answer.validity().is_defined(),
@@ -206,19 +213,6 @@ Verdict CaseRunner::run_case(const RegisteredTarget& target, const Case& c, Chec
     observer_.set_in_reference(false);
     return {Outcome::failed, fault.failure};
   }
-}
-
-// The kernel is called only once, since that may take seconds.
-Verdict CaseRunner::judge_stretched(const RegisteredTarget& target, const Case& c) {
-  OracleResult answer = expected_for(target, c, KernelReference::Bound::measured);
-  const Trial trial{target, c, answer};
-  if (!answer.validity().is_defined())
-    return {.outcome = Outcome::discarded, .note = answer.validity().why};
-  Verdict verdict;
-  judge_ending(call_.run(target, as_called(trial), answer, nan_poison), answer.validity(),
-               "the kernel", verdict);
-  if (verdict.outcome != Outcome::passed) return verdict;
-  return judge_stretched_outputs(call_, answer.expected, call_.output_count());
 }
 
 Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks checks) {

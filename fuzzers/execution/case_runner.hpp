@@ -61,6 +61,11 @@ class CaseRunner {
   // in.
   const Case& as_called(const Trial& trial) const;
   Verdict judge(const RegisteredTarget& target, const Case& c, Checks checks);
+  ExpectedBehavior behavior_of(const OracleResult& answer) const;
+  // Asks the reference where a stretched case's outputs repeat. If its stores may race only when it
+  // is longer, `answer` is changed to say so. Returns nothing if a longer case is not defined.
+  std::optional<std::vector<RepeatingPart>> repeating_parts(const RegisteredTarget& target,
+                                                            const Case& c, OracleResult& answer);
   Verdict judge_stretched(const RegisteredTarget& target, const Case& c);
   // Calls the kernel once, and compares its outputs. They are first filled with the bytes of
   // `poison`, so that an element which is never written can be recognized.

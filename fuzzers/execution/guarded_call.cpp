@@ -28,6 +28,41 @@ void GuardedCall::prepare_large(const Case& c, const OracleResult& answer) {
   int64_t period = 1;
   for (const TensorType& type : answer.types) period = std::max(period, type.shape.elements());
   kept_periods_ = kept_elements / period + 2;
+  const double kept_share =
+      static_cast<double>((kept_periods_ + 1) * *c.symbols.find(stretched_symbol(c))) /
+      static_cast<double>(c.variant(large_size_variant));
+  rules_.sparse = &sparse_run_.emplace(observer_, rules_.device == nullptr ? kept_share : 1);
+}
+
+void GuardedCall::copy_ends_to_output(std::size_t index, const std::byte* result) {
+  const std::span<std::byte> output = outputs_[index]->memory();
+  if (result == output.data()) return;
+  const TensorType& period = answer_->types[index];
+  const std::size_t kept = std::min<std::size_t>(
+      (kept_periods_ + 1) * bytes_for(period.dtype, period.shape.elements()), output.size());
+  sparse_run_->note_unknown(output.data(), output.size());
+  for (const std::size_t first : {std::size_t{0}, output.size() - kept}) {
+    std::memmove(&output[first], result + first, kept);
+    sparse_run_->note_copied(&output[first], result + first, kept);
+  }
+}
+
+void GuardedCall::place_input(std::size_t position) {
+  using Use = PlacedTensor::Use;
+  const Case& c = *case_;
+  const bool is_also_output = std::ranges::any_of(contract_.aliases(), [&](const Alias& alias) {
+    return alias.input == position && c.is_in_place(alias.output);
+  });
+  PlacedTensor& placed = *(inputs_[position] = &next_slot());
+  const Name name = contract_.input_name(position, c.inputs.size());
+  const LargeTensor* large = large_ ? &large_->inputs[position] : nullptr;
+  const Tensor& values = large != nullptr && large->moved ? *large->moved : c.input(position);
+  if (large == nullptr || !large->is_enlarged)
+    return placed.place_input(name, values, contract_.input_view(position), rules_, is_also_output);
+  // A backward pass under autograd may reuse the memory of its inputs.
+  const bool is_written = is_also_output || (is_stretched(c) && contract_.declared().autograd);
+  placed.place_large(name, values, *large, is_written ? Use::both : Use::read, rules_,
+                     is_also_output && !large_->has_moved_indices);
 }
 
 void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* device,
@@ -52,25 +87,13 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
     device->begin_call({.monitor = &observer_,
                         .schedule = static_cast<std::uint64_t>(c.schedule),
                         .stores_may_race = may_race,
-                        .is_large = is_stretched(c)});
+                        .large = rules_.sparse});
   }
 
   inputs_.assign(c.inputs.size(), nullptr);
   parameter_lists_.assign(c.inputs.size(), {});
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
-    if (!c.has_input(position)) continue;
-    const bool is_also_output = std::ranges::any_of(contract_.aliases(), [&](const Alias& alias) {
-      return alias.input == position && c.is_in_place(alias.output);
-    });
-    inputs_[position] = &next_slot();
-    const Name name = contract_.input_name(position, c.inputs.size());
-    if (large_ && large_->inputs[position].is_enlarged) {
-      inputs_[position]->place_large(name, c.input(position), large_->inputs[position],
-                                     is_also_output ? Use::both : Use::read, kept_periods_, rules_);
-      continue;
-    }
-    inputs_[position]->place_input(name, c.input(position), contract_.input_view(position), rules_,
-                                   is_also_output);
+    if (c.has_input(position)) place_input(position);
   }
   outputs_.resize(contract_.output_count(answer.types.empty() ? contract_.op().required_outputs
                                                               : answer.types.size()));
@@ -86,7 +109,7 @@ void GuardedCall::lay_out(const Case& c, const OracleResult& answer, Device* dev
       Tensor& poisoned = large_poison_.emplace_back(Tensor::unset(type.dtype, type.shape));
       fill_with(poisoned.as<std::byte>(), poison);
       outputs_[index]->place_large(contract_.output_name(index), poisoned, large_->outputs[index],
-                                   Use::written, kept_periods_, rules_);
+                                   Use::written, rules_);
       continue;
     }
     outputs_[index]->place_output(contract_.output_name(index),

@@ -8,6 +8,7 @@
 #include "core/finding/finding.hpp"
 #include "fuzzers/execution/placed_tensor.hpp"
 #include "fuzzers/execution/registry.hpp"
+#include "oracles/contract/large_call.hpp"
 #include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz {
@@ -72,10 +73,16 @@ class GuardedCall final : public Call {
                            const OracleResult& answer);
   // Returns copies of the outputs, after a run that returned normally.
   Buffer<Tensor> read_outputs() const;
-  // These are for reading a stretched case's outputs, which are too large to copy.
+  // These are for a stretched case's outputs, which are too large to copy. `sparse_run` is null for
+  // any other case.
   const PlacedTensor& placed_output(std::size_t index) const { return *outputs_[index]; }
-  // Returns how many repeats of the case's own outputs can be read at each end of the kernel's.
+  SparseRun* sparse_run() const { return rules_.sparse; }
+  // Returns how many repeats of the case's own outputs are kept at each end of the kernel's.
   int64_t kept_periods() const { return kept_periods_; }
+  // Copies those repeats from a result that the kernel has allocated itself.
+  void copy_ends_to_output(std::size_t index, const std::byte* result);
+  // Returns the tensors that the kernel gets for a large case.
+  const std::optional<LargeCall>& large() const { return large_; }
   // Whether an access just past some tensor would have missed the guard page.
   bool has_slack() const;
 
@@ -141,6 +148,7 @@ class GuardedCall final : public Call {
   void lay_out(const Case& c, const OracleResult& answer, Device* device, std::uint16_t poison);
   PlacedTensor& next_slot();
   void prepare_large(const Case& c, const OracleResult& answer);
+  void place_input(std::size_t position);
   template <class Body>
   void enter(const Body& body);
   void check_memory();
@@ -174,6 +182,7 @@ class GuardedCall final : public Call {
   // For a large case: the tensors that the kernel gets, and the poison of its outputs.
   std::optional<LargeCall> large_;
   std::deque<Tensor> large_poison_;
+  std::optional<SparseRun> sparse_run_;
   int64_t kept_periods_ = 0;
   CallEnding ending_;
   NativeCall source_;

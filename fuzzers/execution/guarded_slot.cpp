@@ -8,7 +8,8 @@
 #include <cstring>
 #include <utility>
 
-#include "core/case/large.hpp"
+#include <shapefuzz/repeating_memory.hpp>
+
 #include "support/base/error.hpp"
 
 // These are weak, and so null unless the program is linked with that sanitizer.

@@ -31,7 +31,13 @@ struct Kernel {
       : target(registered),
         contract(
             checked_contract(target.signature, target.capabilities(), target.file, target.line)),
-        runner(*contract, observer) {}
+        runner(*contract, observer) {
+    // A large case may need a process of its own.
+    if (contract->declared().large)
+      fail(
+          "{}:{}: only the shapefuzz program can check `with large`. Remove those words, and pass --large to that program",
+          target.file, target.line);
+  }
 
   const RegisteredTarget& target;
   std::unique_ptr<const Contract> contract;

@@ -1,7 +1,6 @@
 #include "fuzzers/execution/placed_tensor.hpp"
 
 #include "core/tensor/strided_copy.hpp"
-#include "fuzzers/execution/repeating_memory.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -118,17 +117,17 @@ void PlacedTensor::place_output(Name name, const Tensor& outline, const View& vi
     fill_with(bytes, poison);
   }
   buffer_.is_scratch = is_scratch;
+  if (rules.sparse != nullptr) rules.sparse->note_unset(bytes.data(), bytes.size());
   // A kernel may set half of a byte by reading and writing all of it.
   upload(view, is_packed(type_.dtype));
 }
 
 void PlacedTensor::place_large(Name name, const Tensor& values, const LargeTensor& large, Use use,
-                               int64_t kept_periods, const PlacementRules& rules) {
+                               const PlacementRules& rules, bool is_written_whole) {
   const bool repeats = large.outline.shape != values.shape;
   name_ = name;
   // A repeating input cannot be written, and so needs no check afterwards.
   input_ = use == Use::read && !repeats ? &values : nullptr;
-  period_ = &values;
   type_ = large.outline;
   strides_ = large.outline.strides();
   is_dense_ = repeats;
@@ -139,13 +138,13 @@ void PlacedTensor::place_large(Name name, const Tensor& values, const LargeTenso
       slot_.place_large(bytes_for(type_.dtype, large.extent), readable_after);
   if (!repeats) {
     copy_from_dense(bytes.data(), values.element(0), type_, strides_);
+  } else if (use == Use::read) {
+    SparseRun::map_for_reading(bytes, values.bytes());
   } else {
-    map_repeating(bytes, values.bytes(), use == Use::read ? Writes::forbidden : Writes::kept);
-    const std::size_t kept =
-        ((kept_periods + 1) * values.bytes().size() / bytes_per_page + 2) * bytes_per_page;
-    if (use != Use::read && bytes.size() > std::max<std::size_t>(max_unshared_bytes, 2 * kept))
-      map_repeating(bytes.subspan(kept, bytes.size() - 2 * kept), values.bytes(), Writes::shared);
+    rules.sparse->map_for_writing(bytes, values.bytes(), is_written_whole);
   }
+  if (rules.sparse != nullptr && use == Use::written)
+    rules.sparse->note_unset(bytes.data(), bytes.size());
   view_ = {type_.dtype, type_.shape, strides_, large.outline.size(), bytes.data()};
   buffer_ = {.host = bytes.data(),
              .bytes = bytes.size() + readable_after,

@@ -6,10 +6,10 @@
 
 #include <shapefuzz/device.hpp>
 
-#include "core/case/case.hpp"
+#include "core/case/large.hpp"
 #include "core/signature/view.hpp"
 #include "fuzzers/execution/guarded_slot.hpp"
-#include "oracles/contract/large_call.hpp"
+#include "fuzzers/execution/sparse_run.hpp"
 
 namespace shapefuzz {
 
@@ -30,6 +30,8 @@ struct PlacementRules {
   Fit fit = Fit::aligned;
   // The canary around every tensor when the fit is loose.
   std::uint16_t loose_canary = 0;
+  // Null unless the case is stretched.
+  SparseRun* sparse = nullptr;
 };
 
 class PlacedTensor {
@@ -46,9 +48,9 @@ class PlacedTensor {
   void place_output(Name name, const Tensor& outline, const View& view, std::uint16_t poison,
                     const PlacementRules& rules, bool is_scratch = false);
   // Places a tensor of a large call. `values` is the case's own tensor, which is borrowed, or for
-  // an output its poison. A stretched tensor keeps `kept_periods` repeats of it apart at each end.
+  // an output its poison. `is_written_whole` is false for a table of which only a few rows change.
   void place_large(Name name, const Tensor& values, const LargeTensor& large, Use use,
-                   int64_t kept_periods, const PlacementRules& rules);
+                   const PlacementRules& rules, bool is_written_whole = true);
   // Lets the engine read the padding between rows again, once the kernel has returned.
   void release_padding() const;
 
@@ -57,9 +59,7 @@ class PlacedTensor {
 
   // Returns a dense copy of the tensor's current contents.
   Tensor read() const;
-  // For a large tensor: the values that it was given.
-  const Tensor& period() const { return *period_; }
-  std::span<const std::byte> memory() const { return slot_.tensor(); }
+  std::span<std::byte> memory() const { return slot_.tensor(); }
   // Describes a write beside the tensor or, for a strided input, between its elements, if any.
   std::optional<std::string> find_stray_write();
   // Returns the position of the first element of an input that differs from what was placed.
@@ -82,7 +82,6 @@ class PlacedTensor {
   GuardedSlot slot_;
   Name name_;
   const Tensor* input_ = nullptr;
-  const Tensor* period_ = nullptr;
   TensorType type_;
   Strides strides_;
   bool is_dense_ = true;

@@ -7,8 +7,15 @@
 
 namespace shapefuzz {
 
+// Finds where the right outputs of a stretched case repeat its own. They do so everywhere along a
+// batch, in the last repeat of a table that indices point into, and nowhere along a sum or a
+// position. `own` is the case's answer, and `longer` that of the case at a size that can be written
+// out. The two sizes must leave the same remainder by the period.
+std::vector<RepeatingPart> find_repeating_parts(const LargeCall& call, const ExpectedBehavior& own,
+                                                const ExpectedBehavior& longer);
+
 // `call` must have returned from running the case, of which `expected` describes one period.
 Verdict judge_stretched_outputs(const GuardedCall& call, const Expected& expected,
-                                std::size_t output_count);
+                                std::span<const RepeatingPart> parts);
 
 }  // namespace shapefuzz

@@ -62,6 +62,13 @@ const std::vector<ValueEdit>& simplifying_edits();
 double made_finite(double value, int64_t position);
 bool has_only_simple_floats(const Case& c);
 
+// This is a prime, so that rows of the usual widths differ from one another.
+inline constexpr int64_t repeated_value_count = 13;
+inline constexpr int64_t max_unrepeated_elements = 2 * repeated_value_count;
+// Makes each long input that is not a parameter repeat its first few values, so that the case can
+// be stored in little space.
+Case with_repeating_values(const Contract& contract, Case c);
+
 // Whether the input configures the operator, as Reshape's `shape` does, and is not data.
 bool is_parameter(const Contract& contract, const Case& c, int input);
 bool holds_float_data(const Contract& contract, const Case& c, int input);

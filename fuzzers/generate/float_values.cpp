@@ -1,9 +1,9 @@
 #include "fuzzers/generate/float_values.hpp"
 
+#include <shapefuzz/vectorized.hpp>
 #include "fuzzers/generate/integer_values.hpp"
 #include "fuzzers/generate/masks.hpp"
 #include "support/base/random.hpp"
-#include "support/base/vectorized.hpp"
 
 namespace shapefuzz {
 namespace {

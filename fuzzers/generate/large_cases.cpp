@@ -1,5 +1,6 @@
 #include "fuzzers/generate/large_cases.hpp"
 
+#include "fuzzers/generate/edits.hpp"
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/generate/random_source.hpp"
 #include "oracles/contract/admission.hpp"
@@ -50,6 +51,18 @@ void remove_gaps(const Contract& contract, Case& c) {
   c.output_layouts.clear();
 }
 
+// Draws a case with no gaps in its tensors, whose symbols are as near to `wanted` as they may be.
+std::optional<Case> draw_dense(const Contract& contract, Random& random, SymbolValues wanted) {
+  Buffer<int64_t> in_turn(wanted.size());
+  for (int one = 0; one < wanted.size(); ++one)
+    in_turn[contract.symbols().turn_of(one)] = wanted[one];
+  std::optional<Case> c = draw_with(contract, random, [&](const Request& request) {
+    return in_turn[in_turn.size() - 1 - request.dims_to_come];
+  });
+  if (c) remove_gaps(contract, *c);
+  return c && !find_violation(contract, *c) ? c : std::nullopt;
+}
+
 // Draws a case that is stretched along `symbol`, in which the symbols of `widened` make up a row.
 std::optional<Case> draw_stretched(const Contract& contract, Random& random, int symbol,
                                    std::span<const int> widened, int64_t row_length) {
@@ -65,16 +78,9 @@ std::optional<Case> draw_stretched(const Contract& contract, Random& random, int
     if (!nearest) return std::nullopt;
     row_length /= std::max<int64_t>((*nearest)[one], 1);
   }
-  Buffer<int64_t> in_turn(names.size());
-  for (int one = 0; one < names.size(); ++one) in_turn[space.turn_of(one)] = wanted[one];
-
   for (int attempt = 0; attempt < attempts_per_case; ++attempt) {
-    std::optional<Case> c = draw_with(contract, random, [&](const Request& request) {
-      return in_turn[in_turn.size() - 1 - request.dims_to_come];
-    });
+    std::optional<Case> c = draw_dense(contract, random, wanted);
     if (!c) continue;
-    remove_gaps(contract, *c);
-    if (find_violation(contract, *c)) continue;
     c->variants.set(large_symbol_variant, names[symbol]);
     c->variants.set(large_size_variant, 2 * *c->symbols.find(names[symbol]));
     if (large_call_of(contract, *c))
@@ -127,32 +133,53 @@ int64_t elements_per_unit(const Contract& contract, const Case& c) {
 
 std::optional<Case> stretched_past(const Contract& contract, const Case& c, int64_t elements) {
   // A whole period lies past the mark.
-  const int64_t size =
-      elements / elements_per_unit(contract, c) + 1 + *c.symbols.find(stretched_symbol(c));
+  const int64_t period = *c.symbols.find(stretched_symbol(c));
+  int64_t size = elements / elements_per_unit(contract, c) + 1 + period;
+  // Indices point into the last whole repeat.
+  if (large_call_of(contract, c)->has_moved_indices) size = (size + period - 1) / period * period;
   Case larger = with_variant(c, large_size_variant, stretched_size_from(contract, c, size));
   return large_call_of(contract, larger) ? std::optional(std::move(larger)) : std::nullopt;
 }
 
-Tensor repeated(const Tensor& period, const Shape& shape) {
-  Tensor tensor = Tensor::unset(period.dtype, shape);
-  for (int64_t position = 0; position < tensor.size(); ++position)
-    tensor.copy_element(position, period, position % period.size());
-  return tensor;
-}
-
-Case repeated(const Contract& contract, const Case& c, int64_t times) {
-  const Name symbol = stretched_symbol(c);
-  const int64_t size = times * *c.symbols.find(symbol);
-  const LargeCall call =
-      large_call_of(contract, with_variant(c, large_size_variant, size)).value_or(LargeCall());
-  Case result = without_enlargement(c);
-  result.symbols.set(symbol, size);
-  result.output_layouts.clear();
-  for (std::size_t position = 0; position < call.inputs.size(); ++position) {
-    if (call.inputs[position].is_enlarged)
-      result.input(position) = repeated(c.input(position), call.inputs[position].outline.shape);
+std::vector<Case> cases_stretched_to(const Contract& contract, const TypicalSize& size,
+                                     Random& random) {
+  // The oracle takes about half a second over this much.
+  constexpr int64_t max_work_of_period = int64_t{1} << 29;
+  // The values are drawn for dims of about this size, and then repeated. It is a prime.
+  constexpr int64_t drawn_dim = 67;
+  const SymbolSpace& space = contract.symbols();
+  const std::vector<Name>& names = contract.signature().symbols;
+  const std::optional<Buffer<int64_t>> sizes = size.complete(space, names.size(), 1);
+  std::vector<Case> cases;
+  if (!sizes || contract.signature().has_free_shapes()) return cases;
+  Buffer<int64_t> small = *sizes;
+  for (int one = 0; one < names.size(); ++one) {
+    const int64_t tile = space.range_of(one).tile;
+    small[one] = std::min(small[one], std::max<int64_t>(drawn_dim / tile | 1, 3) * tile);
   }
-  return result;
+  std::optional<Case> drawn;
+  for (int attempt = 0; attempt < attempts_per_case && !drawn; ++attempt)
+    drawn = draw_dense(contract, random, small);
+
+  for (const auto& [symbol, value] : size.values) {
+    for (const int64_t tiles : {tiles_in_a_period, int64_t{3}, int64_t{1}}) {
+      Buffer<int64_t> wanted = *sizes;
+      wanted[symbol] = tiles * space.range_of(symbol).tile;
+      std::optional<Case> c =
+          drawn ? with_symbols(contract, *drawn, wanted, Keep::head) : std::nullopt;
+      if (!c || contract.symbol_values(*c) != wanted ||
+          work_of(contract, *c) > max_work_of_period * (tiles == 1 ? 2 : 1))
+        continue;
+      c->variants.set(large_symbol_variant, names[symbol]);
+      c->variants.set(large_size_variant, value);
+      const std::optional<LargeCall> call = large_call_of(contract, *c);
+      if (!call || !std::ranges::any_of(call->outputs, &LargeTensor::is_enlarged)) continue;
+      // A finding would otherwise have millions of values to write out.
+      cases.push_back(with_repeating_values(contract, std::move(*c)));
+      break;
+    }
+  }
+  return cases;
 }
 
 }  // namespace shapefuzz

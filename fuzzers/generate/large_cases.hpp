@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "core/signature/typical.hpp"
 #include "oracles/contract/large_call.hpp"
 #include "support/base/random.hpp"
 
@@ -16,7 +17,6 @@ inline constexpr std::array<int, 2> overflow_bits = {31, 32};
 std::vector<Case> cases_to_spread(const Contract& contract, Random& random);
 
 // Returns stretched cases, each with another symbol or another long row, and the cheapest first.
-// The caller must check that their right outputs repeat.
 std::vector<Case> stretched_cases(const Contract& contract, Random& random);
 
 // Returns the case stretched until its largest tensor has a little more than `elements`, or nothing
@@ -27,9 +27,8 @@ std::optional<Case> stretched_past(const Contract& contract, const Case& c, int6
 // symbol.
 int64_t elements_per_unit(const Contract& contract, const Case& c);
 
-// Returns the ordinary case that has a stretched case's values `times` over.
-Case repeated(const Contract& contract, const Case& c, int64_t times);
-// Returns a tensor of this shape, filled with the elements of `period` again and again.
-Tensor repeated(const Tensor& period, const Shape& shape);
+// Returns stretched cases that give the kernel a typical size, along one symbol or another.
+std::vector<Case> cases_stretched_to(const Contract& contract, const TypicalSize& size,
+                                     Random& random);
 
 }  // namespace shapefuzz

@@ -10,6 +10,19 @@ ValueLimits limits_of(const Contract& contract, const Case& c, int input) {
                          : spec->limits(c.input(input).dtype, contract.symbol_values(c));
 }
 
+Case with_repeating_values(const Contract& contract, Case c) {
+  for (int input = 0; input < c.inputs.size(); ++input) {
+    // Repeating would break a structure such as distinct indices or offsets.
+    if (!c.has_input(input) || c.input(input).size() <= max_unrepeated_elements ||
+        is_parameter(contract, c, input) || limits_of(contract, c, input).structure)
+      continue;
+    Tensor& tensor = c.input(input);
+    std::ranges::copy(repeated(repeated(tensor, {repeated_value_count}), tensor.shape).bytes(),
+                      tensor.element(0));
+  }
+  return c;
+}
+
 bool holds_float_data(const Contract& contract, const Case& c, int input) {
   return c.has_input(input) && is_float(c.input(input).dtype) &&
          !is_parameter(contract, c, input) && !contract.is_computed(input);

@@ -7,24 +7,10 @@
 namespace shapefuzz {
 namespace {
 
-// The period is a prime, so that rows of the usual widths differ from one another.
-constexpr int64_t period = 13;
-constexpr int64_t max_unrepeated_elements = 2 * period;
+constexpr int64_t period = repeated_value_count;
 
 // Unchanged code repeats its errors exactly. This margin allows for another compiler or CPU.
 constexpr double max_growth = 1.5;
-
-void repeat_into(Tensor& tensor, const Tensor& pattern) {
-  SHAPEFUZZ_ASSERT(pattern.size() > 0);
-  for (int64_t position = 0, size = tensor.size(); position < size; ++position)
-    tensor.copy_element(position, pattern, position % pattern.size());
-}
-
-Tensor first_values_of(const Tensor& tensor) {
-  Tensor pattern = Tensor::unset(tensor.dtype, {period});
-  repeat_into(pattern, tensor);
-  return pattern;
-}
 
 Json as_written(const Case& c) { return parse_json(case_text(c), "a case"); }
 
@@ -55,16 +41,6 @@ BaselineOutcome outcome_of(const Failure& failure) {
   return {failure.error, std::max<int64_t>(failure.wrong_elements, 1), failure.access_bytes};
 }
 
-Case with_repeating_values(const Contract& contract, Case c) {
-  for (int input = 0; input < c.inputs.size(); ++input) {
-    // Repeating would break a structure such as distinct indices or offsets.
-    if (c.has_input(input) && c.input(input).size() > max_unrepeated_elements &&
-        !is_parameter(contract, c, input) && !limits_of(contract, c, input).structure)
-      repeat_into(c.input(input), first_values_of(c.input(input)));
-  }
-  return c;
-}
-
 BaselineEntry baseline_entry_of(const Case& c) {
   // A repeating tensor is stored as all zeros, which the case format writes as one number. Its
   // pattern is stored separately, under "repeat".
@@ -76,7 +52,7 @@ BaselineEntry baseline_entry_of(const Case& c) {
     const std::span<const std::byte> bytes = input->bytes();
     if (!std::equal(bytes.begin() + period * size_of(input->dtype), bytes.end(), bytes.begin()))
       continue;
-    pattern = first_values_of(*input);
+    pattern = repeated(*input, {period});
     std::ranges::fill(input->as<char>(), 0);
   }
   return {json_text({{"case", as_written(outline)}, {"repeat", as_written(patterns)["inputs"]}})};
@@ -116,7 +92,7 @@ Case case_of(const BaselineEntry& entry, const std::string& origin) {
     const Tensor pattern = tensor_from(stored);
     if (!c.has_input(input) || pattern.dtype != c.input(input).dtype || pattern.size() == 0)
       stored.refuse("it must have values, of the type of the input in its place");
-    repeat_into(c.input(input), pattern);
+    std::ranges::copy(repeated(pattern, c.input(input).shape).bytes(), c.input(input).element(0));
   }
   return c;
 }

@@ -31,10 +31,6 @@ struct BaselineEntry {
   BaselineOutcome outcome;
 };
 
-// Makes each long input that is not a parameter repeat its first few values, so that the case can
-// be stored in little space.
-Case with_repeating_values(const Contract& contract, Case c);
-
 // Returns an entry for the case, with the outcome "passed". Inputs from with_repeating_values() are
 // stored compactly, and any others in full.
 BaselineEntry baseline_entry_of(const Case& c);

@@ -77,15 +77,17 @@ static void from_json(const Json& json, Shape& shape) {
 }
 
 SENT_BY_FIELD(TensorType, dtype, shape)
+SENT_BY_FIELD(RepeatingPart, first, end)
 SENT_BY_FIELD(KnownRegion, scope, avoided, work_between_samples, stops_on_pass)
 SENT_BY_FIELD(SearchJob, seed, max_cases, corpus, known_regions, max_case_elements,
               process_variants, needs_evidence, needs_typical_sizes)
 SENT_BY_FIELD(Capabilities, infers_shapes, has_device, has_own_reference, has_reference_kernel,
               has_check)
 SENT_BY_FIELD(ListedTarget, name, signature, file, line, capabilities, host, library_version)
-SENT_BY_FIELD(Verdict, outcome, failure, note, case_class, is_empty, decided, undecided, evidence)
+SENT_BY_FIELD(Verdict, outcome, failure, note, case_class, is_empty, decided, undecided, evidence,
+              first_failing_size)
 SENT_BY_FIELD(ExpectedBehavior, must_refuse, may_refuse, is_only_for_inference, types, values,
-              tolerances, has_other_answers, saved)
+              tolerances, has_other_answers, saved, repeating)
 SENT_BY_FIELD(NativeCall, heading, body, refusal)
 SENT_BY_FIELD(NativeCalls, kernel, inference)
 SENT_BY_FIELD(WorkerReply, targets, verdict, expected, disproved_region, outputs, native)

@@ -30,6 +30,8 @@ struct Verdict {
   int64_t undecided = 0;
   // See Differences::evidence. An empty case has none.
   int64_t evidence = 0;
+  // For a stretched case with a wrong output: the least size that has the first wrong element.
+  int64_t first_failing_size = 0;
 
   bool has_run() const { return outcome != Outcome::unsupported && outcome != Outcome::discarded; }
   bool has_failed() const { return outcome == Outcome::failed; }

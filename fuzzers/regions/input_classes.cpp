@@ -85,7 +85,10 @@ void InputClasses::mark(const Case& c, const Verdict& verdict, CheckedInputs& ch
   if (!is_checked) return;
   ++checked.cases;
   for (std::size_t index = 0; index < typical_.size(); ++index) {
-    if (typical_[index].is_met_by(contract_.symbol_values(c))) checked.typical.set(index);
+    const auto is_met = [&](const auto& wanted) {
+      return called_size(c, contract_.signature().symbols[wanted.first]) == wanted.second;
+    };
+    if (std::ranges::all_of(typical_[index].values, is_met)) checked.typical.set(index);
   }
   for (std::size_t index = 0; index < sizes_.size(); ++index)
     checked.largest[index] = std::max(checked.largest[index], sizes_[index].of(c));

@@ -1,5 +1,7 @@
 #include "fuzzers/regions/large_rule.hpp"
 
+#include <bit>
+
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/generate/large_cases.hpp"
 #include "oracles/contract/admission.hpp"
@@ -12,9 +14,9 @@ Name size_variant_of(const Case& c) {
   return is_stretched(c) ? large_size_variant : largest_offset_variant;
 }
 
-// Runs the case at `size`, which is inside a rule, and a little below, which is outside.
-RuleCheck check_on_both_sides(const Contract& contract, const Case& c, int64_t size,
-                              const Observe& observe) {
+// Runs the case at two sizes, one inside a rule and one outside it.
+RuleCheck check_on_both_sides(const Contract& contract, const Case& c, int64_t inside,
+                              int64_t outside, const Observe& observe) {
   RuleCheck check;
   const auto run_at = [&](int64_t value, int& cases, int& failing) {
     Case probe = with_variant(c, size_variant_of(c), value);
@@ -23,11 +25,8 @@ RuleCheck check_on_both_sides(const Contract& contract, const Case& c, int64_t s
     cases += what == Observation::What::failure || what == Observation::What::pass ? 1 : 0;
     failing += what == Observation::What::failure ? 1 : 0;
   };
-  run_at(size, check.inside, check.failing_inside);
-  // A spread case's strides are rounded up, so one step might change nothing.
-  constexpr int64_t spread_divisor = 16;
-  run_at(size - (is_spread(c) ? size / spread_divisor : size_step_of(contract, c)), check.outside,
-         check.failing_outside);
+  run_at(inside, check.inside, check.failing_inside);
+  run_at(outside, check.outside, check.failing_outside);
   return check;
 }
 
@@ -55,16 +54,23 @@ std::optional<Feature> product_of_largest(const Contract& contract,
   const LargeCall call = *large_call_of(contract, c);
   const auto largest = std::ranges::max_element(call.inputs, {}, &LargeTensor::extent);
   const TensorSpec* spec = contract.tensor_at(largest - call.inputs.begin());
-  const bool is_largest = largest->extent == call.extent;
-  std::vector<std::string> factors;
+  const bool is_largest = largest->extent == call.extent && spec->dims;
+  std::vector<std::string> factors, above_one;
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
     const Name name = contract.signature().symbols[symbol];
     const auto is_mentioned = [&](const Expression& dim) { return dim.mentions(symbol); };
     // An output's shape need not be written, so there the symbols above 1 are taken.
     if (is_largest ? std::ranges::any_of(*spec->dims, is_mentioned) : called_size(c, name) > 1)
       factors.push_back(name.str());
+    if (called_size(c, name) > 1 && std::ranges::count(factors, name.str()) > 0)
+      above_one.push_back(name.str());
   }
-  return factors.size() > 1 ? find_feature(features, join(factors, " * ")) : std::nullopt;
+  for (const std::vector<std::string>& names : {factors, above_one}) {
+    if (std::optional<Feature> product = find_feature(features, join(names, " * "));
+        product && names.size() > 1)
+      return product;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -82,16 +88,25 @@ CheckedRule find_large_rule(const Contract& contract, const std::vector<Feature>
       is_stretched(smallest) ? with_other_row(contract, smallest) : std::nullopt;
   const std::optional<Feature> product =
       other ? product_of_largest(contract, features, smallest) : std::nullopt;
+  // A spread case's strides are rounded up, so one step might change nothing.
+  constexpr int64_t spread_divisor = 16;
+  const int64_t step =
+      is_spread(smallest) ? size / spread_divisor : size_step_of(contract, smallest);
   if (product) {
-    const int64_t limit = product->of(smallest) / size * (size - size_step_of(contract, smallest));
+    int64_t limit = product->of(smallest) / size * (size - step);
+    // Indices move a whole repeat at a time, so the failure begins a little past its cause.
+    const bool has_indices = large_call_of(contract, smallest)->has_moved_indices;
+    if (has_indices) limit = static_cast<int64_t>(std::bit_floor<std::uint64_t>(limit));
     const int64_t per_unit = product->of(*other) / other->variant(large_size_variant);
-    const RuleCheck check = check_on_both_sides(
-        contract, *other, stretched_size_from(contract, *other, limit / per_unit + 1), observe);
+    const int64_t least = stretched_size_from(contract, *other, limit / per_unit + 1);
+    const int64_t margin = has_indices ? 2 * *other->symbols.find(stretched_symbol(*other)) : 0;
+    const RuleCheck check =
+        check_on_both_sides(contract, *other, least + margin, least - step, observe);
     if (check.failing_inside > 0 && check.failing_outside == 0)
       return {{{{product->clause(Clause::Test::at_least, limit + 1)}}}, check};
   }
   return {rule_from_size(contract, features, smallest),
-          check_on_both_sides(contract, other.value_or(smallest), size, observe)};
+          check_on_both_sides(contract, other.value_or(smallest), size, size - step, observe)};
 }
 
 }  // namespace shapefuzz

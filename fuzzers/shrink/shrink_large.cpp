@@ -6,18 +6,12 @@
 #include <bit>
 #include <numeric>
 
+#include "fuzzers/generate/edits.hpp"
 #include "fuzzers/generate/large_cases.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 
 namespace shapefuzz {
 namespace {
-
-// Strides are rounded up, so the exact threshold depends on the shape. A power of two does not.
-void lower_largest_offset(Shrinker& shrinker) {
-  for (int64_t offset = shrinker.best().variant(largest_offset_variant) / 2;
-       shrinker.attempt(with_variant(shrinker.best(), largest_offset_variant, offset));)
-    offset /= 2;
-}
 
 void lower_stretched_size(Shrinker& shrinker) {
   const auto current = [&] { return shrinker.best().variant(large_size_variant); };
@@ -46,11 +40,45 @@ void lower_stretched_size(Shrinker& shrinker) {
   }
 }
 
+// Tries the case with short rows, and as many more of them.
+bool shorten_rows(Shrinker& shrinker, int64_t short_row) {
+  const Contract& contract = shrinker.contract;
+  const Case& best = shrinker.best();
+  Buffer<int64_t> wanted = contract.symbol_values(best);
+  for (int symbol = 0; symbol < wanted.size(); ++symbol) {
+    if (contract.signature().symbols[symbol] != stretched_symbol(best))
+      wanted[symbol] =
+          std::min(wanted[symbol], std::max(short_row, contract.symbols().range_of(symbol).tile));
+  }
+  std::optional<Case> shorter = with_symbols(contract, best, wanted, Keep::head);
+  if (!shorter || shorter->symbols == best.symbols || !large_call_of(contract, *shorter))
+    return false;
+  shorter = stretched_past(contract, *shorter, large_call_of(contract, best)->extent);
+  return shrinker.attempt(std::move(shorter));
+}
+
 }  // namespace
 
-void shrink_large(Shrinker& shrinker) {
-  if (!is_large(shrinker.best()) || shrinker.attempt(without_enlargement(shrinker.best()))) return;
-  is_stretched(shrinker.best()) ? lower_stretched_size(shrinker) : lower_largest_offset(shrinker);
+bool shrink_stretched(Shrinker& shrinker) {
+  if (shrinker.attempt(without_enlargement(shrinker.best()))) return false;
+  // Any one of these makes the case short to write.
+  const Contract& contract = shrinker.contract;
+  if (!shrinker.attempt(
+          with_floats_edited(contract, shrinker.best(), simplifying_edits().front())) &&
+      !shrinker.attempt(with_repeating_values(contract, shrinker.best())) &&
+      // A block for each of the shortest rows may pass some other limit.
+      !shorten_rows(shrinker, 4))
+    shorten_rows(shrinker, 128);
+  lower_stretched_size(shrinker);
+  return true;
+}
+
+// Strides are rounded up, so the exact threshold depends on the shape. A power of two does not.
+void lower_largest_offset(Shrinker& shrinker) {
+  if (!is_spread(shrinker.best()) || shrinker.attempt(without_enlargement(shrinker.best()))) return;
+  for (int64_t offset = shrinker.best().variant(largest_offset_variant) / 2;
+       shrinker.attempt(with_variant(shrinker.best(), largest_offset_variant, offset));)
+    offset /= 2;
 }
 
 }  // namespace shapefuzz

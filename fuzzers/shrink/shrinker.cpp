@@ -69,12 +69,8 @@ Case shrink(const Contract& contract, Case failing, const Recording& choices,
             const ShrinkTest& test) {
   failing.outputs.clear();
   Shrinker shrinker(contract, std::move(failing), test);
-  shrink_large(shrinker);
-  // Other shapes or values might not repeat as the case's do, but zeros stay zeros.
-  if (is_stretched(shrinker.best())) {
-    shrinker.attempt(with_floats_edited(contract, shrinker.best(), simplifying_edits().front()));
-    return shrinker.best();
-  }
+  if (is_stretched(shrinker.best()) && shrink_stretched(shrinker)) return shrinker.best();
+  lower_largest_offset(shrinker);
   // A signature's symbols say which dims must change together. For shapes written [...], only the
   // operator's generator knows that.
   if (contract.signature().has_free_shapes() && !choices.empty() && shrinker.best().earlier.empty())
@@ -89,7 +85,7 @@ Case shrink(const Contract& contract, Case failing, const Recording& choices,
       before = shrinker.improvements();
       shrink_settings(shrinker);
       shrink_shapes(shrinker, thorough);
-      shrink_large(shrinker);
+      lower_largest_offset(shrinker);
       if (thorough && round == 0) shrink_by_refilling(shrinker);
       shrink_values(shrinker, thorough);
     }

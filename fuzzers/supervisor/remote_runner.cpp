@@ -43,7 +43,7 @@ Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
       target_.kind().traits().takes_large_cases && target_.module.sanitizer == Sanitizer::address;
   if (is_large(c) && !takes_large)
     return {.outcome = Outcome::unsupported,
-            .note = "large cases run only on C++ and simulated CUDA kernels, under ASan"};
+            .note = "large cases run neither on libraries nor on a real GPU, and only under ASan"};
   Verdict verdict =
       ask(options.only_for_launch_limits ? WorkerRequest::Verb::run_for_launch_limits
           : options.skips_forked_run     ? WorkerRequest::Verb::run_case_unforked
@@ -58,6 +58,9 @@ Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
                                          (has_died_between_calls_ || !options.with_short_timeout),
            .is_large = is_stretched(c)})
           .verdict;
+  // What the kernel allocated is never freed, and blocks that were left out may have left it
+  // broken.
+  if (is_stretched(c)) stop();
   // A kernel may rightly need memory in proportion to its tensors.
   if (is_stretched(c) && verdict.has_failed() && is_out_of_memory(verdict.failure))
     return {.outcome = Outcome::unsupported,

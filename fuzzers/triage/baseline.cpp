@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/case/large.hpp"
+#include "fuzzers/generate/edits.hpp"
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/matching/baseline_entry.hpp"
 #include "oracles/contract/admission.hpp"
@@ -41,26 +42,27 @@ bool has_unreliable_outcomes(const Finding& finding) {
 
 std::vector<std::string> record_baseline(RemoteRunner& runner, const Finding& finding,
                                          const Rule& avoided, bool is_exact) {
-  // Large cases are too slow for every later run to repeat.
-  if (has_unreliable_outcomes(finding) || is_large(finding.smallest)) return {};
+  if (has_unreliable_outcomes(finding)) return {};
   const Contract& contract = *runner.target().contract;
   const std::vector<Feature> features = features_of(contract);
   const std::vector<Matcher> matchers = matchers_of(finding, features);
   const Region crashing(avoided, features);
   Case smallest = finding.smallest;
   smallest.outputs.clear();
-  ProbeGenerator probes(contract, smallest, {});
 
   std::vector<std::string> entries;
   std::set<std::string> tried;
-  // Each crashing case would cost every later run a new process, so the only one that is recorded
-  // is the finding's own.
-  if (finding.failure.access_bytes > 0) {
+  // Each crashing case would cost every later run a new process, and each large one seconds. So the
+  // only one that is recorded is the finding's own.
+  if (finding.failure.access_bytes > 0 ||
+      (is_large(smallest) && is_about_outputs(finding.failure.kind))) {
     BaselineEntry entry = baseline_entry_of(smallest);
     entry.outcome = outcome_of(finding.failure);
     tried.insert(entry.stored_case);
     entries.push_back(text_of(entry));
   }
+  if (is_large(smallest)) return entries;
+  ProbeGenerator probes(contract, smallest, {});
   Quota left = is_exact ? exact_quota : rough_quota;
   int crashes_left = is_exact ? 0 : max_crashes;
   const int64_t all_work =

@@ -20,9 +20,16 @@ std::string list_text(const Tensor& tensor) {
 std::string enlargement_text(const Contract& contract, const Case& c) {
   const std::optional<LargeCall> call = large_call_of(contract, c);
   if (!call) return "";
-  if (is_stretched(c))
-    return fmt::format("; the values below repeat along {}", stretched_symbol(c).view());
   std::vector<std::string> parts;
+  if (is_stretched(c)) {
+    for (std::size_t position = 0; position < call->inputs.size(); ++position) {
+      if (call->inputs[position].moved)
+        parts.push_back(fmt::format(", and {} points into the last repeat",
+                                    contract.input_name(position, c.inputs.size()).view()));
+    }
+    return fmt::format("; the values below repeat along {}{}", stretched_symbol(c).view(),
+                       join(parts, ""));
+  }
   const auto add = [&](Name name, const LargeTensor& tensor) {
     if (tensor.outline.layout.strides.rank() > 0)
       parts.push_back(
@@ -162,7 +169,8 @@ void describe(Finding& finding, RemoteRunner& runner, const Case& original) {
   const std::optional<ExpectedBehavior> expected = runner.expect(c);
   if (expected) {
     finding.expected.push_back(*expected);
-    c.outputs = expected->values;
+    if (!is_stretched(c)) c.outputs = expected->values;
+    finding.large = large_call_of(contract, c);
     fill_in_saved(c);
   } else {
     finding.expected.clear();

@@ -63,7 +63,8 @@ Observation observation_of(const Verdict& verdict, const Failure& sought, bool i
   // An empty output, or one that is not defined, cannot have wrong values whatever the fault.
   const bool could_have_failed = !is_about_outputs(sought.kind) || verdict.decided > 0;
   const bool has_returned =
-      verdict.outcome == Outcome::passed || (verdict.outcome == Outcome::undecided && is_fatal);
+      verdict.outcome == Outcome::passed ||
+      (verdict.outcome == Outcome::undecided && (is_fatal || !is_about_outputs(sought.kind)));
   return {has_returned && could_have_failed ? pass : nothing, cost};
 }
 

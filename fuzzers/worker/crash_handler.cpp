@@ -328,6 +328,9 @@ void CrashHandler::die_of_error(const char* message) {
 void CrashHandler::finish(CrashRecord::State state, FailureKind kind, const char* message,
                           const void* site) {
   if (is_forked_copy) _exit(1);
+  if (state == CrashRecord::State::failure && is_in_kernel() && call_ != nullptr &&
+      call_->sparse_run() != nullptr && call_->sparse_run()->may_fault_wrongly())
+    finish(CrashRecord::State::given_up, kind, SparseRun::unreliable_note, nullptr);
   claim_record();
   void* const first_frame = const_cast<void*>(site);
   write_record(kind, message, std::span(&first_frame, site == nullptr ? 0 : 1));

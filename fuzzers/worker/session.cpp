@@ -49,7 +49,8 @@ Verdict Session::run_case(const Case& c, Mode mode) {
   }
   // A reference to the lambda saves an allocation for each case.
   const auto run_again = [&] { runner_.run_case(target, c, Checks::single_run); };
-  if (!verdict.has_failed())
+  // A stretched case keeps its memory, and is the last of its process.
+  if (!verdict.has_failed() && !is_stretched(c))
     sanitizer::check_for_leaks(std::cref(run_again), mode < Mode::unforked);
   return verdict;
 }

@@ -80,14 +80,54 @@ class DeviceMonitor {
   ~DeviceMonitor() = default;
 };
 
+// Memory above this size is not backed in full, and a simulator keeps nothing for each of its
+// bytes.
+inline constexpr std::size_t max_dense_bytes = std::size_t{1} << 28;
+
+// Steers a simulator through a call that has billions of elements. It chooses which of a launch's
+// blocks run, and keeps track of the bytes that are then unknown, since a block that was left out
+// might have written them. Addresses are the host's. Any function may give the call up.
+class LargeRun {
+ public:
+  static constexpr std::uint64_t no_block = ~std::uint64_t{0};
+
+  virtual void begin_launch(std::uint64_t blocks) = 0;
+  // `steps` is the work of the launch so far, as in LaunchProgress.
+  virtual std::uint64_t next_block(std::int64_t steps) = 0;
+  virtual void end_launch() = 0;
+
+  // These record the running block's accesses to global memory. `whole` is the tensor or the
+  // allocation. A signal is an atomic or volatile access. `may_steer` is false if no address or
+  // branch depends on the value.
+  virtual void block_reads(const void* bytes, std::size_t count, bool may_steer) = 0;
+  virtual void block_writes(const void* bytes, std::size_t count, const void* whole,
+                            std::size_t whole_count) = 0;
+  virtual void block_signals() = 0;
+
+  // These are for work that is done in full, such as a copy.
+  virtual bool is_known(const void* bytes, std::size_t count) const = 0;
+  virtual void note_written(const void* bytes, std::size_t count) = 0;
+  virtual void note_copied(const void* to, const void* from, std::size_t count) = 0;
+  // Records that memory has just been allocated, and is unset.
+  virtual void note_unset(const void* bytes, std::size_t count) = 0;
+  // Returns unset memory of any size, which lasts as long as the process.
+  virtual void* allocate(std::size_t count) = 0;
+  // Fills any amount of memory with a pattern, again and again.
+  virtual void fill(void* bytes, std::size_t count, const void* pattern,
+                    std::size_t pattern_size) = 0;
+
+ protected:
+  ~LargeRun() = default;
+};
+
 struct DeviceCall {
   DeviceMonitor* monitor = nullptr;
   // Decides the order of blocks and threads. Zero is ascending order.
   std::uint64_t schedule = 0;
   // The specification lets racing stores decide this case's answer, as with duplicate indices.
   bool stores_may_race = false;
-  // The call has billions of elements, so a simulator may run only some of a launch's blocks.
-  bool is_large = false;
+  // Null unless the call has billions of elements.
+  LargeRun* large = nullptr;
 };
 
 struct DeviceBuffer {
@@ -107,9 +147,6 @@ struct DeviceBuffer {
   bool is_large = false;
 };
 
-// Which of an output's elements a right kernel would have written, in the blocks that were run.
-enum class Written : std::uint8_t { all, some, some_and_end };
-
 class Device {
  public:
   virtual void begin_call(const DeviceCall& call) = 0;
@@ -117,8 +154,6 @@ class Device {
   virtual void* upload(const DeviceBuffer& buffer) = 0;
   // Waits for all launches, and leaves what they wrote in the buffers' host memory.
   virtual void end_call() = 0;
-  // Tells how much of the buffer at this device address the last call should have written.
-  virtual Written written_part(const void* /*address*/) { return Written::all; }
   // Writes "block (1, 0, 0), thread (3, 0, 0)", or "" outside a launch. Called in signal handlers.
   virtual void describe_thread(char* text, std::size_t capacity) = 0;
   // Returns the name of the device memory that an address is in, or null. Host code that faults

@@ -15,7 +15,9 @@
 
 #include <shapefuzz/call.hpp>
 #include <shapefuzz/canaries.hpp>
+#include <shapefuzz/device.hpp>
 #include <shapefuzz/float_bits.hpp>
+#include <shapefuzz/repeating_memory.hpp>
 
 #ifdef __CUDACC__
 #include <cuda_runtime.h>
@@ -61,10 +63,12 @@ struct Tensor {
   const char* name = "";
   DType dtype = DType::f32;
   std::vector<std::int64_t> shape;
-  // The values are in row-major order. A single value fills the whole tensor.
+  // The values are in row-major order. If they are too few, they repeat.
   std::vector<Number> values;
   // For an output: how far each value may be from the one above.
   std::vector<Number> tolerances = {0};
+  // For an output that is too large to check whole: the first and the end of each span to check.
+  std::vector<std::pair<std::int64_t, std::int64_t>> checked;
   std::vector<std::int64_t> strides;
   std::int64_t offset = 0;
   // The multiple of bytes that the signature promises its address to be.
@@ -153,19 +157,17 @@ class PlacedTensor {
     view_.strides = strides_;
     bytes_ = view_.elements == 0 ? 0 : bytes_for(tensor.dtype, extent);
     readable_ = bytes_ + (poison < 0 ? placement.readable_bytes_after : 0) + placement.spare_bytes;
+    if (is_large()) {
+      map_large(poison);
+      view_.data = is_on_device ? upload(poison < 0) : first_;
+      return;
+    }
     map(placement, poison >= 0   ? output_canary(number)
                    : is_in_place ? shared_canary(number, bytes_, placement.starts_at_guard_page)
                                  : canary_pattern);
 
     if (is_packed(tensor.dtype)) std::memset(first_, 0, bytes_);
-    for (std::int64_t position = 0; position < view_.elements; ++position) {
-      if (poison >= 0) {
-        std::memset(element(position), poison, size_of(tensor.dtype));
-      } else {
-        store(tensor.dtype, tensor.values[position % tensor.values.size()], first_,
-              index_of(position));
-      }
-    }
+    fill(poison);
     before_.assign(pages_, pages_ + page_bytes_);
     view_.data = is_on_device ? upload(poison < 0) : first_;
     if (__asan_poison_memory_region == nullptr) return;
@@ -191,10 +193,9 @@ class PlacedTensor {
   // Returns a message if the kernel wrote outside the tensor or changed an input, or "". Call it
   // before `compare_with`, since it also copies the tensor back from the device.
   std::string find_damage(bool is_input) {
+    if (is_large()) return "";
     unpoison();
-#ifdef __CUDACC__
-    if (device_ != nullptr) cudaMemcpy(first_, view_.data, bytes_, cudaMemcpyDeviceToHost);
-#endif
+    download(first_, bytes_);
     // The gaps between strided elements are outside the tensor too.
     std::vector<bool> is_element(page_bytes_);
     for (std::int64_t position = 0; position < view_.elements; ++position)
@@ -209,7 +210,21 @@ class PlacedTensor {
   }
 
   std::string compare_with(const Tensor& expected) const {
-    for (std::int64_t position = 0; position < view_.elements; ++position) {
+    if (expected.checked.empty()) return compare_with(expected, 0, view_.elements);
+    for (const auto& [first, end] : expected.checked) {
+      if (std::string wrong = compare_with(expected, first, end); !wrong.empty()) return wrong;
+    }
+    return "";
+  }
+
+ private:
+  static constexpr std::size_t guard_bytes = std::size_t{1} << 35;
+
+  bool is_large() const { return bytes_ > max_dense_bytes; }
+
+  std::string compare_with(const Tensor& expected, std::int64_t first, std::int64_t end) const {
+    for (std::int64_t position = first; position < end; ++position) {
+      if (is_large()) download(element(position), size_of(expected.dtype));
       unsigned char rounded[8] = {};
       store(expected.dtype, expected.values[position % expected.values.size()], rounded, 0);
       const Number right = load(expected.dtype, rounded, 0);
@@ -226,18 +241,45 @@ class PlacedTensor {
     return "";
   }
 
- private:
-  static constexpr std::size_t guard_bytes = std::size_t{1} << 32;
+  void fill(int poison) {
+    for (std::int64_t position = 0; position < view_.elements; ++position) {
+      if (poison >= 0) {
+        std::memset(element(position), poison, size_of(tensor_.dtype));
+      } else {
+        store(tensor_.dtype, tensor_.values[position % tensor_.values.size()], first_,
+              index_of(position));
+      }
+    }
+  }
 
-  void map(Placement placement, std::uint16_t canary) {
+  void reserve(std::size_t bytes) {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    const std::size_t offset = tensor_.offset * size_of(tensor_.dtype) % 256;
-    page_bytes_ = (offset + readable_ + page) / page * page;
+    page_bytes_ = (bytes + page - 1) / page * page;
     void* whole = mmap(nullptr, page_bytes_ + 2 * guard_bytes, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (whole == MAP_FAILED) give_up("cannot map memory");
-    pages_ = static_cast<unsigned char*>(whole) + guard_bytes;
+    first_ = pages_ = static_cast<unsigned char*>(whole) + guard_bytes;
     mprotect(pages_, page_bytes_, PROT_READ | PROT_WRITE);
+  }
+
+  // Maps gigabytes in a few megabytes. The rows of an output share memory, except at its ends.
+  void map_large(int poison) {
+    reserve(readable_);
+    if (!tensor_.strides.empty()) return fill(poison);
+    const std::size_t count = poison >= 0 ? 1 : tensor_.values.size();
+    std::vector<unsigned char> pattern(count * size_of(tensor_.dtype), poison);
+    for (std::size_t at = 0; poison < 0 && at < count; ++at)
+      store(tensor_.dtype, tensor_.values[at], pattern.data(), static_cast<std::int64_t>(at));
+    constexpr std::size_t kept = max_dense_bytes / 2;
+    if (!map_repeating(first_, bytes_, pattern.data(), pattern.size(), Writes::kept) ||
+        (poison >= 0 && !map_repeating(first_ + kept, bytes_ - 2 * kept, pattern.data(),
+                                       pattern.size(), Writes::shared)))
+      give_up("cannot map memory");
+  }
+
+  void map(Placement placement, std::uint16_t canary) {
+    const std::size_t offset = tensor_.offset * size_of(tensor_.dtype) % 256;
+    reserve(offset + readable_ + 1);
     for (std::size_t at = 0; at < page_bytes_; at += sizeof canary)
       std::memcpy(pages_ + at, &canary, sizeof canary);
     const std::size_t promised = tensor_.alignment * (offset == 0 ? 1 : 2);
@@ -259,8 +301,16 @@ class PlacedTensor {
 #endif
   }
 
+  void download([[maybe_unused]] unsigned char* bytes, [[maybe_unused]] std::size_t count) const {
+#ifdef __CUDACC__
+    if (device_ != nullptr)
+      cudaMemcpy(bytes, static_cast<unsigned char*>(view_.data) + (bytes - first_), count,
+                 cudaMemcpyDeviceToHost);
+#endif
+  }
+
   void unpoison() const {
-    if (__asan_unpoison_memory_region != nullptr)
+    if (__asan_unpoison_memory_region != nullptr && !is_large())
       __asan_unpoison_memory_region(pages_, page_bytes_);
   }
 

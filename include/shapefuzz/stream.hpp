@@ -7,6 +7,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include <shapefuzz/shapefuzz.hpp>
@@ -33,6 +34,9 @@ class Stream {
   operator cudaStream_t() const { return stream_; }
 
  private:
+  // The start of a larger output shows a race just as well.
+  static constexpr std::int64_t max_bytes = std::int64_t{1} << 27;
+
   [[gnu::always_inline]] void read_outputs() {
     for (int index = 0; index < call_.output_count(); ++index) {
       const TensorView& output = call_.output(index);
@@ -40,7 +44,8 @@ class Stream {
       std::int64_t span = 1;
       for (int dim = 0; dim < static_cast<int>(output.shape.size()); ++dim)
         span += (output.shape[dim] - 1) * output.strides[dim];
-      const std::int64_t bytes = span * info_of(output.dtype).bits / 8;
+      const std::int64_t bytes =
+          std::min<std::int64_t>(span * info_of(output.dtype).bits / 8, max_bytes);
       void* copy = nullptr;
       cudaMallocAsync(&copy, bytes, stream_);
       cudaMemcpyAsync(copy, output.data, bytes, cudaMemcpyDeviceToDevice, stream_);

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include <shapefuzz/device.hpp>
+
 namespace shapefuzz {
 namespace {
 
@@ -68,21 +70,65 @@ std::optional<LargeTensor> stretched(const Tensor& small, const Shape& shape, in
   if (shape == small.shape) return LargeTensor{Tensor::declared(small, small.layout)};
   if (shape.rank() != small.rank() || !small.is_dense() || small.size() == 0) return std::nullopt;
   const auto axis = static_cast<int>(std::ranges::mismatch(shape, small.shape).in1 - shape.begin());
-  const bool repeats =
-      shape.slice(0, axis).elements() == 1 && shape.from(axis + 1) == small.shape.from(axis + 1) &&
-      is_within_large_limits(small.dtype, shape.elements()) &&
-      shape[axis] * period == small.dim(axis) * size &&
-      std::lcm(small.size() * size_of(small.dtype), int64_t{bytes_per_page}) <= max_unshared_bytes;
+  const bool repeats = shape.slice(0, axis).elements() == 1 &&
+                       shape.from(axis + 1) == small.shape.from(axis + 1) &&
+                       is_within_large_limits(small.dtype, shape.elements()) &&
+                       shape[axis] * period == small.dim(axis) * size &&
+                       std::lcm(small.size() * size_of(small.dtype), int64_t{bytes_per_page}) <=
+                           int64_t{max_dense_bytes};
   if (!repeats) return std::nullopt;
   return LargeTensor{Tensor::declared(small.dtype, shape), shape.elements(), true};
 }
 
-// Rows that share memory hold garbage, which a kernel may read back. That is harmless unless it
-// overflows an integer, or is the input of a host kernel, which goes over it again and again.
-bool may_share_rows(const Contract& contract, const Tensor& output, bool is_in_place) {
-  if (output.size() * size_of(output.dtype) <= max_unshared_bytes) return true;
-  return (is_float(output.dtype) || size_of(output.dtype) == 1) &&
-         (!is_in_place || contract.capabilities().has_device);
+// Rows that a host kernel writes share memory, and so hold garbage, which it may read back. That is
+// harmless unless it overflows an integer, or is an input, which it goes over again and again.
+bool may_share_rows(const Tensor& output, bool is_in_place) {
+  return output.size() * size_of(output.dtype) <= int64_t{max_dense_bytes} ||
+         ((is_float(output.dtype) || size_of(output.dtype) == 1) && !is_in_place);
+}
+
+// Returns the shape of an input such as `dy`, which follows from the inputs before it.
+std::optional<Shape> derived_shape(const BackwardPass& backward, const Case& c,
+                                   std::size_t position) {
+  const Buffer<TensorType> types = backward.derived_types(c);
+  const std::size_t index = position - backward.forward_count();
+  return index < types.size() ? std::optional(types[index].shape) : std::nullopt;
+}
+
+// Returns the values that an integer input may hold, by both the signature and the operator.
+IntegerRange allowed_integers(const Contract& contract, const Case& c, std::size_t position) {
+  IntegerRange range =
+      contract.tensor_at(position)->limits(DType::i64, contract.symbol_values(c)).integers;
+  if (const StructurePtr structure =
+          contract.op().domain_of(c, static_cast<int>(position)).structure) {
+    const IntegerRange of_operator = structure->range_at(0);
+    range = {std::max(range.low, of_operator.low), std::min(range.high, of_operator.high)};
+  }
+  return range;
+}
+
+// If an input holds indices into a dim that grows, this returns them as they point into the last
+// whole repeat of that dim. `large` is the case with its large shapes.
+std::optional<Tensor> moved_indices(const Contract& contract, const Case& c, const Case& large,
+                                    std::size_t position) {
+  Tensor indices = c.input(position);
+  if (is_float(indices.dtype) || indices.size() == 0) return std::nullopt;
+  const IntegerRange before = allowed_integers(contract, c, position);
+  const IntegerRange after = allowed_integers(contract, large, position);
+  if (after.high <= before.high || before.high < 0) return std::nullopt;
+  const int64_t dim = before.high + 1;
+  // A length may equal its dim, and an index may not. Lengths stay short, so that loops do too.
+  if (dim % *c.symbols.find(stretched_symbol(c)) != 0) return std::nullopt;
+  const int64_t distance =
+      (std::min(after.high, range_of(indices.dtype).high - 1) + 1) / dim * dim - dim;
+  if (distance <= 0) return std::nullopt;
+  for (int64_t at = 0; at < indices.size(); ++at) {
+    const int64_t index = indices.integer(at);
+    // A negative value either counts from the end, or is a filler.
+    if (index >= 0 || after.low < before.low)
+      indices.set_integer(at, (index + dim) % dim + distance);
+  }
+  return indices;
 }
 
 std::optional<LargeCall> stretched_call(const Contract& contract, const Case& c,
@@ -109,18 +155,31 @@ std::optional<LargeCall> stretched_call(const Contract& contract, const Case& c,
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const TensorSpec* spec = contract.tensor_at(position);
     if (spec == nullptr || !c.has_input(position)) continue;
-    const std::optional<Shape> shape =
-        spec->dims ? evaluate_shape(*spec->dims, symbols) : std::nullopt;
+    const std::optional<Shape> shape = contract.is_derived(position)
+                                           ? derived_shape(*contract.backward(), outline, position)
+                                       : spec->dims ? evaluate_shape(*spec->dims, symbols)
+                                                    : std::nullopt;
     const std::optional<LargeTensor> input =
         shape ? stretched(c.input(position), *shape, period, size) : std::nullopt;
-    if (!input || spec->offsets_total || (input->is_enlarged && spec->has_structure()) ||
-        !spec->limits(c.input(position).dtype, symbols).admits(c.input(position)))
+    if (!input || spec->offsets_total ||
+        (input->is_enlarged &&
+         (spec->sorted || spec->distinct != IndexPromises::Distinct::nowhere)))
       return std::nullopt;
     call.inputs[position] = *input;
     if (!input->is_enlarged) continue;
     if (contract.op().input_at(position, c.inputs.size()).parameter != Parameter::none)
       return std::nullopt;
     outline.input(position) = input->outline;
+  }
+
+  for (std::size_t position = 0; position < c.inputs.size(); ++position) {
+    const TensorSpec* spec = contract.tensor_at(position);
+    if (spec == nullptr || !c.has_input(position)) continue;
+    const std::optional<Tensor>& moved = call.inputs[position].moved =
+        moved_indices(contract, c, outline, position);
+    call.has_moved_indices |= moved.has_value();
+    if (!spec->limits(c.input(position).dtype, symbols).admits(moved ? *moved : c.input(position)))
+      return std::nullopt;
   }
 
   const Inferred inferred = contract.op().infer(outline);
@@ -130,8 +189,10 @@ std::optional<LargeCall> stretched_call(const Contract& contract, const Case& c,
     const std::optional<LargeTensor> output =
         stretched(Tensor::declared(outputs[index], c.output_layout(index)),
                   inferred.outputs[index].shape, period, size);
-    if (!output || !output->is_enlarged ||
-        !may_share_rows(contract, output->outline, c.is_in_place(index)))
+    // A kernel writes only a few rows of a table that it is given indices into.
+    const bool is_table = call.has_moved_indices && c.is_in_place(index);
+    if (!output || !(contract.capabilities().has_device || is_table ||
+                     may_share_rows(output->outline, c.is_in_place(index))))
       return std::nullopt;
     call.outputs.push_back(*output);
   }
@@ -156,6 +217,22 @@ std::optional<LargeCall> large_call_of(const Contract& contract, const Case& c) 
     for (const LargeTensor& tensor : *tensors) call->extent = std::max(call->extent, tensor.extent);
   }
   return call->extent > 0 ? call : std::nullopt;
+}
+
+std::optional<Case> written_out(const Contract& contract, const Case& c, int64_t size) {
+  const std::optional<LargeCall> call =
+      large_call_of(contract, with_variant(c, large_size_variant, size));
+  if (!call || call->extent > max_elements) return std::nullopt;
+  Case result = without_enlargement(c);
+  result.symbols.set(stretched_symbol(c), size);
+  result.output_layouts.clear();
+  for (std::size_t position = 0; position < call->inputs.size(); ++position) {
+    const LargeTensor& input = call->inputs[position];
+    if (input.moved) result.input(position) = *input.moved;
+    if (input.is_enlarged)
+      result.input(position) = repeated(result.input(position), input.outline.shape);
+  }
+  return result;
 }
 
 int64_t size_step_of(const Contract& contract, const Case& c) {

@@ -6,27 +6,8 @@
 
 namespace shapefuzz {
 
-// One tensor of a large call. It has a type and a layout, and no values.
-struct LargeTensor {
-  Tensor outline;
-  // The elements from its first to its last in memory.
-  int64_t extent = 0;
-  // Whether it differs from the case's own tensor.
-  bool is_enlarged = false;
-};
-
-struct LargeCall {
-  // By position. The entry of an input that is left out is not enlarged.
-  std::vector<LargeTensor> inputs;
-  std::vector<LargeTensor> outputs;
-  // The largest extent of them all.
-  int64_t extent = 0;
-};
-
 // Returns nothing if the case cannot be enlarged as its variants ask, within the signature and the
 // limits. The case must otherwise be within the signature.
-//
-// This does not check that a stretched case's right outputs repeat as its inputs do.
 std::optional<LargeCall> large_call_of(const Contract& contract, const Case& c);
 
 // Returns the least value that the signature's steps allow the stretched symbol, from `wanted` up.
@@ -35,7 +16,8 @@ int64_t stretched_size_from(const Contract& contract, const Case& c, int64_t wan
 // Returns the distance between the sizes that a large case may have.
 int64_t size_step_of(const Contract& contract, const Case& c);
 
-// Outputs above this size share most of their memory between their rows.
-inline constexpr int64_t max_unshared_bytes = int64_t{1} << 28;
+// Returns the ordinary case that a stretched one would be if its symbol were `size`, or nothing if
+// the signature rules that out.
+std::optional<Case> written_out(const Contract& contract, const Case& c, int64_t size);
 
 }  // namespace shapefuzz

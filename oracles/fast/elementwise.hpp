@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include <shapefuzz/vectorized.hpp>
 #include "oracles/framework/formula.hpp"
 #include "oracles/framework/tabulate.hpp"
-#include "support/base/vectorized.hpp"
 
 namespace shapefuzz {
 

@@ -9,8 +9,8 @@
 #include <array>
 #include <cmath>
 
+#include <shapefuzz/vectorized.hpp>
 #include "oracles/fast/traced_product.hpp"
-#include "support/base/vectorized.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "support/base/vectorized.hpp"
+#include <shapefuzz/vectorized.hpp>
 
 namespace shapefuzz {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include <shapefuzz/vectorized.hpp>
 #include "core/tensor/strided_copy.hpp"
 #include "oracles/framework/shape_rules.hpp"
-#include "support/base/vectorized.hpp"
 
 namespace shapefuzz {
 

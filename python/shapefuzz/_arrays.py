@@ -44,6 +44,9 @@ class Arrays(Protocol):
     def take(self, result: Any, layout: Layout) -> None:
         """Copies a result, which has the right type and shape, to the engine's output."""
 
+    def address_if_laid_out(self, result: Any, layout: Layout) -> int | None:
+        """Returns where a result is, if its bytes lie as those of the engine's output do."""
+
     def finish(self) -> None:
         """Is called once the kernel has returned, and before its results are taken."""
 
@@ -63,6 +66,10 @@ class NumpyArrays:
 
     def take(self, result: Any, layout: Layout) -> None:
         self.give(layout)[...] = result
+
+    def address_if_laid_out(self, result: Any, layout: Layout) -> int | None:
+        is_same = result.flags.c_contiguous and self.give(layout).flags.c_contiguous
+        return result.ctypes.data if is_same else None
 
     def finish(self) -> None:
         pass

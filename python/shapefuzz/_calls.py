@@ -18,6 +18,8 @@ class Case(TypedDict):
     over: dict[str, str]
     gradients: dict[str, str]
     seeds: dict[str, str]
+    periods: dict[str, int]
+    is_large: bool
 
 
 def arguments_for(
@@ -118,7 +120,12 @@ class Caller:
                     "the kernel gave {} as {}{}, expected {}{}".format(name, *actual, *expected),
                 )
                 raise _engine.Leave
-            self._arrays.take(result, layout)
+            if not case["is_large"]:
+                self._arrays.take(result, layout)
+            elif (address := self._arrays.address_if_laid_out(result, layout)) is not None:
+                _engine.functions["take_ends"](layout[0], address)
+            else:
+                _engine.give_up(f"it returns {name} as a view")
 
     def _run_both_passes(self, case: Case, inputs: dict[str, Any]) -> None:
         from shapefuzz import _autograd
@@ -133,9 +140,14 @@ class Caller:
         seeds = [(results[of], inputs[name]) for name, of in case["seeds"].items()]
         # A backward pass may reuse the memory of what it was given, so the inputs are judged as the
         # forward pass left them.
-        with _autograd.restoring(layout for layout in case["inputs"].values() if layout):
+        judged = [
+            one for name, one in case["inputs"].items() if one and name not in case["periods"]
+        ]
+        with _autograd.restoring(judged):
             gradients = self.as_user(case, _autograd.gradients, seeds, list(leaves.values()))
             for (name, leaf), gradient in zip(leaves.items(), gradients):
+                if gradient is None and case["is_large"]:
+                    _engine.give_up(f"autograd gave no {name}")
                 if gradient is None:
                     _engine.note(
                         f"autograd gave no {name}; if none is needed, list the others in the "

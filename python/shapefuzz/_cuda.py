@@ -15,7 +15,7 @@ import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._device import _device_constructors
 
-from shapefuzz import _engine, _streams
+from shapefuzz import _engine, _large, _streams
 
 CUDA, CPU = torch.device("cuda", 0), torch.device("cpu")
 
@@ -36,6 +36,8 @@ PROPERTIES = SimpleNamespace(
     shared_memory_per_multiprocessor=100 << 10,
     L2_cache_size=48 << 20,
 )
+# With this many, a few programs of a persistent kernel can be run over billions of elements.
+MULTIPROCESSORS_IN_A_LARGE_CASE = 128
 
 _T = torch.Tensor
 _ALLOCATORS = {
@@ -241,7 +243,7 @@ def route_custom_operators() -> None:
 
     def on_device(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         # PyTorch switches the mode off as it calls an operator.
-        with Device() if is_simulating else contextlib.nullcontext():
+        with Device() if is_simulating else contextlib.nullcontext(), _large.resumed():
             return function(*args, **kwargs)
 
     def run(functions: dict[str, Callable[..., Any]], *args: Any, **kwargs: Any) -> Any:

@@ -1,12 +1,14 @@
 """Sets up the device that kernels on "cuda" run on: a simulated one, or a real GPU."""
 
 import os
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
 from typing import Any
 
 from shapefuzz import _dynamo
 from shapefuzz._arrays import Arrays, NumpyArrays
+from shapefuzz._calls import Case
 from shapefuzz._kernels import Kernel
 
 HAS_TORCH = find_spec("torch") is not None
@@ -20,7 +22,7 @@ os.environ.setdefault("TRITON_F32_DEFAULT", "ieee")
 if HAS_TORCH:
     import torch
 
-    from shapefuzz import _cuda, _tensors
+    from shapefuzz import _cuda, _large, _tensors
 if HAS_TRITON:
     from shapefuzz import _autotune, _triton
 
@@ -63,10 +65,12 @@ class Devices:
             return _tensors.GpuArrays()
         return _tensors.TorchArrays()
 
-    def for_call(self, kernel: Kernel, values: dict[str, Any]) -> AbstractContextManager[Any]:
+    def for_call(self, kernel: Kernel, case: Case) -> AbstractContextManager[Any]:
         _dynamo.watch()
         if HAS_TRITON:
-            _autotune.chosen = values.get("autotune", 0)
+            _autotune.chosen = case["values"].get("autotune", 0)
+        if case["is_large"] and kernel.arrays == "torch":
+            return self._entering_large(kernel.device, case)
         return self._entering(kernel.device)
 
     def for_reference(self, kernel: Kernel) -> AbstractContextManager[Any]:
@@ -76,6 +80,19 @@ class Devices:
     def end_call(self) -> None:
         if self._simulates:
             _cuda.Device.addressed.clear()
+
+    @contextmanager
+    def _entering_large(self, device: str, case: Case) -> Iterator[None]:
+        # An input that is also an output may have changed by the time that it is copied.
+        periods = {
+            layout[0]: case["periods"].get(name, 0)
+            for name, layout in case["inputs"].items()
+            if layout is not None and name not in case["over"].values()
+        }
+        # This is the last case of its process.
+        _cuda.PROPERTIES.multi_processor_count = _cuda.MULTIPROCESSORS_IN_A_LARGE_CASE
+        with self._entering(device), _large.running(device == "cuda", periods):
+            yield
 
     def _entering(self, device: str) -> AbstractContextManager[Any]:
         if not self._simulates:

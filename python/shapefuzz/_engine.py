@@ -25,6 +25,13 @@ _PROTOTYPES: dict[str, list[Any]] = {
     "begin_compiling": [c_bool, c_int],
     "end_compiling": [None],
     "give_source": [None, c_char_p, c_char_p],
+    "give_up": [None, c_char_p],
+    "allocate": [c_void_p, c_int64],
+    "fill": [None, c_void_p, c_int64, c_void_p, c_int64],
+    "is_known": [c_bool, c_void_p, c_int64],
+    "note_written": [None, c_void_p, c_int64, c_bool],
+    "note_copied": [None, c_void_p, c_void_p, c_int64],
+    "take_ends": [None, c_void_p, c_void_p],
     "load_triton": [c_void_p, c_char_p, c_char_p],
     "uses_addresses": [c_bool, c_void_p],
     "launch": [c_bool, c_void_p, c_void_p, c_void_p],
@@ -102,6 +109,12 @@ def site_of(error: BaseException | None = None) -> Site:
 def stop(why: str, site: Site | None = None) -> NoReturn:
     """Ends the run with exit status 2, for trouble that is not a fault of the kernel."""
     functions["stop"](encoded(f"{site.file}:{site.line}: {why}" if site and site.line else why))
+    raise AssertionError("the engine ends the process")
+
+
+def give_up(why: str) -> NoReturn:
+    """Ends the process, and with it a stretched case that cannot be run. That is no finding."""
+    functions["give_up"](encoded(why))
     raise AssertionError("the engine ends the process")
 
 

@@ -1,5 +1,7 @@
 """Writes the imports and the call of a reproducer. The engine adds the checks."""
 
+import ctypes
+import math
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +30,8 @@ _TORCH_HELPERS = """as_numbers = lambda tensor: tensor.detach().cpu().double().n
 _TORCH_VIEW = """
 
 def view(values, strides, offset, extent):
-    storage = values.new_full([offset + extent], nan if values.is_floating_point() else 1)
+    storage = values.new_empty([offset + extent])
+    storage[: 1 << 25] = nan if values.is_floating_point() else 1
     return storage.as_strided(values.shape, strides, offset).copy_(values)
 """
 _NUMPY_HELPERS = """as_numbers = lambda array: np.asarray(array, np.float64)
@@ -36,7 +39,8 @@ _NUMPY_HELPERS = """as_numbers = lambda array: np.asarray(array, np.float64)
 _NUMPY_VIEW = """
 
 def view(values, strides, offset, extent):
-    storage = np.ones(offset + extent, values.dtype)
+    storage = np.zeros(offset + extent, values.dtype)
+    storage[: 1 << 25] = 1
     steps = [stride * values.itemsize for stride in strides]
     result = np.ndarray(values.shape, values.dtype, storage, offset * values.itemsize, steps)
     result[...] = values
@@ -52,16 +56,39 @@ _PIN_CONFIG = """triton.runtime.Autotuner.prune_configs = (
 _ALIGNMENT = 16
 
 
+_REPEAT = """
+
+def repeated(values, count):
+    return {}[:count]
+"""
+_MAX_PATTERN = 16
+
+
+def _array_of(kernel: Kernel, layout: Layout) -> Any:
+    if kernel.arrays == "numpy":
+        return NumpyArrays().give(layout)
+    from shapefuzz._tensors import host_tensor
+
+    return host_tensor(layout)
+
+
+def _repeating_text(kernel: Kernel, layout: Layout, period: int) -> str:
+    """Writes a tensor whose first `period` elements repeat, and may themselves repeat a few."""
+    address, dtype, shape, _ = layout
+    size = _array_of(kernel, layout).itemsize
+    data = ctypes.string_at(address, period * size)
+    count = next((n for n in range(1, _MAX_PATTERN) if data.startswith(data[n * size :])), period)
+    text = _tensor_text(kernel, (address, dtype, [count], [1]))
+    return f"repeated(repeated({text}, {period}), {math.prod(shape)}).reshape({shape})"
+
+
 def _tensor_text(kernel: Kernel, layout: Layout) -> str:
     address, dtype, shape, strides = layout
+    values = _array_of(kernel, layout)
     if kernel.arrays == "numpy":
-        values = NumpyArrays().give(layout)
         is_dense = values.flags.c_contiguous
         text = f"np.array({values.ravel().tolist()}, {dtype!r})"
     else:
-        from shapefuzz._tensors import host_tensor
-
-        values = host_tensor(layout)
         is_dense = values.is_contiguous()
         text = f"torch.tensor({values.flatten().tolist()}, dtype=torch.{dtype}, device={kernel.device!r})"
     if len(shape) != 1:
@@ -116,11 +143,14 @@ def _body(kernel: Kernel, case: Case) -> str:
 
 def source_of(kernel: Kernel, case: Case) -> tuple[str, str]:
     """Returns the program's heading, and the lines that leave the results in `outputs`."""
-    inputs = "".join(
-        f"    {name!r}: {_tensor_text(kernel, layout)},\n"
-        for name, layout in case["inputs"].items()
-        if layout is not None
-    )
+    inputs = ""
+    for name, layout in case["inputs"].items():
+        if layout is not None:
+            period = case["periods"].get(name)
+            text = (
+                _repeating_text(kernel, layout, period) if period else _tensor_text(kernel, layout)
+            )
+            inputs += f"    {name!r}: {text},\n"
     is_numpy = kernel.arrays == "numpy"
     imports = "" if is_numpy else "import torch\n"
     helpers = _NUMPY_HELPERS if is_numpy else _TORCH_HELPERS
@@ -129,6 +159,11 @@ def source_of(kernel: Kernel, case: Case) -> tuple[str, str]:
         helpers += _PIN_CONFIG.format(case["values"]["autotune"])
     if ": view(" in inputs:
         helpers += _NUMPY_VIEW if is_numpy else _TORCH_VIEW
+    if case["periods"]:
+        copies = "-(-count // len(values))"
+        helpers += _REPEAT.format(
+            f"np.tile(values, {copies})" if is_numpy else f"values.repeat({copies})"
+        )
     folder, module = place_of(Path(kernel.file))
     load = f"runpy.run_module({module!r})" if "." in module else f"runpy.run_path({kernel.file!r})"
     heading = _HEADING.format(imports=imports, folder=str(folder), load=load, helpers=helpers)

@@ -33,13 +33,21 @@ class TorchArrays:
         return result if isinstance(result, torch.Tensor) else None
 
     def take(self, result: Any, layout: Layout) -> None:
-        address, _, _, strides = layout
-        if _is_plain_memory(result) and list(result.stride()) == strides:
-            ctypes.memmove(address, result.data_ptr(), result.nbytes)
+        address = layout[0]
+        if (source := self.address_if_laid_out(result, layout)) is not None:
+            ctypes.memmove(address, source, result.nbytes)
             return
         # A kernel that works in place may return a view of the output.
         is_same_memory = result.data_ptr() == address
         host_tensor(layout).copy_(result.detach().clone() if is_same_memory else result.detach())
+
+    def address_if_laid_out(self, result: Any, layout: Layout) -> int | None:
+        strides = list(result.stride())
+        # The stride of a dim of 1 says nothing.
+        is_same = strides == layout[3] or all(
+            dim == 1 or own == wanted for dim, own, wanted in zip(layout[2], strides, layout[3])
+        )
+        return result.data_ptr() if is_same and _is_plain_memory(result) else None
 
     def finish(self) -> None:
         pass

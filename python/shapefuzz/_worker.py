@@ -123,7 +123,7 @@ class Worker:
         return Caller(
             kernel,
             self._devices.arrays_for(kernel),
-            lambda case: self._devices.for_call(kernel, case["values"]),
+            functools.partial(self._devices.for_call, kernel),
         )
 
     def _run(self, number: int, description: bytes) -> None:

@@ -25,6 +25,13 @@ constexpr const char* checking_function =
 
 )";
 
+constexpr const char* repeating_check_template = R"(checked = [{3}]
+for first, end in checked:
+    expected = np.resize({4}, end - first)
+    tolerance = np.resize({5}, end - first)
+    check("{0}", outputs[{1}].reshape(-1)[first:end], "{2}", [end - first], expected, tolerance)
+)";
+
 constexpr const char* changed_input_template =
     R"(if as_numbers(inputs["{0}"]).tobytes() != np.full({1}, {2}, np.float64).tobytes():
     fault("{0} was changed to", inputs["{0}"])
@@ -41,9 +48,10 @@ std::string numbers_text(const Tensor& tensor) {
 
 }  // namespace
 
-std::string why_no_python_test(const Finding& finding, const NativeCall& call) {
+std::string why_no_python_test(const Finding& finding, const NativeCall& call, bool has_device) {
   if (std::string why = why_not_standalone(finding); !why.empty()) return why;
   if (!finding.smallest.earlier.empty()) return "the fault needs earlier calls";
+  if (is_stretched(finding.smallest) && !has_device) return "its tensors would take gigabytes";
   const bool has_packed_output =
       std::ranges::any_of(finding.expected.back().types, is_packed, &TensorType::dtype);
   if (has_packed_output) return "an output has elements of 4 bits";
@@ -59,6 +67,13 @@ std::string python_test_program(const Finding& finding, const NativeCall& call,
   std::string checks;
   for (std::size_t index = 0; !expected.may_refuse && index < expected.values.size(); ++index) {
     const Tensor& values = expected.values[index];
+    if (is_stretched(plan.c())) {
+      checks += fmt::format(repeating_check_template, finding.names.outputs[index], index,
+                            info_of(values.dtype).numpy_name,
+                            join(checked_spans(finding, index, "({}, {})")), numbers_text(values),
+                            numbers_text(rounded_up(expected.tolerances[index])));
+      continue;
+    }
     checks += fmt::format("check(\"{}\", outputs[{}], \"{}\", {}, {}, {})\n",
                           finding.names.outputs[index], index, info_of(values.dtype).numpy_name,
                           to_text(values.shape), numbers_text(values),
@@ -66,7 +81,7 @@ std::string python_test_program(const Finding& finding, const NativeCall& call,
   }
   for (int position = 0; position < plan.c().inputs.size(); ++position) {
     if (!plan.c().has_input(position) || !plan.checks_input(position) ||
-        finding.names.is_in_call[position])
+        finding.names.is_in_call[position] || is_stretched(plan.c()))
       continue;
     const Tensor& input = plan.c().input(position);
     checks += fmt::format(changed_input_template, finding.names.inputs[position], input.size(),

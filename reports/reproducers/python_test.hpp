@@ -7,7 +7,7 @@
 namespace shapefuzz {
 
 // Returns why no such program can show the fault, or "" if one may.
-std::string why_no_python_test(const Finding& finding, const NativeCall& call);
+std::string why_no_python_test(const Finding& finding, const NativeCall& call, bool has_device);
 
 // The call's heading defines `as_numbers`, which turns a tensor into a NumPy array, and its body
 // leaves a list in `outputs`. The program exits as a real library's reproducer does.

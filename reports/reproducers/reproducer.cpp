@@ -111,24 +111,34 @@ class Writer {
     if (!c.has_input(position))
       return fmt::format("{{.name = {}, .is_left_out = true}}", string_literal(name));
     const Tensor& tensor = c.input(position);
-    return head(name, tensor) + ", .values = " + numbers(tensor, name) + tail(name, tensor.layout);
+    const LargeTensor* large = is_large(c) ? &finding_.large->inputs[position] : nullptr;
+    const Tensor& outline = large != nullptr ? large->outline : tensor;
+    const Tensor& values = large != nullptr && large->moved ? *large->moved : tensor;
+    // A stretched tensor starts again after its last value, which may be in the midst of a pattern.
+    const bool has_grown = outline.shape != values.shape;
+    return head(name, outline) + ", .values = " +
+           numbers(has_grown ? values : pattern_of(values).value_or(values), name) +
+           tail(name, outline.layout);
   }
 
   std::string output(const Case& c, const ExpectedBehavior& expected, std::size_t index,
                      bool has_values) {
     const std::string& name = finding_.names.outputs[index];
-    std::string text =
-        head(name, index < expected.types.size() ? expected.types[index]
-                                                 : TensorType{c.input(0).dtype, {0}});
-    if (!has_values) return text + tail(name, c.output_layout(index));
+    const Tensor outline = is_large(c) ? finding_.large->outputs[index].outline
+                                       : Tensor::declared(index < expected.types.size()
+                                                              ? expected.types[index]
+                                                              : TensorType{c.input(0).dtype, {0}},
+                                                          c.output_layout(index));
+    std::string text = head(name, outline);
+    if (!has_values) return text + tail(name, outline.layout);
     text += ", .values = " + numbers(expected.values[index], name);
     const std::string tolerances =
         numbers(rounded_up(expected.tolerances[index]), name + "-tolerances");
-    return text +
-           (tolerances == "{0}" || tolerances == "{}"
-                ? ""
-                : ",\n            .tolerances = " + tolerances) +
-           tail(name, c.output_layout(index));
+    if (tolerances != "{0}" && tolerances != "{}")
+      text += ",\n            .tolerances = " + tolerances;
+    if (is_stretched(c))
+      text += ", .checked = {" + join(checked_spans(finding_, index, "{{{}, {}}}")) + "}";
+    return text + tail(name, outline.layout);
   }
 
   static std::string attribute(std::string_view name, const Attribute& value) {
@@ -153,7 +163,8 @@ class Writer {
     std::vector<std::string> all;
     for (const auto& [name, value] : c.attrs) all.push_back(attribute(name, value));
     for (const auto& [name, value] : c.variants) {
-      if (name != in_place_variant && name != guard_before_variant)
+      if (name != in_place_variant && name != guard_before_variant &&
+          std::ranges::count(large_variants, name) == 0)
         all.push_back(attribute(name, value));
     }
     for (std::size_t position = 0; position < c.inputs.size(); ++position) {
@@ -175,7 +186,7 @@ class Writer {
         &c == &finding_.smallest && !expected.may_refuse && !expected.has_other_answers;
     std::vector<std::string> symbols;
     for (const auto& [name, value] : c.symbols)
-      symbols.push_back(fmt::format("{{{}, {}}}", string_literal(name), value));
+      symbols.push_back(fmt::format("{{{}, {}}}", string_literal(name), called_size(c, name)));
     std::vector<std::string> inputs;
     inputs.reserve(c.inputs.size());
     for (std::size_t position = 0; position < c.inputs.size(); ++position)
@@ -239,13 +250,26 @@ std::string identifier_from(std::string text) {
 
 std::string why_not_standalone(const Finding& finding) {
   if (finding.expected.empty()) return "the fault is in the reference kernel";
-  if (is_large(finding.smallest)) return "only shapefuzz can map the case's large tensors";
+  if (is_stretched(finding.smallest) && finding.expected.back().repeating.empty())
+    return "the reference cannot say where the outputs repeat";
   const bool needs_answer = is_about_outputs(finding.failure.kind) ||
                             finding.failure.kind == FailureKind::rejected_valid ||
                             finding.failure.kind == FailureKind::wrong_shape;
   return needs_answer && finding.expected.back().has_other_answers
              ? "the case has several right answers, which only the oracle can tell"
              : "";
+}
+
+std::vector<std::string> checked_spans(const Finding& finding, std::size_t output,
+                                       const char* format) {
+  const ExpectedBehavior& expected = finding.expected.back();
+  const auto [first, end] = expected.repeating[output];
+  const int64_t period = std::max<int64_t>(expected.values[output].size(), 1);
+  const int64_t near_end = std::min(first + period, end);
+  const int64_t far_end = std::max(near_end, (end / period - 1) * period);
+  std::vector<std::string> spans = {fmt::format(fmt::runtime(format), first, near_end)};
+  if (far_end < end) spans.push_back(fmt::format(fmt::runtime(format), far_end, end));
+  return spans;
 }
 
 Reproducer reproducer_of(const Finding& finding, double seconds_for_a_call) {

@@ -13,6 +13,11 @@ namespace shapefuzz {
 // if it is enough.
 std::string why_not_standalone(const Finding& finding);
 
+// Returns the parts of a stretched case's output that a reproducer checks: its first repeat and its
+// last two. `format` writes each from its first position and its end.
+std::vector<std::string> checked_spans(const Finding& finding, std::size_t output,
+                                       const char* format);
+
 struct Reproducer {
   // These run the same calls, from main() and as a GoogleTest test.
   std::string program;

@@ -96,8 +96,8 @@ std::optional<CudaProgram> ReproducerWriter::write_standalone(const Flags& impli
   for (const char* header :
        {"attribute_text.hpp", "backend.hpp", "c_accessors.hpp", "c_api.h", "call.hpp",
         "canaries.hpp", "device.hpp", "dlpack.hpp", "dtype.hpp", "float_bits.hpp", "real.hpp",
-        "reference.hpp", "shapefuzz.hpp", "standalone.hpp", "standalone_tensor.hpp",
-        "tensor_objects.hpp", "torch.hpp", "torch_tensors.hpp"}) {
+        "reference.hpp", "repeating_memory.hpp", "shapefuzz.hpp", "standalone.hpp",
+        "standalone_tensor.hpp", "tensor_objects.hpp", "torch.hpp", "torch_tensors.hpp"}) {
     const std::string file = fmt::format("shapefuzz/{}", header);
     folder.write(file, read_file(config.installation.include_folder() / file));
   }

@@ -16,7 +16,7 @@ class NativeKind final : public TargetKind {
  private:
   // PyTorch takes most of a second to load.
   KindTraits traits() const override {
-    return {.uses_fork_server = pytorch_.has_value(), .takes_large_cases = !pytorch_};
+    return {.uses_fork_server = pytorch_.has_value(), .takes_large_cases = true};
   }
 
   Environment describe(const Target& target) const override {

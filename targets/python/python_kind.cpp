@@ -48,7 +48,8 @@ class PythonKind final : public TargetKind {
             .waits_for_threads = false,
             .restart_cost = has_gpu_ ? 20 : 2,
             .shares_a_device = has_gpu_,
-            .device = has_gpu_ ? "gpu" : ""};
+            .device = has_gpu_ ? "gpu" : "",
+            .takes_large_cases = !has_gpu_};
   }
 
   // A dying worker has faulthandler print its frames, innermost first.
@@ -76,7 +77,9 @@ class PythonKind final : public TargetKind {
     if (!writer.options.wants_standalone) return writer.write_replay_script();
     const NativeCall call =
         RemoteRunner(writer.config, writer.target).write_native(writer.finding.smallest).kernel;
-    if (const std::string why = why_no_python_test(writer.finding, call); !why.empty()) {
+    if (const std::string why = why_no_python_test(
+            writer.finding, call, writer.target.declaration.capabilities.has_device);
+        !why.empty()) {
       writer.shortfalls.push_back("there is no standalone reproducer: " + why);
       return writer.write_replay_script("There is no standalone reproducer, since " + why + ". ");
     }

@@ -40,6 +40,14 @@ TEST_F(Large, ADenseTensorGetsARuleAboutItsSize) {
   EXPECT_EQ(rule_of("rows_unsigned"), "rows * cols > 2^32");
 }
 
+TEST_F(Large, AFindingHasAReproducerThatNeedsOnlyACompiler) {
+  for (const char* kernel : {"rows_unsigned", "view_unsigned"}) {
+    const Finding finding = fuzz_only(kernel).only_finding();
+    EXPECT_THAT(read_file("out/findings/" + finding.id + "/report.md"),
+                HasSubstr("needs only a compiler"));
+  }
+}
+
 TEST_F(Large, AFewElementsFarApartShowANarrowOffset) {
   EXPECT_EQ(rule_of("padded_signed"), "largest_offset >= 2^31");
   EXPECT_EQ(rule_of("padded_unsigned"), "largest_offset >= 2^32");

@@ -17,7 +17,8 @@ TEST_F(LargeLaunches, RightKernelsAreCheckedPastBothOverflows) {
   for (const char* reach :
        {"right_flat checked up to n = 42949673", "right_loop checked up to n = 42949673",
         "right_backward checked up to n = 42949673", "right_in_place checked up to n = 42949673",
-        "right_sums checked up to rows = 10485", "right_product checked up to m = [0-9]{7}"})
+        "right_sums checked up to rows = 10485", "right_product checked up to m = [0-9]{7}",
+        "right_launches checked up to n = 42949673", "right_store checked up to n = [0-9]{7}"})
     expect(result, 0, reach);
 }
 
@@ -34,8 +35,8 @@ TEST_F(LargeLaunches, AnOffsetThatWrapsMeetsOtherValues) {
 }
 
 TEST_F(LargeLaunches, ReadsAndWritesThatWrapTogetherLeaveTheEndUnwritten) {
-  for (const char* kernel : {"flat_unsigned", "in_place_unsigned"})
-    expect(fuzz_only(kernel), 1, R"(y\[4294967296\] was never written)");
+  expect(fuzz_only("flat_unsigned"), 1, R"(y\[4294967296\] was never written)");
+  expect(fuzz_only("in_place_unsigned"), 1, R"(wrong-value.*fails when  n > 2\^32)");
 }
 
 TEST_F(LargeLaunches, AGridThatIsCappedWithNoLoopIsRunWhole) {
@@ -43,14 +44,45 @@ TEST_F(LargeLaunches, AGridThatIsCappedWithNoLoopIsRunWhole) {
          R"(repeat along n.*y\[131072\] was never written.*fails when  n > 131072)");
 }
 
-TEST_F(LargeLaunches, AKernelThatWritesNothingPastTheOverflowDoesNotPass) {
-  expect(fuzz_only("stops_at_the_overflow"), 2, "declared `large`.*last block.*wrote nothing");
+TEST_F(LargeLaunches, AKernelThatWritesNothingPastTheOverflowIsFound) {
+  expect(fuzz_only("stops_at_the_overflow"), 1, R"(y\[2147483648\] was never written)");
+}
+
+TEST_F(LargeLaunches, ALaunchIsJudgedWhereItsInputsAreKnown) {
+  expect(fuzz_only("launches_unsigned"), 1, R"(wrong-value.*fails when  n > 2\^32)");
+}
+
+TEST_F(LargeLaunches, IndicesPointToTheEndOfATable) {
+  expect(fuzz_only("store_unsigned"), 1,
+         R"(slot points into the last repeat.*fails when  n \* cols > 2\^32)");
+}
+
+TEST_F(LargeLaunches, ADimThatIsSummedOverIsCheckedOnlyForSafety) {
+  expect(fuzz_only("columns_signed"), 1, R"(undefined.*fails when  rows \* cols > 2\^31)");
+  expect(fuzz_only("columns_right"), 2, "no new findings.*declared `large`.*only its safety");
 }
 
 TEST_F(LargeLaunches, BlocksThatMayDependOnEachOtherAreNeitherAccusedNorPassed) {
   expect(fuzz_only("with_atomics"), 2, "no new findings.*declared `large`.*has atomics or flags");
-  expect(fuzz_only("with_three_launches"), 2,
-         "no new findings.*declared `large`.*not its only task");
+  expect(fuzz_only("with_far_dependences"), 2, "no new findings.*declared `large`.*unknown");
+}
+
+TEST_F(LargeLaunches, ATypicalProductIsCheckedOnChosenTiles) {
+  expect(fuzz_only("typical_right"), 0,
+         R"(typical sizes checked: .*\(m = 4096, k = 4096, n = 4096\))");
+  expect(fuzz({in_tests("kernels/large.cu"), "--only", "typical_faulty", "--no-standalone"}, "25"),
+         1, "wrong-value.*m = 4096, k = 4096, n = 4096");
+}
+
+TEST_F(LargeLaunches, ASecondFaultInAnAcceptedRegionIsNew) {
+  const std::string known = scratch_.path() / "known";
+  expect(fuzz_only("worsening"), 1, "wrong-value");
+  const std::string id = std::filesystem::directory_iterator(out() / "findings")->path().filename();
+  expect(run({"accept", id, "--from", out(), "--to", known}), 0, "");
+  const Command again = {in_tests("kernels/large.cu"), "--only", "worsening", "--known", known};
+  expect(fuzz(again, "25"), 0, "no new findings");
+  environment_ = {"IS_WORSE=1"};
+  expect(fuzz(again, "25"), 1, "was accepted, 1 was wrong");
 }
 
 }  // namespace

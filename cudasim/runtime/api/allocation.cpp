@@ -11,11 +11,11 @@
 #include "cudasim/host_access.hpp"
 #include "cudasim/runtime/api/errors.hpp"
 #include "cudasim/runtime/checks/garbage.hpp"
-#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/exec/limits.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 #include "cudasim/runtime/streams/streams.hpp"
 
+using namespace shapefuzz;
 using namespace shapefuzz::cudasim;
 
 namespace {
@@ -28,23 +28,24 @@ std::size_t heap_used = 0;
 // Only this much of a new block is filled with garbage. The rest of a larger block is fresh zero
 // pages, which are just as repeatable and cost nothing until they are touched.
 constexpr std::size_t max_bytes_filled = kibibyte * kibibyte;
-constexpr std::size_t max_bytes_in_a_large_call = kibibyte * kibibyte * kibibyte;
 
 cudaError_t allocate(void** pointer, std::size_t bytes, Region::Type type, const char* name) {
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
-  if (current_call.is_large && bytes > max_bytes_in_a_large_call)
-    LargeCall::give_up("it allocates more than 1 GiB");
-  void* storage = nullptr;
-  if (bytes >= global_memory_bytes || posix_memalign(&storage, allocation_alignment, bytes) != 0) {
+  LargeRun* large = current_call.large;
+  const bool is_large = large != nullptr && bytes > max_dense_bytes;
+  void* storage = is_large ? large->allocate(bytes) : nullptr;
+  if (!is_large &&
+      (bytes >= global_memory_bytes || posix_memalign(&storage, allocation_alignment, bytes) != 0))
     return fail(cudaErrorMemoryAllocation);
-  }
   std::memset(storage, garbage_byte, std::min(bytes, max_bytes_filled));
+  if (large != nullptr) large->note_unset(storage, bytes);
   // The heap may have more blocks than there are slots.
   Region& region = type == Region::Type::allocation
                        ? global_memory.add_slot(type, name, storage, bytes)
                        : global_memory.add_in_place(type, name, storage, bytes);
-  region.set.reset(region.is_host_accessible());
+  region.set.reset(region.is_host_accessible() || large != nullptr);
+  if (is_large) region.make_large();
   *pointer = reinterpret_cast<void*>(region.address);
   return cudaSuccess;
 }
@@ -66,7 +67,7 @@ cudaError_t release(const char* function, void* pointer, auto is_right) {
   Region& region = region_starting_at(function, pointer, is_right);
   if (region.type == Region::Type::heap_block) heap_used -= region.bytes;
   forget_garbage_in(region);
-  std::free(region.storage);
+  if (!region.is_large) std::free(region.storage);
   global_memory.remove(region);
   return cudaSuccess;
 }
@@ -123,6 +124,7 @@ void* cudasim_map(void* host, std::size_t bytes, const char* name) {
                                    (static_cast<std::byte*>(host) - tensor->storage));
   Region& region = global_memory.add_slot(Region::Type::mapping, name, host, bytes);
   region.set.reset(true);
+  if (bytes > max_dense_bytes) region.make_large();
   return reinterpret_cast<void*>(region.address);
 }
 

@@ -13,6 +13,7 @@
 #include "cudasim/runtime/memory/global_memory.hpp"
 #include "cudasim/runtime/streams/streams.hpp"
 
+using namespace shapefuzz;
 using namespace shapefuzz::cudasim;
 
 namespace {
@@ -67,7 +68,14 @@ void* within_symbol(const void* symbol, std::size_t offset, std::size_t count) {
 }  // namespace
 
 void* cudasim_host_bytes(const void* device, std::size_t bytes) {
-  return place_of(device, bytes, Side::device, "a tensor of PyTorch's reaches").bytes;
+  const Place place = place_of(device, bytes, Side::device, "a tensor of PyTorch's reaches");
+  place.check_in_large_call(bytes, false);
+  return place.bytes;
+}
+
+void* cudasim_lasting_bytes(const void* device, std::size_t bytes) {
+  const Place place = place_of(device, bytes, Side::device, reading);
+  return place.region->is_large ? place.bytes : nullptr;
 }
 
 void cudasim_mark_as_set(const void* device, std::size_t bytes) {
@@ -76,6 +84,7 @@ void cudasim_mark_as_set(const void* device, std::size_t bytes) {
 
 void cudasim_copy_set_bytes(void* host, const void* device, std::size_t bytes) {
   const Place from = place_of(device, bytes, Side::device, reading);
+  if (current_call.large != nullptr) current_call.large->note_copied(host, from.bytes, bytes);
   // A value that was computed from garbage is unset too, but has been written.
   if (from.is_set(0, bytes) || holds_garbage(*from.region))
     return void(std::memcpy(host, from.bytes, bytes));
@@ -99,9 +108,14 @@ cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
                                     side_of(kind, cudaMemcpyDeviceToHost), reading);
       const Place target = place_of(static_cast<char*>(to) + row * to_pitch, width,
                                     side_of(kind, cudaMemcpyHostToDevice), writing);
+      if (current_call.large != nullptr && source.is_on_device() && target.is_on_device() &&
+          width <= max_dense_bytes) {
+        current_call.large->note_copied(target.bytes, source.bytes, width);
+      } else {
+        source.touch(width, false);
+        target.touch(width, true);
+      }
       copy(target, source, width);
-      source.touch(width, false);
-      target.touch(width, true);
     }
   });
   // The documents say only that this may wait, but it does, and much code relies on that.
@@ -152,9 +166,13 @@ cudaError_t cudaMemset2DAsync(void* to, std::size_t pitch, int value, std::size_
     for (std::size_t row = 0; row < height; ++row) {
       const Place place =
           place_of(static_cast<char*>(to) + row * pitch, width, Side::device, writing);
+      if (const auto byte = static_cast<std::byte>(value); current_call.large != nullptr) {
+        current_call.large->fill(place.bytes, width, &byte, 1);
+        continue;
+      }
+      place.touch(width, true);
       std::memset(place.bytes, value, width);
       place.mark(0, width, true);
-      place.touch(width, true);
     }
   });
   return cudaSuccess;

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 #include "cudasim/runtime/streams/timeline.hpp"
 
@@ -18,16 +17,28 @@ struct Place {
   Region* region = nullptr;
   std::size_t offset = 0;
 
+  bool is_on_device() const { return region != nullptr && !region->is_host_accessible(); }
   bool is_set(std::size_t first, std::size_t count) const {
     return region == nullptr || region->set.all(offset + first, count);
   }
   void mark(std::size_t first, std::size_t count, bool is_set) const {
-    if (region != nullptr && !region->is_host_accessible())
-      region->set.assign(offset + first, count, is_set);
+    if (is_on_device()) region->set.assign(offset + first, count, is_set);
   }
-  // Adds the bytes to the footprint of the running task.
+  // Adds the bytes to the footprint of the running task, which must be about to use them.
   void touch(std::size_t count, bool is_write) const {
-    if (region != nullptr) timeline.touch(*region, offset, count, is_write);
+    if (region == nullptr) return;
+    timeline.touch(*region, offset, count, is_write);
+    check_in_large_call(count, is_write);
+  }
+  // Gives up a large call unless the host can do this much with the bytes.
+  void check_in_large_call(std::size_t count, bool is_write) const {
+    if (region->is_large && count > max_dense_bytes)
+      current_monitor()->give_up("a copy, cuBLAS or PyTorch works on a large tensor");
+    if (current_call.large == nullptr) return;
+    if (is_write) return current_call.large->note_written(bytes, count);
+    if (!current_call.large->is_known(bytes, count))
+      current_monitor()->give_up(
+          "a copy, cuBLAS or PyTorch needs the results of blocks that were left out");
   }
 };
 
@@ -45,8 +56,6 @@ inline Place place_of(const void* pointer, std::size_t count, Side side, const c
     return {static_cast<std::byte*>(const_cast<void*>(pointer))};
   }
   if (!inside) report_invalid_access(verb, region, address, count);
-  if (region->is_large) LargeCall::give_up("a copy, a fill or cuBLAS uses a large tensor");
-  if (current_call.is_large) large_call.note_task();
   const std::size_t offset = address - region->address;
   return {region->storage + offset, region, offset};
 }

@@ -7,7 +7,6 @@
 #include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/checks/races.hpp"
 #include "cudasim/runtime/exec/cluster.hpp"
-#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
 namespace shapefuzz::cudasim {
@@ -59,6 +58,17 @@ bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t s
 
 [[gnu::noinline]] void report_write_to_constant(const Region& region) {
   report(Kind::memory, Text("wrote to __constant__ %s", region.name));
+}
+
+[[gnu::noinline]] void tell_large_run(const Region& region, std::size_t offset, std::size_t size,
+                                      std::uint32_t flags, bool is_write) {
+  if (region.type == Region::Type::shared) return;
+  LargeRun& large = *current_call.large;
+  // The host reads managed memory unseen, so that needs every block, as a flag does.
+  if ((flags & (is_atomic | is_volatile)) != 0 || (is_write && region.is_host_accessible()))
+    large.block_signals();
+  is_write ? large.block_writes(region.storage + offset, size, region.storage, region.bytes)
+           : large.block_reads(region.storage + offset, size, true);
 }
 
 RaceShadow& shadow_of(const Region& region) {
@@ -121,11 +131,9 @@ template <bool IsOwn>
   }
   const std::size_t offset = address - region->address;
   const auto bytes = reinterpret_cast<std::uintptr_t>(region->storage + offset);
-  if (region->is_read_only) {
-    if (region->is_large) [[unlikely]]
-      LargeCall::check_work();
-    return {bytes, 0};
-  }
+  if (current_call.large != nullptr) [[unlikely]]
+    tell_large_run(*region, offset, size, flags, false);
+  if (region->is_read_only) return {bytes, 0};
   if (IsOwn && (flags & may_signal) != 0) [[unlikely]]
     acquire_at(*region, offset, size);
   const Access access = make_access(by.operation, by.thread, by.site, flags, false);
@@ -172,13 +180,10 @@ template <bool IsOwn>
   const std::size_t offset = address - region->address;
   const Access access = make_access(by.operation, by.thread, by.site, flags, true);
   ++cudasim_running.steps;
-  if ((flags & (is_atomic | is_volatile)) != 0 && region->type != Region::Type::shared) [[unlikely]]
-    large_call.note_signal();
-  if (region->is_large) [[unlikely]] {
-    LargeCall::check_work();
-    large_call.note_write(*region, offset);
+  if (current_call.large != nullptr) [[unlikely]]
+    tell_large_run(*region, offset, size, flags, true);
+  if (region->is_large) [[unlikely]]
     return reinterpret_cast<std::uintptr_t>(region->storage + offset);
-  }
   region->is_read_only = false;
   if (region->type == Region::Type::shared) repeatable_reads.before_write(address, size);
   if (region->is_constant) report_write_to_constant(*region);

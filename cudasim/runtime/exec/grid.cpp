@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <list>
+#include <optional>
 
 #include "cudasim/runtime/exec/cluster.hpp"
-#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/exec/launch.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 
@@ -43,12 +43,34 @@ void prepare_grid_workspace() {
                              sizeof grid_workspace);
 }
 
+// Hands out the blocks that the engine chooses for a large call.
+class ChosenBlocks {
+ public:
+  bool done() {
+    // Starting a thread takes about as long as this many steps.
+    constexpr std::int64_t steps_per_thread = 4;
+    if (!next_)
+      next_ = current_call.large->next_block(current_launch.work() + steps_per_thread * threads_);
+    return next_ == LargeRun::no_block;
+  }
+  std::uint64_t take() {
+    threads_ +=
+        static_cast<std::int64_t>(volume(current_launch.block) * volume(current_launch.cluster));
+    return *std::exchange(next_, std::nullopt);
+  }
+  void take_lowest_first() {}
+
+ private:
+  std::optional<std::uint64_t> next_;
+  std::int64_t threads_ = 0;
+};
+
 void run_clusters(const Launch& launch, auto order) {
   const std::uint64_t capacity =
       std::min(max_resident_blocks, Fibers::capacity / volume(launch.block)) /
       volume(launch.cluster);
   Clusters resident;
-  while (!order.done() || !resident.empty()) {
+  while (!resident.empty() || !order.done()) {
     // Start another cluster only after a round in which no resident one finished.
     bool finished_any = false;
     for (auto next = resident.begin(); next != resident.end();) {
@@ -98,9 +120,10 @@ void run_grid(const Launch& launch) {
   if (launch.is_cooperative) prepare_grid_workspace();
 
   const std::uint64_t clusters = volume(launch.clusters());
-  if (current_call.is_large) {
-    large_call.note_task();
-    run_clusters(launch, LargeBlockOrder(clusters));
+  if (LargeRun* large = current_call.large) {
+    large->begin_launch(clusters);
+    run_clusters(launch, ChosenBlocks());
+    large->end_launch();
   } else {
     run_clusters(launch, BlockOrder(clusters, schedule.draw()));
   }

@@ -9,7 +9,6 @@
 #include "cudasim/runtime/api/errors.hpp"
 #include "cudasim/runtime/checks/garbage.hpp"
 #include "cudasim/runtime/exec/block.hpp"
-#include "cudasim/runtime/exec/large_call.hpp"
 #include "cudasim/runtime/memory/global_memory.hpp"
 #include "cudasim/runtime/streams/streams.hpp"
 
@@ -30,22 +29,18 @@ class Simulator final : public Device {
     forget_captures();
     timeline.forget();
     global_memory.begin_call();
-    large_call.begin_call();
   }
 
   void* upload(const DeviceBuffer& buffer) override {
     Region& region =
         global_memory.add_slot(Region::Type::tensor, buffer.name, buffer.host, buffer.bytes);
-    region.set.reset(buffer.initialized);
-    region.is_read_only = buffer.read_only || buffer.is_large;
-    region.is_large = buffer.is_large;
+    // In a large call, blocks that are left out might have set any byte.
+    region.set.reset(buffer.initialized || current_call.large != nullptr);
+    region.is_read_only = buffer.read_only;
+    if (buffer.is_large) region.make_large();
     region.is_scratch = buffer.is_scratch;
     region.is_padding = buffer.is_padding;
     return reinterpret_cast<void*>(region.address);
-  }
-
-  Written written_part(const void* address) override {
-    return large_call.written_part(*global_memory.near(reinterpret_cast<std::uintptr_t>(address)));
   }
 
   void report_earlier_fault() override {
@@ -57,7 +52,6 @@ class Simulator final : public Device {
     report_refused_launch();
     timeline.host_waits_for_all();
     report_garbage_left();
-    large_call.end_call();
     current_call = {};
   }
 

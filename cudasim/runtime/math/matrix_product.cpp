@@ -1,6 +1,8 @@
 
 #include "cudasim/runtime/math/matrix_product.hpp"
 
+#include <shapefuzz/vectorized.hpp>
+
 #include "cudasim/matrix.hpp"
 #include "cudasim/runtime/math/matrix_elements.hpp"
 
@@ -47,26 +49,19 @@ void gather(Requests requests, Part part, const Fragment& fragment, int row_step
   });
 }
 
-// This is the inner loop of every product, so it uses AVX2 where the CPU has it.
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-void add_in_eights(const MatrixProduct& product, const double* left, const double* right,
-                   std::size_t row_step, double* sums) {
-  using Eight [[gnu::vector_size(64), gnu::aligned(8)]] = double;
-  for (int column = 0; column < product.n; column += 8) {
-    Eight eight = reinterpret_cast<Eight&>(sums[column]);
-    for (int step = 0; step < product.k; ++step)
-      eight += left[step] * reinterpret_cast<const Eight&>(right[step * row_step + column]);
-    reinterpret_cast<Eight&>(sums[column]) = eight;
-  }
-}
-
 }  // namespace
 
 void add_row_product(const MatrixProduct& product, const double* left, const double* right,
                      std::size_t row_step, double* sums) {
-  add_in_eights(product, left, right, row_step, sums);
+  vectorized([&] {
+    using Eight [[gnu::vector_size(64), gnu::aligned(8)]] = double;
+    for (int column = 0; column < product.n; column += 8) {
+      Eight eight = reinterpret_cast<Eight&>(sums[column]);
+      for (int step = 0; step < product.k; ++step)
+        eight += left[step] * reinterpret_cast<const Eight&>(right[step * row_step + column]);
+      reinterpret_cast<Eight&>(sums[column]) = eight;
+    }
+  });
 }
 
 void multiply_matrices_of(Requests requests) {

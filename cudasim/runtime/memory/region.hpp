@@ -120,6 +120,8 @@ struct Region {
   RaceShadow* shadow = nullptr;  // Its block's, if it is shared.
   std::uint64_t serial = 0;      // No two regions of global memory ever have the same.
 
+  void make_large() { is_large = is_read_only = true; }
+
   bool contains(std::uintptr_t first, std::size_t size) const {
     return first - address <= bytes && size <= bytes - (first - address);
   }

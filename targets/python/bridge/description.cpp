@@ -59,7 +59,8 @@ std::string view_text(const TensorView& view) {
 
 Members values_of(const Case& c) {
   Members values;
-  for (const auto& [name, value] : c.symbols) values.add(name, std::to_string(value));
+  for (const auto& [name, value] : c.symbols)
+    values.add(name, std::to_string(is_stretched(c) ? called_size(c, name) : value));
   for (const auto& [name, value] : c.attrs) values.add(name, attribute_text(value));
   for (const auto& [name, value] : c.variants) values.add(name, attribute_text(value));
   return values;
@@ -73,7 +74,7 @@ std::string describe_call(GuardedCall& call) {
   const Contract& contract = call.contract();
   const Case& c = call.current_case();
   const bool has_autograd = contract.declared().autograd;
-  Members inputs, values = values_of(c), outputs, over, gradients, seeds;
+  Members inputs, values = values_of(c), outputs, over, gradients, seeds, periods;
   for (const AttributeDefinition& attribute : contract.op().attributes) {
     if (!c.has_attr(attribute.name)) values.add(attribute.name, "null");
   }
@@ -91,6 +92,8 @@ std::string describe_call(GuardedCall& call) {
                  parameter_text(c.input(position), parameter != Parameter::scalar));
     } else {
       inputs.add(name, view_text(*call.input(static_cast<int>(position))));
+      if (is_stretched(c) && call.large()->inputs[position].is_enlarged)
+        periods.add(name, std::to_string(c.input(position).size()));
       if (has_autograd && spec->role == Role::output_gradient)
         seeds.add(name, quoted(spec->gradient_of));
     }
@@ -104,8 +107,9 @@ std::string describe_call(GuardedCall& call) {
       gradients.add(name, quoted(contract.signature().outputs[index].gradient_of));
   }
   return fmt::format(
-      R"({{"inputs":{},"values":{},"outputs":{},"over":{},"gradients":{},"seeds":{}}})",
-      inputs.text(), values.text(), outputs.text(), over.text(), gradients.text(), seeds.text());
+      R"({{"inputs":{},"values":{},"outputs":{},"over":{},"gradients":{},"seeds":{},"periods":{},"is_large":{}}})",
+      inputs.text(), values.text(), outputs.text(), over.text(), gradients.text(), seeds.text(),
+      periods.text(), is_stretched(c));
 }
 
 std::string describe_reference(const RunningReference& call,

@@ -3,10 +3,12 @@
 //   {"inputs": {"x": [address, "float32", [2, 3], [3, 1]], "bias": null},
 //    "values": {"rows": 2, "cols": 3, "axis": -1},
 //    "outputs": {"y": [address, "float32", [2, 3], [3, 1]]},
-//    "over": {}, "gradients": {"grad_x": "x"}, "seeds": {"grad_y": "y"}}
+//    "over": {}, "gradients": {"grad_x": "x"}, "seeds": {"grad_y": "y"},
+//    "periods": {}, "is_large": false}
 //
-// `over` gives the input that an output lies over. The last two are for `with autograd`, and say
-// whose gradient each such output and input is.
+// `over` gives the input that an output lies over. `gradients` and `seeds` are for `with autograd`,
+// and say whose gradient each such output and input is. The last two are for a stretched case, in
+// which each input that has grown repeats after `periods` elements.
 #pragma once
 
 #include "fuzzers/execution/guarded_call.hpp"

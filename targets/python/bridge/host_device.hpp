@@ -14,7 +14,8 @@ class HostDevice final : public Device, private DeviceMonitor {
  private:
   void begin_call(const DeviceCall& call) override {
     state().device_call = call;
-    if (simulator_ != nullptr) simulator_->begin_call({this, call.schedule, call.stores_may_race});
+    if (simulator_ != nullptr)
+      simulator_->begin_call({this, call.schedule, call.stores_may_race, call.large});
   }
   void* upload(const DeviceBuffer& buffer) override {
     if (simulator_ != nullptr) simulator_->upload(buffer);
@@ -37,6 +38,7 @@ class HostDevice final : public Device, private DeviceMonitor {
   static DeviceMonitor& engine() { return *state().device_call.monitor; }
   void fault(const DeviceFault& fault) override { engine().fault(fault); }
   void cannot_continue(const char* why) override { engine().cannot_continue(why); }
+  void give_up(const char* why) override { engine().give_up(why); }
   void within(const LaunchLimit& limit) override { engine().within(limit); }
   void begin_compiling(int cost) override { engine().begin_compiling(cost); }
   void end_compiling() override { engine().end_compiling(); }

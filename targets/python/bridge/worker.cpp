@@ -127,6 +127,10 @@ SHAPEFUZZ_FOR_PYTHON void shapefuzz_python_poison(std::byte* data, int64_t bytes
   if (state().call == nullptr) return;
   const std::uint16_t poison = state().call->poison_for(
       {{function, file, line}, "memory that this line allocates, and that is never set"});
+  if (SparseRun* run = state().call->sparse_run()) {
+    run->fill(data, bytes, &poison, sizeof poison);
+    return run->note_unset(data, bytes);
+  }
   fill_with({data, static_cast<std::size_t>(bytes)}, poison);
 }
 

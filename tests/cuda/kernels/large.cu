@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
 #include <shapefuzz/shapefuzz.hpp>
+#include <shapefuzz/stream.hpp>
 
 namespace {
 
@@ -17,6 +19,12 @@ constexpr const char* row_sums =
     "ReduceSum(x: f32[rows, cols], axes=[1], keepdims=0) -> y where rows > 0 with large";
 constexpr const char* product =
     "MatMul(a: f32[m, k], b: f32[k, n]) -> c where m > 0, 0 < k <= 4, n > 0 with large";
+constexpr const char* column_sums =
+    "ReduceSum(x: f32[rows, cols], axes=[0], keepdims=0) -> y where 0 < cols < 9999 with large";
+constexpr const char* cache_store =
+    "ScatterND(cache: f32[n, cols], slot: i64[t, 1] in 0..n distinct, k: f32[t, cols]) -> after over cache where 0 < t < 99, 0 < cols < 9999 with large";
+constexpr const char* model_product =
+    "MatMul(a: f32[m, k], b: f32[k, n]) -> c where m % 16 == 0, n % 16 == 0, 0 < m < 99999, n > 0 typical m in 4096, k in 4096, n in 4096";
 
 // The offsets that are read and written have types of their own.
 template <class In, class Out>
@@ -90,6 +98,71 @@ __global__ void negate_atomically(const float* x, float* y, std::int64_t n) {
   if (at < n) atomicExch(&y[at], -x[at]);
 }
 
+template <class Offset>
+__global__ void store_rows(const float* rows, const std::int64_t* slots, float* cache,
+                           std::int64_t cols) {
+  const Offset start = static_cast<Offset>(slots[blockIdx.x]) * static_cast<Offset>(cols);
+  for (std::int64_t col = threadIdx.x; col < cols; col += warpSize)
+    cache[start + col] = rows[blockIdx.x * cols + col];
+}
+
+template <class Offset>
+void launch_store(Call& call) {
+  store_rows<Offset><<<call["t"], 32>>>(call.in<float>("k"), call.in<std::int64_t>("slot"),
+                                        call.out<float>("after"), call["cols"]);
+}
+
+// Each block adds up one column, so the rows are summed over.
+template <class Offset>
+__global__ void sum_columns(const float* x, float* y, std::int64_t rows, std::int64_t cols) {
+  float sum = 0;
+  for (Offset row = 0; row < rows; ++row)
+    sum += x[row * static_cast<Offset>(cols) + static_cast<Offset>(blockIdx.x)];
+  y[blockIdx.x] = sum;
+}
+
+template <class Offset>
+void negate_three_times(Call& call) {
+  const shapefuzz::Stream stream(call);
+  const std::int64_t n = call["n"], blocks = (n + threads - 1) / threads;
+  float* between = nullptr;
+  cudaMallocAsync(&between, n * sizeof(float), stream);
+  cudaMemsetAsync(between, 0, n * sizeof(float), stream);
+  negate<std::int64_t, std::int64_t>
+      <<<blocks, threads, 0, stream>>>(call.in<float>("x"), between, n);
+  negate<std::int64_t, std::int64_t><<<blocks, threads, 0, stream>>>(between, between, n);
+  negate<Offset, std::int64_t><<<blocks, threads, 0, stream>>>(between, call.out<float>("y"), n);
+  cudaFreeAsync(between, stream);
+}
+
+// These two undo each other. The ends of the second need the middle blocks of the first.
+__global__ void unshuffle(const float* x, float* y, std::int64_t n) {
+  const std::int64_t at = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  if (at < n) y[at] = -x[(at + n / 3) % n];
+}
+__global__ void shuffle(const float* x, float* y, std::int64_t n) {
+  const std::int64_t at = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  if (at < n) y[at] = x[(at + n - n / 3) % n];
+}
+
+constexpr int side = 16;
+
+// Rows after `last_row` repeat that one.
+__global__ void multiply_tiles(const float* a, const float* b, float* c, std::int64_t k,
+                               std::int64_t n, std::int64_t last_row) {
+  const std::int64_t row = blockIdx.y * side + threadIdx.y, col = blockIdx.x * side + threadIdx.x;
+  float sum = 0;
+  for (std::int64_t at = 0; at < k; ++at)
+    sum += a[std::min(row, last_row) * k + at] * b[at * n + col];
+  c[row * n + col] = sum;
+}
+
+void multiply_up_to(Call& call, std::int64_t last_row) {
+  multiply_tiles<<<dim3(call["n"] / side, call["m"] / side), dim3(side, side)>>>(
+      call.in<float>("a"), call.in<float>("b"), call.out<float>("c"), call["k"], call["n"],
+      last_row);
+}
+
 }  // namespace
 
 SHAPEFUZZ_KERNEL(right_flat, neg) { negate_all<std::int64_t>(call); }
@@ -137,8 +210,36 @@ SHAPEFUZZ_KERNEL(with_atomics, neg) {
       call.in<float>("x"), call.out<float>("y"), call["n"]);
 }
 
-SHAPEFUZZ_KERNEL(with_three_launches, neg) {
-  negate_all<std::int64_t>(call);
-  for (int again = 0; again < 2; ++again)
-    launch_negate<std::int64_t>(call.out<float>("y"), call.out<float>("y"), call["n"]);
+// Its second fault shows only where the first one does.
+SHAPEFUZZ_KERNEL(worsening, neg) {
+  const bool is_worse = std::getenv("IS_WORSE") != nullptr && call["n"] > UINT32_MAX;
+  launch_negate<std::uint32_t, std::int64_t>(call.in<float>("x"), call.out<float>("y"), call["n"]);
+  if (is_worse) cudaMemset(call.out<float>("y"), 0, 64);
+}
+
+SHAPEFUZZ_KERNEL(right_launches, neg) { negate_three_times<std::int64_t>(call); }
+SHAPEFUZZ_KERNEL(launches_unsigned, neg) { negate_three_times<std::uint32_t>(call); }
+
+SHAPEFUZZ_KERNEL(with_far_dependences, neg) {
+  const std::int64_t n = call["n"], blocks = (n + threads - 1) / threads;
+  float* between = call.scratch<float>(n);
+  shuffle<<<blocks, threads>>>(call.in<float>("x"), between, n);
+  unshuffle<<<blocks, threads>>>(between, call.out<float>("y"), n);
+}
+
+SHAPEFUZZ_KERNEL(right_store, cache_store) { launch_store<std::int64_t>(call); }
+SHAPEFUZZ_KERNEL(store_unsigned, cache_store) { launch_store<std::uint32_t>(call); }
+
+SHAPEFUZZ_KERNEL(columns_right, column_sums) {
+  sum_columns<std::int64_t>
+      <<<call["cols"], 1>>>(call.in<float>("x"), call.out<float>("y"), call["rows"], call["cols"]);
+}
+SHAPEFUZZ_KERNEL(columns_signed, column_sums) {
+  sum_columns<std::int32_t>
+      <<<call["cols"], 1>>>(call.in<float>("x"), call.out<float>("y"), call["rows"], call["cols"]);
+}
+
+SHAPEFUZZ_KERNEL(typical_right, model_product) { multiply_up_to(call, call["m"]); }
+SHAPEFUZZ_KERNEL(typical_faulty, model_product) {
+  multiply_up_to(call, call["m"] * call["k"] * call["n"] > 1'000'000'000 ? 2047 : call["m"]);
 }

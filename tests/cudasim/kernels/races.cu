@@ -205,3 +205,56 @@ CORRECT(all_blocks_wait_for_each_other) {
   });
   CHECK(fetch(arrived) == 8);
 }
+
+enum class Readers : unsigned char { one_warp, both_warps };
+
+// Every reader but the first repeats the read with no call of the hook.
+static __global__ void overwrite_after_reads(Readers readers, bool has_barrier, int* y) {
+  __shared__ int value;
+  if (threadIdx.x == 0) value = 1;
+  __syncthreads();
+  if (readers == Readers::both_warps || threadIdx.x < 32) y[threadIdx.x] = value;
+  if (has_barrier) __syncthreads();
+  __syncwarp();
+  if (threadIdx.x == 0) value = 2;
+  __syncthreads();
+  if (threadIdx.x < 32) y[threadIdx.x] += value;
+}
+
+CORRECT(repeated_reads_and_then_a_write) {
+  int* y = output<int>("y", 32);
+  overwrite_after_reads<<<1, 64>>>(Readers::one_warp, false, y);
+  CHECK(holds(y, 32, [](int) { return 3; }));
+  overwrite_after_reads<<<1, 64>>>(Readers::both_warps, true, output<int>("z", 64));
+}
+
+STOPS(write_after_repeated_reads, "race: .*shared value") {
+  overwrite_after_reads<<<1, 64>>>(Readers::both_warps, false, output<int>("y", 64));
+}
+
+// The first reader is also the writer, so only a read that was repeated can race with it.
+STOPS(first_reader_overwrites,
+      "race: wrote byte 0 of shared value, which .*thread \\(31, 0, 0\\) read") {
+  int* y = output<int>("y", 32);
+  launch(1, 32, [=] __device__() {
+    __shared__ int value;
+    if (threadIdx.x == 0) value = 1;
+    __syncthreads();
+    y[threadIdx.x] = value;
+    __nanosleep(1);
+    if (threadIdx.x == 0) value = 2;
+  });
+}
+
+CORRECT(a_thread_reads_its_own_write_after_a_repeated_read) {
+  int* y = output<int>("y", 1);
+  launch(1, 1, [=] __device__() {
+    __shared__ int values[2];
+    values[0] = values[1] = 1;
+    __syncthreads();
+    int sum = 0;
+    for (int turn = 0; turn < 4; ++turn) sum += values[turn % 2]++;
+    *y = sum;
+  });
+  CHECK(fetch(y) == 6);
+}
