@@ -75,6 +75,7 @@ inline std::size_t described_inputs(const Contract& contract) {
 // Whether any element of the tensor passes the test.
 template <class Test>
 bool holds_any(const Tensor& tensor, const Test& test) {
+  if (tensor.dtype == DType::f32) return std::ranges::any_of(tensor.as<float>(), test);
   for (int64_t position = 0, size = tensor.size(); position < size; ++position) {
     if (test(tensor.real(position))) return true;
   }

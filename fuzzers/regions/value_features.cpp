@@ -152,7 +152,7 @@ class ValueFeatures {
 
   // Adds the flag "x holds <what>", whose negation reads "x holds no <absence>".
   void add_holds(const char* key, const char* what, const char* absence, double complexity,
-                 bool (*test)(double)) {
+                 auto test) {
     add_flag(key, name_ + " holds " + what, name_ + " holds no " + absence, complexity,
              [test](const Tensor& tensor) { return holds_any(tensor, test); });
   }

@@ -12,11 +12,16 @@ namespace {
 constexpr std::size_t max_kept_bytes = 0;
 #else
 // Larger blocks are rare, and keeping them would make a long search's memory grow.
-constexpr std::size_t max_kept_bytes = std::size_t{1} << 24;
+constexpr std::size_t max_kept_bytes = std::size_t{1} << 26;
 #endif
+// For the same reason, only a few blocks of each size above this are kept.
+constexpr std::size_t max_freely_kept_bytes = std::size_t{1} << 24;
+constexpr int max_large_blocks = 2;
 
 struct FreeBlock {
   FreeBlock* next;
+  // The length of the list from this block on.
+  int length;
 };
 
 // There is one list for each power of two. The array has no destructor, so it stays usable while
@@ -37,7 +42,9 @@ void* take_block(std::size_t bytes) {
 void return_block(void* block, std::size_t bytes) {
   if (bytes > max_kept_bytes || bytes == 0) return ::operator delete(block);
   FreeBlock*& first = free_lists[size_class(bytes)];
-  first = ::new (block) FreeBlock{first};
+  const int length = first == nullptr ? 0 : first->length;
+  if (bytes > max_freely_kept_bytes && length == max_large_blocks) return ::operator delete(block);
+  first = ::new (block) FreeBlock{first, length + 1};
 }
 
 }  // namespace shapefuzz
