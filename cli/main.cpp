@@ -120,13 +120,19 @@ class CommandLine {
         ->type_name(kind);
   }
 
+  void add_compiling_options(CLI::App& app) {
+    add_choice(app, "--compiler", {"nvcc", "gcc"}, arguments_.selection.compiler,
+               "Simulate nvcc's own PTX, or build CPU kernels with GCC");
+    add_choice(app, "--target", {"aarch64", "riscv64"}, arguments_.selection.cpu,
+               "Cross-compile CPU kernels, and run them under qemu");
+  }
+
   void add_running_options(CLI::App& app) {
     Selection& selection = arguments_.selection;
     add(app, "--only", "GLOB", selection.only, "Keep the targets that match");
     add_choice(app, "--device", {"sim", "gpu"}, selection.device,
                "Where CUDA kernels run: in the simulator by default, or on a real GPU");
-    add_choice(app, "--compiler", {"nvcc"}, selection.compiler,
-               "Simulate nvcc's own PTX; by default only for a .cu file that clang cannot build");
+    add_compiling_options(app);
     add_choice(app, "--sanitizer", {"address", "thread", "memory"}, selection.sanitizer,
                "What CPU kernels are built with; address, with UBSan, by default");
     add_number(app, "--timeout", "SECONDS", arguments_.timeout,
@@ -282,6 +288,8 @@ class CommandLine {
     app.add_flag("--libraries", arguments_.lists_libraries,
                  "Show which operators each real library has, instead")
         ->excludes("what", "--operators");
+    add_compiling_options(app);
+    for (const char* name : {"--compiler", "--target"}) app.get_option(name)->needs("what");
   }
 
   void add_helper_commands() {

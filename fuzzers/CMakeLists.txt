@@ -16,7 +16,7 @@ if(NOT link_line MATCHES "\"([^\"]*libclang_rt\\.fuzzer)(-[^\"/]*)?\\.a\"")
 endif()
 set(SHAPEFUZZ_LIBFUZZER "${CMAKE_MATCH_1}_no_main${CMAKE_MATCH_2}.a" CACHE INTERNAL "")
 
-shapefuzz_add_part(worker OBJECT USES fuzzers/execution)
+shapefuzz_add_part(worker OBJECT USES fuzzers/execution core/module)
 
 function(add_worker target sanitizers)
   list(TRANSFORM ARGN PREPEND worker/sanitizers/)

@@ -69,9 +69,18 @@ install_build_packages() {
     libprotobuf-dev libonnx-dev
 }
 
+# What --target and --compiler gcc need.
+install_cross_packages() {
+  local version
+  install_packages g++
+  version=$(g++ -dumpversion)
+  install_packages qemu-user "libstdc++-$version-dev-arm64-cross" "libstdc++-$version-dev-riscv64-cross"
+}
+
 install_test_packages() {
   install_packages libgtest-dev libgmock-dev python3 python3-pip zsh fish jq \
-    git g++ make pkg-config dpkg-dev file
+    git make pkg-config dpkg-dev file
+  install_cross_packages
   fetch_openmp
 }
 
@@ -96,6 +105,16 @@ install_from_conda() {
 
 # pinned RUNTIME SOURCE: its packages from that source, a line each.
 pinned() { sed -n "s/^$2 //p" "$root/kernels/$1/packages.txt"; }
+
+# is_offered RUNTIME: whether apt has its packages. Debian 13 has another version of Arm NN.
+is_offered() {
+  local package
+  for package in $(pinned "$1" apt); do
+    apt-cache show "$package" &>/dev/null && continue
+    update_package_lists
+    apt-cache show "$package" &>/dev/null || return 1
+  done
+}
 
 install_runtime() {
   local name=$1 prefix=$deps/$1 apt conda pip

@@ -18,10 +18,10 @@ add_program(extension python/extension)
 
 shapefuzz_add_part(common USES targets/toolchain fuzzers/supervisor reports/formats reports/reproducers
                    OPTIMIZE 1)
-foreach(kind native gpu library python)
+foreach(kind native emulated gpu library python)
   shapefuzz_add_part(${kind} USES targets/common OPTIMIZE 1)
 endforeach()
-shapefuzz_add_part(catalog USES targets/native targets/gpu targets/library targets/python OPTIMIZE 1)
+shapefuzz_add_part(catalog USES targets/native targets/emulated targets/gpu targets/library targets/python OPTIMIZE 1)
 
 # The worker for Python kernels is a library, which Python loads.
 shapefuzz_add_part(python/bridge OBJECT USES fuzzers/worker LINKS shapefuzz_tritonsim)

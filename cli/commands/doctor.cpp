@@ -7,6 +7,7 @@
 #include "cli/commands/doctor_trials.hpp"
 #include "support/text/colour.hpp"
 #include "support/text/words.hpp"
+#include "targets/emulated/guest_steps.hpp"
 #include "targets/gpu/compute_sanitizer.hpp"
 #include "targets/gpu/gpu_steps.hpp"
 #include "targets/library/library_kind.hpp"
@@ -52,6 +53,7 @@ class Doctor {
           llvm_remedy());
     const bool runs_kernels = check_kernels(compiles);
     check_sanitizers(runs_kernels && symbolizes);
+    check_other_builds(runs_kernels && symbolizes);
     check_cuda(runs_kernels && symbolizes);
     check_libraries(symbolizes);
 
@@ -129,6 +131,40 @@ class Doctor {
     check_one("ThreadSanitizer", "caught a race", Sanitizer::thread, "races", FailureKind::race);
     check_one("MemorySanitizer", "caught a read of unset memory", Sanitizer::memory, "reads_unset",
               FailureKind::undefined);
+  }
+
+  void check_other_builds(bool can_be_tried) {
+    const auto try_with = [&](const Selection& selection) {
+      const TrialKernels kernels(*catalog_, selection, cpp);
+      kernels.expect_pass();
+      kernels.expect_failure("overflows", FailureKind::undefined);
+      return "runs a kernel, and caught an overflow";
+    };
+    constexpr const char* gcc_remedy =
+        "Only --compiler gcc needs it. On Debian or Ubuntu, install g++.";
+    const auto try_gcc = [&] {
+      if (programs_on_path("g++").empty()) throw Absent(gcc_remedy);
+      return try_with({.compiler = "gcc"});
+    };
+    check("GCC", can_be_tried, try_gcc, gcc_remedy);
+
+    for (const EmulatedCpu& cpu : emulated_cpus()) {
+      const auto trial = [&] {
+        if (!cpu.is_this_machines())
+          find_or_throw_absent("It is optional.", [&] { require_tools_for(cpu); });
+        return try_with({.cpu = cpu.name});
+      };
+      check(cpu.name, can_be_tried, trial, cpu.remedy());
+    }
+
+    const std::string openmp_remedy =
+        fmt::format("On Debian or Ubuntu, install libomp-{}-dev.", __clang_major__);
+    const auto try_openmp = [&] {
+      if (!has_openmp()) throw Absent("Only kernels with -fopenmp need it. " + openmp_remedy);
+      TrialKernels(*catalog_, {.compiler_flags = {"-fopenmp"}}, cpp).expect_pass();
+      return "runs a parallel loop";
+    };
+    check("OpenMP", can_be_tried, try_openmp, openmp_remedy);
   }
 
   void check_cuda(bool can_be_tried) {

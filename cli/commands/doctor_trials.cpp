@@ -29,7 +29,7 @@ constexpr const char* kernel_macro = R"(#include <shapefuzz/shapefuzz.hpp>
 constexpr const char* cpp_kernels = R"(#include <pthread.h>
 static volatile int one = 1;
 static void* store(void* y) { return *static_cast<volatile float*>(y) = one, nullptr; }
-TRIAL(right, *y = -*x)
+TRIAL(right, _Pragma("omp parallel for") for (int i = 0; i < 2; ++i) if (i == 1) *y = -*x)
 TRIAL(overruns_the_heap, volatile float* heap = new float[1]; *y = heap[one])
 TRIAL(overflows, one = one + 0x7fffffff)
 TRIAL(reads_unset, volatile int* heap = new int; *y = -*x; if (*heap == 7) one = 2)
@@ -89,6 +89,15 @@ void try_sanitizer_runtimes() {
   const ScratchFolder scratch;
   output_of({build(scratch, "int main() {}\n", {"-fsanitize=address,undefined"})},
             {"ASAN_OPTIONS=detect_leaks=0"});
+}
+
+bool has_openmp() {
+  const ScratchFolder scratch;
+  write_file(scratch.path() / "trial.cpp",
+             "#include <omp.h>\nint main() { return omp_get_thread_num(); }\n");
+  return run_command({llvm_program("clang++"), "-fopenmp", scratch.path() / "trial.cpp", "-o",
+                      scratch.path() / "trial"})
+             .exit_code == 0;
 }
 
 TrialKernels::TrialKernels(const Catalog& catalog, Selection selection, Language language)

@@ -13,6 +13,8 @@ std::string try_compiler();
 void try_symbolizer();
 // Builds and runs a program under ASan and UBSan, as a standalone reproducer does.
 void try_sanitizer_runtimes();
+// Returns whether clang has OpenMP's header and runtime.
+bool has_openmp();
 
 // Builds a file of small kernels, in the same way as a user's file. One kernel is correct, and each
 // of the others has a fault.

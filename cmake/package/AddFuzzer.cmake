@@ -13,12 +13,12 @@ endif()
 
 function(_shapefuzz_refuse name problem)
   message(FATAL_ERROR "shapefuzz_add_fuzzer(${name}): ${problem}\nThe form is:\n"
-          " shapefuzz_add_fuzzer(<name> SOURCES <file>... [LIBRARIES <target>...]\n"
+          " shapefuzz_add_fuzzer(<name> SOURCES <file>... [LIBRARIES <target>...] [AS_BUILT]\n"
           "                      [TIME <seconds>] [CASES <count>] [OPTIONS <option>...])")
 endfunction()
 
 function(shapefuzz_add_fuzzer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIME;CASES" "SOURCES;LIBRARIES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "AS_BUILT" "TIME;CASES" "SOURCES;LIBRARIES;OPTIONS")
   if(name MATCHES "^(NAME|SOURCES|LIBRARIES)$")
     _shapefuzz_refuse(${name} "the fuzzer's name comes first, with no keyword.")
   endif()
@@ -38,7 +38,18 @@ function(shapefuzz_add_fuzzer name)
     _shapefuzz_refuse(${name} "it needs a Ninja or Makefile generator.")
   endif()
 
-  _shapefuzz_add_stand_in(${name} ${sources})
+  # These options say how the kernels are compiled, so the build needs them. Its script passes them on.
+  string(REGEX REPLACE "--(target|compiler);" "--\\1=" options "${arg_OPTIONS}")
+  set(compiling ${options})
+  list(FILTER compiling INCLUDE REGEX "^--(target|compiler)=")
+  list(FILTER options EXCLUDE REGEX "^--(target|compiler)=")
+  if(arg_AS_BUILT)
+    list(APPEND compiling --as-built)
+    if(NOT arg_LIBRARIES)
+      _shapefuzz_refuse(${name} "AS_BUILT needs the project's LIBRARIES.")
+    endif()
+  endif()
+  _shapefuzz_add_stand_in(${name} "${compiling}" ${sources})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} shapefuzz::shapefuzz)
   foreach(library IN LISTS arg_LIBRARIES)
     if(NOT TARGET "${library}" AND NOT library MATCHES "::|\\$<")
@@ -46,32 +57,43 @@ function(shapefuzz_add_fuzzer name)
     endif()
   endforeach()
 
-  set(options ${arg_OPTIONS})
   if(DEFINED arg_TIME)
     list(APPEND options --time "${arg_TIME}")
   endif()
   if(DEFINED arg_CASES)
     list(APPEND options --cases "${arg_CASES}")
   endif()
-  if(NOT options MATCHES "(^|;)--out[;=]")
-    list(APPEND options --out "${CMAKE_CURRENT_BINARY_DIR}/${name}.out")
+  _shapefuzz_add_test(${name} "" "${options}")
+  if(arg_AS_BUILT)
+    _shapefuzz_add_test(${name} .as_built "${options}")
   endif()
-  add_test(NAME ${name} COMMAND ${name} ${options} WORKING_DIRECTORY "$<TARGET_FILE_DIR:${name}>")
-  set_property(TEST ${name} PROPERTY LABELS shapefuzz)
 
   # The libraries may be defined, or added to, later on.
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _shapefuzz_finish [[${name}]])")
 endfunction()
 
-function(_shapefuzz_add_stand_in name)
+function(_shapefuzz_add_test name suffix options)
+  if(options MATCHES "(^|;)--out[;=]")
+    string(REGEX REPLACE "((^|;)--out[;=][^;]*[^;/])" "\\1${suffix}" options "${options}")
+  else()
+    list(APPEND options --out "${CMAKE_CURRENT_BINARY_DIR}/${name}${suffix}.out")
+  endif()
+  # A target's bare name would be run under a cross build's emulator, and this is a script.
+  add_test(NAME ${name}${suffix} COMMAND "$<TARGET_FILE:${name}>${suffix}" ${options}
+           WORKING_DIRECTORY "$<TARGET_FILE_DIR:${name}>")
+  set_property(TEST ${name}${suffix} PROPERTY LABELS shapefuzz)
+endfunction()
+
+function(_shapefuzz_add_stand_in name compiling)
   get_target_property(launcher shapefuzz::program SHAPEFUZZ_LAUNCHER)
   get_target_property(program shapefuzz::program IMPORTED_LOCATION)
   add_executable(${name} ${ARGN})
+  list(PREPEND compiling link "${CMAKE_BINARY_DIR}/compile_commands.json")
   add_dependencies(${name} shapefuzz::program)
   set_target_properties(${name} PROPERTIES
     LINKER_LANGUAGE CXX
-    CXX_LINKER_LAUNCHER "${launcher};link;${CMAKE_BINARY_DIR}/compile_commands.json"
+    CXX_LINKER_LAUNCHER "${launcher};${compiling}"
     LINK_DEPENDS "${launcher};${program}"
     CXX_SCAN_FOR_MODULES OFF
     CUDA_SEPARABLE_COMPILATION OFF
@@ -80,9 +102,13 @@ function(_shapefuzz_add_stand_in name)
     set_property(TARGET ${name} PROPERTY ${language}_COMPILER_LAUNCHER "${launcher}" compile)
   endforeach()
 
-  # The simulator needs no nvcc, and CMake ignores the files of a language that is not enabled.
-  list(FILTER ARGN INCLUDE REGEX "\\.cu$")
-  if(ARGN AND NOT CMAKE_CUDA_COMPILER_LOADED)
+  # CMake ignores the files of a language that is not enabled, and has no launcher for assembly.
+  if(CMAKE_CUDA_COMPILER_LOADED)
+    list(FILTER ARGN INCLUDE REGEX "\\.[sS]$")
+  else()
+    list(FILTER ARGN INCLUDE REGEX "\\.(cu|s|S)$")
+  endif()
+  if(ARGN)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
   endif()
 endfunction()

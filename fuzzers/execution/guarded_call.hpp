@@ -83,6 +83,9 @@ class GuardedCall final : public Call {
   void copy_ends_to_output(std::size_t index, const std::byte* result);
   // Returns the tensors that the kernel gets for a large case.
   const std::optional<LargeCall>& large() const { return large_; }
+  // These give every tensor that the call has placed, scratch memory included.
+  int tensor_count() const { return static_cast<int>(slots_used_); }
+  const PlacedTensor& tensor_at(std::size_t number) const { return slots_[number]; }
   // Whether an access just past some tensor would have missed the guard page.
   bool has_slack() const;
 

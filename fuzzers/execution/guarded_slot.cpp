@@ -138,6 +138,7 @@ std::span<std::byte> GuardedSlot::place(const Placement& placement) {
                             placement.bytes);
 
   canary_ = placement.canary;
+  is_against_lower_guard_ = placement.against_lower_guard;
   slack_ = end_of(accessible_) - end_of(tensor_) - placement.readable_after;
 
   fill_with({window_.data(), tensor_.data()}, canary_);

@@ -44,6 +44,9 @@ class GuardedSlot {
   void allow(std::size_t first, std::size_t bytes) const;
 
   std::span<std::byte> tensor() const { return tensor_; }
+  // The tensor with its canaries.
+  std::span<std::byte> window() const { return window_; }
+  bool is_against_lower_guard() const { return is_against_lower_guard_; }
   std::uint16_t canary() const { return canary_; }
   // The bytes between the last one that may be read and the upper guard.
   std::size_t slack() const { return slack_; }
@@ -63,11 +66,11 @@ class GuardedSlot {
 
   std::byte* reservation_;
   std::span<std::byte> accessible_;
-  // The tensor with its canaries.
   std::span<std::byte> window_;
   std::span<std::byte> tensor_;
   std::uint16_t canary_ = canary_pattern;
   std::size_t slack_ = 0;
+  bool is_against_lower_guard_ = false;
   bool is_large_ = false;
 };
 

@@ -18,6 +18,7 @@ std::span<std::byte> PlacedTensor::reserve(Name name, const Tensor& declared, co
   strides_ = declared.strides();
   is_dense_ = declared.is_dense();
   has_gaps_ = declared.extent() > declared.size();
+  is_aligned_as_promised_ = view.alignment > size_of(declared.dtype);
   device_ = rules.device;
   const std::size_t element_size = size_of(declared.dtype);
   const std::size_t size = bytes_for(declared.dtype, declared.extent());

@@ -67,6 +67,14 @@ class PlacedTensor {
 
   // Whether alignment leaves a gap of at least one element between the tensor and its upper guard.
   bool has_slack() const { return slot_.slack() >= size_of(type_.dtype); }
+  // Returns how many bytes of that gap could go, since the signature promises no alignment.
+  std::size_t closable_gap() const {
+    const std::size_t element_size = size_of(type_.dtype);
+    return is_aligned_as_promised_ || slot_.is_against_lower_guard()
+               ? 0
+               : slot_.slack() / element_size * element_size;
+  }
+  const GuardedSlot& slot() const { return slot_; }
   bool is_in_upper_guard(const void* address) const { return slot_.is_in_upper_guard(address); }
   bool surrounds(const void* address) const { return slot_.surrounds(address); }
   void describe_address(const void* address, std::span<char> text) const;
@@ -85,6 +93,7 @@ class PlacedTensor {
   TensorType type_;
   Strides strides_;
   bool is_dense_ = true;
+  bool is_aligned_as_promised_ = false;
   bool has_gaps_ = false;
   bool guards_padding_ = false;
   Buffer<std::uint8_t> is_padding_;

@@ -42,8 +42,10 @@ Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
   const bool takes_large =
       target_.kind().traits().takes_large_cases && target_.module.sanitizer == Sanitizer::address;
   if (is_large(c) && !takes_large)
-    return {.outcome = Outcome::unsupported,
-            .note = "large cases run neither on libraries nor on a real GPU, and only under ASan"};
+    return {
+        .outcome = Outcome::unsupported,
+        .note =
+            "large cases run only under ASan, and not on libraries, on a real GPU or under qemu"};
   Verdict verdict =
       ask(options.only_for_launch_limits ? WorkerRequest::Verb::run_for_launch_limits
           : options.skips_forked_run     ? WorkerRequest::Verb::run_case_unforked

@@ -2,14 +2,17 @@
 
 #include "support/base/random.hpp"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" void __sanitizer_cov_8bit_counters_init(std::uint8_t* first, std::uint8_t* last);
+extern "C" void __sanitizer_cov_pcs_init(const std::uintptr_t* first, const std::uintptr_t* last);
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace shapefuzz {
 namespace {
 
+// These are for code that has no counters of its own.
 [[gnu::section("__libfuzzer_extra_counters"), gnu::aligned(64),
-  gnu::used]] std::array<std::uint8_t, 1024> case_kinds;
+  gnu::used]] std::array<std::uint8_t, 1024> spare_counters;
 
 // A module has one range of counters, and one more for each kernel that is compiled later.
 std::vector<std::span<std::uint8_t>> module_counters;
@@ -25,17 +28,17 @@ void count_kind_of(const Case& c, const Verdict& verdict) {
   std::uint64_t kind =
       combine(combine(static_cast<int>(verdict.outcome), static_cast<int>(verdict.case_class)),
               static_cast<int>(c.input(0).dtype));
-  case_kinds[kind % case_kinds.size()] = 1;
+  spare_counters[kind % spare_counters.size()] = 1;
   for (const std::optional<Tensor>& input : c.inputs) {
     kind = combine(kind,
                    input ? int64_t{4} * input->rank() + std::min<int64_t>(input->size(), 2) : -1);
   }
-  case_kinds[kind % case_kinds.size()] = 1;
+  spare_counters[kind % spare_counters.size()] = 1;
 }
 
 template <class Visit>
 void for_each_range(const Visit& visit) {
-  if (module_counters.empty()) return visit(case_kinds);
+  if (module_counters.empty()) return visit(spare_counters);
   std::ranges::for_each(module_counters, visit);
 }
 
@@ -67,6 +70,14 @@ void note_coverage(const Case& c, const Verdict& verdict, Coverage& coverage) {
   });
 }
 
+void add_counters(std::span<std::uint8_t> counters) {
+  module_counters.push_back(counters);
+  __sanitizer_cov_8bit_counters_init(counters.data(), counters.data() + counters.size());
+  // libFuzzer insists on a table of addresses that is as long, with two words for each counter.
+  [[clang::no_destroy]] static const std::vector<std::uintptr_t> addresses(2 * counters.size());
+  __sanitizer_cov_pcs_init(addresses.data(), addresses.data() + addresses.size());
+}
+
 void clear_counters() {
   for_each_range([](std::span<std::uint8_t> range) { std::ranges::fill(range, 0); });
 }
@@ -94,3 +105,18 @@ extern "C" void __wrap___sanitizer_cov_8bit_counters_init(std::uint8_t* first, s
   shapefuzz::module_counters.emplace_back(first, last);
   __sanitizer_cov_8bit_counters_init(first, last);
 }
+
+// GCC has no counters, and calls this on each edge. Only an address's place in its page is the same
+// in every run.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" void __wrap___sanitizer_cov_trace_pc() {
+  constexpr std::uintptr_t page_bytes = 4096;
+  const auto address = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
+  ++shapefuzz::spare_counters[address % page_bytes * shapefuzz::spare_counters.size() / page_bytes];
+}
+
+// It also traces the comparisons of floats, which say nothing of dims.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" void __sanitizer_cov_trace_cmpf(float /*a*/, float /*b*/) {}
+extern "C" void __sanitizer_cov_trace_cmpd(double /*a*/, double /*b*/) {}
+// NOLINTEND(bugprone-reserved-identifier)

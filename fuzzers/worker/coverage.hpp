@@ -7,6 +7,9 @@
 
 namespace shapefuzz {
 
+// Has the search follow counters that another process increments.
+void add_counters(std::span<std::uint8_t> counters);
+
 // Returns a copy of the edge counters. A prebuilt library has none, so it gets counters that stand
 // for kinds of case and outcome.
 Buffer<std::uint8_t> saved_counters();

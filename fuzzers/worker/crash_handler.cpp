@@ -64,12 +64,29 @@ bool is_near_stack_pointer([[maybe_unused]] const void* address,
 #endif
 }
 
+// Whether an illegal instruction is one that another CPU may have, and so not a compiler's trap.
+bool is_from_an_extension([[maybe_unused]] const std::uint8_t* code) {
+#ifdef __x86_64__
+  // These start VEX, EVEX, XOP and REX2.
+  if (std::ranges::count(std::array{0xc4, 0xc5, 0x62, 0x8f, 0xd5}, *code) > 0) return true;
+  while (*code == 0x66 || *code == 0xf2 || *code == 0xf3 || (*code & 0xf0) == 0x40) ++code;
+  // The rest of the two-byte opcodes, but for ud2, ud1 and ud0.
+  return code[0] == 0x0f && code[1] != 0x0b && code[1] != 0xb9 && code[1] != 0xff;
+#else
+  // Arm's `udf` has zeros in its upper half.
+  return code[2] != 0 || code[3] != 0;
+#endif
+}
+
 void on_signal(int number, siginfo_t* details, void* context) {
   if (number == hang_signal) {
     // The call may have returned just as the supervisor gave up on it.
     if (the_handler->is_in_kernel()) the_handler->die(FailureKind::hang, "the call did not return");
     return;
   }
+  if (number == SIGILL && details->si_code > 0 &&
+      is_from_an_extension(static_cast<const std::uint8_t*>(details->si_addr)))
+    the_handler->die_of_error("the kernel needs an instruction set that this CPU lacks");
   const bool is_access = number == SIGSEGV || number == SIGBUS;
   const Text name = printed("SIG%s, %s", sigabbrev_np(number), sigdescr_np(number));
   the_handler->note_crash(is_access ? CrashType::bad_address : CrashType::other,
@@ -229,6 +246,14 @@ void CrashHandler::record(FailureKind kind, const char* message, std::span<void*
   claim_record();
   write_record(kind, message, stack);
   recording_thread = 0;
+}
+
+void CrashHandler::add_frames(const char* program, std::span<const std::uint64_t> instructions) {
+  CrashRecord& crash = status_.crash;
+  for (const std::uint64_t instruction : instructions) {
+    if (crash.depth < crash.stack.size())
+      crash.stack[crash.depth++] = {printed("%s", program), instruction};
+  }
 }
 
 void CrashHandler::clear_record() {

@@ -38,6 +38,9 @@ class CrashHandler final : public CallObserver {
   // interpreter prints its own stack there.
   void print_before_dying(void (*print)()) { print_stack_ = print; }
 
+  // That function may add the frames of another program, such as one under an emulator.
+  void add_frames(const char* program, std::span<const std::uint64_t> instructions);
+
   // Marks the end of loading, and resets any floating-point mode that static initializers have set.
   void finish_loading();
 

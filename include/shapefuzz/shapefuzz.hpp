@@ -80,8 +80,17 @@ class FunctionBackend : public Backend {
 // The body sees `call` and `Real` as a reference does, and calls `call.expect`.
 #define SHAPEFUZZ_CHECK(op) SHAPEFUZZ_ON_REALS(op, nullptr, nullptr, &SHAPEFUZZ_BODY_OF(op))
 
+// Bounded arithmetic is the engine's, and so runs on the engine's CPU.
+#ifdef SHAPEFUZZ_GUEST
+#define SHAPEFUZZ_IS_WITH_THE_ENGINE false
+#else
+#define SHAPEFUZZ_IS_WITH_THE_ENGINE true
+#endif
+
 #define SHAPEFUZZ_BODY_OF(op) ShapefuzzReference##op::run
 #define SHAPEFUZZ_ON_REALS(op, ...)                                       \
+  static_assert(SHAPEFUZZ_IS_WITH_THE_ENGINE,                             \
+                "with --target, this needs a file that has no kernel");   \
   namespace {                                                             \
   struct ShapefuzzReference##op {                                         \
     using Real = ::shapefuzz::Real;                                       \

@@ -182,7 +182,7 @@ class PlacedTensor {
   PlacedTensor& operator=(const PlacedTensor&) = delete;
   ~PlacedTensor() {
     unpoison();
-    munmap(pages_ - guard_bytes, page_bytes_ + 2 * guard_bytes);
+    munmap(pages_ - guard_bytes(), page_bytes_ + 2 * guard_bytes());
 #ifdef __CUDACC__
     cudaFree(device_);
 #endif
@@ -218,7 +218,8 @@ class PlacedTensor {
   }
 
  private:
-  static constexpr std::size_t guard_bytes = std::size_t{1} << 35;
+  // An emulator is slow to reserve gigabytes, so only a large tensor's guards cover any int index.
+  std::size_t guard_bytes() const { return std::size_t{1} << (is_large() ? 35 : 32); }
 
   bool is_large() const { return bytes_ > max_dense_bytes; }
 
@@ -255,10 +256,10 @@ class PlacedTensor {
   void reserve(std::size_t bytes) {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     page_bytes_ = (bytes + page - 1) / page * page;
-    void* whole = mmap(nullptr, page_bytes_ + 2 * guard_bytes, PROT_NONE,
+    void* whole = mmap(nullptr, page_bytes_ + 2 * guard_bytes(), PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (whole == MAP_FAILED) give_up("cannot map memory");
-    first_ = pages_ = static_cast<unsigned char*>(whole) + guard_bytes;
+    first_ = pages_ = static_cast<unsigned char*>(whole) + guard_bytes();
     mprotect(pages_, page_bytes_, PROT_READ | PROT_WRITE);
   }
 

@@ -2,6 +2,7 @@
 
 #include "support/text/words.hpp"
 #include "targets/common/manifest.hpp"
+#include "targets/emulated/emulated_kind.hpp"
 #include "targets/gpu/gpu_kind.hpp"
 #include "targets/library/library_kind.hpp"
 #include "targets/native/native_kind.hpp"
@@ -14,19 +15,29 @@ namespace {
 // This and `builder_for_python` are the only places where a kind of target is chosen.
 std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
   Instrumentation instrumentation{.counts_lines = selection.counts_lines,
-                                  .prefers_nvcc = selection.compiler == "nvcc"};
+                                  .prefers_nvcc = selection.compiler == "nvcc",
+                                  .uses_gcc = selection.compiler == "gcc"};
   for (const Sanitizer sanitizer : {Sanitizer::thread, Sanitizer::memory}) {
     if (selection.sanitizer == name_of(sanitizer)) instrumentation.sanitizer = sanitizer;
   }
+  if (!selection.cpu.empty() && !emulated_cpu(selection.cpu).is_this_machines()) {
+    if (instrumentation != Instrumentation() || selection.device == "gpu")
+      fail("--target cannot be used with --compiler, --sanitizer, --device gpu or line coverage");
+    return emulated_builder(emulated_cpu(selection.cpu));
+  }
   if (selection.device != "gpu") return native_builder(instrumentation);
-  if (instrumentation.sanitizer != Sanitizer::address)
-    fail("--sanitizer is for CPU kernels, and --device gpu is not");
+  if (instrumentation.sanitizer != Sanitizer::address || instrumentation.uses_gcc)
+    fail("{} is for CPU kernels, and --device gpu is not",
+         instrumentation.uses_gcc ? "--compiler gcc" : "--sanitizer");
   return gpu_builder();
 }
 
 std::unique_ptr<TargetBuilder> builder_for_python(const Selection& selection) {
   if (selection.sanitizer != Selection().sanitizer)
     fail("--sanitizer is for compiled kernels, and not for Python's");
+  if (selection.compiler == "gcc" || !selection.cpu.empty())
+    fail("{} is for compiled kernels, and not for Python's",
+         selection.cpu.empty() ? "--compiler gcc" : "--target");
   return python_builder(selection.device == "gpu"      ? PythonDevice::gpu
                         : selection.compiler == "nvcc" ? PythonDevice::simulator_with_nvcc
                                                        : PythonDevice::simulator);

@@ -14,14 +14,17 @@ struct Selection {
   std::vector<std::string> only;
   std::vector<std::string> compiler_flags;
   std::string device = "sim";  // Where CUDA kernels run: that, or "gpu".
-  std::string compiler;        // For .cu files: "nvcc", or empty for whichever can build one.
+  // "nvcc" for .cu files, "gcc" for CPU kernels, or empty for clang wherever it can build a file.
+  std::string compiler;
+  // The CPU that kernels are built for, or empty for this machine's.
+  std::string cpu;
   std::string sanitizer = "address";
   bool counts_lines = false;
 
   // Whether targets are built as they are without any option.
   bool is_default_build() const {
-    return device == Selection().device && sanitizer == Selection().sanitizer &&
-           compiler != "nvcc" && !counts_lines;
+    return device == Selection().device && sanitizer == Selection().sanitizer && compiler.empty() &&
+           cpu.empty() && !counts_lines;
   }
 };
 

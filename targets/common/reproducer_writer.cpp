@@ -79,7 +79,8 @@ bool ReproducerWriter::keep_if_it_fails(const char* source, const std::string& s
   return false;
 }
 
-std::optional<CudaProgram> ReproducerWriter::write_standalone(const Flags& implied_flags) {
+std::optional<CudaProgram> ReproducerWriter::write_standalone(const Flags& implied_flags,
+                                                              const ScriptTools& tools) {
   // The script builds with ASan and UBSan, and would miss what another sanitizer found.
   if (!finding.sanitizer.empty() || target.sources.empty() ||
       (!options.wants_standalone && !options.wants_gtest)) {
@@ -101,7 +102,7 @@ std::optional<CudaProgram> ReproducerWriter::write_standalone(const Flags& impli
     const std::string file = fmt::format("shapefuzz/{}", header);
     folder.write(file, read_file(config.installation.include_folder() / file));
   }
-  UserBuild build = {std::filesystem::current_path(), target.sources, target.compiler_flags};
+  UserBuild build = {std::filesystem::current_path(), target.sources, target.compiler_flags, tools};
   append(build.flags, implied_flags);
   if (!target.declaration.capabilities.has_device) {
     write_cpu_program(reproducer, build);

@@ -48,7 +48,8 @@ class ReproducerWriter {
   // program is wanted or possible. A CPU kernel's is then tried, and nothing is returned. A CUDA
   // kernel's needs a GPU to be tried, so it is returned for the kind of target to deal with.
   // `implied_flags` are those that shapefuzz added to the user's.
-  std::optional<CudaProgram> write_standalone(const Flags& implied_flags);
+  std::optional<CudaProgram> write_standalone(const Flags& implied_flags,
+                                              const ScriptTools& tools = {});
 
   // Makes `script` the folder's repro.sh if it shows the fault. If not, this removes `source`,
   // writes a replay script, and returns false.

@@ -7,11 +7,16 @@
 namespace shapefuzz {
 namespace {
 
+std::string gcc_version() {
+  const std::string line = run_command({"g++", "-dumpfullversion"}).output;
+  return line.substr(0, line.find('\n'));
+}
+
 class NativeKind final : public TargetKind {
  public:
   // `pytorch` is the one that the module is built with, if any.
-  explicit NativeKind(std::optional<PyTorch> pytorch = std::nullopt)
-      : pytorch_(std::move(pytorch)) {}
+  explicit NativeKind(std::optional<PyTorch> pytorch = std::nullopt, bool uses_gcc = false)
+      : pytorch_(std::move(pytorch)), uses_gcc_(uses_gcc) {}
 
  private:
   // PyTorch takes most of a second to load.
@@ -21,6 +26,7 @@ class NativeKind final : public TargetKind {
 
   Environment describe(const Target& target) const override {
     Environment environment = describe_sources(target);
+    if (uses_gcc_ && !environment.empty()) environment.front().second = "GCC " + gcc_version();
     if (target.declaration.capabilities.has_device)
       environment.emplace_back("GPU", "none: the CUDA simulator");
     return environment;
@@ -35,7 +41,8 @@ class NativeKind final : public TargetKind {
     const std::optional<CudaProgram> program =
         writer.write_standalone(!pytorch_   ? Flags()
                                 : needs_gpu ? pytorch_->gpu_flags()
-                                            : pytorch_->flags());
+                                            : pytorch_->flags(),
+                                uses_gcc_ ? ScriptTools::of_gcc() : ScriptTools());
     if (!program) return;
     writer.folder.write("gpu.sh", program->script);
     writer.write_replay_script(
@@ -47,10 +54,11 @@ class NativeKind final : public TargetKind {
   }
 
   std::string warning_about(const WorkerConfig& config, const Target& target) const override {
-    return coverage_warning(config, target);
+    return uses_gcc_ ? "" : coverage_warning(config, target);
   }
 
   std::optional<PyTorch> pytorch_;
+  bool uses_gcc_;
 };
 
 class NativeBuilder final : public TargetBuilder {
@@ -65,7 +73,7 @@ class NativeBuilder final : public TargetBuilder {
     Module module = pytorch
                         ? compile_with_pytorch(installation, *pytorch, arguments, instrumentation_)
                         : compile_module(installation, arguments, instrumentation_);
-    module.kind = std::make_shared<NativeKind>(pytorch);
+    module.kind = std::make_shared<NativeKind>(pytorch, instrumentation_.uses_gcc);
     return module;
   }
 
@@ -77,12 +85,15 @@ class NativeBuilder final : public TargetBuilder {
 
   std::vector<std::string> options() const override {
     if (instrumentation_.prefers_nvcc) return {"--compiler", "nvcc"};
+    if (instrumentation_.uses_gcc) return {"--compiler", "gcc"};
     if (instrumentation_.sanitizer == Sanitizer::address) return {};
     return {"--sanitizer", name_of(instrumentation_.sanitizer)};
   }
 
   std::string limitation() const override {
     if (instrumentation_.prefers_nvcc) return "--compiler nvcc is for CUDA kernels";
+    if (instrumentation_.uses_gcc)
+      return "--compiler gcc is for CPU kernels that shapefuzz compiles";
     if (instrumentation_ == Instrumentation()) return "";
     return fmt::format("--sanitizer {} is for CPU kernels that shapefuzz compiles",
                        name_of(instrumentation_.sanitizer));

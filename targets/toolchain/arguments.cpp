@@ -40,8 +40,9 @@ void add_fuzzer(BuildArguments& arguments, const FuzzerFile& fuzzer) {
 void add_file(BuildArguments& arguments, const Path& named) {
   const FileKind kind = kind_of(named);
   if (kind == FileKind::other) {
-    fail("cannot compile {}: expected a .cpp, .cc, .cxx, .c, .cu, .o, .a, .so or .fuzzer file",
-         named.string());
+    fail(
+        "cannot compile {}: expected a .cpp, .cc, .cxx, .c, .cu, .S, .s, .o, .a, .so or .fuzzer file",
+        named.string());
   }
   const Path file = absolute_file(named);
   if (kind == FileKind::fuzzer) return add_fuzzer(arguments, read_fuzzer_file(file));
@@ -130,6 +131,7 @@ FileKind kind_of(const Path& file) {
     if (extension == cpp) return FileKind::cpp;
   }
   if (extension == ".cu") return FileKind::cuda;
+  if (extension == ".S" || extension == ".s") return FileKind::assembly;
   if (extension == ".o" || extension == ".a") return FileKind::linkable;
   if (extension == ".fuzzer") return FileKind::fuzzer;
   return is_versioned_library(file) ? FileKind::shared_library : FileKind::other;

@@ -19,7 +19,16 @@ inline void append(Flags& flags, const Flags& more) {
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
-enum class FileKind : std::uint8_t { c, cpp, cuda, linkable, shared_library, fuzzer, other };
+enum class FileKind : std::uint8_t {
+  c,
+  cpp,
+  cuda,
+  assembly,
+  linkable,
+  shared_library,
+  fuzzer,
+  other
+};
 
 FileKind kind_of(const Path& file);
 bool is_compiled(FileKind kind);

@@ -47,6 +47,7 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
   const Toolchain toolchain = {.installation = installation,
                                .for_this_cpu = true,
                                .prefers_nvcc = instrumentation.prefers_nvcc,
+                               .uses_gcc = instrumentation.uses_gcc,
                                .sanitizer = instrumentation.sanitizer,
                                .counts_lines = instrumentation.counts_lines,
                                .has_one_copy = instrumentation.has_one_copy,
@@ -56,6 +57,9 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
         "--sanitizer {} is for CPU kernels; the CUDA simulator finds races and unset reads by itself",
         name_of(toolchain.sanitizer));
   if (!arguments.has_cuda() && toolchain.prefers_nvcc) fail("--compiler nvcc needs a .cu file");
+  if (toolchain.uses_gcc &&
+      (arguments.has_cuda() || toolchain.sanitizer != Sanitizer::address || toolchain.counts_lines))
+    fail("--compiler gcc is for CPU kernels under ASan, and gives no line coverage");
   Build build = build_module(toolchain, user_cache_folder(), arguments);
   if (toolchain.sanitizer == Sanitizer::memory) require_all_instrumented(build);
   build.module.sanitizer = toolchain.sanitizer;

@@ -17,7 +17,8 @@ struct Instrumentation {
   bool counts_lines = false;
   // Has nvcc compile .cu files for the simulator, even if clang can.
   bool prefers_nvcc = false;
-  // As in Toolchain.
+  // These are as in Toolchain.
+  bool uses_gcc = false;
   bool has_one_copy = false;
 
   bool operator==(const Instrumentation&) const = default;

@@ -54,12 +54,12 @@ std::string native_exit_status(int fault_status) {
 constexpr const char* standalone_template = R"sh(compiler={compiler}
 checked() {{
   "$compiler" {flags} -ftrivial-auto-var-init=pattern \
-    -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -fno-sanitize-recover=all \
+    {tool_flags} \
     -ffunction-sections -Wl,--gc-sections {standalone_flags} "$@" || exit 2
 }}
 checked -std=c++20 {cpp_flags} -O0 -g0 -fno-sanitize=all -c "$here/{source}" -o "$build/repro.o"
 {steps}checked -std=c++20 {cpp_flags} {inputs} {libraries} -o "$build/repro"
-ASAN_OPTIONS="detect_leaks={detect_leaks:d}:$ASAN_OPTIONS" "$build/repro"
+ASAN_OPTIONS="detect_leaks={detect_leaks:d}:$ASAN_OPTIONS" {runner}"$build/repro"
 )sh";
 
 constexpr const char* gpu_template = R"sh(PATH=$PATH:{cuda_bin}
@@ -82,23 +82,31 @@ constexpr const char* native_cpp_template = R"sh([ $# -gt 0 ] || set -- {flags}
 "$build/repro"
 )sh";
 
+Flags language_flags(const Path& source, const BuildArguments& arguments) {
+  const FileKind kind = kind_of(source);
+  Flags flags = kind == FileKind::cpp
+                    ? Flags{"-std=c++20"}
+                    : Flags{"-x", kind == FileKind::c ? "c" : "assembler-with-cpp"};
+  append(flags, kind == FileKind::cpp ? arguments.cpp_flags : arguments.c_flags);
+  return flags;
+}
+
 }  // namespace
 
 std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
   const BuildArguments arguments = sort_arguments(build.files, build.flags);
   Flags flags = {"-O1", "-g", "-fno-finite-loops"};
-  append(flags, arguments.this_cpu_flags());
+  const ScriptTools& tools = build.tools;
+  if (tools.runner.empty()) append(flags, arguments.this_cpu_flags());
   std::string steps;
   std::vector<std::string> inputs;
   for (std::size_t index = 0; index < arguments.sources.size(); ++index) {
     const Path& source = arguments.sources[index];
     // A CPU kernel does not need the .cu files, and the linker drops the code that calls them.
     if (kind_of(source) == FileKind::cuda) continue;
-    const BuildArguments own = arguments.for_source(index);
     inputs.push_back(fmt::format("\"$build/{}.o\"", index));
     steps += fmt::format("checked {} -c {} -o {}\n",
-                         kind_of(source) == FileKind::c ? "-x c " + shell_text(own.c_flags)
-                                                        : "-std=c++20 " + shell_text(own.cpp_flags),
+                         shell_text(language_flags(source, arguments.for_source(index))),
                          shell_text({source}), inputs.back());
   }
   // The reproducer goes last, so that the linker keeps the sanitized copy of any template that the
@@ -114,12 +122,16 @@ std::string standalone_script(const UserBuild& build, const ScriptPlan& plan) {
   return opening("Builds the reproducer with the kernel's files where they are, and runs it.",
                  build.working_folder) +
          preparation +
-         fmt::format(standalone_template, "compiler"_a = shell_text({llvm_program("clang++")}),
-                     "flags"_a = shell_text(flags), "standalone_flags"_a = standalone_flags,
-                     "cpp_flags"_a = shell_text(arguments.cpp_flags), "source"_a = plan.source,
-                     "steps"_a = steps, "inputs"_a = join(inputs, " "),
-                     "libraries"_a = shell_text(libraries),
-                     "detect_leaks"_a = plan.looks_for_leaks) +
+         fmt::format(
+             standalone_template,
+             "compiler"_a = shell_text(
+                 {tools.compiler.empty() ? llvm_program("clang++").string() : tools.compiler}),
+             "tool_flags"_a = shell_text(tools.flags),
+             "runner"_a = tools.runner.empty() ? "" : shell_text(tools.runner) + " ",
+             "flags"_a = shell_text(flags), "standalone_flags"_a = standalone_flags,
+             "cpp_flags"_a = shell_text(arguments.cpp_flags), "source"_a = plan.source,
+             "steps"_a = steps, "inputs"_a = join(inputs, " "),
+             "libraries"_a = shell_text(libraries), "detect_leaks"_a = plan.looks_for_leaks) +
          exit_status;
 }
 

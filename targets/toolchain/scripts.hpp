@@ -7,11 +7,28 @@
 
 namespace shapefuzz {
 
+// Says how a script compiles and runs a CPU kernel. The defaults are clang, with ASan and UBSan.
+struct ScriptTools {
+  // This is empty for clang.
+  std::string compiler;
+  Flags flags = {"-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize=vptr",
+                 "-fno-sanitize-recover=all"};
+  // The words before the program, such as an emulator.
+  Command runner;
+
+  static ScriptTools of_gcc() {
+    ScriptTools gcc = {.compiler = "g++"};
+    gcc.flags.emplace_back("-O2");
+    return gcc;
+  }
+};
+
 // Says how the user's kernel is built. The files and flags are relative to `working_folder`.
 struct UserBuild {
   Path working_folder;
   std::vector<Path> files;
   Flags flags;
+  ScriptTools tools;
 };
 
 struct ScriptPlan {

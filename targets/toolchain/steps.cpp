@@ -85,6 +85,9 @@ constexpr const char* counters_wrapper = "-Wl,--wrap=__sanitizer_cov_8bit_counte
 // A worker loads both copies, so each must call its own functions. Lazy binding lets a file mention
 // functions that its kernels never reach, as in a main() of its own.
 Command link_start(const Toolchain& toolchain) {
+  if (toolchain.uses_gcc)
+    return {"g++", "-shared", "-Wl,-Bsymbolic", "-Wl,-z,lazy",
+            "-Wl,--wrap=__sanitizer_cov_trace_pc"};
   return {toolchain.clang,  "--ld-path=" + toolchain.linker.string(),
           "-shared",        "-Qunused-arguments",
           "-Wl,-Bsymbolic", "-Wl,-z,lazy"};
@@ -122,6 +125,43 @@ std::vector<Stage> cpu_stages(const Toolchain& toolchain, const BuildArguments& 
       Flags{"-I", toolchain.installation.include_folder()} + cuda_headers + user_flags +
       Flags{"-MD", "-MF", folder / "host.d", "-c", source, "-o", folder / "host.bc"};
   return {{parse}, host_objects(toolchain, compiler, user_flags, folder)};
+}
+
+// GCC's objects work with clang's runtimes, which the worker has. The code is optimised as a
+// release would be, since that is what this is to test.
+std::vector<Stage> gcc_stages(const Toolchain& toolchain, const BuildArguments& arguments,
+                              const Path& source, const Path& folder) {
+  const bool is_c = kind_of(source) == FileKind::c;
+  Stage stage;
+  for (const Copy copy : copies_for(toolchain)) {
+    stage.push_back(Command{is_c ? "gcc" : "g++"} + (is_c ? Flags() : Flags{"-std=c++20"}) +
+                    cpu_flags(toolchain, arguments) +
+                    Flags{"-O2", "-g", "-fPIC", "-fno-omit-frame-pointer",
+                          "-fno-optimize-sibling-calls", "-fno-finite-loops",
+                          "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize=vptr",
+                          "-fno-sanitize-recover=all",
+                          traces(toolchain, copy) ? "-fsanitize-coverage=trace-pc,trace-cmp"
+                                                  : "-fsanitize-coverage=trace-pc",
+                          "-I", toolchain.installation.include_folder()} +
+                    (is_c ? arguments.c_flags : arguments.cpp_flags) +
+                    Flags{"-MD", "-MF", file_of(folder, "host", copy, "d"), "-c", source, "-o",
+                          file_of(folder, "host", copy, "o")});
+  }
+  return {stage};
+}
+
+// Nothing instruments assembly, so every copy gets the same object.
+std::vector<Stage> assembly_stages(const Toolchain& toolchain, const BuildArguments& arguments,
+                                   const Path& source, const Path& folder) {
+  Stage stage;
+  for (const Copy copy : copies_for(toolchain)) {
+    stage.push_back(Command{toolchain.uses_gcc ? Path("gcc") : toolchain.clang, "-g", "-x",
+                            "assembler-with-cpp"} +
+                    arguments.c_flags +
+                    Flags{"-MD", "-MF", file_of(folder, "host", copy, "d"), "-c", source, "-o",
+                          file_of(folder, "host", copy, "o")});
+  }
+  return {stage};
 }
 
 // Plans the stages for one .cu file.
@@ -219,13 +259,6 @@ class CudaPlan {
 
 bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
 
-// Returns a command that prints clang's version, its flags after every @FILE and environment
-// variable is applied, and the headers that it finds, including those of __has_include.
-Command dry_run_of(Command parse) {
-  std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
-  return parse + Flags{"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"};
-}
-
 void plan_for_cuda(Recipe& recipe, const Toolchain& toolchain, const CudaPlan& plan) {
   recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
   // Clang finds the same headers as nvcc, and sooner.
@@ -264,6 +297,17 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
 
 }  // namespace
 
+Command dry_run_of(Command parse) {
+  std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
+  if (Path(parse[0]).filename().string().starts_with("clang"))
+    return parse + Flags{"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"};
+  // GCC takes only one of each of these, and they come last.
+  parse.erase(std::ranges::find(parse, "-o"), parse.end());
+  const auto depfile = std::ranges::find(parse, "-MF");
+  parse.erase(depfile, depfile + 2);
+  return parse + Flags{"-v", "-M"};
+}
+
 Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                       const Path& source) {
   Recipe recipe = {.purpose = "compile " + source.string(), .other_inputs = arguments.flag_files};
@@ -272,7 +316,10 @@ Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& argument
     plan_for_cuda(recipe, toolchain, CudaPlan(toolchain, arguments, source));
     return recipe;
   }
-  recipe.stages = std::bind_front(cpu_stages, toolchain, arguments, source);
+  const auto stages = kind_of(source) == FileKind::assembly ? assembly_stages
+                      : toolchain.uses_gcc                  ? gcc_stages
+                                                            : cpu_stages;
+  recipe.stages = std::bind_front(stages, toolchain, arguments, source);
   recipe.dry_runs = {dry_run_of(recipe.stages("")[0][0])};
   return recipe;
 }

@@ -16,6 +16,10 @@
 
 namespace shapefuzz {
 
+// Returns a command that prints the compiler's version, its flags after every @FILE and environment
+// variable is applied, and the headers that it finds, including those of __has_include.
+Command dry_run_of(Command parse);
+
 // Returns the recipe that compiles one source. Its first command is one that parses the source.
 Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                       const Path& source);

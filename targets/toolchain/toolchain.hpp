@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/module/emulation.hpp"
 #include "core/module/installation.hpp"
 #include "core/module/module.hpp"
 #include "support/os/files.hpp"
@@ -19,6 +20,10 @@ struct Toolchain {
   Path cuda_root = find_cuda_toolkit(installation);  // Empty without a toolkit.
   // Whether the simulator runs nvcc's PTX even for a file that clang can build.
   bool prefers_nvcc = false;
+  // Whether GCC compiles CPU kernels, in place of clang.
+  bool uses_gcc = false;
+  // The CPU that a guest is built for, or null.
+  const EmulatedCpu* cpu = nullptr;
   std::string gpu_architecture;  // For nvcc, such as "sm_90".
   Sanitizer sanitizer = Sanitizer::address;
   // Adds line counters for llvm-cov, except in device code.

@@ -40,6 +40,12 @@ class Packages(Repository):
     def test_a_package_that_would_remove_another_is_refused(self):
         self.assertIn("remove is disabled", self.dev("install_packages libomp5-19", status=2))
 
+    def test_a_library_that_the_system_lacks_can_be_told(self):
+        Path("kernels/old").mkdir(parents=True)
+        for package, status in (("bash", 0), ("libarmnn-cpuref-backend0", 1)):
+            Path("kernels/old/packages.txt").write_text(f"apt {package}\n")
+            self.dev("root=.; is_offered old", status=status)
+
     def test_all_that_ci_needs_fits_beside_them(self):
         for folder in ("libomp", "libcxx", "cuda", "tools"):
             Path(folder).mkdir()

@@ -48,7 +48,8 @@ class Doctor : public Program {
 TEST_F(Doctor, FindsNothingBrokenHere) {
   expect(doctor({}), 0,
          {"ok +compiler +.*clang version", "ok +symbolizer", "ok +ASan", "ok +UBSan",
-          "ok +ThreadSanitizer", "ok +MemorySanitizer", "(ok|absent) +GPU",
+          "ok +ThreadSanitizer", "ok +MemorySanitizer", "ok +GCC", "ok +aarch64", "ok +riscv64",
+          "(ok|absent) +OpenMP", "(ok|absent) +GPU",
           has_backend("cuda") ? "ok +CUDA simulator" : "absent +CUDA simulator",
           has_backend("torch") ? "ok +torch" : "absent +torch +Run ./dev build torch"});
 }

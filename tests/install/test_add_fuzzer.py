@@ -15,6 +15,10 @@ OPENMP = {
     "LIBRARY_PATH": f"{ROOT}/.deps/libomp/lib",
     "LD_LIBRARY_PATH": f"{ROOT}/.deps/libomp/lib",
 }
+NEGATION = """#include <shapefuzz/shapefuzz.hpp>
+extern "C" float negate(float);
+SHAPEFUZZ_KERNEL(k, "Neg(x: f32[1]) -> y") { *call.out<float>("y") = negate(*call.in<float>("x")); }
+"""
 
 
 class AddFuzzer(User):
@@ -43,6 +47,32 @@ class AddFuzzer(User):
 
         self.build(PROJECT, self.work, "-DSPARE=1")
         self.assertIn(f"0 tests failed out of {1 + HAS_CUDA}", self.ctest(self.work))
+
+    def test_a_library_is_also_tested_as_it_was_built(self):
+        (self.work / "negate.c").write_text(
+            "float negate(float x) {\n#ifdef __clang__\nreturn -x;\n#else\nreturn x;\n#endif\n}\n"
+        )
+        (self.work / "k.cpp").write_text(NEGATION)
+        with patch.dict(os.environ, CC="gcc"):
+            self.configure(
+                "add_library(negate SHARED negate.c)\n"
+                "shapefuzz_add_fuzzer(f SOURCES k.cpp LIBRARIES negate AS_BUILT CASES 200)"
+            )
+        self.run_command("ninja", cwd=self.work)
+        output = self.ctest(self.work, status=8)
+        self.assertIn("1 tests failed out of 2", output)
+        self.assertIn("f.as_built (Failed)", output)
+
+    def test_sources_for_another_cpu_are_cross_compiled(self):
+        (self.work / "k.cpp").write_text("#include <arm_neon.h>\n" + NEGATION)
+        for instruction, status in (("fabs", 8), ("fneg", 0)):
+            (self.work / "negate.S").write_text(f".globl negate\nnegate: {instruction} s0, s0\nret\n")
+            self.configure(
+                "shapefuzz_add_fuzzer(f SOURCES k.cpp negate.S CASES 200 OPTIONS --target aarch64)"
+            )
+            self.run_command("ninja", cwd=self.work)
+            self.ctest(self.work, status=status)
+        self.run_command(self.work / "f", "--cases", "10", cwd=self.work)
 
     def test_the_product_is_built_as_before(self):
         commands = []

@@ -31,6 +31,8 @@ ObjectsByTarget read_objects(const Path& file) {
 std::string extension_for(const Path& source, const std::string& named_language) {
   const std::string own = source.extension();
   if (own == ".cu" || named_language == "cu" || named_language == "cuda") return ".cu";
+  // The project's own assembly is linked as it was built. A fuzzer's is named as C++.
+  if (kind_of(source) == FileKind::assembly) return named_language == "c++" ? own : "";
   if (named_language == "c") return ".c";
   if (kind_of(source) == FileKind::cpp || (own == ".c" && named_language != "c++"))
     return source.extension();
@@ -45,21 +47,22 @@ bool is_older_than_cpp17(const std::string& flag) {
 
 class FuzzerBuilder {
  public:
-  FuzzerBuilder(const Path& output, const Path& compile_commands)
-      : output_(output),
-        commands_(read_compile_commands(compile_commands)),
-        targets_(read_objects(output.string() + ".objects")) {}
+  explicit FuzzerBuilder(const LinkPlan& plan)
+      : plan_(plan),
+        commands_(read_compile_commands(plan.compile_commands)),
+        targets_(read_objects(plan.output.string() + ".objects")) {}
 
   void add(const Flags& words) {
     if (words[0].starts_with('-')) {
       if (is_kept_link_flag(words)) append(fuzzer_.link, words);
     } else if (const Path file = weakly_canonical(absolute(Path(words[0])));
-               targets_.contains(file)) {
+               targets_.contains(file) && !plan_.links_libraries_as_built) {
       for (const Path& object : targets_[file]) add_object(object);
     } else if (file.extension() == ".o") {
       add_object(file);
-    } else if (!file.filename().string().starts_with("libgomp.")) {
-      // gcc's OpenMP runtime would take some of the calls that are meant for clang's.
+    } else if (plan_.links_libraries_as_built ||
+               !file.filename().string().starts_with("libgomp.")) {
+      // In code that clang compiles, gcc's OpenMP runtime would take some calls from clang's.
       fuzzer_.link.push_back(absolute(Path(words[0])));
     }
   }
@@ -70,16 +73,18 @@ class FuzzerBuilder {
   void add_object(const Path& object) {
     if (!added_.insert(object).second) return;
     const auto found = commands_.find(object);
-    if (found == commands_.end()) return fuzzer_.link.push_back(object);
+    const bool is_the_fuzzers_own = std::ranges::count(targets_[plan_.output], object) != 0;
+    if (found == commands_.end() || (plan_.links_libraries_as_built && !is_the_fuzzers_own))
+      return fuzzer_.link.push_back(object);
     const auto& [folder, source, command] = found->second;
     const Command words = with_flag_files_read(command, folder);
     const std::string extension = extension_for(source, value_of("-x", words));
     if (extension.empty()) return fuzzer_.link.push_back(object);
 
     // Code that gcc accepts with a warning is often an error to clang.
-    Flags flags = kept_compile_flags(words);
+    Flags flags = kept_compile_flags(words, plan_.target_flags);
     flags.emplace_back("-Wno-everything");
-    if (std::ranges::count(targets_[output_], object) != 0) {
+    if (is_the_fuzzers_own) {
       // The fuzz target's own files include shapefuzz's headers, which need C++17 and exceptions.
       std::erase_if(flags, is_older_than_cpp17);
       std::erase(flags, "-fno-exceptions");
@@ -96,12 +101,12 @@ class FuzzerBuilder {
   Path with_extension(const Path& source, const std::string& extension) const {
     if (source.extension() == extension) return source;
     const Path includer =
-        fmt::format("{}.sources/{}{}", output_.string(), fuzzer_.sources.size(), extension);
+        fmt::format("{}.sources/{}{}", plan_.output.string(), fuzzer_.sources.size(), extension);
     write_file(includer, fmt::format("#include \"{}\"\n", source.string()));
     return includer;
   }
 
-  Path output_;
+  const LinkPlan& plan_;
   std::map<Path, CompileCommand> commands_;
   ObjectsByTarget targets_;
   std::set<Path> added_;
@@ -110,8 +115,8 @@ class FuzzerBuilder {
 
 }  // namespace
 
-FuzzerFile fuzzer_of(const Command& link_line, const Path& output, const Path& compile_commands) {
-  FuzzerBuilder builder(output, compile_commands);
+FuzzerFile fuzzer_of(const Command& link_line, const LinkPlan& plan) {
+  FuzzerBuilder builder(plan);
   for (const Flags& words : group_flags({link_line.begin() + 1, link_line.end()}))
     builder.add(words);
   return builder.fuzzer();

@@ -28,12 +28,13 @@ bool is_ours_to_choose(const std::string& flag) {
   // clang-format on
 }
 
-bool clang_takes(const Flags& flag) {
+bool clang_takes(const Flags& flag, const Flags& target_flags) {
   if (starts_with_any(flag[0], {"-I", "-D", "-U", "-i", "-std=", "-Xclang"})) return true;
   static std::map<Flags, bool> answers;
   const auto [answer, is_new] = answers.try_emplace(flag);
   if (is_new) {
     Command trial = {llvm_program("clang++"), "-fsyntax-only", "-x", "c++", "/dev/null"};
+    append(trial, target_flags);
     append(trial, flag);
     answer->second = run_command(trial).exit_code == 0;
     if (!answer->second)
@@ -44,19 +45,21 @@ bool clang_takes(const Flags& flag) {
 }
 
 // Returns what to pass in place of one flag, which may be nothing.
-Flags kept_of(const Flags& flag) {
+Flags kept_of(const Flags& flag, const Flags& target_flags) {
   if (Flags for_host; translate_nvcc_flag(flag, for_host))
-    return for_host.empty() ? flag : kept_compile_flags(for_host);
+    return for_host.empty() ? flag : kept_compile_flags(for_host, target_flags);
   if (flag[0] == "-Ofast") return {"-ffast-math"};
   if (constexpr std::string_view joined = "-isystem="; flag[0].starts_with(joined))
     return {"-isystem", flag[0].substr(joined.size())};
-  return is_about_the_output(flag[0]) || is_ours_to_choose(flag[0]) || !clang_takes(flag) ? Flags()
-                                                                                          : flag;
+  return is_about_the_output(flag[0]) || is_ours_to_choose(flag[0]) ||
+                 !clang_takes(flag, target_flags)
+             ? Flags()
+             : flag;
 }
 
 }  // namespace
 
-Flags kept_compile_flags(const Flags& words) {
+Flags kept_compile_flags(const Flags& words, const Flags& target_flags) {
   const std::vector<Flags> flags = group_flags(words);
   Flags kept;
   for (std::size_t index = 0; index < flags.size(); ++index) {
@@ -65,7 +68,7 @@ Flags kept_compile_flags(const Flags& words) {
       ++index;
       continue;
     }
-    append(kept, kept_of(flags[index]));
+    append(kept, kept_of(flags[index], target_flags));
   }
   return kept;
 }

@@ -8,7 +8,7 @@ namespace shapefuzz {
 
 // Returns the flags that affect the code's meaning. shapefuzz chooses optimisation, instrumentation
 // and warnings itself. A flag that clang rejects is dropped, with one warning on standard error.
-Flags kept_compile_flags(const Flags& words);
+Flags kept_compile_flags(const Flags& words, const Flags& target_flags);
 
 // Returns whether a link flag names a library, or says where or how to find a symbol. Other link
 // flags describe the kind of file to make, which shapefuzz decides.
