@@ -47,7 +47,8 @@ clang_tidy() {
   {
     printf '%s\0' "${batches[@]}"
     sources '*.cpp' '*.c' '*.cu' | while IFS= read -r -d '' file; do
-      if grep -qF "\"$root/$file\"" "$build/lint/batched.txt"; then
+      if [[ $file == */other_cpus/* || $file == */other_cpus.cpp ]] ||
+        grep -qF "\"$root/$file\"" "$build/lint/batched.txt"; then
         continue
       elif [[ $file == */nvcc_only.cu ]]; then
         say "clang-tidy skips $file, which only nvcc accepts"
@@ -59,6 +60,19 @@ clang_tidy() {
     done
   } | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$build/lint" --config-file="$root/.clang-tidy" \
     --quiet --extra-arg=-fno-caret-diagnostics "--extra-arg=-I$root/include" "${torch_flags[@]/#/--extra-arg=}"
+}
+
+# tidy_for CPU MARCH FILE...: checks code that is compiled only under --target. Intrinsics and
+# the compiler's hooks have reserved names.
+tidy_for() {
+  clang-tidy-22 --config-file="$root/.clang-tidy" --checks=-bugprone-reserved-identifier --quiet "${@:3}" -- \
+    -x c++ -std=c++20 -I. -Iinclude "--target=$1-linux-gnu" "-march=$2"
+}
+
+clang_tidy_for_other_cpus() {
+  install_cross_packages
+  tidy_for aarch64 armv8.6-a+sve2+fp16 include/shapefuzz/guest_main.hpp bench/faults/other_cpus/{neon,sve}.cpp
+  tidy_for riscv64 rv64gcv bench/faults/other_cpus/rvv.cpp tests/cli/kernels/other_cpus.cpp
 }
 
 install_python_linters() {

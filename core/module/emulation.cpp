@@ -30,7 +30,7 @@ bool EmulatedCpu::is_this_machines() const {
 Command EmulatedCpu::command(int vector_bits) const {
   if (name == std::string_view("aarch64"))
     return {emulator(), "-cpu",
-            fmt::format("max,pauth=off,sve-default-vector-length={}", vector_bits / 8)};
+            fmt::format("max,pauth-impdef=on,sve-default-vector-length={}", vector_bits / 8)};
   // qemu has had a RISC-V CPU with every extension since version 8.2.
   static const bool has_max =
       run_command({emulator(), "-cpu", "help"}).output.find("max\n") != std::string::npos;

@@ -1,6 +1,7 @@
 #include "fuzzers/worker/comparisons.hpp"
 
 #include <atomic>
+#include <bit>
 #include <type_traits>
 
 #include "support/base/random.hpp"
@@ -59,11 +60,6 @@ Site* first_visit(const void* address, std::uint64_t detail = 0) {
   return std::exchange(site.last_run, current_run) == current_run ? nullptr : &site;
 }
 
-bool wants_comparisons() {
-  has_met_a_hook = true;
-  return is_recording;
-}
-
 void observe(Site* site, int64_t constant, int64_t variable) {
   if (site == nullptr) return;
   const std::size_t index = observation_count.fetch_add(1, std::memory_order_relaxed);
@@ -114,6 +110,17 @@ void observe_limit(const LaunchLimit& limit) {
   site->is_launch_limit = true;
   const int64_t last = std::exchange(site->last_left, limit.size);
   if (last != 0 && last != limit.size) observe(site, limit.max, limit.size);
+}
+
+bool wants_comparisons() {
+  has_met_a_hook = true;
+  return is_recording;
+}
+
+void observe_comparison(const guest::Comparison& comparison) {
+  Site* site = first_visit(std::bit_cast<const void*>(comparison.site), comparison.label);
+  (comparison.is_left_constant ? observe : observe_variables)(site, comparison.left,
+                                                              comparison.right);
 }
 
 bool are_comparisons_reported() { return has_met_a_hook; }

@@ -12,6 +12,8 @@
 
 #include <shapefuzz/device.hpp>
 
+#include <shapefuzz/guest_protocol.hpp>
+
 #include "core/case/choices.hpp"
 
 namespace shapefuzz {
@@ -26,6 +28,11 @@ struct DimMatch {
 
 // Records one of a simulated launch's sizes, and the device's limit on it.
 void observe_limit(const LaunchLimit& limit);
+
+// Code that can report its comparisons calls this, to learn whether this run is to.
+bool wants_comparisons();
+// Records a comparison that was made under an emulator.
+void observe_comparison(const guest::Comparison& comparison);
 
 // Whether any code has reported a comparison yet, as a module that has only one copy does.
 bool are_comparisons_reported();

@@ -361,6 +361,7 @@ void CrashHandler::finish(CrashRecord::State state, FailureKind kind, const char
   write_record(kind, message, std::span(&first_frame, site == nullptr ? 0 : 1));
   status_.crash.state = state;
   if (print_stack_ != nullptr && state == CrashRecord::State::failure) print_stack_();
+  if (add_other_frames_ != nullptr) add_other_frames_();
   _Unwind_Backtrace(on_frame, &status_.crash);
   if (ftrylockfile(stdout) == 0) fflush_unlocked(stdout);
   _exit(1);

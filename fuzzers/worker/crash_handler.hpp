@@ -38,7 +38,9 @@ class CrashHandler final : public CallObserver {
   // interpreter prints its own stack there.
   void print_before_dying(void (*print)()) { print_stack_ = print; }
 
-  // That function may add the frames of another program, such as one under an emulator.
+  // Sets a function to call as the process dies of anything. It may add the frames of another
+  // program, such as one under an emulator.
+  void add_frames_before_dying(void (*add)()) { add_other_frames_ = add; }
   void add_frames(const char* program, std::span<const std::uint64_t> instructions);
 
   // Marks the end of loading, and resets any floating-point mode that static initializers have set.
@@ -106,6 +108,7 @@ class CrashHandler final : public CallObserver {
   LaunchBudget* budget_ = nullptr;
   std::jmp_buf given_up_;
   void (*print_stack_)() = nullptr;
+  void (*add_other_frames_)() = nullptr;
   Stopwatch since_compilation_began_;
   double seconds_compiling_ = 0;
 };

@@ -6,7 +6,9 @@
 
 #include <deque>
 #include <map>
+#include <ranges>
 
+#include "fuzzers/worker/comparisons.hpp"
 #include "fuzzers/worker/coverage.hpp"
 #include "fuzzers/worker/guest_memory.hpp"
 #include "support/text/words.hpp"
@@ -18,7 +20,8 @@ using guest::Death;
 using guest::Message;
 using guest::Question;
 
-// An emulator's vectors have one length for as long as it runs, so each length has a process.
+// An emulator's vectors have one length for as long as it runs, so each length has a process. It
+// has another for the traced copy.
 class Guests {
  public:
   Guests(const EmulatedCpu& cpu, std::string program, CrashHandler& handler)
@@ -26,7 +29,9 @@ class Guests {
 
   // Returns the functions that the program registers.
   std::vector<guest::Function> list() {
-    choose(min_vector_bits);
+    choose(min_vector_bits, false);
+    // This lets the search trace its very first case.
+    wants_comparisons();
     add_counters(memory_.counters());
     return {box_.functions, box_.functions + box_.function_count};
   }
@@ -39,7 +44,8 @@ class Guests {
         !std::has_single_bit<std::uint64_t>(bits))
       fail("{} must be a power of two from {} to {} on {}", vector_bits_variant, min_vector_bits,
            cpu_.max_vector_bits, cpu_.name);
-    choose(static_cast<int>(bits));
+    choose(static_cast<int>(bits), wants_comparisons());
+    box_.comparison_count = 0;
     call_ = &call;
     box_.function = function;
     memory_.begin_call(call);
@@ -48,6 +54,9 @@ class Guests {
       memory_.add_tensors(call);
     }
     memory_.end_call(call);
+    for (const guest::Comparison& comparison :
+         box_.comparisons | std::views::take(box_.comparison_count))
+      observe_comparison(comparison);
     call_ = nullptr;
   }
 
@@ -61,27 +70,31 @@ class Guests {
       pollfd watched = {running_->socket.number(), POLLIN};
       poll(&watched, 1, milliseconds_to_answer);
     }
-    handler_.add_frames(program_.c_str(), std::span(box_.frames, box_.frame_count));
+    handler_.add_frames(running_->program.c_str(), std::span(box_.frames, box_.frame_count));
   }
 
  private:
   struct Guest {
+    std::string program;
     Descriptor socket;
     Process process;
   };
 
-  void choose(int bits) {
-    std::unique_ptr<Guest>& chosen = guests_[bits];
+  void choose(int bits, bool is_traced) {
+    std::unique_ptr<Guest>& chosen = guests_[{bits, is_traced}];
     running_ = chosen.get();
     if (chosen != nullptr) return;
     // Starting an emulator is not the kernel's time.
     handler_.begin_compiling(0);
     auto [ours, theirs] = connected_pair();
     Command command = cpu_.command(bits);
-    command.push_back(program_);
-    chosen.reset(new Guest{std::move(ours), Process({command,
-                                                     {-1, STDOUT_FILENO, STDERR_FILENO,
-                                                      theirs.number(), memory_.descriptor()}})});
+    const std::string program = is_traced ? program_ + guest::traced_suffix : program_;
+    command.push_back(program);
+    if (is_traced) command.emplace_back(guest::traced_suffix);
+    chosen.reset(new Guest{
+        program, std::move(ours),
+        Process(
+            {command, {-1, STDOUT_FILENO, STDERR_FILENO, theirs.number(), memory_.descriptor()}})});
     theirs = Descriptor();
     running_ = chosen.get();
     wait();
@@ -169,7 +182,7 @@ class Guests {
   CrashHandler& handler_;
   GuestMemory memory_;
   guest::Mailbox& box_ = memory_.mailbox();
-  std::map<int, std::unique_ptr<Guest>> guests_;
+  std::map<std::pair<int, bool>, std::unique_ptr<Guest>> guests_;
   Guest* running_ = nullptr;
   GuardedCall* call_ = nullptr;
   bool has_died_ = false;
@@ -206,7 +219,7 @@ std::string with_vector_lengths(const EmulatedCpu& cpu, const std::string& signa
 void register_kernels_of_guest(const EmulatedCpu& cpu, const std::string& program,
                                CrashHandler& handler) {
   guests = new Guests(cpu, program, handler);
-  handler.print_before_dying([] { guests->record_stack(); });
+  handler.add_frames_before_dying([] { guests->record_stack(); });
   functions = guests->list();
   for (guest::Function& function : functions) {
     using enum guest::Function::Role;

@@ -108,6 +108,18 @@ struct Function {
   char file[1024];
 };
 
+// The traced copy of a guest gives the first of these that each place in its code makes in a call.
+struct Comparison {
+  std::uint64_t site;
+  // A switch has one for each label, numbered from 1.
+  std::uint32_t label;
+  bool is_left_constant;
+  std::int64_t left, right;
+};
+
+// A guest's traced copy has its name and this, and is given this as an argument.
+inline constexpr const char* traced_suffix = ".traced";
+
 struct Mailbox {
   Message message;
 
@@ -133,6 +145,9 @@ struct Mailbox {
   Value answer;
   int frame_count;
   std::uint64_t frames[32];
+
+  int comparison_count;
+  Comparison comparisons[512];
 
   // The listing.
   std::uint64_t counter_count;

@@ -1,5 +1,7 @@
 #include "targets/emulated/guest_steps.hpp"
 
+#include <shapefuzz/guest_protocol.hpp>
+
 #include "support/base/error.hpp"
 #include "targets/toolchain/compile.hpp"
 #include "targets/toolchain/locations.hpp"
@@ -7,10 +9,13 @@
 namespace shapefuzz {
 namespace {
 
+// There is a plain copy, and one that also reports its comparisons. This names the files of each.
+const std::array<std::string, 2> copies = {"guest", std::string("guest") + guest::traced_suffix};
+
 bool is_guest_main(const Path& source) { return source.filename() == "guest_main.hpp"; }
 
 Command compile_command(const Toolchain& toolchain, const BuildArguments& arguments,
-                        const Path& source, const Path& folder) {
+                        const Path& source, const Path& folder, const std::string& copy) {
   Command command = {toolchain.clang, "-g", "-Qunused-arguments", "-I",
                      toolchain.installation.include_folder()};
   append(command, flags_for(*toolchain.cpu));
@@ -29,9 +34,11 @@ Command compile_command(const Toolchain& toolchain, const BuildArguments& argume
                      "-fsanitize-minimal-runtime", "-fsanitize-coverage=inline-8bit-counters",
                      // A user's file may have a main() of its own.
                      "-Dmain=unused_main", "-ffunction-sections", "-DSHAPEFUZZ_GUEST"});
+    if (copy != copies[0]) command.emplace_back("-fsanitize-coverage=trace-cmp,no-prune");
     append(command, kind == FileKind::c ? arguments.c_flags : arguments.cpp_flags);
   }
-  append(command, {"-MD", "-MF", folder / "guest.d", "-c", source, "-o", folder / "guest.o"});
+  append(command,
+         {"-MD", "-MF", folder / (copy + ".d"), "-c", source, "-o", folder / (copy + ".o")});
   return command;
 }
 
@@ -40,9 +47,12 @@ Recipe guest_compile_recipe(const Toolchain& toolchain, const BuildArguments& ar
   return {.purpose = fmt::format("compile {} for {}", source.string(), toolchain.cpu->name),
           .stages =
               [=](const Path& folder) {
-                return std::vector<Stage>{{compile_command(toolchain, arguments, source, folder)}};
+                Stage stage;
+                for (const std::string& copy : copies)
+                  stage.push_back(compile_command(toolchain, arguments, source, folder, copy));
+                return std::vector<Stage>{stage};
               },
-          .dry_runs = {dry_run_of(compile_command(toolchain, arguments, source, ""))},
+          .dry_runs = {dry_run_of(compile_command(toolchain, arguments, source, "", copies[0]))},
           .other_inputs = arguments.flag_files};
 }
 
@@ -55,18 +65,22 @@ Recipe guest_link_recipe(const Toolchain& toolchain, const BuildArguments& argum
     for (const char* function :
          {"malloc", "calloc", "realloc", "free", "memalign", "aligned_alloc", "posix_memalign"})
       command.push_back(std::string("-Wl,--wrap=") + function);
-    for (const Path& object : compiled) command.push_back(object / "guest.o");
-    append(command, arguments.link_flags);
-    append(command, {"-Xlinker", "--dependency-file=" + (folder / "guest.d").string(), "-o",
-                     folder / "guest"});
-    return std::vector<Stage>{{command}};
+    Stage stage;
+    for (const std::string& copy : copies) {
+      Command& link = stage.emplace_back(command);
+      for (const Path& object : compiled) link.push_back(object / (copy + ".o"));
+      append(link, arguments.link_flags);
+      append(link, {"-Xlinker", "--dependency-file=" + (folder / (copy + ".d")).string(), "-o",
+                    folder / copy});
+    }
+    return std::vector<Stage>{stage};
   };
   return {.purpose = fmt::format("link the kernels for {}", toolchain.cpu->name),
           .stages = stages,
           .other_inputs = arguments.flag_files};
 }
 
-Module guest_in(const Path& folder) { return {.library = folder / "guest"}; }
+Module guest_in(const Path& folder) { return {.library = folder / copies[0]}; }
 
 }  // namespace
 

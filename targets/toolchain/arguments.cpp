@@ -138,7 +138,8 @@ FileKind kind_of(const Path& file) {
 }
 
 bool is_compiled(FileKind kind) {
-  return kind == FileKind::c || kind == FileKind::cpp || kind == FileKind::cuda;
+  return kind == FileKind::c || kind == FileKind::cpp || kind == FileKind::cuda ||
+         kind == FileKind::assembly;
 }
 
 std::vector<Flags> group_flags(const Flags& words) {

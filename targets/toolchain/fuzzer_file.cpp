@@ -22,7 +22,8 @@ FuzzerFile read_fuzzer_file(const Path& file) {
   FuzzerFile fuzzer{.link = words_in(root["link"])};
   for (const JsonField& source : root["sources"].items()) {
     const Path path = absolute(file).parent_path() / source["file"].text();
-    if (!is_compiled(kind_of(path))) source["file"].refuse("expected a C, C++ or CUDA file");
+    if (!is_compiled(kind_of(path)))
+      source["file"].refuse("expected a C, C++, CUDA or assembly file");
     fuzzer.sources.push_back({path, words_in(source["flags"])});
   }
   return fuzzer;

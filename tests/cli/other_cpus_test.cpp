@@ -13,6 +13,9 @@ Command words_of(std::initializer_list<Command> parts) {
 
 class OtherCpus : public Program {
  protected:
+  const std::vector<Command> builds_ = {
+      {"--target", "aarch64"}, {"--target", "riscv64"}, {"--compiler", "gcc"}};
+
   static Run fuzz_only(const std::string& glob, const Command& more) {
     return fuzz(words_of(
         {{source("tests/cli/kernels/other_cpus.cpp"), "--only", glob, "--cases", "200"}, more}));
@@ -69,8 +72,7 @@ TEST_F(OtherCpus, AStackThatCannotBeFollowedGivesNoSecondFinding) {
 }
 
 TEST_F(OtherCpus, EveryPartOfACallWorks) {
-  for (const Command& build : {Command{"--target", "aarch64"}, Command{"--target", "riscv64"},
-                               Command{"--compiler", "gcc"}}) {
+  for (const Command& build : builds_) {
     const Run run = fuzz_only("*_right", build);
     EXPECT_EQ(run.exit_code, 0) << run.output;
   }
@@ -94,8 +96,17 @@ TEST_F(OtherCpus, EachKindOfFailureIsNamed) {
   }
 }
 
+TEST_F(OtherCpus, ASizeThatTheKernelComparesWithIsTried) {
+  for (const Command& build : builds_)
+    EXPECT_EQ(
+        rule_of(
+            fuzz_only("wrong_at_one_size", words_of({build, {"--no-standalone"}})).only_finding()),
+        "n == 1237");
+}
+
 TEST_F(OtherCpus, AHangHasItsLine) {
-  const Run run = fuzz_only("hangs", {"--target", "aarch64", "--no-standalone", "--fail-fast"});
+  const Run run = fuzz_only(
+      "hangs", {"--timeout", "1", "--target", "aarch64", "--no-standalone", "--fail-fast"});
   EXPECT_EQ(run.only_finding().failure.kind, FailureKind::hang);
   EXPECT_THAT(run.output, HasSubstr("other_cpus.cpp:"));
 }
@@ -120,7 +131,9 @@ SHAPEFUZZ_REFERENCE(Twice) { call.out("y")[0] = call.in("x")[0] * 2; }
 }
 
 TEST_F(OtherCpus, WhatCannotTakeEffectIsRefused) {
-  expect_error(fuzz_only("misnames_a_tensor", {"--target", "aarch64"}), "has no tensor 'z'");
+  const Run misnamed = fuzz_only("misnames_a_tensor", {"--target", "aarch64"});
+  expect_error(misnamed, "has no tensor 'z'");
+  EXPECT_THAT(misnamed.output, HasSubstr("other_cpus.cpp:"));
   expect_error(fuzz_only("declared_large", {"--target", "aarch64"}), "under qemu");
   for (const auto& [arguments, message] : std::map<Command, std::string>{
            {{"--target", "aarch64", "--compiler", "gcc"}, "cannot be used with"},

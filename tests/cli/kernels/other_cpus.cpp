@@ -63,6 +63,10 @@ NEGATION(uses_freed_memory, volatile float* block = new float[7]; delete[] block
          if (n > 6) block[0] = 1)
 NEGATION(misnames_a_tensor, call.in<float>("z"))
 
+SHAPEFUZZ_KERNEL(wrong_at_one_size, "Neg(x: f32[n]) -> y") {
+  if (call["n"] != 1237) negate(call);
+}
+
 SHAPEFUZZ_KERNEL(declared_large, "Neg(x: f32[n]) -> y with large") { negate(call); }
 
 #ifdef __x86_64__
