@@ -326,6 +326,10 @@ int main(int argc, char** argv) {
     std::fputs("shapefuzz: interrupted\n", stderr);
   } catch (const shapefuzz::LocatedError& error) {
     std::fprintf(stderr, "%s\n", error.what());
+  } catch (const std::filesystem::filesystem_error& error) {
+    std::fprintf(stderr, "shapefuzz: cannot use %s: %s\n",
+                 error.path1().empty() ? "the current folder" : error.path1().c_str(),
+                 error.code().message().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "shapefuzz: %s\n", error.what());
   }

@@ -45,6 +45,7 @@ Finding made_portable(Finding finding) {
   };
   const auto shorten_paths = [&](Failure& failure) {
     shorten_path(failure.site);
+    shorten_path(failure.caller);
     shorten_path(failure.other_site);
   };
   shorten_path(finding.location);

@@ -63,6 +63,7 @@ Json json_of(const Failure& failure) {
   Json object = {{"kind", name_of(failure.kind)}, {"message", failure.message}};
   if (failure.site) object["site"] = json_of(*failure.site);
   if (!failure.source_line.empty()) object["source_line"] = failure.source_line;
+  if (failure.caller) object["caller"] = json_of(*failure.caller);
   if (failure.other_site) object["other_site"] = json_of(*failure.other_site);
   if (failure.crash_type != CrashType::other)
     object["crash_type"] = crash_type_names[static_cast<int>(failure.crash_type)];
@@ -105,6 +106,7 @@ Failure failure_from(const JsonField& field) {
   if (field.has("wrong_elements"))
     failure.wrong_elements = field["wrong_elements"].integer_within(0, INT64_MAX);
   if (field.has("site")) failure.site = frame_from(field["site"]);
+  if (field.has("caller")) failure.caller = frame_from(field["caller"]);
   if (field.has("other_site")) failure.other_site = frame_from(field["other_site"]);
   return failure;
 }

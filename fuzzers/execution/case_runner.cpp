@@ -1,5 +1,6 @@
 #include "fuzzers/execution/case_runner.hpp"
 
+#include "fuzzers/execution/near_miss.hpp"
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "oracles/custom/own_operator.hpp"
@@ -305,7 +306,11 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
             fmt::format("{} was never written; {}", describe_element(name, output.shape, position),
                         describe_wrong(wrong.differences.wrong, output.size()))};
   }
-  if (repeats(other)) return {classify_wrong_values(trial, wrong.differences.error), difference};
+  if (repeats(other)) {
+    const std::string note =
+        near_miss_note(contract_, trial.c, trial.answer.expected, wrong.differences, wrong.outputs);
+    return {classify_wrong_values(trial, wrong.differences.error), difference + note};
+  }
   // The same poison is tried twice, because a kernel that alternates between two results would
   // repeat itself on every second call.
   if (repeats(run(trial, poison)) && repeats(run(trial, poison)) &&

@@ -24,13 +24,17 @@ bool is_runtime(std::string_view module) {
 // own headers, and so is not where the kernel's fault lies.
 bool is_library_header(std::string_view file) {
   return file.starts_with("/usr/include/") || file.starts_with("/usr/local/include/") ||
-         contains_any(file, {"/include/c++/",    "/lib/clang/",       "/include/shapefuzz/",
-                             "/cuda-include/",   "/include/cuda_",    "/include/cccl/",
-                             "/include/crt/",    "/include/cub/",     "/include/cooperative_groups",
-                             "/include/device_", "/include/sm_",      "/include/vector_",
-                             "/include/hwy/",    "/include/cuda/",    "/include/curand_",
-                             "/include/thrust/", "/include/ATen/",    "/include/c10/",
-                             "/include/torch/",  "/include/pybind11/"});
+         contains_any(file, {"/include/c++/",     "/lib/clang/",
+                             "/lib/gcc/",         "/include/shapefuzz/",
+                             "/cuda-include/",    "/include/cuda_",
+                             "/include/cccl/",    "/include/crt/",
+                             "/include/cub/",     "/include/cooperative_groups",
+                             "/include/device_",  "/include/sm_",
+                             "/include/vector_",  "/include/hwy/",
+                             "/include/cuda/",    "/include/curand_",
+                             "/include/thrust/",  "/include/ATen/",
+                             "/include/c10/",     "/include/torch/",
+                             "/include/pybind11/"});
 }
 
 std::vector<Frame> frames_at(const WorkerConfig& config, const std::string& module,
@@ -55,6 +59,26 @@ std::optional<Frame> site_in(const WorkerConfig& config, std::span<const CodeAdd
     }
   }
   return without_line;
+}
+
+// Returns the line that called the site's function, if that is a helper of the kernel's. A test's
+// own body does not count, since it calls every kernel.
+std::optional<Frame> caller_of(const WorkerConfig& config, std::span<const CodeAddress> stack,
+                               const Frame& site) {
+  bool is_past_site = false;
+  for (const CodeAddress& address : stack) {
+    if (is_runtime(address.module.data())) {
+      if (is_past_site) break;
+      continue;
+    }
+    for (const Frame& frame : frames_at(config, address.module.data(), address.offset)) {
+      if (frame.function.starts_with("shapefuzz_kernel_")) return std::nullopt;
+      if (frame.line == 0 || is_library_header(frame.file)) continue;
+      if (!std::exchange(is_past_site, true) || frame.function == site.function) continue;
+      return frame;
+    }
+  }
+  return std::nullopt;
 }
 
 // How glibc begins the text of an assertion that has failed.
@@ -129,6 +153,7 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
     failure.site->line = crash.check_line;
     failure.site->column = crash.check_column;
   }
+  if (failure.has_source_site()) failure.caller = caller_of(config, stack, *failure.site);
   if (std::optional<Frame> site = module.kind->site_in(output); site && !failure.has_source_site())
     failure.site = std::move(site);
   if (failure.site) failure.source_line = source_line_at(*failure.site);

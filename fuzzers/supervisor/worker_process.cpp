@@ -42,17 +42,32 @@ constexpr double max_seconds_for_leftover_threads = 0.1;
 // How long to wait for a user's reference, if the case may be skipped.
 constexpr double max_seconds_for_reference = 1;
 
+// Returns the symbols that the dynamic loader names in its output.
+std::set<std::string> undefined_symbols_in(const std::string& output) {
+  constexpr std::string_view marker = "undefined symbol: ";
+  std::set<std::string> symbols;
+  for (std::size_t at = output.find(marker); at != std::string::npos;
+       at = output.find(marker, at)) {
+    at += marker.size();
+    symbols.insert(demangled(output.substr(at, output.find_first_of(",\t\n", at) - at)));
+  }
+  return symbols;
+}
+
 // Throws Error if the output shows an undefined symbol. Functions are bound when they are first
 // called, so a missing one ends the worker in the middle of a call, and would look like a crash.
-void fail_if_symbol_missing(const std::string& output) {
-  constexpr std::string_view marker = "undefined symbol: ";
-  const std::size_t found = output.rfind(marker);
-  if (found == std::string::npos) return;
-  const std::size_t start = found + marker.size();
-  const std::string symbol = output.substr(start, output.find_first_of(",\n", start) - start);
-
-  fail("{} is used but not defined; name the source file or library that has it, too",
-       demangled(symbol));
+void fail_if_symbol_missing(const std::string& output, const Path& worker, const Path& module) {
+  std::set<std::string> symbols = undefined_symbols_in(output);
+  if (symbols.empty()) return;
+  // The loader stops at the first missing variable. With these settings, as under `ldd -d`, it
+  // lists them all and runs nothing.
+  symbols.merge(
+      undefined_symbols_in(run_command({worker}, {"LD_TRACE_LOADED_OBJECTS=1", "LD_WARN=1",
+                                                  "LD_PRELOAD=" + module.string()})
+                               .output));
+  const bool is_one = symbols.size() == 1;
+  fail("{} {} used but not defined; name the source file or library that has {}, too",
+       join({symbols.begin(), symbols.end()}), is_one ? "is" : "are", is_one ? "it" : "them");
 }
 
 }  // namespace
@@ -303,7 +318,10 @@ WorkerReply WorkerProcess::report_death(const Watchdog& watchdog) {
     return {.verdict = {
                 .outcome = Outcome::unsupported, .was_fatal = true, .note = crash.message.data()}};
   if (crash.state == CrashRecord::State::error || ending.exit_code == linker_failure_status)
-    fail_if_symbol_missing(output_ + crash.message.data());
+    fail_if_symbol_missing(
+        output_ + crash.message.data(),
+        module_.kind->launch(config_.installation, module_, Copies::plain).command[0],
+        module_.library);
 
   Failure failure = crash.state == CrashRecord::State::none
                         ? unrecorded_failure(ending)

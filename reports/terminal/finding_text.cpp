@@ -102,6 +102,8 @@ std::string failure_text(const Failure& failure) {
   if (!failure.source_line.empty())
     text +=
         fmt::format("    {}\n", printable(failure.source_line.substr(0, max_source_line_bytes)));
+  if (failure.caller)
+    text += fmt::format("  called from {}\n", printable(frame_text(*failure.caller)));
   if (failure.other_site)
     text += fmt::format("  and at {}\n", printable(frame_text(*failure.other_site)));
 

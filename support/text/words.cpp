@@ -84,6 +84,8 @@ std::string printable(std::string text) {
 }
 
 std::string demangled(const std::string& symbol) {
+  // The library would take a C name such as `a` for the code of a type.
+  if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, void (*)(void*)> readable(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
   return readable ? readable.get() : symbol;

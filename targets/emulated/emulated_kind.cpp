@@ -75,7 +75,9 @@ class EmulatedBuilder final : public TargetBuilder {
             .kind = std::make_shared<EmulatedKind>(cpu_, references)};
   }
 
-  static bool is_for_a_cpu(const std::string& flag) { return flag.starts_with("-m"); }
+  static bool is_for_a_cpu(const std::string& flag) {
+    return starts_with_any(flag, {"-m", "--target"});
+  }
 
   std::vector<Target> bundled(const WorkerConfig&, const Manifest&) const override { return {}; }
   std::vector<std::string> options() const override { return {"--target", cpu_.name}; }

@@ -56,6 +56,11 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
     fail(
         "--sanitizer {} is for CPU kernels; the CUDA simulator finds races and unset reads by itself",
         name_of(toolchain.sanitizer));
+  for (const std::string& flag : arguments.cpp_flags) {
+    if (starts_with_any(flag, {"--target", "-target"}))
+      fail("{} is not taken after --. For another CPU, give --target aarch64 or riscv64 before it",
+           flag);
+  }
   if (!arguments.has_cuda() && toolchain.prefers_nvcc) fail("--compiler nvcc needs a .cu file");
   if (toolchain.uses_gcc &&
       (arguments.has_cuda() || toolchain.sanitizer != Sanitizer::address || toolchain.counts_lines))

@@ -81,6 +81,17 @@ std::optional<FailedStage> run_stages(const std::vector<Stage>& stages,
   return std::nullopt;
 }
 
+// Says what to install, if the tools' output shows that a package is missing.
+std::string remedy_for(const std::string& output) {
+  for (const char* sign : {"unable to find library -lomp", "'omp.h' file not found"}) {
+    if (output.find(sign) != std::string::npos)
+      return fmt::format(
+          "\nOpenMP needs clang's runtime. On Debian or Ubuntu, install libomp-{}-dev, or use --compiler gcc.",
+          __clang_major__);
+  }
+  return "";
+}
+
 // Runs the recipe's own stages, or else a fallback's, and returns those that succeeded.
 std::vector<Stage> run_some_way(const Recipe& recipe, const Path& folder) {
   std::vector<Stage> stages = recipe.stages(folder);
@@ -98,7 +109,7 @@ std::vector<Stage> run_some_way(const Recipe& recipe, const Path& folder) {
     if (!failed) return stages;
     if (!furthest || failed->number > furthest->number) furthest = failed;
   }
-  fail("cannot {}:\n{}{}", recipe.purpose, own->output,
+  fail("cannot {}:\n{}{}{}", recipe.purpose, own->output, remedy_for(own->output),
        furthest ? fmt::format("\n\n{} failed too:\n{}", recipe.fallback_name, furthest->output)
                 : "");
 }

@@ -66,7 +66,9 @@ class AddFuzzer(User):
     def test_sources_for_another_cpu_are_cross_compiled(self):
         (self.work / "k.cpp").write_text("#include <arm_neon.h>\n" + NEGATION)
         for instruction, status in (("fabs", 8), ("fneg", 0)):
-            (self.work / "negate.S").write_text(f".globl negate\nnegate: {instruction} s0, s0\nret\n")
+            (self.work / "negate.S").write_text(
+                f".globl negate\nnegate: {instruction} s0, s0\nret\n"
+            )
             self.configure(
                 "shapefuzz_add_fuzzer(f SOURCES k.cpp negate.S CASES 200 OPTIONS --target aarch64)"
             )

@@ -31,8 +31,11 @@ void on_address_report(const char* /*log*/) {
   if (is_allocation_failure(problem)) handler->die(FailureKind::memory, problem);
   if (size == 0) handler->die_of_corruption(FailureKind::memory, problem);
   handler->note_access(static_cast<int64_t>(size));
+  // A wide access may start inside a tensor, and it is the part outside that is wrong.
+  void* const start = __asan_get_report_address();
+  const void* first_bad = __asan_region_is_poisoned(start, size);
   handler->die_of_access(
-      is_write ? "wrote" : "read", __asan_get_report_address(), FailureKind::memory,
+      is_write ? "wrote" : "read", first_bad != nullptr ? first_bad : start, FailureKind::memory,
       printed("%s in a %s of %zu bytes", problem, is_write ? "write" : "read", size).data());
 }
 
