@@ -229,7 +229,7 @@ class CommandLine {
          "minimize x.npy --op Softmax --attr axis=0 --on cpu"},
         run_minimize);
     add(app, "case", "CASE", arguments_.case_files,
-        "A case file, an ONNX test-case folder, a libFuzzer artifact, or a .npy file for each input")
+        "A case file, an ONNX test-case folder, a libFuzzer artifact, a .npy file for each input, or sizes such as rows=197")
         ->required();
     add(app, "--on", "TARGET|FILE", arguments_.selection.words,
         "A target, a backend, or your own file")

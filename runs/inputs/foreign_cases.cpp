@@ -1,5 +1,7 @@
 #include "runs/inputs/foreign_cases.hpp"
 
+#include <regex>
+
 #include "core/formats/case_json.hpp"
 #include "core/formats/npy.hpp"
 #include "fuzzers/generate/generate.hpp"
@@ -11,6 +13,12 @@ namespace shapefuzz {
 namespace {
 
 constexpr std::size_t max_artifact_bytes = 1 << 20;
+constexpr int cases_for_sizes = 50;
+
+bool is_a_size(const std::string& word) {
+  static const std::regex form(R"([A-Za-z_]\w*=\d+)");
+  return std::regex_match(word, form) && !exists(Path(word));
+}
 
 // Parses the NAME=VALUE of --attr. The value is JSON, as in a case file, except that a word needs
 // no quotes.
@@ -52,13 +60,15 @@ void take_fixed_attributes(const Contract& contract, Case& c) {
 }  // namespace
 
 InputForm form_of(const std::vector<std::string>& files) {
+  if (std::ranges::all_of(files, is_a_size)) return InputForm::sizes;
   const Path first = files.front();
   if (first.extension() == ".npz")
     fail(
         "{} is an archive; unzip it, and name its .npy files in the order of the operator's inputs",
         first.string());
   if (first.extension() == ".npy") return InputForm::npy;
-  if (files.size() > 1) fail("name one case, or the .npy files of one case's inputs");
+  if (files.size() > 1)
+    fail("name one case, or the .npy files of one case's inputs, or sizes such as rows=197");
   // The content is inspected only for a small regular file with no extension. A pipe can be read
   // only once, and an artifact is never large.
   if (!first.extension().empty() || !is_regular_file(first) ||
@@ -92,6 +102,37 @@ SavedCase case_from_artifact(const Path& file, const Target& target) {
   if (!c)
     fail("{}: read as a libFuzzer artifact, it gives no case of {}", file.string(), target.name);
   return {file, std::move(*c)};
+}
+
+std::vector<SavedCase> cases_of_sizes(const std::vector<std::string>& sizes, const Target& target) {
+  const std::string origin = join(sizes, " ");
+  std::vector<std::string> symbols;
+  for (const Name symbol : target.contract->signature().symbols) symbols.push_back(symbol.str());
+  std::string signature = target.declaration.signature;
+  for (const std::string& size : sizes) {
+    const std::string name = size.substr(0, size.find('='));
+    if (symbols.empty()) fail("{}: the signature of {} has no symbols", origin, target.name);
+    if (std::ranges::count(symbols, name) == 0)
+      fail("{}: {} has no symbol '{}'; {}", origin, target.name, name, suggest(name, symbols));
+    signature += fmt::format(" where {} in {}", name, size.substr(name.size() + 1));
+  }
+
+  std::vector<SavedCase> cases;
+  try {
+    const Contract narrowed(signature, target.contract->capabilities());
+    Random random(stable_hash(origin));
+    for (int count = 0; count < cases_for_sizes; ++count) {
+      // The symbols that are not named get small values at first.
+      if (std::optional<Case> c = random_case(narrowed, random, int64_t{16} << count % 16))
+        cases.push_back({origin, std::move(*c)});
+    }
+  } catch (const SignatureError& error) {
+    fail("{}: {} takes no such sizes: {}", origin, target.name, error.what());
+  }
+  if (cases.empty())
+    fail("{}: {} has no case of these sizes that its signature allows and that can be checked",
+         origin, target.name);
+  return cases;
 }
 
 }  // namespace shapefuzz

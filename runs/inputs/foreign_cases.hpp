@@ -1,4 +1,5 @@
-// Makes cases from inputs that are not case files: .npy files and libFuzzer's artifacts.
+// Makes cases from inputs that are not case files: .npy files, libFuzzer's artifacts and bare
+// sizes.
 #pragma once
 
 #include "fuzzers/supervisor/target.hpp"
@@ -6,7 +7,7 @@
 
 namespace shapefuzz {
 
-enum class InputForm : std::uint8_t { cases, npy, artifact };
+enum class InputForm : std::uint8_t { cases, npy, artifact, sizes };
 
 // Tells which form the files on a command line have, by their names and, if need be, their content.
 InputForm form_of(const std::vector<std::string>& files);
@@ -20,5 +21,9 @@ SavedCase case_from_npy(const std::vector<std::string>& files,
 // Makes a case from a libFuzzer artifact. An artifact records the generator's choices, so it gives
 // the same case only with the signature that it was found with.
 SavedCase case_from_artifact(const Path& file, const Target& target);
+
+// Makes cases that have these values of the signature's symbols, each written as `rows=197`. The
+// cases differ in their data, and in all else that the sizes leave open.
+std::vector<SavedCase> cases_of_sizes(const std::vector<std::string>& sizes, const Target& target);
 
 }  // namespace shapefuzz
