@@ -46,7 +46,7 @@ class Builder {
   // Adds a step that computes the results that have been asked for from the operands.
   void emit(std::function<void(Program&)> run);
   // Does the same for a step whose time goes to loops over its lanes.
-  void emit_vectorized(auto run) {
+  void emit_vectorized(const auto& run) {
     emit([=](Program& program) { vectorized(run, program); });
   }
   [[noreturn]] void refuse(const std::string& what) const;

@@ -32,7 +32,8 @@ class ByteRanges {
       return one != ends_.end() && one->first <= range.begin && range.begin <= one->second;
     };
     // Most writes extend the range that the last one did, or the next.
-    if (!reaches(latest_) && (latest_ == ends_.end() || !reaches(++latest_))) {
+    if (!reaches(latest_) && latest_ != ends_.end()) ++latest_;
+    if (!reaches(latest_)) {
       const auto after = ends_.upper_bound(range.begin);
       latest_ = after != ends_.begin() && reaches(std::prev(after))
                     ? std::prev(after)

@@ -74,9 +74,9 @@ def _made_large(operator: Any, name: str, args: Any, kwargs: dict[str, Any]) -> 
     return tensor if name in _UNSET else _fill(tensor, _FILLED.get(name, args[-1]))
 
 
-class _Operators(TorchDispatchMode):
+class _Operators(TorchDispatchMode):  # type: ignore[no-untyped-call]
     def __init__(self, is_simulated: bool, periods: dict[int, int]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._periods = periods
         self._is_simulated = is_simulated
 
@@ -137,7 +137,7 @@ class _Operators(TorchDispatchMode):
 
     @staticmethod
     def _run_on_unknown(operator: Any, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
-        result = None
+        result: Any = None
         if not {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape} & {*operator.tags}:
             # The unknown bytes may be anything, such as an index that is out of range.
             with contextlib.suppress(Exception):

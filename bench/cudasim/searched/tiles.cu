@@ -86,7 +86,8 @@ __global__ void multiply_blocks(const float* a, const float* b, float* c, int k,
   c += (blockIdx.y * block_side + top) * n + blockIdx.x * block_side + left;
   float sums[thread_side][thread_side] = {};
   float from_a[thread_side], from_b[thread_side];
-  for (int start = 0; start < k; start += block_depth, a += block_depth, b += block_depth * n) {
+  for (int start = 0; start < k;
+       start += block_depth, a += block_depth, b += static_cast<ptrdiff_t>(block_depth * n)) {
     const float4 four = *reinterpret_cast<const float4*>(a);
     a_block[a_col][a_row] = four.x;
     a_block[a_col + 1][a_row] = four.y;
