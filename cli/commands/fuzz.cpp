@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include <fmt/chrono.h>
+
 #include "core/formats/findings_file.hpp"
 #include "fuzzers/matching/identity.hpp"
 #include "reports/terminal/progress_line.hpp"
@@ -11,6 +13,7 @@
 #include "support/base/random.hpp"
 #include "support/os/in_parallel.hpp"
 #include "support/os/interruption.hpp"
+#include "support/os/repository.hpp"
 #include "support/text/shell_text.hpp"
 #include "support/text/words.hpp"
 
@@ -22,7 +25,11 @@ constexpr double default_seconds = 30;
 // Gives this run a random id, so that merging results never counts it twice.
 RunRecord record_of(Shard shard) {
   std::random_device random;
-  return {fmt::format("{:08x}{:08x}", random(), random()), shard.index, shard.count};
+  return {.id = fmt::format("{:08x}{:08x}", random(), random()),
+          .shard = shard.index,
+          .shards = shard.count,
+          .started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+          .commit = current_commit()};
 }
 
 CampaignOptions options_from(const Arguments& arguments, const RunResults& state) {
@@ -60,6 +67,7 @@ FuzzRun::FuzzRun(const Arguments& arguments, const RunResults& state)
     return target.kind().traits().shares_a_device;
   };
   if (!arguments.jobs && std::ranges::any_of(targets, shares_a_device)) options.jobs = 1;
+  options.run.seed = std::to_string(seed_);
   options.seed = combine(seed_, options.run.shard);
   if (options.corpus.empty()) return;
   std::filesystem::create_directories(options.corpus);

@@ -50,6 +50,10 @@ struct RunRecord {
   int64_t shard = 0;
   int64_t shards = 1;
   bool is_finished = true;
+  // When it began, the Git commit that it tested, and its --seed. Each is empty if it is not known.
+  std::string started;
+  std::string commit;
+  std::string seed;
 };
 
 struct RunResults {

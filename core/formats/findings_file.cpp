@@ -58,14 +58,23 @@ FileCoverage coverage_from(const JsonField& field) {
 }
 
 Json json_of(const RunRecord& run) {
-  return {
+  Json object = {
       {"id", run.id}, {"shard", run.shard}, {"shards", run.shards}, {"finished", run.is_finished}};
+  if (!run.started.empty()) object["started"] = run.started;
+  if (!run.commit.empty()) object["commit"] = run.commit;
+  if (!run.seed.empty()) object["seed"] = run.seed;
+  return object;
 }
 
 RunRecord run_from(const JsonField& field) {
   const int64_t shards = field["shards"].integer_within(1, max_shards);
-  return {field["id"].text(), field["shard"].integer_within(0, shards - 1), shards,
-          is_true(field, "finished")};
+  return {field["id"].text(),
+          field["shard"].integer_within(0, shards - 1),
+          shards,
+          is_true(field, "finished"),
+          field.text_or_empty("started"),
+          field.text_or_empty("commit"),
+          field.text_or_empty("seed")};
 }
 
 Json json_of(const TargetSummary& target) {

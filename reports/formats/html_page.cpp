@@ -1,6 +1,8 @@
 // Assembles report.html from its sections. The page is one file that loads nothing, and it needs
 // JavaScript only to filter the findings.
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "reports/formats/html_sections.hpp"
@@ -18,6 +20,31 @@ std::string html::list_of(const std::vector<std::string>& items) {
   return items.empty() ? "" : "<ul><li>" + join(items, "</li>\n<li>") + "</li></ul>\n";
 }
 
+namespace {
+
+// Says when and on what the runs were made. Of many shards, only the first few values are given.
+std::string origin_of(const std::vector<RunRecord>& runs) {
+  constexpr std::size_t max_values = 3;
+  std::vector<std::string> parts;
+  for (const auto& [label, field] :
+       {std::pair{"Started", &RunRecord::started}, std::pair{"Commit", &RunRecord::commit},
+        std::pair{"Seed", &RunRecord::seed}}) {
+    std::set<std::string> distinct;
+    for (const RunRecord& run : runs) distinct.insert(escaped(run.*field));
+    distinct.erase("");
+    std::vector<std::string> values(distinct.begin(), distinct.end());
+    if (values.size() > max_values) {
+      values.resize(max_values);
+      values.emplace_back("and more");
+    }
+    if (!values.empty()) parts.push_back(fmt::format("{}: {}.", label, join(values)));
+  }
+  return parts.empty() ? ""
+                       : fmt::format("<p id=\"origin\" class=\"faint\">{}</p>\n", join(parts, " "));
+}
+
+}  // namespace
+
 std::string html_page(const RunResults& results, const Path& out) {
   std::vector<std::string> problems = results.losses();
   for (const TargetSummary& target : results.targets) {
@@ -31,7 +58,7 @@ std::string html_page(const RunResults& results, const Path& out) {
     std::string content;
   };
   std::string links;
-  std::string sections;
+  std::string sections = origin_of(results.runs);
   for (const auto& [id, title, content] : std::initializer_list<Section>{
            {"not-done", "Not done", html::list_of(problems)},
            {"findings", "Findings", html::findings_section(results, out)},

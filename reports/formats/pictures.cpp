@@ -44,6 +44,9 @@ std::string label(int x, int y, const std::string& text, const std::string& more
 }
 
 std::string grid_svg(const Grid& grid) {
+  // A grid in which every cell is bad says no more than the text does.
+  if (std::ranges::all_of(grid.marks, [](const auto& entry) { return entry.second == bad; }))
+    return "";
   const int right = left + cell * static_cast<int>(grid.columns.size());
   const int bottom = top + cell * static_cast<int>(grid.rows.size());
   std::string body = label(6, 16, grid.title, R"( font-size="13" font-weight="bold")");

@@ -9,6 +9,7 @@
 #include "fuzzers/supervisor/resource_limits.hpp"
 #include "oracles/onnx/export.hpp"
 #include "reports/formats/pictures.hpp"
+#include "support/os/repository.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {
@@ -28,6 +29,8 @@ Environment environment_of(const Target& target) {
   uname(&system);
   Environment environment = {{"shapefuzz", SHAPEFUZZ_VERSION}};
   std::ranges::move(target.kind().describe(target), std::back_inserter(environment));
+  static const std::string commit = current_commit();
+  if (!commit.empty()) environment.emplace_back("Commit of the working folder", commit);
   environment.emplace_back("System",
                            fmt::format("{} {} {}", system.sysname, system.release, system.machine));
   environment.emplace_back("CPU", cpu_name());

@@ -13,4 +13,7 @@ Path relative_if_inside(const Path& file, const Path& folder);
 // current folder if there is none. A file outside it gets its absolute path.
 Path path_in_repository(const Path& file);
 
+// Returns the Git commit that the current folder is at, or "" if there is none, or no Git.
+std::string current_commit();
+
 }  // namespace shapefuzz

@@ -54,6 +54,21 @@ TEST_F(Messages, ClangsFlagForAnotherCpuPointsToOurs) {
               HasSubstr("give --target aarch64"));
 }
 
+TEST_F(Messages, TheReportsSayWhenAndOnWhatARunWasMade) {
+  const std::string commit =
+      run_command(
+          {"/bin/sh", "-c",
+           "git init -q 2>/dev/null && git -c user.name=t -c user.email=t commit -q --allow-empty -m t && git rev-parse HEAD"})
+          .output.substr(0, 12);
+  const Finding finding = with_results(run_on(sigmoid_less("0.3f"))).only_finding();
+  EXPECT_THAT(read_file("out/findings/" + finding.id + "/report.md"), HasSubstr(commit));
+  EXPECT_FALSE(exists(Path("out/findings") / finding.id / "output.svg"));
+  shapefuzz({"report", "out", "--out", "merged"});
+  EXPECT_THAT(
+      read_file("merged/report.html"),
+      testing::ContainsRegex("Started: 2[-0-9]+T[:0-9]+Z. Commit: " + commit + ". Seed: 1."));
+}
+
 #ifdef __x86_64__
 TEST_F(Messages, AWideReadInGccsCodeIsPlacedWhereItLeavesTheTensor) {
   const CommandResult result = run_on(R"cpp(#include <immintrin.h>
