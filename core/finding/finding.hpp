@@ -85,10 +85,10 @@ struct Failure {
   // The first frame in the kernel's own source, and that line's text.
   std::optional<Frame> site;
   std::string source_line;
-  // The line that called the site's function, if that is a helper.
-  std::optional<Frame> caller;
   // The other side of a race.
   std::optional<Frame> other_site;
+  // The line that called the site's function, if that is a helper.
+  std::optional<Frame> caller;
   // For a crash: the stack, and the last of what the process printed.
   std::string log;
 
