@@ -1,0 +1,1 @@
+"""Searches releases of other projects. docs/benchmarks.md has the method."""
