@@ -1,6 +1,7 @@
-"""Fetches pinned releases from PyPI, without their dependencies.
+"""Fetches pinned releases from PyPI.
 
-A pin is `NAME==VERSION` for a wheel, or `source:NAME==VERSION` for a source release.
+A pin is `NAME==VERSION` for a wheel alone, `whole:NAME==VERSION` for a wheel with its dependencies,
+or `source:NAME==VERSION` for a source release.
 """
 
 import importlib
@@ -14,11 +15,11 @@ RELEASES = Path(__file__).resolve().parents[2] / ".deps/releases"
 
 
 def package_name(pin: str) -> str:
-    return pin.removeprefix("source:").partition("==")[0]
+    return pin.rpartition(":")[2].partition("==")[0]
 
 
-def install_wheel(requirement: str, folder: Path) -> None:
-    options = ["--quiet", "--no-deps", "--no-compile", "--only-binary=:all:"]
+def install_wheel(requirement: str, folder: Path, *more_options: str) -> None:
+    options = ["--quiet", "--no-compile", "--only-binary=:all:", *more_options]
     command = [sys.executable, "-m", "pip", "install", "--root-user-action=ignore", *options]
     subprocess.run([*command, f"--target={folder}", requirement], check=True)
 
@@ -45,7 +46,13 @@ def fetched(pin: str) -> Path:
     if not folder.exists():
         RELEASES.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=RELEASES) as scratch:
-            fetch = unpack_source if pin.startswith("source:") else install_wheel
-            fetch(pin.removeprefix("source:"), Path(scratch, "release"))
-            Path(scratch, "release").rename(folder)
+            release = Path(scratch, "release")
+            match pin.split(":"):
+                case ["source", requirement]:
+                    unpack_source(requirement, release)
+                case ["whole", requirement]:
+                    install_wheel(requirement, release)
+                case _:
+                    install_wheel(pin, release, "--no-deps")
+            release.rename(folder)
     return folder
