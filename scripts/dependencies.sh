@@ -187,14 +187,12 @@ generate_onnx_cases() {
 fetch_onnx_cases() { fetch_shipped_onnx_cases && generate_onnx_cases; }
 
 install_python_benchmark() {
-  local folder=$deps/python-benchmark pins=$root/bench/python
-  local pip=("$deps/torch/bin/python" -m pip install --target "$folder.part")
-  [[ ! -d $folder ]] || return 0
-  say "installing Hypothesis and the libraries under test into .deps"
-  rm -rf "$folder.part"
-  quietly "${pip[@]}" --requirement "$pins/requirements.txt" &&
-    quietly "${pip[@]}" --no-deps --requirement "$pins/libraries/requirements.txt" &&
-    mv "$folder.part" "$folder"
+  local folder=$deps/python-benchmark wanted=$root/bench/python/requirements.txt
+  ! cmp -s "$wanted" "$folder/requirements.txt" || return 0
+  say "installing the packages that the benchmarks import into .deps"
+  rm -rf "$folder"
+  quietly "$deps/torch/bin/python" -m pip install --target "$folder" --requirement "$wanted" &&
+    cp "$wanted" "$folder"
 }
 
 install_pipeline_benchmark() {
@@ -205,19 +203,6 @@ install_pipeline_benchmark() {
   run_pip install --no-deps --only-binary=:all: --target "$folder.part" \
     --requirement "$root/bench/pipelines/requirements.txt" &&
     mv "$folder.part" "$folder"
-}
-
-install_launcher_benchmark() {
-  local folder=$deps/launcher-benchmark pins=$root/bench/launchers python=$deps/torch/bin/python version
-  [[ ! -d $folder ]] || return 0
-  say "fetching the sources of vLLM and FlashInfer into .deps"
-  rm -rf "$folder.part"
-  quietly "$python" -m pip install --target "$folder.part" --no-deps --requirement "$pins/requirements.txt"
-  quietly "$python" -m pip install --target "$folder.part/tools" pypi-simple
-  for version in 0.36.0 0.20.0; do
-    PYTHONPATH=$folder.part/tools "$python" "$pins/fetch_sources.py" "$version" "$folder.part"
-  done
-  mv "$folder.part" "$folder"
 }
 
 # For the tests of ci/ and of the fetched CUDA, which are skipped without them.

@@ -21,7 +21,7 @@ clang_format() {
 # The tests have shapefuzz compile these, and clang-tidy borrows the flags of a similar file.
 is_users_file() {
   [[ $1 != bench/speed/targets.cpp && $1 != examples/torch/*_test.cpp ]] || return 0
-  [[ $1 != bench/launchers/* && $1 != bench/pipelines/* && $1 != */searched/cute.cu ]] || return 1
+  [[ $1 != bench/current/* && $1 != bench/published/* && $1 != bench/pipelines/* && $1 != */searched/cute.cu ]] || return 1
   if [[ $1 == cudasim/torch/* || $1 == tests/python/kernels/extension/* ]]; then
     has_cuda
     return

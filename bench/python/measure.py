@@ -135,23 +135,11 @@ def measure_speed(options: argparse.Namespace) -> None:
     print(f"\nFrom pytest to a shrunk finding: {seconds_to_a_finding():.1f} s")
 
 
-def measure_libraries(options: argparse.Namespace) -> None:
-    for file in sorted((HERE / "libraries").glob("test_*.py")):
-        out = options.program.parents[1] / "bench/python" / file.stem
-        arguments: list[str | Path] = [
-            f"--seed={options.seed}",
-            f"--cases={options.library_cases}",
-            f"--out={out}",
-        ]
-        subprocess.run([options.program, "fuzz", file, *arguments], check=False)
-
-
 PARTS = {
     "faulty": measure_faulty,
     "right": measure_right,
     "mutants": measure_mutants,
     "speed": measure_speed,
-    "libraries": measure_libraries,
 }
 
 
@@ -163,7 +151,6 @@ def main() -> None:
     parser.add_argument("--time", type=float, default=10, help="seconds for each search")
     parser.add_argument("--cases", type=int, default=33_000, help="for each right form")
     parser.add_argument("--count", type=int, default=150, help="mutants")
-    parser.add_argument("--library-cases", type=int, default=300, help="for each library's kernel")
     options = parser.parse_args()
     for part in options.parts.split(","):
         if part not in PARTS:

@@ -23,7 +23,9 @@ def main() -> None:
             print(fetched(pin))
         return
     pins = options.pin or [project_of(options.test)["release"]]
-    raise SystemExit(Subject(options.program, options.test, pins).run(*options.arguments).returncode)
+    raise SystemExit(
+        Subject(options.program, options.test, pins).run(*options.arguments).returncode
+    )
 
 
 main()

@@ -157,14 +157,12 @@ class Doctor {
       check(cpu.name, can_be_tried, trial, cpu.remedy());
     }
 
-    const std::string openmp_remedy =
-        fmt::format("On Debian or Ubuntu, install libomp-{}-dev.", __clang_major__);
     const auto try_openmp = [&] {
-      if (!has_openmp()) throw Absent("Only kernels with -fopenmp need it. " + openmp_remedy);
+      if (!has_openmp()) throw Absent("Only kernels with -fopenmp need it. " + openmp_remedy());
       TrialKernels(*catalog_, {.compiler_flags = {"-fopenmp"}}, cpp).expect_pass();
       return "runs a parallel loop";
     };
-    check("OpenMP", can_be_tried, try_openmp, openmp_remedy);
+    check("OpenMP", can_be_tried, try_openmp, openmp_remedy());
   }
 
   void check_cuda(bool can_be_tried) {

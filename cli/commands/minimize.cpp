@@ -111,11 +111,13 @@ int run_minimize(const Arguments& arguments) {
   Publisher publisher(catalog.config(), arguments.output_options(), targets, out);
   Minimizer minimizer(catalog.config(), publisher);
   for (const Target& target : targets) {
-    if (form == InputForm::sizes) cases = cases_of_sizes(arguments.case_files, target);
-    if (form == InputForm::npy || form == InputForm::artifact)
-      cases = {form == InputForm::npy
-                   ? case_from_npy(arguments.case_files, arguments.attributes, target)
-                   : case_from_artifact(file, target)};
+    switch (form) {
+      case InputForm::cases: break;
+      case InputForm::sizes: cases = cases_of_sizes(arguments.case_files, target); break;
+      case InputForm::artifact: cases = {case_from_artifact(file, target)}; break;
+      case InputForm::npy:
+        cases = {case_from_npy(arguments.case_files, arguments.attributes, target)};
+    }
     minimizer.try_on(target, cases);
   }
   return minimizer.finish();

@@ -44,39 +44,37 @@ std::vector<Frame> frames_at(const WorkerConfig& config, const std::string& modu
   return frames;
 }
 
-// Returns the innermost frame in the code under test. With `wants_a_line`, a frame with a source
-// line is preferred. That is wrong for a prebuilt library, where only our adapter has lines, and
-// every crash would get the same site.
-std::optional<Frame> site_in(const WorkerConfig& config, std::span<const CodeAddress> stack,
-                             bool wants_a_line) {
-  std::optional<Frame> without_line;
+// Returns the frames in the code under test, innermost first, up to where a runtime called that
+// code.
+std::vector<Frame> own_frames(const WorkerConfig& config, std::span<const CodeAddress> stack) {
+  std::vector<Frame> frames;
   for (const CodeAddress& address : stack) {
-    if (is_runtime(address.module.data())) continue;
-    for (const Frame& frame : frames_at(config, address.module.data(), address.offset)) {
-      if (is_library_header(frame.file)) continue;
-      if (frame.line > 0 || !wants_a_line) return frame;
-      if (!without_line) without_line = frame;
+    if (is_runtime(address.module.data())) {
+      if (std::ranges::any_of(frames, &Frame::line)) break;
+      continue;
     }
+    std::ranges::copy_if(frames_at(config, address.module.data(), address.offset),
+                         std::back_inserter(frames),
+                         [](const Frame& frame) { return !is_library_header(frame.file); });
   }
-  return without_line;
+  return frames;
+}
+
+// Returns the innermost of the frames. With `wants_a_line`, a frame with a source line is
+// preferred. That is wrong for a prebuilt library, where only our adapter has lines, and every
+// crash would get the same site.
+std::optional<Frame> site_in(const std::vector<Frame>& frames, bool wants_a_line) {
+  if (frames.empty()) return std::nullopt;
+  const auto with_line = std::ranges::find_if(frames, &Frame::line);
+  return wants_a_line && with_line != frames.end() ? *with_line : frames.front();
 }
 
 // Returns the line that called the site's function, if that is a helper of the kernel's. A test's
 // own body does not count, since it calls every kernel.
-std::optional<Frame> caller_of(const WorkerConfig& config, std::span<const CodeAddress> stack,
-                               const Frame& site) {
-  bool is_past_site = false;
-  for (const CodeAddress& address : stack) {
-    if (is_runtime(address.module.data())) {
-      if (is_past_site) break;
-      continue;
-    }
-    for (const Frame& frame : frames_at(config, address.module.data(), address.offset)) {
-      if (frame.function.starts_with("shapefuzz_kernel_")) return std::nullopt;
-      if (frame.line == 0 || is_library_header(frame.file)) continue;
-      if (!std::exchange(is_past_site, true) || frame.function == site.function) continue;
-      return frame;
-    }
+std::optional<Frame> caller_of(const std::vector<Frame>& frames, const Frame& site) {
+  for (const Frame& frame : frames) {
+    if (frame.function.starts_with("shapefuzz_kernel_")) break;
+    if (frame.line > 0 && frame.function != site.function) return frame;
   }
   return std::nullopt;
 }
@@ -141,9 +139,10 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
            !std::string_view(address.module.data()).ends_with("module.so");
   });
   const bool wants_a_line = traits.is_instrumented || !traits.has_native_stack;
+  const std::vector<Frame> frames = own_frames(config, stack);
   Failure failure{.kind = crash.kind,
                   .message = crash.message.data(),
-                  .site = site_in(config, stack, wants_a_line),
+                  .site = site_in(frames, wants_a_line),
                   .crash_type = crash.type,
                   .reason = crash.reason.data(),
                   .access_bytes = crash.access_bytes,
@@ -153,7 +152,7 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
     failure.site->line = crash.check_line;
     failure.site->column = crash.check_column;
   }
-  if (failure.has_source_site()) failure.caller = caller_of(config, stack, *failure.site);
+  if (failure.has_source_site()) failure.caller = caller_of(frames, *failure.site);
   if (std::optional<Frame> site = module.kind->site_in(output); site && !failure.has_source_site())
     failure.site = std::move(site);
   if (failure.site) failure.source_line = source_line_at(*failure.site);
@@ -164,7 +163,7 @@ Failure failure_from_crash(const WorkerConfig& config, const Module& module,
     failure.reason = assertion;
   }
   if (crash.has_other_site)
-    failure.other_site = site_in(config, std::span(&crash.other_site, 1), wants_a_line);
+    failure.other_site = site_in(own_frames(config, std::span(&crash.other_site, 1)), wants_a_line);
   failure.log = fmt::format("{}: {}\n{}\n{}", name_of(failure.kind), failure.message,
                             stack_text(config, stack), with_source_lines(config, output));
   return failure;

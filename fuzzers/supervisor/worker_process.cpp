@@ -331,6 +331,7 @@ WorkerReply WorkerProcess::report_death(const Watchdog& watchdog) {
       fail("{}:{}: {}", failure.site->file, failure.site->line, failure.message);
     fail("{}", failure.message);
   }
+  if (status_->is_in_reference) failure.message.insert(0, "in the reference kernel: ");
   if (failure.kind == FailureKind::hang && watchdog.seconds > watchdog.limit)
     failure.message +=
         fmt::format(" within {:.2g} s; if it needs longer, pass --timeout", watchdog.limit);

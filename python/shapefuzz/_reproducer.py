@@ -1,40 +1,19 @@
-"""Writes the imports and the call of a reproducer. The engine adds the checks."""
+"""Writes the inputs and the call of a reproducer. The engine adds the kernel and the checks."""
 
 import ctypes
 import math
-from pathlib import Path
 from typing import Any
 
 from shapefuzz._arrays import Layout, NumpyArrays, extent_of
 from shapefuzz._calls import Case
-from shapefuzz._imports import place_of
 from shapefuzz._kernels import Kernel, Parameters
 
-_HEADING = """import runpy
-import sys
-import types
-from math import inf, nan
-
-import numpy as np
-{imports}
-# This stands in for shapefuzz, and keeps the functions that the test file declares.
-kernels = {{}}
-declare = lambda *args, **kwargs: lambda function: kernels.setdefault(function.__name__, function)
-sys.modules["shapefuzz"] = types.SimpleNamespace(kernel=declare)
-sys.path.insert(0, {folder!r})
-{load}
-{helpers}"""
-
-_TORCH_HELPERS = """as_numbers = lambda tensor: tensor.detach().cpu().double().numpy()
-"""
 _TORCH_VIEW = """
 
 def view(values, strides, offset, extent):
     storage = values.new_empty([offset + extent])
     storage[: 1 << 25] = nan if values.is_floating_point() else 1
     return storage.as_strided(values.shape, strides, offset).copy_(values)
-"""
-_NUMPY_HELPERS = """as_numbers = lambda array: np.asarray(array, np.float64)
 """
 _NUMPY_VIEW = """
 
@@ -85,12 +64,15 @@ def _repeating_text(kernel: Kernel, layout: Layout, period: int) -> str:
 def _tensor_text(kernel: Kernel, layout: Layout) -> str:
     address, dtype, shape, strides = layout
     values = _array_of(kernel, layout)
+    numbers = [repr(number) for number in values.flatten().tolist()]
+    is_uniform = len(numbers) > 1 and len(set(numbers)) == 1
+    listed = f"[{numbers[0]}] * {len(numbers)}" if is_uniform else f"[{', '.join(numbers)}]"
     if kernel.arrays == "numpy":
         is_dense = values.flags.c_contiguous
-        text = f"np.array({values.ravel().tolist()}, {dtype!r})"
+        text = f"np.array({listed}, {dtype!r})"
     else:
         is_dense = values.is_contiguous()
-        text = f"torch.tensor({values.flatten().tolist()}, dtype=torch.{dtype}, device={kernel.device!r})"
+        text = f"torch.tensor({listed}, dtype=torch.{dtype}, device={kernel.device!r})"
     if len(shape) != 1:
         text += f".reshape({shape})"
     offset = address % _ALIGNMENT // values.itemsize
@@ -119,7 +101,7 @@ def _body(kernel: Kernel, case: Case) -> str:
     args, kwargs = Parameters(kernel.function).pick(offered)
     arguments = [*map(repr, args), *(f"{name}={value!r}" for name, value in kwargs.items())]
     lines += [
-        f"outputs = kernels[{kernel.name!r}]({', '.join(arguments)})",
+        f"outputs = {kernel.name}({', '.join(arguments)})",
         "outputs = list(outputs) if isinstance(outputs, (tuple, list)) else [outputs]",
     ]
     names = list(case["outputs"])
@@ -142,7 +124,7 @@ def _body(kernel: Kernel, case: Case) -> str:
 
 
 def source_of(kernel: Kernel, case: Case) -> tuple[str, str]:
-    """Returns the program's heading, and the lines that leave the results in `outputs`."""
+    """Returns the lines that make `inputs`, and those that call the kernel to make `outputs`."""
     inputs = ""
     for name, layout in case["inputs"].items():
         if layout is not None:
@@ -152,19 +134,16 @@ def source_of(kernel: Kernel, case: Case) -> tuple[str, str]:
             )
             inputs += f"    {name!r}: {text},\n"
     is_numpy = kernel.arrays == "numpy"
-    imports = "" if is_numpy else "import torch\n"
-    helpers = _NUMPY_HELPERS if is_numpy else _TORCH_HELPERS
+    imports = "from math import inf, nan\n"
+    imports += "import numpy as np\n" if is_numpy else "import torch\n"
+    helpers = ""
     if "autotune" in case["values"]:
         imports += "import triton\n"
         helpers += _PIN_CONFIG.format(case["values"]["autotune"])
     if ": view(" in inputs:
-        helpers += _NUMPY_VIEW if is_numpy else _TORCH_VIEW
+        helpers += (_NUMPY_VIEW if is_numpy else _TORCH_VIEW) + "\n"
     if case["periods"]:
         copies = "-(-count // len(values))"
-        helpers += _REPEAT.format(
-            f"np.tile(values, {copies})" if is_numpy else f"values.repeat({copies})"
-        )
-    folder, module = place_of(Path(kernel.file))
-    load = f"runpy.run_module({module!r})" if "." in module else f"runpy.run_path({kernel.file!r})"
-    heading = _HEADING.format(imports=imports, folder=str(folder), load=load, helpers=helpers)
-    return f"{heading}\n\ninputs = {{\n{inputs}}}\n", _body(kernel, case)
+        repeat = f"np.tile(values, {copies})" if is_numpy else f"values.repeat({copies})"
+        helpers += _REPEAT.format(repeat) + "\n"
+    return f"{imports}{helpers}\ninputs = {{\n{inputs}}}\n", _body(kernel, case)

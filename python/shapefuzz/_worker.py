@@ -3,9 +3,12 @@
 python -m shapefuzz._worker LIBRARY sim|nvcc|gpu|none FILE...
 """
 
+import contextlib
 import ctypes
 import faulthandler
 import functools
+import importlib.metadata
+import inspect
 import gc
 import json
 import os
@@ -45,10 +48,18 @@ def _case_from(description: bytes) -> Any:
     return _DECODER.raw_decode(description.decode())[0]
 
 
-def _versions() -> str:
-    loaded = [sys.modules[name] for name in ("torch", "triton", "numpy") if name in sys.modules]
-    packages = [f"{module.__name__} {module.__version__}" for module in loaded]
-    return ", ".join([f"Python {platform.python_version()}", *packages])
+def _versions(kernel: _kernels.Kernel) -> str:
+    """Names Python's version, and that of each package that the kernel's file takes a name from."""
+    names = {"torch", "triton", "numpy"}
+    for value in list(getattr(kernel.function, "__globals__", {}).values()):
+        if inspect.ismodule(value) or inspect.isclass(value) or inspect.isfunction(value):
+            names.add(str(getattr(value, "__module__", value.__name__)).partition(".")[0])
+    versions = [f"Python {platform.python_version()}"]
+    for name in sorted(names & sys.modules.keys() - sys.stdlib_module_names - {"shapefuzz"}):
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            version = vars(sys.modules[name]).get("__version__") or importlib.metadata.version(name)
+            versions.append(f"{name} {version}")
+    return ", ".join(versions)
 
 
 class Worker:
@@ -112,7 +123,7 @@ class Worker:
             _engine.encoded(kernel.full_signature(self._devices.autotune_configs())),
             os.fsencode(kernel.file),
             kernel.line,
-            _versions().encode(),
+            _versions(kernel).encode(),
             kernel.device == "cuda",
             kernel.reference is not None,
         )

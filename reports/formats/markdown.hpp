@@ -15,6 +15,9 @@ struct Listing {
   std::string text;
 };
 
+// A report has several listings, and must fit in the 65,536 characters of a GitHub issue.
+inline constexpr std::size_t max_listing_bytes = 12'000;
+
 // Describes one way to reproduce the fault.
 struct Reproduction {
   // This is Markdown and is not escaped, so it must not contain a user's text.

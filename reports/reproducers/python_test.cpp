@@ -5,12 +5,43 @@
 #include "reports/reproducers/literals.hpp"
 #include "reports/reproducers/native.hpp"
 #include "reports/reproducers/reproducer.hpp"
+#include "support/os/repository.hpp"
+#include "support/text/json.hpp"
 
 namespace shapefuzz {
 namespace {
 
 // A larger case would be of no use in a bug report.
 constexpr int64_t max_written_elements = 100'000;
+
+// The test file is found as repro.sh finds the project. It is imported as pytest would import it.
+constexpr const char* loading_template = R"(import runpy
+import sys
+import types
+from pathlib import Path
+
+import numpy as np
+
+# This stands in for shapefuzz, and keeps the functions that the test file declares.
+kernels = {{}}
+declare = lambda *args, **kwargs: lambda function: kernels.setdefault(function.__name__, function)
+sys.modules["shapefuzz"] = types.SimpleNamespace(kernel=declare)
+folders = [Path.cwd(), *Path.cwd().parents, *Path(__file__).resolve().parents, Path({project})]
+test = next(folder / {test} for folder in folders if (folder / {test}).exists())
+root = next(folder for folder in test.parents if not (folder / "__init__.py").exists())
+sys.path.insert(0, str(root))
+if root == test.parent:
+    runpy.run_path(str(test))
+else:
+    runpy.run_module(".".join(test.relative_to(root).with_suffix("").parts))
+{name} = kernels["{name}"]
+)";
+
+constexpr const char* numbers_function = R"(def as_numbers(array):
+    return np.asarray(array.detach().cpu().double() if hasattr(array, "detach") else array, np.float64)
+
+
+)";
 
 constexpr const char* checking_function =
     R"(def check(name, actual, dtype, shape, expected, tolerance):
@@ -60,7 +91,7 @@ std::string why_no_python_test(const Finding& finding, const NativeCall& call, b
   return "";
 }
 
-std::string python_test_program(const Finding& finding, const NativeCall& call,
+std::string python_test_program(const Finding& finding, const Path& test, const NativeCall& call,
                                 int seconds_for_a_call) {
   const NativePlan plan{finding, call, false, false, seconds_for_a_call, finding.target};
   const ExpectedBehavior& expected = plan.expected();
@@ -89,10 +120,15 @@ std::string python_test_program(const Finding& finding, const NativeCall& call,
   }
   if (expected.must_refuse) checks = "fault(\"an invalid case was accepted\")\n";
   const bool has_alarm = finding.failure.kind == FailureKind::hang;
+  // JSON's strings are also Python's.
+  const std::string loading =
+      fmt::format(loading_template, fmt::arg("project", json_text(project_folder().string())),
+                  fmt::arg("test", json_text(test.string())), fmt::arg("name", finding.target));
   return fmt::format(
       "{}{}{}\n\ndef fault(*what):\n    print(\"FAULT\", *what)\n    sys.exit({})\n\n\n{}{}try:\n{}except (Exception, SystemExit) as error:\n    {}\n{}print(\"no fault\")\n",
-      plan.preface("#"), has_alarm ? "import signal\n" : "", call.heading, native_fault_status,
-      checks.starts_with("check") ? checking_function : "",
+      plan.preface("#"), has_alarm ? "import signal\n" : "", loading + call.heading,
+      native_fault_status,
+      std::string(numbers_function) + (checks.starts_with("check") ? checking_function : ""),
       has_alarm ? fmt::format("signal.alarm({})\n", seconds_for_a_call) : "",
       indented(call.body, "    "),
       expected.may_refuse ? "sys.exit(print(\"refused:\", error))"

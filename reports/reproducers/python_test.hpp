@@ -11,7 +11,7 @@ std::string why_no_python_test(const Finding& finding, const NativeCall& call, b
 
 // The call's heading defines `as_numbers`, which turns a tensor into a NumPy array, and its body
 // leaves a list in `outputs`. The program exits as a real library's reproducer does.
-std::string python_test_program(const Finding& finding, const NativeCall& call,
-                                int seconds_for_a_call);
+std::string python_test_program(const Finding& finding, const std::filesystem::path& test,
+                                const NativeCall& call, int seconds_for_a_call);
 
 }  // namespace shapefuzz

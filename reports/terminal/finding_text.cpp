@@ -12,17 +12,17 @@ namespace shapefuzz {
 namespace {
 
 // These limits keep each line of a finding short enough to read in a terminal.
-constexpr int64_t max_listed_values = 12;
 constexpr std::size_t max_listed_nonzeros = 4;
 constexpr std::size_t max_source_line_bytes = 200;
 
 // Returns " = [1, 2]" for a short tensor. A uniform or nearly all-zero one is described, and any
 // other is cut short.
-std::string values_text(const Tensor& tensor) {
+std::string values_text(const Tensor& tensor, Listed listed) {
+  const auto max_listed_values = static_cast<int64_t>(listed);
   if (tensor.size() == 0) return "";
   if (tensor.size() > 1 && tensor.is_uniform()) return ", all " + tensor.element_text(0);
   std::vector<std::string> parts;
-  if (tensor.size() > max_listed_values) {
+  if (tensor.size() > static_cast<int64_t>(Listed::few)) {
     for (int64_t position = 0; position < tensor.size() && parts.size() <= max_listed_nonzeros;
          ++position) {
       if (tensor.real(position) != 0)
@@ -38,18 +38,19 @@ std::string values_text(const Tensor& tensor) {
   return tensor.rank() == 0 ? " = " + parts[0] : " = [" + join(parts) + "]";
 }
 
-std::string input_text(const Finding& finding, std::size_t position) {
+std::string input_text(const Finding& finding, std::size_t position, Listed listed) {
   const Tensor& tensor = finding.smallest.input(position);
   // These lists may be short or empty in a finding that was read from a file.
   const auto entry_of = [&](const std::vector<std::string>& list) {
     return position < list.size() ? list[position] : "";
   };
   const std::string name = entry_of(finding.names.inputs);
-  std::string text = tensor_text(name.empty() ? fmt::format("input {}", position) : name, tensor);
+  std::string text =
+      tensor_text(name.empty() ? fmt::format("input {}", position) : name, tensor, listed);
   if (tensor.layout.strides.rank() > 0) text += ", strides " + to_text(tensor.layout.strides);
   if (tensor.layout.offset != 0) text += fmt::format(", offset {}", tensor.layout.offset);
   const std::string before = entry_of(finding.shrunk_from);
-  return before.empty() || before == to_text(tensor)
+  return listed == Listed::many || before.empty() || before == to_text(tensor)
              ? text
              : fmt::format("{:<35}   shrunk from {}", text, before);
 }
@@ -92,8 +93,8 @@ const char* symptom_of(FailureKind kind) {
   }
 }
 
-std::string tensor_text(const std::string& name, const Tensor& tensor) {
-  return fmt::format("{}: {}{}", name, to_text(tensor), values_text(tensor));
+std::string tensor_text(const std::string& name, const Tensor& tensor, Listed listed) {
+  return fmt::format("{}: {}{}", name, to_text(tensor), values_text(tensor, listed));
 }
 
 std::string failure_text(const Failure& failure) {
@@ -110,7 +111,7 @@ std::string failure_text(const Failure& failure) {
   return text;
 }
 
-std::string inputs_text(const Finding& finding) {
+std::string inputs_text(const Finding& finding, Listed listed) {
   const Case& c = finding.smallest;
   std::string text =
       "  " + (finding.call.empty() ? c.op.str() : finding.call) +
@@ -121,7 +122,8 @@ std::string inputs_text(const Finding& finding) {
   for (std::size_t position = 0; position < c.inputs.size(); ++position) {
     const bool is_in_call =
         position < finding.names.is_in_call.size() && finding.names.is_in_call[position];
-    if (c.has_input(position) && !is_in_call) text += "  " + input_text(finding, position) + "\n";
+    if (c.has_input(position) && !is_in_call)
+      text += "  " + input_text(finding, position, listed) + "\n";
   }
   return text;
 }
@@ -145,7 +147,7 @@ std::string rule_text(const Finding& finding) {
 std::string replay_command(const Finding& finding, const Path& case_file) {
   Command replay = {"shapefuzz", "replay", case_file, "--on"};
   replay.insert(replay.end(), finding.replay_arguments.begin(), finding.replay_arguments.end());
-  return shell_text(replay);
+  return shell_text(with_relative_paths(replay));
 }
 
 std::string evidence_text(const Finding& finding) {

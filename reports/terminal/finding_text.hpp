@@ -11,11 +11,14 @@ namespace shapefuzz {
 // Returns indented lines that say what happened and where.
 std::string failure_text(const Failure& failure);
 
+// How many of a tensor's values are listed: a line of them, or a paragraph.
+enum class Listed : std::uint8_t { few = 12, many = 128 };
+
 // Returns text such as "x: f32[2] = [0, 1]". A long tensor is summarized or cut short.
-std::string tensor_text(const std::string& name, const Tensor& tensor);
+std::string tensor_text(const std::string& name, const Tensor& tensor, Listed listed = Listed::few);
 
 // These return indented lines for the smallest case, and for the rule that says when it fails.
-std::string inputs_text(const Finding& finding);
+std::string inputs_text(const Finding& finding, Listed listed = Listed::few);
 std::string rule_text(const Finding& finding);
 
 // Returns the body of a finding: its case, its failure, its other symptoms and its rule.

@@ -29,11 +29,9 @@ Environment environment_of(const Target& target) {
   uname(&system);
   Environment environment = {{"shapefuzz", SHAPEFUZZ_VERSION}};
   std::ranges::move(target.kind().describe(target), std::back_inserter(environment));
-  static const std::string commit = current_commit();
-  if (!commit.empty()) environment.emplace_back("Commit of the working folder", commit);
-  environment.emplace_back("System",
-                           fmt::format("{} {} {}", system.sysname, system.release, system.machine));
-  environment.emplace_back("CPU", cpu_name());
+  if (!current_commit().empty()) environment.emplace_back("Commit", current_commit());
+  environment.emplace_back("Machine",
+                           fmt::format("{} {}, {}", system.sysname, system.machine, cpu_name()));
   return environment;
 }
 

@@ -1,7 +1,5 @@
 #include "support/os/repository.hpp"
 
-#include "support/os/process.hpp"
-
 namespace shapefuzz {
 
 Path relative_if_inside(const Path& file, const Path& folder) {
@@ -9,18 +7,37 @@ Path relative_if_inside(const Path& file, const Path& folder) {
   return relative.empty() || *relative.begin() == ".." ? file : relative;
 }
 
-Path path_in_repository(const Path& file) {
+Path project_folder() {
   const Path here = std::filesystem::current_path();
   Path root = here;
   while (root.has_relative_path() && !exists(root / ".git")) root = root.parent_path();
-  if (!exists(root / ".git")) root = here;
-  return relative_if_inside((here / file).lexically_normal(), root);
+  return exists(root / ".git") ? root : here;
 }
 
-std::string current_commit() {
-  const CommandResult result =
-      run_command({"/bin/sh", "-c", "git rev-parse --short=12 HEAD 2>/dev/null"});
-  return result.exit_code == 0 ? result.output.substr(0, result.output.find('\n')) : "";
+Path path_in_repository(const Path& file) {
+  return relative_if_inside(absolute(file).lexically_normal(), project_folder());
+}
+
+Command with_relative_paths(Command command) {
+  const std::string root = project_folder();
+  for (std::string& word : command) {
+    const std::size_t start = word.find('/');
+    const bool is_a_path = start == 0 || (start != std::string::npos && word[0] == '-');
+    if (!is_a_path || !(word.substr(start) + "/").starts_with(root + "/")) continue;
+    const std::string path =
+        Path(word.substr(start)).lexically_relative(std::filesystem::current_path());
+    word.replace(start, word.size(), path.starts_with('-') ? "./" + path : path);
+  }
+  return command;
+}
+
+const std::string& current_commit() {
+  static const std::string commit = [] {
+    const CommandResult result =
+        run_command({"/bin/sh", "-c", "git rev-parse --short=12 HEAD 2>/dev/null"});
+    return result.exit_code == 0 ? result.output.substr(0, result.output.find('\n')) : "";
+  }();
+  return commit;
 }
 
 }  // namespace shapefuzz

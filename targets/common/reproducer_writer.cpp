@@ -2,6 +2,7 @@
 
 #include "core/formats/case_file.hpp"
 #include "reports/terminal/finding_text.hpp"
+#include "support/os/repository.hpp"
 #include "support/text/shell_text.hpp"
 
 namespace shapefuzz {
@@ -15,17 +16,16 @@ constexpr int replays_of_a_flaky_finding = 50;
 constexpr double seconds_to_wait_for_a_hang = 5;
 constexpr double seconds_to_wait_otherwise = 60;
 
-// Returns the tool of NVIDIA's compute-sanitizer that looks for this failure.
-const char* sanitizer_tool_for(const Failure& failure) {
-  switch (failure.device_check) {
+}  // namespace
+
+const char* ReproducerWriter::sanitizer_tool() const {
+  switch (finding.failure.device_check) {
     case DeviceCheck::unset_memory: return "initcheck";
     case DeviceCheck::divergence: return "synccheck";
     case DeviceCheck::other: break;
   }
-  return failure.kind == FailureKind::race ? "racecheck" : "memcheck";
+  return finding.failure.kind == FailureKind::race ? "racecheck" : "memcheck";
 }
-
-}  // namespace
 
 double ReproducerWriter::seconds_for_a_call() const {
   return config.timeout.value_or(finding.failure.kind == FailureKind::hang
@@ -34,17 +34,19 @@ double ReproducerWriter::seconds_for_a_call() const {
 }
 
 void ReproducerWriter::write_replay_script(const std::string& explanation) {
-  folder.write("repro.sh", replay_script(std::filesystem::current_path(),
-                                         config.installation.program(), finding.replay_arguments,
+  folder.write("repro.sh", replay_script(target.sources, config.installation.program(),
+                                         finding.replay_arguments,
                                          finding.is_flaky() ? replays_of_a_flaky_finding : 1));
+  offer_replay_command();
   reproductions.push_back(
-      {explanation + "`sh repro.sh` replays the case with shapefuzz, as this does:",
-       {{"", "sh", replay_command(finding, "case.json")},
-        {"case.json", "json", case_text(finding.smallest)}}});
+      {explanation + "`sh repro.sh`, in the finding's folder, replays the case with shapefuzz."});
 }
 
 void ReproducerWriter::offer_replay_command() {
-  reproductions.push_back({"With shapefuzz:", {{"", "sh", replay_command(finding, "case.json")}}});
+  if (!reproductions.empty()) return;
+  reproductions.push_back({"With shapefuzz and the test file:",
+                           {{"case.json", "json", case_text(finding.smallest)},
+                            {"", "sh", replay_command(finding, "case.json")}}});
 }
 
 void ReproducerWriter::write_log(const std::string& name, const std::string& output,
@@ -79,7 +81,7 @@ bool ReproducerWriter::keep_if_it_fails(const char* source, const std::string& s
   return false;
 }
 
-std::optional<CudaProgram> ReproducerWriter::write_standalone(const Flags& implied_flags,
+std::optional<std::string> ReproducerWriter::write_standalone(const Flags& implied_flags,
                                                               const ScriptTools& tools) {
   // The script builds with ASan and UBSan, and would miss what another sanitizer found.
   if (!finding.sanitizer.empty() || target.sources.empty() ||
@@ -102,16 +104,16 @@ std::optional<CudaProgram> ReproducerWriter::write_standalone(const Flags& impli
     const std::string file = fmt::format("shapefuzz/{}", header);
     folder.write(file, read_file(config.installation.include_folder() / file));
   }
-  UserBuild build = {std::filesystem::current_path(), target.sources, target.compiler_flags, tools};
+  UserBuild build = {target.sources, target.compiler_flags, tools};
   append(build.flags, implied_flags);
+  write_example(build);
   if (!target.declaration.capabilities.has_device) {
     write_cpu_program(reproducer, build);
     return std::nullopt;
   }
   if (options.wants_gtest) folder.write("regression_test.cu", reproducer.regression_test);
   folder.write("repro.cu", reproducer.program);
-  return CudaProgram{reproducer.program,
-                     gpu_script(build, "repro.cu", sanitizer_tool_for(finding.failure))};
+  return gpu_script(build, "repro.cu", sanitizer_tool());
 }
 
 void ReproducerWriter::write_cpu_program(const Reproducer& reproducer, const UserBuild& build) {
@@ -127,18 +129,16 @@ void ReproducerWriter::write_cpu_program(const Reproducer& reproducer, const Use
   folder.write("repro.cpp", reproducer.program);
   const std::string script = standalone_script(build, {"repro.cpp", {}, looks_for_leaks});
   if (!keep_if_it_fails("repro.cpp", script)) return;
-  reproductions.push_back(
-      {"`sh repro.sh` needs only a compiler, the kernel's files and the headers in this finding's `shapefuzz` folder. "
-       "It was run, and failed. It passes once the fault is fixed.",
-       {{"repro.cpp", "cpp", reproducer.program}, {"repro.sh", "sh", script}}});
   offer_replay_command();
+  reproductions.push_back(
+      {"`sh repro.sh`, in the finding's folder, needs only a compiler and the kernel's files, and passes once they are fixed."});
 }
 
-Environment describe_sources(const Target& target) {
+Environment describe_sources(const Target& target, const std::string& compiler) {
   Environment environment;
-  if (!target.sources.empty()) environment.emplace_back("Compiler", "clang " __clang_version__);
+  if (!target.sources.empty()) environment.emplace_back("Compiler", compiler);
   if (!target.compiler_flags.empty())
-    environment.emplace_back("Flags", shell_text(target.compiler_flags));
+    environment.emplace_back("Flags", shell_text(with_relative_paths(target.compiler_flags)));
   return environment;
 }
 

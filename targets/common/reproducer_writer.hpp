@@ -19,12 +19,6 @@ struct ReproducerOptions {
   bool wants_gtest = false;
 };
 
-// The text of repro.cu, and a script that builds it with nvcc and runs it.
-struct CudaProgram {
-  std::string source;
-  std::string script;
-};
-
 class ReproducerWriter {
  public:
   const WorkerConfig& config;
@@ -41,14 +35,19 @@ class ReproducerWriter {
   // Writes a repro.sh that replays the case with shapefuzz. `explanation` tells the report's reader
   // why there is no standalone reproducer.
   void write_replay_script(const std::string& explanation = "");
-  // Mentions the command that replays the case, after a reproducer that needs no shapefuzz.
+  // Puts the case and the command that replays it in the report, unless that has a program to run.
   void offer_replay_command();
+  // Saves an example, and puts it in the report with the command that runs it, unless it is too
+  // long.
+  void offer_example(const Listing& program, const std::string& command, bool was_run);
+  // Whether an example that ended in this way showed the finding's failure.
+  bool example_shows_fault(const CommandResult& result) const;
 
   // Writes the standalone program of a kernel that has source files, or a replay script if no
   // program is wanted or possible. A CPU kernel's is then tried, and nothing is returned. A CUDA
-  // kernel's needs a GPU to be tried, so it is returned for the kind of target to deal with.
-  // `implied_flags` are those that shapefuzz added to the user's.
-  std::optional<CudaProgram> write_standalone(const Flags& implied_flags,
+  // kernel's needs a GPU to be tried, so its script is returned for the kind of target to deal
+  // with. `implied_flags` are those that shapefuzz added to the user's.
+  std::optional<std::string> write_standalone(const Flags& implied_flags,
                                               const ScriptTools& tools = {});
 
   // Makes `script` the folder's repro.sh if it shows the fault. If not, this removes `source`,
@@ -62,6 +61,9 @@ class ReproducerWriter {
   double seconds_for_a_call() const;
 
  private:
+  // Returns the tool of NVIDIA's compute-sanitizer that looks for the finding's failure.
+  const char* sanitizer_tool() const;
+  void write_example(const UserBuild& build);
   void write_cpu_program(const Reproducer& reproducer, const UserBuild& build);
   // Runs a script, and saves it under `name` if it shows the fault. Returns "" if so, and otherwise
   // the reason.
@@ -69,6 +71,7 @@ class ReproducerWriter {
 };
 
 // Returns the compiler and flags of a target that has source files, for a finding's report.
-Environment describe_sources(const Target& target);
+Environment describe_sources(const Target& target,
+                             const std::string& compiler = "clang " __clang_version__);
 
 }  // namespace shapefuzz

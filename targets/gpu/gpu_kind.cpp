@@ -43,12 +43,11 @@ class GpuKind final : public TargetKind {
   }
 
   void write_reproducers(ReproducerWriter& writer) const override {
-    const std::optional<CudaProgram> program = writer.write_standalone(implied_flags_);
-    if (!program) return;
-    if (!writer.keep_if_it_fails("repro.cu", program->script)) return;
+    const std::optional<std::string> script = writer.write_standalone(implied_flags_);
+    if (!script || !writer.keep_if_it_fails("repro.cu", *script)) return;
+    writer.offer_replay_command();
     writer.reproductions.push_back(
-        {"`sh repro.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. It was run, and failed.",
-         {{"repro.cu", "cpp", program->source}, {"repro.sh", "sh", program->script}}});
+        {"`sh repro.sh`, in the finding's folder, builds a standalone reproducer with nvcc and runs it under compute-sanitizer. It was run, and failed."});
   }
 
   Flags implied_flags_;

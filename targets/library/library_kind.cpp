@@ -58,14 +58,12 @@ class LibraryKind final : public TargetKind {
 
     writer.folder.write(native.program.file, native.program.text);
     writer.folder.write("repro.sh", native.script);
-    writer.reproductions.push_back(
-        {"`sh repro.sh` runs this, which needs only the library:", {native.program}});
+    writer.reproductions.push_back({"This needs only the library:", {native.program}});
     writer.reproductions.push_back(
         native.output.empty()
             ? Reproduction{"It was run, and crashed."}
             : Reproduction{"It was run, and printed:",
                            {{"", "text", native.output.substr(0, max_quoted_bytes)}}});
-    writer.offer_replay_command();
   }
 
  private:

@@ -28,13 +28,12 @@ bool fails_the_same_way(FailureKind kind, const std::string& output) {
 }  // namespace
 
 NativeReproducer try_plan(const Manifest& library, const NativePlan& plan) {
-  const Path here = std::filesystem::current_path();
   NativeReproducer tried =
       library.python.empty()
           ? NativeReproducer{{"repro.cpp", "cpp", cpp_program(plan)},
-                             native_cpp_script(here, library.reproducer_flags, native_fault_status)}
+                             native_cpp_script(library.reproducer_flags, native_fault_status)}
           : NativeReproducer{{"repro.py", "python", python_program(plan)},
-                             native_python_script(here, library.python, native_fault_status)};
+                             native_python_script({}, library.python, native_fault_status)};
   if (tried.program.text.size() > max_program_bytes)
     return {.shortfall = "its tensors are too large to write out"};
 

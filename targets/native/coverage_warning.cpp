@@ -94,14 +94,15 @@ Work work_in(RemoteRunner& runner, const Case& c) {
   return 4 * moved > output.size() ? Work::each_element : Work::bulk_copies;
 }
 
-// Returns whether the module calls memcpy or memmove, which instrumented code does through the
-// sanitizer's own functions.
+// Returns whether the module calls memcpy or memmove, which clang's instrumented code does through
+// the sanitizer's own functions. GCC's calls them directly.
 bool copies_in_bulk(const Module& module) {
   const std::string imports =
       run_command({llvm_program("llvm-nm"), "--dynamic", "--undefined-only", module.library})
           .output;
-  return imports.find("san_memcpy") != std::string::npos ||
-         imports.find("san_memmove") != std::string::npos;
+  const auto has = [&](const std::string& name) { return imports.find(name) != std::string::npos; };
+  const std::string prefix = has("__sanitizer_cov_8bit") ? "san_" : " ";
+  return has(prefix + "memcpy") || has(prefix + "memmove");
 }
 
 // Returns whether the kernel's work seems to be done by uninstrumented code. If the user links

@@ -25,8 +25,8 @@ class NativeKind final : public TargetKind {
   }
 
   Environment describe(const Target& target) const override {
-    Environment environment = describe_sources(target);
-    if (uses_gcc_ && !environment.empty()) environment.front().second = "GCC " + gcc_version();
+    Environment environment =
+        uses_gcc_ ? describe_sources(target, "GCC " + gcc_version()) : describe_sources(target);
     if (target.declaration.capabilities.has_device)
       environment.emplace_back("GPU", "none: the CUDA simulator");
     return environment;
@@ -38,23 +38,21 @@ class NativeKind final : public TargetKind {
       return writer.write_replay_script(
           "There is no standalone reproducer, since this PyTorch is not built for a GPU. ");
     }
-    const std::optional<CudaProgram> program =
+    const std::optional<std::string> script =
         writer.write_standalone(!pytorch_   ? Flags()
                                 : needs_gpu ? pytorch_->gpu_flags()
                                             : pytorch_->flags(),
                                 uses_gcc_ ? ScriptTools::of_gcc() : ScriptTools());
-    if (!program) return;
-    writer.folder.write("gpu.sh", program->script);
+    if (!script) return;
+    writer.folder.write("gpu.sh", *script);
     writer.write_replay_script(
         "Without a GPU, only shapefuzz's CUDA simulator can show this fault. ");
-    writer.reproductions.push_back(
-        {"On a machine with a GPU, `sh gpu.sh` builds a standalone reproducer with nvcc and runs it under compute-sanitizer. "
-         "That has not been run for this finding, and a real GPU may hide a race or a short overrun.",
-         {{"repro.cu", "cpp", program->source}, {"gpu.sh", "sh", program->script}}});
+    writer.reproductions.back().explanation +=
+        " With one, `sh gpu.sh` runs it under compute-sanitizer, which has not been tried.";
   }
 
   std::string warning_about(const WorkerConfig& config, const Target& target) const override {
-    return uses_gcc_ ? "" : coverage_warning(config, target);
+    return coverage_warning(config, target);
   }
 
   std::optional<PyTorch> pytorch_;

@@ -3,8 +3,11 @@
 #include <regex>
 
 #include "fuzzers/supervisor/remote_runner.hpp"
+#include "reports/reproducers/example.hpp"
 #include "reports/reproducers/native.hpp"
 #include "reports/reproducers/python_test.hpp"
+#include "support/os/repository.hpp"
+#include "support/text/shell_text.hpp"
 #include "targets/common/reproducer_writer.hpp"
 
 namespace shapefuzz {
@@ -13,6 +16,13 @@ namespace {
 // Returns the worker's name for it.
 const char* mode_of(PythonDevice device) {
   return std::array{"sim", "nvcc", "gpu"}[static_cast<int>(device)];
+}
+
+// Returns PYTHONPATH with the folder first. A wheel has no folder for its package, which is
+// installed already, and Python passes over one that is missing.
+std::string python_path(const Path& folder) {
+  const char* inherited = std::getenv("PYTHONPATH");
+  return folder.string() + (inherited == nullptr ? "" : std::string(":") + inherited);
 }
 
 class PythonKind final : public TargetKind {
@@ -25,12 +35,7 @@ class PythonKind final : public TargetKind {
     WorkerLaunch launch{
         {chosen_python(installation), "-m", "shapefuzz._worker", module.library, mode_of(device_)}};
     launch.command.insert(launch.command.end(), files_.begin(), files_.end());
-    // A wheel has no such folder, since its package is installed already.
-    if (const Path package = installation.library_folder() / "python"; exists(package)) {
-      const char* inherited = std::getenv("PYTHONPATH");
-      launch.environment["PYTHONPATH"] =
-          package.string() + (inherited == nullptr ? "" : std::string(":") + inherited);
-    }
+    launch.environment["PYTHONPATH"] = python_path(installation.library_folder() / "python");
     // Workers are forked, which a pool of threads would not survive.
     for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS",
                              "TORCHINDUCTOR_COMPILE_THREADS"})
@@ -83,28 +88,55 @@ class PythonKind final : public TargetKind {
       writer.shortfalls.push_back("there is no standalone reproducer: " + why);
       return writer.write_replay_script("There is no standalone reproducer, since " + why + ". ");
     }
-    const Listing program{
-        "repro.py", "python",
-        python_test_program(writer.finding, call,
-                            static_cast<int>(std::ceil(writer.seconds_for_a_call())))};
-    writer.folder.write(program.file, program.text);
+    write_example(writer, call);
+    writer.folder.write(
+        "repro.py",
+        python_test_program(writer.finding, path_in_repository(writer.target.declaration.file),
+                            call, static_cast<int>(std::ceil(writer.seconds_for_a_call()))));
     if (is_simulated(writer.target)) {
       writer.write_replay_script("Without a GPU, only shapefuzz's simulator can show this fault. ");
-      writer.reproductions.push_back(
-          {"On a machine with a GPU, this needs only your own packages. It has not been run, and a real GPU may hide a race, an unset value or a short overrun.",
-           {program}});
+      writer.reproductions.back().explanation +=
+          " With one, `python repro.py` runs the test file's kernel, which has not been tried.";
     } else if (writer.keep_if_it_fails(
-                   "repro.py", native_python_script(std::filesystem::current_path(),
-                                                    chosen_python(writer.config.installation),
-                                                    native_fault_status))) {
-      writer.reproductions.push_back(
-          {"`sh repro.sh` runs this, which needs only your own packages. It was run, and failed.",
-           {program}});
+                   "repro.py",
+                   native_python_script(files_, chosen_python(writer.config.installation),
+                                        native_fault_status))) {
       writer.offer_replay_command();
+      writer.reproductions.push_back(
+          {"`sh repro.sh`, in the finding's folder, needs only the test file and your packages, and passes once they are fixed."});
     }
   }
 
  private:
+  void write_example(ReproducerWriter& writer, const NativeCall& call) const {
+    if (!can_have_example(writer.finding)) return;
+    const Installation& installation = writer.config.installation;
+    const std::string python = chosen_python(installation);
+    const Path test = writer.target.declaration.file;
+    const CommandResult excerpt =
+        run_command({python, "-m", "shapefuzz._excerpt", test, writer.target.declaration.name},
+                    {"PYTHONPATH=" + python_path(installation.library_folder() / "python")});
+    if (excerpt.exit_code != 0 || excerpt.output.empty()) return;
+    const Listing program = {"example.py", "python",
+                             python_example(writer.finding, excerpt.output, call)};
+    const bool can_run = !is_simulated(writer.target);
+    if (can_run) {
+      const ScratchFolder scratch;
+      write_file(scratch.path() / program.file, program.text);
+      if (!writer.example_shows_fault(
+              run_command({"timeout", std::to_string(writer.seconds_for_a_call()), python,
+                           scratch.path() / program.file},
+                          {"PYTHONPATH=" + python_path(test.parent_path())})))
+        return;
+    }
+    // The test may import the files that are beside it.
+    const Command folder = with_relative_paths({test.parent_path()});
+    writer.offer_example(program,
+                         (folder[0] == "." ? "" : "PYTHONPATH=" + shell_text(folder) + " ") +
+                             (can_run ? "" : "CUDA_LAUNCH_BLOCKING=1 ") + "python example.py",
+                         can_run);
+  }
+
   bool is_simulated(const Target& target) const {
     return !has_gpu_ && target.declaration.capabilities.has_device;
   }

@@ -101,6 +101,10 @@ Path find_cuda_toolkit(const Installation& installation) {
   return {};
 }
 
+std::string openmp_remedy() {
+  return fmt::format("On Debian or Ubuntu, install libomp-{}-dev.", __clang_major__);
+}
+
 std::string cuda_remedy() {
   if (as_built::cuda_version == 0)
     return fmt::format("shapefuzz was built without CUDA. {}", as_built::cuda_build_remedy);

@@ -26,4 +26,7 @@ Path llvm_program(const char* name);
 Path find_cuda_toolkit(const Installation& installation);
 std::string cuda_remedy();
 
+// Says how to get the runtime that -fopenmp needs.
+std::string openmp_remedy();
+
 }  // namespace shapefuzz

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/os/repository.hpp"
 #include "support/text/shell_text.hpp"
 #include "support/text/words.hpp"
 #include "targets/toolchain/nvcc_flags.hpp"
@@ -18,13 +19,14 @@ bool is_plain(const std::string& text) {
 
 }  // namespace
 
-std::string NvccWords::path(const Path& path) {
+std::string NvccWords::path(const Path& given) {
+  const Path path = with_relative_paths({given})[0];
   if (is_plain(path)) return path;
   const std::string extension = path.extension();
   std::string link =
       fmt::format("\"$build/links/{}{}\"", links_.size(), is_plain(extension) ? extension : "");
-  links_.push_back(
-      fmt::format("ln -s {} {} || exit 2\n", shell_text({working_folder_ / path}), link));
+  links_.push_back(fmt::format("ln -s {}{} {} || exit 2\n", path.is_relative() ? "\"$PWD\"/" : "",
+                               shell_text({path}), link));
   return link;
 }
 
@@ -44,7 +46,7 @@ std::string NvccWords::flags(const Flags& all, std::initializer_list<std::string
 }
 
 std::string NvccWords::source(const Path& file) {
-  if (is_plain(file)) return file;
+  if (is_plain(with_relative_paths({file})[0])) return path(file);
   // Headers that are beside the file are not beside its link.
   const std::string folder = path(file.parent_path());
   return fmt::format("-I {} {}", folder, path(file));

@@ -11,8 +11,6 @@ namespace shapefuzz {
 
 class NvccWords {
  public:
-  explicit NvccWords(Path working_folder) : working_folder_(std::move(working_folder)) {}
-
   std::string source(const Path& file);
   // Returns only the include paths and macros. Other flags may be clang's, which nvcc would refuse.
   std::string preprocessor_flags(const BuildArguments& arguments);
@@ -26,13 +24,12 @@ class NvccWords {
   std::string preparation() const;
 
  private:
-  std::string path(const Path& path);
+  std::string path(const Path& given);
   // Keeps the flags that start with one of the prefixes. The value of a flag in `with_a_path` is a
   // path.
   std::string flags(const Flags& all, std::initializer_list<std::string_view> with_a_path,
                     std::initializer_list<std::string_view> others);
 
-  Path working_folder_;
   std::vector<std::string> links_;
 };
 

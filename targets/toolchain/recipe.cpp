@@ -10,6 +10,7 @@
 
 #include "support/base/error.hpp"
 #include "targets/toolchain/depfile.hpp"
+#include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -85,9 +86,7 @@ std::optional<FailedStage> run_stages(const std::vector<Stage>& stages,
 std::string remedy_for(const std::string& output) {
   for (const char* sign : {"unable to find library -lomp", "'omp.h' file not found"}) {
     if (output.find(sign) != std::string::npos)
-      return fmt::format(
-          "\nOpenMP needs clang's runtime. On Debian or Ubuntu, install libomp-{}-dev, or use --compiler gcc.",
-          __clang_major__);
+      return "\nOpenMP needs clang's runtime, or --compiler gcc. " + openmp_remedy();
   }
   return "";
 }

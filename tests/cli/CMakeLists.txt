@@ -1,4 +1,4 @@
-shapefuzz_add_tests(cli shapefuzz_core_formats)
+shapefuzz_add_tests(cli shapefuzz_targets_toolchain shapefuzz_core_formats)
 add_dependencies(cli_tests shapefuzz shapefuzz_backends)
 
 # The tests have shapefuzz compile these. They are listed here so that clang-tidy sees them.

@@ -38,7 +38,8 @@ class CoverageWarning : public Program {
 };
 
 TEST_F(CoverageWarning, NamesTheKernelsThatOnlyCallPrebuiltCode) {
-  for (const Command& library : {Command{"prebuilt.o"}, Command{"--", "-L.", "-lprebuilt"}}) {
+  for (const Command& library : {Command{"prebuilt.o"}, Command{"--", "-L.", "-lprebuilt"},
+                                 Command{"prebuilt.o", "--compiler", "gcc"}}) {
     Command arguments = {"--only", "wraps_*", "--only", "own_*"};
     arguments.insert(arguments.end(), library.begin(), library.end());
     EXPECT_THAT(warned_of(arguments),

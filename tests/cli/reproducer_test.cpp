@@ -28,7 +28,7 @@ class Reproducers : public Program {
 
   void expect_fails_until_fixed(const Path& folder, const std::string& symptom,
                                 const std::string& include_path = ".") const {
-    EXPECT_THAT(read_file(folder / "repro.sh"), Not(HasSubstr("bin/shapefuzz"))) << run_.output;
+    EXPECT_THAT(read_file(folder / "repro.sh"), Not(HasSubstr("replay"))) << run_.output;
     const CommandResult faulty = run_in(folder, run_.only_finding().reproduce);
     EXPECT_EQ(faulty.exit_code, 1);
     EXPECT_THAT(faulty.output, HasSubstr(symptom));
@@ -56,7 +56,7 @@ TEST_F(Reproducers, ShowAStrayAccess) {
       testing::StartsWith(
           "# `overrun` accesses memory that it should not when `ids holds a negative value`"));
   for (const char* part :
-       {"ids: i32[1] = [-1]", "read 8 bytes before x", "- CPU: ", "int main() {"})
+       {"ids: i32[1] = [-1]", "read 8 bytes before x", "Machine: ", "shapefuzz replay case.json"})
     EXPECT_THAT(report, HasSubstr(part));
 }
 
@@ -90,9 +90,8 @@ TEST_F(Reproducers, SayWhenOnlyTheSimulatorCanShowAFault) {
   const Run run = fuzz({"faults.sequence_last_zero_length_cuda", "--cases", "1000"});
   const Path folder = absolute(Path("out") / run.only_finding().folder());
   EXPECT_EQ(run_in(folder, run.only_finding().reproduce).exit_code, 1);
-  EXPECT_THAT(read_file(folder / "report.md"),
-              testing::AllOf(HasSubstr("only shapefuzz's CUDA simulator"),
-                             HasSubstr("compute-sanitizer --tool memcheck")));
+  EXPECT_THAT(read_file(folder / "report.md"), HasSubstr("only shapefuzz's CUDA simulator"));
+  EXPECT_THAT(read_file(folder / "gpu.sh"), HasSubstr("compute-sanitizer --tool memcheck"));
   // It builds with nvcc, and then runs as far as the machine allows.
   const CommandResult on_gpu = run_in(folder, "sh gpu.sh");
   EXPECT_THAT(on_gpu.output,

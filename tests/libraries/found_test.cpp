@@ -105,8 +105,8 @@ TEST_P(Library, StillFailsItsStoredReproducers) {
   std::filesystem::copy(folder_of("common"), "common");
   write_file(place / "repro.sh",
              library.python.empty()
-                 ? native_cpp_script(".", library.reproducer_flags, native_fault_status)
-                 : native_python_script(".", library.python, native_fault_status));
+                 ? native_cpp_script(library.reproducer_flags, native_fault_status)
+                 : native_python_script({}, library.python, native_fault_status));
   const std::vector<Path> files = reproducers_of(GetParam());
   std::vector<std::string> gone;
   for (const Path& file : files) {

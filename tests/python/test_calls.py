@@ -4,7 +4,7 @@ import os
 import unittest
 from pathlib import Path
 
-from kernel_files import KERNELS, PythonKernels
+from kernel_files import KERNELS, PYTHON, PythonKernels
 
 NEG = '@shapefuzz.kernel("Neg(x: f32[n]) -> y"{})\ndef test_neg({}):\n    {}\n'
 
@@ -59,6 +59,23 @@ class Calls(PythonKernels):
         self.write(neg())
         self.shapefuzz("replay", case, "--on", file)
         self.assertIn("no fault", self.run_command("sh", case.with_name("repro.sh")))
+
+    def test_a_reports_example_needs_only_the_kernel(self):
+        Path("ops.py").write_text("def neg(x):\n    return x if len(x) == 3 else -x\n")
+        lines = "import ops\nimport operator\ndef reference(x):\n    return operator.neg(x)\n"
+        file = self.write(lines + neg("return ops.neg(x)", ", reference=reference"))
+        folder = Path("out", self.fuzz(file, status=1)["test_neg"]["case"]).parent
+        example = (folder / "example.py").read_text()
+        self.assertIn(example, (folder / "report.md").read_text())
+        for left_out in ("shapefuzz", "operator", "reference", str(self.folder)):
+            self.assertNotIn(left_out, example)
+
+        moved = self.folder.rename(self.scratch / "moved")
+        Path("example.py").write_text(example)
+        self.assertIn("y[0] is", self.run_command(PYTHON, "example.py", status=1))
+        self.run_command(PYTHON, moved / folder / "repro.py", status=3, cwd="/")
+        Path("ops.py").write_text("def neg(x):\n    return -x\n")
+        self.run_command(PYTHON, "example.py")
 
     def test_mistakes_in_a_test_are_errors_that_name_their_line(self):
         for text, message in (

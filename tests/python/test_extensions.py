@@ -96,7 +96,7 @@ class Extensions(PythonKernels):
         findings = self.fuzz("test.cpp", status=1)
         self.assertEqual(list(findings), ["ignores_strides"])
         folder = Path("out", findings["ignores_strides"]["case"]).parent
-        self.assertIn("It was run, and failed", (folder / "report.md").read_text())
+        self.assertIn("passes once they are fixed", (folder / "report.md").read_text())
 
     def test_dlpack(self):
         Path("dlpack").mkdir()

@@ -44,7 +44,7 @@ TEST(Markdown, FencesTextThatHasFences) {
   EXPECT_EQ(code_block("a\n```\n# b\n"), "````text\na\n```\n# b\n````\n");
   EXPECT_EQ(code_span("`<b>`\n"), "`` `<b>`  ``");
   EXPECT_THAT(report_markdown(finding_with("``` <img>"), {}, {}),
-              HasSubstr("````text\n``` <img>\n````"));
+              HasSubstr("````text\nsignature  ``` <img>\n"));
 }
 
 TEST(Reproducer, EscapesStringsAndWritesExtremeNumbers) {
