@@ -30,7 +30,7 @@ PAGED = (
 @kernel(
     "VarlenAttention(q: f16[t, g * h, d] finite row_strided, k: f16[t, h, d] finite row_strided, "
     "v: f16[t, h, d] finite row_strided, starts: i32[b + 1] offsets(t) dense, is_causal=0|1) -> y "
-    "where t > 0, b > 0, g in 1|2, h in 1|2, d in 32|64|80"
+    "where t > 0, b > 0, g in 1|2, h in 1|2, d in 32|64|80 with large"
 )
 def test_prefill_attention(q, k, v, starts, is_causal):
     y, lengths = torch.empty_like(q), starts.diff()
@@ -73,7 +73,7 @@ def test_unified_attention(q, keys, values, table, lengths, scale, b):
 
 @kernel(
     "MergeAttentionStates(a: f16[t, h, d] finite dense, a_lse: f32[t, h] finite, "
-    "b: f16[t, h, d] finite dense, b_lse: f32[t, h] finite) -> y, lse where t > 0, 0 < h <= 128, 0 < d <= 256"
+    "b: f16[t, h, d] finite dense, b_lse: f32[t, h] finite) -> y, lse where t > 0, 0 < h <= 128, 0 < d <= 256 with large"
 )
 def test_merge_states(a, a_lse, b, b_lse):
     y, lse = torch.empty_like(a), torch.empty_like(a_lse)
@@ -104,7 +104,7 @@ def chunk_products(a, b):
 
 
 @kernel(
-    "ChunkProducts(a: f16[16 * c, g, k], b: f16[16 * c, g, k]) -> y: f16[c, g, 16, 16] where c > 0, g > 0, k > 0",
+    "ChunkProducts(a: f16[16 * c, g, k], b: f16[16 * c, g, k]) -> y: f16[c, g, 16, 16] where c > 0, g > 0, k > 0 with large",
     reference=chunk_products,
 )
 def test_chunk_products(a, b, c):
@@ -117,7 +117,7 @@ def quantize(x):
 
 
 @kernel(
-    "Quantize(x: f32[t, d] finite) -> q: i8[t, d], scales: f32[t, 1] where t > 0, 0 < d <= 65536 with error(steps=1)",
+    "Quantize(x: f32[t, d] finite) -> q: i8[t, d], scales: f32[t, 1] where t > 0, 0 < d <= 65536 with error(steps=1), large",
     reference=quantize,
 )
 def test_int8_quantization(x):
