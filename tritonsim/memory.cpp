@@ -136,7 +136,7 @@ void Memory::refuse_access(const Program& program, const Value& pointers, Lane p
 }
 
 Lane unset_lane(const Program& program, DType dtype) {
-  const std::int64_t value = program.setup->wants_other_filling(program.site()) ? -7 : 12;
+  const std::int64_t value = program.setup->unset_value(program.site());
   return is_float(dtype) ? lane_of(static_cast<double>(value))
                          : lane_of(IntegerWidth(dtype).wrap(value));
 }

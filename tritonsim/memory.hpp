@@ -136,8 +136,7 @@ class Memory {
   std::map<std::int64_t, std::uint32_t> releases_;
 };
 
-// Returns the value of a lane that the running step leaves unset. It is neither 0 nor NaN: a kernel
-// may multiply it by 0, but may not count on it.
+// Returns the value of a lane that the running step leaves unset.
 Lane unset_lane(const Program& program, DType dtype);
 
 }  // namespace shapefuzz::tritonsim

@@ -39,8 +39,8 @@ struct LaunchSetup {
   std::vector<TensorArgument> tensors;
   std::vector<Lane> numbers;
   DeviceCall call;
-  // Asked for a masked load that has no `other`. Its unset lanes get one of two values.
-  std::function<bool(const Site&)> wants_other_filling;
+  // Gives the value of the lanes that a line leaves unset, as a masked load with no `other` does.
+  std::function<int(const Site&)> unset_value;
   // Whether the kernel's author has said that a line may race.
   std::function<bool(const Site&)> may_race;
 };

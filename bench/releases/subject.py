@@ -1,6 +1,8 @@
 """Runs shapefuzz on one test file, against one release."""
 
+import json
 import os
+import shutil
 import subprocess
 import tomllib
 from collections.abc import Sequence
@@ -11,6 +13,11 @@ from typing import Any
 from .packages import fetched, package_name
 
 SUPPORT = Path(__file__).resolve().parent / "support"
+FATAL = {"memory", "crash", "undefined", "race", "launch", "hang"}
+
+
+class SearchError(Exception):
+    """shapefuzz could not do its job."""
 
 
 def project_of(test: Path) -> dict[str, Any]:
@@ -40,9 +47,27 @@ class Subject:
         file: list[str | Path] = [self.test] if command == "fuzz" else ["--on", self.test]
         return subprocess.run(
             [self.program, command, *arguments, *file, *(["--", *flags] if flags else [])],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
+            # ONNX Runtime's wheels would otherwise send usage statistics.
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "ORT_DISABLE_TELEMETRY": "1"},
             stdout=output,
-            stderr=output,
-            text=True,
+            stderr=subprocess.STDOUT,
+            errors="replace",
             check=False,
         )
+
+    def search(self, out: Path, *arguments: str) -> dict[str, Any]:
+        """Returns the run's findings.json. What the run printed is kept beside its folder."""
+        shutil.rmtree(out, ignore_errors=True)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        run = self.run("fuzz", *arguments, "--jobs=1", f"--out={out}", output=subprocess.PIPE)
+        Path(f"{out}.log").write_text(run.stdout)
+        if not (out / "findings.json").exists():
+            raise SearchError(f"see {out}.log")
+        results: dict[str, Any] = json.loads((out / "findings.json").read_text())
+        return results
+
+    def is_free_of(self, finding: dict[str, Any], out: Path) -> bool:
+        """Whether the finding's case passes. A crash is also gone if its case ends undecided."""
+        only = f"--only={finding['target']}"
+        said = self.run("replay", out / finding["case"], only, output=subprocess.PIPE).stdout
+        return "1 passed, 0 failed" in said or (finding["kind"] in FATAL and ": undecided:" in said)

@@ -38,7 +38,7 @@ std::uint32_t Choices::seed() {
       ask({.kind = Request::Kind::seed, .range = {.max = UINT32_MAX}}));
 }
 
-int64_t Choices::dim(DimRange range, std::span<const int64_t> listed) {
+int64_t Choices::dim(DimRange range, std::span<const int64_t> listed, bool is_setting) {
   planned_dims_ = std::max(planned_dims_ - 1, 0);
   const int64_t max_tiles = std::max<int64_t>(static_cast<int64_t>(max_volume / tiles_), 1);
   range.max = std::max(range.min, std::min(range.max, max_tiles * range.tile));
@@ -47,7 +47,8 @@ int64_t Choices::dim(DimRange range, std::span<const int64_t> listed) {
                              .volume = volume_,
                              .tiles = tiles_,
                              .dims_to_come = planned_dims_,
-                             .listed = listed});
+                             .listed = listed,
+                             .is_setting = is_setting});
   // A dim with only one possible value, such as the product of two others, is not charged to the
   // size budget.
   if (range.min < range.max && value > 0) {

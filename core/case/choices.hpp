@@ -40,6 +40,8 @@ struct Request {
   bool is_costly = false;
   // For a dim: the only values that it may have, in rising order, if the signature lists them.
   std::span<const int64_t> listed;
+  // For a dim: whether it is in no input's shape, as a stride or a padding is not.
+  bool is_setting = false;
 };
 
 class ChoiceSource {
@@ -104,7 +106,7 @@ class Choices {
   // Announces how many dims will be drawn, so that the first does not use up the whole size budget.
   void plan_dims(int count) { planned_dims_ = std::max(planned_dims_, count); }
   // If `listed` is not empty, the dim is one of those values, which must be rising and in range.
-  int64_t dim(DimRange range = {}, std::span<const int64_t> listed = {});
+  int64_t dim(DimRange range = {}, std::span<const int64_t> listed = {}, bool is_setting = false);
   int rank(RankRange range = {});
   Shape dims(int rank);
   Shape shape(RankRange range = {}) { return dims(rank(range)); }

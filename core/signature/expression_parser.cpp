@@ -111,6 +111,7 @@ Expression ExpressionParser::symbol(const Token& word) {
     uses_.push_back({.first_offset = word.offset});
   }
   uses_[index].is_bound |= binds_ == Binds::yes;
+  ++uses_[index].mentions;
   ++symbol_mentions_;
   return Expression::symbol(index);
 }
@@ -190,6 +191,13 @@ bool ExpressionParser::is_bound_by_equality(int symbol) const {
                      });
 }
 
+void ExpressionParser::check_is_no_word(int symbol) const {
+  if (uses_[symbol].mentions > 1) return;
+  refuse_at(uses_[symbol].first_offset,
+            "{0} would be a symbol that can be any integer; for a word, write '{0}' in quotes",
+            signature_.symbols[symbol].view());
+}
+
 void ExpressionParser::check_symbols() const {
   std::vector<std::string> bound;
   for (int symbol = 0; symbol < uses_.size(); ++symbol) {
@@ -203,7 +211,10 @@ void ExpressionParser::check_symbols() const {
                 "'{}' would be a symbol, and shapes written [...] have none; write * for any value",
                 name);
     if (uses_[symbol].is_bound || is_bound_by_equality(symbol)) continue;
-    refuse_at(offset, "'{}' is in no input's shape; {}", name, suggest(name, bound));
+    refuse_at(offset, "'{}' is in no input's shape; {}{}", name, suggest(name, bound),
+              closest(name, bound).empty()
+                  ? fmt::format(". To have it drawn freely, add the attribute {0}={0}", name)
+                  : "");
   }
 }
 

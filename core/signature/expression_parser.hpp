@@ -32,12 +32,16 @@ class ExpressionParser {
 
   // Refuses a symbol that nothing gives a value, which is usually a misspelling.
   void check_symbols() const;
+  // Refuses a symbol that is written only once. Call it, at the end, for the alternatives of an
+  // attribute, where such a symbol is a word that lacks its quotes.
+  void check_is_no_word(int symbol) const;
 
  private:
   struct SymbolUse {
     std::size_t first_offset = 0;
     // Whether a shape, an attribute or an equality gives the symbol its value.
     bool is_bound = false;
+    int mentions = 0;
   };
 
   Expression sum();

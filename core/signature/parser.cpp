@@ -46,6 +46,7 @@ class Parser {
     if (tokens_.is("backward")) backward = backward_pass();
     clauses();
     expressions_.check_symbols();
+    check_quotes();
     check_names();
     if (result_.declarations.views) {
       std::ranges::for_each(result_.inputs, try_views_of);
@@ -230,6 +231,16 @@ class Parser {
     if (!tokens_.take_if("*"))
       alternatives([&] { attribute.options.push_back(attribute_option(name)); });
     result_.attributes.push_back(std::move(attribute));
+  }
+
+  void check_quotes() const {
+    for (const AttributeSpec& attribute : result_.attributes) {
+      for (const AttributeOption& option : attribute.options) {
+        const Expression* value = std::get_if<Expression>(&option.value);
+        const std::optional<int> symbol = value == nullptr ? std::nullopt : value->as_symbol();
+        if (symbol && attribute.options.size() > 1) expressions_.check_is_no_word(*symbol);
+      }
+    }
   }
 
   AttributeOption attribute_option(Name name) {

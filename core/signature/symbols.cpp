@@ -168,6 +168,33 @@ bool search(const std::vector<Condition>& conditions, Buffer<IntegerRange>& rang
   return false;
 }
 
+bool any_mentions(const std::vector<Expression>& expressions, int symbol) {
+  return std::ranges::any_of(expressions,
+                             [&](const Expression& one) { return one.mentions(symbol); });
+}
+
+bool sizes_an_input(const Signature& signature, int symbol) {
+  return std::ranges::any_of(signature.inputs, [&](const TensorSpec& input) {
+    return input.dims && any_mentions(*input.dims, symbol);
+  });
+}
+
+// An attribute with the symbol's own name, as in `k=[k]`, does not count. That is how a signature
+// gives a size to an output.
+bool is_in_an_attribute(const Signature& signature, int symbol) {
+  for (const AttributeSpec& attribute : signature.attributes) {
+    if (attribute.name == signature.symbols[symbol]) return false;
+    for (const AttributeOption& option : attribute.options) {
+      const auto* one = std::get_if<Expression>(&option.value);
+      const auto* list = std::get_if<std::vector<Expression>>(&option.value);
+      if ((one != nullptr && one->mentions(symbol)) ||
+          (list != nullptr && any_mentions(*list, symbol)))
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 SymbolSpace::SymbolSpace(const Signature& signature)
@@ -200,6 +227,7 @@ SymbolSpace::SymbolSpace(const Signature& signature)
         step.alone = apply_divisibility(step.alone, condition, *symbol, scratch);
       }
     }
+    step.is_setting = !sizes_an_input(signature, *symbol) && is_in_an_attribute(signature, *symbol);
     step.alone.tile = step.alone.min > 0 ? step.alone.min : step.alone.step;
     steps_.push_back(std::move(step));
   }
@@ -227,7 +255,7 @@ std::optional<Buffer<int64_t>> SymbolSpace::attempt(Choices& choose) const {
         listed.push_back(candidate);
     }
     if (listed.empty() != step.listed.empty()) return std::nullopt;
-    value = choose.dim(range, listed);
+    value = choose.dim(range, listed, step.is_setting);
     // Step past the few values that a condition such as `n % 4 != 0` rules out.
     constexpr int max_nudges = 8;
     for (int nudges = 0; !all_hold(step.completed, values); ++nudges) {

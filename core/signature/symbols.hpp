@@ -56,6 +56,8 @@ class SymbolSpace {
     DimRange alone;
     // The values that a condition such as `d in 64|96|128` lists. It is empty if there is none.
     std::vector<int64_t> listed;
+    // Whether the symbol is only in attributes.
+    bool is_setting = false;
     // Conditions on this symbol and others.
     std::vector<Condition> shared;
     // Conditions whose symbols all have values once this one has.

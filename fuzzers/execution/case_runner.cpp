@@ -27,10 +27,18 @@ bool agree(const Tensor& a, const Tensor& b, const ExpectedTensor& expected, int
   return x == y || (std::isnan(x) && std::isnan(y)) || std::fabs(x - y) <= 2 * bound + rounding;
 }
 
-bool has_empty_tensor(const Case& c, OutputTypes outputs) {
-  return c.input(0).size() == 0 || std::ranges::any_of(outputs, [](const TensorType& type) {
-           return type.shape.elements() == 0;
-         });
+// The gradient of an input that is left out has no elements, and does not count.
+bool has_empty_tensor(const Contract& contract, const Case& c, OutputTypes outputs) {
+  const auto is_absent = [&](std::size_t index) {
+    if (contract.backward() == nullptr || index >= contract.signature().outputs.size())
+      return false;
+    const Name input = contract.signature().outputs[index].gradient_of;
+    return !input.empty() && !c.has_input(contract.backward()->position_of(input));
+  };
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    if (outputs[index].shape.elements() == 0 && !is_absent(index)) return true;
+  }
+  return c.input(0).size() == 0;
 }
 
 void set_failure(Verdict& verdict, Failure failure) {
@@ -220,7 +228,7 @@ Verdict CaseRunner::judge(const RegisteredTarget& target, const Case& c, Checks 
   OracleResult answer = expected_for(target, c, KernelReference::Bound::unmeasured);
   const Trial trial{target, c, answer};
   Verdict verdict{.case_class = answer.validity().case_class,
-                  .is_empty = has_empty_tensor(c, answer.types)};
+                  .is_empty = has_empty_tensor(contract_, c, answer.types)};
 
   const bool is_taken = contract_.takes(answer.validity());
   if (target.inference && (is_taken || answer.shape_validity.is_invalid())) {

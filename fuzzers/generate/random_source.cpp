@@ -30,6 +30,8 @@ int64_t RandomSource::draw_dim(const Request& request) {
   const auto [min, max, step, tile] = request.range;
   const int64_t max_dim = std::min(room(request), max);
   if (has_zeros_ && random_.chance(40)) return min;
+  // No padding and a stride of 1 are the usual settings, and often have code of their own.
+  if (request.is_setting && random_.chance(40)) return min;
   // Kernels also break at the upper limit that their signature states.
   if (max == max_dim && random_.chance(10)) return max - random_.between(0, 1);
   if (fills_ranges_ && max == max_dim && max >= 8)

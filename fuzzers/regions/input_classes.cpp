@@ -13,8 +13,12 @@ InputClasses::InputClasses(const Contract& contract)
   const std::string first = contract.input_name(0, count).str();
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
     const DimRange range = contract.symbols().range_of(symbol);
-    add_size(contract.signature().symbols[symbol].str(), {range.min, range.max}, range.step);
-    for (const int64_t value : contract.symbols().listed_for(symbol)) {
+    const auto& listed = contract.symbols().listed_for(symbol);
+    // A list such as 0|5 rules out 1, though its range does not.
+    const bool skips_one = !listed.empty() && std::ranges::count(listed, 1) == 0;
+    add_size(contract.signature().symbols[symbol].str(), {range.min, range.max},
+             skips_one ? 2 : range.step);
+    for (const int64_t value : listed) {
       if (value > 1) add(contract.signature().symbols[symbol].str(), equal, value, true);
     }
   }

@@ -49,6 +49,11 @@ Real sum_with_bias(const Real& sum, const Real& bias) {
   return rounding == 0 ? total : total.with_bound(total.bound() + rounding);
 }
 
+Real with_slopes_by_division(const Real& product) {
+  // The product, its product with the gradient, and the quotient are each rounded.
+  return Tape::step(product, product, Real::within(1, 3 * arithmetic().roundoff));
+}
+
 Real rescaled(const Real& squares) {
   // The quotient costs two roundings, and squaring it doubles them.
   constexpr double roundings = 4;

@@ -122,6 +122,10 @@ inline Real difference_of_scaled(const Real& a, const Real& b) {
 // largest, and multiplying back at the end. Squares of integers are then no longer exact.
 Real rescaled(const Real& squares);
 
+// Allows for a backward pass that gets a factor's slope by dividing the whole product by that
+// factor. Even the slope of a single factor is then not exact.
+Real with_slopes_by_division(const Real& product);
+
 // Multiplies factors that a kernel may take in any order. The large ones are kept apart from the
 // small ones, since some order overflows if the large do, and underflows if the small do.
 template <class Number>
@@ -130,7 +134,10 @@ class Product {
   void operator*=(const Number& factor) {
     (factor.value() > -1 && factor.value() < 1 ? small_ : large_) *= factor;
   }
-  Number result() const { return large_ * small_; }
+  Number result() const {
+    if constexpr (std::is_same_v<Number, Real>) return with_slopes_by_division(large_ * small_);
+    return large_ * small_;
+  }
 
  private:
   Number large_ = 1;

@@ -96,6 +96,19 @@ def _backward(tensor: torch.Tensor, gradient: Any = None, **options: Any) -> Non
         )
 
 
+def _with_out_dtype(product: Callable[..., Any]) -> Callable[..., Any]:
+    """Only a GPU has products whose `out_dtype` is wider than their operands. These widen first."""
+
+    def run(*args: Any, out_dtype: torch.dtype | None = None, **kwargs: Any) -> Any:
+        if args and isinstance(args[-1], torch.dtype):
+            args, out_dtype = args[:-1], args[-1]
+        if out_dtype is not None:
+            args = tuple(operand.to(out_dtype) for operand in args)
+        return product(*args, **kwargs)
+
+    return run
+
+
 def _getter(name: str) -> Any:
     return getattr(_T, name).__get__
 
@@ -114,6 +127,7 @@ REPLACED: dict[Any, Callable[..., Any]] = {
     _T.record_stream: lambda tensor, stream: None,
     _T.data_ptr: _data_ptr,
     _T.backward: _backward,
+    **{one: _with_out_dtype(one) for one in (torch.mm, torch.bmm, torch.addmm, torch.baddbmm)},
 }
 
 
@@ -219,7 +233,8 @@ _REAL: dict[Any, dict[str, Any]] = {
 }
 # PyTorch has no class for the errors that say that it lacks a GPU, only these words.
 _NO_GPU = re.compile(
-    "compiled with CUDA|NVIDIA driver|ATen_cuda|'CUDA' backend|accelerator device|support for cuda"
+    "compiled with CUDA|NVIDIA driver|ATen_cuda|'CUDA' backend|accelerator device|support for cuda|"
+    "Could not run 'aten::.*'CPU' backend"
 )
 _register: Any = torch.library.Library.impl
 

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
 from typing import Any
 
-from shapefuzz import _dynamo
+from shapefuzz import _dynamo, _engine
 from shapefuzz._arrays import Arrays, NumpyArrays
 from shapefuzz._calls import Case
 from shapefuzz._kernels import Kernel
@@ -30,6 +30,7 @@ if HAS_TRITON:
 class Devices:
     def __init__(self, mode: str) -> None:
         """The mode is "sim", "nvcc", "gpu", or "none" if no kernel is on "cuda"."""
+        self._last_kernel: Kernel | None = None
         self._has_gpu = mode == "gpu"
         self._simulates = mode in ("sim", "nvcc") and HAS_TORCH
         if HAS_TORCH:
@@ -69,6 +70,10 @@ class Devices:
         _dynamo.watch()
         if HAS_TRITON:
             _autotune.chosen = case["values"].get("autotune", 0)
+        if HAS_TRITON and kernel is not self._last_kernel:
+            self._last_kernel = kernel
+            races = _engine.encoded("\n".join(kernel.allow_races))
+            _engine.functions["allow"](kernel.masked_zeros, races)
         if case["is_large"] and kernel.arrays == "torch":
             return self._entering_large(kernel.device, case)
         return self._entering(kernel.device)

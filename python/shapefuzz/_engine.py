@@ -33,6 +33,7 @@ _PROTOTYPES: dict[str, list[Any]] = {
     "note_copied": [None, c_void_p, c_void_p, c_int64],
     "take_ends": [None, c_void_p, c_void_p],
     "load_triton": [c_void_p, c_char_p, c_char_p],
+    "allow": [None, c_bool, c_char_p],
     "uses_addresses": [c_bool, c_void_p],
     "launch": [c_bool, c_void_p, c_void_p, c_void_p],
     "reference_error": [c_char_p],

@@ -1,8 +1,9 @@
 """Records the kernels that a file declares."""
 
 import inspect
+import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -40,6 +41,8 @@ class Kernel:
     arrays: str
     reference: Callable[..., Any] | None
     backward: bool
+    masked_zeros: bool
+    allow_races: Sequence[str]
     # Where it is declared.
     file: str
     line: int
@@ -66,6 +69,8 @@ def kernel(
     arrays: Literal["torch", "numpy"] = "torch",
     reference: Callable[..., Any] | None = None,
     backward: bool = False,
+    masked_zeros: bool = False,
+    allow_races: Sequence[str] = (),
 ) -> Callable[[F], F]:
     """Declares a function as a kernel to fuzz, and returns it unchanged.
 
@@ -79,6 +84,8 @@ def kernel(
         reference: The same operator in plain PyTorch or NumPy, in place of a built-in one. It is
             called as the function is, and the error bounds are derived from it.
         backward: Whether to check the gradients that autograd gets from the function too.
+        masked_zeros: Whether Triton's masked loads with no `other` give 0, as on today's GPUs.
+        allow_races: Where Triton kernels may race, each as "FILE:LINE" or as a whole "FILE".
     """
     if not isinstance(signature, str):
         raise TypeError('write a signature, as in @shapefuzz.kernel("Neg(x: f32[n]) -> y")')
@@ -90,13 +97,18 @@ def kernel(
         raise ValueError('NumPy has no autograd and no "cuda", so those need arrays="torch"')
     if reference is not None and not callable(reference):
         raise TypeError("reference must be a function")
+    if (masked_zeros or allow_races) and device != "cuda":
+        raise ValueError('masked_zeros and allow_races are for Triton, and need device="cuda"')
+    if isinstance(allow_races, str) or not all(
+        re.fullmatch(r".+\.py(:\d+)?", one) for one in allow_races
+    ):
+        raise ValueError('allow_races is a list, as in ["kernels.py:12", "scan.py"]')
     caller = sys._getframe(1)
     file, line = caller.f_code.co_filename, caller.f_lineno
 
     def declare(function: F) -> F:
-        declared.append(
-            Kernel(function, signature, device, arrays, reference, backward, file, line)
-        )
+        options = (reference, backward, masked_zeros, allow_races)
+        declared.append(Kernel(function, signature, device, arrays, *options, file, line))
         return function
 
     return declare

@@ -129,6 +129,7 @@ Selected Catalog::find(const Selection& selection, bool must_be_available) const
   Selected selected =
       selection.words.empty() || !globs.empty() ? bundled(globs, selection) : Selected();
   keep_matching(selected, globs);
+  const Selected of_backends = selected;
   if (!files.empty())
     std::ranges::move(load(*builder_for(selection), files, selection.compiler_flags),
                       std::back_inserter(selected.targets));
@@ -146,7 +147,13 @@ Selected Catalog::find(const Selection& selection, bool must_be_available) const
   for (const std::string& glob : selection.only) {
     if (!check_glob(glob, selected, must_be_available)) refuse_glob(glob, selected);
   }
-  keep_matching(selected, selection.only);
+  // A word that names a file's kernel narrows the search as --only does. So does the second word
+  // of `--only a b`.
+  std::vector<std::string> only = selection.only;
+  if (!std::ranges::all_of(
+          globs, [&](const std::string& glob) { return check_glob(glob, of_backends, false); }))
+    only.insert(only.end(), globs.begin(), globs.end());
+  keep_matching(selected, only);
   return selected;
 }
 

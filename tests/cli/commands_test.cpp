@@ -143,6 +143,18 @@ TEST_F(Commands, ListTargets) {
                                             Not(HasSubstr("cpu.Add"))));
 }
 
+TEST_F(Commands, TakeSeveralNamesOfAFilesKernels) {
+  write_file("three.cpp", R"k(#include <shapefuzz/shapefuzz.hpp>
+#define NEG(name) SHAPEFUZZ_KERNEL(name, "Neg(x: f32[]) -> y") { *call.out<float>("y") = -*call.in<float>("x"); }
+NEG(first) NEG(second) NEG(third))k");
+  for (const Command& names : {Command{"--only", "first", "second"}, Command{"first", "second"}}) {
+    Command arguments = {"three.cpp", "--cases", "5"};
+    arguments.insert(arguments.end(), names.begin(), names.end());
+    EXPECT_THAT(fuzz(arguments).output,
+                testing::AllOf(HasSubstr("of 2 targets"), Not(HasSubstr("third"))));
+  }
+}
+
 TEST_F(Commands, PointAtAMistakeInASignature) {
   write_file(
       "typo.cpp",

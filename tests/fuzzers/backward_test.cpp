@@ -36,6 +36,41 @@ TEST(Backward, AdmitsAnySubgradientAtAKink) {
   EXPECT_THAT(search_here("slope_2", 300).failure, HasSubstr("dx["));
 }
 
+void product_backward(Call& call, float error) {
+  for (int64_t i = 0; i < call["n"]; ++i)
+    call.out<float>("dx")[i] =
+        *call.in<float>("dy") * *call.in<float>("y") / call.in<float>("x")[i] * (1 + error);
+}
+
+constexpr const char* product_signature =
+    "ReduceProd(x: f32[n] in 0.1..10, keepdims=0) -> y backward(dy) -> dx where 0 < n < 4";
+SHAPEFUZZ_KERNEL(divides_the_product, product_signature) { product_backward(call, 0); }
+SHAPEFUZZ_KERNEL(divides_it_roughly, product_signature) { product_backward(call, 1e-5F); }
+
+TEST(Backward, AdmitsASlopeThatIsTheProductOverTheFactor) {
+  expect_right("divides_the_product");
+  EXPECT_THAT(search_here("divides_it_roughly", 300).failure, HasSubstr("dx["));
+}
+
+SHAPEFUZZ_KERNEL(with_optional_bias,
+                 "Shift(x: f32[n], b?: f32[n]) -> y backward(dy) -> dx, db where n > 0") {
+  std::copy_n(call.in<float>("dy"), call["n"], call.out<float>("dx"));
+  if (call.has("b")) std::copy_n(call.in<float>("dy"), call["n"], call.out<float>("db"));
+}
+
+SHAPEFUZZ_REFERENCE(Shift) {
+  for (int64_t i = 0; i < call["n"]; ++i)
+    call.out("y")[i] = call.has("b") ? call.in("x")[i] + call.in("b")[i] : call.in("x")[i];
+}
+
+TEST(Backward, ACaseThatLeavesAnInputOutIsNotEmpty) {
+  Random random(1);
+  for (int sample = 0; sample < 50; ++sample) {
+    const Case c = random_case(contract_of("with_optional_bias"), random, 8).value();
+    EXPECT_FALSE(run_case_here("with_optional_bias", c, Checks::single_run).is_empty);
+  }
+}
+
 // The values in a row may cancel, so that the exact gradient of a weight is 0. A kernel that sums
 // dy * y for the correction does not get exactly that.
 TEST(Backward, KeepsTheBoundOfAGradientWhoseTermsCancel) {

@@ -171,5 +171,19 @@ TEST(Words, AreRefusedWhereTheyWouldDoNothing) {
   }
 }
 
+TEST(Words, ASymbolOfAnAttributeOftenHasItsLeastValue) {
+  const Contract contract(
+      "Conv(x: f32[1, 1, n], w: f32[1, 1, k], pads=[p, p], strides=[s], dilations=[d]) -> y "
+      "where k > 0, s > 0, d > 0, n + 2 * p > d * (k - 1)");
+  Random random(1);
+  int plain = 0;
+  for (int draw = 0; draw < 1000; ++draw) {
+    const std::optional<Case> c = random_case(contract, random, 1 << 14);
+    plain += static_cast<int>(c && *c->symbols.find("p") == 0 && *c->symbols.find("s") == 1 &&
+                              *c->symbols.find("d") == 1 && *c->symbols.find("k") > 1);
+  }
+  EXPECT_GT(plain, 20);
+}
+
 }  // namespace
 }  // namespace shapefuzz

@@ -154,6 +154,7 @@ TEST(Signatures, TakeVaryingAsAName) {
 TEST(Signatures, SayWhatIsWrong) {
   const std::vector<std::pair<const char*, const char*>> mistakes = {
       {"Sofmax(x: f32[n]) -> y", "did you mean 'Softmax'"},
+      {"Mine(x: f32[n], mode=swish|sigmoid) -> y", "write 'swish' in quotes"},
       {"Softmax(x: i32[n]) -> y", "whose types are f16, bf16, f32, f64"},
       {"Softmax(x: f32[n], axes=0) -> y", "did you mean 'axis'"},
       {"Softmax(x: f32[n], axis=1) -> y", "the axis is out of range"},

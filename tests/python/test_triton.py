@@ -84,6 +84,40 @@ class Triton(PythonKernels):
         self.fuzz(self.write(KERNEL.format("tl.store(y + at, -tl.load(x + at))")), cases=400)
         self.assertGreater(self.results["targets"][0]["discarded"], 0)
 
+    def test_an_operator_that_only_a_gpu_has_is_no_finding(self):
+        test = (
+            '@shapefuzz.kernel("Product(a: f16[2, k], b: f16[k, 2]) -> y: f32[2, 2]", device="cuda",'
+            " reference=lambda a, b: a @ b)\ndef test_product(a, b):\n    return {}\n"
+        )
+        self.fuzz(self.write(test.format("torch.mm(a, b, out_dtype=torch.float32)")), cases=40)
+        file = self.write(test.format("torch.cudnn_grid_sampler(a, b)"))
+        self.assertIn("this needs a real GPU", self.shapefuzz("fuzz", file, "--cases=9", status=2))
+
+    def test_masked_zeros_and_races_can_be_allowed_from_the_test(self):
+        for option, kind, line in (
+            (
+                "masked_zeros=True",
+                "unwritten",
+                "tl.store(y + at, -tl.sum(tl.load(x + at + tl.arange(0, 2), mask=tl.arange(0, 2) < 1)))",
+            ),
+            (
+                'allow_races=["test_kernel.py:9"]',
+                "race",
+                "tl.store(y + at, -tl.load(x + at)); tl.device_assert(tl.load(y) != 1e-30)",
+            ),
+        ):
+            with self.subTest(option):
+                test = KERNEL.format(line)
+                self.assertEqual(
+                    self.fuzz(self.write(test), "--no-standalone", cases=20, status=1)["test_neg"][
+                        "kind"
+                    ],
+                    kind,
+                )
+                self.fuzz(
+                    self.write(test.replace('device="cuda"', f'device="cuda", {option}')), cases=20
+                )
+
     def test_inline_assembly(self):
         self.fuzz(ASSEMBLY, "--only=right_*")
         findings = self.fuzz(ASSEMBLY, "--only=loses_the_sign", status=1)

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <sstream>
+
 #include "support/os/process.hpp"
 #include "targets/python/bridge/bridge.hpp"
 #include "targets/python/bridge/words.hpp"
@@ -16,7 +18,28 @@ Frame frame_of(const tritonsim::Kernel& kernel, const tritonsim::Site& site) {
   return {name_of(kernel), site.file, site.line, site.column};
 }
 
+// What the test that is running has declared about its Triton kernels.
+struct Allowances {
+  bool masked_zeros = false;
+  // Each is the end of a path, with or without ":LINE".
+  std::vector<std::string> races;
+} allowances;
+
+// A lane that is unset is neither 0 nor NaN, since a kernel may rightly multiply it by 0.
+int unset_value(const tritonsim::Kernel& kernel, const tritonsim::Site& site) {
+  if (allowances.masked_zeros) return 0;
+  const UnsetSource source = {
+      frame_of(kernel, site),
+      "lanes that this line leaves unset, as a masked load with no `other` does (masked_zeros=True makes them 0)"};
+  return state().call != nullptr && state().call->poison_for(source) != nan_poison ? -7 : 12;
+}
+
 bool allows_race(const tritonsim::Site& site) {
+  for (const std::string& place : allowances.races) {
+    if (("/" + site.file).ends_with("/" + place) ||
+        fmt::format("/{}:{}", site.file, site.line).ends_with("/" + place))
+      return true;
+  }
   // A site lasts as long as its kernel, and so as the process.
   static std::map<const tritonsim::Site*, bool> answers;
   const auto [entry, is_new] = answers.try_emplace(&site);
@@ -46,13 +69,7 @@ tritonsim::LaunchSetup setup_from(const tritonsim::Kernel& kernel, Words words,
     setup.numbers.push_back(is_float(parameter.type.dtype) ? tritonsim::lane_of(*reals++)
                                                            : tritonsim::lane_of(words.take()));
   }
-  setup.wants_other_filling = [&kernel](const tritonsim::Site& site) {
-    return state().call != nullptr &&
-           state().call->poison_for(
-               {frame_of(kernel, site),
-                "lanes that this line leaves unset, as a masked load with no `other` does"}) !=
-               nan_poison;
-  };
+  setup.unset_value = std::bind_front(unset_value, std::cref(kernel));
   setup.may_race = allows_race;
   return setup;
 }
@@ -94,6 +111,13 @@ SHAPEFUZZ_FOR_PYTHON const LoadedKernel* shapefuzz_python_load_triton(const char
 } catch (const tritonsim::Unsupported& unsupported) {
   state().observer->cannot_continue(unsupported.what());
   return nullptr;
+}
+
+// `races` has a place on each line.
+SHAPEFUZZ_FOR_PYTHON void shapefuzz_python_allow(bool masked_zeros, const char* races) {
+  allowances = {masked_zeros};
+  std::istringstream lines(races);
+  for (std::string line; std::getline(lines, line);) allowances.races.push_back(line);
 }
 
 SHAPEFUZZ_FOR_PYTHON bool shapefuzz_python_uses_addresses(const LoadedKernel* kernel) {
