@@ -34,7 +34,7 @@ def test_recurrent_hgrn(x, g):
     return fused_recurrent_hgrn(x, g)[0]
 
 
-@kernel(HGRN, reference=hgrn)
+@kernel(f"{HGRN} with large", reference=hgrn)
 def test_chunk_hgrn(x, g):
     return chunk_hgrn(x, g)[0]
 
@@ -90,7 +90,7 @@ def test_l2norm(x):
 
 
 @kernel(
-    "TokenShift(x: f32[b, t, d]) -> y where b > 0, t > 0, 0 < d <= 16384",
+    "TokenShift(x: f32[b, t, d]) -> y where b > 0, t > 0, 0 < d <= 16384 with large",
     reference=lambda x: F.pad(x, (0, 0, 1, -1)) - x,
 )
 def test_token_shift(x):
