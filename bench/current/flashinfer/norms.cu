@@ -13,9 +13,10 @@ SHAPEFUZZ_KERNEL(
           call.attr<double>("epsilon"), false);
 }
 
+// A short search seldom reaches a row that is too long for shared memory, so one is listed.
 SHAPEFUZZ_KERNEL(
     fused_add_rmsnorm,
-    "AddRMSNormalization(x: f16|bf16[t, d] dense, r: f16|bf16[t, d] dense, w: f16|bf16[d] dense, epsilon=1e-6) -> y over x, sum over r where t > 0, d > 0") {
+    "AddRMSNormalization(x: f16|bf16[t, d] dense, r: f16|bf16[t, d] dense, w: f16|bf16[d] dense, epsilon=1e-6) -> y over x, sum over r where t > 0, d > 0 typical d in 8192|49152") {
   fused_add_rmsnorm(dl_tensor(call, "x").get(), dl_tensor(call, "r").get(),
                     dl_tensor(call, "w").get(), call.attr<double>("epsilon"), false);
 }
