@@ -13,7 +13,11 @@ INPUTS = (
     "v: f16|f32[b, t, h, dv] in -2..2, g?: f32[b, t, r * h] in -5..=0, sinks?: f32[r * h] in -8..8"
 )
 OPTIONS = "scale in 0.01..1, scaled=0|1, window=w, windowed=0|1"
-OUTPUT = "-> o: [b, t, r * h, dv] where t > 0, r > 0, h > 0, 0 < dk <= 256, dv > 0, 0 < w <= 4096"
+# The reference holds a score for each pair of tokens.
+OUTPUT = (
+    "-> o: [b, t, r * h, dv] "
+    "where 0 < t <= 1024, r > 0, h > 0, 0 < dk <= 256, dv > 0, 0 < w <= 4096"
+)
 
 
 def attend(q, k, v, g, sinks, scale, scaled, window, windowed, t, r, dk, starts=None):

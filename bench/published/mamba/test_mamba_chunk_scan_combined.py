@@ -21,7 +21,8 @@ INPUTS = (
     "z?: bf16|f32[b, t, r * g, p] in -4..4 strided, bias?: f32[r * g] in -1..1"
 )
 OPTIONS = "softplus=0|1, limited=0|1"
-SIZES = "t > 0, r > 0, g > 0, p > 0, n > 0, wide in 0|1 varying chunk=64|16|48|256"
+# The reference holds a decay for each pair of tokens.
+SIZES = "0 < t <= 1024, r > 0, g > 0, p > 0, n > 0, wide in 0|1 varying chunk=64|16|48|256"
 LIMITS = (0.0, torch.inf), (0.125, 0.75)
 
 

@@ -199,7 +199,8 @@ HEADS = "slopes?: f32[r * h] in 0..=1 dense, sinks?: f32[r * h] finite dense"
 RANGES = "ranges?: i32[b, 2, 2] in 0..2 * m * page dense"
 OPTIONS = "scale in 0.01..1, cap in 1..100, capped=0|1, window=w, windowed=0|1"
 SIZES = "n > 0, r > 0, h > 0, 32 <= d <= 1024, page > 0, page % 16 == 0, 0 < w <= 4096"
-PACKED = f"where 0 < b <= t <= 2 * m * page, {SIZES}"
+# The reference holds a score for each pair of tokens.
+PACKED = f"where 0 < b <= t <= 2 * m * page, t <= 1024, {SIZES}"
 
 
 # The bias is read in blocks of up to 16 rows, so it has that many to spare.
