@@ -21,13 +21,12 @@ def main() -> int:
 
     newest = commands.add_parser("current", description=current.__doc__)
     newest.set_defaults(run=current.measure)
-    newest.add_argument("globs", nargs="*", help="tests by path, such as 'fla/*'")
+    newest.add_argument("globs", nargs="*", default=["*"], help="tests by path, such as 'fla/*'")
     newest.add_argument("--cases", type=int, default=200, help="for each kernel")
-    newest.add_argument("--reproducers", action="store_true", help="write examples and scripts")
 
     fixed = commands.add_parser("published", description=published.__doc__)
     fixed.set_defaults(run=published.measure)
-    fixed.add_argument("globs", nargs="*", help="bugs by id, such as 'liger_*'")
+    fixed.add_argument("globs", nargs="*", default=["*"], help="bugs by id, such as 'liger_*'")
 
     for command in (newest, fixed):
         command.add_argument("--seed", type=int, default=1)

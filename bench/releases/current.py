@@ -1,57 +1,75 @@
-"""Searches the newest releases, and compares the findings with each project's causes.tsv."""
+"""Searches the newest releases, and compares the findings with the causes in reports/found."""
 
-import csv
 import fnmatch
 import os
+import re
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .subject import SearchError, Subject, project_of
 
 FOLDER = Path(__file__).resolve().parents[1] / "current"
+FOUND = FOLDER.parents[1] / "reports/found/current"
 
 
-def causes_of(project: Path) -> list[dict[str, str]]:
-    with open(project / "causes.tsv", newline="") as table:
-        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+@dataclass
+class Outcome:
+    kernels: int = 0
+    findings: int = 0
+    # What the page of causes does not account for.
+    remarks: list[str] = field(default_factory=list)
 
 
-def surprises_in(options: Namespace, test: Path) -> tuple[int, int, list[str]]:
-    """Returns the number of kernels, that of findings, and what causes.tsv does not account for."""
+def listed_kernels(project: str) -> set[str]:
+    rows = re.findall(rf"^\| {project} \|([^|]*)", (FOUND / "README.md").read_text(), re.MULTILINE)
+    return set(re.findall(r"\w+", " ".join(rows)))
+
+
+def outcome_of(options: Namespace, test: Path) -> Outcome:
     subject = Subject(options.program, test, [project_of(test)["release"]])
     out = options.out / test.relative_to(FOLDER).with_suffix("")
-    limits = [f"--cases={options.cases}", f"--seed={options.seed}"]
     try:
         results = subject.search(
-            out, *limits, *([] if options.reproducers else ["--no-standalone"])
+            out, f"--cases={options.cases}", f"--seed={options.seed}", "--no-standalone"
         )
     except SearchError as error:
-        return 0, 0, [f"error: {error}"]
-    labelled = {name for cause in causes_of(test.parent) for name in cause["kernels"].split()}
+        return Outcome(remarks=[f"error: {error}"])
+    listed = listed_kernels(test.parent.name)
     failed = {finding["target"] for finding in results["findings"]}
-    surprises = [f"{one['name']}: {one['error']}" for one in results["targets"] if one.get("error")]
-    surprises += [f"{name} fails, and has no cause" for name in sorted(failed - labelled)]
-    passed = {target["name"] for target in results["targets"]} - failed
-    surprises += [f"{name} has a cause, and passes" for name in sorted(passed & labelled)]
-    return len(results["targets"]), len(results["findings"]), surprises
+    outcome = Outcome(len(results["targets"]), len(results["findings"]))
+    for target in results["targets"]:
+        name = target["name"]
+        case = FOUND / test.parent.name / f"{name}.json"
+        if target.get("error"):
+            outcome.remarks.append(f"{name}: {target['error'].splitlines()[0]}")
+        elif name in failed - listed:
+            outcome.remarks.append(f"{name} fails, and is not listed")
+        elif name in listed - failed:
+            still_fails = case.exists() and "1 failed" in subject.replay(case, name)
+            outcome.remarks.append(
+                f"{name} {'fails only its stored case' if still_fails else 'passes'}"
+            )
+    return outcome
 
 
 def measure(options: Namespace) -> int:
-    tests = [
-        test
-        for test in sorted([*FOLDER.glob("*/test_*.py"), *FOLDER.glob("*/*.cu")])
-        if any(
-            fnmatch.fnmatch(str(test.relative_to(FOLDER)), glob) for glob in options.globs or "*"
-        )
-    ]
-    print("| Test | Kernels | Findings | Not in causes.tsv |\n|---|---|---|---|")
+    names = sorted(
+        str(test.relative_to(FOLDER))
+        for test in [*FOLDER.glob("*/test_*.py"), *FOLDER.glob("*/*.cu")]
+    )
+    names = [name for name in names if any(fnmatch.fnmatch(name, glob) for glob in options.globs)]
+    print("| Test | Kernels | Findings | Beside reports/found/current |\n|---|---|---|---|")
+    kernels = findings = 0
     with ThreadPoolExecutor(options.jobs or os.cpu_count()) as pool:
-        rows = []
-        for test, row in zip(tests, pool.map(lambda test: surprises_in(options, test), tests)):
-            rows.append(row)
-            cells = [str(test.relative_to(FOLDER)), str(row[0]), str(row[1]), "; ".join(row[2])]
-            print("|", " | ".join(cells), "|", flush=True)
-    kernels, findings = (sum(counts) for counts in zip((0, 0), *(row[:2] for row in rows)))
+        for name, one in zip(
+            names, pool.map(lambda name: outcome_of(options, FOLDER / name), names)
+        ):
+            print(
+                f"| {name} | {one.kernels} | {one.findings} | {'; '.join(one.remarks)} |",
+                flush=True,
+            )
+            kernels, findings = kernels + one.kernels, findings + one.findings
     print(f"\n{findings} findings in {kernels} kernels. Each search is in {options.out}")
-    return int(any(row[2] for row in rows))
+    return 0

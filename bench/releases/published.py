@@ -3,6 +3,7 @@
 import csv
 import fnmatch
 import os
+import re
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,10 +13,20 @@ from .subject import SearchError, Subject
 
 FOLDER = Path(__file__).resolve().parents[1] / "published"
 MAX_CPU_SECONDS = 60
-# The second search is for a fault that takes longer, or that is behind another.
-SEARCHES = (["--time=5", "--fail-fast"], ["--time=40"])
+ENDS_THE_CALL = {"memory", "crash", "undefined", "race", "launch", "hang", "rejected-valid"}
+# Each has its options, and a limit on its seconds that counts the work on findings too. The second
+# is for a fault that takes longer, or that is behind another.
+SEARCHES = ((["--time=5", "--fail-fast"], 0), (["--time=40"], 150))
 
 Bug = dict[str, str]
+
+
+def is_gone(release: Subject, finding: dict[str, Any], out: Path) -> bool:
+    """Whether the finding's case passes. A fault that ended the call is gone if the call returns."""
+    said = release.replay(out / finding["case"], finding["target"])
+    other = re.search(r"^FAIL \S+ +(\S+)", said, re.MULTILINE)
+    returns = ": undecided:" in said or (other is not None and other[1] not in ENDS_THE_CALL)
+    return "1 passed, 0 failed" in said or (finding["kind"] in ENDS_THE_CALL and returns)
 
 
 def fixed_finding(options: Namespace, bug: Bug) -> dict[str, Any] | None:
@@ -25,15 +36,16 @@ def fixed_finding(options: Namespace, bug: Bug) -> dict[str, Any] | None:
         for when in ("before", "after")
     )
     out = options.out / bug["id"]
-    for limits in SEARCHES:
-        results = before.search(
-            out, *limits, "--large", "--no-standalone", f"--seed={options.seed}"
-        )
+    for limits, seconds in SEARCHES:
+        common = ["--large", "--no-standalone", f"--seed={options.seed}"]
+        results = before.search(out, *limits, *common, seconds=seconds)
         found: list[dict[str, Any]] = results["findings"]
         for finding in sorted(found, key=lambda finding: finding["cpu_seconds_to_find"]):
             is_in_time = finding["cpu_seconds_to_find"] <= MAX_CPU_SECONDS
 
-            if is_in_time and after.is_free_of(finding, out):
+            # A release may mend other faults too, so the finding must be like the report.
+            is_the_bug = re.match(bug["shows_as"], f"{finding['kind']} {finding['call']}")
+            if is_in_time and is_the_bug and is_gone(after, finding, out):
                 return finding
     return None
 
@@ -55,7 +67,7 @@ def measure(options: Namespace) -> int:
         bugs = [
             bug
             for bug in csv.DictReader(table, delimiter="\t")
-            if any(fnmatch.fnmatch(bug["id"], glob) for glob in options.globs or ["*"])
+            if any(fnmatch.fnmatch(bug["id"], glob) for glob in options.globs)
         ]
     print("| Bug | Language | Finding | CPU-seconds |\n|---|---|---|---|")
     found = 0

@@ -13,7 +13,6 @@ from typing import Any
 from .packages import fetched, package_name
 
 SUPPORT = Path(__file__).resolve().parent / "support"
-FATAL = {"memory", "crash", "undefined", "race", "launch", "hang"}
 
 
 class SearchError(Exception):
@@ -36,8 +35,9 @@ class Subject:
     pins: Sequence[str]
 
     def run(
-        self, command: str, *arguments: str | Path, output: int | None = None
+        self, command: str, *arguments: str | Path, output: int | None = None, seconds: int = 0
     ) -> subprocess.CompletedProcess[str]:
+        """Interrupts shapefuzz after `seconds`, unless that is 0. It then saves what it has."""
         project = project_of(self.test)
         folders: dict[str, Path] = {}
         for pin in [*self.pins, *project.get("beside", [])]:
@@ -45,8 +45,9 @@ class Subject:
         flags = [flag.format_map(folders) for flag in project.get("flags", [])]
         path = [*map(str, folders.values()), str(SUPPORT), os.environ["PYTHONPATH"]]
         file: list[str | Path] = [self.test] if command == "fuzz" else ["--on", self.test]
+        limit = ["timeout", "--foreground", "--preserve-status", "--signal=INT", str(seconds)]
         return subprocess.run(
-            [self.program, command, *arguments, *file, *(["--", *flags] if flags else [])],
+            [*limit, self.program, command, *arguments, *file, *(["--", *flags] if flags else [])],
             # ONNX Runtime's wheels would otherwise send usage statistics.
             env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "ORT_DISABLE_TELEMETRY": "1"},
             stdout=output,
@@ -55,19 +56,19 @@ class Subject:
             check=False,
         )
 
-    def search(self, out: Path, *arguments: str) -> dict[str, Any]:
+    def search(self, out: Path, *arguments: str, seconds: int = 0) -> dict[str, Any]:
         """Returns the run's findings.json. What the run printed is kept beside its folder."""
         shutil.rmtree(out, ignore_errors=True)
         out.parent.mkdir(parents=True, exist_ok=True)
-        run = self.run("fuzz", *arguments, "--jobs=1", f"--out={out}", output=subprocess.PIPE)
+        run = self.run(
+            "fuzz", *arguments, "--jobs=1", f"--out={out}", output=subprocess.PIPE, seconds=seconds
+        )
         Path(f"{out}.log").write_text(run.stdout)
         if not (out / "findings.json").exists():
             raise SearchError(f"see {out}.log")
         results: dict[str, Any] = json.loads((out / "findings.json").read_text())
         return results
 
-    def is_free_of(self, finding: dict[str, Any], out: Path) -> bool:
-        """Whether the finding's case passes. A crash is also gone if its case ends undecided."""
-        only = f"--only={finding['target']}"
-        said = self.run("replay", out / finding["case"], only, output=subprocess.PIPE).stdout
-        return "1 passed, 0 failed" in said or (finding["kind"] in FATAL and ": undecided:" in said)
+    def replay(self, case: Path, target: str) -> str:
+        """Returns what shapefuzz says of the case."""
+        return self.run("replay", case, f"--only={target}", output=subprocess.PIPE).stdout

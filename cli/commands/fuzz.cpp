@@ -127,7 +127,10 @@ RunResults FuzzRun::search() {
   };
   if (!options.tries_large && !std::ranges::all_of(targets, is_large))
     fmt::print("Offsets past 2^31 are not tried{}\n",
-               std::ranges::any_of(targets, takes_large) ? " without --large" : "");
+               std::ranges::any_of(targets, is_large)
+                   ? " without --large, unless a signature says `with large`"
+               : std::ranges::any_of(targets, takes_large) ? " without --large"
+                                                           : "");
   fmt::print("\n");
 
   watch_for_interruption();

@@ -29,14 +29,26 @@ std::size_t largest_tensor_of(const Contract& contract, const Case& c) {
   return std::ranges::max_element(call.inputs, {}, &LargeTensor::extent) - call.inputs.begin();
 }
 
+// Moves the first case of each stretched symbol to the front, since each has offsets of its own.
+std::vector<Case> each_symbol_first(std::vector<Case> cases) {
+  std::set<std::string> seen;
+  std::vector<Case> first, others;
+  for (Case& c : cases)
+    (seen.insert(stretched_symbol(c).str()).second ? first : others).push_back(std::move(c));
+  std::ranges::move(others, std::back_inserter(first));
+  return first;
+}
+
 // Takes a few cases whose outputs can all be judged. Each tensor that none of those makes the
-// largest then gets a case of its own, even if that can show only a crash.
+// largest then gets a case of its own, even if that can show only a crash. On a device, so does
+// each symbol for which some outputs can be judged, as a backward pass has when it sums over a
+// batch.
 std::vector<Case> cases_to_stretch(RemoteRunner& runner, Random& random) {
   const Contract& contract = *runner.target().contract;
   const bool has_device = contract.capabilities().has_device;
   const std::size_t wanted = has_device ? stretched_cases_on_a_device : stretched_cases_on_the_host;
   std::vector<Case> cases, partly_judged, unjudged;
-  for (Case& c : stretched_cases(contract, random)) {
+  for (Case& c : each_symbol_first(stretched_cases(contract, random))) {
     const int64_t elements = elements_per_unit(contract, c) * *c.symbols.find(stretched_symbol(c));
     if (work_of(contract, c) >
         (has_device ? max_work_of_a_period : max_work_per_element * elements))
@@ -50,10 +62,16 @@ std::vector<Case> cases_to_stretch(RemoteRunner& runner, Random& random) {
         .push_back(std::move(c));
   }
   std::set<std::size_t> largest;
-  for (const Case& c : cases) largest.insert(largest_tensor_of(contract, c));
+  std::set<std::string> symbols;
+  const auto adds_something = [&](const Case& c, bool counts_symbol) {
+    const bool is_new_symbol = symbols.insert(stretched_symbol(c).str()).second;
+    return largest.insert(largest_tensor_of(contract, c)).second ||
+           (is_new_symbol && counts_symbol);
+  };
+  for (const Case& c : cases) adds_something(c, true);
   for (std::vector<Case>* others : {&partly_judged, &unjudged}) {
     for (Case& c : *others) {
-      if (cases.size() < 2 * wanted && largest.insert(largest_tensor_of(contract, c)).second)
+      if (cases.size() < 2 * wanted && adds_something(c, has_device && others == &partly_judged))
         cases.push_back(std::move(c));
     }
   }

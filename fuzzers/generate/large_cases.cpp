@@ -63,6 +63,26 @@ std::optional<Case> draw_dense(const Contract& contract, Random& random, SymbolV
   return c && !find_violation(contract, *c) ? c : std::nullopt;
 }
 
+// Returns the size of the blocks that a dim such as `(m + 127) / 128` counts along the symbol,
+// or 1. A period must have whole blocks. The other symbols have the values given.
+int64_t block_along(const Contract& contract, int symbol, Buffer<int64_t> symbols) {
+  constexpr int64_t max_block = 512;
+  const int64_t period = symbols[symbol];
+  int64_t block = 1;
+  for (const TensorSpec& input : contract.signature().inputs) {
+    for (const Expression& dim : input.dims.value_or(std::vector<Expression>())) {
+      const auto at = [&](int64_t periods) {
+        symbols[symbol] = periods * period;
+        return dim.evaluate(symbols).value_or(0);
+      };
+      while (dim.mentions(symbol) && at(block * max_block) != at(block) * max_block) {
+        if ((block *= 2) > max_block) return 1;
+      }
+    }
+  }
+  return block;
+}
+
 // Draws a case that is stretched along `symbol`, in which the symbols of `widened` make up a row.
 std::optional<Case> draw_stretched(const Contract& contract, Random& random, int symbol,
                                    std::span<const int> widened, int64_t row_length) {
@@ -71,6 +91,11 @@ std::optional<Case> draw_stretched(const Contract& contract, Random& random, int
   Buffer<int64_t> wanted(names.size());
   for (int one = 0; one < names.size(); ++one) wanted[one] = space.range_of(one).tile;
   wanted[symbol] *= tiles_in_a_period;
+  // Shorter rows keep a period of whole blocks affordable.
+  constexpr int64_t max_shortening = 8;
+  const int64_t block = block_along(contract, symbol, wanted);
+  wanted[symbol] *= block;
+  row_length /= std::min(block, max_shortening);
   for (const int one : widened) {
     if (one == symbol || row_length <= 1) continue;
     wanted[one] = std::max(wanted[one], row_length);

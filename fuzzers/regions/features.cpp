@@ -18,6 +18,7 @@ class FeatureList {
 
   std::vector<Feature> build() {
     add_symbols();
+    add_powers_of_two();
     for (const AttributeDefinition& definition : contract_.op().attributes)
       add_attribute(definition);
     for (const AttributeSpec& spec : contract_.signature().attributes) add_real_in_range(spec);
@@ -70,6 +71,24 @@ class FeatureList {
     for (const Name symbol : contract_.signature().symbols)
       features_.push_back({symbol.str(), Scale::size, 2,
                            [symbol](const Case& c) { return called_size(c, symbol); }});
+  }
+
+  // A Triton block has a power of two of lanes, so any other size leaves some of them masked.
+  void add_powers_of_two() {
+    for (const Name symbol : contract_.signature().symbols) {
+      const auto of = [symbol](const Case& c) -> int64_t {
+        const int64_t size = called_size(c, symbol);
+        return size <= 0
+                   ? no_value
+                   : static_cast<int64_t>(std::has_single_bit(static_cast<std::uint64_t>(size)));
+      };
+      features_.push_back(
+          {"is_power_of_two(" + symbol.str() + ")",
+           Scale::flag,
+           8,
+           of,
+           {symbol.str() + " is a power of two", symbol.str() + " is not a power of two"}});
+    }
   }
 
   void add_attribute(const AttributeDefinition& definition) {

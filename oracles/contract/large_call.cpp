@@ -64,7 +64,8 @@ LargeCall spread_call(const Contract& contract, const Case& c, OutputTypes outpu
 }
 
 // Returns the tensor with its new shape, or nothing unless its memory then just repeats. For that
-// it must be dense, and only its first dim above 1 may grow, in proportion to the symbol.
+// it must be dense, and only its first dim above 1 may grow, in proportion to the symbol. That may
+// be rounded, as for a count of blocks.
 std::optional<LargeTensor> stretched(const Tensor& small, const Shape& shape, int64_t period,
                                      int64_t size) {
   if (shape == small.shape) return LargeTensor{Tensor::declared(small, small.layout)};
@@ -73,7 +74,7 @@ std::optional<LargeTensor> stretched(const Tensor& small, const Shape& shape, in
   const bool repeats = shape.slice(0, axis).elements() == 1 &&
                        shape.from(axis + 1) == small.shape.from(axis + 1) &&
                        is_within_large_limits(small.dtype, shape.elements()) &&
-                       shape[axis] * period == small.dim(axis) * size &&
+                       std::abs(shape[axis] * period - small.dim(axis) * size) < period &&
                        std::lcm(small.size() * size_of(small.dtype), int64_t{bytes_per_page}) <=
                            int64_t{max_dense_bytes};
   if (!repeats) return std::nullopt;

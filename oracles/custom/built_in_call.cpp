@@ -106,6 +106,10 @@ BuiltInResults call_built_in(std::string_view name, std::span<const Elements<con
   // The signature allowed these shapes, so a mismatch is a mistake in the reference.
   if (inferred.validity.is_invalid()) fail("call.apply(\"{}\"): {}", name, inferred.validity.why);
   if (!inferred.validity.is_defined()) throw LeavingReference{inferred.validity};
+  for (const TensorType& output : inferred.outputs) {
+    if (!is_within_limits(output.shape) || output.shape.elements() > max_reference_numbers)
+      throw LeavingReference{out_of_contract("the reference's tensors are too large")};
+  }
 
   const ArithmeticScope scope(op->arithmetic ? op->arithmetic(c, arithmetic()) : arithmetic());
   // An operator's own reference is what checks the values of its indices.

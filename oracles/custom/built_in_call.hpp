@@ -7,6 +7,9 @@
 
 namespace shapefuzz {
 
+// This many of a reference's numbers take 512 MiB, of the 4 GiB that a worker has.
+inline constexpr int64_t max_reference_numbers = int64_t{1} << 24;
+
 struct BuiltInResults {
   Buffer<TensorType> types;
   Outputs<Real> outputs;

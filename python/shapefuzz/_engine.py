@@ -1,5 +1,6 @@
 """Calls the engine, which is a C++ library. targets/python/bridge has the other side."""
 
+import ast
 import contextlib
 import ctypes
 import functools
@@ -52,6 +53,7 @@ builder = Path()
 # A file whose name starts with one of these is not the code under test.
 _MACHINERY = (
     "<",
+    ast.__file__,
     contextlib.__file__,
     *(
         os.path.dirname(spec.origin) + os.sep

@@ -33,6 +33,8 @@ TEST(RegionMapper, StatesRulesOnSymbols) {
   EXPECT_EQ(rule_for({2, 1}, [](int64_t rows, int64_t cols) { return rows > cols; }),
             "rows > cols");
   EXPECT_EQ(rule_for({1, 1025}, [](int64_t, int64_t cols) { return cols > 1024; }), "cols > 1024");
+  EXPECT_EQ(rule_for({1, 3}, [](int64_t, int64_t cols) { return (cols & (cols - 1)) != 0; }),
+            "cols is not a power of two");
 }
 
 TEST(RegionMapper, DoesNotTakeAnEmptyRowForAMultiple) {

@@ -6,6 +6,7 @@
 
 #include "fuzzers/generate/checked_contract.hpp"
 #include "fuzzers/generate/generate.hpp"
+#include "fuzzers/generate/large_cases.hpp"
 #include "oracles/contract/admission.hpp"
 
 namespace shapefuzz {
@@ -169,6 +170,17 @@ TEST(Words, AreRefusedWhereTheyWouldDoNothing) {
        }) {
     EXPECT_THROW(checked_contract(signature, {}, "", 0), LocatedError) << signature;
   }
+}
+
+TEST(Words, ASymbolIsStretchedByWholeBlocksIfADimCountsThem) {
+  const Contract contract(
+      "DequantizeLinear(x: i8[m, n], scale: f32[(m + 31) / 32, n], axis=0, block_size=32) -> y");
+  Random random(1);
+  const std::vector<Case> cases = stretched_cases(contract, random);
+  ASSERT_FALSE(cases.empty());
+  EXPECT_EQ(cases.front().input(0).dim(0) % 32, 0);
+  EXPECT_GT(cases.front().variant(large_size_variant) * cases.front().input(0).dim(1),
+            int64_t{1} << 31);
 }
 
 TEST(Words, ASymbolOfAnAttributeOftenHasItsLeastValue) {

@@ -44,7 +44,10 @@ def call(x, weight, bias, residual, state, activation, final, n, **options):
     return y, without_oldest_gradient(last) if final else x.new_zeros(n, *weight.shape)
 
 
-kernel = functools.partial(shapefuzz.kernel, device="cuda", reference=convolve, backward=True)
+# These releases rely on block pointers being padded with 0.
+kernel = functools.partial(
+    shapefuzz.kernel, device="cuda", reference=convolve, backward=True, masked_zeros=True
+)
 
 
 @kernel(

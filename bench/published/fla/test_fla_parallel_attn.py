@@ -43,7 +43,10 @@ def call(q, k, v, g, sinks, scale, scaled, window, windowed, starts):
     return parallel_attn(q, k, v, g, scale, window_size=window, cu_seqlens=starts, sink_bias=sinks)
 
 
-kernel = functools.partial(shapefuzz.kernel, device="cuda", reference=attend, backward=True)
+# These releases rely on block pointers being padded with 0.
+kernel = functools.partial(
+    shapefuzz.kernel, device="cuda", reference=attend, backward=True, masked_zeros=True
+)
 
 
 @kernel(f"Attend({INPUTS}, {OPTIONS}) {OUTPUT}, b > 0")

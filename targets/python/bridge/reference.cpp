@@ -15,9 +15,6 @@
 namespace shapefuzz::python {
 namespace {
 
-// These take 512 MiB, of the 4 GiB that a worker has.
-constexpr std::size_t max_numbers = std::size_t{1} << 24;
-
 RunningReference* reference = nullptr;
 std::vector<Real> numbers;
 // What the latest function returned: for each tensor its first label, its ONNX type, its rank and
@@ -72,7 +69,7 @@ std::vector<Operand> operands_in(const int64_t* first) {
 
 // Starts a result, whose numbers the caller then appends.
 void begin_result(DType dtype, const Shape& shape) {
-  if (!is_within_limits(shape) || numbers.size() + shape.elements() > max_numbers)
+  if (!is_within_limits(shape) || std::ssize(numbers) + shape.elements() > max_reference_numbers)
     throw LeavingReference{out_of_contract("the reference's tensors are too large")};
   ++results[0];
   results.insert(results.end(), {std::ssize(numbers), info_of(dtype).onnx_number, shape.rank()});
