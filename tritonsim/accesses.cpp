@@ -45,7 +45,7 @@ void lower_load(Builder& builder, const Operation& op) {
       if (other) {
         std::copy_n(program[other], count, out);
       } else if (mask && std::any_of(is_on, is_on + count, [](Lane x) { return x.integer == 0; })) {
-        std::fill_n(out, count, unset_lane(program, dtype));
+        std::fill_n(out, count, unset_lane(program, dtype, Unset::masked));
       }
       for (std::int64_t i = 0; i < count; ++i) {
         if (is_on != nullptr && is_on[i].integer == 0) continue;

@@ -135,8 +135,8 @@ void Memory::refuse_access(const Program& program, const Value& pointers, Lane p
   program.fault(DeviceFault::Kind::memory, message);
 }
 
-Lane unset_lane(const Program& program, DType dtype) {
-  const std::int64_t value = program.setup->unset_value(program.site());
+Lane unset_lane(const Program& program, DType dtype, Unset why) {
+  const std::int64_t value = program.setup->unset_value(program.site(), why);
   return is_float(dtype) ? lane_of(static_cast<double>(value))
                          : lane_of(IntegerWidth(dtype).wrap(value));
 }

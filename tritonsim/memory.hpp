@@ -137,6 +137,6 @@ class Memory {
 };
 
 // Returns the value of a lane that the running step leaves unset.
-Lane unset_lane(const Program& program, DType dtype);
+Lane unset_lane(const Program& program, DType dtype, Unset why);
 
 }  // namespace shapefuzz::tritonsim

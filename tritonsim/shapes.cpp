@@ -78,8 +78,9 @@ void lower_gather(Builder& builder, const Operation& op) {
     std::int64_t lane = 0;
     for_each_offset(y.type.dims, strides, [&](std::int64_t line) {
       const std::uint64_t index = program[indices][lane].integer;
-      program[y][lane++] = index < x.type.dims[axis] ? program[x][line + index * step]
-                                                     : unset_lane(program, y.type.dtype);
+      program[y][lane++] = index < x.type.dims[axis]
+                               ? program[x][line + index * step]
+                               : unset_lane(program, y.type.dtype, Unset::gathered);
     });
   });
   emit_barrier(builder);

@@ -31,6 +31,9 @@ struct TensorArgument {
   Dims strides;
 };
 
+// Why a lane is unset: it is masked in a load with no `other`, or it gathers from out of range.
+enum class Unset : std::uint8_t { masked, gathered };
+
 struct LaunchSetup {
   std::array<std::int64_t, 3> grid{};
   int warps = 1;
@@ -39,8 +42,8 @@ struct LaunchSetup {
   std::vector<TensorArgument> tensors;
   std::vector<Lane> numbers;
   DeviceCall call;
-  // Gives the value of the lanes that a line leaves unset, as a masked load with no `other` does.
-  std::function<int(const Site&)> unset_value;
+  // Gives the value of the lanes that a line leaves unset.
+  std::function<int(const Site&, Unset)> unset_value;
   // Whether the kernel's author has said that a line may race.
   std::function<bool(const Site&)> may_race;
 };

@@ -16,7 +16,7 @@ MAX_CPU_SECONDS = 60
 ENDS_THE_CALL = {"memory", "crash", "undefined", "race", "launch", "hang", "rejected-valid"}
 # Each has its options, and a limit on its seconds that counts the work on findings too. The second
 # is for a fault that takes longer, or that is behind another.
-SEARCHES = ((["--time=5", "--fail-fast"], 0), (["--time=40"], 150))
+SEARCHES = ((["--time=5", "--fail-fast"], 200), (["--time=40"], 150))
 
 Bug = dict[str, str]
 

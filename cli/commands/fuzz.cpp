@@ -122,15 +122,12 @@ RunResults FuzzRun::search() {
              targets.size() == 1 ? targets[0].name : counted(std::ssize(targets), "target"),
              join(limits, " or "), counted(options.jobs, "job"), seed_);
   const auto is_large = [](const Target& target) { return target.contract->declared().large; };
-  const auto takes_large = [](const Target& target) {
-    return target.kind().traits().takes_large_cases;
-  };
   if (!options.tries_large && !std::ranges::all_of(targets, is_large))
     fmt::print("Offsets past 2^31 are not tried{}\n",
                std::ranges::any_of(targets, is_large)
                    ? " without --large, unless a signature says `with large`"
-               : std::ranges::any_of(targets, takes_large) ? " without --large"
-                                                           : "");
+               : std::ranges::any_of(targets, &Target::takes_large_cases) ? " without --large"
+                                                                          : "");
   fmt::print("\n");
 
   watch_for_interruption();

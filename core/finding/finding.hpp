@@ -175,6 +175,10 @@ struct ShapeMap {
   std::vector<Point> points;
 };
 
+// An intermittent finding counts as fixed if its case passes this many times. A fault that shows
+// once in ten runs is then missed less than once in a hundred.
+inline constexpr int replays_of_a_flaky_finding = 50;
+
 struct Finding {
   std::string id;
   std::string target;
@@ -211,7 +215,7 @@ struct Finding {
   bool is_fixed = false;
   // The sanitizer that it was found under, or "" for ASan with UBSan.
   std::string sanitizer;
-  // This is "gpu" if it was found on a real GPU, and otherwise "".
+  // This is "gpu" for a real GPU, the name of an emulated CPU, or "".
   std::string device;
   // The failure's site, or else the kernel's declaration. The path is relative to its repository.
   std::optional<Frame> location;

@@ -183,7 +183,7 @@ bool sizes_an_input(const Signature& signature, int symbol) {
 // gives a size to an output.
 bool is_in_an_attribute(const Signature& signature, int symbol) {
   for (const AttributeSpec& attribute : signature.attributes) {
-    if (attribute.name == signature.symbols[symbol]) return false;
+    if (attribute.name == signature.symbols[symbol]) continue;
     for (const AttributeOption& option : attribute.options) {
       const auto* one = std::get_if<Expression>(&option.value);
       const auto* list = std::get_if<std::vector<Expression>>(&option.value);

@@ -19,8 +19,6 @@ constexpr double seconds_of_grace = 0.5;
 
 // The same, while no case has yet shown that the kernel is right.
 constexpr double seconds_of_grace_for_evidence = 60;
-// An intermittent finding counts as fixed if its case passes in this many fresh processes.
-constexpr int replays_of_a_flaky_finding = 50;
 
 // Returns a listener that also sets `has_new` when a new failure is seen.
 FindingListener noting_new(FindingListener listener, std::atomic<bool>& has_new) {

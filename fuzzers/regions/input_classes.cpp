@@ -14,7 +14,7 @@ InputClasses::InputClasses(const Contract& contract)
   for (int symbol = 0; symbol < contract.signature().symbols.size(); ++symbol) {
     const DimRange range = contract.symbols().range_of(symbol);
     const auto& listed = contract.symbols().listed_for(symbol);
-    // A list such as 0|5 rules out 1, though its range does not.
+    // A list such as 0|5 rules out 1, though its range does not. A step of 2 says so.
     const bool skips_one = !listed.empty() && std::ranges::count(listed, 1) == 0;
     add_size(contract.signature().symbols[symbol].str(), {range.min, range.max},
              skips_one ? 2 : range.step);

@@ -39,9 +39,7 @@ double RemoteRunner::stop() {
 
 Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
   if (options.in_fresh_process || !c.earlier.empty()) stop();
-  const bool takes_large =
-      target_.kind().traits().takes_large_cases && target_.module.sanitizer == Sanitizer::address;
-  if (is_large(c) && !takes_large)
+  if (is_large(c) && !target_.takes_large_cases())
     return {
         .outcome = Outcome::unsupported,
         .note =

@@ -28,6 +28,9 @@ struct Target {
   std::vector<std::string> compiler_flags;
 
   const TargetKind& kind() const { return *module.kind; }
+  bool takes_large_cases() const {
+    return kind().traits().takes_large_cases && module.sanitizer == Sanitizer::address;
+  }
 
   // Reads the signature. A mistake in it is an Error that gives its file, line and column.
   void prepare();

@@ -1,13 +1,20 @@
-"""Prints a test's function with the lines of its file that it needs, and nothing of shapefuzz.
+"""Describes a test for a finding's reproducers.
 
-    python _excerpt.py FILE FUNCTION
+    python -m shapefuzz._excerpt FILE FUNCTION OUT
 
-It prints nothing if those lines would not run as a file of their own.
+OUT gets JSON with the `folder` and the `module` that the file is imported as, and an `excerpt`: the
+function with the lines that it needs, and nothing of shapefuzz. That is empty if it would not run.
 """
 
 import ast
+import builtins
+import json
+import re
 import sys
 import tokenize
+from pathlib import Path
+
+from shapefuzz._imports import place_of
 
 # The rest of an example binds these names.
 _TAKEN = {"inputs", "outputs", "actual", "seeds", "view", "repeated"}
@@ -31,7 +38,7 @@ def _of_shapefuzz(statements: list[ast.stmt]) -> set[ast.stmt]:
     found, names = set(), set[str]()
     for statement in statements:
         is_import = isinstance(statement, (ast.Import, ast.ImportFrom))
-        if (is_import and "shapefuzz" in ast.unparse(statement).split()) or (
+        if (is_import and "shapefuzz" in re.split(r"\W", ast.unparse(statement))) or (
             names & _names(statement, ast.Load)
         ):
             found.add(statement)
@@ -53,7 +60,7 @@ def _has_effects(statement: ast.stmt, used_in_file: set[str]) -> bool:
 def excerpt(source: str, name: str) -> str:
     module = ast.parse(source)
     tests = [one for one in module.body if isinstance(one, ast.FunctionDef) and one.name == name]
-    if len(tests) != 1 or len(tests[0].decorator_list) != 1:
+    if len(tests) != 1 or len(tests[0].decorator_list) != 1 or hasattr(builtins, name):
         return ""
     ours, used_in_file = _of_shapefuzz(module.body), _names(module, ast.Load)
     tests[0].decorator_list = []
@@ -80,6 +87,12 @@ def excerpt(source: str, name: str) -> str:
     return text
 
 
+def main(test: str, function: str, out: str) -> None:
+    folder, module = place_of(Path(test))
+    with tokenize.open(test) as file:
+        lines = excerpt(file.read(), function)
+    Path(out).write_text(json.dumps({"folder": str(folder), "module": module, "excerpt": lines}))
+
+
 if __name__ == "__main__":
-    with tokenize.open(sys.argv[1]) as file:
-        sys.stdout.buffer.write(excerpt(file.read(), sys.argv[2]).encode())
+    main(*sys.argv[1:])

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 
-def _place_of(file: Path) -> tuple[Path, str]:
+def place_of(file: Path) -> tuple[Path, str]:
     """Returns the folder to import the file from, and its name there."""
     folder, parts = file.parent, [file.stem]
     while (folder / "__init__.py").exists() and folder.name.isidentifier():
@@ -16,7 +16,7 @@ def _place_of(file: Path) -> tuple[Path, str]:
 
 
 def import_file(file: Path) -> ModuleType:
-    folder, name = _place_of(file)
+    folder, name = place_of(file)
     sys.path.insert(0, str(folder))
     if all(part.isidentifier() for part in name.split(".")):
         module = importlib.import_module(name)

@@ -101,7 +101,7 @@ def _body(kernel: Kernel, case: Case) -> str:
     args, kwargs = Parameters(kernel.function).pick(offered)
     arguments = [*map(repr, args), *(f"{name}={value!r}" for name, value in kwargs.items())]
     lines += [
-        f"outputs = {kernel.name}({', '.join(arguments)})",
+        f"outputs = tested({', '.join(arguments)})",
         "outputs = list(outputs) if isinstance(outputs, (tuple, list)) else [outputs]",
     ]
     names = list(case["outputs"])

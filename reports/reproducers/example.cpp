@@ -21,9 +21,13 @@ std::optional<WrongElement> first_wrong_element(const Finding& finding) {
       if (given == wanted || std::fabs(given - wanted) <= tolerance || std::isinf(tolerance) ||
           (std::isnan(given) && std::isnan(wanted)))
         continue;
-      return WrongElement{output, at,
-                          finding.names.outputs[output] + to_text(index_at(at, right.shape)),
-                          number_text(right, at), tolerance};
+      return WrongElement{
+          output,
+          at,
+          finding.names.outputs[output] + to_text(index_at(at, right.shape)),
+          number_text(right, at),
+          is_float(right.dtype) ? fmt::format("{}", wanted) : number_text(right, at),
+          tolerance};
     }
   }
   return std::nullopt;
@@ -42,14 +46,17 @@ bool can_have_example(const Finding& finding) {
 
 std::string python_example(const Finding& finding, const std::string& excerpt,
                            const NativeCall& call) {
-  std::string text = excerpt + "\n\n" + call.heading + call.body;
+  constexpr std::string_view unnamed = "= tested(";
+  std::string body = call.body;
+  body.replace(body.find(unnamed), unnamed.size(), "= " + finding.target + "(");
+  std::string text = excerpt + "\n\n" + call.heading + body;
   const std::optional<WrongElement> wrong = first_wrong_element(finding);
   if (!wrong) return text;
   const std::string test =
-      wrong->expected == "nan" ? "actual != actual"
-      : wrong->expected.ends_with("inf") || wrong->tolerance == 0
-          ? "actual == " + wrong->expected
-          : fmt::format("abs(actual - {}) <= {}", wrong->expected, wrong->tolerance);
+      wrong->exact.ends_with("nan") ? "actual != actual"
+      : wrong->exact.ends_with("inf") || wrong->tolerance == 0
+          ? "actual == " + wrong->exact
+          : fmt::format("abs(actual - {}) <= {}", wrong->exact, wrong->tolerance);
   return text + fmt::format(
                     "actual = outputs[{}].flatten()[{}].item()\n"
                     "assert {}, f\"{} is {{actual}}, expected {}\"\n",

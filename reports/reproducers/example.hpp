@@ -9,12 +9,14 @@
 
 namespace shapefuzz {
 
-// An element of an output that the kernel got wrong. The numbers are as number_text() writes them.
+// An element of an output that the kernel got wrong.
 struct WrongElement {
   std::size_t output = 0;
   int64_t position = 0;
   std::string name;  // Such as "y[0, 2]".
+  // The right value as a report shows it, and with all the digits of a double.
   std::string expected;
+  std::string exact;
   double tolerance = 0;
 };
 

@@ -24,9 +24,14 @@ class CppExample {
       : finding_(finding), case_(finding.smallest), is_cuda_(is_cuda) {}
 
   std::string write(const TestExcerpt& excerpt) {
+    test_text_ = excerpt.surroundings + excerpt.body;
+    // The body may need the names of a namespace, and nothing will compile a CUDA example to see.
+    if (is_cuda_ && std::regex_search(test_text_, std::regex(R"(namespace\s+[\w:]+\s*\{)")))
+      return "";
     std::string main = declare_tensors();
     main += trimmed(with_values(excerpt.body), "  ") + "\n" + ending();
-    static const std::regex needs_shapefuzz(R"(shapefuzz::|SHAPEFUZZ_|\bmain\s*\()");
+    static const std::regex needs_shapefuzz(
+        R"(shapefuzz::|namespace shapefuzz|SHAPEFUZZ_|\bmain\s*\()");
     if (has_given_up_ || std::regex_search(excerpt.surroundings + main, needs_shapefuzz)) return "";
     std::string includes;
     for (const std::string& header : headers_) {
@@ -47,6 +52,12 @@ class CppExample {
   static std::string trimmed(const std::string& text, const char* indentation) {
     static const std::regex around(R"(^\s+|\s+$)"), between(R"(\n\s*\n)");
     return indentation + std::regex_replace(std::regex_replace(text, between, "\n\n"), around, "");
+  }
+
+  // Returns a name that the test does not use.
+  std::string unused(std::string name) const {
+    while (test_text_.find(name) != std::string::npos) name += "_";
+    return name;
   }
 
   std::string give_up() {
@@ -76,7 +87,7 @@ class CppExample {
 
   // Declares a vector for the tensor. `unset` goes in its gaps, or everywhere if it has no values.
   std::string declare(const std::string& name, const Tensor& tensor) {
-    const std::string type = element_type(tensor.dtype), vector = name + "_data";
+    const std::string type = element_type(tensor.dtype), vector = unused(name + "_data");
     const std::string unset = is_float(tensor.dtype) ? "NAN" : "99";
     const int64_t size = tensor.layout.offset + tensor.extent();
     placed_[name] = {vector, Tensor::declared(tensor, tensor.layout)};
@@ -86,7 +97,13 @@ class CppExample {
       return fmt::format("{}({}, {}({}));\n", head, size, type, value);
     };
     if (!tensor.has_values() || tensor.size() == 0) return filled(unset);
-    const auto value = [&](int64_t at) { return cpp_number(number_text(tensor, at)); };
+    const auto value = [&](int64_t at) {
+      // In braces, a float cannot take an integer that it does not hold exactly.
+      const std::string text = number_text(tensor, at);
+      const bool needs_point = is_float(tensor.dtype) && text.size() > 2 &&
+                               text.find_first_of(".en") == std::string::npos;
+      return cpp_number(text) + (needs_point ? ".0" : "");
+    };
     if (tensor.is_uniform() && size == tensor.size()) return filled(value(0));
     if (size <= max_listed_elements) {
       std::vector<std::string> values(size, unset);
@@ -188,6 +205,8 @@ class CppExample {
     auto rest = body.begin();
     for (std::smatch use; std::regex_search(rest, body.end(), use, uses); rest = use[0].second) {
       text += use.prefix();
+      // A value starts with a comment, and must not make a line comment of it.
+      if (text.ends_with("/")) text += " ";
       text += use[1].matched   ? number(use[1], "")
               : use[2].matched ? value_of({use[2], use[3], use[4], use[5], use[6], use[7]})
               : use[8].matched ? use.str()
@@ -205,16 +224,16 @@ class CppExample {
     if (is_cuda_ && is_narrow_float(output.outline.dtype))
       element = fmt::format("float({}({}))", element_type(output.outline.dtype), element);
     const double right = finding_.expected.back().values[wrong->output].real(wrong->position);
-    const std::string number = cpp_number(fmt::format("{}", right));
+    const std::string number = cpp_number(wrong->exact), actual = unused("actual");
     const std::string test =
-        std::isnan(right) ? "!std::isnan(actual)"
+        std::isnan(right) ? fmt::format("!std::isnan({})", actual)
         : std::isinf(right) || wrong->tolerance == 0
-            ? "actual != " + number
-            : fmt::format("!(std::fabs(actual - {}) <= {})", number, wrong->tolerance);
+            ? fmt::format("{} != {}", actual, number)
+            : fmt::format("!(std::fabs({} - {}) <= {})", actual, number, wrong->tolerance);
     return fmt::format(
-        "  const double actual = {};\n  std::printf(\"{} is %.9g, expected {}\\n\", actual);\n"
-        "  return {};\n",
-        element, wrong->name, wrong->expected, test);
+        "  const double {0} = {1};\n  std::printf(\"{2} is %.9g, expected {3}\\n\", {0});\n"
+        "  return {4};\n",
+        actual, element, wrong->name, wrong->expected, test);
   }
 
   const Finding& finding_;
@@ -223,6 +242,7 @@ class CppExample {
   std::set<std::string> headers_ = {"cmath", "cstdint", "cstdio",
                                     is_cuda_ ? "thrust/device_vector.h" : "vector"};
   std::map<std::string, Placed> placed_;
+  std::string test_text_;
   bool has_given_up_ = false;
 };
 

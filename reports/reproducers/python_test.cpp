@@ -14,7 +14,7 @@ namespace {
 // A larger case would be of no use in a bug report.
 constexpr int64_t max_written_elements = 100'000;
 
-// The test file is found as repro.sh finds the project. It is imported as pytest would import it.
+// The project is above the program, or at or above the current folder, or where it was at first.
 constexpr const char* loading_template = R"(import runpy
 import sys
 import types
@@ -26,15 +26,11 @@ import numpy as np
 kernels = {{}}
 declare = lambda *args, **kwargs: lambda function: kernels.setdefault(function.__name__, function)
 sys.modules["shapefuzz"] = types.SimpleNamespace(kernel=declare)
-folders = [Path.cwd(), *Path.cwd().parents, *Path(__file__).resolve().parents, Path({project})]
-test = next(folder / {test} for folder in folders if (folder / {test}).exists())
-root = next(folder for folder in test.parents if not (folder / "__init__.py").exists())
-sys.path.insert(0, str(root))
-if root == test.parent:
-    runpy.run_path(str(test))
-else:
-    runpy.run_module(".".join(test.relative_to(root).with_suffix("").parts))
-{name} = kernels["{name}"]
+folders = [*Path(__file__).resolve().parents, Path.cwd(), *Path.cwd().parents, Path({project})]
+project = next(folder for folder in folders if (folder / {test}).exists())
+sys.path.insert(0, str(project / {folder}))
+{load}
+tested = kernels["{name}"]
 )";
 
 constexpr const char* numbers_function = R"(def as_numbers(array):
@@ -91,8 +87,8 @@ std::string why_no_python_test(const Finding& finding, const NativeCall& call, b
   return "";
 }
 
-std::string python_test_program(const Finding& finding, const Path& test, const NativeCall& call,
-                                int seconds_for_a_call) {
+std::string python_test_program(const Finding& finding, const PythonTestFile& test,
+                                const NativeCall& call, int seconds_for_a_call) {
   const NativePlan plan{finding, call, false, false, seconds_for_a_call, finding.target};
   const ExpectedBehavior& expected = plan.expected();
   std::string checks;
@@ -121,9 +117,16 @@ std::string python_test_program(const Finding& finding, const Path& test, const 
   if (expected.must_refuse) checks = "fault(\"an invalid case was accepted\")\n";
   const bool has_alarm = finding.failure.kind == FailureKind::hang;
   // JSON's strings are also Python's.
+  const std::string file = json_text(path_in_repository(test.file).string());
+  const bool is_in_a_package = test.folder != test.file.parent_path();
   const std::string loading =
       fmt::format(loading_template, fmt::arg("project", json_text(project_folder().string())),
-                  fmt::arg("test", json_text(test.string())), fmt::arg("name", finding.target));
+                  fmt::arg("test", file),
+                  fmt::arg("folder", json_text(path_in_repository(test.folder).string())),
+                  fmt::arg("load", is_in_a_package && !test.file.stem().has_extension()
+                                       ? "runpy.run_module(" + json_text(test.module) + ")"
+                                       : "runpy.run_path(str(project / " + file + "))"),
+                  fmt::arg("name", finding.target));
   return fmt::format(
       "{}{}{}\n\ndef fault(*what):\n    print(\"FAULT\", *what)\n    sys.exit({})\n\n\n{}{}try:\n{}except (Exception, SystemExit) as error:\n    {}\n{}print(\"no fault\")\n",
       plan.preface("#"), has_alarm ? "import signal\n" : "", loading + call.heading,

@@ -1,5 +1,7 @@
 #include "support/os/repository.hpp"
 
+#include <set>
+
 namespace shapefuzz {
 
 Path relative_if_inside(const Path& file, const Path& folder) {
@@ -19,11 +21,14 @@ Path path_in_repository(const Path& file) {
 }
 
 Command with_relative_paths(Command command) {
+  const std::set<std::string> before_a_path = {
+      "", "@", "-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-rpath="};
   const std::string root = project_folder();
   for (std::string& word : command) {
     const std::size_t start = word.find('/');
-    const bool is_a_path = start == 0 || (start != std::string::npos && word[0] == '-');
-    if (!is_a_path || !(word.substr(start) + "/").starts_with(root + "/")) continue;
+    if (start == std::string::npos || !before_a_path.contains(word.substr(0, start)) ||
+        !(word.substr(start) + "/").starts_with(root + "/"))
+      continue;
     const std::string path =
         Path(word.substr(start)).lexically_relative(std::filesystem::current_path());
     word.replace(start, word.size(), path.starts_with('-') ? "./" + path : path);

@@ -9,8 +9,6 @@ namespace shapefuzz {
 namespace {
 
 constexpr std::size_t max_log_bytes = 1 << 16;
-// A fault that shows once in ten runs is then missed less than once in a hundred.
-constexpr int replays_of_a_flaky_finding = 50;
 // A reproducer of a hang always waits out its limit, so that limit is short. Any other reproducer
 // gets a long one, so that a slow machine is not mistaken for a hang.
 constexpr double seconds_to_wait_for_a_hang = 5;

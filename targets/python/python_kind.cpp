@@ -7,6 +7,7 @@
 #include "reports/reproducers/native.hpp"
 #include "reports/reproducers/python_test.hpp"
 #include "support/os/repository.hpp"
+#include "support/text/json.hpp"
 #include "support/text/shell_text.hpp"
 #include "targets/common/reproducer_writer.hpp"
 
@@ -88,11 +89,13 @@ class PythonKind final : public TargetKind {
       writer.shortfalls.push_back("there is no standalone reproducer: " + why);
       return writer.write_replay_script("There is no standalone reproducer, since " + why + ". ");
     }
-    write_example(writer, call);
+    const Json described = describe_test(writer);
+    const PythonTestFile test = {writer.target.declaration.file, described["module"],
+                                 described["folder"].get<std::string>()};
+    write_example(writer, call, described["excerpt"], test.folder);
     writer.folder.write(
-        "repro.py",
-        python_test_program(writer.finding, path_in_repository(writer.target.declaration.file),
-                            call, static_cast<int>(std::ceil(writer.seconds_for_a_call()))));
+        "repro.py", python_test_program(writer.finding, test, call,
+                                        static_cast<int>(std::ceil(writer.seconds_for_a_call()))));
     if (is_simulated(writer.target)) {
       writer.write_replay_script("Without a GPU, only shapefuzz's simulator can show this fault. ");
       writer.reproductions.back().explanation +=
@@ -108,17 +111,26 @@ class PythonKind final : public TargetKind {
   }
 
  private:
-  void write_example(ReproducerWriter& writer, const NativeCall& call) const {
-    if (!can_have_example(writer.finding)) return;
+  // Returns what python/shapefuzz/_excerpt.py says of the target's test.
+  static Json describe_test(const ReproducerWriter& writer) {
     const Installation& installation = writer.config.installation;
-    const std::string python = chosen_python(installation);
-    const Path test = writer.target.declaration.file;
-    const CommandResult excerpt =
-        run_command({python, "-m", "shapefuzz._excerpt", test, writer.target.declaration.name},
+    const ScratchFolder scratch;
+    const Path out = scratch.path() / "test.json";
+    const CommandResult result =
+        run_command({chosen_python(installation), "-m", "shapefuzz._excerpt",
+                     writer.target.declaration.file, writer.target.declaration.name, out},
                     {"PYTHONPATH=" + python_path(installation.library_folder() / "python")});
-    if (excerpt.exit_code != 0 || excerpt.output.empty()) return;
-    const Listing program = {"example.py", "python",
-                             python_example(writer.finding, excerpt.output, call)};
+    if (result.exit_code != 0)
+      fail("cannot read {} again:\n{}", writer.target.declaration.file, result.output);
+    return Json::parse(read_file(out));
+  }
+
+  // The excerpt may import modules from `folder`, as its test file does.
+  void write_example(ReproducerWriter& writer, const NativeCall& call, const std::string& excerpt,
+                     const Path& folder) const {
+    if (excerpt.empty() || !can_have_example(writer.finding)) return;
+    const std::string python = chosen_python(writer.config.installation);
+    const Listing program = {"example.py", "python", python_example(writer.finding, excerpt, call)};
     const bool can_run = !is_simulated(writer.target);
     if (can_run) {
       const ScratchFolder scratch;
@@ -126,13 +138,12 @@ class PythonKind final : public TargetKind {
       if (!writer.example_shows_fault(
               run_command({"timeout", std::to_string(writer.seconds_for_a_call()), python,
                            scratch.path() / program.file},
-                          {"PYTHONPATH=" + python_path(test.parent_path())})))
+                          {"PYTHONPATH=" + python_path(folder)})))
         return;
     }
-    // The test may import the files that are beside it.
-    const Command folder = with_relative_paths({test.parent_path()});
+    const Command path = with_relative_paths({folder});
     writer.offer_example(program,
-                         (folder[0] == "." ? "" : "PYTHONPATH=" + shell_text(folder) + " ") +
+                         (path[0] == "." ? "" : "PYTHONPATH=" + shell_text(path) + " ") +
                              (can_run ? "" : "CUDA_LAUNCH_BLOCKING=1 ") + "python example.py",
                          can_run);
   }

@@ -62,9 +62,8 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
            flag);
   }
   if (!arguments.has_cuda() && toolchain.prefers_nvcc) fail("--compiler nvcc needs a .cu file");
-  if (toolchain.uses_gcc &&
-      (arguments.has_cuda() || toolchain.sanitizer != Sanitizer::address || toolchain.counts_lines))
-    fail("--compiler gcc is for CPU kernels under ASan, and gives no line coverage");
+  if (toolchain.uses_gcc && (arguments.has_cuda() || toolchain.sanitizer != Sanitizer::address))
+    fail("--compiler gcc is for CPU kernels under ASan");
   Build build = build_module(toolchain, user_cache_folder(), arguments);
   if (toolchain.sanitizer == Sanitizer::memory) require_all_instrumented(build);
   build.module.sanitizer = toolchain.sanitizer;

@@ -22,6 +22,7 @@ class NvccWords {
   // Returns the lines that make the links, including one for the script's own folder $here. Call
   // this last, once all the paths are known.
   std::string preparation() const;
+  bool needs_links() const { return !links_.empty(); }
 
  private:
   std::string path(const Path& given);

@@ -32,13 +32,13 @@ std::string change_folder(const std::vector<Path>& files) {
   const auto file = std::ranges::find_if(files, is_in_project);
   if (file == files.end()) return files.empty() ? "" : shell_text({"cd", here}) + " || exit 2\n";
   return fmt::format(
-      R"sh(# The project is in the current folder, or above this script, or where it was at first.
+      R"sh(# The project is above this script, or in the current folder, or where it was at first.
 has_project() {{ [ -e "$1"/{file} ]; }}
-has_project "$PWD" && root=$PWD || root=$here
+root=$here
 until [ -z "$root" ] || has_project "$root"; do root=${{root%/*}}; done
-[ -n "$root" ] || root={root}
+[ -n "$root" ] || {{ has_project "$PWD" && root=$PWD; }} || root={root}
 has_project "$root" || {{ echo "Run this in the project's folder." >&2; exit 2; }}
-cd "$root"/{folder} || exit 2
+mkdir -p "$root"/{folder} && cd "$root"/{folder} || exit 2
 )sh",
       "file"_a = shell_text({path_in_repository(*file)}), "root"_a = shell_text({root}),
       "folder"_a = shell_text({here.lexically_relative(root)}));
@@ -194,7 +194,9 @@ std::string example_command(const UserBuild& build, const Path& test, const Path
   const BuildArguments arguments = sort_arguments(build.files, build.flags);
   const bool is_cuda = kind_of(example) == FileKind::cuda;
   Command command = {is_cuda ? "nvcc" : compiler_of(build.tools).filename()};
-  if (!is_cuda) {
+  if (is_cuda) {
+    append(command, {"-lineinfo", "-rdc=true", "--extended-lambda", "--expt-relaxed-constexpr"});
+  } else {
     command.emplace_back("-std=c++20");
     append(command, base_flags(arguments, build.tools));
     append(command, build.tools.flags);
@@ -207,11 +209,18 @@ std::string example_command(const UserBuild& build, const Path& test, const Path
     command.push_back(source);
   }
   if (!arguments.own_flags.empty() || !arguments.library_folders.empty()) return "";
-  append(command, is_cuda ? arguments.cpp_flags : build.flags);
+  if (is_cuda) {
+    NvccWords nvcc;
+    const std::string flags = join({nvcc.preprocessor_flags(arguments),
+                                    NvccWords::device_flags(arguments), nvcc.libraries(arguments)},
+                                   " ");
+    return nvcc.needs_links() ? "" : words(command) + " " + flags;
+  }
+  append(command, build.flags);
   for (const Path& file : build.files) {
     if (kind_of(file) == FileKind::linkable) command.push_back(file);
   }
-  return words(command) + (is_cuda ? " " + NvccWords::device_flags(arguments) : "");
+  return words(command);
 }
 
 std::string example_run(const ScriptTools& tools, const Path& program) {

@@ -1,5 +1,6 @@
 // That report.md can be pasted whole, and that a finding can be reproduced in another place.
 
+#include "support/os/repository.hpp"
 #include "support/text/shell_text.hpp"
 #include "targets/toolchain/locations.hpp"
 #include "tests/cli/program.hpp"
@@ -86,6 +87,22 @@ TEST_F(Report, AFindingsFolderWorksInAnotherCopyOfTheProject) {
   write_file(copy.path() / "src/scale.cpp", scale("step"));
   std::filesystem::rename(sent.path() / "finding", copy.path() / "finding");
   EXPECT_EQ(run_in("/", shell_text({"sh", copy.path() / "finding/repro.sh"})).exit_code, 0);
+}
+
+TEST_F(Report, HasAnExampleWhateverATestCallsItsVariables) {
+  write_file("k.cpp", R"k(#include <shapefuzz/shapefuzz.hpp>
+SHAPEFUZZ_KERNEL(k, "Neg(x: f32[n] in 1e8..2e8) -> y where n == 2") {
+  const float *x_data = call.in<float>("x"), actual = -x_data[0];
+  for (long i = 0; i < 4/call["n"]; ++i) call.out<float>("y")[i] = actual;
+})k");
+  EXPECT_THAT(read_file(finding_in({"k.cpp"}) / "report.md"), HasSubstr("It was run, and failed"));
+}
+
+TEST_F(Report, ShortensOnlyThePathsThatAreInTheProject) {
+  const std::string here = std::filesystem::current_path();
+  EXPECT_THAT(
+      with_relative_paths({"-I" + here + "/a", "-Ilib" + here, "-DDATA=" + here, here + "2/b"}),
+      ElementsAre("-Ia", "-Ilib" + here, "-DDATA=" + here, here + "2/b"));
 }
 
 TEST_F(Report, HasTheCaseWhereATestNeedsMoreOfShapefuzz) {

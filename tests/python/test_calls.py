@@ -62,7 +62,9 @@ class Calls(PythonKernels):
 
     def test_a_reports_example_needs_only_the_kernel(self):
         Path("ops.py").write_text("def neg(x):\n    return x if len(x) == 3 else -x\n")
-        lines = "import ops\nimport operator\ndef reference(x):\n    return operator.neg(x)\n"
+        lines = (
+            "'\\d'\nimport ops\nimport operator\ndef reference(x):\n    return operator.neg(x)\n"
+        )
         file = self.write(lines + neg("return ops.neg(x)", ", reference=reference"))
         folder = Path("out", self.fuzz(file, status=1)["test_neg"]["case"]).parent
         example = (folder / "example.py").read_text()

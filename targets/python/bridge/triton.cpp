@@ -26,11 +26,15 @@ struct Allowances {
 } allowances;
 
 // A lane that is unset is neither 0 nor NaN, since a kernel may rightly multiply it by 0.
-int unset_value(const tritonsim::Kernel& kernel, const tritonsim::Site& site) {
-  if (allowances.masked_zeros) return 0;
+int unset_value(const tritonsim::Kernel& kernel, const tritonsim::Site& site,
+                tritonsim::Unset why) {
+  const bool is_masked = why == tritonsim::Unset::masked;
+  if (is_masked && allowances.masked_zeros) return 0;
   const UnsetSource source = {
       frame_of(kernel, site),
-      "lanes that this line leaves unset, as a masked load with no `other` does (masked_zeros=True makes them 0)"};
+      is_masked
+          ? "lanes that this line leaves unset, as a masked load with no `other` does (masked_zeros=True makes them 0)"
+          : "lanes that this line gathers from out of range"};
   return state().call != nullptr && state().call->poison_for(source) != nan_poison ? -7 : 12;
 }
 
