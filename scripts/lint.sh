@@ -89,7 +89,7 @@ check_python() {
   sources '*.py' | xargs -0 "$python_linters/bin/ruff" format --no-cache --check
   local mypy=("$python_linters/bin/mypy" --strict --cache-dir "$build/lint/mypy")
   # Kernels' tests need no annotations, wherever they are.
-  sources '*.py' ':!tests' ':!python' ':!**/test_*.py' ':!bench/python/pairs' | xargs -0 "${mypy[@]}"
+  sources '*.py' ':!tests' ':!python' ':!**/test_*.py' ':!bench/python/pairs' ':!bench/current' ':!bench/published' | xargs -0 "${mypy[@]}"
   # The package is checked against the types of the PyTorch that it runs with.
   install_runtime torch
   "${mypy[@]}" --python-executable "$deps/torch/bin/python" python/shapefuzz

@@ -4,11 +4,12 @@ import json
 import os
 import shutil
 import subprocess
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 from .packages import fetched, package_name
 

@@ -7,9 +7,9 @@ import contextlib
 import ctypes
 import faulthandler
 import functools
+import gc
 import importlib.metadata
 import inspect
-import gc
 import json
 import os
 import platform
