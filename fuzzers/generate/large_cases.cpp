@@ -76,7 +76,8 @@ int64_t block_along(const Contract& contract, int symbol, Buffer<int64_t> symbol
         return dim.evaluate(symbols).value_or(0);
       };
       while (dim.mentions(symbol) && at(block * max_block) != at(block) * max_block) {
-        if ((block *= 2) > max_block) return 1;
+        block *= 2;
+        if (block > max_block) return 1;
       }
     }
   }
