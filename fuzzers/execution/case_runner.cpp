@@ -302,6 +302,14 @@ Failure CaseRunner::explain(const Trial& trial, const Run& wrong, std::uint16_t 
       if (!matters) continue;
       failure.message = fmt::format("the result depends on {}: {}", source.description, difference);
       set_sites(failure, {&source.site, 1});
+      if (source.is_usually_zero) {
+        // Relying on those zeros may be accepted, and must then excuse no other wrong value.
+        call_.assume_zeros(true);
+        const bool is_still_wrong = run(trial, poison).has_wrong_values();
+        call_.assume_zeros(false);
+        failure.reason = is_still_wrong ? "it is wrong even with 0 there" : "it relies on 0 there";
+        failure.message += "; " + failure.reason;
+      }
       break;
     }
     return failure;

@@ -51,6 +51,8 @@ struct UnsetSource {
   Frame site;
   // What the values are, as in "memory from torch.empty". It is a string literal.
   const char* description = "";
+  // Whether a real device usually has 0 there.
+  bool is_usually_zero = false;
 };
 
 inline std::uint16_t other_poison(std::uint16_t poison) {
@@ -106,6 +108,9 @@ class GuardedCall final : public Call {
   std::uint16_t poison_for(const UnsetSource& source);
   const std::vector<UnsetSource>& unset_sources() const { return unset_sources_; }
   void suspect(std::optional<Frame> site) { suspect_ = std::move(site); }
+  // While this is set, unset values that are usually 0 are 0.
+  void assume_zeros(bool assumes) { assumes_zeros_ = assumes; }
+  bool assumes_zeros() const { return assumes_zeros_; }
 
   // These describe the call in progress, for crash handlers.
   int64_t work() const { return work_; }
@@ -192,6 +197,7 @@ class GuardedCall final : public Call {
   std::vector<std::string> notes_;
   std::vector<UnsetSource> unset_sources_;
   std::optional<Frame> suspect_;
+  bool assumes_zeros_ = false;
 };
 
 }  // namespace shapefuzz

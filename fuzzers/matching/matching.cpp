@@ -65,12 +65,14 @@ bool is_same_reason(std::string_view a, std::string_view b) {
 }  // namespace
 
 bool is_same_symptom(const Failure& a, const Failure& b) {
+  // A wrong output has a reason only if it breaks a property, or depends on masked lanes. Each
+  // reason is a symptom.
+  if (is_about_outputs(a.kind) && is_about_outputs(b.kind) && !is_same_reason(a.reason, b.reason))
+    return false;
   if (has_meaningful_site(a) && has_meaningful_site(b))
     return (are_alike_at_one_line(a.kind, b.kind) && is_same_site(a, b)) ||
            share_a_racing_line(a, b);
   if (family_of(a) != family_of(b)) return false;
-  // A wrong output has a reason only if it breaks a property, and each property is a symptom.
-  if (family_of(a) == Family::wrong_output) return is_same_reason(a.reason, b.reason);
   // These match even if only one has a source line: an out-of-bounds write has a line if it hits a
   // guard page, and none if it only damages a canary.
   if (family_of(a) != Family::own_kind) return true;

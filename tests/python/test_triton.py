@@ -118,6 +118,18 @@ class Triton(PythonKernels):
                     self.write(test.replace('device="cuda"', f'device="cuda", {option}')), cases=20
                 )
 
+    def test_accepting_masked_lanes_excuses_no_other_wrong_value(self):
+        lanes = "tl.load(x + at + tl.arange(0, 2), mask=tl.arange(0, 2) < 1)"
+        # The fault has a line of its own, so that the accepted line stays the same.
+        store = f"total = tl.sum({lanes})\n    tl.store(y + at, -total + (N > {{}}))"
+        file = self.write(KERNEL.format(store.format(4096)))
+        finding = self.fuzz(file, "--no-standalone", cases=40, status=1)["test_neg"]
+        self.shapefuzz("accept", finding["id"], "--from", "out", "--to", "known")
+        self.fuzz(file, "--no-standalone", "--known=known", cases=40)
+        self.write(KERNEL.format(store.format(8)))
+        self.fuzz(file, "--no-standalone", "--known=known", cases=40, status=1)
+        self.assertIn("wrong even with 0 there", self.output)
+
     def test_inline_assembly(self):
         self.fuzz(ASSEMBLY, "--only=right_*")
         findings = self.fuzz(ASSEMBLY, "--only=loses_the_sign", status=1)

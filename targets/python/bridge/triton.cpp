@@ -29,12 +29,14 @@ struct Allowances {
 int unset_value(const tritonsim::Kernel& kernel, const tritonsim::Site& site,
                 tritonsim::Unset why) {
   const bool is_masked = why == tritonsim::Unset::masked;
-  if (is_masked && allowances.masked_zeros) return 0;
+  const bool assumes_zeros = state().call != nullptr && state().call->assumes_zeros();
+  if (is_masked && (allowances.masked_zeros || assumes_zeros)) return 0;
   const UnsetSource source = {
       frame_of(kernel, site),
       is_masked
           ? "lanes that this line leaves unset, as a masked load with no `other` does (masked_zeros=True makes them 0)"
-          : "lanes that this line gathers from out of range"};
+          : "lanes that this line gathers from out of range",
+      is_masked};
   return state().call != nullptr && state().call->poison_for(source) != nan_poison ? -7 : 12;
 }
 
