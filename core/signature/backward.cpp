@@ -91,7 +91,8 @@ WrittenBackward every_gradient(const Signature& forward) {
   };
   for (const TensorSpec& output : forward.outputs) {
     // An output may prove to be of integers. Its gradient is then drawn, and has no effect.
-    written.arguments.emplace_back(gradient_of(output)).dtypes = all_types;
+    written.arguments.emplace_back(gradient_of(output)).dtypes =
+        DTypeSet::where([](const DTypeInfo& info) { return !is_packed(info.dtype); });
   }
   for (const TensorSpec& input : forward.inputs) {
     if (is_float_input(input)) written.gradients.push_back({gradient_of(input)});

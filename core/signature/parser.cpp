@@ -48,11 +48,12 @@ class Parser {
     expressions_.check_symbols();
     check_quotes();
     check_names();
+    if (result_.declarations.autograd && !backward) backward = every_gradient(result_);
     if (result_.declarations.views) {
       std::ranges::for_each(result_.inputs, try_views_of);
       if (result_.every_input) try_views_of(*result_.every_input);
+      if (backward) std::ranges::for_each(backward->arguments, try_views_of);
     }
-    if (result_.declarations.autograd && !backward) backward = every_gradient(result_);
     return backward ? backward_signature(std::move(result_), std::move(*backward))
                     : std::move(result_);
   }

@@ -22,6 +22,9 @@ class CallObserver : public DeviceMonitor {
   virtual void leaving() = 0;
   // Called with true before a user's own reference runs, and with false afterwards.
   virtual void set_in_reference(bool is_in_reference) = 0;
+  // Reports work that an interpreter is about to do, which the case's size does not predict. This
+  // may leave by an exception, as `launching` does.
+  virtual void interpreting(int64_t /*work*/) {}
 
  protected:
   ~CallObserver() = default;

@@ -12,8 +12,8 @@ namespace {
 // wraps at a power of two meets other values.
 constexpr int64_t tiles_in_a_period = 7;
 // Rows are as long as a model's, so that a launch has as many blocks as it would in one. They are
-// longer only if the signature limits their number.
-constexpr std::array<int64_t, 2> row_lengths = {4096, 131'072};
+// longer only if the signature limits their number, and short if only short ones can repeat.
+constexpr std::array<int64_t, 3> row_lengths = {4096, 131'072, 1};
 // With this many rows, a stride that takes the last to 2^32 still fits in an int.
 constexpr int64_t rows_to_spread = 5;
 // Strides are drawn at random, so several cases are needed for each axis to be the outermost.

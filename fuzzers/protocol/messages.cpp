@@ -97,6 +97,7 @@ void send(int descriptor, const WorkerRequest& request) {
   Json message = {{"verb", request.verb}, {"target", request.target}};
   if (request.c) message["case"] = *request.c;
   if (request.verb == WorkerRequest::Verb::search) message["job"] = request.job;
+  if (request.is_dispensable) message["is_dispensable"] = true;
   send_message(descriptor, message);
 }
 
@@ -106,6 +107,7 @@ std::optional<WorkerRequest> receive_request(int descriptor) {
   WorkerRequest request{.verb = message->at("verb"), .target = message->at("target")};
   if (message->contains("case")) request.c = message->at("case").get<Case>();
   if (message->contains("job")) message->at("job").get_to(request.job);
+  request.is_dispensable = message->contains("is_dispensable");
   return request;
 }
 

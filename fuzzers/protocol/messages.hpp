@@ -61,6 +61,8 @@ struct WorkerRequest {
   std::string target;
   std::optional<Case> c;
   SearchJob job;
+  // Whether a case to run is discarded if its reference proves to be costly.
+  bool is_dispensable = false;
 };
 
 struct ListedTarget {

@@ -5,6 +5,7 @@
 #include "fuzzers/regions/band.hpp"
 #include "fuzzers/regions/large_rule.hpp"
 #include "fuzzers/regions/plain_data.hpp"
+#include "fuzzers/regions/switches.hpp"
 #include "fuzzers/regions/widening.hpp"
 
 namespace shapefuzz {
@@ -228,6 +229,11 @@ void RegionMapper::leave_irrelevant_settings_out(const Observe& observe) {
 // Runs a case on the kind of data that the failure needs, trying several sets until one does not
 // pass. Unless the failure needs hard values, `c` is left holding the last set tried.
 Observation RegionMapper::run_with_data(Case& c, const Observe& observe) {
+  if (!has_switches_on(c)) {
+    const Observation observation = observe(c);
+    return observation.what == failure ? Observation{masking_failure, observation.cost}
+                                       : observation;
+  }
   if (depends_on_data()) {
     const Observation observation = observe(c);
     if (observation.what != failure || !may_be_several_faults_) return observation;
@@ -279,7 +285,30 @@ Rule RegionMapper::rule_for(Aim aim) const {
   return rule;
 }
 
-void RegionMapper::learn() { rule_ = rule_for(Aim::this_failure); }
+void RegionMapper::learn() {
+  rule_ = rule_for(Aim::this_failure);
+  for (std::vector<Clause>& clauses : rule_.alternatives) {
+    for (const Clause& needed : switches_) {
+      if (std::ranges::count(clauses, needed.feature, &Clause::feature) == 0)
+        clauses.push_back(needed);
+    }
+  }
+}
+
+void RegionMapper::set_aside(Record& record) {
+  record.observation.what = masking_failure;
+  if (record.c && unrelated_failures_.size() < max_unrelated_failures)
+    unrelated_failures_.push_back(*record.c);
+}
+
+// From now on, a failure that has one of these switches off is attributed to a different fault.
+void RegionMapper::require(std::vector<Clause> needed) {
+  switches_ = std::move(needed);
+  for (Record& record : records_) {
+    if (record.observation.what == failure && !is_inside(switches(), features_, record.features))
+      set_aside(record);
+  }
+}
 
 // Attributes some failures to a different fault, and takes them out of the rule. On plain data, one
 // fault's wrong outputs fill a region with sharp boundaries. So a failure is set aside if it needs
@@ -301,9 +330,7 @@ void RegionMapper::set_unrelated_failures_aside() {
     if (record.observation.what != failure || is_inside(rule_, features_, record.features) ||
         !(fits || is_inside(whole, features_, record.features)))
       continue;
-    record.observation.what = masking_failure;
-    if (record.c && unrelated_failures_.size() < max_unrelated_failures)
-      unrelated_failures_.push_back(*record.c);
+    set_aside(record);
   }
 }
 
@@ -320,7 +347,8 @@ void RegionMapper::check_on_new_cases(const Observe& observe) {
   check_ = {};
   Budget inside{cost_to_check, work_per_stage_};
   Budget outside{cost_to_check, work_per_stage_};
-  for (int tries = 0; tries < 6 * cases_to_check; ++tries) {
+  for (int tries = 0; tries < 6 * cases_to_check && !(inside.is_spent() && outside.is_spent());
+       ++tries) {
     // Random cases seldom hit a small region, so later tries alternate with cases near a failure.
     const bool is_near = tries % 2 == 1 && tries > cases_to_check;
     std::optional<Case> c = is_near ? probes_.near_a_failure() : probes_.fresh();
@@ -330,6 +358,7 @@ void RegionMapper::check_on_new_cases(const Observe& observe) {
     int& count = is_in ? check_.inside : check_.outside;
     if (count == cases_to_check || budget.is_spent() || !budget.take_work(*contract_, *c)) continue;
     const Observation observation = run_with_data(*c, observe);
+    if (observation.cost >= Observation::out_of_time_cost) return;
     budget.cost -= observation.cost;
     note(*c, observation);
     const std::optional<bool> fails = counts_as_failure(observation.what, Aim::this_failure);
@@ -395,6 +424,15 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
   data_ = data_needed(observe, is_rounding);
   depends_on_data() ? add_band(observe) : leave_data_out();
   leave_irrelevant_settings_out(observe);
+  // These are found first, since the time may be up when they prove to be needed. A rounding error
+  // comes and goes by luck, so it has none.
+  std::vector<Clause> needed;
+  if (may_be_several_faults_ && !is_rounding)
+    needed = switches_needed(*contract_, features_, smallest_,
+                             [&](const Case& c) { return observe(c).what == pass; });
+  std::erase_if(needed, [&](const Clause& clause) {
+    return !is_inside({{{clause}}}, features_, records_.front().features);
+  });
   // The rounds end early once two in a row leave the rule unchanged.
   for (int round = 0, unchanged = 0; round < rounds && unchanged < 2; ++round) {
     run_round(observe);
@@ -403,6 +441,9 @@ void RegionMapper::explore(const Observe& observe, bool is_rounding) {
     unchanged = rule_ == before && !rule_.is_always() ? unchanged + 1 : 0;
     probes_.probe_boundaries(rule_, features_);
   }
+  learn_until_confirmed(observe);
+  if (needed.empty() || is_worth_reporting()) return;
+  require(std::move(needed));
   learn_until_confirmed(observe);
 }
 

@@ -86,6 +86,9 @@ class RegionMapper {
   bool is_worth_reporting() const;
   bool depends_on_data() const { return data_ == Data::hard; }
   bool contains(const Case& c) const { return holds(rule_, c); }
+  // Returns the switches that the failure needs, if it has no rule. See switches.hpp.
+  Rule switches() const { return {{switches_}}; }
+  bool has_switches_on(const Case& c) const { return holds(switches(), c); }
   bool holds(const Rule& rule, const Case& c) const { return Region(rule, features_).contains(c); }
 
   // Whether `rule`, which is usually another mapper's, contains all the failing cases kept here.
@@ -119,6 +122,8 @@ class RegionMapper {
   void run_round(const Observe& observe);
   void learn();
   void set_unrelated_failures_aside();
+  void set_aside(Record& record);
+  void require(std::vector<Clause> needed);
   void widen_to_every_failure();
   void check_on_new_cases(const Observe& observe);
   void search_just_outside(const Observe& observe);
@@ -142,6 +147,7 @@ class RegionMapper {
   Rule rule_;
   // The region whose failures have been attributed to a different fault.
   Rule unrelated_region_;
+  std::vector<Clause> switches_;
   RuleCheck check_;
   std::vector<Case> unrelated_failures_;
 };

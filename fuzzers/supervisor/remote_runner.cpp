@@ -7,7 +7,7 @@
 namespace shapefuzz {
 
 WorkerReply RemoteRunner::ask(WorkerRequest::Verb verb, const Case& c, const TimeoutPolicy& policy,
-                              Coverage* coverage) {
+                              Coverage* coverage, bool is_dispensable) {
   const Variants variants = process_variants(*target_.contract, c);
   auto worker = std::ranges::find(workers_, variants, &Worker::variants);
   if (worker == workers_.end()) {
@@ -15,7 +15,8 @@ WorkerReply RemoteRunner::ask(WorkerRequest::Verb verb, const Case& c, const Tim
         worker, {variants, std::make_unique<WorkerProcess>(config_, target_.module, Copies::plain,
                                                            target_.fork_server.get())});
   }
-  WorkerReply reply = worker->process->ask({verb, target_.declaration.name, c}, policy);
+  WorkerReply reply =
+      worker->process->ask({verb, target_.declaration.name, c, {}, is_dispensable}, policy);
   output_ = worker->process->output();
   if (coverage != nullptr) coverage->add(worker->process->status().coverage);
   // If a worker died between calls, a thread that a call left running must have killed it.
@@ -56,7 +57,8 @@ Verdict RemoteRunner::run_case(const Case& c, RunOptions options) {
            .has_low_memory_limit = options.has_low_memory_limit,
            .waits_for_leftover_threads = target_.kind().traits().waits_for_threads &&
                                          (has_died_between_calls_ || !options.with_short_timeout),
-           .is_large = is_stretched(c)})
+           .is_large = is_stretched(c)},
+          nullptr, options.is_dispensable)
           .verdict;
   // What the kernel allocated is never freed, and blocks that were left out may have left it
   // broken.

@@ -34,6 +34,8 @@ class RemoteRunner {
     bool skips_forked_run = false;
     // The target is known to hang, so a call that is overdue is not waited for any longer.
     bool has_hung = false;
+    // See WorkerRequest.
+    bool is_dispensable = false;
   };
   // Runs the case and returns the verdict. The case must be within the target's contract.
   Verdict run_case(const Case& c, RunOptions options);
@@ -59,7 +61,7 @@ class RemoteRunner {
   };
 
   WorkerReply ask(WorkerRequest::Verb verb, const Case& c, const TimeoutPolicy& policy,
-                  Coverage* coverage = nullptr);
+                  Coverage* coverage = nullptr, bool is_dispensable = false);
   void retire(WorkerProcess& worker);
 
   const WorkerConfig& config_;

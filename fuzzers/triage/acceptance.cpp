@@ -17,7 +17,8 @@ Rule region_of(const Contract& contract, const TriagedFailure& symptom) {
   const bool is_exact = symptom.mapper.check().is_exact();
   Rule region = symptom.mapper.region();
   if (!identifies_cause(failure) && !is_fatal(failure.kind))
-    return symptom.mapper.depends_on_data() && !symptom.finding.rule ? Rule::always() : region;
+    return symptom.mapper.depends_on_data() && !symptom.finding.rule ? symptom.mapper.switches()
+                                                                     : region;
   // Where shapes are written [...], a rule can speak of only some of the dims.
   if (contract.signature().has_free_shapes() && !is_exact) return Rule::always();
 

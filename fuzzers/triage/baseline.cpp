@@ -84,7 +84,7 @@ std::vector<std::string> record_baseline(RemoteRunner& runner, const Finding& fi
     BaselineEntry entry = baseline_entry_of(c);
     if (!tried.insert(entry.stored_case).second) continue;
     work_left -= work_of(contract, c) + work_per_call;
-    const Verdict verdict = runner.run_case(c, probe_options_for(finding.failure));
+    const Verdict verdict = run_probe(runner, finding, c);
     if (ends_its_process(verdict) && --crashes_left < -max_crashes) break;
     if (verdict.has_failed()) {
       if (!is_about_outputs(verdict.failure.kind) || !any_covers(matchers, verdict.failure, c))

@@ -90,11 +90,11 @@ void FindingSet::update_matcher(Symptom& symptom) const {
 // is new. A symptom qualifies if it identifies its cause or is a hang. It also qualifies if its
 // rule is inexact and it either depends on luck or has too many regions already. An accepted
 // symptom is never revised, and nor is the rule of a large case, which was not learnt.
-FindingSet::Symptom* FindingSet::revisable_symptom_for(const Failure& failure) {
+FindingSet::Symptom* FindingSet::revisable_symptom_for(const Failure& failure, const Case& c) {
   int regions = 0;
   for (Symptom& symptom : symptoms_) {
     if (symptom.is_accepted || is_large(symptom.finding.smallest) ||
-        !symptom.matcher->covers_symptom(failure))
+        !symptom.matcher->covers_symptom(failure) || !symptom.mapper.has_switches_on(c))
       continue;
     const Failure& own = symptom.finding.failure;
     const bool is_alike = !is_more_severe(own, failure);
@@ -145,7 +145,8 @@ bool FindingSet::attribute_to_known(RemoteRunner& runner, const FailingCase& fai
   // full one.
   if (is_hang(failure) && has_failure(is_hang) && !runner.run_case(failing_case.c, {}).has_failed())
     return true;
-  Symptom* symptom = is_large(failing_case.c) ? nullptr : revisable_symptom_for(failure);
+  Symptom* symptom =
+      is_large(failing_case.c) ? nullptr : revisable_symptom_for(failure, failing_case.c);
   if (symptom == nullptr) return false;
   symptom->largest_error = std::max(symptom->largest_error, failure.error);
   revise_rule(runner, *symptom, failing_case.c);
@@ -178,18 +179,22 @@ void FindingSet::add_accepted(RemoteRunner& runner, const Accepted& accepted,
 }
 
 void FindingSet::triage(RemoteRunner& runner, FailingCase failing_case, double cpu_seconds) {
+  const Stopwatch since_first = failing_case.since_seen;
   std::deque<FailingCase> to_triage = {std::move(failing_case)};
   for (int triaged_count = 0;
        !to_triage.empty() && triaged_count < max_triages_per_failure && !is_full();
        to_triage.pop_front()) {
     const FailingCase& next = to_triage.front();
     if (attribute_to_known(runner, next, to_triage)) continue;
+    // A failure that turned up during triage took that time to find too.
+    const double seconds_to_find =
+        cpu_seconds + std::max(since_first.seconds() - next.since_seen.seconds(), 0.0);
     if (!unshrunk_) {
       Finding seen{.id = fmt::format("{}-{:04x}-unshrunk", target_.name,
                                      stable_hash(next.verdict.failure.message) & 0xffff),
                    .failure = next.verdict.failure,
                    .smallest = next.c,
-                   .cpu_seconds_to_find = cpu_seconds,
+                   .cpu_seconds_to_find = seconds_to_find,
                    .reproduce = ""};
       describe_briefly(seen, target_);
       if (!listener_.on_first_seen(seen)) break;
@@ -201,7 +206,7 @@ void FindingSet::triage(RemoteRunner& runner, FailingCase failing_case, double c
     // not replay it is dropped, and if it is real the search will find it again.
     if (triaged_count++ > 0 && triaged.finding.failed_replays == 0) continue;
     map_region(triaged, runner, taken_apart_from(nullptr));
-    triaged.finding.cpu_seconds_to_find = cpu_seconds;
+    triaged.finding.cpu_seconds_to_find = seconds_to_find;
     std::ranges::move(std::exchange(triaged.other_failures, {}), std::back_inserter(to_triage));
     for (Case& stray : triaged.mapper.take_unrelated_failures()) {
       Verdict verdict = runner.run_case(stray, probe_options_for(next.verdict.failure));

@@ -95,7 +95,7 @@ class FindingSet {
   bool is_taken(const Failure& failure, const Case& c, const Symptom* apart_from = nullptr) const;
   IsTaken taken_apart_from(const Symptom* symptom) const;
   Observe observer_for(RemoteRunner& runner, Symptom& symptom) const;
-  Symptom* revisable_symptom_for(const Failure& failure);
+  Symptom* revisable_symptom_for(const Failure& failure, const Case& c);
   void revise_rule(RemoteRunner& runner, Symptom& symptom, const Case& c);
   void update_matcher(Symptom& symptom) const;
   void add_accepted(RemoteRunner& runner, const Accepted& accepted,

@@ -28,6 +28,9 @@ bool are_one_wrong_answer(const TriagedFailure& a, const TriagedFailure& b) {
     return with_rule.finding.rule && with_rule.mapper.contains(with_case.finding.smallest);
   };
   if (holds(a, b) || holds(b, a) || overlap(a, b, Aim::any_failure)) return true;
+  if (!a.mapper.has_switches_on(b.finding.smallest) ||
+      !b.mapper.has_switches_on(a.finding.smallest))
+    return false;
   // Rounding errors show by luck, so they have no exact regions by which to tell them apart.
   const auto is_rounding = [](const TriagedFailure& one) {
     return one.finding.failure.kind != FailureKind::special_value &&

@@ -1,5 +1,6 @@
 #include "fuzzers/triage/triage.hpp"
 
+#include "fuzzers/generate/generate.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
 #include "fuzzers/supervisor/resource_limits.hpp"
@@ -17,6 +18,8 @@ constexpr int replays_if_flaky = 12;
 // These limit the work on a huge or slow case. Most failures take well under a second for each.
 constexpr double max_seconds_to_shrink = 25;
 constexpr double max_seconds_to_map = 15;
+// The slow passes of the shrinker mostly confirm what the quick ones found.
+constexpr double max_seconds_without_progress = 8;
 // Mapping a region makes hundreds of copies of the smallest case. At this size, the copying alone
 // takes a minute.
 constexpr int64_t max_mapped_elements = 4'000'000;
@@ -187,13 +190,19 @@ class Triage {
   }
 
   Case shrunk(const Case& c, bool in_fresh_processes) {
+    Stopwatch since_progress;
     const auto fails = [&](const Case& candidate) {
       for (int attempt = 0; attempt < tries_per_case_; ++attempt) {
-        if (still_fails(candidate, in_fresh_processes)) return true;
+        if (!still_fails(candidate, in_fresh_processes)) continue;
+        since_progress = {};
+        return true;
       }
       return false;
     };
-    Case smallest = shrink(contract_, c, original_.choices, {fails, [&] { return is_late(); }});
+    const auto should_stop = [&] {
+      return is_late() || since_progress.seconds() > max_seconds_without_progress;
+    };
+    Case smallest = shrink(contract_, c, original_.choices, {fails, should_stop});
     if (failure_.kind != FailureKind::unwritten) return smallest;
     // Fresh memory often holds zeros. If zero were the right answer, the reproducer could pass
     // although the output is never written, so nonzero inputs are preferred.
@@ -247,13 +256,21 @@ RemoteRunner::RunOptions probe_options_for(const Failure& failure) {
           .skips_forked_run = failure.kind != FailureKind::memory || failure.has_source_site()};
 }
 
+Verdict run_probe(RemoteRunner& runner, const Finding& finding, const Case& c) {
+  constexpr int64_t far_larger = 4;
+  const Contract& contract = *runner.target().contract;
+  RemoteRunner::RunOptions options = probe_options_for(finding.failure);
+  options.is_dispensable = work_of(contract, c) > far_larger * work_of(contract, finding.smallest);
+  return runner.run_case(c, options);
+}
+
 Observe TriagedFailure::observer(RemoteRunner& runner, IsTaken is_taken) {
   const int restart_cost = runner.target().kind().traits().restart_cost;
   return [this, &runner, is_taken = std::move(is_taken), restart_cost,
           stopwatch = Stopwatch()](const Case& c) {
     if (stopwatch.seconds() > max_seconds_to_map)
       return Observation{.cost = Observation::out_of_time_cost};
-    const Verdict verdict = runner.run_case(c, probe_options_for(finding.failure));
+    const Verdict verdict = run_probe(runner, finding, c);
     Observation observation = observation_of(verdict, finding.failure, is_fatal);
     observation.cost *= restart_cost;
     if (!verdict.has_failed()) return observation;

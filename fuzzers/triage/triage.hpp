@@ -4,6 +4,7 @@
 
 #include "fuzzers/regions/region_mapper.hpp"
 #include "fuzzers/supervisor/remote_runner.hpp"
+#include "support/os/clocks.hpp"
 
 namespace shapefuzz {
 
@@ -14,6 +15,7 @@ struct FailingCase {
   Recording choices;
   // The cases that the process had run just before.
   std::vector<Case> history;
+  Stopwatch since_seen;
 };
 
 // Whether a failure belongs to a finding other than the one being triaged. Shrinking avoids such
@@ -45,6 +47,9 @@ struct TriagedFailure {
 
 // Returns the options for running the many cases that look for this failure.
 RemoteRunner::RunOptions probe_options_for(const Failure& failure);
+// Runs one of the cases that sample a finding's region. If it is far larger than the finding's own
+// and its reference is costly, it is discarded.
+Verdict run_probe(RemoteRunner& runner, const Finding& finding, const Case& c);
 
 inline bool is_hang(const Failure& failure) { return failure.kind == FailureKind::hang; }
 

@@ -172,6 +172,7 @@ void CrashHandler::finish_loading() {
 
 void CrashHandler::entering(GuardedCall& call) {
   call_ = &call;
+  if (budget_ != nullptr) budget_->begin_call();
   sanitizer::before_call(call);
   max_steps_ = 0;
   status_.work.store(call.work(), std::memory_order_relaxed);
@@ -198,6 +199,10 @@ void CrashHandler::launching(const LaunchProgress& progress) {
   ++status_.progress;
 }
 
+void CrashHandler::interpreting(int64_t work) {
+  if (budget_ != nullptr) budget_->charge_interpreter(work);
+}
+
 void CrashHandler::begin_compiling(int cost) {
   if (budget_ != nullptr && cost > 0) budget_->charge_compilation(cost);
   status_.is_building = cost == 0;
@@ -213,7 +218,7 @@ void CrashHandler::end_compiling() {
 
 void CrashHandler::within(const LaunchLimit& limit) { observe_limit(limit); }
 
-bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>& run) {
+bool CrashHandler::run_within(WorkBudget& budget, const std::function<void()>& run) {
   budget_ = &budget;
   budget.begin_case();
   try {
@@ -222,6 +227,7 @@ bool CrashHandler::run_within(LaunchBudget& budget, const std::function<void()>&
     SHAPEFUZZ_ASSERT(budget.has_refused());
   }
   budget_ = nullptr;
+  set_in_reference(false);
   if (is_in_kernel()) leaving();
   return !budget.has_refused();
 }

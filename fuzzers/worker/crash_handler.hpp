@@ -10,7 +10,7 @@
 
 #include "fuzzers/execution/guarded_call.hpp"
 #include "fuzzers/protocol/worker_status.hpp"
-#include "fuzzers/worker/launch_budget.hpp"
+#include "fuzzers/worker/work_budget.hpp"
 #include "support/os/clocks.hpp"
 
 namespace shapefuzz {
@@ -51,6 +51,7 @@ class CrashHandler final : public CallObserver {
   void set_in_reference(bool is_in_reference) override {
     status_.is_in_reference = is_in_reference;
   }
+  void interpreting(int64_t work) override;
   void begin_compiling(int cost) override;
   void end_compiling() override;
   double seconds_compiling() const { return seconds_compiling_; }
@@ -62,8 +63,8 @@ class CrashHandler final : public CallObserver {
   void launching(const LaunchProgress& progress) override;
   void within(const LaunchLimit& limit) override;
 
-  // Calls `run`. Returns false if it was abandoned because the budget refused a launch.
-  bool run_within(LaunchBudget& budget, const std::function<void()>& run);
+  // Calls `run`. Returns false if it was abandoned because the budget refused it.
+  bool run_within(WorkBudget& budget, const std::function<void()>& run);
   // Jumps back to run_within, when TooCostly cannot be thrown through a noexcept function.
   [[noreturn]] void give_up() { std::longjmp(given_up_, 1); }
 
@@ -105,7 +106,7 @@ class CrashHandler final : public CallObserver {
   bool is_loading_ = true;
   GuardedCall* call_ = nullptr;
   std::int64_t max_steps_ = 0;  // The most steps of any launch in this call.
-  LaunchBudget* budget_ = nullptr;
+  WorkBudget* budget_ = nullptr;
   std::jmp_buf given_up_;
   void (*print_stack_)() = nullptr;
   void (*add_other_frames_)() = nullptr;

@@ -285,9 +285,10 @@ Plan Planner::next(std::span<const int64_t> parent) {
   Plan plan = choose_plan(parent);
   // The smallest case is run whatever it costs, and sets the price of the rest.
   if (last_step_ && last_step_->size_step == &size_schedule_.size_steps().front())
-    plan.allowance = INT64_MAX;
+    plan.allowance.launch_work = INT64_MAX;
   else if (plan.c)
-    plan.allowance = static_cast<int64_t>(price_margin * price_of(work_of(contract_, *plan.c)));
+    plan.allowance.launch_work =
+        static_cast<int64_t>(price_margin * price_of(work_of(contract_, *plan.c)));
   return plan;
 }
 
@@ -298,6 +299,7 @@ Plan Planner::choose_plan(std::span<const int64_t> parent) {
     account_ = size_classes.size() - 1;
     Plan plan = replay(std::move(comparisons_.past_limits().front()));
     comparisons_.past_limits().pop_front();
+    plan.allowance = allowance_of_a_picked_case;
     return plan;
   }
   if (is_sweep_due()) return sweep();
@@ -319,6 +321,7 @@ Plan Planner::take_size_step() {
   const SizeStep& size_step = *last_step_->size_step;
   SizeStepSource source(random_, size_step);
   Plan plan = plan_from(contract_, source, Purpose::evidence);
+  plan.allowance = allowance_of_a_picked_case;
   if (std::ranges::any_of(size_step.tiles, [](int64_t tiles) { return tiles > max_traced_tiles; }))
     return plan;
   const bool is_cheap = price_of(size_step.cost.work) <= always_traced_price;
@@ -332,7 +335,8 @@ Plan Planner::take_typical_step() {
   const std::vector<SizeStep>& steps = size_schedule_.typical_steps();
   SizeStepSource source(random_, steps[--typical_plans_left_ % steps.size()]);
   Plan plan = plan_from(contract_, source, Purpose::evidence);
-  plan.allowance = INT64_MAX;
+  plan.allowance = allowance_of_a_picked_case;
+  plan.allowance.launch_work = INT64_MAX;
   return plan;
 }
 

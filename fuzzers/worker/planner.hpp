@@ -19,6 +19,7 @@
 #include "fuzzers/worker/comparisons.hpp"
 #include "fuzzers/worker/size_schedule.hpp"
 #include "fuzzers/worker/step_queue.hpp"
+#include "fuzzers/worker/work_budget.hpp"
 #include "oracles/contract/contract.hpp"
 #include "support/base/random.hpp"
 
@@ -29,8 +30,7 @@ struct Plan {
   Recording choices;
   std::optional<Case> c;
   bool is_worth_tracing = false;
-  // The simulated work that the planner has budgeted for, which the LaunchBudget should not refuse.
-  int64_t allowance = 0;
+  Allowance allowance;
 };
 
 Plan plan_from(const Contract& contract, ChoiceSource& source, Purpose purpose = Purpose::variety);

@@ -20,16 +20,20 @@ WorkerReply list(const std::vector<RegisteredTarget>& targets) {
   return reply;
 }
 
-WorkerReply run_case(Session& session, const Case& c, Session::Mode mode) {
+WorkerReply run_case(Session& session, const WorkerRequest& request, Session::Mode mode) {
+  const Case& c = *request.c;
   for (const Case& earlier : c.earlier) session.run_case(earlier, Session::Mode::sampled);
-  WorkerReply reply{.verdict = session.run_case(c, mode)};
+  WorkerReply reply{.verdict = request.is_dispensable
+                                   ? session.run_if_affordable(
+                                         c, mode, {.launch_work = INT64_MAX, .may_compile = true})
+                                   : session.run_case(c, mode)};
   std::fflush(stdout);
   return reply;
 }
 
 WorkerReply cover(Session& session, const Case& c) {
   clear_counters();
-  const Verdict verdict = session.run_if_affordable(c, Session::Mode::sampled);
+  const Verdict verdict = session.run_if_affordable(c, Session::Mode::sampled, {});
   note_coverage(c, verdict, session.status().coverage);
   return {.verdict = verdict};
 }
@@ -37,8 +41,8 @@ WorkerReply cover(Session& session, const Case& c) {
 WorkerReply answer(Session& session, const WorkerRequest& request) try {
   using Verb = WorkerRequest::Verb;
   switch (request.verb) {
-    case Verb::run_case: return run_case(session, *request.c, Session::Mode::complete);
-    case Verb::run_case_unforked: return run_case(session, *request.c, Session::Mode::unforked);
+    case Verb::run_case: return run_case(session, request, Session::Mode::complete);
+    case Verb::run_case_unforked: return run_case(session, request, Session::Mode::unforked);
     case Verb::run_for_launch_limits: return {.verdict = session.run_for_launch_limits(*request.c)};
     case Verb::cover: return cover(session, *request.c);
     case Verb::expect: return {.expected = session.expect(*request.c)};

@@ -55,15 +55,15 @@ Verdict Session::run_case(const Case& c, Mode mode) {
   return verdict;
 }
 
-std::optional<Verdict> Session::run_within_budget(LaunchBudget& budget, const Case& c, Mode mode) {
+std::optional<Verdict> Session::run_within_budget(WorkBudget& budget, const Case& c, Mode mode) {
   std::optional<Verdict> verdict;
   const auto run = [&] { verdict = run_case(c, mode); };
   if (!context_.handler.run_within(budget, std::cref(run))) verdict.reset();
   return verdict;
 }
 
-Verdict Session::run_if_affordable(const Case& c, Mode mode, int64_t allowance) {
-  budget_.expect(allowance);
+Verdict Session::run_if_affordable(const Case& c, Mode mode, const Allowance& allowance) {
+  budget_.allow(allowance);
   if (std::optional<Verdict> verdict = run_within_budget(budget_, c, mode))
     return std::move(*verdict);
   return {.outcome = Outcome::discarded, .note = budget_.refusal()};
@@ -71,7 +71,7 @@ Verdict Session::run_if_affordable(const Case& c, Mode mode, int64_t allowance) 
 
 Verdict Session::run_for_launch_limits(const Case& c) {
   for (const Case& earlier : c.earlier) run_case(earlier, Mode::sampled);
-  LaunchBudget budget = LaunchBudget::minimal();
+  WorkBudget budget = WorkBudget::minimal();
   return run_within_budget(budget, c, Mode::sampled).value_or(Verdict());
 }
 

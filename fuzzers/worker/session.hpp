@@ -27,9 +27,10 @@ class Session {
   // the traced copy. `unforked` makes every check that needs no fork, and `complete` makes all.
   enum class Mode : std::uint8_t { sampled, sampled_with_rerun, traced, unforked, complete };
   Verdict run_case(const Case& c, Mode mode);
-  // Like run_case, but discards a case whose simulated launches are over the search's budget.
-  Verdict run_if_affordable(const Case& c, Mode mode, int64_t allowance = 0);
-  // The simulated work of the last run_if_affordable, whether or not its case was discarded.
+  // Like run_case, but discards a case that is over the search's budget.
+  Verdict run_if_affordable(const Case& c, Mode mode, const Allowance& allowance);
+  // The simulated or interpreted work of the last run_if_affordable, whether or not its case was
+  // discarded.
   int64_t simulated_work() const { return budget_.need(); }
   // Runs the case only to check its launches. It passes as soon as a huge launch proves to be
   // within the device's limits.
@@ -39,14 +40,14 @@ class Session {
   NativeCalls write_native(const Case& c) { return runner_.write_native(plain_, c); }
 
  private:
-  std::optional<Verdict> run_within_budget(LaunchBudget& budget, const Case& c, Mode mode);
+  std::optional<Verdict> run_within_budget(WorkBudget& budget, const Case& c, Mode mode);
 
   WorkerContext context_;
   const RegisteredTarget& plain_;
   const RegisteredTarget* traced_;
   Contract contract_;
   CaseRunner runner_;
-  LaunchBudget budget_;
+  WorkBudget budget_;
   bool has_been_called_ = false;
 };
 

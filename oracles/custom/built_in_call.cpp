@@ -2,6 +2,7 @@
 
 #include "oracles/custom/running_reference.hpp"
 #include "oracles/framework/on_reals.hpp"
+#include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -93,7 +94,8 @@ Inputs<Real> inputs_of(const Operator& op, const Case& c,
 }  // namespace
 
 BuiltInResults call_built_in(std::string_view name, std::span<const Elements<const Real>> operands,
-                             std::span<const Setting> settings, DType working_type) {
+                             std::span<const Setting> settings, DType working_type,
+                             const std::function<void(int64_t)>& before_work) {
   const Operator* op = find_operator(name);
   if (op == nullptr) fail("call.apply: {}", unknown_operator(name));
   Case c;
@@ -110,6 +112,7 @@ BuiltInResults call_built_in(std::string_view name, std::span<const Elements<con
     if (!is_within_limits(output.shape) || output.shape.elements() > max_reference_numbers)
       throw LeavingReference{out_of_contract("the reference's tensors are too large")};
   }
+  if (before_work) before_work(work_of(*op, c, inferred.outputs));
 
   const ArithmeticScope scope(op->arithmetic ? op->arithmetic(c, arithmetic()) : arithmetic());
   // An operator's own reference is what checks the values of its indices.

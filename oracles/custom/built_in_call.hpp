@@ -17,8 +17,10 @@ struct BuiltInResults {
 
 // Returns the operator's outputs, in the arithmetic that is in force. `working_type` is the float
 // type of that arithmetic. Throws Error if the reference misuses the operator, and LeavingReference
-// if the operator does not define the case.
+// if the operator does not define the case. `before_work` is told how much work is about to be
+// done.
 BuiltInResults call_built_in(std::string_view name, std::span<const Elements<const Real>> operands,
-                             std::span<const Setting> settings, DType working_type);
+                             std::span<const Setting> settings, DType working_type,
+                             const std::function<void(int64_t)>& before_work = nullptr);
 
 }  // namespace shapefuzz

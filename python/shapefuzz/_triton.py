@@ -76,17 +76,37 @@ def _generic_ttir(source: Any, backend: Any, options: Any) -> str:
     return str(module.str())
 
 
-def _cached_ttir(source: Any, backend: Any, options: Any) -> str:
+def _key_of(source: Any, options: Any) -> str:
     # Triton's own hash leaves out the file, whose name the IR holds.
     file = source.fn.fn.__code__.co_filename
-    key = f"shapefuzz {triton.__version__} {file} {source.hash()} {source.fn.cache_key} {options}"
-    cache = get_cache_manager(hashlib.sha256(_engine.encoded(key)).hexdigest())
+    return f"shapefuzz {triton.__version__} {file} {source.hash()} {source.fn.cache_key} {options}"
+
+
+def _cached_ttir(source: Any, backend: Any, options: Any) -> str:
+    cache = get_cache_manager(hashlib.sha256(_engine.encoded(_key_of(source, options))).hexdigest())
     if (path := cache.get_file("generic.ttir")) is not None:
         with open(path) as stored:
             return stored.read()
     text = _generic_ttir(source, backend, options)
     cache.put(text, "generic.ttir", binary=False)
     return text
+
+
+# The text and the engine's handle of each kernel that has been loaded, by its key.
+_kernels: dict[str, tuple[str, int]] = {}
+
+
+def _load(source: Any, backend: Any, options: Any) -> tuple[str, int]:
+    # Only later stages use which arguments are multiples of 16, and how loops are pipelined. So
+    # kernels that differ only in those are compiled once.
+    source.attrs = {}
+    options = dataclasses.replace(options, num_stages=1)
+    if (key := _key_of(source, options)) not in _kernels:
+        with _engine.compiling():
+            text = _cached_ttir(source, backend, options)
+            builder = bytes(_engine.builder)
+            _kernels[key] = text, _engine.functions["load_triton"](_engine.encoded(text), builder)
+    return _kernels[key]
 
 
 class _Arguments:
@@ -146,11 +166,7 @@ class _SimulatedKernel:
         chosen = dataclasses.replace(
             backend.parse_options(dict(options or {})), debug=True, sanitize_overflow=False
         )
-        with _engine.compiling():
-            text = _cached_ttir(source, backend, chosen)
-            self._loaded = _engine.functions["load_triton"](
-                _engine.encoded(text), bytes(_engine.builder)
-            )
+        text, self._loaded = _load(source, backend, chosen)
         self._uses_addresses = _engine.functions["uses_addresses"](self._loaded)
         self._types = list(source.signature.values())
         self.name, self.src, self.asm = source.name, source, {"ttir": text}

@@ -14,6 +14,14 @@
 
 namespace shapefuzz::python {
 
+// What Python costs, in the units of a search's work, which here take about 25 nanoseconds. Without
+// these, tiny cases would seem to be nearly free, and would get nearly all the time.
+inline constexpr int64_t work_per_python_call = 4000;
+inline constexpr int64_t work_per_triton_launch = 6000;
+// These are for each operation of a reference, and each number that it works on.
+inline constexpr int64_t work_per_operation = 2500;
+inline constexpr int64_t work_per_number = 4;
+
 // Python's functions. `kernel` is the number that a kernel was registered with.
 struct Callbacks {
   using OnCase = void (*)(int kernel, const char* description);

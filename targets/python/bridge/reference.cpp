@@ -67,6 +67,11 @@ std::vector<Operand> operands_in(const int64_t* first) {
   return operands;
 }
 
+// Accounts for an operation on this many numbers, before it is done.
+void charge_for(int64_t count) {
+  state().observer->interpreting(work_per_operation + work_per_number * count);
+}
+
 // Starts a result, whose numbers the caller then appends.
 void begin_result(DType dtype, const Shape& shape) {
   if (!is_within_limits(shape) || std::ssize(numbers) + shape.elements() > max_reference_numbers)
@@ -100,6 +105,7 @@ void for_each_pair(const int64_t* words, const Begin& begin, const Visit& visit)
   const Operand &a = operands.front(), &b = operands.back();
   const std::optional<Shape> shape = broadcast(a.shape, b.shape);
   if (!shape) fail("the shapes {} and {} do not broadcast", to_text(a.shape), to_text(b.shape));
+  charge_for(std::min(shape->elements(), max_reference_numbers));
   begin(*shape);
   const Buffer<int64_t> left = a.labels_for(*shape), right = b.labels_for(*shape);
   for (std::size_t at = 0; at < left.size(); ++at) visit(numbers[left[at]], numbers[right[at]]);
@@ -182,7 +188,8 @@ void apply_operator(const char* op, const std::vector<Operand>& operands, const 
         : item->is_number_float() ? Setting(name, item->get<double>())
                                   : Setting(name, item->get<int64_t>()));
   }
-  const auto [types, outputs] = call_built_in(op, elements, settings, reference->working_type());
+  const auto [types, outputs] =
+      call_built_in(op, elements, settings, reference->working_type(), charge_for);
   for (std::size_t index = 0; index < types.size(); ++index) {
     begin_result(types[index].dtype, outputs[index].shape());
     std::ranges::copy(outputs[index].numbers(), std::back_inserter(numbers));

@@ -135,6 +135,7 @@ SHAPEFUZZ_FOR_PYTHON bool shapefuzz_python_launch(const LoadedKernel* kernel, co
                                                   const double* reals) {
   bool has_faulted = false;
   return keeping_exceptions([&] {
+           state().observer->interpreting(work_per_triton_launch);
            try {
              launch(**kernel, setup_from(**kernel, Words(words), reals));
            } catch (const tritonsim::Unsupported& unsupported) {

@@ -28,6 +28,7 @@ struct PythonKernel {
 
 template <Callbacks::OnCase Callbacks::* Function>
 void call_with_case(void* user, shapefuzz_call* handle) {
+  state().observer->interpreting(work_per_python_call);
   state().call = &static_cast<GuardedCall&>(Call::of(handle));
   call_back(state().callbacks.*Function, static_cast<PythonKernel*>(user)->number,
             describe_call(*state().call));
