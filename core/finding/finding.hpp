@@ -236,7 +236,7 @@ struct Finding {
   std::vector<std::string> shrunk_from;
   // The correct behavior of each earlier call, and then of the case itself.
   std::vector<ExpectedBehavior> expected;
-  // What the kernel gets if the smallest case is large. It is not saved.
+  // What the kernel gets if the smallest case is large.
   std::optional<LargeCall> large;
   // The kernel's outputs, if the failure is a wrong output.
   std::vector<Tensor> actual;

@@ -133,8 +133,7 @@ void pack_nibbles(std::span<const std::byte> elements, std::span<std::byte> pack
 void unpack_nibbles(std::span<const std::byte> packed, Tensor& tensor);
 
 // Allocates the tensor and copies `bytes` into it, which must be exactly its size in a kernel's
-// memory. For a bool
-// tensor, any byte but 0 becomes 1.
+// memory. For a bool tensor, any byte but 0 becomes 1.
 void fill_from_bytes(Tensor& tensor, std::string_view bytes);
 
 // Returns a tensor of this shape, filled with the elements of `period` again and again.

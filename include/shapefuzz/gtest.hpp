@@ -16,8 +16,6 @@ namespace shapefuzz {
 
 // Checks a kernel on random cases. RapidCheck draws and shrinks them, and its RC_PARAMS applies.
 // Returns what went wrong, with the case as `shapefuzz replay` reads it, or "".
-
-// RapidCheck draws and shrinks the cases, and its RC_PARAMS applies.
 std::string check_property(const std::string& kernel);
 // Checks a kernel on a case file, or on all those in a folder, and returns the same. It is a
 // failure if the kernel can be checked on none of them.

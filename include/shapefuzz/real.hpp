@@ -68,7 +68,7 @@ class ArithmeticScope {
 
 // Records what the running reference has done. The oracle resets it before each case.
 struct ReferenceState {
-  // The oracle sets these two for a user's reference.
+  // The oracle sets these three for a user's reference.
   // Whether the kernel may group its sums and products in another way than the reference does.
   bool may_regroup = false;
   // Which end of its bound `Real::value` gives: -1, 1, or 0 for the middle.

@@ -19,13 +19,13 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Throws an Error with a formatted message.
 // An Error whose message starts with "file:line:column: error:", so that an editor can jump to it.
 class LocatedError : public Error {
  public:
   using Error::Error;
 };
 
+// Throws an Error with a formatted message.
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
   throw Error(fmt::format(format, std::forward<Args>(args)...));

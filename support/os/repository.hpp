@@ -1,4 +1,5 @@
-// Makes paths relative, for messages and for links on code hosting sites.
+// Finds the user's project and its commit, and makes paths relative to it, for messages and for
+// links on code hosting sites.
 #pragma once
 
 #include "support/os/files.hpp"
