@@ -12,11 +12,6 @@ TypicalSize extended(TypicalSize size, const Signature& signature, int symbol, i
 
 }  // namespace
 
-bool TypicalSize::is_met_by(SymbolValues symbols) const {
-  return std::ranges::all_of(values,
-                             [&](const auto& pair) { return symbols[pair.first] == pair.second; });
-}
-
 std::optional<Buffer<int64_t>> TypicalSize::complete(const SymbolSpace& space,
                                                      std::size_t symbol_count,
                                                      int64_t least) const {

@@ -15,8 +15,6 @@ struct TypicalSize {
   // Such as "h = 8, t = 4096".
   std::string text;
 
-  bool is_met_by(SymbolValues symbols) const;
-
   // Returns values for all the symbols that meet the signature's conditions, with each other symbol
   // as small as it can be but at least `least`. Returns nothing if it finds none.
   std::optional<Buffer<int64_t>> complete(const SymbolSpace& space, std::size_t symbol_count,
