@@ -203,11 +203,11 @@ class Offsets final : public Structure {
 }  // namespace
 
 StructurePtr indices_keeping(const IndexPromises& promises) {
-  return std::allocate_shared<PromisedIndices>(RecyclingAllocator<PromisedIndices>(), promises);
+  return make_structure<PromisedIndices>(promises);
 }
 
 StructurePtr offsets_to(int64_t total, int64_t min_step) {
-  return std::allocate_shared<Offsets>(RecyclingAllocator<Offsets>(), total, min_step);
+  return make_structure<Offsets>(total, min_step);
 }
 
 }  // namespace shapefuzz

@@ -178,22 +178,16 @@ class MaskSelecting final : public Structure {
   int64_t count_;
 };
 
-// Allocates a structure from Buffer's free lists, since one is made for every case.
-template <class Kind, class... Arguments>
-StructurePtr make(const Arguments&... arguments) {
-  return std::allocate_shared<Kind>(RecyclingAllocator<Kind>(), arguments...);
-}
-
 }  // namespace
 
 StructurePtr indices_in(IntegerRange range, IndexHints hints) {
-  return make<Indices>(range, hints);
+  return make_structure<Indices>(range, hints);
 }
 
 StructurePtr index_tuples(const Shape& dims, IndexHints hints) {
-  return make<IndexTuples>(dims, hints);
+  return make_structure<IndexTuples>(dims, hints);
 }
 
-StructurePtr mask_selecting(int64_t count) { return make<MaskSelecting>(count); }
+StructurePtr mask_selecting(int64_t count) { return make_structure<MaskSelecting>(count); }
 
 }  // namespace shapefuzz

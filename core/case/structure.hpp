@@ -32,6 +32,12 @@ class Structure {
 // This is null for an input that has no structure.
 using StructurePtr = std::shared_ptr<const Structure>;
 
+// Allocates a structure from Buffer's free lists, since one is made for every case.
+template <class Kind, class... Arguments>
+StructurePtr make_structure(const Arguments&... arguments) {
+  return std::allocate_shared<Kind>(RecyclingAllocator<Kind>(), arguments...);
+}
+
 struct IndexHints {
   // Avoid repeated indices. They are valid, but in a scatter they allow several right answers.
   bool mostly_distinct = false;
