@@ -7,15 +7,11 @@ namespace {
 
 int64_t round_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
 
-Strides strides_of(const TensorType& type, const Layout& layout) {
-  return layout.strides.rank() == 0 ? dense_strides(type.shape) : layout.strides;
-}
-
 // The stride of an axis of length 1 moves no element, and nor does any stride of an empty tensor.
 bool have_same_addresses(const TensorType& type, const Layout& a, const Layout& b) {
   if (type.shape.elements() == 0 || a.strides == b.strides) return true;
-  const Strides first = strides_of(type, a);
-  const Strides second = strides_of(type, b);
+  const Strides first = a.strides_for(type.shape);
+  const Strides second = b.strides_for(type.shape);
   for (int axis = 0; axis < type.shape.rank(); ++axis) {
     if (type.shape[axis] > 1 && first[axis] != second[axis]) return false;
   }

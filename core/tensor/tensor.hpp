@@ -28,6 +28,9 @@ struct Layout {
   Strides strides;     // Empty if the tensor is dense.
   int64_t offset = 0;  // From an aligned address.
 
+  Strides strides_for(const Shape& shape) const {
+    return strides.rank() == 0 ? dense_strides(shape) : strides;
+  }
   bool operator==(const Layout&) const = default;
 };
 
@@ -98,9 +101,7 @@ class Tensor : public TensorType {
   bool is_uniform() const;
   bool is_finite() const;
 
-  Strides strides() const {
-    return layout.strides.rank() == 0 ? dense_strides(shape) : layout.strides;
-  }
+  Strides strides() const { return layout.strides_for(shape); }
   bool is_dense() const;
   // Whether the strides give each element its own address. Axes that interleave count as
   // overlapping, even if no two elements collide.
