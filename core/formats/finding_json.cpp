@@ -100,8 +100,7 @@ Failure failure_from(const JsonField& field) {
   if (field.has("crash_type"))
     failure.crash_type =
         static_cast<CrashType>(index_in(crash_type_names, field["crash_type"], "type of crash"));
-  if (field.has("in_shape_inference"))
-    failure.is_in_shape_inference = field["in_shape_inference"].boolean();
+  failure.is_in_shape_inference = field.is_true("in_shape_inference");
   if (field.has("error")) failure.error = error_from(field["error"]);
   if (field.has("wrong_elements"))
     failure.wrong_elements = field["wrong_elements"].integer_within(0, INT64_MAX);
@@ -122,8 +121,7 @@ Json json_of(const Scope& scope) {
 }
 
 Scope scope_from(const JsonField& field) {
-  return {failure_from(field), rule_from(field["region"]),
-          field.has("whole_kind") && field["whole_kind"].boolean()};
+  return {failure_from(field), rule_from(field["region"]), field.is_true("whole_kind")};
 }
 
 Rule rule_from(const JsonField& field) {

@@ -35,8 +35,8 @@ int count_or_zero(const JsonField& field, const std::string& key) {
   return field.has(key) ? static_cast<int>(field[key].integer_within(0, 1'000'000'000)) : 0;
 }
 
-bool is_true(const JsonField& field, const std::string& key) {
-  return field.has(key) && field[key].boolean();
+std::vector<std::string> keys_or_none(const JsonField& field, const std::string& key) {
+  return field.has(key) ? field[key].keys() : std::vector<std::string>();
 }
 
 std::vector<JsonField> items_or_none(const JsonField& field, const std::string& key) {
@@ -71,7 +71,7 @@ RunRecord run_from(const JsonField& field) {
   return {field["id"].text(),
           field["shard"].integer_within(0, shards - 1),
           shards,
-          is_true(field, "finished"),
+          field.is_true("finished"),
           field.text_or_empty("started"),
           field.text_or_empty("commit"),
           field.text_or_empty("seed")};
@@ -132,12 +132,10 @@ TargetSummary target_from(const JsonField& field) {
     if (field.has(name)) target.tally.*count = field[name].integer_within(0, largest_count);
   }
   target.cpu_seconds = seconds_or_zero(field, "cpu_seconds");
-  for (const std::string& name :
-       field.has("largest") ? field["largest"].keys() : std::vector<std::string>())
+  for (const std::string& name : keys_or_none(field, "largest"))
     target.largest.emplace_back(name, field["largest"][name].integer());
-  for (const std::string& size :
-       field.has("typical") ? field["typical"].keys() : std::vector<std::string>())
-    target.typical.emplace_back(size, is_true(field["typical"], size.c_str()));
+  for (const std::string& size : keys_or_none(field, "typical"))
+    target.typical.emplace_back(size, field["typical"].is_true(size));
   for (const JsonField& input_class : items_or_none(field, "unreached"))
     target.unreached.push_back(input_class.text());
   for (const JsonField& point : items_or_none(field, "coverage"))
@@ -149,7 +147,7 @@ Finding finding_from(const JsonField& field, const Path& folder) {
   Finding finding{.id = field["id"].text(),
                   .target = field["target"].text(),
                   .signature = field.text_or_empty("signature"),
-                  .has_own_reference = is_true(field, "own_reference"),
+                  .has_own_reference = field.is_true("own_reference"),
                   .failure = failure_from(field),
                   .why_accepted = field.text_or_empty("why"),
                   .replays = count_or_zero(field, "replays"),
@@ -157,7 +155,7 @@ Finding finding_from(const JsonField& field, const Path& folder) {
                   .seconds_to_investigate = seconds_or_zero(field, "seconds_to_investigate"),
                   .cpu_seconds_to_find = seconds_or_zero(field, "cpu_seconds_to_find"),
                   .reproduce = field.text_or_empty("reproduce"),
-                  .is_known = is_true(field, "known"),
+                  .is_known = field.is_true("known"),
                   .is_regressed = field.text_or_empty("status") == "regressed",
                   .times_fixed = count_or_zero(field, "times_fixed"),
                   .sanitizer = field.text_or_empty("sanitizer"),

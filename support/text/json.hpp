@@ -59,6 +59,7 @@ class JsonField {
   std::string text_or_empty(const std::string& key) const {
     return has(key) ? (*this)[key].text() : "";
   }
+  bool is_true(const std::string& key) const { return has(key) && (*this)[key].boolean(); }
 
  private:
   void expect(bool holds, std::string_view what) const;
