@@ -127,13 +127,15 @@ Signature backward_signature(Signature forward, WrittenBackward written) {
     backward.outputs.push_back(spec);
   }
 
-  if (forward.declarations.autograd) add_forward_outputs(forward, backward);
-  for (TensorSpec& output : forward.outputs) {
-    if (forward.declarations.autograd) break;
-    TensorSpec saved = output;
-    saved.role = Role::forward_output;
-    add_input(backward, std::move(saved), all_types);
-    output.view = {};
+  if (forward.declarations.autograd) {
+    add_forward_outputs(forward, backward);
+  } else {
+    for (TensorSpec& output : forward.outputs) {
+      TensorSpec saved = output;
+      saved.role = Role::forward_output;
+      add_input(backward, std::move(saved), all_types);
+      output.view = {};
+    }
   }
   for (std::size_t index = 0; index < written.arguments.size(); ++index) {
     TensorSpec& gradient = written.arguments[index];

@@ -19,6 +19,11 @@ int64_t integer_of(const Token& token) {
   return value;
 }
 
+bool is_at_a_real(const Tokens& tokens) {
+  const std::size_t sign = tokens.is("-") ? 1 : 0;
+  return tokens.is(Kind::real, sign) || tokens.is("inf", sign);
+}
+
 }  // namespace
 
 Expression ExpressionParser::expression(Binds binds) {
@@ -36,8 +41,7 @@ std::vector<Expression> ExpressionParser::list(Binds binds) {
 }
 
 Number ExpressionParser::number(Binds binds) {
-  const std::size_t sign = tokens_.is("-") ? 1 : 0;
-  if (!tokens_.is(Kind::real, sign) && !tokens_.is("inf", sign)) return expression(binds);
+  if (!is_at_a_real(tokens_)) return expression(binds);
   const bool is_negative = tokens_.take_if("-");
   const Token token = tokens_.take();
   errno = 0;
@@ -66,10 +70,8 @@ int64_t ExpressionParser::constant(std::string_view what) {
 }
 
 double ExpressionParser::real_constant(std::string_view what) {
-  const std::size_t sign = tokens_.is("-") ? 1 : 0;
-  return tokens_.is(Kind::real, sign) || tokens_.is("inf", sign)
-             ? std::get<double>(number(Binds::no))
-             : static_cast<double>(constant(what));
+  return is_at_a_real(tokens_) ? std::get<double>(number(Binds::no))
+                               : static_cast<double>(constant(what));
 }
 
 Expression ExpressionParser::sum() {

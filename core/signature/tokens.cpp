@@ -40,14 +40,14 @@ Token token_at(std::string_view text, std::size_t start) {
   }
   if (is_at(text, start, "'\"")) {
     const std::size_t close = text.find(text[start], start + 1);
-    if (close == std::string_view::npos) throw SignatureError(start, "this quote is never closed");
+    if (close == std::string_view::npos) refuse_at(start, "this quote is never closed");
     return {Token::Kind::quoted, text.substr(start, close + 1 - start), start};
   }
   for (const std::string_view mark : {"...", "..=", "..", "->", "==", "!=", "<=", ">=", "&&"}) {
     if (text.substr(start).starts_with(mark)) return {Token::Kind::mark, mark, start};
   }
   if (text[start] < '!' || text[start] > '~') {
-    throw SignatureError(start, "a signature is plain ASCII; retype this character");
+    refuse_at(start, "a signature is plain ASCII; retype this character");
   }
   return {Token::Kind::mark, text.substr(start, 1), start};
 }
@@ -56,8 +56,7 @@ Token token_at(std::string_view text, std::size_t start) {
 
 Tokens::Tokens(std::string_view text) : text_(text) {
   if (text.size() > max_signature_length) {
-    throw SignatureError(
-        0, fmt::format("a signature is at most {} characters long", max_signature_length));
+    refuse_at(0, "a signature is at most {} characters long", max_signature_length);
   }
   for (std::size_t at = 0; (at = skip(text, at, " \t\r\n")) < text.size();
        at += tokens_.back().text.size()) {
@@ -89,7 +88,7 @@ Token Tokens::expect(Token::Kind kind, std::string_view wanted) {
 
 void Tokens::refuse(std::string_view wanted) const {
   const std::string found = is(Token::Kind::end) ? "the end" : fmt::format("'{}'", peek().text);
-  throw SignatureError(peek().offset, fmt::format("found {} but expected {}", found, wanted));
+  refuse_at(peek().offset, "found {} but expected {}", found, wanted);
 }
 
 std::string Tokens::text_since(std::size_t offset) const {
