@@ -284,10 +284,9 @@ inline int run_misaligned(const Kernel& kernel, Case c, std::size_t spare_bytes)
 // with room to spare. Alignment normally leaves a few bytes there, in which only a sanitizer would
 // see a read.
 inline bool reaches_past_a_tensor(const Kernel& kernel, const Case& c) {
-  constexpr std::size_t page_bytes = 4096;
   return !has_device && c.expected == Outcome::answer &&
          run_misaligned(kernel, c, 0) == touched_guard &&
-         run_misaligned(kernel, c, page_bytes) == passed;
+         run_misaligned(kernel, c, bytes_per_page) == passed;
 }
 
 struct Trial {
