@@ -43,9 +43,7 @@ ggml_threadpool* thread_pool() {
   return pool;
 }
 
-bool uses_reference_kernels(Call& call) {
-  return call.attr_text("cpu_kernels") == std::string_view("reference");
-}
+bool uses_reference_kernels(Call& call) { return call.attr_text("cpu_kernels") == "reference"; }
 
 bool has_type_of(const TensorView& output, const ggml_tensor* result) {
   return result->type == type_of(output.dtype).value;

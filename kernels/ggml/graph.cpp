@@ -132,7 +132,7 @@ Node Graph::widened(Node node) {
 }
 
 Node Graph::as_activations(Node node) {
-  return call_.attr_text("activations") == std::string_view("f32") ? widened(node) : node;
+  return call_.attr_text("activations") == "f32" ? widened(node) : node;
 }
 
 Node Graph::narrowed(Node node) {

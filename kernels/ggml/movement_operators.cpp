@@ -65,7 +65,7 @@ Results pad(Graph& graph, Call& call) {
   Dims after{};
   std::reverse_copy(pads.begin(), pads.begin() + rank, before.begin());
   std::reverse_copy(pads.begin() + rank, pads.end(), after.begin());
-  const bool wraps = call.attr_text("mode") == std::string_view("wrap");
+  const bool wraps = call.attr_text("mode") == "wrap";
   return {graph.add(wraps ? NAMED(ggml_pad_ext_circular) : NAMED(ggml_pad_ext), x, before[0],
                     after[0], before[1], after[1], before[2], after[2], before[3], after[3])};
 }

@@ -12,7 +12,7 @@ namespace {
 using Convolution1d = decltype(NAMED(ggml_conv_1d));
 using Convolution2d = decltype(NAMED(ggml_conv_2d));
 
-bool is_direct(Call& call) { return call.attr_text("convolution") == std::string_view("direct"); }
+bool is_direct(Call& call) { return call.attr_text("convolution") == "direct"; }
 
 Builder convolution_1d(Convolution1d function) {
   return [=](Graph& graph, Call& call) -> Results {

@@ -42,7 +42,7 @@ Plan leaky_relu(Call& call) {
 }
 
 Plan gelu(Call& call) {
-  const bool is_exact = call.attr_text("approximate") == std::string_view("none");
+  const bool is_exact = call.attr_text("approximate") == "none";
   return eltwise(
       call, is_exact ? SPELLED(algorithm::eltwise_gelu_erf) : SPELLED(algorithm::eltwise_gelu_tanh),
       0, 0);

@@ -6,8 +6,7 @@ namespace {
 using Placement = Operand::Placement;
 
 bool keeps_our_output(Call& call, const Operand& source) {
-  return source.described().is_row_major() ||
-         call.attr_text("dnnl_destination") == std::string_view("row_major");
+  return source.described().is_row_major() || call.attr_text("dnnl_destination") == "row_major";
 }
 
 }  // namespace

@@ -7,9 +7,7 @@ namespace kernels::onednn {
 
 using Algorithm = Spelled<algorithm>;
 
-inline bool is_training(Call& call) {
-  return call.attr_text("dnnl_propagation") == std::string_view("training");
-}
+inline bool is_training(Call& call) { return call.attr_text("dnnl_propagation") == "training"; }
 
 inline Spelled<prop_kind> propagation(Call& call) {
   return is_training(call) ? SPELLED(prop_kind::forward_training)

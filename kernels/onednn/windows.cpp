@@ -33,7 +33,7 @@ bool pads_to_same_size(Call& call) {
 }
 
 int64_t share_before(Call& call, int64_t padding) {
-  const bool is_upper = call.attr_text("auto_pad") == std::string_view("SAME_UPPER");
+  const bool is_upper = call.attr_text("auto_pad") == "SAME_UPPER";
   return std::max<int64_t>(is_upper ? padding / 2 : padding - padding / 2, 0);
 }
 

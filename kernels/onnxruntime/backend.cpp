@@ -126,7 +126,7 @@ void OperatorBackend::run(Call& call) {
 
 void OperatorBackend::infer_shapes(Call& call) {
   // Inference needs a session of its own, which is slow, so only cases with this variant get it.
-  if (call.attr_text("shapes") != std::string_view("declared")) return;
+  if (call.attr_text("shapes") != "declared") return;
   // If the model is refused, `run` will report it.
   const std::shared_ptr<Ort::Session> session =
       sessions_for(call).for_node(for_inference(node_for(call))).session;

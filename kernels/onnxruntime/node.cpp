@@ -32,7 +32,7 @@ Node node_of(shapefuzz::Call& call) {
             .first_constant = constants == "all"       ? 0
                               : constants == "weights" ? 1
                                                        : SIZE_MAX,
-            .declares_shapes = call.attr_text("shapes") == std::string_view("declared"),
+            .declares_shapes = call.attr_text("shapes") == "declared",
             .optimization = call.attr_text("optimization")};
   for (int index = 0; index < call.input_count(); ++index) node.inputs.push_back(call.input(index));
   while (node.inputs.back() == nullptr) node.inputs.pop_back();
