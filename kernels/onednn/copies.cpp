@@ -4,15 +4,11 @@
 #include "kernels/onednn/translations.hpp"
 
 namespace kernels::onednn {
-namespace {
 
 Plan reorder(Call& call, View from) {
-  return PLAN_OF(
-      call, reorder, source(call, std::move(from)), Engine(),
-      output("dst", SPELLED(DNNL_ARG_DST), output_view(call), call.attr_text("dnnl_target")));
+  return PLAN_OF(call, reorder, source(call, std::move(from)), Engine(),
+                 output(output_view(call), call.attr_text("dnnl_target")));
 }
-
-}  // namespace
 
 // The developer guide's "Reorder" and "Data Types": a conversion to an integer rounds to nearest
 // and saturates, where ONNX truncates and wraps.
@@ -51,7 +47,7 @@ Plan concat(Call& call) {
   }
   const int64_t axis = axis_of(call.attr("axis"), pieces[0].view.layout);
   const char* format = call.attr_text("dnnl_target");
-  const Operand dst = output("dst", SPELLED(DNNL_ARG_DST), output_view(call), format);
+  const Operand dst = output(output_view(call), format);
   if (format != std::string_view("any")) return PLAN_OF(call, concat, dst, axis, pieces);
 
   // Given no destination, the library works out its dims as well as its format.

@@ -34,8 +34,8 @@ Operand input(std::string name, Argument argument, View view, std::string_view f
   return operand;
 }
 
-Operand output(std::string name, Argument argument, View view, std::string_view format) {
-  Operand operand = input(std::move(name), std::move(argument), std::move(view), format);
+Operand output(View view, std::string_view format) {
+  Operand operand = input("dst", SPELLED(DNNL_ARG_DST), std::move(view), format);
   operand.is_output = true;
   return operand;
 }
@@ -56,12 +56,11 @@ Operand weights(Call& call, View view) {
 Operand bias(View view) { return input("bias", SPELLED(DNNL_ARG_BIAS), std::move(view), "given"); }
 
 Operand destination(Call& call, View view, const Operand& source) {
-  return output("dst", SPELLED(DNNL_ARG_DST), std::move(view),
-                keeps_our_output(call, source) ? "given" : "any");
+  return output(std::move(view), keeps_our_output(call, source) ? "given" : "any");
 }
 
 Operand destination_like(Call& call, View view, const Operand& source) {
-  Operand operand = output("dst", SPELLED(DNNL_ARG_DST), std::move(view), "given");
+  Operand operand = output(std::move(view));
   if (is_in_place(call) ? source.placement == Placement::in_view : keeps_our_output(call, source))
     return operand;
   operand.placement = is_in_place(call) ? Placement::in_copy_of_source : Placement::in_copy;

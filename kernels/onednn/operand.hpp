@@ -50,7 +50,7 @@ struct Operand {
 
 // `format` is "given" for the view itself, or one that Layout::in_format takes.
 Operand input(std::string name, Argument argument, View view, std::string_view format);
-Operand output(std::string name, Argument argument, View view, std::string_view format);
+Operand output(View view, std::string_view format = "given");
 Operand opaque(std::string name, Argument argument);
 
 // Returns the source operand, in the format that the variant `dnnl_source` names.

@@ -40,15 +40,11 @@ View transposed_if(Call& call, int index, const char* attribute) {
   return view;
 }
 
-Operand result_matrix(View view) {
-  return output("dst", SPELLED(DNNL_ARG_DST), std::move(view), "given");
-}
-
 template <class... Bias>
 Plan gemm_with(Call& call, const Bias&... any_bias) {
   Plan plan = PLAN_OF(call, matmul, source_matrix(call, transposed_if(call, 0, "transA")),
                       checked_matrix(call, weights(call, transposed_if(call, 1, "transB"))),
-                      any_bias..., result_matrix(output_view(call)));
+                      any_bias..., output(output_view(call)));
   if (const auto alpha = call.attr<float>("alpha"); alpha != 1) {
     plan.post_operations.push_back(
         {[=](dnnl::post_ops& chain) { chain.append_eltwise(algorithm::eltwise_linear, alpha, 0); },
@@ -76,7 +72,7 @@ Plan matmul(Call& call) {
 
   Operand src = source_matrix(call, a);
   Operand factor = checked_matrix(call, weights(call, b));
-  Operand dst = result_matrix(y);
+  Operand dst = output(y);
   // According to the developer guide, a tensor with run-time dims cannot have the format `any`.
   const std::string_view hidden = call.attr_text("dnnl_runtime_dims");
   if (hidden != "none" && !src.is_copied()) {
@@ -117,7 +113,7 @@ Plan inner_product(Call& call) {
   const auto plan_with = [&](const auto&... any_bias) {
     return PLAN_OF(call, inner_product_forward, propagation(call),
                    source(call, input_view(call, 0)), weights(call, input_view(call, 1)),
-                   any_bias..., result_matrix(output_view(call)));
+                   any_bias..., output(output_view(call)));
   };
   return unless_without_weights(call,
                                 call.has("c") ? plan_with(bias(input_view(call, 2))) : plan_with());

@@ -30,14 +30,8 @@ void add_zero_point(Call& call, Plan& plan, const Argument& of, const char* name
       .wanted = Layout::row_major(DType::i32, {1})});
 }
 
-Operand result(Call& call) {
-  return output("dst", SPELLED(DNNL_ARG_DST), output_view(call), "given");
-}
-
 Plan scaled_reorder(Call& call, const Argument& quantized) {
-  Plan plan = PLAN_OF(
-      call, reorder, source(call, input_view(call, 0)), Engine(),
-      output("dst", SPELLED(DNNL_ARG_DST), output_view(call), call.attr_text("dnnl_target")));
+  Plan plan = reorder(call, input_view(call, 0));
   add_scales(call, plan, quantized, "scale", 1);
   add_zero_point(call, plan, quantized, "zero_point", 2);
   return plan;
@@ -54,8 +48,9 @@ Plan requantized(Call& call, Plan plan, int channel_axis) {
 }
 
 Plan product(Call& call, int second) {
-  return unless_from_nothing(call, PLAN_OF(call, matmul, source(call, input_view(call, 0)),
-                                           weights(call, input_view(call, second)), result(call)));
+  return unless_from_nothing(
+      call, PLAN_OF(call, matmul, source(call, input_view(call, 0)),
+                    weights(call, input_view(call, second)), output(output_view(call))));
 }
 
 }  // namespace

@@ -73,6 +73,7 @@ Plan max_pooling(Call& call);
 Plan average_pooling(Call& call);
 
 // copies.cpp
+Plan reorder(Call& call, View from);
 Plan cast(Call& call);
 Plan transpose(Call& call);
 Plan concat(Call& call);
