@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "core/formats/case_json.hpp"
-#include "support/os/files.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

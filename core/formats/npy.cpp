@@ -3,7 +3,6 @@
 #include <charconv>
 
 #include "support/base/error.hpp"
-#include "support/os/files.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

@@ -2,8 +2,6 @@
 // build.
 #pragma once
 
-#include <optional>
-
 #include "kernels/common/adapter.hpp"
 
 namespace kernels::onnxruntime {

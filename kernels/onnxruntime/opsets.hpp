@@ -1,6 +1,8 @@
 // Converts a node from the form of opset 23 to that of an older opset, following ONNX's changelog.
 #pragma once
 
+#include <optional>
+
 #include "kernels/onnxruntime/node.hpp"
 
 namespace kernels::onnxruntime {

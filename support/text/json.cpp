@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "support/base/error.hpp"
-#include "support/os/files.hpp"
 #include "support/text/json_limits.hpp"
 #include "support/text/words.hpp"
 
