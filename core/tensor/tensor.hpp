@@ -28,6 +28,9 @@ struct Layout {
   Strides strides;     // Empty if the tensor is dense.
   int64_t offset = 0;  // From an aligned address.
 
+  Strides strides_for(const Shape& shape) const {
+    return strides.rank() == 0 ? dense_strides(shape) : strides;
+  }
   bool operator==(const Layout&) const = default;
 };
 
@@ -98,9 +101,7 @@ class Tensor : public TensorType {
   bool is_uniform() const;
   bool is_finite() const;
 
-  Strides strides() const {
-    return layout.strides.rank() == 0 ? dense_strides(shape) : layout.strides;
-  }
+  Strides strides() const { return layout.strides_for(shape); }
   bool is_dense() const;
   // Whether the strides give each element its own address. Axes that interleave count as
   // overlapping, even if no two elements collide.
@@ -133,8 +134,7 @@ void pack_nibbles(std::span<const std::byte> elements, std::span<std::byte> pack
 void unpack_nibbles(std::span<const std::byte> packed, Tensor& tensor);
 
 // Allocates the tensor and copies `bytes` into it, which must be exactly its size in a kernel's
-// memory. For a bool
-// tensor, any byte but 0 becomes 1.
+// memory. For a bool tensor, any byte but 0 becomes 1.
 void fill_from_bytes(Tensor& tensor, std::string_view bytes);
 
 // Returns a tensor of this shape, filled with the elements of `period` again and again.
