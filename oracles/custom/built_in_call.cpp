@@ -6,6 +6,9 @@
 namespace shapefuzz {
 namespace {
 
+// This many of a reference's numbers take 512 MiB, of the 4 GiB that a worker has.
+constexpr int64_t max_reference_numbers = int64_t{1} << 24;
+
 // Returns the type to give an operand as. The reference's own arithmetic says how floats round, so
 // they all get one wide type. Others keep theirs, if the operator takes it.
 DType type_for(DType own, const InputDefinition& definition, DType wide) {
@@ -92,6 +95,11 @@ Inputs<Real> inputs_of(const Operator& op, const Case& c,
 
 }  // namespace
 
+void check_reference_size(const Shape& shape, int64_t held) {
+  if (!is_within_limits(shape) || held + shape.elements() > max_reference_numbers)
+    throw LeavingReference{out_of_contract("the reference's tensors are too large")};
+}
+
 BuiltInResults call_built_in(std::string_view name, std::span<const Elements<const Real>> operands,
                              std::span<const Setting> settings, DType working_type) {
   const Operator* op = find_operator(name);
@@ -106,10 +114,7 @@ BuiltInResults call_built_in(std::string_view name, std::span<const Elements<con
   // The signature allowed these shapes, so a mismatch is a mistake in the reference.
   if (inferred.validity.is_invalid()) fail("call.apply(\"{}\"): {}", name, inferred.validity.why);
   if (!inferred.validity.is_defined()) throw LeavingReference{inferred.validity};
-  for (const TensorType& output : inferred.outputs) {
-    if (!is_within_limits(output.shape) || output.shape.elements() > max_reference_numbers)
-      throw LeavingReference{out_of_contract("the reference's tensors are too large")};
-  }
+  for (const TensorType& output : inferred.outputs) check_reference_size(output.shape);
 
   const ArithmeticScope scope(op->arithmetic ? op->arithmetic(c, arithmetic()) : arithmetic());
   // An operator's own reference is what checks the values of its indices.

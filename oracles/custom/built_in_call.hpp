@@ -7,8 +7,9 @@
 
 namespace shapefuzz {
 
-// This many of a reference's numbers take 512 MiB, of the 4 GiB that a worker has.
-inline constexpr int64_t max_reference_numbers = int64_t{1} << 24;
+// Throws LeavingReference if a reference that holds `held` numbers has no room for a tensor of this
+// shape.
+void check_reference_size(const Shape& shape, int64_t held = 0);
 
 struct BuiltInResults {
   Buffer<TensorType> types;

@@ -69,8 +69,7 @@ std::vector<Operand> operands_in(const int64_t* first) {
 
 // Starts a result, whose numbers the caller then appends.
 void begin_result(DType dtype, const Shape& shape) {
-  if (!is_within_limits(shape) || std::ssize(numbers) + shape.elements() > max_reference_numbers)
-    throw LeavingReference{out_of_contract("the reference's tensors are too large")};
+  check_reference_size(shape, std::ssize(numbers));
   ++results[0];
   results.insert(results.end(), {std::ssize(numbers), info_of(dtype).onnx_number, shape.rank()});
   results.insert(results.end(), shape.begin(), shape.end());
