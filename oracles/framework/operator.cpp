@@ -1,4 +1,4 @@
-// Keeps the registry of operators, and checks a case's inputs and attributes against its operator.
+// Looks up an operator's inputs and attributes, and checks those of a case against them.
 
 #include "oracles/framework/operator.hpp"
 
@@ -6,7 +6,6 @@
 
 #include <map>
 
-#include "oracles/framework/formula.hpp"
 #include "support/base/error.hpp"
 #include "support/text/words.hpp"
 
@@ -15,11 +14,6 @@ namespace {
 
 // This limits a variadic operator, well within the 64 inputs that a Draft can track.
 constexpr std::size_t max_inputs = 32;
-
-std::map<std::string_view, Operator>& registry() {
-  static std::map<std::string_view, Operator> operators;
-  return operators;
-}
 
 void check_attributes(const Operator& op, Case& c) {
   for (const AttributeDefinition& definition : op.attributes) {
@@ -161,38 +155,6 @@ std::optional<Attribute> convert(const Attribute& value, AttributeType type) {
     return static_cast<int64_t>(*real);
   }
   return std::nullopt;
-}
-
-bool register_operator(Operator op) {
-  SHAPEFUZZ_ASSERT(op.draw && op.infer && (op.formula || op.reference));
-  if (!op.reference) {
-    op.reference = [formula = op.formula](const Case& c, OutputTypes out) {
-      return evaluate(*formula, c, out);
-    };
-  }
-  const std::string_view name = op.name;
-  return registry().emplace(name, std::move(op)).second;
-}
-
-bool register_operators(std::initializer_list<Operator> family) {
-  return std::ranges::all_of(family, register_operator);
-}
-
-std::vector<const Operator*> all_operators() {
-  std::vector<const Operator*> operators;
-  for (const auto& [name, op] : registry()) operators.push_back(&op);
-  return operators;
-}
-
-const Operator* find_operator(std::string_view name) {
-  const auto found = registry().find(name);
-  return found == registry().end() ? nullptr : &found->second;
-}
-
-std::string unknown_operator(std::string_view name) {
-  std::vector<std::string> names;
-  for (const auto& [known, op] : registry()) names.emplace_back(known);
-  return fmt::format("unknown operator '{}'; {}", name, suggest(name, names));
 }
 
 }  // namespace shapefuzz
