@@ -3,18 +3,13 @@
 #include "oracles/framework/implied_defaults.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "oracles/framework/shape_rules.hpp"
 
 namespace shapefuzz {
 namespace {
 
 using List = Buffer<int64_t>;
-
-List first_axes(std::size_t count) {
-  List axes(count, 0);
-  std::iota(axes.begin(), axes.end(), 0);
-  return axes;
-}
 
 std::optional<Attribute> default_of_windows(const Case& c, std::string_view name) {
   constexpr int batch_and_channels = 2;

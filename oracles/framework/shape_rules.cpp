@@ -4,11 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace shapefuzz {
 
 bool all_within(const Tensor& integers, IntegerRange range) {
   return ValueLimits{.integers = range}.admits(integers);
+}
+
+Buffer<int64_t> first_axes(std::size_t count) {
+  Buffer<int64_t> axes(count, 0);
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
 }
 
 Validity check_scalar(const Case& c, std::size_t input) {

@@ -16,6 +16,9 @@ inline int axis_of(const Case& c) {
   return static_cast<int>(wrap(c.attr("axis"), c.input(0).rank()));
 }
 
+// Returns the axes from 0 to `count` - 1.
+Buffer<int64_t> first_axes(std::size_t count);
+
 // Reorders a shape, so that entry i of the result is entry `order[i]` of `shape`.
 inline Shape permuted(const Shape& shape, std::span<const int64_t> order) {
   Shape result;

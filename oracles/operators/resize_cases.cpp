@@ -65,11 +65,8 @@ void draw(Choices& choose, Draft& draft) {
 // Returns the axes that `roi`, `scales` and `sizes` list, or nothing if `axes` is invalid.
 std::optional<Shape> listed_axes(const Case& c) {
   const int rank = c.input(data).rank();
+  if (!c.has_attr("axes")) return Shape::of(first_axes(rank));
   Shape axes;
-  if (!c.has_attr("axes")) {
-    for (int axis = 0; axis < rank; ++axis) axes.push_back(axis);
-    return axes;
-  }
   for (const int64_t given : c.list_attr("axes")) {
     const std::optional<int> axis = normalize_axis(given, rank);
     if (!axis || std::ranges::count(axes, *axis) > 0) return std::nullopt;

@@ -1,21 +1,13 @@
 // ONNX Transpose: axis i of y is axis perm[i] of x. Without `perm`, the axes are reversed.
 
-#include <numeric>
-
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
 namespace {
 
-Buffer<int64_t> all_axes(int rank) {
-  Buffer<int64_t> axes(rank);
-  std::iota(axes.begin(), axes.end(), 0);
-  return axes;
-}
-
 Buffer<int64_t> order_of(const Case& c) {
   if (c.has_attr("perm")) return c.list_attr("perm");
-  Buffer<int64_t> order = all_axes(c.input(0).rank());
+  Buffer<int64_t> order = first_axes(c.input(0).rank());
   std::ranges::reverse(order);
   return order;
 }
@@ -24,7 +16,7 @@ void draw(Choices& choose, Draft& draft) {
   const Shape shape = choose.shape();
   draft.input(shape);
   if (shape.rank() == 0 || !choose.chance(85)) return;
-  Buffer<int64_t> order = all_axes(shape.rank());
+  Buffer<int64_t> order = first_axes(shape.rank());
   for (int axis = 0; axis < shape.rank(); ++axis)
     std::swap(order[axis], order[choose.integer(axis, shape.rank() - 1)]);
   if (draft.may_be_invalid && choose.chance(20)) order.back() = order.front();
@@ -33,7 +25,7 @@ void draw(Choices& choose, Draft& draft) {
 
 Inferred infer(const Case& c) {
   const Tensor& x = c.input(0);
-  if (!std::ranges::is_permutation(order_of(c), all_axes(x.rank())))
+  if (!std::ranges::is_permutation(order_of(c), first_axes(x.rank())))
     return invalid("perm does not name each axis once");
   return TensorType{x.dtype, permuted(x.shape, order_of(c))};
 }
