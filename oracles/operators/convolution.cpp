@@ -48,19 +48,23 @@ Validity check_channel_counts(const Case& c, int64_t inputs, int64_t outputs) {
   return {};
 }
 
+std::vector<AttributeDefinition> convolution_attributes() {
+  std::vector<AttributeDefinition> attributes = window_attributes();
+  attributes.push_back(integer_attribute("group", 1));
+  return attributes;
+}
+
 Operator convolution_operator(Name name) {
-  Operator op{
+  return {
       .name = name,
       .inputs = {{"x", float_types},
                  {"w", float_types},
                  {.name = "bias", .dtypes = float_types, .optional = true}},
-      .attributes = window_attributes(),
+      .attributes = convolution_attributes(),
       .domain = [](const Case& c,
                    int) { return domain_of_products(c.input(0).dtype, terms_per_output(c)); },
       .steps_per_output = terms_per_output,
   };
-  op.attributes.push_back(integer_attribute("group", 1));
-  return op;
 }
 
 }  // namespace shapefuzz

@@ -31,6 +31,9 @@ Validity check_groups(const Case& c);
 // counts that w implies, over all groups.
 Validity check_channel_counts(const Case& c, int64_t inputs, int64_t outputs);
 
+// Defines the attributes of a window, and `group`.
+std::vector<AttributeDefinition> convolution_attributes();
+
 // Returns an Operator with the fields that Conv and ConvTranspose share. The caller adds the rest.
 Operator convolution_operator(Name name);
 

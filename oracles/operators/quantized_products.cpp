@@ -3,7 +3,7 @@
 // then multiply by the operands' scales, and quantize the result.
 
 #include "oracles/framework/oracle.hpp"
-#include "oracles/framework/windows.hpp"
+#include "oracles/operators/convolution.hpp"
 #include "oracles/operators/quantization.hpp"
 #include "oracles/reference.hpp"
 
@@ -171,10 +171,7 @@ Operator define(Name name, const QuantizedProduct& product, std::vector<InputDef
           },
       .steps_per_output = [product](const Case& c) { return product.terms(c); },
   };
-  if (product.is_convolution()) {
-    op.attributes = window_attributes();
-    op.attributes.push_back(integer_attribute("group", 1));
-  }
+  if (product.is_convolution()) op.attributes = convolution_attributes();
   return with_scales(std::move(op), {product.operands[0].scale, product.operands[1].scale, y_scale},
                      on_floats([product](const Case& c, const auto& in, OutputTypes out) {
                        return product.outputs(c, in, out);
