@@ -22,8 +22,8 @@ namespace shapefuzz {
 
 // Inputs of one group have one dtype, as ONNX's type variables do. An input in `own` shares its
 // dtype with no other.
-enum class TypeGroup : std::uint8_t { own, first, second, third, fourth };
-inline constexpr int type_group_count = static_cast<int>(TypeGroup::fourth) + 1;
+enum class TypeGroup : std::uint8_t { own, first, second, third };
+inline constexpr int type_group_count = static_cast<int>(TypeGroup::third) + 1;
 
 // A parameter is an input that acts as a setting, such as ReduceSum's `axes`. A signature may write
 // it as `axes=[1]`, and the shape rule may read its values. Any other input is `none`. A `list`

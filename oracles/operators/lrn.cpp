@@ -1,7 +1,6 @@
 // ONNX LRN: x / (bias + alpha / size * squares)^beta, where `squares` adds up x^2 over a window of
 // `size` channels around the element's own.
 
-#include "oracles/operators/normalization.hpp"
 #include "oracles/reference.hpp"
 
 namespace shapefuzz {
