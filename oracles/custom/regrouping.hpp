@@ -10,7 +10,8 @@
 
 namespace shapefuzz {
 
-// Each `dtype` below is the narrowest float type among the case's tensors.
+// Each `dtype` below is the narrowest float type among the case's tensors, or the one that
+// `call.compute_in` names.
 
 // Returns the arithmetic for a user's reference on this case.
 Arithmetic regrouping_arithmetic(const Case& c, DType dtype, const Declarations& declared);

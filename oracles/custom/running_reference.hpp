@@ -10,7 +10,7 @@
 
 namespace shapefuzz {
 
-// Thrown by `call.reject` and `call.unspecified`.
+// Thrown when a case turns out not to be defined, as by `call.reject` and `call.unspecified`.
 struct LeavingReference {
   Validity validity;
 };
@@ -22,7 +22,7 @@ struct BrokenProperty {
 
 class RunningReference final : public ReferenceCall {
  public:
-  // What the reference has made of one output. It uses at most one of the two.
+  // One tensor as the reference sees it. For an output, it may use only one of the two.
   struct Numbers {
     Buffer<Real> reals;
     Buffer<int64_t> integers;

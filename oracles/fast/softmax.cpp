@@ -1,7 +1,7 @@
 // Takes many lines through the steps of the plain softmax together, one step at a time, so that the
 // loops are vectorised. This works for a line with a finite maximum and a sum that is well clear of
-// zero. Any other line is "unusual", and is computed again by the plain formula. A "power" is exp(x
-// - maximum).
+// zero. Any other line is "unusual", and is computed again by the plain formula. A "power" is
+// exp(x - maximum).
 
 #include "oracles/fast/softmax.hpp"
 

@@ -55,7 +55,8 @@ struct Formula {
   using On = std::function<Outputs<T>(const Case&, const Inputs<T>&, OutputTypes)>;
 
   On<Real> on_reals;
-  // Empty for an operator that takes no integers, or that rules on them in its `reference`.
+  // Empty for an operator that takes no integers, computes them as Reals, or rules on them in its
+  // `reference`.
   On<ExactInt> on_integers;
 
   // The template may return Outputs<T>, or Values<T> if it has one output.

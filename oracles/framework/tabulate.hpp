@@ -74,9 +74,9 @@ Expected tabulate_flat(const TensorType& type, const Function& element_at) {
   return output.finish();
 }
 
-// Makes an integer output from estimates, each rounded to nearest. An element whose bound reaches
-// the next integer may have either value. If one does not fit the type, the case is out of
-// contract.
+// Makes an integer output from estimates, each rounded to nearest. An element whose bound is 0.5 or
+// more may be any integer that its interval rounds to. If one does not fit the type, the case is
+// out of contract.
 Expected rounded_to_integers(const TensorType& type, std::span<const Estimate> estimates);
 
 // Makes an output of the numbers that a formula computed.

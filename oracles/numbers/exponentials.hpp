@@ -76,8 +76,8 @@ Real sum_of_powers(std::span<const Real> powers, const Peak& peak);
 // Whether a sum is certain enough that dividing by it gives a useful bound.
 inline bool is_clear_of_zero(const Real& sum) { return sum.bound() < sum.value() / 2; }
 
-// Whether `x` is a finite number in a line that holds +inf. The definition gives it a share of 0,
-// and subtracting the maximum gives NaN, so its answer is open.
+// Whether `x` is below +inf in a line that holds +inf. The definition gives it a share of 0, and
+// subtracting the maximum gives NaN, so its answer is open.
 inline bool is_below_infinity(const Real& x, const Peak& peak) {
   return peak.value == INFINITY && x.value() < INFINITY;
 }

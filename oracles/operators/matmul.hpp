@@ -1,4 +1,4 @@
-// Computes NumPy's matmul of two tensors, for MatMul and Attention.
+// Computes NumPy's matmul of two tensors, for the operators that contain a matrix product.
 #pragma once
 
 #include "oracles/fast/matrix_product.hpp"

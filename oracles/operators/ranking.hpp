@@ -1,6 +1,6 @@
-// Finds the largest or smallest elements of each line, for ArgMax, ArgMin and TopK. A line is the
-// elements along the axis, at one index of the other axes. ONNX does not say where NaN ranks, so a
-// line that holds a NaN may give any of its indices.
+// Finds the largest or smallest elements of each line, for operators such as ArgMax and TopK. A
+// line is the elements along the axis, at one index of the other axes. ONNX does not say where NaN
+// ranks, so a line that holds a NaN may give any of its indices.
 #pragma once
 
 #include <numeric>
