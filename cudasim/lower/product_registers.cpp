@@ -158,10 +158,7 @@ void check_product_registers(llvm::Function& function) {
   if (operands.empty()) return;
   ProductRegisters(function, results).insert_checks();
   for (llvm::Instruction* marker : operands) marker->eraseFromParent();
-  for (llvm::Instruction* marker : results) {
-    marker->replaceAllUsesWith(marker->getOperand(0));
-    marker->eraseFromParent();
-  }
+  for (llvm::Instruction* marker : results) replace(*marker, marker->getOperand(0));
 }
 
 }  // namespace shapefuzz::cudasim

@@ -129,11 +129,11 @@ void PtxEmitter::tensor_map(PtxOpcode& opcode) {
   if (opcode.take("cp_fenceproxy")) {
     // The warp copies the map together. Here each lane stores all of it, with the same bytes.
     opcode.drop({"tensormap::generic", "release", "sync", "aligned"});
-    whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+    sync_whole_warp();
     ir_.CreateMemCpy(address(0, false), llvm::Align(16), address(1, true), llvm::Align(16),
                      input(2));
     ir_.fence(opcode.take_scope());
-    whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+    sync_whole_warp();
     return;
   }
   opcode.drop({"replace", "tile", "b1024"});
@@ -143,8 +143,7 @@ void PtxEmitter::tensor_map(PtxOpcode& opcode) {
                                       "interleave_layout", "swizzle_mode", "fill_mode"})
                         .value();
   const std::size_t last = operand_count() - 1;
-  Value* value =
-      opcode.require_type().scalar == Scalar::u64 ? input(last) : ir_.to_bits(input32(last));
+  Value* value = input_bits(last, opcode.require_type().scalar);
   call_async_hook("edit_tensor_map", ir_.getVoidTy(), 0,
                   {address(0, is_shared), ir_.constant(field),
                    last == 2 ? input32(1) : ir_.constant(0), value});

@@ -67,6 +67,10 @@ class PtxEmitter {
   std::size_t operand_count() const { return statement_->operands.size(); }
   Value* input(std::size_t index, Scalar type = Scalar::u64);
   Value* input32(std::size_t index) { return ir_.CreateTrunc(input(index), ir_.getInt32Ty()); }
+  // Returns an i64 that holds all of a .b64 or .u64 operand, and the low 32 bits of any other.
+  Value* input_bits(std::size_t index, Scalar type) {
+    return type == Scalar::u64 ? input(index) : ir_.to_bits(input32(index));
+  }
   Value* predicate(std::string_view term) { return ir_.CreateTrunc(read(term), ir_.getInt1Ty()); }
   Value* input_predicate(std::size_t index) { return predicate(operand(index).terms.at(0)); }
   void output(Value* value) { write(operand(0).terms.at(0), ir_.to_bits(value)); }
@@ -113,9 +117,10 @@ class PtxEmitter {
   void warp_operation(WarpOperation operation, Value* value, Value* selector, Value* bounds);
   Value* call_warp_hook(WarpOperation operation, Value* value, Value* mask, Value* selector,
                         Value* bounds);
+  Value* whole_warp_operation(WarpOperation operation, Value* value, Value* lane);
+  void sync_whole_warp();
 
   std::vector<std::string> all_terms() const;
-  Value* whole_warp_operation(WarpOperation operation, Value* value, Value* lane);
   void matrix_instruction(PtxOpcode& opcode);
   void multiply_matrices(PtxOpcode& opcode, MatrixProduct product);
   void move_fragment(PtxOpcode& opcode, const MatrixProduct& shape);

@@ -48,11 +48,6 @@ std::vector<std::string> PtxEmitter::all_terms() const {
   return terms;
 }
 
-llvm::Value* PtxEmitter::whole_warp_operation(WarpOperation operation, Value* value, Value* lane) {
-  return ir_.CreateExtractValue(
-      call_warp_hook(operation, value, ir_.constant(~0U), lane, ir_.constant(31)), 0);
-}
-
 void PtxEmitter::matrix_instruction(PtxOpcode& opcode) {
   opcode.drop({"sync", "aligned"});
   const MatrixProduct shape = opcode.take_matrix_shape();
@@ -128,7 +123,7 @@ void PtxEmitter::move_fragment(PtxOpcode& opcode, const MatrixProduct& shape) {
   };
 
   // The access is collective, so synchronise the lanes before and after it.
-  whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+  sync_whole_warp();
   const auto& terms = operand(stores ? 1 : 0).terms;
   const int per_register = fragment.elements_per_register();
   for (int index = 0; index < fragment.registers(); ++index) {
@@ -147,7 +142,7 @@ void PtxEmitter::move_fragment(PtxOpcode& opcode, const MatrixProduct& shape) {
       write(terms[copy], bits);
     }
   }
-  whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+  sync_whole_warp();
 }
 
 // Loads or stores 8 by 8 matrices of 16-bit elements. Lane 8 * i + r has the address of row r of
@@ -182,7 +177,7 @@ void PtxEmitter::move_matrices(PtxOpcode& opcode) {
     if (!stores) write(term, bits);
     first_row += 8;
   }
-  whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
+  sync_whole_warp();
 }
 
 void PtxEmitter::store_product(const MatrixProduct& product, Value* place) {

@@ -126,7 +126,7 @@ void PtxEmitter::address_space(PtxOpcode& opcode) {
 void PtxEmitter::cluster_address(PtxOpcode& opcode) {
   opcode.drop({"cluster"});
   opcode.take_space_is_shared();
-  Value* given = opcode.require_type().scalar == Scalar::u64 ? input(1) : ir_.to_bits(input32(1));
+  Value* given = input_bits(1, opcode.require_type().scalar);
   output(opcode.name() == "mapa"
              ? ir_.call_hook("cudasim_address_in_block", ir_.getInt64Ty(), {given, input32(2)})
              : ir_.call_hook("cudasim_rank_of", ir_.getInt32Ty(), {given}));

@@ -91,7 +91,7 @@ void PtxEmitter::warp_instruction(PtxOpcode& opcode) {
     return warp_operation(elect, ir_.getInt64(0), ir_.constant(0), ir_.constant(0));
   const auto type = opcode.take_type();
   const Scalar scalar = type ? type->scalar : Scalar::u32;
-  Value* value = scalar == Scalar::u64 ? input(1) : ir_.to_bits(input32(1));
+  Value* value = input_bits(1, scalar);
   Value* zero = ir_.constant(0);
   if (opcode.name() == "shfl") {
     warp_operation(choose(opcode, shuffle_up, {"up", "down", "bfly", "idx"}), value, input32(2),
@@ -115,6 +115,15 @@ llvm::Value* PtxEmitter::call_warp_hook(WarpOperation operation, Value* value, V
                                         Value* selector, Value* bounds) {
   return ir_.call_hook("cudasim_warp", ir_.tainted_type(),
                        {value, ir_.constant(0), ir_.constant(operation), mask, selector, bounds});
+}
+
+llvm::Value* PtxEmitter::whole_warp_operation(WarpOperation operation, Value* value, Value* lane) {
+  return ir_.CreateExtractValue(
+      call_warp_hook(operation, value, ir_.constant(~0U), lane, ir_.constant(31)), 0);
+}
+
+void PtxEmitter::sync_whole_warp() {
+  whole_warp_operation(WarpOperation::sync, ir_.getInt64(0), ir_.constant(0));
 }
 
 // Emits a warp operation and writes its results. The statement's last operand is the lane mask.
