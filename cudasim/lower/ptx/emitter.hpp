@@ -30,10 +30,6 @@ constexpr const char* adapter_prefix = "ptx.";
 // Returns the name in the IR of what PTX calls `name`.
 std::string ptx_symbol(const llvm::Module& module, std::string_view name);
 
-// These statements are ours. They stand around the text of an asm statement in a whole function.
-constexpr const char* begin_asm_mark = ".begin_asm";
-constexpr const char* end_asm_mark = ".end_asm";
-
 class PtxEmitter {
  public:
   explicit PtxEmitter(llvm::LLVMContext& context) : ir_(context) {}

@@ -6,8 +6,6 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "cudasim/lower/ptx/emitter.hpp"
-
 namespace shapefuzz::cudasim {
 namespace {
 

@@ -11,6 +11,10 @@
 
 namespace shapefuzz::cudasim {
 
+// These statements are ours. They stand around the text of an asm statement in a whole function.
+constexpr const char* begin_asm_mark = ".begin_asm";
+constexpr const char* end_asm_mark = ".end_asm";
+
 struct PtxFunction {
   std::string name;
   bool is_kernel = false;
