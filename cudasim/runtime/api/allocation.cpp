@@ -87,7 +87,7 @@ void wait_before_freeing(const void* pointer) {
 
 // A block comes and goes in its stream's order, which is like a write of all of it.
 Region* touch_whole_block(void* pointer) {
-  Region* region = global_memory.near(reinterpret_cast<std::uintptr_t>(pointer));
+  Region* region = global_memory.near(pointer);
   if (region != nullptr) timeline.touch(*region, 0, region->bytes, true);
   return region;
 }
@@ -129,7 +129,7 @@ void* cudasim_map(void* host, std::size_t bytes, const char* name) {
 }
 
 void cudasim_unmap(void* device, const void* host) {
-  Region& region = *global_memory.near(reinterpret_cast<std::uintptr_t>(device));
+  Region& region = *global_memory.near(device);
   // If it was the address of an earlier call's tensor, its slot may have another use by now.
   if (region.type == Region::Type::mapping && region.storage == host) global_memory.remove(region);
 }
@@ -223,16 +223,15 @@ cudaError_t cudaHostUnregister(void* pointer) {
 }
 
 cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
-  const Region* region = global_memory.near(reinterpret_cast<std::uintptr_t>(host));
+  const Region* region = global_memory.near(host);
   if (region == nullptr || !region->is_host_accessible()) return fail(cudaErrorInvalidValue);
   *device = host;
   return cudaSuccess;
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  const Region* region = global_memory.near(address);
-  const bool known = region != nullptr && region->contains(address, 0);
+  const Region* region = global_memory.holding(pointer, 0);
+  const bool known = region != nullptr;
   *attributes = {};
   attributes->type = !known                                  ? cudaMemoryTypeUnregistered
                      : region->type == Region::Type::pinned  ? cudaMemoryTypeHost

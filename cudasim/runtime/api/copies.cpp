@@ -45,14 +45,9 @@ Side side_of(cudaMemcpyKind kind, cudaMemcpyKind one_way) {
 }
 
 // Pageable memory is the host's alone. Pinned and managed memory is the host's too.
-bool is_pageable(const void* pointer) {
-  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  const Region* region = global_memory.near(address);
-  return region == nullptr || !region->contains(address, 1);
-}
+bool is_pageable(const void* pointer) { return global_memory.holding(pointer, 1) == nullptr; }
 bool is_the_hosts(const void* pointer) {
-  return is_pageable(pointer) ||
-         global_memory.near(reinterpret_cast<std::uintptr_t>(pointer))->is_host_accessible();
+  return is_pageable(pointer) || global_memory.near(pointer)->is_host_accessible();
 }
 
 void* within_symbol(const void* symbol, std::size_t offset, std::size_t count) {

@@ -32,10 +32,9 @@ void cudasim_begin_task(void* stream, const char* name) {
 }
 
 void cudasim_touch(const void* device, std::size_t bytes, bool is_write) {
-  const auto address = reinterpret_cast<std::uintptr_t>(device);
-  const Region* region = global_memory.near(address);
-  if (region != nullptr && region->contains(address, bytes))
-    timeline.touch(*region, address - region->address, bytes, is_write);
+  if (const Region* region = global_memory.holding(device, bytes))
+    timeline.touch(*region, reinterpret_cast<std::uintptr_t>(device) - region->address, bytes,
+                   is_write);
 }
 
 void cudasim_end_task(void* stream) { Stream::of(static_cast<cudaStream_t>(stream)).end_task(); }

@@ -35,6 +35,13 @@ class GlobalMemory {
   Region* near(std::uintptr_t address) {
     return in_slots(address) ? &slots_[(address - first_address) >> slot_bits] : in_place(address);
   }
+  Region* near(const void* pointer) { return near(reinterpret_cast<std::uintptr_t>(pointer)); }
+  // Returns the region that has all of these bytes, or null.
+  Region* holding(const void* pointer, std::size_t bytes) {
+    const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+    Region* region = near(address);
+    return region != nullptr && region->contains(address, bytes) ? region : nullptr;
+  }
   // Returns the call's tensor whose storage has these bytes, or null.
   Region* tensor_holding(const void* storage, std::size_t bytes);
   static bool in_slots(std::uintptr_t address) {
