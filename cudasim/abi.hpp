@@ -107,6 +107,8 @@ constexpr std::uint32_t in_async_proxy = 1 << 14;
 constexpr std::uint32_t unremembered = 1 << 15;
 // The bits from here up are the slot of the shared variable that the code indexes, if it is known.
 constexpr int slot_shift = 16;
+// An access with either of these is strong, in the words of the PTX ISA.
+constexpr std::uint32_t atomic_or_volatile = is_atomic | is_volatile;
 // Most accesses have no flags but these.
 constexpr std::uint32_t usual = alignment_mask | is_real | ~0U << slot_shift;
 }  // namespace access_flags

@@ -47,9 +47,7 @@ struct Access {
   std::uint16_t repeated : 1 = false;
   std::uint16_t flags = 0;  // From access_flags.
 
-  bool is_strong() const {
-    return (flags & (access_flags::is_atomic | access_flags::is_volatile)) != 0;
-  }
+  bool is_strong() const { return (flags & access_flags::atomic_or_volatile) != 0; }
   bool is_async() const { return (block & async_bit) != 0; }
   std::uint32_t block_index() const { return block & ~async_bit; }
   const AsyncOperation& operation() const { return async_operations[time]; }

@@ -15,7 +15,7 @@ namespace {
 using namespace access_flags;
 
 // The accesses that may be to a flag. Those on a line that allows races are taken to be.
-constexpr std::uint32_t may_signal = is_atomic | is_volatile | may_race;
+constexpr std::uint32_t may_signal = atomic_or_volatile | may_race;
 
 // Returns the region that an address is in or has overrun, if any. An address in another block
 // becomes the one that that block has for the same byte.
@@ -65,7 +65,7 @@ bool is_valid_access(const Region* region, std::uintptr_t address, std::size_t s
   if (region.type == Region::Type::shared) return;
   LargeRun& large = *current_call.large;
   // The host reads managed memory unseen, so that needs every block, as a flag does.
-  if ((flags & (is_atomic | is_volatile)) != 0 || (is_write && region.is_host_accessible()))
+  if ((flags & atomic_or_volatile) != 0 || (is_write && region.is_host_accessible()))
     large.block_signals();
   is_write ? large.block_writes(region.storage + offset, size, region.storage, region.bytes)
            : large.block_reads(region.storage + offset, size, true);
@@ -219,7 +219,7 @@ template <bool IsOwn>
 
 [[gnu::noinline]] Tainted read_any(std::uintptr_t address, std::size_t size, std::uint32_t flags,
                                    const void* caller, std::uint32_t instruction) {
-  if ((flags & (is_atomic | is_volatile)) != 0) [[unlikely]]
+  if ((flags & atomic_or_volatile) != 0) [[unlikely]]
     running_block->poll(address, current_launch.site_of(caller));
   return checked_read<true>(accessor_at(caller, flags), address, size, instruction);
 }
