@@ -153,13 +153,17 @@ class HostCall {
   cudasim_report_missing(c10::str(op.operator_name(), ", ", why).c_str());
 }
 
+bool makes_a_view(const c10::FunctionSchema& schema) {
+  const c10::AliasInfo* alias =
+      schema.returns().empty() ? nullptr : schema.returns()[0].alias_info();
+  return alias != nullptr && !alias->isWrite();
+}
+
 // Such an operator, as zeros_like, or one that makes a view, does not read its argument.
 bool only_needs_a_shape(const c10::FunctionSchema& schema) {
   const std::string& name = schema.name();
-  const c10::AliasInfo* alias =
-      schema.returns().empty() ? nullptr : schema.returns()[0].alias_info();
   return name.find("_like") != std::string::npos || name.find("::new_") != std::string::npos ||
-         (alias != nullptr && !alias->isWrite());
+         makes_a_view(schema);
 }
 
 void run_on_host(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
@@ -230,9 +234,7 @@ bool is_left_to_pytorch(const c10::OperatorHandle& op) {
   static const std::set<std::string> allocating = {
       "aten::empty_like", "aten::empty_permuted", "aten::new_empty",   "aten::new_empty_strided",
       "aten::clone",      "aten::_to_copy",       "aten::_pin_memory", "aten::is_pinned"};
-  const std::vector<c10::Argument>& results = op.schema().returns();
-  const c10::AliasInfo* alias = results.empty() ? nullptr : results[0].alias_info();
-  return allocating.contains(op.schema().name()) || (alias != nullptr && !alias->isWrite());
+  return allocating.contains(op.schema().name()) || makes_a_view(op.schema());
 }
 
 bool needs_a_kernel(const c10::OperatorHandle& op) {
