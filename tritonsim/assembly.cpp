@@ -29,10 +29,7 @@ std::vector<Field> fields_of(const Values& values, std::int64_t pack, std::size_
 }
 
 void lower_assembly(Builder& builder, const Operation& op) {
-  const Values operands = builder.operands();
-  Values results;
-  for (std::size_t index = 0; index < op.results.size(); ++index)
-    results.push_back(builder.result(index));
+  const Values operands = builder.operands(), results = builder.results();
   if (std::ranges::any_of(operands, [](const Value& value) { return value.type.is_pointer; }))
     builder.refuse("inline assembly that takes a pointer");
 

@@ -67,9 +67,9 @@ Value Builder::operand(std::size_t index) {
   return value;
 }
 
-Values Builder::operands(std::size_t first) {
+Values Builder::operands() {
   Values values;
-  for (std::size_t index = first; index < current_->operands.size(); ++index)
+  for (std::size_t index = 0; index < current_->operands.size(); ++index)
     values.push_back(operand(index));
   return values;
 }
@@ -79,6 +79,13 @@ Value Builder::result(std::size_t index) {
   pending_.writes.push_back(value.id);
   pending_.lanes = std::max(pending_.lanes, value.type.elements());
   return value;
+}
+
+Values Builder::results() {
+  Values values;
+  for (std::size_t index = 0; index < current_->results.size(); ++index)
+    values.push_back(result(index));
+  return values;
 }
 
 void Builder::emit(std::function<void(Program&)> run) {

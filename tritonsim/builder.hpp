@@ -41,8 +41,9 @@ class Builder {
 
   // These are about the operation that is being lowered. A missing operand is an empty Value.
   Value operand(std::size_t index);
-  Values operands(std::size_t first = 0);
+  Values operands();
   Value result(std::size_t index = 0);
+  Values results();
   // Adds a step that computes the results that have been asked for from the operands.
   void emit(std::function<void(Program&)> run);
   // Does the same for a step whose time goes to loops over its lanes.

@@ -104,19 +104,17 @@ class Slices {
   Dims strides_;
 };
 
-Values all_results(Builder& builder, const Operation& op) {
+Values all_results(Builder& builder) {
   // Lowering the operation's function has dropped the record of what the step reads.
   builder.operands();
-  Values results;
-  for (std::size_t n = 0; n < op.results.size(); ++n) results.push_back(builder.result(n));
-  return results;
+  return builder.results();
 }
 
 // Each dim of a block is a power of two, so it can be folded in halves.
 void lower_reduce(Builder& builder, const Operation& op) {
   const Slices slices(builder, op);
   const LaneFunction function(builder, op, slices.count() * slices.size() / 2);
-  const Values results = all_results(builder, op);
+  const Values results = all_results(builder);
   builder.emit([=](Program& program) {
     slices.fill(program);
     for (std::int64_t half = slices.count() / 2; half > 0; half /= 2)
@@ -130,7 +128,7 @@ void lower_reduce(Builder& builder, const Operation& op) {
 void lower_scan(Builder& builder, const Operation& op) {
   const Slices slices(builder, op);
   const LaneFunction function(builder, op, slices.size());
-  const Values results = all_results(builder, op);
+  const Values results = all_results(builder);
   const std::int64_t step = op.flag("reverse") ? -1 : 1;
   builder.emit([=](Program& program) {
     slices.fill(program);
@@ -147,7 +145,7 @@ void lower_map(Builder& builder, const Operation& op) {
   if (op.integer("pack") != 1) builder.refuse("map_elementwise with a pack above 1");
   const Values operands = builder.operands();
   const LaneFunction function(builder, op, operands[0].lanes);
-  const Values results = all_results(builder, op);
+  const Values results = all_results(builder);
   builder.emit([=](Program& program) {
     function.run(
         program, operands[0].lanes, [&](std::size_t n) { return program[operands[n]]; },
