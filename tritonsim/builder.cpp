@@ -194,4 +194,14 @@ Kernel Builder::build() && {
   return std::move(kernel_);
 }
 
+std::shared_ptr<const Kernel> load_kernel(const std::string& generic_ttir,
+                                          const Assembler& assembler) {
+  const Operation module = parse_module(generic_ttir);
+  return std::make_shared<Kernel>(Builder(module, assembler).build());
+}
+
+const std::string& name_of(const Kernel& kernel) { return kernel.name; }
+const std::vector<Definition>& parameters_of(const Kernel& kernel) { return kernel.parameters; }
+bool uses_addresses(const Kernel& kernel) { return kernel.uses_addresses; }
+
 }  // namespace shapefuzz::tritonsim

@@ -7,7 +7,6 @@
 #include <numeric>
 #include <utility>
 
-#include "tritonsim/builder.hpp"
 #include "tritonsim/memory.hpp"
 
 namespace shapefuzz::tritonsim {
@@ -91,15 +90,6 @@ void Program::fault(DeviceFault::Kind kind, const std::string& message) const {
               site()};
 }
 
-std::shared_ptr<const Kernel> load_kernel(const std::string& generic_ttir,
-                                          const Assembler& assembler) {
-  const Operation module = parse_module(generic_ttir);
-  return std::make_shared<Kernel>(Builder(module, assembler).build());
-}
-
-const std::string& name_of(const Kernel& kernel) { return kernel.name; }
-const std::vector<Definition>& parameters_of(const Kernel& kernel) { return kernel.parameters; }
-bool uses_addresses(const Kernel& kernel) { return kernel.uses_addresses; }
 const Site* running_site() { return current_site; }
 
 void launch(const Kernel& kernel, const LaunchSetup& setup) {
