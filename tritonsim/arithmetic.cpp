@@ -65,7 +65,7 @@ Lowering overflowing(Function function) {
   };
 }
 
-// Emits a comparison that holds for the outcomes whose flags are set.
+// The outcomes for which a comparison holds.
 struct Outcomes {
   bool less, equal, greater, unordered;
 };

@@ -1,7 +1,7 @@
 // Lowers the PTX in one function to IR. Every register is an i64 local that holds raw bits.
 //
 // emitter.cpp handles registers and control flow. instructions.cpp hands each instruction to the
-// file for its kind, in the order that they are declared here.
+// file for its kind.
 #pragma once
 
 #include <map>

@@ -1,8 +1,8 @@
 // Keeps the host off pinned and managed memory that a task may still be using.
 //
 // What the task writes is poisoned, so that ASan stops at the host's first access. The host may
-// read what the task only reads, so that is hashed, and a change is noticed at the next call of the
-// API.
+// read what the task only reads, so that is hashed, and a change is noticed when the next task
+// begins or the host next waits.
 #pragma once
 
 #include <cstddef>

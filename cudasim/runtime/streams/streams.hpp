@@ -14,7 +14,7 @@
 
 namespace shapefuzz::cudasim {
 
-// Returns a handle that no stream, event or graph has had. Small values name the default streams.
+// Returns a handle that no other of its type has had. Small values name the default streams.
 template <class Handle>
 Handle new_handle() {
   static std::uintptr_t next = 0x100;
