@@ -6,7 +6,7 @@
 
 #include <shapefuzz/float_bits.hpp>
 
-#include "cudasim/matrix.hpp"
+#include "cudasim/instruction.hpp"
 #include "cudasim/runtime/math/numbers.hpp"
 
 namespace shapefuzz::cudasim {
