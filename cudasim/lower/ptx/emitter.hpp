@@ -1,7 +1,7 @@
 // Lowers the PTX in one function to IR. Every register is an i64 local that holds raw bits.
 //
 // emitter.cpp handles registers and control flow. instructions.cpp hands each instruction to the
-// file for its kind, in the order that they are declared here.
+// file for its kind.
 #pragma once
 
 #include <map>
@@ -29,10 +29,6 @@ llvm::GlobalVariable* add_variable(llvm::Module& module, const PtxVariable& vari
 constexpr const char* adapter_prefix = "ptx.";
 // Returns the name in the IR of what PTX calls `name`.
 std::string ptx_symbol(const llvm::Module& module, std::string_view name);
-
-// These statements are ours. They stand around the text of an asm statement in a whole function.
-constexpr const char* begin_asm_mark = ".begin_asm";
-constexpr const char* end_asm_mark = ".end_asm";
 
 class PtxEmitter {
  public:
@@ -67,6 +63,10 @@ class PtxEmitter {
   std::size_t operand_count() const { return statement_->operands.size(); }
   Value* input(std::size_t index, Scalar type = Scalar::u64);
   Value* input32(std::size_t index) { return ir_.CreateTrunc(input(index), ir_.getInt32Ty()); }
+  // Returns an i64 that holds all of a .b64 or .u64 operand, and the low 32 bits of any other.
+  Value* input_bits(std::size_t index, Scalar type) {
+    return type == Scalar::u64 ? input(index) : ir_.to_bits(input32(index));
+  }
   Value* predicate(std::string_view term) { return ir_.CreateTrunc(read(term), ir_.getInt1Ty()); }
   Value* input_predicate(std::size_t index) { return predicate(operand(index).terms.at(0)); }
   void output(Value* value) { write(operand(0).terms.at(0), ir_.to_bits(value)); }
@@ -113,9 +113,10 @@ class PtxEmitter {
   void warp_operation(WarpOperation operation, Value* value, Value* selector, Value* bounds);
   Value* call_warp_hook(WarpOperation operation, Value* value, Value* mask, Value* selector,
                         Value* bounds);
+  Value* whole_warp_operation(WarpOperation operation, Value* value, Value* lane);
+  void sync_whole_warp();
 
   std::vector<std::string> all_terms() const;
-  Value* whole_warp_operation(WarpOperation operation, Value* value, Value* lane);
   void matrix_instruction(PtxOpcode& opcode);
   void multiply_matrices(PtxOpcode& opcode, MatrixProduct product);
   void move_fragment(PtxOpcode& opcode, const MatrixProduct& shape);
