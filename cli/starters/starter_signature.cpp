@@ -3,7 +3,7 @@
 namespace shapefuzz {
 namespace {
 
-// These hand-written signatures are closer to real kernels than the derived ones. A new operator
+// These signatures are closer to real kernels than the derived ones. A new operator
 // does not need an entry.
 // clang-format off
 const std::vector<std::pair<std::vector<std::string_view>, const char*>> usual_forms = {

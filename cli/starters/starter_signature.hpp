@@ -5,7 +5,7 @@
 
 namespace shapefuzz {
 
-// Returns the operator's hand-written signature if there is one, and otherwise the derived one.
+// Returns the operator's usual signature if one is listed, and otherwise the derived one.
 std::string starter_signature(const Operator& op);
 
 // Builds a signature from a plain case that the operator's generator draws, with a symbol for each

@@ -1,5 +1,5 @@
-// Defines the kind of target that shapefuzz compiles with clang, with sanitizers and coverage. CUDA
-// kernels of this kind run in the simulator.
+// Defines the kind of target that shapefuzz compiles for this machine, with sanitizers and
+// coverage. CUDA kernels of this kind run in the simulator.
 #pragma once
 
 #include "targets/common/builder.hpp"

@@ -1,5 +1,5 @@
 // Intercepts kernel launches to check each one's error, whether or not the host code would. A
-// module is linked with --wrap for each of these functions: see targets/toolchain/gpu_steps.cpp.
+// module is linked with --wrap for each of these functions: see targets/gpu/gpu_steps.cpp.
 
 #include <cuda_runtime_api.h>
 

@@ -1,5 +1,6 @@
-// This program runs one case for compute-sanitizer to watch: shapefuzz-gpu-runner MODULE KERNEL
-// CASE
+// This program runs one case for compute-sanitizer to watch:
+//
+//   shapefuzz-gpu-runner MODULE KERNEL CASE
 //
 // It calls the kernel once, and does not check the outputs. A worker cannot do this job, because
 // workers use AddressSanitizer, which conflicts with compute-sanitizer.

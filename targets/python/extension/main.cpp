@@ -1,7 +1,7 @@
 // This program, shapefuzz-extension, builds native code for a Python worker, and prints the path of
 // the library:
 //
-//   shapefuzz-extension TORCH_LIB_FOLDER             PyTorch's simulated device, and then ASan's
+//   shapefuzz-extension TORCH_LIB_FOLDER             PyTorch's simulated device, then ASan's
 //   runtime shapefuzz-extension TORCH_LIB_FOLDER BUILD       a PyTorch extension
 //   shapefuzz-extension --assembly TEXT CONSTRAINTS  a Triton kernel's inline assembly
 //

@@ -17,8 +17,8 @@ struct LinkPlan {
 };
 
 // Replaces the project's own libraries and objects with their sources, so that they get
-// instrumented. `output` is the command's output file. OUTPUT.objects lists the objects of each
-// library: see cmake/package/AddFuzzer.cmake.
+// instrumented. OUTPUT.objects, beside the plan's output, lists the objects of each library:
+// see cmake/package/AddFuzzer.cmake.
 FuzzerFile fuzzer_of(const Command& link_line, const LinkPlan& plan);
 
 }  // namespace shapefuzz
