@@ -11,7 +11,6 @@
 #include "targets/gpu/compute_sanitizer.hpp"
 #include "targets/gpu/gpu_steps.hpp"
 #include "targets/library/library_kind.hpp"
-#include "targets/toolchain/compile.hpp"
 #include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {

@@ -8,7 +8,6 @@
 #include "fuzzers/campaign/corpus.hpp"
 #include "runs/outputs/run_folder.hpp"
 #include "support/os/in_parallel.hpp"
-#include "support/os/interruption.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

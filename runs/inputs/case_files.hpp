@@ -4,7 +4,6 @@
 #include "core/case/case.hpp"
 #include "core/formats/case_file.hpp"
 #include "fuzzers/supervisor/target.hpp"
-#include "support/base/error.hpp"
 #include "support/os/files.hpp"
 
 namespace shapefuzz {

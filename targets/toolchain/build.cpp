@@ -7,7 +7,6 @@
 #include <mutex>
 #include <set>
 
-#include "support/base/error.hpp"
 #include "targets/toolchain/cache.hpp"
 
 namespace shapefuzz {

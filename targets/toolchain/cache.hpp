@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "support/os/descriptor.hpp"
 #include "support/os/files.hpp"
-#include "support/os/process.hpp"
 #include "targets/toolchain/recipe.hpp"
 
 namespace shapefuzz {

@@ -5,7 +5,7 @@
 #include "support/base/error.hpp"
 #include "support/os/process.hpp"
 #include "support/os/repository.hpp"
-#include "targets/toolchain/toolchain.hpp"
+#include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {
 namespace {

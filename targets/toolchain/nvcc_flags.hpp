@@ -1,7 +1,6 @@
 // Reads the flags of a user's nvcc command.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 

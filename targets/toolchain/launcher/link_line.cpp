@@ -1,10 +1,11 @@
 #include "targets/toolchain/launcher/link_line.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <sstream>
 
-#include "support/base/error.hpp"
 #include "targets/toolchain/launcher/commands.hpp"
 #include "targets/toolchain/launcher/project_flags.hpp"
 
