@@ -22,7 +22,7 @@ std::unique_ptr<TargetBuilder> builder_for(const Selection& selection) {
   }
   if (!selection.cpu.empty() && !emulated_cpu(selection.cpu).is_this_machines()) {
     if (instrumentation != Instrumentation() || selection.device == "gpu")
-      fail("--target cannot be used with --compiler, --sanitizer, --device gpu or line coverage");
+      fail("--target cannot be used with --compiler, --sanitizer or --device gpu");
     return emulated_builder(emulated_cpu(selection.cpu));
   }
   if (selection.device != "gpu") return native_builder(instrumentation);
