@@ -5,10 +5,10 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/completion.hpp"
-#include "core/module/emulation.hpp"
 #include "fuzzers/supervisor/worker_process.hpp"
 #include "support/base/error.hpp"
 #include "support/text/words.hpp"
+#include "targets/toolchain/compile.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -124,9 +124,7 @@ class CommandLine {
   void add_compiling_options(CLI::App& app) {
     add_choice(app, "--compiler", {"nvcc", "gcc"}, arguments_.selection.compiler,
                "Simulate nvcc's own PTX, or build CPU kernels with GCC");
-    std::vector<std::string> cpus;
-    for (const EmulatedCpu& cpu : emulated_cpus()) cpus.emplace_back(cpu.name);
-    add_choice(app, "--target", cpus, arguments_.selection.cpu,
+    add_choice(app, "--target", emulated_cpu_names(), arguments_.selection.cpu,
                "Cross-compile CPU kernels, and run them under qemu");
   }
 

@@ -7,6 +7,7 @@
 #include <exception>
 
 #include "support/base/error.hpp"
+#include "support/text/words.hpp"
 #include "targets/toolchain/arguments.hpp"
 #include "targets/toolchain/build.hpp"
 #include "targets/toolchain/memory_sanitizer.hpp"
@@ -57,9 +58,9 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
         "--sanitizer {} is for CPU kernels; the CUDA simulator finds races and unset reads by itself",
         name_of(toolchain.sanitizer));
   for (const std::string& flag : arguments.cpp_flags) {
-    if (starts_with_any(flag, {"--target", "-target"}))
-      fail("{} is not taken after --. For another CPU, give --target aarch64 or riscv64 before it",
-           flag);
+    if (!starts_with_any(flag, {"--target", "-target"})) continue;
+    fail("{} is not taken after --. For another CPU, give --target {} before it", flag,
+         join(emulated_cpu_names(), " or "));
   }
   if (!arguments.has_cuda() && toolchain.prefers_nvcc) fail("--compiler nvcc needs a .cu file");
   if (toolchain.uses_gcc && (arguments.has_cuda() || toolchain.sanitizer != Sanitizer::address))
@@ -70,6 +71,12 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
   if (const Path runtime = newer_cxx_runtime(arguments.library_folders); !runtime.empty())
     build.module.environment.push_back("LD_PRELOAD=" + runtime.string());
   return build.module;
+}
+
+std::vector<std::string> emulated_cpu_names() {
+  std::vector<std::string> names;
+  for (const EmulatedCpu& cpu : emulated_cpus()) names.emplace_back(cpu.name);
+  return names;
 }
 
 bool is_source_file(const Path& file) { return kind_of(file) != FileKind::other; }

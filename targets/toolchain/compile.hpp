@@ -33,6 +33,9 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
 // Returns the folder in which compiled modules are kept between runs.
 Path user_cache_folder();
 
+// Returns the values that --target takes.
+std::vector<std::string> emulated_cpu_names();
+
 // Returns whether compile_module takes a file of this name, to compile or to link.
 bool is_source_file(const Path& file);
 

@@ -102,7 +102,7 @@ Path find_cuda_toolkit(const Installation& installation) {
 }
 
 std::string openmp_remedy() {
-  return fmt::format("On Debian or Ubuntu, install libomp-{}-dev.", __clang_major__);
+  return fmt::format("On Debian or Ubuntu, install libomp-{}-dev.", llvm_version);
 }
 
 std::string cuda_remedy() {
