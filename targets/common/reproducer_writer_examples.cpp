@@ -42,8 +42,9 @@ void ReproducerWriter::write_example(const UserBuild& build) {
   if (!can_have_example(finding) || !is_regular_file(test)) return;
   const Listing program = {is_cuda ? "example.cu" : "example.cpp", "cpp",
                            cpp_example(finding, read_file(test), is_cuda)};
+  if (program.text.empty()) return;
   const std::string compile = example_command(build, test, program.file);
-  if (program.text.empty() || compile.empty()) return;
+  if (compile.empty()) return;
   if (is_cuda) {
     return offer_example(program,
                          fmt::format("{} && compute-sanitizer --tool {} --error-exitcode 1 ./a.out",
