@@ -10,10 +10,7 @@ namespace shapefuzz {
 namespace {
 
 void check_path_for_nvcc(const Path& file) {
-  if (!is_safe_for_nvcc(file))
-    fail(
-        "--device gpu: nvcc cannot take {}, since the path has a $, a backquote, a quote or a backslash",
-        file.string());
+  if (!is_safe_for_nvcc(file)) fail("--device gpu: {}", why_unsafe_for_nvcc(file));
 }
 
 // Returns nvcc with our default flags. A default is left out if the user gives that option.

@@ -31,6 +31,11 @@ bool is_safe_for_nvcc(const std::string& word) {
   return word.find_first_of("$`\"\\") == std::string::npos;
 }
 
+std::string why_unsafe_for_nvcc(const std::string& word) {
+  return fmt::format("nvcc cannot take {}, since it has a $, a backquote, a quote or a backslash",
+                     word);
+}
+
 NvccSteps::NvccSteps(Toolchain toolchain, Path source, BuildArguments arguments)
     : toolchain_(std::move(toolchain)),
       source_(std::move(source)),
@@ -41,9 +46,7 @@ std::string NvccSteps::obstacle(const Path& folder) const {
     return fmt::format("there is no nvcc in the CUDA toolkit at {}", toolchain_.cuda_root.string());
   const Command command = split(standards().front(), folder);
   const auto unsafe = std::ranges::find_if_not(command, is_safe_for_nvcc);
-  if (unsafe == command.end()) return "";
-  return fmt::format("nvcc cannot take {}, since it has a $, a backquote, a quote or a backslash",
-                     *unsafe);
+  return unsafe == command.end() ? "" : why_unsafe_for_nvcc(*unsafe);
 }
 
 std::vector<std::string> NvccSteps::standards() const {

@@ -17,6 +17,8 @@ Path find_nvcc(const Toolchain& toolchain);
 // Returns whether a path or a flag is safe to give to nvcc, which passes them to a shell. The shell
 // would run a command inside one.
 bool is_safe_for_nvcc(const std::string& word);
+// Explains the refusal of a word that is not safe.
+std::string why_unsafe_for_nvcc(const std::string& word);
 
 class NvccSteps {
  public:
