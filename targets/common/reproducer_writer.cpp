@@ -40,6 +40,11 @@ void ReproducerWriter::write_replay_script(const std::string& explanation) {
       {explanation + "`sh repro.sh`, in the finding's folder, replays the case with shapefuzz."});
 }
 
+void ReproducerWriter::forgo_standalone(const std::string& why) {
+  shortfalls.push_back("there is no standalone reproducer: " + why);
+  write_replay_script("There is no standalone reproducer, since " + why + ". ");
+}
+
 void ReproducerWriter::offer_replay_command() {
   if (!reproductions.empty()) return;
   reproductions.push_back({"With shapefuzz and the test file:",
@@ -88,8 +93,7 @@ std::optional<std::string> ReproducerWriter::write_standalone(const Flags& impli
     return std::nullopt;
   }
   if (const std::string why = why_not_standalone(finding); !why.empty()) {
-    shortfalls.push_back("there is no standalone reproducer: " + why);
-    write_replay_script("There is no standalone reproducer, since " + why + ". ");
+    forgo_standalone(why);
     return std::nullopt;
   }
   const Reproducer reproducer = reproducer_of(finding, seconds_for_a_call());

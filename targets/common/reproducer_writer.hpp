@@ -35,6 +35,8 @@ class ReproducerWriter {
   // Writes a repro.sh that replays the case with shapefuzz. `explanation` tells the report's reader
   // why there is no standalone reproducer.
   void write_replay_script(const std::string& explanation = "");
+  // Writes that script in place of a standalone reproducer, and records the reason as a shortfall.
+  void forgo_standalone(const std::string& why);
   // Puts the case and the command that replays it in the report, unless that has a program to run.
   void offer_replay_command();
   // Saves an example, and puts it in the report with the command that runs it, unless it is too

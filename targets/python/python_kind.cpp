@@ -86,8 +86,7 @@ class PythonKind final : public TargetKind {
     if (const std::string why = why_no_python_test(
             writer.finding, call, writer.target.declaration.capabilities.has_device);
         !why.empty()) {
-      writer.shortfalls.push_back("there is no standalone reproducer: " + why);
-      return writer.write_replay_script("There is no standalone reproducer, since " + why + ". ");
+      return writer.forgo_standalone(why);
     }
     const Json described = describe_test(writer);
     const PythonTestFile test = {writer.target.declaration.file, described["module"],
