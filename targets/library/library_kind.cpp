@@ -2,6 +2,7 @@
 
 #include "targets/common/reproducer_writer.hpp"
 #include "targets/library/native_reproducer.hpp"
+#include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -30,10 +31,8 @@ class LibraryKind final : public TargetKind {
         "allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=1:"
         "thread_local_quarantine_size_kb=64";
     if (!manifest_.library_path.empty()) {
-      const char* inherited = std::getenv("LD_LIBRARY_PATH");
       launch.environment["LD_LIBRARY_PATH"] =
-          manifest_.library_path.string() +
-          (inherited == nullptr ? "" : std::string(":") + inherited);
+          with_folder_first("LD_LIBRARY_PATH", manifest_.library_path);
     }
     return launch;
   }

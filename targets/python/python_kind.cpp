@@ -10,6 +10,7 @@
 #include "support/text/json.hpp"
 #include "support/text/shell_text.hpp"
 #include "targets/common/reproducer_writer.hpp"
+#include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -21,10 +22,7 @@ const char* mode_of(PythonDevice device) {
 
 // Returns PYTHONPATH with the folder first. A wheel has no folder for its package, which is
 // installed already, and Python passes over one that is missing.
-std::string python_path(const Path& folder) {
-  const char* inherited = std::getenv("PYTHONPATH");
-  return folder.string() + (inherited == nullptr ? "" : std::string(":") + inherited);
-}
+std::string python_path(const Path& folder) { return with_folder_first("PYTHONPATH", folder); }
 
 class PythonKind final : public TargetKind {
  public:

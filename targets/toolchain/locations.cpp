@@ -59,6 +59,11 @@ std::vector<Path> programs_on_path(const std::string& name) {
   return programs;
 }
 
+std::string with_folder_first(const char* variable, const Path& folder) {
+  const char* inherited = std::getenv(variable);
+  return folder.string() + (inherited == nullptr ? "" : std::string(":") + inherited);
+}
+
 std::optional<Path> find_llvm_folder() {
   if (const Path named = path_in_variable("SHAPEFUZZ_LLVM"); !named.empty())
     return is_our_llvm(named) ? std::optional(named) : std::nullopt;

@@ -13,6 +13,9 @@ namespace shapefuzz {
 // Returns every program of this name on PATH, in PATH's order.
 std::vector<Path> programs_on_path(const std::string& name);
 
+// Returns the value of a variable such as PYTHONPATH, with `folder` put first.
+std::string with_folder_first(const char* variable, const Path& folder);
+
 // Returns the bin folder of an LLVM with the major version that built shapefuzz. No other version
 // works, since the workers are linked with that version's sanitizer runtimes.
 std::optional<Path> find_llvm_folder();
