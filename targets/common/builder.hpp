@@ -30,6 +30,4 @@ class TargetBuilder {
   virtual const char* declaration() const { return "SHAPEFUZZ_KERNEL"; }
 };
 
-inline bool is_cuda_file(const std::string& word) { return word.ends_with(".cu"); }
-
 }  // namespace shapefuzz

@@ -89,7 +89,7 @@ void allow_race(BuildArguments& arguments, const std::string& place) {
 
 void add_flag(BuildArguments& arguments, const Flags& words) {
   if (words.front().starts_with("--allow-race")) {
-    allow_race(arguments, words.size() > 1 ? words[1] : words[0].substr(words[0].find('=') + 1));
+    allow_race(arguments, value_of_flag(words));
     return;
   }
   append(arguments.nvcc_flags, words);
@@ -154,11 +154,13 @@ std::vector<Flags> group_flags(const Flags& words) {
   return groups;
 }
 
+std::string value_of_flag(const Flags& words) {
+  return words.size() > 1 ? words[1] : words[0].substr(words[0].find('=') + 1);
+}
+
 void BuildArguments::add(const Flags& words) { add_words(*this, words); }
 
-bool BuildArguments::has_cuda() const {
-  return std::ranges::count(sources, FileKind::cuda, kind_of) != 0;
-}
+bool BuildArguments::has_cuda() const { return std::ranges::any_of(sources, is_cuda_file); }
 
 Flags BuildArguments::this_cpu_flags() const {
   if (names_a_cpu) return {};

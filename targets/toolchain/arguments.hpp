@@ -32,10 +32,13 @@ enum class FileKind : std::uint8_t {
 
 FileKind kind_of(const Path& file);
 bool is_compiled(FileKind kind);
+inline bool is_cuda_file(const Path& file) { return kind_of(file) == FileKind::cuda; }
 
 // Groups each flag with its value if that is a separate word, as in {"-I", "dir"}. Throws Error if
 // a value is missing.
 std::vector<Flags> group_flags(const Flags& words);
+// Returns the value in such a group, which is its second word or what follows an equals sign.
+std::string value_of_flag(const Flags& words);
 
 struct BuildArguments {
   // Absolute paths. A path repeats only if a .fuzzer file asks for it to be compiled twice.

@@ -45,10 +45,6 @@ std::string_view bare_name(std::string_view flag) {
   return start == 0 ? "" : flag.substr(start, flag.find('=') - start);
 }
 
-std::string value_of(const Flags& words) {
-  return words.size() > 1 ? words[1] : words[0].substr(words[0].find('=') + 1);
-}
-
 bool is_for_the_host_compiler(std::string_view name) {
   return name == "Xcompiler" || name == "compiler-options";
 }
@@ -74,7 +70,7 @@ bool nvcc_flag_takes_a_value(std::string_view flag) {
 bool translate_nvcc_flag(const Flags& words, Flags& for_host) {
   const std::string_view name = bare_name(words.front());
   if (is_for_the_host_compiler(name)) {
-    std::string list = value_of(words);
+    std::string list = value_of_flag(words);
     std::ranges::replace(list, ',', ' ');
     std::istringstream each(list);
     for (std::string word; each >> word;) for_host.push_back(word);
@@ -92,8 +88,8 @@ DeviceFlags read_device_flags(const Flags& nvcc_flags) {
   std::map<std::string, std::string, std::less<>> given;
   std::vector<std::string> architectures;
   for (const Flags& flag : group_flags(nvcc_flags)) {
-    given[std::string(bare_name(flag[0]))] = value_of(flag);
-    if (names_architectures(flag[0])) architectures.push_back(value_of(flag));
+    given[std::string(bare_name(flag[0]))] = value_of_flag(flag);
+    if (names_architectures(flag[0])) architectures.push_back(value_of_flag(flag));
   }
   const auto setting = [&](const std::string& name, bool otherwise) {
     const auto found = given.find(name);

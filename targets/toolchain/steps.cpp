@@ -257,8 +257,6 @@ class CudaPlan {
   NvccSteps nvcc_;
 };
 
-bool is_cuda(const Path& source) { return kind_of(source) == FileKind::cuda; }
-
 void plan_for_cuda(Recipe& recipe, const Toolchain& toolchain, const CudaPlan& plan) {
   recipe.other_inputs.push_back(toolchain.cuda_root / "nvvm/libdevice/libdevice.10.bc");
   // Clang finds the same headers as nvcc, and sooner.
@@ -282,7 +280,7 @@ Command link_command(const Toolchain& toolchain, const BuildArguments& arguments
   if (copy == Copy::plain) command.emplace_back(counters_wrapper);
   for (std::size_t index = 0; index < compiled.size(); ++index) {
     command.push_back(file_of(compiled[index], "host", copy, "o"));
-    if (is_cuda(arguments.sources[index])) {
+    if (is_cuda_file(arguments.sources[index])) {
       command.push_back(file_of(compiled[index], "device", copy, "o"));
     }
   }
@@ -311,7 +309,7 @@ Command dry_run_of(Command parse) {
 Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
                       const Path& source) {
   Recipe recipe = {.purpose = "compile " + source.string(), .other_inputs = arguments.flag_files};
-  if (is_cuda(source)) {
+  if (is_cuda_file(source)) {
     if (toolchain.cuda_root.empty()) fail("cannot compile {}. {}", source.string(), cuda_remedy());
     plan_for_cuda(recipe, toolchain, CudaPlan(toolchain, arguments, source));
     return recipe;
