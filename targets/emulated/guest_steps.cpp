@@ -3,7 +3,7 @@
 #include <shapefuzz/guest_protocol.hpp>
 
 #include "support/base/error.hpp"
-#include "targets/toolchain/compile.hpp"
+#include "targets/toolchain/cache.hpp"
 #include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {

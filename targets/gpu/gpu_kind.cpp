@@ -3,7 +3,7 @@
 #include "targets/common/reproducer_writer.hpp"
 #include "targets/gpu/gpu_steps.hpp"
 #include "targets/toolchain/build.hpp"
-#include "targets/toolchain/compile.hpp"
+#include "targets/toolchain/cache.hpp"
 #include "targets/toolchain/pytorch.hpp"
 
 namespace shapefuzz {

@@ -2,7 +2,6 @@
 
 #include "support/base/error.hpp"
 #include "targets/toolchain/cache.hpp"
-#include "targets/toolchain/compile.hpp"
 #include "targets/toolchain/cuda_steps.hpp"
 
 namespace shapefuzz {

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdlib>
 #include <future>
-#include <mutex>
 #include <set>
 
 #include "targets/toolchain/cache.hpp"
@@ -34,13 +33,6 @@ std::string build_context(const BuildArguments& arguments) {
 }
 
 }  // namespace
-
-void hold_until_exit(Descriptor lock) {
-  static std::mutex mutex;
-  static std::vector<Descriptor> held;
-  const std::lock_guard guard(mutex);
-  held.push_back(std::move(lock));
-}
 
 Build build_module(const Toolchain& toolchain, const Path& cache_folder,
                    const BuildArguments& arguments, const BuildSteps& steps) {

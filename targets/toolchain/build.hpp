@@ -24,9 +24,6 @@ struct Build {
   std::vector<Path> inputs;
 };
 
-// Keeps a cache entry locked, so that no other process evicts it while this one runs.
-void hold_until_exit(Descriptor lock);
-
 // Compiles only the sources that have changed. The module is safe from eviction until this
 // process ends.
 Build build_module(const Toolchain& toolchain, const Path& cache_folder,

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <utility>
@@ -193,6 +194,23 @@ CacheEntry Cache::rebuild(const Recipe& recipe) const {
   evict_least_used(*this);
   record_inputs(entry, build_start);
   return entry;
+}
+
+Path user_cache_folder() {
+  // The XDG specification says to ignore a relative path.
+  const char* cache_home = std::getenv("XDG_CACHE_HOME");
+  if (cache_home != nullptr && Path(cache_home).is_absolute())
+    return Path(cache_home) / "shapefuzz";
+  const char* home = std::getenv("HOME");
+  if (home == nullptr) fail("compiled kernels need a folder: set HOME or XDG_CACHE_HOME");
+  return Path(home) / ".cache/shapefuzz";
+}
+
+void hold_until_exit(Descriptor lock) {
+  static std::mutex mutex;
+  static std::vector<Descriptor> held;
+  const std::lock_guard guard(mutex);
+  held.push_back(std::move(lock));
 }
 
 }  // namespace shapefuzz

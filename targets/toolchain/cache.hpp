@@ -36,4 +36,10 @@ struct Cache {
   CacheEntry rebuild(const Recipe& recipe) const;
 };
 
+// Returns the folder in which compiled modules are kept between runs.
+Path user_cache_folder();
+
+// Keeps a cache entry locked, so that no other process evicts it while this one runs.
+void hold_until_exit(Descriptor lock);
+
 }  // namespace shapefuzz

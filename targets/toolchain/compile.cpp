@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <exception>
 
@@ -10,6 +9,7 @@
 #include "support/text/words.hpp"
 #include "targets/toolchain/arguments.hpp"
 #include "targets/toolchain/build.hpp"
+#include "targets/toolchain/cache.hpp"
 #include "targets/toolchain/memory_sanitizer.hpp"
 
 namespace shapefuzz {
@@ -32,16 +32,6 @@ Path newer_cxx_runtime(const std::vector<Path>& folders) {
 }
 
 }  // namespace
-
-Path user_cache_folder() {
-  // The XDG specification says to ignore a relative path.
-  const char* cache_home = std::getenv("XDG_CACHE_HOME");
-  if (cache_home != nullptr && Path(cache_home).is_absolute())
-    return Path(cache_home) / "shapefuzz";
-  const char* home = std::getenv("HOME");
-  if (home == nullptr) fail("compiled kernels need a folder: set HOME or XDG_CACHE_HOME");
-  return Path(home) / ".cache/shapefuzz";
-}
 
 Module compile_module(const Installation& installation, const BuildArguments& arguments,
                       Instrumentation instrumentation) {

@@ -30,9 +30,6 @@ struct Instrumentation {
 Module compile_module(const Installation& installation, const BuildArguments& arguments,
                       Instrumentation instrumentation = {});
 
-// Returns the folder in which compiled modules are kept between runs.
-Path user_cache_folder();
-
 // Returns the values that --target takes.
 std::vector<std::string> emulated_cpu_names();
 

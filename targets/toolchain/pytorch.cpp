@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "support/base/error.hpp"
-#include "targets/toolchain/build.hpp"
 #include "targets/toolchain/cache.hpp"
 #include "targets/toolchain/cuda_steps.hpp"
 
