@@ -127,6 +127,20 @@ std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder) {
   return {inputs.begin(), inputs.end()};
 }
 
+Command dry_run_of(Command parse) {
+  std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
+  if (Path(parse[0]).filename().string().starts_with("clang")) {
+    parse.insert(parse.end(), {"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"});
+    return parse;
+  }
+  // GCC takes only one of each of these, and they come last.
+  parse.erase(std::ranges::find(parse, "-o"), parse.end());
+  const auto depfile = std::ranges::find(parse, "-MF");
+  parse.erase(depfile, depfile + 2);
+  parse.insert(parse.end(), {"-v", "-M"});
+  return parse;
+}
+
 std::string dry_run_output(const Recipe& recipe) {
   const CoreReservation core;
   std::string output;

@@ -37,6 +37,10 @@ struct Recipe {
 // failed, and that of the fallback that got furthest. A long wait is announced on stderr.
 std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder);
 
+// Returns a command that prints the compiler's version, its flags after every @FILE and environment
+// variable is applied, and the headers that it finds, including those of __has_include.
+Command dry_run_of(Command parse);
+
 // Returns what the dry runs print, whether or not they fail.
 std::string dry_run_output(const Recipe& recipe);
 

@@ -1,5 +1,5 @@
-// Builds the commands that compile and link a module, which is a shared library of kernels. The
-// compiler flags for kernels are chosen here, and in cuda_steps.hpp for .cu files.
+// Builds the commands that compile and link a module, which is a shared library of kernels. Most
+// of their flags are chosen in instrumentation.hpp, and in cuda_steps.hpp for .cu files.
 //
 // A source is parsed once, to unoptimised bitcode that holds UBSan's checks. The bitcode is then
 // optimised and instrumented twice, which gives two copies of the module: a "traced" copy that
@@ -15,10 +15,6 @@
 #include "targets/toolchain/toolchain.hpp"
 
 namespace shapefuzz {
-
-// Returns a command that prints the compiler's version, its flags after every @FILE and environment
-// variable is applied, and the headers that it finds, including those of __has_include.
-Command dry_run_of(Command parse);
 
 // Returns the recipe that compiles one source. Its first command is one that parses the source.
 Recipe compile_recipe(const Toolchain& toolchain, const BuildArguments& arguments,
