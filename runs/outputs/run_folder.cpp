@@ -1,5 +1,7 @@
 #include "runs/outputs/run_folder.hpp"
 
+#include <array>
+
 #include "core/formats/case_file.hpp"
 #include "core/formats/findings_file.hpp"
 #include "reports/formats/job_reports.hpp"
@@ -11,6 +13,8 @@ namespace shapefuzz {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::array report_names = {"report.html", "findings.sarif", "junit.xml", "summary.md"};
 
 [[noreturn]] void refuse_to_replace(const Path& file) {
   fail("{} is not as shapefuzz wrote it, and would be replaced; move it, or name another folder",
@@ -30,6 +34,15 @@ void adopt_unlisted_reports(const OutputFolder& folder) {
   for (const char* name : report_names) folder.adopt(name);
 }
 
+// `texts` are in the order of `report_names`.
+void write_report_files(const Path& out,
+                        const std::array<std::string, report_names.size()>& texts) {
+  check_room_for_reports(out);
+  OutputFolder folder(out);
+  for (std::size_t index = 0; index < texts.size(); ++index)
+    folder.write(report_names[index], texts[index]);
+}
+
 }  // namespace
 
 void check_room_for_findings(const Path& out) {
@@ -44,14 +57,6 @@ void check_room_for_reports(const Path& out) {
   for (const char* name : report_names) {
     if (folder.belongs_to_user(name)) refuse_to_replace(out / name);
   }
-}
-
-void write_report_files(const Path& out,
-                        const std::array<std::string, report_names.size()>& texts) {
-  check_room_for_reports(out);
-  OutputFolder folder(out);
-  for (std::size_t index = 0; index < texts.size(); ++index)
-    folder.write(report_names[index], texts[index]);
 }
 
 void copy_finding_folder(const Finding& finding, const Path& out) {

@@ -2,24 +2,16 @@
 // for each finding. A user's file is never overwritten.
 #pragma once
 
-#include <array>
-
 #include "core/finding/results.hpp"
 #include "runs/outputs/concurrent_runs.hpp"
 #include "support/os/files.hpp"
 
 namespace shapefuzz {
 
-inline constexpr std::array report_names = {"report.html", "findings.sarif", "junit.xml",
-                                            "summary.md"};
-
 // These throw Error if a user's file is where findings.json or a report would go. Call them before
 // the search, so that no work is wasted.
 void check_room_for_findings(const Path& out);
 void check_room_for_reports(const Path& out);
-
-// Writes the reports. `texts` are in the order of `report_names`.
-void write_report_files(const Path& out, const std::array<std::string, report_names.size()>& texts);
 
 // Copies a finding's files into `out` from where the finding was read. If no case file is among
 // them, this writes one.
