@@ -1,8 +1,8 @@
 // This program, shapefuzz-extension, builds native code for a Python worker, and prints the path of
 // the library:
 //
-//   shapefuzz-extension TORCH_LIB_FOLDER             PyTorch's simulated device, then ASan's
-//   runtime shapefuzz-extension TORCH_LIB_FOLDER BUILD       a PyTorch extension
+//   shapefuzz-extension TORCH_LIB_FOLDER             PyTorch's simulated device, and ASan's runtime
+//   shapefuzz-extension TORCH_LIB_FOLDER BUILD       a PyTorch extension
 //   shapefuzz-extension --assembly TEXT CONSTRAINTS  a Triton kernel's inline assembly
 //
 // BUILD is JSON: {"sources": {FILE: [FLAG...]...}, "flags": [FLAG...], "prefers_nvcc": BOOL}.
