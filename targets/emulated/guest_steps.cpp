@@ -1,5 +1,8 @@
 #include "targets/emulated/guest_steps.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <shapefuzz/guest_protocol.hpp>
 
 #include "support/base/error.hpp"
