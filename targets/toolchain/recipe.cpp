@@ -56,12 +56,12 @@ struct FailedStage {
 
 // Many files may be compiled at once, and one line speaks for them all.
 void announce(const std::string& purpose, std::size_t stage, std::size_t stages) {
-  using Clock = std::chrono::steady_clock;
   static std::mutex mutex;
-  static Clock::time_point last;
+  static std::chrono::steady_clock::time_point last;
   const std::lock_guard lock(mutex);
-  if (Clock::now() - last < time_between_announcements) return;
-  last = Clock::now();
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last < time_between_announcements) return;
+  last = now;
   fmt::print(stderr, "Still working to {}: step {} of {}\n", purpose, stage + 1, stages);
 }
 
