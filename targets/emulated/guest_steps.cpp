@@ -1,9 +1,12 @@
 #include "targets/emulated/guest_steps.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <shapefuzz/guest_protocol.hpp>
 
 #include "support/base/error.hpp"
-#include "targets/toolchain/compile.hpp"
+#include "targets/toolchain/cache.hpp"
 #include "targets/toolchain/locations.hpp"
 
 namespace shapefuzz {

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "support/os/descriptor.hpp"
 #include "support/os/files.hpp"
-#include "support/os/process.hpp"
 #include "targets/toolchain/recipe.hpp"
 
 namespace shapefuzz {
@@ -35,5 +35,11 @@ struct Cache {
   // one.
   CacheEntry rebuild(const Recipe& recipe) const;
 };
+
+// Returns the folder in which compiled modules are kept between runs.
+Path user_cache_folder();
+
+// Keeps a cache entry locked, so that no other process evicts it while this one runs.
+void hold_until_exit(Descriptor lock);
 
 }  // namespace shapefuzz

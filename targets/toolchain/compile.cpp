@@ -2,13 +2,14 @@
 
 #include <dlfcn.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <exception>
 
 #include "support/base/error.hpp"
+#include "support/text/words.hpp"
 #include "targets/toolchain/arguments.hpp"
 #include "targets/toolchain/build.hpp"
+#include "targets/toolchain/cache.hpp"
 #include "targets/toolchain/memory_sanitizer.hpp"
 
 namespace shapefuzz {
@@ -32,16 +33,6 @@ Path newer_cxx_runtime(const std::vector<Path>& folders) {
 
 }  // namespace
 
-Path user_cache_folder() {
-  // The XDG specification says to ignore a relative path.
-  const char* cache_home = std::getenv("XDG_CACHE_HOME");
-  if (cache_home != nullptr && Path(cache_home).is_absolute())
-    return Path(cache_home) / "shapefuzz";
-  const char* home = std::getenv("HOME");
-  if (home == nullptr) fail("compiled kernels need a folder: set HOME or XDG_CACHE_HOME");
-  return Path(home) / ".cache/shapefuzz";
-}
-
 Module compile_module(const Installation& installation, const BuildArguments& arguments,
                       Instrumentation instrumentation) {
   const Toolchain toolchain = {.installation = installation,
@@ -57,9 +48,9 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
         "--sanitizer {} is for CPU kernels; the CUDA simulator finds races and unset reads by itself",
         name_of(toolchain.sanitizer));
   for (const std::string& flag : arguments.cpp_flags) {
-    if (starts_with_any(flag, {"--target", "-target"}))
-      fail("{} is not taken after --. For another CPU, give --target aarch64 or riscv64 before it",
-           flag);
+    if (!starts_with_any(flag, {"--target", "-target"})) continue;
+    fail("{} is not taken after --. For another CPU, give --target {} before it", flag,
+         join(emulated_cpu_names(), " or "));
   }
   if (!arguments.has_cuda() && toolchain.prefers_nvcc) fail("--compiler nvcc needs a .cu file");
   if (toolchain.uses_gcc && (arguments.has_cuda() || toolchain.sanitizer != Sanitizer::address))
@@ -70,6 +61,12 @@ Module compile_module(const Installation& installation, const BuildArguments& ar
   if (const Path runtime = newer_cxx_runtime(arguments.library_folders); !runtime.empty())
     build.module.environment.push_back("LD_PRELOAD=" + runtime.string());
   return build.module;
+}
+
+std::vector<std::string> emulated_cpu_names() {
+  std::vector<std::string> names;
+  for (const EmulatedCpu& cpu : emulated_cpus()) names.emplace_back(cpu.name);
+  return names;
 }
 
 bool is_source_file(const Path& file) { return kind_of(file) != FileKind::other; }

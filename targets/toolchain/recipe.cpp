@@ -56,12 +56,12 @@ struct FailedStage {
 
 // Many files may be compiled at once, and one line speaks for them all.
 void announce(const std::string& purpose, std::size_t stage, std::size_t stages) {
-  using Clock = std::chrono::steady_clock;
   static std::mutex mutex;
-  static Clock::time_point last;
+  static std::chrono::steady_clock::time_point last;
   const std::lock_guard lock(mutex);
-  if (Clock::now() - last < time_between_announcements) return;
-  last = Clock::now();
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last < time_between_announcements) return;
+  last = now;
   fmt::print(stderr, "Still working to {}: step {} of {}\n", purpose, stage + 1, stages);
 }
 
@@ -125,6 +125,20 @@ std::vector<Path> run_recipe(const Recipe& recipe, const Path& folder) {
     for (const Path& input : parse_depfile(read_file(file))) inputs.insert(input);
   }
   return {inputs.begin(), inputs.end()};
+}
+
+Command dry_run_of(Command parse) {
+  std::erase_if(parse, [](const std::string& word) { return word == "-MD" || word == "-MMD"; });
+  if (Path(parse[0]).filename().string().starts_with("clang")) {
+    parse.insert(parse.end(), {"-v", "-ffile-compilation-dir=.", "-M", "-MF", "-", "-o", "-"});
+    return parse;
+  }
+  // GCC takes only one of each of these, and they come last.
+  parse.erase(std::ranges::find(parse, "-o"), parse.end());
+  const auto depfile = std::ranges::find(parse, "-MF");
+  parse.erase(depfile, depfile + 2);
+  parse.insert(parse.end(), {"-v", "-M"});
+  return parse;
 }
 
 std::string dry_run_output(const Recipe& recipe) {
