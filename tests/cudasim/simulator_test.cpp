@@ -49,6 +49,16 @@ TEST(Schedule, DoesNotHideARace) {
   }
 }
 
+TEST(Schedule, MostlyLetsAWaitingBlockSeeEachValue) {
+  for (std::uint64_t schedule = 1; schedule < 8; ++schedule) {
+    const auto run_and_exit = [&] {
+      run(scenario_named("counter_reset_early"), schedule);
+      std::_Exit(0);
+    };
+    EXPECT_EXIT(run_and_exit(), testing::ExitedWithCode(0), "") << schedule;
+  }
+}
+
 TEST(Schedule, ChoosesWhatUnsetFloatsHold) {
   std::string seen;
   for (int schedule = 0; schedule < 3; ++schedule) {

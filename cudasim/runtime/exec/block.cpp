@@ -31,6 +31,7 @@ void Block::begin(Cluster& cluster, int rank, const Extent& position) {
   // This object is reused, and its last block may have left a bar.arrive that nothing completed.
   for_each_bit(std::exchange(open_barriers_, 0), [&](int number) { barriers_[number] = {}; });
   bypass_ = {};
+  latest_poll_ = {};
   polls_ = 0;
 
   const std::size_t slots = std::size_t{warp_size} * warp_count_;
@@ -64,9 +65,14 @@ void Block::poll(std::uintptr_t address, Site site) {
     warps_[warp_index()].awaiting |= lane_bit();
     yield();
     end_wait();
-  } else if (++polls_ >= polls_per_turn) {
-    yield();
+    return;
   }
+  if (++polls_ >= polls_per_turn) yield();
+  // Another thread may have polled since this one last ran.
+  current_launch.idle_steps += polls_ == 0 || address == latest_poll_.address ? 1 : 0;
+  latest_poll_ = {address, thread_, site};
+  if (current_launch.awaited_slot(address) == address && !schedule.has_slow_waiters())
+    cluster_->owe_turn();
 }
 
 void Block::suspend(Threads& waiters, const Wait& reason) {

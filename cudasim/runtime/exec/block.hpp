@@ -55,6 +55,9 @@ class Block {
   // Wakes the threads that poll, that wait in __activemask, or whose wait has a time limit.
   void wake_stalled();
   [[noreturn]] void report_deadlock();
+  // Reports that the block waits, at its latest poll, for a word that nothing will change.
+  [[noreturn]] void report_endless_spin();
+  std::uintptr_t polled_word() const { return latest_poll_.address; }
 
   Cluster& cluster() const { return *cluster_; }
   int rank() const { return rank_; }
@@ -137,6 +140,12 @@ class Block {
     Site site = 0;
   };
 
+  struct Poll {
+    std::uintptr_t address = 0;
+    int thread = 0;
+    Site site = 0;
+  };
+
   int warp_index() const { return static_cast<unsigned>(thread_) / warp_size; }
   std::uint32_t lane_bit() const { return bit(static_cast<unsigned>(thread_) % warp_size); }
   std::span<LaneRequest, warp_size> requests_of(int warp) {
@@ -182,6 +191,7 @@ class Block {
   std::uint32_t ready_warps_ = 0;
   std::uint32_t open_barriers_ = 0;
   std::uint32_t polls_ = 0;
+  Poll latest_poll_;
   std::int64_t steps_when_resumed_ = 0;
   Rotation warp_order_;
   Rotation lane_order_;

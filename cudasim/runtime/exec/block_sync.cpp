@@ -22,6 +22,7 @@ namespace shapefuzz::cudasim {
 }
 
 [[gnu::noinline]] std::uint32_t Block::arrive_at_barrier(const BarrierRequest& request) {
+  if (cluster_->owes_turn()) yield();
   if (request.threads != 0) return arrive_with_warp(request);
   Barrier& barrier = open_barrier(request, thread_);
   if (request.identity != barrier.first.identity && request.identity != 0 &&

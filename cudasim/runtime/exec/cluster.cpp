@@ -41,6 +41,7 @@ void Cluster::begin(std::uint64_t index) {
   }
   if (!flags_.empty()) flags_.clear();
   idle_rounds_ = 0;
+  owes_turn_ = false;
   if (!std::exchange(has_arrivals_, false) && size_ == 1) return;
   live_arrivals_ = 0;
   arrivals_ = {};
@@ -73,9 +74,13 @@ bool Cluster::run() {
         !stall.polls_for_more;
     idle_rounds_ = is_idle ? idle_rounds_ + 1 : 0;
     if (idle_rounds_ > max_idle_rounds) report_deadlock();
+    if (stall.polls && std::exchange(owes_turn_, false)) return false;
     if (stall.polls && (!is_idle || stall.waits_for_grid) &&
-        ++polling_rounds > polling_rounds_per_run)
+        ++polling_rounds > polling_rounds_per_run) {
+      for (const Block* block : blocks())
+        current_launch.awaited_slot(block->polled_word()) = block->polled_word();
       return false;
+    }
     for (Block* block : blocks()) block->wake_stalled();
     if (std::ranges::none_of(blocks(), &Block::is_ready)) report_deadlock();
   }
@@ -90,6 +95,16 @@ void Cluster::report_deadlock() {
     return std::pair(threads != 0, block->live_threads() != 0);
   };
   std::ranges::max(blocks(), {}, stuck_elsewhere)->report_deadlock();
+}
+
+void Cluster::report_any_spin() {
+  const auto spins = [](const Block* block) {
+    Stall stall;
+    block->add_to(stall);
+    return stall.polls_for_more;
+  };
+  if (const auto found = std::ranges::find_if(blocks(), spins); found != blocks().end())
+    (*found)->report_endless_spin();
 }
 
 bool Cluster::has_block(std::uint32_t index) const {

@@ -24,6 +24,12 @@ class Cluster {
   // since it may be waiting for another, and must be run again later.
   bool run();
 
+  // Makes it stop early at its next barrier too, since it has used a word that another waits on.
+  void owe_turn() { owes_turn_ = true; }
+  bool owes_turn() const { return owes_turn_; }
+  // Reports a hang if one of its threads spins on a word, and otherwise returns.
+  void report_any_spin();
+
   const Extent& position() const { return position_; }
   int size() const { return size_; }
   bool has_block(std::uint32_t index) const;
@@ -63,6 +69,7 @@ class Cluster {
   Flags flags_;
   std::int64_t steps_at_last_stall_ = 0;
   int idle_rounds_ = 0;
+  bool owes_turn_ = false;
 
   bool has_arrivals_ = false;
   std::uint32_t live_arrivals_ = 0;

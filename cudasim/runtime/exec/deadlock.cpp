@@ -1,6 +1,5 @@
 // Reports a deadlock, and says which threads of the block wait for what.
 
-#include <bit>
 #include <cstring>
 
 #include "cudasim/runtime/exec/block.hpp"
@@ -32,6 +31,13 @@ Block::Waiting Block::waiting_of(int thread) {
     case Wait::For::registers:
       return {Text("in setmaxnreg for registers that no warp gives up"), wait.site};
   }
+}
+
+void Block::report_endless_spin() {
+  running_block = this;
+  thread_ = latest_poll_.thread;
+  report(Kind::hang, Text("it waits in a loop for a word that no other thread is left to change"),
+         current_launch.address_of(latest_poll_.site));
 }
 
 void Block::report_deadlock() {

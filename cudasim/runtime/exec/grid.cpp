@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <list>
 #include <optional>
+#include <utility>
 
 #include "cudasim/runtime/exec/cluster.hpp"
 #include "cudasim/runtime/exec/launch.hpp"
@@ -18,6 +19,10 @@ using Clusters = std::list<Cluster, Uncounted<Cluster>>;
 
 // Bounds how many suspended blocks keep their stacks and shared memory at once.
 constexpr std::uint64_t max_resident_blocks = 256;
+
+// A launch has hung once its threads have polled this often, and done nothing else. That takes
+// about a second, and a loop that gives up after some tries has done so by then.
+constexpr std::int64_t max_idle_steps = std::int64_t{1} << 25;
 
 [[clang::no_destroy]] Clusters spare_clusters;
 
@@ -65,12 +70,29 @@ class ChosenBlocks {
   std::int64_t threads_ = 0;
 };
 
+// Notices when all that a launch still does is to poll.
+class SpinWatch {
+ public:
+  bool is_stuck() {
+    const std::int64_t busy_steps = cudasim_running.steps - current_launch.idle_steps;
+    if (std::exchange(busy_steps_, busy_steps) != busy_steps)
+      idle_steps_before_ = current_launch.idle_steps;
+    return current_launch.idle_steps - idle_steps_before_ > max_idle_steps;
+  }
+
+ private:
+  std::int64_t busy_steps_ = -1;
+  std::int64_t idle_steps_before_ = 0;
+};
+
 void run_clusters(const Launch& launch, auto order) {
   const std::uint64_t capacity =
       std::min(max_resident_blocks, Fibers::capacity / volume(launch.block)) /
       volume(launch.cluster);
   Clusters resident;
+  SpinWatch watch;
   while (!resident.empty() || !order.done()) {
+    if (watch.is_stuck()) std::ranges::for_each(resident, &Cluster::report_any_spin);
     // Start another cluster only after a round in which no resident one finished.
     bool finished_any = false;
     for (auto next = resident.begin(); next != resident.end();) {

@@ -28,11 +28,18 @@ struct Launch {
   std::uint64_t clock = 0;
   std::int64_t waits = 0;
   std::int64_t work_at_next_report = 0;
+  // The steps in which a spinning thread only read its word again.
+  std::int64_t idle_steps = 0;
+  // The words that suspended blocks have waited on. A word may displace another.
+  std::array<std::uintptr_t, 17> awaited_words = {};
   // Whether a thread asked for the grid's barrier, though the launch is not cooperative.
   bool lacks_grid_barrier = false;
 
   // A wait takes about twice as long as an access.
   std::int64_t work() const { return cudasim_running.steps + 2 * waits; }
+  std::uintptr_t& awaited_slot(std::uintptr_t address) {
+    return awaited_words[address % awaited_words.size()];
+  }
   Extent clusters() const {
     return {grid[0] / cluster[0], grid[1] / cluster[1], grid[2] / cluster[2]};
   }

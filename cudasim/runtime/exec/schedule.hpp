@@ -27,6 +27,7 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
     ascending_ = number == 0;
     keeps_branches_apart_ = number % 2 == 1;
     has_slow_copies_ = number % 4 < 2;
+    has_slow_waiters_ = number % 8 == 0;
     random_.seed(number);
   }
 
@@ -34,6 +35,10 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
 
   // Whether a copy is still under way when a thread first tests its mbarrier.
   bool has_slow_copies() const { return has_slow_copies_; }
+
+  // Whether a block that waits for a word to change may sleep through a value that is there only
+  // briefly. A GPU allows that, but it is rare, and the hang that follows would hide other faults.
+  bool has_slow_waiters() const { return has_slow_waiters_; }
 
   Rotation draw() {
     if (ascending_) return {};
@@ -45,6 +50,7 @@ class Schedule {  // NOLINT(bugprone-random-generator-seed): each call seeds it.
   bool ascending_ = true;
   bool keeps_branches_apart_ = false;
   bool has_slow_copies_ = true;
+  bool has_slow_waiters_ = true;
   std::linear_congruential_engine<std::uint64_t, 6364136223846793005U, 1442695040888963407U, 0>
       random_;
 };

@@ -104,8 +104,8 @@ void for_each_pair(const int64_t* words, const Begin& begin, const Visit& visit)
   const Operand &a = operands.front(), &b = operands.back();
   const std::optional<Shape> shape = broadcast(a.shape, b.shape);
   if (!shape) fail("the shapes {} and {} do not broadcast", to_text(a.shape), to_text(b.shape));
-  charge_for(std::min(shape->elements(), max_reference_numbers));
   begin(*shape);
+  charge_for(shape->elements());
   const Buffer<int64_t> left = a.labels_for(*shape), right = b.labels_for(*shape);
   for (std::size_t at = 0; at < left.size(); ++at) visit(numbers[left[at]], numbers[right[at]]);
 }

@@ -177,6 +177,27 @@ CORRECT(spin_lock) {
   CHECK(fetch(y) == 120);
 }
 
+// Block 1 resets the counter while block 0 may not yet have seen it full.
+STOPS(counter_reset_early, "hang: it waits in a loop .* at .*while") {
+  int* arrived = zeros<int>("arrived", 1);
+  launch(2, 2, [=] __device__() {
+    if (threadIdx.x == 0) {
+      atomicAdd(arrived, 1);
+      while (*static_cast<volatile int*>(arrived) < 2) {
+      }
+    }
+    __syncthreads();
+    if (blockIdx.x == 1 && threadIdx.x == 0) atomicExch(arrived, 0);
+  });
+}
+
+CORRECT(a_long_wait_that_gives_up) {
+  volatile int* never = zeros<int>("never", 1);
+  launch(2, 1, [=] __device__() {
+    for (int tries = 0; tries < 100'000 && *never == 0;) ++tries;
+  });
+}
+
 CORRECT(each_block_waits_for_the_one_before) {
   constexpr int blocks = 300;
   volatile int* ready = zeros<int>("ready", blocks);
