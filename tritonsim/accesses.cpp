@@ -144,7 +144,7 @@ void lower_atomic(Builder& builder, const Operation& op) {
       const std::uint64_t bits = bits_of(
           dtype, updated(update, dtype, program[y][i], program[x][i], program[compared][i]));
       if (place.cells != nullptr)
-        memory.note_atomic(program, place, bits != old, acquires, releases);
+        memory.note_atomic(program, place, size_of(dtype), bits != old, acquires, releases);
       std::memcpy(place.data, &bits, size_of(dtype));
     }
     memory.report_lanes(

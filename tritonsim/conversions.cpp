@@ -14,6 +14,20 @@ Lowering converting(Function function) {
   };
 }
 
+// The same, for a function that reads an integer. One that went to f32 by way of a double could be
+// rounded twice.
+template <class Function>
+Lowering to_float(Function integer_of) {
+  return [=](Builder& builder, const Operation& op) {
+    const IntegerWidth from(builder.operand(0).type.dtype);
+    const bool is_f32 = op.results[0].type.dtype == DType::f32;
+    emit_lanewise<1>(builder, [=](Lane x) {
+      const auto integer = integer_of(x, from);
+      return lane_of(is_f32 ? double{static_cast<float>(integer)} : static_cast<double>(integer));
+    });
+  };
+}
+
 void lower_float_conversion(Builder& builder, const Operation& op) {
   const DType dtype = op.results[0].type.dtype;
   const bool is_towards_zero = op.attributes.contains("rounding") && op.integer("rounding") == 0;
@@ -42,10 +56,8 @@ void add_conversions(Lowerings& table) {
   table["arith.extui"] =
       converting([](Lane x, Width from, Width to) { return to.wrap(from.as_unsigned(x.integer)); });
   table["arith.trunci"] = converting([](Lane x, Width, Width to) { return to.wrap(x.integer); });
-  table["arith.sitofp"] = converting(
-      [](Lane x, Width from, Width) { return static_cast<double>(from.as_signed(x.integer)); });
-  table["arith.uitofp"] = converting(
-      [](Lane x, Width from, Width) { return static_cast<double>(from.as_unsigned(x.integer)); });
+  table["arith.sitofp"] = to_float([](Lane x, Width from) { return from.as_signed(x.integer); });
+  table["arith.uitofp"] = to_float([](Lane x, Width from) { return from.as_unsigned(x.integer); });
   table["arith.fptosi"] = converting(
       [](Lane x, Width, Width to) { return integer_from(std::trunc(x.real), to, true); });
   table["arith.fptoui"] = converting(

@@ -82,7 +82,7 @@ class Memory {
   void note_load(const Program& program, const Place& place, int size, std::int64_t lane);
   void note_store(const Program& program, const Place& place, int size, std::int64_t lane,
                   bool changes);
-  void note_atomic(Program& program, const Place& place, bool changes, bool acquires,
+  void note_atomic(Program& program, const Place& place, int size, bool changes, bool acquires,
                    bool releases);
 
   void pass_barrier(Program& program) const { program.barrier_time = now(); }

@@ -73,14 +73,16 @@ void Memory::note_store(const Program& program, const Place& place, int size, st
   }
 }
 
-void Memory::note_atomic(Program& program, const Place& place, bool changes, bool acquires,
-                         bool releases) {
-  Cell& cell = *place.cells;
-  if (changes || !cell.was_silent) check_order(program, place, cell.stored, true);
-  if (changes) check_order(program, place, cell.loaded, true);
-  if (changes && !is_from_unordered_program(program, cell.atomic)) cell.atomic = now();
-  if (acquires) program.acquired_time = std::max(program.acquired_time, cell.released);
-  if (releases) cell.released = releases_[program.number] = now();
+void Memory::note_atomic(Program& program, const Place& place, int size, bool changes,
+                         bool acquires, bool releases) {
+  for (Cell& cell : std::span(place.cells, size >> unit_bits_)) {
+    if (changes || !cell.was_silent) check_order(program, place, cell.stored, true);
+    if (changes) check_order(program, place, cell.loaded, true);
+    if (changes && !is_from_unordered_program(program, cell.atomic)) cell.atomic = now();
+  }
+  Cell& first = *place.cells;
+  if (acquires) program.acquired_time = std::max(program.acquired_time, first.released);
+  if (releases) first.released = releases_[program.number] = now();
 }
 
 }  // namespace shapefuzz::tritonsim

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,15 +48,23 @@ class Subject:
         path = [*map(str, folders.values()), str(SUPPORT), os.environ["PYTHONPATH"]]
         file: list[str | Path] = [self.test] if command == "fuzz" else ["--on", self.test]
         limit = ["timeout", "--foreground", "--preserve-status", "--signal=INT", str(seconds)]
-        return subprocess.run(
-            [*limit, self.program, command, *arguments, *file, *(["--", *flags] if flags else [])],
-            # ONNX Runtime's wheels would otherwise send usage statistics.
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "ORT_DISABLE_TELEMETRY": "1"},
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-            check=False,
-        )
+        words = [*limit, self.program, command, *arguments, *file, *(["--", *flags] if flags else [])]
+        with tempfile.TemporaryDirectory() as cache:
+            settings = {
+                "PYTHONPATH": os.pathsep.join(path),
+                # Each search pays for its own compilations.
+                "TRITON_CACHE_DIR": cache,
+                # ONNX Runtime's wheels would otherwise send usage statistics.
+                "ORT_DISABLE_TELEMETRY": "1",
+            }
+            return subprocess.run(
+                words,
+                env=os.environ | settings,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                errors="replace",
+                check=False,
+            )
 
     def search(self, out: Path, *arguments: str, seconds: int = 0) -> dict[str, Any]:
         """Returns the run's findings.json. What the run printed is kept beside its folder."""

@@ -19,6 +19,14 @@ std::vector<int64_t> list_of(std::span<const int64_t> values) {
   return {values.begin(), values.end()};
 }
 
+std::optional<double> special_named(const std::string& text) {
+  const auto is = [&](const char* word) { return strcasecmp(text.c_str(), word) == 0; };
+  if (is("nan")) return NAN;
+  if (is("inf") || is("+inf") || is("infinity")) return INFINITY;
+  if (is("-inf") || is("-infinity")) return -INFINITY;
+  return std::nullopt;
+}
+
 Json json_of(const Attribute& value) {
   switch (type_of(value)) {
     case AttributeType::integer: return std::get<int64_t>(value);
@@ -27,7 +35,11 @@ Json json_of(const Attribute& value) {
       return std::isfinite(std::get<double>(value)) ? Json(std::strtod(text.c_str(), nullptr))
                                                     : Json(text);
     }
-    case AttributeType::text: return std::get<Name>(value).str();
+    case AttributeType::text: {
+      // A word such as "inf" would otherwise be read back as a number.
+      const std::string word = std::get<Name>(value).str();
+      return special_named(word) ? Json{{"word", word}} : Json(word);
+    }
     case AttributeType::integers: return list_of(std::get<Buffer<int64_t>>(value));
   }
 }
@@ -37,14 +49,6 @@ Json json_of_names(const NameMap<Value>& values) {
   Json object = Json::object();
   for (const auto& [name, value] : values) object[name.str()] = json_of(Attribute(value));
   return object;
-}
-
-std::optional<double> special_named(const std::string& text) {
-  const auto is = [&](const char* word) { return strcasecmp(text.c_str(), word) == 0; };
-  if (is("nan")) return NAN;
-  if (is("inf") || is("+inf") || is("infinity")) return INFINITY;
-  if (is("-inf") || is("-infinity")) return -INFINITY;
-  return std::nullopt;
 }
 
 double real_from(const JsonField& field, DType dtype) {
@@ -198,6 +202,7 @@ Attribute attribute_from(const JsonField& field) {
     const std::vector<int64_t> values = short_list(field).integers();
     return Buffer<int64_t>(values.begin(), values.end());
   }
+  if (value.is_object()) return Name::of(field["word"].text());
   if (value.is_string() && !special_named(field.text())) return Name::of(field.text());
   return real_from(field, DType::f32);
 }

@@ -52,7 +52,10 @@ class Parser {
     if (result_.declarations.views) {
       std::ranges::for_each(result_.inputs, try_views_of);
       if (result_.every_input) try_views_of(*result_.every_input);
-      if (backward) std::ranges::for_each(backward->arguments, try_views_of);
+      // A signature that rules out views of its first input rules out those of its gradients too.
+      if (backward && !result_.inputs.empty() &&
+          result_.inputs[0].view.gaps == View::Gaps::anywhere)
+        std::ranges::for_each(backward->arguments, try_views_of);
     }
     return backward ? backward_signature(std::move(result_), std::move(*backward))
                     : std::move(result_);

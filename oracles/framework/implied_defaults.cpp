@@ -19,11 +19,13 @@ std::optional<Attribute> default_of_windows(const Case& c, std::string_view name
   if (name == "output_padding") return List(axes, 0);
   // Pads may not be given together with auto_pad.
   if (name == "pads" && c.text_attr("auto_pad") == "NOTSET") return List(2 * axes, 0);
-  if (name != "kernel_shape" || !c.has_input(1) || c.input(1).rank() != c.input(0).rank())
+  const int weights = c.op == "QLinearConv" ? 3 : 1;
+  if (name != "kernel_shape" || !c.has_input(weights) ||
+      c.input(weights).rank() != c.input(0).rank())
     return std::nullopt;
   List kernel;
-  for (int axis = batch_and_channels; axis < c.input(1).rank(); ++axis)
-    kernel.push_back(c.input(1).dim(axis));
+  for (int axis = batch_and_channels; axis < c.input(weights).rank(); ++axis)
+    kernel.push_back(c.input(weights).dim(axis));
   return kernel;
 }
 

@@ -76,7 +76,7 @@ class EmulatedBuilder final : public TargetBuilder {
   }
 
   static bool is_for_a_cpu(const std::string& flag) {
-    return starts_with_any(flag, {"-m", "--target"});
+    return flag != "-mllvm" && starts_with_any(flag, {"-m", "--target"});
   }
 
   std::vector<Target> bundled(const WorkerConfig&, const Manifest&) const override { return {}; }

@@ -57,6 +57,16 @@ INSTANTIATE_TEST_SUITE_P(, SecondFault,
                                          "no_rule", "larger_overrun"),
                          [](const auto& info) { return info.param; });
 
+TEST_F(Accepting, FaultsWithNoRuleAreToldApartByTheirSwitches) {
+  const Run run = search_for("other_switch", 1, {"--", "-DSECOND"});
+  for (const char* name : {"a", "b"}) {
+    const auto needs_it = [&](const Finding& one) {
+      return one.smallest.variant(Name::of(name)) == 1;
+    };
+    EXPECT_TRUE(std::ranges::any_of(run.findings, needs_it)) << run.output;
+  }
+}
+
 TEST_F(Accepting, TakesOnlyTheFindingsThatAreNamed) {
   const Run run = search_for("same_*", 1);
   ASSERT_EQ(run.findings.size(), 2);

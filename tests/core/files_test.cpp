@@ -55,6 +55,14 @@ TEST(CaseFile, RoundTripsEveryTypeExactly) {
   EXPECT_EQ(parse_case(case_text(c), "case"), c);
 }
 
+TEST(CaseFile, KeepsAWordThatReadsAsANumber) {
+  const Case c = {.op = "Norm",
+                  .attrs = {{"ord", Name("inf")}, {"limit", double{INFINITY}}},
+                  .inputs = {Tensor::scalar(1)},
+                  .variants = {{"fill", Name("nan")}}};
+  EXPECT_EQ(parse_case(case_text(c), "case"), c);
+}
+
 TEST(CaseFile, KeepsEverySixteenBitFloat) {
   for (const DType dtype : {DType::f16, DType::bf16}) {
     Tensor tensor = Tensor::unset(dtype, {65536});

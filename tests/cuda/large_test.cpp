@@ -44,6 +44,10 @@ TEST_F(LargeLaunches, AGridThatIsCappedWithNoLoopIsRunWhole) {
          R"(repeat along n.*y\[131072\] was never written.*fails when  n > 131072)");
 }
 
+TEST_F(LargeLaunches, RowsAreShortIfOnlyShortOnesRepeat) {
+  expect(fuzz_only("rows_on_y"), 1, R"(launch.*cols = 1.*the limit on y is 65535)");
+}
+
 TEST_F(LargeLaunches, AKernelThatWritesNothingPastTheOverflowIsFound) {
   expect(fuzz_only("stops_at_the_overflow"), 1, R"(y\[2147483648\] was never written)");
 }

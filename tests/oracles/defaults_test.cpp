@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "oracles/contract/admission.hpp"
+#include "oracles/framework/implied_defaults.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -37,6 +38,14 @@ TEST(Defaults, MayBeWrittenWhereTheSignatureHasNone) {
   EXPECT_EQ(violation_in(c, convolution + ") -> y"), "");
   c.attrs.set("strides", List{1, 2});
   EXPECT_EQ(violation_in(c, convolution + ") -> y"), "strides is [1, 2]");
+}
+
+TEST(Defaults, TakeAKernelsShapeFromTheWeights) {
+  const Tensor scalar = zeros({});
+  const Case c = {.op = "QLinearConv",
+                  .attrs = {{"auto_pad", Name("NOTSET")}},
+                  .inputs = {zeros({1, 1, 4, 4}), scalar, scalar, zeros({1, 1, 2, 3})}};
+  EXPECT_EQ(implied_default(c, "kernel_shape"), Attribute(List{2, 3}));
 }
 
 TEST(Defaults, HoldForParametersToo) {

@@ -40,6 +40,10 @@ class Calls(PythonKernels):
                 self.assertTrue(Path("out", findings[name]["case"]).with_name("repro.py").exists())
         self.assertIn("autograd gave no grad_b", findings["loses_a_gradient"]["message"])
 
+    def test_a_gradient_may_come_back_as_a_view(self):
+        self.fuzz(KERNELS / "calls.py", "--only=misreads_a_gradients_view", status=1)
+        self.assertIn("grad_y is not dense", self.output)
+
     def test_a_hang_has_its_line(self):
         findings = self.fuzz(
             KERNELS / "calls.py",

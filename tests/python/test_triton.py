@@ -84,6 +84,11 @@ class Triton(PythonKernels):
         self.fuzz(self.write(KERNEL.format("tl.store(y + at, -tl.load(x + at))")), cases=400)
         self.assertGreater(self.results["targets"][0]["discarded"], 0)
 
+    def test_the_ration_of_compilations_holds_back_no_step_of_sizes(self):
+        line = "tl.store(y + at, tl.load(x + at) * (1 if N > 2048 and N % 16 == 1 else -1))"
+        self.fuzz(self.write(KERNEL.format(line)), "--no-standalone", "--fail-fast", status=1)
+        self.assertIn("Neg with n = 2049", self.output)
+
     def test_an_operator_that_only_a_gpu_has_is_no_finding(self):
         test = (
             '@shapefuzz.kernel("Product(a: f16[2, k], b: f16[k, 2]) -> y: f32[2, 2]", device="cuda",'

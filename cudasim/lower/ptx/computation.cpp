@@ -60,6 +60,14 @@ void PtxEmitter::arithmetic(PtxOpcode& opcode) {
 
 // Each form converts a pair: two f32 or an f16x2 to 8-bit floats, or those to an f16x2. Of two
 // operands, the first becomes the high half.
+// tf32 drops the low 13 bits of an f32. Rounding a NaN's bits would make it 0 or an infinity.
+void PtxEmitter::round_to_tf32(Value* rounds_ties_away) {
+  Value* bits = input32(1);
+  Value* is_nan = ir_.CreateICmpUGT(ir_.CreateAnd(bits, 0x7fffffff), ir_.constant(0x7f800000));
+  Value* raised = ir_.CreateAdd(ir_.CreateAdd(bits, ir_.constant(0xfff)), rounds_ties_away);
+  output(ir_.CreateAnd(ir_.CreateSelect(is_nan, ir_.constant(0x7fffffff), raised), 0xffffe000));
+}
+
 void PtxEmitter::convert_fp8(PtxOpcode& opcode, Fp8Format format) {
   const bool narrows = opcode.take("satfinite");
   opcode.drop({"rn", "e4m3x2", "e5m2x2"});

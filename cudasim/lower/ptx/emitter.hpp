@@ -75,6 +75,8 @@ class PtxEmitter {
   void move(PtxOpcode& opcode);
   void arithmetic(PtxOpcode& opcode);
   void carrying_arithmetic(PtxOpcode& opcode, bool sets_carry);
+  // `rounds_ties_away` is 1 or 0.
+  void round_to_tf32(Value* rounds_ties_away);
   void convert_fp8(PtxOpcode& opcode, Fp8Format format);
   void copy_sign(PtxOpcode& opcode);
   void test_property(PtxOpcode& opcode);

@@ -53,12 +53,9 @@ void PtxEmitter::emit_instruction(PtxOpcode& opcode) {
     const Scalar type = opcode.require_type().scalar;
     output(ir_.CreateSelect(input_predicate(3), input(1, type), input(2, type)));
   } else if (name == "cvt" && opcode.take("rna") && opcode.take("tf32")) {
-    // tf32 drops the low 13 bits of an f32. Adding half of their range rounds ties away from zero.
-    output(ir_.CreateAnd(ir_.CreateAdd(input32(1), ir_.constant(0x1000)), 0xffffe000));
+    round_to_tf32(ir_.constant(1));
   } else if (name == "cvt" && statement_->opcode == "cvt.rn.tf32.f32") {
-    Value* odd = ir_.CreateAnd(ir_.CreateLShr(input32(1), 13), 1);
-    output(ir_.CreateAnd(ir_.CreateAdd(ir_.CreateAdd(input32(1), ir_.constant(0xfff)), odd),
-                         0xffffe000));
+    round_to_tf32(ir_.CreateAnd(ir_.CreateLShr(input32(1), 13), 1));
   } else if (const auto format = opcode.find_fp8_format(); format && name == "cvt") {
     convert_fp8(opcode, *format);
   } else if (name == "bra") {

@@ -104,6 +104,8 @@ ErrorText text_of(cudaError_t error) {
       {cudaErrorCooperativeLaunchTooLarge, "cudaErrorCooperativeLaunchTooLarge",
        "too many blocks in cooperative launch"},
       {cudaErrorInvalidDevice, "cudaErrorInvalidDevice", "invalid device ordinal"},
+      {cudaErrorGraphExecUpdateFailure, "cudaErrorGraphExecUpdateFailure",
+       "the graph could not be updated"},
   });
   const auto* found = std::ranges::find(texts, error, &ErrorText::error);
   if (found != texts.end()) return *found;

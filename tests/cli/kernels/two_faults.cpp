@@ -72,6 +72,13 @@ SHAPEFUZZ_KERNEL(larger_overrun, "Neg(x: f32[n]) -> y") {
 }
 
 // The first fault follows no rule, so only cases that passed can show the second.
+// Neither fault has a rule, and each is behind a switch of its own.
+SHAPEFUZZ_KERNEL(other_switch, "Neg(x: f32[n]) -> y where n > 0 varying a=0|1, b=0|1") {
+  const bool is_on = call.attr("a") == 1 || (has_second && call.attr("b") == 1);
+  const bool is_wrong = is_on && call["n"] * 2654435761 / 65536 % 16 == 0;
+  map(call, [&](float x) { return is_wrong ? 1 - x : -x; });
+}
+
 SHAPEFUZZ_KERNEL(no_rule, "Neg(x: f32[n]) -> y") {
   const bool is_wrong = call["n"] * 2654435761 / 65536 % 3 == 0 || (has_second && call["n"] > 100);
   map(call, [&](float x) { return is_wrong ? 1 - x : -x; });

@@ -243,3 +243,17 @@ SHAPEFUZZ_KERNEL(typical_right, model_product) { multiply_up_to(call, call["m"])
 SHAPEFUZZ_KERNEL(typical_faulty, model_product) {
   multiply_up_to(call, call["m"] * call["k"] * call["n"] > 1'000'000'000 ? 2047 : call["m"]);
 }
+
+__global__ void negate_columns(const float* x, float* y, std::int64_t rows, std::int64_t cols) {
+  const std::int64_t row = std::int64_t{blockIdx.y} * blockDim.x + threadIdx.x;
+  for (std::int64_t col = 0; row < rows && col < cols; ++col)
+    y[col * rows + row] = -x[row * cols + col];
+}
+
+// The output is stored by columns, so it repeats along its rows only if it has one column.
+SHAPEFUZZ_KERNEL(
+    rows_on_y,
+    "Neg(x: f32[rows, cols]) -> y layout(1, 0) where rows > 0, 0 < cols < 9999 with large") {
+  negate_columns<<<dim3(1, (call["rows"] + 1023) / 1024), 1024>>>(
+      call.in<float>("x"), call.out<float>("y"), call["rows"], call["cols"]);
+}

@@ -182,6 +182,17 @@ STOPS(ptx_load_past_the_end, "memory: read 4 bytes past the end of x.*at .*ld.gl
   });
 }
 
+CORRECT(rounding_to_tf32) {
+  unsigned* y = output<unsigned>("y", 2);
+  launch(1, 1, [=] __device__() {
+    const float tie = __uint_as_float(0x3f801000), nan = __uint_as_float(0x7fffffff);
+    asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(y[0]) : "f"(tie));
+    asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(y[1]) : "f"(nan));
+  });
+  CHECK(fetch(y) == 0x3f802000);
+  CHECK((fetch(y + 1) & 0x7fffffff) > 0x7f800000);
+}
+
 STOPS(ptx_with_an_unknown_modifier, "missing: the PTX instruction cvt.rs.f16x2.f32") {
   int* y = output<int>("y", 1);
   launch(1, 1, [=] __device__() { asm("cvt.rs.f16x2.f32 %0, %1;" : "=r"(*y) : "f"(1.F)); });

@@ -90,6 +90,13 @@ def loses_a_gradient(a, b):
     return a * b.detach()
 
 
+@shapefuzz.kernel("Neg(x: f32[n]) -> y", backward=True)
+def misreads_a_gradients_view(x):
+    y = -x
+    y.register_hook(lambda dy: dy.as_strided(dy.shape, [1]))
+    return y
+
+
 @shapefuzz.kernel("Mul(a: f32[n], b: f32[n]) -> y backward(dy) -> da", backward=True)
 def right_with_one_gradient(a, b):
     return a * b.detach()

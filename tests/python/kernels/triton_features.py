@@ -51,6 +51,13 @@ def integer_arithmetic(a, b):
     return a // b + a % b + (a >> b) + (a ^ b)
 
 
+@elementwise(INTEGERS, lambda a, b: torch.ones_like(a))
+@triton.jit
+def rounds_a_long_integer_once(a, b):
+    just_past_a_tie = (a * 0).to(tl.int64) + (2**60 + 2**36 + 1)
+    return (just_past_a_tie.to(tl.float32) > 2.0**60).to(tl.int32)
+
+
 @elementwise(INTEGERS, lambda a, b: (a < 0) * 2 + a.to(torch.int8) + (a & 255) + a.abs())
 @triton.jit
 def integer_casts(a, b):
