@@ -176,7 +176,7 @@ void try_views_of(TensorSpec& input) {
 void check_view(const TensorSpec& spec, DTypeSet dtypes, std::optional<int> rank) {
   const View& view = spec.view;
   const std::string_view name = spec.name;
-  if (view.gaps == View::Gaps::anywhere && rank == 0)
+  if (view.gaps == View::Gaps::anywhere && !view.is_optional && rank == 0)
     refuse_at(spec.offset, "a scalar has no strides; remove 'strided'");
   if (view.gaps == View::Gaps::after_rows && rank && rank < 2)
     refuse_at(spec.offset, "'{}' has only one row; remove 'row_strided'", name);

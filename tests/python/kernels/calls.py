@@ -102,6 +102,11 @@ def right_with_one_gradient(a, b):
     return a * b.detach()
 
 
+@shapefuzz.kernel("Total(x: f32[n]) -> y: []", backward=True, reference=lambda x: x.sum())
+def right_with_a_scalar_output(x):
+    return x.sum()
+
+
 @shapefuzz.kernel("Tanh(x: f32[n]) -> y backward(dy) -> dx")
 def right_as_a_backward_pass(y, dy):
     return dy * (1 - y * y)
