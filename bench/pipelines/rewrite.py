@@ -45,7 +45,8 @@ def switched(guard: str, text: str, replacements: dict[int, str]) -> str:
     end = f"kept_{min(replacements)}"
     parts = ["{ .reg .pred chosen;"]
     if guard:
-        parts.append(f"@!{guard.strip()[1:]} bra {end};")
+        opposite = f"@!{guard.strip()[1:]}".replace("!!", "")
+        parts.append(f"{opposite} bra {end};")
     for number, replacement in replacements.items():
         parts.append(f"setp.eq.u32 chosen, %mutant, {number};")
         if replacement:

@@ -4,7 +4,6 @@ import argparse
 import math
 import os
 import re
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -12,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 from tools import RIGHT_KERNELS, RIVALS, ROOT, Outcome, fuzz, run_tool
 
@@ -112,12 +112,14 @@ def start(s: Settings) -> Table:
     for example in ("softmax.cpp", "row_sums.cu"):
         seconds: list[list[float]] = [[], []]
         for _ in s.seeds:
-            cache = os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp()
-            for times in seconds:
-                began = time.monotonic()
-                fuzz(s.build, ROOT / "examples" / example, "--cases", "1")
-                times.append(time.monotonic() - began)
-            shutil.rmtree(cache)
+            with (
+                tempfile.TemporaryDirectory() as cache,
+                mock.patch.dict(os.environ, XDG_CACHE_HOME=cache),
+            ):
+                for times in seconds:
+                    began = time.monotonic()
+                    fuzz(s.build, ROOT / "examples" / example, "--cases", "1")
+                    times.append(time.monotonic() - began)
         yield [f"examples/{example}", *(f"{statistics.median(times):.2f}" for times in seconds)]
 
 

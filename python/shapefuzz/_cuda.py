@@ -89,7 +89,8 @@ def _backward(tensor: torch.Tensor, gradient: Any = None, **options: Any) -> Non
     gradient = torch.ones_like(tensor) if gradient is None else gradient
     creates = bool(options.get("create_graph"))
     keeps = bool(options.get("retain_graph")) or creates
-    inputs = tuple(options.get("inputs") or ())
+    given = options.get("inputs")
+    inputs = (given,) if isinstance(given, torch.Tensor) else tuple(given or ())
     with Device():
         torch.autograd.Variable._execution_engine.run_backward(
             (tensor,), (gradient,), keeps, creates, inputs, True, True

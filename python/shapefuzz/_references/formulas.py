@@ -113,7 +113,8 @@ def variance(x: Any, axis: Any = None, correction: float = 0, keepdims: bool = F
 def position(op: str, x: Numbers, axis: int | None = None, keepdims: bool = False) -> Numbers:
     """Does ArgMax or ArgMin."""
     if axis is None:
-        x, axis = x.moved(x.labels.reshape(-1)), 0
+        ones = [1] * (len(x.shape) - 1) if keepdims else []
+        x, axis = x.moved(x.labels.reshape(-1, *ones)), 0
     return apply(op, x, axis=axis, keepdims=int(keepdims))[0]
 
 

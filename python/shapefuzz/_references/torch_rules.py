@@ -141,7 +141,7 @@ def _softplus(x: Any, beta: float = 1, threshold: float = 20) -> Numbers:
 
 @rule("_safe_softmax")
 def _safe_softmax(x: Numbers, dim: int, dtype: Any = None) -> Numbers:
-    is_hidden = test("isinf", x).all(dim, keepdims=True)
+    is_hidden = test("equal", x, -math.inf).all(dim, keepdims=True)
     return where(is_hidden, 0, apply("Softmax", where(is_hidden, 0, x), axis=dim)[0])
 
 

@@ -102,6 +102,22 @@ def right_with_one_gradient(a, b):
     return a * b.detach()
 
 
+@shapefuzz.kernel("Neg(x: f32[n]) -> y", device="cuda")
+def right_with_its_own_backward_call(x):
+    leaf = x.clone().requires_grad_()
+    (-leaf).backward(x, inputs=leaf)
+    return leaf.grad
+
+
+@shapefuzz.kernel(
+    "Place(x: f32[r, c] in 0..1) -> y: i64[1, 1] where r > 0, c > 0",
+    arrays="numpy",
+    reference=lambda x: np.argmax(x, keepdims=True),
+)
+def right_with_the_place_of_a_maximum(x):
+    return np.argmax(x, keepdims=True)
+
+
 @shapefuzz.kernel("Total(x: f32[n]) -> y: []", backward=True, reference=lambda x: x.sum())
 def right_with_a_scalar_output(x):
     return x.sum()
