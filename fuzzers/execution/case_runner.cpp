@@ -3,7 +3,7 @@
 #include "fuzzers/execution/near_miss.hpp"
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/matching/matching.hpp"
-#include "oracles/custom/own_operator.hpp"
+#include "oracles/custom/own_reference.hpp"
 #include "oracles/framework/stated_error.hpp"
 #include "support/os/clocks.hpp"
 

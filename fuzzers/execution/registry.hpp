@@ -9,7 +9,7 @@
 #include <shapefuzz/reference.hpp>
 
 #include "oracles/contract/contract.hpp"
-#include "oracles/custom/own_operator.hpp"
+#include "oracles/custom/own_reference.hpp"
 
 namespace shapefuzz {
 

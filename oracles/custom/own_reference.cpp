@@ -2,6 +2,8 @@
 // the reference took a plain value from an inexact number, as for an index, it is run twice more,
 // with each end of that number's bound. The outputs' bounds then cover all three runs.
 
+#include "oracles/custom/own_reference.hpp"
+
 #include "oracles/custom/own_operator.hpp"
 #include "oracles/custom/regrouping.hpp"
 #include "oracles/custom/running_reference.hpp"
