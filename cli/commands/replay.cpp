@@ -5,7 +5,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "fuzzers/supervisor/remote_runner.hpp"
-#include "oracles/framework/compare.hpp"
+#include "oracles/framework/difference_text.hpp"
 #include "oracles/framework/oracle.hpp"
 #include "oracles/framework/stated_outputs.hpp"
 #include "reports/terminal/finding_text.hpp"

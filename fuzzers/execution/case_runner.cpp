@@ -4,6 +4,7 @@
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/matching/matching.hpp"
 #include "oracles/custom/own_reference.hpp"
+#include "oracles/framework/difference_text.hpp"
 #include "oracles/framework/stated_error.hpp"
 #include "support/os/clocks.hpp"
 

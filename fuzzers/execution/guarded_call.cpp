@@ -8,7 +8,7 @@
 #include <ranges>
 
 #include "fuzzers/execution/library_memory.hpp"
-#include "oracles/framework/compare.hpp"
+#include "oracles/framework/difference_text.hpp"
 
 namespace shapefuzz {
 

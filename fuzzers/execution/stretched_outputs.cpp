@@ -4,6 +4,7 @@
 
 #include "fuzzers/matching/matching.hpp"
 #include "oracles/framework/compare.hpp"
+#include "oracles/framework/difference_text.hpp"
 
 namespace shapefuzz {
 namespace {

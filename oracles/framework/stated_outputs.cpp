@@ -3,6 +3,7 @@
 #include "oracles/framework/stated_outputs.hpp"
 
 #include "oracles/framework/compare.hpp"
+#include "oracles/framework/difference_text.hpp"
 #include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz {
