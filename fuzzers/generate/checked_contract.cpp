@@ -3,7 +3,7 @@
 #include "core/signature/locate.hpp"
 #include "core/signature/typical.hpp"
 #include "fuzzers/generate/generate.hpp"
-#include "oracles/contract/admission.hpp"
+#include "oracles/contract/attribute_options.hpp"
 #include "support/base/random.hpp"
 
 namespace shapefuzz {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "fuzzers/generate/layouts.hpp"
-#include "oracles/contract/admission.hpp"
+#include "oracles/contract/attribute_options.hpp"
 
 namespace shapefuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "fuzzers/generate/corrupt.hpp"
 #include "fuzzers/generate/values.hpp"
-#include "oracles/contract/admission.hpp"
+#include "oracles/contract/attribute_options.hpp"
 
 namespace shapefuzz {
 namespace {

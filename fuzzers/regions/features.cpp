@@ -3,7 +3,7 @@
 #include "core/case/large.hpp"
 #include "fuzzers/regions/layout_features.hpp"
 #include "fuzzers/regions/reals.hpp"
-#include "oracles/contract/admission.hpp"
+#include "oracles/contract/attribute_options.hpp"
 
 namespace shapefuzz {
 namespace {

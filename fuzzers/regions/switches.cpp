@@ -2,6 +2,7 @@
 
 #include "fuzzers/generate/edits.hpp"
 #include "oracles/contract/admission.hpp"
+#include "oracles/contract/attribute_options.hpp"
 
 namespace shapefuzz {
 

@@ -3,7 +3,7 @@
 
 #include "fuzzers/generate/edits.hpp"
 #include "fuzzers/shrink/shrinker.hpp"
-#include "oracles/contract/admission.hpp"
+#include "oracles/contract/attribute_options.hpp"
 
 namespace shapefuzz {
 namespace {

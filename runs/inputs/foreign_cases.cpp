@@ -5,7 +5,7 @@
 #include "core/formats/case_json.hpp"
 #include "core/formats/npy.hpp"
 #include "fuzzers/generate/generate.hpp"
-#include "oracles/contract/admission.hpp"
+#include "oracles/contract/attribute_options.hpp"
 #include "support/os/files.hpp"
 #include "support/text/words.hpp"
 
