@@ -18,11 +18,6 @@ const char* name_of(FailureKind kind) { return kind_names[static_cast<int>(kind)
 
 std::vector<std::string> failure_kind_names() { return {kind_names.begin(), kind_names.end()}; }
 
-Tally& Tally::operator+=(const Tally& other) {
-  for (const auto& [name, count] : tally_counts) this->*count += other.*count;
-  return *this;
-}
-
 std::string source_line_at(const Frame& frame) {
   std::ifstream file(frame.file);
   std::string line;

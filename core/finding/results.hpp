@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/finding/finding.hpp"
+#include "core/finding/tally.hpp"
 
 namespace shapefuzz {
 

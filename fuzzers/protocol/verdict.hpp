@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/finding/finding.hpp"
+#include "core/finding/tally.hpp"
 #include "oracles/framework/expected.hpp"
 
 namespace shapefuzz {

@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "core/finding/finding.hpp"
+#include "core/finding/tally.hpp"
 #include "core/signature/typical.hpp"
 
 namespace shapefuzz {
