@@ -7,8 +7,6 @@
 // - A *spread* case keeps its shapes, and moves the rows of its strided tensors far apart.
 #pragma once
 
-#include <shapefuzz/repeating_memory.hpp>
-
 #include "core/case/case.hpp"
 
 namespace shapefuzz {

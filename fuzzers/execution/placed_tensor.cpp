@@ -1,5 +1,7 @@
 #include "fuzzers/execution/placed_tensor.hpp"
 
+#include <shapefuzz/repeating_memory.hpp>
+
 #include "core/tensor/strided_copy.hpp"
 
 namespace shapefuzz {

@@ -4,7 +4,6 @@
 #include "fuzzers/generate/layouts.hpp"
 #include "fuzzers/generate/outline.hpp"
 #include "fuzzers/generate/random_source.hpp"
-#include "oracles/contract/admission.hpp"
 #include "oracles/contract/variants.hpp"
 #include "oracles/framework/oracle.hpp"
 

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "fuzzers/generate/edits.hpp"
-#include "fuzzers/generate/large_cases.hpp"
 #include "oracles/contract/admission.hpp"
+#include "oracles/contract/large_call.hpp"
 #include "support/text/words.hpp"
 
 namespace shapefuzz {

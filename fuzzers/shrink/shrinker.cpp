@@ -4,7 +4,6 @@
 
 #include "core/case/large.hpp"
 #include "oracles/contract/admission.hpp"
-#include "oracles/framework/oracle.hpp"
 
 namespace shapefuzz {
 

@@ -7,6 +7,7 @@
 
 #include <cstring>
 
+#include "fuzzers/supervisor/crash_report.hpp"
 #include "fuzzers/supervisor/fork_server.hpp"
 #include "fuzzers/supervisor/resource_limits.hpp"
 #include "support/os/interruption.hpp"

@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "fuzzers/protocol/messages.hpp"
-#include "fuzzers/supervisor/crash_report.hpp"
 #include "fuzzers/supervisor/target_kind.hpp"
 #include "fuzzers/supervisor/timing_model.hpp"
 #include "support/os/clocks.hpp"

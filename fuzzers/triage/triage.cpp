@@ -5,7 +5,6 @@
 #include "fuzzers/shrink/shrinker.hpp"
 #include "fuzzers/supervisor/resource_limits.hpp"
 #include "fuzzers/triage/description.hpp"
-#include "oracles/contract/admission.hpp"
 #include "support/os/clocks.hpp"
 
 namespace shapefuzz {

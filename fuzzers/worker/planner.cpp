@@ -4,7 +4,6 @@
 
 #include "fuzzers/generate/generate.hpp"
 #include "fuzzers/generate/random_source.hpp"
-#include "oracles/contract/variants.hpp"
 #include "support/base/error.hpp"
 
 namespace shapefuzz {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <shapefuzz/device.hpp>
+#include <shapefuzz/repeating_memory.hpp>
 
 namespace shapefuzz {
 namespace {
