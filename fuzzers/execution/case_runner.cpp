@@ -31,10 +31,8 @@ bool agree(const Tensor& a, const Tensor& b, const ExpectedTensor& expected, int
 // The gradient of an input that is left out has no elements, and does not count.
 bool has_empty_tensor(const Contract& contract, const Case& c, OutputTypes outputs) {
   const auto is_absent = [&](std::size_t index) {
-    if (contract.backward() == nullptr || index >= contract.signature().outputs.size())
-      return false;
-    const Name input = contract.signature().outputs[index].gradient_of;
-    return !input.empty() && !c.has_input(contract.backward()->position_of(input));
+    return contract.backward() != nullptr && index < contract.signature().outputs.size() &&
+           !c.has_input(contract.backward()->input_behind(index));
   };
   for (std::size_t index = 0; index < outputs.size(); ++index) {
     if (outputs[index].shape.elements() == 0 && !is_absent(index)) return true;

@@ -79,11 +79,9 @@ std::string call_text(const Contract& contract, const Case& c) {
 
 TensorNames names_of(const Contract& contract, std::size_t inputs, std::size_t outputs) {
   TensorNames names;
-  for (const TensorSpec& output : contract.signature().outputs) {
-    // A forward output is there in every case, as the first input is.
-    if (contract.backward() != nullptr)
-      names.gradient_of.push_back(
-          output.gradient_of.empty() ? 0 : contract.backward()->position_of(output.gradient_of));
+  if (contract.backward() != nullptr) {
+    for (std::size_t index = 0; index < contract.signature().outputs.size(); ++index)
+      names.gradient_of.push_back(contract.backward()->input_behind(index));
   }
   for (const Alias& alias : contract.aliases()) names.aliased_inputs[alias.output] = alias.input;
   for (std::size_t position = 0; position < inputs; ++position) {

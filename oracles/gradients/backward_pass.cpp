@@ -49,6 +49,11 @@ std::size_t BackwardPass::position_of(Name name) const {
   return found - specs_.begin();
 }
 
+std::size_t BackwardPass::input_behind(std::size_t output) const {
+  const Name input = signature_.outputs[output].gradient_of;
+  return input.empty() ? 0 : position_of(input);
+}
+
 std::size_t BackwardPass::output_index_of(Name name) const {
   const std::vector<TensorSpec>& outputs = signature_.forward->outputs;
   return std::ranges::find(outputs, name, &TensorSpec::name) - outputs.begin();

@@ -27,6 +27,9 @@ class BackwardPass {
 
   // Returns the position of the input with this name.
   std::size_t position_of(Name name) const;
+  // Returns the position of the input that a case must have for the kernel to write this output.
+  // That is the input whose gradient it is. A forward output is in every case, as input 0 is.
+  std::size_t input_behind(std::size_t output) const;
   // Returns the index of a forward output among the others.
   std::size_t output_index_of(Name name) const;
   // Returns the index of the first gradient among the kernel's outputs. Any before it are those of

@@ -103,8 +103,7 @@ void Differentiation::trace(std::size_t position, std::span<Real> numbers) {
 Values<Real> Differentiation::gradient_at(std::size_t output, const TensorType& type) const {
   const Signature& signature = pass_.signature();
   // A reference that never reads an input leaves it with no variables, and a gradient of 0.
-  const Buffer<Real>& variables =
-      variables_[pass_.position_of(signature.outputs[output].gradient_of)];
+  const Buffer<Real>& variables = variables_[pass_.input_behind(output)];
   const auto alias = std::ranges::find(signature.aliases, output, &AliasSpec::output);
   const bool accumulates = alias != signature.aliases.end() && alias->starts_with_input;
   const Values<Real> before = accumulates
