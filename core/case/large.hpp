@@ -62,6 +62,9 @@ inline Name stretched_symbol(const Case& c) {
   return symbol == nullptr ? Name() : *symbol;
 }
 
+// Returns the stretched symbol's value in the case itself, after which its tensors repeat.
+inline int64_t stretched_period(const Case& c) { return *c.symbols.find(stretched_symbol(c)); }
+
 // Returns a symbol's value as the kernel sees it.
 inline int64_t called_size(const Case& c, Name symbol) {
   return stretched_symbol(c) == symbol ? c.variant(large_size_variant) : *c.symbols.find(symbol);

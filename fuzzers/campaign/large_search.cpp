@@ -49,7 +49,7 @@ std::vector<Case> cases_to_stretch(RemoteRunner& runner, Random& random) {
   const std::size_t wanted = has_device ? stretched_cases_on_a_device : stretched_cases_on_the_host;
   std::vector<Case> cases, partly_judged, unjudged;
   for (Case& c : each_symbol_first(stretched_cases(contract, random))) {
-    const int64_t elements = elements_per_unit(contract, c) * *c.symbols.find(stretched_symbol(c));
+    const int64_t elements = elements_per_unit(contract, c) * stretched_period(c);
     if (work_of(contract, c) >
         (has_device ? max_work_of_a_period : max_work_per_element * elements))
       continue;
@@ -169,7 +169,7 @@ void search_typical_sizes(RemoteRunner& runner, std::uint64_t seed,
     for (Case& c : cases_stretched_to(contract, sizes[index], random)) {
       const double work = static_cast<double>(work_of(contract, c)) *
                           static_cast<double>(c.variant(large_size_variant)) /
-                          static_cast<double>(*c.symbols.find(stretched_symbol(c)));
+                          static_cast<double>(stretched_period(c));
       if (work < min_typical_work ||
           (!contract.capabilities().has_device && work > max_typical_work_on_the_host) ||
           cases_left-- <= 0)

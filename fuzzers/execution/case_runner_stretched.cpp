@@ -12,7 +12,7 @@ std::optional<std::vector<RepeatingPart>> CaseRunner::repeating_parts(
   // An answer that depends on the position only a little needs many repeats to show it.
   constexpr int64_t max_repeats = 150;
   const int64_t usual_work = target.reference ? 200'000 : 2'000'000;
-  const int64_t size = c.variant(large_size_variant), period = *c.symbols.find(stretched_symbol(c));
+  const int64_t size = c.variant(large_size_variant), period = stretched_period(c);
   const int64_t repeats = std::clamp<int64_t>(usual_work / work_of(contract_, c), 2, max_repeats);
   const std::optional<Case> longer =
       written_out(contract_, c, std::min(repeats * period + size % period, size));

@@ -24,13 +24,12 @@ void GuardedCall::prepare_large(const Case& c, const OracleResult& answer) {
   SHAPEFUZZ_ASSERT(large_.has_value());
   large_poison_.clear();
   if (!is_stretched(c)) return;
-  work_ *= c.variant(large_size_variant) / *c.symbols.find(stretched_symbol(c));
+  work_ *= c.variant(large_size_variant) / stretched_period(c);
   int64_t period = 1;
   for (const TensorType& type : answer.types) period = std::max(period, type.shape.elements());
   kept_periods_ = kept_elements / period + 2;
-  const double kept_share =
-      static_cast<double>((kept_periods_ + 1) * *c.symbols.find(stretched_symbol(c))) /
-      static_cast<double>(c.variant(large_size_variant));
+  const double kept_share = static_cast<double>((kept_periods_ + 1) * stretched_period(c)) /
+                            static_cast<double>(c.variant(large_size_variant));
   rules_.sparse = &sparse_run_.emplace(observer_, rules_.device == nullptr ? kept_share : 1);
 }
 

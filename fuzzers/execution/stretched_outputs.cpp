@@ -137,8 +137,7 @@ std::vector<RepeatingPart> find_repeating_parts(const LargeCall& call, const Exp
 Verdict judge_stretched_outputs(const GuardedCall& call, const Expected& expected,
                                 std::span<const RepeatingPart> parts) {
   const Case& c = call.current_case();
-  const int64_t size = c.variant(large_size_variant),
-                period_size = *c.symbols.find(stretched_symbol(c));
+  const int64_t size = c.variant(large_size_variant), period_size = stretched_period(c);
   const int64_t periods = (size + period_size - 1) / period_size;
   const int64_t far_end = periods - call.kept_periods();
   PeriodJudge judge(call, expected, parts);

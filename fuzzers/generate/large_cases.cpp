@@ -159,7 +159,7 @@ int64_t elements_per_unit(const Contract& contract, const Case& c) {
 
 std::optional<Case> stretched_past(const Contract& contract, const Case& c, int64_t elements) {
   // A whole period lies past the mark.
-  const int64_t period = *c.symbols.find(stretched_symbol(c));
+  const int64_t period = stretched_period(c);
   int64_t size = elements / elements_per_unit(contract, c) + 1 + period;
   // Indices point into the last whole repeat.
   if (large_call_of(contract, c)->has_moved_indices) size = (size + period - 1) / period * period;

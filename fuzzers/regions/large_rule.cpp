@@ -99,7 +99,7 @@ CheckedRule find_large_rule(const Contract& contract, const std::vector<Feature>
     if (has_indices) limit = static_cast<int64_t>(std::bit_floor<std::uint64_t>(limit));
     const int64_t per_unit = product->of(*other) / other->variant(large_size_variant);
     const int64_t least = stretched_size_from(contract, *other, limit / per_unit + 1);
-    const int64_t margin = has_indices ? 2 * *other->symbols.find(stretched_symbol(*other)) : 0;
+    const int64_t margin = has_indices ? 2 * stretched_period(*other) : 0;
     const RuleCheck check =
         check_on_both_sides(contract, *other, least + margin, least - step, observe);
     if (check.failing_inside > 0 && check.failing_outside == 0)
