@@ -60,7 +60,7 @@ class PlacedTensor {
   // Returns a dense copy of the tensor's current contents.
   Tensor read() const;
   std::span<std::byte> memory() const { return slot_.tensor(); }
-  // Describes a write beside the tensor or, for a strided input, between its elements, if any.
+  // Describes a write beside the tensor or, if it is strided, between its elements, if any.
   std::optional<std::string> find_stray_write();
   // Returns the position of the first element of an input that differs from what was placed.
   std::optional<int64_t> find_change() const;

@@ -91,14 +91,15 @@ std::array<int64_t, 3> size_key_of(const Case& c);
 // These are the passes. Each is in the file of the same name, which describes it. With `thorough`,
 // a pass also tries its slower edits.
 
-// These two are for large cases. Each makes the case an ordinary one if it can. The first returns
-// whether it is still stretched, and so too slow for the other passes.
-bool shrink_stretched(Shrinker& shrinker);
-void lower_largest_offset(Shrinker& shrinker);
 void shrink_choices(Shrinker& shrinker, Recording choices);
 void shrink_shapes(Shrinker& shrinker, bool thorough);
 void shrink_values(Shrinker& shrinker, bool thorough);
 void shrink_by_refilling(Shrinker& shrinker);
 void shrink_settings(Shrinker& shrinker);
+
+// These two passes, in shrink_large.cpp, make a large case an ordinary one if they can. The first
+// returns whether it is still stretched, and so too slow for the other passes.
+bool shrink_stretched(Shrinker& shrinker);
+void lower_largest_offset(Shrinker& shrinker);
 
 }  // namespace shapefuzz

@@ -1,6 +1,7 @@
 // Manages a process that loads a real library once, and forks the workers that run it. Loading
 // takes up to a second, and triaging a crash starts hundreds of workers. Forking is safe only if
-// loading starts no thread, which cannot be assumed of users' own modules, so they do not use this.
+// loading starts no thread, which cannot be assumed of users' own modules. KindTraits says which
+// kinds of target use this.
 #pragma once
 
 #include <mutex>

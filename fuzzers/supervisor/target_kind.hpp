@@ -1,6 +1,6 @@
-// Declares what differs between kinds of target: kernels that shapefuzz compiles, kernels on a real
-// GPU, and prebuilt libraries. Each kind implements this in its own folder of targets/, and no code
-// outside that folder asks which kind it has.
+// Declares what differs between kinds of target, such as compiled kernels, Python functions and
+// prebuilt libraries. Each kind implements this in its own folder of targets/, and no code outside
+// that folder asks which kind it has.
 #pragma once
 
 #include <map>

@@ -36,8 +36,8 @@ struct TimingModel {
   }
 
   // A call is suspected after this many times its predicted time, but never sooner than the
-  // minimum,
-  // since a short call's time is mostly noise. docs/findings.md states these and `hang_factor`.
+  // minimum, since a short call's time is mostly noise. docs/findings.md states these and
+  // `hang_factor`.
   static constexpr double suspect_factor = 100;
   static constexpr double min_suspect_seconds = 0.25;
   static constexpr double hang_factor = 10;

@@ -89,7 +89,8 @@ void FindingSet::update_matcher(Symptom& symptom) const {
 // Returns the symptom whose rule should be revised to include this failure, or null if the failure
 // is new. A symptom qualifies if it identifies its cause or is a hang. It also qualifies if its
 // rule is inexact and it either depends on luck or has too many regions already. An accepted
-// symptom is never revised, and nor is the rule of a large case, which was not learnt.
+// symptom is never revised, and nor is the rule of a large case, which was not learnt. The case
+// must have the symptom's switches on.
 FindingSet::Symptom* FindingSet::revisable_symptom_for(const Failure& failure, const Case& c) {
   int regions = 0;
   for (Symptom& symptom : symptoms_) {

@@ -177,8 +177,8 @@ void Planner::queue_step(const SizeStep& size_step, int64_t place) {
 }
 
 // A size that the kernel treats specially gets a step of its own, since a proposal tries it with
-// only one draw of values. If that step is cheap, it goes before the others. A mask
-// over a tile compares a dim with scores of constants, so if calls are costly, it waits instead.
+// only one draw of values. If that step is cheap, it goes before the others. A mask over a tile
+// compares a dim with scores of constants, so if calls are costly, it waits instead.
 void Planner::queue_matched_sizes() {
   if (size_schedule_.size_steps().empty()) return;
   for (; matches_seen_ < comparisons_.matches().size(); ++matches_seen_) {

@@ -8,7 +8,7 @@
 namespace shapefuzz {
 namespace {
 
-// A launch of up to this much work is never refused.
+// A launch or a reference of up to this much work is never refused.
 constexpr std::int64_t always_affordable = 1 << 19;
 
 // A compilation takes as long as 10 to 30 small cases, and a kernel whose dims are compile-time
