@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "oracles/framework/oracle.hpp"
+#include "oracles/numbers/arithmetic.hpp"
 
 namespace shapefuzz {
 namespace {
@@ -27,15 +28,10 @@ double largest_input(const Case& c, double largest_safe) {
 Arithmetic regrouping_arithmetic(const Case& c, DType dtype, const Declarations& declared) {
   // With `exact`, the reference spells out every rounding, and there are no others.
   if (declared.exact) return {.largest = INFINITY, .exact_limit = 0x1p53 - 1};
-  Arithmetic result = arithmetic_for(dtype, declared);
   // A kernel of f16 or bf16 tensors may round any step to that type. A fused operator often does,
   // to match the operators that it replaces.
-  if (result.storage_roundoff > 0) {
-    result.step_roundoff = result.storage_roundoff;
-    result.underflow = std::max(result.underflow, result.storage_underflow);
-    result.largest = result.storage_largest;
-    result.exact_limit = 1 / result.storage_roundoff;
-  }
+  Arithmetic result = rounding_at_every_step(arithmetic_for(dtype, declared));
+  result.underflow = std::max(result.underflow, result.storage_underflow);
   // In a * b * c * d, a kernel's a * b may underflow where the reference's order does not. What it
   // loses there is then multiplied by the other two inputs.
   const double largest = largest_input(c, largest_safe_input(dtype));

@@ -76,11 +76,7 @@ Arithmetic for_the_sweep(Arithmetic allowed, const Case& c, double largest_input
   allowed.underflow =
       roundings_per_step * std::max({allowed.underflow, allowed.storage_underflow * largest_input,
                                      allowed.flush_below * largest_input * largest_input});
-  if (allowed.storage_roundoff == 0) return allowed;
-  allowed.step_roundoff = allowed.storage_roundoff;
-  allowed.largest = std::min(allowed.largest, allowed.storage_largest);
-  allowed.exact_limit = 1 / allowed.storage_roundoff;
-  return allowed;
+  return rounding_at_every_step(allowed);
 }
 
 }  // namespace

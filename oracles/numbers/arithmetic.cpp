@@ -1,4 +1,5 @@
-// Widens an Arithmetic to allow for another float type, or for a scale applied at any stage.
+// Widens an Arithmetic to allow for another float type, for rounding at every step, or for a scale
+// applied at any stage.
 
 #include "oracles/numbers/arithmetic.hpp"
 
@@ -27,6 +28,14 @@ Arithmetic also_rounding_to(Arithmetic allowed, DType dtype) {
                                 : std::min(allowed.storage_largest, format.largest);
   allowed.storage_roundoff = std::max(allowed.storage_roundoff, format.unit_roundoff);
   allowed.storage_underflow = std::max(allowed.storage_underflow, format.smallest);
+  return allowed;
+}
+
+Arithmetic rounding_at_every_step(Arithmetic allowed) {
+  if (allowed.storage_roundoff == 0) return allowed;
+  allowed.step_roundoff = allowed.storage_roundoff;
+  allowed.largest = std::min(allowed.largest, allowed.storage_largest);
+  allowed.exact_limit = 1 / allowed.storage_roundoff;
   return allowed;
 }
 

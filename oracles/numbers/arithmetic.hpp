@@ -22,6 +22,9 @@ struct Estimate {
 // to round to f16 wherever the reference says `stored`.
 [[nodiscard]] Arithmetic also_rounding_to(Arithmetic allowed, DType dtype);
 
+// Allows any step to round to the tensors' type, if that is narrower than the arithmetic.
+[[nodiscard]] Arithmetic rounding_at_every_step(Arithmetic allowed);
+
 // Allows a sum of products to be multiplied by `factor` at any stage: on either operand, or on the
 // sum. That moves the points at which it overflows and underflows.
 [[nodiscard]] Arithmetic scaling_at_any_stage(Arithmetic allowed, double factor);
