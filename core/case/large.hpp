@@ -7,8 +7,6 @@
 // - A *spread* case keeps its shapes, and moves the rows of its strided tensors far apart.
 #pragma once
 
-#include <shapefuzz/repeating_memory.hpp>
-
 #include "core/case/case.hpp"
 
 namespace shapefuzz {
@@ -63,6 +61,9 @@ inline Name stretched_symbol(const Case& c) {
   const Name* symbol = std::get_if<Name>(c.variants.find(large_symbol_variant));
   return symbol == nullptr ? Name() : *symbol;
 }
+
+// Returns the stretched symbol's value in the case itself, after which its tensors repeat.
+inline int64_t stretched_period(const Case& c) { return *c.symbols.find(stretched_symbol(c)); }
 
 // Returns a symbol's value as the kernel sees it.
 inline int64_t called_size(const Case& c, Name symbol) {

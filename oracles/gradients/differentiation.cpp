@@ -76,11 +76,7 @@ Arithmetic for_the_sweep(Arithmetic allowed, const Case& c, double largest_input
   allowed.underflow =
       roundings_per_step * std::max({allowed.underflow, allowed.storage_underflow * largest_input,
                                      allowed.flush_below * largest_input * largest_input});
-  if (allowed.storage_roundoff == 0) return allowed;
-  allowed.step_roundoff = allowed.storage_roundoff;
-  allowed.largest = std::min(allowed.largest, allowed.storage_largest);
-  allowed.exact_limit = 1 / allowed.storage_roundoff;
-  return allowed;
+  return rounding_at_every_step(allowed);
 }
 
 }  // namespace
@@ -103,8 +99,7 @@ void Differentiation::trace(std::size_t position, std::span<Real> numbers) {
 Values<Real> Differentiation::gradient_at(std::size_t output, const TensorType& type) const {
   const Signature& signature = pass_.signature();
   // A reference that never reads an input leaves it with no variables, and a gradient of 0.
-  const Buffer<Real>& variables =
-      variables_[pass_.position_of(signature.outputs[output].gradient_of)];
+  const Buffer<Real>& variables = variables_[pass_.input_behind(output)];
   const auto alias = std::ranges::find(signature.aliases, output, &AliasSpec::output);
   const bool accumulates = alias != signature.aliases.end() && alias->starts_with_input;
   const Values<Real> before = accumulates
