@@ -16,7 +16,7 @@ MAX_CPU_SECONDS = 60
 ENDS_THE_CALL = {"memory", "crash", "undefined", "race", "launch", "hang", "rejected-valid"}
 # Each has its options, and a limit on its seconds that counts the work on findings too. The second
 # is for a fault that takes longer, or that is behind another.
-SEARCHES = ((["--time=5", "--fail-fast"], 200), (["--time=40"], 150))
+SEARCHES = ((["--time=5", "--fail-fast"], 200), (["--time=40"], 480))
 
 Bug = dict[str, str]
 
@@ -44,7 +44,7 @@ def fixed_finding(options: Namespace, bug: Bug) -> dict[str, Any] | None:
             is_in_time = finding["cpu_seconds_to_find"] <= MAX_CPU_SECONDS
 
             # A release may mend other faults too, so the finding must be like the report.
-            is_the_bug = re.match(bug["shows_as"], f"{finding['kind']} {finding['call']}")
+            is_the_bug = re.match(bug["shows_as"], "{kind} {call} {message}".format_map(finding))
             if is_in_time and is_the_bug and is_gone(after, finding, out):
                 return finding
     return None

@@ -242,7 +242,7 @@ Observation RegionMapper::run_with_data(Case& c, const Observe& observe) {
     Case plain = with_plain_data(*contract_, c, 0);
     if (observe(plain).what != failure) return observation;
     if (unrelated_failures_.empty()) unrelated_failures_.push_back(std::move(plain));
-    return {masking_failure};
+    return {masking_failure, observation.cost};
   }
   Observation observation;
   const int normal_fills = data_ == Data::normal ? normal_fills_for(c) : 0;

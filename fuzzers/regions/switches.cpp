@@ -11,7 +11,10 @@ std::vector<Clause> switches_needed(const Contract& contract, const std::vector<
                                     const std::function<bool(const Case&)>& passes) {
   std::vector<Clause> needed;
   const auto try_off = [&](const std::string& key, const auto& turn_off) {
-    const auto feature = std::ranges::find(features, key, &Feature::key);
+    // The feature of a real attribute has a key such as "alpha != 1".
+    const auto feature = std::ranges::find_if(features, [&](const Feature& one) {
+      return one.key == key || one.key.starts_with(key + " != ");
+    });
     if (feature == features.end()) return;
     Case c = failing;
     turn_off(c);

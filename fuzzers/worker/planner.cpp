@@ -43,6 +43,8 @@ constexpr int tries_per_typical_size = 2;
 constexpr double price_margin = 4;
 // A search can afford few cases of this price, so half of them are drawn to give evidence.
 constexpr double costly_price = 500'000;
+// A random case may always have this price, which is that of several seconds.
+constexpr double max_unforeseen_price = 1 << 28;
 // Tracing is tens of times slower, and a signature may allow no small cases. So tracing starts with
 // a fixed allowance of work, and earns one more unit for each `work_per_traced_work` untraced.
 constexpr int64_t first_traced_work = 200'000;
@@ -386,7 +388,20 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
                             (plans_ < first_traced_plans || random_.chance(traced_percent)) &&
                             tracing_credit_ > 0;
   plan.is_worth_tracing = is_sampled_for_tracing_;
+  if (plan.c && is_far_too_costly(*plan.c)) plan.c.reset();
   return plan;
+}
+
+// A launch can be abandoned only between blocks, and a persistent kernel has few. So a case is not
+// begun if the size steps show that one of its dims alone would outlast the search so far.
+bool Planner::is_far_too_costly(const Case& c) const {
+  const Buffer<int64_t> symbols = contract_.symbol_values(c);
+  for (int symbol = 0; symbol < symbols.size(); ++symbol) {
+    if (pending_steps_.least_price_of(contract_.symbols().turn_of(symbol), symbols[symbol]) >
+        std::max(max_unforeseen_price, static_cast<double>(total_spent_)))
+      return true;
+  }
+  return false;
 }
 
 // Work need not be in proportion to tiles: attention's grows with the square of its length. So

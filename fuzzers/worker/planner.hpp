@@ -90,6 +90,7 @@ class Planner {
   Plan propose();
   Plan replay(Buffer<int64_t> values) const;
   Plan draw_in_class(std::span<const int64_t> parent);
+  bool is_far_too_costly(const Case& c) const;
   Plan draw_tiled(std::span<const int64_t> parent, Purpose purpose);
   bool suits_class(const std::optional<Cost>& cost) const;
   Plan with_matched_dims(Plan plan);

@@ -42,6 +42,22 @@ Reach reach_of(const std::string& signature, int64_t work, std::uint64_t seed) {
   return reach;
 }
 
+TEST(Planner, DrawsNoCaseThatTheStepsShowToBeFarTooCostly) {
+  constexpr int64_t price_of_a_row = 300'000;
+  const Contract contract("Neg(x: f32[rows, cols]) -> y");
+  Planner planner(contract, 1);
+  int64_t total = 0;
+  for (int plans = 0; total < 20'000'000'000; ++plans) {
+    const Plan plan = planner.next({});
+    const int64_t price =
+        work_per_call + (plan.c ? price_of_a_row * *plan.c->symbols.find("rows") : 0);
+    // The first plans come before any step has raised the rows.
+    if (plans > 30) ASSERT_LT(price, std::max<int64_t>(8 * total, int64_t{1} << 31)) << plans;
+    planner.charge(price);
+    total += price;
+  }
+}
+
 struct Tiled {
   std::string name;
   std::string signature;
