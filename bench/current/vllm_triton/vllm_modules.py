@@ -2,13 +2,12 @@
 
 import functools
 import importlib
-import os
 
 from part_of import skip_init, stand_in
+from vllm_platform import set_up_vllm
 
 import shapefuzz
 
-os.environ["VLLM_NO_USAGE_STATS"] = "1"
 kernel = functools.partial(shapefuzz.kernel, device="cuda")
 
 
@@ -16,25 +15,7 @@ def load(name):
     return importlib.import_module(f"vllm.{name}")
 
 
-interface = load("platforms.interface")
-
-
-class Nvidia(interface.Platform):
-    """vLLM's own class for CUDA needs the driver and the compiled extension."""
-
-    _enum = interface.PlatformEnum.CUDA
-    device_name = device_type = "cuda"
-
-    @classmethod
-    def get_device_capability(cls, device_id=0):
-        return interface.DeviceCapability(8, 9)
-
-    @classmethod
-    def get_device_name(cls, device_id=0):
-        return "Simulated"
-
-
-load("platforms")._current_platform = Nvidia()
+set_up_vllm()
 skip_init("vllm.multimodal", "vllm.kernels", "vllm.model_executor.layers.fused_moe")
 # These describe images, serialize and schedule requests, choose among other kernels, and connect servers.
 stand_in("vllm.multimodal.inputs", MultiModalFeatureSpec=object)

@@ -1,35 +1,16 @@
 """vLLM's top-k and top-p masks. Where logits tie at the cut, any of them may be kept."""
 
 import importlib
-import os
 
 import torch
 import torch.nn.functional as F
 from part_of import skip_init
+from vllm_platform import set_up_vllm
 
 import shapefuzz
 
-os.environ["VLLM_NO_USAGE_STATS"] = "1"
 skip_init("vllm")
-interface = importlib.import_module("vllm.platforms.interface")
-
-
-class Nvidia(interface.Platform):
-    """vLLM's own class for CUDA needs the driver and the compiled extension."""
-
-    _enum = interface.PlatformEnum.CUDA
-    device_name = device_type = "cuda"
-
-    @classmethod
-    def get_device_capability(cls, device_id=0):
-        return interface.DeviceCapability(*torch.cuda.get_device_capability(device_id))
-
-    @classmethod
-    def num_compute_units(cls, device_id=0):
-        return torch.cuda.get_device_properties(device_id).multi_processor_count
-
-
-importlib.import_module("vllm.platforms")._current_platform = Nvidia()
+set_up_vllm()
 ops = importlib.import_module("vllm.v1.sample.ops.topk_topp_triton")
 MASKS = -torch.inf, -1e4
 

@@ -3,32 +3,17 @@
 import functools
 import importlib
 import inspect
-import os
 from itertools import pairwise
 from types import SimpleNamespace
 
 import torch
 from part_of import skip_init
+from vllm_platform import set_up_vllm
 
 import shapefuzz
 
-os.environ["VLLM_NO_USAGE_STATS"] = "1"
 skip_init("vllm")
-interface = importlib.import_module("vllm.platforms.interface")
-
-
-class Nvidia(interface.Platform):
-    """vLLM's own class for CUDA needs the driver and the compiled extension."""
-
-    _enum = interface.PlatformEnum.CUDA
-    device_name = device_type = "cuda"
-
-    @classmethod
-    def get_device_capability(cls, device_id=0):
-        return interface.DeviceCapability(*torch.cuda.get_device_capability(device_id))
-
-
-importlib.import_module("vllm.platforms")._current_platform = Nvidia()
+set_up_vllm()
 try:
     ops = importlib.import_module("vllm.v1.attention.ops.triton_unified_attention")
 except ModuleNotFoundError:
