@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "../top_k_check.hpp"
 #include "elementwise/fast_topk.cuh"
 #include "moe/moe_align_kernel.cu"
 #include "sampling/argmax.cuh"
@@ -50,22 +51,10 @@ SHAPEFUZZ_KERNEL(
 }
 
 SHAPEFUZZ_CHECK(Best) {
-  const auto score = call.in("score");
   for (int64_t row = 0; row < call["b"]; ++row) {
     const int64_t length = call.in_integers("lengths")[row];
     const int64_t start = call.has("starts") ? call.in_integers("starts")[row] : 0;
-    std::set<int64_t> chosen;
-    double least = INFINITY;
-    for (int64_t i = 0; i < 512; ++i) {
-      const int64_t index = call.out_integers("indices")(row, i);
-      call.expect(i < length ? index >= 0 && index < length : index == -1, "indices are in range");
-      if (index < 0) continue;
-      call.expect(chosen.insert(index).second, "no index is repeated");
-      least = std::min(least, score(row, start + index).value());
-    }
-    for (int64_t i = 0; i < length; ++i)
-      call.expect(chosen.contains(i) || score(row, start + i).value() <= least,
-                  "no better score is left out");
+    expect_best(call, 512, row, start, length);
   }
 }
 

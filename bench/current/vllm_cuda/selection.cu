@@ -4,30 +4,12 @@
 
 #include <shapefuzz/torch.hpp>
 
+#include "../top_k_check.hpp"
 #include "attention/dsa/topk/top_k_per_row.cu"
 #include "attention/dsa/topk/topk.cu"
 #include "moe/moe_align_sum_kernels.cu"
 
 using shapefuzz::stable_tensor;
-
-// The indices count from the row's start, come in any order, and are padded with -1.
-template <class Call>
-static void expect_best(Call& call, int64_t row, int64_t start, int64_t length) {
-  const auto score = call.in("score");
-  const auto indices = call.out_integers("indices");
-  std::set<int64_t> chosen;
-  double least = INFINITY;
-  for (int64_t i = 0; i < call["k"]; ++i) {
-    const int64_t index = indices(row, i);
-    call.expect(i < length ? index >= 0 && index < length : index == -1, "indices are in range");
-    if (index < 0) continue;
-    call.expect(chosen.insert(index).second, "no index is repeated");
-    least = std::min(least, score(row, start + index).value());
-  }
-  for (int64_t i = 0; i < length; ++i)
-    call.expect(chosen.contains(i) || score(row, start + i).value() <= least,
-                "no better score is left out");
-}
 
 SHAPEFUZZ_KERNEL(
     top_k_per_row_prefill,
@@ -41,7 +23,7 @@ SHAPEFUZZ_KERNEL(
 SHAPEFUZZ_CHECK(BestInRange) {
   const auto starts = call.in_integers("starts"), ends = call.in_integers("ends");
   for (int64_t row = 0; row < call["b"]; ++row)
-    expect_best(call, row, starts[row], ends[row] - starts[row]);
+    expect_best(call, call["k"], row, starts[row], ends[row] - starts[row]);
 }
 
 // A request has `next` rows, and each sees one more key than the row before it.
@@ -57,7 +39,8 @@ SHAPEFUZZ_KERNEL(
 SHAPEFUZZ_CHECK(BestSoFar) {
   const int64_t next = call["next"];
   for (int64_t row = 0; row < call["b"] * next; ++row)
-    expect_best(call, row, 0, call.in_integers("lengths")[row / next] - next + row % next + 1);
+    expect_best(call, call["k"], row, 0,
+                call.in_integers("lengths")[row / next] - next + row % next + 1);
 }
 
 SHAPEFUZZ_KERNEL(
@@ -72,7 +55,7 @@ SHAPEFUZZ_KERNEL(
 
 SHAPEFUZZ_CHECK(Best) {
   for (int64_t row = 0; row < call["b"]; ++row)
-    expect_best(call, row, 0, call.in_integers("lengths")[row]);
+    expect_best(call, call["k"], row, 0, call.in_integers("lengths")[row]);
 }
 
 SHAPEFUZZ_KERNEL(
