@@ -1,6 +1,8 @@
 """Stands in for nvcc: runs the real one, and puts the mutants into the PTX that it leaves.
 
-python -m pipelines.nvcc REAL_NVCC MUTANTS_FILE ARGUMENTS...
+python -m pipelines.nvcc REAL_NVCC FOLDER ARGUMENTS...
+
+FOLDER gets a file, named after the kernel, that lists the mutants.
 """
 
 import subprocess
@@ -10,7 +12,7 @@ from pathlib import Path
 from pipelines.rewrite import place_of, rewrite
 
 
-def main(nvcc: str, listing: str, *arguments: str) -> None:
+def main(nvcc: str, folder: str, *arguments: str) -> None:
     # Counting registers would only take time here.
     if "--cubin" in arguments:
         return
@@ -21,7 +23,7 @@ def main(nvcc: str, listing: str, *arguments: str) -> None:
     text, mutants = rewrite(ptx)
     file.write_text(text, encoding="utf-8")
     rows = [f"{one.opcode}\t{one.change}\t{place_of(one, ptx)}\n" for one in mutants]
-    Path(listing, file.stem).write_text("".join(rows), encoding="utf-8")
+    Path(folder, file.stem).write_text("".join(rows), encoding="utf-8")
 
 
 if __name__ == "__main__":
