@@ -2,6 +2,7 @@
 // one list, and Python holds only "labels", which are places in that list. So NumPy and PyTorch can
 // slice, gather and reshape a tensor by doing that to its labels. Label 0 is zero.
 
+#include <deque>
 #include <numeric>
 #include <unordered_map>
 

@@ -2,8 +2,10 @@
 
 #include <dlfcn.h>
 
+#include <map>
 #include <sstream>
 
+#include "support/os/files.hpp"
 #include "support/os/process.hpp"
 #include "targets/python/bridge/bridge.hpp"
 #include "targets/python/bridge/words.hpp"

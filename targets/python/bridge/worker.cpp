@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <csignal>
+#include <cstring>
 #include <deque>
 
 #include "fuzzers/worker/serve.hpp"
