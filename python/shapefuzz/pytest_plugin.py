@@ -110,8 +110,7 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> KernelT
     if kernel is None:
         return None
     test = KernelTest.from_parent(collector, name=name, target=kernel.name, line=kernel.line)
-    for mark in getattr(obj, "pytestmark", []):
-        test.own_markers.append(mark)
+    test.own_markers.extend(getattr(obj, "pytestmark", []))
     return test
 
 

@@ -151,7 +151,7 @@ def compute(name: str, *values: Any, dtype: str | None = None) -> Numbers:
     """Applies one of the engine's rules to each element, with broadcasting."""
     operands = [of(value) for value in values]
     dtype = dtype or common_dtype(operands)
-    if not is_float(dtype) and name not in _EXACT and name != "rounded":
+    if not is_float(dtype) and name not in _EXACT:
         dtype = "float32"
     return _results(_call["elementwise"](name.encode(), _words(operands), _ONNX[dtype]))[0]
 
