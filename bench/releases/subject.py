@@ -48,7 +48,14 @@ class Subject:
         path = [*map(str, folders.values()), str(SUPPORT), os.environ["PYTHONPATH"]]
         file: list[str | Path] = [self.test] if command == "fuzz" else ["--on", self.test]
         limit = ["timeout", "--foreground", "--preserve-status", "--signal=INT", str(seconds)]
-        words = [*limit, self.program, command, *arguments, *file, *(["--", *flags] if flags else [])]
+        words = [
+            *limit,
+            self.program,
+            command,
+            *arguments,
+            *file,
+            *(["--", *flags] if flags else []),
+        ]
         with tempfile.TemporaryDirectory() as cache:
             settings = {
                 "PYTHONPATH": os.pathsep.join(path),

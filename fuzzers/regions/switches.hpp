@@ -1,5 +1,6 @@
 // Finds the switches that a failure needs. A switch is an optional input, or an attribute or
-// variant that is one of two numbers or words. It is off when the input is left out, or has the first value.
+// variant that is one of two numbers or words. It is off when the input is left out, or has the
+// first value.
 //
 // A fault in the code behind a switch cannot show while that is off. So where no rule tells two
 // faults apart, their switches still may.

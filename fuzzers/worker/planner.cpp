@@ -223,6 +223,10 @@ void Planner::learn_price() {
   price_of_work_ = std::max(1.0, spent / static_cast<double>(size_step.cost.work + work_per_call));
   pending_steps_.learn_price(size_step, price_of_work_);
   if (spent > max_repeated_price) pending_steps_.put_off_tries_of(size_step, costly_try_delay);
+  if (size_step.raised < 0) return;
+  const auto tiles = static_cast<double>(std::max<int64_t>(size_step.tiles[size_step.raised], 1));
+  double& least = least_price_of_tile_.try_emplace(size_step.raised, INFINITY).first->second;
+  least = std::min(least, spent / tiles);
 }
 
 // Moves new proposals into a queue that is ordered by cost, without duplicates. Once rounded up to
@@ -396,9 +400,11 @@ Plan Planner::draw_in_class(std::span<const int64_t> parent) {
 // begun if the size steps show that one of its dims alone would outlast the search so far.
 bool Planner::is_far_too_costly(const Case& c) const {
   const Buffer<int64_t> symbols = contract_.symbol_values(c);
+  const double limit = std::max(max_unforeseen_price, static_cast<double>(total_spent_));
   for (int symbol = 0; symbol < symbols.size(); ++symbol) {
-    if (pending_steps_.least_price_of(contract_.symbols().turn_of(symbol), symbols[symbol]) >
-        std::max(max_unforeseen_price, static_cast<double>(total_spent_)))
+    const auto price = least_price_of_tile_.find(contract_.symbols().turn_of(symbol));
+    const int64_t tiles = symbols[symbol] / contract_.symbols().range_of(symbol).tile;
+    if (price != least_price_of_tile_.end() && price->second * static_cast<double>(tiles) > limit)
       return true;
   }
   return false;

@@ -113,6 +113,8 @@ class Planner {
   // What was charged for each unit of the last size step's work. It may be above 1, because a
   // simulated launch costs more than its case's size suggests.
   double price_of_work_ = 1;
+  // The least that a step has been charged for each tile of its symbol, by SizeStep::raised.
+  std::map<int, double> least_price_of_tile_;
   int64_t typical_plans_left_ = 0;
   int64_t plans_ = 0;
   int64_t sweeps_ = 0;

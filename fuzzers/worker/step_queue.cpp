@@ -27,10 +27,6 @@ double StepQueue::price_of(const SizeStep& size_step) const {
   return static_cast<double>(size_step.cost.work) * price_for(size_step.raised);
 }
 
-double StepQueue::least_price_of(int raised, int64_t value) const {
-  return prices_.contains(raised) ? static_cast<double>(value) * prices_.at(raised) : 0;
-}
-
 PendingStep StepQueue::take() {
   const auto queue = queues_.find(cheapest()->first);
   const PendingStep step = queue->second.extract(queue->second.begin()).mapped();

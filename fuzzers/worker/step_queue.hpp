@@ -24,9 +24,6 @@ class StepQueue {
   void add(const PendingStep& step);
   // Returns what the step is likely to be charged.
   double price_of(const SizeStep& size_step) const;
-  // Returns the least that a case is likely to be charged if the symbol at this place has this
-  // value, or 0 if no step has raised that symbol.
-  double least_price_of(int raised, int64_t value) const;
   // These two need a step in the queue.
   const PendingStep& front() const { return cheapest()->second.begin()->second; }
   PendingStep take();
