@@ -76,14 +76,8 @@ def _generic_ttir(source: Any, backend: Any, options: Any) -> str:
     return str(module.str())
 
 
-def _key_of(source: Any, options: Any) -> str:
-    # Triton's own hash leaves out the file, whose name the IR holds.
-    file = source.fn.fn.__code__.co_filename
-    return f"shapefuzz {triton.__version__} {file} {source.hash()} {source.fn.cache_key} {options}"
-
-
-def _cached_ttir(source: Any, backend: Any, options: Any) -> str:
-    cache = get_cache_manager(hashlib.sha256(_engine.encoded(_key_of(source, options))).hexdigest())
+def _cached_ttir(key: str, source: Any, backend: Any, options: Any) -> str:
+    cache = get_cache_manager(hashlib.sha256(_engine.encoded(key)).hexdigest())
     if (path := cache.get_file("generic.ttir")) is not None:
         with open(path) as stored:
             return stored.read()
@@ -101,9 +95,12 @@ def _load(source: Any, backend: Any, options: Any) -> tuple[str, int]:
     # kernels that differ only in those are compiled once.
     source.attrs = {}
     options = dataclasses.replace(options, num_stages=1)
-    if (key := _key_of(source, options)) not in _kernels:
+    # Triton's own hash leaves out the file, whose name the IR holds.
+    file = source.fn.fn.__code__.co_filename
+    key = f"shapefuzz {triton.__version__} {file} {source.hash()} {source.fn.cache_key} {options}"
+    if key not in _kernels:
         with _engine.compiling():
-            text = _cached_ttir(source, backend, options)
+            text = _cached_ttir(key, source, backend, options)
             builder = bytes(_engine.builder)
             _kernels[key] = text, _engine.functions["load_triton"](_engine.encoded(text), builder)
     return _kernels[key]
